@@ -1,0 +1,67 @@
+//! Writes the recording. `src/host/log_reader.cpp` reads it, and describes the format.
+
+use std::collections::HashMap;
+
+#[derive(Clone, Copy)]
+pub enum Tag {
+    // Notes, which tell of the step that follows them.
+    Name = 0,
+    Object = 1,
+    Value = 2,
+    Freed = 3,
+    // Steps, each with the charges made since the step before.
+    Entry = 4,
+    EntriesDone = 5,
+    Begin = 6,
+    Auth = 7,
+    AuthDone = 8,
+    Push = 9,
+    Pop = 10,
+    Call = 11,
+    Return = 12,
+    End = 13,
+    Finish = 14,
+}
+
+#[derive(Default)]
+pub struct Log {
+    pub bytes: Vec<u8>,
+    names: HashMap<(*const u8, usize), u64>,
+}
+
+impl Log {
+    pub fn tag(&mut self, tag: Tag) {
+        self.bytes.push(tag as u8);
+    }
+
+    pub fn number(&mut self, mut number: u64) {
+        while number >= 0x80 {
+            self.bytes.push(number as u8 | 0x80);
+            number >>= 7;
+        }
+        self.bytes.push(number as u8);
+    }
+
+    pub fn numbers(&mut self, numbers: &[u64]) {
+        self.number(numbers.len() as u64);
+        numbers.iter().for_each(|number| self.number(*number));
+    }
+
+    pub fn blob(&mut self, bytes: &[u8]) {
+        self.number(bytes.len() as u64);
+        self.bytes.extend_from_slice(bytes);
+    }
+
+    /// The number of a host function's name. Its first use writes the note that defines it.
+    pub fn name(&mut self, name: &'static str) -> u64 {
+        let place = (name.as_ptr(), name.len());
+        if let Some(known) = self.names.get(&place) {
+            return *known;
+        }
+        let number = self.names.len() as u64;
+        self.names.insert(place, number);
+        self.tag(Tag::Name);
+        self.blob(name.as_bytes());
+        number
+    }
+}

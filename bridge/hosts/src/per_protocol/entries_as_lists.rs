@@ -1,0 +1,42 @@
+//! Up to protocol 27 the host takes the entries that exist and their TTLs as two lists.
+
+use super::env::{
+    e2e_invoke::{invoke_host_function, InvokeHostFunctionResult},
+    HostError,
+};
+use super::hook::{hook, Marked};
+use super::invoke::Call;
+use crate::{log::Tag, Fallible};
+
+pub fn invoke(call: Call) -> Fallible<Result<InvokeHostFunctionResult, HostError>> {
+    let input = call.input;
+    let present = || {
+        let slots = input.slots.iter().enumerate();
+        slots.filter(|(_, slot)| !slot.entry.is_empty())
+    };
+    let ttl_entries: Vec<Vec<u8>> = present()
+        .map(|(_, slot)| match slot.key_hash {
+            [] => Vec::new(),
+            hash => [hash, &slot.live_until.to_be_bytes()].concat(),
+        })
+        .collect();
+    let entries = present().map(|(index, slot)| (index, slot.entry)).collect();
+    let ttls = ttl_entries.iter().map(Vec::as_slice).enumerate().collect();
+    let auth = input.auth.iter().map(|it| it.bytes).enumerate().collect();
+    Ok(invoke_host_function(
+        call.budget,
+        true,
+        input.function,
+        input.resources,
+        input.restored,
+        input.source,
+        Marked::new(auth, call.recorder, Tag::Auth, Tag::AuthDone),
+        call.ledger,
+        Marked::new(entries, call.recorder, Tag::Entry, Tag::EntriesDone),
+        Marked::new(ttls, None, Tag::Entry, Tag::EntriesDone),
+        input.seed,
+        call.diagnostics,
+        call.recorder.cloned().map(hook),
+        Some(call.cache),
+    ))
+}

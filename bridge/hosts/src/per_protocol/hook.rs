@@ -1,0 +1,336 @@
+//! Logs each frame and host call, with what the budget was charged since the one before.
+
+use super::env::{
+    budget::Budget, xdr::ContractCostType, Host, HostError, TraceEvent, TraceHook, Val,
+};
+use super::unmetered::{self, unmetered, ShadowLimits};
+use crate::log::{Log, Tag};
+use crate::{ffi, value_text};
+use std::{
+    cell::RefCell,
+    collections::HashSet,
+    fmt::{Debug, Write},
+    rc::Rc,
+};
+
+/// Room for turning storage keys into XDR. It is bounded, because a few objects that refer to each
+/// other many times can stand for a huge value.
+const VALUE_ALLOWANCE: ShadowLimits = ShadowLimits {
+    cpu: 2_000_000_000,
+    memory: 64 << 20,
+};
+
+const DETAILED_CALLS: [&str; 2] = ["contract_event", "put_contract_data"];
+
+#[derive(Clone, Copy)]
+struct Charged {
+    kind: ContractCostType,
+    count: u64,
+    cpu: u64,
+    memory: u64,
+}
+
+pub struct Recorder {
+    pub log: Log,
+    budget: Budget,
+    limits: ShadowLimits,
+    /// Every cost type as last read, those that have been charged first.
+    charged: Vec<Charged>,
+    types_in_use: usize,
+    cpu: u64,
+    held: u64,
+    after_pop: bool,
+    details: bool,
+    logged_objects: HashSet<u64>,
+    logged_values: HashSet<u64>,
+    text: String,
+    words: Vec<u64>,
+    changes: Vec<Charged>,
+}
+
+pub type SharedRecorder = Rc<RefCell<Recorder>>;
+
+pub fn hook(recorder: SharedRecorder) -> TraceHook {
+    Rc::new(move |host, event| match recorder.try_borrow_mut() {
+        Ok(mut recorder) => recorder.on_event(host, event),
+        // One of our own reads, traced.
+        Err(_) => Ok(()),
+    })
+}
+
+impl Recorder {
+    pub fn new(budget: &Budget, input: &ffi::HostInput) -> SharedRecorder {
+        let unread = |kind| Charged {
+            kind,
+            count: 0,
+            cpu: 0,
+            memory: 0,
+        };
+        Rc::new(RefCell::new(Self {
+            log: Log::default(),
+            budget: budget.clone(),
+            limits: ShadowLimits {
+                cpu: input.cpu_limit,
+                memory: input.memory_limit,
+            },
+            charged: ContractCostType::VARIANTS.into_iter().map(unread).collect(),
+            types_in_use: 0,
+            cpu: 0,
+            held: 0,
+            after_pop: false,
+            details: input.details,
+            logged_objects: HashSet::new(),
+            logged_values: HashSet::new(),
+            text: String::new(),
+            words: Vec::new(),
+            changes: Vec::new(),
+        }))
+    }
+
+    /// Writes a step's tag and charges.
+    pub fn step(&mut self, tag: Tag) -> Result<(), HostError> {
+        let cpu = self.budget.get_cpu_insns_consumed()?;
+        let remaining = self.budget.get_mem_bytes_remaining()?;
+        // Past the limit the running count cannot be read.
+        let held = (remaining > 0).then(|| self.limits.memory - remaining);
+        self.changes.clear();
+        let in_use = self.types_in_use;
+        self.read_types(0..in_use)?;
+        // Few types are ever charged. Memory that a frame gave back could hide one more.
+        if self.cpu != cpu || Some(self.held) != held || self.after_pop || self.changes.is_empty() {
+            self.read_types(in_use..self.charged.len())?;
+        }
+        self.after_pop = matches!(tag, Tag::Pop);
+        if let Some(held) = held.filter(|held| *held < self.held) {
+            self.log.tag(Tag::Freed);
+            self.log.number(self.held - held);
+            self.log.number(self.budget.get_mem_bytes_consumed()?);
+            self.held = held;
+        }
+        self.log.tag(tag);
+        self.log.number(self.changes.len() as u64);
+        for change in &self.changes {
+            for number in [change.kind as u64, change.count, change.cpu, change.memory] {
+                self.log.number(number);
+            }
+        }
+        Ok(())
+    }
+
+    fn read_types(&mut self, range: std::ops::Range<usize>) -> Result<(), HostError> {
+        for index in range {
+            let before = self.charged[index];
+            let now = self.budget.get_tracker(before.kind)?;
+            if now.iterations == before.count {
+                continue;
+            }
+            let change = Charged {
+                kind: before.kind,
+                count: now.iterations - before.count,
+                cpu: now.cpu - before.cpu,
+                memory: now.mem - before.memory,
+            };
+            self.cpu = self.cpu.saturating_add(change.cpu);
+            self.held = self.held.saturating_add(change.memory);
+            self.changes.push(change);
+            self.charged[index] = Charged {
+                kind: before.kind,
+                count: now.iterations,
+                cpu: now.cpu,
+                memory: now.mem,
+            };
+            if index >= self.types_in_use {
+                self.charged.swap(index, self.types_in_use);
+                self.types_in_use += 1;
+            }
+        }
+        Ok(())
+    }
+
+    fn on_event(&mut self, host: &Host, event: TraceEvent) -> Result<(), HostError> {
+        match event {
+            TraceEvent::Begin => self.step(Tag::Begin)?,
+            TraceEvent::End => self.step(Tag::End)?,
+            TraceEvent::PushCtx(..) => self.on_push(host, &event.to_string())?,
+            TraceEvent::PopCtx(.., result) => {
+                if let Ok(value) = result {
+                    self.note_details(host, &[value.get_payload()]);
+                }
+                self.step(Tag::Pop)?;
+                self.outcome(result.map(|value| value.get_payload()));
+            }
+            TraceEvent::EnvCall(name, arguments) => self.on_call(host, name, arguments)?,
+            TraceEvent::EnvRet(name, result) => {
+                let number = self.log.name(name);
+                let result = result.map(|value| value_text::parse(self.print(value)).unwrap_or(0));
+                if let (Ok(value), true) = (result, name.ends_with("contract_data")) {
+                    self.note_details(host, &[value]);
+                }
+                self.step(Tag::Return)?;
+                self.log.number(number);
+                self.outcome(result);
+            }
+        }
+        Ok(())
+    }
+
+    fn outcome(&mut self, result: Result<u64, &HostError>) {
+        self.log.number(result.is_ok().into());
+        self.log
+            .number(result.unwrap_or_else(|failure| failure.error.to_val().get_payload()));
+    }
+
+    fn print(&mut self, value: &dyn Debug) -> &str {
+        self.text.clear();
+        let _ = write!(self.text, "{value:?}");
+        &self.text
+    }
+
+    /// `text` is `push KIND:ID:FUNCTION(ARGUMENTS)`, where KIND is VM, SAC or a host function's type.
+    fn on_push(&mut self, host: &Host, text: &str) -> Result<(), HostError> {
+        let text = text.trim_start_matches("push ");
+        let (head, arguments) = text[..text.len() - 1].split_once('(').unwrap_or((text, ""));
+        let mut parts = head.split(':');
+        let kind = parts.next().unwrap_or_default();
+        let mut function = parts.nth(1).unwrap_or_default().as_bytes().to_vec();
+        if let Some(handle) = head
+            .split_once("sym#")
+            .and_then(|it| it.1.parse::<u64>().ok())
+        {
+            let symbol = Val::from_payload(handle << 32 | value_text::SYMBOL_OBJECT_TAG);
+            let read = self.read(host, || unmetered::contents(host, symbol));
+            function = read.unwrap_or_default().bytes;
+        }
+        let (contract, wasm_hash) = matches!(kind, "VM" | "SAC")
+            .then(|| self.read(host, || unmetered::running_contract(host, kind == "VM")))
+            .flatten()
+            .unwrap_or_default();
+        let arguments = value_text::parse_list(arguments);
+        self.note_details(host, &arguments);
+        self.step(Tag::Push)?;
+        for field in [kind.as_bytes(), &function, &contract, &wasm_hash] {
+            self.log.blob(field);
+        }
+        self.log.numbers(&arguments);
+        Ok(())
+    }
+
+    fn on_call(
+        &mut self,
+        host: &Host,
+        name: &'static str,
+        arguments: &[&dyn Debug],
+    ) -> Result<(), HostError> {
+        let number = self.log.name(name);
+        self.words.clear();
+        // The host's calls on slices of its own memory have nothing that a replay needs.
+        if !name.ends_with("slice") && !name.ends_with("slices") && !name.ends_with("strs") {
+            for argument in arguments {
+                let word = value_text::parse_argument(name, self.print(argument));
+                self.words.push(word.unwrap_or(0));
+            }
+        }
+        if name.ends_with("_to_linear_memory") || name == "upload_wasm" {
+            self.note_object(host, self.words[0]);
+        } else if name.starts_with("create_contract") {
+            self.note_object(host, self.words[1]);
+        } else if name.contains("contract_data") || name.starts_with("extend_contract_") {
+            self.note_value(host, self.words[0]);
+        }
+        if self.details && (name.starts_with("require_auth") || DETAILED_CALLS.contains(&name)) {
+            self.note_details(host, &self.words.clone());
+        }
+        self.step(Tag::Call)?;
+        self.log.number(number);
+        self.log.numbers(&self.words);
+        Ok(())
+    }
+
+    fn read<T>(&self, host: &Host, read: impl Fn() -> Result<T, HostError>) -> Option<T> {
+        unmetered(host, ShadowLimits::NONE, self.limits, read)
+    }
+
+    fn note_object(&mut self, host: &Host, word: u64) {
+        if !self.logged_objects.insert(word) {
+            return;
+        }
+        if let Some(found) = self.read(host, || unmetered::contents(host, Val::from_payload(word)))
+        {
+            self.log.tag(Tag::Object);
+            self.log.number(word);
+            self.log.blob(&found.bytes);
+            self.log.numbers(&found.items);
+        }
+    }
+
+    fn note_details(&mut self, host: &Host, words: &[u64]) {
+        if self.details {
+            words.iter().for_each(|word| self.note_value(host, *word));
+        }
+    }
+
+    fn note_value(&mut self, host: &Host, word: u64) {
+        let value = Val::from_payload(word);
+        if !value.is_good() || !self.logged_values.insert(word) {
+            return;
+        }
+        let room = ShadowLimits {
+            cpu: self.limits.cpu.saturating_add(VALUE_ALLOWANCE.cpu),
+            memory: self.limits.memory.saturating_add(VALUE_ALLOWANCE.memory),
+        };
+        if let Some(xdr) = unmetered(host, room, self.limits, || {
+            unmetered::value_xdr(host, value)
+        }) {
+            self.log.tag(Tag::Value);
+            self.log.number(word);
+            self.log.blob(&xdr);
+        }
+    }
+}
+
+/// A list of inputs that logs a step as the host takes each one, which prices them one by one.
+pub struct Marked<T> {
+    items: std::vec::IntoIter<(usize, T)>,
+    marks: Option<(SharedRecorder, Tag, Tag)>,
+}
+
+impl<T> Marked<T> {
+    /// Each item comes with the number that its step carries.
+    pub fn new(items: Vec<(usize, T)>, by: Option<&SharedRecorder>, each: Tag, done: Tag) -> Self {
+        Self {
+            items: items.into_iter(),
+            marks: by.map(|recorder| (recorder.clone(), each, done)),
+        }
+    }
+}
+
+impl<T> Iterator for Marked<T> {
+    type Item = T;
+
+    fn next(&mut self) -> Option<T> {
+        let (number, item) = self.items.next()?;
+        if let Some((recorder, each, _)) = &self.marks {
+            let mut recorder = recorder.borrow_mut();
+            if recorder.step(*each).is_ok() {
+                recorder.log.number(number as u64);
+            }
+        }
+        Some(item)
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.items.size_hint()
+    }
+}
+
+impl<T> ExactSizeIterator for Marked<T> {}
+
+impl<T> Drop for Marked<T> {
+    fn drop(&mut self) {
+        if let Some((recorder, _, done)) = &self.marks {
+            if let Ok(mut recorder) = recorder.try_borrow_mut() {
+                let _ = recorder.step(*done);
+            }
+        }
+    }
+}

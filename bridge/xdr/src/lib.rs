@@ -1,0 +1,208 @@
+//! Stellar XDR as plain structs and as JSON. The newest XDR reads that of every older protocol.
+
+mod envelope;
+pub mod json;
+mod ledger;
+mod spec;
+
+use std::panic::{catch_unwind, AssertUnwindSafe};
+use stellar_xdr::{LedgerEntry, LedgerEntryData, Limits, ReadXdr, WriteXdr};
+
+#[cxx::bridge(namespace = "soroprof::bridge")]
+mod ffi {
+    struct Blob {
+        bytes: Vec<u8>,
+    }
+
+    enum ChangeKind {
+        State,
+        Created,
+        Updated,
+        Restored,
+        Removed,
+    }
+
+    struct FlatChange {
+        kind: ChangeKind,
+        key: Vec<u8>,
+        /// Empty when removed.
+        entry: Vec<u8>,
+    }
+
+    #[derive(Default)]
+    struct FlatEnvelope {
+        xdr: Vec<u8>,
+        hash: Vec<u8>,
+        /// The same as `hash`, unless this is a fee bump.
+        inner_hash: Vec<u8>,
+        inner_size: u32,
+        /// The type of the first operation, such as `InvokeHostFunction`.
+        operation: String,
+        operation_count: u32,
+        function: Vec<u8>,
+        source: Vec<u8>,
+        auth: Vec<Blob>,
+        has_resources: bool,
+        read_only: Vec<Blob>,
+        read_write: Vec<Blob>,
+        archived: Vec<u32>,
+        instructions: u32,
+        disk_read_bytes: u32,
+        write_bytes: u32,
+        resource_fee: i64,
+    }
+
+    struct Metric {
+        name: String,
+        value: u64,
+    }
+
+    #[derive(Default)]
+    struct FlatTransaction {
+        hash: Vec<u8>,
+        /// Empty unless the transaction is a Soroban one whose envelope was found.
+        envelope: FlatEnvelope,
+        /// The parallel stage, from 1; 0 in a sequential phase.
+        stage: u32,
+        /// The names of the transaction's result code, and of its `InvokeHostFunction`'s if it ran.
+        result: String,
+        operation_result: String,
+        success_hash: Vec<u8>,
+        /// The error of the `host_fn_failed` diagnostic event, as an `ScVal`.
+        error: Vec<u8>,
+        metrics: Vec<Metric>,
+        has_fees: bool,
+        non_refundable_fee: i64,
+        refundable_fee: i64,
+        rent_fee: i64,
+        fee_changes: Vec<FlatChange>,
+        changes_before: Vec<FlatChange>,
+        operation_changes: Vec<FlatChange>,
+        changes_after: Vec<FlatChange>,
+        refund_changes: Vec<FlatChange>,
+    }
+
+    #[derive(Default)]
+    struct FlatHeader {
+        hash: Vec<u8>,
+        previous_hash: Vec<u8>,
+        sequence: u32,
+        protocol: u32,
+        close_time: u64,
+        base_reserve: u32,
+        transaction_set_hash: Vec<u8>,
+    }
+
+    #[derive(Default)]
+    struct FlatLedger {
+        header: FlatHeader,
+        transactions: Vec<FlatTransaction>,
+        /// How many results have no envelope with their hash on the given network.
+        unmatched: u32,
+        upgrades_protocol: bool,
+        upgrade_changes: Vec<FlatChange>,
+        evicted: Vec<Blob>,
+        state_size: u64,
+    }
+
+    struct LedgerSummary {
+        /// How many bytes the ledger takes.
+        size: usize,
+        header: FlatHeader,
+        /// Every transaction's hash, and each fee bump's inner hash, end to end.
+        hashes: Vec<u8>,
+    }
+
+    extern "Rust" {
+        /// Reads the `LedgerCloseMeta` at the start of `bytes`.
+        fn summarize_ledger(bytes: &[u8]) -> Result<LedgerSummary>;
+        fn flatten_ledger(bytes: &[u8], network_id: &[u8]) -> Result<FlatLedger>;
+        fn flatten_envelope(bytes: &[u8], network_id: &[u8]) -> Result<FlatEnvelope>;
+        fn entry_key(entry: &[u8]) -> Result<Vec<u8>>;
+        /// The Wasm of a code entry.
+        fn entry_code(entry: &[u8]) -> Result<Vec<u8>>;
+        fn xdr_to_json(kind: &str, bytes: &[u8]) -> Result<String>;
+        fn json_to_xdr(kind: &str, text: &str) -> Result<Vec<u8>>;
+        /// The entries of a `contractspecv0` section, as a JSON array.
+        fn spec_to_json(section: &[u8]) -> Result<String>;
+        /// The `ScVal` that stellar-cli makes of `text`, for an `ScSpecTypeDef` given as JSON.
+        fn parse_argument(section: &[u8], kind: &str, text: &str) -> Result<Vec<u8>>;
+        /// An `ScVal` as stellar-cli prints it.
+        fn print_result(section: &[u8], kind: &str, value: &[u8]) -> Result<String>;
+    }
+}
+
+pub type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
+
+/// Deeper than the host lets a value be, and shallow enough for the stack.
+const MAX_DEPTH: u32 = 1000;
+
+fn limits(bytes: &[u8]) -> Limits {
+    Limits {
+        depth: MAX_DEPTH,
+        len: bytes.len(),
+    }
+}
+
+fn decode<T: ReadXdr>(bytes: &[u8]) -> Fallible<T> {
+    Ok(T::from_xdr(bytes, limits(bytes))?)
+}
+
+fn encode(value: &impl WriteXdr) -> Fallible<Vec<u8>> {
+    Ok(value.to_xdr(Limits::none())?)
+}
+
+fn blobs<T: WriteXdr>(values: &[T]) -> Fallible<Vec<ffi::Blob>> {
+    let blob = |value| encode(value).map(|bytes| ffi::Blob { bytes });
+    values.iter().map(blob).collect()
+}
+
+fn guarded<T>(work: impl FnOnce() -> Fallible<T>) -> Fallible<T> {
+    // The caller reports the failure in its own words, so the panic's message is not printed.
+    static SILENCE: std::sync::Once = std::sync::Once::new();
+    SILENCE.call_once(|| std::panic::set_hook(Box::new(|_| {})));
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err("not a supported value".into()))
+}
+
+fn summarize_ledger(bytes: &[u8]) -> Fallible<ffi::LedgerSummary> {
+    guarded(|| ledger::summarize(bytes))
+}
+
+fn flatten_ledger(bytes: &[u8], network_id: &[u8]) -> Fallible<ffi::FlatLedger> {
+    guarded(|| ledger::flatten(&decode(bytes)?, network_id.try_into()?))
+}
+
+fn flatten_envelope(bytes: &[u8], network_id: &[u8]) -> Fallible<ffi::FlatEnvelope> {
+    guarded(|| envelope::flatten(&decode(bytes)?, network_id.try_into()?))
+}
+
+fn entry_key(entry: &[u8]) -> Fallible<Vec<u8>> {
+    guarded(|| encode(&decode::<LedgerEntry>(entry)?.to_key()))
+}
+
+fn entry_code(entry: &[u8]) -> Fallible<Vec<u8>> {
+    guarded(|| match decode::<LedgerEntry>(entry)?.data {
+        LedgerEntryData::ContractCode(entry) => Ok(entry.code.into()),
+        _ => Err("not a code entry".into()),
+    })
+}
+
+fn xdr_to_json(kind: &str, bytes: &[u8]) -> Fallible<String> {
+    guarded(|| json::from_xdr(kind, bytes))
+}
+
+fn json_to_xdr(kind: &str, text: &str) -> Fallible<Vec<u8>> {
+    guarded(|| json::to_xdr(kind, text))
+}
+
+fn spec_to_json(section: &[u8]) -> Fallible<String> {
+    guarded(|| spec::to_json(section))
+}
+
+fn parse_argument(section: &[u8], kind: &str, text: &str) -> Fallible<Vec<u8>> {
+    guarded(|| spec::parse_argument(section, kind, text))
+}
+
+fn print_result(section: &[u8], kind: &str, value: &[u8]) -> Fallible<String> {
+    guarded(|| spec::print_result(section, kind, value))
+}
