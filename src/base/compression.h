@@ -1,0 +1,13 @@
+// gzip and zstd, in memory.
+#pragma once
+
+#include "base/bytes.h"
+
+namespace soroprof {
+
+Bytes gzip(ByteView bytes);
+
+// Undoes gzip or zstd, and returns any other bytes unchanged. Throws Malformed.
+Bytes decompressed(Bytes bytes);
+
+}  // namespace soroprof

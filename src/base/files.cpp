@@ -1,0 +1,216 @@
+#include "base/files.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+#include <cstring>
+
+#include "base/error.h"
+
+namespace soroprof {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Descriptor {
+ public:
+  explicit Descriptor(int number) : number_(number) {}
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor() {
+    if (number_ >= 0) ::close(number_);
+  }
+  [[nodiscard]] int get() const { return number_; }
+
+ private:
+  int number_;
+};
+
+// Holds back Ctrl-C and its kin, so that they cannot leave a temporary file behind.
+class DeferredSignals {
+ public:
+  DeferredSignals() {
+    sigset_t deferred;
+    sigemptyset(&deferred);
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&deferred, signal);
+    pthread_sigmask(SIG_BLOCK, &deferred, &before_);
+  }
+  DeferredSignals(const DeferredSignals&) = delete;
+  DeferredSignals& operator=(const DeferredSignals&) = delete;
+  ~DeferredSignals() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+
+ private:
+  sigset_t before_{};
+};
+
+bool write_all(int descriptor, ByteView bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) return false;
+    if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
+  }
+  return true;
+}
+
+[[noreturn]] void fail_to_write(const Path& path, int code) {
+  const std::string name = path == "-" ? "standard output" : path.string();
+  const std::string cause = fmt::format("cannot write {}: {}", name, std::strerror(code));
+  if (code == ENOSPC || code == EDQUOT || code == EIO || code == EFBIG) {
+    throw SystemError(cause, "Free some space, or write to another disk.");
+  }
+  throw Error(cause, "Name a file in a folder that exists and that you can write to.");
+}
+
+void append_utf8(std::string& text, char32_t code) {
+  if (code < 0x80) {
+    text += static_cast<char>(code);
+    return;
+  }
+  const int tail = 1 + (code >= 0x800 ? 1 : 0) + (code >= 0x10000 ? 1 : 0);
+  text += static_cast<char>((0xff80U >> tail) | code >> (6 * tail));
+  for (int i = tail - 1; i >= 0; --i) text += static_cast<char>(0x80 | ((code >> (6 * i)) & 0x3f));
+}
+
+std::string from_utf16(ByteView bytes, bool big_endian) {
+  const auto unit = [&](std::size_t at) -> char32_t {
+    const char32_t first = raw(bytes)[at];
+    const char32_t second = raw(bytes)[at + 1];
+    return big_endian ? first << 8 | second : second << 8 | first;
+  };
+  std::string text;
+  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
+    char32_t code = unit(at);
+    if ((code & 0xfc00) == 0xd800 && at + 3 < bytes.size()) {
+      at += 2;
+      code = 0x10000 + ((code & 0x3ff) << 10 | (unit(at) & 0x3ff));
+    }
+    append_utf8(text, code);
+  }
+  return text;
+}
+
+// Pads each run of digits, so that ledger-9 comes before ledger-10.
+std::string sort_key(const std::string& name) {
+  constexpr const char* digits = "0123456789";
+  std::string key;
+  for (std::size_t at = 0; at < name.size();) {
+    const std::size_t start = std::min(name.find_first_of(digits, at), name.size());
+    const std::size_t end = std::min(name.find_first_not_of(digits, start), name.size());
+    key += fmt::format("{}{:0>20}", name.substr(at, start - at), name.substr(start, end - start));
+    at = end;
+  }
+  return key;
+}
+
+Path user_folder(const char* own, const char* standard, const char* under_home) {
+  if (const auto folder = environment(own)) return *folder;
+  if (const auto folder = environment(standard)) return Path(*folder) / "soroprof";
+  return Path(environment("HOME").value_or(".")) / under_home / "soroprof";
+}
+
+}  // namespace
+
+Bytes read_file(const Path& path) {
+  const auto fail = [&](const char* reason) {
+    return Error(fmt::format("cannot read {}: {}", path.string(), reason), "Check the path.");
+  };
+  const Descriptor file(path == "-" ? ::dup(STDIN_FILENO)
+                                    : ::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (file.get() < 0) throw fail(std::strerror(errno));
+  Bytes bytes;
+  std::array<char, 65536> block{};
+  while (true) {
+    const ssize_t size = ::read(file.get(), block.data(), block.size());
+    if (size == 0) return bytes;
+    if (size < 0 && errno != EINTR) throw fail(std::strerror(errno));
+    if (size > 0) bytes.append(block.data(), static_cast<std::size_t>(size));
+    if (bytes.size() > max_file_size) {
+      throw Error(fmt::format("{} is larger than 2 GiB", path.string()), "Split it into parts.");
+    }
+  }
+}
+
+std::string as_utf8(Bytes bytes) {
+  if (bytes.starts_with("\xef\xbb\xbf")) return bytes.substr(3);
+  if (bytes.starts_with("\xff\xfe")) return from_utf16(ByteView(bytes).substr(2), false);
+  if (bytes.starts_with("\xfe\xff")) return from_utf16(ByteView(bytes).substr(2), true);
+  return bytes;
+}
+
+std::string read_text(const Path& path) { return as_utf8(read_file(path)); }
+
+void write_file(const Path& path, ByteView bytes) {
+  if (path == "-") {
+    if (!write_all(STDOUT_FILENO, bytes)) fail_to_write(path, errno);
+    return;
+  }
+  std::error_code ignored;
+  if (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored)) {
+    // A pipe or a device cannot be replaced by renaming.
+    const Descriptor stream(::open(path.c_str(), O_WRONLY | O_CLOEXEC));
+    if (stream.get() < 0 || !write_all(stream.get(), bytes)) fail_to_write(path, errno);
+    return;
+  }
+  const Path target = fs::is_symlink(path, ignored) ? fs::weakly_canonical(path, ignored) : path;
+  const Path draft = target.parent_path() / fmt::format(".soroprof-{}.tmp", ::getpid());
+  const DeferredSignals deferred;
+  const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  if (file.get() < 0) fail_to_write(path, errno);
+  if (!write_all(file.get(), bytes) || ::rename(draft.c_str(), target.c_str()) != 0) {
+    const int code = errno;
+    fs::remove(draft, ignored);
+    fail_to_write(path, code);
+  }
+}
+
+std::vector<Path> files_under(const Path& folder) {
+  std::vector<std::pair<std::string, Path>> found;
+  std::error_code failure;
+  fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied,
+                                         failure);
+  for (; !failure && entry != fs::recursive_directory_iterator(); entry.increment(failure)) {
+    std::error_code ignored;
+    if (entry->is_regular_file(ignored)) found.emplace_back(sort_key(entry->path()), *entry);
+  }
+  if (failure) {
+    throw Error(fmt::format("cannot read the folder {}: {}", folder.string(), failure.message()),
+                "Check the path.");
+  }
+  std::ranges::sort(found);
+  std::vector<Path> files;
+  files.reserve(found.size());
+  for (auto& [key, path] : found) files.push_back(std::move(path));
+  return files;
+}
+
+std::optional<std::string> environment(const char* name) {
+  const char* value = std::getenv(name);
+  if (value == nullptr || *value == '\0') return std::nullopt;
+  return value;
+}
+
+Path cache_folder() { return user_folder("SOROPROF_CACHE", "XDG_CACHE_HOME", ".cache"); }
+
+Path data_folder() { return user_folder("SOROPROF_DATA", "XDG_DATA_HOME", ".local/share"); }
+
+ScratchFolder::ScratchFolder() {
+  std::string name = (Path(environment("TMPDIR").value_or("/tmp")) / "soroprof-XXXXXX").string();
+  if (::mkdtemp(name.data()) == nullptr) {
+    throw SystemError(fmt::format("cannot make {}: {}", name, std::strerror(errno)),
+                      "Point TMPDIR at a folder that you can write to.");
+  }
+  path_ = name;
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+}  // namespace soroprof

@@ -1,0 +1,50 @@
+// Whole files in and out.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/bytes.h"
+
+namespace soroprof {
+
+using Path = std::filesystem::path;
+
+// Above any ledger file or trace that people bring, before or after decompression.
+inline constexpr std::size_t max_file_size = std::size_t{2} << 30;
+
+// "-" is standard input.
+Bytes read_file(const Path& path);
+// UTF-8 with no byte-order mark, whether it was saved as UTF-8 or as UTF-16.
+std::string as_utf8(Bytes bytes);
+std::string read_text(const Path& path);
+
+// Writes the file whole or not at all. "-" is standard output.
+void write_file(const Path& path, ByteView bytes);
+
+// Every file below `folder`, sorted by path, with numbers in names sorted by value.
+std::vector<Path> files_under(const Path& folder);
+
+std::optional<std::string> environment(const char* name);
+// Where soroprof keeps what it can fetch or build again.
+Path cache_folder();
+// Where it keeps what it cannot: the symbol store.
+Path data_folder();
+
+// A new folder that is removed with all it holds when this goes out of scope.
+class ScratchFolder {
+ public:
+  ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+  [[nodiscard]] const Path& path() const { return path_; }
+  Path operator/(const Path& name) const { return path_ / name; }
+
+ private:
+  Path path_;
+};
+
+}  // namespace soroprof

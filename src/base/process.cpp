@@ -1,0 +1,148 @@
+#include "base/process.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <utility>
+
+#include "base/error.h"
+#include "base/text.h"
+
+#ifdef __APPLE__
+extern char** environ;
+#endif
+
+namespace soroprof {
+namespace {
+
+std::vector<char*> pointers_to(std::vector<std::string>& strings) {
+  std::vector<char*> pointers;
+  pointers.reserve(strings.size() + 1);
+  for (std::string& text : strings) pointers.push_back(text.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+std::vector<std::string> environment_with(const std::map<std::string, std::string>& changes) {
+  std::vector<std::string> variables;
+  for (char** variable = environ; *variable != nullptr; ++variable) {
+    if (!changes.contains(split(*variable, '=')[0])) variables.emplace_back(*variable);
+  }
+  for (const auto& [name, value] : changes) variables.push_back(fmt::format("{}={}", name, value));
+  return variables;
+}
+
+}  // namespace
+
+Process::Process(const Launch& launch) {
+  const auto fail = [&](int code) {
+    return SystemError(fmt::format("cannot start {}: {}", launch.words.at(0), std::strerror(code)),
+                       "Check that it is installed and on the PATH.");
+  };
+  // One socket serves both directions, and writing to it after the program has gone raises no
+  // signal.
+  std::array<int, 2> ends{};
+  if (::socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) != 0) throw fail(errno);
+  for (const int end : ends) ::fcntl(end, F_SETFD, FD_CLOEXEC);
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+  if (launch.errors) {
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, launch.errors->c_str(),
+                                     O_WRONLY | O_CREAT | O_TRUNC, 0600);
+  }
+  if (launch.folder) posix_spawn_file_actions_addchdir_np(&actions, launch.folder->c_str());
+  std::vector<std::string> words = launch.words;
+  std::vector<std::string> variables = environment_with(launch.environment);
+  const int code = posix_spawnp(&id_, words.at(0).c_str(), &actions, nullptr,
+                                pointers_to(words).data(), pointers_to(variables).data());
+  posix_spawn_file_actions_destroy(&actions);
+  ::close(ends[1]);
+  if (code != 0) {
+    ::close(ends[0]);
+    throw fail(code);
+  }
+  channel_ = ends[0];
+}
+
+Process::~Process() { wait(); }
+
+bool Process::send(std::string_view text) {
+  while (!text.empty()) {
+    const ssize_t sent = ::send(channel_, text.data(), text.size(), MSG_NOSIGNAL);
+    if (sent < 0 && errno != EINTR) return false;
+    if (sent > 0) text.remove_prefix(static_cast<std::size_t>(sent));
+  }
+  return true;
+}
+
+bool Process::read_more() {
+  std::array<char, 16384> block{};
+  const ssize_t size = ::read(channel_, block.data(), block.size());
+  if (size > 0) unread_.append(block.data(), static_cast<std::size_t>(size));
+  return size > 0 || (size < 0 && errno == EINTR);
+}
+
+std::optional<std::string> Process::read_line() {
+  while (unread_.find('\n') == std::string::npos) {
+    if (!read_more()) return std::nullopt;
+  }
+  std::string line = unread_.substr(0, unread_.find('\n'));
+  unread_.erase(0, line.size() + 1);
+  return line;
+}
+
+std::string Process::read_to_end() {
+  ::shutdown(channel_, SHUT_WR);
+  while (read_more()) {
+  }
+  return std::exchange(unread_, {});
+}
+
+int Process::wait() {
+  constexpr int signalled = 128;
+  if (channel_ >= 0) ::close(std::exchange(channel_, -1));
+  int status = 0;
+  while (id_ > 0 && ::waitpid(id_, &status, 0) < 0 && errno == EINTR) {
+  }
+  id_ = -1;
+  return WIFEXITED(status) ? WEXITSTATUS(status) : signalled + WTERMSIG(status);
+}
+
+Finished run_program(const Launch& launch) {
+  Process process(launch);
+  std::string output = process.read_to_end();
+  return {process.wait(), std::move(output)};
+}
+
+std::optional<Path> find_program(const std::string& name) {
+  for (const std::string& folder : split(environment("PATH").value_or(""), ':')) {
+    const Path path = Path(folder) / name;
+    if (!folder.empty() && ::access(path.c_str(), X_OK) == 0) return path;
+  }
+  return std::nullopt;
+}
+
+Path this_program() {
+#ifdef __APPLE__
+  std::array<char, 4096> path{};
+  auto size = static_cast<std::uint32_t>(path.size());
+  _NSGetExecutablePath(path.data(), &size);
+  return std::filesystem::canonical(path.data());
+#else
+  return std::filesystem::read_symlink("/proc/self/exe");
+#endif
+}
+
+}  // namespace soroprof
