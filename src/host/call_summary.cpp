@@ -1,0 +1,33 @@
+#include "host/call_summary.h"
+
+#include "base/byte_reader.h"
+#include "base/crypto.h"
+#include "base/json.h"
+#include "host/xdr.h"
+
+namespace soroprof {
+
+CallSummary summarize_call(ByteView host_function) {
+  constexpr std::uint32_t upload = 2;
+  CallSummary summary;
+  // An upload is read directly: as JSON its Wasm would be spelt out in hex.
+  if (ByteReader reader(host_function); reader.big_endian32() == upload) {
+    summary.kind = "upload_contract_wasm";
+    summary.wasm = reader.take(reader.big_endian32());
+    summary.wasm_hash = sha256(summary.wasm);
+    return summary;
+  }
+  const Json json = xdr::to_json("HostFunction", host_function);
+  const Json& body = json.front();
+  summary.kind = json.begin().key();
+  if (summary.kind == "invoke_contract") {
+    summary.contract = string_of(field(body, "contract_address"));
+    summary.function = string_of(field(body, "function_name"));
+  } else if (const Json& hash = optional_field(field(body, "executable"), "wasm");
+             !hash.is_null()) {
+    summary.wasm_hash = hex_bytes(hash);
+  }
+  return summary;
+}
+
+}  // namespace soroprof

@@ -1,0 +1,41 @@
+// What the network said of a call, to hold a replay against.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "base/bytes.h"
+
+namespace soroprof {
+
+struct Fee {
+  std::int64_t non_refundable = 0;
+  std::int64_t refundable = 0;
+  std::int64_t rent = 0;  // A part of `refundable`.
+  bool operator==(const Fee&) const = default;
+};
+
+struct ChainRecord {
+  // The operation's result, by its XDR name: Success, Trapped, ResourceLimitExceeded…
+  std::string result;
+  Bytes success_hash;  // Of the return value and the events.
+  Bytes writes_hash;   // See hash_of_writes.
+  std::string error;   // The host's, where the node kept diagnostics.
+  // stellar-core's `core_metrics`; empty when the node kept no diagnostics.
+  std::map<std::string, std::uint64_t> metrics;
+  std::optional<Fee> fee;
+
+  [[nodiscard]] bool succeeded() const { return result == "Success"; }
+  [[nodiscard]] bool has_figures() const {
+    return metrics.contains("cpu_insn") && metrics.contains("mem_byte");
+  }
+  [[nodiscard]] std::uint64_t cpu() const { return metrics.at("cpu_insn"); }
+  [[nodiscard]] std::uint64_t memory() const { return metrics.at("mem_byte"); }
+};
+
+// One hash for the entries that a call left under its writable keys, given by key.
+Bytes hash_of_writes(const std::map<Bytes, Bytes>& entries);
+
+}  // namespace soroprof

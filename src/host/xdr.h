@@ -1,0 +1,54 @@
+// Stellar's XDR values. They are kept as bytes, and looked into through JSON. All throw Malformed.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/bytes.h"
+#include "base/json_fwd.h"
+
+namespace soroprof::xdr {
+
+// `type` is one of those listed in bridge/xdr/src/json.rs.
+Json to_json(const char* type, ByteView bytes);
+Bytes from_json(const char* type, const Json& json);
+
+enum class EntryType : std::uint8_t {
+  account = 0,
+  trustline = 1,
+  contract_data = 6,
+  contract_code = 7,
+  config_setting = 8,
+  ttl = 9,
+};
+
+EntryType key_type(ByteView key);
+bool has_ttl(ByteView key);
+bool is_temporary(ByteView key);
+bool is_code(ByteView key);
+bool is_instance(ByteView key);
+
+Bytes key_of(ByteView entry);
+Bytes code_key(ByteView wasm_hash);
+Bytes instance_key(const std::string& contract);
+Bytes account_key(const std::string& account);
+// The key of the entry that holds the TTL of `key`.
+Bytes ttl_key(ByteView key);
+// What a code key or a TTL key is made of.
+ByteView hash_in(ByteView key);
+
+std::uint32_t last_modified(ByteView entry);
+// An entry without the ledger that last changed it, which says nothing of its value.
+ByteView value_of(ByteView entry);
+std::uint32_t live_until(ByteView ttl_entry);
+Bytes wasm_of(ByteView code_entry);
+// The hash of the Wasm that an instance runs; empty if it names none.
+Bytes wasm_hash_of(ByteView instance_entry);
+
+// The "G…" or "C…" of an ScVal that holds an address.
+std::string address_in(ByteView value);
+// An XDR list of values that are already encoded.
+Bytes list_of(const std::vector<Bytes>& items);
+
+}  // namespace soroprof::xdr

@@ -1,0 +1,146 @@
+#include "ledger/file_history.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/crypto.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "host/host_info.h"
+#include "host/xdr.h"
+#include "ledger/networks.h"
+#include "ledger/wasm_folder.h"
+
+namespace soroprof {
+namespace {
+
+Error wrong_passphrase(const std::string& ledgers, const std::vector<std::string>& tried) {
+  const std::string network = tried.size() == 1
+                                  ? fmt::format("the network with the passphrase '{}'", tried[0])
+                                  : "a network that soroprof knows";
+  return {fmt::format("{} are not from {}: their transactions do not hash as they say", ledgers,
+                      network),
+          "Give their network's passphrase with --network-passphrase, or name it with --network."};
+}
+
+class History {
+ public:
+  History(const FileSources& sources, ByteView wanted)
+      : files_(sources.ledgers, wanted), supplies_(supplies_for(sources)) {}
+
+  LedgerFiles& files() { return files_; }
+
+  Ledger read(const LedgerPlace& place) {
+    Ledger ledger = decode_ledger(files_.bytes_of(place), sha256(supplies_.passphrase));
+    if (!ledger.fits_network) {
+      throw wrong_passphrase("the ledgers in " + files_.file_of(place).string(),
+                             {supplies_.passphrase});
+    }
+    return ledger;
+  }
+
+  using Visit =
+      std::function<void(const LedgerPlace&, const Ledger&, std::size_t, PastCallBuilder&)>;
+
+  // Stops after the ledger `last`, though those after it still show what the state was.
+  void walk(const Chain& chain, const LedgerPlace* last, const Visit& visit) {
+    LedgerState state;
+    for (const LedgerPlace* place : chain.ledgers) state.look_ahead(read(*place));
+    for (const auto& [key, stored] : snapshot_.entries) {
+      state.assume(key, stored.entry);
+      if (stored.live_until) state.assume_live_until(key, *stored.live_until);
+    }
+    PastCallBuilder builder(state, supplies_);
+    for (std::size_t i = 0; i < chain.ledgers.size(); ++i) {
+      const LedgerPlace& place = *chain.ledgers[i];
+      const Ledger ledger = read(place);
+      state.apply(ledger, [&](std::size_t index) {
+        if (i >= chain.inherited) visit(place, ledger, index, builder);
+      });
+      if (&place == last) return;
+    }
+  }
+
+ private:
+  Supplies supplies_for(const FileSources& sources) {
+    const auto passphrase = files_.find_network(sources.passphrases);
+    if (!passphrase) throw wrong_passphrase("these ledgers", sources.passphrases);
+    Supplies supplies{*passphrase, SettingsLayers(*passphrase),
+                      [this](ByteView hash) { return wasm_folder_.find(hash); }};
+    if (sources.wasm_folder) wasm_folder_ = WasmFolder(*sources.wasm_folder);
+    if (sources.state) snapshot_ = read_snapshot(*sources.state);
+    // A snapshot's settings come under those of a settings file, not over them.
+    std::erase_if(snapshot_.entries, [&](const auto& item) {
+      const bool is_setting = xdr::key_type(item.first) == xdr::EntryType::config_setting;
+      if (is_setting) supplies.settings.add_entry(item.second.entry);
+      return is_setting;
+    });
+    if (sources.settings) supplies.settings.add_file(*sources.settings);
+    return supplies;
+  }
+
+  LedgerFiles files_;
+  WasmFolder wasm_folder_;
+  Snapshot snapshot_;
+  Supplies supplies_;
+};
+
+Error not_found(const LedgerFiles& files, ByteView hash) {
+  const auto [first, last] = std::ranges::minmax(files.places(), {}, &LedgerPlace::sequence);
+  return {fmt::format("transaction {} is not in the {} given ({} to {})", to_hex(hash),
+                      counted(files.places().size(), "ledger", "ledgers"), first.sequence,
+                      last.sequence),
+          "Check the hash and the ledger files. A hash that was computed with the wrong network "
+          "passphrase is in no ledger. `soroprof verify` lists the calls that they hold."};
+}
+
+}  // namespace
+
+FoundCall find_call(const FileSources& sources, ByteView hash) {
+  History history(sources, hash);
+  std::optional<FoundCall> found;
+  const LedgerPlace* first = nullptr;
+  std::set<Bytes> other_ledgers;
+  for (const Chain& chain : history.files().chains()) {
+    const auto own = chain.ledgers.begin() + static_cast<std::ptrdiff_t>(chain.inherited);
+    const auto place =
+        std::find_if(own, chain.ledgers.end(), std::mem_fn(&LedgerPlace::holds_wanted));
+    if (place == chain.ledgers.end()) continue;
+    if (first != nullptr) {
+      if ((*place)->hash != first->hash) other_ledgers.insert((*place)->hash);
+      continue;
+    }
+    first = *place;
+    const Ledger home = history.read(*first);
+    const auto wanted = std::ranges::find_if(
+        home.transactions,
+        [&](const Transaction& transaction) { return transaction.has_hash(hash); });
+    // Only the inner hash of a classic fee bump is in the summary and in no envelope of ours.
+    require_host_call(home, wanted != home.transactions.end() ? *wanted : Transaction{Bytes(hash)});
+    history.walk(chain, first,
+                 [&](const auto& at, const Ledger& ledger, std::size_t index, auto& builder) {
+                   if (&at != first || !ledger.transactions[index].has_hash(hash)) return;
+                   found = {builder.build(ledger, index), history.files().file_of(at)};
+                 });
+  }
+  if (!found) throw not_found(history.files(), hash);
+  found->other_chains = other_ledgers.size();
+  return std::move(*found);
+}
+
+void for_each_call(const FileSources& sources, const std::function<void(FoundCall)>& visit,
+                   const std::function<void(std::uint32_t)>& unsupported) {
+  History history(sources, {});
+  for (const Chain& chain : history.files().chains()) {
+    history.walk(chain, nullptr,
+                 [&](const auto& at, const Ledger& ledger, std::size_t index, auto& builder) {
+                   const std::uint32_t protocol = builder.protocol_of(ledger);
+                   if (!has_host(protocol)) return unsupported(protocol);
+                   visit({builder.build(ledger, index), history.files().file_of(at)});
+                 });
+  }
+}
+
+}  // namespace soroprof

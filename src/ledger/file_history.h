@@ -1,0 +1,36 @@
+// Past calls from ledger files.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ledger/ledger_files.h"
+#include "ledger/past_call.h"
+#include "ledger/snapshot.h"
+
+namespace soroprof {
+
+struct FileSources {
+  std::vector<Path> ledgers;
+  // The network's passphrase is the first of these that fits the ledgers.
+  std::vector<std::string> passphrases;
+  std::optional<Path> settings;
+  std::optional<Path> state;
+  std::optional<Path> wasm_folder;
+};
+
+struct FoundCall {
+  PastCall call;
+  Path file;
+  std::size_t other_chains = 0;  // That hold a transaction with the same hash.
+};
+
+FoundCall find_call(const FileSources& sources, ByteView hash);
+
+// Visits every host call, chain by chain. `unsupported` gets the protocol of each that has no host.
+void for_each_call(const FileSources& sources, const std::function<void(FoundCall)>& visit,
+                   const std::function<void(std::uint32_t)>& unsupported);
+
+}  // namespace soroprof

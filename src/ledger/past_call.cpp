@@ -1,0 +1,210 @@
+#include "ledger/past_call.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/crypto.h"
+#include "base/error.h"
+#include "host/describe.h"
+#include "host/host_info.h"
+#include "host/recording.h"
+#include "host/xdr.h"
+
+namespace soroprof {
+namespace {
+
+void as_it_is(FootprintEntry& /*entry*/) {}
+
+void make_absent(FootprintEntry& entry) { entry = {entry.key, entry.writable}; }
+
+class FootprintBuilder {
+ public:
+  FootprintBuilder(const LedgerState& state, const Supplies& supplies,
+                   const Transaction& transaction, PastCall& call)
+      : state_(state),
+        supplies_(supplies),
+        transaction_(transaction),
+        call_(call),
+        sequence_(call.invocation.ledger.sequence) {}
+
+  void add(const Bytes& key, bool writable, bool offered_for_restore) {
+    FootprintEntry& entry = call_.invocation.footprint.emplace_back(FootprintEntry{key, writable});
+    find_value(entry);
+    if (entry.entry.empty() || !xdr::has_ttl(key)) return;
+    find_lifetime(entry, offered_for_restore);
+    if (xdr::is_code(key)) find_whether_cached(entry);
+  }
+
+ private:
+  // The transaction's own first change to a key shows what the host saw there.
+  [[nodiscard]] const Change* own_change(const Bytes& key) const {
+    const auto found = std::ranges::find(transaction_.operation_changes, key, &Change::key);
+    return found == transaction_.operation_changes.end() ? nullptr : &*found;
+  }
+
+  void doubt(std::vector<Doubt::Option> options, bool missing = false) {
+    call_.doubts.push_back({call_.invocation.footprint.size() - 1, std::move(options), missing});
+  }
+
+  void find_value(FootprintEntry& entry) {
+    if (const Change* change = own_change(entry.key)) {
+      if (change->kind != ChangeKind::created) entry.entry = change->entry;
+      entry.restored = change->kind == ChangeKind::restored;
+    } else if (entry.writable && call_.chain.succeeded()) {
+      // A success rewrites every writable entry that exists.
+    } else if (const KnownEntry* known = state_.find(entry.key)) {
+      entry.entry = known->entry;
+    } else if (!find_code(entry)) {
+      doubt({{"absent", as_it_is}}, true);
+    }
+  }
+
+  bool find_code(FootprintEntry& entry) {
+    if (!xdr::is_code(entry.key) || !supplies_.find_wasm) return false;
+    const auto wasm = supplies_.find_wasm(xdr::hash_in(entry.key));
+    if (!wasm) return false;
+    const std::uint32_t protocol = call_.invocation.ledger.protocol;
+    const Bytes unrefined = make_code_entry(protocol, *wasm, false);
+    try {
+      entry.entry = make_code_entry(protocol, *wasm);
+    } catch (const Malformed&) {
+      return false;
+    }
+    doubt({{"uploaded under protocol 21 or later", as_it_is},
+           {"uploaded before protocol 21", [unrefined](FootprintEntry& it) {
+              if (!it.entry.empty()) it.entry = unrefined;
+            }}});
+    return true;
+  }
+
+  // 0 for an entry that has been evicted.
+  [[nodiscard]] std::optional<std::uint32_t> known_live_until(const Bytes& key) const {
+    const Bytes ttl_key = xdr::ttl_key(key);
+    if (const Change* change = own_change(ttl_key);
+        change != nullptr && change->kind == ChangeKind::state) {
+      return xdr::live_until(change->entry);
+    }
+    const KnownEntry* ttl = state_.find(ttl_key);
+    if (ttl == nullptr) return std::nullopt;
+    return ttl->entry.empty() ? 0 : xdr::live_until(ttl->entry);
+  }
+
+  void find_lifetime(FootprintEntry& entry, bool offered_for_restore) {
+    const Settings& settings = call_.invocation.settings;
+    const auto restore = [until = after(settings.min_persistent_ttl)](FootprintEntry& it) {
+      it.restored = true;
+      it.live_until = until;
+    };
+    if (entry.restored) return restore(entry);
+    const auto live_until = known_live_until(entry.key);
+    const bool may_restore = offered_for_restore && !call_.chain.succeeded();
+    if (!live_until) return guess_lifetime(entry, may_restore ? restore : Modifier());
+    entry.live_until = *live_until;
+    if (*live_until >= sequence_) return;
+    if (xdr::is_temporary(entry.key)) return make_absent(entry);
+    if (may_restore) return restore(entry);
+    call_.archived.push_back(key_label(entry.key));
+    // The host never sees an archived entry. If it did run, what we know of this one is stale.
+    if (call_.chain.result != "EntryArchived") guess_lifetime(entry, {});
+  }
+
+  using Modifier = std::function<void(FootprintEntry&)>;
+
+  // A TTL changes the cost only through whether an extension takes place.
+  void guess_lifetime(FootprintEntry& entry, const Modifier& restore) {
+    const auto living = [](std::uint32_t until) {
+      return [until](FootprintEntry& it) {
+        it.restored = false;
+        it.live_until = until;
+      };
+    };
+    std::vector<Doubt::Option> options;
+    if (restore) options.push_back({"archived, and restored by this call", restore});
+    options.push_back(
+        {"a TTL too long to extend", living(after(call_.invocation.settings.max_ttl))});
+    options.push_back({"a TTL short enough to extend", living(sequence_)});
+    if (xdr::is_temporary(entry.key)) options.push_back({"expired", make_absent});
+    options.front().apply(entry);
+    doubt(std::move(options));
+  }
+
+  // Validators cache the code that was in the live state when the last ledger closed.
+  void find_whether_cached(FootprintEntry& entry) {
+    const KnownEntry* known = state_.find(entry.key);
+    const bool arrived_now = known != nullptr && known->live_since == sequence_;
+    const std::optional<bool> evicted = known != nullptr ? known->evicted : std::nullopt;
+    entry.cached = !arrived_now && !(entry.restored && evicted != false);
+    if (arrived_now ? known->maybe_stayed_live : entry.restored && !evicted) {
+      doubt({{"evicted, and so parsed again", as_it_is},
+             {"still in the module cache", [](FootprintEntry& it) { it.cached = true; }}});
+    }
+  }
+
+  // The last ledger of a lifetime of `ledgers` that starts now.
+  [[nodiscard]] std::uint32_t after(std::int64_t ledgers) const {
+    return sequence_ + static_cast<std::uint32_t>(ledgers) - 1;
+  }
+
+  const LedgerState& state_;
+  const Supplies& supplies_;
+  const Transaction& transaction_;
+  PastCall& call_;
+  std::uint32_t sequence_;
+};
+
+}  // namespace
+
+PastCall PastCallBuilder::build(const Ledger& ledger, std::size_t index) {
+  if (std::exchange(settings_revision_, state_.settings_revision()) != state_.settings_revision()) {
+    for (const auto& [key, entry] : state_.settings()) settings_.add_entry(entry);
+  }
+  const Transaction& transaction = ledger.transactions.at(index);
+  const Envelope& envelope = transaction.envelope.value();
+  PastCall call{
+      .hash = transaction.hash,
+      .envelope = envelope.xdr,
+      .passphrase = supplies_.passphrase,
+      .invocation = {.function = envelope.function,
+                     .source = envelope.source,
+                     .auth = envelope.auth,
+                     .declared = envelope.declared,
+                     .ledger = state_.info_for(ledger),
+                     .settings = settings_.settings(),
+                     .seed = sha256(ledger.header.transaction_set_hash + big_endian64(index))},
+      .chain = transaction.chain,
+      .default_settings = settings_.defaults_used()};
+  call.invocation.ledger.network_id = sha256(supplies_.passphrase);
+  fit_prices(call.invocation.settings, call.invocation.ledger.protocol);
+
+  FootprintBuilder footprint(state_, supplies_, transaction, call);
+  for (const Bytes& key : envelope.read_only) footprint.add(key, false, false);
+  for (std::uint32_t position = 0; position < envelope.read_write.size(); ++position) {
+    footprint.add(envelope.read_write[position], true,
+                  std::ranges::count(envelope.archived, position) > 0);
+  }
+  return call;
+}
+
+void require_host_call(const Ledger& ledger, const Transaction& transaction) {
+  const std::string name =
+      fmt::format("transaction {} in ledger {}", to_hex(transaction.hash), ledger.header.sequence);
+  const char* remedy = "Only a contract call, an upload or a deployment has a profile.";
+  if (!transaction.envelope) {
+    throw Error(name + " is a classic Stellar transaction, which runs no contract", remedy);
+  }
+  if (transaction.envelope->operation == "ExtendFootprintTtl") {
+    throw Error(name + " only extends the TTL of entries, which runs no contract", remedy);
+  }
+  if (transaction.envelope->operation == "RestoreFootprint") {
+    throw Error(name + " only restores archived entries, which runs no contract", remedy);
+  }
+  if (!transaction.is_host_call()) {
+    throw Error(
+        fmt::format("{} failed with {} before its call could run", name, transaction.result),
+        "Nothing was metered. Check its sequence number, signatures and fee.");
+  }
+}
+
+}  // namespace soroprof
