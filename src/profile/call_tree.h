@@ -1,0 +1,105 @@
+// What one invocation cost, by call path. Replay fills it and every report reads it.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "profile/cost.h"
+#include "profile/frame.h"
+
+namespace soroprof {
+
+enum class FrameId : std::uint32_t {};
+enum class NodeId : std::uint32_t { root };
+enum class FileId : std::uint32_t { none };
+
+template <typename Id>
+constexpr std::size_t index_of(Id id) {
+  return static_cast<std::size_t>(id);
+}
+
+inline constexpr std::uint32_t no_offset = UINT32_MAX;
+
+struct SourceLine {
+  FileId file = FileId::none;
+  std::uint32_t line = 0;
+  auto operator<=>(const SourceLine&) const = default;
+};
+
+// Where a node hangs. Replay tells nodes apart by `site`. Naming then puts `at` in its place, and
+// gives a function one node for each of its lines, with the calls made there beneath it.
+struct Edge {
+  NodeId parent = NodeId::root;
+  FrameId frame{};
+  std::uint32_t site = no_offset;  // The code offset of the call, in the parent.
+  SourceLine at{};                 // The line within this node's own function.
+  bool operator==(const Edge&) const = default;
+};
+
+struct TypeCost {
+  std::uint16_t type = 0;  // An index into Profile::cost_types.
+  std::uint64_t count = 0;
+  Cost cost;
+  bool operator==(const TypeCost&) const = default;
+};
+
+struct InstructionCost {
+  std::uint32_t offset = 0;
+  Fuel fuel;
+  bool operator==(const InstructionCost&) const = default;
+};
+
+struct Node : Edge {
+  std::uint64_t calls = 0;  // Not counted for an inlined function.
+  Cost self;
+  Fuel fuel;
+  std::vector<TypeCost> types;        // The host's part of `self`.
+  std::vector<InstructionCost> code;  // The guest's part.
+  bool operator==(const Node&) const = default;
+};
+
+void add_type_cost(std::vector<TypeCost>& types, const TypeCost& more);
+
+class CallTree {
+ public:
+  CallTree();
+
+  FrameId intern(const Frame& frame);
+  FileId intern_file(const std::string& path);
+  // The node on that edge, made on first use.
+  NodeId enter(const Edge& edge);
+  NodeId enter(NodeId parent, const Frame& frame) { return enter({parent, intern(frame)}); }
+
+  Node& operator[](NodeId id) { return nodes_[index_of(id)]; }
+  const Node& operator[](NodeId id) const { return nodes_[index_of(id)]; }
+  const Frame& operator[](FrameId id) const { return frames_[index_of(id)]; }
+  const std::string& operator[](FileId id) const { return files_[index_of(id)]; }
+  [[nodiscard]] const Frame& frame_of(NodeId id) const { return (*this)[(*this)[id].frame]; }
+
+  // Parents come before their children, and the root is first.
+  [[nodiscard]] const std::vector<Node>& nodes() const { return nodes_; }
+  [[nodiscard]] const std::vector<Frame>& frames() const { return frames_; }
+  [[nodiscard]] const std::vector<std::string>& files() const { return files_; }
+  [[nodiscard]] std::vector<NodeId> ids() const;
+  // From the root to `id`.
+  [[nodiscard]] std::vector<NodeId> stack(NodeId id) const;
+  // The sum of every node's own cost: the host's whole bill.
+  [[nodiscard]] Cost total() const;
+
+ private:
+  struct EdgeHash {
+    std::size_t operator()(const Edge& edge) const;
+  };
+
+  std::vector<Frame> frames_;
+  std::map<Frame, FrameId> frame_ids_;
+  std::vector<std::string> files_{""};
+  std::map<std::string, FileId> file_ids_{{"", FileId::none}};
+  std::vector<Node> nodes_;
+  std::unordered_map<Edge, NodeId, EdgeHash> node_ids_;
+};
+
+}  // namespace soroprof

@@ -1,0 +1,40 @@
+// The one model in the middle: every source leads to it, and every output reads it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "profile/call_tree.h"
+#include "profile/run_info.h"
+#include "profile/span.h"
+#include "profile/timeline.h"
+
+namespace soroprof {
+
+// Where the error that ended the call began.
+struct Failure {
+  Position position;
+  std::string reason;
+  bool operator==(const Failure&) const = default;
+};
+
+struct Profile {
+  RunInfo run;
+  CallTree tree;  // Its own costs sum to run.cost, unless the run is incomplete.
+  Timeline timeline;
+  Spans spans;
+  std::optional<Failure> failure;
+  std::vector<std::string> cost_types;
+  std::uint64_t cpu_per_fuel = 0;
+
+  // Visits everything outside the tree that points into it.
+  template <typename Visit>
+  void for_each_position(Visit visit) {
+    for (TimelinePoint& point : timeline.points) visit(point.position);
+    for (Span& span : spans.kept) visit(span.position);
+    if (failure) visit(failure->position);
+  }
+};
+
+}  // namespace soroprof

@@ -1,0 +1,56 @@
+// What is known of one module's source: enough to name any function and any instruction in it.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace soroprof {
+
+struct SourceFunction {
+  std::string name;
+  std::uint32_t file = 0;  // An index into SymbolTable::files.
+  std::uint32_t line = 0;
+  bool library = false;
+  auto operator<=>(const SourceFunction&) const = default;
+};
+
+// A function, and the line in it that is running or calling.
+struct SourceFrame {
+  std::uint32_t function = 0;
+  std::uint32_t file = 0;
+  std::uint32_t line = 0;
+  auto operator<=>(const SourceFrame&) const = default;
+};
+
+// The function of the Wasm itself comes first, then those inlined into it.
+using SourceStack = std::vector<SourceFrame>;
+
+// All its text is printable.
+struct SymbolTable {
+  std::string crate;
+  std::string workspace;  // The folder that the author's paths are relative to, if it is known.
+  // By Wasm function.
+  std::map<std::uint32_t, std::string> names;
+  std::map<std::uint32_t, std::string> wraps;
+  std::map<std::uint32_t, std::uint32_t> sources;  // Indices into `functions`.
+
+  std::vector<std::string> files{""};
+  std::vector<SourceFunction> functions;
+  std::vector<SourceStack> stacks{{}};
+  // The stack of the code from each offset to the next. Stack 0 is empty.
+  std::map<std::uint32_t, std::uint32_t> ranges;
+
+  [[nodiscard]] bool has_lines() const { return !ranges.empty(); }
+  [[nodiscard]] const SourceStack& stack_at(std::uint32_t offset) const {
+    const auto after = ranges.upper_bound(offset);
+    return stacks[after == ranges.begin() ? 0 : std::prev(after)->second];
+  }
+  bool operator==(const SymbolTable&) const = default;
+};
+
+// By the hex hash of the module.
+using Symbols = std::map<std::string, SymbolTable>;
+
+}  // namespace soroprof

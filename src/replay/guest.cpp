@@ -1,0 +1,228 @@
+#include "replay/guest.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.h"
+#include "host/describe.h"
+
+namespace soroprof {
+namespace {
+
+using wasm::Stop;
+
+std::string call_text(std::string_view function, const std::vector<Word>& arguments) {
+  return fmt::format("called {}({:#x})", function, fmt::join(arguments, ", "));
+}
+
+}  // namespace
+
+Guest::Guest(Stage& stage, NodeId contract) : stage_(stage), contract_(contract) {
+  const Step& push = stage.log.current();
+  function_ = push.function;
+  for (const Word argument : push.arguments) arguments_.push_back(objects_.to_guest(argument));
+  if (stage.books.is_cut_short()) return;
+  GuestProgram* program = stage.code.find(push.wasm_hash);
+  if (program == nullptr) {
+    diverge("ran the Wasm " + to_hex(push.wasm_hash), "could not decode it");
+    return;
+  }
+  site_ = &stage.code.site(*program, contract);
+}
+
+Edge Guest::run_to_call() {
+  Step& billed = stage_.log.following();
+  const bool dispatched = billed.count(CostType::dispatch_host_function) > 0;
+  Charge fuel = take_all(billed.charges, CostType::wasm_insn_exec);
+  const std::uint64_t logged = fuel.count;
+  ++calls_;
+  unanswered_ = true;
+  if (const auto stop = run(fuel)) {
+    if (*stop != Stop::host_call) {
+      const Step& call = stage_.log.current();
+      diverge(call_text(stage_.log.function_name(call.number), call.arguments), describe(*stop));
+    } else if (!dispatched && 2 * fuel.count == logged) {
+      // Billing that fuel broke the budget, and the host then bills it again as it unwinds.
+      billed.charges.push_back(std::exchange(fuel, {}));
+    } else if (fuel.count != 0) {
+      diverge(fmt::format("burnt {} fuel", logged), fmt::format("burnt {}", logged - fuel.count));
+    }
+    if (machine_) check_call(stage_.log.current());
+  }
+  book_unreplayed(fuel);
+  if (!machine_) return {contract_};
+  const Position caller = position();
+  return {caller.node, {}, caller.offset};
+}
+
+void Guest::answer(const std::vector<Word>& arguments) {
+  const Step& step = stage_.log.current();
+  if (!machine_ || !step.ok) return;
+  unanswered_ = false;
+  const HostFunction& function = *site_->program().imports[machine_->import()];
+  if (!objects_.write_memory(function.name, arguments, stage_.log, machine_->instance())) {
+    return diverge("wrote to the guest's memory", "could not do the same");
+  }
+  machine_->answer(function.tagged_result ? objects_.to_guest(step.result) : step.result);
+}
+
+void Guest::run_to_end() {
+  Charge fuel = take_all(stage_.log.current().charges, CostType::wasm_insn_exec);
+  const std::uint64_t logged = fuel.count;
+  // A failed host call traps the guest, and so does a budget that breaks as the call returns.
+  const bool resumed = logged > 0 || (!unanswered_ && !stage_.books.over_limit());
+  if (const auto stop = resumed ? run(fuel) : std::nullopt) {
+    if (fuel.count != 0) {
+      diverge(fmt::format("burnt {} fuel", logged),
+              fmt::format("burnt {} and {}", logged - fuel.count, describe(*stop)));
+    } else {
+      check_end(*stop);
+    }
+  }
+  book_unreplayed(fuel);
+  stop_replay();
+}
+
+std::optional<Stop> Guest::run(Charge& fuel) {
+  if (stage_.books.is_cut_short()) stop_replay();
+  try {
+    if (!std::exchange(started_, true) && site_ != nullptr) {
+      const auto function = site_->program().program.module().exported(function_);
+      if (!function) throw Malformed("there is no such export");
+      machine_.emplace(site_->paths()).start(*function, arguments_);
+    }
+    return machine_ ? run_machine(fuel) : std::nullopt;
+  } catch (const Malformed& failure) {
+    diverge("ran it", std::string("cannot: ") + failure.what());
+    return std::nullopt;
+  }
+}
+
+std::optional<Stop> Guest::run_machine(Charge& fuel) {
+  Books& books = stage_.books;
+  for (std::uint64_t wanted = 0;;) {
+    const std::uint64_t granted =
+        std::min({fuel.count, stage_.fuel_allowed, std::max(wanted, books.fuel_until_sample())});
+    machine_->set_fuel(granted);
+    const Stop stop = machine_->run();
+    const std::uint64_t used = granted - machine_->fuel();
+    fuel.count -= used;
+    fuel.cpu -= books.burn(used);
+    stage_.fuel_allowed -= used;
+    if (books.sample_due()) books.sample(position());
+    wanted = stop == Stop::needs_fuel ? machine_->wanted() : 0;
+    if (stop == Stop::needs_pages && grow_memory()) continue;
+    if (stop != Stop::needs_fuel || wanted > fuel.count) return stop;
+    if (wanted > stage_.fuel_allowed) {
+      stop_replay();
+      books.cut_short();
+      return std::nullopt;
+    }
+  }
+}
+
+// The host charges for growth with no event of its own, among the charges of the current step.
+bool Guest::grow_memory() {
+  Books& books = stage_.books;
+  std::vector<Charge>& charges = stage_.log.current().charges;
+  const Charge price = books.price(CostType::mem_alloc, machine_->wanted() * wasm::page_size);
+  const auto charged = std::ranges::find(charges, CostType::mem_alloc, &Charge::type);
+  if (charged == charges.end() || charged->cpu < price.cpu) return false;
+  // A charge that breaks the CPU limit adds no memory.
+  const bool completed = charged->memory >= price.memory;
+  const Position at = position();
+  const FrameId frame =
+      books.tree().intern({.name = "memory.grow",
+                           .kind = FrameKind::host,
+                           .category = Category::linear_memory,
+                           .contract = books.tree().frame_of(contract_).contract});
+  books.book_linear_memory(take(charges, {price.type, 1, price.cpu, completed ? price.memory : 0}),
+                           books.call({at.node, frame, at.offset}));
+  if (!completed || books.over_memory_limit()) return false;
+  machine_->grant_pages();
+  return true;
+}
+
+void Guest::check_call(const Step& call) {
+  const HostFunction* function = site_->program().imports[machine_->import()];
+  const std::string_view name = stage_.log.function_name(call.number);
+  std::vector<Word>& arguments = arguments_;
+  arguments.assign(machine_->arguments().begin(), machine_->arguments().end());
+  bool same =
+      function != nullptr && function->name == name && arguments.size() == call.arguments.size();
+  for (std::size_t i = 0; same && i < arguments.size(); ++i) {
+    // An argument of the wrong type is logged as the guest gave it.
+    same =
+        arguments[i] == call.arguments[i] ||
+        (function->tagged_parameters.at(i) && objects_.to_host(arguments[i]) == call.arguments[i]);
+  }
+  if (same) return;
+  for (Word& argument : arguments) argument = objects_.to_host(argument);
+  diverge(call_text(name, call.arguments),
+          call_text(function != nullptr ? function->name : "an unknown import", arguments));
+}
+
+void Guest::check_end(Stop stop) {
+  const Step& step = stage_.log.current();
+  const bool failed = step.kind == StepKind::pop && !step.ok;
+  if (stop == Stop::returned) {
+    const Word result = objects_.to_host(machine_->result());
+    // A frame can still fail after its guest has returned.
+    if (step.kind != StepKind::pop || failed || result == step.result) return;
+    return diverge(fmt::format("returned {:#x}", step.result),
+                   fmt::format("returned {:#x}", result));
+  }
+  if (!failed || stop == Stop::host_call) {
+    return diverge(failed ? "failed with " + describe_error(step.result) : "returned",
+                   describe(stop));
+  }
+  if (stop == Stop::trapped)
+    stage_.books.fail(position(), "trap: " + std::string(machine_->trap()));
+  if (stop == Stop::needs_fuel) stage_.books.fail(position(), "out of CPU");
+  if (stop == Stop::needs_pages) stage_.books.fail(position(), "out of memory");
+}
+
+void Guest::diverge(const std::string& host, const std::string& replay) {
+  if (stage_.divergence.empty()) {
+    std::string where = stage_.books.tree().frame_of(contract_).name;
+    if (machine_ && machine_->offset() != wasm::no_site) {
+      where += fmt::format(", function {} at offset {:#x}", machine_->path().function,
+                           machine_->offset());
+    }
+    stage_.divergence = printable(fmt::format(
+        "in {}, by host call {}, the host {} but the replay {}", where, calls_, host, replay));
+  }
+  stop_replay();
+}
+
+void Guest::stop_replay() {
+  if (machine_) machine_->abandon();
+  machine_.reset();
+  started_ = true;
+}
+
+void Guest::book_unreplayed(const Charge& fuel) {
+  Books& books = stage_.books;
+  if (fuel.count == 0) return;
+  books.book(fuel, books.enter(books.edge(contract_, unattributed_frame_name, Category::unknown)));
+}
+
+Position Guest::position() {
+  return {site_->node_of(machine_->path(), stage_.books.tree()), machine_->offset()};
+}
+
+std::string Guest::describe(Stop stop) {
+  switch (stop) {
+    case Stop::returned: return "returned";
+    case Stop::needs_fuel: return fmt::format("needed {} more fuel", machine_->wanted());
+    case Stop::needs_pages: return fmt::format("asked for {} more pages", machine_->wanted());
+    case Stop::trapped: return "trapped: " + std::string(machine_->trap());
+    case Stop::host_call: break;
+  }
+  const HostFunction* function = site_->program().imports[machine_->import()];
+  return "called " + (function != nullptr ? function->name : "an unknown import");
+}
+
+}  // namespace soroprof

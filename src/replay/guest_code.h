@@ -1,0 +1,57 @@
+// The Wasm that a call can run, and the counts of each place in the tree where it did.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "host/host_info.h"
+#include "host/invocation.h"
+#include "replay/books.h"
+#include "wasm/call_paths.h"
+
+namespace soroprof {
+
+struct GuestProgram {
+  wasm::Program program;
+  std::string hash;                          // In hex.
+  std::vector<const HostFunction*> imports;  // Null for one that this host does not have.
+};
+
+// All the runs of one module under one contract frame.
+class GuestSite {
+ public:
+  GuestSite(GuestProgram& program, NodeId contract)
+      : program_(program), paths_(program.program), nodes_{contract} {}
+
+  GuestProgram& program() { return program_; }
+  wasm::CallPaths& paths() { return paths_; }
+  NodeId node_of(const wasm::CallPath& path, CallTree& tree);
+  void add_counts(CallTree& tree, std::uint64_t cpu_per_fuel);
+
+ private:
+  GuestProgram& program_;
+  wasm::CallPaths paths_;
+  std::vector<NodeId> nodes_;  // By path.
+};
+
+class GuestCode {
+ public:
+  explicit GuestCode(const Invocation& invocation);
+
+  // Code that the call itself uploads. Returns its hash.
+  Bytes add(ByteView wasm);
+  // Null for code that is not there or does not decode.
+  GuestProgram* find(ByteView hash);
+  GuestSite& site(GuestProgram& program, NodeId contract);
+  // Adds what every site has counted to the tree. Call it once, at the end.
+  void add_counts(CallTree& tree, std::uint64_t cpu_per_fuel);
+
+ private:
+  const Invocation& invocation_;
+  std::map<Bytes, ByteView> uploaded_;
+  std::map<Bytes, std::unique_ptr<GuestProgram>> programs_;
+  std::map<std::pair<NodeId, std::string>, GuestSite> sites_;
+};
+
+}  // namespace soroprof

@@ -1,0 +1,372 @@
+// Walks the log. Each step carries the charges made since the step before, and the walk's place in
+// the host's work says whose they are.
+#include "replay/replay.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "host/call_summary.h"
+#include "host/describe.h"
+#include "host/xdr.h"
+#include "replay/guest.h"
+
+namespace soroprof {
+namespace {
+
+bool builds_vm(const Charge& charge) {
+  return charge.type == CostType::vm_instantiation ||
+         charge.type == CostType::vm_cached_instantiation ||
+         (charge.type >= CostType::first_parse_wasm &&
+          charge.type <= CostType::last_instantiate_wasm);
+}
+
+// Where the host is working.
+struct Scope {
+  NodeId node;
+  FrameId owner;  // The contract or the phase that its host calls belong to.
+  // The code that it may instantiate with no frame to show for it, as an upload does to check it.
+  ByteView wasm_hash;
+};
+
+class Walk {
+ public:
+  Walk(const Invocation& invocation, const Recording& recording, const ReplayOptions& options,
+       const ContractNames& names, Profile& profile)
+      : invocation_(invocation),
+        profile_(profile),
+        log_(recording.log),
+        books_(profile, invocation.settings),
+        code_(invocation),
+        frames_(profile.tree, log_, host_info(invocation.ledger.protocol), names),
+        spans_(profile, books_, log_, options.spans),
+        stage_{books_, log_, code_, profile.run.divergence, options.max_fuel} {}
+
+  void run() {
+    const NodeId inputs = phase(NodeId::root, "load inputs");
+    load_inputs(inputs);
+    if (step().kind == StepKind::push) host_function(inputs);
+    while (step().kind != StepKind::finish || !step().charges.empty()) {
+      if (!step().charges.empty()) books_.book(step().charges, encode_results());
+      if (step().kind != StepKind::finish) log_.advance();
+    }
+    code_.add_counts(profile_.tree, profile_.cpu_per_fuel);
+  }
+
+ private:
+  Step& step() { return log_.current(); }
+
+  // A part of the host's own work, which happens once for each call of its parent.
+  NodeId phase(NodeId parent, std::string_view name, Category category = Category::setup) {
+    const NodeId node = books_.enter(books_.edge(parent, name, category));
+    if (!books_.is_cut_short()) profile_.tree[node].calls = profile_.tree[parent].calls;
+    return node;
+  }
+
+  NodeId encode_results() { return phase(NodeId::root, "encode results", Category::entries); }
+
+  Scope scope_of(NodeId node, ByteView wasm_hash = {}) {
+    return {node, profile_.tree[node].frame, wasm_hash};
+  }
+
+  void load_inputs(NodeId inputs) {
+    const NodeId storage = phase(inputs, "set up storage", Category::entries);
+    for (NodeId owner = storage;; log_.advance()) {
+      books_.book(step().charges, owner);
+      switch (step().kind) {
+        case StepKind::entry:
+          owner = books_.call({inputs, frames_.entry(invocation_.footprint.at(step().number))});
+          break;
+        case StepKind::entries_done: owner = storage; break;
+        case StepKind::auth: owner = phase(inputs, "decode auth", Category::auth); break;
+        case StepKind::begin:
+        case StepKind::auth_done: owner = phase(inputs, "set up call"); break;
+        // Setting up auth makes objects, with calls of the host to itself.
+        case StepKind::call:
+        case StepKind::return_: break;
+        default: return;
+      }
+    }
+  }
+
+  // The transaction's own frame.
+  void host_function(NodeId inputs) {
+    const CallSummary call = summarize_call(invocation_.function);
+    if (!call.wasm.empty()) code_.add(call.wasm);
+    books_.open_frame();
+    log_.advance();
+    if (call.kind == "invoke_contract") {
+      const Bytes wasm_hash = wasm_hash_of(call.contract);
+      const Scope before = scope_of(phase(inputs, "set up call"), wasm_hash);
+      while (step().kind == StepKind::call) host_call_within(before);
+      if (step().kind == StepKind::push) {
+        contract(before, NodeId::root);
+        if (!step().charges.empty()) host_work(scope_of(encode_results()));
+      }
+      host_work(before);
+      return pop(before.node);
+    }
+    const char* name = call.kind == "upload_contract_wasm" ? "upload Wasm" : "create contract";
+    const NodeId node = phase(NodeId::root, name, Category::calls);
+    host_work(scope_of(node, call.wasm_hash));
+    pop(node);
+  }
+
+  [[nodiscard]] Bytes wasm_hash_of(const std::string& contract) const {
+    const auto& footprint = invocation_.footprint;
+    const auto found =
+        std::ranges::find(footprint, xdr::instance_key(contract), &FootprintEntry::key);
+    return found == footprint.end() || found->entry.empty() ? "" : xdr::wasm_hash_of(found->entry);
+  }
+
+  // Walks until the next step that ends something: a return or a pop.
+  void host_work(const Scope& scope) {
+    while (step().kind == StepKind::call || step().kind == StepKind::push) {
+      if (step().kind == StepKind::call) {
+        host_call_within(scope);
+      } else {
+        contract(scope, scope.node);
+      }
+    }
+    settle(scope);
+  }
+
+  void settle(const Scope& scope) {
+    instantiate(scope.node, scope.wasm_hash, false);
+    books_.book(step().charges, scope.node);
+  }
+
+  // A call of the host to itself.
+  void host_call_within(const Scope& scope) {
+    settle(scope);
+    if (host_call({scope.node}, scope)) log_.advance();
+  }
+
+  // Leaves the log at the call's return and answers true, unless it failed without one.
+  bool host_call(Edge edge, const Scope& caller) {
+    const std::uint32_t function = step().number;
+    edge.frame = frames_.host_call(step(), caller.owner);
+    const Bytes wasm_hash = code_named_by(step());
+    last_call_ = books_.call(edge);
+    spans_.open(last_call_, step());
+    const Scope scope{last_call_, caller.owner, wasm_hash.empty() ? caller.wasm_hash : wasm_hash};
+    log_.advance();
+    host_work(scope);
+    last_call_ = scope.node;
+    spans_.close(step());
+    // Two names can have the same text, and the log gives each its own number.
+    if (step().kind != StepKind::return_ ||
+        log_.function_name(step().number) != log_.function_name(function)) {
+      return false;
+    }
+    note_outcome(scope.node);
+    return true;
+  }
+
+  Bytes code_named_by(const Step& call) {
+    const std::string_view function = log_.function_name(call.number);
+    const bool uploads = function == "upload_wasm";
+    if (!uploads && !function.starts_with("create_contract")) return {};
+    const ObjectContents* argument = log_.object(call.arguments.at(uploads ? 0 : 1));
+    if (argument == nullptr) return {};
+    return uploads ? code_.add(argument->bytes) : Bytes(argument->bytes);
+  }
+
+  void note_outcome(NodeId node) {
+    if (step().ok) {
+      books_.recover();
+    } else {
+      books_.fail({node}, describe_error(step().result));
+    }
+  }
+
+  // The log is at a contract's push, which follows the instantiation of its VM.
+  void contract(const Scope& caller, NodeId parent) {
+    const NodeId node = books_.call({parent, frames_.contract(step())});
+    std::vector<Charge> of_callee;
+    split_off_callee(of_callee);
+    books_.book(step().charges, caller.node);
+    step().charges = std::move(of_callee);
+    spans_.open(node, step());
+    books_.open_frame();
+    if (step().count(CostType::val_deser) > 0) {
+      books_.book(take_all(step().charges, CostType::val_deser),
+                  books_.call(books_.edge(node, "decode instance", Category::entries)));
+    }
+    instantiate(node, step().wasm_hash, true);
+    if (step().frame == "VM") {
+      guest(node);
+    } else {
+      log_.advance();
+      host_work(scope_of(node));
+    }
+    spans_.close(step());
+    pop(node);
+  }
+
+  // Of the charges before a push, the callee's are its VM and the first decoding of its entries.
+  void split_off_callee(std::vector<Charge>& of_callee) {
+    std::vector<Charge>& charges = step().charges;
+    if (invocation_.ledger.protocol >= first_protocol_with_peak_memory) {
+      of_callee.push_back(take_all(charges, CostType::val_deser));
+    }
+    of_callee.push_back(take_linear_memory(step().wasm_hash));
+    std::ranges::copy_if(charges, std::back_inserter(of_callee), builds_vm);
+    std::erase_if(charges, builds_vm);
+  }
+
+  std::uint64_t instantiations() {
+    return step().count(CostType::instantiate_wasm_functions) +
+           step().count(CostType::vm_cached_instantiation);
+  }
+
+  // Takes the charges for the first pages of this step's VMs, if they got as far as that.
+  Charge take_linear_memory(ByteView wasm_hash) {
+    const GuestProgram* guest = instantiations() == 0 ? nullptr : code_.find(wasm_hash);
+    if (guest == nullptr || !guest->program.module().has_memory) return {CostType::mem_alloc};
+    const Charge one =
+        books_.price(CostType::mem_alloc, guest->program.module().initial_pages * wasm::page_size);
+    std::vector<Charge>& charges = step().charges;
+    const auto charged = std::ranges::find(charges, CostType::mem_alloc, &Charge::type);
+    if (charged == charges.end() || one.cpu == 0) return {CostType::mem_alloc};
+    const std::uint64_t count = std::min(instantiations(), charged->cpu / one.cpu);
+    // A charge that breaks the CPU limit adds no memory.
+    const std::uint64_t whole =
+        std::min(count, charged->memory / std::max<std::uint64_t>(one.memory, 1));
+    return take(charges, {one.type, count, count * one.cpu, whole * one.memory});
+  }
+
+  // Books the step's charges for building VMs. With `framed`, the last of those runs the open
+  // frame.
+  void instantiate(NodeId parent, ByteView wasm_hash, bool framed) {
+    std::vector<Charge>& charges = step().charges;
+    if (std::ranges::none_of(charges, builds_vm)) return;
+    const NodeId vm = books_.call(books_.edge(parent, "instantiate VM", Category::vm),
+                                  std::max<std::uint64_t>(instantiations(), 1));
+    const Charge linear = take_linear_memory(wasm_hash);
+    std::ranges::sort(charges, {}, &Charge::type);
+    for (const Charge& charge : charges) {
+      if (!builds_vm(charge) || (charge.cpu == 0 && charge.memory == 0)) continue;
+      const std::string& name = profile_.cost_types.at(index_of(charge.type));
+      books_.book(charge, books_.call(books_.edge(vm, name, Category::vm), charge.count));
+    }
+    std::erase_if(charges, builds_vm);
+    for (std::uint64_t left = linear.count; left > 0; --left) {
+      books_.book_linear_memory(
+          {linear.type, 1, linear.cpu / linear.count,
+           linear.memory / linear.count + (left == 1 ? linear.memory % linear.count : 0)},
+          books_.call(books_.edge(vm, "linear memory", Category::linear_memory)),
+          framed && left > 1 ? 1 : 0);
+    }
+    const auto rest = std::ranges::find(charges, CostType::mem_alloc, &Charge::type);
+    if (linear.count == 0 && rest != charges.end()) {
+      books_.suspect_linear_memory(parent, rest->memory);
+    }
+  }
+
+  // A guest's own call is billed for dispatch, along with the fuel that led up to it.
+  bool at_guest_call() {
+    return step().kind == StepKind::call &&
+           (log_.following().count(CostType::dispatch_host_function) > 0 ||
+            log_.following().count(CostType::wasm_insn_exec) > 0);
+  }
+
+  void guest(NodeId contract) {
+    Guest guest(stage_, contract);
+    log_.advance();
+    const Scope scope = scope_of(contract);
+    const Scope entering{phase(contract, "enter contract"), scope.owner, {}};
+    while (step().kind == StepKind::call && !at_guest_call()) host_call_within(entering);
+    if (!at_guest_call()) {
+      // It makes no host call, if it starts at all.
+      if (step().count(CostType::wasm_insn_exec) > 0) guest.run_to_end();
+      return host_work(entering);
+    }
+    // What comes before a guest's call, but for growth, is the tail of whatever ran before it.
+    for (NodeId before = entering.node; at_guest_call(); before = last_call_) {
+      const Edge edge = guest.run_to_call();
+      books_.book(step().charges, before);
+      const std::vector<Word> arguments = step().arguments;
+      if (!host_call(edge, scope)) break;
+      guest.answer(arguments);
+      const bool returned_object = step().ok && returns_object(step());
+      log_.advance();
+      if (returned_object) hand_over_object();
+    }
+    if (step().kind == StepKind::pop && !step().ok && guest.in_host_call())
+      note_outcome(last_call_);
+    guest.run_to_end();
+    if (step().kind != StepKind::pop || !step().charges.empty()) {
+      const Edge saving = books_.edge(contract, "save instance storage", Category::storage);
+      host_work({books_.call(saving), scope.owner, {}});
+    }
+  }
+
+  bool returns_object(const Step& returned) {
+    if (!is_object(returned.result)) return false;
+    const auto [place, added] = tagged_results_.try_emplace(returned.number);
+    if (added) {
+      const HostFunction* function =
+          host_info(invocation_.ledger.protocol).named(log_.function_name(returned.number));
+      place->second = function != nullptr && function->tagged_result;
+    }
+    return place->second;
+  }
+
+  // After a call has logged its return, the host checks the object and gives it a slot.
+  void hand_over_object() {
+    books_.book(take(step().charges, books_.price(CostType::visit_object, 0)), last_call_);
+    books_.book(take(step().charges, books_.price(CostType::mem_alloc, sizeof(Word))), last_call_);
+  }
+
+  void pop(NodeId node) {
+    // A call of the host to itself can log a return that nothing is waiting for.
+    while (step().kind == StepKind::return_) {
+      log_.advance();
+      host_work(scope_of(node));
+    }
+    if (step().kind == StepKind::pop) {
+      note_outcome(node);
+      log_.advance();
+    }
+    books_.close_frame(step());
+  }
+
+  const Invocation& invocation_;
+  Profile& profile_;
+  LogReader log_;
+  Books books_;
+  GuestCode code_;
+  FrameMaker frames_;
+  SpanLog spans_;
+  Stage stage_;
+  NodeId last_call_ = NodeId::root;
+  std::map<std::uint32_t, bool> tagged_results_;
+};
+
+}  // namespace
+
+Profile replay(const Invocation& invocation, const Recording& recording,
+               const ReplayOptions& options, const ContractNames& names) {
+  Profile profile;
+  profile.run.protocol = invocation.ledger.protocol;
+  profile.run.cost = {recording.outcome.cpu, recording.outcome.memory};
+  profile.run.limit = {invocation.declared.instructions,
+                       static_cast<std::uint64_t>(invocation.settings.max_memory)};
+  profile.cost_types = host_info(invocation.ledger.protocol).cost_types;
+  profile.cpu_per_fuel =
+      invocation.settings.cpu_prices.at(index_of(CostType::wasm_insn_exec)).of(0);
+  profile.timeline.step = std::max<std::uint64_t>(options.sample_rate * profile.cpu_per_fuel, 1);
+  Walk(invocation, recording, options, names, profile).run();
+  if (recording.outcome.succeeded()) profile.failure.reset();
+
+  const Cost placed = profile.tree.total();
+  if (Figures{placed.cpu, placed.memory} != profile.run.cost) {
+    throw std::logic_error(fmt::format("the tree holds {} and {}, but the host charged {} and {}",
+                                       placed.cpu, placed.memory, profile.run.cost.cpu,
+                                       profile.run.cost.memory));
+  }
+  return profile;
+}
+
+}  // namespace soroprof

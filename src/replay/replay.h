@@ -1,0 +1,25 @@
+// From a Recording to a Profile. Its guest frames have code offsets, and get their names later.
+#pragma once
+
+#include <cstdint>
+
+#include "host/recording.h"
+#include "profile/profile.h"
+#include "replay/frames.h"
+#include "replay/span_log.h"
+
+namespace soroprof {
+
+struct ReplayOptions {
+  std::uint64_t sample_rate = 1000;  // The timeline's finest step, in fuel.
+  std::uint64_t max_fuel = 100'000'000;
+  SpanOptions spans;  // Their values need a recording with Detail::values.
+
+  [[nodiscard]] Detail detail() const { return spans.most > 0 ? Detail::values : Detail::costs; }
+};
+
+// Of `run`, it fills in the cost, the limits, the divergence and whether it was cut short.
+Profile replay(const Invocation& invocation, const Recording& recording,
+               const ReplayOptions& options = {}, const ContractNames& names = {});
+
+}  // namespace soroprof

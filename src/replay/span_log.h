@@ -1,0 +1,38 @@
+// Notes each call as a Span, with its arguments and result as text.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "replay/books.h"
+
+namespace soroprof {
+
+struct SpanOptions {
+  std::size_t most = 0;
+  bool every_call = false;  // Also those on objects and ledger info, which are most of them.
+};
+
+class SpanLog {
+ public:
+  SpanLog(Profile& profile, const Books& books, const LogReader& log, SpanOptions options)
+      : profile_(profile), books_(books), log_(log), options_(options) {}
+
+  // `step` is a push or a call.
+  void open(NodeId node, const Step& step);
+  // `step` is the pop or the return, or the pop that a failed call went straight to.
+  void close(const Step& step);
+
+ private:
+  [[nodiscard]] const HostFunction* function_of(NodeId node) const;
+  [[nodiscard]] std::string text_of(Word word, bool tagged) const;
+
+  Profile& profile_;
+  const Books& books_;
+  const LogReader& log_;
+  SpanOptions options_;
+  std::vector<std::optional<std::size_t>> open_;  // Empty for a call that has no span.
+};
+
+}  // namespace soroprof
