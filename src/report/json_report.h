@@ -1,0 +1,13 @@
+// The report that --json prints. docs/formats.md describes it; its fields are a promise.
+#pragma once
+
+#include "base/json_fwd.h"
+#include "profile/profile.h"
+
+namespace soroprof {
+
+// Everything but the functions and the lines.
+Json brief_report(const Profile& profile);
+Json full_report(const Profile& profile);
+
+}  // namespace soroprof
