@@ -104,8 +104,10 @@ Json brief_report(const Profile& profile) {
   return report;
 }
 
+Json explained_report(const Profile& profile) { return brief_report(profile); }
+
 Json full_report(const Profile& profile) {
-  Json report = brief_report(profile);
+  Json report = explained_report(profile);
   Json functions = Json::array();
   for (const FunctionCost& function : function_costs(profile)) {
     functions.push_back(function_json(profile, function));

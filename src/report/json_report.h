@@ -8,6 +8,8 @@ namespace soroprof {
 
 // Everything but the functions and the lines.
 Json brief_report(const Profile& profile);
+// The same, with all that explains the bill. Its `nodes` are indices into the profile's tree.
+Json explained_report(const Profile& profile);
 Json full_report(const Profile& profile);
 
 }  // namespace soroprof

@@ -69,7 +69,7 @@ Json page_data(const Profile& profile, const Metric& metric) {
     legend.push_back(
         {{"label", swatch.label}, {"contract", swatch.contract}, {"color", swatch.color}});
   }
-  return {{"report", brief_report(profile)},
+  return {{"report", explained_report(profile)},
           {"where", where_it_ran(profile.run)},
           {"fidelityReason", fidelity_reason(profile.run)},
           {"caveats", caveats(profile)},

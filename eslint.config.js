@@ -1,0 +1,9 @@
+import js from '@eslint/js';
+import globals from 'globals';
+
+export default [
+  { ignores: ['build/', '**/target/'] },
+  js.configs.recommended,
+  { files: ['viewer/**'], languageOptions: { ecmaVersion: 2020, globals: globals.browser } },
+  { files: ['tests/**', 'benchmarks/**'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+];

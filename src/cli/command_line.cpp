@@ -1,0 +1,120 @@
+// The one file that includes CLI11, which is slow to compile.
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "cli/command.h"
+
+namespace soroprof {
+namespace {
+
+constexpr const char* description =
+    "soroprof says which Rust line, host call and storage key spent each instruction and byte\n"
+    "of a Soroban call. The parts add up to exactly what the network charged.\n";
+
+void declare(CLI::App& app, const Option& option) {
+  if (option.takes == Takes::nothing) {
+    app.add_flag(option.names)->description(option.help);
+    return;
+  }
+  CLI::Option* added =
+      app.add_option(option.names)->description(option.help)->type_name(option.value);
+  if (option.takes == Takes::many) {
+    added->expected(1, -1)->allow_extra_args();
+  } else if (option.names.starts_with('-')) {
+    added->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  }
+}
+
+void declare(CLI::App& app, const Command& command) {
+  CLI::App* sub = app.add_subcommand(command.name, command.summary);
+  sub->footer("Example:\n  " + replaced(command.example, "\n", "\n  "));
+  for (const Option& option : command.options) declare(*sub, option);
+}
+
+void refuse_foreign_options(const Command& command, const std::vector<std::string>& words) {
+  for (const std::string& word : words) {
+    const auto refusal =
+        std::ranges::find(command.refusals, word.substr(0, word.find('=')), &Refusal::name);
+    if (refusal == command.refusals.end()) continue;
+    throw Error(fmt::format("{} has no meaning for `soroprof {}`", refusal->name, command.name),
+                refusal->remedy);
+  }
+}
+
+// As with Erst, options may come before the command's name. Moves that name to the front.
+const Command* find_command(const std::vector<Command>& commands, std::vector<std::string>& words) {
+  for (auto word = words.begin(); word != words.end() && *word != "--"; ++word) {
+    const auto command = std::ranges::find(commands, *word, &Command::name);
+    if (command != commands.end()) {
+      std::rotate(words.begin(), word, word + 1);
+      return &*command;
+    }
+    if (word == words.begin() && !word->starts_with('-')) break;
+  }
+  return nullptr;
+}
+
+Error unknown_command(const std::vector<Command>& commands, const std::string& word) {
+  std::vector<std::string> names;
+  for (const Command& command : commands) names.push_back(command.name);
+  return {word.starts_with('-') ? "no command was given"
+                                : fmt::format("there is no command '{}'", word),
+          "The commands are " + joined(names, ", ") + ". `soroprof --help` describes them."};
+}
+
+}  // namespace
+
+ExitCode run_command_line(const std::vector<Command>& commands, std::vector<std::string> words,
+                          const std::function<std::string()>& version) {
+  if (words.empty() || words[0] == "help") {
+    words.erase(words.begin(), words.begin() + (words.empty() ? 0 : 1));
+    words.emplace_back("--help");
+  }
+  CLI::App app(description, "soroprof");
+  app.get_formatter()->column_width(34);
+  declare(app, Option{"-V,--version", "", "Print the version, and those of the hosts"});
+  const Command* command = find_command(commands, words);
+  if (command == nullptr) {
+    const bool asks_version = words[0] == "--version" || words[0] == "-V";
+    if (!asks_version && words[0] != "--help" && words[0] != "-h")
+      throw unknown_command(commands, words[0]);
+    for (const Command& each : commands) app.add_subcommand(each.name, each.summary);
+    write_file("-", asks_version ? version() : app.help() + "Start with `soroprof demo`.\n");
+    return ExitCode::done;
+  }
+
+  Arguments arguments;
+  if (const auto dashes = std::ranges::find(words, "--");
+      command->takes_call && dashes != words.end()) {
+    arguments.after_dashes.emplace(dashes + 1, words.end());
+    words.erase(dashes, words.end());
+  }
+  refuse_foreign_options(*command, words);
+  declare(app, *command);
+  try {
+    std::ranges::reverse(words);
+    app.parse(words);
+  } catch (const CLI::CallForHelp&) {
+    write_file("-", app.help());
+    return ExitCode::done;
+  } catch (const CLI::ParseError& failure) {
+    throw Error(failure.what(),
+                fmt::format("`soroprof {} --help` lists what it takes.", command->name));
+  }
+  const CLI::App& parsed = *app.get_subcommand(command->name);
+  for (const Option& option : command->options) {
+    const std::string name = split(option.names, ',').back();
+    const CLI::Option& given = *parsed.get_option(name);
+    const bool switched_off =
+        option.takes == Takes::nothing && given.count() > 0 && given.results().back() == "false";
+    if (given.count() > 0 && !switched_off) arguments.values[name] = given.results();
+  }
+  return command->run(arguments);
+}
+
+}  // namespace soroprof

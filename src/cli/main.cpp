@@ -1,0 +1,54 @@
+#include <fmt/format.h>
+
+#include <csignal>
+#include <filesystem>
+
+#include "cli/command.h"
+#include "cli/messages.h"
+#include "host/host_info.h"
+
+namespace soroprof {
+namespace {
+
+constexpr const char* our_fault =
+    "This is a fault in soroprof. Please report it, with the command that you ran.";
+
+std::string version() {
+  std::string text = "soroprof " SOROPROF_VERSION "\n";
+  for (const std::uint32_t protocol : host_protocols()) {
+    text +=
+        fmt::format("protocol {}: soroban-env-host {}\n", protocol, host_info(protocol).version);
+  }
+  return text;
+}
+
+ExitCode run(std::vector<std::string> words) {
+  try {
+    return run_command_line(registered_commands(), std::move(words), version);
+  } catch (const SystemError& error) {
+    report_error(error);
+  } catch (const Error& error) {
+    report_error(error);
+    return ExitCode::bad_input;
+  } catch (const Malformed& error) {
+    report_error({fmt::format("some of the input does not decode: {}", error.what()),
+                  "Check that the files given are whole and unedited."});
+    return ExitCode::bad_input;
+  } catch (const std::bad_alloc&) {
+    report_error({"out of memory", "Give fewer or smaller files, or use a larger machine."});
+  } catch (const std::filesystem::filesystem_error& error) {
+    report_error({error.what(), "Check that the path exists and that you may use it."});
+  } catch (const std::exception& error) {
+    report_error({error.what(), our_fault});
+  }
+  return ExitCode::system_failed;
+}
+
+}  // namespace
+}  // namespace soroprof
+
+int main(int argc, char** argv) {
+  // Past a file size limit, a write then fails and is cleaned up after, as on a full disk.
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  return static_cast<int>(soroprof::run({argv + 1, argv + argc}));
+}

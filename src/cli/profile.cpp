@@ -1,0 +1,29 @@
+#include "cli/command.h"
+#include "cli/erst.h"
+#include "cli/output.h"
+#include "cli/sources.h"
+
+namespace soroprof {
+namespace {
+
+ExitCode profile(const Arguments& arguments) {
+  Output output(arguments);
+  output.hide_summary();
+  output.always_write_profile("pprof", "profile.pb.gz");
+  output.write(read_trace(chosen_trace(arguments)));
+  return ExitCode::done;
+}
+
+Command command() {
+  return {"profile",
+          "Convert a trace: to pprof, as profile.pb.gz, unless told otherwise",
+          "soroprof profile swap.trace.json && go tool pprof -top profile.pb.gz",
+          trace_options() + output_options(),
+          profile,
+          erst_refusals()};
+}
+
+const Registration registration(70, command);
+
+}  // namespace
+}  // namespace soroprof

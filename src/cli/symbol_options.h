@@ -1,0 +1,12 @@
+// The options that say where a contract's symbols are.
+#pragma once
+
+#include "cli/command.h"
+#include "symbols/symbol_finder.h"
+
+namespace soroprof {
+
+Options symbol_options();
+SymbolFinder chosen_symbols(const Arguments& arguments);
+
+}  // namespace soroprof

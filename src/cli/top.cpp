@@ -1,0 +1,57 @@
+#include "report/top.h"
+
+#include <fmt/format.h>
+
+#include "base/json.h"
+#include "base/text.h"
+#include "cli/command.h"
+#include "cli/output.h"
+#include "cli/sources.h"
+#include "report/json_report.h"
+
+namespace soroprof {
+namespace {
+
+std::string table(const Profile& profile, const Arguments& arguments) {
+  const Ranking ranking{&chosen_metric(arguments),
+                        arguments.number("--limit").value_or(Ranking().rows),
+                        arguments.has("--total")};
+  if (!arguments.has("--lines")) return top_functions(profile, ranking);
+  std::string lines = top_lines(profile, ranking);
+  if (lines.empty() && total_of(profile, *ranking.metric) > 0) {
+    throw Error(
+        "none of this trace's cost has a source line",
+        "Run it again with the contract's debug build: soroprof debug TRACE --symbols DEBUG.wasm");
+  }
+  return lines;
+}
+
+ExitCode top(const Arguments& arguments) {
+  const Metric& metric = chosen_metric(arguments);
+  const Profile profile = named_profile(read_trace(chosen_trace(arguments)), arguments);
+  warn_of_doubts(profile);
+  if (arguments.has("--json")) {
+    write_file("-", to_text(full_report(profile), 2) + "\n");
+    return ExitCode::done;
+  }
+  require_tree(profile.run);
+  write_file(
+      "-", fmt::format("{}: {} {} ({})\n\n{}", profile.run.call, grouped(total_of(profile, metric)),
+                       metric.label, name_of(profile.run.fidelity), table(profile, arguments)));
+  return ExitCode::done;
+}
+
+Command command() {
+  return {"top", "Rank the frames or the lines of a trace", "soroprof top swap.trace.json --lines",
+          trace_options() + view_options() +
+              Options{{"-n,--limit", "N", "How many rows to print, or 0 for all [20]"},
+                      {"--total", "", "Rank by cost with callees, not by own cost"},
+                      {"--lines", "", "Rank source lines"},
+                      {"--json", "", "Print the report as JSON"}},
+          top};
+}
+
+const Registration registration(80, command);
+
+}  // namespace
+}  // namespace soroprof

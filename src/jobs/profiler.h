@@ -1,0 +1,30 @@
+// The whole job for one call: record it, replay it, and say how far the result can be trusted.
+#pragma once
+
+#include "ledger/past_call.h"
+#include "replay/replay.h"
+#include "symbols/symbol_finder.h"
+#include "trace/trace.h"
+
+namespace soroprof {
+
+class Profiler {
+ public:
+  // With no finder, Wasm functions keep their numbers.
+  explicit Profiler(ReplayOptions options = {}, SymbolFinder* finder = nullptr)
+      : options_(options), finder_(finder) {}
+
+  [[nodiscard]] Trace past_call(PastCall call) const;
+  // Runs the trace's invocation, keeping what the trace says of where that came from.
+  [[nodiscard]] Trace run(Trace trace) const;
+  [[nodiscard]] Trace finish(Trace trace, const Recording& recording) const;
+
+ private:
+  ReplayOptions options_;
+  SymbolFinder* finder_;
+};
+
+// Makes the trace's call one of another protocol. It must then be run again.
+void move_to_protocol(Trace& trace, std::uint32_t protocol);
+
+}  // namespace soroprof
