@@ -2,6 +2,8 @@
 # scripts/cargo.sh builds each and copies the result here, so that Cargo's own output can stay in
 # the user's cache, where every checkout finds the hosts already compiled.
 
+set(SOROPROF_CARGO "${PROJECT_SOURCE_DIR}/scripts/cargo.sh" CACHE FILEPATH
+    "What builds the Rust parts; `true` if they have been put in the build folder already")
 set(rust_output "${PROJECT_BINARY_DIR}/rust")
 string(REPLACE ";" "," protocol_list "${SOROPROF_PROTOCOLS}")
 
@@ -15,7 +17,7 @@ function(add_cargo_build part)
   list(FILTER sources EXCLUDE REGEX "/target/")
   add_custom_command(
     OUTPUT ${arg_OUTPUT}
-    COMMAND "${PROJECT_SOURCE_DIR}/scripts/cargo.sh" ${part} "${PROJECT_BINARY_DIR}" ${protocol_list}
+    COMMAND "${SOROPROF_CARGO}" ${part} "${PROJECT_BINARY_DIR}" ${protocol_list}
     DEPENDS ${sources} "${PROJECT_SOURCE_DIR}/scripts/cargo.sh"
     COMMENT "Building the ${part} with Cargo"
     USES_TERMINAL VERBATIM)
