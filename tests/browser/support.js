@@ -16,6 +16,20 @@ export function soroprof(...words) {
   return execFileSync(join(root, 'build/release/soroprof'), words, { cwd: folder, env, encoding: 'utf8', stdio: 'pipe' });
 }
 
+const data = process.env.SOROPROF_TEST_DATA || join(root, '../shared/data');
+/** The options of a test that reads the shared data. In CI it runs, and fails, without them. */
+export const needsData = { skip: !existsSync(data) && process.env.CI !== 'true' && `there is no test data in ${data}` };
+export const dataFile = (name) => join(data, name);
+
+/** The options that read one of stellar-core's test chains. */
+export function coreChain(file) {
+  return ['--ledgers', dataFile(`core/p27/${file}`), '--settings', dataFile('settings/core-p27.json'), '--network-passphrase', '(V) (;,,;) (V)'];
+}
+
+export function additionCall() {
+  return ['309bf1f56c6d350dd1642d5bd27c63aa492ea021a8493e8a83a85438064b34e4', ...coreChain('302126e9bbf11954.xdr')];
+}
+
 function findChromium() {
   const folders = process.env.PATH.split(delimiter);
   const candidates = ['chromium', 'google-chrome', 'chromium-browser'].flatMap((name) => folders.map((it) => join(it, name)));
@@ -37,13 +51,17 @@ after(async () => {
 export async function withPage(file, options, use) {
   const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
   const page = await context.newPage();
+  page.setDefaultTimeout(20000);
   const address = pathToFileURL(join(folder, file)).href;
   const problems = [];
   page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
   page.on('pageerror', (error) => problems.push(error.message));
-  page.on('request', (request) => request.url() !== address && problems.push(`requested ${request.url()}`));
-  await page.goto(address);
-  await use(page);
-  await context.close();
+  page.on('request', (request) => request.url().split('#')[0] !== address && problems.push(`requested ${request.url()}`));
+  try {
+    await page.goto(address);
+    await use(page);
+  } finally {
+    await context.close();
+  }
   assert.deepEqual(problems, []);
 }
