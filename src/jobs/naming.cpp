@@ -1,5 +1,7 @@
 #include "jobs/naming.h"
 
+#include <algorithm>
+
 #include "base/json.h"
 #include "base/text.h"
 #include "host/call_summary.h"
@@ -25,19 +27,27 @@ std::string asset_name(const Json& instance) {
 
 }  // namespace
 
-void add_symbols(Trace& trace, SymbolFinder& finder) {
-  const Invocation& invocation = trace.invocation.value();
-  const HostInfo& host = host_info(invocation.ledger.protocol);
-  const ImportNamer name_import = [&](const wasm::Import& import) {
+const SymbolTable& symbols_of(ByteView wasm, std::uint32_t protocol, SymbolFinder& finder) {
+  const HostInfo& host = host_info(protocol);
+  return finder.symbols_for(wasm, [&](const wasm::Import& import) {
     const HostFunction* function = host.imported(import.module, import.name);
     return function != nullptr ? function->name : import.module + "." + import.name;
-  };
+  });
+}
+
+void add_symbols(Trace& trace, SymbolFinder& finder) {
+  const Invocation& invocation = trace.invocation.value();
   for (const FootprintEntry& entry : invocation.footprint) {
     if (!xdr::is_code(entry.key) || entry.entry.empty()) continue;
     SymbolTable& table = trace.symbols[to_hex(xdr::hash_in(entry.key))];
-    const SymbolTable& found = finder.symbols_for(xdr::wasm_of(entry.entry), name_import);
+    const SymbolTable& found =
+        symbols_of(xdr::wasm_of(entry.entry), invocation.ledger.protocol, finder);
     if (found.has_lines() || !table.has_lines()) table = found;
   }
+  const auto has_lines = [](const auto& item) { return item.second.has_lines(); };
+  const bool runs_wasm =
+      summarize_call(invocation.function).kind == "invoke_contract" && !trace.symbols.empty();
+  finder.conclude(!runs_wasm || std::ranges::any_of(trace.symbols, has_lines));
 }
 
 void add_contract_names(Trace& trace) {

@@ -6,6 +6,8 @@
 
 namespace soroprof {
 
+const SymbolTable& symbols_of(ByteView wasm, std::uint32_t protocol, SymbolFinder& finder);
+
 // Keeps what the trace has, unless `finder` has lines that it lacks.
 void add_symbols(Trace& trace, SymbolFinder& finder);
 // Asset contracts are named by their asset, and Wasm by its crate.

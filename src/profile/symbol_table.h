@@ -31,6 +31,11 @@ using SourceStack = std::vector<SourceFrame>;
 struct SymbolTable {
   std::string crate;
   std::string workspace;  // The folder that the author's paths are relative to, if it is known.
+
+  // Whether this machine shows that folder to be the user's. DWARF and traces can claim anything,
+  // so it is never stored.
+  bool workspace_is_ours = false;
+  std::map<std::string, std::vector<std::string>> built_in_source;  // The demo's, by file and line.
   // By Wasm function.
   std::map<std::uint32_t, std::string> names;
   std::map<std::uint32_t, std::string> wraps;

@@ -38,8 +38,7 @@ void add_module_names(SymbolTable& table, const wasm::Module& module,
     add(function, short_name(demangle(symbol)));
   }
   for (const wasm::Export& entry : module.exports) add(entry.function, entry.name);
-  for (auto function = static_cast<std::uint32_t>(module.imports.size());
-       function < module.function_types.size(); ++function) {
+  for (const std::uint32_t function : module.own_functions()) {
     if (table.names.contains(function)) continue;
     std::string wraps = wrapped_by(module, function, name_import);
     if (!wraps.empty()) table.wraps[function] = std::move(wraps);

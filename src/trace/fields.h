@@ -72,6 +72,7 @@ void fields(auto& io, SourceFrame& it) { io.row(it.function, it.file, it.line); 
 void fields(auto& io, SymbolTable& table) {
   io.maybe("crate", table.crate);
   io.maybe("workspace", table.workspace);
+  io.maybe("built_in_source", table.built_in_source);
   io("names", table.names);
   io("wraps", table.wraps);
   io("sources", table.sources);

@@ -1,6 +1,7 @@
 #include "wasm/module.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "base/byte_reader.h"
 #include "wasm/instruction.h"
@@ -154,6 +155,12 @@ Bytes Module::custom(std::string_view name) const {
     if (section.id == SectionId::custom && section.name == name) contents += payload(section);
   }
   return contents;
+}
+
+std::vector<std::uint32_t> Module::own_functions() const {
+  std::vector<std::uint32_t> functions(bodies.size());
+  std::iota(functions.begin(), functions.end(), imports.size());
+  return functions;
 }
 
 const FunctionType& Module::type_of(std::uint32_t function) const {

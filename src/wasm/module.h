@@ -89,6 +89,8 @@ struct Module {
   // All sections of that name, end to end.
   [[nodiscard]] Bytes custom(std::string_view name) const;
   [[nodiscard]] bool is_import(std::uint32_t function) const { return function < imports.size(); }
+  // The indices of those that are not imports.
+  [[nodiscard]] std::vector<std::uint32_t> own_functions() const;
   [[nodiscard]] const FunctionType& type_of(std::uint32_t function) const;
   [[nodiscard]] const Body& body_of(std::uint32_t function) const;
   [[nodiscard]] std::optional<std::uint32_t> exported(std::string_view name) const;

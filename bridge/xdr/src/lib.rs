@@ -127,6 +127,8 @@ mod ffi {
         fn spec_to_json(section: &[u8]) -> Result<String>;
         /// The `ScVal` that stellar-cli makes of `text`, for an `ScSpecTypeDef` given as JSON.
         fn parse_argument(section: &[u8], kind: &str, text: &str) -> Result<Vec<u8>>;
+        /// The module with the spec entries that its code never uses left out, as stellar-cli does.
+        fn shake_spec(wasm: &[u8]) -> Result<Vec<u8>>;
         /// An `ScVal` as stellar-cli prints it.
         fn print_result(section: &[u8], kind: &str, value: &[u8]) -> Result<String>;
     }
@@ -201,6 +203,10 @@ fn spec_to_json(section: &[u8]) -> Fallible<String> {
 
 fn parse_argument(section: &[u8], kind: &str, text: &str) -> Fallible<Vec<u8>> {
     guarded(|| spec::parse_argument(section, kind, text))
+}
+
+fn shake_spec(wasm: &[u8]) -> Fallible<Vec<u8>> {
+    guarded(|| spec::shake(wasm))
 }
 
 fn print_result(section: &[u8], kind: &str, value: &[u8]) -> Fallible<String> {

@@ -1,7 +1,8 @@
 //! Arguments and results typed by a contract's spec, with stellar-cli's own parser.
 
 use crate::{Fallible, MAX_DEPTH};
-use soroban_spec_tools::Spec;
+use soroban_spec::shaking;
+use soroban_spec_tools::{contract, wasm::replace_custom_section, Spec};
 use spec_xdr::{Limited, Limits, ReadXdr, ScSpecEntry, ScVal, WriteXdr};
 
 fn limits(bytes: &[u8]) -> Limits {
@@ -29,4 +30,21 @@ pub fn print_result(section: &[u8], kind: &str, value: &[u8]) -> Fallible<String
     let value = ScVal::from_xdr(value, limits(value))?;
     let json = Spec::new(&entries(section)?).xdr_to_json(&value, &serde_json::from_str(kind)?)?;
     Ok(json.to_string())
+}
+
+pub fn shake(wasm: &[u8]) -> Fallible<Vec<u8>> {
+    let contract = contract::Spec::new(wasm)?;
+    // Only these SDKs mark the entries that are in use.
+    if shaking::spec_shaking_version_for_meta(&contract.meta) != 2 {
+        return Ok(wasm.into());
+    }
+    let mut kept: Vec<Vec<u8>> = Vec::new();
+    for entry in shaking::filter(contract.spec, &shaking::find_all(wasm)) {
+        let entry = entry.to_xdr(Limits::none())?;
+        if !kept.contains(&entry) {
+            kept.push(entry);
+        }
+    }
+    let section = kept.concat();
+    Ok(replace_custom_section(wasm, "contractspecv0", &section)?)
 }

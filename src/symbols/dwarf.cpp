@@ -1,0 +1,97 @@
+#include "symbols/dwarf.h"
+
+#include <llvm/DebugInfo/DWARF/DWARFCompileUnit.h>
+#include <llvm/DebugInfo/DWARF/DWARFContext.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+#include <algorithm>
+
+#include "wasm/instruction.h"
+
+namespace soroprof {
+namespace {
+
+using Sections = llvm::StringMap<std::unique_ptr<llvm::MemoryBuffer>>;
+
+Sections sections_of(const wasm::Module& module) {
+  Sections sections;
+  for (const wasm::Section& section : module.sections) {
+    if (!section.name.starts_with(".debug_")) continue;
+    const ByteView bytes = module.payload(section);
+    sections[section.name.substr(1)] =
+        llvm::MemoryBuffer::getMemBuffer({bytes.data(), bytes.size()}, "", false);
+  }
+  return sections;
+}
+
+std::string text_of(const char* text) { return text == nullptr ? "" : text; }
+
+// Optimisers differ on whether a function starts at its size, its locals or its first instruction.
+bool is_a_body(const wasm::Module& module, std::uint64_t start, std::uint64_t end) {
+  constexpr std::uint64_t longest_size_field = 5;
+  const auto body = std::ranges::lower_bound(module.bodies, end, {}, &wasm::Body::end);
+  return body != module.bodies.end() && body->end == end && start <= body->start &&
+         start + longest_size_field >= body->start;
+}
+
+void read_unit(llvm::DWARFUnit& unit, const wasm::Module& module, Dwarf& dwarf) {
+  // The linker gives code that it dropped one of these addresses.
+  constexpr std::uint64_t first_tombstone = 0xffff'fffe;
+  dwarf.unit_folders.push_back(text_of(unit.getCompilationDir()));
+  dwarf.unit_names.push_back(text_of(unit.getUnitDIE(false).getShortName()));
+  for (const llvm::DWARFDebugInfoEntry& entry : unit.dies()) {
+    const llvm::DWARFDie die(&unit, &entry);
+    std::uint64_t start = 0;
+    std::uint64_t end = 0;
+    std::uint64_t section = 0;
+    if (!die.isSubprogramDIE() || !die.getLowAndHighPC(start, end, section)) continue;
+    if (start == 0 || start >= first_tombstone) continue;
+    ++dwarf.functions;
+    if (!is_a_body(module, start, end)) ++dwarf.misplaced_functions;
+  }
+}
+
+std::vector<DwarfFrame> stack_at(llvm::DWARFContext& context, std::uint32_t offset) {
+  llvm::DWARFUnit* unit = context.getDIEsForAddress(offset).CompileUnit;
+  if (unit == nullptr) return {};
+  llvm::SmallVector<llvm::DWARFDie, 16> chain;
+  unit->getInlinedChainForAddress(offset, chain);
+  const llvm::DIInliningInfo lines = context.getInliningInfoForAddress(
+      {offset}, {llvm::DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath,
+                 llvm::DINameKind::LinkageName});
+  std::vector<DwarfFrame> stack;
+  if (chain.size() != lines.getNumberOfFrames()) return stack;
+  for (auto index = static_cast<unsigned>(chain.size()); index-- > 0;) {
+    const llvm::DILineInfo& line = lines.getFrame(index);
+    const llvm::DWARFDie origin =
+        chain[index].getAttributeValueAsReferencedDie(llvm::dwarf::DW_AT_abstract_origin);
+    const auto known = [](const std::string& text) {
+      return text == llvm::DILineInfo::BadString ? "" : text;
+    };
+    stack.push_back({(origin.isValid() ? origin : chain[index]).getOffset(),
+                     known(line.FunctionName), known(line.FileName), line.Line, line.StartLine});
+  }
+  return stack;
+}
+
+}  // namespace
+
+Dwarf read_dwarf(const wasm::Module& module) {
+  constexpr std::uint8_t address_size = 4;
+  const Sections sections = sections_of(module);
+  const auto ignore = [](llvm::Error error) { llvm::consumeError(std::move(error)); };
+  const auto context = llvm::DWARFContext::create(sections, address_size, true, ignore, ignore);
+  Dwarf dwarf;
+  for (const auto& unit : context->compile_units()) read_unit(*unit, module, dwarf);
+  if (dwarf.functions == dwarf.misplaced_functions) return dwarf;
+  for (const std::uint32_t function : module.own_functions()) {
+    const std::uint32_t start = module.body_of(function).start;
+    dwarf.stacks[start] = stack_at(*context, start);
+    for (const wasm::Instruction& instruction : wasm::read_body(module, function).instructions) {
+      dwarf.stacks[instruction.offset] = stack_at(*context, instruction.offset);
+    }
+  }
+  return dwarf;
+}
+
+}  // namespace soroprof

@@ -1,0 +1,80 @@
+#include "symbols/origins.h"
+
+#include <algorithm>
+
+#include "wasm/instruction.h"
+
+namespace soroprof {
+namespace {
+
+using wasm::Instruction;
+using wasm::Opcode;
+using Code = std::vector<Instruction>;
+
+std::uint32_t code_position(const wasm::Module& module) {
+  return static_cast<std::uint32_t>(module.code().data() - module.bytes.data());
+}
+
+bool moves_local(const Instruction& instruction) {
+  return instruction.opcode >= Opcode::local_get && instruction.opcode <= Opcode::local_tee;
+}
+
+bool is_structure(const Instruction& instruction) {
+  return instruction.opcode == Opcode::block || instruction.opcode == Opcode::end ||
+         instruction.opcode == Opcode::unreachable || instruction.opcode == Opcode::nop;
+}
+
+// Walks both in step. The map's side may have moves and empty structure that the other lacks.
+// Returns nothing unless every other instruction has its twin.
+Origins line_up(const Code& deployed, const Code& mapped, const SourceMap& map,
+                std::uint32_t map_start) {
+  const auto may_lack_twin = [](const Instruction& it) {
+    return moves_local(it) || is_structure(it);
+  };
+  Origins origins;
+  auto twin = mapped.begin();
+  for (const Instruction& instruction : deployed) {
+    auto candidate = twin;
+    while (candidate != mapped.end() && candidate->opcode != instruction.opcode &&
+           may_lack_twin(*candidate))
+      ++candidate;
+    if (candidate == mapped.end() || candidate->opcode != instruction.opcode) {
+      if (may_lack_twin(instruction)) continue;
+      return {};
+    }
+    // Only local indices and branch depths may differ between twins.
+    const bool branches = instruction.opcode == Opcode::br || instruction.opcode == Opcode::br_if;
+    if (!may_lack_twin(instruction) && !branches && instruction.immediate != candidate->immediate)
+      return {};
+    if (const auto origin = map.find(map_start + candidate->offset); origin != map.end()) {
+      origins[instruction.offset] = origin->second;
+    }
+    twin = candidate + 1;
+  }
+  return origins;
+}
+
+}  // namespace
+
+Origins trace_origins(Binaryen& binaryen, const wasm::Module& original,
+                      const std::vector<std::string>& options, const wasm::Module& optimized) {
+  SourceMap map;
+  for (const std::uint32_t function : original.own_functions()) {
+    for (const Instruction& instruction : wasm::read_body(original, function).instructions) {
+      map[code_position(original) + instruction.offset] = instruction.offset;
+    }
+  }
+  const wasm::Module mapped = wasm::decode(binaryen.optimize(original.bytes, options, &map));
+  Origins origins;
+  if (mapped.function_types.size() != optimized.function_types.size() ||
+      mapped.bodies.size() != optimized.bodies.size())
+    return origins;
+  for (const std::uint32_t function : optimized.own_functions()) {
+    origins.merge(line_up(wasm::read_body(optimized, function).instructions,
+                          wasm::read_body(mapped, function).instructions, map,
+                          code_position(mapped)));
+  }
+  return origins;
+}
+
+}  // namespace soroprof

@@ -1,0 +1,49 @@
+// A file is the debug build with one more custom section. docs/formats.md describes it.
+#include "symbols/symbol_store.h"
+
+#include "base/byte_reader.h"
+#include "base/crypto.h"
+#include "wasm/custom_sections.h"
+
+namespace soroprof {
+namespace {
+
+constexpr std::string_view section_name = "soroprof.symbols";
+constexpr std::uint64_t format_version = 1;
+
+}  // namespace
+
+Path SymbolStore::file_for(const wasm::Module& deployed) const {
+  return folder_ / (to_hex(sha256(deployed.code())) + ".wasm");
+}
+
+void SymbolStore::add(const wasm::Module& deployed, const StoredSymbols& symbols) const {
+  Bytes section =
+      leb128(format_version) + sha256(deployed.code()) + leb128(symbols.origins ? 1 : 0);
+  for (const auto& [offset, origin] : symbols.origins.value_or(Origins()))
+    section += leb128(offset) + leb128(origin);
+  std::filesystem::create_directories(folder_);
+  write_file(file_for(deployed),
+             symbols.debug_build.bytes + wasm::custom_section(section_name, section));
+}
+
+std::optional<StoredSymbols> SymbolStore::find(const wasm::Module& deployed) const {
+  const Path file = file_for(deployed);
+  if (std::error_code ignored; !std::filesystem::exists(file, ignored)) return std::nullopt;
+  StoredSymbols symbols{wasm::decode(read_file(file))};
+  const Bytes section = symbols.debug_build.custom(section_name);
+  ByteReader reader(section);
+  if (reader.leb128() != format_version) throw Malformed("it is from a newer soroprof");
+  if (reader.take(hash_size) != sha256(deployed.code())) throw Malformed("it is for other code");
+  if (reader.leb128() == 0) {
+    if (symbols.debug_build.code() != deployed.code()) throw Malformed("it is for other code");
+    return symbols;
+  }
+  for (symbols.origins.emplace(); !reader.done();) {
+    const std::uint32_t offset = reader.leb128_32();
+    (*symbols.origins)[offset] = reader.leb128_32();
+  }
+  return symbols;
+}
+
+}  // namespace soroprof

@@ -1,0 +1,38 @@
+#include "wasm/custom_sections.h"
+
+#include <algorithm>
+
+namespace soroprof::wasm {
+namespace {
+
+bool is_dwarf(const Section& section) { return section.name.starts_with(".debug_"); }
+
+bool is_stripped_by_cargo(const Section& section) {
+  const std::string& name = section.name;
+  return is_dwarf(section) || name == "name" || name == "producers" || name == "target_features";
+}
+
+Bytes without(const Module& module, bool (*is_dropped)(const Section&)) {
+  Bytes bytes =
+      module.bytes.substr(0, module.sections.empty() ? Bytes::npos : module.sections[0].start);
+  for (const Section& section : module.sections) {
+    if (!is_dropped(section))
+      bytes.append(module.bytes, section.start, section.end - section.start);
+  }
+  return bytes;
+}
+
+}  // namespace
+
+bool has_dwarf(const Module& module) { return std::ranges::any_of(module.sections, is_dwarf); }
+
+Bytes without_dwarf(const Module& module) { return without(module, is_dwarf); }
+
+Bytes stripped(const Module& module) { return without(module, is_stripped_by_cargo); }
+
+Bytes custom_section(std::string_view name, ByteView contents) {
+  const Bytes payload = leb128(name.size()).append(name).append(contents);
+  return '\0' + leb128(payload.size()) + payload;
+}
+
+}  // namespace soroprof::wasm

@@ -1,0 +1,17 @@
+// The sections that carry no code.
+#pragma once
+
+#include "wasm/module.h"
+
+namespace soroprof::wasm {
+
+bool has_dwarf(const Module& module);
+
+Bytes without_dwarf(const Module& module);
+// Without what Cargo's `strip` removes: DWARF, names, producers and target features.
+Bytes stripped(const Module& module);
+
+// A whole section, to append to a module.
+Bytes custom_section(std::string_view name, ByteView contents);
+
+}  // namespace soroprof::wasm
