@@ -2,3 +2,9 @@
 set(below ${parts})
 list(REMOVE_ITEM below cli jobs report terminal)
 add_part(USES ${below})
+
+set(demo "${PROJECT_SOURCE_DIR}/examples/payroll")
+embed(jobs demo_wasm "${rust_output}/payroll.wasm")
+embed(jobs demo_source "${demo}/src/lib.rs")
+embed(jobs demo_toml "${demo}/soroprof.toml")
+add_dependencies(jobs cargo_demo)

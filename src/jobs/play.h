@@ -1,0 +1,30 @@
+// Plays a scenario, and profiles its named calls.
+#pragma once
+
+#include <functional>
+
+#include "jobs/profiler.h"
+#include "local/scenario.h"
+#include "local/world.h"
+
+namespace soroprof {
+
+// Fills in each contract's code: reads its file, or builds its crate.
+void load_code(Scenario& scenario, SymbolFinder& finder, const Tell& tell);
+
+// What the scenario asks for, where `overrides` are silent.
+World world_for(const Scenario& scenario, WorldOptions overrides = {});
+
+struct Audience {
+  // Which named calls to profile; by default all. The others still run, for their effects.
+  std::function<bool(const ScenarioCall&)> wants;
+  std::function<void(const ScenarioCall&, Trace)> profiled;
+};
+
+// Returns a line for each expectation that was not met. A set-up call that fails unasked throws an
+// Error. Of a call that repeats, the last round is profiled.
+std::vector<std::string> play(const Scenario& scenario, const World& world,
+                              const ReplayOptions& replay, SymbolFinder& finder,
+                              const Audience& audience);
+
+}  // namespace soroprof

@@ -1,0 +1,35 @@
+// What Cargo says of the workspace that a crate is in.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/files.h"
+
+namespace soroprof {
+
+struct CargoPackage {
+  std::string name;
+  Path manifest;
+  std::string
+      library;  // The name of its Wasm file, without the extension; empty if it has no library.
+  bool is_contract = false;
+  bool is_default = false;  // Built when no package is named.
+  std::vector<std::string> features;
+};
+
+struct CargoWorkspace {
+  Path manifest;  // The one that was asked about.
+  Path root;
+  Path target_folder;
+  std::vector<CargoPackage> packages;
+  bool strips_names = false;  // In the release profile.
+};
+
+// `crate` is a folder, or its Cargo.toml.
+CargoWorkspace read_workspace(const Path& crate);
+
+// As stellar-cli chooses: the package named, else the manifest's own, else every default contract.
+std::vector<CargoPackage> chosen_packages(const CargoWorkspace& workspace, const std::string& name);
+
+}  // namespace soroprof
