@@ -7,12 +7,19 @@
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/sources.h"
+#include "report/annotated_source.h"
 #include "report/json_report.h"
+#include "symbols/source_text.h"
 
 namespace soroprof {
 namespace {
 
-std::string table(const Profile& profile, const Arguments& arguments) {
+std::string table(const Profile& profile, const Symbols& symbols, const Arguments& arguments) {
+  if (const auto function = arguments.text("--source")) {
+    return annotated_source(profile, chosen_metric(arguments), *function, [&](const Frame& frame) {
+      return local_source(symbols.at(frame.wasm), frame.file);
+    });
+  }
   const Ranking ranking{&chosen_metric(arguments),
                         arguments.number("--limit").value_or(Ranking().rows),
                         arguments.has("--total")};
@@ -28,7 +35,8 @@ std::string table(const Profile& profile, const Arguments& arguments) {
 
 ExitCode top(const Arguments& arguments) {
   const Metric& metric = chosen_metric(arguments);
-  const Profile profile = named_profile(read_trace(chosen_trace(arguments)), arguments);
+  const Trace trace = read_trace(chosen_trace(arguments));
+  const Profile profile = named_profile(trace, arguments);
   warn_of_doubts(profile);
   if (arguments.has("--json")) {
     write_file("-", to_text(full_report(profile), 2) + "\n");
@@ -37,7 +45,8 @@ ExitCode top(const Arguments& arguments) {
   require_tree(profile.run);
   write_file(
       "-", fmt::format("{}: {} {} ({})\n\n{}", profile.run.call, grouped(total_of(profile, metric)),
-                       metric.label, name_of(profile.run.fidelity), table(profile, arguments)));
+                       metric.label, name_of(profile.run.fidelity),
+                       table(profile, trace.symbols, arguments)));
   return ExitCode::done;
 }
 
@@ -47,6 +56,8 @@ Command command() {
               Options{{"-n,--limit", "N", "How many rows to print, or 0 for all [20]"},
                       {"--total", "", "Rank by cost with callees, not by own cost"},
                       {"--lines", "", "Rank source lines"},
+                      {"--source", "FUNCTION",
+                       "Print that function's source, with the cost of each line"},
                       {"--json", "", "Print the report as JSON"}},
           top};
 }
