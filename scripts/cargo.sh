@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds one of the Rust parts and copies it into the CMake build folder.
-# Usage: cargo.sh bridge|discoverer|demo BUILD_FOLDER PROTOCOL,PROTOCOL…
+# Usage: cargo.sh bridge|discoverer|demo|contracts BUILD_FOLDER PROTOCOL,PROTOCOL…
 set -euo pipefail
 # shellcheck source=scripts/environment.sh
 source "$(dirname "$0")/environment.sh"
@@ -13,6 +13,18 @@ mkdir -p "$build/rust/include/bridge" "$build/rust/include/rust"
 
 # One package at a time: see bridge/Cargo.toml.
 bridge_build() { cargo build --locked --release --manifest-path "$root/bridge/Cargo.toml" "$@"; }
+
+# Usage: contracts WORKSPACE OUTPUT_FOLDER CRATE…
+contracts() {
+  local options=(--locked --profile profiling --target wasm32v1-none --manifest-path "$root/$1/Cargo.toml")
+  local output=$2 crate
+  shift 2
+  # Another checkout's build of a contract could pass for this one's.
+  cargo clean --quiet "${@/#/--package=}" "${options[@]}"
+  cargo build "${options[@]}"
+  mkdir -p "$output"
+  for crate; do cp "$CARGO_TARGET_DIR/wasm32v1-none/profiling/$crate.wasm" "$output"; done
+}
 
 case $part in
   bridge)
@@ -30,11 +42,10 @@ case $part in
     bridge_build -p soroprof-discover --features "$features"
     place "$CARGO_TARGET_DIR/release/soroprof-discover" "$build/soroprof-discover"
     ;;
-  demo)
-    contract=(--locked --profile profiling --target wasm32v1-none --manifest-path "$root/examples/payroll/Cargo.toml")
-    # Another checkout's build of the contract could pass for this one's.
-    cargo clean --quiet -p payroll "${contract[@]}"
-    cargo build "${contract[@]}"
-    cp "$CARGO_TARGET_DIR/wasm32v1-none/profiling/payroll.wasm" "$build/rust/payroll.wasm"
+  demo) contracts examples/payroll "$build/rust" payroll ;;
+  contracts)
+    crates=("$root"/tests/contracts/*/src)
+    crates=("${crates[@]%/src}")
+    contracts tests/contracts "$build/rust/contracts" "${crates[@]##*/}"
     ;;
 esac

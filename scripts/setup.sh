@@ -77,3 +77,11 @@ if [[ $purpose == check && ! $root/node_modules/.package-lock.json -nt $root/pac
   say "Installing the viewer's test tools with npm."
   npm ci --prefix "$root" --no-audit --no-fund
 fi
+if [[ $purpose == check && ! -e $cache/binaryen/node_modules/binaryen/bin/wasm-opt ]]; then
+  say "Installing Binaryen 116, the optimiser of stellar-cli, with npm."
+  npm install --prefix "$cache/binaryen" --no-audit --no-fund --ignore-scripts binaryen@116.0.0
+fi
+if [[ $purpose == check && ! -e $root/examples/blend/wasm/pool.wasm ]]; then
+  say "Fetching Blend's contracts for the example."
+  "$root/examples/blend/fetch.sh"
+fi

@@ -153,9 +153,15 @@ void Stage::place_code(const ScenarioContract& contract) {
   const SpecFunction constructor{
       "the constructor", "", declared != nullptr ? declared->parameters : std::vector<Parameter>()};
   located(contract.origin.of("constructor"), [&] {
-    const Names known = names(!contract.origin.table.empty());
-    sandbox_.deploy(contract.name, hash,
-                    typed_arguments(spec, constructor, contract.constructor, known), what);
+    const bool in_file = !contract.origin.table.empty();
+    std::vector<Bytes> arguments;
+    try {
+      arguments = typed_arguments(spec, constructor, contract.constructor, names(in_file));
+    } catch (Error& error) {
+      if (!in_file) error.remedy += " Give each before the `--`, as --constructor NAME=VALUE.";
+      throw;
+    }
+    sandbox_.deploy(contract.name, hash, arguments, what);
   });
 }
 

@@ -39,19 +39,22 @@ void read_unit(llvm::DWARFUnit& unit, const wasm::Module& module, Dwarf& dwarf) 
   constexpr std::uint64_t first_tombstone = 0xffff'fffe;
   dwarf.unit_folders.push_back(text_of(unit.getCompilationDir()));
   dwarf.unit_names.push_back(text_of(unit.getUnitDIE(false).getShortName()));
-  for (const llvm::DWARFDebugInfoEntry& entry : unit.dies()) {
-    const llvm::DWARFDie die(&unit, &entry);
-    std::uint64_t start = 0;
-    std::uint64_t end = 0;
-    std::uint64_t section = 0;
-    if (!die.isSubprogramDIE() || !die.getLowAndHighPC(start, end, section)) continue;
-    if (start == 0 || start >= first_tombstone) continue;
+  const auto count = [&](std::uint64_t start, std::uint64_t end) {
+    if (start == 0 || start >= first_tombstone) return;
     ++dwarf.functions;
     if (!is_a_body(module, start, end)) ++dwarf.misplaced_functions;
+  };
+  // A unit has a range for each function, whether or not that has an entry.
+  if (auto ranges = unit.collectAddressRanges()) {
+    for (const llvm::DWARFAddressRange& range : *ranges) count(range.LowPC, range.HighPC);
+  } else {
+    llvm::consumeError(ranges.takeError());
   }
 }
 
-std::vector<DwarfFrame> stack_at(llvm::DWARFContext& context, std::uint32_t offset) {
+// With line tables only, a function into which nothing was inlined has no entry. `bare` stands in.
+std::vector<DwarfFrame> stack_at(llvm::DWARFContext& context, std::uint32_t offset,
+                                 DwarfFrame bare) {
   llvm::DWARFUnit* unit = context.getDIEsForAddress(offset).CompileUnit;
   if (unit == nullptr) return {};
   llvm::SmallVector<llvm::DWARFDie, 16> chain;
@@ -59,15 +62,20 @@ std::vector<DwarfFrame> stack_at(llvm::DWARFContext& context, std::uint32_t offs
   const llvm::DIInliningInfo lines = context.getInliningInfoForAddress(
       {offset}, {llvm::DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath,
                  llvm::DINameKind::LinkageName});
+  const auto known = [](const std::string& text) {
+    return text == llvm::DILineInfo::BadString ? "" : text;
+  };
+  if (chain.empty() && lines.getNumberOfFrames() == 1) {
+    bare.file = known(lines.getFrame(0).FileName);
+    bare.line = lines.getFrame(0).Line;
+    return {std::move(bare)};
+  }
   std::vector<DwarfFrame> stack;
   if (chain.size() != lines.getNumberOfFrames()) return stack;
   for (auto index = static_cast<unsigned>(chain.size()); index-- > 0;) {
     const llvm::DILineInfo& line = lines.getFrame(index);
     const llvm::DWARFDie origin =
         chain[index].getAttributeValueAsReferencedDie(llvm::dwarf::DW_AT_abstract_origin);
-    const auto known = [](const std::string& text) {
-      return text == llvm::DILineInfo::BadString ? "" : text;
-    };
     stack.push_back({(origin.isValid() ? origin : chain[index]).getOffset(),
                      known(line.FunctionName), known(line.FileName), line.Line, line.StartLine});
   }
@@ -84,11 +92,15 @@ Dwarf read_dwarf(const wasm::Module& module) {
   Dwarf dwarf;
   for (const auto& unit : context->compile_units()) read_unit(*unit, module, dwarf);
   if (dwarf.functions == dwarf.misplaced_functions) return dwarf;
+  auto names = wasm::function_names(module);
+  for (const wasm::Export& entry : module.exports) names.emplace(entry.function, entry.name);
   for (const std::uint32_t function : module.own_functions()) {
+    // Its number is past the offset of any entry.
+    const DwarfFrame bare{UINT64_MAX - function, names[function]};
     const std::uint32_t start = module.body_of(function).start;
-    dwarf.stacks[start] = stack_at(*context, start);
+    dwarf.stacks[start] = stack_at(*context, start, bare);
     for (const wasm::Instruction& instruction : wasm::read_body(module, function).instructions) {
-      dwarf.stacks[instruction.offset] = stack_at(*context, instruction.offset);
+      dwarf.stacks[instruction.offset] = stack_at(*context, instruction.offset, bare);
     }
   }
   return dwarf;

@@ -1,0 +1,173 @@
+// `soroprof run` with a call on the command line.
+#include <gmock/gmock.h>
+
+#include "base/crypto.h"
+#include "base/text.h"
+#include "host/call_summary.h"
+#include "host/xdr.h"
+#include "local/local_ledger.h"
+#include "support/contracts.h"
+#include "support/data.h"
+#include "support/wat.h"
+
+namespace soroprof::test {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+Ran kitchen(const Words& call, const Words& options = {}) {
+  return Cli()(Words{"run", debug_build("kitchen"), "--json", "--constructor", "admin=boss"} +
+               options + Words{"--"} + call);
+}
+
+std::string short_address(const char* name) { return abbreviated(address_of(key_for(name))); }
+
+TEST(Run, TakesArgumentsAsStellarCliDoes) {
+  const std::pair<Words, std::string> cases[] = {
+      {{"numbers", "--small", "-5", "--wide=-170141183460469231731687303715884105728", "--huge",
+        "0x10", "--at", "9"},
+       "[-5, -170141183460469231731687303715884105728, 16, 9]"},
+      {{"texts", "--name", "hi", "--text", "$5 {i}", "--data", "00ff", "--is-on"},
+       R"(hi("$5 {i}", 0x00ff, true))"},
+      {{"texts", "--name", "\"hi\"", "--text", "12", "--data", "[1, 2]"},
+       R"(hi("12", 0x0102, false))"},
+      {{"order", "--order", R"({"owner": "alice", "amount": "7"})"},
+       "{amount: 7, memo: (), owner: " + short_address("alice") + "}"},
+      {{"shapes", "--shapes", R"(["Empty", {"Circle": 1}, {"Rectangle": [2, 3]}])", "--side", "2",
+        "--range", R"({"0": 1, "1": -1})"},
+       "[[Empty, Circle(1), Rectangle(2, 3)], 2, [1, -1]]"},
+      {{"shares", "--shares", R"({"bob": 3})", "--extra", R"({"u32": 4})"},
+       "[{" + short_address("bob") + ": 3}, 4]"},
+      {{"admin"}, short_address("boss")},
+  };
+  for (const auto& [call, result] : cases) {
+    const Ran ran = kitchen(call);
+    ASSERT_EQ(ran.code, 0) << ran.err;
+    EXPECT_EQ(ran.json()["result"], result);
+    EXPECT_EQ(ran.json()["protocol"], 29);
+    EXPECT_EQ(ran.json()["fidelity"], "unchecked");
+  }
+}
+
+TEST(Run, NamesWhatIsWrongAndWhatIsAccepted) {
+  const std::pair<Words, Words> cases[] = {
+      {{"ad"}, {"no function 'ad'", "admin", "numbers"}},
+      {{}, {"no function was given", "add --who <Address> --amount <u32>"}},
+      {{"add", "--who", "alice"}, {"'amount'", "amount: u32"}},
+      {{"add", "--whom", "alice"}, {"'whom'", "who: Address"}},
+      {{"add", "--who", "alice", "--amount", "-1"}, {"amount", "u32", "whole number"}},
+      {{"add", "--who", "alice", "--amount", "1.5"}, {"amount", "u32"}},
+      {{"add", "--who", "alice", "--amount"}, {"--amount has no value"}},
+      {{"add", "--who", address_of(key_for("alice")).substr(0, 55), "--amount", "1"},
+       {"not a valid address"}},
+      {{"order", "--order", R"({"owner": "a", "amount": 1, "meno": "x"})"},
+       {"no field 'meno'", "memo"}},
+      {{"order", "--order", R"({"owner": "a", "amount": 100000000000000000000000})"},
+       {"order.amount", "quotes"}},
+      {{"shapes", "--shapes", R"(["Square"])", "--side", "1", "--range", "[1, 1]"},
+       {"shapes[0]", "Rectangle"}},
+      {{"shapes", "--shapes", "[]", "--side", "3", "--range", "[1, 1]"}, {"side", "2 (Sell)"}},
+      {{"shapes", "--shapes", "[]", "--side", "1", "--range", "[1]"}, {"range", "2 values"}},
+  };
+  for (const auto& [call, phrases] : cases) expect_refusal(kitchen(call), phrases);
+  expect_refusal(Cli()({"run", debug_build("kitchen"), "--", "admin"}),
+                 {"constructor", "'admin'", "--constructor"});
+}
+
+TEST(Run, ListsTheFunctions) {
+  const std::string help = Cli().ok({"run", debug_build("kitchen"), "--", "--help"}).out;
+  for (const char* phrase : {"add --who <Address> --amount <u32>  -> u32",
+                             "Returns what it is given.", "--constructor admin=<Address>"})
+    EXPECT_THAT(help, HasSubstr(phrase));
+}
+
+TEST(Run, SaysWhyAWasmIsRejected) {
+  const Cli cli;
+  cli.write("text.wasm", "(module)");
+  expect_refusal(cli({"run", "text.wasm", "--", "f"}), {"text.wasm", "not a Wasm module"});
+  cli.write(
+      "foreign.wasm",
+      contract_from_wat(
+          R"((module (import "wasi" "exit" (func)) (func (export "f") (result i64) (i64.const 2))))"));
+  expect_refusal(cli({"run", "foreign.wasm", "--", "f"}),
+                 {"rejects foreign.wasm", "wasm32v1-none"});
+}
+
+TEST(Run, ChecksASignatureUnlessTheSourceAccountAuthorises) {
+  const Words call{"add", "--who", "alice", "--amount", "1"};
+  const Json signed_for = kitchen(call).json();
+  EXPECT_EQ(signed_for["status"], "success");
+  EXPECT_EQ(function_named(signed_for, "verify_sig_ed25519")["calls"], 1);
+  EXPECT_THAT(to_text(signed_for["notes"]), Not(HasSubstr("skipped")));
+  EXPECT_EQ(signed_for, kitchen(call).json());
+
+  const Json as_source = kitchen(call, {"--source", "alice"}).json();
+  EXPECT_EQ(as_source["status"], "success");
+  EXPECT_THAT(to_text(as_source["functions"]), Not(HasSubstr("verify_sig_ed25519")));
+}
+
+TEST(Run, SaysWhoseAuthWasSkipped) {
+  const std::string contract =
+      string_of(xdr::to_json("ScAddress", big_endian32(1) + sha256("a wallet")));
+  for (const std::string& stranger : {address_of(SigningKey(sha256("a stranger"))), contract}) {
+    const Json report = kitchen({"add", "--who", stranger, "--amount", "1"}).json();
+    EXPECT_EQ(report["status"], "success");
+    EXPECT_THAT(to_text(report["notes"]), HasSubstr("Auth was skipped for " + stranger));
+  }
+}
+
+TEST(Run, ProfilesAFailureThatComesAfterAuth) {
+  const Json report = kitchen({"add", "--who", "alice", "--amount", "101"}).json();
+  EXPECT_EQ(report["result"], "Error(Contract, #7)");
+  EXPECT_EQ(function_named(report, "verify_sig_ed25519")["calls"], 1);
+}
+
+using RunOnState = WithSharedData;
+
+TEST_F(RunOnState, CostsWhatStellarCoreChargedForTheSameCall) {
+  const Cli cli;
+  cli.prepare(Words{"debug", add_transaction, "--trace-output", "add.json"} +
+              core_options(add_stream));
+  const Invocation past = read_trace(cli.path("add.json")).invocation.value();
+  Json entries = Json::array();
+  for (const FootprintEntry& entry : past.footprint)
+    entries.push_back(
+        {{"entry", xdr::to_json("LedgerEntry", entry.entry)}, {"live_until", entry.live_until}});
+  cli.write("state.json", to_text({{"protocol_version", 27},
+                                   {"sequence_number", past.ledger.sequence},
+                                   {"timestamp", 0},
+                                   {"network_id", to_hex(past.ledger.network_id)},
+                                   {"base_reserve", 1},
+                                   {"ledger_entries", entries}}));
+  const Json report =
+      cli.ok({"run", "--json", "--state", "state.json", "--id",
+              summarize_call(past.function).contract, "--protocol-version", "27", "--settings",
+              shared_data() / "settings/core-p27.json", "--", "add", "--a", "7", "--b", "16"})
+          .json();
+  EXPECT_EQ(report["result"], "23");
+  EXPECT_EQ(report["cost"], (Json{{"cpu", 297'895}, {"memory", 1'146'417}}));
+}
+
+TEST_F(RunOnState, CallsIntoASnapshotOfEveryLayout) {
+  const Cli cli;
+  for (const Path& file : files_under(shared_data() / "snapshots")) {
+    std::size_t called = 0;
+    for (const auto& [key, stored] : read_snapshot(file).entries) {
+      if (!xdr::is_instance(key)) continue;
+      const std::string id = string_of(xdr::to_json("LedgerKey", key)["contract_data"]["contract"]);
+      const Words state{"run", "--json", "--state", file, "--id", id};
+      const bool is_asset = xdr::wasm_hash_of(stored.entry).empty();
+      const Ran ran =
+          cli(state + (is_asset ? Words{"--", "decimals"}
+                                : Words{debug_build("hot"), "--", "withdraw", "--amount", "2"}));
+      ASSERT_EQ(ran.code, 0) << file << ran.err;
+      EXPECT_EQ(ran.json()["result"], is_asset ? "7" : "4") << file;
+      ++called;
+    }
+    EXPECT_GT(called, 0) << file;
+  }
+}
+
+}  // namespace
+}  // namespace soroprof::test

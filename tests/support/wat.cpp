@@ -1,0 +1,68 @@
+#include "support/wat.h"
+
+#include <fmt/format.h>
+
+#include "base/process.h"
+#include "host/host_info.h"
+#include "local/world.h"
+#include "wasm/custom_sections.h"
+
+namespace soroprof::test {
+namespace {
+
+Sandbox sandbox_for(std::uint32_t protocol) {
+  const World world = local_world({protocol});
+  return {world.ledger, world.settings};
+}
+
+}  // namespace
+
+Bytes environment_section() {
+  return wasm::custom_section("contractenvmetav0",
+                              big_endian32(0) + big_endian32(23) + big_endian32(0));
+}
+
+Bytes contract_from_wat(const std::string& text) {
+  const ScratchFolder folder;
+  write_file(folder / "in.wat", text);
+  if (run_program({{"wat2wasm", folder / "in.wat", "-o", folder / "out.wasm"}}).code != 0)
+    throw std::invalid_argument("wat2wasm refuses " + text);
+  return read_file(folder / "out.wasm") + environment_section();
+}
+
+std::string import_of(const std::string& name) {
+  const HostFunction& function = *host_info(default_protocol).named(name);
+  std::string parameters;
+  for (std::size_t i = 0; i < function.tagged_parameters.size(); ++i) parameters += " i64";
+  return fmt::format(R"((import "{}" "{}" (func ${} (param{}) (result i64))))",
+                     function.import_module, function.import_name, name, parameters);
+}
+
+Bytes u32_value(std::uint32_t number) { return big_endian32(3) + big_endian32(number); }
+
+Bench::Bench(std::uint32_t protocol) : sandbox_(sandbox_for(protocol)) {}
+
+std::string Bench::deploy(const Bytes& wasm, const std::string& name) {
+  return sandbox_.deploy(name, sandbox_.upload(wasm, name), {}, name);
+}
+
+Invocation Bench::call(const std::string& contract, const std::string& function,
+                       const std::vector<Bytes>& arguments) {
+  return sandbox_
+      .prepare(invoke_function(contract, function, arguments), sandbox_.ledger().account("source"))
+      .invocation;
+}
+
+Profile profile_of(const Invocation& invocation, const ReplayOptions& options) {
+  return Profiler(options).run({.invocation = invocation}).profile;
+}
+
+Cost own_cost(const Profile& profile, std::string_view frame) {
+  Cost cost;
+  for (const Node& node : profile.tree.nodes()) {
+    if (profile.tree[node.frame].name == frame) cost += node.self;
+  }
+  return cost;
+}
+
+}  // namespace soroprof::test

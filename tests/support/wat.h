@@ -1,0 +1,37 @@
+// Contracts written as Wasm text, and run on the official host.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "jobs/profiler.h"
+#include "local/sandbox.h"
+
+namespace soroprof::test {
+
+// The section by which a module tells the host which protocol it was made for.
+Bytes environment_section();
+Bytes contract_from_wat(const std::string& text);
+// The import of a host function, as `$name`.
+std::string import_of(const std::string& name);
+
+Bytes u32_value(std::uint32_t number);
+
+// An empty ledger with mainnet's settings.
+class Bench {
+ public:
+  explicit Bench(std::uint32_t protocol = default_protocol);
+
+  std::string deploy(const Bytes& wasm, const std::string& name = "contract");
+  Invocation call(const std::string& contract, const std::string& function,
+                  const std::vector<Bytes>& arguments = {});
+
+ private:
+  Sandbox sandbox_;
+};
+
+Profile profile_of(const Invocation& invocation, const ReplayOptions& options = {});
+// The own cost of all frames of that name.
+Cost own_cost(const Profile& profile, std::string_view frame);
+
+}  // namespace soroprof::test

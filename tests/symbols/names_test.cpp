@@ -1,0 +1,35 @@
+#include <gtest/gtest.h>
+
+#include "symbols/demangle.h"
+#include "symbols/source_paths.h"
+
+namespace soroprof::test {
+namespace {
+
+TEST(Demangle, ShowsTheNameThatTheAuthorWrote) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"_ZN4pool6supply17h0123456789abcdefE", "pool::supply"},
+      {"_RNvCs1a_4pool6supply", "pool::supply"},
+      {"_ZN45_$LT$pool..Rate$u20$as$u20$core..ops..Mul$GT$3mul17h0123456789abcdefE",
+       "pool::Rate::mul"},
+      {"__multi3", "__multi3"},
+      {"_RNvCs1a_4po", "_RNvCs1a_4po"},
+  };
+  for (const auto& [symbol, shown] : cases) EXPECT_EQ(short_name(demangle(symbol)), shown);
+}
+
+TEST(SourcePaths, AreRelativeToTheWorkspaceOrToTheirPackage) {
+  const std::tuple<const char*, const char*, const char*> cases[] = {
+      {"/home/a/amm/pair/src/lib.rs", "pair/src/lib.rs", ""},
+      {"/home/a/.cargo/registry/src/index-0123456789abcdef/soroban-sdk-27.0.6/src/vec.rs",
+       "soroban-sdk-27.0.6/src/vec.rs", "soroban_sdk"},
+      {"/rustc/0123abcd/library/core/src/num/mod.rs", "library/core/src/num/mod.rs", "core"},
+  };
+  for (const auto& [path, shown, library] : cases) {
+    EXPECT_EQ(classify_path(path, "/home/a/amm").shown, shown);
+    EXPECT_EQ(classify_path(path, "/home/a/amm").library, library);
+  }
+}
+
+}  // namespace
+}  // namespace soroprof::test
