@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "profile/trial.h"
+
 namespace soroprof {
 
 enum class Status : std::uint8_t { success, failed, over_budget };
@@ -57,6 +59,7 @@ struct RunInfo {
   bool cut_short = false;
   std::string default_settings;    // Which built-in settings were used, if any.
   std::vector<std::string> notes;  // What else a reader must know.
+  std::optional<Trial> trial;
 
   bool operator==(const RunInfo&) const = default;
 };

@@ -3,6 +3,7 @@
 #include "analysis/functions.h"
 #include "analysis/lines.h"
 #include "base/json.h"
+#include "report/trial_report.h"
 
 namespace soroprof {
 namespace {
@@ -100,6 +101,7 @@ Json brief_report(const Profile& profile) {
               {"budget", figures(run.limit)},
               {"default_settings", or_null(run.default_settings)},
               {"notes", run.notes}};
+  if (run.trial) report["trial"] = trial_json(*run.trial);
   if (run.fidelity != Fidelity::incomplete) add_breakdown(report, profile);
   return report;
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "report/trial_report.h"
 
 namespace soroprof {
 
@@ -21,7 +22,7 @@ std::string fidelity_reason(const RunInfo& run) {
 
 std::vector<std::string> caveats(const Profile& profile) {
   const RunInfo& run = profile.run;
-  std::vector<std::string> lines;
+  std::vector<std::string> lines = trial_sentences(run);
   if (!run.missing.empty()) lines.push_back("Missing: " + listed(run.missing, 20) + ".");
   if (run.cut_short) {
     lines.emplace_back(

@@ -11,6 +11,7 @@
 #include "report/phrases.h"
 #include "report/table.h"
 #include "report/top.h"
+#include "report/trial_report.h"
 
 namespace soroprof {
 namespace {
@@ -84,6 +85,7 @@ std::string summary(const Profile& profile, const Metric& metric) {
   const std::vector<std::string> notes = caveats(profile);
   if (!notes.empty()) text += "\n";
   for (const std::string& note : notes) text += "Note: " + note + "\n";
+  text += trial_table(profile.run);
   if (profile.failure) text += failure_stack(profile, *profile.failure);
   if (const std::string frames = top_functions(profile, {&metric, 10}); !frames.empty()) {
     text += fmt::format("\nThe costliest frames, in {}:\n{}", metric.label, frames);

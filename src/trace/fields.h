@@ -87,6 +87,20 @@ void fields(auto& io, Figures& figures) {
   io("memory", figures.memory);
 }
 
+void fields(auto& io, Verdict& verdict) { io("failure", verdict.failure); }
+void fields(auto& io, Resource& it) { io.row(it.name, it.measured, it.declared, it.suggested); }
+
+void fields(auto& io, Trial& trial) {
+  io("change", trial.change);
+  io("as_declared", trial.as_declared);
+  io("within_limits", trial.within_limits);
+  io("profiled_as_declared", trial.profiled_as_declared);
+  io("needs_signatures", trial.needs_signatures);
+  io("new_keys", trial.new_keys);
+  io("changed_entries", trial.changed_entries);
+  io("resources", trial.resources);
+}
+
 void fields(auto& io, RunInfo& run) {
   io("transaction", run.transaction);
   io("name", run.name);
@@ -108,6 +122,7 @@ void fields(auto& io, RunInfo& run) {
   io.maybe("cut_short", run.cut_short);
   io.maybe("default_settings", run.default_settings);
   io.maybe("notes", run.notes);
+  io.maybe("trial", run.trial);
 }
 
 void fields(auto& io, Frame& frame) {
