@@ -1,27 +1,20 @@
 #include "cli/sources.h"
 
-#include <fmt/format.h>
-
 #include "base/crypto.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "cli/network_options.h"
 #include "ledger/networks.h"
 
 namespace soroprof {
 namespace {
 
-std::string passphrase_of(const std::string& network) {
-  for (const KnownNetwork& known : known_networks) {
-    if (known.name == network) return std::string(known.passphrase);
-  }
-  throw Error(fmt::format("there is no network '{}'", network),
-              "Use testnet, mainnet, futurenet or local, or give --network-passphrase.");
-}
-
 // Ledgers say which network they are from, so only a flag narrows the choice.
 std::vector<std::string> possible_passphrases(const Arguments& arguments) {
   if (const auto passphrase = arguments.text("--network-passphrase")) return {*passphrase};
-  if (const auto network = arguments.text("--network")) return {passphrase_of(*network)};
+  if (const auto network = arguments.text("--network")) {
+    return {chosen_config(arguments).network(*network).passphrase};
+  }
   std::vector<std::string> passphrases;
   if (const auto passphrase = environment("STELLAR_NETWORK_PASSPHRASE"))
     passphrases.push_back(*passphrase);
@@ -32,13 +25,13 @@ std::vector<std::string> possible_passphrases(const Arguments& arguments) {
 }  // namespace
 
 Options ledger_options() {
-  return {{"--ledgers", "PATH", "LedgerCloseMeta files, or folders of them", Takes::many},
-          {"--settings", "FILE",
-           "Network settings that the ledgers do not show, as ConfigUpgradeSet JSON"},
-          {"--state", "FILE", "Entries that the ledgers do not show, as a ledger snapshot"},
-          {"--wasm-dir", "DIR", "Contract code and debug builds, found by hash"},
-          {"-n,--network", "NAME", "testnet, mainnet, futurenet or local"},
-          {"--network-passphrase", "TEXT", "The passphrase of any other network"}};
+  return Options{{"--ledgers", "PATH", "LedgerCloseMeta files, or folders of them", Takes::many},
+                 {"--settings", "FILE",
+                  "Settings as ConfigUpgradeSet JSON: what ledger files do not show, or else "
+                  "others to try"},
+                 {"--state", "FILE", "Entries that the ledgers do not show, as a ledger snapshot"},
+                 {"--wasm-dir", "DIR", "Contract code and debug builds, found by hash"}} +
+         network_name_options();
 }
 
 FileSources file_sources(const Arguments& arguments) {

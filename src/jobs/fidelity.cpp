@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "base/crypto.h"
 #include "base/text.h"
 #include "host/xdr.h"
@@ -119,7 +121,7 @@ void judge_stopped_call(Trace& trace, const std::string& reason) {
   run.fidelity = run.chain ? Fidelity::exact : Fidelity::unchecked;
   run.cause =
       run.chain ? "" : "its node kept no diagnostics, so there were no figures to check against";
-  run.missing.clear();
+  run.guessed = std::exchange(run.missing, {});
   run.notes.push_back(
       "stellar-core stopped before the host ran, so nothing was metered: " + reason + ".");
 }

@@ -18,6 +18,8 @@ class Profiler {
   // Runs the trace's invocation, keeping what the trace says of where that came from.
   [[nodiscard]] Trace run(Trace trace) const;
   [[nodiscard]] Trace finish(Trace trace, const Recording& recording) const;
+  // What `finish` needs of a recording.
+  [[nodiscard]] Detail detail() const { return options_.detail(); }
 
  private:
   ReplayOptions options_;

@@ -10,6 +10,7 @@
 #include "host/describe.h"
 #include "host/xdr.h"
 #include "jobs/fidelity.h"
+#include "ledger/core_checks.h"
 
 namespace soroprof {
 namespace {
@@ -91,28 +92,15 @@ Reproduction reproduce(PastCall& call, Detail detail) {
 }
 
 std::string reason_to_stop(const PastCall& call) {
-  if (call.chain.result == "EntryArchived") {
-    return call.archived.empty()
-               ? ""
-               : "it needs archived entries that it does not restore: " + listed(call.archived);
-  }
   const Invocation& invocation = call.invocation;
-  std::uint64_t read = 0;
-  for (const FootprintEntry& entry : invocation.footprint) {
-    if (!xdr::has_ttl(entry.key) || entry.restored) read += entry.entry.size();
-    if (entry.entry.empty() || !xdr::has_ttl(entry.key)) continue;
-    const bool is_code = xdr::is_code(entry.key);
-    const std::uint64_t size = is_code ? xdr::wasm_of(entry.entry).size() : entry.entry.size();
-    const std::int64_t limit =
-        is_code ? invocation.settings.max_code_bytes : invocation.settings.max_entry_bytes;
-    if (size > static_cast<std::uint64_t>(limit)) {
-      return fmt::format("{} has {} bytes, and the network allows {}", key_label(entry.key),
-                         grouped(size), limit);
-    }
-  }
-  if (read <= invocation.declared.disk_read_bytes) return "";
-  return fmt::format("it reads {} bytes from disk, and declares {}", grouped(read),
-                     grouped(invocation.declared.disk_read_bytes));
+  const bool knows_archived = std::ranges::any_of(invocation.footprint, [&](const auto& entry) {
+    return has_expired(entry, invocation.ledger.sequence);
+  });
+  if (call.chain.result != "EntryArchived" || knows_archived) return check_entries(invocation);
+  if (call.archived_later.empty()) return "";
+  return "it needs archived entries that it does not restore, probably among these, which were "
+         "archived then or since: " +
+         listed(call.archived_later);
 }
 
 }  // namespace soroprof

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <memory>
 #include <set>
 
 #include "base/crypto.h"
@@ -44,8 +45,10 @@ class History {
   using Visit =
       std::function<void(const LedgerPlace&, const Ledger&, std::size_t, PastCallBuilder&)>;
 
-  // Stops after the ledger `last`, though those after it still show what the state was.
-  void walk(const Chain& chain, const LedgerPlace* last, const Visit& visit) {
+  // Stops after the ledger `last`, though those after it still show what the state was. `open` gets
+  // each ledger before any of it is applied.
+  void walk(const Chain& chain, const LedgerPlace* last, const Visit& visit,
+            const std::function<void(const Ledger&, PastCallBuilder&)>& open = {}) {
     LedgerState state;
     for (const LedgerPlace* place : chain.ledgers) state.look_ahead(read(*place));
     for (const auto& [key, stored] : snapshot_.entries) {
@@ -56,6 +59,7 @@ class History {
     for (std::size_t i = 0; i < chain.ledgers.size(); ++i) {
       const LedgerPlace& place = *chain.ledgers[i];
       const Ledger ledger = read(place);
+      if (open) open(ledger, builder);
       state.apply(ledger, [&](std::size_t index) {
         if (i >= chain.inherited) visit(place, ledger, index, builder);
       });
@@ -128,6 +132,32 @@ FoundCall find_call(const FileSources& sources, ByteView hash) {
   if (!found) throw not_found(history.files(), hash);
   found->other_chains = other_ledgers.size();
   return std::move(*found);
+}
+
+Moment find_moment(const FileSources& sources, ByteView hash, std::optional<std::uint32_t> after) {
+  const auto history = std::make_shared<History>(sources, hash);
+  for (const Chain& chain : history->files().chains()) {
+    const auto home = std::ranges::find_if(chain.ledgers, std::mem_fn(&LedgerPlace::holds_wanted));
+    if (home == chain.ledgers.end()) continue;
+    std::optional<Moment> moment;
+    history->walk(
+        chain, *home,
+        [&](const auto& at, const Ledger& ledger, std::size_t index, auto& builder) {
+          const bool is_wanted = &at == *home && ledger.transactions[index].has_hash(hash);
+          if (!after && is_wanted) moment = builder.moment(ledger);
+        },
+        [&](const Ledger& ledger, PastCallBuilder& builder) {
+          if (after == ledger.header.sequence - 1) moment = builder.moment(ledger);
+        });
+    if (!moment) {
+      throw Error(fmt::format("the ledgers given start at {}, too late to show what ledger {} left",
+                              chain.ledgers.front()->sequence, after.value_or(0)),
+                  "Give every ledger from there to the transaction's.");
+    }
+    moment->find = [history, find = moment->find](const Bytes& key) { return find(key); };
+    return std::move(*moment);
+  }
+  throw not_found(history->files(), hash);
 }
 
 void for_each_call(const FileSources& sources, const std::function<void(FoundCall)>& visit,

@@ -88,6 +88,14 @@ Transaction transaction_of(const bridge::FlatTransaction& flat) {
 
 }  // namespace
 
+std::set<Bytes> Envelope::offered_keys() const {
+  std::set<Bytes> keys;
+  for (const std::uint32_t position : archived) {
+    if (position < read_write.size()) keys.insert(read_write[position]);
+  }
+  return keys;
+}
+
 bool LedgerSummary::holds(ByteView transaction_hash) const {
   for (std::size_t at = 0; at < hashes.size(); at += hash_size) {
     if (ByteView(hashes).substr(at, hash_size) == transaction_hash) return true;

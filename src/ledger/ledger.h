@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,8 @@ struct Envelope {
   Declared declared;
 
   [[nodiscard]] bool invokes_host() const { return !function.empty(); }
+  // The keys at the positions in `archived`.
+  [[nodiscard]] std::set<Bytes> offered_keys() const;
 };
 
 // In the bridge's order.

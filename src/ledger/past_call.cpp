@@ -3,14 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <memory>
 #include <utility>
 
 #include "base/crypto.h"
 #include "base/error.h"
+#include "base/text.h"
 #include "host/describe.h"
 #include "host/host_info.h"
 #include "host/recording.h"
 #include "host/xdr.h"
+#include "ledger/networks.h"
 
 namespace soroprof {
 namespace {
@@ -56,9 +59,18 @@ class FootprintBuilder {
       // A success rewrites every writable entry that exists.
     } else if (const KnownEntry* known = state_.find(entry.key)) {
       entry.entry = known->entry;
-    } else if (!find_code(entry)) {
-      doubt({{"absent", as_it_is}}, true);
+    } else {
+      find_elsewhere(entry);
     }
+  }
+
+  void find_elsewhere(FootprintEntry& entry) {
+    const Hindsight past = supplies_.rewind ? supplies_.rewind(entry.key, state_) : Hindsight{};
+    entry.entry = past.entry.value_or("");
+    if (!past.stand_in.empty()) {
+      return doubt({{past.stand_in, as_it_is}, {"absent", make_absent}}, true);
+    }
+    if (!past.entry && !find_code(entry)) doubt({{"absent", as_it_is}}, true);
   }
 
   bool find_code(FootprintEntry& entry) {
@@ -87,8 +99,13 @@ class FootprintBuilder {
       return xdr::live_until(change->entry);
     }
     const KnownEntry* ttl = state_.find(ttl_key);
-    if (ttl == nullptr) return std::nullopt;
-    return ttl->entry.empty() ? 0 : xdr::live_until(ttl->entry);
+    if (ttl != nullptr) return ttl->entry.empty() ? 0 : xdr::live_until(ttl->entry);
+    const LaterTtl later = later_ttl(key);
+    return later.unchanged ? std::optional(later.live_until) : std::nullopt;
+  }
+
+  [[nodiscard]] LaterTtl later_ttl(const Bytes& key) const {
+    return supplies_.later_ttl ? supplies_.later_ttl(key, state_).value_or(LaterTtl{}) : LaterTtl{};
   }
 
   void find_lifetime(FootprintEntry& entry, bool offered_for_restore) {
@@ -100,12 +117,14 @@ class FootprintBuilder {
     if (entry.restored) return restore(entry);
     const auto live_until = known_live_until(entry.key);
     const bool may_restore = offered_for_restore && !call_.chain.succeeded();
+    if (!live_until && !may_restore && later_ttl(entry.key).was_archived) {
+      call_.archived_later.push_back(key_label(entry.key));
+    }
     if (!live_until) return guess_lifetime(entry, may_restore ? restore : Modifier());
     entry.live_until = *live_until;
     if (*live_until >= sequence_) return;
     if (xdr::is_temporary(entry.key)) return make_absent(entry);
     if (may_restore) return restore(entry);
-    call_.archived.push_back(key_label(entry.key));
     // The host never sees an archived entry. If it did run, what we know of this one is stale.
     if (call_.chain.result != "EntryArchived") guess_lifetime(entry, {});
   }
@@ -122,8 +141,13 @@ class FootprintBuilder {
     };
     std::vector<Doubt::Option> options;
     if (restore) options.push_back({"archived, and restored by this call", restore});
-    options.push_back(
-        {"a TTL too long to extend", living(after(call_.invocation.settings.max_ttl))});
+    // Most often it has not changed since, and then the rent comes out right too.
+    const std::uint32_t longest = after(call_.invocation.settings.max_ttl);
+    if (const std::uint32_t today = later_ttl(entry.key).live_until;
+        today >= sequence_ && today < longest) {
+      options.push_back({"the TTL that it has today", living(today)});
+    }
+    options.push_back({"a TTL too long to extend", living(longest)});
     options.push_back({"a TTL short enough to extend", living(sequence_)});
     if (xdr::is_temporary(entry.key)) options.push_back({"expired", make_absent});
     options.front().apply(entry);
@@ -154,29 +178,56 @@ class FootprintBuilder {
   std::uint32_t sequence_;
 };
 
+// As a call would see it that shows nothing of the key itself, and stops at an archived entry.
+SeenEntry look_up(const Bytes& key, const LedgerState& state, const Supplies& supplies,
+                  PastCall call) {
+  call.chain.result = "EntryArchived";
+  const Transaction no_changes;
+  FootprintBuilder(state, supplies, no_changes, call).add(key, false, false);
+  const FootprintEntry& entry = call.invocation.footprint.front();
+  SeenEntry seen{entry.entry, entry.live_until, entry.cached};
+  for (const Doubt& doubt : call.doubts) {
+    std::string& guess = doubt.missing ? seen.value_guess : seen.ttl_guess;
+    guess = doubt.options.front().meaning;
+  }
+  return seen;
+}
+
 }  // namespace
 
-PastCall PastCallBuilder::build(const Ledger& ledger, std::size_t index) {
+PastCall PastCallBuilder::blank_call(const Ledger& ledger) {
   if (std::exchange(settings_revision_, state_.settings_revision()) != state_.settings_revision()) {
     for (const auto& [key, entry] : state_.settings()) settings_.add_entry(entry);
   }
-  const Transaction& transaction = ledger.transactions.at(index);
-  const Envelope& envelope = transaction.envelope.value();
-  PastCall call{
-      .hash = transaction.hash,
-      .envelope = envelope.xdr,
-      .passphrase = supplies_.passphrase,
-      .invocation = {.function = envelope.function,
-                     .source = envelope.source,
-                     .auth = envelope.auth,
-                     .declared = envelope.declared,
-                     .ledger = state_.info_for(ledger),
-                     .settings = settings_.settings(),
-                     .seed = sha256(ledger.header.transaction_set_hash + big_endian64(index))},
-      .chain = transaction.chain,
-      .default_settings = settings_.defaults_used()};
+  PastCall call{.passphrase = supplies_.passphrase,
+                .invocation = {.ledger = state_.info_for(ledger), .settings = settings_.settings()},
+                .default_settings = settings_.defaults_used()};
   call.invocation.ledger.network_id = sha256(supplies_.passphrase);
   fit_prices(call.invocation.settings, call.invocation.ledger.protocol);
+  return call;
+}
+
+Moment PastCallBuilder::moment(const Ledger& ledger) {
+  const PastCall call = blank_call(ledger);
+  return {call.invocation.ledger, call.invocation.settings, call.default_settings,
+          printable(network_name(call.passphrase)),
+          [call, state = std::make_shared<const LedgerState>(state_), supplies = supplies_](
+              const Bytes& key) { return look_up(key, *state, supplies, call); }};
+}
+
+PastCall PastCallBuilder::build(const Ledger& ledger, std::size_t index) {
+  const Transaction& transaction = ledger.transactions.at(index);
+  const Envelope& envelope = transaction.envelope.value();
+  PastCall call = blank_call(ledger);
+  call.hash = transaction.hash;
+  call.envelope = envelope.xdr;
+  call.chain = transaction.chain;
+  Invocation& invocation = call.invocation;
+  invocation.function = envelope.function;
+  invocation.source = envelope.source;
+  invocation.auth = envelope.auth;
+  invocation.declared = envelope.declared;
+  invocation.seed = sha256(ledger.header.transaction_set_hash + big_endian64(index));
 
   FootprintBuilder footprint(state_, supplies_, transaction, call);
   for (const Bytes& key : envelope.read_only) footprint.add(key, false, false);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "ledger/moment.h"
 #include "ledger/settings_layers.h"
 #include "ledger/state.h"
 
@@ -19,7 +20,7 @@ struct Doubt {
 
   std::size_t entry = 0;
   std::vector<Option> options;
-  bool missing = false;  // The entry itself was never shown, so it is tried as absent.
+  bool missing = false;  // The entry itself was never shown: it is tried as absent, or as later.
 };
 
 struct PastCall {
@@ -29,19 +30,33 @@ struct PastCall {
   Invocation invocation;
   ChainRecord chain;
   std::vector<Doubt> doubts;
-  std::vector<std::string>
-      archived;  // Entries that had expired, and that it did not offer to restore.
   std::string default_settings;
+  std::vector<std::string> archived_later;  // Entries that may have been archived already.
 };
 
 // Throws an Error that says what the transaction is, unless it is a host call that we can replay.
 void require_host_call(const Ledger& ledger, const Transaction& transaction);
+
+// What a later state tells of an entry that the ledgers do not show.
+struct Hindsight {
+  std::optional<Bytes> entry;  // No bytes when there was none; nothing when that is unknown.
+  std::string stand_in;        // Empty if that is its value then; else says whose value it is.
+};
+
+struct LaterTtl {
+  std::uint32_t live_until = 0;  // 0 if it is archived.
+  bool unchanged = false;        // It is known to have been the same then.
+  bool was_archived = false;     // At some time since.
+};
 
 // What fills in for the ledgers.
 struct Supplies {
   std::string passphrase;
   SettingsLayers settings;
   std::function<std::optional<Bytes>(ByteView hash)> find_wasm;
+  // These two are asked only about what `state` does not know.
+  std::function<Hindsight(const Bytes& key, const LedgerState& state)> rewind;
+  std::function<std::optional<LaterTtl>(const Bytes& key, const LedgerState& state)> later_ttl;
 };
 
 class PastCallBuilder {
@@ -51,11 +66,16 @@ class PastCallBuilder {
 
   // The state must be as that transaction saw it.
   PastCall build(const Ledger& ledger, std::size_t index);
+  // A copy of the state as it stands in `ledger`. What the supplies refer to must outlive it.
+  Moment moment(const Ledger& ledger);
   [[nodiscard]] std::uint32_t protocol_of(const Ledger& ledger) const {
     return state_.info_for(ledger).protocol;
   }
 
  private:
+  // With nothing yet of the transaction.
+  PastCall blank_call(const Ledger& ledger);
+
   const LedgerState& state_;
   const Supplies& supplies_;
   SettingsLayers settings_;

@@ -11,6 +11,18 @@
 
 namespace soroprof {
 
+std::vector<Bytes> setting_keys() {
+  std::vector<Bytes> keys;
+  for (const std::string& name : setting_names()) {
+    keys.push_back(
+        xdr::from_json("LedgerKey", {{"config_setting", {{"config_setting_id", name}}}}));
+  }
+  return keys;
+}
+
+SettingsLayers::SettingsLayers(Settings settings)
+    : settings_(std::move(settings)), given_(setting_names().begin(), setting_names().end()) {}
+
 SettingsLayers::SettingsLayers(std::string_view passphrase)
     : settings_(passphrase == testnet.passphrase ? testnet_settings() : mainnet_settings()),
       network_(passphrase == testnet.passphrase ? testnet.name : mainnet.name) {}

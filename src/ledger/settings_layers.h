@@ -3,16 +3,22 @@
 
 #include <set>
 #include <string>
+#include <vector>
 
 #include "base/files.h"
 #include "host/settings.h"
 
 namespace soroprof {
 
+// The keys of the entries that Settings is made of.
+std::vector<Bytes> setting_keys();
+
 class SettingsLayers {
  public:
   // Testnet's for testnet, and mainnet's for any other network.
   explicit SettingsLayers(std::string_view passphrase);
+  // Over settings that are whole already.
+  explicit SettingsLayers(Settings settings);
 
   // A ConfigUpgradeSet, as JSON.
   void add_file(const Path& path);

@@ -54,6 +54,7 @@ Snapshot snapshot_of(const Json& file) {
                      .close_time = to_unsigned(field(ledger, "timestamp")),
                      .base_reserve = to_unsigned32(field(ledger, "base_reserve")),
                      .network_id = hex_bytes(field(ledger, "network_id"))};
+  if (ledger.contains("state_size")) snapshot.ledger.state_size = to_unsigned(ledger["state_size"]);
   if (snapshot.ledger.network_id.size() != hash_size) throw Malformed("its network_id is no hash");
   for (std::size_t index = 0; index < items.size(); ++index) {
     StoredEntry stored =

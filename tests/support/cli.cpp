@@ -24,11 +24,16 @@ Cli::Cli()
     : environment{{"STELLAR_NETWORK", ""},
                   {"STELLAR_RPC_URL", ""},
                   {"STELLAR_RPC_HEADERS", ""},
+                  {"ERST_RPC_TOKEN", ""},
                   {"STELLAR_NETWORK_PASSPHRASE", ""}} {
   std::filesystem::create_directory(folder_ / "work");
   environment["SOROPROF_CACHE"] = folder_ / "cache";
   environment["SOROPROF_DATA"] = folder_ / "data";
   environment["STELLAR_CONFIG_HOME"] = folder_ / "stellar";
+  // The default network has no address here, so that no test can reach the real one.
+  std::filesystem::create_directories(folder_ / "stellar/network");
+  write_file(folder_ / "stellar/network/testnet.toml",
+             "rpc_url = ''\nnetwork_passphrase = 'Test SDF Network ; September 2015'\n");
 }
 
 Ran Cli::program(const Words& words, const std::string& input) const {

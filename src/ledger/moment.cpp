@@ -1,0 +1,23 @@
+#include "ledger/moment.h"
+
+#include "base/text.h"
+#include "host/host_info.h"
+#include "ledger/settings_layers.h"
+
+namespace soroprof {
+
+void override_moment(Moment& moment, std::optional<std::uint32_t> protocol,
+                     const std::optional<Path>& settings) {
+  if (settings) {
+    SettingsLayers layers(moment.settings);
+    layers.add_file(*settings);
+    moment.settings = layers.settings();
+    if (!moment.default_settings.empty()) {
+      moment.default_settings += ", where " + printable(settings->string()) + " is silent";
+    }
+  }
+  moment.ledger.protocol = protocol.value_or(moment.ledger.protocol);
+  fit_prices(moment.settings, moment.ledger.protocol);
+}
+
+}  // namespace soroprof

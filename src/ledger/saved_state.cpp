@@ -1,0 +1,69 @@
+#include "ledger/saved_state.h"
+
+#include <memory>
+
+#include "base/crypto.h"
+#include "base/json.h"
+#include "host/host_info.h"
+#include "host/xdr.h"
+#include "ledger/networks.h"
+#include "ledger/settings_layers.h"
+#include "ledger/snapshot.h"
+
+namespace soroprof {
+
+Moment moment_in_snapshot(const Path& path) {
+  const auto snapshot = std::make_shared<const Snapshot>(read_snapshot(path));
+  Moment moment{.ledger = snapshot->ledger, .network = "a snapshot"};
+  std::string_view passphrase;
+  for (const KnownNetwork& known : known_networks) {
+    if (sha256(known.passphrase) != moment.ledger.network_id) continue;
+    passphrase = known.passphrase;
+    moment.network.append(" of ").append(known.name);
+  }
+  SettingsLayers layers(passphrase);
+  for (const auto& [key, stored] : snapshot->entries) {
+    if (xdr::key_type(key) == xdr::EntryType::config_setting) layers.add_entry(stored.entry);
+  }
+  moment.settings = layers.settings();
+  moment.default_settings = layers.defaults_used();
+  // The SDK's own snapshots may be of a protocol from before our hosts.
+  moment.ledger.protocol = std::max(moment.ledger.protocol, host_protocols().front());
+  fit_prices(moment.settings, moment.ledger.protocol);
+  const auto longest =
+      static_cast<std::uint32_t>(moment.ledger.sequence + moment.settings.max_ttl - 1);
+  moment.find = [snapshot, longest](const Bytes& key) {
+    const auto found = snapshot->entries.find(key);
+    if (found == snapshot->entries.end()) return SeenEntry{};
+    const auto& [entry, live_until] = found->second;
+    if (live_until || !xdr::has_ttl(key)) return SeenEntry{entry, live_until.value_or(0)};
+    return SeenEntry{
+        .entry = entry, .live_until = longest, .ttl_guess = "a TTL too long to extend"};
+  };
+  return moment;
+}
+
+void save_state(const Path& path, const Moment& moment, std::set<Bytes> keys) {
+  for (Bytes& key : setting_keys()) keys.insert(std::move(key));
+  Json entries = Json::array();
+  for (const Bytes& key : keys) {
+    const SeenEntry seen = moment.find(key);
+    if (seen.entry.empty()) continue;
+    entries.push_back({{"entry", xdr::to_json("LedgerEntry", seen.entry)},
+                       {"live_until", xdr::has_ttl(key) ? Json(seen.live_until) : Json()}});
+  }
+  const Json snapshot{{"protocol_version", moment.ledger.protocol},
+                      {"sequence_number", moment.ledger.sequence},
+                      {"timestamp", moment.ledger.close_time},
+                      {"network_id", to_hex(moment.ledger.network_id)},
+                      {"base_reserve", moment.ledger.base_reserve},
+                      {"min_persistent_entry_ttl", moment.settings.min_persistent_ttl},
+                      {"min_temp_entry_ttl", moment.settings.min_temporary_ttl},
+                      {"max_entry_ttl", moment.settings.max_ttl},
+                      // Ours alone: it sets the rent.
+                      {"state_size", moment.ledger.state_size},
+                      {"ledger_entries", std::move(entries)}};
+  write_file(path, to_text(snapshot, 2) + "\n");
+}
+
+}  // namespace soroprof

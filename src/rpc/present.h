@@ -1,0 +1,14 @@
+// A live network as its next ledger will find it.
+#pragma once
+
+#include <memory>
+
+#include "ledger/moment.h"
+#include "rpc/live_network.h"
+
+namespace soroprof {
+
+// Entries are fetched as they are asked for, and so some may be of a later ledger than others.
+Moment present_moment(const std::shared_ptr<LiveNetwork>& network);
+
+}  // namespace soroprof
