@@ -36,8 +36,9 @@ ScenarioContract chosen_contract(const Arguments& arguments) {
                             .constructor = constructor_arguments(arguments)};
   const auto path = arguments.text("contract");
   if (!path && contract.id.empty()) {
-    throw Error("no contract was given",
-                "Give a Wasm file or a crate's folder, --id with --state, or --scenario.");
+    throw Error(
+        "no contract was given",
+        "Give a Wasm file or a crate's folder, --id with --network or --state, or --scenario.");
   }
   if (!contract.id.empty() && arguments.has("--constructor"))
     throw Error("the contract at --id is already deployed, so no constructor runs",

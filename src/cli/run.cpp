@@ -6,6 +6,7 @@
 #include "cli/local_options.h"
 #include "cli/messages.h"
 #include "cli/output.h"
+#include "cli/run_world.h"
 #include "cli/sources.h"
 #include "cli/symbol_options.h"
 #include "jobs/play.h"
@@ -52,7 +53,8 @@ ExitCode run(const Arguments& arguments) {
   Output output(arguments);
   SymbolFinder symbols = chosen_symbols(arguments);
   Scenario scenario = chosen_scenario(arguments);
-  const World world = world_for(scenario, chosen_world(arguments));
+  const RunWorld start(arguments, scenario);
+  const World& world = start.world();
   load_code(scenario, symbols, tell);
   if (print_help(scenario, world)) return ExitCode::done;
 
@@ -63,6 +65,7 @@ ExitCode run(const Arguments& arguments) {
       [&](const ScenarioCall&, const Trace& trace) { output.write(trace); }};
   const auto surprises =
       play(scenario, world, chosen_replay(arguments, output.spans()), symbols, audience);
+  start.save_state();
   for (const std::string& surprise : surprises) tell("failed: " + surprise);
   return surprises.empty() ? ExitCode::done : ExitCode::check_failed;
 }
@@ -73,11 +76,12 @@ Command command() {
       "Profile a local call, or the calls of a scenario",
       "soroprof run token.wasm --profile --constructor admin=alice -- mint --to bob --amount 5\n"
       "soroprof run token.wasm -- --help\n"
+      "soroprof run --id token --network testnet -- balance --id alice\n"
       "soroprof run --scenario soroprof.toml --profile",
       call_options() +
           Options{
               {"--call", "NAME", "Profile only this call of the scenario", Takes::one_each_time}} +
-          world_options() + crate_options() + symbol_options() + output_options() +
+          world_options() + live_options() + crate_options() + symbol_options() + output_options() +
           replay_options(),
       run,
       {},

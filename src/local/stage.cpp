@@ -48,7 +48,9 @@ const Json& part_of(const Json& whole, const std::string& step, const std::strin
 }  // namespace
 
 Stage::Stage(const Scenario& scenario, const World& world)
-    : scenario_(scenario), sandbox_(world.ledger, world.settings, world.entries) {
+    : scenario_(scenario),
+      sandbox_(world.ledger, world.settings, world.entries),
+      known_address_(world.known_address) {
   LedgerInfo& ledger = sandbox_.ledger().info;
   ledger.sequence = scenario.sequence.value_or(ledger.sequence);
   ledger.close_time = scenario.timestamp.value_or(ledger.close_time);
@@ -183,7 +185,8 @@ std::string Stage::address(const std::string& name) {
   if (const auto saved = saved_.find(name);
       saved != saved_.end() && saved->second.is_string() && is_address(string_of(saved->second)))
     return string_of(saved->second);
-  return sandbox_.ledger().account(name);
+  const auto known = known_address_ ? known_address_(name) : std::nullopt;
+  return known ? *known : sandbox_.ledger().account(name);
 }
 
 std::string Stage::contract_address(const std::string& name) {

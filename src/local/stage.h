@@ -47,6 +47,7 @@ class Stage {
 
   const Scenario& scenario_;
   Sandbox sandbox_;
+  decltype(World::known_address) known_address_;
   std::map<std::string, std::string> addresses_;  // Of the scenario's contracts, by name.
   std::set<std::string> placed_;
   std::map<std::string, Json> saved_;

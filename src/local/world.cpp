@@ -31,10 +31,12 @@ World local_world(const WorldOptions& options) {
   Snapshot snapshot = options.state ? read_snapshot(*options.state) : Snapshot{empty_ledger()};
   World world{.ledger = snapshot.ledger, .network = "local"};
   // A snapshot may hold code that only its own, newer, protocol runs.
-  const bool is_newer =
-      snapshot.ledger.protocol > default_protocol && has_host(snapshot.ledger.protocol);
+  // One that holds settings is of a live network, and those are its own protocol's.
+  const bool has_settings = snapshot.entries.contains(setting_keys().front());
+  const bool keeps_protocol = (has_settings || snapshot.ledger.protocol > default_protocol) &&
+                              has_host(snapshot.ledger.protocol);
   world.ledger.protocol =
-      options.protocol.value_or(is_newer ? snapshot.ledger.protocol : default_protocol);
+      options.protocol.value_or(keeps_protocol ? snapshot.ledger.protocol : default_protocol);
 
   SettingsLayers layers(mainnet.passphrase);
   for (const auto& [key, stored] : snapshot.entries) {

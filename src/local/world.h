@@ -18,6 +18,9 @@ struct World {
   std::string network;
   std::string default_settings;
   std::vector<std::string> notes;
+
+  // The address that a name already has on that network, if any.
+  std::function<std::optional<std::string>(const std::string&)> known_address;
 };
 
 struct WorldOptions {
