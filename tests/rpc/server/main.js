@@ -1,0 +1,106 @@
+// Stellar RPC servers on the loopback interface, each serving one stream of ledgers. The tests
+// drive it with a line of JSON in and a line out (see fake_rpc.h), and it ends with its input.
+//   node main.js stellar-rpc.openrpc.json
+import { readFileSync } from 'node:fs';
+import http from 'node:http';
+import https from 'node:https';
+import { createInterface } from 'node:readline';
+import Ajv from 'ajv';
+import { Chain } from './chain.js';
+import { methodsFor, RpcError } from './methods.js';
+import { decode, encode } from './xdr.js';
+
+const specification = JSON.parse(readFileSync(process.argv[2], 'utf8'));
+const ajv = new Ajv({ strict: false });
+const validators = new Map();
+
+function validate(method, result) {
+  if (!validators.has(method)) {
+    validators.set(method, ajv.compile(specification.methods.find(({ name }) => name === method).result.schema));
+  }
+  const valid = validators.get(method);
+  if (!valid(JSON.parse(JSON.stringify(result)))) throw new Error(`${method}: ${ajv.errorsText(valid.errors)}`);
+  return result;
+}
+
+function answer(methods, { jsonrpc, id, method, params = {} }) {
+  try {
+    if (jsonrpc !== '2.0' || id === undefined) throw new RpcError(-32600, 'invalid request');
+    if (!methods[method]) throw new RpcError(-32601, 'method not found');
+    if (Array.isArray(params)) throw new RpcError(-32602, 'invalid parameters');
+    return { jsonrpc, id, result: validate(method, methods[method](params)) };
+  } catch (error) {
+    if (!(error instanceof RpcError)) throw error;
+    return { jsonrpc, id, error: { code: error.code, message: error.message } };
+  }
+}
+
+const page = '<html><body><h1>Something went wrong</h1></body></html>';
+const refusal = (code, message) => JSON.stringify({ jsonrpc: '2.0', id: 1, error: { code, message } });
+
+// Each gets the response, the body that it should have had, and the request.
+const faults = {
+  silent: () => {},
+  hang_up: (response) => response.destroy(),
+  cut: (response, body) =>
+    response.writeHead(200, { 'Content-Length': body.length }).write(body.slice(0, 20), () => response.destroy()),
+  half: (response, body) => response.end(body.slice(0, body.length / 2)),
+  html: (response) => response.end(page),
+  bad_gateway: (response) => response.writeHead(502).end(page),
+  busy: (response) => response.writeHead(503).end(),
+  limited: (response) => response.writeHead(429).end('slow down'),
+  wait_a_second: (response) => response.writeHead(429, { 'Retry-After': 1 }).end(),
+  wait_an_hour: (response) => response.writeHead(429, { 'Retry-After': 3600 }).end(),
+  timed_out: (response) => response.end(refusal(-32001, 'request exceeded processing limit threshold')),
+  wrong_shape: (response) => response.end('{"jsonrpc":"2.0","id":1,"result":{}}'),
+  echo: (response, body, { url, headers }) =>
+    response.end(refusal(-32602, `\u001b[2J${url} ${headers.authorization} ${headers['x-api-key']}`)),
+};
+
+// `faults` are used in turn, request after request; null lets one through.
+async function open({ faults: cycle = [null], header, tls, ...options }) {
+  const methods = methodsFor(new Chain(options), options);
+  const requests = [];
+  const serve = async (request, response) => {
+    const chunks = [];
+    for await (const chunk of request) chunks.push(chunk);
+    const body = Buffer.concat(chunks);
+    if (request.method !== 'POST' || request.headers['content-type'] !== 'application/json') {
+      return response.writeHead(415).end();
+    }
+    if (body.length > 512 * 1024) return response.writeHead(413).end();
+    const message = JSON.parse(body.toString());
+    const fault = cycle[requests.length % cycle.length];
+    requests.push({ method: message.method, params: message.params, headers: request.headers, at: Date.now() });
+    if (header && request.headers[header[0]] !== header[1]) return response.writeHead(401).end();
+    const reply = JSON.stringify(answer(methods, message));
+    return fault ? faults[fault](response, reply, request) : response.end(reply);
+  };
+  const keys = tls && { key: readFileSync(tls.key), cert: readFileSync(tls.certificate) };
+  const server = tls ? https.createServer(keys, serve) : http.createServer(serve);
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  const url = `${tls ? 'https' : 'http'}://127.0.0.1:${server.address().port}`;
+  servers.set(url, { server, methods, requests });
+  return url;
+}
+
+const servers = new Map();
+const commands = {
+  open,
+  close(url) {
+    const { server } = servers.get(url);
+    server.close();
+    server.closeAllConnections();
+    return servers.delete(url);
+  },
+  requests: (url) => servers.get(url).requests.splice(0),
+  call: ([url, method, params]) => answer(servers.get(url).methods, { jsonrpc: '2.0', id: 1, method, params }),
+  decode: ([type, base64]) => decode(type, base64),
+  encode: ([type, value]) => encode(type, value),
+};
+
+for await (const line of createInterface({ input: process.stdin })) {
+  const [command, argument] = JSON.parse(line);
+  console.log(JSON.stringify(await commands[command](argument)));
+}
+process.exit(0);
