@@ -25,6 +25,13 @@ class SpanLog {
   void close(const Step& step);
 
  private:
+  // A call that has returned, and its node's own CPU at that moment.
+  struct Closed {
+    std::size_t span = 0;
+    std::uint64_t own_cpu = 0;
+  };
+
+  void add_late_charges();
   [[nodiscard]] const HostFunction* function_of(NodeId node) const;
   [[nodiscard]] std::string text_of(Word word, bool tagged) const;
 
@@ -33,6 +40,7 @@ class SpanLog {
   const LogReader& log_;
   SpanOptions options_;
   std::vector<std::optional<std::size_t>> open_;  // Empty for a call that has no span.
+  std::optional<Closed> last_closed_;
 };
 
 }  // namespace soroprof

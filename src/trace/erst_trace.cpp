@@ -34,6 +34,24 @@ Frame frame_of(const Json& state, std::size_t index) {
   return frame;
 }
 
+std::string value_text(const Json& value) {
+  constexpr std::size_t longest = 120;
+  return clipped(printable(value.is_string() ? string_of(value) : to_text(value)), longest);
+}
+
+Span span_of(const Json& state, NodeId node, std::uint64_t start_cpu) {
+  Span span{.position = {node},
+            .start_cpu = start_cpu,
+            .end_cpu = start_cpu + gas_of(state),
+            .result = text_field(state, "error")};
+  span.ok = span.result.empty();
+  for (const Json& argument : optional_field(state, "arguments"))
+    span.arguments.push_back(value_text(argument));
+  const Json& result = optional_field(state, "return_value");
+  if (span.ok && !result.is_null()) span.result = value_text(result);
+  return span;
+}
+
 }  // namespace
 
 bool is_erst_trace(const Json& file) { return file.contains("states") && !file.contains("format"); }
@@ -47,6 +65,7 @@ Profile read_erst_trace(const Json& file) {
   for (const Json& state : states) {
     const NodeId id = profile.tree.enter(NodeId::root, frame_of(state, index++));
     const std::uint64_t gas = gas_of(state);
+    profile.spans.kept.push_back(span_of(state, id, run.cost.cpu));
     ++profile.tree[id].calls;
     profile.tree[id].self.cpu += gas;
     run.cost.cpu += gas;

@@ -1,0 +1,29 @@
+// Lines of text with styles, and no word of how a terminal is told of them.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace soroprof::terminal {
+
+enum class Style : std::uint8_t {
+  plain,
+  strong,
+  quiet,
+  contract,
+  storage,
+  good,
+  warning,
+  bad,
+  bar
+};
+
+struct Piece {
+  std::string text;  // Printable.
+  Style style = Style::plain;
+};
+
+using Line = std::vector<Piece>;
+
+}  // namespace soroprof::terminal
