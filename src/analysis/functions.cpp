@@ -61,8 +61,8 @@ std::vector<FunctionCost> function_costs(const Profile& profile) {
       });
   // A phase that charged nothing did nothing that a reader could see.
   std::erase_if(functions, [](const FunctionCost& function) {
-    return function.nodes.empty() ||
-           (function.frame.kind == FrameKind::phase && function.total == Cost{});
+    return function.nodes.empty() || (function.frame.kind == FrameKind::phase &&
+                                      function.total == Cost{} && !function.frame.is_fee);
   });
   std::ranges::stable_sort(functions, std::greater(),
                            [](const FunctionCost& function) { return function.self.cpu; });

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "base/text.h"
+
 namespace soroprof {
 
 std::string label_of(const Frame& frame) {
@@ -10,6 +12,14 @@ std::string label_of(const Frame& frame) {
 
 std::string label_of(const CallTree& tree, SourceLine at) {
   return at.line == 0 ? "" : fmt::format("{}:{}", tree[at.file], at.line);
+}
+
+std::string contract_name(const CallTree& tree, const std::string& address) {
+  for (const Frame& frame : tree.frames()) {
+    if (frame.kind == FrameKind::contract && frame.contract == address)
+      return frame.name.substr(0, frame.name.rfind("::"));
+  }
+  return abbreviated(address);
 }
 
 std::string definition_of(const Frame& frame) {

@@ -2,18 +2,36 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/error.h"
 #include "base/text.h"
 
 namespace soroprof {
 namespace {
 
+// Linear memory is among them.
+TypeCost host_allocations(const Node& node) {
+  constexpr std::uint16_t mem_alloc = 1;
+  const auto found = std::ranges::find(node.types, mem_alloc, &TypeCost::type);
+  return found == node.types.end() ? TypeCost() : *found;
+}
+
 constexpr Metric metrics[] = {
     {"cpu", "CPU instructions", "count",
      [](const Profile&, const Node& node) { return node.self.cpu; }},
     {"memory", "bytes of memory", "bytes",
      [](const Profile&, const Node& node) { return node.self.memory; }},
-    {"allocated", "bytes allocated", "bytes",
+    {"fee", "stroops", "count", [](const Profile&, const Node& node) { return node.fee; }},
+    {"allocations", "allocations", "count",
+     [](const Profile&, const Node& node) {
+       return host_allocations(node).count + node.heap.allocations;
+     }},
+    {"allocation-bytes", "bytes in allocations", "bytes",
+     [](const Profile&, const Node& node) {
+       return host_allocations(node).cost.allocated + node.heap.bytes;
+     }},
+    {"allocated", "bytes of memory ever charged", "bytes",
      [](const Profile&, const Node& node) { return node.self.allocated; }},
     {"wasted", "CPU instructions billed but never run", "count",
      [](const Profile& profile, const Node& node) {

@@ -44,8 +44,7 @@ ScenarioContract chosen_contract(const Arguments& arguments) {
     throw Error("the contract at --id is already deployed, so no constructor runs",
                 "Leave out --constructor, or --id.");
   if (!path) return contract;
-  if (std::error_code ignored;
-      std::filesystem::is_directory(*path, ignored) || Path(*path).filename() == "Cargo.toml") {
+  if (is_crate(*path)) {
     contract.crate = chosen_crate(arguments, *path);
   } else {
     contract.wasm = *path;
@@ -65,6 +64,11 @@ std::optional<Path> scenario_file(const Arguments& arguments) {
 }
 
 }  // namespace
+
+bool is_crate(const Path& path) {
+  std::error_code ignored;
+  return std::filesystem::is_directory(path, ignored) || path.filename() == "Cargo.toml";
+}
 
 Options crate_options() {
   return {{"-p,--package", "NAME", "The contract to build, in a workspace of several"},

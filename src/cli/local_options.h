@@ -7,6 +7,8 @@
 
 namespace soroprof {
 
+// A folder or a Cargo.toml, and so not a Wasm file.
+bool is_crate(const Path& path);
 Options crate_options();
 CrateOptions chosen_crate(const Arguments& arguments, const Path& path);
 

@@ -88,7 +88,8 @@ void Output::write(const Trace& trace) {
   if (arguments_.has("--json")) {
     write_file("-", to_text(full_report(profile), several_ ? -1 : 2) + "\n");
   } else if (summary_) {
-    announce((std::exchange(wrote_any_, true) ? "\n" : "") + summary(profile, metric_));
+    announce((std::exchange(wrote_any_, true) ? "\n" : "") +
+             summary(profile, metric_, arguments_.has("--explain")));
   }
   if (arguments_.has("--json") || !summary_) warn_of_doubts(profile);
   const auto save = [&](const std::string& file, const std::string& contents) {

@@ -9,12 +9,14 @@
 #include "cli/sources.h"
 #include "report/annotated_source.h"
 #include "report/json_report.h"
+#include "report/summary.h"
 #include "symbols/source_text.h"
 
 namespace soroprof {
 namespace {
 
 std::string table(const Profile& profile, const Symbols& symbols, const Arguments& arguments) {
+  if (arguments.has("--explain")) return summary(profile, chosen_metric(arguments), true);
   if (const auto function = arguments.text("--source")) {
     return annotated_source(profile, chosen_metric(arguments), *function, [&](const Frame& frame) {
       return local_source(symbols.at(frame.wasm), frame.file);

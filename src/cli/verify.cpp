@@ -10,7 +10,6 @@
 #include "cli/sources.h"
 #include "jobs/profiler.h"
 #include "report/json_report.h"
-#include "symbols/symbolize.h"
 
 namespace soroprof {
 namespace {
@@ -28,7 +27,9 @@ ExitCode verify(const Arguments& arguments) {
   const bool with_functions = arguments.has("--functions");
   const bool as_json = with_functions || arguments.has("--json") || ::isatty(STDOUT_FILENO) == 0;
   SymbolFinder symbols;
-  const Profiler profiler(chosen_replay(arguments), with_functions ? &symbols : nullptr);
+  ReplayOptions replay = chosen_replay(arguments);
+  replay.thorough = false;
+  const Profiler profiler(replay, with_functions ? &symbols : nullptr);
   std::array<std::uint64_t, fidelity_names.size()> counts{};
   std::map<std::uint32_t, std::uint64_t> without_host;
   for_each_call(
@@ -37,8 +38,8 @@ ExitCode verify(const Arguments& arguments) {
         const Trace trace = profiler.past_call(std::move(found.call));
         ++counts.at(index_of(trace.profile.run.fidelity));
         if (!as_json) return write_file("-", line_for_terminal(trace.profile.run));
-        Json report = with_functions ? full_report(symbolize(trace.profile, trace.symbols))
-                                     : brief_report(trace.profile);
+        Json report =
+            with_functions ? full_report(named_profile(trace)) : brief_report(trace.profile);
         report["file"] = found.file.string();
         write_file("-", to_text(report) + "\n");
       },

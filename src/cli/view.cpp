@@ -1,12 +1,14 @@
 #include "cli/view.h"
 
-#include "symbols/symbolize.h"
+#include "jobs/profiler.h"
 
 namespace soroprof {
 
 Options view_options() {
   return {{"--profile-metric", "METRIC", "What to draw and rank by: " + names_in(all_metrics())},
-          {"--all-frames", "", "Show every frame of core, soroban_sdk and other libraries"}};
+          {"--all-frames", "", "Show every frame of core, soroban_sdk and other libraries"},
+          {"--explain", "", "Print every limit, storage key and piece of advice"},
+          {"--calls-per-day", "N", "Also give what advice puts at stake in XLM a day"}};
 }
 
 const Metric& chosen_metric(const Arguments& arguments) {
@@ -14,8 +16,10 @@ const Metric& chosen_metric(const Arguments& arguments) {
 }
 
 Profile named_profile(const Trace& trace, const Arguments& arguments) {
-  return symbolize(trace.profile, trace.symbols,
-                   arguments.has("--all-frames") ? LibraryFrames::all : LibraryFrames::folded);
+  Profile profile = named_profile(
+      trace, arguments.has("--all-frames") ? LibraryFrames::all : LibraryFrames::folded);
+  profile.calls_per_day = arguments.number("--calls-per-day", 1).value_or(0);
+  return profile;
 }
 
 }  // namespace soroprof

@@ -116,7 +116,8 @@ Outcome run_on_host(const Invocation& invocation) {
 Recording record(const Invocation& invocation, Detail detail) {
   bridge::HostOutput output = invoke(invocation, true, detail);
   const auto log = std::make_shared<rust::Vec<std::uint8_t>>(std::move(output.log));
-  return {outcome_of(output), {reinterpret_cast<const char*>(log->data()), log->size()}, log};
+  return {
+      outcome_of(output), {reinterpret_cast<const char*>(log->data()), log->size()}, log, detail};
 }
 
 Bytes make_code_entry(std::uint32_t protocol, ByteView wasm, bool refined) {

@@ -35,15 +35,16 @@ struct Outcome {
   [[nodiscard]] bool over_budget() const { return error == "Error(Budget, ExceededLimit)"; }
 };
 
+enum class Detail : std::uint8_t {
+  costs,   // What a replay needs.
+  values,  // Also the arguments and results of contracts, auth, events and storage.
+};
+
 struct Recording {
   Outcome outcome;
   ByteView log;  // See log_reader.h.
   std::shared_ptr<const void> log_owner;
-};
-
-enum class Detail : std::uint8_t {
-  costs,   // What a replay needs.
-  values,  // Also the arguments and results of contracts, auth, events and storage.
+  Detail detail = Detail::costs;
 };
 
 // With no hook, as a validator runs it.

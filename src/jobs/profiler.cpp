@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include "analysis/fee_frames.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "host/describe.h"
+#include "jobs/billing.h"
+#include "jobs/evidence.h"
 #include "jobs/fidelity.h"
 #include "jobs/naming.h"
 #include "jobs/reproduce.h"
@@ -60,6 +63,7 @@ Trace Profiler::past_call(PastCall call) const {
     for (const Doubt& doubt : call.doubts)
       run.missing.push_back(key_label(call.invocation.footprint[doubt.entry].key));
     judge_stopped_call(trace, reason_to_stop(call));
+    add_bill(trace, nullptr);
     return trace;
   }
   Reproduction reproduction = reproduce(call, options_.detail());
@@ -82,7 +86,8 @@ Trace Profiler::run(Trace trace) const {
 Trace Profiler::finish(Trace trace, const Recording& recording) const {
   if (finder_ != nullptr) add_symbols(trace, *finder_);
   add_contract_names(trace);
-  Profile replayed = replay(trace.invocation.value(), recording, options_, trace.contract_names);
+  Profile replayed =
+      replay(trace.invocation.value(), recording, options_, trace.contract_names, trace.symbols);
   RunInfo& run = trace.profile.run;
   run.cost = replayed.run.cost;
   run.divergence = replayed.run.divergence;
@@ -92,7 +97,15 @@ Trace Profiler::finish(Trace trace, const Recording& recording) const {
   describe_invocation(trace);
   describe_outcome(trace, recording.outcome);
   judge(trace, recording.outcome);
+  add_bill(trace, &recording.outcome);
+  if (options_.thorough) gather_evidence(trace, recording);
   return trace;
+}
+
+Profile named_profile(const Trace& trace, LibraryFrames library_frames) {
+  Profile profile = symbolize(trace.profile, trace.symbols, library_frames);
+  add_fee_frames(profile);
+  return profile;
 }
 
 void move_to_protocol(Trace& trace, std::uint32_t protocol) {

@@ -4,6 +4,7 @@
 #include "ledger/past_call.h"
 #include "replay/replay.h"
 #include "symbols/symbol_finder.h"
+#include "symbols/symbolize.h"
 #include "trace/trace.h"
 
 namespace soroprof {
@@ -25,6 +26,9 @@ class Profiler {
   ReplayOptions options_;
   SymbolFinder* finder_;
 };
+
+// What every report reads: the tree with its source names, and the fee laid out over it.
+Profile named_profile(const Trace& trace, LibraryFrames library_frames = LibraryFrames::folded);
 
 // Makes the trace's call one of another protocol. It must then be run again.
 void move_to_protocol(Trace& trace, std::uint32_t protocol);

@@ -58,6 +58,26 @@ SpecFunction function_of(const Json& entry) {
   return function;
 }
 
+Json entries_in(ByteView section) {
+  return parse_json(std::string(bridged([&] { return bridge::spec_to_json(slice(section)); })));
+}
+
+// In XDR's JSON a byte that is not plain ASCII is escaped, and in XDR a string is padded to four.
+std::uint64_t doc_bytes_in(const Json& json) {
+  if (!json.is_structured()) return 0;
+  std::uint64_t bytes = 0;
+  if (const Json& doc = optional_field(json, "doc"); doc.is_string()) {
+    const std::string text = string_of(doc);
+    for (std::size_t at = 0; at < text.size(); ++bytes) {
+      const std::size_t escape = text.compare(at, 2, "\\x") == 0 ? 4 : 2;
+      at += text[at] == '\\' ? escape : 1;
+    }
+    bytes += -bytes % 4;
+  }
+  for (const Json& inner : json) bytes += doc_bytes_in(inner);
+  return bytes;
+}
+
 // stellar-cli reads a value at the top level by looser rules than one inside JSON.
 Json inside_tuple(const Json& type) { return {{"tuple", {{"value_types", Json::array({type})}}}}; }
 
@@ -70,15 +90,11 @@ ContractSpec::ContractSpec(ByteView wasm) {
   }
   const wasm::Module module = wasm::decode(Bytes(wasm));
   section_ = module.custom("contractspecv0");
-  const Json entries = decoding(
-      [&] {
-        return parse_json(
-            std::string(bridged([&] { return bridge::spec_to_json(slice(section_)); })));
-      },
-      [](const std::string& reason) {
-        return Error("the contract's spec cannot be read: " + reason,
-                     "Build it again with soroban-sdk.");
-      });
+  const Json entries = decoding([&] { return entries_in(section_); },
+                                [](const std::string& reason) {
+                                  return Error("the contract's spec cannot be read: " + reason,
+                                               "Build it again with soroban-sdk.");
+                                });
   for (const Json& entry : entries) {
     if (entry.contains("function_v0")) {
       functions_.push_back(function_of(entry.front()));
@@ -136,6 +152,14 @@ Bytes ContractSpec::encode(const Json& type, const Json& value) const {
 Json ContractSpec::decode(const Json& type, ByteView value) const {
   return parse_json(std::string(
       bridged([&] { return bridge::print_result(slice(section_), to_text(type), slice(value)); })));
+}
+
+std::uint64_t spec_doc_bytes(ByteView section) {
+  try {
+    return doc_bytes_in(entries_in(section));
+  } catch (const Malformed&) {
+    return 0;
+  }
 }
 
 const Json& type_field(const Json& holder) {

@@ -47,6 +47,9 @@ class ContractSpec {
   Json definitions_ = Json::object();
 };
 
+// How many bytes of a spec section are doc comments; 0 if it cannot be read.
+std::uint64_t spec_doc_bytes(ByteView section);
+
 // The type of a field, or of a union's case.
 const Json& type_field(const Json& holder);
 // "vec", "u32".

@@ -115,20 +115,23 @@ void Sandbox::apply(const Invocation& invocation, const std::string& failure,
   ledger_.commit(outcome);
 }
 
-Bytes Sandbox::upload(ByteView wasm, const std::string& what) {
+Invocation Sandbox::prepare_upload(ByteView wasm) {
   constexpr std::uint32_t upload_function = 2;
-  Bytes hash = sha256(wasm);
   Invocation invocation =
       bare_call(big_endian32(upload_function) + padded(wasm), ledger_.account(deployer_name));
-  // A build that is too large for the network is still worth profiling.
   invocation.declared.instructions = UINT32_MAX;
   invocation.settings.max_memory = UINT32_MAX;
-  fill_footprint(invocation, {.read_write = {xdr::code_key(hash)}}, ledger_.source());
-  apply(invocation, fmt::format("the host of protocol {} rejects {}", ledger_.info.protocol, what),
+  fill_footprint(invocation, {.read_write = {xdr::code_key(sha256(wasm))}}, ledger_.source());
+  return invocation;
+}
+
+Bytes Sandbox::upload(ByteView wasm, const std::string& what) {
+  apply(prepare_upload(wasm),
+        fmt::format("the host of protocol {} rejects {}", ledger_.info.protocol, what),
         "It takes contracts built with soroban-sdk for wasm32v1-none, as `soroprof build` makes "
         "them. "
         "One from a newer SDK needs a later --protocol-version.");
-  return hash;
+  return sha256(wasm);
 }
 
 std::string Sandbox::deploy(const std::string& name, ByteView wasm_hash,

@@ -35,6 +35,9 @@ class Sandbox {
   // Changes nothing that a contract can see: commit the outcome of running it for that.
   PreparedCall prepare(Bytes function, const std::string& source_address);
 
+  // Its limits are raised: a build that is too large for the network is still worth profiling.
+  Invocation prepare_upload(ByteView wasm);
+
   // Each of these throws an Error with the host's reason, which names the thing as `what`.
   Bytes upload(ByteView wasm, const std::string& what);
   std::string deploy(const std::string& name, ByteView wasm_hash,

@@ -52,12 +52,21 @@ struct InstructionCost {
   bool operator==(const InstructionCost&) const = default;
 };
 
+// What the guest asked of its own allocator.
+struct HeapUse {
+  std::uint64_t allocations = 0;
+  std::uint64_t bytes = 0;
+  bool operator==(const HeapUse&) const = default;
+};
+
 struct Node : Edge {
   std::uint64_t calls = 0;  // Not counted for an inlined function.
   Cost self;
   Fuel fuel;
   std::vector<TypeCost> types;        // The host's part of `self`.
   std::vector<InstructionCost> code;  // The guest's part.
+  HeapUse heap;
+  std::uint64_t fee = 0;  // In stroops. See add_fee_frames.
   bool operator==(const Node&) const = default;
 };
 

@@ -40,6 +40,10 @@ inline std::string_view name_of(Category category) {
 }
 
 inline constexpr std::string_view root_frame_name = "transaction_invoke";
+inline constexpr std::string_view instantiate_frame_name = "instantiate VM";
+inline constexpr std::string_view decode_code_frame_name = "decode code";
+inline constexpr std::string_view decode_instance_frame_name = "decode instance";
+inline constexpr std::string_view save_instance_frame_name = "save instance storage";
 inline constexpr std::string_view unattributed_frame_name = "unattributed";
 inline constexpr std::string_view not_replayed_frame_name = "not replayed";
 
@@ -57,6 +61,8 @@ struct Frame {
   std::uint32_t line = 0;
   bool library = false;  // It is not the author's: core, soroban_sdk or another dependency.
   std::string wraps;     // For a function with no name, the host functions that it calls.
+
+  bool is_fee = false;  // It stands for a part of the fee, and has no other cost.
 
   [[nodiscard]] bool is_guest_code() const {
     return kind == FrameKind::wasm || kind == FrameKind::inlined;

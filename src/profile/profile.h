@@ -5,7 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "profile/bill.h"
 #include "profile/call_tree.h"
+#include "profile/evidence.h"
 #include "profile/run_info.h"
 #include "profile/span.h"
 #include "profile/timeline.h"
@@ -16,6 +18,7 @@ namespace soroprof {
 struct Failure {
   Position position;
   std::string reason;
+  std::string charge;  // If it ran out: the cost types that the last charge may have been of.
   bool operator==(const Failure&) const = default;
 };
 
@@ -25,6 +28,9 @@ struct Profile {
   Timeline timeline;
   Spans spans;
   std::optional<Failure> failure;
+  Bill bill;
+  Evidence evidence;
+  std::uint64_t calls_per_day = 0;  // If the user says, to put advice in XLM a day.
   std::vector<std::string> cost_types;
   std::uint64_t cpu_per_fuel = 0;
 
@@ -33,6 +39,7 @@ struct Profile {
   void for_each_position(Visit visit) {
     for (TimelinePoint& point : timeline.points) visit(point.position);
     for (Span& span : spans.kept) visit(span.position);
+    for (EventRecord& event : bill.events) visit(event.position);
     if (failure) visit(failure->position);
   }
 };

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/text.h"
+
 namespace soroprof {
 
 Charge take(std::vector<Charge>& charges, const Charge& wanted) {
@@ -55,12 +57,27 @@ void Books::book(const Charge& charge, NodeId node) {
   held_ += charge.memory;
   peak_reached_ = peak_reached_ || held_ >= peak;
   if (sample_due()) sample({node});
-  if (over_limit()) fail({node}, cpu_ > profile_.run.limit.cpu ? "out of CPU" : "out of memory");
+  if (over_limit() && !profile_.failure)
+    fail({node}, cpu_ > profile_.run.limit.cpu ? "out of CPU" : "out of memory",
+         profile_.cost_types.at(index_of(charge.type)));
 }
 
 void Books::book(std::vector<Charge>& charges, NodeId node) {
+  const bool had_failed = profile_.failure.has_value();
   for (const Charge& charge : charges) book(charge, node);
+  if (!had_failed && profile_.failure) name_last_charge(charges);
   charges.clear();
+}
+
+// The log sums a step's charges by type. The last was one as large as the overrun, at least.
+void Books::name_last_charge(const std::vector<Charge>& charges) {
+  const Figures& limit = profile_.run.limit;
+  std::vector<std::string> types;
+  for (const Charge& charge : charges) {
+    if (cpu_ > limit.cpu ? charge.cpu >= cpu_ - limit.cpu : charge.memory >= held_ - limit.memory)
+      types.push_back(profile_.cost_types.at(index_of(charge.type)));
+  }
+  profile_.failure->charge = joined(types, " or ");
 }
 
 std::uint64_t Books::burn(std::uint64_t fuel) {
@@ -122,8 +139,9 @@ void Books::give_back(NodeId node, std::uint64_t bytes) {
   std::ranges::find(tree()[node].types, mem_alloc, &TypeCost::type)->cost.memory -= bytes;
 }
 
-void Books::fail(Position position, std::string reason) {
-  if (!profile_.failure && !not_replayed_) profile_.failure = {position, std::move(reason)};
+void Books::fail(Position position, std::string reason, std::string charge) {
+  if (!profile_.failure && !not_replayed_)
+    profile_.failure = {position, std::move(reason), std::move(charge)};
 }
 
 void Books::cut_short() {

@@ -56,7 +56,7 @@ class Books {
   void close_frame(const Step& after_pop);
 
   // The first error since the last one that was recovered from is the cause of the failure.
-  void fail(Position position, std::string reason);
+  void fail(Position position, std::string reason, std::string charge = "");
   void recover() { profile_.failure.reset(); }
 
   // From now on everything goes to one `not replayed` frame.
@@ -70,6 +70,7 @@ class Books {
     bool certain;
   };
 
+  void name_last_charge(const std::vector<Charge>& charges);
   void give_back(NodeId node, std::uint64_t bytes);
 
   Profile& profile_;

@@ -19,21 +19,21 @@ std::string call_text(std::string_view function, const std::vector<Word>& argume
 
 }  // namespace
 
-Guest::Guest(Stage& stage, NodeId contract) : stage_(stage), contract_(contract) {
-  const Step& push = stage.log.current();
+Guest::Guest(GuestContext& context, NodeId contract) : context_(context), contract_(contract) {
+  const Step& push = context.log.current();
   function_ = push.function;
   for (const Word argument : push.arguments) arguments_.push_back(objects_.to_guest(argument));
-  if (stage.books.is_cut_short()) return;
-  GuestProgram* program = stage.code.find(push.wasm_hash);
+  if (context.books.is_cut_short()) return;
+  GuestProgram* program = context.code.find(push.wasm_hash);
   if (program == nullptr) {
     diverge("ran the Wasm " + to_hex(push.wasm_hash), "could not decode it");
     return;
   }
-  site_ = &stage.code.site(*program, contract);
+  site_ = &context.code.site(*program, contract);
 }
 
 Edge Guest::run_to_call() {
-  Step& billed = stage_.log.following();
+  Step& billed = context_.log.following();
   const bool dispatched = billed.count(CostType::dispatch_host_function) > 0;
   Charge fuel = take_all(billed.charges, CostType::wasm_insn_exec);
   const std::uint64_t logged = fuel.count;
@@ -41,15 +41,15 @@ Edge Guest::run_to_call() {
   unanswered_ = true;
   if (const auto stop = run(fuel)) {
     if (*stop != Stop::host_call) {
-      const Step& call = stage_.log.current();
-      diverge(call_text(stage_.log.function_name(call.number), call.arguments), describe(*stop));
+      const Step& call = context_.log.current();
+      diverge(call_text(context_.log.function_name(call.number), call.arguments), describe(*stop));
     } else if (!dispatched && 2 * fuel.count == logged) {
       // Billing that fuel broke the budget, and the host then bills it again as it unwinds.
       billed.charges.push_back(std::exchange(fuel, {}));
     } else if (fuel.count != 0) {
       diverge(fmt::format("burnt {} fuel", logged), fmt::format("burnt {}", logged - fuel.count));
     }
-    if (machine_) check_call(stage_.log.current());
+    if (machine_) check_call(context_.log.current());
   }
   book_unreplayed(fuel);
   if (!machine_) return {contract_};
@@ -58,21 +58,21 @@ Edge Guest::run_to_call() {
 }
 
 void Guest::answer(const std::vector<Word>& arguments) {
-  const Step& step = stage_.log.current();
+  const Step& step = context_.log.current();
   if (!machine_ || !step.ok) return;
   unanswered_ = false;
   const HostFunction& function = *site_->program().imports[machine_->import()];
-  if (!objects_.write_memory(function.name, arguments, stage_.log, machine_->instance())) {
+  if (!objects_.write_memory(function.name, arguments, context_.log, machine_->instance())) {
     return diverge("wrote to the guest's memory", "could not do the same");
   }
   machine_->answer(function.tagged_result ? objects_.to_guest(step.result) : step.result);
 }
 
 void Guest::run_to_end() {
-  Charge fuel = take_all(stage_.log.current().charges, CostType::wasm_insn_exec);
+  Charge fuel = take_all(context_.log.current().charges, CostType::wasm_insn_exec);
   const std::uint64_t logged = fuel.count;
   // A failed host call traps the guest, and so does a budget that breaks as the call returns.
-  const bool resumed = logged > 0 || (!unanswered_ && !stage_.books.over_limit());
+  const bool resumed = logged > 0 || (!unanswered_ && !context_.books.over_limit());
   if (const auto stop = resumed ? run(fuel) : std::nullopt) {
     if (fuel.count != 0) {
       diverge(fmt::format("burnt {} fuel", logged),
@@ -86,7 +86,7 @@ void Guest::run_to_end() {
 }
 
 std::optional<Stop> Guest::run(Charge& fuel) {
-  if (stage_.books.is_cut_short()) stop_replay();
+  if (context_.books.is_cut_short()) stop_replay();
   try {
     if (!std::exchange(started_, true) && site_ != nullptr) {
       const auto function = site_->program().program.module().exported(function_);
@@ -101,21 +101,21 @@ std::optional<Stop> Guest::run(Charge& fuel) {
 }
 
 std::optional<Stop> Guest::run_machine(Charge& fuel) {
-  Books& books = stage_.books;
+  Books& books = context_.books;
   for (std::uint64_t wanted = 0;;) {
     const std::uint64_t granted =
-        std::min({fuel.count, stage_.fuel_allowed, std::max(wanted, books.fuel_until_sample())});
+        std::min({fuel.count, context_.fuel_allowed, std::max(wanted, books.fuel_until_sample())});
     machine_->set_fuel(granted);
     const Stop stop = machine_->run();
     const std::uint64_t used = granted - machine_->fuel();
     fuel.count -= used;
     fuel.cpu -= books.burn(used);
-    stage_.fuel_allowed -= used;
+    context_.fuel_allowed -= used;
     if (books.sample_due()) books.sample(position());
     wanted = stop == Stop::needs_fuel ? machine_->wanted() : 0;
     if (stop == Stop::needs_pages && grow_memory()) continue;
     if (stop != Stop::needs_fuel || wanted > fuel.count) return stop;
-    if (wanted > stage_.fuel_allowed) {
+    if (wanted > context_.fuel_allowed) {
       stop_replay();
       books.cut_short();
       return std::nullopt;
@@ -125,8 +125,8 @@ std::optional<Stop> Guest::run_machine(Charge& fuel) {
 
 // The host charges for growth with no event of its own, among the charges of the current step.
 bool Guest::grow_memory() {
-  Books& books = stage_.books;
-  std::vector<Charge>& charges = stage_.log.current().charges;
+  Books& books = context_.books;
+  std::vector<Charge>& charges = context_.log.current().charges;
   const Charge price = books.price(CostType::mem_alloc, machine_->wanted() * wasm::page_size);
   const auto charged = std::ranges::find(charges, CostType::mem_alloc, &Charge::type);
   if (charged == charges.end() || charged->cpu < price.cpu) return false;
@@ -147,7 +147,7 @@ bool Guest::grow_memory() {
 
 void Guest::check_call(const Step& call) {
   const HostFunction* function = site_->program().imports[machine_->import()];
-  const std::string_view name = stage_.log.function_name(call.number);
+  const std::string_view name = context_.log.function_name(call.number);
   std::vector<Word>& arguments = arguments_;
   arguments.assign(machine_->arguments().begin(), machine_->arguments().end());
   bool same =
@@ -165,7 +165,7 @@ void Guest::check_call(const Step& call) {
 }
 
 void Guest::check_end(Stop stop) {
-  const Step& step = stage_.log.current();
+  const Step& step = context_.log.current();
   const bool failed = step.kind == StepKind::pop && !step.ok;
   if (stop == Stop::returned) {
     const Word result = objects_.to_host(machine_->result());
@@ -179,19 +179,19 @@ void Guest::check_end(Stop stop) {
                    describe(stop));
   }
   if (stop == Stop::trapped)
-    stage_.books.fail(position(), "trap: " + std::string(machine_->trap()));
-  if (stop == Stop::needs_fuel) stage_.books.fail(position(), "out of CPU");
-  if (stop == Stop::needs_pages) stage_.books.fail(position(), "out of memory");
+    context_.books.fail(position(), "trap: " + std::string(machine_->trap()));
+  if (stop == Stop::needs_fuel) context_.books.fail(position(), "out of CPU", "WasmInsnExec");
+  if (stop == Stop::needs_pages) context_.books.fail(position(), "out of memory", "MemAlloc");
 }
 
 void Guest::diverge(const std::string& host, const std::string& replay) {
-  if (stage_.divergence.empty()) {
-    std::string where = stage_.books.tree().frame_of(contract_).name;
+  if (context_.divergence.empty()) {
+    std::string where = context_.books.tree().frame_of(contract_).name;
     if (machine_ && machine_->offset() != wasm::no_site) {
       where += fmt::format(", function {} at offset {:#x}", machine_->path().function,
                            machine_->offset());
     }
-    stage_.divergence = printable(fmt::format(
+    context_.divergence = printable(fmt::format(
         "in {}, by host call {}, the host {} but the replay {}", where, calls_, host, replay));
   }
   stop_replay();
@@ -199,18 +199,20 @@ void Guest::diverge(const std::string& host, const std::string& replay) {
 
 void Guest::stop_replay() {
   if (machine_) machine_->abandon();
+  if (machine_ && context_.watches_memory)
+    site_->program().note_written_pages(machine_->instance().memory());
   machine_.reset();
   started_ = true;
 }
 
 void Guest::book_unreplayed(const Charge& fuel) {
-  Books& books = stage_.books;
+  Books& books = context_.books;
   if (fuel.count == 0) return;
   books.book(fuel, books.enter(books.edge(contract_, unattributed_frame_name, Category::unknown)));
 }
 
 Position Guest::position() {
-  return {site_->node_of(machine_->path(), stage_.books.tree()), machine_->offset()};
+  return {site_->node_of(machine_->path(), context_.books.tree()), machine_->offset()};
 }
 
 std::string Guest::describe(Stop stop) {

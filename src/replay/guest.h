@@ -16,18 +16,19 @@
 namespace soroprof {
 
 // What all the guests of one replay share.
-struct Stage {
+struct GuestContext {
   Books& books;
   LogReader& log;
   GuestCode& code;
   std::string& divergence;  // The first one.
   std::uint64_t fuel_allowed = 0;
+  bool watches_memory = false;
 };
 
 class Guest {
  public:
   // The log is at the frame's push.
-  Guest(Stage& stage, NodeId contract);
+  Guest(GuestContext& context, NodeId contract);
 
   // The log is at a host call that this guest made. Returns where to hang it, without its frame.
   Edge run_to_call();
@@ -51,7 +52,7 @@ class Guest {
   Position position();
   std::string describe(wasm::Stop stop);
 
-  Stage& stage_;
+  GuestContext& context_;
   NodeId contract_;
   GuestSite* site_ = nullptr;
   std::optional<wasm::Machine> machine_;  // Empty once the replay of this guest is over.

@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/crypto.h"
 #include "host/xdr.h"
+#include "replay/allocators.h"
 
 namespace soroprof {
 
@@ -23,13 +25,24 @@ NodeId GuestSite::node_of(const wasm::CallPath& path, CallTree& tree) {
   return nodes_[path.index];
 }
 
-void GuestSite::add_counts(CallTree& tree, std::uint64_t cpu_per_fuel) {
+void GuestProgram::note_written_pages(std::span<const char> memory) {
+  static const Bytes blank(wasm::page_size, '\0');
+  written_pages.resize(program.module().initial_pages);
+  for (std::size_t page = 0; page < written_pages.size(); ++page) {
+    if (!written_pages[page])
+      written_pages[page] = ByteView(&memory[page * wasm::page_size], wasm::page_size) != blank;
+  }
+}
+
+void GuestSite::add_counts(CallTree& tree, std::uint64_t cpu_per_fuel, const SymbolTable* symbols) {
+  const Allocators allocators(program_.program.module(), symbols);
   for (const wasm::CallPath& path : paths_.all()) {
     if (path.caller == nullptr) continue;
     Node& node = tree[node_of(path, tree)];
     // The path may have come to stand for several calls since its node was made.
     node.site = path.site;
     node.calls += path.calls;
+    node.heap = allocators.use_of(path);
     for (const auto& [offset, billed, executed] : wasm::fuel_by_instruction(path)) {
       node.code.push_back({offset, {billed, executed}});
       node.fuel += {billed, executed};
@@ -74,8 +87,20 @@ GuestSite& GuestCode::site(GuestProgram& program, NodeId contract) {
   return sites_.try_emplace({contract, program.hash}, program, contract).first->second;
 }
 
-void GuestCode::add_counts(CallTree& tree, std::uint64_t cpu_per_fuel) {
-  for (auto& [place, site] : sites_) site.add_counts(tree, cpu_per_fuel);
+void GuestCode::add_counts(Profile& profile, const Symbols& symbols) {
+  for (auto& [place, site] : sites_) {
+    const auto table = symbols.find(place.second);
+    site.add_counts(profile.tree, profile.cpu_per_fuel,
+                    table == symbols.end() ? nullptr : &table->second);
+  }
+  std::set<const GuestProgram*> ran;
+  for (auto& [place, site] : sites_) {
+    const GuestProgram& guest = site.program();
+    if (!ran.insert(&guest).second) continue;
+    profile.evidence.modules.push_back(
+        {guest.hash, guest.program.module().initial_pages,
+         static_cast<std::uint32_t>(std::ranges::count(guest.written_pages, false))});
+  }
 }
 
 }  // namespace soroprof

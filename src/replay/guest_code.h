@@ -3,10 +3,12 @@
 
 #include <map>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "host/host_info.h"
 #include "host/invocation.h"
+#include "profile/symbol_table.h"
 #include "replay/books.h"
 #include "wasm/call_paths.h"
 
@@ -16,6 +18,9 @@ struct GuestProgram {
   wasm::Program program;
   std::string hash;                          // In hex.
   std::vector<const HostFunction*> imports;  // Null for one that this host does not have.
+  std::vector<bool> written_pages;  // Of its initial memory: whether a run left anything there.
+
+  void note_written_pages(std::span<const char> memory);
 };
 
 // All the runs of one module under one contract frame.
@@ -27,7 +32,8 @@ class GuestSite {
   GuestProgram& program() { return program_; }
   wasm::CallPaths& paths() { return paths_; }
   NodeId node_of(const wasm::CallPath& path, CallTree& tree);
-  void add_counts(CallTree& tree, std::uint64_t cpu_per_fuel);
+  // `symbols` may be null.
+  void add_counts(CallTree& tree, std::uint64_t cpu_per_fuel, const SymbolTable* symbols);
 
  private:
   GuestProgram& program_;
@@ -45,7 +51,7 @@ class GuestCode {
   GuestProgram* find(ByteView hash);
   GuestSite& site(GuestProgram& program, NodeId contract);
   // Adds what every site has counted to the tree. Call it once, at the end.
-  void add_counts(CallTree& tree, std::uint64_t cpu_per_fuel);
+  void add_counts(Profile& profile, const Symbols& symbols);
 
  private:
   const Invocation& invocation_;

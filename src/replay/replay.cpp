@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "host/call_summary.h"
 #include "host/describe.h"
@@ -32,15 +33,16 @@ struct Scope {
 class Walk {
  public:
   Walk(const Invocation& invocation, const Recording& recording, const ReplayOptions& options,
-       const ContractNames& names, Profile& profile)
+       const ContractNames& names, const Symbols& symbols, Profile& profile)
       : invocation_(invocation),
+        symbols_(symbols),
         profile_(profile),
         log_(recording.log),
         books_(profile, invocation.settings),
         code_(invocation),
         frames_(profile.tree, log_, host_info(invocation.ledger.protocol), names),
         spans_(profile, books_, log_, options.spans),
-        stage_{books_, log_, code_, profile.run.divergence, options.max_fuel} {}
+        context_{books_, log_, code_, profile.run.divergence, options.max_fuel, options.thorough} {}
 
   void run() {
     const NodeId inputs = phase(NodeId::root, "load inputs");
@@ -50,7 +52,7 @@ class Walk {
       if (!step().charges.empty()) books_.book(step().charges, encode_results());
       if (step().kind != StepKind::finish) log_.advance();
     }
-    code_.add_counts(profile_.tree, profile_.cpu_per_fuel);
+    code_.add_counts(profile_, symbols_);
   }
 
  private:
@@ -160,6 +162,9 @@ class Walk {
       return false;
     }
     note_outcome(scope.node);
+    const std::string_view name = log_.function_name(function);
+    if (step().ok && (name == "contract_event" || name.starts_with("update_current_contract_")))
+      profile_.bill.events.push_back({{scope.node}});
     return true;
   }
 
@@ -189,10 +194,8 @@ class Walk {
     step().charges = std::move(of_callee);
     spans_.open(node, step());
     books_.open_frame();
-    if (step().count(CostType::val_deser) > 0) {
-      books_.book(take_all(step().charges, CostType::val_deser),
-                  books_.call(books_.edge(node, "decode instance", Category::entries)));
-    }
+    decode_entries(node);
+    const std::size_t events_before = profile_.bill.events.size();
     instantiate(node, step().wasm_hash, true);
     if (step().frame == "VM") {
       guest(node);
@@ -202,6 +205,28 @@ class Walk {
     }
     spans_.close(step());
     pop(node);
+    if (!last_frame_succeeded_) profile_.bill.events.resize(events_before);
+  }
+
+  // From protocol 28 a contract's entries are decoded when it is first called.
+  void decode_entries(NodeId contract) {
+    const auto book = [&](const Charge& charge, std::string_view name) {
+      if (charge.count > 0)
+        books_.book(charge, books_.call(books_.edge(contract, name, Category::entries)));
+    };
+    std::vector<Charge>& charges = step().charges;
+    const auto& footprint = invocation_.footprint;
+    const auto charged = std::ranges::find(charges, CostType::val_deser, &Charge::type);
+    if (charged != charges.end() && !step().wasm_hash.empty() &&
+        decoded_code_.emplace(step().wasm_hash).second) {
+      const auto code =
+          std::ranges::find(footprint, xdr::code_key(step().wasm_hash), &FootprintEntry::key);
+      const Charge price =
+          books_.price(CostType::val_deser, code == footprint.end() ? 0 : code->entry.size());
+      if (code != footprint.end() && charged->cpu >= price.cpu)
+        book(take(charges, price), decode_code_frame_name);
+    }
+    book(take_all(charges, CostType::val_deser), decode_instance_frame_name);
   }
 
   // Of the charges before a push, the callee's are its VM and the first decoding of its entries.
@@ -241,7 +266,7 @@ class Walk {
   void instantiate(NodeId parent, ByteView wasm_hash, bool framed) {
     std::vector<Charge>& charges = step().charges;
     if (std::ranges::none_of(charges, builds_vm)) return;
-    const NodeId vm = books_.call(books_.edge(parent, "instantiate VM", Category::vm),
+    const NodeId vm = books_.call(books_.edge(parent, instantiate_frame_name, Category::vm),
                                   std::max<std::uint64_t>(instantiations(), 1));
     const Charge linear = take_linear_memory(wasm_hash);
     std::ranges::sort(charges, {}, &Charge::type);
@@ -272,7 +297,7 @@ class Walk {
   }
 
   void guest(NodeId contract) {
-    Guest guest(stage_, contract);
+    Guest guest(context_, contract);
     log_.advance();
     const Scope scope = scope_of(contract);
     const Scope entering{phase(contract, "enter contract"), scope.owner, {}};
@@ -297,7 +322,7 @@ class Walk {
       note_outcome(last_call_);
     guest.run_to_end();
     if (step().kind != StepKind::pop || !step().charges.empty()) {
-      const Edge saving = books_.edge(contract, "save instance storage", Category::storage);
+      const Edge saving = books_.edge(contract, save_instance_frame_name, Category::storage);
       host_work({books_.call(saving), scope.owner, {}});
     }
   }
@@ -325,6 +350,7 @@ class Walk {
       log_.advance();
       host_work(scope_of(node));
     }
+    last_frame_succeeded_ = step().kind == StepKind::pop && step().ok;
     if (step().kind == StepKind::pop) {
       note_outcome(node);
       log_.advance();
@@ -333,21 +359,24 @@ class Walk {
   }
 
   const Invocation& invocation_;
+  const Symbols& symbols_;
   Profile& profile_;
   LogReader log_;
   Books books_;
   GuestCode code_;
   FrameMaker frames_;
   SpanLog spans_;
-  Stage stage_;
+  GuestContext context_;
   NodeId last_call_ = NodeId::root;
+  bool last_frame_succeeded_ = false;
+  std::set<Bytes> decoded_code_;
   std::map<std::uint32_t, bool> tagged_results_;
 };
 
 }  // namespace
 
 Profile replay(const Invocation& invocation, const Recording& recording,
-               const ReplayOptions& options, const ContractNames& names) {
+               const ReplayOptions& options, const ContractNames& names, const Symbols& symbols) {
   Profile profile;
   profile.run.protocol = invocation.ledger.protocol;
   profile.run.cost = {recording.outcome.cpu, recording.outcome.memory};
@@ -357,7 +386,7 @@ Profile replay(const Invocation& invocation, const Recording& recording,
   profile.cpu_per_fuel =
       invocation.settings.cpu_prices.at(index_of(CostType::wasm_insn_exec)).of(0);
   profile.timeline.step = std::max<std::uint64_t>(options.sample_rate * profile.cpu_per_fuel, 1);
-  Walk(invocation, recording, options, names, profile).run();
+  Walk(invocation, recording, options, names, symbols, profile).run();
   if (recording.outcome.succeeded()) profile.failure.reset();
 
   const Cost placed = profile.tree.total();

@@ -5,6 +5,7 @@
 
 #include "host/recording.h"
 #include "profile/profile.h"
+#include "profile/symbol_table.h"
 #include "replay/frames.h"
 #include "replay/span_log.h"
 
@@ -15,11 +16,15 @@ struct ReplayOptions {
   std::uint64_t max_fuel = 100'000'000;
   SpanOptions spans;  // Their values need a recording with Detail::values.
 
+  // Whether to gather the evidence for advice too, which is slower.
+  bool thorough = true;
+
   [[nodiscard]] Detail detail() const { return spans.most > 0 ? Detail::values : Detail::costs; }
 };
 
 // Of `run`, it fills in the cost, the limits, the divergence and whether it was cut short.
 Profile replay(const Invocation& invocation, const Recording& recording,
-               const ReplayOptions& options = {}, const ContractNames& names = {});
+               const ReplayOptions& options = {}, const ContractNames& names = {},
+               const Symbols& symbols = {});
 
 }  // namespace soroprof

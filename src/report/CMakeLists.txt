@@ -1,4 +1,4 @@
-add_part(USES analysis)
+add_part(USES advice)
 target_include_directories(report SYSTEM PRIVATE "${PROTOZERO_INCLUDE_DIR}")
 
 # The viewer is bundled for the oldest browsers that it supports.

@@ -3,6 +3,7 @@
 #include "analysis/functions.h"
 #include "analysis/lines.h"
 #include "base/json.h"
+#include "report/bill_json.h"
 #include "report/trial_report.h"
 
 namespace soroprof {
@@ -57,7 +58,8 @@ Json failure_json(const Profile& profile, const Failure& failure) {
                      {"file", or_null(tree[tree[id].at.file])},
                      {"line", or_null(tree[id].at.line)}});
   }
-  return {{"reason", failure.reason}, {"stack", std::move(stack)}};
+  return {
+      {"reason", failure.reason}, {"charge", or_null(failure.charge)}, {"stack", std::move(stack)}};
 }
 
 void add_breakdown(Json& report, const Profile& profile) {
@@ -102,17 +104,22 @@ Json brief_report(const Profile& profile) {
               {"default_settings", or_null(run.default_settings)},
               {"notes", run.notes}};
   if (run.trial) report["trial"] = trial_json(*run.trial);
+  add_bill_figures(report, profile);
   if (run.fidelity != Fidelity::incomplete) add_breakdown(report, profile);
   return report;
 }
 
-Json explained_report(const Profile& profile) { return brief_report(profile); }
+Json explained_report(const Profile& profile) {
+  Json report = brief_report(profile);
+  add_explanation(report, profile);
+  return report;
+}
 
 Json full_report(const Profile& profile) {
   Json report = explained_report(profile);
   Json functions = Json::array();
   for (const FunctionCost& function : function_costs(profile)) {
-    functions.push_back(function_json(profile, function));
+    if (!function.frame.is_fee) functions.push_back(function_json(profile, function));
   }
   Json lines = Json::array();
   for (const LineCost& line : line_costs(profile, cpu_metric())) {

@@ -12,6 +12,9 @@ namespace soroprof {
 std::string where_it_ran(const RunInfo& run);
 // What its fidelity means here, without the word itself.
 std::string fidelity_reason(const RunInfo& run);
+inline double xlm_per_day(std::uint64_t stroops, std::uint64_t calls_per_day) {
+  return static_cast<double>(stroops) * static_cast<double>(calls_per_day) / 1e7;
+}
 // Everything else that a reader must know before trusting the figures.
 std::vector<std::string> caveats(const Profile& profile);
 

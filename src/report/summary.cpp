@@ -7,7 +7,9 @@
 #include "analysis/functions.h"
 #include "analysis/labels.h"
 #include "analysis/lines.h"
+#include "analysis/post_mortem.h"
 #include "base/text.h"
+#include "report/bill_text.h"
 #include "report/phrases.h"
 #include "report/table.h"
 #include "report/top.h"
@@ -56,6 +58,8 @@ std::string facts(const Profile& profile) {
   table.add({"Memory", against(run.cost.memory, "bytes", run.limit.memory, "allowed")});
   if (const std::string parts = memory_parts(memory_use(profile)); !parts.empty())
     table.add({"", parts});
+  if (profile.bill.fee) table.add({"Fee", fee_sentence(*profile.bill.fee)});
+  if (const std::string parts = fee_text(profile); !parts.empty()) table.add({"", parts});
   table.add({"Fidelity", fmt::format("{}: {}", name_of(run.fidelity), fidelity_reason(run))});
   return table.text();
 }
@@ -80,12 +84,14 @@ std::string failure_stack(const Profile& profile, const Failure& failure) {
 
 }  // namespace
 
-std::string summary(const Profile& profile, const Metric& metric) {
+std::string summary(const Profile& profile, const Metric& metric, bool in_full) {
   std::string text = facts(profile);
   const std::vector<std::string> notes = caveats(profile);
   if (!notes.empty()) text += "\n";
   for (const std::string& note : notes) text += "Note: " + note + "\n";
   text += trial_table(profile.run);
+  const std::vector<std::string> sentences = post_mortem(profile);
+  if (!sentences.empty()) text += "\nPost-mortem:\n  " + joined(sentences, "\n  ") + "\n";
   if (profile.failure) text += failure_stack(profile, *profile.failure);
   if (const std::string frames = top_functions(profile, {&metric, 10}); !frames.empty()) {
     text += fmt::format("\nThe costliest frames, in {}:\n{}", metric.label, frames);
@@ -93,7 +99,8 @@ std::string summary(const Profile& profile, const Metric& metric) {
   if (const std::string lines = top_lines(profile, {&metric, 5}); !lines.empty()) {
     text += "\nThe costliest lines, each with the host calls that it makes:\n" + lines;
   }
-  return text;
+  return text + limits_text(profile, in_full) + storage_text(profile, in_full ? 0 : 5) +
+         advice_text(profile, in_full ? 0 : 3);
 }
 
 }  // namespace soroprof

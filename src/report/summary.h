@@ -7,6 +7,6 @@
 
 namespace soroprof {
 
-std::string summary(const Profile& profile, const Metric& metric);
+std::string summary(const Profile& profile, const Metric& metric, bool in_full = false);
 
 }  // namespace soroprof

@@ -59,6 +59,8 @@ class Symbolizer {
     const NodeId entry =
         enter(caller, steps({id, node.code.empty() ? no_offset : node.code[0].offset})[0]);
     if (entry != caller) tree_[entry].calls += node.calls;
+    tree_[entry].heap.allocations += node.heap.allocations;
+    tree_[entry].heap.bytes += node.heap.bytes;
     for (const InstructionCost& instruction : node.code) {
       Node& named = tree_[place({id, instruction.offset})];
       named.self.cpu += instruction.fuel.billed * cpu_per_fuel_;

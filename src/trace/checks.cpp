@@ -51,6 +51,8 @@ void check_trace(Trace& trace) {
   });
   require(std::ranges::is_sorted(profile.timeline.points, {}, &TimelinePoint::cpu),
           "its timeline runs backwards");
+  for (const Limit& limit : profile.bill.limits)
+    require(limit.declared || limit.allowed, "a limit has no bound");
   const Cost total = profile.tree.total();
   require(profile.run.fidelity == Fidelity::incomplete ||
               Figures{total.cpu, total.memory} == profile.run.cost,

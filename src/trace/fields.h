@@ -2,6 +2,7 @@
 #pragma once
 
 #include "trace/archive.h"
+#include "trace/bill_fields.h"
 #include "trace/trace.h"
 
 namespace soroprof {
@@ -141,6 +142,8 @@ void fields(auto& io, InstructionCost& it) { io.row(it.offset, it.fuel.billed, i
 void fields(auto& io, Position& it) { io.row(it.node, it.offset); }
 void fields(auto& io, TimelinePoint& it) { io.row(it.cpu, it.memory, it.position); }
 
+void fields(auto& io, HeapUse& it) { io.row(it.allocations, it.bytes); }
+
 void fields(auto& io, Node& node) {
   io("parent", node.parent);
   io("frame", node.frame);
@@ -149,11 +152,13 @@ void fields(auto& io, Node& node) {
   io("self", node.self);
   io.maybe("types", node.types);
   io.maybe("code", node.code);
+  io.maybe("heap", node.heap);
 }
 
 void fields(auto& io, Failure& failure) {
   io("position", failure.position);
   io("reason", failure.reason);
+  io.maybe("charge", failure.charge);
 }
 
 // Throws Malformed unless they make a tree.
@@ -186,6 +191,8 @@ void fields(auto& io, Trace& trace) {
   io("tree", profile.tree);
   io("timeline", profile.timeline);
   io("failure", profile.failure);
+  io("bill", profile.bill);
+  io("evidence", profile.evidence);
 }
 
 }  // namespace soroprof

@@ -25,6 +25,9 @@ struct CallPath {
   // How often a run ended for good at an op, leaving the rest of its block unrun.
   std::map<std::uint32_t, std::uint64_t> cuts;
   std::uint64_t calls = 0;
+  // The low halves of its first and last arguments, summed over its calls: an allocator's sizes.
+  std::uint64_t first_arguments = 0;
+  std::uint64_t last_arguments = 0;
 };
 
 struct InstructionFuel {

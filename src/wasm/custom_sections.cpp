@@ -1,6 +1,7 @@
 #include "wasm/custom_sections.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace soroprof::wasm {
 namespace {
@@ -12,7 +13,7 @@ bool is_stripped_by_cargo(const Section& section) {
   return is_dwarf(section) || name == "name" || name == "producers" || name == "target_features";
 }
 
-Bytes without(const Module& module, bool (*is_dropped)(const Section&)) {
+Bytes without(const Module& module, const std::function<bool(const Section&)>& is_dropped) {
   Bytes bytes =
       module.bytes.substr(0, module.sections.empty() ? Bytes::npos : module.sections[0].start);
   for (const Section& section : module.sections) {
@@ -29,6 +30,11 @@ bool has_dwarf(const Module& module) { return std::ranges::any_of(module.section
 Bytes without_dwarf(const Module& module) { return without(module, is_dwarf); }
 
 Bytes stripped(const Module& module) { return without(module, is_stripped_by_cargo); }
+
+Bytes with_section(const Module& module, std::string_view name, ByteView contents) {
+  return without(module, [&](const Section& section) { return section.name == name; }) +
+         custom_section(name, contents);
+}
 
 Bytes custom_section(std::string_view name, ByteView contents) {
   const Bytes payload = leb128(name.size()).append(name).append(contents);

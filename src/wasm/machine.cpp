@@ -453,6 +453,10 @@ bool Machine::enter(CallPath& path) {
     return false;
   }
   ++path.calls;
+  if (code.parameters > 0) {
+    path.first_arguments += static_cast<U32>(*(top_ - code.parameters));
+    path.last_arguments += static_cast<U32>(*(top_ - 1));
+  }
   frame_ = {&path, code.ops.data(), top_ - code.parameters};
   top_ = std::fill_n(top_, code.locals, 0);
   return true;
