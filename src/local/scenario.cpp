@@ -84,9 +84,18 @@ Advance read_advance(const TomlTable& call) {
           seconds.value_or(ledgers.value_or(0) * seconds_per_ledger)};
 }
 
+std::map<std::string, std::uint64_t> read_limit(const TomlTable& call) {
+  std::map<std::string, std::uint64_t> most;
+  const auto table = call.table("limit");
+  if (!table) return most;
+  table->allow_only({"cpu", "memory", "fee"}, "limit");
+  for (const std::string& key : table->keys()) most[key] = table->number(key, INT64_MAX).value();
+  return most;
+}
+
 ScenarioCall read_call(const TomlTable& table) {
   table.allow_only({"name", "contract", "function", "args", "source", "repeat", "advance", "expect",
-                    "expect_error", "save"},
+                    "expect_error", "save", "limit"},
                    "a call");
   ScenarioCall call{.name = table.text("name").value_or(""),
                     .origin = origin_of(table),
@@ -98,7 +107,9 @@ ScenarioCall read_call(const TomlTable& table) {
                     .advance = read_advance(table),
                     .expect = table.value("expect"),
                     .expect_error = table.value("expect_error"),
-                    .save = table.text("save").value_or("")};
+                    .save = table.text("save").value_or(""),
+                    .limit = read_limit(table)};
+  require_with(table, {"limit"}, !call.name.empty(), "a call that has a name");
   if (table.keys() == std::vector<std::string>{"advance"}) return call;
   for (const char* key : {"contract", "function"}) {
     if (!table.has(key))

@@ -60,6 +60,7 @@ struct ScenarioCall {
   std::optional<Json> expect;
   std::optional<Json> expect_error;
   std::string save;
+  std::map<std::string, std::uint64_t> limit;  // The most cpu, memory or fee that `bench` accepts.
 };
 
 struct Scenario {
