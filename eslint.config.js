@@ -5,5 +5,5 @@ export default [
   { ignores: ['build/', '**/target/'] },
   js.configs.recommended,
   { files: ['viewer/**'], languageOptions: { ecmaVersion: 2020, globals: globals.browser } },
-  { files: ['tests/**', 'benchmarks/**'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ['scripts/**', 'tests/**', 'benchmarks/**'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -1,12 +1,64 @@
-// What src/report/page_data.cpp gives the viewer.
+// What src/report/page_data.cpp gives the viewer. Large tables have a column for each field.
 
 interface Figures {
   cpu: number;
   memory: number;
 }
 
-/** The part of the JSON report that the page shows. */
+interface Limit {
+  name: string;
+  label: string;
+  used: number;
+  declared: number | null;
+  allowed: number | null;
+  basis: string;
+}
+
+interface Fee {
+  non_refundable: number;
+  refundable: number;
+  rent: number;
+  total: number;
+  basis: string;
+  parts: { name: string; stroops: number }[];
+}
+
+interface StorageUse {
+  key: string;
+  contract: string | null;
+  writable: boolean;
+  used: boolean;
+  /** Null where the host reaches the entry with no call that is logged. */
+  reads: number | null;
+  writes: number | null;
+  size_before: number | null;
+  size_after: number | null;
+  live_until_before: number | null;
+  live_until_after: number | null;
+  read_fee: number;
+  write_fee: number;
+  rent: number;
+  decode_cpu: number;
+  lines: string[];
+  nodes: number[];
+}
+
+interface Advice {
+  kind: string;
+  title: string;
+  finding: string;
+  change: string;
+  line: string | null;
+  cpu: number | null;
+  stroops: number | null;
+  at_most: boolean;
+  xlm_per_day: number | null;
+  nodes: number[];
+}
+
+/** The part of the JSON report that the page shows. A trace with no call in it explains nothing. */
 interface RunReport {
+  name: string;
   transaction: string | null;
   call: string;
   status: 'success' | 'failed' | 'over_budget';
@@ -14,36 +66,85 @@ interface RunReport {
   fidelity: 'exact' | 'differs' | 'incomplete' | 'unchecked';
   cost: Figures;
   budget: Figures;
+  limits?: Limit[];
+  fee?: Fee | null;
+  storage?: StorageUse[];
+  advice?: Advice[];
+  post_mortem?: string[];
+  needed?: (Figures & { more_than: boolean }) | null;
 }
 
-interface FrameData {
-  name: string;
-  kind: 'phase' | 'contract' | 'wasm' | 'inlined' | 'host';
-  category: string;
-  color: string;
-  contract?: string;
-  key?: string;
-  definition?: string;
+/** Every column but the last two holds indices into `strings`. The root's function is first. */
+interface FunctionColumns {
+  strings: string[];
+  name: number[];
+  kind: number[];
+  contract: number[];
+  definition: number[];
+  wasm: number[];
+  color: number[];
+  /** Its place in the legend. */
+  swatch: number[];
+  library: number[];
 }
 
-/** A column for each field. Parents come before their children. */
+/** A node is one line of one function on one call path. Parents come before their children. */
 interface NodeColumns {
   parent: number[];
-  frame: number[];
+  func: number[];
+  /** The function that stands for a host call's storage key, or 0. */
+  key: number[];
   file: number[];
   line: number[];
+  /** The node whose source line this node's own cost is charged to, or 0. */
+  charged: number[];
+  /** Of its Wasm function, in the module. */
+  index: number[];
   calls: number[];
   billed: number[];
   executed: number[];
-  /** Runs of four: cost type, count, CPU, memory. */
-  types: number[][];
 }
 
-interface MetricData {
+/** The host's charges: a row for each node and cost type. */
+interface ChargeColumns {
+  node: number[];
+  type: number[];
+  count: number[];
+  cpu: number[];
+  memory: number[];
+}
+
+interface Metric {
   name: string;
+  /** What follows a figure. */
   label: string;
   /** Each node's own value. */
   values: number[];
+}
+
+/** One call, in the order in which they began. Its start and its end are the CPU spent so far. */
+interface Span {
+  /** -1 for none. */
+  parent: number;
+  node: number;
+  start: number;
+  end: number;
+  arguments: string[];
+  result: string;
+  ok: boolean;
+  suspicion?: { tag: string; reason: string };
+}
+
+interface WasmFunction {
+  wasm: string;
+  index: number;
+  name: string;
+  offset: number[];
+  depth: number[];
+  /** Indices into `texts`. */
+  text: number[];
+  billed: number[];
+  executed: number[];
 }
 
 interface PageData {
@@ -51,21 +152,22 @@ interface PageData {
   where: string;
   fidelityReason: string;
   caveats: string[];
+  failure: { node: number; reason: string } | null;
   legend: { label: string; contract: string; color: string }[];
   costTypes: string[];
+  cpuPerFuel: number;
   files: string[];
-  frames: FrameData[];
+  functions: FunctionColumns;
   nodes: NodeColumns;
-  metrics: MetricData[];
+  charges: ChargeColumns;
+  metrics: Metric[];
+  /** The one that the page opens with. */
   metric: string;
-}
-
-/** One function on one path, whatever its lines: a box of the flamegraph. */
-interface Box {
-  label: string;
-  frame: FrameData;
-  parent: Box | null;
-  children: Box[];
-  depth: number;
-  nodes: number[];
+  timeline: { step: number; cpu: number[]; memory: number[]; node: number[] };
+  spans: Span[];
+  spansLeftOut: number;
+  sources: { wasm: string; file: string; lines: string[] }[];
+  wasm: { functions: WasmFunction[]; texts: string[]; leftOut: number };
+  /** Gzipped, in base64. */
+  pprof: string;
 }

@@ -8,6 +8,8 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "cli/messages.h"
+#include "jobs/calls_of_trace.h"
+#include "jobs/listings.h"
 #include "report/json_report.h"
 #include "report/phrases.h"
 #include "report/summary.h"
@@ -32,6 +34,7 @@ Options output_options() {
   return Options{{"--profile", "", "Write the profile to a file, by default NAME.flamegraph.html"},
                  {"--profile-format", "FORMAT", "The file's format: " + names_in(all_formats())},
                  {"-o,--output", "FILE", "Another name for that file; - is standard output"},
+                 {"--no-source", "", "Leave your source text out of the page"},
                  {"--json", "", "Print the report as JSON, and nothing else"},
                  {"--generate-trace", "", "Save the run as NAME.trace.json"},
                  {"--trace-output", "FILE", "Save the run under this name"}} +
@@ -78,9 +81,7 @@ void Output::expect_several_calls() {
   }
 }
 
-SpanOptions Output::spans() const {
-  return {format_ != nullptr && format_->name == "html" ? max_spans_in_page : 0};
-}
+SpanOptions Output::spans() const { return {writes_page() ? max_spans_in_page : 0}; }
 
 void Output::write(const Trace& trace) {
   const Profile profile = named_profile(trace, arguments_);
@@ -102,7 +103,16 @@ void Output::write(const Trace& trace) {
   }
   if (format_ == nullptr) return;
   require_tree(run);
-  save(file_for(file_, run.name, format_->suffix), format_->write(profile, metric_));
+  save(file_for(file_, run.name, format_->suffix),
+       writes_page() ? page_of(trace) : format_->write(profile, metric_));
+}
+
+std::string Output::page_of(const Trace& trace) const {
+  const Profile profile = named_profile(with_spans(trace, spans()), arguments_);
+  Listings listings = wasm_listings(trace);
+  if (!arguments_.has("--no-source"))
+    listings.sources = source_listings(trace, profile, SourceFor::page);
+  return to_page(profile, metric_, listings);
 }
 
 void Output::announce(const std::string& text) const {
@@ -115,7 +125,7 @@ void Output::announce(const std::string& text) const {
 
 std::string Output::file_for(const std::optional<std::string>& chosen, const std::string& name,
                              std::string_view suffix) const {
-  const std::string own_name = as_file_name(name) + std::string(suffix);
+  std::string own_name = as_file_name(name) + std::string(suffix);
   if (!chosen) return own_name;
   const Path path(*chosen);
   if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) return path / own_name;

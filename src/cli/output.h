@@ -36,6 +36,8 @@ class Output {
   void write(const Trace& trace);
 
  private:
+  [[nodiscard]] bool writes_page() const { return format_ != nullptr && format_->name == "html"; }
+  [[nodiscard]] std::string page_of(const Trace& trace) const;
   void announce(const std::string& text) const;
   [[nodiscard]] std::string file_for(const std::optional<std::string>& chosen,
                                      const std::string& name, std::string_view suffix) const;

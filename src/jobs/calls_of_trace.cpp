@@ -6,7 +6,7 @@
 #include "base/json.h"
 #include "host/describe.h"
 #include "host/xdr.h"
-#include "jobs/profiler.h"
+#include "replay/replay.h"
 
 namespace soroprof {
 namespace {
@@ -36,10 +36,9 @@ Trace with_spans(Trace trace, SpanOptions options) {
     saved.spans.left_out += saved.spans.kept.size() - options.most;
     saved.spans.kept.resize(options.most);
   }
-  if (!trace.invocation || !saved.spans.kept.empty() || saved.run.fidelity == Fidelity::incomplete)
-    return trace;
+  if (!trace.invocation || !saved.spans.kept.empty() || saved.run.fidelity == Fidelity::incomplete || saved.run.cost.cpu == 0) return trace;
   const std::uint64_t max_fuel = saved.run.cut_short ? guest_fuel(saved).billed : UINT64_MAX;
-  Profile again = Profiler({.max_fuel = max_fuel, .spans = options}).run(trace).profile;
+  Profile again = replay(*trace.invocation, record(*trace.invocation, Detail::values), {.max_fuel = max_fuel, .spans = options}, trace.contract_names, trace.symbols);
   if (again.tree.nodes() == saved.tree.nodes()) {
     saved.spans = std::move(again.spans);
   } else {

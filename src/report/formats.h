@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "analysis/listings.h"
 #include "analysis/metric.h"
 
 namespace soroprof {
@@ -23,6 +24,8 @@ const Format& format_named(std::string_view name);
 // The format that a file's name suggests, if any.
 const Format* format_of_file(std::string_view file);
 
+// The page, with code to show costs against. `to_html` is the same with none.
+std::string to_page(const Profile& profile, const Metric& metric, const Listings& listings);
 std::string to_html(const Profile& profile, const Metric& metric);
 std::string to_svg(const Profile& profile, const Metric& metric);
 std::string to_pprof(const Profile& profile, const Metric& metric);

@@ -16,8 +16,9 @@ struct Swatch {
 };
 
 struct Palette {
-  std::vector<std::string> colors;  // By frame. Dark text can be read on each, in either theme.
-  std::vector<Swatch> legend;       // The contracts, then the kinds of host work that occur.
+  std::vector<std::string> colors;    // By frame. Dark text can be read on each, in either theme.
+  std::vector<std::size_t> swatches;  // By frame: its place in the legend.
+  std::vector<Swatch> legend;         // The contracts, then the kinds of host work that occur.
 };
 
 Palette palette_for(const CallTree& tree);

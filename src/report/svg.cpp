@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "analysis/labels.h"
 #include "base/text.h"
@@ -77,10 +78,13 @@ std::string tooltip(const Box& box, const Frame& frame, std::uint64_t total, con
 }
 
 // Returns the legend's markup, and moves `y` below it.
-std::string legend(const Palette& palette, double& y) {
+std::string legend(const Palette& palette, const std::vector<Box>& boxes, double& y) {
+ std::set<std::size_t> drawn;
+ for (const Box& box : boxes) drawn.insert(palette.swatches[index_of(box.frame)]);
   std::string svg;
   double x = margin;
-  for (const Swatch& swatch : palette.legend) {
+  for (const std::size_t index : drawn) {
+ const Swatch& swatch = palette.legend[index];
     const std::string label = clipped(swatch.label, 30);
     const double width = 30 + letter_width * static_cast<double>(character_count(label));
     if (x + width > image_width) {
@@ -111,7 +115,7 @@ std::string to_svg(const Profile& profile, const Metric& metric) {
   const std::size_t rows = boxes.empty() ? 0 : std::ranges::max(boxes, {}, &Box::depth).depth + 1;
 
   double y = header_height;
-  std::string body = legend(palette, y);
+  std::string body = legend(palette, boxes, y);
   const double bottom = y + static_cast<double>(rows) * row_height;
   for (const Box& box : boxes) {
     const double x = margin + static_cast<double>(box.start) * scale;

@@ -47,18 +47,23 @@ void Steps::add_spans() {
 
 void Steps::add_paths() {
   const std::vector<std::uint64_t> totals = inclusive_values(profile_, cpu_metric());
+  const auto is_step = [&](NodeId id) {
+    return id != NodeId::root && !profile_.tree.frame_of(id).is_fee;
+  };
   std::size_t open = 0;
   depth_first(
       profile_.tree,
       [&](NodeId id) {
-        if (id == NodeId::root) return;
+        if (!is_step(id)) return;
         steps_.push_back({.parent = open,
                           .depth = steps_[open].depth + 1,
                           .node = id,
                           .cpu = totals[index_of(id)]});
         open = steps_.size() - 1;
       },
-      [&](NodeId) { open = steps_[open].parent; });
+      [&](NodeId id) {
+        if (is_step(id)) open = steps_[open].parent;
+      });
 }
 
 void Steps::add_lines() {

@@ -1,7 +1,7 @@
 // The page and the image of a real transaction, whose figures are stellar-core's own.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { additionCall, needsData, soroprof, withPage } from './support.js';
+import { additionCall, frame, needsData, soroprof, widthOf, withPage } from './support.js';
 
 const MAGENTA = 'rgb(230, 0, 230)';
 
@@ -10,8 +10,6 @@ function additionPage() {
   return 'add.html';
 }
 
-const frame = (page, name) => page.locator(`#flamegraph .frame[data-name$="${name}"]`).first();
-const widthOf = async (page, name) => (await frame(page, name).locator('rect').boundingBox()).width;
 const styleOf = (locator, property) => locator.evaluate((node, name) => getComputedStyle(node)[name], property);
 
 async function magentaFrames(page) {

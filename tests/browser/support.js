@@ -1,20 +1,23 @@
 // Makes pages with the real executable, and opens them in headless Chromium.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { after } from 'node:test';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { chromium } from 'playwright-core';
+import { launchChromium } from './chromium.js';
+import { contract } from './contracts.js';
 
 export const root = fileURLToPath(new URL('../..', import.meta.url));
 export const folder = mkdtempSync(join(tmpdir(), 'soroprof-'));
 
-export function soroprof(...words) {
+export function soroprofIn(cwd, ...words) {
   const env = { ...process.env, SOROPROF_DATA: join(folder, 'data') };
-  return execFileSync(join(root, 'build/release/soroprof'), words, { cwd: folder, env, encoding: 'utf8', stdio: 'pipe' });
+  return execFileSync(join(root, 'build/release/soroprof'), words, { cwd, env, encoding: 'utf8', stdio: 'pipe' });
 }
+
+export const soroprof = (...words) => soroprofIn(folder, ...words);
 
 const data = process.env.SOROPROF_TEST_DATA || join(root, '../shared/data');
 /** The options of a test that reads the shared data. In CI it runs, and fails, without them. */
@@ -30,35 +33,55 @@ export function additionCall() {
   return ['309bf1f56c6d350dd1642d5bd27c63aa492ea021a8493e8a83a85438064b34e4', ...coreChain('302126e9bbf11954.xdr')];
 }
 
-function findChromium() {
-  const folders = process.env.PATH.split(delimiter);
-  const candidates = ['chromium', 'google-chrome', 'chromium-browser'].flatMap((name) => folders.map((it) => join(it, name)));
-  return process.env.CHROMIUM || candidates.find(existsSync);
+let demoReport;
+/** Writes demo.html and demo.json, once, and returns the JSON report. */
+export function demo() {
+  demoReport ??= JSON.parse(soroprof('demo', '--json', '-o', 'demo.html', '--trace-output', 'demo.json'));
+  return demoReport;
 }
 
-const browser = await chromium.launch({
-  executablePath: findChromium(),
-  headless: false,
-  args: ['--headless=new', '--disable-gpu', '--disable-quic'],
-});
+/** Runs a contract of these functions, writes NAME.html and NAME.json, and returns the JSON report. */
+export function run(name, functions) {
+  writeFileSync(join(folder, `${name}.wasm`), contract(functions));
+  return JSON.parse(soroprof('run', `${name}.wasm`, '--json', '-o', `${name}.html`, '--trace-output', `${name}.json`, '--', 'main'));
+}
+
+export const grouped = (number) => number.toLocaleString('en-US');
+export const frames = (page, name) => page.locator(`.chart .frame[data-name$="${name}"]`);
+export const frame = (page, name) => frames(page, name).first();
+export const widthOf = async (page, name) => Number(await frame(page, name).locator('rect').getAttribute('width'));
+export const press = async (page, ...keys) => {
+  for (const key of keys) await page.keyboard.press(key);
+};
+
+/** The cells of the table's rows that are in sight. */
+export const rowsOf = (page) => page.$$eval('.table .row', (rows) => rows.map((row) => [...row.children].map((cell) => cell.textContent)));
+
+export async function expectText(page, selector, ...parts) {
+  const text = (await page.locator(selector).first().innerText()).replace(/\s+/g, ' ');
+  for (const part of parts) assert.ok(text.includes(part), `${selector} lacks "${part}": ${text}`);
+}
+
+const browser = await launchChromium();
 
 after(async () => {
   await browser.close();
   rmSync(folder, { recursive: true });
 });
 
-/** Runs `use` on the page, and then fails if the page logged an error or asked for anything. */
+/** Runs `use` on the page, which may be named with a fragment, and then fails if the page logged an error or asked for anything. */
 export async function withPage(file, options, use) {
   const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
   const page = await context.newPage();
   page.setDefaultTimeout(20000);
-  const address = pathToFileURL(join(folder, file)).href;
+  const [name, fragment = ''] = file.split('#');
+  const address = pathToFileURL(join(folder, name)).href;
   const problems = [];
   page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
   page.on('pageerror', (error) => problems.push(error.message));
   page.on('request', (request) => request.url().split('#')[0] !== address && problems.push(`requested ${request.url()}`));
   try {
-    await page.goto(address);
+    await page.goto(`${address}#${fragment}`);
     await use(page);
   } finally {
     await context.close();

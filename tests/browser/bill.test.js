@@ -1,0 +1,71 @@
+// The views that explain the bill: limits, fee, storage keys, advice and the post-mortem.
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { test } from 'node:test';
+import { work } from './contracts.js';
+import { coreChain, dataFile, demo, expectText, frame, grouped, needsData, press, rowsOf, run, soroprof, withPage } from './support.js';
+
+const report = demo();
+
+test('the header has every limit, the fee and the top advice', () =>
+  withPage('demo.html', {}, async (page) => {
+    assert.equal(await page.locator('header .limits li').count(), report.limits.length - 2);
+    await expectText(page, 'header .cards', 'of 400M allowed', grouped(report.fee.total));
+    await expectText(page, '#top-advice', report.advice[0].title);
+  }));
+
+test('the limits are listed with their figures, and the fee’s parts sum to it', () =>
+  withPage('demo.html#view=limits', {}, async (page) => {
+    const table = (index) => page.locator('#limits table').nth(index).evaluate((it) => [...it.rows].slice(1).map((row) => [...row.cells].map((cell) => cell.textContent)));
+    assert.deepEqual((await table(0)).map((row) => [row[1], row[3]]), report.limits.map(({ used, allowed }) => [grouped(used), grouped(allowed)]));
+    assert.equal((await table(1)).reduce((sum, row) => sum + Number(row[1].replaceAll(',', '')), 0), report.fee.total);
+  }));
+
+test('the fee can be drawn, and its root is the whole fee', () =>
+  withPage('demo.html', {}, async (page) => {
+    await page.selectOption('#metric', 'fee');
+    await frame(page, 'transaction_invoke').hover();
+    await expectText(page, '#tooltip', `Stroops ${grouped(report.fee.total)} 100.0%`);
+  }));
+
+test('a storage key has its reads and its line, and leads to its frames', () =>
+  withPage('demo.html#view=storage', { viewport: { width: 1440, height: 1500 } }, async (page) => {
+    // The loop in `pay` reads the raise once for each of the six employees.
+    assert.deepEqual((await rowsOf(page)).find(([key]) => key === 'persistent MonthlyRaise').slice(1, 4), ['payroll', '6', '0']);
+    assert.equal((await rowsOf(page)).find(([key]) => key.startsWith('code')).at(-1), '');
+    await page.locator('.row', { hasText: 'MonthlyRaise' }).click();
+    await expectText(page, '#details', 'read only', 'src/lib.rs:81');
+    await press(page, 'Enter');
+    assert.equal(await page.getAttribute('.frame.selected', 'data-name'), '[persistent MonthlyRaise]');
+  }));
+
+test('advice links to its frames and to its line', () =>
+  withPage('demo.html', {}, async (page) => {
+    await page.locator('#top-advice button').click();
+    assert.equal(await page.locator('article').count(), report.advice.length);
+    const card = page.locator('article', { hasText: 'MonthlyRaise' }).first();
+    await card.getByRole('button', { name: 'Show its frames' }).click();
+    assert.equal(await page.getAttribute('.frame.selected', 'data-name'), '[persistent MonthlyRaise]');
+    await page.goBack();
+    await card.getByRole('button', { name: 'src/lib.rs:81' }).click();
+    await expectText(page, '.row[aria-selected="true"]', 'storage.get(&Key::MonthlyRaise)');
+  }));
+
+test('with no advice, the page says that nothing is worth changing', () => {
+  assert.deepEqual(run('plain', [{ name: 'sum', code: work(10) }]).advice, []);
+  return withPage('plain.html#view=advice', {}, async (page) => {
+    await expectText(page, '#top-advice', 'worth changing');
+    await expectText(page, '#advice', 'worth changing');
+  });
+});
+
+test('a call that ran out names the budget, the need and the place', needsData, () => {
+  const [hash] = readFileSync(dataFile('core/p27/expected.tsv'), 'utf8').match(/295d0429\w+/);
+  const { needed } = JSON.parse(soroprof('debug', hash, ...coreChain('389a0818b81bb84d.xdr'), '--json', '-o', 'over.html'));
+  return withPage('over.html', {}, async (page) => {
+    await expectText(page, 'header .cards', 'Over budget', 'of 10,000 declared', `It needs ${grouped(needed.cpu)}`);
+    await expectText(page, '#failure', 'ran out of CPU');
+    await page.getByRole('button', { name: 'Show where' }).click();
+    await expectText(page, '#failure', await page.getAttribute('.frame.selected', 'data-name'));
+  });
+});

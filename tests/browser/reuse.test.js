@@ -1,0 +1,43 @@
+// The viewer inside another page, and the check that keeps it working in old browsers.
+import assert from 'node:assert/strict';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { demo, folder, frame, root, withPage } from './support.js';
+
+test('another page can mount the viewer, drive it and take it away', () => {
+  demo();
+  const bundle = (file, ...options) => execFileSync('esbuild', [join(root, 'viewer', file), '--bundle', ...options], { encoding: 'utf8' });
+  const data = readFileSync(join(folder, 'demo.html'), 'utf8').match(/type="application\/json">(.*?)<\/script>/s)[1];
+  writeFileSync(
+    join(folder, 'host.html'),
+    `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,"><style>${bundle('styles/viewer.css')}</style>
+     <button id="theirs">theirs</button><div id="slot" style="height: 800px"></div>
+     <script>${bundle('mount.js', '--global-name=soroprof')}
+     var states = [], viewer = soroprof.mount(slot, ${data}, { onChange: (state) => states.push(state) });</script>`,
+  );
+  return withPage('host.html', {}, async (page) => {
+    await frame(page, 'USDC::transfer').click();
+    await page.locator('#theirs').press('3');
+    assert.deepEqual(await page.evaluate('[states.length, states[0].zoom !== "", location.hash]'), [1, true, '']);
+    assert.equal(await page.locator('#theirs').evaluate((it) => getComputedStyle(it).borderRadius), '0px');
+    await page.evaluate('viewer.setState({ ...states[0], view: "functions" })');
+    await page.locator('#functions .row').first().waitFor();
+    await page.evaluate('viewer.unmount(); document.activeElement.blur()');
+    await page.keyboard.press('3');
+    assert.deepEqual(await page.evaluate('[states.length, slot.innerHTML]'), [1, '']);
+  });
+});
+
+test('the lint refuses what the oldest browsers lack', () => {
+  const sources = join(folder, 'too-new');
+  mkdirSync(sources);
+  writeFileSync(join(sources, 'a.js'), 'structuredClone(["a"].at(0)); document.createElement("dialog").showModal(); /(?<=a)b/.test("");');
+  writeFileSync(join(sources, 'a.css'), 'a:has(b) { display: flex; gap: 1px; aspect-ratio: 1; }');
+  const { status, stderr } = spawnSync(process.execPath, [join(root, 'scripts/browser_support.js'), sources], { encoding: 'utf8' });
+  assert.equal(status, 1);
+  for (const feature of ['structuredClone', 'Array.at', 'showModal', 'lookbehind', ':has', 'gap in a flex box', 'aspect-ratio']) {
+    assert.ok(stderr.includes(feature), `${feature} is not in: ${stderr}`);
+  }
+});

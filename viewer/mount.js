@@ -1,0 +1,100 @@
+// The viewer, for any page to put in an element of its own. It touches neither the URL nor the rest of the page.
+import { Details } from './parts/details.js';
+import { exportButtons } from './parts/exports.js';
+import { header } from './parts/header.js';
+import { Help, shortcuts } from './parts/shortcuts.js';
+import { Toolbar } from './parts/toolbar.js';
+import { Session } from './session.js';
+import { initialState } from './state.js';
+import { dispatchKey, html, setChildren } from './ui/dom.js';
+import { Tooltip } from './ui/tooltip.js';
+import { tabsFor } from './views/tabs.js';
+
+/** @import { State } from './state.js' */
+/** @import { View } from './views/view.js' */
+
+/**
+ * @param {HTMLElement} element It gives the viewer its height.
+ * @param {PageData} data
+ * @param {{ state?: State, onChange?: (state: State) => void }} [options]
+ * @returns {{ setState: (state: State) => void, unmount: () => void }}
+ */
+export function mount(element, data, { state = initialState(data), onChange } = {}) {
+  const tabs = tabsFor(data);
+  const session = new Session(data, state, () => {
+    draw();
+    onChange?.(session.state);
+  });
+  const tooltip = new Tooltip();
+  const help = new Help();
+  const details = new Details(session);
+  const focusView = () => currentView().keys.focus({ preventScroll: true });
+  const toolbar = new Toolbar(session, tabs, focusView);
+  const stage = html('div', { class: 'stage', role: 'tabpanel' });
+  const main = html('main', {}, toolbar.found, stage);
+  const root = html(
+    'div',
+    { class: 'soroprof' },
+    header(session, [...exportButtons(session), help.button]),
+    toolbar.element,
+    html('div', { class: 'panes' }, main, details.element),
+    tooltip.element,
+    help.element,
+    details.spoken,
+  );
+
+  /** @type {Map<string, View>} Each is made when it is first opened. */
+  const views = new Map();
+  function currentView() {
+    const tab = tabs.find(({ name }) => name === session.state.view) || tabs[0];
+    session.state.view = tab.name;
+    const view = views.get(tab.name) || new tab.View(session, tooltip);
+    views.set(tab.name, view);
+    return view;
+  }
+
+  function draw() {
+    const focused = root.contains(document.activeElement) ? document.activeElement : null;
+    const view = currentView();
+    tooltip.hide();
+    toolbar.draw();
+    if (view.element.parentNode !== stage) setChildren(stage, view.element);
+    details.draw();
+    view.draw();
+    toolbar.showMatches(session.query === '' ? null : view.matches());
+    // Drawing replaces buttons, and a reader at the keyboard must not lose their place.
+    if (focused && !root.contains(focused)) ((focused.id && document.getElementById(focused.id)) || view.keys).focus({ preventScroll: true });
+  }
+
+  const actions = shortcuts(session, toolbar, help, focusView);
+  /** @param {KeyboardEvent} event */
+  function onKey(event) {
+    const { target } = event;
+    if (target instanceof HTMLInputElement || target instanceof HTMLSelectElement) return;
+    if (target === document.body && event.key.startsWith('Arrow')) focusView();
+    if (target === document.body || (target instanceof Node && root.contains(target))) dispatchKey(event, actions);
+  }
+
+  setChildren(element, root);
+  draw();
+  const sizeOf = () => `${stage.clientWidth} ${stage.clientHeight}`;
+  let drawnSize = sizeOf();
+  const observer = new ResizeObserver(() => {
+    if (sizeOf() !== drawnSize) currentView().draw();
+    drawnSize = sizeOf();
+  });
+  observer.observe(stage);
+  document.addEventListener('keydown', onKey);
+
+  return {
+    setState(next) {
+      session.state = next;
+      draw();
+    },
+    unmount() {
+      observer.disconnect();
+      document.removeEventListener('keydown', onKey);
+      root.remove();
+    },
+  };
+}

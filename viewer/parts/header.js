@@ -1,0 +1,143 @@
+// The first questions: what was called, how it ended, how far to trust it, what it used and what to change.
+import { button, classes, html } from '../ui/dom.js';
+import { brief, bytes, capitalized, counted, grouped, percent, xlm } from '../ui/format.js';
+import { meter, tag } from '../ui/marks.js';
+import { NO_ADVICE, stakeOf } from '../views/advice.js';
+import { boundOf, STROOPS_IN_XLM } from '../views/limits.js';
+
+/** @import { Session } from '../session.js' */
+/** @import { Child } from '../ui/dom.js' */
+
+/**
+ * @param {string} title
+ * @param {Child} figure
+ * @param {Child[]} details
+ */
+function card(title, figure, ...details) {
+  return html('div', { class: 'card' }, html('h2', {}, title), html('p', { class: 'headline' }, figure), ...details);
+}
+
+/**
+ * @param {string} title
+ * @param {RunReport} report
+ * @param {keyof Figures} name
+ */
+function budgetCard(title, report, name) {
+  const limit = report.limits?.find((it) => it.name === name) || { used: report.cost[name], declared: null, allowed: null };
+  const bound = boundOf(limit);
+  if (!bound) return card(title, grouped(limit.used));
+  const needed = limit.used > bound.value && report.needed && !report.needed.more_than && report.needed;
+  return card(
+    title,
+    html('span', { class: classes({ bad: limit.used > bound.value }) }, grouped(limit.used)),
+    meter(limit.used, bound.value),
+    html('p', {}, `${percent(limit.used, bound.value)} of ${name === 'memory' ? bytes(bound.value) : brief(bound.value)} ${bound.word}`),
+    needed && html('p', {}, `It needs ${grouped(needed[name])}`),
+  );
+}
+
+/** @param {Fee} fee */
+function feeCard(fee) {
+  const rent = fee.rent > 0 && html('p', {}, `${percent(fee.rent, fee.total)} of it is rent`);
+  return card(`Resource fee, ${fee.basis}`, html('span', {}, grouped(fee.total), html('small', {}, ' stroops')), html('p', {}, xlm(fee.total / STROOPS_IN_XLM)), rent);
+}
+
+/** @param {Limit[]} limits */
+function otherLimitsCard(limits) {
+  const rows = limits.map((limit) => {
+    const { label, used } = limit;
+    const bound = boundOf(limit);
+    const title = `${capitalized(label)}: ${grouped(used)}${bound ? ` of ${grouped(bound.value)} ${bound.word}` : ''}`;
+    const over = bound !== null && used > bound.value;
+    const share = bound && bound.value > 0 ? percent(used, bound.value) : grouped(used);
+    return html('li', { title, class: classes({ bad: over }) }, html('span', {}, capitalized(label)), meter(used, bound ? bound.value : Infinity), html('b', {}, share));
+  });
+  return html('ul', { class: 'card limits', 'aria-label': 'The other limits' }, ...rows);
+}
+
+/** @param {Session} session */
+function failureBanner(session) {
+  const { report, failure } = session.data;
+  const sentences = report.post_mortem || [];
+  if (report.status === 'success' && sentences.length === 0) return null;
+  const line = failure && session.lines.lineOf[failure.node];
+  const place = failure && ` in ${session.profile.funcOf(failure.node).name}${line ? `, at ${line.file.path}:${line.number}` : ''}`;
+  const summary = failure ? `${capitalized(failure.reason)}${place}.` : report.result;
+  return html(
+    'div',
+    { id: 'failure', class: 'banner bad' },
+    html('p', {}, html('b', {}, sentences[0] || summary), ` ${sentences.slice(1).join(' ')}`),
+    failure && button({ class: 'link' }, () => session.showFlamegraph(`frame-${failure.node}`), 'Show where'),
+  );
+}
+
+/** @param {Session} session */
+function adviceBanner(session) {
+  const { advice, status } = session.data.report;
+  if (!advice) return null;
+  const [top] = advice;
+  // What to change in a call that failed is said above, and it is not nothing.
+  if (!top && status !== 'success') return null;
+  if (!top) return html('div', { id: 'top-advice', class: 'banner good' }, html('p', {}, NO_ADVICE));
+  const stake = stakeOf(top);
+  return html(
+    'div',
+    { id: 'top-advice', class: 'banner' },
+    html('p', {}, html('span', { class: 'quiet' }, 'Top advice: '), html('b', {}, capitalized(top.title)), top.line && html('code', {}, ` ${top.line}`), stake && html('span', { class: 'quiet' }, ` · ${stake}`)),
+    button({ class: 'link' }, () => session.update({ view: 'advice', select: 'advice-0', code: '' }), advice.length > 1 ? `See all ${advice.length}` : 'What to change'),
+  );
+}
+
+/**
+ * Sets options as code, which also keeps a line from breaking between their dashes.
+ * @param {string} text
+ */
+function withFlags(text) {
+  return text.split(/(--[a-z][a-z-]*)/).map((part, index) => (index % 2 === 1 ? html('code', {}, part) : part));
+}
+
+/** @param {PageData} data */
+function caveatList({ report, fidelityReason, caveats }) {
+  const doubt = report.fidelity === 'differs' ? [`This profile differs from the chain: ${fidelityReason}.`] : [];
+  const items = [...doubt, ...caveats].map((text) => html('li', {}, ...withFlags(text)));
+  return items.length > 0 && html('ul', { class: 'caveats' }, ...items);
+}
+
+/**
+ * @param {Session} session
+ * @param {HTMLElement[]} actions
+ */
+export function header(session, actions) {
+  const { data } = session;
+  const { report } = data;
+  const others = (report.limits || []).filter(({ name }) => name !== 'cpu' && name !== 'memory');
+  const succeeded = report.status === 'success';
+  const outcome = html('span', { class: succeeded ? 'good' : 'bad' }, `${succeeded ? '✓' : '✕'} ${capitalized(report.status.replace('_', ' '))}`);
+  const tones = /** @type {const} */ ({ exact: 'good', unchecked: 'plain', differs: 'bad', incomplete: 'bad' });
+  const paths = data.sources.map(({ file }) => file);
+  const source = paths.length > 0 && html('span', { id: 'holds-source', title: paths.join('\n') }, tag(`Holds source: ${counted(paths.length, 'file')}`, 'warn'));
+  return html(
+    'header',
+    {},
+    html('div', { class: 'title' }, html('h1', {}, report.call), html('div', { class: 'actions' }, source, ...actions)),
+    html(
+      'p',
+      { class: 'where' },
+      html('span', { id: 'fidelity' }, tag(`Fidelity: ${report.fidelity}`, tones[report.fidelity]), report.fidelity !== 'differs' && `${capitalized(data.fidelityReason)}.`),
+      html('span', {}, capitalized(data.where)),
+      report.transaction && html('code', {}, report.transaction),
+    ),
+    html(
+      'div',
+      { class: classes({ cards: true, full: others.length > 0 }) },
+      card('Outcome', outcome, report.result && html('p', { class: 'result', title: report.result }, `${succeeded ? 'Returned ' : ''}${report.result}`)),
+      budgetCard('CPU instructions', report, 'cpu'),
+      budgetCard('Memory, in bytes', report, 'memory'),
+      report.fee && feeCard(report.fee),
+      others.length > 0 && otherLimitsCard(others),
+    ),
+    failureBanner(session),
+    adviceBanner(session),
+    caveatList(data),
+  );
+}
