@@ -34,13 +34,14 @@ PastTransaction from_files(const Profiler& profiler, const Arguments& arguments,
 }
 
 PastTransaction from_network(const Profiler& profiler, const Arguments& arguments, ByteView hash) {
-  FoundTransaction found = find_transaction(chosen_networks(arguments), chosen_fetching(arguments),
-                                            hash, ledger_number(arguments, "--ledger"));
+  const FoundTransaction found =
+      find_transaction(chosen_networks(arguments), chosen_fetching(arguments), hash,
+                       ledger_number(arguments, "--ledger"));
   if (arguments.has("--verbose")) {
     tell(fmt::format("Found in ledger {} of {}", found.ledger->header.sequence,
                      found.network->label()));
   }
-  return past_on_network(profiler, std::move(found),
+  return past_on_network(profiler, found,
                          {.settings = arguments.text("--settings"),
                           .state = arguments.text("--state"),
                           .wasm_folder = arguments.text("--wasm-dir")});

@@ -27,8 +27,8 @@ struct Target {
   bool everywhere = false;  // That code is meant, in every contract that runs it.
 
   [[nodiscard]] std::string label() const {
-    const std::string id = address.empty() ? "Wasm " + to_hex(hash).substr(0, 8) : address;
-    return name.empty() ? id : fmt::format("{} ({})", id, name);
+    const std::string code = name.empty() ? "Wasm " + to_hex(hash).substr(0, 8) : name;
+    return address.empty() ? code : fmt::format("{} ({})", address, code);
   }
 };
 

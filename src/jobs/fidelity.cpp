@@ -24,7 +24,7 @@ std::string difference_in_result(const Outcome& outcome, const ChainRecord& chai
   const std::string theirs =
       chain.succeeded() ? "succeeded"
                         : "failed with " + (chain.error.empty() ? chain.result : chain.error);
-  const std::string both = fmt::format("the replay {} but the chain {}", ours, theirs);
+  std::string both = fmt::format("the replay {} but the chain {}", ours, theirs);
   if (chain.succeeded()) {
     if (!outcome.succeeded()) return both;
     if (sha256(outcome.value + xdr::list_of(outcome.events)) != chain.success_hash) {

@@ -30,10 +30,12 @@ bool search(const Profiler& profiler, const FoundTransaction& found, PastState& 
     // With no figures, one failure looks much like another, and so proves little.
     const bool result_will_do =
         call.chain.succeeded() || std::ranges::none_of(call.doubts, &Doubt::missing);
+    const bool can_be_checked = !call.archival_is_guessed;
     trace = profiler.past_call(std::move(call));
     const Fidelity fidelity = trace.profile.run.fidelity;
-    if (!in_doubt || fidelity == Fidelity::exact) return false;
-    if (fidelity == Fidelity::unchecked && result_will_do) return false;
+    const bool reproduced =
+        fidelity == Fidelity::exact || (fidelity == Fidelity::unchecked && result_will_do);
+    if (!in_doubt || (reproduced && can_be_checked)) return false;
   } while (state.search_further());
   return true;
 }
@@ -47,7 +49,7 @@ PastTransaction past_in_files(const Profiler& profiler, const FileSources& sourc
   return {profiler.past_call(std::move(call)), std::move(moment)};
 }
 
-PastTransaction past_on_network(const Profiler& profiler, FoundTransaction found,
+PastTransaction past_on_network(const Profiler& profiler, const FoundTransaction& found,
                                 const FileSources& files) {
   LiveNetwork& network = *found.network;
   const auto state = std::make_shared<PastState>(

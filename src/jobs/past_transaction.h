@@ -22,7 +22,7 @@ PastTransaction past_in_files(const Profiler& profiler, const FileSources& sourc
 
 // It searches no further than it takes to reproduce the call. Of `files`, the settings, the state
 // and the Wasm folder fill in for what the server cannot show.
-PastTransaction past_on_network(const Profiler& profiler, FoundTransaction found,
+PastTransaction past_on_network(const Profiler& profiler, const FoundTransaction& found,
                                 const FileSources& files);
 
 }  // namespace soroprof

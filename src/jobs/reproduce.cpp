@@ -93,14 +93,13 @@ Reproduction reproduce(PastCall& call, Detail detail) {
 
 std::string reason_to_stop(const PastCall& call) {
   const Invocation& invocation = call.invocation;
-  const bool knows_archived = std::ranges::any_of(invocation.footprint, [&](const auto& entry) {
+  const bool has_archived = std::ranges::any_of(invocation.footprint, [&](const auto& entry) {
     return has_expired(entry, invocation.ledger.sequence);
   });
-  if (call.chain.result != "EntryArchived" || knows_archived) return check_entries(invocation);
-  if (call.archived_later.empty()) return "";
-  return "it needs archived entries that it does not restore, probably among these, which were "
-         "archived then or since: " +
-         listed(call.archived_later);
+  if (has_archived != (call.chain.result == "EntryArchived")) return "";
+  return check_entries(invocation) +
+         (call.archival_is_guessed ? ". That list is a guess, from what has been archived since"
+                                   : "");
 }
 
 }  // namespace soroprof

@@ -33,7 +33,8 @@ std::string host_failure(const Invocation& invocation, const Outcome& outcome, b
   std::string explanation = explain_failure(outcome);
   if (!outcome.over_budget()) return explanation;
   // The VM stops before a block that it cannot pay for, and so short of the limit.
-  if (outcome.cpu > invocation.declared.instructions || explanation.find("OutOfFuel") != std::string::npos) {
+  if (outcome.cpu > invocation.declared.instructions ||
+      explanation.find("OutOfFuel") != std::string::npos) {
     return fmt::format("it needs more than the {} instructions that {}",
                        grouped(invocation.declared.instructions),
                        is_declared ? "it declares" : "the network allows");
@@ -154,7 +155,7 @@ std::vector<std::string> new_keys(const Invocation& declared, const UnboundCall&
   for (const FootprintEntry& entry : unbound.invocation.footprint) {
     const auto old = std::ranges::find(declared.footprint, entry.key, &FootprintEntry::key);
     const bool unpaid = entry.restored && !terms.offered.contains(entry.key);
-    if (old != declared.footprint.end() && old->writable >= entry.writable && !unpaid) continue;
+    if (old != declared.footprint.end() && (old->writable || !entry.writable) && !unpaid) continue;
     // A stand-in's code, and the nonce of a signature that we made up, are not the user's to
     // declare.
     const bool made_up = is_nonce(entry.key) ||
@@ -211,7 +212,8 @@ Trace run_trial(const Profiler& profiler, Trace trace, const TrialTerms& terms) 
               .within_limits = verdict_on(needed, unbound.outcome, false),
               .needs_signatures = unbound.was_signed,
               .new_keys = new_keys(declared, unbound, terms)};
-  if (unbound.outcome.succeeded()) {
+  // With no envelope there is no size to charge a fee on.
+  if (unbound.outcome.succeeded() && !trace.envelope.empty()) {
     trial.resources =
         resource_rows(measured, terms.is_declared ? &declared.declared : nullptr, needed.declared);
   }

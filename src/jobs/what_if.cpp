@@ -29,30 +29,32 @@ std::string difference(const FootprintEntry& earlier, std::uint32_t earlier_ledg
   return !expired_after && earlier.live_until != later.live_until ? "extended" : "";
 }
 
+// What the ledgers in between do not show, they did not change. The call's own entry, which has
+// been held against the chain's figures, is then the better guess.
+SeenEntry with_hindsight(SeenEntry seen, const FootprintEntry& own, std::uint32_t own_ledger) {
+  if (seen.value_guess.empty() && seen.ttl_guess.empty()) return seen;
+  if (!seen.value_guess.empty()) seen.entry = own.entry;
+  if (!seen.entry.empty() && (own.entry.empty() || has_expired(own, own_ledger))) {
+    return {.entry = seen.entry, .live_until = own_ledger - 1, .ttl_guess = "a TTL that ran out just before the call"};
+  }
+  return {.entry = seen.entry, .live_until = own.restored ? 0 : own.live_until, .value_guess = "as the call found it"};
+}
+
 // Returns the entries that were not then as the call found them.
 std::vector<std::string> move_to_moment(Trace& trace, const Moment& moment) {
   Invocation& invocation = trace.invocation.value();
   RunInfo& run = trace.profile.run;
+  const std::uint32_t own_ledger = invocation.ledger.sequence;
   std::vector<std::string> changed;
   for (FootprintEntry& entry : invocation.footprint) {
-    SeenEntry seen = moment.find(entry.key);
-    // What the ledgers in between do not show, they did not change. The call's own entry, which has
-    // been held against the chain's figures, is then the better guess.
-    if (!seen.value_guess.empty() || (!seen.ttl_guess.empty() && !entry.entry.empty())) {
-      const std::string label = key_label(entry.key);
-      const bool is_named = std::ranges::any_of(
-          run.guessed, [&](const std::string& guess) { return guess.starts_with(label); });
-      seen = {.entry = seen.value_guess.empty() ? seen.entry : entry.entry,
-              .live_until = entry.restored ? 0 : entry.live_until,
-              .value_guess = is_named ? "" : "as the call found it"};
-    } else if (!seen.ttl_guess.empty()) {
-      seen.live_until = invocation.ledger.sequence - 1;
-      seen.ttl_guess = "a TTL that ran out just before the call";
-    }
-    FootprintEntry earlier = footprint_entry(entry.key, entry.writable, seen, run.guessed);
-    const std::string how =
-        difference(earlier, moment.ledger.sequence, entry, invocation.ledger.sequence);
-    if (!how.empty()) changed.push_back(fmt::format("{} ({})", key_label(entry.key), how));
+    const std::string label = key_label(entry.key);
+    // The call's own guess at this key has no bearing on the earlier ledger.
+    const bool was_guessed = std::erase_if(run.guessed, [&](const std::string& guess) {
+      return guess == label || guess.starts_with(label + " (");
+    }) > 0;
+    FootprintEntry earlier = footprint_entry(entry.key, entry.writable, with_hindsight(moment.find(entry.key), entry, own_ledger), run.guessed);
+    const std::string how = difference(earlier, moment.ledger.sequence, entry, own_ledger);
+    if (!how.empty() && !(was_guessed && how == "extended")) changed.push_back(fmt::format("{} ({})", label, how));
     entry = std::move(earlier);
   }
   if (moment.settings != invocation.settings) changed.emplace_back("the network's settings");

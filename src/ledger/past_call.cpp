@@ -65,7 +65,7 @@ class FootprintBuilder {
   }
 
   void find_elsewhere(FootprintEntry& entry) {
-    const Hindsight past = supplies_.rewind ? supplies_.rewind(entry.key, state_) : Hindsight{};
+    const Hindsight past = supplies_.rewind ? supplies_.rewind(entry.key) : Hindsight{};
     entry.entry = past.entry.value_or("");
     if (!past.stand_in.empty()) {
       return doubt({{past.stand_in, as_it_is}, {"absent", make_absent}}, true);
@@ -117,8 +117,10 @@ class FootprintBuilder {
     if (entry.restored) return restore(entry);
     const auto live_until = known_live_until(entry.key);
     const bool may_restore = offered_for_restore && !call_.chain.succeeded();
-    if (!live_until && !may_restore && later_ttl(entry.key).was_archived) {
-      call_.archived_later.push_back(key_label(entry.key));
+    if (!live_until && !may_restore && transaction_.chain.result == "EntryArchived" &&
+        later_ttl(entry.key).was_archived) {
+      call_.archival_is_guessed = true;
+      return doubt({{"archived", as_it_is}});
     }
     if (!live_until) return guess_lifetime(entry, may_restore ? restore : Modifier());
     entry.live_until = *live_until;

@@ -31,7 +31,8 @@ struct PastCall {
   ChainRecord chain;
   std::vector<Doubt> doubts;
   std::string default_settings;
-  std::vector<std::string> archived_later;  // Entries that may have been archived already.
+  // It failed for an archived entry. We have taken as such each that has been archived since.
+  bool archival_is_guessed = false;
 };
 
 // Throws an Error that says what the transaction is, unless it is a host call that we can replay.
@@ -54,8 +55,8 @@ struct Supplies {
   std::string passphrase;
   SettingsLayers settings;
   std::function<std::optional<Bytes>(ByteView hash)> find_wasm;
-  // These two are asked only about what `state` does not know.
-  std::function<Hindsight(const Bytes& key, const LedgerState& state)> rewind;
+  // These two are asked only about what the ledgers do not show.
+  std::function<Hindsight(const Bytes& key)> rewind;
   std::function<std::optional<LaterTtl>(const Bytes& key, const LedgerState& state)> later_ttl;
 };
 

@@ -11,9 +11,9 @@ WasmFolder::WasmFolder(const Path& folder) {
   for (Path& file : files_under(folder)) {
     const auto claimed = from_hex(file.stem().string());
     const bool named_by_hash = claimed && claimed->size() == hash_size;
-    if (lowercase(file.extension().string()) != ".wasm" &&
-        !(named_by_hash && !file.has_extension()))
-      continue;
+    const bool is_wasm =
+        file.has_extension() ? lowercase(file.extension().string()) == ".wasm" : named_by_hash;
+    if (!is_wasm) continue;
     if (named_by_hash) by_hash_.emplace(*claimed, file);
     files_.push_back(std::move(file));
   }

@@ -34,7 +34,7 @@ struct Trial {
   bool needs_signatures = false;
   std::vector<std::string> new_keys;         // That its footprint lacks, or has as read-only.
   std::vector<std::string> changed_entries;  // Since the earlier ledger that it ran on.
-  std::vector<Resource> resources;           // Empty when the host fails it however it is declared.
+  std::vector<Resource> resources;           // Empty for a local call, and one that the host fails.
   bool operator==(const Trial&) const = default;
 };
 

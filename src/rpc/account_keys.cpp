@@ -3,7 +3,6 @@
 #include <sodium.h>
 
 #include <algorithm>
-#include <functional>
 
 #include "base/crypto.h"
 #include "base/json.h"
@@ -34,7 +33,8 @@ Bytes seed_of(std::string_view phrase) {
   Bytes seed = round;
   for (int i = 1; i < 2048; ++i) {
     round = hmac_sha512(phrase, round);
-    std::ranges::transform(seed, round, seed.begin(), std::bit_xor<char>());
+    std::ranges::transform(seed, round, seed.begin(),
+                           [](char one, char other) { return static_cast<char>(one ^ other); });
   }
   return seed;
 }

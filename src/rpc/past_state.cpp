@@ -59,7 +59,8 @@ Moment PastState::moment_after(std::uint32_t sequence, std::size_t position) {
   while (true) {
     Moment moment = moment_in(next, std::nullopt);
     const auto in_doubt = [&](const Bytes& key) { return may_have_expired(key, moment); };
-    const bool settled = std::ranges::none_of(envelope.read_only, in_doubt) && std::ranges::none_of(envelope.read_write, in_doubt);
+    const bool settled = std::ranges::none_of(envelope.read_only, in_doubt) &&
+                         std::ranges::none_of(envelope.read_write, in_doubt);
     if (settled || !search_further()) return moment;
   }
 }
@@ -67,7 +68,8 @@ Moment PastState::moment_after(std::uint32_t sequence, std::size_t position) {
 // An entry expires with no change in any ledger, so only its TTL tells when.
 bool PastState::may_have_expired(const Bytes& key, const Moment& moment) {
   if (moment.find(key).ttl_guess.empty() || kept_code_.contains(key)) return false;
-  return xdr::is_temporary(key) || rewinder_.was_restored(key) || network_->entry(key, sequence_).live_until == 0;
+  return xdr::is_temporary(key) || rewinder_.was_restored(key) ||
+         network_->entry(key, sequence_).live_until == 0;
 }
 
 Moment PastState::moment_in(const Ledger& ledger, std::optional<std::size_t> position) {
@@ -119,9 +121,7 @@ void PastState::fetch_entries(const Transaction& transaction) {
 
 Supplies PastState::supplies_for(const LedgerState& state, std::uint32_t rewind_steps) {
   Supplies supplies = supplies_;
-  supplies.rewind = [this, rewind_steps](const Bytes& key, const LedgerState& known) {
-    return rewind(key, known, rewind_steps);
-  };
+  supplies.rewind = [this, rewind_steps](const Bytes& key) { return rewind(key, rewind_steps); };
   supplies.later_ttl = std::bind_front(&PastState::later_ttl, this);
   guessed_settings_.clear();
   for (const Bytes& key : setting_keys()) {
@@ -135,36 +135,24 @@ Supplies PastState::supplies_for(const LedgerState& state, std::uint32_t rewind_
   return supplies;
 }
 
-Hindsight PastState::rewind(const Bytes& key, const LedgerState& state, std::uint32_t steps) {
+Hindsight PastState::rewind(const Bytes& key, std::uint32_t steps) {
   if (const auto code = kept_code_.find(key); code != kept_code_.end()) return {code->second};
   Hindsight past = rewinder_.rewind(key, steps);
-  if (past.entry && past.stand_in.empty()) return past;
-  // A temporary entry goes from a server's view when it expires, with no change in any ledger.
-  const LiveEntry& today = network_->entry(key, sequence_);
-  if (today.entry.empty() && !xdr::is_temporary(key) && saw_no_change(key, today.as_of, state)) {
-    return {Bytes()};
-  }
   const auto given = snapshot_.entries.find(key);
-  return given == snapshot_.entries.end() ? past
-                                          : Hindsight{given->second.entry, "as --state has it"};
+  if ((past.entry && past.stand_in.empty()) || given == snapshot_.entries.end()) return past;
+  return {given->second.entry, "as --state has it"};
 }
 
 std::optional<LaterTtl> PastState::later_ttl(const Bytes& key, const LedgerState& state) {
   if (kept_code_.contains(key)) return std::nullopt;
   const LiveEntry& today = network_->entry(key, sequence_);
   if (today.entry.empty()) return std::nullopt;
-  const Bytes ttl_key = xdr::ttl_key(key);
+  const bool lost = state.has_lost(xdr::ttl_key(key));
+  const bool read_to_today = window_.back()->header.sequence >= today.as_of;
   return LaterTtl{.live_until = today.live_until,
-                  .unchanged = today.live_until != 0 && saw_no_change(ttl_key, today.as_of, state),
+                  .unchanged = today.live_until != 0 && read_to_today && !lost,
                   .was_archived = !xdr::is_temporary(key) &&
-                                  (today.live_until == 0 || state.has_lost(ttl_key) ||
-                                   rewinder_.was_restored(key))};
-}
-
-// For a key that `state` does not know.
-bool PastState::saw_no_change(const Bytes& key, std::uint32_t until,
-                              const LedgerState& state) const {
-  return window_.back()->header.sequence >= until && !state.has_lost(key);
+                                  (today.live_until == 0 || lost || rewinder_.was_restored(key))};
 }
 
 bool PastState::search_further() {

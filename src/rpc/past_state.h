@@ -42,10 +42,8 @@ class PastState : public std::enable_shared_from_this<PastState> {
   bool may_have_expired(const Bytes& key, const Moment& moment);
   void fetch_entries(const Transaction& transaction);
   Supplies supplies_for(const LedgerState& state, std::uint32_t rewind_steps);
-  Hindsight rewind(const Bytes& key, const LedgerState& state, std::uint32_t steps);
+  Hindsight rewind(const Bytes& key, std::uint32_t steps);
   std::optional<LaterTtl> later_ttl(const Bytes& key, const LedgerState& state);
-  [[nodiscard]] bool saw_no_change(const Bytes& key, std::uint32_t until,
-                                   const LedgerState& state) const;
 
   std::shared_ptr<LiveNetwork> network_;
   const Ledger& ledger_;

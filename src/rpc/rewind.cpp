@@ -16,7 +16,7 @@ std::vector<const Change*> changes_to(const Bytes& key, const Ledger& ledger) {
 }
 
 // An earlier life leaves no trace in the next, but code and instances cannot be deleted.
-Hindsight absent_later(const Bytes& key) {
+Hindsight created_later(const Bytes& key) {
   return xdr::is_code(key) || xdr::is_instance(key) ? Hindsight{Bytes()} : Hindsight{};
 }
 
@@ -24,11 +24,11 @@ Hindsight absent_later(const Bytes& key) {
 
 Hindsight Rewinder::rewind(const Bytes& key, std::uint32_t steps) {
   Bytes entry = network_.entry(key, sequence_).entry;
-  if (entry.empty()) return absent_later(key);
+  if (entry.empty()) return {};
   for (std::uint32_t step = 0; xdr::last_modified(entry) >= sequence_; ++step) {
     const std::uint32_t written = xdr::last_modified(entry);
     const Change* change = step < steps ? change_before(key, entry) : nullptr;
-    if (change != nullptr && change->kind == ChangeKind::created) return absent_later(key);
+    if (change != nullptr && change->kind == ChangeKind::created) return created_later(key);
     const bool restored = change != nullptr && change->kind == ChangeKind::restored;
     if (restored) restored_.insert(key);
     if (!restored && (change == nullptr || change->kind != ChangeKind::state)) {

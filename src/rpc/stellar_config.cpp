@@ -137,7 +137,7 @@ std::optional<std::string> StellarConfig::contract(const std::string& alias,
 }
 
 std::optional<Path> StellarConfig::file(const char* kind, const std::string& name) const {
-  const Path path = folder_ / kind / name;
+  Path path = folder_ / kind / name;
   std::error_code ignored;
   if (name.find('/') != std::string::npos || !fs::exists(path, ignored)) return std::nullopt;
   return path;

@@ -48,10 +48,12 @@ TEST_F(RpcReplies, ReadsTheSpecificationsEntriesAndLedgers) {
   const EntriesReply reply = read_entries_reply(example);
   EXPECT_EQ(reply.latest_ledger, 2'553'767);
   ASSERT_EQ(reply.entries.size(), 2);
-  for (const Json& item : example["entries"]) {
-    const Json entry = decode_xdr("LedgerEntry", to_base64(std::ranges::find_if(reply.entries, [&](const auto& each) {
-      return item["lastModifiedLedgerSeq"] == xdr::last_modified(each.second.entry);
-    })->second.entry));
+  // The example has its keys the wrong way round. We take each key from the entry itself.
+  for (std::size_t i = 0; i < 2; ++i) {
+    const Json& item = example["entries"][i];
+    const Bytes key = base64_bytes(example["entries"][1 - i]["key"]);
+    const Json entry = decode_xdr("LedgerEntry", to_base64(reply.entries.at(key).entry));
+    EXPECT_EQ(entry["last_modified_ledger_seq"], item["lastModifiedLedgerSeq"]);
     EXPECT_EQ(entry["data"], decode_xdr("LedgerEntryData", string_of(item["xdr"])));
   }
   for (const Json& each : examples_of("getLedgerEntries")) {
@@ -61,7 +63,7 @@ TEST_F(RpcReplies, ReadsTheSpecificationsEntriesAndLedgers) {
   const LedgersReply ledgers = read_ledgers_reply(page);
   EXPECT_EQ(ledgers.oldest_ledger, 29'312);
   const Ledger second = decode_ledger(ledgers.ledgers.at(36'234), sha256(testnet.passphrase));
-  EXPECT_EQ(to_hex(second.header.previous_hash), page["ledgers"][0]["hash"]);
+  EXPECT_EQ(page["ledgers"][0]["hash"], to_hex(second.header.previous_hash));
   EXPECT_EQ(second.header.close_time, 1'734'032'462);
 }
 
@@ -73,18 +75,22 @@ Json code_keys(std::size_t count) {
 
 TEST_F(RpcServer, IsAsStrictAsTheRealOne) {
   const FakeRpc server(add_stream);
-  const auto entries = [&](const Json& keys) { return server.call("getLedgerEntries", {{"keys", keys}}); };
+  const auto entries = [&](const Json& keys) {
+    return server.call("getLedgerEntries", {{"keys", keys}});
+  };
   EXPECT_EQ(entries(code_keys(200))["result"]["entries"], Json::array());
   EXPECT_EQ(entries(code_keys(201))["error"]["code"], -32602);
   EXPECT_EQ(entries(Json::array({to_base64(xdr::ttl_key("any"))}))["error"]["code"], -32602);
   EXPECT_EQ(server.call("getLedgers", {{"startLedger", 1000}})["error"]["code"], -32600);
-  EXPECT_EQ(server.call("getTransaction", {{"hash", add_transaction}})["result"]["createdAt"], "1451692801");
+  EXPECT_EQ(server.call("getTransaction", {{"hash", add_transaction}})["result"]["createdAt"],
+            "1451692801");
 }
 
 TEST_F(RpcServer, IsAskedForManyKeysInBatchesAndNeverForATtl) {
   const FakeRpc server(add_stream);
   LiveNetwork network({.urls = {server.url()}}, {});
-  std::vector<Bytes> keys{xdr::instance_key(add_contract), xdr::instance_key(add_contract), xdr::ttl_key("any")};
+  std::vector<Bytes> keys{xdr::instance_key(add_contract), xdr::instance_key(add_contract),
+                          xdr::ttl_key("any")};
   for (const Json& key : code_keys(450)) keys.push_back(base64_bytes(key));
   network.fetch_entries(keys, 0);
   EXPECT_EQ(xdr::last_modified(network.entry(keys.front(), 0).entry), 8);
@@ -107,13 +113,16 @@ class StellarFolder : public ::testing::Test {
     write("network/staging.toml",
           "rpc_url = \"https://staging.invalid\"\nrpc_headers = [[\"X-Key\", \"s3cret\"]]\n"
           "network_passphrase = \"Staging\"\n");
-    write("network/other.toml", "rpc_url = \"https://other.invalid\"\nnetwork_passphrase = \"Other\"\n");
+    write("network/other.toml",
+          "rpc_url = \"https://other.invalid\"\nnetwork_passphrase = \"Other\"\n");
   }
   // Each network as "name|passphrase|urls|headers".
-  [[nodiscard]] Words choice(const NetworkWishes& flags, const NetworkWishes& environment = {}) const {
+  [[nodiscard]] Words choice(const NetworkWishes& flags,
+                             const NetworkWishes& environment = {}) const {
     Words networks;
     for (const Network& each : choose_networks(flags, environment, config)) {
-      networks.push_back(joined({each.name, each.passphrase, joined(each.urls, " "), joined(each.headers, " ")}, "|"));
+      networks.push_back(joined(
+          {each.name, each.passphrase, joined(each.urls, " "), joined(each.headers, " ")}, "|"));
     }
     return networks;
   }
@@ -123,17 +132,22 @@ class StellarFolder : public ::testing::Test {
 };
 
 TEST_F(StellarFolder, TheDefaultNetworkIsTestnetUnlessOneIsConfigured) {
-  EXPECT_THAT(choice({}), ElementsAre("testnet|Test SDF Network ; September 2015|https://soroban-testnet.stellar.org|"));
+  EXPECT_THAT(
+      choice({}),
+      ElementsAre(
+          "testnet|Test SDF Network ; September 2015|https://soroban-testnet.stellar.org|"));
   add_networks();
-  EXPECT_THAT(choice({.token = "t"}),
-              ElementsAre("staging|Staging|https://staging.invalid|X-Key: s3cret Authorization: Bearer t",
-                          "other|Other|https://other.invalid|"));
+  EXPECT_THAT(
+      choice({.token = "t"}),
+      ElementsAre("staging|Staging|https://staging.invalid|X-Key: s3cret Authorization: Bearer t",
+                  "other|Other|https://other.invalid|"));
 }
 
 TEST_F(StellarFolder, FlagsComeBeforeTheEnvironmentAndThatBeforeTheConfiguration) {
   add_networks();
   const std::string other = "other|Other|https://other.invalid|";
-  const NetworkWishes elsewhere{.urls = "https://e.invalid", .passphrase = "E", .headers = {"A: b"}};
+  const NetworkWishes elsewhere{
+      .urls = "https://e.invalid", .passphrase = "E", .headers = {"A: b"}};
   EXPECT_EQ(choice({}, {.name = "other"}).front(), other);
   EXPECT_THAT(choice({}, elsewhere), ElementsAre("|E|https://e.invalid|A: b"));
   EXPECT_THAT(choice({.name = "other"}, elsewhere), ElementsAre(other));
@@ -142,15 +156,15 @@ TEST_F(StellarFolder, FlagsComeBeforeTheEnvironmentAndThatBeforeTheConfiguration
               ElementsAre("||https://a.invalid https://b.invalid|"));
   EXPECT_THAT(choice({.name = "staging", .urls = "https://a.invalid"}),
               ElementsAre("staging|Staging|https://a.invalid|"));
-  EXPECT_THAT(choice({.name = "mainnet"}, {.urls = "https://m.invalid"}),
-              ElementsAre("mainnet|Public Global Stellar Network ; September 2015|https://m.invalid|"));
+  EXPECT_THAT(
+      choice({.name = "mainnet"}, {.urls = "https://m.invalid"}),
+      ElementsAre("mainnet|Public Global Stellar Network ; September 2015|https://m.invalid|"));
 }
 
 TEST_F(StellarFolder, SaysWhatIsWrongWithoutQuotingSecrets) {
   write("network/broken.toml", "rpc_url = \"https://x.invalid/s3cret\n");
-  const std::pair<const char*, const char*> cases[] = {{"mainnet", "--rpc-url"},
-                                                       {"nowhere", "stellar network add"},
-                                                       {"broken", "broken.toml"}};
+  const std::pair<const char*, const char*> cases[] = {
+      {"mainnet", "--rpc-url"}, {"nowhere", "stellar network add"}, {"broken", "broken.toml"}};
   for (const auto& [name, phrase] : cases) {
     try {
       ADD_FAILURE() << choice({.name = name}).front();
@@ -164,13 +178,17 @@ TEST_F(StellarFolder, SaysWhatIsWrongWithoutQuotingSecrets) {
 // The keys are those of SEP-5's first test case.
 TEST_F(StellarFolder, KnowsTheAddressesOfIdentitiesAndAliases) {
   const std::string first = "GDRXE2BQUC3AZNPVFSCEZ76NJ3WWL25FYFK6RGZGIEKWE4SOOHSUJUJ6";
-  const std::string phrase = "seed_phrase = \"illness spike retreat truth genius clock brain pass fit cave bargain toe\"\n";
+  const std::string phrase =
+      "seed_phrase = \"illness spike retreat truth genius clock brain pass fit cave bargain "
+      "toe\"\n";
   write("identity/phrase.toml", phrase);
   write("identity/second.toml", phrase + "hd_path = 1\n");
-  write("identity/secret.toml", "secret_key = \"SBGWSG6BTNCKCOB3DIFBGCVMUPQFYPA2G4O34RMTB343OYPXU5DJDVMN\"\n");
+  write("identity/secret.toml",
+        "secret_key = \"SBGWSG6BTNCKCOB3DIFBGCVMUPQFYPA2G4O34RMTB343OYPXU5DJDVMN\"\n");
   write("identity/public.toml", "public_key = \"" + first + "\"\n");
   write("identity/vault.toml", "entry_name = \"secure_store:org.stellar.cli-vault\"\n");
-  for (const char* name : {"phrase", "secret", "public"}) EXPECT_EQ(config.identity(name), first) << name;
+  for (const char* name : {"phrase", "secret", "public"})
+    EXPECT_EQ(config.identity(name), first) << name;
   EXPECT_EQ(config.identity("second"), "GBAW5XGWORWVFE2XTJYDTLDHXTY2Q2MO73HYCGB3XMFMQ562Q2W2GJQX");
   EXPECT_EQ(config.identity("nobody"), std::nullopt);
   EXPECT_THROW(static_cast<void>(config.identity("vault")), Error);

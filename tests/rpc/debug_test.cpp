@@ -3,8 +3,9 @@
 #include <gmock/gmock.h>
 
 #include <chrono>
-#include <random>
 
+#include "base/byte_reader.h"
+#include "base/crypto.h"
 #include "base/process.h"
 #include "base/text.h"
 #include "rpc/fake_rpc.h"
@@ -24,14 +25,16 @@ class Live : public WithSharedData {
   }
   void expect_exact(const ExpectedCall& call, const Words& options) const {
     const Json found = report(call.transaction, options);
-    EXPECT_EQ(found["fidelity"], "exact") << call.stream << " " << call.transaction << found["cause"];
+    EXPECT_EQ(found["fidelity"], "exact")
+        << call.stream << " " << call.transaction << found["cause"];
     EXPECT_EQ(found["cost"], figures_of(call));
   }
   void add_network(const std::string& name, const FakeRpc& server, const std::string& more = "") {
     cli.environment["STELLAR_CONFIG_HOME"] = cli.path("config");
     cli.write("config/config.toml", "[defaults]\nnetwork = 'first'\n");
     cli.write("config/network/" + name + ".toml",
-              fmt::format("rpc_url = '{}'\nnetwork_passphrase = '{}'\n{}", server.url(), core_passphrase, more));
+              fmt::format("rpc_url = '{}'\nnetwork_passphrase = '{}'\n{}", server.url(),
+                          core_passphrase, more));
   }
   static ExpectedCall add() { return call_in(add_stream, 9); }
 
@@ -40,19 +43,22 @@ class Live : public WithSharedData {
 
 Json faults(Json cycle) { return {{"faults", std::move(cycle)}}; }
 
-// SOROPROF_RPC_SAMPLE=1 takes every row.
+// The sample is the same each time. SOROPROF_RPC_SAMPLE=1 takes every row.
 TEST_F(Live, ReproducesASampleOfStellarCoresCallsByHashAlone) {
   const auto one_in = parse_unsigned(environment("SOROPROF_RPC_SAMPLE").value_or("60")).value();
-  std::mt19937 random(5);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the same sample each time.
+
   std::size_t failed = 0;
   for (const int protocol : {23, 26, 27}) {
     std::optional<FakeRpc> server;
     std::string stream;
     for (const ExpectedCall& call : expected_calls(protocol)) {
       // Failures are the hard ones, and are few.
-      if (random() % one_in >= (call.host_succeeded ? 1 : 3)) continue;
-      if (std::exchange(stream, call.stream) != call.stream) server.emplace(stream, Json::object(), protocol);
+      const std::uint32_t draw = ByteReader(sha256(call.stream + call.transaction)).big_endian32();
+      if (draw % one_in >= (call.host_succeeded ? 1 : 3)) continue;
+      if (std::exchange(stream, call.stream) != call.stream)
+        server.emplace(stream, Json::object(), protocol);
       expect_exact(call, server->flags() + Words{"--no-cache"});
+      EXPECT_LE(server->requests().size(), 8) << call.stream << " " << call.transaction;
       failed += call.host_succeeded ? 0 : 1;
     }
   }
@@ -82,10 +88,13 @@ TEST_F(Live, SharesItsCacheBetweenProcesses) {
   const FakeRpc server(storage_stream);
   std::vector<std::unique_ptr<Process>> processes;
   for (std::uint32_t ledger = 12; ledger < 18; ++ledger) {
-    const Words words{this_program().parent_path() / "soroprof", "debug", call_in(storage_stream, ledger).transaction, "--json"};
-    processes.push_back(std::make_unique<Process>(Launch{words + server.flags(), cli.environment, cli.path(""), cli.path("errors")}));
+    const Words words{this_program().parent_path() / "soroprof", "debug",
+                      call_in(storage_stream, ledger).transaction, "--json"};
+    processes.push_back(std::make_unique<Process>(
+        Launch{words + server.flags(), cli.environment, cli.path(""), cli.path("errors")}));
   }
-  for (const auto& process : processes) EXPECT_EQ(parse_json(process->read_to_end())["fidelity"], "exact");
+  for (const auto& process : processes)
+    EXPECT_EQ(parse_json(process->read_to_end())["fidelity"], "exact");
   expect_exact(call_in(storage_stream, 17), server.flags());
 }
 
@@ -96,7 +105,8 @@ TEST_F(Live, ASavedTraceRunsAgainWithNoServerAndHoldsNoToken) {
     const Ran refused = cli(debug);
     EXPECT_EQ(refused.code, 3);
     EXPECT_THAT(refused.err, AllOf(HasSubstr("401"), HasSubstr("--rpc-token")));
-    const Ran ran = cli.ok(debug + Words{"--rpc-token", "t0ps3cret", "--trace-output", "t.json", "-o", "p.html"});
+    const Ran ran = cli.ok(
+        debug + Words{"--rpc-token", "t0ps3cret", "--trace-output", "t.json", "-o", "p.html"});
     EXPECT_THAT(refused.err + ran.out + ran.err + cli.read("t.json") + cli.read("p.html"),
                 AllOf(Not(HasSubstr("t0ps3cret")), Not(HasSubstr("k3yinpath"))));
   }
@@ -107,10 +117,12 @@ TEST_F(Live, ASavedTraceRunsAgainWithNoServerAndHoldsNoToken) {
 
 TEST_F(Live, AServersWordsLoseTheirTokensAndEscapes) {
   const FakeRpc server(add_stream, faults({"echo"}));
-  const Ran ran = cli({"debug", add_transaction, "--rpc-url", server.url() + "/?key=inqu3ry", "--rpc-token", "t0ps3cret", "--rpc-header", "X-API-Key: inh3ader"});
+  const Ran ran = cli({"debug", add_transaction, "--rpc-url", server.url() + "/?key=inqu3ry",
+                       "--rpc-token", "t0ps3cret", "--rpc-header", "X-API-Key: inh3ader"});
   EXPECT_EQ(ran.code, 3);
   EXPECT_THAT(ran.err, HasSubstr("[hidden]"));
-  for (const char* secret : {"inqu3ry", "t0ps3cret", "inh3ader", "\x1b"}) EXPECT_THAT(ran.err, Not(HasSubstr(secret)));
+  for (const char* secret : {"inqu3ry", "t0ps3cret", "inh3ader", "\x1b"})
+    EXPECT_THAT(ran.err, Not(HasSubstr(secret)));
 }
 
 TEST_F(Live, LooksOnTheUsersOtherNetworksAndSaysWhichHadIt) {
@@ -120,9 +132,11 @@ TEST_F(Live, LooksOnTheUsersOtherNetworksAndSaysWhichHadIt) {
   add_network("second", second, "rpc_headers = [['X-Key', \"second's\"]]\n");
   const Ran ran = cli.ok({"debug", add_transaction, "--rpc-token", "first's"});
   EXPECT_THAT(ran.out, AllOf(HasSubstr("found on second"), HasSubstr("297,895")));
-  for (const Json& request : second.requests()) EXPECT_FALSE(request["headers"].contains("authorization"));
-  expect_refusal(cli({"debug", add_transaction, "--network", "first"}),
-                 {"was not found", "first has ledgers 2 to 8", "another network", "pending", "--ledger N"});
+  for (const Json& request : second.requests())
+    EXPECT_FALSE(request["headers"].contains("authorization"));
+  expect_refusal(
+      cli({"debug", add_transaction, "--network", "first"}),
+      {"was not found", "first has ledgers 2 to 8", "another network", "pending", "--ledger N"});
 }
 
 TEST_F(Live, RefusesAServerOfAnotherNetwork) {
@@ -130,7 +144,8 @@ TEST_F(Live, RefusesAServerOfAnotherNetwork) {
   expect_refusal(cli(Words{"debug", add_transaction, "--network", "mainnet"} + server.flags()),
                  {core_passphrase, "Public Global"});
   EXPECT_EQ(server.requests().size(), 1);
-  expect_refusal(cli({"debug", add_transaction, "--network", "mainnet"}), {"no default RPC server", "--rpc-url"});
+  expect_refusal(cli({"debug", add_transaction, "--network", "mainnet"}),
+                 {"no default RPC server", "--rpc-url"});
 }
 
 TEST_F(Live, ReachesBehindTheIndexWithTheLedgersNumber) {
@@ -138,17 +153,19 @@ TEST_F(Live, ReachesBehindTheIndexWithTheLedgersNumber) {
   const FakeRpc archive(storage_stream, {{"oldest", 20}, {"archive", true}});
   expect_refusal(cli(Words{"debug", call.transaction} + archive.flags()), {"ledgers 20 to 23"});
   expect_exact(call, archive.flags() + Words{"--ledger", "13"});
-  expect_refusal(cli(Words{"debug", call.transaction, "--ledger", "14"} + archive.flags()), {"in ledger 14"});
+  expect_refusal(cli(Words{"debug", call.transaction, "--ledger", "14"} + archive.flags()),
+                 {"in ledger 14"});
   const FakeRpc plain(storage_stream, {{"oldest", 13}});
   expect_exact(call, plain.flags());
-  expect_refusal(cli(Words{"debug", call.transaction, "--ledger", "12"} + plain.flags()), {"does not serve ledger 12"});
+  expect_refusal(cli(Words{"debug", call.transaction, "--ledger", "12"} + plain.flags()),
+                 {"does not serve ledger 12"});
 }
 
-// Ledger 13 reads an entry that was written in 12, and again in 14, and has since been deleted.
 TEST_F(Live, NamesWhatItGuessedAndWhatItCouldNotFind) {
   const FakeRpc server(storage_stream);
-  const ExpectedCall has = call_in(storage_stream, 23);
-  EXPECT_EQ(report(has.transaction, server.flags())["guessed"], Json::array());
+  // In the latest ledger, today's TTLs are no guesses.
+  EXPECT_EQ(report(call_in(storage_stream, 23).transaction, server.flags())["guessed"],
+            Json::array());
   const Json guessed = report(call_in(storage_stream, 13).transaction, server.flags())["guessed"];
   EXPECT_THAT(to_text(guessed), HasSubstr("the TTL that it has today"));
 
@@ -162,6 +179,13 @@ TEST_F(Live, NamesWhatItGuessedAndWhatItCouldNotFind) {
   const Ran patient = cli.ok(Words{"debug", get.transaction, "--json"} + forgetful.flags());
   EXPECT_EQ(patient.json()["fidelity"], "exact");
   EXPECT_THAT(patient.err, HasSubstr("Looking for past state"));
+}
+
+TEST_F(Live, CopesWithShortPagesAndTheEndOfTheServersHistory) {
+  const FakeRpc server(storage_stream, {{"oldest", 12}, {"pageSize", 1}});
+  for (std::uint32_t ledger = 12; ledger <= 23; ++ledger) {
+    expect_exact(call_in(storage_stream, ledger), server.flags() + Words{"--no-cache"});
+  }
 }
 
 TEST_F(Live, SaysWhenThereWasNothingToCheckAgainst) {
@@ -178,10 +202,14 @@ TEST_F(Live, SaysWhenThereWasNothingToCheckAgainst) {
 
 TEST_F(Live, ExplainsATransactionThatRanNoContract) {
   const std::array<const char*, 3> cases[] = {
-      {"014fcfa4f59b51d4.xdr", "a6f3a931dccdb245b78c9c7cdc7f3253700d68b7df677c9aec32ba465e5e3d21", "classic"},
-      {"12b1e74d406d16ee.xdr", "0a3a3b679861dbdcd9c0972a1daead12a581149bb0f15ed15de320cc19d8f194", "extends the TTL"},
-      {"03df1dc73d71eb00.xdr", "108f86501d276ea6472eba9c8bb2d3c0496bb01509f1f6617e59214a0cc8b3c0", "restores"},
-      {"65a4f7bacbc7afa1.xdr", "60b5b665fa46886a7ea97d7e83c58fb8ede7e78aa1aba9cf5fb658decb23571f", "TxBadSeq"}};
+      {"014fcfa4f59b51d4.xdr", "a6f3a931dccdb245b78c9c7cdc7f3253700d68b7df677c9aec32ba465e5e3d21",
+       "classic"},
+      {"12b1e74d406d16ee.xdr", "0a3a3b679861dbdcd9c0972a1daead12a581149bb0f15ed15de320cc19d8f194",
+       "extends the TTL"},
+      {"03df1dc73d71eb00.xdr", "108f86501d276ea6472eba9c8bb2d3c0496bb01509f1f6617e59214a0cc8b3c0",
+       "restores"},
+      {"65a4f7bacbc7afa1.xdr", "60b5b665fa46886a7ea97d7e83c58fb8ede7e78aa1aba9cf5fb658decb23571f",
+       "TxBadSeq"}};
   for (const auto& [stream, hash, phrase] : cases) {
     expect_refusal(cli(Words{"debug", hash} + FakeRpc(stream).flags()), {phrase});
   }
@@ -189,18 +217,22 @@ TEST_F(Live, ExplainsATransactionThatRanNoContract) {
 
 TEST_F(Live, FindsAFeeBumpByItsInnerHash) {
   const FakeRpc server("169611b4e9b946c9.xdr");
-  const Json found = report("cb1ac1959f2b5e47dd14f09fa6bd8364fea28ae56d91b0adbddd73ce4ab6c3ce", server.flags());
+  const Json found =
+      report("cb1ac1959f2b5e47dd14f09fa6bd8364fea28ae56d91b0adbddd73ce4ab6c3ce", server.flags());
   EXPECT_EQ(found["fidelity"], "exact");
-  EXPECT_EQ(found["transaction"], "3392f89183b6e55c01a39692a7667f6082a4fe044713be8c36ffda4cf30303a8");
+  EXPECT_EQ(found["transaction"],
+            "3392f89183b6e55c01a39692a7667f6082a4fe044713be8c36ffda4cf30303a8");
 }
 
 TEST_F(Live, GetsThroughAServerThatFailsEveryOtherRequest) {
   Json cycle = Json::array();
-  for (const char* fault : {"bad_gateway", "cut", "limited", "half", "hang_up", "html", "timed_out", "busy"}) {
+  for (const char* fault :
+       {"bad_gateway", "cut", "limited", "half", "hang_up", "html", "timed_out", "busy"}) {
     cycle.insert(cycle.end(), {fault, nullptr});
   }
   const FakeRpc server(expiry_stream, faults(cycle));
-  for (const std::uint32_t ledger : {31U, 35U}) expect_exact(call_in(expiry_stream, ledger), server.flags() + Words{"--no-cache"});
+  for (const std::uint32_t ledger : {31U, 35U})
+    expect_exact(call_in(expiry_stream, ledger), server.flags() + Words{"--no-cache"});
   EXPECT_GE(server.requests().size(), cycle.size());
 }
 
@@ -220,13 +252,17 @@ TEST_F(Live, FallsBackOnTheNextServer) {
 }
 
 TEST_F(Live, GivesUpOnABrokenServerWithinTheTimeout) {
-  const std::pair<const char*, const char*> cases[] = {
-      {"silent", "did not answer in time"}, {"html", "HTML page"},
-      {"bad_gateway", "HTTP 502"},          {"cut", "cut its reply short"},
-      {"half", "cut short"},                {"wrong_shape", "cannot be used"},
-      {"wait_an_hour", "a wait of 3600 s"}, {nullptr, "cannot be reached"}};
+  const std::pair<const char*, const char*> cases[] = {{"silent", "did not answer in time"},
+                                                       {"html", "HTML page"},
+                                                       {"bad_gateway", "HTTP 502"},
+                                                       {"cut", "cut its reply short"},
+                                                       {"half", "cut short"},
+                                                       {"wrong_shape", "cannot be used"},
+                                                       {"wait_an_hour", "a wait of 3600 s"},
+                                                       {nullptr, "cannot be reached"}};
   for (const auto& [fault, phrase] : cases) {
-    std::optional<FakeRpc> server(std::in_place, add_stream, faults({fault == nullptr ? "busy" : fault}));
+    std::optional<FakeRpc> server(std::in_place, add_stream,
+                                  faults({fault == nullptr ? "busy" : fault}));
     const Words flags = server->flags();
     if (fault == nullptr) server.reset();
     const auto start = std::chrono::steady_clock::now();
@@ -239,8 +275,13 @@ TEST_F(Live, GivesUpOnABrokenServerWithinTheTimeout) {
 }
 
 TEST_F(Live, ChecksTheServersCertificate) {
-  ASSERT_EQ(cli.program(split("openssl req -x509 -newkey ed25519 -nodes -keyout key.pem -out cert.pem -subj /CN=test -addext subjectAltName=IP:127.0.0.1", ' ')).code, 0);
-  const FakeRpc server(add_stream, {{"tls", {{"key", cli.path("key.pem")}, {"certificate", cli.path("cert.pem")}}}});
+  ASSERT_EQ(cli.program(split("openssl req -x509 -newkey ed25519 -nodes -keyout key.pem -out "
+                              "cert.pem -subj /CN=test -addext subjectAltName=IP:127.0.0.1",
+                              ' '))
+                .code,
+            0);
+  const FakeRpc server(
+      add_stream, {{"tls", {{"key", cli.path("key.pem")}, {"certificate", cli.path("cert.pem")}}}});
   const Ran untrusted = cli(Words{"debug", add_transaction} + server.flags());
   EXPECT_EQ(untrusted.code, 3);
   EXPECT_THAT(untrusted.err, HasSubstr("certificate"));

@@ -282,6 +282,28 @@ TEST_F(Tried, AnEarlierLedgerShowsWhySimulationPassed) {
                  {"--search-ledgers 11"});
 }
 
+// The code and the instance were archived when ledger 32 called them. The code was then restored.
+TEST_F(Tried, AnArchivedEntryFailsACallThatPassedEarlier) {
+  const FakeRpc server("0706b7146a33b84a.xdr");
+  const Words debug =
+      Words{"debug", "ca7d508927bd11af7a2390f163b31615a402d985278eea46771acba7d5147a4d"} +
+      server.flags();
+  const std::string instance = std::string("instance of ") + add_contract;
+  for (const char* reach : {"0", "100"}) {
+    const Words search{"--search-ledgers", reach};
+    const Json found = report(debug + search);
+    EXPECT_EQ(found["result"], "EntryArchived");
+    const char* code = search[1] == "0" ? "is a guess" : "does not restore: code fc644715";
+    EXPECT_THAT(to_text(found["notes"]), AllOf(HasSubstr(instance), HasSubstr(code)));
+    const Json trial = report(debug + search + Words{"--protocol-version", "28"})["trial"];
+    EXPECT_THAT(string_of(trial["as_declared"]["failure"]), HasSubstr("archived"));
+    EXPECT_EQ(trial["new_keys"].back(), instance + " (to restore)");
+  }
+  const Json earlier = report(debug + Words{"--state-at", "12"})["trial"];
+  EXPECT_EQ(earlier["as_declared"]["passes"], true);
+  EXPECT_THAT(to_text(earlier["changed_entries"]), HasSubstr(instance + " (archived)"));
+}
+
 TEST_F(Tried, ReplaysAtOtherPricesAndOnAnotherHost) {
   const Path own = shared_data() / "settings/core-p27.json";
   Json settings = parse_json(read_file(own));

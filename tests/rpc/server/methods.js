@@ -26,8 +26,9 @@ function checkKeys(keys) {
   if (keys.some((key) => decode('LedgerKey', key).ttl)) throw badParams('ttl entries cannot be queried directly');
 }
 
-// `oldest` starts the window. Only with an `archive` does getLedgers reach further back.
-export function methodsFor(chain, { oldest = 0, archive = false, claims = chain.passphrase }) {
+// `oldest` starts the window. Only with an `archive` does getLedgers reach further back. It
+// returns at most `pageSize` ledgers, however many are asked for.
+export function methodsFor(chain, { oldest = 0, archive = false, pageSize = 200 }) {
   const [first, last] = [chain.ledgers.find((ledger) => sequenceOf(ledger) >= oldest), chain.ledgers.at(-1)];
   const window = (asTime) => ({
     latestLedger: chain.latest,
@@ -36,7 +37,7 @@ export function methodsFor(chain, { oldest = 0, archive = false, claims = chain.
     oldestLedgerCloseTime: asTime(closeTime(first)),
   });
   return {
-    getNetwork: () => ({ passphrase: claims, protocolVersion: headerOf(last).ledger_version }),
+    getNetwork: () => ({ passphrase: chain.passphrase, protocolVersion: headerOf(last).ledger_version }),
 
     getTransaction({ hash }) {
       if (!/^[0-9a-f]{64}$/.test(hash)) throw badParams('incorrect hash');
@@ -67,7 +68,7 @@ export function methodsFor(chain, { oldest = 0, archive = false, claims = chain.
       if (!(startLedger >= lowest && startLedger <= chain.latest)) {
         throw badRequest(`start ledger must be between the oldest ledger: ${lowest} and the latest ledger: ${chain.latest}`);
       }
-      const page = chain.ledgers.filter((ledger) => sequenceOf(ledger) >= startLedger).slice(0, limit);
+      const page = chain.ledgers.filter((ledger) => sequenceOf(ledger) >= startLedger).slice(0, Math.min(limit, pageSize));
       return {
         ...window(Number),
         cursor: String(sequenceOf(page.at(-1))),
