@@ -52,7 +52,7 @@ void advise_on_module(Findings& findings, const ModuleUse& use) {
     findings.found.push_back(
         {"spec_docs", "Docs in the spec are paid for at every call",
          fmt::format(
-             "The Wasm of {} holds {} bytes of doc comments, which are decoded with its code.",
+             "The Wasm of {} holds {} bytes of doc comments, which are loaded with its code.",
              contract, grouped(use.doc_bytes)),
          "On the contract's functions and types, write // in place of ///, or keep the docs to a "
          "line.",

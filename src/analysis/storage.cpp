@@ -8,6 +8,9 @@
 namespace soroprof {
 namespace {
 
+constexpr std::uint32_t first_protocol_decoding_late = 28;
+constexpr std::uint16_t val_deser = 7;
+
 bool is_classic(const KeyRecord& key) { return key.contract.empty() && key.wasm.empty(); }
 bool is_nonce(const KeyRecord& key) { return key.key.starts_with("temporary nonce"); }
 
@@ -18,7 +21,11 @@ void set_once(NodeId& place, NodeId node) {
 class Tally {
  public:
   explicit Tally(const Profile& profile)
-      : tree_(profile.tree), keys_(profile.bill.keys), uses_(keys_.size()), checks_(keys_.size()) {
+      : tree_(profile.tree),
+        decodes_late_(profile.run.protocol >= first_protocol_decoding_late),
+        keys_(profile.bill.keys),
+        uses_(keys_.size()),
+        checks_(keys_.size()) {
     for (std::size_t i = 0; i < keys_.size(); ++i) {
       uses_[i].index = i;
       by_name_.emplace(
@@ -32,13 +39,18 @@ class Tally {
       const Frame& frame = tree_.frame_of(id);
       if (frame.kind == FrameKind::contract) add_contract(id, frame);
       if (frame.kind == FrameKind::host && !frame.key.empty()) add_host_call(id, frame);
+      if (frame.name == decode_instance_frame_name)
+        add_decoding(find(frame.contract, "instance"), id);
+      if (frame.name == decode_code_frame_name)
+        add_decoding(find("", tree_.frame_of(tree_[id].parent).wasm), id);
       if (frame.kind == FrameKind::phase && !frame.key.empty() && !frame.is_fee)
         add_loading(id, frame);
     }
     for (std::size_t i = 0; i < keys_.size(); ++i) {
       KeyUse& use = uses_[i];
       if (use.reads) use.reads = std::max(*use.reads, checks_[i]);
-      if (!keys_[i].unused) use.decode_cpu += keys_[i].lazy_decode_cpu;
+      if (decodes_late_ && !use.reads && keys_[i].size_before && !keys_[i].unused)
+        use.decode_cpu.reset();
     }
     return std::move(uses_);
   }
@@ -52,7 +64,13 @@ class Tally {
   void add_loading(NodeId id, const Frame& frame) {
     for (std::size_t i = 0; i < keys_.size(); ++i) {
       if (keys_[i].key == frame.key && keys_[i].contract == frame.contract)
-        uses_[i].decode_cpu += tree_[id].self.cpu;
+        *uses_[i].decode_cpu += tree_[id].self.cpu;
+    }
+  }
+
+  void add_decoding(KeyUse* use, NodeId id) {
+    for (const TypeCost& type : tree_[id].types) {
+      if (use != nullptr && type.type == val_deser) *use->decode_cpu += type.cost.cpu;
     }
   }
 
@@ -72,6 +90,7 @@ class Tally {
     if (extends && of_instance) return add_extension(id, frame);
     KeyUse* use = find(frame.contract, of_instance ? "instance" : frame.key);
     if (use == nullptr || !use->reads) return;
+    add_decoding(use, id);
     const std::uint64_t calls = tree_[id].calls;
     const bool writes = frame.name.starts_with("put_") || frame.name.starts_with("del_");
     use->nodes.push_back(id);
@@ -98,6 +117,7 @@ class Tally {
   }
 
   const CallTree& tree_;
+  bool decodes_late_;
   const std::vector<KeyRecord>& keys_;
   std::vector<KeyUse> uses_;
   std::vector<std::uint64_t> checks_;

@@ -13,7 +13,8 @@ struct KeyUse {
   // soroban-sdk's `get` asks whether the key is there and then reads it: that is one read.
   std::optional<std::uint64_t> reads;
   std::optional<std::uint64_t> writes;
-  std::uint64_t decode_cpu = 0;
+  // Empty for those from protocol 28, when an entry is decoded wherever it is first used.
+  std::optional<std::uint64_t> decode_cpu = 0;
   std::vector<NodeId> nodes;  // That touch it, in the order in which they first ran.
   // The first that does each; the root if none is known to.
   NodeId reader = NodeId::root;

@@ -6,7 +6,6 @@
 
 #include "base/text.h"
 #include "host/describe.h"
-#include "host/host_info.h"
 #include "host/xdr.h"
 #include "jobs/declaration.h"
 #include "jobs/limits.h"
@@ -106,7 +105,12 @@ class Biller {
                                settings.fee_per_write_kb);
       if (change != nullptr && !paid.changes.empty()) record.rent = rent_of(*change);
     }
+    // An earlier transaction may have restored an entry that this one offered to.
+    const auto restored = static_cast<std::uint64_t>(
+        std::ranges::count(call_.footprint, true, &FootprintEntry::restored));
     bill_.over_declared = {
+        {"restores", excess(call_.declared.archived_entries, restored) *
+                         whole(settings.fee_per_disk_read_entry)},
         {"instructions", bill_.stroops_for(excess(call_.declared.instructions, outcome_.cpu))},
         {"disk read bytes", by_kilobyte(reads_left, settings.fee_per_disk_read_kb)},
         {"write bytes", by_kilobyte(writes_left, settings.fee_per_write_kb)}};
@@ -121,9 +125,6 @@ class Biller {
     if (xdr::is_code(entry.key)) record.wasm = to_hex(xdr::hash_in(entry.key));
     if (record.size_before && !entry.restored)
       record.live_until_before = unless_zero(entry.live_until);
-    if (record.size_before && call_.ledger.protocol >= first_protocol_with_peak_memory)
-      record.lazy_decode_cpu =
-          call_.settings.cpu_prices.at(index_of(CostType::val_deser)).of(entry.entry.size());
     if (!outcome_.succeeded()) return record;
     record.size_after = change != nullptr && entry.writable ? unless_zero(change->entry.size())
                                                             : record.size_before;

@@ -87,8 +87,10 @@ class Pricer {
     const auto& cpu = settings.cpu_prices;
     std::uint64_t parsing = 0;
     std::uint64_t parsed_bytes = 0;
-    std::uint64_t call_cpu =
-        slope(cpu, "ValDeser", part.bytes) + slope(cpu, "MemAlloc", part.memory_bytes);
+    std::uint64_t call_cpu = slope(cpu, "MemAlloc", part.memory_bytes);
+    // From protocol 28 a call finds the code parsed, and never decodes its entry.
+    (call_.ledger.protocol < first_protocol_with_peak_memory ? call_cpu : parsing) +=
+        slope(cpu, "ValDeser", part.bytes);
     for (const auto& [what, count] : part.counts) {
       parsing += slope(cpu, "ParseWasm" + what, count);
       parsed_bytes += slope(settings.memory_prices, "ParseWasm" + what, count);

@@ -53,7 +53,6 @@ struct KeyRecord {
   std::optional<std::uint32_t> size_after;
   std::optional<std::uint32_t> live_until_before;
   std::optional<std::uint32_t> live_until_after;
-  std::uint64_t lazy_decode_cpu = 0;  // From protocol 28, what decoding it costs on first use.
   std::uint64_t read_fee = 0;
   std::uint64_t write_fee = 0;
   std::uint64_t rent = 0;

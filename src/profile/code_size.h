@@ -12,7 +12,7 @@ struct SizeRow {
   std::uint64_t bytes = 0;
   std::uint64_t upload = 0;    // In stroops, without the rent.
   std::uint64_t rent = 0;      // In stroops, for as long as an upload lives at first.
-  std::uint64_t call_cpu = 0;  // To decode and instantiate it.
+  std::uint64_t call_cpu = 0;  // To load and instantiate it.
 };
 
 struct CodeSize {

@@ -208,7 +208,7 @@ class Walk {
     if (!last_frame_succeeded_) profile_.bill.events.resize(events_before);
   }
 
-  // From protocol 28 a contract's entries are decoded when it is first called.
+  // From protocol 28 an instance is decoded when it is first called, and code if it is not cached.
   void decode_entries(NodeId contract) {
     const auto book = [&](const Charge& charge, std::string_view name) {
       if (charge.count > 0)
@@ -223,7 +223,7 @@ class Walk {
           std::ranges::find(footprint, xdr::code_key(step().wasm_hash), &FootprintEntry::key);
       const Charge price =
           books_.price(CostType::val_deser, code == footprint.end() ? 0 : code->entry.size());
-      if (code != footprint.end() && charged->cpu >= price.cpu)
+      if (code != footprint.end() && !code->cached && charged->cpu >= price.cpu)
         book(take(charges, price), decode_code_frame_name);
     }
     book(take_all(charges, CostType::val_deser), decode_instance_frame_name);

@@ -46,7 +46,7 @@ Json storage_json(const Profile& profile) {
                     {"read_fee", key.read_fee},
                     {"write_fee", key.write_fee},
                     {"rent", key.rent},
-                    {"decode_cpu", use.decode_cpu},
+                    {"decode_cpu", or_null(use.decode_cpu)},
                     {"lines", lines_of(profile.tree, charged, use.nodes)},
                     {"nodes", use.nodes}});
   }

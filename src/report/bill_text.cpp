@@ -86,7 +86,8 @@ std::string storage_text(const Profile& profile, std::size_t rows) {
   };
   std::ranges::stable_sort(uses, std::greater(), [&](const KeyUse& use) {
     return std::tuple(profile.bill.keys[use.index].unused,
-                      fee_of(use) + profile.bill.stroops_for(use.decode_cpu), use.decode_cpu);
+                      fee_of(use) + profile.bill.stroops_for(use.decode_cpu.value_or(0)),
+                      use.decode_cpu);
   });
   const std::size_t shown = rows == 0 ? uses.size() : std::min(rows, uses.size());
   const std::vector<NodeId> charged = charged_lines(profile.tree);
@@ -98,7 +99,7 @@ std::string storage_text(const Profile& profile, std::size_t rows) {
     table.add({or_dash(use.reads), or_dash(use.writes),
                size_change(key, profile.run.status == Status::success),
                ttl_change(key, profile.run.ledger), grouped(key.rent), grouped(fee_of(use)),
-               grouped(use.decode_cpu), clipped(key_title(profile, key), 56),
+               or_dash(use.decode_cpu), clipped(key_title(profile, key), 56),
                key.unused ? "never used" : listed(lines_of(profile.tree, charged, use.nodes), 2)});
   }
   return "\nStorage, with fees in stroops and decoding in instructions:\n" + table.text("  ") +

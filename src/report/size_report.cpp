@@ -49,7 +49,7 @@ std::string size_text(const CodeSize& size, std::size_t rows) {
   facts.add({"Upload", grouped(total.upload) + " stroops, once"});
   facts.add({"Rent", fmt::format("{} stroops for its first {} ledgers, paid with the upload",
                                  grouped(total.rent), grouped(size.rent_ledgers))});
-  facts.add({"Each call", grouped(total.call_cpu) + " instructions to decode and instantiate it"});
+  facts.add({"Each call", grouped(total.call_cpu) + " instructions to load and instantiate it"});
   facts.add({"Prices", fmt::format("protocol {}, {}", size.protocol,
                                    size.default_settings.empty() ? "the settings given"
                                                                  : size.default_settings)});

@@ -36,7 +36,6 @@ void fields(auto& io, KeyRecord& it) {
   io("size_after", it.size_after);
   io("live_until_before", it.live_until_before);
   io("live_until_after", it.live_until_after);
-  io("lazy_decode_cpu", it.lazy_decode_cpu);
   io("read_fee", it.read_fee);
   io("write_fee", it.write_fee);
   io("rent", it.rent);

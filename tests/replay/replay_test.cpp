@@ -26,7 +26,8 @@ std::uint64_t hosts_fuel(const Invocation& invocation) {
 }
 
 // The host with no hook is the oracle, so this also shows that recording costs nothing.
-Profile expect_exact(const Invocation& invocation, const ReplayOptions& options = {}) {
+Profile expect_exact(const Invocation& invocation,
+                     const ReplayOptions& options = {.thorough = false}) {
   const Outcome unhooked = run_on_host(invocation);
   Profile profile = profile_of(invocation, options);
   EXPECT_EQ(profile.run.divergence, "");

@@ -1,0 +1,264 @@
+// The fee and the limits, against what stellar-core reported.
+#include <gmock/gmock.h>
+
+#include "analysis/metric.h"
+#include "analysis/post_mortem.h"
+#include "base/text.h"
+#include "ledger/file_history.h"
+#include "ledger/networks.h"
+#include "support/contracts.h"
+#include "support/data.h"
+#include "support/wat.h"
+
+namespace soroprof::test {
+namespace {
+
+using ::testing::HasSubstr;
+using Bills = WithSharedData;
+
+std::uint64_t used(const Profile& profile, const std::string& name) {
+  return std::ranges::find(profile.bill.limits, name, &Limit::name)->used;
+}
+
+void each_trace(const FileSources& sources, const std::function<void(const Trace&)>& visit) {
+  for_each_call(
+      sources,
+      [&](FoundCall found) {
+        const Trace trace = Profiler({.thorough = false}).past_call(std::move(found.call));
+        SCOPED_TRACE(found.file.string() + " " + trace.profile.run.transaction);
+        if (trace.profile.run.fidelity == Fidelity::exact) visit(trace);
+      },
+      [](std::uint32_t) {});
+}
+
+void expect_balanced(const Trace& trace) {
+  const Profile profile = named_profile(trace);
+  const ResourceFee& fee = profile.bill.fee.value();
+  std::uint64_t parts = 0;
+  for (const FeePart& part : fee.parts) parts += part.stroops;
+  EXPECT_EQ(parts, fee.total());
+  EXPECT_EQ(total_of(profile, metric_named("fee")), fee.total());
+  // Each stack, key and term loses less than a stroop for each figure that is rounded in it.
+  for (const Node& node : profile.tree.nodes()) {
+    if (profile.tree[node.frame].name != "rounding") continue;
+    EXPECT_LE(node.fee, profile.tree.nodes().size() + 3 * profile.bill.keys.size() + 8);
+  }
+  if (profile.run.status != Status::success) return;
+  EXPECT_EQ(used(profile, "write_bytes"), trace.chain->metrics.at("ledger_write_byte"));
+  EXPECT_EQ(used(profile, "disk_read_bytes"), trace.chain->metrics.at("ledger_read_byte"));
+  EXPECT_EQ(used(profile, "event_bytes"), trace.chain->metrics.at("emit_event_byte"));
+  for (const EventRecord& event : profile.bill.events) EXPECT_NE(event.position.node, NodeId::root);
+}
+
+TEST_F(Bills, OfStellarCoresTestsBalanceAndExplainEveryLimitThatWasPassed) {
+  std::map<std::string, int> binding;
+  for (const std::string protocol : {"p23", "p26", "p27"}) {
+    each_trace({{shared_data() / "core" / protocol},
+                {core_passphrase},
+                shared_data() / ("settings/core-" + protocol + ".json")},
+               [&](const Trace& trace) {
+                 expect_balanced(trace);
+                 const std::string& result = trace.chain->result;
+                 if (result != "ResourceLimitExceeded" && result != "InsufficientRefundableFee")
+                   return;
+                 const std::string limit = binding_limit(trace.profile);
+                 ++binding[limit];
+                 EXPECT_EQ(limit == "refundable_fee", result == "InsufficientRefundableFee");
+                 EXPECT_FALSE(post_mortem(named_profile(trace)).empty());
+               });
+  }
+  for (const char* limit : {"cpu", "memory", "write_bytes", "entry_bytes", "refundable_fee"})
+    EXPECT_GT(binding[limit], 0) << limit;
+  EXPECT_EQ(binding[""], 0);
+}
+
+// Without contract code, which may not be copied, the calls to asset contracts are the complete
+// ones.
+TEST_F(Bills, OfMainnetAreTheMetasThreeTotals) {
+  int calls = 0;
+  each_trace({{shared_data() / "mainnet"},
+              {std::string(mainnet.passphrase)},
+              {},
+              {},
+              environment("SOROPROF_TEST_WASM_DIR")},
+             [&](const Trace& trace) {
+               const ResourceFee& fee = trace.profile.bill.fee.value();
+               const Fee& charged = trace.chain->fee.value();
+               EXPECT_EQ(std::tuple(fee.non_refundable, fee.refundable, fee.rent),
+                         std::tuple(charged.non_refundable, charged.refundable, charged.rent));
+               EXPECT_EQ(fee.basis, "charged");
+               expect_balanced(trace);
+               ++calls;
+             });
+  EXPECT_GT(calls, 0);
+}
+
+TEST_F(Bills, OfACallThatCannotBeReplayedAreTheChains) {
+  const Json report =
+      Cli()
+          .ok({"debug", "3c002a57dd147a65642e282224801b8f8ffd1ca593d13e0d961151c35cff8462",
+               "--json", "--ledgers", shared_data() / "mainnet"})
+          .json();
+  EXPECT_EQ(report["fee"]["non_refundable"], 14'544);
+  EXPECT_EQ(report["fee"]["refundable"], 4'229);
+  EXPECT_EQ(report["fee"]["rent"], 4'209);
+  EXPECT_EQ(report["limits"][0]["basis"], "charged");
+  EXPECT_FALSE(report.contains("advice"));
+}
+
+std::string hash_in(const std::string& stream,
+                    const std::function<bool(const ExpectedCall&)>& test) {
+  for (const ExpectedCall& call : expected_calls(27)) {
+    if (call.stream == stream && test(call)) return call.transaction;
+  }
+  throw std::invalid_argument("no such call in " + stream);
+}
+
+TEST_F(Bills, GiveTheLeastDeclarationThatWouldHaveBeenEnough) {
+  const Cli cli;
+  const std::string stream = "389a0818b81bb84d.xdr";
+  const std::string hash = hash_in(
+      stream, [](const ExpectedCall& call) { return call.transaction.starts_with("295d0429"); });
+  const Json report =
+      cli.ok(Words{"debug", hash, "--json", "--trace-output", "t.json"} + core_options(stream))
+          .json();
+  EXPECT_THAT(to_text(report["post_mortem"]),
+              HasSubstr("ran out of CPU: it needs more instructions than the 10,000 that the "
+                        "transaction declared"));
+  EXPECT_THAT(to_text(report["post_mortem"]), HasSubstr("is enough"));
+  Invocation call = read_trace(cli.path("t.json")).invocation.value();
+  call.declared.instructions = to_unsigned32(report["needed"]["cpu"]);
+  EXPECT_TRUE(run_on_host(call).succeeded());
+  --call.declared.instructions;
+  EXPECT_TRUE(run_on_host(call).over_budget());
+}
+
+TEST_F(Bills, NameTheBudgetThatRanOut) {
+  const std::string stream = "7476d7d3f060cf1d.xdr";
+  for (const auto& [ledger, budget] :
+       std::map<std::uint32_t, std::string>{{10, "CPU"}, {11, "memory"}}) {
+    const std::string hash = hash_in(
+        stream, [number = ledger](const ExpectedCall& call) { return call.ledger == number; });
+    EXPECT_THAT(Cli().ok(Words{"debug", hash} + core_options(stream)).out,
+                HasSubstr("It ran out of " + budget));
+  }
+}
+
+TEST(PostMortem, SaysMoreThanOfAnEndlessLoopAndKnowsAFixedLimit) {
+  Bench bench;
+  const std::string contract = bench.deploy(contract_from_wat(R"((module
+    (func $down (export "down") (result i64) (call $down))
+    (func (export "round") (result i64) (loop (block (br 0) (drop (call $down)) (drop (call $down)) ) (drop (call $flat)) (br 0)) (i64.const 2))
+    (func $flat (result i64) (i64.const 2))))"));
+  const Profile endless = profile_of(bench.call(contract, "round"));
+  EXPECT_TRUE(endless.evidence.need->more_than);
+  EXPECT_GT(endless.evidence.need->cpu, 999'000'000);
+  EXPECT_THAT(joined(post_mortem(endless), " "),
+              HasSubstr("Declaring more cannot help: the network allows 400,000,000"));
+  EXPECT_THAT(joined(post_mortem(profile_of(bench.call(contract, "down"))), " "),
+              HasSubstr("fixed limits"));
+}
+
+Ran habits(const Words& options, const Words& call) {
+  return Cli().ok(Words{"run", debug_build("habits")} + options + Words{"--"} + call);
+}
+
+// The value on the one folded stack that ends so.
+std::string stack_ending(const std::string& folded, const std::string& frame) {
+  for (const std::string& line : split(folded, '\n')) {
+    if (line.find(";" + frame + " ") != std::string::npos) return line;
+  }
+  throw std::invalid_argument("no stack ends in " + frame + ":\n" + folded);
+}
+
+std::string place(const char* comment) {
+  return "habits/src/lib.rs:" + std::to_string(line_marked("habits", comment));
+}
+
+TEST(FeeMetric, PutsWritesRentAndEventsUnderTheirLines) {
+  const Words folded{"--profile-metric", "fee", "--profile-format", "folded", "-o", "-"};
+  const Words write{"write_each_time", "--count", "3"};
+  const std::string writes = habits(folded, write).out;
+  EXPECT_EQ(sum_of_folded(writes), habits({"--json"}, write).json()["fee"]["total"]);
+  // An entry of 80 bytes, at mainnet's 2,500 a write and 875 a kilobyte.
+  EXPECT_THAT(stack_ending(writes, "write persistent total of habits"),
+              ::testing::AllOf(HasSubstr(place("writes")), ::testing::EndsWith(" 2568")));
+  EXPECT_THAT(stack_ending(writes, "rent for persistent total of habits"),
+              HasSubstr(place("writes")));
+  EXPECT_THAT(stack_ending(habits(folded, {"keep", "--ledgers", "3000000"}).out,
+                           "rent for persistent rate of habits"),
+              HasSubstr(place("extends")));
+  EXPECT_THAT(stack_ending(habits(folded, {"say", "--size", "1000"}).out, "event bytes"),
+              HasSubstr(place("publishes")));
+}
+
+TEST(LocalLimits, FailACallThatSimulationWouldPass) {
+  const Json report = habits({"--json"}, {"say", "--size", "17000"}).json();
+  EXPECT_EQ(report["status"], "failed");
+  EXPECT_EQ(report["limit"], "event_bytes");
+  EXPECT_EQ(report["fee"]["refundable"], 0);
+  EXPECT_THAT(to_text(report["post_mortem"]),
+              HasSubstr("more than the 16,384 that the network allows"));
+}
+
+TEST(StorageTable, CountsWhatTheSourceDoes) {
+  const auto row = [](const Words& call, const std::string& key, const char* protocol = "29") {
+    for (const Json& each :
+         Json(habits({"--json", "--protocol-version", protocol}, call).json()["storage"])) {
+      if (each["key"] == key) return each;
+    }
+    return Json();
+  };
+  for (const char* protocol : {"27", "29"}) {
+    const Json read = row({"read_each_time", "--count", "7"}, "persistent rate", protocol);
+    EXPECT_EQ(std::tuple(read["reads"], read["writes"], read["size_before"]), std::tuple(7, 0, 76));
+    EXPECT_EQ(read["lines"], Json::array({place("reads")}));
+    // ValDeser is 331, and 4,369 for each 128 bytes.
+    EXPECT_GE(read["decode_cpu"], 331 + 4'369 * 76 / 128) << protocol;
+  }
+  const Json written = row({"write_each_time", "--count", "3"}, "persistent total");
+  EXPECT_EQ(std::tuple(written["writes"], written["size_before"], written["size_after"]),
+            std::tuple(3, nullptr, 80));
+  EXPECT_EQ(written["live_until_after"], 60'000'000 + 2'073'600 - 1);
+}
+
+TEST(Allocations, CountTheGuestsOwnWhereSymbolsNameItsAllocator) {
+  const auto in_allocator = [](const char* metric, const Words& call) {
+    const Words run{"run",
+                    debug_build("heap"),
+                    "--all-frames",
+                    "--profile-metric",
+                    metric,
+                    "--profile-format",
+                    "folded",
+                    "-o",
+                    "-",
+                    "--"};
+    std::uint64_t sum = 0;
+    for (const std::string& line : split(Cli().ok(run + call).out, '\n')) {
+      if (line.find("__rust_alloc", line.rfind(';')) != std::string::npos)
+        sum += sum_of_folded(line);
+    }
+    return sum;
+  };
+  EXPECT_EQ(in_allocator("allocations", {"boxes", "--count", "30"}), 30);
+  EXPECT_EQ(in_allocator("allocation-bytes", {"boxes", "--count", "30"}), 30 * 25 * 4);
+  EXPECT_EQ(in_allocator("allocation-bytes", {"buffer", "--size", "70000"}), 70'000);
+  const Words grown{"run",
+                    debug_build("heap"),
+                    "--profile-metric",
+                    "allocation-bytes",
+                    "--profile-format",
+                    "folded",
+                    "-o",
+                    "-",
+                    "--",
+                    "buffer",
+                    "--size",
+                    "70000"};
+  EXPECT_THAT(stack_ending(Cli().ok(grown).out, "memory.grow"),
+              ::testing::EndsWith(" " + std::to_string(2 * 65'536 + 16)));
+}
+
+}  // namespace
+}  // namespace soroprof::test
