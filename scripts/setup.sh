@@ -15,9 +15,10 @@ packages=(
 if [[ $purpose == check ]]; then
   packages+=(
     libgtest-dev libgmock-dev libcpp-httplib-dev wabt:wat2wasm zstd:zstd tmux:tmux git:git
-    clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck
+    clang-format:clang-format shellcheck:shellcheck
     nodejs:node npm:npm golang-go:go fonts-dejavu-core
   )
+  packages+=(clang-tidy-22:clang-tidy-22)
   if grep -qsi '^ID=ubuntu' /etc/os-release; then
     command -v google-chrome >/dev/null || packages+=(chromium-browser:chromium)
   else
@@ -36,6 +37,7 @@ install_packages() {
   ((EUID == 0)) || as_root=(sudo "${as_root[@]}")
   say "Installing with apt: ${missing[*]}"
   "${as_root[@]}" apt-get update -qq
+  apt-cache show clang-tidy-22 &>/dev/null || missing=("${missing[@]/%clang-tidy-22/clang-tidy}")
   "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
