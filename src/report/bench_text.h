@@ -1,0 +1,22 @@
+// What `bench` prints: in a terminal, or as a comment on a pull request.
+#pragma once
+
+#include "analysis/gate.h"
+
+namespace soroprof {
+
+struct BenchReport {
+  std::string suite;
+  std::string against;  // "the baseline main", "the previous run", or empty.
+  bool is_check = false;
+  std::vector<CallStanding> calls;
+  std::vector<std::string> failures;  // Of the run itself, such as expectations that were not met.
+
+  [[nodiscard]] bool passes() const;
+};
+
+// At most `rows` of each table; 0 means all.
+std::string bench_text(const BenchReport& report, std::size_t rows);
+std::string bench_markdown(const BenchReport& report, std::size_t rows);
+
+}  // namespace soroprof
