@@ -27,14 +27,17 @@ struct Shelf {
   std::string name;  // Empty for the previous run.
 
   [[nodiscard]] bool exists() const { return fs::exists(file); }
-  [[nodiscard]] std::string title() const { return name.empty() ? "the previous run" : "the baseline " + name; }
+  [[nodiscard]] std::string title() const {
+    return name.empty() ? "the previous run" : "the baseline " + name;
+  }
   [[nodiscard]] Baseline read() const {
     try {
       return parse_baseline(read_text(file));
     } catch (const Malformed& failure) {
       throw Error(fmt::format("{} in {} is damaged: {}", title(), file.string(), failure.what()),
                   name.empty() ? "--reset forgets it."
-                               : "Restore the file, or save it anew with --save-baseline " + name + " and no filter.");
+                               : "Restore the file, or save it anew with --save-baseline " + name +
+                                     " and no filter.");
     }
   }
 };
@@ -42,9 +45,12 @@ struct Shelf {
 Path folder_of(const Path& suite) { return suite.parent_path() / "baselines"; }
 
 Shelf named_shelf(const Path& suite, const std::string& name) {
-  const auto is_plain = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '-' || letter == '_' || letter == '.'; };
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '-' || letter == '_' || letter == '.';
+  };
   if (name.empty() || name.size() > 100 || !std::ranges::all_of(name, is_plain))
-    throw Error(fmt::format("a baseline cannot be named '{}'", name), "Use up to 100 letters, digits, dots, - and _.");
+    throw Error(fmt::format("a baseline cannot be named '{}'", name),
+                "Use up to 100 letters, digits, dots, - and _.");
   return {folder_of(suite) / fmt::format("{}.{}{}", suite.filename().string(), name, suffix), name};
 }
 
@@ -60,7 +66,8 @@ std::vector<std::string> saved_names(const Path& suite) {
   const std::string prefix = suite.filename().string() + ".";
   for (const Path& file : files_under(folder_of(suite))) {
     const std::string stem = file.stem().string();
-    if (file.extension() == suffix && stem.starts_with(prefix)) names.push_back(stem.substr(prefix.size()));
+    if (file.extension() == suffix && stem.starts_with(prefix))
+      names.push_back(stem.substr(prefix.size()));
   }
   return names;
 }
@@ -73,7 +80,8 @@ Shelf shelf_to_compare(const Arguments& arguments, const Path& suite) {
   if (!arguments.has("--check") || names.empty()) return previous_run(suite);
   if (names.size() == 1) return named_shelf(suite, names[0]);
   if (std::ranges::count(names, "main") > 0) return named_shelf(suite, "main");
-  throw Error("there are several baselines to check against: " + listed(names), "Name one with --baseline.");
+  throw Error("there are several baselines to check against: " + listed(names),
+              "Name one with --baseline.");
 }
 
 std::optional<Baseline> chosen_baseline(const Arguments& arguments, const Path& suite) {
@@ -83,8 +91,10 @@ std::optional<Baseline> chosen_baseline(const Arguments& arguments, const Path& 
   if (!shelf.exists() && is_needed) {
     const std::vector<std::string> names = saved_names(suite);
     throw Error(shelf.name.empty() ? "there is no baseline to check against"
-                                   : fmt::format("there is no baseline '{}': {} is missing", shelf.name, shelf.file.string()),
-                fmt::format("Save one with --save-baseline {}, and commit it.{}", shelf.name.empty() ? "main" : shelf.name,
+                                   : fmt::format("there is no baseline '{}': {} is missing",
+                                                 shelf.name, shelf.file.string()),
+                fmt::format("Save one with --save-baseline {}, and commit it.{}",
+                            shelf.name.empty() ? "main" : shelf.name,
                             names.empty() ? "" : " Those saved are " + listed(names) + "."));
   }
   if (!shelf.exists()) return std::nullopt;
@@ -100,23 +110,33 @@ std::uint64_t chosen_tolerance(const Arguments& arguments) {
   constexpr std::size_t places = 4;
   constexpr std::uint64_t most = 1000 * parts_per_million;
   const std::string given = arguments.text("--tolerance").value_or("0");
-  std::vector<std::string> parts = split(given.ends_with('%') ? given.substr(0, given.size() - 1) : given, '.');
+  std::vector<std::string> parts =
+      split(given.ends_with('%') ? given.substr(0, given.size() - 1) : given, '.');
   if (parts.size() == 1) parts.emplace_back();
-  const bool is_decimal = parts.size() == 2 && parts[1].size() <= places && !(parts[0] + parts[1]).empty();
-  const auto ppm = is_decimal ? parse_unsigned(parts[0] + parts[1] + std::string(places - parts[1].size(), '0')) : std::nullopt;
+  const bool is_decimal =
+      parts.size() == 2 && parts[1].size() <= places && !(parts[0] + parts[1]).empty();
+  const auto ppm =
+      is_decimal ? parse_unsigned(parts[0] + parts[1] + std::string(places - parts[1].size(), '0'))
+                 : std::nullopt;
   if (!ppm || *ppm > most)
-    throw Error(fmt::format("--tolerance cannot be '{}'", given), "Give a percentage such as 2 or 0.5, with four decimals at most.");
+    throw Error(fmt::format("--tolerance cannot be '{}'", given),
+                "Give a percentage such as 2 or 0.5, with four decimals at most.");
   return *ppm;
 }
 
-void drop_unless(Baseline& baseline, const std::string& filter, bool matches) {
-  std::erase_if(baseline, [&](const auto& item) { return (item.first.find(printable(filter)) != std::string::npos) != matches; });
+void drop_unless(Baseline& baseline, const Suite& suite, bool meant_to_run) {
+  std::erase_if(baseline, [&](const auto& item) {
+    const bool is_meant = suite.is_partial
+                              ? std::ranges::count(suite.calls, item.first, &SuiteCall::name) > 0
+                              : item.first.find(printable(suite.filter)) != std::string::npos;
+    return is_meant != meant_to_run;
+  });
 }
 
-void save(const Shelf& shelf, const std::vector<MeasuredCall>& calls, const std::string& filter) {
+void save(const Shelf& shelf, const std::vector<MeasuredCall>& calls, const Suite& suite) {
   Baseline baseline;
-  if (!filter.empty() && shelf.exists()) baseline = shelf.read();
-  drop_unless(baseline, filter, false);
+  if ((suite.is_partial || !suite.filter.empty()) && shelf.exists()) baseline = shelf.read();
+  drop_unless(baseline, suite, false);
   for (const MeasuredCall& call : calls) baseline[call.name] = call.digest;
   fs::create_directories(shelf.file.parent_path());
   write_file(shelf.file, baseline_to_text(baseline));
@@ -128,7 +148,8 @@ std::vector<MeasuredCall> measure(const Suite& suite) {
     require_tree(call.trace.profile.run);
     const std::string name = printable(call.name);
     if (std::ranges::count(calls, name, &MeasuredCall::name) > 0)
-      throw Error(fmt::format("two calls are named '{}'", name), "A baseline knows a call by its name: give each its own.");
+      throw Error(fmt::format("two calls are named '{}'", name),
+                  "A baseline knows a call by its name: give each its own.");
     calls.push_back({name, digest_of(call.trace, named_profile(call.trace)), call.limit});
   }
   return calls;
@@ -136,9 +157,11 @@ std::vector<MeasuredCall> measure(const Suite& suite) {
 
 void print(const Arguments& arguments, const BenchReport& report) {
   const std::size_t rows = arguments.number("--top").value_or(default_rows);
-  if (const auto file = arguments.text("--markdown-output")) write_file(*file, bench_markdown(report, rows));
+  if (const auto file = arguments.text("--markdown-output"))
+    write_file(*file, bench_markdown(report, rows));
   if (!arguments.has("--json"))
-    return write_file("-", (arguments.has("--markdown") ? bench_markdown : bench_text)(report, rows));
+    return write_file("-",
+                      (arguments.has("--markdown") ? bench_markdown : bench_text)(report, rows));
   Json json{{"format", "soroprof-bench"},
             {"version", 1},
             {"against", report.against.empty() ? Json() : Json(report.against)},
@@ -152,7 +175,8 @@ void print(const Arguments& arguments, const BenchReport& report) {
 }  // namespace
 
 Options suite_options() {
-  return {{"--save-baseline", "NAME", "Compare with this baseline if there is one, then save the run as it"},
+  return {{"--save-baseline", "NAME",
+           "Compare with this baseline if there is one, then save the run as it"},
           {"--baseline", "NAME", "Compare with this baseline, and not with the previous run"},
           {"--reset", "", "Forget the previous run first"},
           {"--check", "", "Exit with 1 on a regression, a missing call, or a call past its limit"},
@@ -166,10 +190,12 @@ Options suite_options() {
 void check_suite_options(const Arguments& arguments, const Path& suite) {
   for (const char* option : {"--save-baseline", "--reset"}) {
     if (arguments.has("--check") && arguments.has(option))
-      throw Error(fmt::format("--check changes no baseline, so it does not go with {}", option), "Run them one after the other.");
+      throw Error(fmt::format("--check changes no baseline, so it does not go with {}", option),
+                  "Run them one after the other.");
   }
   if (arguments.has("--json") && arguments.has("--markdown"))
-    throw Error("only one of --json and --markdown can have standard output", "Use --markdown-output FILE.");
+    throw Error("only one of --json and --markdown can have standard output",
+                "Use --markdown-output FILE.");
   if (const auto name = arguments.text("--save-baseline")) named_shelf(suite, *name);
   static_cast<void>(arguments.number("--top"));
   chosen_tolerance(arguments);
@@ -181,25 +207,29 @@ ExitCode conclude_suite(const Arguments& arguments, const Suite& suite) {
   if (arguments.has("--reset")) fs::remove(previous_run(suite.path).file);
   const std::vector<MeasuredCall> calls = measure(suite);
   std::optional<Baseline> baseline = chosen_baseline(arguments, suite.path);
-  if (baseline) drop_unless(*baseline, suite.filter, true);
-  if (calls.empty() && suite.failures.empty() && (!arguments.has("--check") || baseline.value().empty())) {
-    throw Error(suite.filter.empty() ? "there is no named call to measure" : fmt::format("no call has '{}' in its name", suite.filter),
-                suite.filter.empty() ? "Give a name to each call that is to be measured." : "Leave out the filter to see them all.");
+  if (baseline) drop_unless(*baseline, suite, true);
+  if (calls.empty() && suite.failures.empty() &&
+      (!arguments.has("--check") || baseline.value().empty())) {
+    throw Error(suite.filter.empty() ? "there is no named call to measure"
+                                     : fmt::format("no call has '{}' in its name", suite.filter),
+                suite.filter.empty() ? "Give a name to each call that is to be measured."
+                                     : "Leave out the filter to see them all.");
   }
-  const BenchReport report{printable(suite.path.filename().string()),
-                           baseline ? shelf_to_compare(arguments, suite.path).title() : "",
-                           arguments.has("--check"),
-                           judge_calls(calls, baseline, chosen_tolerance(arguments)), suite.failures};
+  const BenchReport report{
+      printable(suite.path.filename().string()),
+      baseline ? shelf_to_compare(arguments, suite.path).title() : "", arguments.has("--check"),
+      judge_calls(calls, baseline, chosen_tolerance(arguments)), suite.failures};
   print(arguments, report);
   for (const std::string& failure : suite.failures) tell("failed: " + failure);
   const auto name = arguments.text("--save-baseline");
   if (name && !suite.failures.empty()) warn("the baseline was not saved, because the run failed");
-  if (report.is_check || !suite.failures.empty()) return report.passes() ? ExitCode::done : ExitCode::check_failed;
+  if (report.is_check || !suite.failures.empty())
+    return report.passes() ? ExitCode::done : ExitCode::check_failed;
   if (name) {
-    save(named_shelf(suite.path, *name), calls, suite.filter);
+    save(named_shelf(suite.path, *name), calls, suite);
     tell("Saved: " + named_shelf(suite.path, *name).file.string());
   }
-  save(previous_run(suite.path), calls, suite.filter);
+  save(previous_run(suite.path), calls, suite);
   return ExitCode::done;
 }
 

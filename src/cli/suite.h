@@ -20,8 +20,10 @@ struct Suite {
   // Its folder and its name. `contracts/soroprof` keeps the baseline `main` in
   // contracts/baselines/soroprof.main.tsv.
   Path path;
-  // A baseline's calls whose names lack this were not meant to run: they are neither missed nor lost.
+  // A baseline's calls whose names lack this were not meant to run: they are neither missed nor
+  // lost.
   std::string filter;
+  bool is_partial = false;  // The same holds for every call that did not run.
   std::vector<SuiteCall> calls;
   std::vector<std::string> failures;  // Of the run itself. They fail it, and nothing is saved.
 };
