@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "advice/rules.h"
 #include "analysis/labels.h"
@@ -11,6 +12,8 @@ namespace soroprof {
 namespace {
 
 constexpr std::uint64_t least_copies = 8;
+// A call is billed as 67 instructions, so moving less than this out of line gains nothing.
+constexpr std::size_t least_skipped_instructions = 68;
 
 // The host's objects never change, so each of these makes a whole new one.
 bool copies_its_object(const std::string& function) {
@@ -64,6 +67,8 @@ void copying_in_a_loop(Findings& findings) {
 void skipped_branches(Findings& findings) {
   struct Waste {
     Fuel fuel;
+    bool is_authors = false;               // Some of the function's code is, so they can change it.
+    std::set<std::uint32_t> instructions;  // That are mostly skipped.
     std::vector<NodeId> nodes;
     std::map<SourceLine, std::uint64_t> by_line;
   };
@@ -74,9 +79,14 @@ void skipped_branches(Findings& findings) {
     const Node& node = tree[id];
     const FrameId function = functions[index_of(id)] =
         tree[node.frame].kind == FrameKind::inlined ? functions[index_of(node.parent)] : node.frame;
-    if (node.fuel.billed == 0 || tree[function].library) continue;
+    if (node.fuel.billed == 0) continue;
     Waste& waste = by_function[function];
     waste.fuel += node.fuel;
+    waste.is_authors = waste.is_authors || !tree[node.frame].library;
+    for (const InstructionCost& instruction : node.code) {
+      if (2 * instruction.fuel.executed < instruction.fuel.billed)
+        waste.instructions.insert(instruction.offset);
+    }
     if (node.fuel.billed == node.fuel.executed) continue;
     waste.nodes.push_back(id);
     const SourceLine line = tree[findings.charged[index_of(id)]].at;
@@ -84,7 +94,9 @@ void skipped_branches(Findings& findings) {
   }
   for (const auto& [function, waste] : by_function) {
     const std::uint64_t skipped = waste.fuel.billed - waste.fuel.executed;
-    if (2 * skipped < waste.fuel.billed) continue;
+    if (!waste.is_authors || 2 * skipped < waste.fuel.billed ||
+        waste.instructions.size() < least_skipped_instructions)
+      continue;
     const auto worst =
         std::ranges::max_element(waste.by_line, {}, [](const auto& item) { return item.second; });
     findings.found.push_back(

@@ -14,6 +14,7 @@
 #include "jobs/profiler.h"
 #include "ledger/usage.h"
 #include "local/sandbox.h"
+#include "wasm/custom_sections.h"
 #include "wasm/instruction.h"
 
 namespace soroprof {
@@ -22,6 +23,8 @@ namespace {
 using wasm::SectionId;
 
 constexpr std::uint32_t first_protocol_billing_custom_sections = 29;
+
+constexpr std::size_t padding_bytes = 32'768;
 
 struct Part {
   std::uint64_t bytes = 0;
@@ -82,29 +85,37 @@ class Pricer {
  public:
   explicit Pricer(const World& world) : call_{.ledger = world.ledger, .settings = world.settings} {}
 
+  // The host copies, hashes and encodes a module's bytes in many places, so their price is
+  // measured: `added` is what `padding` was seen to cost.
+  void calibrate(const Part& padding, const SizeRow& added) {
+    const SizeRow counted = row("", padding);
+    // Each total was rounded up a few times.
+    constexpr std::uint64_t rounding = 4;
+    per_padding_ = {
+        .bytes = padding.bytes,
+        .upload = added.upload - std::min(added.upload, counted.upload + rounding),
+        .call_cpu = added.call_cpu - std::min(added.call_cpu, counted.call_cpu + rounding)};
+  }
+
   [[nodiscard]] SizeRow row(std::string name, const Part& part) const {
     const Settings& settings = call_.settings;
     const auto& cpu = settings.cpu_prices;
     std::uint64_t parsing = 0;
     std::uint64_t parsed_bytes = 0;
     std::uint64_t call_cpu = slope(cpu, "MemAlloc", part.memory_bytes);
-    // From protocol 28 a call finds the code parsed, and never decodes its entry.
-    (call_.ledger.protocol < first_protocol_with_peak_memory ? call_cpu : parsing) +=
-        slope(cpu, "ValDeser", part.bytes);
     for (const auto& [what, count] : part.counts) {
       parsing += slope(cpu, "ParseWasm" + what, count);
       parsed_bytes += slope(settings.memory_prices, "ParseWasm" + what, count);
       if (what != "Instructions" && what != "Types")
         call_cpu += slope(cpu, "InstantiateWasm" + what, count);
     }
-    const auto per_kb =
-        static_cast<std::uint64_t>(settings.fee_per_write_kb + settings.fee_per_transaction_kb +
-                                   settings.fee_per_historical_kb);
-    const std::uint64_t upload = part.bytes * per_kb / 1024 +
-                                 (parsing + call_cpu) *
-                                     static_cast<std::uint64_t>(settings.fee_per_10k_instructions) /
-                                     10'000;
-    return {std::move(name), part.bytes, upload, rent_for(part.bytes + parsed_bytes), call_cpu};
+    const std::uint64_t upload = (parsing + call_cpu) *
+                                 static_cast<std::uint64_t>(settings.fee_per_10k_instructions) /
+                                 10'000;
+    return {std::move(name), part.bytes,
+            upload + part.bytes * per_padding_.upload / per_padding_.bytes,
+            rent_for(part.bytes + parsed_bytes),
+            call_cpu + part.bytes * per_padding_.call_cpu / per_padding_.bytes};
   }
 
  private:
@@ -129,6 +140,7 @@ class Pricer {
   }
 
   Invocation call_;
+  SizeRow per_padding_{.bytes = 1};
 };
 
 // `soroban-sdk-27.0.6/src/vec.rs` and `library/core/src/num/mod.rs` name their crates.
@@ -224,10 +236,16 @@ SizeRow measure_total(const Bytes& wasm, const std::string& name, const World& w
 CodeSize measure_size(const Bytes& wasm, const std::string& name, const World& world,
                       SymbolFinder& finder) {
   const wasm::Module module = decode_contract(wasm, name);
-  const Pricer pricer(world);
   CodeSize size{measure_total(wasm, name, world), world.ledger.protocol,
                 static_cast<std::uint64_t>(world.settings.min_persistent_ttl),
                 static_cast<std::uint64_t>(world.settings.max_code_bytes), world.default_settings};
+  const wasm::Module padded =
+      wasm::decode(wasm + wasm::custom_section("padding", Bytes(padding_bytes, '\0')));
+  const SizeRow with_padding = measure_total(padded.bytes, name, world);
+  Pricer pricer(world);
+  pricer.calibrate(part_of(padded, padded.sections.back(), size.protocol),
+                   {.upload = with_padding.upload - size.total.upload,
+                    .call_cpu = with_padding.call_cpu - size.total.call_cpu});
   SizeRow rest = size.total;
   rest.name = "fixed costs and header";
   for (const wasm::Section& section : module.sections) {

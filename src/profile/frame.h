@@ -59,7 +59,7 @@ struct Frame {
   std::uint32_t function = 0;  // The index of a Wasm function.
   std::string file;            // Where it is defined.
   std::uint32_t line = 0;
-  bool library = false;  // It is not the author's: core, soroban_sdk or another dependency.
+  bool library = false;  // It is not the author's: a dependency's, or made by a macro.
   std::string wraps;     // For a function with no name, the host functions that it calls.
 
   bool is_fee = false;  // It stands for a part of the fee, and has no other cost.

@@ -13,6 +13,7 @@ struct SourceFunction {
   std::uint32_t file = 0;  // An index into SymbolTable::files.
   std::uint32_t line = 0;
   bool library = false;
+  bool generated = false;  // By a macro in the author's file, such as #[contractimpl].
   auto operator<=>(const SourceFunction&) const = default;
 };
 

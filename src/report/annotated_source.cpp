@@ -85,6 +85,9 @@ std::string annotated_source(const Profile& profile, const Metric& metric, const
                                  "debug build as --symbols."
                                : "These have: " + listed({others.begin(), others.end()}, 40) + ".");
   }
+  // The export that #[contractimpl] makes has the same name as the function that it wraps.
+  if (std::ranges::any_of(found, [](const auto& item) { return !item.second.first.library; }))
+    std::erase_if(found, [](const auto& item) { return item.second.first.library; });
   std::vector<std::string> listings;
   for (const auto& [place, function] : found) {
     const auto& [frame, lines] = function;

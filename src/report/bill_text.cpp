@@ -26,7 +26,8 @@ std::string size_change(const KeyRecord& key, bool succeeded) {
 
 std::string ttl_change(const KeyRecord& key, std::uint32_t ledger) {
   const std::int64_t added =
-      std::int64_t{key.live_until_after.value_or(0)} - key.live_until_before.value_or(ledger - 1);
+      std::int64_t{key.live_until_after.value_or(0)} -
+      (key.live_until_before ? std::int64_t{*key.live_until_before} : std::int64_t{ledger} - 1);
   return key.live_until_after && added > 0 ? signed_grouped(added) : "-";
 }
 

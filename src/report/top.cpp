@@ -44,6 +44,8 @@ std::string place_of(const Profile& profile, const FunctionCost& function) {
   if (!frame.file.empty()) return definition_of(frame);
   if (frame.kind == FrameKind::contract) return abbreviated(frame.contract);
   const CallTree& tree = profile.tree;
+  if (frame.kind == FrameKind::phase && !frame.contract.empty() && frame.key.empty())
+    return contract_name(tree, frame.contract);
   NodeId id = function.nodes.front();
   if (id == NodeId::root) return "";
   const bool by_parent = frame.kind == FrameKind::phase;

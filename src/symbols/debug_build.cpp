@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
 #include "base/text.h"
 #include "symbols/demangle.h"
@@ -35,7 +36,8 @@ class TableBuilder {
   SymbolTable build() && {
     find_crate(dwarf_, table_);
     for (const auto& [offset, stack] : dwarf_.stacks) {
-      for (const DwarfFrame& frame : stack) sight(frame);
+      for (std::size_t i = 0; i < stack.size(); ++i)
+        sight(stack[i], i + 1 < stack.size() ? &stack[i + 1] : nullptr);
     }
     StackInterner ranges(table_);
     SourceStack stack;
@@ -56,13 +58,27 @@ class TableBuilder {
   // the first there that has any.
   struct Sightings {
     std::map<std::string, std::pair<std::size_t, std::uint32_t>>
-        by_file;  // How many, and the first line.
+        by_file;                                               // How many, and the first line.
+    std::set<std::pair<std::uint32_t, std::uint32_t>> places;  // Lines and columns.
+    std::set<std::uint64_t> sdk_callees;                       // That were inlined into it.
     std::optional<std::uint32_t> id;
+
+    // What a macro makes is at the macro's own place. Nobody starts a statement in the first
+    // column, nor calls two functions from one place.
+    [[nodiscard]] bool is_generated() const {
+      return (places.size() == 1 && sdk_callees.size() > 1) ||
+             std::ranges::any_of(places, [](const auto& place) { return place.second == 1; });
+    }
   };
 
-  void sight(const DwarfFrame& frame) {
+  void sight(const DwarfFrame& frame, const DwarfFrame* callee) {
     auto& [count, first] = functions_[frame.function].by_file[frame.file];
     if (frame.line == 0) return;
+    Sightings& seen = functions_[frame.function];
+    // A function's own first and last instructions have a line and no column.
+    if (frame.column != 0) seen.places.emplace(frame.line, frame.column);
+    if (callee != nullptr && callee->file.find("soroban-") != std::string::npos)
+      seen.sdk_callees.insert(callee->function);
     const std::uint32_t line = frame.declared_at != 0 ? frame.declared_at : frame.line;
     first = count++ == 0 ? line : std::min(first, line);
   }
@@ -78,8 +94,9 @@ class TableBuilder {
     std::string name = short_name(demangle(frame.name));
     if (name.empty()) name = "(unnamed)";
     if (!library.empty() && name.find("::") == std::string::npos) name = library + "::" + name;
-    table_.functions.push_back(
-        {printable(name), located ? file_id(file) : 0, place.second, !located || !library.empty()});
+    table_.functions.push_back({printable(name), located ? file_id(file) : 0, place.second,
+                                !located || !library.empty(),
+                                library.empty() && seen.is_generated()});
     return seen.id.emplace(table_.functions.size() - 1);
   }
 

@@ -68,6 +68,7 @@ std::vector<DwarfFrame> stack_at(llvm::DWARFContext& context, std::uint32_t offs
   if (chain.empty() && lines.getNumberOfFrames() == 1) {
     bare.file = known(lines.getFrame(0).FileName);
     bare.line = lines.getFrame(0).Line;
+    bare.column = lines.getFrame(0).Column;
     return {std::move(bare)};
   }
   std::vector<DwarfFrame> stack;
@@ -77,7 +78,8 @@ std::vector<DwarfFrame> stack_at(llvm::DWARFContext& context, std::uint32_t offs
     const llvm::DWARFDie origin =
         chain[index].getAttributeValueAsReferencedDie(llvm::dwarf::DW_AT_abstract_origin);
     stack.push_back({(origin.isValid() ? origin : chain[index]).getOffset(),
-                     known(line.FunctionName), known(line.FileName), line.Line, line.StartLine});
+                     known(line.FunctionName), known(line.FileName), line.Line, line.StartLine,
+                     line.Column});
   }
   return stack;
 }

@@ -16,6 +16,7 @@ struct DwarfFrame {
   std::string file;
   std::uint32_t line = 0;
   std::uint32_t declared_at = 0;  // Line tables alone do not give this.
+  std::uint32_t column = 0;
 };
 
 struct Dwarf {

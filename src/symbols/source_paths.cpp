@@ -16,6 +16,15 @@ std::string crate_of_package(const std::string& package) {
   return replaced(package.substr(0, end), "-", "_");
 }
 
+// stellar-cli remaps paths to start at the registry's own folder: its host, a dash and a hash.
+// Being relative, they then seem to lie in the workspace.
+bool is_registry_folder(const std::string& name) {
+  constexpr std::size_t hash_digits = 16;
+  const std::size_t dash = name.find_last_not_of("0123456789abcdef");
+  return dash != std::string::npos && name[dash] == '-' && name.size() - dash - 1 == hash_digits &&
+         name.find('.') < dash;
+}
+
 std::optional<SourcePath> as_library(const std::vector<std::string>& parts) {
   const auto from = [&](std::size_t index) {
     return joined({parts.begin() + static_cast<std::ptrdiff_t>(index), parts.end()}, "/");
@@ -28,10 +37,8 @@ std::optional<SourcePath> as_library(const std::vector<std::string>& parts) {
         i >= 2 && (is(i - 2, "rustc") || (is(i - 2, "src") && is(i - 1, "rust")));
     if (is(i, "library") && in_toolchain)
       return SourcePath{from(i), replaced(parts[i + 1], "-", "_")};
-    // stellar-cli remaps paths to start at the registry's own folder, which ends in a hash.
-    const bool is_registry = (i >= 2 && is(i - 2, "registry") && is(i - 1, "src")) ||
-                             (i <= 1 && parts[i].find('.') != std::string::npos &&
-                              parts[i].size() > 17 && parts[i][parts[i].size() - 17] == '-');
+    const bool is_registry =
+        (i >= 2 && is(i - 2, "registry") && is(i - 1, "src")) || is_registry_folder(parts[i]);
     const bool is_other_package = (i >= 1 && is(i - 1, "rust") && is(i, "deps")) ||
                                   (i >= 1 && is(i - 1, "git") && is(i, "checkouts"));
     if (is_registry || is_other_package)

@@ -113,7 +113,7 @@ class Symbolizer {
   static void describe(Frame& frame, const SymbolTable& table, const SourceFunction& function) {
     frame.file = table.files[function.file];
     frame.line = function.line;
-    frame.library = function.library;
+    frame.library = function.library || function.generated;
   }
 
   const CallTree& old_;

@@ -67,7 +67,9 @@ void fields(auto& io, ChainRecord& chain) {
   io("fee", chain.fee);
 }
 
-void fields(auto& io, SourceFunction& it) { io.row(it.name, it.file, it.line, it.library); }
+void fields(auto& io, SourceFunction& it) {
+  io.row(it.name, it.file, it.line, it.library, it.generated);
+}
 void fields(auto& io, SourceFrame& it) { io.row(it.function, it.file, it.line); }
 
 void fields(auto& io, SymbolTable& table) {

@@ -23,6 +23,8 @@ TEST(SourcePaths, AreRelativeToTheWorkspaceOrToTheirPackage) {
       {"/home/a/amm/pair/src/lib.rs", "pair/src/lib.rs", ""},
       {"/home/a/.cargo/registry/src/index-0123456789abcdef/soroban-sdk-27.0.6/src/vec.rs",
        "soroban-sdk-27.0.6/src/vec.rs", "soroban_sdk"},
+      {"/home/a/amm/crates.example-0123456789abcdef/ethnum-1.5.3/src/lib.rs",
+       "ethnum-1.5.3/src/lib.rs", "ethnum"},
       {"/rustc/0123abcd/library/core/src/num/mod.rs", "library/core/src/num/mod.rs", "core"},
   };
   for (const auto& [path, shown, library] : cases) {

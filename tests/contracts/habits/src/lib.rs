@@ -167,13 +167,13 @@ fn filler(env: &Env, size: u32) -> Bytes {
 
 macro_rules! stir {
     ($state:ident, $($shift:literal)*) => {
-        $($state = ($state ^ ($state >> $shift)).wrapping_mul(0x9e37_79b9 + 2 * $shift);)*
+        $($state = ($state ^ ($state >> $shift)).wrapping_mul(0x9e37_79b9 + 2 * $shift);)* // stirs
     };
 }
 
 #[inline(always)]
 fn scramble(mut state: u64) -> u64 {
-    stir!(state, 3 5 7 9 11 13 15 17 19 21 23 25 27 29 31 33 35 37 39 41 43 45 47 49 51 53 55 57); // stirs
+    stir!(state, 3 5 7 9 11 13 15 17 19 21 23 25 27 29 31 33 35 37 39 41 43 45 47 49 51 53 55 57);
     state
 }
 
