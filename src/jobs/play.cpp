@@ -2,14 +2,24 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "host/diagnostics.h"
 #include "host/xdr.h"
 #include "jobs/naming.h"
+#include "jobs/saved_call.h"
+#include "local/cargo_workspace.h"
 #include "local/stage.h"
 
 namespace soroprof {
 namespace {
+
+bool only_replays(const Scenario& scenario) {
+  return !scenario.calls.empty() &&
+         std::ranges::all_of(scenario.calls,
+                             [](const ScenarioCall& call) { return call.trace.has_value(); });
+}
 
 class Player {
  public:
@@ -26,9 +36,10 @@ class Player {
     for (const ScenarioContract& contract : scenario_.contracts) {
       if (!contract.code.empty()) symbols_of(contract.code, world_.ledger.protocol, finder_);
     }
-    stage_.deploy_contracts();
+    if (!only_replays(scenario_)) stage_.deploy_contracts();
     for (const ScenarioCall& call : scenario_.calls) {
       const bool wanted = !call.name.empty() && (!audience.wants || audience.wants(call));
+      if (call.trace && wanted) replay_trace(call, audience);
       for (std::uint64_t round = 1; round <= call.repeat; ++round) {
         located(call.origin.of("advance"), [&] { stage_.advance(call.advance); });
         if (call.function.empty()) continue;
@@ -46,13 +57,18 @@ class Player {
   }
 
  private:
+  void replay_trace(const ScenarioCall& call, const Audience& audience) {
+    located(call.origin.of("trace"), [&] {
+      Trace trace = replay_saved_call(Profiler(replay_, &finder_), scenario_, call);
+      if (const std::string surprise = surprise_in(trace, call); !surprise.empty())
+        surprises_.push_back(fmt::format("{}: {}: {}", call.origin.table, call.name, surprise));
+      audience.profiled(call, std::move(trace));
+    });
+  }
+
   Trace profile(const ScenarioCall& call, PreparedCall prepared, const Recording& recording) {
-    Trace trace{.invocation = std::move(prepared.invocation)};
+    Trace trace = trace_in(world_, call.name, std::move(prepared.invocation));
     RunInfo& run = trace.profile.run;
-    run.name = printable(call.name);
-    run.network = world_.network;
-    run.default_settings = world_.default_settings;
-    run.notes = world_.notes;
     run.notes.insert(run.notes.end(), prepared.notes.begin(), prepared.notes.end());
     if (call.words) {
       name_after_file(trace);
@@ -98,7 +114,22 @@ class Player {
 
 }  // namespace
 
+Trace trace_in(const World& world, const std::string& name, Invocation invocation) {
+  Trace trace{.invocation = std::move(invocation)};
+  RunInfo& run = trace.profile.run;
+  run.name = printable(name);
+  run.network = world.network;
+  run.default_settings = world.default_settings;
+  run.notes = world.notes;
+  return trace;
+}
+
 void load_code(Scenario& scenario, SymbolFinder& finder, const Tell& tell) {
+  if (const auto manifest = find_manifest(scenario.folder / ".");
+      manifest && only_replays(scenario) && scenario.contracts.empty()) {
+    for (BuiltContract& built : build_crates({.path = *manifest, .whole_workspace = true}, tell))
+      scenario.contracts.push_back({.name = built.package, .code = std::move(built.wasm)});
+  }
   for (ScenarioContract& contract : scenario.contracts) {
     if (!contract.code.empty()) continue;
     located(contract.origin.of(contract.wasm ? "wasm" : "crate"), [&] {

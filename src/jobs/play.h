@@ -9,11 +9,15 @@
 
 namespace soroprof {
 
-// Fills in each contract's code: reads its file, or builds its crate.
+// Fills in each contract's code: reads its file, or builds its crate. A scenario that only
+// replays traces, and names no code, gets the contracts of the workspace that it is in.
 void load_code(Scenario& scenario, SymbolFinder& finder, const Tell& tell);
 
 // What the scenario asks for, where `overrides` are silent.
 World world_for(const Scenario& scenario, WorldOptions overrides = {});
+
+// A local call that has not been run yet, with what a report says of its world.
+Trace trace_in(const World& world, const std::string& name, Invocation invocation);
 
 struct Audience {
   // Which named calls to profile; by default all. The others still run, for their effects.

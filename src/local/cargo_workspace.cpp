@@ -16,11 +16,7 @@ namespace fs = std::filesystem;
 Path manifest_of(const Path& crate) {
   std::error_code ignored;
   if (fs::is_regular_file(crate, ignored)) return fs::canonical(crate);
-  // As Cargo does, look in the folders above too.
-  for (Path folder = fs::canonical(crate, ignored); folder.has_relative_path();
-       folder = folder.parent_path()) {
-    if (fs::exists(folder / "Cargo.toml", ignored)) return folder / "Cargo.toml";
-  }
+  if (const auto manifest = find_manifest(crate)) return *manifest;
   throw Error(fmt::format("there is no Cargo.toml in '{}'", crate.string()),
               "Name the folder of a contract's crate, or of its workspace.");
 }
@@ -42,6 +38,10 @@ CargoPackage package_of(const Json& json, const Json& default_members) {
   }
   for (const auto& feature : field(json, "features").items())
     package.features.push_back(feature.key());
+  for (const Json& dependency : field(json, "dependencies")) {
+    if (optional_field(dependency, "kind") != "dev")
+      package.dependencies.push_back(string_of(field(dependency, "name")));
+  }
   return package;
 }
 
@@ -55,6 +55,15 @@ bool strips_names(const Path& manifest) {
 }
 
 }  // namespace
+
+std::optional<Path> find_manifest(const Path& folder) {
+  std::error_code ignored;
+  for (Path above = fs::canonical(folder, ignored); above.has_relative_path();
+       above = above.parent_path()) {
+    if (fs::exists(above / "Cargo.toml", ignored)) return above / "Cargo.toml";
+  }
+  return std::nullopt;
+}
 
 CargoWorkspace read_workspace(const Path& crate) {
   CargoWorkspace workspace{manifest_of(crate)};

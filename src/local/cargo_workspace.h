@@ -16,6 +16,7 @@ struct CargoPackage {
   bool is_contract = false;
   bool is_default = false;  // Built when no package is named.
   std::vector<std::string> features;
+  std::vector<std::string> dependencies;  // Not those of its tests.
 };
 
 struct CargoWorkspace {
@@ -25,6 +26,9 @@ struct CargoWorkspace {
   std::vector<CargoPackage> packages;
   bool strips_names = false;  // In the release profile.
 };
+
+// As Cargo does, it looks in the folders above too.
+std::optional<Path> find_manifest(const Path& folder);
 
 // `crate` is a folder, or its Cargo.toml.
 CargoWorkspace read_workspace(const Path& crate);

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "host/bridge.h"
 #include "local/cargo_workspace.h"
+#include "local/wasm_imports.h"
 #include "symbols/symbol_finder.h"
 #include "wasm/custom_sections.h"
 
@@ -46,12 +47,25 @@ Variables with_line_tables() {
   return {{"CARGO_BUILD_RUSTFLAGS", extended("CARGO_BUILD_RUSTFLAGS", remap + line_tables)}};
 }
 
+// Leaves a file alone if it is the same, so that a crate which imports it is not compiled again.
+void place(const Path& file, const Bytes& wasm) {
+  fs::create_directories(file.parent_path());
+  if (!fs::exists(file) || read_file(file) != wasm) write_file(file, wasm);
+}
+
+std::vector<CargoPackage> all_contracts(const CargoWorkspace& workspace) {
+  std::vector<CargoPackage> contracts = workspace.packages;
+  std::erase_if(contracts, [](const CargoPackage& package) { return !package.is_contract; });
+  return contracts.empty() ? chosen_packages(workspace, "") : contracts;
+}
+
 class Builder {
  public:
   Builder(const CrateOptions& options, const Tell& tell)
       : options_(options),
         workspace_(read_workspace(options.path)),
-        packages_(chosen_packages(workspace_, options.package)),
+        packages_(options.whole_workspace ? all_contracts(workspace_)
+                                          : chosen_packages(workspace_, options.package)),
         // A folder of our own, so that our flags and stellar-cli's do not undo each other's builds.
         folder_(workspace_.target_folder / "soroprof"),
         binaryen_(tell) {
@@ -65,7 +79,19 @@ class Builder {
 
   [[nodiscard]] const std::vector<CargoPackage>& packages() const { return packages_; }
 
-  BuiltContract build(const CargoPackage& package) {
+  std::vector<BuiltContract> build_all() {
+    std::vector<BuiltContract> wanted;
+    for (const BuildStep& step : build_order(workspace_, packages_)) {
+      BuiltContract built = build(step);
+      if (std::ranges::count(packages_, built.package, &CargoPackage::name) > 0)
+        wanted.push_back(std::move(built));
+    }
+    return wanted;
+  }
+
+ private:
+  BuiltContract build(const BuildStep& step) {
+    const CargoPackage& package = step.package;
     wasm::Module debug_build = compile(package, with_line_tables());
     // Flags for the target in .cargo/config.toml hide ours, but are joined with this variable's.
     if (!wasm::has_dwarf(debug_build))
@@ -75,14 +101,13 @@ class Builder {
         package.name, workspace_.target_folder / target / "release" / (package.library + ".wasm")};
     built.wasm = deployable(package, debug_build);
     built.symbols = store_.file_for(wasm::decode(built.wasm));
-    fs::create_directories(built.file.parent_path());
-    // Left alone if it is the same, so that a crate which imports it is not compiled again.
-    if (!fs::exists(built.file) || read_file(built.file) != built.wasm)
-      write_file(built.file, built.wasm);
+    place(built.file, built.wasm);
+    // An import names Cargo's usual folder, even where CARGO_TARGET_DIR has moved it.
+    const Path usual = workspace_.root / "target" / target / "release" / built.file.filename();
+    if (std::ranges::count(step.imported_from, usual) > 0) place(usual, built.wasm);
     return built;
   }
 
- private:
   void require_feature(const std::string& feature) const {
     std::vector<std::string> known;
     for (const CargoPackage& package : packages_)
@@ -158,15 +183,12 @@ class Builder {
 }  // namespace
 
 std::vector<BuiltContract> build_crates(const CrateOptions& options, const Tell& tell) {
-  Builder builder(options, tell);
-  std::vector<BuiltContract> built;
-  for (const CargoPackage& package : builder.packages()) built.push_back(builder.build(package));
-  return built;
+  return Builder(options, tell).build_all();
 }
 
 BuiltContract build_crate(const CrateOptions& options, const Tell& tell) {
   Builder builder(options, tell);
-  if (builder.packages().size() == 1) return builder.build(builder.packages().front());
+  if (builder.packages().size() == 1) return builder.build_all().front();
   std::vector<std::string> names;
   for (const CargoPackage& package : builder.packages()) names.push_back(package.name);
   throw Error(

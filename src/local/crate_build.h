@@ -15,6 +15,7 @@ struct CrateOptions {
   std::vector<std::string> features;
   bool locked = false;
   bool optimize = true;
+  bool whole_workspace = false;  // Every contract of the workspace that `path` is in.
 };
 
 struct BuiltContract {
@@ -26,7 +27,7 @@ struct BuiltContract {
 
 using Tell = std::function<void(const std::string&)>;
 
-// Every contract that the options choose.
+// Every contract that the options choose. Those that they import are built first.
 std::vector<BuiltContract> build_crates(const CrateOptions& options, const Tell& tell);
 // Throws an Error, before building any, if they choose several.
 BuiltContract build_crate(const CrateOptions& options, const Tell& tell);

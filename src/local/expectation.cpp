@@ -40,6 +40,8 @@ std::string unexpected_result(ByteView expected, const Outcome& outcome) {
 
 std::string unexpected_error(const Json& expected, const ContractSpec& spec,
                              const Outcome& outcome) {
+  if (expected == false)
+    return outcome.succeeded() ? "" : "it should succeed, but " + what_it_did(outcome);
   if (expected == true)
     return outcome.succeeded() ? "it should fail, but " + what_it_did(outcome) : "";
   const std::vector<std::string> errors = errors_meant(expected, spec);

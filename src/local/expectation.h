@@ -9,7 +9,8 @@ namespace soroprof {
 // `expected` is an ScVal.
 std::string unexpected_result(ByteView expected, const Outcome& outcome);
 
-// `expected` is true for any error, a contract error's number or name, or the host's text for one.
+// `expected` is false for none, true for any, a contract error's number or name, or the host's text
+// for one.
 std::string unexpected_error(const Json& expected, const ContractSpec& spec,
                              const Outcome& outcome);
 

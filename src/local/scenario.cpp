@@ -94,8 +94,11 @@ std::map<std::string, std::uint64_t> read_limit(const TomlTable& call) {
 }
 
 ScenarioCall read_call(const TomlTable& table) {
+  if (table.has("trace"))
+    table.allow_only({"trace", "name", "expect", "expect_error", "limit"},
+                     "a call that replays a trace");
   table.allow_only({"name", "contract", "function", "args", "source", "repeat", "advance", "expect",
-                    "expect_error", "save", "limit"},
+                    "expect_error", "save", "limit", "trace"},
                    "a call");
   ScenarioCall call{.name = table.text("name").value_or(""),
                     .origin = origin_of(table),
@@ -110,14 +113,16 @@ ScenarioCall read_call(const TomlTable& table) {
                     .save = table.text("save").value_or(""),
                     .limit = read_limit(table)};
   require_with(table, {"limit"}, !call.name.empty(), "a call that has a name");
-  if (table.keys() == std::vector<std::string>{"advance"}) return call;
+  call.trace = table.path("trace");
+  if (call.trace && call.name.empty())
+    call.name = split(call.trace->filename().string(), '.').front();
+  if (call.trace || table.keys() == std::vector<std::string>{"advance"}) return call;
   for (const char* key : {"contract", "function"}) {
     if (!table.has(key))
       throw table.error("", fmt::format("this call has no '{}'", key),
                         "A call names its contract and its function.");
   }
-  if (call.expect_error == Json(false)) call.expect_error.reset();
-  require_with(table, {"expect", "save"}, !call.expect_error,
+  require_with(table, {"expect", "save"}, !call.expect_error || *call.expect_error == false,
                "a call that succeeds, and this one has expect_error");
   if (call.repeat == 0 && !call.name.empty())
     throw table.error("repeat", "a call that is never made cannot be profiled",
@@ -213,6 +218,7 @@ Scenario read_scenario(const Path& file) { return parse_scenario(read_text(file)
 
 Scenario parse_scenario(const std::string& text, const Path& file) {
   Reader reader;
+  reader.scenario.folder = file.parent_path();
   reader.read(text, file);
   return std::move(reader.scenario);
 }

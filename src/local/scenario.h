@@ -60,10 +60,12 @@ struct ScenarioCall {
   std::optional<Json> expect;
   std::optional<Json> expect_error;
   std::string save;
+  std::optional<Path> trace;  // A saved call to replay, in place of a contract and a function.
   std::map<std::string, std::uint64_t> limit;  // The most cpu, memory or fee that `bench` accepts.
 };
 
 struct Scenario {
+  Path folder;  // That its file is in.
   std::optional<Path> state;
   std::optional<Path> settings;
   std::optional<std::uint32_t> protocol;

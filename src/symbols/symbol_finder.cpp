@@ -173,7 +173,7 @@ std::optional<SymbolTable> SymbolFinder::from_store(const wasm::Module& module) 
     const auto stored = store_.find(module);
     if (!stored) return std::nullopt;
     SymbolTable table = symbols_of_debug_build(stored->debug_build);
-    table.workspace_is_ours = true;
+    table.workspace_is_ours = !stored->imported;
     return stored->origins ? optimized_symbols(table, stored->debug_build, module, *stored->origins)
                            : table;
   } catch (const std::runtime_error& failure) {

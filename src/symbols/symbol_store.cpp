@@ -9,6 +9,7 @@ namespace soroprof {
 namespace {
 
 constexpr std::string_view section_name = "soroprof.symbols";
+constexpr std::string_view imported_name = "soroprof.imported";
 constexpr std::uint64_t format_version = 1;
 
 }  // namespace
@@ -27,16 +28,43 @@ void SymbolStore::add(const wasm::Module& deployed, const StoredSymbols& symbols
              symbols.debug_build.bytes + wasm::custom_section(section_name, section));
 }
 
+void SymbolStore::add_imported(const StoredSymbols& symbols) const {
+  const Path file = folder_ / (to_hex(symbols.code_hash) + ".wasm");
+  try {
+    if (std::filesystem::exists(file) && !parse_stored_symbols(read_file(file)).imported) return;
+  } catch (const Malformed&) {
+    std::filesystem::remove(file);
+  }
+  std::filesystem::create_directories(folder_);
+  write_file(file, wasm::with_section(symbols.debug_build, imported_name, "1"));
+}
+
+std::vector<Path> SymbolStore::files() const {
+  std::error_code ignored;
+  std::vector<Path> all =
+      std::filesystem::is_directory(folder_, ignored) ? files_under(folder_) : std::vector<Path>();
+  std::erase_if(all, [](const Path& file) { return file.extension() != ".wasm"; });
+  return all;
+}
+
 std::optional<StoredSymbols> SymbolStore::find(const wasm::Module& deployed) const {
   const Path file = file_for(deployed);
   if (std::error_code ignored; !std::filesystem::exists(file, ignored)) return std::nullopt;
-  StoredSymbols symbols{wasm::decode(read_file(file))};
+  StoredSymbols symbols = parse_stored_symbols(read_file(file));
+  if (symbols.code_hash != sha256(deployed.code())) throw Malformed("it is for other code");
+  return symbols;
+}
+
+StoredSymbols parse_stored_symbols(Bytes file) {
+  StoredSymbols symbols{wasm::decode(std::move(file))};
+  symbols.imported = !symbols.debug_build.custom(imported_name).empty();
   const Bytes section = symbols.debug_build.custom(section_name);
   ByteReader reader(section);
   if (reader.leb128() != format_version) throw Malformed("it is from a newer soroprof");
-  if (reader.take(hash_size) != sha256(deployed.code())) throw Malformed("it is for other code");
+  symbols.code_hash = reader.take(hash_size);
   if (reader.leb128() == 0) {
-    if (symbols.debug_build.code() != deployed.code()) throw Malformed("it is for other code");
+    if (sha256(symbols.debug_build.code()) != symbols.code_hash)
+      throw Malformed("it is for other code");
     return symbols;
   }
   for (symbols.origins.emplace(); !reader.done();) {
