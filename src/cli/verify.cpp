@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/json.h"
+#include "base/ordered_work.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/messages.h"
@@ -23,27 +24,38 @@ std::string line_for_terminal(const RunInfo& run) {
   return line;
 }
 
+std::string json_line(const Trace& trace, const Path& file, bool with_functions) {
+  Json report = with_functions ? full_report(named_profile(trace)) : brief_report(trace.profile);
+  report["file"] = file.string();
+  return to_text(report) + "\n";
+}
+
 ExitCode verify(const Arguments& arguments) {
   const bool with_functions = arguments.has("--functions");
   const bool as_json = with_functions || arguments.has("--json") || ::isatty(STDOUT_FILENO) == 0;
-  SymbolFinder symbols;
   ReplayOptions replay = chosen_replay(arguments);
   replay.thorough = false;
-  const Profiler profiler(replay, with_functions ? &symbols : nullptr);
   std::array<std::uint64_t, fidelity_names.size()> counts{};
   std::map<std::uint32_t, std::uint64_t> without_host;
+  const auto check = [&](FoundCall& found) -> OrderedWork::Sequel {
+    thread_local SymbolFinder symbols;
+    const Trace trace =
+        Profiler(replay, with_functions ? &symbols : nullptr).past_call(std::move(found.call));
+    std::string line = as_json ? json_line(trace, found.file, with_functions)
+                               : line_for_terminal(trace.profile.run);
+    return [&counts, line = std::move(line), fidelity = trace.profile.run.fidelity] {
+      ++counts.at(index_of(fidelity));
+      write_file("-", line);
+    };
+  };
+  OrderedWork work(arguments.number("--jobs", 1, 1024).value_or(core_count()));
   for_each_call(
       file_sources(arguments),
       [&](FoundCall found) {
-        const Trace trace = profiler.past_call(std::move(found.call));
-        ++counts.at(index_of(trace.profile.run.fidelity));
-        if (!as_json) return write_file("-", line_for_terminal(trace.profile.run));
-        Json report =
-            with_functions ? full_report(named_profile(trace)) : brief_report(trace.profile);
-        report["file"] = found.file.string();
-        write_file("-", to_text(report) + "\n");
+        work.add([&check, found = std::move(found)]() mutable { return check(found); });
       },
       [&](std::uint32_t protocol) { ++without_host[protocol]; });
+  work.finish();
 
   std::uint64_t calls = 0;
   std::vector<std::string> parts;
@@ -71,6 +83,7 @@ Command command() {
       "soroprof verify --ledgers ledgers/ --wasm-dir contracts/",
       ledger_options() + replay_options() +
           Options{{"--json", "", "Print a JSON report a line, as it does into a pipe or a file"},
+                  {"-j,--jobs", "N", "How many calls to replay at once [one for each core]"},
                   {"--functions", "", "Put the functions in those reports"},
                   {"--strict", "",
                    "Exit with 1 unless every call is exact, not only when one differs"}},

@@ -1,0 +1,47 @@
+// Runs jobs on every core, and hands their results back in the order in which they were given.
+#pragma once
+
+#include <pthread.h>
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <future>
+#include <mutex>
+#include <vector>
+
+namespace soroprof {
+
+class OrderedWork {
+ public:
+  // What a job leaves for the thread that owns this to do.
+  using Sequel = std::function<void()>;
+
+  // With one thread, each job runs at once, on the caller's.
+  explicit OrderedWork(std::size_t threads);
+  OrderedWork(const OrderedWork&) = delete;
+  OrderedWork& operator=(const OrderedWork&) = delete;
+  // Drops the jobs that have not started.
+  ~OrderedWork();
+
+  // Both run the sequels that are due, and throw what their jobs threw. Only so many jobs wait.
+  void add(std::function<Sequel()> job);
+  void finish();
+
+ private:
+  void work();
+  // Returns false if none was waiting.
+  bool run_one();
+  void conclude_first();
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::deque<std::packaged_task<Sequel()>> waiting_;
+  bool stopping_ = false;
+  std::deque<std::future<Sequel>> results_;
+  std::vector<pthread_t> helpers_;
+};
+
+std::size_t core_count();
+
+}  // namespace soroprof
