@@ -3,6 +3,7 @@ cmake_minimum_required(VERSION 3.22)
 project(soroprof VERSION 0.1.0 LANGUAGES C CXX)
 
 set(SOROPROF_PROTOCOLS "23;24;25;26;27;28;29;30" CACHE STRING "The protocols whose hosts are linked in")
+option(SOROPROF_FUZZ "Link the fuzzers; the flags must have clang's -fsanitize=fuzzer-no-link" OFF)
 option(SOROPROF_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -16,6 +17,9 @@ include(cmake/libraries.cmake)
 include(cmake/cargo.cmake)
 include(cmake/embed.cmake)
 add_subdirectory(src)
+add_subdirectory(benchmarks EXCLUDE_FROM_ALL)
+add_subdirectory(fuzz EXCLUDE_FROM_ALL)
+include(cmake/install.cmake)
 
 find_package(GTest QUIET)
 if(GTest_FOUND)

@@ -7,8 +7,8 @@ cd "$root"
 sources() { find "$@" -not -path '*/target/*' -print0; }
 
 say "Checking formats."
-sources src tests \( -name '*.cpp' -o -name '*.h' \) | xargs -0 clang-format --dry-run --Werror
-sources bridge examples tests -name '*.rs' | xargs -0 rustfmt --edition 2021 --check
+sources src tests fuzz benchmarks \( -name '*.cpp' -o -name '*.h' \) | xargs -0 clang-format --dry-run --Werror
+sources bridge capture examples tests -name '*.rs' | xargs -0 rustfmt --edition 2021 --check
 shellcheck -x run check .ci/run scripts/*.sh
 
 say "Running ESLint and the TypeScript checker."
@@ -20,9 +20,14 @@ clippy() { RUSTC_WORKSPACE_WRAPPER=clippy-driver CLIPPY_ARGS=-Dwarnings cargo bu
 hosts=$(sed -n 's/^host\([0-9]*\) = .*/p\1/p' bridge/Cargo.toml | paste -sd, -)
 clippy --release --manifest-path bridge/Cargo.toml -p soroprof-bridge --features "soroprof-hosts/${hosts//,/,soroprof-hosts/}"
 clippy --release --manifest-path bridge/Cargo.toml -p soroprof-discover --features "$hosts"
-for manifest in examples/*/Cargo.toml tests/contracts/Cargo.toml; do
+for manifest in examples/{blend,payroll}/Cargo.toml tests/contracts/Cargo.toml; do
   clippy --profile profiling --target wasm32v1-none --manifest-path "$manifest"
 done
+
+# The example's router imports the other contracts' Wasm, and its tests use the capture crate.
+SOROPROF_DATA=$cache/lint SOROPROF_CACHE=$cache build/release/soroprof build --locked examples/amm >/dev/null
+clippy --tests --manifest-path examples/amm/Cargo.toml
+clippy --manifest-path capture/Cargo.toml
 
 say "Checking that the measuring hosts have no features."
 if cargo tree --locked --manifest-path bridge/Cargo.toml -p soroprof-bridge --prefix none --format '{p} [{f}]' \
@@ -32,4 +37,4 @@ if cargo tree --locked --manifest-path bridge/Cargo.toml -p soroprof-bridge --pr
 fi
 
 say "Running clang-tidy."
-sources src tests -name '*.cpp' | xargs -0 -n1 -P "$(getconf _NPROCESSORS_ONLN)" scripts/tidy.sh
+sources src tests fuzz benchmarks -name '*.cpp' | xargs -0 -n1 -P "$(getconf _NPROCESSORS_ONLN)" scripts/tidy.sh

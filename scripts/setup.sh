@@ -18,7 +18,7 @@ if [[ $purpose == check ]]; then
     clang-format:clang-format shellcheck:shellcheck
     nodejs:node npm:npm golang-go:go fonts-dejavu-core
   )
-  packages+=(clang-tidy-22:clang-tidy-22)
+  packages+=(clang-tidy-22:clang-tidy-22 clang-22:clang++-22 libclang-rt-22-dev)
   if grep -qsi '^ID=ubuntu' /etc/os-release; then
     command -v google-chrome >/dev/null || packages+=(chromium-browser:chromium)
   else
@@ -37,8 +37,19 @@ install_packages() {
   ((EUID == 0)) || as_root=(sudo "${as_root[@]}")
   say "Installing with apt: ${missing[*]}"
   "${as_root[@]}" apt-get update -qq
-  apt-cache show clang-tidy-22 &>/dev/null || missing=("${missing[@]/%clang-tidy-22/clang-tidy}")
+  apt-cache show clang-tidy-22 &>/dev/null || missing=("${missing[@]/-22/}")
   "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+install_formulae() {
+  local missing=() formula
+  for formula in cmake ninja pkgconf ccache esbuild llvm cli11 fmt nlohmann-json protozero libsodium \
+    tomlplusplus zstd ncurses cpp-httplib libpq; do
+    [[ -e $(brew --prefix)/opt/$formula ]] || missing+=("$formula")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  say "Installing with Homebrew: ${missing[*]}"
+  brew install "${missing[@]}"
 }
 
 rust_is_recent() {
@@ -71,6 +82,8 @@ install_rust() {
 
 if command -v apt-get >/dev/null; then
   install_packages
+elif command -v brew >/dev/null && [[ $purpose == build ]]; then
+  install_formulae
 elif [[ ! -e $root/build/release/build.ninja ]]; then
   say "This is not Debian or Ubuntu, so nothing is installed for you. The build needs: ${packages[*]%:*}"
 fi

@@ -1,0 +1,2 @@
+add_executable(soroprof-overhead overhead.cpp)
+target_link_libraries(soroprof-overhead PRIVATE jobs)

@@ -1,0 +1,16 @@
+// The `result` of each RPC method that returns data.
+#include "rpc/replies.h"
+
+#include "base/json.h"
+#include "target.h"
+
+void soroprof::fuzz(ByteView input) {
+  const Json result = parse_json(input);
+  decoding(
+      [&] {
+        if (result.contains("entries")) read_entries_reply(result);
+        if (result.contains("ledgers")) read_ledgers_reply(result);
+        read_transaction_reply(result);
+      },
+      [](const std::string& reason) { return Malformed(reason); });
+}

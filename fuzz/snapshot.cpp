@@ -1,0 +1,11 @@
+// Snapshots and settings: the two kinds of JSON that describe a ledger.
+#include "ledger/snapshot.h"
+
+#include "ledger/settings_layers.h"
+#include "target.h"
+
+void soroprof::fuzz(ByteView input) {
+  if (input.find("updated_entry") != ByteView::npos)
+    return SettingsLayers("").add_file(as_file(input));
+  read_snapshot(as_file(input));
+}

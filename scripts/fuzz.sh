@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# Fuzzes each parser under ASan and UBSan, from the same seed each time. Needs a build of the tests.
+# Usage: fuzz.sh [LIBFUZZER_OPTION…], such as -runs=-1 -max_total_time=600 -seed=0
+set -euo pipefail
+# shellcheck source=scripts/environment.sh
+source "$(dirname "$0")/environment.sh"
+cd "$root"
+data=${SOROPROF_TEST_DATA:-$root/../shared/data}
+build=build/sanitize
+corpus=$build/corpus
+
+say "Building the fuzzers."
+CXX=$(command -v clang++-22 || command -v clang++) cmake --preset sanitize --log-level=WARNING
+ninja -C $build fuzzers
+
+rm -rf $corpus
+mkdir -p $corpus/{wasm,dwarf,trace,scenario,snapshot,framing,replies}
+cp examples/blend/wasm/{emitter,pool_factory}.wasm tests/symbols/version-1/hot.wasm $corpus/wasm
+cp build/release/rust/contracts/{hot,lean}.wasm $corpus/dwarf
+build/release/soroprof run build/release/rust/contracts/hot.wasm --trace-output $corpus/trace/trap.json -- withdraw --amount 11 >/dev/null
+cp examples/blend/pool.toml examples/payroll/soroprof.toml $corpus/scenario
+if [[ -d $data ]]; then
+  cp "$data/formats/erst-trace.json" $corpus/trace
+  cp "$data"/snapshots/* "$data/settings/core-p27.json" $corpus/snapshot
+  cp "$data/core/p27/302126e9bbf11954.xdr" $corpus/framing
+  head -c 3000 $corpus/framing/*.xdr | gzip | base64 >$corpus/framing/packed
+  node scripts/rpc_examples.js "$data/formats/stellar-rpc.openrpc.json" $corpus/replies
+fi
+# What a fuzzer once found stays here, to be tried on every run.
+[[ ! -d fuzz/found ]] || cp -r fuzz/found/. $corpus
+
+for target in $corpus/*; do
+  name=${target##*/}
+  say "Fuzzing $name."
+  if ! $build/fuzz-"$name" -seed=1 -runs=1500 -timeout=60 -artifact_prefix="$build/$name-" "$@" "$target" 2>"$build/$name.log"; then
+    tail -n 60 "$build/$name.log"
+    exit 1
+  fi
+done

@@ -1,0 +1,142 @@
+// The man page and the shells' completions, made from the commands themselves.
+#include <fmt/format.h>
+
+#include "base/error.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "cli/command.h"
+
+namespace soroprof {
+namespace {
+
+std::vector<std::string> flags_of(const Command& command) {
+  std::vector<std::string> flags{"--help"};
+  for (const Option& option : command.options) {
+    for (const std::string& name : split(option.names, ',')) {
+      if (name.starts_with("--")) flags.push_back(name);
+    }
+  }
+  return flags;
+}
+
+std::string for_bash(const std::vector<Command>& commands) {
+  std::string names;
+  std::string cases;
+  for (const Command& command : commands) {
+    names += command.name + " ";
+    cases += fmt::format("      {}) words='{}' ;;\n", command.name, joined(flags_of(command), " "));
+  }
+  return fmt::format(R"(_soroprof() {{
+  local typed=${{COMP_WORDS[COMP_CWORD]}} words=
+  if ((COMP_CWORD == 1)); then
+    words='{}--help --version'
+  elif [[ $typed == -* ]]; then
+    case ${{COMP_WORDS[1]}} in
+{}    esac
+  fi
+  COMPREPLY=($(compgen -W "$words" -- "$typed"))
+}}
+complete -o default -F _soroprof soroprof stellar-profile
+)",
+                     names, cases);
+}
+
+std::string for_zsh(const std::vector<Command>& commands) {
+  std::string names;
+  std::string cases;
+  for (const Command& command : commands) {
+    names += " " + command.name;
+    cases +=
+        fmt::format("    {}) compadd -- {} ;;\n", command.name, joined(flags_of(command), " "));
+  }
+  return fmt::format(R"(#compdef soroprof stellar-profile
+if ((CURRENT == 2)); then
+  compadd --{}
+elif [[ $PREFIX == -* ]]; then
+  case $words[2] in
+{}  esac
+else
+  _files
+fi
+)",
+                     names, cases);
+}
+
+std::string for_fish(const std::vector<Command>& commands) {
+  const auto quoted = [](const std::string& text) {
+    return "'" + replaced(replaced(text, "\\", "\\\\"), "'", "\\'") + "'";
+  };
+  std::string text;
+  for (const Command& command : commands) {
+    text += fmt::format("complete -c soroprof -f -n __fish_use_subcommand -a {} -d {}\n",
+                        command.name, quoted(command.summary));
+    for (const Option& option : command.options) {
+      const std::string name = split(option.names, ',').back();
+      if (!name.starts_with("--")) continue;
+      text += fmt::format(
+          "complete -c soroprof -n '__fish_seen_subcommand_from {}' -l {}{} -d {}\n", command.name,
+          name.substr(2), option.takes == Takes::nothing ? "" : " -r", quoted(option.help));
+    }
+  }
+  return text;
+}
+
+// `\&` keeps a line that starts with a dot or a quote from being a request.
+std::string roff(const std::string& text) {
+  return "\\&" +
+         replaced(replaced(replaced(replaced(text, "\\", "\\e"), "-", "\\-"), "…", "..."), "\n",
+                  "\n\\&") +
+         "\n";
+}
+
+std::string man_page(const std::vector<Command>& commands) {
+  std::string page = R"(.TH SOROPROF 1 "" soroprof
+.SH NAME
+soroprof \- profile Soroban smart contracts, exactly
+.SH SYNOPSIS
+.B soroprof
+.I command
+.RI [ options ]
+.SH DESCRIPTION
+Says which Rust line, host call and storage key spent each instruction, byte and stroop of a call.
+The parts add up to exactly what the network charged.
+.SH COMMANDS
+)";
+  for (const Command& command : commands) {
+    page += ".SS " + command.name + "\n" + roff(command.summary + ".");
+    for (const Option& option : command.options) {
+      const std::string heading = option.names.starts_with('-')
+                                      ? replaced(option.names, ",", ", ") + " " + option.value
+                                      : option.value;
+      page += ".TP\n.B " + roff(heading) + roff(option.help);
+    }
+    page += ".PP\n.nf\n" + roff(command.example) + ".fi\n";
+  }
+  return page + R"(.SH EXIT STATUS
+0 if the command did its job, 1 if a check failed, 2 for bad input, and 3 if the network or the machine failed.
+)";
+}
+
+ExitCode completions(const Arguments& arguments) {
+  const std::map<std::string, std::string (*)(const std::vector<Command>&)> writers{
+      {"bash", for_bash}, {"zsh", for_zsh}, {"fish", for_fish}, {"man", man_page}};
+  const std::string shell = arguments.text("shell").value_or("");
+  if (!writers.contains(shell))
+    throw Error(fmt::format("there are no completions for '{}'", shell),
+                "Name bash, zsh or fish; or man, for the man page.");
+  write_file("-", writers.at(shell)(registered_commands()));
+  return ExitCode::done;
+}
+
+Command command() {
+  return {"completions",
+          "Print a shell's completions, or the man page",
+          "source <(soroprof completions bash)",
+          {{"shell", "bash|zsh|fish|man", "What to print"}},
+          completions};
+}
+
+const Registration registration(900, command);
+
+}  // namespace
+}  // namespace soroprof
