@@ -148,9 +148,9 @@ class ArchiveReader {
  private:
   explicit ArchiveReader(const Json& json) : json_(json) {}
 
-  static const Json& list(const Json& json) {
+  static const Json::array_t& list(const Json& json) {
     if (!json.is_array()) throw Malformed("expected a list, found " + clipped(to_text(json), 40));
-    return json;
+return json.get_ref<const Json::array_t&>();
   }
 
   const Json& json_;
