@@ -53,12 +53,14 @@ for (let run = 0; run < RUNS; run++) {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
   const devtools = await page.context().newCDPSession(page);
   await devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
-  const busy = async () => 1000 * (await devtools.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration').value;
+  const busy = async () =>
+    1000 * (await devtools.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration').value;
   await page.goto(pathToFileURL(file).href);
   let before = 0;
   for (const [name, step] of Object.entries(STEPS)) {
     const elapsed = await page.evaluate(timed, step);
-    if (name === 'zoom in' && !(await page.evaluate(() => location.hash.includes('zoom=')))) throw new Error('the click did not zoom');
+    if (name === 'zoom in' && !(await page.evaluate(() => location.hash.includes('zoom='))))
+      throw new Error('the click did not zoom');
     const after = await busy();
     samples[name].push({ elapsed, cpu: after - before });
     before = after;
@@ -68,8 +70,13 @@ for (let run = 0; run < RUNS; run++) {
 }
 
 const median = (values) => Math.round(values.sort((a, b) => a - b)[Math.floor(values.length / 2)]);
-const results = Object.entries(samples).map(([name, all]) => [name, { 'elapsed ms': median(all.map((it) => it.elapsed)), 'main thread CPU ms': median(all.map((it) => it.cpu)) }]);
-console.log(`${frames} frames, a page of ${(statSync(file).size / 1e6).toFixed(1)} MB; medians of ${RUNS} runs; load average ${loadavg()[0].toFixed(1)}`);
+const results = Object.entries(samples).map(([name, all]) => [
+  name,
+  { 'elapsed ms': median(all.map((it) => it.elapsed)), 'main thread CPU ms': median(all.map((it) => it.cpu)) },
+]);
+console.log(
+  `${frames} frames, a page of ${(statSync(file).size / 1e6).toFixed(1)} MB; medians of ${RUNS} runs; load average ${loadavg()[0].toFixed(1)}`,
+);
 console.table(Object.fromEntries(results));
 process.exitCode = results.some(([name, result]) => result['elapsed ms'] >= TARGETS[name]) ? 1 : 0;
 await browser.close();

@@ -10,12 +10,21 @@ const tables = createRequire(import.meta.url)('@mdn/browser-compat-data');
 const OLDEST = { chrome: 88, firefox: 78, safari: 14 };
 
 /** A page looks and works the same, near enough, where these are ignored or only their prefixed twin is read. */
-const HARMLESS = ['color-scheme', 'focus-visible', 'overflow-anchor', 'scrollbar-color', 'scrollbar-width', 'user-select'];
+const HARMLESS = [
+  'color-scheme',
+  'focus-visible',
+  'overflow-anchor',
+  'scrollbar-color',
+  'scrollbar-width',
+  'user-select',
+];
 
 /** The browsers that lack a feature. */
 function lacking(feature) {
   const works = (oldest) => (it) =>
-    !it.flags && !it.prefix && !it.alternative_name &&
+    !it.flags &&
+    !it.prefix &&
+    !it.alternative_name &&
     parseFloat(String(it.version_added).replace('≤', '')) <= oldest &&
     !(parseFloat(it.version_removed) <= oldest);
   const support = feature?.__compat?.support;
@@ -23,14 +32,23 @@ function lacking(feature) {
 }
 
 function* scriptFeatures(files) {
-  const program = ts.createProgram(files, { allowJs: true, strict: true, target: ts.ScriptTarget.ESNext, moduleResolution: ts.ModuleResolutionKind.Bundler, types: [] });
+  const program = ts.createProgram(files, {
+    allowJs: true,
+    strict: true,
+    target: ts.ScriptTarget.ESNext,
+    moduleResolution: ts.ModuleResolutionKind.Bundler,
+    types: [],
+  });
   const checker = program.getTypeChecker();
-  const isBuiltIn = (symbol) => symbol?.declarations?.some((it) => program.isSourceFileDefaultLibrary(it.getSourceFile()));
+  const isBuiltIn = (symbol) =>
+    symbol?.declarations?.some((it) => program.isSourceFileDefaultLibrary(it.getSourceFile()));
   // MDN lists a member under the interface that has it, which may be any that the receiver inherits from.
   function* ownersOf(type) {
     for (const each of type.isUnionOrIntersection() ? type.types : [type]) {
       const apparent = checker.getApparentType(each);
-      yield (apparent.symbol?.name ?? 'Array').replace(/Constructor$|^Readonly/, '').replace(/^(Float|Int|Uint)\d+Array$/, 'TypedArray');
+      yield (apparent.symbol?.name ?? 'Array')
+        .replace(/Constructor$|^Readonly/, '')
+        .replace(/^(Float|Int|Uint)\d+Array$/, 'TypedArray');
       for (const base of (apparent.target ?? apparent).getBaseTypes() ?? []) yield* ownersOf(base);
     }
   }
@@ -49,7 +67,8 @@ function* scriptFeatures(files) {
     ts.forEachChild(node, (child) => void children.push(child));
     for (const child of children) yield* visit(child);
   }
-  for (const file of files) for (const [name, feature] of visit(program.getSourceFile(file))) yield [file, name, feature];
+  for (const file of files)
+    for (const [name, feature] of visit(program.getSourceFile(file))) yield [file, name, feature];
 }
 
 function* styleFeatures(file) {
@@ -57,8 +76,10 @@ function* styleFeatures(file) {
   const text = readFileSync(file, 'utf8').replace(/\/\*.*?\*\//gs, '');
   for (const [, name] of text.matchAll(/@([\w-]+)/g)) yield [file, `@${name}`, atRules[name]];
   for (const [, selector, body] of text.matchAll(/([^{}]*)\{([^{}]*)\}/g)) {
-    for (const [, name] of selector.matchAll(/:([a-z-]+)/g)) if (!HARMLESS.includes(name)) yield [file, `:${name}`, selectors[name]];
-    if (/display: (inline-)?flex/.test(body) && /gap:/.test(body)) yield [file, 'gap in a flex box', properties.gap.flex_context];
+    for (const [, name] of selector.matchAll(/:([a-z-]+)/g))
+      if (!HARMLESS.includes(name)) yield [file, `:${name}`, selectors[name]];
+    if (/display: (inline-)?flex/.test(body) && /gap:/.test(body))
+      yield [file, 'gap in a flex box', properties.gap.flex_context];
     for (const [, name, value] of body.matchAll(/([\w-]+):([^;]*);/g)) {
       if (HARMLESS.includes(name)) continue;
       yield [file, name, properties[name]];
@@ -77,6 +98,11 @@ const used = [
 ];
 const problems = used
   .filter(([, , feature]) => lacking(feature).length > 0)
-  .map(([file, name, feature]) => `${file}: ${name} is not in ${lacking(feature).map((it) => `${it} ${OLDEST[it]}`).join(', ')}`);
+  .map(
+    ([file, name, feature]) =>
+      `${file}: ${name} is not in ${lacking(feature)
+        .map((it) => `${it} ${OLDEST[it]}`)
+        .join(', ')}`,
+  );
 for (const problem of new Set(problems)) console.error(problem);
 process.exitCode = problems.length > 0 ? 1 : 0;

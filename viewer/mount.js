@@ -63,7 +63,8 @@ export function mount(element, data, { state = initialState(data), onChange } = 
     view.draw();
     toolbar.showMatches(session.query === '' ? null : view.matches());
     // Drawing replaces buttons, and a reader at the keyboard must not lose their place.
-    if (focused && !root.contains(focused)) ((focused.id && document.getElementById(focused.id)) || view.keys).focus({ preventScroll: true });
+    if (focused && !root.contains(focused))
+      ((focused.id && document.getElementById(focused.id)) || view.keys).focus({ preventScroll: true });
   }
 
   const actions = shortcuts(session, toolbar, help, focusView);

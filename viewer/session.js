@@ -128,7 +128,8 @@ export class Session {
   showFlamegraph(select = this.state.select) {
     this.state = { ...this.state, view: 'flamegraph', select, code: '', sort: '', invert: false };
     const nodes = this.selected?.nodes || [];
-    if (nodes.some((node) => this.tree.boxOf[node]?.call.func !== this.profile.funcOf(node))) this.state = { ...this.state, ...WHOLE };
+    if (nodes.some((node) => this.tree.boxOf[node]?.call.func !== this.profile.funcOf(node)))
+      this.state = { ...this.state, ...WHOLE };
     if (this.profile.totalOf(nodes, this.metric) === 0) {
       const telling = this.data.metrics.find((metric) => this.profile.totalOf(nodes, metric) > 0);
       if (telling) this.state = { ...this.state, metric: telling.name };
@@ -141,7 +142,13 @@ export class Session {
   /** @param {Func} func */
   focusOn(func) {
     const hidden = this.state.hidden.filter((id) => id !== func.id);
-    this.update({ view: this.isShaped ? this.state.view : 'flamegraph', focus: func.id, hidden, zoom: '', select: `function-${func.id}` });
+    this.update({
+      view: this.isShaped ? this.state.view : 'flamegraph',
+      focus: func.id,
+      hidden,
+      zoom: '',
+      select: `function-${func.id}`,
+    });
   }
 
   /** @param {Func} func */

@@ -48,7 +48,8 @@ export function toFragment(state, data) {
   const initial = new Map(Object.entries(initialState(data)));
   const fields = new URLSearchParams();
   for (const [name, value] of Object.entries(state)) {
-    if (String(value) !== String(initial.get(name))) fields.set(name, Array.isArray(value) ? value.join('.') : String(value));
+    if (String(value) !== String(initial.get(name)))
+      fields.set(name, Array.isArray(value) ? value.join('.') : String(value));
   }
   return fields.toString();
 }

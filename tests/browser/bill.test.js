@@ -3,7 +3,20 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { work } from './contracts.js';
-import { coreChain, dataFile, demo, expectText, frame, grouped, needsData, press, rowsOf, run, soroprof, withPage } from './support.js';
+import {
+  coreChain,
+  dataFile,
+  demo,
+  expectText,
+  frame,
+  grouped,
+  needsData,
+  press,
+  rowsOf,
+  run,
+  soroprof,
+  withPage,
+} from './support.js';
 
 const report = demo();
 
@@ -16,9 +29,19 @@ test('the header has every limit, the fee and the top advice', () =>
 
 test('the limits are listed with their figures, and the fee’s parts sum to it', () =>
   withPage('demo.html#view=limits', {}, async (page) => {
-    const table = (index) => page.locator('#limits table').nth(index).evaluate((it) => [...it.rows].slice(1).map((row) => [...row.cells].map((cell) => cell.textContent)));
-    assert.deepEqual((await table(0)).map((row) => [row[1], row[3]]), report.limits.map(({ used, allowed }) => [grouped(used), grouped(allowed)]));
-    assert.equal((await table(1)).reduce((sum, row) => sum + Number(row[1].replaceAll(',', '')), 0), report.fee.total);
+    const table = (index) =>
+      page
+        .locator('#limits table')
+        .nth(index)
+        .evaluate((it) => [...it.rows].slice(1).map((row) => [...row.cells].map((cell) => cell.textContent)));
+    assert.deepEqual(
+      (await table(0)).map((row) => [row[1], row[3]]),
+      report.limits.map(({ used, allowed }) => [grouped(used), grouped(allowed)]),
+    );
+    assert.equal(
+      (await table(1)).reduce((sum, row) => sum + Number(row[1].replaceAll(',', '')), 0),
+      report.fee.total,
+    );
   }));
 
 test('the fee can be drawn, and its root is the whole fee', () =>
@@ -31,7 +54,11 @@ test('the fee can be drawn, and its root is the whole fee', () =>
 test('a storage key has its reads and its line, and leads to its frames', () =>
   withPage('demo.html#view=storage', { viewport: { width: 1440, height: 1500 } }, async (page) => {
     // The loop in `pay` reads the raise once for each of the six employees.
-    assert.deepEqual((await rowsOf(page)).find(([key]) => key === 'persistent MonthlyRaise').slice(1, 4), ['payroll', '6', '0']);
+    assert.deepEqual((await rowsOf(page)).find(([key]) => key === 'persistent MonthlyRaise').slice(1, 4), [
+      'payroll',
+      '6',
+      '0',
+    ]);
     assert.equal((await rowsOf(page)).find(([key]) => key.startsWith('code')).at(-1), '');
     await page.locator('.row', { hasText: 'MonthlyRaise' }).click();
     await expectText(page, '#details', 'read only', 'src/lib.rs:81');
@@ -61,7 +88,9 @@ test('with no advice, the page says that nothing is worth changing', () => {
 
 test('a call that ran out names the budget, the need and the place', needsData, () => {
   const [hash] = readFileSync(dataFile('core/p27/expected.tsv'), 'utf8').match(/295d0429\w+/);
-  const { needed } = JSON.parse(soroprof('debug', hash, ...coreChain('389a0818b81bb84d.xdr'), '--json', '-o', 'over.html'));
+  const { needed } = JSON.parse(
+    soroprof('debug', hash, ...coreChain('389a0818b81bb84d.xdr'), '--json', '-o', 'over.html'),
+  );
   return withPage('over.html', {}, async (page) => {
     await expectText(page, 'header .cards', 'Over budget', 'of 10,000 declared', `It needs ${grouped(needed.cpu)}`);
     await expectText(page, '#failure', 'ran out of CPU');

@@ -5,7 +5,9 @@ import { chromium } from 'playwright-core';
 
 export function launchChromium() {
   const folders = process.env.PATH.split(delimiter);
-  const candidates = ['chromium', 'google-chrome', 'chromium-browser'].flatMap((name) => folders.map((it) => join(it, name)));
+  const candidates = ['chromium', 'google-chrome', 'chromium-browser'].flatMap((name) =>
+    folders.map((it) => join(it, name)),
+  );
   return chromium.launch({
     executablePath: process.env.CHROMIUM || candidates.find(existsSync),
     headless: false,

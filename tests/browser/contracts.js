@@ -13,7 +13,24 @@ export const call = (index) => [0x10, ...unsigned(index)];
 /** Instructions that only cost. */
 export const work = (times) => Array(times).fill([0x41, 1, 0x1a]).flat();
 /** Runs `code` only the first `times` (under 64) that any such block is reached. */
-export const atMost = (times, code) => [0x23, 0, 0x41, times, 0x48, 0x04, 0x40, 0x23, 0, 0x41, 1, 0x6a, 0x24, 0, ...code, 0x0b];
+export const atMost = (times, code) => [
+  0x23,
+  0,
+  0x41,
+  times,
+  0x48,
+  0x04,
+  0x40,
+  0x23,
+  0,
+  0x41,
+  1,
+  0x6a,
+  0x24,
+  0,
+  ...code,
+  0x0b,
+];
 /** A branch past `code`, which is billed all the same. */
 export const skip = (code) => [0x02, 0x40, 0x41, 1, 0x0d, 0, ...code, 0x0b];
 export const trap = [0x00];
@@ -30,7 +47,13 @@ export function contract(functions) {
   return Buffer.from(
     [
       [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0],
-      section(1, list([[0x60, 0, 0], [0x60, 0, 1, 0x7e]])),
+      section(
+        1,
+        list([
+          [0x60, 0, 0],
+          [0x60, 0, 1, 0x7e],
+        ]),
+      ),
       section(3, list([...functions.map(() => [0]), [1]])),
       section(6, list([[0x7f, 1, 0x41, 0, 0x0b]])),
       section(7, list([[...text('main'), 0, ...unsigned(functions.length)]])),
@@ -46,7 +69,8 @@ export function branchingContract(levels = 17, width = 40) {
   const functions = [];
   for (let index = 0; index < levels * width; index++) {
     const [level, place] = [Math.floor(index / width), index % width];
-    const callees = level + 1 < levels ? [(place * 7 + level) % width, (place * 7 + level + 1 + (place % 11)) % width] : [];
+    const callees =
+      level + 1 < levels ? [(place * 7 + level) % width, (place * 7 + level + 1 + (place % 11)) % width] : [];
     functions.push({
       name: `ledger::stage_${level}::step_${place}`,
       code: [...work(1 + ((index * 13) % 17)), ...callees.flatMap((callee) => call((level + 1) * width + callee))],

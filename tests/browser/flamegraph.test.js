@@ -15,7 +15,8 @@ const styleOf = (locator, property) => locator.evaluate((node, name) => getCompu
 async function magentaFrames(page) {
   return page.$$eval(
     '#flamegraph .frame',
-    (frames, color) => frames.filter((it) => getComputedStyle(it.firstChild).fill === color).map((it) => it.dataset.name),
+    (frames, color) =>
+      frames.filter((it) => getComputedStyle(it.firstChild).fill === color).map((it) => it.dataset.name),
     MAGENTA,
   );
 }
@@ -27,7 +28,8 @@ test('the root is at the bottom, and hovering gives the figures', needsData, () 
     await frame(page, 'transaction_invoke').hover();
     const text = await page.innerText('#tooltip');
     for (const part of ['transaction_invoke', '297,895', '100.0%', '1,146,417']) assert.ok(text.includes(part), text);
-  }));
+  }),
+);
 
 test('a click zooms, and Reset Zoom returns', needsData, () =>
   withPage(additionPage(), {}, async (page) => {
@@ -37,7 +39,8 @@ test('a click zooms, and Reset Zoom returns', needsData, () =>
     assert.equal(await widthOf(page, 'instantiate VM'), whole);
     await page.getByRole('button', { name: 'Reset Zoom' }).click();
     assert.equal(await widthOf(page, 'instantiate VM'), before);
-  }));
+  }),
+);
 
 test('search ignores case, finds addresses and paints magenta until Clear', needsData, () =>
   withPage(additionPage(), {}, async (page) => {
@@ -50,7 +53,8 @@ test('search ignores case, finds addresses and paints magenta until Clear', need
     await page.getByRole('button', { name: 'Clear' }).click();
     assert.deepEqual(await magentaFrames(page), []);
     assert.equal(await page.inputValue('#search'), '');
-  }));
+  }),
+);
 
 test('the page follows the system theme', needsData, () =>
   withPage(additionPage(), { colorScheme: 'dark' }, async (page) => {
@@ -58,13 +62,17 @@ test('the page follows the system theme', needsData, () =>
     assert.equal(await styleOf(page.locator('body'), 'color'), 'rgb(205, 214, 244)');
     await page.emulateMedia({ colorScheme: 'light' });
     assert.equal(await styleOf(page.locator('body'), 'backgroundColor'), 'rgb(255, 255, 255)');
-  }));
+  }),
+);
 
 test('the image has no script, and follows the theme too', needsData, () => {
   soroprof('debug', ...additionCall(), '-o', 'add.svg');
   return withPage('add.svg', { colorScheme: 'dark' }, async (page) => {
     assert.equal(await page.locator('script').count(), 0);
-    assert.match(await page.locator('g title').first().textContent(), /transaction_invoke \(297,895 CPU instructions, 100.0%\)/);
+    assert.match(
+      await page.locator('g title').first().textContent(),
+      /transaction_invoke \(297,895 CPU instructions, 100.0%\)/,
+    );
     assert.equal(await styleOf(page.locator('.page'), 'fill'), 'rgb(30, 30, 46)');
     await page.emulateMedia({ colorScheme: 'light' });
     assert.equal(await styleOf(page.locator('.page'), 'fill'), 'rgb(255, 255, 255)');

@@ -4,7 +4,23 @@ import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { atMost, call, skip, trap, work } from './contracts.js';
-import { additionCall, dataFile, demo, expectText, folder, frame, frames, grouped, needsData, rowsOf, run, soroprof, soroprofIn, widthOf, withPage } from './support.js';
+import {
+  additionCall,
+  dataFile,
+  demo,
+  expectText,
+  folder,
+  frame,
+  frames,
+  grouped,
+  needsData,
+  rowsOf,
+  run,
+  soroprof,
+  soroprofIn,
+  widthOf,
+  withPage,
+} from './support.js';
 
 const read = (name) => readFileSync(join(folder, name), 'utf8');
 
@@ -27,7 +43,10 @@ test('recursion is counted once, and collapses', () => {
     await expectText(page, '#status', `4 matches: ${grouped(total.cpu)} CPU`);
     const before = await widthOf(page, 'ping');
     await page.getByRole('button', { name: 'Collapse recursion' }).click();
-    assert.deepEqual([await frames(page, 'ping').count(), await frames(page, 'pong').count(), await widthOf(page, 'ping')], [1, 1, before]);
+    assert.deepEqual(
+      [await frames(page, 'ping').count(), await frames(page, 'pong').count(), await widthOf(page, 'ping')],
+      [1, 1, before],
+    );
     await frame(page, 'ping').hover();
     await expectText(page, '#tooltip', `of which its own ${grouped(self.cpu)}`, 'Calls 4');
     await frame(page, 'pong').click();
@@ -50,7 +69,10 @@ test('with no source the Wasm is shown, and code that was billed and skipped is 
 });
 
 test('a trap is named, and Show where goes to it', () => {
-  run('trapping', [{ name: 'outer', code: [...work(5), ...call(1)] }, { name: 'doomed', code: [...work(5), ...trap] }]);
+  run('trapping', [
+    { name: 'outer', code: [...work(5), ...call(1)] },
+    { name: 'doomed', code: [...work(5), ...trap] },
+  ]);
   return withPage('trapping.html', {}, async (page) => {
     await expectText(page, 'header', 'Failed');
     await page.getByRole('button', { name: 'Show where' }).click();
@@ -61,26 +83,55 @@ test('a trap is named, and Show where goes to it', () => {
 });
 
 test('names that are markup stay text', async () => {
-  const names = ['</script><script>window.ran=1</script>', '<img src=x onerror=window.ran=1>', '<!--<script>', `"'&amp;]]>{data}`, '__proto__'];
-  run('markup', names.map((_, index) => ({ name: `NAME${index}`, code: [...work(3000), ...(index + 1 < names.length ? call(index + 1) : [])] })));
+  const names = [
+    '</script><script>window.ran=1</script>',
+    '<img src=x onerror=window.ran=1>',
+    '<!--<script>',
+    `"'&amp;]]>{data}`,
+    '__proto__',
+  ];
+  run(
+    'markup',
+    names.map((_, index) => ({
+      name: `NAME${index}`,
+      code: [...work(3000), ...(index + 1 < names.length ? call(index + 1) : [])],
+    })),
+  );
   // They go in through the trace, because a name section's are shortened like Rust's generics.
-  writeFileSync(join(folder, 'markup.json'), read('markup.json').replace(/"NAME(\d)"/g, (_, index) => JSON.stringify(names[index])));
+  writeFileSync(
+    join(folder, 'markup.json'),
+    read('markup.json').replace(/"NAME(\d)"/g, (_, index) => JSON.stringify(names[index])),
+  );
   for (const file of ['markup.html', 'markup.svg']) soroprof('profile', 'markup.json', '-o', file);
   await withPage('markup.html', {}, async (page) => {
     const shown = await page.$$eval('.frame', (all) => all.map((it) => it.dataset.name));
-    assert.deepEqual(shown.filter((name) => names.includes(name)), names);
+    assert.deepEqual(
+      shown.filter((name) => names.includes(name)),
+      names,
+    );
     await frame(page, 'window.ran=1>').hover();
     await expectText(page, '#tooltip', names[1]);
-    const [download] = await Promise.all([page.waitForEvent('download'), page.getByRole('button', { name: 'Export SVG' }).click()]);
+    const [download] = await Promise.all([
+      page.waitForEvent('download'),
+      page.getByRole('button', { name: 'Export SVG' }).click(),
+    ]);
     await download.saveAs(join(folder, 'exported.svg'));
     await visitEveryView(page);
-    assert.deepEqual(await page.evaluate(() => [window.ran, document.images.length, document.scripts.length]), [undefined, 0, 2]);
+    assert.deepEqual(await page.evaluate(() => [window.ran, document.images.length, document.scripts.length]), [
+      undefined,
+      0,
+      2,
+    ]);
   });
   for (const image of ['markup.svg', 'exported.svg']) {
     await withPage(image, {}, async (page) => {
       assert.equal(await page.locator('script, img, parsererror').count(), 0);
       const titles = await page.locator('title').allTextContents();
-      for (const name of names) assert.ok(titles.some((title) => title.startsWith(name)), name);
+      for (const name of names)
+        assert.ok(
+          titles.some((title) => title.startsWith(name)),
+          name,
+        );
     });
   }
 });
@@ -101,13 +152,23 @@ test('a path in the symbols never brings in a file from outside the crate', () =
     return soroprofIn(crate, 'profile', '../paths.json', '--profile-format', 'html', '-o', '-');
   };
   assert.ok(pageWith(crate, 'src/own.rs').includes('OWN TEXT'));
-  for (const [workspace, file] of [[crate, '../outside/secret.rs'], [crate, join(outside, 'secret.rs')], [crate, 'src/link.rs'], [outside, 'secret.rs']]) {
+  for (const [workspace, file] of [
+    [crate, '../outside/secret.rs'],
+    [crate, join(outside, 'secret.rs')],
+    [crate, 'src/link.rs'],
+    [outside, 'secret.rs'],
+  ]) {
     assert.ok(!pageWith(workspace, file).includes('SECRET'), file);
   }
 });
 
 test('a page holds 5,000 calls, and says how many it left out', () => {
-  const states = Array.from({ length: 5003 }, (_, step) => ({ contract_id: 'C1', function: 'tick', arguments: [step], host_state: { gas_used: 2 } }));
+  const states = Array.from({ length: 5003 }, (_, step) => ({
+    contract_id: 'C1',
+    function: 'tick',
+    arguments: [step],
+    host_state: { gas_used: 2 },
+  }));
   writeFileSync(join(folder, 'long.json'), JSON.stringify({ transaction_hash: 'long', states }));
   soroprof('profile', 'long.json', '-o', 'long.html');
   return withPage('long.html#view=calls', {}, async (page) => {

@@ -8,7 +8,8 @@ import { demo, folder, frame, root, withPage } from './support.js';
 
 test('another page can mount the viewer, drive it and take it away', () => {
   demo();
-  const bundle = (file, ...options) => execFileSync('esbuild', [join(root, 'viewer', file), '--bundle', ...options], { encoding: 'utf8' });
+  const bundle = (file, ...options) =>
+    execFileSync('esbuild', [join(root, 'viewer', file), '--bundle', ...options], { encoding: 'utf8' });
   const data = readFileSync(join(folder, 'demo.html'), 'utf8').match(/type="application\/json">(.*?)<\/script>/s)[1];
   writeFileSync(
     join(folder, 'host.html'),
@@ -33,11 +34,24 @@ test('another page can mount the viewer, drive it and take it away', () => {
 test('the lint refuses what the oldest browsers lack', () => {
   const sources = join(folder, 'too-new');
   mkdirSync(sources);
-  writeFileSync(join(sources, 'a.js'), 'structuredClone(["a"].at(0)); document.createElement("dialog").showModal(); /(?<=a)b/.test("");');
+  writeFileSync(
+    join(sources, 'a.js'),
+    'structuredClone(["a"].at(0)); document.createElement("dialog").showModal(); /(?<=a)b/.test("");',
+  );
   writeFileSync(join(sources, 'a.css'), 'a:has(b) { display: flex; gap: 1px; aspect-ratio: 1; }');
-  const { status, stderr } = spawnSync(process.execPath, [join(root, 'scripts/browser_support.js'), sources], { encoding: 'utf8' });
+  const { status, stderr } = spawnSync(process.execPath, [join(root, 'scripts/browser_support.js'), sources], {
+    encoding: 'utf8',
+  });
   assert.equal(status, 1);
-  for (const feature of ['structuredClone', 'Array.at', 'showModal', 'lookbehind', ':has', 'gap in a flex box', 'aspect-ratio']) {
+  for (const feature of [
+    'structuredClone',
+    'Array.at',
+    'showModal',
+    'lookbehind',
+    ':has',
+    'gap in a flex box',
+    'aspect-ratio',
+  ]) {
     assert.ok(stderr.includes(feature), `${feature} is not in: ${stderr}`);
   }
 });

@@ -26,7 +26,14 @@ export const dataFile = (name) => join(data, name);
 
 /** The options that read one of stellar-core's test chains. */
 export function coreChain(file) {
-  return ['--ledgers', dataFile(`core/p27/${file}`), '--settings', dataFile('settings/core-p27.json'), '--network-passphrase', '(V) (;,,;) (V)'];
+  return [
+    '--ledgers',
+    dataFile(`core/p27/${file}`),
+    '--settings',
+    dataFile('settings/core-p27.json'),
+    '--network-passphrase',
+    '(V) (;,,;) (V)',
+  ];
 }
 
 export function additionCall() {
@@ -43,7 +50,9 @@ export function demo() {
 /** Runs a contract of these functions, writes NAME.html and NAME.json, and returns the JSON report. */
 export function run(name, functions) {
   writeFileSync(join(folder, `${name}.wasm`), contract(functions));
-  return JSON.parse(soroprof('run', `${name}.wasm`, '--json', '-o', `${name}.html`, '--trace-output', `${name}.json`, '--', 'main'));
+  return JSON.parse(
+    soroprof('run', `${name}.wasm`, '--json', '-o', `${name}.html`, '--trace-output', `${name}.json`, '--', 'main'),
+  );
 }
 
 export const grouped = (number) => number.toLocaleString('en-US');
@@ -55,7 +64,8 @@ export const press = async (page, ...keys) => {
 };
 
 /** The cells of the table's rows that are in sight. */
-export const rowsOf = (page) => page.$$eval('.table .row', (rows) => rows.map((row) => [...row.children].map((cell) => cell.textContent)));
+export const rowsOf = (page) =>
+  page.$$eval('.table .row', (rows) => rows.map((row) => [...row.children].map((cell) => cell.textContent)));
 
 export async function expectText(page, selector, ...parts) {
   const text = (await page.locator(selector).first().innerText()).replace(/\s+/g, ' ');
@@ -79,7 +89,10 @@ export async function withPage(file, options, use) {
   const problems = [];
   page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
   page.on('pageerror', (error) => problems.push(error.message));
-  page.on('request', (request) => request.url().split('#')[0] !== address && problems.push(`requested ${request.url()}`));
+  page.on(
+    'request',
+    (request) => request.url().split('#')[0] !== address && problems.push(`requested ${request.url()}`),
+  );
   try {
     await page.goto(`${address}#${fragment}`);
     await use(page);

@@ -5,7 +5,19 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
-import { demo, expectText, folder, frame, frames, grouped, press, rowsOf, soroprof, widthOf, withPage } from './support.js';
+import {
+  demo,
+  expectText,
+  folder,
+  frame,
+  frames,
+  grouped,
+  press,
+  rowsOf,
+  soroprof,
+  widthOf,
+  withPage,
+} from './support.js';
 
 const report = demo();
 const named = (name) => report.functions.find((it) => it.name === name || it.name.endsWith(`::${name}`));
@@ -16,7 +28,16 @@ test('the page is under 300 KB', () => assert.ok(statSync(join(folder, 'demo.htm
 
 test('the header says what was called, how it ended, and that the page holds source', () =>
   withPage('demo.html', {}, (page) =>
-    expectText(page, 'header', 'payroll::pay', 'Success', 'unchecked', grouped(report.cost.cpu), grouped(report.cost.memory), 'Holds source: 1 file'),
+    expectText(
+      page,
+      'header',
+      'payroll::pay',
+      'Success',
+      'unchecked',
+      grouped(report.cost.cpu),
+      grouped(report.cost.memory),
+      'Holds source: 1 file',
+    ),
   ));
 
 test('hovering names the file and the line', () =>
@@ -29,7 +50,10 @@ test('the inverted graph starts from the functions that spend', () =>
   withPage('demo.html', {}, async (page) => {
     await page.getByRole('button', { name: 'Invert' }).click();
     const { self } = named('__divti3');
-    const [spender, caller] = [await frame(page, '__divti3').boundingBox(), await frames(page, 'scale').nth(1).boundingBox()];
+    const [spender, caller] = [
+      await frame(page, '__divti3').boundingBox(),
+      await frames(page, 'scale').nth(1).boundingBox(),
+    ];
     assert.deepEqual([caller.x, caller.width, caller.y > spender.y], [spender.x, spender.width, true]);
     await frame(page, '__divti3').hover();
     await expectText(page, '#tooltip', `CPU instructions ${grouped(self.cpu)}`);
@@ -39,7 +63,9 @@ test('the inverted graph starts from the functions that spend', () =>
 
 test('the timeline has each of the six transfers in turn, beneath the memory', () =>
   withPage('demo.html#view=timeline', {}, async (page) => {
-    const order = await page.$$eval('#timeline .frame', (all) => all.map((it) => it.dataset.name).filter((name) => /serve_one_month|USDC::transfer/.test(name)));
+    const order = await page.$$eval('#timeline .frame', (all) =>
+      all.map((it) => it.dataset.name).filter((name) => /serve_one_month|USDC::transfer/.test(name)),
+    );
     assert.match(order.map((name) => (name.startsWith('USDC') ? 'T' : 's')).join(''), /^(s+T){6}$/);
     const memory = await page.locator('#memory').boundingBox();
     assert.ok(memory.y < (await frame(page, 'transaction_invoke').boundingBox()).y);
@@ -48,7 +74,11 @@ test('the timeline has each of the six transfers in turn, beneath the memory', (
     await page.mouse.down();
     await page.mouse.move(memory.x + memory.width / 2, memory.y + 50);
     await page.mouse.up();
-    const [from, to] = page.url().match(/range=(\d+)\.(\d+)/).slice(1).map((end) => end / report.cost.cpu);
+    const [from, to] = page
+      .url()
+      .match(/range=(\d+)\.(\d+)/)
+      .slice(1)
+      .map((end) => end / report.cost.cpu);
     assert.deepEqual([from.toFixed(2), to.toFixed(2)], ['0.25', '0.50']);
     await page.getByRole('button', { name: 'Reset Zoom' }).click();
     assert.equal(await frames(page, 'USDC::transfer').count(), 6);
@@ -61,8 +91,21 @@ test('a call shows its values and its costliest path, and opens the flamegraph t
     await expectText(page, '[aria-label="Costliest code path"]', 'compound', 'src/lib.rs:90', '100.0%');
     await page.locator('.row', { hasText: 'USDC::transfer' }).first().click();
     // 50,000,000,000 at 0.25% a month for 11 months, rounded down each month.
-    await expectText(page, '[aria-label="Arguments"]', String(Array(11).fill().reduce((pay) => (pay * 1_002_500n) / 1_000_000n, 50_000_000_000n)));
-    await expectText(page, '[aria-label="Costliest code path"]', 'the 6 calls', grouped(named('USDC::transfer').total.cpu));
+    await expectText(
+      page,
+      '[aria-label="Arguments"]',
+      String(
+        Array(11)
+          .fill()
+          .reduce((pay) => (pay * 1_002_500n) / 1_000_000n, 50_000_000_000n),
+      ),
+    );
+    await expectText(
+      page,
+      '[aria-label="Costliest code path"]',
+      'the 6 calls',
+      grouped(named('USDC::transfer').total.cpu),
+    );
     await page.click('#to-flamegraph');
     assert.equal(await widthOf(page, 'USDC::transfer'), await widthOf(page, 'transaction_invoke'));
   }));
@@ -83,12 +126,17 @@ test('the functions have the report’s figures, sort, and show callers and call
     let rows = await rowsOf(page);
     assert.equal(rows[0][0], report.functions[0].name);
     for (const name of ['compound', 'USDC::transfer', 'verify_sig_ed25519', 'serve_one_month']) {
-      const row = page.locator('.row', { has: page.locator(`[title="${named(name).name}"]`) }).locator('.shared > span');
+      const row = page
+        .locator('.row', { has: page.locator(`[title="${named(name).name}"]`) })
+        .locator('.shared > span');
       const figures = await row.evaluateAll((cells) => cells.map((cell) => cell.firstChild.textContent));
       assert.deepEqual(figures, [named(name).self.cpu, named(name).total.cpu].filter(Boolean).map(grouped), name);
     }
     await page.getByRole('button', { name: 'Total' }).click();
-    assert.deepEqual((await rowsOf(page)).slice(0, 2).map(([name]) => name), ['transaction_invoke', 'payroll::pay']);
+    assert.deepEqual(
+      (await rowsOf(page)).slice(0, 2).map(([name]) => name),
+      ['transaction_invoke', 'payroll::pay'],
+    );
     await page.getByRole('button', { name: 'Total' }).click();
     rows = await rowsOf(page);
     assert.equal(rows.at(-1)[0], 'transaction_invoke');
@@ -100,7 +148,9 @@ test('the functions have the report’s figures, sort, and show callers and call
 
 test('the gutter has the report’s cost for every line', () =>
   withPage('demo.html#view=source', TALL, async (page) => {
-    const gutter = await page.$$eval('.row', (rows) => rows.map((row) => [row.querySelector('.shared > span')?.firstChild.textContent, row.children[1].textContent]));
+    const gutter = await page.$$eval('.row', (rows) =>
+      rows.map((row) => [row.querySelector('.shared > span')?.firstChild.textContent, row.children[1].textContent]),
+    );
     const lines = report.lines.filter(({ file }) => file === 'src/lib.rs');
     assert.ok(lines.length > 10);
     for (const { line, guest_cpu: guest, host_cpu: host, total_cpu: total } of lines) {
@@ -120,7 +170,10 @@ test('--no-source leaves the text out, and keeps the lines’ costs', () => {
 
 test('the cost types sum to the bill', () =>
   withPage('demo.html#view=cost-types', TALL, async (page) => {
-    const sumOf = (column) => page.$$eval(`.row > :nth-child(${column}) > span`, (cells) => cells.reduce((sum, cell) => sum + Number(cell.firstChild.textContent.replaceAll(',', '')), 0));
+    const sumOf = (column) =>
+      page.$$eval(`.row > :nth-child(${column}) > span`, (cells) =>
+        cells.reduce((sum, cell) => sum + Number(cell.firstChild.textContent.replaceAll(',', '')), 0),
+      );
     assert.deepEqual({ cpu: await sumOf(4), memory: await sumOf(5) }, report.cost);
     await page.locator('.row', { hasText: 'WasmInsnExec' }).click();
     await expectText(page, '#details', `CPU instructions ${grouped(report.guest.cpu)}`, '__divti3');
@@ -147,7 +200,11 @@ test('search gives the matched share, and steps through the matches', () =>
     // A function is found by where it is defined, too.
     await page.fill('#search', `src/lib.rs:${named('compound').line}`);
     const { cpu } = named('compound').total;
-    await expectText(page, '#status', `1 match: ${grouped(cpu)} CPU instructions, ${((100 * cpu) / report.cost.cpu).toFixed(1)}%`);
+    await expectText(
+      page,
+      '#status',
+      `1 match: ${grouped(cpu)} CPU instructions, ${((100 * cpu) / report.cost.cpu).toFixed(1)}%`,
+    );
     await page.fill('#search', 'require_a');
     const seen = [];
     for (const key of ['Enter', 'Enter', 'Shift+Enter']) {
@@ -185,14 +242,18 @@ test('the state is in the URL, and Back undoes a zoom', () =>
   }));
 
 test('a fragment that makes no sense is ignored', () =>
-  withPage('demo.html#view=x&metric=y&focus=99999&hidden=0.-1.z&zoom=1e9&select=constructor-1&range=9.3&sort=no&code=wasm-999', {}, async (page) => {
-    assert.equal(await frames(page, 'transaction_invoke').count(), 1);
-    for (const tab of await page.getByRole('tab').all()) await tab.click();
-    for (const kind of ['frame', 'function', 'call', 'line', 'type', 'group', 'key', 'advice']) {
-      await page.evaluate((hash) => (location.hash = hash), `view=source&select=${kind}-99999`);
-      await page.locator('#source .row').first().waitFor();
-    }
-  }));
+  withPage(
+    'demo.html#view=x&metric=y&focus=99999&hidden=0.-1.z&zoom=1e9&select=constructor-1&range=9.3&sort=no&code=wasm-999',
+    {},
+    async (page) => {
+      assert.equal(await frames(page, 'transaction_invoke').count(), 1);
+      for (const tab of await page.getByRole('tab').all()) await tab.click();
+      for (const kind of ['frame', 'function', 'call', 'line', 'type', 'group', 'key', 'advice']) {
+        await page.evaluate((hash) => (location.hash = hash), `view=source&select=${kind}-99999`);
+        await page.locator('#source .row').first().waitFor();
+      }
+    },
+  ));
 
 test('everything works from the keyboard', () =>
   withPage('demo.html', {}, async (page) => {
@@ -224,7 +285,10 @@ test('everything works from the keyboard', () =>
   }));
 
 async function exported(page, label) {
-  const [download] = await Promise.all([page.waitForEvent('download'), page.getByRole('button', { name: label }).click()]);
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('button', { name: label }).click(),
+  ]);
   await download.saveAs(join(folder, download.suggestedFilename()));
   return download.suggestedFilename();
 }
@@ -236,30 +300,52 @@ test('the page exports an image of what it shows, and a profile that pprof reads
   });
   await withPage(image, {}, async (page) => {
     assert.equal(await page.getAttribute('.match', 'data-name'), named('compound').name);
-    assert.match(await page.textContent('.frame title'), new RegExp(`transaction_invoke \\(${grouped(report.cost.cpu)} CPU`));
+    assert.match(
+      await page.textContent('.frame title'),
+      new RegExp(`transaction_invoke \\(${grouped(report.cost.cpu)} CPU`),
+    );
   });
   soroprof('profile', 'demo.json', '-o', 'direct.pb.gz');
-  assert.deepEqual(gunzipSync(readFileSync(join(folder, profile))), gunzipSync(readFileSync(join(folder, 'direct.pb.gz'))));
-  assert.match(execFileSync('go', ['tool', 'pprof', '-top', profile], { cwd: folder, encoding: 'utf8', stdio: 'pipe' }), new RegExp(`of ${report.cost.cpu} total`));
+  assert.deepEqual(
+    gunzipSync(readFileSync(join(folder, profile))),
+    gunzipSync(readFileSync(join(folder, 'direct.pb.gz'))),
+  );
+  assert.match(
+    execFileSync('go', ['tool', 'pprof', '-top', profile], { cwd: folder, encoding: 'utf8', stdio: 'pipe' }),
+    new RegExp(`of ${report.cost.cpu} total`),
+  );
 });
 
 /** The text in sight whose contrast with what is behind it is under WCAG's 4.5. */
 function faintText() {
   const channels = (color) => color.match(/[\d.]+/g).map(Number);
-  const luminance = (rgb) => [0.2126, 0.7152, 0.0722].reduce((sum, weight, at) => sum + weight * ((rgb[at] / 255 + 0.055) / 1.055) ** 2.4, 0.05);
+  const luminance = (rgb) =>
+    [0.2126, 0.7152, 0.0722].reduce((sum, weight, at) => sum + weight * ((rgb[at] / 255 + 0.055) / 1.055) ** 2.4, 0.05);
   const behind = (element) => {
     const [r, g, b, alpha = 1] = channels(getComputedStyle(element).backgroundColor);
-    return alpha === 1 ? [r, g, b] : behind(element.parentElement).map((under, at) => under * (1 - alpha) + [r, g, b][at] * alpha);
+    return alpha === 1
+      ? [r, g, b]
+      : behind(element.parentElement).map((under, at) => under * (1 - alpha) + [r, g, b][at] * alpha);
   };
-  const hasText = (element) => element.offsetParent && [...element.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim());
+  const hasText = (element) =>
+    element.offsetParent &&
+    [...element.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim());
   const isFaint = (element) => {
     const pair = [luminance(channels(getComputedStyle(element).color)), luminance(behind(element))];
     return Math.max(...pair) / Math.min(...pair) < 4.5;
   };
-  return [...document.querySelectorAll('.soroprof *')].filter(hasText).filter(isFaint).map((element) => element.textContent);
+  return [...document.querySelectorAll('.soroprof *')]
+    .filter(hasText)
+    .filter(isFaint)
+    .map((element) => element.textContent);
 }
 
-for (const [colorScheme, width] of [['light', 1440], ['dark', 1440], ['light', 400], ['dark', 400]]) {
+for (const [colorScheme, width] of [
+  ['light', 1440],
+  ['dark', 1440],
+  ['light', 400],
+  ['dark', 400],
+]) {
   test(`every view is readable and fits, ${colorScheme} at ${width} pixels`, () =>
     withPage('demo.html#select=call-3&search=get', { colorScheme, viewport: { width, height: 800 } }, async (page) => {
       for (const tab of await page.getByRole('tab').all()) {

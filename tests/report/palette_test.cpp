@@ -16,12 +16,20 @@ using Matrix = std::array<Vector, 3>;
 
 constexpr std::array<Matrix, 4> visions = {{
     {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}},
-    {{{0.152286, 1.052583, -0.204868}, {0.114503, 0.786281, 0.099216}, {-0.003882, -0.048116, 1.051998}}},
-    {{{0.367322, 0.860646, -0.227968}, {0.280085, 0.672501, 0.047413}, {-0.011820, 0.042940, 0.968881}}},
-    {{{1.255528, -0.076749, -0.178779}, {-0.078411, 0.930809, 0.147602}, {0.004733, 0.691367, 0.303900}}},
+    {{{0.152286, 1.052583, -0.204868},
+      {0.114503, 0.786281, 0.099216},
+      {-0.003882, -0.048116, 1.051998}}},
+    {{{0.367322, 0.860646, -0.227968},
+      {0.280085, 0.672501, 0.047413},
+      {-0.011820, 0.042940, 0.968881}}},
+    {{{1.255528, -0.076749, -0.178779},
+      {-0.078411, 0.930809, 0.147602},
+      {0.004733, 0.691367, 0.303900}}},
 }};
 // Each row is divided by that of white.
-constexpr Matrix to_xyz = {{{0.4339, 0.3762, 0.1899}, {0.2126, 0.7152, 0.0722}, {0.0177, 0.1095, 0.8728}}};
+constexpr Matrix to_xyz = {{{0.4124 / 0.9505, 0.3576 / 0.9505, 0.1805 / 0.9505},
+                            {0.2126, 0.7152, 0.0722},
+                            {0.0193 / 1.089, 0.1192 / 1.089, 0.9505 / 1.089}}};
 
 Vector linear(const std::string& color) {
   Vector channels{};
@@ -43,7 +51,8 @@ Vector times(const Matrix& matrix, const Vector& vector) {
 
 Vector lab(const std::string& color, const Matrix& vision) {
   const auto [x, y, z] = times(to_xyz, times(vision, linear(color)));
-  return {116 * std::cbrt(y) - 16, 500 * (std::cbrt(x) - std::cbrt(y)), 200 * (std::cbrt(y) - std::cbrt(z))};
+  return {116 * std::cbrt(y) - 16, 500 * (std::cbrt(x) - std::cbrt(y)),
+          200 * (std::cbrt(y) - std::cbrt(z))};
 }
 
 double least_distance(const std::string& first, const std::string& second) {
@@ -99,7 +108,9 @@ TEST(Palette, NoShadeOfAContractPassesForTheHost) {
 }
 
 TEST(Palette, LabelsCanBeReadOnEveryColour) {
-  const auto luminance = [](const std::string& color) { return times(to_xyz, linear(color))[1] + 0.05; };
+  const auto luminance = [](const std::string& color) {
+    return times(to_xyz, linear(color))[1] + 0.05;
+  };
   for (const std::string& color : palette_for(tree_with(6)).colors)
     EXPECT_GE(luminance(color) / luminance("#11111b"), 4.5) << color;
 }

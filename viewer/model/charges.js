@@ -16,11 +16,17 @@ export function forEachCharge(profile, visit, wanted) {
   const { charges, nodes, cpuPerFuel } = profile.data;
   charges.node.forEach((node, row) => {
     if (wanted && !wanted[node]) return;
-    visit(node, { type: charges.type[row], count: charges.count[row], cpu: charges.cpu[row], memory: charges.memory[row] });
+    visit(node, {
+      type: charges.type[row],
+      count: charges.count[row],
+      cpu: charges.cpu[row],
+      memory: charges.memory[row],
+    });
   });
-  nodes.billed.forEach((fuel, node) => {
-    if (fuel > 0 && (!wanted || wanted[node])) visit(node, { type: WASM_INSN_EXEC, count: fuel, cpu: fuel * cpuPerFuel, memory: 0 });
-  });
+  for (let node = 0; node < profile.size; node++) {
+    const fuel = wanted && !wanted[node] ? 0 : nodes.billed[node];
+    if (fuel > 0) visit(node, { type: WASM_INSN_EXEC, count: fuel, cpu: fuel * cpuPerFuel, memory: 0 });
+  }
 }
 
 /**

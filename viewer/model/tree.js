@@ -63,6 +63,8 @@ export class Tree {
     this.boxes = [this.root];
     /** @type {(Box | null)[]} By node, where its own cost went: nowhere, outside the focus. */
     this.boxOf = [];
+    /** The same as ids, or -1, which are much quicker to scan. */
+    this.boxIds = new Int32Array(profile.size);
     this.merge(shape);
     this.depth = 0;
     for (let index = this.boxes.length - 1; index >= 0; index--) {
@@ -111,6 +113,7 @@ export class Tree {
       if (box && box.func === func && key !== 0 && !hidden.has(key)) box = enter(box, funcs[key], node);
       if (box) box.self += this.metric.values[node];
       this.boxOf.push(box);
+      this.boxIds[node] = box ? box.id : -1;
     }
   }
 
@@ -142,10 +145,9 @@ export class Tree {
    * @param {Box} box
    */
   nodesOf(box) {
-    return this.profile.nodesWhere((node) => {
-      const own = this.boxOf[node];
-      return own !== null && (own === box || own.call === box);
-    });
+    const marked = new Uint8Array(this.boxes.length);
+    for (const each of [box, ...box.children.filter((child) => child.call === box)]) marked[each.id] = 1;
+    return this.nodesIn(marked);
   }
 
   /**
@@ -154,9 +156,22 @@ export class Tree {
    */
   nodesWithin(boxes) {
     const marked = new Uint8Array(this.boxes.length);
-    for (const box of boxes) marked[box.id] = 1;
-    for (const box of this.boxes) if (box.parent && marked[box.parent.id]) marked[box.id] = 1;
-    return this.profile.nodesWhere((node) => marked[this.boxOf[node]?.id ?? -1] === 1);
+    const open = [...boxes];
+    for (let box = open.pop(); box; box = open.pop()) {
+      if (marked[box.id]) continue;
+      marked[box.id] = 1;
+      for (const child of box.children) open.push(child);
+    }
+    return this.nodesIn(marked);
+  }
+
+  /** @param {Uint8Array} marked By box. */
+  nodesIn(marked) {
+    const found = [];
+    for (let node = 0; node < this.boxIds.length; node++) {
+      if (this.boxIds[node] >= 0 && marked[this.boxIds[node]]) found.push(node);
+    }
+    return found;
   }
 
   /**

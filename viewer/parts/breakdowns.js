@@ -18,14 +18,24 @@ const FEW = 5;
  * @param {number} [whole]
  */
 function funcSection(session, title, values, whole = session.whole) {
-  const describe = (/** @type {Func} */ func) => ({ label: func.name, color: func.color, go: () => session.select(`function-${func.id}`) });
+  const { profile } = session;
+  /** @param {Func} func */
+  const describe = (func) => {
+    const isShared = profile.funcs.some(({ name, contract }) => name === func.name && contract !== func.contract);
+    const owner = isShared && func.contract ? `${profile.contractName(func.contract)} · ` : '';
+    return { label: owner + func.name, color: func.color, go: () => session.select(`function-${func.id}`) };
+  };
   return section(title, ...ranking(values, 8, whole, describe));
 }
 
 /** @param {Session} session */
 export function byGroup(session) {
   const { profile, metric, data, whole } = session;
-  const sums = sumsBy(metric.values.keys(), (node) => profile.funcOf(node).swatch, (node) => metric.values[node]);
+  const sums = sumsBy(
+    metric.values.keys(),
+    (node) => profile.funcOf(node).swatch,
+    (node) => metric.values[node],
+  );
   const describe = (/** @type {number} */ index) => {
     const { label, contract, color } = data.legend[index];
     return { label: contract ? `${label} contract` : label, color, go: () => session.select(`group-${index}`) };
@@ -39,7 +49,15 @@ export function byGroup(session) {
  */
 export function byFunction(session, nodes) {
   const { profile, metric } = session;
-  return funcSection(session, 'Costliest functions, by self', sumsBy(nodes, (node) => profile.funcOf(node), (node) => metric.values[node]));
+  return funcSection(
+    session,
+    'Costliest functions, by self',
+    sumsBy(
+      nodes,
+      (node) => profile.funcOf(node),
+      (node) => metric.values[node],
+    ),
+  );
 }
 
 /**
@@ -49,7 +67,11 @@ export function byFunction(session, nodes) {
  * @param {ArrayLike<number>} values
  */
 export function byLine(session, title, nodes, values) {
-  const sums = sumsBy(nodes, (node) => session.lines.lineOf[node], (node) => values[node]);
+  const sums = sumsBy(
+    nodes,
+    (node) => session.lines.lineOf[node],
+    (node) => values[node],
+  );
   const entries = ranking(sums, FEW, session.whole, (line) => ({
     label: pathEnd(lineLabel(line)),
     detail: line.file.text?.[line.number - 1]?.trim(),
@@ -66,7 +88,10 @@ export function byCostType(session, nodes) {
   const { profile, data } = session;
   const unit = chargedIn(session.metric);
   const values = typeCosts(profile, nodes).map((cost) => /** @type {[number, number]} */ ([cost.type, cost[unit]]));
-  const entries = ranking(values, FEW, data.report.cost[unit], (type) => ({ label: data.costTypes[type], go: () => session.select(`type-${type}`) }));
+  const entries = ranking(values, FEW, data.report.cost[unit], (type) => ({
+    label: data.costTypes[type],
+    go: () => session.select(`type-${type}`),
+  }));
   return section(`Its own ${unit === 'cpu' ? 'CPU' : 'memory'}, by cost type`, ...entries);
 }
 
@@ -107,8 +132,21 @@ export function costliestPath(session, node) {
   const steps = profile.costliestPath(node, metric).map((step) => {
     const { name, color } = profile.funcOf(step);
     const line = profile.lineOf(step) || profile.lineOf(profile.nodes.charged[parent[step]]);
-    return entryButton({ label: name, detail: pathEnd(line), color, value: totals[step], go: () => session.showFlamegraph(`frame-${step}`) }, totals[node]);
+    return entryButton(
+      {
+        label: name,
+        detail: pathEnd(line),
+        color,
+        value: totals[step],
+        go: () => session.showFlamegraph(`frame-${step}`),
+      },
+      totals[node],
+    );
   });
   const basis = calls[node] > 1 ? `the ${counted(calls[node], 'call')} made from here, together` : 'this call';
-  return section('Costliest code path', html('p', { class: 'more' }, `Shares of the ${metric.label} of ${basis}.`), html('div', { class: 'path' }, ...steps));
+  return section(
+    'Costliest code path',
+    html('p', { class: 'more' }, `Shares of the ${metric.label} of ${basis}.`),
+    html('div', { class: 'path' }, ...steps),
+  );
 }

@@ -10,7 +10,15 @@ import { suspicionTag } from '../views/calls.js';
 import { meaningOf } from '../views/cost_types.js';
 import { change, feeOf, hostCallsOn } from '../views/storage.js';
 import { hasCode } from '../views/tabs.js';
-import { byCostType, byFunction, byGroup, byLine, callersAndCallees, chargedWith, costliestPath } from './breakdowns.js';
+import {
+  byCostType,
+  byFunction,
+  byGroup,
+  byLine,
+  callersAndCallees,
+  chargedWith,
+  costliestPath,
+} from './breakdowns.js';
 import { facts, section, withShare } from './sections.js';
 
 /** @import { Selected } from '../model/selection.js' */
@@ -26,8 +34,11 @@ import { facts, section, withShare } from './sections.js';
 function costFacts(session, nodes, own, within) {
   const { profile, metric, whole, data } = session;
   /** @param {Metric} each */
-  const total = (each) => withShare(within ? sumOver(within, each.values) : profile.totalOf(nodes, each), profile.whole(each));
-  const others = [profile.metric('cpu'), profile.metric('memory')].filter((each) => each !== metric && profile.whole(each) > 0);
+  const total = (each) =>
+    withShare(within ? sumOver(within, each.values) : profile.totalOf(nodes, each), profile.whole(each));
+  const others = [profile.metric('cpu'), profile.metric('memory')].filter(
+    (each) => each !== metric && profile.whole(each) > 0,
+  );
   const skipped = (sumOver(own, profile.nodes.billed) - sumOver(own, profile.nodes.executed)) * data.cpuPerFuel;
   return /** @type {[string, Child][]} */ ([
     [capitalized(metric.label), total(metric)],
@@ -39,7 +50,10 @@ function costFacts(session, nodes, own, within) {
 
 /** @param {number} count */
 function callCount(count) {
-  return /** @type {[string, Child]} */ (['Calls', count > 0 && html('span', {}, grouped(count), html('span', { class: 'share' }))]);
+  return /** @type {[string, Child]} */ ([
+    'Calls',
+    count > 0 && html('span', {}, grouped(count), html('span', { class: 'share' })),
+  ]);
 }
 
 /** @param {Child[]} children */
@@ -65,7 +79,10 @@ const bodies = {
     // In a reshaped tree a function owns the cost of what was hidden beneath it.
     const own = profile.nodesWhere((node) => tree.boxOf[node]?.func === func || tree.boxOf[node]?.call.func === func);
     return [
-      facts([...costFacts(session, nodes, own, tree.nodesWithin(tree.boxes.filter((box) => box.func === func))), callCount(sumOver(nodes, profile.nodes.calls))]),
+      facts([
+        ...costFacts(session, nodes, own, tree.nodesWithin(tree.boxes.filter((box) => box.func === func))),
+        callCount(sumOver(nodes, profile.nodes.calls)),
+      ]),
       ...callersAndCallees(session, func),
       byLine(session, 'Lines', profile.outermost(nodes), profile.totals(metric)),
       byCostType(session, own),
@@ -104,7 +121,11 @@ const bodies = {
     const { count = 0, cpu = 0, memory = 0 } = typeCosts(session.profile).find(({ type }) => type === id) || {};
     return [
       prose(meaningOf(title)),
-      facts([['CPU instructions', withShare(cpu, cost.cpu)], ['Bytes of memory', withShare(memory, cost.memory)], ['Count', callCount(count)[1]]]),
+      facts([
+        ['CPU instructions', withShare(cpu, cost.cpu)],
+        ['Bytes of memory', withShare(memory, cost.memory)],
+        ['Count', callCount(count)[1]],
+      ]),
       chargedWith(session, id),
     ];
   },
@@ -124,7 +145,10 @@ const bodies = {
       use.contract && html('p', { class: 'code' }, use.contract),
       !use.used && prose('It is in the footprint, and the call never used it.'),
       facts([
-        [`${capitalized(metric.label)} in host calls`, nodes.length > 0 && withShare(profile.totalOf(nodes, metric), session.whole)],
+        [
+          `${capitalized(metric.label)} in host calls`,
+          nodes.length > 0 && withShare(profile.totalOf(nodes, metric), session.whole),
+        ],
         ['CPU to decode it', use.decode_cpu > 0 && withShare(use.decode_cpu, data.report.cost.cpu)],
       ]),
       facts([
@@ -132,7 +156,10 @@ const bodies = {
         ['Reads', use.reads !== null && grouped(use.reads)],
         ['Writes', use.writes !== null && grouped(use.writes)],
         ['Bytes', change(data.report, use.size_before, use.size_after)],
-        ['Lives until ledger', change(data.report, use.live_until_before, use.live_until_after ?? use.live_until_before)],
+        [
+          'Lives until ledger',
+          change(data.report, use.live_until_before, use.live_until_after ?? use.live_until_before),
+        ],
         ['Fee, in stroops', grouped(feeOf(use))],
         ['of which rent', use.rent > 0 && grouped(use.rent)],
       ]),
@@ -143,8 +170,16 @@ const bodies = {
   advice(session, { id, nodes }) {
     const { profile, metric, data, state } = session;
     const advice = (data.report.advice || [])[id];
-    const words = [prose(html('b', {}, capitalized(stakeOf(advice)))), prose(advice.finding), prose(html('b', {}, 'Change: '), advice.change)];
-    return [...(state.view === 'advice' ? [] : words), byLine(session, 'Lines', profile.outermost(nodes), profile.totals(metric)), byFunction(session, nodes)];
+    const words = [
+      prose(html('b', {}, capitalized(stakeOf(advice)))),
+      prose(advice.finding),
+      prose(html('b', {}, 'Change: '), advice.change),
+    ];
+    return [
+      ...(state.view === 'advice' ? [] : words),
+      byLine(session, 'Lines', profile.outermost(nodes), profile.totals(metric)),
+      byFunction(session, nodes),
+    ];
   },
 };
 
@@ -155,7 +190,9 @@ const bodies = {
 function heading(session, { title, func, nodes }) {
   const { state, profile } = session;
   /** @param {number} node */
-  const isInCode = (node) => profile.nodes.charged[node] !== 0 || [node, profile.nodes.parent[node]].some((it) => profile.funcOf(it).kind === 'wasm');
+  const isInCode = (node) =>
+    profile.nodes.charged[node] !== 0 ||
+    [node, profile.nodes.parent[node]].some((it) => profile.funcOf(it).kind === 'wasm');
   const showsCode = hasCode(session.data) && (Boolean(func?.wasm) || nodes.some(isInCode));
   const reshapes = func && func.id !== 0 && func.id !== state.focus;
   return [
@@ -168,10 +205,16 @@ function heading(session, { title, func, nodes }) {
       html(
         'div',
         { class: 'actions' },
-        button({ id: 'to-flamegraph', title: 'Open the flamegraph here (g)' }, () => session.showFlamegraph(), 'Flamegraph'),
+        button(
+          { id: 'to-flamegraph', title: 'Open the flamegraph here (g)' },
+          () => session.showFlamegraph(),
+          'Flamegraph',
+        ),
         showsCode && button({ id: 'to-source', title: 'Open its code (s)' }, () => session.showSource(), 'Source'),
-        reshapes && button({ id: 'focus', title: 'Keep only what this function does (f)' }, () => session.focusOn(func), 'Focus'),
-        reshapes && button({ id: 'hide', title: 'Give its own cost to its callers (h)' }, () => session.hide(func), 'Hide'),
+        reshapes &&
+          button({ id: 'focus', title: 'Keep only what this function does (f)' }, () => session.focusOn(func), 'Focus'),
+        reshapes &&
+          button({ id: 'hide', title: 'Give its own cost to its callers (h)' }, () => session.hide(func), 'Hide'),
       ),
   ];
 }
@@ -181,7 +224,12 @@ function overview(session) {
   const { metric, whole } = session;
   const all = [...metric.values.keys()];
   // Where most code has no lines, the costliest of the few that do would mislead.
-  const hasLines = sumOver(all.filter((node) => session.profile.nodes.charged[node] !== 0), metric.values) > whole / 3;
+  const hasLines =
+    sumOver(
+      all.filter((node) => session.profile.nodes.charged[node] !== 0),
+      metric.values,
+    ) >
+    whole / 3;
   return [
     html('h2', {}, `${grouped(whole)} ${metric.label}`),
     byGroup(session),
@@ -202,7 +250,12 @@ export class Details {
     const { session } = this;
     const { selected, metric, state } = session;
     session.cached('details', [selected, metric, state.view === 'advice'], () => {
-      setChildren(this.element, ...(selected ? [...heading(session, selected), ...bodies[selected.kind](session, selected)] : overview(session)));
+      setChildren(
+        this.element,
+        ...(selected
+          ? [...heading(session, selected), ...bodies[selected.kind](session, selected)]
+          : overview(session)),
+      );
       this.element.scrollTop = 0;
       setChildren(this.spoken, selected?.box && `${selected.title}, ${grouped(selected.box.total)} ${metric.label}`);
     });

@@ -36,7 +36,13 @@ function flamegraphImage(session) {
     svg('style', {}, STYLE),
     svg('rect', { class: 'page', width: '100%', height: '100%' }),
     svg('text', { class: 'title', x: MARGIN, y: 26 }, clipped(report.call, 110)),
-    svg('text', { x: MARGIN, y: 45 }, [`${grouped(whole)} ${metric.label}`, report.status, report.fidelity, report.transaction || data.where].join(' · ')),
+    svg(
+      'text',
+      { x: MARGIN, y: 45 },
+      [`${grouped(whole)} ${metric.label}`, report.status, report.fidelity, report.transaction || data.where].join(
+        ' · ',
+      ),
+    ),
     svg('g', { transform: `translate(${MARGIN} ${HEADER_HEIGHT})` }, drawing),
   );
   return new XMLSerializer().serializeToString(image);
@@ -56,7 +62,8 @@ function save(session, suffix, contents) {
 
 /** @param {Session} session */
 export function exportButtons(session) {
-  const saveImage = () => save(session, '.flamegraph.svg', new Blob([flamegraphImage(session)], { type: 'image/svg+xml' }));
+  const saveImage = () =>
+    save(session, '.flamegraph.svg', new Blob([flamegraphImage(session)], { type: 'image/svg+xml' }));
   const savePprof = () => {
     const bytes = Uint8Array.from(atob(session.data.pprof), (letter) => letter.charCodeAt(0));
     save(session, '.pb.gz', new Blob([bytes], { type: 'application/gzip' }));

@@ -23,7 +23,11 @@ function card(title, figure, ...details) {
  * @param {keyof Figures} name
  */
 function budgetCard(title, report, name) {
-  const limit = report.limits?.find((it) => it.name === name) || { used: report.cost[name], declared: null, allowed: null };
+  const limit = report.limits?.find((it) => it.name === name) || {
+    used: report.cost[name],
+    declared: null,
+    allowed: null,
+  };
   const bound = boundOf(limit);
   if (!bound) return card(title, grouped(limit.used));
   const needed = limit.used > bound.value && report.needed && !report.needed.more_than && report.needed;
@@ -31,7 +35,11 @@ function budgetCard(title, report, name) {
     title,
     html('span', { class: classes({ bad: limit.used > bound.value }) }, grouped(limit.used)),
     meter(limit.used, bound.value),
-    html('p', {}, `${percent(limit.used, bound.value)} of ${name === 'memory' ? bytes(bound.value) : brief(bound.value)} ${bound.word}`),
+    html(
+      'p',
+      {},
+      `${percent(limit.used, bound.value)} of ${name === 'memory' ? bytes(bound.value) : brief(bound.value)} ${bound.word}`,
+    ),
     needed && html('p', {}, `It needs ${grouped(needed[name])}`),
   );
 }
@@ -39,7 +47,12 @@ function budgetCard(title, report, name) {
 /** @param {Fee} fee */
 function feeCard(fee) {
   const rent = fee.rent > 0 && html('p', {}, `${percent(fee.rent, fee.total)} of it is rent`);
-  return card(`Resource fee, ${fee.basis}`, html('span', {}, grouped(fee.total), html('small', {}, ' stroops')), html('p', {}, xlm(fee.total / STROOPS_IN_XLM)), rent);
+  return card(
+    `Resource fee, ${fee.basis}`,
+    html('span', {}, grouped(fee.total), html('small', {}, ' stroops')),
+    html('p', {}, xlm(fee.total / STROOPS_IN_XLM)),
+    rent,
+  );
 }
 
 /** @param {Limit[]} limits */
@@ -50,7 +63,13 @@ function otherLimitsCard(limits) {
     const title = `${capitalized(label)}: ${grouped(used)}${bound ? ` of ${grouped(bound.value)} ${bound.word}` : ''}`;
     const over = bound !== null && used > bound.value;
     const share = bound && bound.value > 0 ? percent(used, bound.value) : grouped(used);
-    return html('li', { title, class: classes({ bad: over }) }, html('span', {}, capitalized(label)), meter(used, bound ? bound.value : Infinity), html('b', {}, share));
+    return html(
+      'li',
+      { title, class: classes({ bad: over }) },
+      html('span', {}, capitalized(label)),
+      meter(used, bound ? bound.value : Infinity),
+      html('b', {}, share),
+    );
   });
   return html('ul', { class: 'card limits', 'aria-label': 'The other limits' }, ...rows);
 }
@@ -61,7 +80,8 @@ function failureBanner(session) {
   const sentences = report.post_mortem || [];
   if (report.status === 'success' && sentences.length === 0) return null;
   const line = failure && session.lines.lineOf[failure.node];
-  const place = failure && ` in ${session.profile.funcOf(failure.node).name}${line ? `, at ${line.file.path}:${line.number}` : ''}`;
+  const place =
+    failure && ` in ${session.profile.funcOf(failure.node).name}${line ? `, at ${line.file.path}:${line.number}` : ''}`;
   const summary = failure ? `${capitalized(failure.reason)}${place}.` : report.result;
   return html(
     'div',
@@ -83,8 +103,19 @@ function adviceBanner(session) {
   return html(
     'div',
     { id: 'top-advice', class: 'banner' },
-    html('p', {}, html('span', { class: 'quiet' }, 'Top advice: '), html('b', {}, capitalized(top.title)), top.line && html('code', {}, ` ${top.line}`), stake && html('span', { class: 'quiet' }, ` · ${stake}`)),
-    button({ class: 'link' }, () => session.update({ view: 'advice', select: 'advice-0', code: '' }), advice.length > 1 ? `See all ${advice.length}` : 'What to change'),
+    html(
+      'p',
+      {},
+      html('span', { class: 'quiet' }, 'Top advice: '),
+      html('b', {}, capitalized(top.title)),
+      top.line && html('code', {}, ` ${top.line}`),
+      stake && html('span', { class: 'quiet' }, `\u00a0· ${stake}`),
+    ),
+    button(
+      { class: 'link' },
+      () => session.update({ view: 'advice', select: 'advice-0', code: '' }),
+      advice.length > 1 ? `See all ${advice.length}` : 'What to change',
+    ),
   );
 }
 
@@ -112,10 +143,20 @@ export function header(session, actions) {
   const { report } = data;
   const others = (report.limits || []).filter(({ name }) => name !== 'cpu' && name !== 'memory');
   const succeeded = report.status === 'success';
-  const outcome = html('span', { class: succeeded ? 'good' : 'bad' }, `${succeeded ? '✓' : '✕'} ${capitalized(report.status.replace('_', ' '))}`);
+  const outcome = html(
+    'span',
+    { class: succeeded ? 'good' : 'bad' },
+    `${succeeded ? '✓' : '✕'} ${capitalized(report.status.replace('_', ' '))}`,
+  );
   const tones = /** @type {const} */ ({ exact: 'good', unchecked: 'plain', differs: 'bad', incomplete: 'bad' });
   const paths = data.sources.map(({ file }) => file);
-  const source = paths.length > 0 && html('span', { id: 'holds-source', title: paths.join('\n') }, tag(`Holds source: ${counted(paths.length, 'file')}`, 'warn'));
+  const source =
+    paths.length > 0 &&
+    html(
+      'span',
+      { id: 'holds-source', title: paths.join('\n') },
+      tag(`Holds source: ${counted(paths.length, 'file')}`, 'warn'),
+    );
   return html(
     'header',
     {},
@@ -123,14 +164,24 @@ export function header(session, actions) {
     html(
       'p',
       { class: 'where' },
-      html('span', { id: 'fidelity' }, tag(`Fidelity: ${report.fidelity}`, tones[report.fidelity]), report.fidelity !== 'differs' && `${capitalized(data.fidelityReason)}.`),
+      html(
+        'span',
+        { id: 'fidelity' },
+        tag(`Fidelity: ${report.fidelity}`, tones[report.fidelity]),
+        report.fidelity !== 'differs' && `${capitalized(data.fidelityReason)}.`,
+      ),
       html('span', {}, capitalized(data.where)),
       report.transaction && html('code', {}, report.transaction),
     ),
     html(
       'div',
       { class: classes({ cards: true, full: others.length > 0 }) },
-      card('Outcome', outcome, report.result && html('p', { class: 'result', title: report.result }, `${succeeded ? 'Returned ' : ''}${report.result}`)),
+      card(
+        'Outcome',
+        outcome,
+        report.result &&
+          html('p', { class: 'result', title: report.result }, `${succeeded ? 'Returned ' : ''}${report.result}`),
+      ),
       budgetCard('CPU instructions', report, 'cpu'),
       budgetCard('Memory, in bytes', report, 'memory'),
       report.fee && feeCard(report.fee),

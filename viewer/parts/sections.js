@@ -41,7 +41,12 @@ export function withShare(value, whole) {
  * @param {number} whole
  */
 export function entryButton({ label, value, detail, color, go }, whole) {
-  const line = html('span', { class: 'line' }, html('span', { class: 'label' }, color && swatch(color), label), withShare(value, whole));
+  const line = html(
+    'span',
+    { class: 'line' },
+    html('span', { class: 'label' }, color && swatch(color), label),
+    withShare(value, whole),
+  );
   return button({ class: 'entry', title: label }, go, line, detail && html('small', {}, detail), meter(value, whole));
 }
 

@@ -30,7 +30,13 @@ export class Help {
       html('dd', {}, meaning),
     ]);
     const close = button({ class: 'close', 'aria-label': 'Close' }, () => this.toggle(), '×');
-    this.element = html('div', { id: 'help', role: 'dialog', 'aria-label': 'Keys', hidden: '' }, close, html('h2', {}, 'Keys'), html('dl', {}, ...rows));
+    this.element = html(
+      'div',
+      { id: 'help', role: 'dialog', 'aria-label': 'Keys', hidden: '' },
+      close,
+      html('h2', {}, 'Keys'),
+      html('dl', {}, ...rows),
+    );
     this.button = button({ class: 'keys', title: 'Keyboard shortcuts (?)' }, () => this.toggle(), 'Keys');
   }
 

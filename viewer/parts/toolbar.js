@@ -22,22 +22,41 @@ export class Toolbar {
 
     const advice = session.data.report.advice?.length;
     this.buttons = tabs.map(({ name, label }, index) => {
-      const count = name === 'advice' && Boolean(advice) && html('span', { class: 'count', 'aria-hidden': 'true' }, String(advice));
-      return button({ id: `tab-${name}`, role: 'tab', title: `Key ${index + 1}` }, () => session.open(name), label, count);
+      const count =
+        name === 'advice' && Boolean(advice) && html('span', { class: 'count', 'aria-hidden': 'true' }, String(advice));
+      return button(
+        { id: `tab-${name}`, role: 'tab', title: `Key ${index + 1}` },
+        () => session.open(name),
+        label,
+        count,
+      );
     });
     const tabList = html('nav', { role: 'tablist' }, ...this.buttons);
-    tabList.addEventListener('keydown', (event) => dispatchKey(event, { ArrowLeft: () => this.turn(-1), ArrowRight: () => this.turn(1) }));
+    tabList.addEventListener('keydown', (event) =>
+      dispatchKey(event, { ArrowLeft: () => this.turn(-1), ArrowRight: () => this.turn(1) }),
+    );
 
-    const options = session.data.metrics.map(({ name, label }) => html('option', { value: name, title: label }, name === 'cpu' ? 'CPU' : capitalized(name.replace('-', ' '))));
+    const options = session.data.metrics.map(({ name, label }) =>
+      html('option', { value: name, title: label }, name === 'cpu' ? 'CPU' : capitalized(name.replace('-', ' '))),
+    );
     this.metric = html('select', { id: 'metric', 'aria-label': 'Metric', title: 'Metric (m)' }, ...options);
     this.metric.addEventListener('change', () => session.update({ metric: this.metric.value }));
 
-    this.search = html('input', { id: 'search', type: 'text', placeholder: 'Search', 'aria-label': 'Search', autocomplete: 'off', spellcheck: 'false' });
+    this.search = html('input', {
+      id: 'search',
+      type: 'text',
+      placeholder: 'Search',
+      'aria-label': 'Search',
+      autocomplete: 'off',
+      spellcheck: 'false',
+    });
     this.search.addEventListener('input', () => {
       session.update({ search: this.search.value });
       this.matches?.peek?.();
     });
-    this.search.addEventListener('keydown', (event) => dispatchKey(event, { Enter: () => this.stepBy(event.shiftKey ? -1 : 1), Escape: leave }));
+    this.search.addEventListener('keydown', (event) =>
+      dispatchKey(event, { Enter: () => this.stepBy(event.shiftKey ? -1 : 1), Escape: leave }),
+    );
     const clear = button({ id: 'clear' }, () => session.update({ search: '' }), 'Clear');
 
     this.status = html('output', { id: 'status' });
@@ -48,7 +67,12 @@ export class Toolbar {
       button({ id: 'previous', title: 'Shift+Enter, or N' }, () => this.stepBy(-1), 'Previous'),
       button({ id: 'next', title: 'Enter, or n' }, () => this.stepBy(1), 'Next'),
     );
-    this.element = html('div', { class: 'toolbar' }, tabList, html('div', { class: 'tools' }, this.metric, this.search, clear));
+    this.element = html(
+      'div',
+      { class: 'toolbar' },
+      tabList,
+      html('div', { class: 'tools' }, this.metric, this.search, clear),
+    );
   }
 
   /** @param {number} direction */
@@ -91,7 +115,9 @@ export class Toolbar {
     if (!matches) return setChildren(this.status);
     const { count, value, metric } = matches;
     const place = this.step.index < 0 ? '' : `${grouped(this.step.index + 1)} of `;
-    const cost = value ? `: ${grouped(value)} ${metric.label}, ${percent(value, profile.whole(metric))} of the total` : '';
+    const cost = value
+      ? `: ${grouped(value)} ${metric.label}, ${percent(value, profile.whole(metric))} of the total`
+      : '';
     return setChildren(this.status, html('b', {}, `${place}${counted(count, 'match', 'matches')}`), cost);
   }
 }

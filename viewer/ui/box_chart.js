@@ -48,7 +48,10 @@ export function drawBoxes(boxes, grid, titleOf) {
     const shown = width > 6 ? width - 1 : Math.max(width - 0.4, 0.7);
     if (boxes.length > MOST_ELEMENTS && width < NARROWEST_LABEL && look !== 'selected') {
       const style = `${fill}|${look}`;
-      outlines.set(style, `${outlines.get(style) || ''}M${x.toFixed(1)} ${y}h${shown.toFixed(1)}v${height}H${x.toFixed(1)}z`);
+      outlines.set(
+        style,
+        `${outlines.get(style) || ''}M${x.toFixed(1)} ${y}h${shown.toFixed(1)}v${height}H${x.toFixed(1)}z`,
+      );
       continue;
     }
     const letters = Math.floor((width - 8) / LETTER_WIDTH);
@@ -123,10 +126,15 @@ export class BoxChart {
    */
   draw(rows, upward, layOut) {
     const { element } = this;
-    const fromRoot = this.grid.upward ? element.scrollHeight - element.clientHeight - element.scrollTop : element.scrollTop;
+    const fromRoot = this.grid.upward
+      ? element.scrollHeight - element.clientHeight - element.scrollTop
+      : element.scrollTop;
     const keepsPlace = upward === this.grid.upward;
     const view = /** @type {HTMLElement} */ (element.parentElement);
-    const room = [...view.children].reduce((left, other) => left - (other === element ? 0 : other.clientHeight), view.clientHeight);
+    const room = [...view.children].reduce(
+      (left, other) => left - (other === element ? 0 : other.clientHeight),
+      view.clientHeight,
+    );
     const tallest = view.clientWidth > 700 ? 40 : 30;
     const rowHeight = Math.max(19, Math.min(tallest, Math.floor(room / rows)));
     this.drawing.setAttribute('height', String(rows * rowHeight));
@@ -145,7 +153,10 @@ export class BoxChart {
     const { element, grid } = this;
     const top = topOf(grid, box.row);
     const margin = Math.min(3 * grid.rowHeight, element.clientHeight / 3);
-    element.scrollTop = Math.min(top - margin, Math.max(element.scrollTop, top + grid.rowHeight + margin - element.clientHeight));
+    element.scrollTop = Math.min(
+      top - margin,
+      Math.max(element.scrollTop, top + grid.rowHeight + margin - element.clientHeight),
+    );
   }
 
   /** @param {MouseEvent} pointer */
@@ -165,7 +176,12 @@ export class BoxChart {
     this.element.classList.toggle('pointing', Boolean(box));
     this.outline.remove();
     if (box) {
-      const place = { x: box.x, y: topOf(this.grid, box.row), width: Math.max(box.width - 1, 1), height: this.grid.rowHeight - 1 };
+      const place = {
+        x: box.x,
+        y: topOf(this.grid, box.row),
+        width: Math.max(box.width - 1, 1),
+        height: this.grid.rowHeight - 1,
+      };
       for (const [name, value] of Object.entries(place)) this.outline.setAttribute(name, String(value));
       this.drawing.append(this.outline);
     }
@@ -174,7 +190,11 @@ export class BoxChart {
 
   current() {
     const selected = this.boxes.filter(({ look }) => look === 'selected');
-    return selected.find(({ item }) => item === this.cursor) || selected[0] || this.boxes.find(({ item }) => item === this.cursor);
+    return (
+      selected.find(({ item }) => item === this.cursor) ||
+      selected[0] ||
+      this.boxes.find(({ item }) => item === this.cursor)
+    );
   }
 
   /** @param {Placed<T> | undefined} box */

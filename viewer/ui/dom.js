@@ -52,7 +52,9 @@ export function setChildren(node, ...children) {
  * @param {Record<string, unknown>} conditions
  */
 export function classes(conditions) {
-  return Object.keys(conditions).filter((name) => conditions[name]).join(' ');
+  return Object.keys(conditions)
+    .filter((name) => conditions[name])
+    .join(' ');
 }
 
 /**

@@ -4,7 +4,10 @@ import { html } from './dom.js';
 const KEYWORDS =
   'as break const continue crate dyn else enum false fn for if impl in let loop match mod move mut pub ref return self Self static struct trait true type unsafe use where while';
 
-const TOKEN = new RegExp(`(//.*|#!?\\[.*\\])|("(?:\\\\.|[^"\\\\])*"|\\b\\d\\w*)|\\b(?:${KEYWORDS.replace(/ /g, '|')})\\b`, 'g');
+const TOKEN = new RegExp(
+  `(//.*|#!?\\[.*\\])|("(?:\\\\.|[^"\\\\])*"|\\b\\d\\w*)|\\b(?:${KEYWORDS.replace(/ /g, '|')})\\b`,
+  'g',
+);
 
 /** @param {string} line */
 export function highlighted(line) {

@@ -10,6 +10,7 @@ import { button, dispatchKey, html, setChildren } from './dom.js';
  * @property {Child} [heading] In place of the name.
  * @property {string} width A grid track.
  * @property {string | null} [narrow] Its width in a narrow table, or null to be left out of one.
+ * @property {boolean} [spare] It is left out unless the table is wide.
  * @property {string} [style] Its cells' class.
  * @property {string} [hint]
  * @property {(row: T) => Child} cell
@@ -35,6 +36,7 @@ import { button, dispatchKey, html, setChildren } from './dom.js';
  */
 
 const NARROW = 720;
+const WIDE = 1020;
 const SPARE_ROWS = 10;
 
 /**
@@ -48,7 +50,9 @@ export function sorted(rows, columns, sort) {
   if (!sortBy) return rows;
   const sign = sort.startsWith('-') ? -1 : 1;
   const keyed = rows.map((row) => ({ row, key: sortBy(row) }));
-  keyed.sort(({ key: a }, { key: b }) => sign * (typeof a === 'number' ? Number(b) - a : Number(a > b) - Number(a < b)));
+  keyed.sort(
+    ({ key: a }, { key: b }) => sign * (typeof a === 'number' ? Number(b) - a : Number(a > b) - Number(a < b)),
+  );
   return keyed.map(({ row }) => row);
 }
 
@@ -66,7 +70,12 @@ export class Table {
     this.events = events;
     this.head = html('div', { class: 'head', role: 'row' });
     this.body = html('div', { class: 'body', role: 'rowgroup' });
-    this.element = html('div', { id, class: 'table', tabindex: 0, role: 'grid', 'aria-label': label }, this.head, this.body);
+    this.element = html(
+      'div',
+      { id, class: 'table', tabindex: 0, role: 'grid', 'aria-label': label },
+      this.head,
+      this.body,
+    );
     this.element.style.setProperty('--row', `${rowHeight}px`);
     /** @type {Contents<T>} */
     this.contents = { columns: [], rows: [], look: () => '', current: -1 };
@@ -98,12 +107,17 @@ export class Table {
   /** @param {Contents<T>} contents */
   draw(contents) {
     const narrow = this.element.clientWidth < NARROW;
-    const columns = contents.columns.filter((column) => !narrow || column.narrow !== null);
+    const columns = contents.columns.filter(
+      (column) => !(narrow && column.narrow === null) && !(column.spare && this.element.clientWidth < WIDE),
+    );
     this.element.classList.toggle('narrow', narrow);
     const isNew = contents.rows !== this.contents.rows;
     const moved = isNew || contents.current !== this.contents.current;
     this.contents = { ...contents, columns };
-    this.element.style.setProperty('--columns', columns.map((column) => (narrow && column.narrow) || column.width).join(' '));
+    this.element.style.setProperty(
+      '--columns',
+      columns.map((column) => (narrow && column.narrow) || column.width).join(' '),
+    );
     this.element.setAttribute('aria-rowcount', String(contents.rows.length + 1));
     this.body.style.height = `${contents.rows.length * this.rowHeight}px`;
     const focused = [...this.head.children].findIndex((cell) => cell.contains(document.activeElement));
@@ -136,7 +150,11 @@ export class Table {
     this.body.style.paddingTop = `${first * this.rowHeight}px`;
     const elements = rows.slice(first, first + count).map((row, offset) => {
       const index = first + offset;
-      const place = { id: `${this.id}-${index}`, 'aria-rowindex': index + 2, 'aria-selected': String(index === this.cursor) };
+      const place = {
+        id: `${this.id}-${index}`,
+        'aria-rowindex': index + 2,
+        'aria-selected': String(index === this.cursor),
+      };
       const cells = columns.map(({ style, cell }) => html('div', { role: 'gridcell', class: style }, cell(row)));
       return html('div', { ...place, role: 'row', class: `row ${look(row)}` }, ...cells);
     });

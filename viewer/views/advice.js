@@ -11,7 +11,11 @@ export const NO_ADVICE = 'Nothing that soroprof knows how to find is worth chang
  * @param {Advice} advice
  */
 export function stakeOf({ cpu, stroops, xlm_per_day: daily, at_most: isBound }) {
-  const parts = [cpu && `${grouped(cpu)} CPU instructions`, stroops && counted(stroops, 'stroop'), daily && `${xlm(daily)} a day`].filter(Boolean);
+  const parts = [
+    cpu && `${grouped(cpu)} CPU instructions`,
+    stroops && counted(stroops, 'stroop'),
+    daily && `${xlm(daily)} a day`,
+  ].filter(Boolean);
   return parts.length === 0 ? '' : `${isBound ? 'at most ' : ''}${parts.join(' · ')}`;
 }
 
@@ -67,19 +71,31 @@ export class AdviceView {
       advice.nodes.length > 0 && button({}, () => session.showFlamegraph(name), 'Show its frames'),
       advice.line && button({ class: 'code' }, () => session.showSource(name), advice.line),
     );
-    card.addEventListener('click', ({ target }) => target instanceof HTMLButtonElement || getSelection()?.toString() || session.select(name));
+    card.addEventListener(
+      'click',
+      ({ target }) => target instanceof HTMLButtonElement || getSelection()?.toString() || session.select(name),
+    );
     return card;
   }
 
   draw() {
     const cards = this.advice.map((advice, index) => this.card(advice, index));
-    const none = html('div', { class: 'empty' }, html('h2', {}, NO_ADVICE), html('p', {}, 'None of it reaches 1% of the CPU or of the fee.'));
+    const [verdict, reason] =
+      this.session.data.report.status === 'success'
+        ? [NO_ADVICE, 'None of it reaches 1% of the CPU or of the fee.']
+        : ['No waste was found in the part that ran.', 'The header says why the call failed.'];
+    const none = html('div', { class: 'empty' }, html('h2', {}, verdict), html('p', {}, reason));
     setChildren(this.element, ...(cards.length > 0 ? cards : [none]));
   }
 
   /** Pieces of advice can be about the same cost, so their stakes have no sum. */
   matches() {
     const found = indicesWhere(this.advice, (advice) => this.finds(advice));
-    return { count: found.length, value: null, metric: this.session.metric, goTo: (/** @type {number} */ index) => this.goTo(found[index]) };
+    return {
+      count: found.length,
+      value: null,
+      metric: this.session.metric,
+      goTo: (/** @type {number} */ index) => this.goTo(found[index]),
+    };
   }
 }

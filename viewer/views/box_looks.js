@@ -31,7 +31,8 @@ export function boxLooks(session, byFunc) {
   const scattered = selected !== null && SCATTERED.includes(selected.kind);
   return (box) => {
     const match = findsFunc(box.func);
-    if (chosen.has(byFunc ? box.func : box)) return { match, look: selected?.kind === 'type' || selected?.kind === 'group' ? '' : 'selected' };
+    if (chosen.has(byFunc ? box.func : box))
+      return { match, look: selected?.kind === 'type' || selected?.kind === 'group' ? '' : 'selected' };
     const isKeyOfChosen = scattered && !byFunc && chosen.has(box.call);
     return { match, look: !match && !isKeyOfChosen && (scattered || query !== '') ? 'dimmed' : '' };
   };
@@ -44,7 +45,14 @@ export function boxLooks(session, byFunc) {
  */
 export function kindOf(session, func) {
   /** @type {Record<string, string>} */
-  const kinds = { phase: 'host’s own work', contract: 'contract call', wasm: 'Wasm function', inlined: 'inlined function', host: 'host call', key: 'storage key' };
+  const kinds = {
+    phase: 'host’s own work',
+    contract: 'contract call',
+    wasm: 'Wasm function',
+    inlined: 'inlined function',
+    host: 'host call',
+    key: 'storage key',
+  };
   const group = session.data.legend[func.swatch];
   return `${func.library ? 'library, ' : ''}${kinds[func.kind]}${func.id === 0 || func.kind === 'contract' ? '' : ` · ${group.label}`}`;
 }

@@ -16,7 +16,9 @@ const DEEPEST_INDENT = 12;
 function callsOf(spans) {
   /** @type {Call[]} */
   const calls = [];
-  spans.forEach((span, id) => calls.push({ id, span, depth: span.parent < 0 ? 0 : calls[span.parent].depth + 1, last: id }));
+  spans.forEach((span, id) =>
+    calls.push({ id, span, depth: span.parent < 0 ? 0 : calls[span.parent].depth + 1, last: id }),
+  );
   for (const { span, last } of [...calls].reverse()) {
     if (span.parent >= 0) calls[span.parent].last = Math.max(calls[span.parent].last, last);
   }
@@ -45,7 +47,10 @@ export class CallsView {
     this.keys = this.table.element;
     this.element = html('div', { class: 'view' }, this.caption, this.table.element);
     this.keys.addEventListener('keydown', (event) =>
-      dispatchKey(event, { ArrowLeft: () => this.foldOrLeave(), ArrowRight: () => this.fold(this.rows[this.table.cursor], false) }),
+      dispatchKey(event, {
+        ArrowLeft: () => this.foldOrLeave(),
+        ArrowRight: () => this.fold(this.rows[this.table.cursor], false),
+      }),
     );
   }
 
@@ -96,7 +101,10 @@ export class CallsView {
   /** @param {Call} call */
   finds({ span }) {
     const { session } = this;
-    return session.findsFunc(session.profile.funcOf(span.node)) || session.finds(...span.arguments, span.result, span.suspicion?.tag ?? null);
+    return (
+      session.findsFunc(session.profile.funcOf(span.node)) ||
+      session.finds(...span.arguments, span.result, span.suspicion?.tag ?? null)
+    );
   }
 
   /** @param {Call} call */
@@ -104,7 +112,9 @@ export class CallsView {
     const { span, depth } = call;
     const func = this.session.profile.funcOf(span.node);
     const folded = this.folded.has(call);
-    const twisty = html('span', { class: classes({ twisty: true, open: call.last > call.id && !folded, shut: folded }) });
+    const twisty = html('span', {
+      class: classes({ twisty: true, open: call.last > call.id && !folded, shut: folded }),
+    });
     twisty.style.marginLeft = `calc(${Math.min(depth, DEEPEST_INDENT)} * var(--indent))`;
     twisty.addEventListener('click', (event) => {
       event.stopPropagation();
@@ -129,7 +139,12 @@ export class CallsView {
     const whole = data.report.cost.cpu;
     return [
       { name: 'Call', width: 'minmax(0, 5fr)', narrow: 'minmax(0, 1fr)', cell: (call) => this.describe(call) },
-      { name: 'CPU', width: `calc(${grouped(whole).length}ch + 24px)`, style: 'figure', cell: ({ span }) => grouped(span.end - span.start) },
+      {
+        name: 'CPU',
+        width: `calc(${grouped(whole).length}ch + 24px)`,
+        style: 'figure',
+        cell: ({ span }) => grouped(span.end - span.start),
+      },
       {
         name: 'When',
         heading: html('span', { class: 'ends' }, html('span', {}, '0'), html('span', {}, grouped(whole))),
@@ -145,15 +160,18 @@ export class CallsView {
   draw() {
     const { selected, data } = this.session;
     const suspects = data.spans.filter((span) => span.suspicion).length;
-    const leftOut = data.spansLeftOut > 0 ? ` ${counted(data.spansLeftOut, 'later call is', 'later calls are')} left out.` : '';
+    const leftOut =
+      data.spansLeftOut > 0 ? ` ${counted(data.spansLeftOut, 'later call is', 'later calls are')} left out.` : '';
     setChildren(
       this.caption,
-      suspects > 0 && button({ id: 'suspect' }, () => this.goToNextSuspect(), 'Next suspect ', tag(grouped(suspects), 'warn')),
+      suspects > 0 &&
+        button({ id: 'suspect' }, () => this.goToNextSuspect(), 'Next suspect ', tag(grouped(suspects), 'warn')),
       remark(`${counted(data.spans.length, 'call')}, without those on objects and ledger info.${leftOut}`),
     );
     const isCall = selected?.kind === 'call';
     /** @param {Call} call */
-    const isSelected = ({ id, span }) => (isCall ? id === selected.id : selected !== null && selected.has.has(span.node));
+    const isSelected = ({ id, span }) =>
+      isCall ? id === selected.id : selected !== null && selected.has.has(span.node);
     this.table.draw({
       columns: this.columns,
       rows: this.rows,

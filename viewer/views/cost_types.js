@@ -55,9 +55,21 @@ export class CostTypesView {
     /** @param {TypeCost} cost */
     const nameOf = ({ type }) => costTypes[type];
     return [
-      { name: 'Cost type', width: 'minmax(0, 1fr)', cell: (cost) => html('span', { class: 'name' }, nameOf(cost)), sortBy: nameOf },
-      { name: 'For', width: 'minmax(0, 1.1fr)', narrow: null, style: 'quiet', cell: (cost) => meaningOf(nameOf(cost)) },
-      { name: 'Count', width: '96px', narrow: null, style: 'figure', cell: ({ count }) => grouped(count), sortBy: ({ count }) => count },
+      {
+        name: 'Cost type',
+        width: 'minmax(0, 1fr)',
+        cell: (cost) => html('span', { class: 'name' }, nameOf(cost)),
+        sortBy: nameOf,
+      },
+      { name: 'For', width: 'minmax(0, 1.1fr)', spare: true, style: 'quiet', cell: (cost) => meaningOf(nameOf(cost)) },
+      {
+        name: 'Count',
+        width: '96px',
+        narrow: null,
+        style: 'figure',
+        cell: ({ count }) => grouped(count),
+        sortBy: ({ count }) => count,
+      },
       shareColumn('CPU', ({ cpu }) => cpu, report.cost.cpu),
       shareColumn('Memory', ({ memory }) => memory, report.cost.memory),
     ];

@@ -21,7 +21,10 @@ export function layOutFlames(session, fullWidth) {
   /** @type {Placed<Box>[]} */
   const placed = [];
   /** @type {(box: Box, x: number, width: number) => Placed<Box>} */
-  const place = (box, x, width) => ({ item: box, x, width, row: box.depth, label: box.func.name, color: box.func.color, ...lookOf(box) });
+  const place = (box, x, width) => {
+    const { match, look } = lookOf(box);
+    return { item: box, x, width, row: box.depth, label: box.func.name, color: box.func.color, match, look };
+  };
   if (zoom.total === 0) return placed;
   for (let box = zoom.parent; box; box = box.parent) {
     const ancestor = place(box, 0, fullWidth);
@@ -64,9 +67,17 @@ export class FlamegraphView {
     this.session = session;
     /** @type {BoxChart<Box>} */
     this.chart = new BoxChart('flamegraph', 'Flamegraph. The arrow keys move, and Enter zooms.', {
-      hover: (box, pointer) => tooltip.follow(box, pointer, () => (box ? describeBox(session, box, session.flameTree.nodesWithin([box])) : [])),
+      hover: (box, pointer) =>
+        tooltip.follow(box, pointer, () =>
+          box ? describeBox(session, box, session.flameTree.nodesWithin([box])) : [],
+        ),
       pick: (box) => session.select(this.nameOf(box)),
-      open: (box) => session.update({ zoom: session.flameTree.addressOf(box), select: box.parent ? this.nameOf(box) : '', code: '' }),
+      open: (box) =>
+        session.update({
+          zoom: session.flameTree.addressOf(box),
+          select: box.parent ? this.nameOf(box) : '',
+          code: '',
+        }),
     });
     this.caption = caption();
     this.legend = html('div', { class: 'legend', role: 'group', 'aria-label': 'Colours' });
@@ -107,7 +118,12 @@ export class FlamegraphView {
     const { tree, findsFunc, state } = session;
     const { boxes, value } = session.cached('matching boxes', [tree, findsFunc], () => tree.search(findsFunc));
     const stops = state.invert ? [...new Map(boxes.map((box) => [box.func, box])).values()] : boxes;
-    return { count: stops.length, value, metric: session.metric, goTo: (/** @type {number} */ index) => this.goTo(stops[index]) };
+    return {
+      count: stops.length,
+      value,
+      metric: session.metric,
+      goTo: (/** @type {number} */ index) => this.goTo(stops[index]),
+    };
   }
 
   /** @param {Box} box */

@@ -30,7 +30,12 @@ export class FunctionsView {
     /** @param {FunctionCost} cost */
     const contractOf = ({ func }) => profile.contractName(func.contract);
     return [
-      { name: 'Function', width: 'minmax(0, 1fr)', cell: ({ func }) => funcName(func), sortBy: ({ func }) => func.name.toLowerCase() },
+      {
+        name: 'Function',
+        width: 'minmax(0, 1fr)',
+        cell: ({ func }) => funcName(func),
+        sortBy: ({ func }) => func.name.toLowerCase(),
+      },
       { name: 'Contract', width: '110px', narrow: null, style: 'quiet', cell: contractOf, sortBy: contractOf },
       shareColumn('Self', ({ self }) => self, whole, 'What it spent itself'),
       shareColumn('Total', ({ total }) => total, whole, 'With all that it called'),
@@ -39,7 +44,8 @@ export class FunctionsView {
         width: '84px',
         narrow: null,
         style: 'figure',
-        cell: ({ func, calls }) => (func.kind === 'inlined' ? html('span', { class: 'quiet' }, 'inlined') : grouped(calls)),
+        cell: ({ func, calls }) =>
+          func.kind === 'inlined' ? html('span', { class: 'quiet' }, 'inlined') : grouped(calls),
         sortBy: ({ calls }) => calls,
       },
     ];
@@ -50,9 +56,17 @@ export class FunctionsView {
     const { tree, selected, findsFunc, metric } = session;
     const sort = session.state.sort || 'Self';
     const rows = session.cached('function rows', [tree, sort], () => sorted(functionCosts(tree), columns, sort));
-    const funcs = session.cached('selected functions', [selected], () => new Set(selected?.nodes.map((node) => session.profile.funcOf(node))));
+    const funcs = session.cached(
+      'selected functions',
+      [selected],
+      () => new Set(selected?.nodes.map((node) => session.profile.funcOf(node))),
+    );
     const chosen = selected?.box ? selected.box.call.func : selected?.func;
-    setChildren(this.caption, ...shapeControls(session), remark(`${counted(rows.length, 'function')}, in ${metric.label}.`));
+    setChildren(
+      this.caption,
+      ...shapeControls(session),
+      remark(`${counted(rows.length, 'function')}, in ${metric.label}.`),
+    );
     this.table.draw({
       columns,
       rows,

@@ -40,7 +40,9 @@ export class LimitsView {
    * @param {[string, ...Child[]][]} rows
    */
   table(headings, styles, rows) {
-    const body = rows.map((cells) => html('tr', { class: classes({ match: this.session.finds(cells[0]) }) }, ...cellsOf('td', cells, styles)));
+    const body = rows.map((cells) =>
+      html('tr', { class: classes({ match: this.session.finds(cells[0]) }) }, ...cellsOf('td', cells, styles)),
+    );
     return html('table', {}, html('tr', {}, ...cellsOf('th', headings, styles)), ...body);
   }
 
@@ -49,23 +51,44 @@ export class LimitsView {
       const { label, used, declared, allowed, basis } = limit;
       const bound = boundOf(limit);
       const over = bound && used > bound.value && tag('over', 'bad');
-      const share = bound && html('span', { class: 'share' }, percent(used, bound.value), meter(used, bound.value), html('span', { class: 'bound' }, `of ${bound.word}`));
+      const share =
+        bound &&
+        html(
+          'span',
+          { class: 'share' },
+          percent(used, bound.value),
+          meter(used, bound.value),
+          html('span', { class: 'bound' }, `of ${bound.word}`),
+        );
       const [asked, most] = [declared, allowed].map((value) => (value === null ? '–' : grouped(value)));
-      return /** @type {[string, ...Child[]]} */ ([capitalized(label), html('span', {}, over, grouped(used)), asked, most, share, basis]);
+      return /** @type {[string, ...Child[]]} */ ([
+        capitalized(label),
+        html('span', {}, over, grouped(used)),
+        asked,
+        most,
+        share,
+        basis,
+      ]);
     });
     return [
       html('h2', {}, 'Limits'),
       html('p', {}, 'What the call used, what its transaction declared, and what the network allows.'),
-      this.table(['Resource', 'Used', 'Declared', 'Allowed', '', 'Basis'], ['', 'figure', 'figure', 'figure', 'wide', 'wide quiet'], rows),
+      this.table(
+        ['Resource', 'Used', 'Declared', 'Allowed', '', 'Basis'],
+        ['', 'figure', 'figure', 'figure', 'wide', 'wide quiet'],
+        rows,
+      ),
     ];
   }
 
   /** @param {Fee} fee */
   fee(fee) {
-    const rows = [...fee.parts].sort((a, b) => b.stroops - a.stroops).map(({ name, stroops }) => {
-      const share = html('span', { class: 'share' }, percent(stroops, fee.total), meter(stroops, fee.total));
-      return /** @type {[string, ...Child[]]} */ ([capitalized(name), grouped(stroops), share]);
-    });
+    const rows = [...fee.parts]
+      .sort((a, b) => b.stroops - a.stroops)
+      .map(({ name, stroops }) => {
+        const share = html('span', { class: 'share' }, percent(stroops, fee.total), meter(stroops, fee.total));
+        return /** @type {[string, ...Child[]]} */ ([capitalized(name), grouped(stroops), share]);
+      });
     return [
       html('h2', {}, 'Resource fee'),
       html(
@@ -85,6 +108,11 @@ export class LimitsView {
 
   matches() {
     const found = this.element.querySelectorAll('.match');
-    return { count: found.length, value: null, metric: this.session.metric, goTo: (/** @type {number} */ index) => found[index].scrollIntoView({ block: 'nearest' }) };
+    return {
+      count: found.length,
+      value: null,
+      metric: this.session.metric,
+      goTo: (/** @type {number} */ index) => found[index].scrollIntoView({ block: 'nearest' }),
+    };
   }
 }

@@ -55,7 +55,8 @@ export function neverRan({ billed, executed }) {
  */
 function codeColumn(format) {
   /** @param {CodeRow} row */
-  const cell = (row) => html('span', { title: row.text.trim() }, format(row.text), neverRan(row) && tag('billed, never run', 'warn'));
+  const cell = (row) =>
+    html('span', { title: row.text.trim() }, format(row.text), neverRan(row) && tag('billed, never run', 'warn'));
   return { name: 'Code', width: 'minmax(0, 1fr)', narrow: 'minmax(560px, 1fr)', style: 'code', cell };
 }
 
@@ -88,20 +89,27 @@ export function sourceListing(session, file) {
   const { profile, metric, whole } = session;
   const { text } = file;
   const numbers = new Set([...(text || []).map((_, index) => index + 1), ...file.lines.keys()]);
-  const rows = [...numbers].sort((a, b) => a - b).map((number) => {
-    const { nodes = [], charged = [] } = file.lines.get(number) || {};
-    return {
-      place: String(number),
-      text: text ? text[number - 1] || '' : `in ${profile.funcOf(nodes[0]).name}`,
-      self: sumOver(charged, metric.values),
-      total: profile.totalOf(nodes, metric),
-      billed: sumOver(charged, profile.nodes.billed),
-      executed: sumOver(charged, profile.nodes.executed),
-      nodes,
-    };
-  });
+  const rows = [...numbers]
+    .sort((a, b) => a - b)
+    .map((number) => {
+      const { nodes = [], charged = [] } = file.lines.get(number) || {};
+      return {
+        place: String(number),
+        text: text ? text[number - 1] || '' : `in ${profile.funcOf(nodes[0]).name}`,
+        self: sumOver(charged, metric.values),
+        total: profile.totalOf(nodes, metric),
+        billed: sumOver(charged, profile.nodes.billed),
+        executed: sumOver(charged, profile.nodes.executed),
+        nodes,
+      };
+    });
   /** @type {Column<CodeRow>} */
-  const total = shareColumn('Total', (row) => row.total, whole, 'With the functions and the contracts that the line calls');
+  const total = shareColumn(
+    'Total',
+    (row) => row.total,
+    whole,
+    'With the functions and the contracts that the line calls',
+  );
   return {
     rows,
     metric,
@@ -126,7 +134,15 @@ export function wasmListing(session, code) {
   const rows = code.offset.map((offset, at) => {
     const cpu = code.billed[at] * data.cpuPerFuel;
     const text = '  '.repeat(Math.min(code.depth[at], 20)) + data.wasm.texts[code.text[at]];
-    return { place: offset.toString(16), text, self: cpu, total: cpu, billed: code.billed[at], executed: code.executed[at], nodes: [] };
+    return {
+      place: offset.toString(16),
+      text,
+      self: cpu,
+      total: cpu,
+      billed: code.billed[at],
+      executed: code.executed[at],
+      nodes: [],
+    };
   });
   return {
     rows,

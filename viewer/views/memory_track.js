@@ -74,7 +74,10 @@ export class MemoryTrack {
   /** @param {number} sample */
   describe(sample) {
     const { cpu, memory } = this.data.timeline;
-    return [html('strong', {}, `${grouped(memory[sample])} bytes`), html('p', {}, `held after ${grouped(cpu[sample])} CPU instructions`)];
+    return [
+      html('strong', {}, `${grouped(memory[sample])} bytes`),
+      html('p', {}, `held after ${grouped(cpu[sample])} CPU instructions`),
+    ];
   }
 
   /**
@@ -88,7 +91,9 @@ export class MemoryTrack {
     const most = Math.max(report.cost.memory, ...timeline.memory, 1);
     /** @param {number} cpu */
     const xOf = (cpu) => Math.max(-2, Math.min((cpu - from) * this.scale, width + 2));
-    const steps = timeline.cpu.map((cpu, at) => `H${xOf(cpu).toFixed(1)}V${(FLOOR - ((FLOOR - TOP) * timeline.memory[at]) / most).toFixed(1)}`);
+    const steps = timeline.cpu.map(
+      (cpu, at) => `H${xOf(cpu).toFixed(1)}V${(FLOOR - ((FLOOR - TOP) * timeline.memory[at]) / most).toFixed(1)}`,
+    );
     const curve = `M-2 ${FLOOR}${steps.join('')}H${width + 2}`;
     const axis = ticks(from, to, 100 / this.scale).flatMap((tick) => [
       svg('path', { class: 'rule', d: `M${Math.round(xOf(tick)) + 0.5} ${TOP}V${HEIGHT - 4}` }),
@@ -100,7 +105,11 @@ export class MemoryTrack {
       ...axis,
       svg('path', { class: 'area', d: `${curve}V${FLOOR}z` }),
       svg('path', { class: 'curve', d: curve }),
-      svg('text', { x: 0, y: 13 }, report.cost.memory === 0 ? 'No memory was recorded' : `Memory held, up to ${grouped(report.cost.memory)} bytes`),
+      svg(
+        'text',
+        { x: 0, y: 13 },
+        report.cost.memory === 0 ? 'No memory was recorded' : `Memory held, up to ${grouped(report.cost.memory)} bytes`,
+      ),
     );
   }
 }

@@ -20,7 +20,11 @@ export function flip(session, name) {
  * @param {string} title
  */
 export function toggle(session, name, label, title) {
-  return button({ id: name, class: 'toggle', title, 'aria-pressed': String(session.state[name]) }, () => flip(session, name), label);
+  return button(
+    { id: name, class: 'toggle', title, 'aria-pressed': String(session.state[name]) },
+    () => flip(session, name),
+    label,
+  );
 }
 
 /** @param {Session} session */
@@ -29,14 +33,23 @@ export function shapeControls(session) {
   /** @type {(verb: string, id: number, undo: () => void) => HTMLElement} */
   const chip = (verb, id, undo) => {
     const { name } = profile.funcs[id];
-    return button({ class: 'chip', title: `${verb} ${name}. Click to undo.` }, undo, `${verb} `, html('b', {}, clipped(name, 28)), ' ×');
+    return button(
+      { class: 'chip', title: `${verb} ${name}. Click to undo.` },
+      undo,
+      `${verb} `,
+      html('b', {}, clipped(name, 28)),
+      ' ×',
+    );
   };
   const hasLibraries = session.cached('has libraries', [], () => profile.funcs.some(({ library }) => library));
   return [
     toggle(session, 'collapseRecursion', 'Collapse recursion', 'Fold a function into its own earlier frame (r)'),
-    hasLibraries && toggle(session, 'collapseLibraries', 'Collapse libraries', 'Give the cost of library code to its caller (l)'),
+    hasLibraries &&
+      toggle(session, 'collapseLibraries', 'Collapse libraries', 'Give the cost of library code to its caller (l)'),
     state.focus !== 0 && chip('Focused on', state.focus, () => session.update({ focus: 0, zoom: '' })),
-    ...state.hidden.map((id) => chip('Hiding', id, () => session.update({ hidden: state.hidden.filter((it) => it !== id) }))),
+    ...state.hidden.map((id) =>
+      chip('Hiding', id, () => session.update({ hidden: state.hidden.filter((it) => it !== id) })),
+    ),
   ];
 }
 
@@ -56,6 +69,9 @@ export function legend(session, metric) {
     const name = `group-${index}`;
     const pressed = session.state.select === name;
     const attributes = { id: name, title: contract || null, 'aria-pressed': String(pressed) };
-    return drawn.has(index) && button(attributes, () => session.select(pressed ? '' : name), swatch(color), clipped(label, 30));
+    return (
+      drawn.has(index) &&
+      button(attributes, () => session.select(pressed ? '' : name), swatch(color), clipped(label, 30))
+    );
   });
 }

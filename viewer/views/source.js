@@ -32,18 +32,29 @@ export class SourceView {
   choices() {
     const { session } = this;
     const { profile, data } = session;
-    const contracts = new Map(profile.funcs.filter(({ kind }) => kind === 'contract').map((func) => [func.wasm, func.contract]));
+    const contracts = new Map(
+      profile.funcs.filter(({ kind }) => kind === 'contract').map((func) => [func.wasm, func.contract]),
+    );
     /** @type {(name: string, wasm: string, label: string, list: () => Listing) => HTMLElement} */
     const option = (name, wasm, label, list) => {
       this.listings.set(name, list);
-      return html('option', { value: name }, `${profile.contractName(contracts.get(wasm) || null)} · ${clipped(label, 70)}`);
+      return html(
+        'option',
+        { value: name },
+        `${profile.contractName(contracts.get(wasm) || null)} · ${clipped(label, 70)}`,
+      );
     };
-    const files = session.lines.files.map((file, index) => option(`file-${index}`, file.wasm, pathEnd(file.path, 70), () => sourceListing(session, file)));
-    const functions = data.wasm.functions.map((code, index) => option(`wasm-${index}`, code.wasm, code.name, () => wasmListing(session, code)));
+    const files = session.lines.files.map((file, index) =>
+      option(`file-${index}`, file.wasm, pathEnd(file.path, 70), () => sourceListing(session, file)),
+    );
+    const functions = data.wasm.functions.map((code, index) =>
+      option(`wasm-${index}`, code.wasm, code.name, () => wasmListing(session, code)),
+    );
     const leftOut = data.wasm.leftOut > 0 ? ` (${counted(data.wasm.leftOut, 'more is', 'more are')} left out)` : '';
     return [
       files.length > 0 && html('optgroup', { label: 'Source files' }, ...files),
-      functions.length > 0 && html('optgroup', { label: `Wasm functions, the costliest first${leftOut}` }, ...functions),
+      functions.length > 0 &&
+        html('optgroup', { label: `Wasm functions, the costliest first${leftOut}` }, ...functions),
     ];
   }
 
@@ -67,14 +78,29 @@ export class SourceView {
     let nodes = selected?.nodes || profile.nodesWhere((node) => Boolean(lines.lineOf[node]?.file.text));
     // A contract call has no code of its own, so it is shown by what it runs.
     if (selected?.func?.kind === 'contract' && selected.func.wasm) {
-      nodes = profile.nodesWhere((node) => selected.has.has(profile.nodes.parent[node]) && profile.funcOf(node).kind === 'wasm');
+      nodes = profile.nodesWhere(
+        (node) => selected.has.has(profile.nodes.parent[node]) && profile.funcOf(node).kind === 'wasm',
+      );
     }
     const line = this.costliestLine(nodes, selected ? profile.totals(metric) : metric.values);
     const byLine = line && { code: `file-${lines.files.indexOf(line.file)}`, place: String(line.number), call: '' };
     if (byLine && (line.file.text || selected?.kind === 'line')) return byLine;
-    const guest = nodes.length === 0 ? undefined : profile.stack(nodes[0]).reverse().find((node) => profile.funcOf(node).kind === 'wasm');
-    const index = data.wasm.functions.findIndex((it) => guest && it.wasm === profile.funcOf(guest).wasm && it.index === profile.nodes.index[guest]);
-    if (index >= 0) return { code: `wasm-${index}`, place: '', call: `call ${selected?.box?.call.func.name ?? selected?.func?.name}` };
+    const guest =
+      nodes.length === 0
+        ? undefined
+        : profile
+            .stack(nodes[0])
+            .reverse()
+            .find((node) => profile.funcOf(node).kind === 'wasm');
+    const index = data.wasm.functions.findIndex(
+      (it) => guest && it.wasm === profile.funcOf(guest).wasm && it.index === profile.nodes.index[guest],
+    );
+    if (index >= 0)
+      return {
+        code: `wasm-${index}`,
+        place: '',
+        call: `call ${selected?.box?.call.func.name ?? selected?.func?.name}`,
+      };
     return byLine || { code: data.wasm.functions.length > 0 ? 'wasm-0' : 'file-0', place: '', call: '' };
   }
 
@@ -98,7 +124,8 @@ export class SourceView {
       columns,
       rows,
       current: selected ? current : -1,
-      look: (row) => classes({ related: related.has(row.nodes), skipped: neverRan(row), match: session.finds(row.text) }),
+      look: (row) =>
+        classes({ related: related.has(row.nodes), skipped: neverRan(row), match: session.finds(row.text) }),
     });
     if (isNew && !selected) this.table.reveal(current, true);
   }
@@ -108,7 +135,13 @@ export class SourceView {
     const { rows, metric } = /** @type {Listing} */ (this.listing);
     const found = indicesWhere(rows, (row) => session.finds(row.text));
     const nodes = found.flatMap((index) => rows[index].nodes);
-    const value = nodes.length > 0 ? session.profile.totalOf(nodes, metric) : sumOver(found, rows.map((row) => row.self));
+    const value =
+      nodes.length > 0
+        ? session.profile.totalOf(nodes, metric)
+        : sumOver(
+            found,
+            rows.map((row) => row.self),
+          );
     return rowMatches(this.table, found, value, metric);
   }
 }

@@ -16,7 +16,9 @@ import { caption, indicesWhere, remark, rowMatches, shareColumn } from './view.j
  * @param {number | null} after
  */
 export function change({ status }, before, after) {
-  const [from, to] = [before, status === 'success' ? after : before].map((value) => (value === null ? 'none' : grouped(value)));
+  const [from, to] = [before, status === 'success' ? after : before].map((value) =>
+    value === null ? 'none' : grouped(value),
+  );
   if (from !== to) return `${from} → ${to}`;
   return before === null ? '' : from;
 }
@@ -63,7 +65,8 @@ export class StorageView {
       narrow: null,
       style: 'figure',
       sortBy: (key) => valueOf(key) ?? -1,
-      cell: (key) => html('span', { class: valueOf(key) ? '' : 'quiet' }, valueOf(key) === null ? '–' : grouped(valueOf(key) ?? 0)),
+      cell: (key) =>
+        html('span', { class: valueOf(key) ? '' : 'quiet' }, valueOf(key) === null ? '–' : grouped(valueOf(key) ?? 0)),
     });
     return [
       {
@@ -75,11 +78,17 @@ export class StorageView {
       { name: 'Contract', width: '100px', narrow: null, style: 'quiet', cell: contractOf, sortBy: contractOf },
       figure('Reads', '64px', ({ reads }) => reads, 'A dash stands where the host logs none'),
       figure('Writes', '66px', ({ writes }) => writes, 'A dash stands where the host logs none'),
-      { ...figure('Bytes', '112px', (key) => key.size_after || key.size_before || 0), cell: (key) => change(data.report, key.size_before, key.size_after) },
-      figure('Rent', '80px', ({ rent }) => rent, 'In stroops'),
+      {
+        ...figure('Bytes', '112px', (key) => key.size_after || key.size_before || 0),
+        cell: (key) => change(data.report, key.size_before, key.size_after),
+      },
+      { ...figure('Rent', '80px', ({ rent }) => rent, 'In stroops'), spare: true },
       { ...figure('Fee', '80px', feeOf, 'For reading it, writing it and its rent, in stroops'), narrow: '80px' },
       figure('Decoding', '86px', ({ decode_cpu: cpu }) => cpu, 'In CPU instructions'),
-      { ...shareColumn('Host calls', ({ cost }) => cost, whole, `The ${metric.label} of the host calls that touch it`), narrow: null },
+      {
+        ...shareColumn('Host calls', ({ cost }) => cost, whole, `The ${metric.label} of the host calls that touch it`),
+        spare: true,
+      },
     ];
   }
 
@@ -93,12 +102,22 @@ export class StorageView {
     const { selected, profile, metric } = session;
     const sort = session.state.sort || 'Fee';
     const rows = session.cached('key rows', [sort, metric], () => {
-      const keys = (session.data.report.storage || []).map((use, id) => ({ ...use, id, cost: profile.totalOf(hostCallsOn(session, use), metric) }));
+      const keys = (session.data.report.storage || []).map((use, id) => ({
+        ...use,
+        id,
+        cost: profile.totalOf(hostCallsOn(session, use), metric),
+      }));
       return sorted(keys, columns, sort);
     });
     /** @param {Key} key */
-    const isSelected = ({ id, nodes }) => (selected?.kind === 'key' ? id === selected.id : nodes.some((node) => selected?.has.has(node)));
-    setChildren(this.caption, remark(`${counted(rows.length, 'key')} in the footprint. Rent and fee are in stroops, and the host calls on a key in ${metric.label}.`));
+    const isSelected = ({ id, nodes }) =>
+      selected?.kind === 'key' ? id === selected.id : nodes.some((node) => selected?.has.has(node));
+    setChildren(
+      this.caption,
+      remark(
+        `${counted(rows.length, 'key')} in the footprint. Rent and fee are in stroops, and the host calls on a key in ${metric.label}.`,
+      ),
+    );
     this.table.draw({
       columns,
       rows,
@@ -112,7 +131,10 @@ export class StorageView {
     const { profile, metric } = this.session;
     const { rows } = this.table.contents;
     const found = indicesWhere(rows, (key) => this.finds(key));
-    const value = profile.totalOf(found.flatMap((index) => hostCallsOn(this.session, rows[index])), metric);
+    const value = profile.totalOf(
+      found.flatMap((index) => hostCallsOn(this.session, rows[index])),
+      metric,
+    );
     return rowMatches(this.table, found, value, metric);
   }
 }

@@ -20,11 +20,15 @@ export class TimelineView {
   constructor(session, tooltip) {
     this.session = session;
     /** @type {BoxChart<Slice>} */
-    this.chart = new BoxChart('timeline', 'Timeline. The arrow keys move, Enter zooms, and plus and minus change the scale.', {
-      hover: (slice, pointer) => tooltip.follow(slice, pointer, () => (slice ? this.describe(slice) : [])),
-      pick: (slice) => session.select(this.nameOf(slice)),
-      open: (slice) => session.update({ range: [slice.start, slice.end], select: this.nameOf(slice), code: '' }),
-    });
+    this.chart = new BoxChart(
+      'timeline',
+      'Timeline. The arrow keys move, Enter zooms, and plus and minus change the scale.',
+      {
+        hover: (slice, pointer) => tooltip.follow(slice, pointer, () => (slice ? this.describe(slice) : [])),
+        pick: (slice) => session.select(this.nameOf(slice)),
+        open: (slice) => session.update({ range: [slice.start, slice.end], select: this.nameOf(slice), code: '' }),
+      },
+    );
     this.memory = new MemoryTrack(session, tooltip, (from, to) => this.show(from, to));
     this.caption = caption();
     this.legend = html('div', { class: 'legend', role: 'group', 'aria-label': 'Colours' });
@@ -98,7 +102,15 @@ export class TimelineView {
       const width = (Math.min(slice.end, to) - from) * scale - x;
       if (width <= 0 || (width < 1 && x < filled[box.depth])) continue;
       filled[box.depth] = x + Math.max(width, 1);
-      placed.push({ item: slice, x, width: Math.max(width, 0.7), row: box.depth, label: box.func.name, color: box.func.color, ...lookOf(box) });
+      placed.push({
+        item: slice,
+        x,
+        width: Math.max(width, 0.7),
+        row: box.depth,
+        label: box.func.name,
+        color: box.func.color,
+        ...lookOf(box),
+      });
     }
     return placed;
   }
@@ -108,7 +120,9 @@ export class TimelineView {
     setChildren(
       this.caption,
       ...shapeControls(session),
-      remark(`In CPU instructions, sampled every ${grouped(session.data.timeline.step)}. Drag across the memory to zoom.`),
+      remark(
+        `In CPU instructions, sampled every ${grouped(session.data.timeline.step)}. Drag across the memory to zoom.`,
+      ),
       button({ id: 'reset', title: 'Show the whole call (0)' }, () => session.update({ range: [] }), 'Reset Zoom'),
     );
     setChildren(this.legend, ...legend(session, session.profile.metric('cpu')));
@@ -123,13 +137,19 @@ export class TimelineView {
     const { tree, findsFunc } = session;
     const { value } = session.cached('matching boxes', [tree, findsFunc], () => tree.search(findsFunc));
     const found = this.slices.filter(({ box }) => findsFunc(box.func));
-    return { count: found.length, value, metric: session.metric, goTo: (/** @type {number} */ index) => this.goTo(found[index]) };
+    return {
+      count: found.length,
+      value,
+      metric: session.metric,
+      goTo: (/** @type {number} */ index) => this.goTo(found[index]),
+    };
   }
 
   /** @param {Slice} slice */
   goTo(slice) {
     const length = slice.end - slice.start;
-    if (!this.chart.boxes.some(({ item, width }) => item === slice && width >= 8)) this.show(slice.start - 8 * length, slice.end + 8 * length);
+    if (!this.chart.boxes.some(({ item, width }) => item === slice && width >= 8))
+      this.show(slice.start - 8 * length, slice.end + 8 * length);
     this.chart.cursor = slice;
     this.session.select(this.nameOf(slice));
     this.chart.reveal();
