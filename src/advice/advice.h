@@ -16,7 +16,7 @@ struct Advice {
   std::vector<NodeId> nodes;
   std::uint64_t cpu = 0;
   std::uint64_t stroops = 0;  // With the fee for that CPU.
-  bool at_most = true;        // Otherwise the saving itself was measured.
+  bool at_most = true;        // Otherwise it is a measured cost, or a measured saving.
   std::string line;
   bool has_line =
       true;  // Not for a whole module: the line that happens to call it is not at fault.

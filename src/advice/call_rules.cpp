@@ -27,7 +27,7 @@ void identical_calls(Findings& findings) {
                      counted(repeat.calls, "call", "calls"), findings.tree.frame_of(nodes[0]).name),
          "Make the call once and keep its result. If it has an effect, make one call for the whole "
          "amount.",
-         nodes, repeat.cpu});
+         nodes, repeat.cpu, 0, false});
   }
 }
 
@@ -57,6 +57,7 @@ void repeated_instantiation(Findings& findings) {
                    "caller needs.",
          .nodes = nodes,
          .cpu = findings.cpu_of(nodes),
+         .at_most = false,
          .line = findings.line_of(calls)});
   }
 }
@@ -89,6 +90,7 @@ void deep_chain(Findings& findings) {
                  "into a library crate.",
        .nodes = between,
        .cpu = findings.cpu_of(between),
+       .at_most = false,
        .line = findings.line_of({deepest[1]})});
 }
 

@@ -54,12 +54,12 @@ void copying_in_a_loop(Findings& findings) {
     const std::string& function = tree[frame].name;
     const char* object =
         function.starts_with("vec_") ? "Vec" : (function.starts_with("map_") ? "Map" : "Bytes");
-    findings.found.push_back(
+    findings.add_for_host_calls(
         {"copy_in_loop", fmt::format("A {} is copied in a loop", object),
          fmt::format("{} calls {} {} times, and each call copies the whole {}.",
                      tree.frame_of(contract).name, function, grouped(findings.calls_of(nodes)),
                      object),
-         instead_of(function), nodes, findings.cpu_of(nodes)});
+         instead_of(function), nodes});
   }
 }
 

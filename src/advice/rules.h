@@ -21,6 +21,11 @@ class Findings {
   // The line of the costliest of them that has one.
   [[nodiscard]] std::string line_of(std::vector<NodeId> nodes) const;
 
+  // Adds advice to do without some host calls. The code that leads up to them goes too, so the
+  // bound
+  // is the whole of their lines. With no lines there is no bound, and the figure is their own cost.
+  void add_for_host_calls(Advice advice);
+
   const Profile& profile;
   const CallTree& tree;
   const std::vector<NodeId> charged;  // See charged_lines.

@@ -40,16 +40,16 @@ void repeated_access(Findings& findings) {
     };
     if (const std::uint64_t reads = findings.calls_of(accesses.reads); reads > calls) {
       accesses.reads.insert(accesses.reads.end(), accesses.checks.begin(), accesses.checks.end());
-      findings.found.push_back({"repeated_read", "One key is read repeatedly",
-                                fmt::format("{} reads {} {}.", caller, key, times(reads)),
-                                "Read it once, and pass the value to the code that needs it.",
-                                accesses.reads, findings.cpu_of(accesses.reads)});
+      findings.add_for_host_calls({"repeated_read", "One key is read repeatedly",
+                                   fmt::format("{} reads {} {}.", caller, key, times(reads)),
+                                   "Read it once, and pass the value to the code that needs it.",
+                                   accesses.reads});
     }
     if (const std::uint64_t writes = findings.calls_of(accesses.writes); writes > calls) {
-      findings.found.push_back({"repeated_write", "One key is written repeatedly",
-                                fmt::format("{} writes {} {}.", caller, key, times(writes)),
-                                "Keep the value in a variable, and write it once at the end.",
-                                accesses.writes, findings.cpu_of(accesses.writes)});
+      findings.add_for_host_calls({"repeated_write", "One key is written repeatedly",
+                                   fmt::format("{} writes {} {}.", caller, key, times(writes)),
+                                   "Keep the value in a variable, and write it once at the end.",
+                                   accesses.writes});
     }
   }
 }

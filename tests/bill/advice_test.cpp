@@ -67,8 +67,12 @@ class AdvicePairs : public ::testing::Test {
                         const std::string& after, const std::string& args,
                         const char* comment) const {
     const std::string rest = "'; args = { " + args + " }";
-    expect_pair(kind, run("function = '" + before + rest), run("function = '" + after + rest),
-                comment);
+    const Json with_habit = run("function = '" + before + rest);
+    const std::uint64_t saved =
+        expect_pair(kind, with_habit, run("function = '" + after + rest), comment);
+    if (const Json advice = advice_of(with_habit, kind); advice["at_most"] == true) {
+      EXPECT_LE(saved, advice["cpu"]) << kind;
+    }
   }
 
   Cli cli;

@@ -43,7 +43,8 @@ TEST(Help, OfEveryCommandHasAnExample) {
                 HasSubstr("soroprof " + line.substr(4)));
     ++commands;
   }
-  EXPECT_GT(commands, 15);
+  const std::string refusal = cli({"none"}).err;
+EXPECT_EQ(commands, split(refusal.substr(refusal.find("The commands are")), ',').size());
 }
 
 // Each line is a pin: a host that drifts from it charges otherwise than the network's.

@@ -46,7 +46,7 @@ TEST(StoredTrace, OfVersionOneOpensAndRunsAgain) {
   const Path sample = source_folder() / "tests/trace/version-1.trace.json.gz";
   for (const char* command : {"top", "debug"}) {
     const Json report = cli.ok({command, sample, "--json"}).json();
-    EXPECT_EQ(report["cost"], (Json{{"cpu", 0}, {"memory", 0}})) << command;
+    EXPECT_EQ(report["cost"], (Json{{"cpu", 4'213'578}, {"memory", 1'439'863}})) << command;
     EXPECT_EQ(function_named(report, "scale")["file"], "src/lib.rs") << command;
   }
 }
