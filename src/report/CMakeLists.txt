@@ -11,6 +11,14 @@ add_custom_command(
           --target=chrome88,firefox78,safari14 --log-level=warning "--outdir=${bundle}"
   DEPENDS ${viewer_sources}
   VERBATIM)
+add_custom_command(
+  OUTPUT "${bundle}/compare/main.js" "${bundle}/compare/style.css"
+  COMMAND "${ESBUILD}" "${viewer}/compare/main.js" "${viewer}/compare/style.css" --bundle --minify
+          --target=chrome88,firefox78,safari14 --log-level=warning "--outdir=${bundle}/compare"
+  DEPENDS ${viewer_sources}
+  VERBATIM)
+embed(report compare_script "${bundle}/compare/main.js")
+embed(report compare_style "${bundle}/compare/style.css")
 embed(report viewer_page "${viewer}/page.html")
 embed(report viewer_script "${bundle}/main.js")
 embed(report viewer_style "${bundle}/style.css")

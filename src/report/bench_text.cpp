@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/text.h"
 #include "report/comparison_text.h"
@@ -15,7 +16,6 @@ std::string trend_of(const CallStanding& call, const BenchReport& report) {
   if (!call.past_limits.empty()) return "past its limit";
   if (!call.comparison) return report.against.empty() ? "measured" : "new";
   if (!call.comparison->conflicts.empty()) return "not comparable";
-  if (!call.objections.empty()) return "regressed";
   if (!call.comparison->has_changes()) return "no change";
   bool rose = false;
   bool fell = false;
@@ -24,7 +24,8 @@ std::string trend_of(const CallStanding& call, const BenchReport& report) {
     rose = rose || after > before;
     fell = fell || after < before;
   }
-  if (rose) return "within tolerance";
+  if (!call.objections.empty()) return fell ? "regressed in part" : "regressed";
+  if (rose && !fell) return "within tolerance";
   return fell ? "improved" : "same totals";
 }
 
@@ -32,7 +33,8 @@ void add_figures(Sheet& sheet, const Digest& digest) {
   const Spend total = digest.total();
   std::vector<Cells> rows{{resource_label("cpu"), grouped(total.cpu), ""}};
   for (const DigestRow& phase : digest.phases)
-    rows.push_back({"  " + phase.name, grouped(phase.spend.cpu), percent(phase.spend.cpu, total.cpu)});
+    rows.push_back(
+        {"  " + phase.name, grouped(phase.spend.cpu), percent(phase.spend.cpu, total.cpu)});
   rows.push_back({resource_label("memory"), grouped(total.memory), ""});
   rows.push_back({resource_label("fee"), grouped(total.fee), ""});
   sheet.table("", "lrr", rows);
@@ -50,7 +52,8 @@ void add_costliest(Sheet& sheet, const Digest& digest, const Measure& measure, s
   std::vector<Cells> rows{{"Cost", digest.lines.empty() ? "In" : "Line", "Function"}};
   for (const DigestRow& row : all) {
     if (cost(row) == 0 || (most != 0 && rows.size() > most)) break;
-    rows.push_back({grouped(cost(row)), digest.lines.empty() ? row.contract : line_label(row), row.name});
+    rows.push_back(
+        {grouped(cost(row)), digest.lines.empty() ? row.contract : line_label(row), row.name});
   }
   sheet.table(fmt::format("The costliest, in {}:", measure.label), "rll", rows);
 }
@@ -60,29 +63,41 @@ std::vector<std::string> remarks_on(const CallStanding& call) {
   remarks.insert(remarks.end(), call.past_limits.begin(), call.past_limits.end());
   if (!call.now) return remarks;
   if (!call.old_result.empty()) {
-    remarks.push_back(fmt::format("Its result was {} and is now {}", call.old_result, call.now->result));
+    remarks.push_back(
+        fmt::format("Its result was {} and is now {}", call.old_result, call.now->result));
   } else if (call.now->status != Status::success) {
     remarks.push_back("It fails with " + call.now->result);
   }
   if (call.comparison) {
-    remarks.insert(remarks.end(), call.comparison->warnings.begin(), call.comparison->warnings.end());
+    remarks.insert(remarks.end(), call.comparison->warnings.begin(),
+                   call.comparison->warnings.end());
   } else {
     for (const std::string& doubt : call.now->doubts) remarks.push_back("It " + doubt + ".");
   }
   return remarks;
 }
 
-bool has_changed(const CallStanding& call) { return call.comparison && call.comparison->has_changes(); }
+bool has_changed(const CallStanding& call) {
+  return call.comparison && call.comparison->has_changes();
+}
 
-void add_causes(Sheet& sheet, const CallStanding& call, std::size_t rows) {
-  if (has_changed(call)) add_changed_rows(sheet, *call.comparison, *call.at_issue, rows);
+// By the first measure that changed, and by the one that fails a check if that is another.
+void add_causes(Sheet& sheet, const CallStanding& call, bool is_check, std::size_t rows) {
+  bool is_first = true;
+  for (const Measure& measure : measures) {
+    if (!call.comparison || ranked_changes(call.comparison->functions, measure).empty()) continue;
+    if (std::exchange(is_first, false) || (is_check && !call.passes() && &measure == call.at_issue))
+      add_changed_rows(sheet, *call.comparison, measure, rows);
+  }
   if (!call.past_limits.empty()) add_costliest(sheet, call.now.value(), *call.at_issue, rows);
 }
 
 std::string verdict_on(const BenchReport& report) {
-  const auto failed = static_cast<std::size_t>(std::ranges::count(report.calls, false, &CallStanding::passes));
+  const auto failed =
+      static_cast<std::size_t>(std::ranges::count(report.calls, false, &CallStanding::passes));
   const std::string calls = counted(report.calls.size(), "call", "calls");
-  if (report.against.empty()) return fmt::format("Measured {}, with no earlier run to compare with.", calls);
+  if (report.against.empty())
+    return fmt::format("Measured {}, with no earlier run to compare with.", calls);
   if (!report.is_check) return fmt::format("Compared {} with {}.", calls, report.against);
   if (report.passes()) return fmt::format("Check passed: {} against {}.", calls, report.against);
   if (failed == 0) return "Check failed: the calls did not do what was expected of them.";
@@ -113,7 +128,9 @@ bool BenchReport::passes() const {
 std::string bench_text(const BenchReport& report, std::size_t rows) {
   Sheet sheet;
   for (const CallStanding& call : report.calls) {
-    std::vector<std::string> lines{fmt::format("{}{}: {}", call.name, call.now ? " (" + call.now->call + ")" : "", trend_of(call, report))};
+    std::vector<std::string> lines{fmt::format("{}{}: {}", call.name,
+                                               call.now ? " (" + call.now->call + ")" : "",
+                                               trend_of(call, report))};
     for (const std::string& remark : remarks_on(call)) lines.push_back("  " + remark);
     sheet.paragraph(lines);
     if (has_changed(call)) {
@@ -121,7 +138,7 @@ std::string bench_text(const BenchReport& report, std::size_t rows) {
     } else if (call.now) {
       add_figures(sheet, *call.now);
     }
-    add_causes(sheet, call, rows);
+    add_causes(sheet, call, report.is_check, rows);
   }
   sheet.paragraph({verdict_on(report)});
   return sheet.text();
@@ -134,7 +151,8 @@ std::string bench_markdown(const BenchReport& report, std::size_t rows) {
   sheet.heading("Contract costs in " + report.suite);
   sheet.paragraph({verdict_on(report)});
   sheet.paragraph(report.failures);
-  std::vector<Cells> overview{{"Call", "CPU instructions", "Memory, bytes", "Fee, stroops", "Verdict"}};
+  std::vector<Cells> overview{
+      {"Call", "CPU instructions", "Memory, bytes", "Fee, stroops", "Verdict"}};
   for (const CallStanding& call : report.calls) overview.push_back(overview_of(call, report));
   sheet.table("", "lrrrl", overview);
 
@@ -151,7 +169,7 @@ std::string bench_markdown(const BenchReport& report, std::size_t rows) {
     sheet.heading(call->name + " (" + trend_of(*call, report) + ")", 4);
     sheet.paragraph(remarks_on(*call));
     if (has_changed(*call)) add_totals(sheet, *call->comparison, true);
-    add_causes(sheet, *call, rows);
+    add_causes(sheet, *call, report.is_check, rows);
   }
   return sheet.text();
 }

@@ -1,0 +1,37 @@
+// A contract's past calls, each replayed on a new build, and summed up.
+#pragma once
+
+#include "analysis/call_comparison.h"
+
+namespace soroprof {
+
+struct RehearsedCall {
+  std::string transaction;
+  std::uint32_t ledger = 0;
+  std::string call;
+  std::vector<BehaviourChange> behaviour;
+  std::string remark;  // Why it was left out, or what else to know of it.
+};
+
+struct EntryPointCost {
+  std::uint64_t calls = 0;
+  Spend before;
+  Spend after;
+};
+
+struct Rehearsal {
+  std::string contract;
+  std::uint64_t replayed = 0;
+  // The costs are of the calls that end in the same status: one that fails early is no saving.
+  std::map<std::string, EntryPointCost> entry_points;
+  Comparison costs;
+
+  std::vector<RehearsedCall> differing;
+  std::vector<RehearsedCall> outgrown;  // They do the same, but not within what they declared.
+  std::vector<RehearsedCall> left_out;
+
+  void add_costs(const CallComparison& call);
+  [[nodiscard]] EntryPointCost total() const;
+};
+
+}  // namespace soroprof

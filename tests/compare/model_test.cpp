@@ -1,0 +1,207 @@
+// Matching, the gate's arithmetic, the baseline file and the sweep's search, with no contract run.
+#include <gmock/gmock.h>
+
+#include <random>
+
+#include "analysis/alignment.h"
+#include "base/text.h"
+#include "jobs/baseline.h"
+#include "jobs/sweep.h"
+#include "report/comparison_text.h"
+#include "support/data.h"
+
+namespace soroprof::test {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using Random = std::mt19937_64;
+
+DigestRow line(std::int64_t offset, const std::string& callees, std::uint64_t cpu) {
+  return {"c", "src/lib.rs", "f", offset, callees, {cpu}};
+}
+
+void add_totals(Digest& digest) {
+  Spend total;
+  for (const DigestRow& row : digest.functions) total += row.spend;
+  for (const DigestRow& row : digest.host) total += row.spend;
+  digest.phases = {{.name = "load"},
+                   {.name = "instantiate"},
+                   {.name = "execute", .spend = total},
+                   {.name = "encode"}};
+  digest.resources = {{"cpu", total.cpu}, {"memory", total.memory}, {"fee", total.fee}};
+}
+
+Digest costing(const Spend& spend) {
+  Digest digest{
+      .call = "c::f", .protocol = 29, .settings = "s", .host = {{.name = "all", .spend = spend}}};
+  add_totals(digest);
+  return digest;
+}
+
+Digest random_digest(Random& random) {
+  const std::vector<std::string> callees{"", "get", "set", "vec_new vec_len", "# \\x \"é\" |"};
+  const auto spend = [&] { return Spend{1 + (random() % 5 * 600), random() % 3, random() % 3}; };
+  Digest digest = costing(spend());
+  for (std::int64_t i = 0; i < 12; ++i) {
+    const std::string& calls = callees[random() % callees.size()];
+    if (random() % 3 != 0)
+      digest.functions.push_back(
+          {"c", "", "wasm_func[" + std::to_string(i) + "]", i, calls, spend()});
+    if (random() % 3 != 0) digest.lines.push_back({"c", "src/lib.rs", "f", i - 2, calls, spend()});
+  }
+  add_totals(digest);
+  return digest;
+}
+
+std::int64_t sum_of(const RowChanges& changes) {
+  std::int64_t sum = 0;
+  for (const RowChange& change : changes) sum += change.delta(measures[0]);
+  return sum;
+}
+
+TEST(Alignment, FollowsLinesThatMovedChangedOrSwapped) {
+  const DigestRows before{line(1, "get", 900), line(2, "", 8), line(3, "set", 700), line(4, "", 8)};
+  EXPECT_THAT(align_rows(before, {line(1, "sha256", 5000), line(2, "get", 900), line(3, "", 8),
+                                  line(4, "set", 750), line(5, "", 8)}),
+              ElementsAre(std::nullopt, 0, 1, 2, 3));
+  EXPECT_THAT(align_rows(before, {line(1, "set", 700), line(2, "", 8), line(3, "get", 900),
+                                  line(4, "", 8)}),
+              ElementsAre(2, 1, 0, 3));
+  EXPECT_THAT(
+      align_rows(before, {line(1, "get", 900), line(2, "", 8), line(3, "put", 50), line(4, "", 8)}),
+      ElementsAre(0, 1, 2, 3));
+}
+
+TEST(Comparison, ShowsNothingWhenOnlyNumbersMove) {
+  for (std::uint64_t seed = 0; seed < 300; ++seed) {
+    Random random(seed);
+    const Digest before = random_digest(random);
+    Digest after = before;
+    std::int64_t shift = 0;
+    for (DigestRow& row : after.lines)
+      row.offset += shift += static_cast<std::int64_t>(random() % 3);
+    shift = 0;
+    for (DigestRow& row : after.functions) {
+      row.offset += shift += static_cast<std::int64_t>(random() % 3);
+      row.name = "wasm_func[" + std::to_string(row.offset) + "]";
+    }
+    EXPECT_FALSE(compare_digests(before, after).has_changes()) << seed;
+  }
+}
+
+TEST(Comparison, LosesNoCostHoweverRowsArePaired) {
+  for (std::uint64_t seed = 0; seed < 300; ++seed) {
+    Random random(seed);
+    const Digest before = random_digest(random);
+    const Digest after = random_digest(random);
+    EXPECT_EQ(sum_of(compare_digests(before, after).functions),
+              delta_of(before.total().cpu, after.total().cpu))
+        << seed;
+  }
+}
+
+TEST(Gate, PassesJustTheTolerance) {
+  const Baseline baseline{{"f", costing({1000, 2000, 300})}};
+  const auto passes = [&](const Spend& now, std::uint64_t ppm) {
+    return judge_calls({{"f", costing(now)}}, baseline, ppm)[0].passes();
+  };
+  EXPECT_TRUE(passes({1000, 2000, 300}, 0));
+  EXPECT_FALSE(passes({1001, 2000, 300}, 0));
+  EXPECT_TRUE(passes({1010, 2020, 303}, 10'000));
+  EXPECT_FALSE(passes({1011, 2000, 300}, 10'000));
+  EXPECT_FALSE(passes({10, 2021, 300}, 10'000));
+  EXPECT_FALSE(passes({10, 20, 304}, 10'000));
+  Digest trapped = costing({10, 20, 3});
+  trapped.status = Status::failed;
+  EXPECT_FALSE(judge_calls({{"f", trapped}}, baseline, 0)[0].passes())
+      << "a call that fails early is no saving";
+}
+
+TEST(BaselineFile, ReadsBackWhatItWrote) {
+  for (std::uint64_t seed = 0; seed < 50; ++seed) {
+    Random random(seed);
+    const Baseline saved{{" b ", random_digest(random)}, {"#a", random_digest(random)}};
+    const std::string text = baseline_to_text(saved);
+    const Baseline read = parse_baseline(replaced(text, "\n", "\r\n"));
+    EXPECT_EQ(baseline_to_text(read), text);
+    EXPECT_FALSE(compare_digests(read.at(" b "), saved.at(" b ")).has_changes());
+  }
+}
+
+TEST(BaselineFile, StillReadsVersionOneAndRefusesEveryPartOfIt) {
+  const std::string text = read_text(source_folder() / "tests/compare/version-1.tsv");
+  const Digest digest = parse_baseline(text).at("collect");
+  EXPECT_EQ(digest.total(), (Spend{1000, 500, 70}));
+  EXPECT_EQ(digest.protocol, 29);
+  EXPECT_EQ(digest.resources.at("write_bytes"), 96);
+  EXPECT_EQ(line_label(digest.lines.at(0)), "src/lib.rs at collect+3");
+  EXPECT_EQ(digest.keys.at(0).name, "persistent Items");
+  for (std::size_t size = 0; size < trimmed(text).size(); ++size)
+    EXPECT_THROW(parse_baseline(text.substr(0, size)), Malformed) << size;
+  for (const auto& [from, to] : {std::pair("baseline\t1", "baseline\t2"),
+                                 {"cpu\t1000", "cpu\t9000"},
+                                 {"\nend", "\n<<<<<<< HEAD\nend"},
+                                 {"\t300\t", "\t-300\t"}})
+    EXPECT_THROW(parse_baseline(replaced(text, from, to)), Malformed) << to;
+}
+
+TEST(Sheet, KeepsStrangersWordsOutOfMarkdown) {
+  Sheet sheet(true);
+  sheet.table("", "ll", {{"@all #1 www.x.org", "<img src=x>"}, {"a|b`c", "[x](y) *z*\n# big"}});
+  EXPECT_EQ(split(sheet.text(), '\n')[0], "| `@all` `#1` `www.x.org` | `<img` `src=x>` |");
+  EXPECT_THAT(split(sheet.text(), '\n')[2],
+              ::testing::StartsWith("| <code>a&#124;b&#96;c</code> | `[x](y)` <code>&#42;z&#42;"));
+  EXPECT_EQ(split(sheet.text(), '\n').size(), 4);
+}
+
+TEST(Growth, NamesTheOrderBehindAFixedCost) {
+  const auto order = [](auto cost) {
+    std::vector<Sample> samples;
+    for (const std::uint64_t size : {1U, 64U, 128U, 256U, 512U, 768U, 1024U})
+      samples.push_back({size, 5'000'000 + cost(size)});
+    return growth_of(samples);
+  };
+  EXPECT_EQ(order([](std::uint64_t) { return 0U; }).order, "constant");
+  EXPECT_EQ(order([](std::uint64_t n) { return 90 * std::bit_width(n); }).order, "logarithmic");
+  EXPECT_EQ(order([](std::uint64_t n) { return 7 * n; }).exponent, 1);
+  EXPECT_EQ(order([](std::uint64_t n) { return 7 * n; }).slope, 7);
+  EXPECT_EQ(order([](std::uint64_t n) { return n * n; }).order, "quadratic");
+  EXPECT_EQ(order([](std::uint64_t n) { return n * n * n; }).order, "cubic");
+  EXPECT_EQ(order([](std::uint64_t n) { return n % 500; }).order, "irregular");
+}
+
+TEST(SizeSearch, FindsWhatTryingEverySizeFinds) {
+  for (std::uint64_t seed = 0; seed < 500; ++seed) {
+    Random random(seed);
+    const std::uint64_t linear = random() % 50;
+    const std::uint64_t square = random() % 3;
+    const std::uint64_t allowed = 1 + (random() % 200'000);
+    const SizeRange range{random() % 20, 20 + (random() % 20'000)};
+    // A contract may refuse a size for reasons of its own, with no limit to steer by.
+    const std::uint64_t refused = seed % 3 == 0 ? random() % 9000 : UINT64_MAX;
+    const auto used = [&](std::uint64_t n) { return 100 + (linear * n) + (square * n * n); };
+    const auto fits = [&](std::uint64_t n) { return used(n) <= allowed && n < refused; };
+    int runs = 0;
+    const Sweep found = search_sizes(range, [&](std::uint64_t n, bool) {
+      ++runs;
+      return SweepPoint{n, fits(n) ? "" : "no", "", {{"cpu", "", used(n), {}, allowed}}};
+    });
+    std::uint64_t next = range.first;
+    while (next <= range.last && fits(next)) ++next;
+    EXPECT_EQ(found.next ? found.next->size : range.last + 1, next) << seed;
+    EXPECT_EQ(found.points.empty() ? range.first : found.points.back().size + 1, next) << seed;
+    EXPECT_LE(runs, 45) << seed;
+  }
+}
+
+TEST(SizeSearch, StopsAtAFailureThatItHadSteppedOver) {
+  const Sweep found = search_sizes({0, 1600}, [](std::uint64_t n, bool) {
+    return SweepPoint{n, n > 700 && n < 900 ? "no" : ""};
+  });
+  EXPECT_EQ(found.points.back().size, 700);
+  EXPECT_THAT(found.notes, ElementsAre(HasSubstr("larger sizes fit")));
+}
+
+}  // namespace
+}  // namespace soroprof::test
