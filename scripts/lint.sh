@@ -9,7 +9,10 @@ sources() { find "$@" -not -path '*/target/*' -print0; }
 say "Checking formats."
 sources src tests fuzz benchmarks \( -name '*.cpp' -o -name '*.h' \) | xargs -0 clang-format --dry-run --Werror
 sources bridge capture examples tests -name '*.rs' | xargs -0 rustfmt --edition 2021 --check
-shellcheck -x run check .ci/run scripts/*.sh
+shellcheck -x run check .ci/run scripts/*.sh action/*.sh
+
+say "Running actionlint."
+action/lint.sh
 
 say "Running ESLint and the TypeScript checker."
 npm run --silent lint

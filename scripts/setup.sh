@@ -100,3 +100,8 @@ if [[ $purpose == check && ! -e $root/examples/blend/wasm/pool.wasm ]]; then
   say "Fetching Blend's contracts for the example."
   "$root/examples/blend/fetch.sh"
 fi
+if [[ $purpose == check && ! -e $cache/bin/actionlint ]]; then
+  # Later versions need a newer Go than Debian 12 has.
+  say "Installing actionlint, which checks the GitHub Action, with Go."
+  GOBIN=$cache/bin go install github.com/rhysd/actionlint/cmd/actionlint@v1.6.27
+fi

@@ -1,0 +1,82 @@
+name: soroprof bench
+description: Fails a pull request that makes a Soroban contract cost more, and names the lines that did it.
+branding:
+  icon: activity
+  color: orange
+
+inputs:
+  working-directory:
+    description: The folder to run in.
+    default: .
+  scenario:
+    description: The scenario whose named calls are measured.
+    default: soroprof.toml
+  baseline:
+    description: The committed baseline, as `soroprof bench --save-baseline` named it.
+    default: main
+  tolerance:
+    description: The rise in CPU, memory or fee, in percent, that is no regression.
+    default: "0"
+  filter:
+    description: Measure only the calls that have this in their name.
+    default: ""
+  comment:
+    description: Whether to keep a comment with the results on the pull request. It needs `pull-requests` set to `write`.
+    default: "true"
+  token:
+    description: The token to comment with.
+    default: ${{ github.token }}
+
+outputs:
+  result:
+    description: passed, failed, or error if the check could not be made.
+    value: ${{ steps.check.outputs.result }}
+  report:
+    description: The path of the results as Markdown.
+    value: ${{ steps.check.outputs.report }}
+
+runs:
+  using: composite
+  steps:
+    # Inputs reach the scripts as variables, and are never part of a command's text.
+    - name: Identify this soroprof
+      id: source
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/action/identify.sh"'
+    - name: Restore its build
+      id: restored
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ steps.source.outputs.folder }}
+        key: ${{ steps.source.outputs.key }}
+    - name: Install it
+      shell: bash
+      env:
+        FOLDER: ${{ steps.source.outputs.folder }}
+      run: '"$GITHUB_ACTION_PATH/action/install.sh"'
+    # Before the check, since a job that fails saves no cache at its end.
+    - name: Keep its build
+      if: steps.restored.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ steps.source.outputs.folder }}
+        key: ${{ steps.source.outputs.key }}
+    - name: Check the costs
+      id: check
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        SCENARIO: ${{ inputs.scenario }}
+        BASELINE: ${{ inputs.baseline }}
+        TOLERANCE: ${{ inputs.tolerance }}
+        FILTER: ${{ inputs.filter }}
+      run: '"$GITHUB_ACTION_PATH/action/check.sh"'
+    - name: Comment on the pull request
+      if: ${{ !cancelled() && inputs.comment == 'true' && github.event.pull_request.number && steps.check.outputs.report }}
+      shell: bash
+      env:
+        GH_TOKEN: ${{ inputs.token }}
+        PULL_REQUEST: ${{ github.event.pull_request.number }}
+        REPORT: ${{ steps.check.outputs.report }}
+        SUITE: ${{ inputs.working-directory }}/${{ inputs.scenario }} ${{ inputs.filter }}
+      run: '"$GITHUB_ACTION_PATH/action/comment.sh"'

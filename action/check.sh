@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Runs the gate, puts its results in the job's summary, and exits as it did.
+set -euo pipefail
+
+report=$(mktemp "$RUNNER_TEMP/soroprof-XXXXXX.md")
+# A contract's words are in the log, and must not be taken for commands to the runner.
+pause=$(od -An -N16 -tx1 /dev/urandom | tr -d ' ')
+echo "::stop-commands::$pause"
+code=0
+soroprof bench --check --scenario "$SCENARIO" --baseline "$BASELINE" --tolerance "$TOLERANCE" \
+  --markdown-output "$report" ${FILTER:+-- "$FILTER"} 2>&1 || code=$?
+echo "::$pause::"
+
+case $code in
+  0) result=passed ;;
+  1) result=failed ;;
+  *)
+    result=error
+    printf '### Contract costs\n\nThe check could not be made. The log of the job says why.\n' >"$report"
+    ;;
+esac
+cat "$report" >>"$GITHUB_STEP_SUMMARY"
+printf 'result=%s\nreport=%s\n' "$result" "$report" >>"$GITHUB_OUTPUT"
+exit "$code"

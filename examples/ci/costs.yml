@@ -1,0 +1,24 @@
+# A sample workflow. Copy it to .github/workflows/, and put soroprof's repository and one of its
+# commits in `uses`. Here `./` stands for them, so that actionlint checks the inputs.
+name: Contract costs
+
+on:
+  pull_request:
+  # Pull requests share the cache that this run leaves, and so do not each build soroprof.
+  push:
+    branches: [main]
+
+permissions:
+  contents: read
+  pull-requests: write
+
+jobs:
+  costs:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: ./
+        with:
+          scenario: soroprof.toml
+          baseline: main
+          tolerance: "0.5"
