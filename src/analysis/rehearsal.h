@@ -22,6 +22,8 @@ struct EntryPointCost {
 struct Rehearsal {
   std::string contract;
   std::uint64_t replayed = 0;
+  // Of those, the ones that failed on the chain, and were given what they need on both builds.
+  std::uint64_t redeclared = 0;
   // The costs are of the calls that end in the same status: one that fails early is no saving.
   std::map<std::string, EntryPointCost> entry_points;
   Comparison costs;

@@ -116,7 +116,10 @@ std::pair<Trace, Trace> chosen_pair(const Arguments& arguments,
   if (!after)
     throw Error("there is nothing to compare it with",
                 "Give a second trace or hash, or a new build with --wasm.");
-  return {std::move(before.trace), std::move(*after)};
+  auto redeclared = arguments.has("--wasm")
+                        ? on_equal_terms(chosen_profiler(arguments, symbols), before, *after)
+                        : std::nullopt;
+  return {std::move(redeclared ? *redeclared : before.trace), std::move(*after)};
 }
 
 std::string default_file(const RunInfo& run, const std::string& format) {
@@ -138,6 +141,10 @@ ExitCode compare_two(const Arguments& arguments, const std::vector<std::string>&
   require_tree(after.profile.run);
   CallComparison compared = compare_calls(
       before, after, arguments.has("--all-frames") ? LibraryFrames::all : LibraryFrames::folded);
+  if (before.profile.run.trial) {
+    for (const std::string& sentence : trial_sentences(before.profile.run))
+      compared.notes.push_back("Before: " + sentence);
+  }
   for (std::string& sentence : trial_sentences(after.profile.run))
     compared.notes.push_back(std::move(sentence));
 

@@ -1,9 +1,11 @@
 #include "jobs/compare_calls.h"
 
+#include <algorithm>
+
 #include "host/call_summary.h"
+#include "host/xdr.h"
 #include "jobs/baseline.h"
 #include "jobs/behaviour.h"
-#include "jobs/profiler.h"
 
 namespace soroprof {
 namespace {
@@ -23,6 +25,27 @@ void add_warnings(CallComparison& made, const Trace& before, const Trace& after)
 }
 
 }  // namespace
+
+std::optional<Trace> on_equal_terms(const Profiler& profiler, const PastTransaction& past,
+                                    const Trace& after) {
+  if (past.trace.profile.run.status == Status::success || !past.trace.chain ||
+      after.profile.run.trial.value().profiled_as_declared)
+    return std::nullopt;
+  const std::vector<FootprintEntry>& footprint = past.trace.invocation.value().footprint;
+  for (const FootprintEntry& instance : footprint) {
+    if (!xdr::is_instance(instance.key) || instance.entry.empty()) continue;
+    const Bytes hash = xdr::wasm_hash_of(instance.entry);
+    if (hash.empty()) continue;
+    // The key that it lacked may be that of the code itself.
+    const auto declared = std::ranges::find(footprint, xdr::code_key(hash), &FootprintEntry::key);
+    Bytes code = declared == footprint.end() ? "" : declared->entry;
+    if (code.empty() && past.moment)
+      code = past.moment(std::nullopt).find(xdr::code_key(hash)).entry;
+    if (!code.empty())
+      return what_if(profiler, past, {{{to_hex(hash), xdr::wasm_of(code), "its own code"}}});
+  }
+  return std::nullopt;
+}
 
 CallComparison compare_calls(const Trace& before, const Trace& after,
                              LibraryFrames library_frames) {

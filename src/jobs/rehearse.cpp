@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "host/call_summary.h"
 #include "host/xdr.h"
 #include "jobs/compare_calls.h"
 
@@ -17,6 +18,8 @@ bool has_key(const Invocation& invocation, const Bytes& key) {
 }
 
 bool calls(const Trace& trace, const std::string& contract) {
+  // It may have failed before it got there.
+  if (summarize_call(trace.invocation.value().function).contract == contract) return true;
   return std::ranges::any_of(trace.profile.tree.frames(), [&](const Frame& frame) {
     return frame.kind == FrameKind::contract && frame.contract == contract;
   });
@@ -82,7 +85,14 @@ void Rehearser::add_range(const std::function<std::shared_ptr<LiveNetwork>()>& c
   }
 }
 
-void Rehearser::add(const PastTransaction& past) {
+void Rehearser::add(PastTransaction past) {
+  // Both builds may ask for it, and from files it means reading the ledgers again.
+  past.moment = [find = std::move(past.moment),
+                 found = std::optional<Moment>()](std::optional<std::uint32_t> after) mutable {
+    if (after) return find(after);
+    if (!found) found = find(after);
+    return *found;
+  };
   const Trace& before = past.trace;
   const RunInfo& run = before.profile.run;
   RehearsedCall call{run.transaction, run.ledger, run.call, {}, flaw_in(run)};
@@ -97,22 +107,37 @@ void Rehearser::add(const PastTransaction& past) {
     return entry.key == instance_key_ && entry.entry.empty();
   };
   if (call.remark.empty() && std::ranges::any_of(before.invocation->footprint, is_undeployed))
-    call.remark = "it deploys the contract, which an upgrade does not do again";
+    call.remark = "the contract did not exist yet when it began";
   if (!call.remark.empty()) return result_.left_out.push_back(std::move(call));
 
+  try {
+    add_replay(past, changes, call);
+  } catch (const SystemError&) {
+    throw;
+  } catch (const Error& error) {
+    call.remark = printable(error.what());
+    result_.left_out.push_back(std::move(call));
+  }
+}
+
+void Rehearser::add_replay(const PastTransaction& past, const WhatIf& changes, RehearsedCall call) {
+  const Trace& before = past.trace;
   const Trace after = what_if(profiler_, past, changes).value();
-  const CallComparison compared = compare_calls(before, after);
+  const std::optional<Trace> redeclared = on_equal_terms(profiler_, past, after);
+  if (redeclared) ++result_.redeclared;
+  const CallComparison compared = compare_calls(redeclared ? *redeclared : before, after);
   const RunInfo& new_run = after.profile.run;
   ++result_.replayed;
-  if (run.status == new_run.status) result_.add_costs(compared);
+  if (compared.before.status == new_run.status) result_.add_costs(compared);
   call.call = compared.after.call;
   call.behaviour = compared.behaviour.value();
   const std::optional<Verdict>& as_declared = new_run.trial.value().as_declared;
   if (!call.behaviour.empty()) {
     if (!new_run.guessed.empty())
-      call.remark = "It rests on guesses: " + listed(new_run.guessed, 3) + ".";
+      call.remark = "It rests on guesses: " + listed(new_run.guessed, 1) + ".";
     result_.differing.push_back(std::move(call));
-  } else if (run.status == Status::success && as_declared && !as_declared->passes()) {
+  } else if (before.profile.run.status == Status::success && as_declared &&
+             !as_declared->passes()) {
     call.remark = as_declared->failure;
     result_.outgrown.push_back(std::move(call));
   }

@@ -19,7 +19,8 @@ class Rehearser {
   [[nodiscard]] const Rehearsal& result() const { return result_; }
 
  private:
-  void add(const PastTransaction& past);
+  void add(PastTransaction past);
+  void add_replay(const PastTransaction& past, const WhatIf& changes, RehearsedCall call);
 
   const Profiler& profiler_;
   Bytes instance_key_;

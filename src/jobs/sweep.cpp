@@ -81,13 +81,16 @@ Sweep search_sizes(SizeRange range, const Probe& probe) {
       if (size != range.first && made.points.back().fits())
         made.points.push_back(probe(size, true));
     }
-    if (made.points.back().fits()) return made;
+    if (made.points.back().fits()) break;
     // The search stepped over a size that fails, so what fits ends before that one.
     made.next = std::move(made.points.back());
     made.points.pop_back();
     if (made.notes.empty()) made.notes.emplace_back("Some larger sizes fit again.");
     largest = find_largest(made.points.back(), range, probe, made.next);
   }
+  // Which budget ran out can take the whole replay to tell.
+  if (made.next) made.next = probe(made.next->size, true);
+  return made;
 }
 
 Sweep sweep(const Variation& variation, SizeRange range, const World& world,

@@ -131,6 +131,11 @@ std::string rehearsal_text(const Rehearsal& rehearsal, const CompareView& view) 
   if (const std::uint64_t others = rehearsal.replayed - rehearsal.total().calls; others > 0)
     notes.push_back(fmt::format("The costs leave out {} whose status changed.",
                                 counted(others, "call", "calls")));
+  if (rehearsal.redeclared > 0) {
+    notes.push_back(fmt::format(
+        "{} on the chain, and had the footprint and resources that they need on both builds here.",
+        counted(rehearsal.redeclared, "call failed", "calls failed")));
+  }
   add_warnings(sheet, rehearsal.costs, notes);
   if (rehearsal.differing.empty())
     sheet.paragraph({"Behaviour is the same in each of them: result, events, writes and auth."});
@@ -159,6 +164,7 @@ Json rehearsal_json(const Rehearsal& rehearsal, const Measure& measure) {
             {"version", 1},
             {"contract", rehearsal.contract},
             {"calls", rehearsal.replayed},
+            {"redeclared", rehearsal.redeclared},
             {"before", {{"cost", spend_json(total.before)}}},
             {"after", {{"cost", spend_json(total.after)}}},
             {"differing", calls_json(rehearsal.differing)},

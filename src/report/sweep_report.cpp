@@ -100,7 +100,7 @@ std::string sweep_verdict(const Sweep& sweep) {
   std::string reason = "it fails, though not on a limit of the network's: " + next.failure;
   if (!next.limit.empty()) {
     const Limit& limit = limit_named(next, next.limit);
-    reason = fmt::format("it passes the limit of {} {}.", grouped(limit.allowed.value_or(0)),
+    reason = fmt::format("it exceeds the limit of {} {}.", grouped(limit.allowed.value_or(0)),
                          limit.label);
   }
   if (sweep.points.empty())

@@ -6,7 +6,7 @@
 
 namespace soroprof {
 
-// "The largest that fits is 99: at 100 it passes the limit on …".
+// "The largest that fits is 99: at 100 it exceeds the limit of …".
 std::string sweep_verdict(const Sweep& sweep);
 // At most `rows` lines and functions; 0 means all.
 std::string sweep_text(const Sweep& sweep, const Measure& measure, std::size_t rows);

@@ -372,6 +372,24 @@ TEST_F(PastTraffic, AHashOnANewBuildStartsFromTheChainsFigure) {
             0);
 }
 
+// On the chain one had too few instructions, and the other lacked the key of its code.
+TEST_F(PastTraffic, TheSameBuildDoesNotMendACallThatWasUnderDeclared) {
+  write_builds();
+  for (const auto& [stream, ledger] :
+       {std::pair("389a0818b81bb84d.xdr", 9U), {"7be77ec5fe6752ae.xdr", 10U}}) {
+    const ExpectedCall call = call_in(stream, ledger);
+    ASSERT_FALSE(call.host_succeeded);
+    const Words options = Words{"--wasm", "same.wasm", "--json", "--check"} + core_options(stream);
+    const Json one = cli.ok(Words{"compare", call.transaction} + options).json();
+    EXPECT_EQ(one["before"]["cost"]["cpu"], 297'895)
+        << "what the chain charges for it when it is declared well";
+    EXPECT_EQ(one["delta"]["cpu"], 0);
+    const Json all = cli.ok(Words{"compare", "--contract", add_contract} + options).json();
+    EXPECT_EQ(all["redeclared"], 1);
+    EXPECT_EQ(all["delta"]["cpu"], 0);
+  }
+}
+
 TEST_F(PastTraffic, ReplaysEveryCallFromFilesAndFromAServer) {
   write_builds();
   const auto replay = [&](const std::string& wasm, const Words& source) {
