@@ -226,8 +226,8 @@ ExitCode compare_traffic(const Arguments& arguments, const std::string& contract
   if (rehearsal.replayed == 0) {
     throw Error(fmt::format("no call to {} can be replayed. Of the first, {}", contract,
                             rehearsal.left_out[0].remark),
-                "Give entries with --state or with earlier ledgers, and the deployed code with "
-                "--wasm-dir.");
+                "Check the new build. Missing entries can be given with --state or with earlier "
+                "ledgers, and the deployed code with --wasm-dir.");
   }
   write_file("-", arguments.has("--json")
                       ? to_text(rehearsal_json(rehearsal, *view.measure), 2) + "\n"
