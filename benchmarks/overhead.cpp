@@ -1,5 +1,5 @@
 // What profiling costs over the floor: the official host, running the same calls with no hook.
-// Usage, from the repository's root: soroprof-overhead DATA_FOLDER
+// Usage, from the repository's root: soroprof-overhead [extremes|blend|core] [DATA_FOLDER]
 #include <fmt/format.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -91,14 +91,18 @@ std::map<std::string, Invocation> calls_of(const Path& file) {
   return calls;
 }
 
-void run(const Path& data) {
+void run(const std::string& only, const Path& data) {
   fmt::print("{:<28} {:>11} {:>12} {:>10}\n", "Work", "Floor", "Profiled", "Peak");
-  for (const auto& [name, call] : calls_of("benchmarks/extremes.toml")) measure(name, {call});
-  Calls blend;
-  for (const auto& [name, call] : calls_of("examples/blend/soroprof.toml"))
-    blend.insert(blend.end(), 20, call);
-  measure("Blend's calls, 20 times", blend);
-  measure("stellar-core's tests", core_calls(data));
+  if (only.empty() || only == "extremes") {
+    for (const auto& [name, call] : calls_of("benchmarks/extremes.toml")) measure(name, {call});
+  }
+  if (only.empty() || only == "blend") {
+    Calls blend;
+    for (const auto& [name, call] : calls_of("examples/blend/soroprof.toml"))
+      blend.insert(blend.end(), 20, call);
+    measure("Blend's calls, 20 times", blend);
+  }
+  if (only.empty() || only == "core") measure("stellar-core's tests", core_calls(data));
 }
 
 }  // namespace
@@ -106,7 +110,7 @@ void run(const Path& data) {
 
 int main(int argc, char** argv) {
   try {
-    soroprof::run(argc > 1 ? argv[1] : "../shared/data");
+    soroprof::run(argc > 1 ? argv[1] : "", argc > 2 ? argv[2] : "../shared/data");
     return 0;
   } catch (const std::exception& error) {
     static_cast<void>(std::fputs(error.what(), stderr));

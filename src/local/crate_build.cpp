@@ -80,6 +80,7 @@ class Builder {
   [[nodiscard]] const std::vector<CargoPackage>& packages() const { return packages_; }
 
   std::vector<BuiltContract> build_all() {
+    forget_other_checkouts();
     std::vector<BuiltContract> wanted;
     for (const BuildStep& step : build_order(workspace_, packages_)) {
       BuiltContract built = build(step);
@@ -106,6 +107,26 @@ class Builder {
     const Path usual = workspace_.root / "target" / target / "release" / built.file.filename();
     if (std::ranges::count(step.imported_from, usual) > 0) place(usual, built.wasm);
     return built;
+  }
+
+  // Cargo knows a member by its path within the workspace, and judges by dates. So in a target
+  // folder that two checkouts share, one's build can pass for the other's.
+  void forget_other_checkouts() const {
+    const Path marker = folder_ / "checkout";
+    if (fs::exists(marker) && read_file(marker) == workspace_.root.string()) return;
+    if (fs::exists(folder_ / target)) {
+      Launch clean{{"cargo", "clean", "--quiet", "--release", "--target", target, "--manifest-path",
+                    workspace_.manifest, "--target-dir", folder_},
+                   {},
+                   workspace_.manifest.parent_path()};
+      for (const CargoPackage& package : workspace_.packages)
+        clean.words.push_back("--package=" + package.name);
+      if (options_.locked) clean.words.emplace_back("--locked");
+      if (run_program(clean).code != 0)
+        throw Error("Cargo could not clean " + folder_.string(), "Its message is above.");
+    }
+    fs::create_directories(folder_);
+    write_file(marker, workspace_.root.string());
   }
 
   void require_feature(const std::string& feature) const {

@@ -11,6 +11,24 @@
 
 namespace soroprof {
 
+namespace {
+
+// A stream of calls runs the same few contracts, so each is decoded and compiled once.
+std::shared_ptr<wasm::Program> program_in(const Bytes& code_entry) {
+  constexpr std::size_t most_bytes = std::size_t{1} << 20;
+  thread_local std::map<Bytes, std::shared_ptr<wasm::Program>> known;
+  thread_local std::size_t bytes = 0;
+  if (const auto found = known.find(code_entry); found != known.end()) return found->second;
+  auto program = std::make_shared<wasm::Program>(wasm::decode(xdr::wasm_of(code_entry)));
+  if ((bytes += code_entry.size()) > most_bytes) {
+    known.clear();
+    bytes = code_entry.size();
+  }
+  return known[code_entry] = std::move(program);
+}
+
+}  // namespace
+
 NodeId GuestSite::node_of(const wasm::CallPath& path, CallTree& tree) {
   while (nodes_.size() <= path.index) {
     const wasm::CallPath& next = paths_.all()[nodes_.size()];
@@ -43,11 +61,15 @@ void GuestSite::add_counts(CallTree& tree, std::uint64_t cpu_per_fuel, const Sym
     node.site = path.site;
     node.calls += path.calls;
     node.heap = allocators.use_of(path);
-    for (const auto& [offset, billed, executed] : wasm::fuel_by_instruction(path)) {
+    Fuel fuel;
+    const auto instructions = wasm::fuel_by_instruction(path);
+    node.code.reserve(instructions.size());
+    for (const auto& [offset, billed, executed] : instructions) {
       node.code.push_back({offset, {billed, executed}});
-      node.fuel += {billed, executed};
-      node.self.cpu += billed * cpu_per_fuel;
+      fuel += {billed, executed};
     }
+    node.fuel += fuel;
+    node.self.cpu += fuel.billed * cpu_per_fuel;
   }
 }
 
@@ -59,20 +81,17 @@ GuestProgram* GuestCode::find(ByteView hash) {
   if (const auto known = programs_.find(Bytes(hash)); known != programs_.end()) {
     return known->second.get();
   }
-  Bytes wasm;
   const auto& footprint = invocation_.footprint;
   const auto entry = std::ranges::find(footprint, xdr::code_key(hash), &FootprintEntry::key);
-  if (const auto uploaded = uploaded_.find(Bytes(hash)); uploaded != uploaded_.end()) {
-    wasm = uploaded->second;
-  } else if (entry != footprint.end() && !entry->entry.empty()) {
-    wasm = xdr::wasm_of(entry->entry);
-  } else {
-    return nullptr;
-  }
+  const auto uploaded = uploaded_.find(Bytes(hash));
+  const bool is_uploaded = uploaded != uploaded_.end();
+  if (!is_uploaded && (entry == footprint.end() || entry->entry.empty())) return nullptr;
   auto& program = programs_[Bytes(hash)];
   try {
-    program = std::make_unique<GuestProgram>(
-        GuestProgram{wasm::Program(wasm::decode(std::move(wasm))), to_hex(hash), {}});
+    auto decoded = is_uploaded
+                       ? std::make_shared<wasm::Program>(wasm::decode(Bytes(uploaded->second)))
+                       : program_in(entry->entry);
+    program = std::make_unique<GuestProgram>(GuestProgram{decoded, *decoded, to_hex(hash)});
   } catch (const Malformed&) {
     return nullptr;
   }

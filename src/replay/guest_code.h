@@ -15,7 +15,8 @@
 namespace soroprof {
 
 struct GuestProgram {
-  wasm::Program program;
+  std::shared_ptr<wasm::Program> owner;  // Shared with other replays on this thread.
+  wasm::Program& program;
   std::string hash;                          // In hex.
   std::vector<const HostFunction*> imports;  // Null for one that this host does not have.
   std::vector<bool> written_pages;  // Of its initial memory: whether a run left anything there.

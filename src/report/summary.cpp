@@ -20,7 +20,7 @@ namespace {
 
 std::string against(std::uint64_t used, std::string_view unit, std::uint64_t limit,
                     std::string_view whose) {
-  const std::string figure = fmt::format("{} {}", grouped(used), unit);
+  std::string figure = fmt::format("{} {}", grouped(used), unit);
   if (limit == 0) return figure;
   return fmt::format("{}, {} of the {} {}", figure, percent(used, limit), grouped(limit), whose);
 }

@@ -1,4 +1,4 @@
-// What a debug build's DWARF says of each instruction. LLVM reads it, and only dwarf.cpp sees LLVM.
+// What a debug build's DWARF says of each instruction.
 #pragma once
 
 #include <cstdint>
@@ -6,18 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "symbols/dwarf_reader.h"
 #include "wasm/module.h"
 
 namespace soroprof {
-
-struct DwarfFrame {
-  std::uint64_t function = 0;  // The same for every copy of one function.
-  std::string name;            // A symbol, or with line tables only a bare name.
-  std::string file;
-  std::uint32_t line = 0;
-  std::uint32_t declared_at = 0;  // Line tables alone do not give this.
-  std::uint32_t column = 0;
-};
 
 struct Dwarf {
   std::vector<std::string> unit_folders;  // Where each unit was compiled.

@@ -19,6 +19,7 @@ bool is_on_path(const CallPath& path, std::uint32_t function) {
 
 std::vector<InstructionFuel> fuel_by_instruction(const CallPath& path) {
   std::vector<InstructionFuel> fuel;
+  fuel.reserve(path.code->metered.size());
   auto sized = path.code->sized.begin();
   auto cut = path.cuts.begin();
   std::uint32_t block = 0;

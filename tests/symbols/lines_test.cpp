@@ -230,6 +230,16 @@ TEST_F(Lines, OfABuildAreKeptForTheCodeThatStellarCliWouldDeploy) {
   expect_lines({"theirs.wasm"});
 }
 
+TEST_F(Lines, AreNotThoseOfAnotherCheckoutThatSharesTheTargetFolder) {
+  std::filesystem::copy(crate_folder(""), cli.path(""), std::filesystem::copy_options::recursive);
+  cli.write("hot/src/lib.rs", "\n" + cli.read("hot/src/lib.rs"));
+  const auto top_line = [&](const Path& crate) {
+    return cli.ok(Words{"run", crate, "--no-optimize"} + churn()).json()["lines"][0]["line"];
+  };
+  EXPECT_EQ(top_line("hot"), line_marked("hot", "hot") + 1);
+  EXPECT_EQ(top_line(crate_folder("hot")), line_marked("hot", "hot"));
+}
+
 TEST_F(Lines, FollowTheFeaturesOfABuild) {
   const auto result = [&](const Words& options, const char* rounds) {
     return cli

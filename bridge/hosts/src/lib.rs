@@ -3,6 +3,7 @@
 // `per_protocol/` is compiled once for each host, against that host's own types.
 #![allow(clippy::duplicate_mod)]
 
+mod callees;
 mod log;
 mod value_text;
 

@@ -1,7 +1,5 @@
 //! Writes the recording. `src/host/log_reader.cpp` reads it, and describes the format.
 
-use std::collections::HashMap;
-
 #[derive(Clone, Copy)]
 pub enum Tag {
     // Notes, which tell of the step that follows them.
@@ -26,7 +24,6 @@ pub enum Tag {
 #[derive(Default)]
 pub struct Log {
     pub bytes: Vec<u8>,
-    names: HashMap<(*const u8, usize), u64>,
 }
 
 impl Log {
@@ -50,18 +47,5 @@ impl Log {
     pub fn blob(&mut self, bytes: &[u8]) {
         self.number(bytes.len() as u64);
         self.bytes.extend_from_slice(bytes);
-    }
-
-    /// The number of a host function's name. Its first use writes the note that defines it.
-    pub fn name(&mut self, name: &'static str) -> u64 {
-        let place = (name.as_ptr(), name.len());
-        if let Some(known) = self.names.get(&place) {
-            return *known;
-        }
-        let number = self.names.len() as u64;
-        self.names.insert(place, number);
-        self.tag(Tag::Name);
-        self.blob(name.as_bytes());
-        number
     }
 }

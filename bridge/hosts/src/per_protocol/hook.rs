@@ -4,6 +4,7 @@ use super::env::{
     budget::Budget, xdr::ContractCostType, Host, HostError, TraceEvent, TraceHook, Val,
 };
 use super::unmetered::{self, unmetered, ShadowLimits};
+use crate::callees::{Callee, Callees, Subject};
 use crate::log::{Log, Tag};
 use crate::{ffi, value_text};
 use std::{
@@ -20,7 +21,17 @@ const VALUE_ALLOWANCE: ShadowLimits = ShadowLimits {
     memory: 64 << 20,
 };
 
-const DETAILED_CALLS: [&str; 2] = ["contract_event", "put_contract_data"];
+/// What nearly every step is made of, the commonest first. The replay goes by the counts of the
+/// first two, so they are read even when they cost nothing.
+const COMMON_TYPES: [ContractCostType; 6] = [
+    ContractCostType::WasmInsnExec,
+    ContractCostType::DispatchHostFunction,
+    ContractCostType::VisitObject,
+    ContractCostType::MemCpy,
+    ContractCostType::MemAlloc,
+    ContractCostType::MemCmp,
+];
+const ALWAYS_READ: usize = 2;
 
 #[derive(Clone, Copy)]
 struct Charged {
@@ -34,7 +45,7 @@ pub struct Recorder {
     pub log: Log,
     budget: Budget,
     limits: ShadowLimits,
-    /// Every cost type as last read, those that have been charged first.
+    /// Every cost type as last read: the common ones, then the others that have been charged.
     charged: Vec<Charged>,
     types_in_use: usize,
     cpu: u64,
@@ -43,6 +54,7 @@ pub struct Recorder {
     details: bool,
     logged_objects: HashSet<u64>,
     logged_values: HashSet<u64>,
+    callees: Callees,
     text: String,
     words: Vec<u64>,
     changes: Vec<Charged>,
@@ -66,6 +78,9 @@ impl Recorder {
             cpu: 0,
             memory: 0,
         };
+        let rare = ContractCostType::VARIANTS
+            .into_iter()
+            .filter(|kind| !COMMON_TYPES.contains(kind));
         Rc::new(RefCell::new(Self {
             log: Log::default(),
             budget: budget.clone(),
@@ -73,14 +88,15 @@ impl Recorder {
                 cpu: input.cpu_limit,
                 memory: input.memory_limit,
             },
-            charged: ContractCostType::VARIANTS.into_iter().map(unread).collect(),
-            types_in_use: 0,
+            charged: COMMON_TYPES.into_iter().chain(rare).map(unread).collect(),
+            types_in_use: COMMON_TYPES.len(),
             cpu: 0,
             held: 0,
             after_pop: false,
             details: input.details,
             logged_objects: HashSet::new(),
             logged_values: HashSet::new(),
+            callees: Callees::default(),
             text: String::new(),
             words: Vec::new(),
             changes: Vec::new(),
@@ -94,11 +110,19 @@ impl Recorder {
         // Past the limit the running count cannot be read.
         let held = (remaining > 0).then(|| self.limits.memory - remaining);
         self.changes.clear();
-        let in_use = self.types_in_use;
-        self.read_types(0..in_use)?;
-        // Few types are ever charged. Memory that a frame gave back could hide one more.
-        if self.cpu != cpu || Some(self.held) != held || self.after_pop || self.changes.is_empty() {
-            self.read_types(in_use..self.charged.len())?;
+        // Reading stops once the totals are explained, unless memory given back could hide a charge.
+        let explained = |read: &Self| read.cpu == cpu && Some(read.held) == held && !read.after_pop;
+        let mut next = 0;
+        while next < ALWAYS_READ || (next < COMMON_TYPES.len() && !explained(self)) {
+            self.read_types(next..next + 1)?;
+            next += 1;
+        }
+        // A rare type comes with others that may be free, such as the counts of an instantiation.
+        if !explained(self) || matches!(tag, Tag::Push) {
+            self.read_types(next..self.types_in_use)?;
+            if !explained(self) || matches!(tag, Tag::Push | Tag::Pop) {
+                self.read_types(self.types_in_use..self.charged.len())?;
+            }
         }
         self.after_pop = matches!(tag, Tag::Pop);
         if let Some(held) = held.filter(|held| *held < self.held) {
@@ -161,9 +185,11 @@ impl Recorder {
             }
             TraceEvent::EnvCall(name, arguments) => self.on_call(host, name, arguments)?,
             TraceEvent::EnvRet(name, result) => {
-                let number = self.log.name(name);
+                let Callee {
+                    number, is_storage, ..
+                } = self.callee(name);
                 let result = result.map(|value| value_text::parse(self.print(value)).unwrap_or(0));
-                if let (Ok(value), true) = (result, name.ends_with("contract_data")) {
+                if let (Ok(value), true) = (result, is_storage) {
                     self.note_details(host, &[value]);
                 }
                 self.step(Tag::Return)?;
@@ -172,6 +198,16 @@ impl Recorder {
             }
         }
         Ok(())
+    }
+
+    /// Its first use writes the note that gives its number a name.
+    fn callee(&mut self, name: &'static str) -> Callee {
+        let (callee, is_new) = self.callees.find(name);
+        if is_new {
+            self.log.tag(Tag::Name);
+            self.log.blob(name.as_bytes());
+        }
+        callee
     }
 
     fn outcome(&mut self, result: Result<u64, &HostError>) {
@@ -221,27 +257,24 @@ impl Recorder {
         name: &'static str,
         arguments: &[&dyn Debug],
     ) -> Result<(), HostError> {
-        let number = self.log.name(name);
+        let callee = self.callee(name);
         self.words.clear();
-        // The host's calls on slices of its own memory have nothing that a replay needs.
-        if !name.ends_with("slice") && !name.ends_with("slices") && !name.ends_with("strs") {
+        if callee.has_words {
             for argument in arguments {
                 let word = value_text::parse_argument(name, self.print(argument));
                 self.words.push(word.unwrap_or(0));
             }
         }
-        if name.ends_with("_to_linear_memory") || name == "upload_wasm" {
-            self.note_object(host, self.words[0]);
-        } else if name.starts_with("create_contract") {
-            self.note_object(host, self.words[1]);
-        } else if name.contains("contract_data") || name.starts_with("extend_contract_") {
-            self.note_value(host, self.words[0]);
+        match callee.subject {
+            Subject::Object(index) => self.note_object(host, self.words[index]),
+            Subject::Key => self.note_value(host, self.words[0]),
+            Subject::None => {}
         }
-        if self.details && (name.starts_with("require_auth") || DETAILED_CALLS.contains(&name)) {
+        if self.details && callee.is_detailed {
             self.note_details(host, &self.words.clone());
         }
         self.step(Tag::Call)?;
-        self.log.number(number);
+        self.log.number(callee.number);
         self.log.numbers(&self.words);
         Ok(())
     }

@@ -1,0 +1,51 @@
+// DWARF, through LLVM. Its file is C++17, since LLVM 14's headers are not valid C++20 to a newer
+// clang.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace llvm {
+class DWARFContext;
+}
+
+namespace soroprof {
+
+struct DwarfFrame {
+  std::uint64_t function = 0;  // The same for every copy of one function.
+  std::string name;            // A symbol, or with line tables only a bare name.
+  std::string file;
+  std::uint32_t line = 0;
+  std::uint32_t declared_at = 0;  // Line tables alone do not give this.
+  std::uint32_t column = 0;
+};
+
+struct DwarfUnit {
+  std::string folder;  // Where it was compiled.
+  std::string name;
+  std::vector<std::pair<std::uint64_t, std::uint64_t>> functions;  // Where each starts and ends.
+};
+
+// What cannot be read is left out.
+class DwarfReader {
+ public:
+  // By name, such as ".debug_line". They must outlive it.
+  explicit DwarfReader(const std::map<std::string, std::string_view>& sections);
+  DwarfReader(const DwarfReader&) = delete;
+  DwarfReader& operator=(const DwarfReader&) = delete;
+  ~DwarfReader();
+
+  std::vector<DwarfUnit> units();
+  // Outermost first. With line tables only, a function into which nothing was inlined has no entry,
+  // and `bare` stands in for it.
+  std::vector<DwarfFrame> stack_at(std::uint32_t offset, DwarfFrame bare);
+
+ private:
+  std::unique_ptr<llvm::DWARFContext> context_;
+};
+
+}  // namespace soroprof
