@@ -23,6 +23,15 @@ inputs:
   comment:
     description: Whether to keep a comment with the results on the pull request. It needs `pull-requests` set to `write`.
     default: "true"
+  symbols:
+    description: The name of an artifact for the symbols of the contracts that were built, or empty for none.
+    default: soroprof-symbols
+  package:
+    description: The URL of a released soroprof tarball, to use in place of compiling.
+    default: ""
+  package-sha256:
+    description: The SHA-256 of that tarball, as its release lists it.
+    default: ""
   token:
     description: The token to comment with.
     default: ${{ github.token }}
@@ -45,6 +54,7 @@ runs:
       run: '"$GITHUB_ACTION_PATH/action/identify.sh"'
     - name: Restore its build
       id: restored
+      if: inputs.package == ''
       uses: actions/cache/restore@v4
       with:
         path: ${{ steps.source.outputs.folder }}
@@ -53,10 +63,12 @@ runs:
       shell: bash
       env:
         FOLDER: ${{ steps.source.outputs.folder }}
+        PACKAGE: ${{ inputs.package }}
+        PACKAGE_SHA256: ${{ inputs.package-sha256 }}
       run: '"$GITHUB_ACTION_PATH/action/install.sh"'
     # Before the check, since a job that fails saves no cache at its end.
     - name: Keep its build
-      if: steps.restored.outputs.cache-hit != 'true'
+      if: inputs.package == '' && steps.restored.outputs.cache-hit != 'true'
       uses: actions/cache/save@v4
       with:
         path: ${{ steps.source.outputs.folder }}
@@ -71,6 +83,18 @@ runs:
         TOLERANCE: ${{ inputs.tolerance }}
         FILTER: ${{ inputs.filter }}
       run: '"$GITHUB_ACTION_PATH/action/check.sh"'
+    - name: Export the symbols
+      id: symbols
+      if: ${{ !cancelled() && inputs.symbols != '' && steps.check.outputs.report }}
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/action/symbols.sh"'
+    - name: Upload them
+      if: ${{ !cancelled() && steps.symbols.outputs.bundle }}
+      uses: actions/upload-artifact@v4
+      with:
+        name: ${{ inputs.symbols }}
+        path: ${{ steps.symbols.outputs.bundle }}
+        overwrite: true
     - name: Comment on the pull request
       if: ${{ !cancelled() && inputs.comment == 'true' && github.event.pull_request.number && steps.check.outputs.report }}
       shell: bash

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs actionlint on the sample workflow and on the action's own steps.
+# Runs actionlint on our workflows, on the sample one, and on the action's own steps.
 set -euo pipefail
 # shellcheck source=scripts/environment.sh
 source "$(dirname "$0")/../scripts/environment.sh"
@@ -9,7 +9,7 @@ project=$(mktemp -d)
 trap 'rm -r "$project"' EXIT
 mkdir -p "$project/.git" "$project/.github/workflows"
 cp "$root/action.yml" "$project"
-cp "$root/examples/ci/costs.yml" "$project/.github/workflows"
+cp "$root/examples/ci/costs.yml" "$root"/.github/workflows/*.yml "$project/.github/workflows"
 
 # Of an action it checks only the inputs and outputs, so the steps are given to it as a workflow's.
 {

@@ -51,8 +51,8 @@ std::string Findings::line_of(std::vector<NodeId> nodes) const {
 }
 
 void Findings::add_for_host_calls(Advice advice) {
-  std::vector<NodeId> lines;
-  for (const NodeId id : advice.nodes) lines.push_back(charged[index_of(id)]);
+  std::vector<NodeId> lines = advice.nodes;
+  for (NodeId& id : lines) id = charged[index_of(id)];
   advice.at_most = std::ranges::count(lines, NodeId::root) == 0;
   advice.cpu = cpu_of(advice.at_most ? lines : advice.nodes);
   found.push_back(std::move(advice));

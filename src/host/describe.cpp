@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 #include "base/crypto.h"
@@ -73,11 +74,19 @@ std::string write(const Json& value) {
   return scalar(body);
 }
 
+// An address ends in its checksum, so its ends tell it apart. Those of bytes may all be zeros.
+bool has_long_bytes(const Json& value) {
+  if (const Json& bytes = optional_field(value, "bytes"); bytes.is_string())
+    return abbreviated(string_of(bytes)) != string_of(bytes);
+  return value.is_structured() && std::ranges::any_of(value, has_long_bytes);
+}
+
 // Two keys must never read the same, so one that lost anything gets a mark of its own.
 std::string write_key(const Json& key, std::string_view storage) {
   const std::string whole = printable(write(key));
   std::string text = fmt::format("{} {}", storage, clipped(whole, max_width));
-  if (character_count(whole) > max_width) text += " #" + to_hex(sha256(to_text(key))).substr(0, 6);
+  if (character_count(whole) > max_width || has_long_bytes(key))
+    text += " #" + to_hex(sha256(to_text(key))).substr(0, 6);
   return text;
 }
 

@@ -4,6 +4,7 @@
 #include "analysis/metric.h"
 #include "analysis/post_mortem.h"
 #include "base/text.h"
+#include "host/describe.h"
 #include "ledger/file_history.h"
 #include "ledger/networks.h"
 #include "support/contracts.h"
@@ -220,6 +221,16 @@ TEST(StorageTable, CountsWhatTheSourceDoes) {
   EXPECT_EQ(std::tuple(written["writes"], written["size_before"], written["size_after"]),
             std::tuple(3, nullptr, 80));
   EXPECT_EQ(written["live_until_after"], 60'000'000 + 2'073'600 - 1);
+}
+
+TEST(StorageTable, TellsApartKeysThatDifferOnlyInTheMiddle) {
+  const auto key = [](char middle) {
+    return describe_data_key(
+        big_endian32(13) + big_endian32(32) + Bytes(16, '\0') + middle + Bytes(15, '\0'),
+        Storage::persistent);
+  };
+  EXPECT_THAT(key(1), HasSubstr("persistent 0x0000…0000"));
+  EXPECT_NE(key(1), key(2));
 }
 
 TEST(Allocations, CountTheGuestsOwnWhereSymbolsNameItsAllocator) {
