@@ -29,7 +29,7 @@ fi
 # What a fuzzer once found stays here, to be tried on every run.
 [[ ! -d fuzz/found ]] || cp -r fuzz/found/. $corpus
 
-for target in $corpus/*; do
+for target in "$corpus"/*; do
   name=${target##*/}
   say "Fuzzing $name."
   if ! $build/fuzz-"$name" -seed=1 -runs=1500 -timeout=60 -artifact_prefix="$build/$name-" "$@" "$target" 2>"$build/$name.log"; then
