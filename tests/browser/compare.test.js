@@ -55,8 +55,14 @@ test('side by side, both graphs have one scale and zoom together', () =>
 
 test('the table ranks functions by their change, and sums to the total', () =>
   withPage('diff.html#view=functions', {}, async (page) => {
-    assert.ok((await rowsOf(page)).findIndex((row) => row[4] === 'shrinks') < (await rowsOf(page)).findIndex((row) => row[4] === 'goes'));
+    assert.ok(
+      (await rowsOf(page)).findIndex((row) => row[4] === 'shrinks') <
+        (await rowsOf(page)).findIndex((row) => row[4] === 'goes'),
+    );
     await expectText(page, '.caption', `by −${grouped(before.cost.cpu - after.cost.cpu)} in all`);
     await page.fill('#search', 'goes');
-    assert.deepEqual((await rowsOf(page)).map((row) => row.slice(0, 2)), [[`−${grouped(own(before, 'goes'))}`, 'removed']]);
+    assert.deepEqual(
+      (await rowsOf(page)).map((row) => row.slice(0, 2)),
+      [[`−${grouped(own(before, 'goes'))}`, 'removed']],
+    );
   }));

@@ -70,7 +70,16 @@ export class Flames {
       const match = query !== '' && `${path.func.name} ${path.func.place}`.toLowerCase().includes(query);
       const faded = path.depth < zoom.depth || (query !== '' && !match) ? 'dimmed' : '';
       const label = side === 'either' ? labelOf(path) : path.func.name;
-      return { item: path, x, width, row: path.depth, label, color: colorOf(path.before, path.after), match, look: path.id === selected ? 'selected' : faded };
+      return {
+        item: path,
+        x,
+        width,
+        row: path.depth,
+        label,
+        color: colorOf(path.before, path.after),
+        match,
+        look: path.id === selected ? 'selected' : faded,
+      };
     };
     const scale = fullWidth / (side === 'either' ? zoom.either : Math.max(zoom.before, zoom.after));
     /** @type {Placed<Path>[]} */
@@ -101,10 +110,18 @@ export class Flames {
         this.caption,
         html('span', { class: 'dearer' }, '■ costs more'),
         html('span', { class: 'cheaper' }, '■ costs less'),
-        html('span', { class: 'remark' }, 'A frame has room for its larger cost, so what was removed still shows. Click one to zoom.'),
+        html(
+          'span',
+          { class: 'remark' },
+          'A frame has room for its larger cost, so what was removed still shows. Click one to zoom.',
+        ),
       );
     } else {
-      setChildren(this.caption, html('strong', {}, side === 'before' ? 'Before' : 'After'), html('span', { class: 'quiet' }, `${grouped(zoom[side])} ${unit}`));
+      setChildren(
+        this.caption,
+        html('strong', {}, side === 'before' ? 'Before' : 'After'),
+        html('span', { class: 'quiet' }, `${grouped(zoom[side])} ${unit}`),
+      );
     }
     this.chart.draw(rows, true, (width) => this.layOut(sight, width));
   }

@@ -10,13 +10,20 @@ import { ChangedRows } from './rows.js';
 /** @import { Path } from './paths.js' */
 
 /** @type {Record<string, string>} */
-const VIEWS = { difference: 'Difference', sides: 'Side by side', lines: 'Lines', functions: 'Functions', keys: 'Storage' };
+const VIEWS = {
+  difference: 'Difference',
+  sides: 'Side by side',
+  lines: 'Lines',
+  functions: 'Functions',
+  keys: 'Storage',
+};
 
 /** @param {DiffData} data */
 function fromFragment(data) {
   const given = new URLSearchParams(location.hash.slice(1));
   /** @type {(name: string, list: unknown[], otherwise: number) => number} */
-  const index = (name, list, otherwise) => (/^\d+$/.test(given.get(name) || '') && Number(given.get(name)) < list.length ? Number(given.get(name)) : otherwise);
+  const index = (name, list, otherwise) =>
+    /^\d+$/.test(given.get(name) || '') && Number(given.get(name)) < list.length ? Number(given.get(name)) : otherwise;
   return {
     view: Object.keys(VIEWS).find((view) => view === given.get('view')) || 'difference',
     measure: index('measure', data.measures, data.measure),
@@ -53,7 +60,9 @@ class ComparePage {
     this.sides = [flames('before'), flames('after')];
     this.rows = new ChangedRows((sort) => this.update({ sort }));
     this.cards = this.trees.map(([root], measure) => this.card(root, measure));
-    this.tabs = Object.keys(VIEWS).map((view) => button({ role: 'tab', 'data-view': view }, () => this.update({ view }), VIEWS[view]));
+    this.tabs = Object.keys(VIEWS).map((view) =>
+      button({ role: 'tab', 'data-view': view }, () => this.update({ view }), VIEWS[view]),
+    );
     this.stage = html('div', { class: 'stage' });
     this.shown = '';
 
@@ -63,8 +72,19 @@ class ComparePage {
     element.className = 'soroprof comparison';
     setChildren(
       element,
-      html('div', { class: 'lead' }, html('h1', {}, data.call), html('div', { class: 'totals' }, ...this.cards), findings(data)),
-      html('div', { class: 'toolbar' }, html('nav', { role: 'tablist' }, ...this.tabs), html('div', { class: 'tools' }, reset, search)),
+      html(
+        'div',
+        { class: 'lead' },
+        html('h1', {}, data.call),
+        html('div', { class: 'totals' }, ...this.cards),
+        findings(data),
+      ),
+      html(
+        'div',
+        { class: 'toolbar' },
+        html('nav', { role: 'tablist' }, ...this.tabs),
+        html('div', { class: 'tools' }, reset, search),
+      ),
       this.stage,
       this.tooltip.element,
     );
@@ -82,7 +102,11 @@ class ComparePage {
       { class: 'total', title: 'Draw and rank by this' },
       () => this.update({ measure }),
       html('span', { class: 'quiet' }, capitalized(this.data.measures[measure])),
-      html('strong', { class: toneOf(after - before) }, before === after ? 'no change' : `${signed(after - before)}  ${relative(before, after)}`),
+      html(
+        'strong',
+        { class: toneOf(after - before) },
+        before === after ? 'no change' : `${signed(after - before)}  ${relative(before, after)}`,
+      ),
       html('span', {}, `${grouped(before)} → ${grouped(after)}`),
     );
   }
@@ -91,7 +115,8 @@ class ComparePage {
   update(change) {
     const { view, measure, zoom } = Object.assign(this.state, change);
     const now = fromFragment(this.data);
-    if (now.view !== view || now.measure !== measure || now.zoom !== zoom) location.hash = `view=${view}&measure=${measure}&zoom=${zoom}`;
+    if (now.view !== view || now.measure !== measure || now.zoom !== zoom)
+      location.hash = `view=${view}&measure=${measure}&zoom=${zoom}`;
     this.draw();
   }
 
@@ -102,7 +127,13 @@ class ComparePage {
     this.cards.forEach((card, index) => card.setAttribute('aria-pressed', String(index === measure)));
     for (const tab of this.tabs) tab.setAttribute('aria-selected', String(tab.dataset.view === view));
     const graphs = view === 'difference' || view === 'sides' ? this[view] : [];
-    if (this.shown !== view) setChildren(this.stage, graphs.length > 0 ? html('div', { class: 'graphs' }, ...graphs.map(({ element }) => element)) : this.rows.element);
+    if (this.shown !== view)
+      setChildren(
+        this.stage,
+        graphs.length > 0
+          ? html('div', { class: 'graphs' }, ...graphs.map(({ element }) => element))
+          : this.rows.element,
+      );
     this.shown = view;
     if (view === 'lines' || view === 'functions' || view === 'keys') this.rows.draw(data[view], state);
 
@@ -110,7 +141,8 @@ class ComparePage {
     let zoom = paths[state.zoom];
     while (zoom.either === 0 && zoom.parent) zoom = zoom.parent;
     const rows = 1 + paths.reduce((deepest, path) => (path.either > 0 ? Math.max(deepest, path.depth) : deepest), 0);
-    for (const graph of graphs) graph.draw({ zoom, selected: state.selected, query: state.query, unit: data.measures[measure] }, rows);
+    for (const graph of graphs)
+      graph.draw({ zoom, selected: state.selected, query: state.query, unit: data.measures[measure] }, rows);
   }
 }
 

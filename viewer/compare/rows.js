@@ -29,15 +29,50 @@ export class ChangedRows {
     const change = (row) => after(row) - before(row);
     /** @type {Column<DiffRow>[]} */
     const columns = [
-      { name: 'Change', width: '110px', style: 'figure', cell: (row) => html('span', { class: toneOf(change(row)) }, signed(change(row))), sortBy: (row) => Math.abs(change(row)) },
-      { name: '%', width: '90px', narrow: null, style: 'figure', cell: (row) => presenceOf(row.before, row.after) || relative(before(row), after(row)) },
-      { name: 'Before', width: '110px', narrow: null, style: 'figure', cell: (row) => grouped(before(row)), sortBy: before },
-      { name: 'After', width: '110px', narrow: null, style: 'figure', cell: (row) => grouped(after(row)), sortBy: after },
+      {
+        name: 'Change',
+        width: '110px',
+        style: 'figure',
+        cell: (row) => html('span', { class: toneOf(change(row)) }, signed(change(row))),
+        sortBy: (row) => Math.abs(change(row)),
+      },
+      {
+        name: '%',
+        width: '90px',
+        narrow: null,
+        style: 'figure',
+        cell: (row) => presenceOf(row.before, row.after) || relative(before(row), after(row)),
+      },
+      {
+        name: 'Before',
+        width: '110px',
+        narrow: null,
+        style: 'figure',
+        cell: (row) => grouped(before(row)),
+        sortBy: before,
+      },
+      {
+        name: 'After',
+        width: '110px',
+        narrow: null,
+        style: 'figure',
+        cell: (row) => grouped(after(row)),
+        sortBy: after,
+      },
       { name: 'Name', width: 'minmax(120px, 2fr)', style: 'name', cell: (row) => row.name, sortBy: (row) => row.name },
-      { name: 'In', width: 'minmax(80px, 1fr)', style: 'name quiet', cell: (row) => row.place, sortBy: (row) => row.place },
+      {
+        name: 'In',
+        width: 'minmax(80px, 1fr)',
+        style: 'name quiet',
+        cell: (row) => row.place,
+        sortBy: (row) => row.place,
+      },
     ];
     const rows = all.filter((row) => change(row) !== 0 && `${row.name} ${row.place}`.toLowerCase().includes(query));
-    this.caption.textContent = rows.length > 0 ? `${grouped(rows.length)} changed, by ${signed(rows.reduce((sum, row) => sum + change(row), 0))} in all.` : 'Nothing here changed.';
+    this.caption.textContent =
+      rows.length > 0
+        ? `${grouped(rows.length)} changed, by ${signed(rows.reduce((sum, row) => sum + change(row), 0))} in all.`
+        : 'Nothing here changed.';
     this.table.draw({ columns, rows: sorted(rows, columns, sort), look: () => '', current: -1, sort });
   }
 }
