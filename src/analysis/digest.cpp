@@ -78,9 +78,9 @@ class Tally {
   void add(const DigestRow& row, const Spend& spend, std::uint32_t line = 0) {
     rows_.try_emplace({row.identity(), line}, row).first->second.spend += spend;
   }
-  void add_callee(const DigestRow& row, std::uint32_t line, const DigestRow& callee) {
-    callees_[{row.identity(), line}].insert(callee.is_nameless() ? "wasm_func"
-                                                                 : last_segment(callee.name));
+  void add_callee(const DigestRow& caller, std::uint32_t line, const DigestRow& callee) {
+    callees_[{caller.identity(), line}].insert(callee.is_nameless() ? "wasm_func"
+                                                                    : last_segment(callee.name));
   }
 
   DigestRows rows() {
@@ -102,7 +102,8 @@ class Tally {
 
 DigestRows phases_of(const CallTree& tree) {
   enum Phase : std::uint8_t { load, instantiate, execute, encode };
-  DigestRows rows{{.name = "load"}, {.name = "instantiate"}, {.name = "execute"}, {.name = "encode"}};
+  DigestRows rows{
+      {.name = "load"}, {.name = "instantiate"}, {.name = "execute"}, {.name = "encode"}};
   std::vector<Phase> phases(tree.nodes().size(), execute);
   for (const NodeId id : tree.ids()) {
     const Frame& frame = tree.frame_of(id);

@@ -129,6 +129,19 @@ std::string default_file(const RunInfo& run, const std::string& format) {
   return name + ".diff" + std::string(format_named(format).suffix);
 }
 
+void write_flamegraph(const Arguments& arguments, const CallComparison& compared,
+                      const RunInfo& run, const std::string& format) {
+  const CompareView view = chosen_view(arguments);
+  Path file = arguments.text("--output").value_or("");
+  if (file.empty() || std::filesystem::is_directory(file)) file /= default_file(run, format);
+  write_file(file, (format == "html" ? diff_page : diff_folded)(compared, *view.measure));
+  if (arguments.has("--json") || view.markdown) {
+    tell("Generated: " + file.string());
+  } else if (file != "-") {
+    write_file("-", "\nGenerated: " + printable(file.string()) + "\n");
+  }
+}
+
 ExitCode compare_two(const Arguments& arguments, const std::vector<std::string>& subjects) {
   const CompareView view = chosen_view(arguments);
   const std::string format = chosen_format(arguments);
@@ -155,17 +168,7 @@ ExitCode compare_two(const Arguments& arguments, const std::vector<std::string>&
   if (!file_on_stdout)
     write_file("-", is_json ? to_text(compare_json(compared, *view.measure), 2) + "\n"
                             : compare_text(compared, view));
-  if (!format.empty()) {
-    Path file = arguments.text("--output").value_or("");
-    if (file.empty() || std::filesystem::is_directory(file))
-      file /= default_file(after.profile.run, format);
-    write_file(file, (format == "html" ? diff_page : diff_folded)(compared, *view.measure));
-    if (is_json || view.markdown) {
-      tell("Generated: " + file.string());
-    } else if (!file_on_stdout) {
-      write_file("-", "\nGenerated: " + printable(file.string()) + "\n");
-    }
-  }
+  if (!format.empty()) write_flamegraph(arguments, compared, after.profile.run, format);
   return verdict(arguments, compared.behaviour && compared.behaviour->empty());
 }
 
