@@ -4,6 +4,6 @@ import globals from 'globals';
 export default [
   { ignores: ['build/', '**/target/'] },
   js.configs.recommended,
-  { files: ['viewer/**'], languageOptions: { ecmaVersion: 2020, globals: globals.browser } },
+  { files: ['viewer/**', 'webapp/**'], languageOptions: { ecmaVersion: 2020, globals: globals.browser } },
   { files: ['scripts/**', 'tests/**', 'benchmarks/**'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -11,10 +11,11 @@ packages=(
   g++ cmake:cmake ninja-build:ninja pkg-config:pkg-config ccache:ccache esbuild:esbuild
   curl:curl ca-certificates llvm-dev libcli11-dev libfmt-dev nlohmann-json3-dev libprotozero-dev
   libsodium-dev libtomlplusplus-dev libzstd-dev zlib1g-dev libcurl4-openssl-dev libncurses-dev
+  libsqlite3-dev libpq-dev libcpp-httplib-dev
 )
 if [[ $purpose == check ]]; then
   packages+=(
-    libgtest-dev libgmock-dev libcpp-httplib-dev wabt:wat2wasm zstd:zstd tmux:tmux git:git
+    libgtest-dev libgmock-dev postgresql wabt:wat2wasm zstd:zstd tmux:tmux git:git
     clang-format:clang-format shellcheck:shellcheck
     nodejs:node npm:npm golang-go:go fonts-dejavu-core
   )

@@ -163,6 +163,7 @@ interface PageData {
   metrics: Metric[];
   /** The one that the page opens with. */
   metric: string;
+  /** Its step is 0 where the order is not known, as in a sum of calls. */
   timeline: { step: number; cpu: number[]; memory: number[]; node: number[] };
   spans: Span[];
   spansLeftOut: number;

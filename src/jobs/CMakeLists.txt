@@ -1,6 +1,6 @@
 # Whole tasks, which may use every folder but the ones that present results.
 set(below ${parts})
-list(REMOVE_ITEM below cli jobs report terminal)
+list(REMOVE_ITEM below cli jobs report terminal web)
 add_part(USES ${below})
 
 set(demo "${PROJECT_SOURCE_DIR}/examples/payroll")

@@ -30,7 +30,7 @@ export function tabsFor(data) {
   const { report } = data;
   return [
     { name: 'flamegraph', label: 'Flamegraph', View: FlamegraphView, shown: true },
-    { name: 'timeline', label: 'Timeline', View: TimelineView, shown: report.cost.cpu > 0 },
+    { name: 'timeline', label: 'Timeline', View: TimelineView, shown: report.cost.cpu > 0 && data.timeline.step > 0 },
     { name: 'calls', label: 'Calls', View: CallsView, shown: data.spans.length > 0 },
     { name: 'functions', label: 'Functions', View: FunctionsView, shown: true },
     { name: 'source', label: 'Source', View: SourceView, shown: hasCode(data) },

@@ -1,0 +1,266 @@
+// Follows the web app's links, on the demo's traffic and on small stores of its own.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { after, test } from 'node:test';
+import { fileURLToPath } from 'node:url';
+import { gunzipSync } from 'node:zlib';
+import { launchChromium } from './chromium.js';
+import { program, startServer } from './server.js';
+
+const folder = mkdtempSync(join(tmpdir(), 'soroprof-'));
+const here = { cwd: folder, env: { ...process.env, SOROPROF_DATA: join(folder, 'data'), SOROPROF_TOKEN: '' } };
+const soroprof = (...words) => execFileSync(program, words, { ...here, encoding: 'utf8', stdio: 'pipe' });
+const data = process.env.SOROPROF_TEST_DATA || fileURLToPath(new URL('../../../shared/data', import.meta.url));
+const needsData = { skip: !existsSync(data) && process.env.CI !== 'true' && `there is no test data in ${data}` };
+
+const [browser, demo] = await Promise.all([launchChromium(), startServer(['demo', '--serve'], here)]);
+
+after(async () => {
+  await Promise.all([browser.close(), demo.stop()]);
+  rmSync(folder, { recursive: true });
+});
+
+const grouped = (number) => number.toLocaleString('en-US');
+const textOf = async (page, selector) => (await page.locator(selector).first().innerText()).replace(/\s+/g, ' ');
+const paramsOf = (page) => Object.fromEntries(new URLSearchParams(page.url().split('?')[1]));
+const cellsOf = (page, panel) =>
+  page.$$eval(`${panel} tbody tr`, (rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent)));
+const settled = (page) => page.waitForSelector('body:not(:has([aria-busy])) .app-bar:not([data-old])');
+
+/** Does something that leads to another page, and waits until that is whole. */
+async function going(page, action) {
+  await page.evaluate(() => document.querySelector('.app-bar').setAttribute('data-old', ''));
+  await action();
+  await settled(page);
+}
+const follow = (page, selector) => going(page, () => page.locator(selector).first().click());
+const choose = (page, menu, option) => going(page, () => page.selectOption(menu, option));
+
+/** Then fails if the page threw, or asked anything of another server. */
+async function visiting(server, address, use, options = {}) {
+  const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
+  const page = await context.newPage();
+  page.setDefaultTimeout(60000);
+  const problems = [];
+  page.on('pageerror', (error) => problems.push(error.message));
+  page.on(
+    'console',
+    (message) => message.type() === 'error' && !message.text().includes('status of 4') && problems.push(message.text()),
+  );
+  page.on('request', (request) => !request.url().startsWith(server.url) && problems.push(`requested ${request.url()}`));
+  try {
+    await page.goto(server.url + address);
+    await settled(page);
+    await use(page);
+  } finally {
+    await context.close();
+  }
+  assert.deepEqual(problems, []);
+}
+
+async function withStore(file, use) {
+  const server = await startServer(['serve', '--db', file], here);
+  try {
+    await use(server);
+  } finally {
+    await server.stop();
+  }
+}
+
+test('the overview lists transactions, costliest first, and its filters narrow them', () =>
+  visiting(demo, '', async (page) => {
+    const { items } = await demo.api('transactions');
+    const rows = await cellsOf(page, '#transactions');
+    assert.deepEqual(
+      rows.map(([name]) => name),
+      ['payroll::pay', 'USDC::transfer', 'payroll::hire', 'USDC::balance'],
+    );
+    const { count, cpu } = items[0];
+    assert.deepEqual([rows[0][1], ...rows[0].slice(3, 7)], [count, cpu.p50, cpu.p75, cpu.p95, cpu.p99].map(grouped));
+    const alerts = await textOf(page, '#alerts');
+    for (const words of ['ran out of resources', 'is heading for a limit', 'bytes of events', 'growing state'])
+      assert.ok(alerts.includes(words), alerts);
+
+    const names = async () => (await cellsOf(page, '#transactions')).map(([name]) => name);
+    await choose(page, '#contract', items[1].contract);
+    assert.deepEqual(await names(), ['payroll::pay', 'USDC::transfer', 'USDC::balance']);
+    await choose(page, '#outcome', 'over_budget');
+    assert.deepEqual(await names(), ['payroll::pay']);
+    await choose(page, '#release', 'v1.0.0');
+    assert.match(await textOf(page, '#transactions'), /No calls match/);
+    await follow(page, 'text=Clear filters');
+    await choose(page, '#network', 'demo');
+    await choose(page, '#period', { label: 'Last 24 hours of calls' });
+    const lastDay = await demo.api(`events?limit=0&from=${paramsOf(page).from}`);
+    assert.ok(lastDay.total > 300 && lastDay.total < 600);
+    assert.equal(await textOf(page, '#summary .headline'), grouped(lastDay.total));
+  }));
+
+test('dragging over the chart, or using its keys, filters the page; Back undoes it', () =>
+  visiting(demo, '', async (page) => {
+    const box = await page.locator('#percentile-chart').boundingBox();
+    await page.mouse.move(box.x + 0.1 * box.width, box.y + 100);
+    assert.match(await textOf(page, '.app-readout'), /calls, \d+ failed p99/);
+    await page.mouse.down();
+    await page.mouse.move(box.x + 0.25 * box.width, box.y + 100, { steps: 3 });
+    await going(page, () => page.mouse.up());
+    const { from, to } = paramsOf(page);
+    assert.ok(to - from > 2 * 86400 && to - from < 3 * 86400);
+    assert.equal(
+      await textOf(page, '#summary .headline'),
+      grouped((await demo.api(`events?limit=0&from=${from}&to=${to}`)).total),
+    );
+    assert.match(await textOf(page, '#regressed'), /No function has regressed/);
+    assert.equal(await page.locator('#alerts').count(), 0);
+
+    await going(page, () => page.goBack());
+    assert.equal(await textOf(page, '#summary .headline'), '6,000');
+    await page.focus('#percentile-chart');
+    for (const key of ['ArrowLeft', 'Space', 'ArrowLeft']) await page.keyboard.press(key);
+    await going(page, () => page.keyboard.press('Enter'));
+    assert.equal(paramsOf(page).to - paramsOf(page).from, 2 * 6 * 3600);
+  }));
+
+test('a slow function links to the transactions that call it, and to an example', () =>
+  visiting(demo, '', async (page) => {
+    const row = '#slowest tr:has-text("src/lib.rs")';
+    const name = await textOf(page, `${row} .name`);
+    await follow(page, `${row} a:text-is("Profile")`);
+    assert.equal(await textOf(page, 'h1'), 'payroll::pay');
+    assert.equal(await page.inputValue('#search'), name);
+    assert.ok((await page.locator('.frame.match').count()) > 0);
+    await going(page, () => page.goBack());
+    await follow(page, `${row} a:text-is("payroll::pay")`);
+    assert.match(await textOf(page, '#flamegraph'), /Aggregated Flamegraph/);
+  }));
+
+test('regressed and improved functions name their cause, with examples from each side', () =>
+  visiting(demo, '', async (page) => {
+    assert.match(await textOf(page, '#regressed li'), /payroll::pay .*Likely: growing state/);
+    assert.match(await textOf(page, '#improved li'), /Wasm upgrade.*went from Wasm/);
+    const example = async (panel, side) => {
+      await follow(page, `${panel} a:text-is("${side}")`);
+      const report = await demo.api(`events/${page.url().match(/event\/(\d+)/)[1]}`);
+      assert.ok((await textOf(page, 'header')).includes(grouped(report.cost.cpu)));
+      await going(page, () => page.goBack());
+      return report;
+    };
+    assert.ok((await example('#regressed', 'After')).cost.cpu > 2 * (await example('#regressed', 'Before')).cost.cpu);
+    assert.equal((await example('#improved', 'Before')).event.release, 'v1.0.0');
+    assert.equal((await example('#improved', 'After')).event.release, 'v1.1.0');
+  }));
+
+test("a transaction's page has the sum of its profiles, and events that open in the viewer", () =>
+  visiting(demo, '', async (page) => {
+    const [pay] = (await demo.api('transactions')).items;
+    await follow(page, '#transactions a:text-is("payroll::pay")');
+    assert.ok(
+      (await textOf(page, '#flamegraph')).includes(`${grouped(pay.count)} profiles: ${grouped(pay.cpu.total)} CPU`),
+    );
+    assert.deepEqual(await page.locator('#flamegraph [role=tab]').allInnerTexts(), [
+      'Flamegraph',
+      'Functions',
+      'Source',
+      'Cost types',
+    ]);
+    const [download] = await Promise.all([
+      page.waitForEvent('download'),
+      page.click('#flamegraph a:text("merged pprof")'),
+    ]);
+    assert.ok(gunzipSync(readFileSync(await download.path())).includes('compound'));
+
+    assert.equal((await cellsOf(page, '#events'))[0][4], grouped(pay.cpu.max));
+    await follow(page, '#events a:text-is("Next")');
+    assert.match(await textOf(page, '#events .app-pager'), /^16 to 30 of/);
+    await follow(page, '#events a:text-is("Waterfall")');
+    assert.equal(await textOf(page, '[role=tab][aria-selected=true]'), 'Calls');
+    assert.match(await textOf(page, '.stage'), /require_auth/);
+    const [trace] = await Promise.all([page.waitForEvent('download'), page.click('text=Download trace')]);
+    assert.match(soroprof('top', await trace.path()), /compound|scale/);
+
+    await follow(page, '#trail a');
+    await follow(page, '#events tbody tr:not(:has-text("Waterfall")) a:text-is("Profile")');
+    assert.match(await textOf(page, '#trail'), /trace was not kept/);
+    assert.ok((await page.locator('.frame').count()) > 10);
+  }));
+
+test('a hash, or its start, leads to its event', () =>
+  visiting(demo, '', async (page) => {
+    const [{ transaction }] = (await demo.api('events?limit=1&outcome=over_budget')).items;
+    const search = async (text) => {
+      await page.fill('#hash', text);
+      await going(page, () => page.keyboard.press('Enter'));
+    };
+    await search('not a hash');
+    assert.match(await textOf(page, '#found'), /hex digits/);
+    await search('f'.repeat(64));
+    assert.match(await textOf(page, '#found'), /No stored call/);
+    await search(transaction.slice(0, 12).toUpperCase());
+    await page.waitForSelector(`header :text("${transaction}")`);
+    assert.match(await textOf(page, 'header'), /Over budget/);
+  }));
+
+test('two releases, or two periods, are compared', () =>
+  visiting(demo, '', async (page) => {
+    const changeOf = async (name) => (await cellsOf(page, '#compared-transactions')).find(([it]) => it === name)[3];
+    await follow(page, 'a:text-is("Compare")');
+    assert.deepEqual([await page.inputValue('#base_release'), await page.inputValue('#release')], ['v1.0.0', 'v1.1.0']);
+    assert.match(await changeOf('payroll::hire'), /^−/);
+    assert.equal(await changeOf('USDC::balance'), '0%');
+    assert.match(await changeOf('payroll::pay'), /^\+/);
+
+    const { first } = await demo.api('store');
+    await page.fill('#to', new Date(1000 * (first + 7 * 86400)).toISOString().slice(0, 16));
+    await going(page, () => page.keyboard.press('Enter'));
+    assert.match(await changeOf('payroll::pay'), /^−/);
+    await follow(page, '#compared-functions a:text-is("Before")');
+    assert.match(await textOf(page, '#trail'), /Release v1.0.0/);
+  }));
+
+test('no page is wider than a phone', async () => {
+  const [{ call }] = (await demo.api('transactions')).items;
+  for (const address of ['', `#/transaction?call=${call}`, '#/compare', '#/event/1']) {
+    const fits = async (page) =>
+      assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), address);
+    await visiting(demo, address, fits, { viewport: { width: 390, height: 800 }, colorScheme: 'dark' });
+  }
+});
+
+test("an empty store says how to fill it, and a stranger's names stay text", async () => {
+  const markup = '<img src=x onerror=alert(1)>';
+  soroprof('ingest', '--db', 'names.db');
+  await withStore('names.db', async (server) => {
+    await visiting(server, '', async (page) => assert.match(await textOf(page, '#no-calls'), /soroprof ingest/));
+    soroprof('demo', '--trace-output', 'pay.trace.json');
+    const trace = readFileSync(join(folder, 'pay.trace.json'), 'utf8');
+    writeFileSync(
+      join(folder, 'pay.trace.json'),
+      trace.replaceAll('"payroll"', `"${markup}"`).replaceAll('"scale"', `"${markup}"`),
+    );
+    soroprof('ingest', '--db', 'names.db', 'pay.trace.json', '--release', markup);
+    await visiting(server, '', async (page) => {
+      assert.equal((await cellsOf(page, '#transactions'))[0][0], `${markup}::pay`);
+      for (const selector of ['#transactions tbody a', '#events tbody a']) {
+        assert.equal(await page.locator('img').count(), 0);
+        await follow(page, selector);
+        assert.equal(await textOf(page, 'h1'), `${markup}::pay`);
+      }
+      await going(page, () => page.goto(`${server.url}#/event/999`));
+      assert.match(await textOf(page, '[role=alert]'), /There is no event 999/);
+    });
+  });
+});
+
+test('a call that was not replayed shows the totals of the chain, and why', needsData, async () => {
+  soroprof('ingest', '--db', 'mainnet.db', '--ledgers', join(data, 'mainnet/ledger-63092982.xdr.gz'));
+  await withStore('mainnet.db', (server) =>
+    visiting(server, '', async (page) => {
+      assert.match(await textOf(page, '#slowest'), /None of these calls has a profile/);
+      await page.goto(`${server.url}#/search?hash=3c002a57dd14`);
+      assert.match(await textOf(page, '#not-replayed'), /1,654,849.*1,522,195.*18,773.*--wasm-dir/);
+    }),
+  );
+});

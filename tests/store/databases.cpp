@@ -1,0 +1,123 @@
+#include "store/databases.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <memory>
+#include <thread>
+
+#include "base/process.h"
+#include "base/text.h"
+#include "store/schema.h"
+#include "web/api.h"
+
+namespace soroprof::test {
+namespace {
+
+// Debian keeps the server's programs off the PATH.
+Path server_programs() {
+  std::error_code ignored;
+  for (const auto& version : std::filesystem::directory_iterator("/usr/lib/postgresql", ignored)) {
+    if (std::filesystem::exists(version.path() / "bin/initdb")) return version.path() / "bin";
+  }
+  if (const auto initdb = find_program("initdb")) return initdb->parent_path();
+  throw std::runtime_error("PostgreSQL's server is not installed; ./check installs it");
+}
+
+class PostgresServer {
+ public:
+  PostgresServer() {
+    std::filesystem::permissions(folder_.path(), std::filesystem::perms::all);
+    const Words words = as_its_user({programs_ / "initdb", "--no-sync", "--auth=trust",
+                                     "--username=tester", "--encoding=UTF8", "--locale=C", "data"});
+    if (run_program({words, {}, folder_.path()}).code != 0)
+      throw std::runtime_error("initdb failed");
+    start();
+  }
+  PostgresServer(const PostgresServer&) = delete;
+  PostgresServer& operator=(const PostgresServer&) = delete;
+  ~PostgresServer() { stop(); }
+
+  // The shell ends the server when its input closes, which it does even if the tests crash.
+  void start() {
+    const Words words = as_its_user(
+        {"sh", "-c", R"("$0" -D data -F -h '' -k "$1" & read -r _; kill -QUIT $!; wait)",
+         programs_ / "postgres", folder_.path()});
+    server_ = std::make_unique<Process>(Launch{words, {}, folder_.path(), folder_ / "log"});
+    for (int tries = 0; tries < 2400; ++tries) {
+      try {
+        connect_to(url("postgres"), DatabaseAccess::read);
+        return;
+      } catch (const DatabaseDown&) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(50));
+      }
+    }
+    throw std::runtime_error("PostgreSQL did not start: " + read_file(folder_ / "log"));
+  }
+
+  void stop() {
+    if (!server_) return;
+    server_->read_to_end();
+    server_->wait();
+    server_.reset();
+  }
+
+  // A schema is far quicker to make than a database.
+  std::string new_database() {
+    const std::string name = fmt::format("test{}", ++count_);
+    connect_to(url("postgres"), DatabaseAccess::write)->execute("CREATE SCHEMA " + name);
+    return url("postgres") + "&options=-csearch_path%3D" + name;
+  }
+
+ private:
+  // The server refuses to run as root.
+  static Words as_its_user(const Words& words) {
+    if (::geteuid() != 0) return words;
+    return Words{"setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"} + words;
+  }
+
+  [[nodiscard]] std::string url(const std::string& database) const {
+    return fmt::format("postgres://tester@/{}?host={}", database, folder_.path().string());
+  }
+
+  Path programs_ = server_programs();
+  ScratchFolder folder_;
+  std::unique_ptr<Process> server_;
+  int count_ = 0;
+};
+
+PostgresServer& postgres() {
+  static PostgresServer server;
+  return server;
+}
+
+}  // namespace
+
+std::string new_postgres_database() { return postgres().new_database(); }
+void stop_postgres() { postgres().stop(); }
+void start_postgres() { postgres().start(); }
+
+std::string OnEachDatabase::new_address() {
+  if (GetParam() == std::string("postgres")) return new_postgres_database();
+  return cli.path(fmt::format("store {}.db", ++files_));
+}
+
+std::string api_text(StoreReader& reader, const std::string& request) {
+  const std::vector<std::string> parts = split(request, '?');
+  std::multimap<std::string, std::string> values;
+  for (const std::string& pair : parts.size() > 1 ? split(parts[1], '&') : Words())
+    values.emplace(pair.substr(0, pair.find('=')), pair.substr(pair.find('=') + 1));
+  return answer_api(reader, parts[0], ApiQuery(values)).body;
+}
+
+Json api_json(StoreReader& reader, const std::string& request) {
+  return parse_json(api_text(reader, request));
+}
+
+Json api_json(const std::string& address, const std::string& request) {
+  const auto database = open_store(address, DatabaseAccess::read);
+  StoreReader reader(*database);
+  return api_json(reader, request);
+}
+
+}  // namespace soroprof::test

@@ -1,0 +1,352 @@
+// `soroprof ingest`, against stellar-core's own ledgers and figures.
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include <chrono>
+#include <future>
+#include <random>
+#include <set>
+
+#include "base/process.h"
+#include "base/text.h"
+#include "rpc/fake_rpc.h"
+#include "store/databases.h"
+#include "store/schema.h"
+#include "support/contracts.h"
+#include "wasm/custom_sections.h"
+
+namespace soroprof::test {
+namespace {
+
+using ::testing::HasSubstr;
+using Costs = std::multiset<std::tuple<std::string, std::uint64_t, std::uint64_t>>;
+
+constexpr const char* budget_stream = "7476d7d3f060cf1d.xdr";
+
+Path soroprof_program() { return this_program().parent_path() / "soroprof"; }
+
+Costs costs_by_core(const std::string& stream, std::uint32_t last_ledger = UINT32_MAX) {
+  Costs costs;
+  for (const ExpectedCall& call : expected_calls(27)) {
+    if (call.stream == stream && call.ledger <= last_ledger)
+      costs.emplace(call.transaction, call.cpu, call.memory);
+  }
+  return costs;
+}
+
+// Also checks that the roll-ups and the trees agree with the single calls.
+Costs stored_costs(const std::string& address, const std::string& stream) {
+  std::uint32_t first = UINT32_MAX;  // Those before are set-up, which the table does not list.
+  for (const ExpectedCall& call : expected_calls(27))
+    first = call.stream == stream ? std::min(first, call.ledger) : first;
+  const Json events = api_json(address, "events?limit=1000");
+  EXPECT_EQ(events["total"], events["items"].size());
+  EXPECT_EQ(events["total"],
+            open_store(address, DatabaseAccess::read)->number("SELECT count(*) FROM calls"));
+  Costs costs;
+  std::uint64_t in_trees = 0;
+  for (const Json& report : events["items"]) {
+    const std::uint64_t cpu = to_unsigned(report["cost"]["cpu"]);
+    in_trees += report["event"]["has_profile"] == true ? cpu : 0;
+    if (report["ledger"] < first || cpu == 0) continue;
+    EXPECT_EQ(report["fidelity"], "exact") << report["cause"];
+    costs.emplace(report["transaction"], cpu, report["cost"]["memory"]);
+  }
+  EXPECT_EQ(api_json(address, "viewer")["report"]["cost"]["cpu"], in_trees);
+  return costs;
+}
+
+class Ingest : public OnEachDatabase {
+ protected:
+  void SetUp() override {
+    if (std::filesystem::exists(shared_data())) return;
+    ASSERT_NE(environment("CI"), "true") << shared_data() << " is missing";
+    GTEST_SKIP() << shared_data() << " is missing";
+  }
+
+  [[nodiscard]] Words ingest() const { return {"ingest", "--db", address}; }
+  [[nodiscard]] Words backfill(const FakeRpc& server) const {
+    return ingest() + server.flags() + Words{"--from-ledger", "7", "--share", "2"};
+  }
+  [[nodiscard]] Json api(const std::string& request) const { return api_json(address, request); }
+
+  std::string address = new_address();
+};
+
+INSTANTIATE_TEST_SUITE_P(Each, Ingest, database_kinds, name_of_kind);
+
+TEST_P(Ingest, StoresCoresFiguresOnceHoweverOftenItIsRun) {
+  const Words words = ingest() + core_options(storage_stream) + Words{"--release", "v1"};
+  EXPECT_THAT(cli.ok(words).err, HasSubstr("calls a second"));
+  EXPECT_THAT(cli.ok(words).err, HasSubstr("Stored 0 calls"));
+  EXPECT_EQ(stored_costs(address, storage_stream), costs_by_core(storage_stream));
+
+  // The same call from a trace is the same call.
+  const std::string hash = std::get<0>(*costs_by_core(storage_stream).begin());
+  cli.prepare(Words{"debug", hash, "--trace-output", "one.trace.json"} +
+              core_options(storage_stream));
+  EXPECT_THAT(cli.ok(ingest() + Words{"one.trace.json"}).err, HasSubstr("1 was there already"));
+  const Json found = api("events?hash=" + hash.substr(0, 9))["items"];
+  ASSERT_EQ(found.size(), 1);
+  EXPECT_EQ(found[0]["event"]["release"], "v1");
+  EXPECT_FALSE(found[0].contains("functions"));
+}
+
+TEST_P(Ingest, KeepsTheChainsTotalsUntilACallCanBeReplayed) {
+  const Words files = core_options(add_stream);
+  Json settings = parse_json(read_file(files[3]));
+  for (Json& entry : settings["updated_entry"]) {
+    if (entry.contains("contract_cost_params_cpu_instructions"))
+      entry.front()[0]["const_term"] = "5";
+  }
+  cli.write("other prices.json", to_text(settings));
+  const Ran first = cli.ok(
+      ingest() + Words{files[0], files[1], files[2], "other prices.json", files[4], files[5]});
+  EXPECT_THAT(first.err, HasSubstr("could not be replayed"));
+  const Json report = api(std::string("events?hash=") + add_transaction)["items"][0];
+  EXPECT_EQ(report["fidelity"], "incomplete");
+  EXPECT_EQ(report["cost"], Json({{"cpu", 297'895}, {"memory", 1'146'417}}));
+  EXPECT_THAT(string_of(report["cause"]), HasSubstr("the settings or the entries"));
+  EXPECT_EQ(api("functions?call=" + string_of(report["event"]["call"]))["items"].size(), 0);
+  const Json before = api("transactions")["all"];
+
+  cli.prepare(ingest() + files);
+  EXPECT_EQ(stored_costs(address, add_stream), costs_by_core(add_stream));
+  EXPECT_EQ(api("transactions")["all"]["cpu"], before["cpu"]);
+  EXPECT_EQ(api("transactions")["all"]["fee"], before["fee"]);
+}
+
+TEST_P(Ingest, TwoWorkersShareABackfill) {
+  const FakeRpc server(storage_stream);
+  const Cli other;
+  auto second = std::async(std::launch::async, [&] { return other.ok(backfill(server)); });
+  cli.prepare(backfill(server));
+  second.get();
+  EXPECT_EQ(stored_costs(address, storage_stream), costs_by_core(storage_stream));
+  static_cast<void>(server.requests());
+  cli.prepare(backfill(server));
+  for (const Json& request : server.requests()) EXPECT_NE(request["method"], "getLedgers");
+}
+
+TEST_P(Ingest, ResumesAfterSigkillAtAnyPoint) {
+  const FakeRpc server(storage_stream);
+  const auto start = std::chrono::steady_clock::now();
+  cli.prepare(backfill(server));
+  const std::chrono::duration<double> whole = std::chrono::steady_clock::now() - start;
+  std::seed_seq seed{3};
+  std::mt19937 random(seed);
+  for (int round = 0; round < 3; ++round) {
+    address = new_address();
+    for (int kills = 0; kills < 5; ++kills) {
+      const double delay = std::uniform_real_distribution(0.02, 0.5)(random) * whole.count();
+      const Ran ran = cli.program(Words{"timeout", "--foreground", "-s", "KILL",
+                                        fmt::format("{:.3f}", 0.001 + delay), soroprof_program()} +
+                                  backfill(server));
+      EXPECT_THAT(ran.code, ::testing::AnyOf(0, 124, 137)) << ran.err;
+    }
+    cli.prepare(backfill(server));
+    EXPECT_EQ(stored_costs(address, storage_stream), costs_by_core(storage_stream));
+  }
+}
+
+TEST_P(Ingest, FollowsFromWhereItStopped) {
+  const auto follow_until = [&](const FakeRpc& server, const Words& more, std::uint32_t last) {
+    Process follower({Words{"sh", "-c", R"("$@" 2>&1 & read -r _; kill -KILL $!; wait)", "sh",
+                            soroprof_program()} +
+                          ingest() + server.flags() + Words{"--follow"} + more,
+                      cli.environment});
+    const std::string wanted = fmt::format("Ledger {}:", last);
+    std::string line;
+    while (!line.starts_with(wanted) && !line.starts_with("error"))
+      line = follower.read_line().value();
+    follower.read_to_end();
+    EXPECT_THAT(line, HasSubstr("0 ledgers behind, lag"));
+  };
+  follow_until(FakeRpc(storage_stream, {{"end", 12}}), {"--from-ledger", "7"}, 12);
+  EXPECT_EQ(stored_costs(address, storage_stream), costs_by_core(storage_stream, 12));
+  const FakeRpc later(storage_stream, {{"end", 18}});
+  follow_until(later, {}, 18);
+  EXPECT_EQ(stored_costs(address, storage_stream), costs_by_core(storage_stream, 18));
+}
+
+// These do not depend on the kind of database.
+class IngestFile : public WithSharedData {
+ protected:
+  Cli cli;
+  Words ingest{"ingest", "--db", "calls.db"};
+  std::string address = cli.path("calls.db");
+};
+
+TEST_F(IngestFile, AsksAServerOnlyForWhatItHasNeverSeen) {
+  for (const char* stream : {storage_stream, expiry_stream, auth_stream}) {
+    SCOPED_TRACE(stream);
+    const FakeRpc server(stream);
+    const std::string file = cli.path(stream);
+    cli.prepare(Words{"ingest", "--db", file, "--from-ledger", "7", "--no-cache"} + server.flags());
+    EXPECT_EQ(stored_costs(file, stream), costs_by_core(stream));
+    std::multiset<std::string> keys;
+    for (const Json& request : server.requests()) {
+      if (request["method"] != "getLedgerEntries") continue;
+      for (const Json& key : request["params"]["keys"]) keys.insert(string_of(key));
+    }
+    // One setting is also how it learns of the latest ledger.
+    for (const std::string& key : keys)
+      EXPECT_LE(keys.count(key), key == "AAAACAAAAAA=" ? 2 : 1) << key;
+  }
+}
+
+TEST_F(IngestFile, SaysWhatIsWrongWithARange) {
+  const FakeRpc server(storage_stream, {{"oldest", 12}, {"end", 18}});
+  const auto refusal = [&](const Words& words, const Words& phrases) {
+    expect_refusal(cli(ingest + server.flags() + words), phrases);
+  };
+  refusal({"--from-ledger", "9"}, {"does not have ledger 9", "archive"});
+  refusal({"--from-ledger", "19"}, {"has not closed yet", "--follow"});
+  refusal({"--from-ledger", "14", "--to-ledger", "13"}, {"is before"});
+  refusal({}, {"--from-ledger N"});
+  refusal({"--follow", "--contract", "CNOT"}, {"not a contract's address"});
+  refusal({"--follow", "--webhook", "hooks"}, {"--webhook is not a URL"});
+  cli.write("notes.txt", std::string(5000, 'x'));
+  expect_refusal(cli({"ingest", "--db", "notes.txt"}), {"not a database"});
+  expect_refusal(cli({"serve", "--db", "absent.db"}), {"there is no store", "soroprof ingest"});
+}
+
+TEST_F(IngestFile, ResumesOnceAFullDiskHasRoom) {
+  const FakeRpc server(storage_stream);
+  const Words words =
+      ingest + server.flags() + Words{"--from-ledger", "7", "--share", "2", "--no-cache"};
+  int failures = 0;
+  for (const char* blocks : {"100", "500", "700", "900"}) {
+    const Ran ran = cli.program(
+        Words{"sh", "-c", R"(ulimit -f "$0" && exec "$@")", blocks, soroprof_program()} + words);
+    if (ran.code == 0) break;
+    ++failures;
+    EXPECT_EQ(ran.code, 3);
+    EXPECT_THAT(ran.err, HasSubstr("disk has room"));
+  }
+  EXPECT_GE(failures, 2);
+  cli.prepare(words);
+  EXPECT_EQ(stored_costs(address, storage_stream), costs_by_core(storage_stream));
+}
+
+// Writes each request as a line of a file, and refuses those to /down.
+class Receiver {
+ public:
+  explicit Receiver(const Path& log) : log_(log), node_({{"node", "-e", script, log}}) {
+    write_file(log, "");
+    url = node_.read_line().value();
+  }
+
+  [[nodiscard]] std::vector<Json> posts() const { return Ran{.out = read_file(log_)}.json_lines(); }
+
+  std::string url;
+
+ private:
+  static constexpr const char* script = R"(
+    const server = require('http').createServer(async (request, response) => {
+      let body = '';
+      for await (const chunk of request) body += chunk;
+      if (request.url.startsWith('/down')) return response.writeHead(503).end();
+      const post = { path: request.url, type: request.headers['content-type'], body: JSON.parse(body) };
+      require('fs').appendFileSync(process.argv[1], JSON.stringify(post) + '\n');
+      response.end('{}');
+    });
+    server.listen(0, '127.0.0.1', () => console.log(`http://127.0.0.1:${server.address().port}`));
+    process.stdin.resume().on('end', () => process.exit());)";
+
+  Path log_;
+  Process node_;
+};
+
+TEST_F(IngestFile, PostsEachAlertOnceEvenIfTheHookWasDown) {
+  const Receiver hook(cli.path("posts"));
+  const Ran down =
+      cli(ingest + core_options(budget_stream) + Words{"--webhook", hook.url + "/down/s3cret"});
+  EXPECT_EQ(down.code, 3);
+  EXPECT_THAT(down.err, HasSubstr("HTTP 503"));
+  EXPECT_THAT(down.err, ::testing::Not(HasSubstr("s3cret")));
+  for (int round = 0; round < 2; ++round) cli.prepare(ingest + Words{"--webhook", hook.url});
+
+  const Ran listed = cli({"alerts", "--db", "calls.db", "--json"});
+  EXPECT_EQ(listed.code, 1);
+  const Json alerts = listed.json()["items"];
+  ASSERT_EQ(hook.posts().size(), alerts.size());
+  EXPECT_EQ(hook.posts().at(0)["body"]["alert"], alerts[0]);
+  EXPECT_EQ(alerts[0]["kind"], "budget_failure");
+  EXPECT_EQ(api_json(address, "events?outcome=over_budget")["total"], 2);
+}
+
+TEST_F(IngestFile, PushesLabelledPprofToPyroscope) {
+  const Receiver pyroscope(cli.path("posts"));
+  const Words words =
+      ingest + core_options(add_stream) +
+      Words{"--pyroscope-url", pyroscope.url + "/", "--release", "v2", "--contract", add_contract};
+  cli.prepare(words);
+  cli.prepare(words);
+  std::uint64_t pushed = 0;
+  for (const Json& post : pyroscope.posts()) {
+    EXPECT_EQ(post["path"], "/push.v1.PusherService/Push");
+    EXPECT_EQ(post["type"], "application/json");
+    for (const Json& series : post["body"]["series"]) {
+      EXPECT_THAT(to_text(series["labels"]), HasSubstr(R"({"name":"release","value":"v2"})"));
+      EXPECT_THAT(to_text(series["labels"]), HasSubstr(add_contract));
+      for (const Json& sample : series["samples"]) {
+        cli.write("pushed.pb.gz", base64_bytes(sample["rawProfile"]));
+        const std::string top =
+            cli.program({"go", "tool", "pprof", "-top", "-symbolize=none", "pushed.pb.gz"}).out;
+        pushed += std::stoull(top.substr(top.find("% of ") + 5));
+      }
+    }
+  }
+  EXPECT_GE(pushed, 297'895);
+  EXPECT_EQ(api_json(address, "transactions")["all"]["cpu"]["total"], pushed);
+}
+
+TEST(IngestTraces, AContractIsFoundAtAnyDepth) {
+  const Cli cli;
+  const Json report = cli.ok({"demo", "--json", "--trace-output", "pay.trace.json"}).json();
+  const std::string token = string_of(function_named(report, "USDC::transfer")["contract"]);
+  const auto stored = [&](const std::string& contract) {
+    return cli.ok({"ingest", "--db", "calls.db", "--contract", contract, "."}).err;
+  };
+  EXPECT_THAT(stored(add_contract), HasSubstr("Stored 0 calls"));
+  EXPECT_THAT(stored(token), HasSubstr("Stored 1 call"));
+  const Json events = api_json(cli.path("calls.db"), "events?contract=" + token);
+  EXPECT_EQ(events["items"].at(0)["cost"], report["cost"]);
+  // Six employees' entries, as one frame.
+  const Json stored_report = api_json(cli.path("calls.db"), "events/1");
+  EXPECT_EQ(function_named(stored_report, "put_contract_data")["keys"][0]["key"],
+            "persistent Employee(…)");
+  EXPECT_EQ(function_named(stored_report, "put_contract_data")["keys"][0]["calls"], 6);
+}
+
+TEST(IngestTraces, SymbolsThatComeLaterAddLinesToStoredCalls) {
+  const Cli cli;
+  cli.write("plain.wasm", wasm::stripped(wasm::decode(read_file(debug_build("hot")))));
+  const Words call{"--", "churn", "--rounds", "50"};
+  cli.prepare(Words{"run", "plain.wasm", "--trace-output", "plain.trace.json"} + call);
+  cli.prepare({"ingest", "--db", "calls.db", "plain.trace.json"});
+  const auto database = open_store(cli.path("calls.db"), DatabaseAccess::read);
+  StoreReader reader(*database);
+  EXPECT_EQ(api_json(reader, "events/1")["lines"].size(), 0);
+  EXPECT_THAT(api_text(reader, "functions"), ::testing::Not(HasSubstr("lib.rs")));
+
+  expect_refusal(cli({"ingest", "--db", "calls.db", "--symbols", debug_build("heap")}),
+                 {"other code"});
+  EXPECT_THAT(cli.ok({"ingest", "--db", "calls.db", "--symbols", debug_build("hot")}).err,
+              HasSubstr("Added source lines to 1 stored Wasm"));
+  cli.prepare({"ingest", "--db", "calls.db", "--symbols", debug_build("hot")});
+  const auto costs_of_lines = [](const Json& report) {
+    std::map<std::string, Json> lines;
+    for (const Json& line : report["lines"])
+      lines[to_text(line["file"]) + to_text(line["line"])] = line["total_cpu"];
+    return lines;
+  };
+  const Json direct = cli.ok(Words{"run", debug_build("hot"), "--json"} + call).json();
+  EXPECT_GT(direct["lines"].size(), 3);
+  EXPECT_EQ(costs_of_lines(api_json(reader, "events/1")), costs_of_lines(direct));
+  EXPECT_THAT(api_text(reader, "functions"), HasSubstr("lib.rs"));
+}
+
+}  // namespace
+}  // namespace soroprof::test

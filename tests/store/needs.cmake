@@ -1,0 +1,1 @@
+target_link_libraries(soroprof-tests PRIVATE web)

@@ -1,0 +1,408 @@
+// The store itself, on both databases, with calls that ran on the official host.
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include <random>
+
+#include "base/compression.h"
+#include "base/text.h"
+#include "host/host_info.h"
+#include "jobs/demo_traffic.h"
+#include "jobs/ingester.h"
+#include "report/formats.h"
+#include "store/databases.h"
+#include "store/schema.h"
+#include "store/work_queue.h"
+#include "support/data.h"
+#include "support/wat.h"
+
+namespace soroprof::test {
+namespace {
+
+using ::testing::HasSubstr;
+
+constexpr std::uint64_t new_year = 1'767'225'600;
+
+// `run(n)` calls `light` once, and loops n times in `heavy`, each of which counts to `steps`.
+Bytes looping_contract(int steps) {
+  return contract_from_wat(fmt::format(R"((module
+    (func $light (export "light") (result i64) (i64.const 2))
+    (func $heavy (export "heavy") (result i64) (local $left i32)
+      (local.set $left (i32.const {}))
+      (loop $again (br_if $again (local.tee $left (i32.sub (local.get $left) (i32.const 1)))))
+      (i64.const 2))
+    (func (export "run") (param $n i64) (result i64) (local $left i32)
+      (local.set $left (i32.wrap_i64 (i64.shr_u (local.get $n) (i64.const 32))))
+      (if (i32.eqz (local.get $left)) (then unreachable))
+      (loop $again
+        (drop (call $heavy))
+        (br_if $again (local.tee $left (i32.sub (local.get $left) (i32.const 1)))))
+      (call $light))))",
+                                       steps));
+}
+
+class Caller {
+ public:
+  explicit Caller(int steps = 2000, std::uint32_t protocol = default_protocol)
+      : bench_(protocol), contract_(bench_.deploy(looping_contract(steps))) {}
+
+  // With 0 it traps.
+  Trace run(std::uint32_t rounds, std::int64_t price_of_fuel = 4) {
+    Invocation invocation = bench_.call(contract_, "run", {u32_value(1)});
+    invocation.function = invoke_function(contract_, "run", {u32_value(rounds)});
+    invocation.settings.cpu_prices[0].constant = price_of_fuel;
+    Trace trace{.invocation = invocation, .contract_names = {{contract_, "loops"}}};
+    trace.profile.run.network = "testnet";
+    trace.profile.run.transaction = "given later";
+    return Profiler({.thorough = false}, &finder_).run(trace);
+  }
+
+ private:
+  Bench bench_;
+  std::string contract_;
+  SymbolFinder finder_;
+};
+
+std::map<std::string, std::uint64_t> lines_of(const std::string& folded, std::uint64_t times = 1) {
+  std::map<std::string, std::uint64_t> lines;
+  for (const std::string& line : split(trimmed(folded), '\n'))
+    lines[line.substr(0, line.rfind(' '))] += times * std::stoull(line.substr(line.rfind(' ')));
+  return lines;
+}
+
+class Store : public OnEachDatabase {
+ protected:
+  std::size_t write(const std::vector<StoredCall>& calls, std::uint64_t most_traces = 3000) {
+    std::size_t written = 0;
+    database->transaction(DatabaseAccess::write,
+                          [&] { written = write_calls(*database, calls, most_traces).size(); });
+    return written;
+  }
+
+  // One every ten minutes, from where the last left off.
+  void write_series(const StoredCall& call, std::size_t count) {
+    std::vector<StoredCall> calls;
+    for (std::size_t i = 0; i < count; ++i, ++serial_)
+      calls.push_back(made_again(call, new_year + 600 * serial_, serial_));
+    write(calls);
+  }
+
+  std::int64_t rows(const std::string& table) {
+    return database->number("SELECT count(*) FROM " + table);
+  }
+  Json api(const std::string& request) { return api_json(reader, request); }
+
+  std::string address = new_address();
+  std::unique_ptr<Database> database = open_store(address, DatabaseAccess::write);
+  StoreReader reader{*database};
+
+ private:
+  std::uint64_t serial_ = 0;
+};
+
+INSTANTIATE_TEST_SUITE_P(Each, Store, database_kinds, name_of_kind);
+
+TEST_P(Store, KeepsEachTreeStackAndWasmOnce) {
+  Caller caller;
+  const Trace once = caller.run(1);
+  write_series(stored_call(once, ""), 30);
+  EXPECT_EQ(rows("trees"), 1);
+  const std::int64_t stacks = rows("stacks");
+  EXPECT_EQ(stacks, once.profile.tree.nodes().size());
+  write_series(stored_call(caller.run(5), ""), 30);
+  EXPECT_EQ(rows("calls"), 60);
+  EXPECT_EQ(rows("trees"), 2);
+  EXPECT_EQ(rows("stacks"), stacks);
+  EXPECT_EQ(rows("code"), 1);
+}
+
+TEST_P(Store, WritesACallOnceAndABatchWholeOrNotAtAll) {
+  const StoredCall call = stored_call(Caller().run(1), "");
+  const std::vector batch{made_again(call, new_year, 1), made_again(call, new_year, 1),
+                          made_again(call, new_year, 2)};
+  const auto write_and_fail = [&] {
+    write_calls(*database, batch);
+    throw std::runtime_error("stop");
+  };
+  EXPECT_THROW(database->transaction(DatabaseAccess::write, write_and_fail), std::runtime_error);
+  EXPECT_EQ(rows("calls") + rows("rollups") + rows("trees"), 0);
+  EXPECT_EQ(write(batch), 2);
+  EXPECT_EQ(write(batch), 0);
+  EXPECT_EQ(api("events")["total"], 2);
+}
+
+// The oracle is a sorted list of the calls themselves.
+TEST_P(Store, AnyPeriodHasTheFiguresOfItsCalls) {
+  Caller caller;
+  std::vector<StoredCall> kinds;
+  for (const std::uint32_t rounds : {0U, 1U, 2U, 3U, 5U, 8U, 40U})
+    kinds.push_back(stored_call(caller.run(rounds), rounds % 2 == 0 ? "even" : "odd"));
+  std::seed_seq seed{7};
+  std::mt19937_64 random(seed);
+  std::vector<StoredCall> calls;
+  for (int batch = 0; batch < 3; ++batch) {
+    std::vector<StoredCall> some;
+    for (int i = 0; i < 300; ++i) {
+      const std::uint64_t time = new_year + random() % (std::uint64_t{1} << (8 + random() % 17));
+      some.push_back(made_again(kinds[random() % kinds.size()], time, random()));
+    }
+    write(some);
+    calls.insert(calls.end(), some.begin(), some.end());
+  }
+  for (int round = 0; round < 40; ++round) {
+    const std::uint64_t from = calls[random() % calls.size()].close_time + random() % 2;
+    const std::uint64_t to = from + 1 + random() % (std::uint64_t{1} << (6 + random() % 20));
+    const bool only_odd = round % 3 == 0;
+    std::vector<std::uint64_t> costs;
+    std::uint64_t failed = 0;
+    std::uint64_t fee = 0;
+    for (const StoredCall& call : calls) {
+      if (call.close_time < from || call.close_time >= to) continue;
+      if (only_odd && call.series.release != "odd") continue;
+      costs.push_back(call.figures.cpu());
+      failed += call.series.status == Status::failed ? 1 : 0;
+      fee += call.figures.fee.value();
+    }
+    std::ranges::sort(costs);
+    const auto filter = fmt::format("?from={}&to={}&release={}", from, to, only_odd ? "odd" : "");
+    SCOPED_TRACE(filter);
+    const Json all = api("transactions" + filter)["all"];
+    ASSERT_EQ(all["count"], costs.size());
+    if (costs.empty()) continue;
+    EXPECT_EQ(all["failed"], failed);
+    EXPECT_EQ(all["fee"]["total"], fee);
+    for (const std::size_t percent : {50U, 75U, 95U, 99U})
+      EXPECT_EQ(all["cpu"][fmt::format("p{}", percent)],
+                costs[(costs.size() * percent + 99) / 100 - 1]);
+
+    const std::size_t offset = random() % costs.size();
+    const Json page = api(fmt::format("events{}&offset={}&limit=9", filter, offset))["items"];
+    ASSERT_EQ(page.size(), std::min<std::size_t>(9, costs.size() - offset));
+    for (std::size_t i = 0; i < page.size(); ++i) {
+      EXPECT_EQ(page[i]["cost"]["cpu"], costs[costs.size() - 1 - offset - i]);
+      EXPECT_TRUE(page[i]["close_time"] >= from && page[i]["close_time"] < to);
+    }
+  }
+}
+
+TEST_P(Store, CountsCallsThatAllDiffer) {
+  StoredCall call = stored_call(Caller().run(1), "");
+  const StoredCall replayed = call;
+  call.tree = nullptr;
+  call.series.replayed = false;
+  for (std::uint64_t first = 0; first < 9000; first += 3000) {
+    std::vector<StoredCall> calls;
+    for (std::uint64_t i = first; i < first + 3000; ++i) {
+      calls.push_back(made_again(call, new_year + i * 7200 / 9000, i));
+      calls.back().figures.used[0] = 1 + i;
+    }
+    write(calls);
+  }
+  EXPECT_GT(database->number("SELECT max(part) FROM rollups"), 1);
+  const Json cpu = api("transactions")["all"]["cpu"];
+  EXPECT_EQ(cpu["total"], 9000 * 9001 / 2);
+  EXPECT_EQ(cpu["p75"], 6750);
+  // The first is in a part that has long been full.
+  EXPECT_EQ(write({made_again(replayed, new_year, 0)}), 1);
+  EXPECT_EQ(api("transactions")["all"]["cpu"]["total"],
+            9000 * 9001 / 2 - 1 + replayed.figures.cpu());
+}
+
+TEST_P(Store, TheAggregateIsTheSumOfItsProfiles) {
+  Caller before;
+  Caller upgraded(3000, 26);
+  std::map<std::string, std::uint64_t> expected;
+  std::uint64_t total = 0;
+  std::size_t times = 1;
+  for (const Trace& trace : {before.run(1), before.run(7), before.run(0), upgraded.run(2),
+                             before.run(3, 6), upgraded.run(4, 5)}) {
+    write_series(stored_call(trace, ""), ++times);
+    total += times * trace.profile.run.cost.cpu;
+    for (const auto& [stack, cpu] : lines_of(to_folded(named_profile(trace), cpu_metric()), times))
+      expected[stack] += cpu;
+    EXPECT_EQ(lines_of(api_text(reader, "folded")), expected);
+    std::uint64_t of_functions = 0;
+    const Json functions = api("functions?limit=1000");
+    for (const Json& function : functions["items"])
+      of_functions += to_unsigned(function["cpu"]["total"]);
+    EXPECT_EQ(of_functions, total);
+  }
+}
+
+TEST_P(Store, NamesTheFunctionThatAnUpgradeSlowedAndThePricesThatSpedItUp) {
+  Caller slower(6000);
+  write_series(stored_call(Caller(2000).run(10), ""), 100);
+  write_series(stored_call(slower.run(10), ""), 100);
+  const Json trends = api("trends");
+  ASSERT_EQ(trends["regressed"].size(), 1);
+  const Json& shift = trends["regressed"][0];
+  EXPECT_EQ(shift["function"]["name"], "heavy");
+  EXPECT_EQ(shift["cause"]["kind"], "upgrade");
+  EXPECT_EQ(shift["time"], new_year + 100 * 600);
+  EXPECT_LE(shift["before"]["example"], 100);
+  EXPECT_GT(shift["after"]["example"], 100);
+  EXPECT_EQ(trends["improved"].size(), 0);
+  const Ran alerts = cli({"alerts", "--db", address});
+  EXPECT_EQ(alerts.code, 1);
+  EXPECT_THAT(alerts.out, HasSubstr("Cause: a Wasm upgrade"));
+  EXPECT_THAT(alerts.out, HasSubstr("heavy in loops"));
+
+  write_series(stored_call(slower.run(10, 1), ""), 100);
+  EXPECT_EQ(api("trends")["improved"][0]["cause"]["kind"], "prices");
+  EXPECT_EQ(cli.ok({"alerts", "--db", address, "--json"}).json()["items"].size(), 0);
+}
+
+TEST_P(Store, KeepsABoundedSetOfTracesThatRunAgain) {
+  Caller caller;
+  const StoredCall good = stored_call(caller.run(2), "");
+  const StoredCall bad = stored_call(caller.run(0), "");
+  std::vector<StoredCall> calls;
+  for (std::uint64_t i = 0; i < 200; ++i)
+    calls.push_back(made_again(i < 150 ? good : bad, new_year + i, i));
+  for (std::uint64_t i = 200; i < 203; ++i) {
+    calls.push_back(made_again(good, new_year + i, i));
+    calls.back().figures.used[1] = good.series.allowed[1] - 1000 + i;
+  }
+  write(calls, 4);
+  EXPECT_EQ(rows("traces"), 2 + 4 + 3);
+  const Json kept = api("events/1/viewer");
+  EXPECT_EQ(kept["spans"][0]["arguments"], Json::array({"2"}));
+  EXPECT_EQ(kept["report"]["cost"]["cpu"], good.figures.cpu());
+  const Json other = api("events/100/viewer");
+  EXPECT_EQ(other["spans"].size(), 0);
+  EXPECT_EQ(other["report"]["cost"]["cpu"], good.figures.cpu());
+}
+
+TEST_P(Store, RetentionRemovesOldDaysAndAllThatOnlyTheyUsed) {
+  Caller caller;
+  write_series(stored_call(caller.run(1), "old"), 288);
+  write_series(stored_call(caller.run(2), "new"), 288);
+  EXPECT_EQ(remove_old_calls(*database, 3), 0);
+  EXPECT_THAT(cli.ok({"ingest", "--db", address, "--retain-days", "1"}).err,
+              HasSubstr("Removed 288 old calls"));
+  EXPECT_EQ(api("store")["count"], 288);
+  EXPECT_EQ(api("store")["releases"].size(), 1);
+  EXPECT_EQ(rows("trees") + rows("series"), 2);
+  EXPECT_EQ(database->number("SELECT min(closed) FROM traces"), new_year + 2 * seconds_in_day);
+}
+
+TEST_P(Store, MigratesWholeOrNotAtAllAndRefusesALaterVersion) {
+  write_series(stored_call(Caller().run(1), ""), 3);
+  std::vector<Migration> later = migrations();
+  later.push_back({"ALTER TABLE calls ADD COLUMN note BYTES", "not SQL"});
+  EXPECT_THROW(migrate(*database, later), Error);
+  EXPECT_EQ(api_json(address, "store")["count"], 3);
+  later.back().pop_back();
+  migrate(*database, later);
+  migrate(*database, later);
+  EXPECT_EQ(database->number("SELECT count(*) FROM calls WHERE note IS NULL"), 3);
+  for (const char* command : {"ingest", "alerts", "serve"})
+    expect_refusal(cli({command, "--db", address}), {"of version 2", "newer soroprof"});
+}
+
+TEST_P(Store, LeavesAnotherProgramsDatabaseAlone) {
+  const std::string other = new_address();
+  connect_to(other, DatabaseAccess::write)->execute("CREATE TABLE calls (who TEXT)");
+  expect_refusal(cli({"ingest", "--db", other}), {"another program's tables"});
+  EXPECT_EQ(connect_to(other, DatabaseAccess::read)->tables(), Words{"calls"});
+}
+
+TEST_P(Store, AReaderCannotWrite) {
+  EXPECT_THROW(open_store(address, DatabaseAccess::read)->execute("DELETE FROM calls"), Error);
+}
+
+TEST_P(Store, WorkersShareARangeAndTakeOverFromTheDead) {
+  const auto connection = open_store(address, DatabaseAccess::write);
+  WorkQueue first(*database, "job", 1000, "elsewhere:1");
+  WorkQueue second(*connection, "job", 1000, "elsewhere:2");
+  first.plan(5, 17, 10);
+  second.plan(5, 17, 10);
+  EXPECT_EQ(first.ledgers_left(), 13);
+  LedgerClaim early = first.claim().value();
+  LedgerClaim late = second.claim().value();
+  EXPECT_EQ(std::tuple(early.first, early.last, late.first, late.last), std::tuple(5, 9, 10, 17));
+  early.next = 8;
+  late.next = 18;
+  EXPECT_TRUE(first.advance(early));
+  EXPECT_TRUE(second.advance(late));
+  EXPECT_FALSE(second.claim());
+
+  database->execute("UPDATE work SET lease_end = lease_end - 2000");
+  EXPECT_EQ(second.claim().value().next, 8);
+  early.next = 10;
+  EXPECT_FALSE(first.advance(early));
+  EXPECT_EQ(second.ledgers_left(), 2);
+}
+
+TEST(PostgresStore, IngestWaitsForAServerThatGoesDown) {
+  const std::string address = new_postgres_database();
+  const auto database = open_store(address, DatabaseAccess::write);
+  StoreReader reader(*database);
+  Ingester impatient(*database, {.patience = std::chrono::seconds(0)});
+  Words warnings;
+  Ingester patient(*database, {.warn = [&](const std::string& warning) {
+    warnings.push_back(warning);
+    start_postgres();
+  }});
+  Caller caller;
+  impatient.add(caller.run(1), "first");
+  impatient.write_batch();
+  stop_postgres();
+  const Ran refused = Cli()({"ingest", "--db", address});
+  EXPECT_EQ(refused.code, 3);
+  EXPECT_THAT(refused.err, HasSubstr("Check that the server is up"));
+  impatient.add(caller.run(2), "second");
+  EXPECT_THROW(impatient.write_batch(), DatabaseDown);
+  patient.add(caller.run(3), "third");
+  patient.write_batch();
+  EXPECT_THAT(warnings, ::testing::ElementsAre(HasSubstr("Waiting for it")));
+  impatient.write_batch();
+  EXPECT_EQ(api_json(reader, "events")["total"], 3);
+}
+
+TEST(StoreAddress, NeverShowsAPassword) {
+  const Cli cli;
+  const std::string nowhere = "?host=" + cli.path("").string();
+  for (const std::string& address : Words{
+           "postgres://me:hunter2@/db" + nowhere, "postgres:///db" + nowhere + "&password=hunter2",
+           "postgres://me:a@hunter2@/db" + nowhere, "postgres://me:a/hunter2@/db" + nowhere,
+           "postgres://me:hunter2%zz@/db" + nowhere, "mysql://me:hunter2@/db", "me:hunter2@db",
+           "dbname=db password=hunter2"}) {
+    const Ran ran = cli({"ingest", "--db", address});
+    EXPECT_GE(ran.code, 2) << address;
+    EXPECT_THAT(ran.err, ::testing::Not(HasSubstr("hunter2")));
+  }
+}
+
+// Three runs of a loop, whose figures `soroprof run` printed when the sample was made.
+TEST(StoreFile, VersionOneStaysReadable) {
+  const Cli cli;
+  cli.write("old.db", decompressed(read_file(source_folder() / "tests/store/version-1.db.gz")));
+  cli.prepare({"ingest", "--db", "old.db"});
+  const Json events = api_json(cli.path("old.db"), "events?release=v1")["items"];
+  ASSERT_EQ(events.size(), 3);
+  EXPECT_EQ(events[0]["cost"]["cpu"], 129'753);
+  EXPECT_EQ(events[2]["status"], "failed");
+  const Json page = api_json(cli.path("old.db"), "events/1/viewer");
+  EXPECT_EQ(page["spans"][0]["arguments"], Json::array({"7"}));
+  EXPECT_EQ(api_json(cli.path("old.db"), "viewer")["report"]["cost"]["cpu"],
+            108'321 + 129'753 + 92'177);
+}
+
+TEST(KeyPattern, KeepsTheNameAndDropsTheArguments) {
+  const std::map<std::string, std::string> cases{
+      {"", ""},
+      {"instance", "instance"},
+      {"instance Admin", "instance Admin"},
+      {"code 1a2b3c4d", "code 1a2b3c4d"},
+      {"persistent Balance(GABC…WXYZ)", "persistent Balance(…)"},
+      {"persistent GABC…WXYZ", "persistent …"},
+      {"temporary 160261", "temporary …"},
+      {"temporary nonce 77", "temporary …"},
+      {"account GABC…WXYZ", "account …"},
+      {"trustline GABC…WXYZ USDC", "trustline … USDC"}};
+  for (const auto& [key, pattern] : cases) EXPECT_EQ(key_pattern(key), pattern);
+}
+
+}  // namespace
+}  // namespace soroprof::test
