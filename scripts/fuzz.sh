@@ -11,7 +11,8 @@ corpus=$build/corpus
 
 say "Building the fuzzers."
 CXX=$(command -v clang++-22 || command -v clang++) cmake --preset sanitize --log-level=WARNING
-ninja -C $build fuzzers
+# A newer clang warns of what the standard library's own headers use.
+ninja -C $build fuzzers >$build/build.log || { cat $build/build.log; exit 1; }
 
 rm -rf $corpus
 mkdir -p $corpus/{wasm,dwarf,trace,scenario,snapshot,framing,replies}

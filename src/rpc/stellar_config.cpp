@@ -1,6 +1,8 @@
 #include "rpc/stellar_config.h"
 
 #include <fmt/format.h>
+// toml++ 3.3 asserts on some malformed headers, just before it would report them.
+#define TOML_ASSERT(condition) static_cast<void>(0)
 #include <toml++/toml.h>
 
 #include <algorithm>

@@ -131,6 +131,7 @@ TEST_F(Scenarios, NameTheLineOfEachMistake) {
        {"s.toml:2", "set-up call failed", "#7"}},
       {"[contracts.x]\nwasm = 'absent.wasm'", {"s.toml:3", "absent.wasm"}},
       {"[contracts.x]\nwasm = 'a.wasm'\nasset = 'A'", {"s.toml:2", "one source"}},
+      {"[=", {"s.toml:2", "not TOML"}},
       {"version = 2", {"s.toml:2", "newer soroprof"}},
       {"", {"no call in the scenario has a name"}},
   };
