@@ -46,7 +46,7 @@ Command command() {
           store_options() +
               Options{{"--days", "N", "How far to look back from the latest stored call [7]"},
                       {"-n,--network", "NAME", "Only this network's calls"},
-                      {"--contract", "C…", "Only the calls that reach this contract"},
+                      {"--contract", "ADDRESS", "Only the calls that reach this contract"},
                       {"--release", "LABEL", "Only the calls with this label"},
                       {"--format", "FORMAT", "markdown or json [markdown]"},
                       {"--json", "", "The same as --format json"}},

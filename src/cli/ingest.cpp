@@ -212,7 +212,7 @@ Command command() {
       {"--from-ledger", "N", "Read a server's ledgers from this one"},
       {"--to-ledger", "N", "The last of those [the latest]"},
       {"--follow", "", "Keep reading a server's ledgers as they close, from where it last stopped"},
-      {"--contract", "C…", "Keep only the calls that reach this contract, at any depth",
+      {"--contract", "ADDRESS", "Keep only the calls that reach this contract, at any depth",
        Takes::one_each_time},
       {"--release", "LABEL", "A label for these calls, to filter and compare by"},
       {"--retain-days", "N", "Remove calls that are more than N days older than the latest"},

@@ -131,7 +131,27 @@ TEST_P(Store, WritesACallOnceAndABatchWholeOrNotAtAll) {
   EXPECT_EQ(api("events")["total"], 2);
 }
 
-// The oracle is a sorted list of the calls themselves.
+struct Selected {
+  std::vector<std::uint64_t> costs;
+  std::uint64_t failed = 0;
+  std::uint64_t fee = 0;
+};
+
+// The oracle: a sorted list of the calls themselves.
+Selected select_calls(const std::vector<StoredCall>& calls, std::uint64_t from, std::uint64_t to,
+                      bool only_odd) {
+  Selected selected;
+  for (const StoredCall& call : calls) {
+    if (call.close_time < from || call.close_time >= to) continue;
+    if (only_odd && call.series.release != "odd") continue;
+    selected.costs.push_back(call.figures.cpu());
+    selected.failed += call.series.status == Status::failed ? 1 : 0;
+    selected.fee += call.figures.fee.value();
+  }
+  std::ranges::sort(selected.costs);
+  return selected;
+}
+
 TEST_P(Store, AnyPeriodHasTheFiguresOfItsCalls) {
   Caller caller;
   std::vector<StoredCall> kinds;
@@ -153,17 +173,7 @@ TEST_P(Store, AnyPeriodHasTheFiguresOfItsCalls) {
     const std::uint64_t from = calls[random() % calls.size()].close_time + random() % 2;
     const std::uint64_t to = from + 1 + random() % (std::uint64_t{1} << (6 + random() % 20));
     const bool only_odd = round % 3 == 0;
-    std::vector<std::uint64_t> costs;
-    std::uint64_t failed = 0;
-    std::uint64_t fee = 0;
-    for (const StoredCall& call : calls) {
-      if (call.close_time < from || call.close_time >= to) continue;
-      if (only_odd && call.series.release != "odd") continue;
-      costs.push_back(call.figures.cpu());
-      failed += call.series.status == Status::failed ? 1 : 0;
-      fee += call.figures.fee.value();
-    }
-    std::ranges::sort(costs);
+    const auto [costs, failed, fee] = select_calls(calls, from, to, only_odd);
     const auto filter = fmt::format("?from={}&to={}&release={}", from, to, only_odd ? "odd" : "");
     SCOPED_TRACE(filter);
     const Json all = api("transactions" + filter)["all"];
@@ -238,7 +248,7 @@ TEST_P(Store, NamesTheFunctionThatAnUpgradeSlowedAndThePricesThatSpedItUp) {
   const Json& shift = trends["regressed"][0];
   EXPECT_EQ(shift["function"]["name"], "heavy");
   EXPECT_EQ(shift["cause"]["kind"], "upgrade");
-  EXPECT_EQ(shift["time"], new_year + 100 * 600);
+  EXPECT_EQ(shift["time"], new_year + 100 * std::uint64_t{600});
   EXPECT_LE(shift["before"]["example"], 100);
   EXPECT_GT(shift["after"]["example"], 100);
   EXPECT_EQ(trends["improved"].size(), 0);
@@ -257,6 +267,7 @@ TEST_P(Store, KeepsABoundedSetOfTracesThatRunAgain) {
   const StoredCall good = stored_call(caller.run(2), "");
   const StoredCall bad = stored_call(caller.run(0), "");
   std::vector<StoredCall> calls;
+  calls.reserve(203);
   for (std::uint64_t i = 0; i < 200; ++i)
     calls.push_back(made_again(i < 150 ? good : bad, new_year + i, i));
   for (std::uint64_t i = 200; i < 203; ++i) {

@@ -21,7 +21,7 @@ const EVENTS_SHOWN = 15;
 function flamegraphPanel(visit, filter) {
   /** @type {Promise<PageData>} */
   const answer = ask('viewer', filter, visit.signal);
-  const words = html('span');
+  const words = html('span', {}, 'The exact sum of the profiles.');
   const viewer = awaited(visit, answer, (data, element) => {
     const profiles = data.nodes.calls[0];
     if (profiles === 0) return notice('None of these calls has a profile.');

@@ -56,7 +56,7 @@ export function exampleLink(id, func, text) {
  * @param {number} after
  */
 export function changeTag(before, after) {
-  return tag(relativeChange(before, after), after > before ? 'bad' : after < before ? 'good' : 'plain');
+  return tag(relativeChange(before, after), after > 1.01 * before ? 'bad' : after < 0.99 * before ? 'good' : 'plain');
 }
 
 /**

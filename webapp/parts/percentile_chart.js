@@ -82,13 +82,13 @@ class PercentileChart {
       svg('line', { class: 'app-rule', x1: LEFT, x2: this.width - RIGHT, y1: y(level * step), y2: y(level * step) }),
       svg('text', { x: LEFT - 8, y: y(level * step) + 4, 'text-anchor': 'end' }, rounded(level * step)),
     ]);
-    // A line is broken where there were no calls, and a bucket that stands alone is a dot.
+    // A line is broken where calls stopped for a while, and a bucket that stands alone is a dot.
     const lines = LINES.map((name) => {
       let last = -Infinity;
       const moves = items.map(({ start, cpu }) => {
         if (!cpu) return '';
         const point = `${this.x(start + width / 2)} ${y(cpu[name])}`;
-        const joined = start === last + width;
+        const joined = start <= last + 2 * width;
         last = start;
         return joined ? `L${point}` : `M${point}m-1.5 0h3m-1.5 0`;
       });
@@ -132,7 +132,7 @@ class PercentileChart {
         svg(
           'text',
           { x: this.x(time), y: HEIGHT - 6, 'text-anchor': 'middle' },
-          time % DAY === 0 ? dayOf(time) : clockOf(time),
+          time % DAY === 0 ? dayOf(time) : clockOf(time, step < 60),
         ),
       );
     }
