@@ -22,6 +22,26 @@ void as_it_is(FootprintEntry& /*entry*/) {}
 
 void make_absent(FootprintEntry& entry) { entry = {entry.key, entry.writable}; }
 
+struct CodeEntries {
+  Bytes refined;
+  Bytes unrefined;
+};
+
+// Null for code that the host rejects. Making them parses the code, so the last few are kept.
+std::shared_ptr<const CodeEntries> code_entries(std::uint32_t protocol, const Bytes& key,
+                                                const Bytes& wasm) {
+  constexpr std::size_t most_kept = 64;
+  thread_local std::map<std::pair<std::uint32_t, Bytes>, std::shared_ptr<const CodeEntries>> kept;
+  if (const auto found = kept.find({protocol, key}); found != kept.end()) return found->second;
+  if (kept.size() >= most_kept) kept.clear();
+  try {
+    return kept[{protocol, key}] = std::make_shared<CodeEntries>(CodeEntries{
+               make_code_entry(protocol, wasm), make_code_entry(protocol, wasm, false)});
+  } catch (const Malformed&) {
+    return nullptr;
+  }
+}
+
 class FootprintBuilder {
  public:
   FootprintBuilder(const LedgerState& state, const Supplies& supplies,
@@ -78,15 +98,12 @@ class FootprintBuilder {
     const auto wasm = supplies_.find_wasm(xdr::hash_in(entry.key));
     if (!wasm) return false;
     const std::uint32_t protocol = call_.invocation.ledger.protocol;
-    const Bytes unrefined = make_code_entry(protocol, *wasm, false);
-    try {
-      entry.entry = make_code_entry(protocol, *wasm);
-    } catch (const Malformed&) {
-      return false;
-    }
+    const auto entries = code_entries(protocol, entry.key, *wasm);
+    if (!entries) return false;
+    entry.entry = entries->refined;
     doubt({{"uploaded under protocol 21 or later", as_it_is},
-           {"uploaded before protocol 21", [unrefined](FootprintEntry& it) {
-              if (!it.entry.empty()) it.entry = unrefined;
+           {"uploaded before protocol 21", [entries](FootprintEntry& it) {
+              if (!it.entry.empty()) it.entry = entries->unrefined;
             }}});
     return true;
   }

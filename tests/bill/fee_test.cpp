@@ -7,6 +7,7 @@
 #include "host/describe.h"
 #include "ledger/file_history.h"
 #include "ledger/networks.h"
+#include "ledger/usage.h"
 #include "support/contracts.h"
 #include "support/data.h"
 #include "support/wat.h"
@@ -73,25 +74,31 @@ TEST_F(Bills, OfStellarCoresTestsBalanceAndExplainEveryLimitThatWasPassed) {
   EXPECT_EQ(binding[""], 0);
 }
 
-// Without contract code, which may not be copied, the calls to asset contracts are the complete
-// ones.
-TEST_F(Bills, OfMainnetAreTheMetasThreeTotals) {
+// The refundable part needs the contracts' code, which may not be copied.
+TEST_F(Bills, OfMainnetAreTheMetas) {
   int calls = 0;
-  each_trace({{shared_data() / "mainnet"},
-              {std::string(mainnet.passphrase)},
-              {},
-              {},
-              environment("SOROPROF_TEST_WASM_DIR")},
-             [&](const Trace& trace) {
-               const ResourceFee& fee = trace.profile.bill.fee.value();
-               const Fee& charged = trace.chain->fee.value();
-               EXPECT_EQ(std::tuple(fee.non_refundable, fee.refundable, fee.rent),
-                         std::tuple(charged.non_refundable, charged.refundable, charged.rent));
-               EXPECT_EQ(fee.basis, "charged");
-               expect_balanced(trace);
-               ++calls;
-             });
-  EXPECT_GT(calls, 0);
+  const FileSources sources{{shared_data() / "mainnet"},
+                            {std::string(mainnet.passphrase)},
+                            {},
+                            {},
+                            environment("SOROPROF_TEST_WASM_DIR")};
+  for_each_call(
+      sources,
+      [&](const FoundCall& found) {
+        EXPECT_EQ(fee_for(found.call.invocation, {}).non_refundable,
+                  found.call.chain.fee.value().non_refundable);
+        ++calls;
+      },
+      [](std::uint32_t) {});
+  EXPECT_EQ(calls, 255);
+  each_trace(sources, [&](const Trace& trace) {
+    const ResourceFee& fee = trace.profile.bill.fee.value();
+    const Fee& charged = trace.chain->fee.value();
+    EXPECT_EQ(std::tuple(fee.non_refundable, fee.refundable, fee.rent),
+              std::tuple(charged.non_refundable, charged.refundable, charged.rent));
+    EXPECT_EQ(fee.basis, "charged");
+    expect_balanced(trace);
+  });
 }
 
 TEST_F(Bills, OfACallThatCannotBeReplayedAreTheChains) {
