@@ -54,7 +54,8 @@ std::set<std::string> named_on_one_side(const Digest& before, const Digest& afte
   std::set<std::string> contracts;
   for (const auto& [named, other] : {std::pair(&before, &after), std::pair(&after, &before)}) {
     for (const DigestRow& line : named->lines) {
-      if (has_contract(other->functions, line.contract) && !has_contract(other->lines, line.contract))
+      if (has_contract(other->functions, line.contract) &&
+          !has_contract(other->lines, line.contract))
         contracts.insert(line.contract);
     }
   }
@@ -85,18 +86,21 @@ std::vector<ResourceChange> resource_changes(const Digest& before, const Digest&
 
 // Uploads and deployments have the hash of their code in their name.
 bool is_same_call(const std::string& before, const std::string& after) {
-  const auto without_hash = [](const std::string& call) { return call.substr(0, call.find(" Wasm ")); };
+  const auto without_hash = [](const std::string& call) {
+    return call.substr(0, call.find(" Wasm "));
+  };
   return without_hash(before) == without_hash(after);
 }
 
 std::vector<std::string> conflicts_between(const Digest& before, const Digest& after) {
   std::vector<std::string> conflicts;
   if (!is_same_call(before.call, after.call))
-    conflicts.push_back(fmt::format("These are different calls: {} before, and {} after.", before.call, after.call));
+    conflicts.push_back(fmt::format("These are different calls: {} before, and {} after.",
+                                    before.call, after.call));
   if (before.protocol != after.protocol) {
-    conflicts.push_back(
-        fmt::format("It ran on protocol {} before and on {} after, and hosts differ in their costs.",
-                    before.protocol, after.protocol));
+    conflicts.push_back(fmt::format(
+        "It ran on protocol {} before and on {} after, and hosts differ in their costs.",
+        before.protocol, after.protocol));
   } else if (before.settings != after.settings) {
     conflicts.emplace_back(
         "The network's settings differ, so a change may be of prices and not of code.");
@@ -114,7 +118,8 @@ bool has_changed(const RowChange& row) { return row.spend_before() != row.spend_
 }  // namespace
 
 bool Comparison::has_changes() const {
-  return std::ranges::any_of(resources, [](const ResourceChange& each) { return each.before != each.after; }) ||
+  return std::ranges::any_of(
+             resources, [](const ResourceChange& each) { return each.before != each.after; }) ||
          std::ranges::any_of(functions, has_changed) || std::ranges::any_of(lines, has_changed) ||
          std::ranges::any_of(keys, has_changed);
 }
@@ -123,8 +128,10 @@ Comparison compare_digests(Digest before, Digest after) {
   Comparison made{.resources = resource_changes(before, after),
                   .merged_contracts = named_on_one_side(before, after),
                   .conflicts = conflicts_between(before, after)};
-  for (const std::string& doubt : before.doubts) made.warnings.push_back("The run before " + doubt + ".");
-  for (const std::string& doubt : after.doubts) made.warnings.push_back("The run after " + doubt + ".");
+  for (const std::string& doubt : before.doubts)
+    made.warnings.push_back("The run before " + doubt + ".");
+  for (const std::string& doubt : after.doubts)
+    made.warnings.push_back("The run after " + doubt + ".");
   for (const std::string& contract : made.merged_contracts) {
     merge_guest(before, contract);
     merge_guest(after, contract);

@@ -36,7 +36,8 @@ inline constexpr const char* whole_guest_name = "all guest code";
 
 struct Comparison {
   std::vector<ResourceChange> resources;  // Those that both runs have, the measures first.
-  // With the rows that did not change. The phases' changes sum to the total's, as do the functions'.
+  // With the rows that did not change. The phases' changes sum to the total's, as do the
+  // functions'.
   RowChanges phases;
   RowChanges functions;
   RowChanges lines;

@@ -26,8 +26,8 @@ void hold_against(CallStanding& standing, const Digest& before, std::uint64_t to
     const std::uint64_t is = now.total().*measure.of;
     if (is <= was || is - was <= allowance(was, tolerance_ppm)) continue;
     if (standing.objections.empty()) standing.at_issue = &measure;
-    standing.objections.push_back(
-        fmt::format("It costs {} more {} ({}).", grouped(is - was), measure.label, percent(is - was, was)));
+    standing.objections.push_back(fmt::format("It costs {} more {} ({}).", grouped(is - was),
+                                              measure.label, percent(is - was, was)));
   }
 }
 
@@ -38,7 +38,8 @@ void hold_against_limits(CallStanding& standing, const MeasuredCall& call) {
     if (most == call.limit.end() || used <= most->second) continue;
     if (standing.passes()) standing.at_issue = &measure;
     standing.past_limits.push_back(fmt::format("It costs {} {}, past its limit of {}.",
-                                               grouped(used), measure.label, grouped(most->second)));
+                                               grouped(used), measure.label,
+                                               grouped(most->second)));
   }
 }
 
@@ -60,7 +61,8 @@ std::vector<CallStanding> judge_calls(const std::vector<MeasuredCall>& calls,
   if (!baseline) return standings;
   for (const auto& [name, digest] : *baseline) {
     if (std::ranges::count(calls, name, &MeasuredCall::name) == 0)
-      standings.push_back({.name = name, .objections = {"It is in the baseline, and missing from this run."}});
+      standings.push_back(
+          {.name = name, .objections = {"It is in the baseline, and missing from this run."}});
   }
   return standings;
 }

@@ -1,4 +1,5 @@
-// Holds a suite of calls against its baseline, and against the limits that the calls set themselves.
+// Holds a suite of calls against its baseline, and against the limits that the calls set
+// themselves.
 #pragma once
 
 #include "analysis/comparison.h"

@@ -38,7 +38,8 @@ void flag_storage(const Profile& profile, Suspects& suspects) {
   const std::vector<Span>& spans = profile.spans.kept;
   for (std::size_t index = 0; index < spans.size(); ++index) {
     const Frame& frame = profile.tree.frame_of(spans[index].position.node);
-    if (frame.key.empty() || !is_whole(frame.key) || !is_made_by_guest(profile, spans[index])) continue;
+    if (frame.key.empty() || !is_whole(frame.key) || !is_made_by_guest(profile, spans[index]))
+      continue;
     const Key key{frame.contract, frame.key};
     if (frame.name == "get_contract_data" && !read.insert(key).second) {
       suspects.try_emplace(

@@ -13,10 +13,13 @@ ExitCode bench(Arguments arguments) {
   if (filter.ends_with(".toml") && !arguments.has("--scenario"))
     arguments.values["--scenario"] = {std::exchange(filter, "")};
   if (!arguments.has("--scenario") && !std::filesystem::exists(default_scenario_file)) {
-    throw Error(std::string("there is no ") + default_scenario_file + " here",
-                "Write a scenario with a name on each call to measure, or give one with --scenario.");
+    throw Error(
+        std::string("there is no ") + default_scenario_file + " here",
+        "Write a scenario with a name on each call to measure, or give one with --scenario.");
   }
-  Suite suite{Path(arguments.text("--scenario").value_or(default_scenario_file)).replace_extension(), filter};
+  Suite suite{
+      Path(arguments.text("--scenario").value_or(default_scenario_file)).replace_extension(),
+      filter};
   Scenario scenario = chosen_scenario(arguments);
   check_suite_options(arguments, suite.path);
   SymbolFinder symbols = chosen_symbols(arguments);
@@ -24,19 +27,19 @@ ExitCode bench(Arguments arguments) {
   load_code(scenario, symbols, tell);
   ReplayOptions replay = chosen_replay(arguments);
   replay.thorough = false;
-  suite.failures = play(scenario, world, replay, symbols,
-                        {[&](const ScenarioCall& call) { return call.name.find(filter) != std::string::npos; },
-                         [&](const ScenarioCall& call, Trace trace) {
-                           suite.calls.push_back({call.name, std::move(trace), call.limit});
-                         }});
+  suite.failures =
+      play(scenario, world, replay, symbols,
+           {[&](const ScenarioCall& call) { return call.name.find(filter) != std::string::npos; },
+            [&](const ScenarioCall& call, Trace trace) {
+              suite.calls.push_back({call.name, std::move(trace), call.limit});
+            }});
   return conclude_suite(arguments, suite);
 }
 
 Command command() {
   Options building = crate_options();
   std::erase_if(building, [](const Option& option) { return option.takes != Takes::nothing; });
-  return {"bench",
-          "Measure a scenario's calls against a baseline, and gate CI",
+  return {"bench", "Measure a scenario's calls against a baseline, and gate CI",
           "soroprof bench\n"
           "soroprof bench --save-baseline main\n"
           "soroprof bench swap --baseline main --check --tolerance 0.5",

@@ -34,7 +34,8 @@ ExitCode debug(Arguments arguments) {
   const Profiler profiler(chosen_replay(arguments, output.spans()), &symbols);
   // With new builds, --symbols and its warnings are about those, and not about the old code.
   SymbolFinder old_symbols;
-  PastTransaction past = chosen_past(builds.empty() ? profiler : Profiler({}, &old_symbols), arguments, subject);
+  PastTransaction past =
+      chosen_past(builds.empty() ? profiler : Profiler({}, &old_symbols), arguments, subject);
   auto trace = what_if(profiler, past, chosen_changes(arguments, std::move(builds), past));
   if (!trace) trace = past.moment ? std::move(past.trace) : profiler.run(std::move(past.trace));
   output.write(*trace);

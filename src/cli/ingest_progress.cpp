@@ -25,8 +25,8 @@ std::string age_of(std::uint64_t close_time) {
 
 std::string IngestProgress::rate(const IngestCounts& counts) const {
   const double seconds = std::chrono::duration<double>(Clock::now() - start_).count();
-  std::string calls = fmt::format(
-      "{:.0f} calls a second", static_cast<double>(counts.stored + counts.known) / seconds);
+  std::string calls = fmt::format("{:.0f} calls a second",
+                                  static_cast<double>(counts.stored + counts.known) / seconds);
   if (counts.seconds_covered == 0) return calls;
   return fmt::format("{}, {:.1f} times real time", calls,
                      static_cast<double>(counts.seconds_covered) / seconds);
@@ -52,9 +52,10 @@ void IngestProgress::conclude(const IngestCounts& counts, const std::string& sto
   tell(fmt::format("Stored {} in {}{}.{}", counted(counts.stored, "call", "calls"), store,
                    counts.stored == 0 ? "" : " (" + rate(counts) + ")", known));
   if (counts.not_replayed == 0) return;
-  warn(fmt::format("{} of them could not be replayed, and so {} only the chain's totals. The first: {}.",
-                   grouped(counts.not_replayed), counts.not_replayed == 1 ? "has" : "have",
-                   counts.first_reason));
+  warn(fmt::format(
+      "{} of them could not be replayed, and so {} only the chain's totals. The first: {}.",
+      grouped(counts.not_replayed), counts.not_replayed == 1 ? "has" : "have",
+      counts.first_reason));
 }
 
 }  // namespace soroprof

@@ -36,9 +36,13 @@ Trace with_spans(Trace trace, SpanOptions options) {
     saved.spans.left_out += saved.spans.kept.size() - options.most;
     saved.spans.kept.resize(options.most);
   }
-  if (!trace.invocation || !saved.spans.kept.empty() || saved.run.fidelity == Fidelity::incomplete || saved.run.cost.cpu == 0) return trace;
+  if (!trace.invocation || !saved.spans.kept.empty() ||
+      saved.run.fidelity == Fidelity::incomplete || saved.run.cost.cpu == 0)
+    return trace;
   const std::uint64_t max_fuel = saved.run.cut_short ? guest_fuel(saved).billed : UINT64_MAX;
-  Profile again = replay(*trace.invocation, record(*trace.invocation, Detail::values), {.max_fuel = max_fuel, .spans = options}, trace.contract_names, trace.symbols);
+  Profile again =
+      replay(*trace.invocation, record(*trace.invocation, Detail::values),
+             {.max_fuel = max_fuel, .spans = options}, trace.contract_names, trace.symbols);
   if (again.tree.nodes() == saved.tree.nodes()) {
     saved.spans = std::move(again.spans);
   } else {

@@ -57,7 +57,6 @@ std::vector<Target> targets_in(const Trace& trace) {
   return targets;
 }
 
-
 Target choose(const std::vector<Target>& targets, const Replacement& replacement,
               const CallSummary& call) {
   const std::string& wanted = replacement.contract;
@@ -84,7 +83,7 @@ Target choose(const std::vector<Target>& targets, const Replacement& replacement
   if (hashes.size() == 1) {
     Target target = *std::ranges::find(targets, *hashes.begin(), &Target::hash);
     target.everywhere = true;
- if (std::ranges::count(targets, target.hash, &Target::hash) > 1) target.address.clear();
+    if (std::ranges::count(targets, target.hash, &Target::hash) > 1) target.address.clear();
     return target;
   }
   throw Error(hashes.empty() ? fmt::format("this call runs no Wasm contract '{}'", wanted)

@@ -107,7 +107,8 @@ class Company {
   StoredCall run(const Invocation& invocation) {
     Trace trace{.invocation = invocation, .contract_names = stage_.contract_names()};
     trace.profile.run.network = "demo";
- trace.profile.run.notes = {"This traffic is generated: one run stands for all the calls like it."};
+    trace.profile.run.notes = {
+        "This traffic is generated: one run stands for all the calls like it."};
     trace.profile.run.transaction = "generated";  // made_again gives each copy its hash.
     return stored_call(profiler_.run(std::move(trace)), release_);
   }

@@ -128,11 +128,11 @@ void Ingester::keep(Trace trace) {
   const RunInfo& run = trace.profile.run;
   if (run.fidelity == Fidelity::differs)
     keep_totals_only(trace, "its replay could not be trusted: " + run.cause);
-  
+
   StoredCall call = stored_call(std::move(trace), options_.release);
   const auto is_reached = [&](const std::string& it) { return call.series.code.contains(it); };
   if (!options_.contracts.empty() && std::ranges::none_of(options_.contracts, is_reached)) return;
-  
+
   call.inner_hash = inner_hash_of(*call.trace);
   batch_.push_back(std::move(call));
 }
@@ -163,7 +163,8 @@ void Ingester::write_batch(const std::function<void()>& also) {
     if (call->tree) continue;
     // One that the network stopped before the host ran has no tree either, and lacks nothing.
     const RunInfo run = unpack_report(call->wording, call->numbers).run;
-    if (run.fidelity == Fidelity::incomplete && counts_.not_replayed++ == 0) counts_.first_reason = run.cause;
+    if (run.fidelity == Fidelity::incomplete && counts_.not_replayed++ == 0)
+      counts_.first_reason = run.cause;
   }
   if (options_.written) options_.written(counts_, written);
   batch_.clear();

@@ -35,9 +35,13 @@ SeenEntry with_hindsight(SeenEntry seen, const FootprintEntry& own, std::uint32_
   if (seen.value_guess.empty() && seen.ttl_guess.empty()) return seen;
   if (!seen.value_guess.empty()) seen.entry = own.entry;
   if (!seen.entry.empty() && (own.entry.empty() || has_expired(own, own_ledger))) {
-    return {.entry = seen.entry, .live_until = own_ledger - 1, .ttl_guess = "a TTL that ran out just before the call"};
+    return {.entry = seen.entry,
+            .live_until = own_ledger - 1,
+            .ttl_guess = "a TTL that ran out just before the call"};
   }
-  return {.entry = seen.entry, .live_until = own.restored ? 0 : own.live_until, .value_guess = "as the call found it"};
+  return {.entry = seen.entry,
+          .live_until = own.restored ? 0 : own.live_until,
+          .value_guess = "as the call found it"};
 }
 
 // Returns the entries that were not then as the call found them.
@@ -50,11 +54,14 @@ std::vector<std::string> move_to_moment(Trace& trace, const Moment& moment) {
     const std::string label = key_label(entry.key);
     // The call's own guess at this key has no bearing on the earlier ledger.
     const bool was_guessed = std::erase_if(run.guessed, [&](const std::string& guess) {
-      return guess == label || guess.starts_with(label + " (");
-    }) > 0;
-    FootprintEntry earlier = footprint_entry(entry.key, entry.writable, with_hindsight(moment.find(entry.key), entry, own_ledger), run.guessed);
+                               return guess == label || guess.starts_with(label + " (");
+                             }) > 0;
+    FootprintEntry earlier =
+        footprint_entry(entry.key, entry.writable,
+                        with_hindsight(moment.find(entry.key), entry, own_ledger), run.guessed);
     const std::string how = difference(earlier, moment.ledger.sequence, entry, own_ledger);
-    if (!how.empty() && !(was_guessed && how == "extended")) changed.push_back(fmt::format("{} ({})", label, how));
+    if (!how.empty() && !(was_guessed && how == "extended"))
+      changed.push_back(fmt::format("{} ({})", label, how));
     entry = std::move(earlier);
   }
   if (moment.settings != invocation.settings) changed.emplace_back("the network's settings");
@@ -126,7 +133,7 @@ std::set<Bytes> offered_keys(const Trace& trace, const CodeSwap& swap) {
 }
 
 void replace_code(Trace& trace, const CodeSwap& swap) {
- Invocation& invocation = trace.invocation.value();
+  Invocation& invocation = trace.invocation.value();
   const std::int64_t rest =
       invocation.declared.transaction_bytes - size_in_envelope(invocation, true);
   swap.apply(invocation);

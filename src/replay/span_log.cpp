@@ -8,8 +8,8 @@ namespace soroprof {
 
 void SpanLog::open(NodeId node, const Step& step) {
   if (options_.most == 0) return;
- add_late_charges();
- const Category category = profile_.tree.frame_of(node).category;
+  add_late_charges();
+  const Category category = profile_.tree.frame_of(node).category;
   Spans& spans = profile_.spans;
   const auto parent =
       std::find_if(open_.rbegin(), open_.rend(), [](const auto& span) { return span; });
@@ -35,15 +35,15 @@ void SpanLog::open(NodeId node, const Step& step) {
 
 void SpanLog::close(const Step& step) {
   if (options_.most == 0) return;
- add_late_charges();
- const std::optional<std::size_t> index = open_.back();
+  add_late_charges();
+  const std::optional<std::size_t> index = open_.back();
   open_.pop_back();
   if (!index) return;
   Span& span = profile_.spans.kept[*index];
   span.end_cpu = books_.cpu();
   span.end_memory = books_.held();
   span.ok = step.ok;
- last_closed_ = {*index, profile_.tree[span.position.node].self.cpu};
+  last_closed_ = {*index, profile_.tree[span.position.node].self.cpu};
   const HostFunction* function = function_of(span.position.node);
   const bool is_contract = profile_.tree.frame_of(span.position.node).kind == FrameKind::contract;
   if (!step.ok || is_contract || function != nullptr) {

@@ -31,12 +31,14 @@ void add_rows(Sheet& sheet, const std::string& title, const Cells& headings, con
       continue;
     }
     const Cells names = describe(change.row());
-    rows.push_back({signed_grouped(change.delta(measure)), grouped(change.spend_before().*measure.of),
+    rows.push_back({signed_grouped(change.delta(measure)),
+                    grouped(change.spend_before().*measure.of),
                     grouped(change.spend_after().*measure.of), clipped(names[0], longest_name),
                     clipped(names[1], longest_name), remark_on(change)});
   }
   if (const std::size_t more = changes.size() + 1 - rows.size(); more > 0)
-    rows.push_back({signed_grouped(rest), "", "", fmt::format("and {} more", grouped(more)), "", ""});
+    rows.push_back(
+        {signed_grouped(rest), "", "", fmt::format("and {} more", grouped(more)), "", ""});
   sheet.table(fmt::format("{}, in {}:", title, measure.label), "rrrlll", rows);
 }
 
@@ -45,9 +47,12 @@ void add_rows(Sheet& sheet, const std::string& title, const Cells& headings, con
 std::string relative_change(std::uint64_t before, std::uint64_t after) {
   if (before == after) return "";
   if (before == 0) return "new";
-  const double share = 100 * static_cast<double>(delta_of(before, after)) / static_cast<double>(before);
+  const double share =
+      100 * static_cast<double>(delta_of(before, after)) / static_cast<double>(before);
   // A real change never reads as none, nor a part that is left as all gone.
-  if (std::abs(share) < 0.005) return fmt::format("{:+.{}f}%", share, static_cast<int>(std::ceil(-std::log10(std::abs(share)))));
+  if (std::abs(share) < 0.005)
+    return fmt::format("{:+.{}f}%", share,
+                       static_cast<int>(std::ceil(-std::log10(std::abs(share)))));
   return fmt::format("{:+.2f}%", after > 0 ? std::max(share, -99.99) : share);
 }
 
@@ -82,7 +87,8 @@ std::string line_label(const DigestRow& line) {
 void add_totals(Sheet& sheet, const Comparison& comparison, bool with_phases) {
   std::vector<Cells> rows{{"", "Before", "After", "Change", ""}};
   const auto add = [&](const std::string& label, std::uint64_t before, std::uint64_t after) {
-    rows.push_back({label, grouped(before), grouped(after), absolute_change(before, after), relative_change(before, after)});
+    rows.push_back({label, grouped(before), grouped(after), absolute_change(before, after),
+                    relative_change(before, after)});
   };
   for (const auto& [name, before, after] : comparison.resources) {
     const bool is_measure = name == "cpu" || name == "memory" || name == "fee";
@@ -94,13 +100,20 @@ void add_totals(Sheet& sheet, const Comparison& comparison, bool with_phases) {
   sheet.table("", "lrrrr", rows);
 }
 
-void add_changed_rows(Sheet& sheet, const Comparison& comparison, const Measure& measure, std::size_t most) {
-  add_rows(sheet, "Lines, each with the library code and host calls that it runs", {"Line", "Function"},
-           comparison.lines, measure, most, [](const DigestRow& row) { return Cells{line_label(row), row.name}; });
-  add_rows(sheet, "Functions, by their own cost", {"Function", "In"}, comparison.functions, measure, most,
-           [](const DigestRow& row) { return Cells{row.name, row.file.empty() ? row.contract : row.file}; });
+void add_changed_rows(Sheet& sheet, const Comparison& comparison, const Measure& measure,
+                      std::size_t most) {
+  add_rows(sheet, "Lines, each with the library code and host calls that it runs",
+           {"Line", "Function"}, comparison.lines, measure, most, [](const DigestRow& row) {
+             return Cells{line_label(row), row.name};
+           });
+  add_rows(sheet, "Functions, by their own cost", {"Function", "In"}, comparison.functions, measure,
+           most, [](const DigestRow& row) {
+             return Cells{row.name, row.file.empty() ? row.contract : row.file};
+           });
   add_rows(sheet, "Storage keys", {"Key", "Of"}, comparison.keys, measure, most,
-           [](const DigestRow& row) { return Cells{row.name, row.contract}; });
+           [](const DigestRow& row) {
+             return Cells{row.name, row.contract};
+           });
 }
 
 }  // namespace soroprof

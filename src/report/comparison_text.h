@@ -18,6 +18,7 @@ std::string line_label(const DigestRow& line);
 // The measures, and the other resources that changed. `with_phases` splits the CPU.
 void add_totals(Sheet& sheet, const Comparison& comparison, bool with_phases);
 // The functions, lines and keys that changed: at most `most` of each, or with 0 all.
-void add_changed_rows(Sheet& sheet, const Comparison& comparison, const Measure& measure, std::size_t most);
+void add_changed_rows(Sheet& sheet, const Comparison& comparison, const Measure& measure,
+                      std::size_t most);
 
 }  // namespace soroprof

@@ -10,7 +10,8 @@ namespace {
 
 // The hosts' colours differ from each other and from every contract's under each of the three kinds
 // of colour blindness, and so do the first four contracts'. A test holds them to that.
-constexpr std::array<std::uint32_t, 6> contract_colors = {0xf5943f, 0xf5d547, 0xe8705a, 0xfbbd8a, 0xc79a1e, 0xb98a5e};
+constexpr std::array<std::uint32_t, 6> contract_colors = {0xf5943f, 0xf5d547, 0xe8705a,
+                                                          0xfbbd8a, 0xc79a1e, 0xb98a5e};
 
 struct HostColor {
   const char* label;

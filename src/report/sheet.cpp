@@ -14,7 +14,8 @@ namespace {
 bool is_plain(std::string_view word) {
   constexpr std::string_view harmless = ",;%()+-'";
   if (word.ends_with('.') || word.ends_with(':')) word.remove_suffix(1);
-  const bool has_letters = std::ranges::any_of(word, [](unsigned char letter) { return std::isalpha(letter) != 0; });
+  const bool has_letters =
+      std::ranges::any_of(word, [](unsigned char letter) { return std::isalpha(letter) != 0; });
   return std::ranges::all_of(word, [&](char letter) {
     return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
            harmless.find(letter) != std::string_view::npos || (letter == '.' && !has_letters);
@@ -48,7 +49,8 @@ std::string as_markdown(std::string_view text) {
 void Sheet::add_block(const std::string& block) { text_ += (text_.empty() ? "" : "\n") + block; }
 
 void Sheet::heading(std::string_view words, int level) {
-  add_block(markdown_ ? fmt::format("{:#<{}} {}\n", "", level, as_markdown(words)) : printable(words) + "\n");
+  add_block(markdown_ ? fmt::format("{:#<{}} {}\n", "", level, as_markdown(words))
+                      : printable(words) + "\n");
 }
 
 void Sheet::paragraph(const std::vector<std::string>& lines) {
@@ -60,7 +62,8 @@ void Sheet::paragraph(const std::vector<std::string>& lines) {
   if (!block.empty()) add_block(block);
 }
 
-void Sheet::table(std::string_view title, std::string_view alignment, const std::vector<Cells>& rows) {
+void Sheet::table(std::string_view title, std::string_view alignment,
+                  const std::vector<Cells>& rows) {
   if (rows.size() < 2) return;
   if (!markdown_) {
     Table table(alignment);

@@ -79,12 +79,12 @@ std::string tooltip(const Box& box, const Frame& frame, std::uint64_t total, con
 
 // Returns the legend's markup, and moves `y` below it.
 std::string legend(const Palette& palette, const std::vector<Box>& boxes, double& y) {
- std::set<std::size_t> drawn;
- for (const Box& box : boxes) drawn.insert(palette.swatches[index_of(box.frame)]);
+  std::set<std::size_t> drawn;
+  for (const Box& box : boxes) drawn.insert(palette.swatches[index_of(box.frame)]);
   std::string svg;
   double x = margin;
   for (const std::size_t index : drawn) {
- const Swatch& swatch = palette.legend[index];
+    const Swatch& swatch = palette.legend[index];
     const std::string label = clipped(swatch.label, 30);
     const double width = 30 + letter_width * static_cast<double>(character_count(label));
     if (x + width > image_width) {

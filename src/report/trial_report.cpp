@@ -39,10 +39,12 @@ std::vector<std::string> trial_sentences(const RunInfo& run) {
                            ? "It needs authorisations that it does not carry, or that are unsigned."
                            : "Its signatures do not cover the calls that it now makes.");
   }
-  const bool fails_alike = trial.as_declared == trial.within_limits && !trial.within_limits.passes();
-  lines.push_back(fmt::format("Within the network's limits{}, the call {}.",
-                              trial.needs_signatures ? ", and once it is authorised" : "",
-                              fails_alike ? "fails in the same way" : in_words(trial.within_limits)));
+  const bool fails_alike =
+      trial.as_declared == trial.within_limits && !trial.within_limits.passes();
+  lines.push_back(
+      fmt::format("Within the network's limits{}, the call {}.",
+                  trial.needs_signatures ? ", and once it is authorised" : "",
+                  fails_alike ? "fails in the same way" : in_words(trial.within_limits)));
   if (!run.guessed.empty()) lines.back() += " That holds only if the guesses are right.";
   if (!trial.new_keys.empty()) {
     lines.push_back(fmt::format("Its footprint needs{}: {}.", trial.as_declared ? " these too" : "",

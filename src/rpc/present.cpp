@@ -48,9 +48,10 @@ Moment present_moment(const std::shared_ptr<LiveNetwork>& network) {
           [network, latest](const Bytes& key) {
             const LiveEntry& live = network->entry(key, latest);
             SeenEntry seen{live.entry, live.live_until};
- // A server does not say whether archived code has left the validators' cache.
- if (xdr::is_code(key) && !live.entry.empty() && live.live_until <= latest) seen.ttl_guess = "evicted, and so parsed again";
- return seen;
+            // A server does not say whether archived code has left the validators' cache.
+            if (xdr::is_code(key) && !live.entry.empty() && live.live_until <= latest)
+              seen.ttl_guess = "evicted, and so parsed again";
+            return seen;
           },
       .expect = [network, latest](const auto& wanted) { network->fetch_entries(wanted, latest); }};
   fit_prices(moment.settings, moment.ledger.protocol);

@@ -67,7 +67,7 @@ void store_code(Database& database, const Trace& trace) {
       update_symbols(database, hash, table->second);
   }
   std::vector<SqlValues> names;
- names.reserve(trace.contract_names.size());
+  names.reserve(trace.contract_names.size());
   for (const auto& [address, name] : trace.contract_names) names.push_back({address, name});
   database.insert("contracts (address, name)", names);
 }

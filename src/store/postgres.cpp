@@ -164,7 +164,7 @@ class Postgres final : public Database {
     const char* state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
     const std::string_view code = state != nullptr ? state : "";
     // With no code, it is libpq that speaks, of the connection.
- if (code.empty() || PQstatus(connection_.get()) != CONNECTION_OK || code.starts_with("08") ||
+    if (code.empty() || PQstatus(connection_.get()) != CONNECTION_OK || code.starts_with("08") ||
         code.starts_with("57P")) {
       throw DatabaseDown(cause,
                          "Check that the server is up, that the database exists, and the user and "

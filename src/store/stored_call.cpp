@@ -97,7 +97,7 @@ void add_figures(StoredCall& call, const Trace& trace) {
     if (call.series.replayed && !xdr::is_code(entry.key)) figures.state_bytes += entry.entry.size();
   }
   // Of a call on a network, a sum must hold only what was charged.
- if (profile.bill.fee && !trace.chain) figures.fee = profile.bill.fee->total();
+  if (profile.bill.fee && !trace.chain) figures.fee = profile.bill.fee->total();
   if (trace.chain && trace.chain->fee) {
     figures.fee =
         static_cast<std::uint64_t>(trace.chain->fee->non_refundable + trace.chain->fee->refundable);

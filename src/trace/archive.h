@@ -150,7 +150,7 @@ class ArchiveReader {
 
   static const Json::array_t& list(const Json& json) {
     if (!json.is_array()) throw Malformed("expected a list, found " + clipped(to_text(json), 40));
-return json.get_ref<const Json::array_t&>();
+    return json.get_ref<const Json::array_t&>();
   }
 
   const Json& json_;

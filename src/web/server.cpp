@@ -84,7 +84,8 @@ class Site {
     } else if (request.has_header("Transfer-Encoding") ||
                parse_unsigned(request.get_header_value("Content-Length")).value_or(0) > 0) {
       refuse(response, 413, "a request here has no body", "Put the parameters in the address.");
-    } else if (!token_.empty() && request.path == "/" && same_secret(request.get_param_value("token"), token_)) {
+    } else if (!token_.empty() && request.path == "/" &&
+               same_secret(request.get_param_value("token"), token_)) {
       response.set_header(
           "Set-Cookie", fmt::format("{}{}; HttpOnly; SameSite=Lax; Path=/", cookie_name, cookie_));
       response.set_redirect("./", 303);

@@ -18,20 +18,27 @@ class Calls {
     code_ = profile.tree.enter(NodeId::root, {.name = "f", .kind = FrameKind::wasm});
   }
 
-  std::size_t add(const Frame& frame, std::vector<std::string> arguments, std::optional<std::size_t> parent = {}) {
-    profile.spans.kept.push_back({.parent = parent, .position = {profile.tree.enter(code_, frame)}, .arguments = std::move(arguments), .ok = true});
+  std::size_t add(const Frame& frame, std::vector<std::string> arguments,
+                  std::optional<std::size_t> parent = {}) {
+    profile.spans.kept.push_back({.parent = parent,
+                                  .position = {profile.tree.enter(code_, frame)},
+                                  .arguments = std::move(arguments),
+                                  .ok = true});
     return profile.spans.kept.size() - 1;
   }
   std::size_t call(const std::string& argument) {
     return add({.name = "C::g", .kind = FrameKind::contract, .contract = "C"}, {argument});
   }
-  void storage(const std::string& verb, const std::string& key, const std::string& value = "", std::optional<std::size_t> parent = {}) {
-    add({.name = verb + "_contract_data", .kind = FrameKind::host, .contract = "C", .key = key}, {key, value, "1"}, parent);
+  void storage(const std::string& verb, const std::string& key, const std::string& value = "",
+               std::optional<std::size_t> parent = {}) {
+    add({.name = verb + "_contract_data", .kind = FrameKind::host, .contract = "C", .key = key},
+        {key, value, "1"}, parent);
   }
 
   [[nodiscard]] std::vector<std::string> suspects() const {
     std::vector<std::string> found;
-    for (const auto& [span, suspicion] : suspect_spans(profile)) found.push_back(std::to_string(span) + " " + suspicion.tag);
+    for (const auto& [span, suspicion] : suspect_spans(profile))
+      found.push_back(std::to_string(span) + " " + suspicion.tag);
     return found;
   }
   [[nodiscard]] std::vector<std::string> changes(const StoredValues& initial) const {
@@ -83,7 +90,8 @@ TEST(StorageChanges, AFailedCallTakesItsWritesBack) {
   calls.storage("put", "K", "4", failed);
   calls.storage("del", "K");
   calls.storage("put", "New", "9");
-  EXPECT_THAT(calls.changes({{{"C", "K"}, "1"}}), ElementsAre("1>2", "2>3 undone", "3>4 undone", "2>-", "->9"));
+  EXPECT_THAT(calls.changes({{{"C", "K"}, "1"}}),
+              ElementsAre("1>2", "2>3 undone", "3>4 undone", "2>-", "->9"));
 }
 
 }  // namespace

@@ -74,6 +74,7 @@ test('the timeline has each of the six transfers in turn, beneath the memory', (
     await page.mouse.down();
     await page.mouse.move(memory.x + memory.width / 2, memory.y + 50);
     await page.mouse.up();
+    await page.waitForURL(/range=/);
     const [from, to] = page
       .url()
       .match(/range=(\d+)\.(\d+)/)
@@ -275,7 +276,7 @@ test('everything works from the keyboard', () =>
     await press(page, 'ArrowLeft', 'Enter');
     assert.equal(await widthOf(page, 'payroll::pay'), await widthOf(page, 'transaction_invoke'));
     await press(page, '2', '+', ']', 'm', 'r', '?');
-    assert.match(page.url(), /view=timeline&metric=memory.*collapseRecursion=true&range=\d+/);
+    await page.waitForURL(/view=timeline&metric=memory.*collapseRecursion=true&range=\d+/);
     await expectText(page, '#help', 'Invert the flamegraph');
     await press(page, 'Escape');
     assert.ok(await page.isHidden('#help'));

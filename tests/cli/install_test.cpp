@@ -44,7 +44,7 @@ TEST(Help, OfEveryCommandHasAnExample) {
     ++commands;
   }
   const std::string refusal = cli({"none"}).err;
-EXPECT_EQ(commands, split(refusal.substr(refusal.find("The commands are")), ',').size());
+  EXPECT_EQ(commands, split(refusal.substr(refusal.find("The commands are")), ',').size());
 }
 
 // Each line is a pin: a host that drifts from it charges otherwise than the network's.

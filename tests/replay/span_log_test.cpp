@@ -35,7 +35,8 @@ using SpansOfTheChain = WithSharedData;
 
 TEST_F(SpansOfTheChain, SumToTheTreeOfARealCall) {
   const Cli cli;
-  cli.prepare(Words{"debug", add_transaction, "--trace-output", "add.json"} + core_options(add_stream));
+  cli.prepare(Words{"debug", add_transaction, "--trace-output", "add.json"} +
+              core_options(add_stream));
   expect_spans_to_sum_to_the_tree(cli.path("add.json"));
 }
 

@@ -41,7 +41,9 @@ class Terminal {
   std::string press(const Words& keys, const Words& expected) const {
     if (!keys.empty()) tmux(Words{"send-keys"} + keys);
     std::string screen;
-    const auto shown = [&](const std::string& text) { return screen.find(text) != std::string::npos; };
+    const auto shown = [&](const std::string& text) {
+      return screen.find(text) != std::string::npos;
+    };
     for (int tries = 0; tries < 1200; ++tries) {
       screen = tmux({"capture-pane", "-p"});
       if (std::ranges::all_of(expected, shown)) return screen;
@@ -64,8 +66,9 @@ TEST(TraceScreen, StepsForwardAndBackWithValuesCostAndSource) {
   terminal.press({"Up"}, {"Step 4/", "Call      get_contract_data", "Arguments instance Admin"});
   terminal.press({"u"}, {"Step 2/", "Call      payroll::pay"});
   // The scenario hires the first employee with 10 months of service, and paying adds one.
-  terminal.press({"/", "PUT_CONTRACT", "Enter"}, {"Match 1 of", "storage.set(&key, &employee);",
-                                                  "{months: 10, salary: 50000000000} → {months: 11,"});
+  terminal.press({"/", "PUT_CONTRACT", "Enter"},
+                 {"Match 1 of", "storage.set(&key, &employee);",
+                  "{months: 10, salary: 50000000000} → {months: 11,"});
   terminal.press({"n"}, {"Match 2 of"});
   terminal.press({"N"}, {"Match 1 of"});
   terminal.press({"/", "no such thing", "Enter"}, {"Nothing matches 'no such thing'."});
@@ -110,7 +113,10 @@ TEST(TracePrint, PrintsTheTreeWhenPiped) {
   EXPECT_EQ(cli.ok({"trace", "--print", "-f", "demo.json"}).out, tree);
   EXPECT_THAT(tree, HasSubstr("│ │ │ USDC::transfer("));
   // The loop in `pay` reads the raise again for each of the six employees.
-  EXPECT_THAT(tree, ContainsRegex(R"(\[read again\] get_contract_data\(persistent MonthlyRaise\) → 2500  src/lib.rs:81)"));
+  EXPECT_THAT(
+      tree,
+      ContainsRegex(
+          R"(\[read again\] get_contract_data\(persistent MonthlyRaise\) → 2500  src/lib.rs:81)"));
   EXPECT_THAT(tree, Not(HasSubstr("vec_push_back")));
   EXPECT_THAT(tree, Not(HasSubstr("\x1b")));
   EXPECT_THAT(cli.ok({"trace", "demo.json", "--all-calls"}).out, HasSubstr("vec_push_back"));
@@ -133,7 +139,8 @@ TEST(TracePrint, ReadsErstAndKeepsItsWordsAsText) {
   cli.write("erst.json", erst_trace);
   const std::string tree = cli.ok({"trace", "erst.json"}).out;
   EXPECT_THAT(tree, HasSubstr(" 30  30.0%  │ C1::mint(ann, 5) → true\n"));
-  EXPECT_THAT(tree, ContainsRegex(R"( 70  70.0%  │ \[failed\] C1::.*title.*burn\(.*2J\) → too.+little)"));
+  EXPECT_THAT(tree,
+              ContainsRegex(R"( 70  70.0%  │ \[failed\] C1::.*title.*burn\(.*2J\) → too.+little)"));
   EXPECT_EQ(tree.find_first_of("\x1b\a"), std::string::npos);
 }
 
@@ -152,10 +159,12 @@ TEST_F(TraceOfTheChain, SaysWhichBudgetRanOut) {
   const Cli cli;
   const auto calls = expected_calls(27);
   const auto call = std::ranges::find_if(calls, [](const ExpectedCall& each) {
-    return each.transaction.starts_with("295d0429") && each.stream.ends_with("389a0818b81bb84d.xdr");
+    return each.transaction.starts_with("295d0429") &&
+           each.stream.ends_with("389a0818b81bb84d.xdr");
   });
   ASSERT_NE(call, calls.end());
-  cli.prepare(Words{"debug", call->transaction, "--trace-output", "over.json"} + core_options("389a0818b81bb84d.xdr"));
+  cli.prepare(Words{"debug", call->transaction, "--trace-output", "over.json"} +
+              core_options("389a0818b81bb84d.xdr"));
   const Terminal terminal(cli, "over.json");
   terminal.press({}, {"over budget, " + grouped(call->cpu) + " CPU instructions"});
   terminal.press({"f"}, {"Failed: out of CPU"});
