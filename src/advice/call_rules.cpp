@@ -75,6 +75,7 @@ void deep_chain(Findings& findings) {
   }
   if (deepest.size() < least_chain_depth) return;
   std::vector<std::string> names;
+  names.reserve(deepest.size());
   for (const NodeId id : deepest) names.push_back(tree.frame_of(id).name);
   std::vector<NodeId> between = all;
   std::erase_if(between, [&](NodeId id) {

@@ -78,6 +78,7 @@ Process::Process(const Launch& launch) {
 
 Process::~Process() { wait(); }
 
+// NOLINTNEXTLINE(readability-make-member-function-const): it acts on the process.
 bool Process::send(std::string_view text) {
   while (!text.empty()) {
     const ssize_t sent = ::send(channel_, text.data(), text.size(), MSG_NOSIGNAL);
@@ -128,7 +129,7 @@ Finished run_program(const Launch& launch) {
 
 std::optional<Path> find_program(const std::string& name) {
   for (const std::string& folder : split(environment("PATH").value_or(""), ':')) {
-    const Path path = Path(folder) / name;
+    Path path = Path(folder) / name;
     if (!folder.empty() && ::access(path.c_str(), X_OK) == 0) return path;
   }
   return std::nullopt;

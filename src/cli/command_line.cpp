@@ -61,6 +61,7 @@ const Command* find_command(const std::vector<Command>& commands, std::vector<st
 
 Error unknown_command(const std::vector<Command>& commands, const std::string& word) {
   std::vector<std::string> names;
+  names.reserve(commands.size());
   for (const Command& command : commands) names.push_back(command.name);
   return {word.starts_with('-') ? "no command was given"
                                 : fmt::format("there is no command '{}'", word),

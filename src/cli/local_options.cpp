@@ -54,7 +54,7 @@ ScenarioContract chosen_contract(const Arguments& arguments) {
 
 std::optional<Path> scenario_file(const Arguments& arguments) {
   if (const auto file = arguments.text("--scenario")) return *file;
-  const Path given = arguments.text("contract").value_or("");
+  Path given = arguments.text("contract").value_or("");
   if (given.extension() == ".toml" && given.filename() != "Cargo.toml") return given;
   const bool says_nothing = given.empty() && !arguments.has("--id") && !arguments.after_dashes;
   if (std::error_code ignored;

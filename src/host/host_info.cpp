@@ -77,7 +77,7 @@ const HostInfo& host_info(std::uint32_t protocol) {
   }
   static std::mutex mutex;
   static std::map<std::uint32_t, HostInfo> known;
-  const std::lock_guard lock(mutex);
+  const std::scoped_lock lock(mutex);
   const auto found = known.find(protocol);
   return (found != known.end() ? found : known.emplace(protocol, read_info(protocol)).first)
       ->second;

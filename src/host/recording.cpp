@@ -55,6 +55,7 @@ bridge::HostOutput invoke(const Invocation& invocation, bool record, Detail deta
                      slice(code_hash), entry.cached});
   }
   std::vector<bridge::Xdr> auth;
+  auth.reserve(invocation.auth.size());
   for (const Bytes& entry : invocation.auth) auth.push_back({slice(entry)});
   const auto cpu_prices = flat_prices(settings.cpu_prices);
   const auto memory_prices = flat_prices(settings.memory_prices);

@@ -13,6 +13,7 @@ constexpr std::string_view file_suffix = "-file-path";
 
 std::string what_it_takes(const SpecFunction& function) {
   std::vector<std::string> parameters;
+  parameters.reserve(function.parameters.size());
   for (const Parameter& each : function.parameters)
     parameters.push_back(each.name + ": " + type_name(each.type));
   return parameters.empty() ? "It takes no arguments."

@@ -196,6 +196,7 @@ std::string Stage::contract_address(const std::string& name) {
       is_known ? reference(name.starts_with('$') ? name : "$" + name).value_or(Json()) : Json(name);
   if (value.is_string() && is_contract_address(string_of(value))) return string_of(value);
   std::vector<std::string> known;
+  known.reserve(scenario_.contracts.size());
   for (const ScenarioContract& contract : scenario_.contracts) known.push_back(contract.name);
   throw Error(fmt::format("there is no contract '{}'", name),
               "Give a contract's address, a saved one such as $pair, or one of these: " +
@@ -217,6 +218,7 @@ std::optional<Json> Stage::reference(const std::string& text) {
       return Json(to_hex(sha256(contract->code)));
   }
   std::vector<std::string> known;
+  known.reserve(saved_.size());
   for (const auto& [name, value] : saved_) known.push_back("$" + name);
   for (const ScenarioContract& contract : scenario_.contracts) {
     if (contract.deploy) known.push_back("$" + contract.name);

@@ -148,6 +148,7 @@ std::vector<TomlTable> TomlTable::tables(const std::string& key) const {
       !std::ranges::all_of(given, [](const Json& item) { return item.is_object(); }))
     throw ill_typed(key, "tables, each headed [[" + key + "]]");
   std::vector<TomlTable> all;
+  all.reserve(given.size());
   for (std::size_t i = 0; i < given.size(); ++i) all.emplace_back(*document_, pointer_ / key / i);
   return all;
 }

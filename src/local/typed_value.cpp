@@ -121,7 +121,7 @@ class Normalizer {
       return unquoted(value);
     }
     if (kind == "symbol" || kind == "string") {
-      const std::string text = value.is_number_integer() ? to_text(value) : string_of(value);
+      std::string text = value.is_number_integer() ? to_text(value) : string_of(value);
       const auto is_plain = [](unsigned char letter) {
         return std::isalnum(letter) != 0 || letter == '_';
       };

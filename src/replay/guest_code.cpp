@@ -20,7 +20,8 @@ std::shared_ptr<wasm::Program> program_in(const Bytes& code_entry) {
   thread_local std::size_t bytes = 0;
   if (const auto found = known.find(code_entry); found != known.end()) return found->second;
   auto program = std::make_shared<wasm::Program>(wasm::decode(xdr::wasm_of(code_entry)));
-  if ((bytes += code_entry.size()) > most_bytes) {
+  bytes += code_entry.size();
+  if (bytes > most_bytes) {
     known.clear();
     bytes = code_entry.size();
   }

@@ -42,6 +42,7 @@ class Finder {
       sum.cpu += repeat.cpu;
     }
     std::vector<Repeat> repeats;
+    repeats.reserve(sums.size());
     for (auto& [name, sum] : sums) repeats.push_back(std::move(sum));
     return repeats;
   }
