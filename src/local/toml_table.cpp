@@ -1,14 +1,12 @@
 #include "local/toml_table.h"
 
 #include <fmt/format.h>
-// toml++ 3.3 asserts on some malformed headers, just before it would report them.
-#define TOML_ASSERT(condition) static_cast<void>(0)
-#include <toml++/toml.h>
 
 #include <algorithm>
 #include <sstream>
 
 #include "base/text.h"
+#include "base/toml.h"
 
 namespace soroprof {
 namespace {

@@ -1,15 +1,13 @@
 #include "rpc/stellar_config.h"
 
 #include <fmt/format.h>
-// toml++ 3.3 asserts on some malformed headers, just before it would report them.
-#define TOML_ASSERT(condition) static_cast<void>(0)
-#include <toml++/toml.h>
 
 #include <algorithm>
 
 #include "base/crypto.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "base/toml.h"
 #include "host/xdr.h"
 #include "ledger/networks.h"
 #include "rpc/account_keys.h"

@@ -132,6 +132,7 @@ TEST_F(Scenarios, NameTheLineOfEachMistake) {
       {"[contracts.x]\nwasm = 'absent.wasm'", {"s.toml:3", "absent.wasm"}},
       {"[contracts.x]\nwasm = 'a.wasm'\nasset = 'A'", {"s.toml:2", "one source"}},
       {"[=", {"s.toml:2", "not TOML"}},
+      {"é = 1", {"s.toml:2", "not TOML"}},
       {"version = 2", {"s.toml:2", "newer soroprof"}},
       {"", {"no call in the scenario has a name"}},
   };
