@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <ctime>
 
-#include "jobs/play.h"
+#include "jobs/scenarios/play.h"
 #include "ledger/file_history.h"
 
 namespace soroprof {

@@ -3,7 +3,7 @@
 function(add_part)
   cmake_parse_arguments(arg "" "" "USES;LIBRARIES" ${ARGN})
   get_filename_component(name "${CMAKE_CURRENT_SOURCE_DIR}" NAME)
-  file(GLOB sources CONFIGURE_DEPENDS "*.cpp")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "*.cpp")
   add_library(${name} STATIC ${sources})
   target_link_libraries(${name} PUBLIC ${arg_USES} PRIVATE ${arg_LIBRARIES})
   target_include_directories(${name} PUBLIC "${PROJECT_SOURCE_DIR}/src")

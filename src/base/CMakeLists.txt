@@ -1,2 +1,3 @@
 add_part(USES fmt::fmt nlohmann_json::nlohmann_json
          LIBRARIES PkgConfig::sodium PkgConfig::zstd ZLIB::ZLIB)
+target_include_directories(base SYSTEM PUBLIC "${TOML_INCLUDE_DIR}")

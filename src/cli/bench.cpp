@@ -3,7 +3,7 @@
 #include "cli/sources.h"
 #include "cli/suite.h"
 #include "cli/symbol_options.h"
-#include "jobs/play.h"
+#include "jobs/scenarios/play.h"
 
 namespace soroprof {
 namespace {

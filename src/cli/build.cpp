@@ -6,8 +6,8 @@
 #include "cli/messages.h"
 #include "cli/network_options.h"
 #include "cli/run_world.h"
-#include "jobs/match_build.h"
-#include "local/sandbox.h"
+#include "jobs/scenarios/match_build.h"
+#include "local/sandbox/sandbox.h"
 
 namespace soroprof {
 namespace {

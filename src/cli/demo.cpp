@@ -1,4 +1,4 @@
-#include "jobs/demo.h"
+#include "jobs/scenarios/demo.h"
 
 #include <ctime>
 
@@ -6,8 +6,8 @@
 #include "cli/output.h"
 #include "cli/sources.h"
 #include "cli/store_options.h"
-#include "jobs/demo_traffic.h"
-#include "jobs/play.h"
+#include "jobs/production/demo_traffic.h"
+#include "jobs/scenarios/play.h"
 #include "store/schema.h"
 
 namespace soroprof {

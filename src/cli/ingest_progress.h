@@ -4,7 +4,7 @@
 #include <chrono>
 #include <optional>
 
-#include "jobs/ingester.h"
+#include "jobs/production/ingester.h"
 
 namespace soroprof {
 

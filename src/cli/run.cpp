@@ -9,9 +9,9 @@
 #include "cli/run_world.h"
 #include "cli/sources.h"
 #include "cli/symbol_options.h"
-#include "jobs/play.h"
-#include "local/call_arguments.h"
+#include "jobs/scenarios/play.h"
 #include "local/stage.h"
+#include "local/values/call_arguments.h"
 
 namespace soroprof {
 namespace {

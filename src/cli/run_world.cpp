@@ -5,10 +5,10 @@
 #include "cli/local_options.h"
 #include "cli/messages.h"
 #include "cli/network_options.h"
-#include "jobs/live_world.h"
-#include "jobs/play.h"
+#include "jobs/scenarios/live_world.h"
+#include "jobs/scenarios/play.h"
 #include "ledger/saved_state.h"
-#include "local/local_ledger.h"
+#include "local/sandbox/local_ledger.h"
 #include "rpc/present.h"
 
 namespace soroprof {

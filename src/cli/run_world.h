@@ -7,8 +7,8 @@
 
 #include "cli/command.h"
 #include "ledger/moment.h"
+#include "local/sandbox/world.h"
 #include "local/scenario.h"
-#include "local/world.h"
 
 namespace soroprof {
 

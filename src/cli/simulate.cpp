@@ -8,7 +8,7 @@
 #include "cli/output.h"
 #include "cli/sources.h"
 #include "cli/symbol_options.h"
-#include "jobs/simulation.h"
+#include "jobs/what_if/simulation.h"
 #include "ledger/envelope_input.h"
 #include "ledger/saved_state.h"
 #include "rpc/present.h"

@@ -1,4 +1,4 @@
-#include "jobs/size.h"
+#include "jobs/profiling/size.h"
 
 #include "cli/local_options.h"
 #include "cli/messages.h"

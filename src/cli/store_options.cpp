@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "cli/messages.h"
-#include "local/local_ledger.h"
+#include "local/sandbox/local_ledger.h"
 
 namespace soroprof {
 

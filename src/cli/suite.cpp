@@ -9,8 +9,8 @@
 #include "base/text.h"
 #include "cli/messages.h"
 #include "cli/output.h"
-#include "jobs/baseline.h"
-#include "jobs/profiler.h"
+#include "jobs/comparing/baseline.h"
+#include "jobs/profiling/profiler.h"
 #include "report/bench_text.h"
 #include "report/comparison_json.h"
 

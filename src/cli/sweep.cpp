@@ -1,4 +1,4 @@
-#include "jobs/sweep.h"
+#include "jobs/scenarios/sweep.h"
 
 #include <fmt/format.h>
 #include <unistd.h>

@@ -8,9 +8,9 @@
 #include "cli/output.h"
 #include "cli/sources.h"
 #include "cli/suite.h"
-#include "jobs/captured_call.h"
-#include "jobs/sdk_tests.h"
-#include "local/cargo_workspace.h"
+#include "jobs/scenarios/captured_call.h"
+#include "jobs/scenarios/sdk_tests.h"
+#include "local/crates/cargo_workspace.h"
 
 namespace soroprof {
 namespace {

@@ -5,8 +5,8 @@
 #include "cli/messages.h"
 #include "cli/output.h"
 #include "cli/sources.h"
-#include "jobs/calls_of_trace.h"
-#include "jobs/listings.h"
+#include "jobs/profiling/calls_of_trace.h"
+#include "jobs/profiling/listings.h"
 #include "terminal/call_lines.h"
 #include "terminal/full_screen.h"
 

@@ -9,7 +9,7 @@
 #include "cli/command.h"
 #include "cli/messages.h"
 #include "cli/sources.h"
-#include "jobs/profiler.h"
+#include "jobs/profiling/profiler.h"
 #include "report/json_report.h"
 
 namespace soroprof {

@@ -1,6 +1,6 @@
 #include "cli/view.h"
 
-#include "jobs/profiler.h"
+#include "jobs/profiling/profiler.h"
 
 namespace soroprof {
 

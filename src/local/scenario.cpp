@@ -6,7 +6,7 @@
 #include <set>
 
 #include "base/text.h"
-#include "local/toml_table.h"
+#include "base/toml_table.h"
 
 namespace soroprof {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/json.h"
-#include "local/crate_build.h"
+#include "local/crates/crate_build.h"
 
 namespace soroprof {
 

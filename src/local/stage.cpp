@@ -6,8 +6,8 @@
 
 #include "base/text.h"
 #include "host/xdr.h"
-#include "local/call_arguments.h"
-#include "local/expectation.h"
+#include "local/values/call_arguments.h"
+#include "local/values/expectation.h"
 
 namespace soroprof {
 namespace {

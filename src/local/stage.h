@@ -4,10 +4,10 @@
 #include <map>
 #include <set>
 
-#include "local/sandbox.h"
+#include "local/sandbox/sandbox.h"
+#include "local/sandbox/world.h"
 #include "local/scenario.h"
-#include "local/typed_value.h"
-#include "local/world.h"
+#include "local/values/typed_value.h"
 
 namespace soroprof {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json_fwd.h"
-#include "jobs/alerts.h"
+#include "jobs/production/alerts.h"
 
 namespace soroprof {
 

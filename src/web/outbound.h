@@ -2,7 +2,7 @@
 // show only the origin.
 #pragma once
 
-#include "jobs/alerts.h"
+#include "jobs/production/alerts.h"
 #include "rpc/http.h"
 
 namespace soroprof {

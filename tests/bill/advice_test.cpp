@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "host/xdr.h"
-#include "local/world.h"
+#include "local/sandbox/world.h"
 #include "support/contracts.h"
 #include "support/data.h"
 #include "support/wat.h"

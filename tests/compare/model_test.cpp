@@ -5,8 +5,8 @@
 
 #include "analysis/alignment.h"
 #include "base/text.h"
-#include "jobs/baseline.h"
-#include "jobs/sweep.h"
+#include "jobs/comparing/baseline.h"
+#include "jobs/scenarios/sweep.h"
 #include "report/comparison_text.h"
 #include "support/data.h"
 

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "host/call_summary.h"
 #include "host/xdr.h"
-#include "local/local_ledger.h"
+#include "local/sandbox/local_ledger.h"
 #include "support/contracts.h"
 #include "support/data.h"
 #include "support/wat.h"

@@ -2,7 +2,7 @@
 #include <map>
 
 #include "analysis/metric.h"
-#include "jobs/calls_of_trace.h"
+#include "jobs/profiling/calls_of_trace.h"
 #include "support/cli.h"
 #include "support/data.h"
 

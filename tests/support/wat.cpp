@@ -4,7 +4,7 @@
 
 #include "base/process.h"
 #include "host/host_info.h"
-#include "local/world.h"
+#include "local/sandbox/world.h"
 #include "wasm/custom_sections.h"
 
 namespace soroprof::test {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "jobs/profiler.h"
-#include "local/sandbox.h"
+#include "jobs/profiling/profiler.h"
+#include "local/sandbox/sandbox.h"
 
 namespace soroprof::test {
 

@@ -1,0 +1,67 @@
+#include "jobs/comparing/compare_calls.h"
+
+#include <algorithm>
+
+#include "host/call_summary.h"
+#include "host/xdr.h"
+#include "jobs/comparing/baseline.h"
+#include "jobs/comparing/behaviour.h"
+
+namespace soroprof {
+namespace {
+
+bool has_padding(const Profile& profile) {
+  return profile.bill.fee && profile.bill.fee->total() != digest_of(profile).total().fee;
+}
+
+void add_warnings(CallComparison& made, const Trace& before, const Trace& after) {
+  std::vector<std::string>& warnings = made.costs.warnings;
+  if (!before.invocation || !after.invocation) return;
+  const bool invokes = summarize_call(after.invocation->function).kind == "invoke_contract";
+  if (invokes && made.before.call == made.after.call &&
+      before.invocation->function != after.invocation->function)
+    warnings.emplace_back(
+        "The calls differ in their arguments or their contract, and a change may come from that.");
+}
+
+}  // namespace
+
+std::optional<Trace> on_equal_terms(const Profiler& profiler, const PastTransaction& past,
+                                    const Trace& after) {
+  if (past.trace.profile.run.status == Status::success || !past.trace.chain ||
+      after.profile.run.trial.value().profiled_as_declared)
+    return std::nullopt;
+  const std::vector<FootprintEntry>& footprint = past.trace.invocation.value().footprint;
+  for (const FootprintEntry& instance : footprint) {
+    if (!xdr::is_instance(instance.key) || instance.entry.empty()) continue;
+    const Bytes hash = xdr::wasm_hash_of(instance.entry);
+    if (hash.empty()) continue;
+    // The key that it lacked may be that of the code itself.
+    const auto declared = std::ranges::find(footprint, xdr::code_key(hash), &FootprintEntry::key);
+    Bytes code = declared == footprint.end() ? "" : declared->entry;
+    if (code.empty() && past.moment)
+      code = past.moment(std::nullopt).find(xdr::code_key(hash)).entry;
+    if (!code.empty())
+      return what_if(profiler, past, {{{to_hex(hash), xdr::wasm_of(code), "its own code"}}});
+  }
+  return std::nullopt;
+}
+
+CallComparison compare_calls(const Trace& before, const Trace& after,
+                             LibraryFrames library_frames) {
+  const Profile old_profile = named_profile(before, library_frames);
+  const Profile new_profile = named_profile(after, library_frames);
+  // One address can have two names: only one build may have symbols, or a file gave the name.
+  const ContractLabels labels = contract_labels(new_profile);
+  CallComparison made{digest_of(before, old_profile, labels),
+                      digest_of(after, new_profile, labels)};
+  made.costs = compare_digests(made.before, made.after);
+  made.behaviour = behaviour_changes(before, after);
+  made.paths = changed_paths(old_profile, new_profile, labels, made.costs);
+  add_warnings(made, before, after);
+  if (has_padding(old_profile) || has_padding(new_profile))
+    made.notes.emplace_back("The fees leave out what was declared and not used.");
+  return made;
+}
+
+}  // namespace soroprof

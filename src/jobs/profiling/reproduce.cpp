@@ -1,0 +1,105 @@
+#include "jobs/profiling/reproduce.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <deque>
+#include <set>
+
+#include "base/text.h"
+#include "host/describe.h"
+#include "host/xdr.h"
+#include "jobs/profiling/fidelity.h"
+#include "ledger/core_checks.h"
+
+namespace soroprof {
+namespace {
+
+// The search ends at whichever comes first, so that a heavy call is tried fewer times.
+constexpr std::size_t max_attempts = 256;
+constexpr std::uint64_t max_cpu = 8'000'000'000;
+
+// The option taken for each doubt.
+using Choice = std::vector<std::size_t>;
+
+Invocation with_choice(const PastCall& call, const Choice& choice) {
+  Invocation invocation = call.invocation;
+  for (std::size_t i = 0; i < choice.size(); ++i) {
+    const Doubt& doubt = call.doubts[i];
+    if (choice[i] != 0) doubt.options[choice[i]].apply(invocation.footprint[doubt.entry]);
+  }
+  return invocation;
+}
+
+// Choices that keep every first option but one come first, then those that leave two, and so on.
+// One that changes nothing in the outcome is not built on, which keeps unused keys out of the
+// count.
+std::optional<Choice> search(const PastCall& call, const Outcome& first) {
+  const auto signature = [](const Outcome& outcome) {
+    return std::tuple(outcome.cpu, outcome.memory, outcome.error);
+  };
+  std::deque<Choice> open{Choice(call.doubts.size())};
+  std::set seen{signature(first)};
+  std::size_t attempts = 0;
+  std::uint64_t cpu = 0;
+  for (; !open.empty(); open.pop_front()) {
+    for (std::size_t doubt = 0; doubt < call.doubts.size(); ++doubt) {
+      if (open.front()[doubt] != 0) continue;
+      for (std::size_t option = 1; option < call.doubts[doubt].options.size(); ++option) {
+        if (++attempts > max_attempts || cpu > max_cpu) return std::nullopt;
+        Choice choice = open.front();
+        choice[doubt] = option;
+        const Outcome outcome = run_on_host(with_choice(call, choice));
+        if (difference_from_chain(outcome, call.chain).empty()) return choice;
+        cpu += outcome.cpu;
+        if (seen.insert(signature(outcome)).second) open.push_back(std::move(choice));
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+// No guess at a TTL makes up for code or an instance that is not there.
+bool lacks_a_contract(const PastCall& call, const Outcome& outcome) {
+  return outcome.error == "Error(Storage, MissingValue)" && call.chain.succeeded() &&
+         std::ranges::any_of(call.doubts, [&](const Doubt& doubt) {
+           const Bytes& key = call.invocation.footprint[doubt.entry].key;
+           return doubt.missing && (xdr::is_code(key) || xdr::is_instance(key));
+         });
+}
+
+}  // namespace
+
+Reproduction reproduce(PastCall& call, Detail detail) {
+  Reproduction found{record(call.invocation, detail)};
+  std::optional<Choice> choice = Choice(call.doubts.size());
+  if (const Outcome& outcome = found.recording.outcome;
+      !difference_from_chain(outcome, call.chain).empty()) {
+    choice = lacks_a_contract(call, outcome) ? std::nullopt : search(call, outcome);
+    if (choice) {
+      call.invocation = with_choice(call, *choice);
+      found.recording = record(call.invocation, detail);
+    }
+  }
+  for (std::size_t i = 0; i < call.doubts.size(); ++i) {
+    const Doubt& doubt = call.doubts[i];
+    const std::string key = key_label(call.invocation.footprint[doubt.entry].key);
+    if (doubt.missing && !choice) found.missing.push_back(key);
+    found.guessed.push_back(
+        fmt::format("{} ({})", key, doubt.options[choice ? (*choice)[i] : 0].meaning));
+  }
+  return found;
+}
+
+std::string reason_to_stop(const PastCall& call) {
+  const Invocation& invocation = call.invocation;
+  const bool has_archived = std::ranges::any_of(invocation.footprint, [&](const auto& entry) {
+    return has_expired(entry, invocation.ledger.sequence);
+  });
+  if (has_archived != (call.chain.result == "EntryArchived")) return "";
+  return check_entries(invocation) +
+         (call.archival_is_guessed ? ". That list is a guess, from what has been archived since"
+                                   : "");
+}
+
+}  // namespace soroprof

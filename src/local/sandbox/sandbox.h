@@ -1,0 +1,68 @@
+// Deploys contracts into a ledger in memory, and makes calls that the network would accept.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "local/sandbox/local_ledger.h"
+#include "local/sandbox/signing.h"
+
+namespace soroprof {
+
+inline constexpr std::uint32_t default_protocol = 29;
+
+// A ledger of mainnet's that holds nothing.
+LedgerInfo empty_ledger(std::uint32_t protocol = default_protocol);
+
+// A HostFunction. Each argument is an ScVal.
+Bytes invoke_function(const std::string& contract, const std::string& function,
+                      const std::vector<Bytes>& arguments);
+
+struct PreparedCall {
+  Invocation invocation;  // With its footprint and signed auth, and the network's CPU limit.
+  std::vector<std::string> notes;
+  std::vector<std::string> stood_in;  // The addresses whose auth was skipped.
+};
+
+class Sandbox {
+ public:
+  // `settings` must fit the ledger's protocol: see fit_prices.
+  Sandbox(LedgerInfo ledger, Settings settings, EntrySource fallback = {});
+
+  LocalLedger& ledger() { return ledger_; }
+  [[nodiscard]] const Settings& settings() const { return settings_; }
+
+  // Changes nothing that a contract can see: commit the outcome of running it for that.
+  PreparedCall prepare(Bytes function, const std::string& source_address);
+
+  // Its limits are raised: a build that is too large for the network is still worth profiling.
+  Invocation prepare_upload(ByteView wasm);
+
+  // Each of these throws an Error with the host's reason, which names the thing as `what`.
+  Bytes upload(ByteView wasm, const std::string& what);
+  std::string deploy(const std::string& name, ByteView wasm_hash,
+                     const std::vector<Bytes>& arguments, const std::string& what);
+  std::string deploy_asset(const Json& asset);
+  void replace_code(const std::string& contract, ByteView wasm_hash);
+
+  // Where `deploy` puts that name, whatever its code.
+  [[nodiscard]] std::string address_for(const std::string& name) const;
+  [[nodiscard]] std::string asset_address(const Json& asset) const;
+  // Empty for an asset contract. Throws Error when there is no such contract, or its code is
+  // absent.
+  Bytes wasm_at(const std::string& contract);
+
+ private:
+  Invocation bare_call(Bytes function, const std::string& source_address);
+  void discover_with(const std::vector<Bytes>& unsigned_auth, Invocation& invocation,
+                     StandIns& stand_ins);
+  void apply(const Invocation& invocation, const std::string& failure, const std::string& remedy);
+  [[nodiscard]] std::string address_from(const Json& preimage) const;
+
+  LocalLedger ledger_;
+  Settings settings_;
+  Discoverer discoverer_;
+  std::uint64_t calls_ = 0;
+};
+
+}  // namespace soroprof

@@ -1,0 +1,58 @@
+#include "local/sandbox/world.h"
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+#include "host/host_info.h"
+#include "host/xdr.h"
+#include "ledger/networks.h"
+#include "ledger/settings_layers.h"
+#include "ledger/wasm_folder.h"
+#include "local/sandbox/sandbox.h"
+
+namespace soroprof {
+namespace {
+
+EntrySource entries_of(std::map<Bytes, StoredEntry> entries, const std::optional<Path>& wasm_folder,
+                       std::uint32_t protocol) {
+  return [entries = std::make_shared<std::map<Bytes, StoredEntry>>(std::move(entries)),
+          folder = wasm_folder ? WasmFolder(*wasm_folder) : WasmFolder(),
+          protocol](const Bytes& key) mutable -> std::optional<StoredEntry> {
+    if (const auto found = entries->find(key); found != entries->end()) return found->second;
+    const auto wasm = xdr::is_code(key) ? folder.find(xdr::hash_in(key)) : std::nullopt;
+    if (!wasm) return std::nullopt;
+    return StoredEntry{make_code_entry(protocol, *wasm)};
+  };
+}
+
+}  // namespace
+
+World local_world(const WorldOptions& options) {
+  Snapshot snapshot = options.state ? read_snapshot(*options.state) : Snapshot{empty_ledger()};
+  World world{.ledger = snapshot.ledger, .network = "local"};
+  // A snapshot may hold code that only its own, newer, protocol runs.
+  // One that holds settings is of a live network, and those are its own protocol's.
+  const bool has_settings = snapshot.entries.contains(setting_keys().front());
+  const bool keeps_protocol = (has_settings || snapshot.ledger.protocol > default_protocol) &&
+                              has_host(snapshot.ledger.protocol);
+  world.ledger.protocol =
+      options.protocol.value_or(keeps_protocol ? snapshot.ledger.protocol : default_protocol);
+
+  SettingsLayers layers(mainnet.passphrase);
+  for (const auto& [key, stored] : snapshot.entries) {
+    if (xdr::key_type(key) == xdr::EntryType::config_setting) layers.add_entry(stored.entry);
+  }
+  if (options.settings) layers.add_file(*options.settings);
+  world.settings = layers.settings();
+  world.default_settings = layers.defaults_used();
+  if (const auto lacking = fit_prices(world.settings, world.ledger.protocol); !lacking.empty()) {
+    world.notes.push_back(
+        fmt::format("The settings have no price for {}, so the host's defaults stand in: {}.",
+                    counted(lacking.size(), "cost type", "cost types"), listed(lacking, 3)));
+  }
+  world.entries =
+      entries_of(std::move(snapshot.entries), options.wasm_folder, world.ledger.protocol);
+  return world;
+}
+
+}  // namespace soroprof
