@@ -6,13 +6,14 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "profile/cost_type.h"
 
 namespace soroprof {
 namespace {
 
 // Linear memory is among them.
 TypeCost host_allocations(const Node& node) {
-  constexpr std::uint16_t mem_alloc = 1;
+  constexpr auto mem_alloc = static_cast<std::uint16_t>(CostType::mem_alloc);
   const auto found = std::ranges::find(node.types, mem_alloc, &TypeCost::type);
   return found == node.types.end() ? TypeCost() : *found;
 }

@@ -4,12 +4,12 @@
 
 #include "analysis/labels.h"
 #include "base/text.h"
+#include "profile/cost_type.h"
 
 namespace soroprof {
 namespace {
 
-constexpr std::uint32_t first_protocol_decoding_late = 28;
-constexpr std::uint16_t val_deser = 7;
+constexpr auto val_deser = static_cast<std::uint16_t>(CostType::val_deser);
 
 bool is_classic(const KeyRecord& key) { return key.contract.empty() && key.wasm.empty(); }
 bool is_nonce(const KeyRecord& key) { return key.key.starts_with("temporary nonce"); }
@@ -22,7 +22,7 @@ class Tally {
  public:
   explicit Tally(const Profile& profile)
       : tree_(profile.tree),
-        decodes_late_(profile.run.protocol >= first_protocol_decoding_late),
+        decodes_late_(profile.run.protocol >= first_protocol_with_peak_memory),
         keys_(profile.bill.keys),
         uses_(keys_.size()),
         checks_(keys_.size()) {

@@ -30,5 +30,7 @@ std::optional<Bytes> from_base64(std::string_view text);
 Bytes big_endian32(std::uint32_t number);
 Bytes big_endian64(std::uint64_t number);
 Bytes leb128(std::uint64_t number);
+// Preceded by their length, as ByteReader::sized reads them.
+inline Bytes sized(ByteView bytes) { return leb128(bytes.size()).append(bytes); }
 
 }  // namespace soroprof

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -17,6 +18,14 @@ namespace soroprof {
 Json parse_json(std::string_view text);
 // On one line, or indented. Invalid UTF-8 is replaced and never throws.
 std::string to_text(const Json& json, int indent = -1);
+
+// Null for what is empty, absent or 0.
+inline Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+inline Json or_null(std::uint32_t number) { return number == 0 ? Json() : Json(number); }
+template <typename Value>
+Json or_null(const std::optional<Value>& value) {
+  return value ? Json(*value) : Json();
+}
 
 // A field that must be there.
 const Json& field(const Json& object, std::string_view name);

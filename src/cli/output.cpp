@@ -104,11 +104,14 @@ void Output::write(const Trace& trace) {
   if (format_ == nullptr) return;
   require_tree(run);
   save(file_for(file_, run.name, format_->suffix),
-       writes_page() ? page_of(trace) : format_->write(profile, metric_));
+       writes_page() ? page_of(trace, profile) : format_->write(profile, metric_));
 }
 
-std::string Output::page_of(const Trace& trace) const {
-  const Profile profile = named_profile(with_spans(trace, spans()), arguments_);
+std::string Output::page_of(const Trace& trace, Profile profile) const {
+  // A saved trace has no spans, so it is run again for them.
+  const std::size_t kept = trace.profile.spans.kept.size();
+  if (kept == 0 || kept > spans().most)
+    profile = named_profile(with_spans(trace, spans()), arguments_);
   Listings listings = wasm_listings(trace);
   if (!arguments_.has("--no-source"))
     listings.sources = source_listings(trace, profile, SourceFor::page);

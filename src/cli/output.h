@@ -37,7 +37,7 @@ class Output {
 
  private:
   [[nodiscard]] bool writes_page() const { return format_ != nullptr && format_->name == "html"; }
-  [[nodiscard]] std::string page_of(const Trace& trace) const;
+  [[nodiscard]] std::string page_of(const Trace& trace, Profile profile) const;
   void announce(const std::string& text) const;
   [[nodiscard]] std::string file_for(const std::optional<std::string>& chosen,
                                      const std::string& name, std::string_view suffix) const;

@@ -1,1 +1,1 @@
-add_part(USES base LIBRARIES bridge)
+add_part(USES base profile LIBRARIES bridge)

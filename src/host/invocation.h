@@ -1,6 +1,7 @@
 // Everything that one host call needs. Every source of calls produces this one value.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -46,6 +47,17 @@ struct Invocation {
   LedgerInfo ledger;
   Settings settings;
   Bytes seed;
+
+  // Null for a key that is not in the footprint.
+  [[nodiscard]] const FootprintEntry* find(ByteView key) const {
+    const auto found = std::ranges::find(footprint, key, &FootprintEntry::key);
+    return found == footprint.end() ? nullptr : &*found;
+  }
+  // Empty for that too, as for a key that has no entry.
+  [[nodiscard]] ByteView entry_at(ByteView key) const {
+    const FootprintEntry* found = find(key);
+    return found == nullptr ? ByteView() : found->entry;
+  }
 };
 
 }  // namespace soroprof

@@ -102,6 +102,16 @@ Error not_found(const LedgerFiles& files, ByteView hash) {
 
 }  // namespace
 
+Supplies supplies_from(const FileSources& files, const std::string& passphrase) {
+  Supplies supplies{passphrase, SettingsLayers(passphrase)};
+  if (files.settings) supplies.settings.add_file(*files.settings);
+  if (files.wasm_folder) {
+    supplies.find_wasm = [folder = std::make_shared<WasmFolder>(*files.wasm_folder)](
+                             ByteView hash) { return folder->find(hash); };
+  }
+  return supplies;
+}
+
 FoundCall find_call(const FileSources& sources, ByteView hash) {
   History history(sources, hash);
   std::optional<FoundCall> found;

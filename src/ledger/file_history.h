@@ -21,6 +21,9 @@ struct FileSources {
   std::optional<Path> wasm_folder;
 };
 
+// Of `files`, just the settings and the Wasm folder.
+Supplies supplies_from(const FileSources& files, const std::string& passphrase);
+
 struct FoundCall {
   PastCall call;
   Path file;

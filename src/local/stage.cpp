@@ -29,14 +29,6 @@ bool looks_like_key(const std::string& text) {
   return text.size() > address_length / 2 && std::ranges::all_of(text, is_base32);
 }
 
-bool is_address(const std::string& text) {
-  try {
-    return !xdr::from_json("ScAddress", text).empty();
-  } catch (const Malformed&) {
-    return false;
-  }
-}
-
 const Json& part_of(const Json& whole, const std::string& step, const std::string& reference) {
   const auto index = parse_unsigned(step);
   if (whole.is_array() && index && *index < whole.size()) return whole[*index];

@@ -115,10 +115,8 @@ class Walk {
   }
 
   [[nodiscard]] Bytes wasm_hash_of(const std::string& contract) const {
-    const auto& footprint = invocation_.footprint;
-    const auto found =
-        std::ranges::find(footprint, xdr::instance_key(contract), &FootprintEntry::key);
-    return found == footprint.end() || found->entry.empty() ? "" : xdr::wasm_hash_of(found->entry);
+    const ByteView instance = invocation_.entry_at(xdr::instance_key(contract));
+    return instance.empty() ? "" : xdr::wasm_hash_of(instance);
   }
 
   // Walks until the next step that ends something: a return or a pop.
@@ -215,15 +213,14 @@ class Walk {
         books_.book(charge, books_.call(books_.edge(contract, name, Category::entries)));
     };
     std::vector<Charge>& charges = step().charges;
-    const auto& footprint = invocation_.footprint;
+
     const auto charged = std::ranges::find(charges, CostType::val_deser, &Charge::type);
     if (charged != charges.end() && !step().wasm_hash.empty() &&
         decoded_code_.emplace(step().wasm_hash).second) {
-      const auto code =
-          std::ranges::find(footprint, xdr::code_key(step().wasm_hash), &FootprintEntry::key);
+      const FootprintEntry* code = invocation_.find(xdr::code_key(step().wasm_hash));
       const Charge price =
-          books_.price(CostType::val_deser, code == footprint.end() ? 0 : code->entry.size());
-      if (code != footprint.end() && !code->cached && charged->cpu >= price.cpu)
+          books_.price(CostType::val_deser, code == nullptr ? 0 : code->entry.size());
+      if (code != nullptr && !code->cached && charged->cpu >= price.cpu)
         book(take(charges, price), decode_code_frame_name);
     }
     book(take_all(charges, CostType::val_deser), decode_instance_frame_name);

@@ -10,12 +10,6 @@
 namespace soroprof {
 namespace {
 
-template <typename Figure>
-Json or_null(const std::optional<Figure>& figure) {
-  return figure ? Json(*figure) : Json();
-}
-Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
 Json fee_json(const ResourceFee& fee) {
   Json parts = Json::array();
   for (const FeePart& part : fee.parts)

@@ -7,8 +7,6 @@
 namespace soroprof {
 namespace {
 
-Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
 Json change_json(const RowChange& change) {
   const DigestRow& row = change.row();
   const auto line_of = [](const std::optional<DigestRow>& side) {

@@ -9,9 +9,6 @@
 namespace soroprof {
 namespace {
 
-Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
-Json or_null(std::uint32_t number) { return number == 0 ? Json() : Json(number); }
-
 template <typename Pair>
 Json figures(const Pair& cost) {
   return {{"cpu", cost.cpu}, {"memory", cost.memory}};

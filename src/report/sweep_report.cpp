@@ -66,8 +66,6 @@ void add_growing(Sheet& sheet, const std::vector<GrowingRow>& growing, bool are_
               "rrlll", rows);
 }
 
-Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
 Json growth_json(const Growth& growth) {
   return {{"order", growth.order},
           {"exponent", growth.exponent ? Json(*growth.exponent) : Json()},

@@ -37,8 +37,12 @@ Bytes with_section(const Module& module, std::string_view name, ByteView content
 }
 
 Bytes custom_section(std::string_view name, ByteView contents) {
-  const Bytes payload = leb128(name.size()).append(name).append(contents);
-  return '\0' + leb128(payload.size()) + payload;
+  return '\0' + sized(sized(name).append(contents));
+}
+
+Bytes protocol_section(std::uint32_t protocol) {
+  return custom_section("contractenvmetav0",
+                        big_endian32(0) + big_endian32(protocol) + big_endian32(0));
 }
 
 }  // namespace soroprof::wasm

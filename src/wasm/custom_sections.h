@@ -15,5 +15,7 @@ Bytes stripped(const Module& module);
 Bytes with_section(const Module& module, std::string_view name, ByteView contents);
 // A whole section, to append to a module.
 Bytes custom_section(std::string_view name, ByteView contents);
+// The one by which a contract says which host it needs.
+Bytes protocol_section(std::uint32_t protocol);
 
 }  // namespace soroprof::wasm

@@ -9,8 +9,6 @@
 namespace soroprof {
 namespace {
 
-Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
 Json entry_json(const EntryPoint& entry, const StoreCatalog& catalog) {
   return {{"network", entry.network},
           {"call", entry.key()},

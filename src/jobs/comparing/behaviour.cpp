@@ -85,10 +85,9 @@ bool was_upgraded(const FootprintEntry& found, const EntryChange& change) {
 Effects writes_of(const Invocation& invocation, const Outcome& outcome) {
   Effects writes;
   for (const EntryChange& change : outcome.changes) {
-    const auto found = std::ranges::find(invocation.footprint, change.key, &FootprintEntry::key);
+    const FootprintEntry* found = invocation.find(change.key);
     const auto [contract, text] = describe_key(change.key);
-    if (found == invocation.footprint.end() || xdr::is_code(change.key) ||
-        text.starts_with("temporary nonce "))
+    if (found == nullptr || xdr::is_code(change.key) || text.starts_with("temporary nonce "))
       continue;
     const std::string subject = contract.empty() ? text : text + " of " + abbreviated(contract);
     if (change.new_live_until > change.old_live_until) {

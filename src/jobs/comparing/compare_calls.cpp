@@ -37,8 +37,7 @@ std::optional<Trace> on_equal_terms(const Profiler& profiler, const PastTransact
     const Bytes hash = xdr::wasm_hash_of(instance.entry);
     if (hash.empty()) continue;
     // The key that it lacked may be that of the code itself.
-    const auto declared = std::ranges::find(footprint, xdr::code_key(hash), &FootprintEntry::key);
-    Bytes code = declared == footprint.end() ? "" : declared->entry;
+    Bytes code(past.trace.invocation.value().entry_at(xdr::code_key(hash)));
     if (code.empty() && past.moment)
       code = past.moment(std::nullopt).find(xdr::code_key(hash)).entry;
     if (!code.empty())

@@ -14,7 +14,7 @@ namespace soroprof {
 namespace {
 
 bool has_key(const Invocation& invocation, const Bytes& key) {
-  return std::ranges::count(invocation.footprint, key, &FootprintEntry::key) > 0;
+  return invocation.find(key) != nullptr;
 }
 
 bool calls(const Trace& trace, const std::string& contract) {

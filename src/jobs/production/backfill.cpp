@@ -5,7 +5,6 @@
 #include <thread>
 
 #include "base/text.h"
-#include "ledger/wasm_folder.h"
 #include "rpc/ledger_feed.h"
 #include "store/work_queue.h"
 
@@ -14,16 +13,6 @@ namespace {
 
 constexpr auto pause_when_idle = std::chrono::milliseconds(500);
 constexpr auto pause_after_failure = std::chrono::seconds(5);
-
-Supplies supplies_from(const FileSources& files, const std::string& passphrase) {
-  Supplies supplies{passphrase, SettingsLayers(passphrase)};
-  if (files.settings) supplies.settings.add_file(*files.settings);
-  if (files.wasm_folder) {
-    supplies.find_wasm = [folder = std::make_shared<WasmFolder>(*files.wasm_folder)](
-                             ByteView hash) { return folder->find(hash); };
-  }
-  return supplies;
-}
 
 std::string job_of(const std::string& passphrase, const IngestOptions& options) {
   return passphrase + "\n" + joined({options.contracts.begin(), options.contracts.end()}, " ");

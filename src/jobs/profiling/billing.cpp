@@ -19,9 +19,6 @@ namespace {
 constexpr std::int64_t envelope_frame_bytes = 4 + 36 + 4 + 8 + 4 + 4 + 4 + 4 + 4 + 4 + 4 + 4 + 72;
 constexpr std::uint64_t ttl_entry_bytes = 48;
 
-std::uint64_t whole(std::int64_t figure) {
-  return static_cast<std::uint64_t>(std::max<std::int64_t>(figure, 0));
-}
 std::uint64_t by_kilobyte(std::uint64_t bytes, std::int64_t rate) {
   return bytes * whole(rate) / 1024;
 }

@@ -43,9 +43,9 @@ void count_unused_linkage(const Profile& profile, const wasm::Module& module, Mo
 void examine_module(Trace& trace, const Outcome& outcome, ModuleUse& use) {
   const Invocation& call = trace.invocation.value();
   const Bytes hash = from_hex(use.wasm).value();
-  const auto entry = std::ranges::find(call.footprint, xdr::code_key(hash), &FootprintEntry::key);
-  if (entry == call.footprint.end() || entry->entry.empty()) return;
-  const wasm::Module module = wasm::decode(xdr::wasm_of(entry->entry));
+  const ByteView entry = call.entry_at(xdr::code_key(hash));
+  if (entry.empty()) return;
+  const wasm::Module module = wasm::decode(xdr::wasm_of(entry));
   count_unused_linkage(trace.profile, module, use);
   use.doc_bytes = spec_doc_bytes(module.custom("contractspecv0"));
   // Twice the price of decoding them is more than they can cost, and often too little to matter.

@@ -8,10 +8,6 @@
 namespace soroprof {
 namespace {
 
-std::uint64_t whole(std::int64_t figure) {
-  return static_cast<std::uint64_t>(std::max<std::int64_t>(figure, 0));
-}
-
 struct Largest {
   std::uint64_t key = 0;
   std::uint64_t entry = 0;

@@ -17,16 +17,11 @@
 namespace soroprof {
 namespace {
 
-Bytes entry_at(const Invocation& call, const Bytes& key) {
-  const auto found = std::ranges::find(call.footprint, key, &FootprintEntry::key);
-  return found == call.footprint.end() ? "" : found->entry;
-}
-
 // Empty for an asset contract, and for code that the trace lacks.
 Bytes wasm_at(const Invocation& call, const std::string& contract) {
-  const Bytes instance = entry_at(call, xdr::instance_key(contract));
+  const ByteView instance = call.entry_at(xdr::instance_key(contract));
   const Bytes hash = instance.empty() ? "" : xdr::wasm_hash_of(instance);
-  const Bytes code = hash.empty() ? "" : entry_at(call, xdr::code_key(hash));
+  const ByteView code = hash.empty() ? ByteView() : call.entry_at(xdr::code_key(hash));
   return code.empty() ? "" : xdr::wasm_of(code);
 }
 

@@ -91,13 +91,6 @@ Target choose(const std::vector<Target>& targets, const Replacement& replacement
               "Name one, as --wasm CONTRACT=FILE. It runs:\n" + joined(labels, "\n"));
 }
 
-Bytes upload_function(ByteView wasm) {
-  constexpr std::uint32_t upload = 2;
-  return (big_endian32(upload) + big_endian32(static_cast<std::uint32_t>(wasm.size())))
-      .append(wasm)
-      .append(-wasm.size() % 4, '\0');
-}
-
 }  // namespace
 
 CodeSwap::CodeSwap(const Trace& trace, const std::vector<Replacement>& replacements) {

@@ -5,21 +5,10 @@
 #include <algorithm>
 #include <memory>
 
-#include "ledger/wasm_folder.h"
 #include "rpc/past_state.h"
 
 namespace soroprof {
 namespace {
-
-Supplies supplies_from(const FileSources& files, const std::string& passphrase) {
-  Supplies supplies{passphrase, SettingsLayers(passphrase)};
-  if (files.settings) supplies.settings.add_file(*files.settings);
-  if (files.wasm_folder) {
-    supplies.find_wasm = [folder = std::make_shared<WasmFolder>(*files.wasm_folder)](
-                             ByteView hash) { return folder->find(hash); };
-  }
-  return supplies;
-}
 
 // Returns whether it gave up, with doubts left.
 bool search(const Profiler& profiler, const FoundTransaction& found, PastState& state,

@@ -153,14 +153,14 @@ std::vector<std::string> new_keys(const Invocation& declared, const UnboundCall&
                                   const TrialTerms& terms) {
   std::vector<std::string> keys;
   for (const FootprintEntry& entry : unbound.invocation.footprint) {
-    const auto old = std::ranges::find(declared.footprint, entry.key, &FootprintEntry::key);
+    const FootprintEntry* old = declared.find(entry.key);
     const bool unpaid = entry.restored && !terms.offered.contains(entry.key);
-    if (old != declared.footprint.end() && (old->writable || !entry.writable) && !unpaid) continue;
+    if (old != nullptr && (old->writable || !entry.writable) && !unpaid) continue;
     // A stand-in's code, and the nonce of a signature that we made up, are not the user's to
     // declare.
-    const bool made_up = is_nonce(entry.key) ||
-                         (xdr::is_code(entry.key) && !entry.entry.empty() &&
-                          old == declared.footprint.end() && terms.find(entry.key).entry.empty());
+    const bool made_up =
+        is_nonce(entry.key) || (xdr::is_code(entry.key) && !entry.entry.empty() && old == nullptr &&
+                                terms.find(entry.key).entry.empty());
     if (unbound.was_signed && made_up) continue;
     const char* use = entry.writable ? "to write" : "to read";
     keys.push_back(fmt::format("{} ({})", key_label(entry.key), unpaid ? "to restore" : use));

@@ -139,7 +139,7 @@ void replace_code(Trace& trace, const CodeSwap& swap) {
   swap.apply(invocation);
   std::erase_if(trace.symbols, [&](const auto& item) {
     const Bytes key = xdr::code_key(from_hex(item.first).value_or(""));
-    return std::ranges::count(invocation.footprint, key, &FootprintEntry::key) == 0;
+    return invocation.find(key) == nullptr;
   });
   if (rest < 0) return;  // A local call has no envelope.
   invocation.declared.transaction_bytes =

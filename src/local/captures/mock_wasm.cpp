@@ -32,7 +32,6 @@ constexpr std::array helper_names = {"vec_new",
 constexpr char i64_type = '\x7e';
 constexpr char no_result = '\x40';
 
-Bytes sized(ByteView bytes) { return leb128(bytes.size()).append(bytes); }
 Bytes op(Opcode opcode) { return {static_cast<char>(opcode)}; }
 Bytes call(Helper helper) { return op(Opcode::call) + static_cast<char>(helper); }
 
@@ -112,9 +111,7 @@ Bytes mock_wasm(const std::vector<SeenCall>& calls,
          section(SectionId::function, functions) +
          section(SectionId::memory, {'\0' + leb128(data.size() / wasm::page_size + 1)}) +
          section(SectionId::exports, exports) + section(SectionId::code, bodies) +
-         section(SectionId::data, {at_zero + sized(data)}) +
-         wasm::custom_section("contractenvmetav0",
-                              big_endian32(0) + big_endian32(protocol) + big_endian32(0));
+         section(SectionId::data, {at_zero + sized(data)}) + wasm::protocol_section(protocol);
 }
 
 }  // namespace soroprof

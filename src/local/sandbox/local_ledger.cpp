@@ -8,16 +8,6 @@ namespace {
 
 constexpr std::int64_t starting_balance = 10'000 * std::int64_t{10'000'000};
 
-bool is_address(std::string_view text, char first) {
-  if (!text.starts_with(first)) return false;
-  try {
-    xdr::from_json("ScAddress", text);
-    return true;
-  } catch (const Malformed&) {
-    return false;
-  }
-}
-
 Json symbol(const char* name) { return {{"symbol", name}}; }
 
 // As an asset contract stores the balance of another contract.
@@ -46,9 +36,19 @@ std::string address_of(const SigningKey& key) {
   return string_of(xdr::to_json("AccountId", big_endian32(0) + key.public_key()));
 }
 
-bool is_account_address(std::string_view text) { return is_address(text, 'G'); }
+bool is_address(std::string_view text) {
+  try {
+    return !xdr::from_json("ScAddress", text).empty();
+  } catch (const Malformed&) {
+    return false;
+  }
+}
 
-bool is_contract_address(std::string_view text) { return is_address(text, 'C'); }
+bool is_account_address(std::string_view text) { return text.starts_with('G') && is_address(text); }
+
+bool is_contract_address(std::string_view text) {
+  return text.starts_with('C') && is_address(text);
+}
 
 std::optional<StoredEntry> LocalLedger::find(const Bytes& key) {
   if (const auto known = entries_.find(key); known != entries_.end()) return known->second;

@@ -14,6 +14,7 @@ namespace soroprof {
 // The same name always gives the same key. Anyone can derive it: it must never hold real funds.
 SigningKey key_for(const std::string& name);
 std::string address_of(const SigningKey& key);
+bool is_address(std::string_view text);
 bool is_account_address(std::string_view text);
 bool is_contract_address(std::string_view text);
 

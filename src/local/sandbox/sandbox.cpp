@@ -27,12 +27,6 @@ Json values_json(const std::vector<Bytes>& values) {
   return list;
 }
 
-Bytes padded(ByteView bytes) {
-  return big_endian32(static_cast<std::uint32_t>(bytes.size()))
-      .append(bytes)
-      .append(-bytes.size() % 4, '\0');
-}
-
 bool is_by_source_account(const Bytes& auth_entry) {
   return auth_entry.starts_with(big_endian32(0));
 }
@@ -54,6 +48,13 @@ Bytes invoke_function(const std::string& contract, const std::string& function,
                                           {{"contract_address", contract},
                                            {"function_name", function},
                                            {"args", values_json(arguments)}}}});
+}
+
+Bytes upload_function(ByteView wasm) {
+  constexpr std::uint32_t upload = 2;
+  return (big_endian32(upload) + big_endian32(static_cast<std::uint32_t>(wasm.size())))
+      .append(wasm)
+      .append(-wasm.size() % 4, '\0');
 }
 
 Sandbox::Sandbox(LedgerInfo ledger, Settings settings, EntrySource fallback)
@@ -87,8 +88,7 @@ PreparedCall Sandbox::prepare(Bytes function, const std::string& source_address)
   } else {
     discover_with(found.auth, invocation, stand_ins);
   }
-  PreparedCall prepared{
-      std::move(invocation), {}, {stand_ins.addresses.begin(), stand_ins.addresses.end()}};
+  PreparedCall prepared{std::move(invocation)};
   for (const std::string& address : stand_ins.addresses)
     prepared.notes.push_back(describe_stand_in(address));
   return prepared;
@@ -116,9 +116,7 @@ void Sandbox::apply(const Invocation& invocation, const std::string& failure,
 }
 
 Invocation Sandbox::prepare_upload(ByteView wasm) {
-  constexpr std::uint32_t upload_function = 2;
-  Invocation invocation =
-      bare_call(big_endian32(upload_function) + padded(wasm), ledger_.account(deployer_name));
+  Invocation invocation = bare_call(upload_function(wasm), ledger_.account(deployer_name));
   invocation.declared.instructions = UINT32_MAX;
   invocation.settings.max_memory = UINT32_MAX;
   fill_footprint(invocation, {.read_write = {xdr::code_key(sha256(wasm))}}, ledger_.source());

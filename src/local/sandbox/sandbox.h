@@ -14,14 +14,14 @@ inline constexpr std::uint32_t default_protocol = 29;
 // A ledger of mainnet's that holds nothing.
 LedgerInfo empty_ledger(std::uint32_t protocol = default_protocol);
 
-// A HostFunction. Each argument is an ScVal.
+// Each makes a HostFunction. An argument is an ScVal.
 Bytes invoke_function(const std::string& contract, const std::string& function,
                       const std::vector<Bytes>& arguments);
+Bytes upload_function(ByteView wasm);
 
 struct PreparedCall {
   Invocation invocation;  // With its footprint and signed auth, and the network's CPU limit.
   std::vector<std::string> notes;
-  std::vector<std::string> stood_in;  // The addresses whose auth was skipped.
 };
 
 class Sandbox {

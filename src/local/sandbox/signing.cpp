@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "host/xdr.h"
+#include "wasm/custom_sections.h"
 
 namespace soroprof {
 namespace {
@@ -11,16 +12,13 @@ namespace {
 // How long a wallet usually lets a signature live, in ledgers.
 constexpr std::uint32_t signature_lifetime = 100;
 
-Bytes sized(ByteView bytes) { return leb128(bytes.size()).append(bytes); }
-
 // (func (export "__check_auth") (param i64 i64 i64) (result i64) (i64.const 2)), where 2 is void.
 Bytes accepting_wasm(std::uint32_t protocol) {
   using namespace std::string_literals;
-  const Bytes interface_version = big_endian32(0) + big_endian32(protocol) + big_endian32(0);
+
   return "\0asm\1\0\0\0"s + "\x01"s + sized("\x01\x60\x03\x7e\x7e\x7e\x01\x7e") + "\x03"s +
          sized("\x01\x00"s) + "\x07"s + sized("\x01"s + sized("__check_auth") + "\0\0"s) + "\x0a"s +
-         sized("\x01"s + sized("\x00\x42\x02\x0b"s)) + "\0"s +
-         sized(sized("contractenvmetav0") + interface_version);
+         sized("\x01"s + sized("\x00\x42\x02\x0b"s)) + wasm::protocol_section(protocol);
 }
 
 void stand_in_for_contract(const std::string& address, const LocalLedger& ledger,
