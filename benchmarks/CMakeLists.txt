@@ -1,2 +1,2 @@
 add_executable(soroprof-overhead overhead.cpp)
-target_link_libraries(soroprof-overhead PRIVATE jobs)
+target_link_libraries(soroprof-overhead PRIVATE allocator jobs)

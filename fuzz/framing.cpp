@@ -5,7 +5,7 @@
 void soroprof::fuzz(ByteView input) {
   const Bytes bytes = unpacked(Bytes(input));
   if (!looks_like_ledgers(bytes)) return;
-  for_each_ledger(bytes, [&](std::size_t offset, const LedgerSummary& summary) {
-    decode_ledger(ByteView(bytes).substr(offset, summary.size), Bytes(32, '\0'));
+  for_each_ledger(bytes, [](std::size_t, ByteView record) {
+    return decode_ledger(record, Bytes(32, '\0')).size;
   });
 }

@@ -11,7 +11,7 @@ packages=(
   g++ cmake:cmake ninja-build:ninja pkg-config:pkg-config ccache:ccache esbuild:esbuild
   curl:curl ca-certificates llvm-dev libcli11-dev libfmt-dev nlohmann-json3-dev libprotozero-dev
   libsodium-dev libtomlplusplus-dev libzstd-dev zlib1g-dev libcurl4-openssl-dev libncurses-dev
-  libsqlite3-dev libpq-dev libcpp-httplib-dev
+  libsqlite3-dev libpq-dev libcpp-httplib-dev libssl-dev libmimalloc-dev
 )
 if [[ $purpose == check ]]; then
   packages+=(
@@ -45,7 +45,7 @@ install_packages() {
 install_formulae() {
   local missing=() formula
   for formula in cmake ninja pkgconf ccache esbuild llvm cli11 fmt nlohmann-json protozero libsodium \
-    tomlplusplus zstd ncurses cpp-httplib libpq; do
+    tomlplusplus zstd ncurses cpp-httplib libpq openssl@3; do
     [[ -e $(brew --prefix)/opt/$formula ]] || missing+=("$formula")
   done
   ((${#missing[@]} > 0)) || return 0

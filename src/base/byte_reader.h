@@ -18,13 +18,15 @@ class ByteReader {
   [[nodiscard]] ByteView rest() const { return done() ? ByteView() : bytes_.substr(position_); }
 
   std::uint8_t byte() {
-    if (done()) throw Malformed("it ends too early");
+    if (done()) [[unlikely]]
+      end_too_early();
     return static_cast<std::uint8_t>(bytes_[position_++]);
   }
 
   ByteView take(std::uint64_t size) {
     const ByteView taken = rest().substr(0, size);
-    if (taken.size() != size) throw Malformed("it ends too early");
+    if (taken.size() != size) [[unlikely]]
+      end_too_early();
     position_ += size;
     return taken;
   }
@@ -36,8 +38,11 @@ class ByteReader {
   }
 
   std::uint64_t leb128() {
-    std::uint64_t number = 0;
-    for (unsigned shift = 0; shift < 64; shift += 7) {
+    std::uint64_t number = byte();
+    if (number < 0x80) [[likely]]
+      return number;
+    number &= 0x7f;
+    for (unsigned shift = 7; shift < 64; shift += 7) {
       const std::uint64_t next = byte();
       number |= (next & 0x7f) << shift;
       if (next < 0x80) return number;
@@ -70,6 +75,9 @@ class ByteReader {
   }
 
  private:
+  // Out of line, so that the reads stay small enough to be inlined.
+  [[noreturn, gnu::noinline]] static void end_too_early() { throw Malformed("it ends too early"); }
+
   ByteView bytes_;
   std::size_t position_;
 };

@@ -1,13 +1,19 @@
 #include "base/bytes.h"
 
+#include <openssl/evp.h>
 #include <sodium.h>
 
 namespace soroprof {
 
+// libsodium's encoders take constant time, which is several times as long, and these are no
+// secrets.
 std::string to_hex(ByteView bytes) {
-  std::string text(bytes.size() * 2 + 1, '\0');
-  sodium_bin2hex(text.data(), text.size(), raw(bytes), bytes.size());
-  text.pop_back();
+  constexpr std::string_view digits = "0123456789abcdef";
+  std::string text(2 * bytes.size(), '\0');
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    text[2 * i] = digits[raw(bytes)[i] >> 4];
+    text[2 * i + 1] = digits[raw(bytes)[i] & 0xf];
+  }
   return text;
 }
 
@@ -22,9 +28,12 @@ std::optional<Bytes> from_hex(std::string_view text) {
 }
 
 std::string to_base64(ByteView bytes) {
-  std::string text(sodium_base64_encoded_len(bytes.size(), sodium_base64_VARIANT_ORIGINAL), '\0');
-  sodium_bin2base64(text.data(), text.size(), raw(bytes), bytes.size(),
-                    sodium_base64_VARIANT_ORIGINAL);
+  constexpr std::size_t block = std::size_t{3} << 20;  // OpenSSL counts in ints.
+  std::string text((bytes.size() + 2) / 3 * 4 + 1, '\0');
+  for (std::size_t at = 0; at < bytes.size(); at += block) {
+    const ByteView part = bytes.substr(at, block);
+    EVP_EncodeBlock(writable(text) + at / 3 * 4, raw(part), static_cast<int>(part.size()));
+  }
   text.pop_back();
   return text;
 }

@@ -4,6 +4,7 @@
 #include <zlib.h>
 #include <zstd.h>
 
+#include <algorithm>
 #include <memory>
 #include <new>
 
@@ -15,6 +16,7 @@ namespace {
 
 constexpr int gzip_window = 15 + 16;
 constexpr std::size_t block_size = 1 << 16;
+constexpr std::size_t usual_ratio = 8;
 
 void append_within_limit(Bytes& whole, const Bytes& block, std::size_t size) {
   if (whole.size() + size > max_file_size) throw Malformed("it unpacks to more than 2 GiB");
@@ -28,6 +30,7 @@ Bytes gunzip(ByteView packed) {
   stream.next_in = raw(packed);
   stream.avail_in = static_cast<uInt>(packed.size());
   Bytes whole;
+  whole.reserve(std::min(usual_ratio * packed.size(), max_file_size));
   Bytes block(block_size, '\0');
   while (true) {
     stream.next_out = writable(block);

@@ -1,4 +1,4 @@
-// Hashes and signatures, from libsodium.
+// Hashes and signatures.
 #pragma once
 
 #include "base/bytes.h"

@@ -169,14 +169,17 @@ void write_file(const Path& path, ByteView bytes) {
   }
 }
 
-std::vector<Path> files_under(const Path& folder) {
+std::vector<Path> files_under(const Path& folder,
+                              const std::function<bool(std::string_view)>& wanted) {
   std::vector<std::pair<std::string, Path>> found;
   std::error_code failure;
   fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied,
                                          failure);
   for (; !failure && entry != fs::recursive_directory_iterator(); entry.increment(failure)) {
-    std::error_code ignored;
-    if (entry->is_regular_file(ignored)) found.emplace_back(sort_key(entry->path()), *entry);
+    const std::string& path = entry->path().native();
+    if (wanted && !wanted(std::string_view(path).substr(path.rfind('/') + 1))) continue;
+    if (std::error_code ignored; entry->is_regular_file(ignored))
+      found.emplace_back(sort_key(path), *entry);
   }
   if (failure) {
     throw Error(fmt::format("cannot read the folder {}: {}", folder.string(), failure.message()),

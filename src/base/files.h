@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -25,7 +26,9 @@ std::string read_text(const Path& path);
 void write_file(const Path& path, ByteView bytes);
 
 // Every file below `folder`, sorted by path, with numbers in names sorted by value.
-std::vector<Path> files_under(const Path& folder);
+// `wanted` is asked of each file's own name.
+std::vector<Path> files_under(const Path& folder,
+                              const std::function<bool(std::string_view)>& wanted = {});
 
 std::optional<std::string> environment(const char* name);
 // Where soroprof keeps what it can fetch or build again.

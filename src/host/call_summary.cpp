@@ -3,20 +3,14 @@
 #include "base/byte_reader.h"
 #include "base/crypto.h"
 #include "base/json.h"
+#include "base/memo.h"
 #include "host/xdr.h"
 
 namespace soroprof {
+namespace {
 
-CallSummary summarize_call(ByteView host_function) {
-  constexpr std::uint32_t upload = 2;
+CallSummary summary_from_json(ByteView host_function) {
   CallSummary summary;
-  // An upload is read directly: as JSON its Wasm would be spelt out in hex.
-  if (ByteReader reader(host_function); reader.big_endian32() == upload) {
-    summary.kind = "upload_contract_wasm";
-    summary.wasm = reader.take(reader.big_endian32());
-    summary.wasm_hash = sha256(summary.wasm);
-    return summary;
-  }
   const Json json = xdr::to_json("HostFunction", host_function);
   const Json& body = json.front();
   summary.kind = json.begin().key();
@@ -28,6 +22,22 @@ CallSummary summarize_call(ByteView host_function) {
     summary.wasm_hash = hex_bytes(hash);
   }
   return summary;
+}
+
+}  // namespace
+
+CallSummary summarize_call(ByteView host_function) {
+  constexpr std::uint32_t upload = 2;
+  // An upload is read directly: as JSON its Wasm would be spelt out in hex.
+  if (ByteReader reader(host_function); reader.big_endian32() == upload) {
+    CallSummary summary;
+    summary.kind = "upload_contract_wasm";
+    summary.wasm = reader.take(reader.big_endian32());
+    summary.wasm_hash = sha256(summary.wasm);
+    return summary;
+  }
+  thread_local Memo<CallSummary> known(small_memo_bytes);
+  return known.get(host_function, [&] { return summary_from_json(host_function); });
 }
 
 }  // namespace soroprof

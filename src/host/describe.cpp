@@ -7,6 +7,7 @@
 
 #include "base/crypto.h"
 #include "base/json.h"
+#include "base/memo.h"
 #include "base/text.h"
 #include "host/xdr.h"
 
@@ -105,22 +106,7 @@ std::string asset_code(const Json& asset) {
   return printable(string_of(field(asset.front(), "asset_code")));
 }
 
-}  // namespace
-
-std::string describe_json_value(const Json& value) {
-  return clipped(printable(write(value)), max_width);
-}
-
-std::string describe_value(ByteView value) {
-  return describe_json_value(xdr::to_json("ScVal", value));
-}
-
-std::string describe_data_key(ByteView value, Storage storage) {
-  constexpr std::array names = {"temporary", "persistent", "instance"};
-  return write_key(xdr::to_json("ScVal", value), names.at(static_cast<std::size_t>(storage)));
-}
-
-KeyDescription describe_key(ByteView key) {
+KeyDescription write_ledger_key(ByteView key) {
   if (xdr::is_code(key)) return {"", "code " + to_hex(xdr::hash_in(key)).substr(0, 8)};
   const Json json = xdr::to_json("LedgerKey", key);
   const Json& body = json.front();
@@ -136,6 +122,29 @@ KeyDescription describe_key(ByteView key) {
     }
     default: return {"", clipped(printable(to_text(json)), max_width)};
   }
+}
+
+}  // namespace
+
+std::string describe_json_value(const Json& value) {
+  return clipped(printable(write(value)), max_width);
+}
+
+std::string describe_value(ByteView value) {
+  return describe_json_value(xdr::to_json("ScVal", value));
+}
+
+std::string describe_data_key(ByteView value, Storage storage) {
+  constexpr std::array names = {"temporary", "persistent", "instance"};
+  thread_local Memo<std::string> known(small_memo_bytes);
+  return known.get(static_cast<char>(storage) + Bytes(value), [&] {
+    return write_key(xdr::to_json("ScVal", value), names.at(static_cast<std::size_t>(storage)));
+  });
+}
+
+KeyDescription describe_key(ByteView key) {
+  thread_local Memo<KeyDescription> known(small_memo_bytes);
+  return known.get(key, [&] { return write_ledger_key(key); });
 }
 
 std::string key_label(ByteView key) {

@@ -29,6 +29,9 @@ HostInfo read_info(std::uint32_t protocol) {
     for (const rust::String& type : row.parameters)
       function.tagged_parameters.push_back(is_tagged(type));
     function.tagged_result = is_tagged(row.result);
+    info.by_name.emplace(function.name, info.functions.size() - 1);
+    info.by_import.emplace(function.import_module + "." + function.import_name,
+                           info.functions.size() - 1);
   }
   for (const bridge::CostType& type : flat.cost_types) {
     info.cost_types.emplace_back(type.name);
@@ -47,15 +50,13 @@ void fit(std::vector<Price>& prices, const std::vector<Price>& defaults) {
 }  // namespace
 
 const HostFunction* HostInfo::imported(std::string_view module, std::string_view name) const {
-  const auto found = std::ranges::find_if(functions, [&](const HostFunction& function) {
-    return function.import_module == module && function.import_name == name;
-  });
-  return found == functions.end() ? nullptr : &*found;
+  const auto found = by_import.find(std::string(module).append(".").append(name));
+  return found == by_import.end() ? nullptr : &functions[found->second];
 }
 
 const HostFunction* HostInfo::named(std::string_view name) const {
-  const auto found = std::ranges::find(functions, name, &HostFunction::name);
-  return found == functions.end() ? nullptr : &*found;
+  const auto found = by_name.find(name);
+  return found == by_name.end() ? nullptr : &functions[found->second];
 }
 
 const std::vector<std::uint32_t>& host_protocols() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,10 @@ struct HostInfo {
   std::vector<std::string> cost_types;
   std::vector<Price> default_cpu_prices;
   std::vector<Price> default_memory_prices;
+
+  // Positions in `functions`. An import is its module and its name, with a dot between.
+  std::map<std::string, std::size_t, std::less<>> by_name;
+  std::map<std::string, std::size_t, std::less<>> by_import;
 
   [[nodiscard]] const HostFunction* imported(std::string_view module, std::string_view name) const;
   [[nodiscard]] const HostFunction* named(std::string_view name) const;

@@ -5,6 +5,7 @@
 #include "base/byte_reader.h"
 #include "base/crypto.h"
 #include "base/json.h"
+#include "base/memo.h"
 #include "host/bridge.h"
 
 namespace soroprof::xdr {
@@ -79,13 +80,20 @@ Bytes wasm_of(ByteView code_entry) {
 }
 
 Bytes wasm_hash_of(ByteView instance_entry) {
-  const Json entry = to_json("LedgerEntry", instance_entry);
-  const Json::json_pointer hash("/data/contract_data/val/contract_instance/executable/wasm");
-  return entry.contains(hash) ? hex_bytes(entry.at(hash)) : Bytes();
+  // Before the executable come the ledger, the type, an extension, the contract, the key, the
+  // durability and the value's type.
+  constexpr std::size_t value_at = 4 + 4 + 4 + (4 + hash_size) + 4 + 4;
+  constexpr std::uint32_t contract_instance = 19;
+  constexpr std::uint32_t wasm_executable = 0;
+  ByteReader reader(instance_entry, value_at);
+  if (reader.big_endian32() != contract_instance || reader.big_endian32() != wasm_executable)
+    return {};
+  return Bytes(reader.take(hash_size));
 }
 
 std::string address_in(ByteView value) {
-  return string_of(field(to_json("ScVal", value), "address"));
+  thread_local Memo<std::string> known(small_memo_bytes);
+  return known.get(value, [&] { return string_of(field(to_json("ScVal", value), "address")); });
 }
 
 Bytes list_of(const std::vector<Bytes>& items) {

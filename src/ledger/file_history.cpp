@@ -29,13 +29,13 @@ Error wrong_passphrase(const std::string& ledgers, const std::vector<std::string
 class History {
  public:
   History(const FileSources& sources, ByteView wanted)
-      : files_(sources.ledgers, wanted), supplies_(supplies_for(sources)) {}
+      : files_(sources.ledgers, sources.passphrases, wanted), supplies_(supplies_for(sources)) {}
 
   LedgerFiles& files() { return files_; }
 
-  Ledger read(const LedgerPlace& place) {
-    Ledger ledger = decode_ledger(files_.bytes_of(place), sha256(supplies_.passphrase));
-    if (!ledger.fits_network) {
+  std::shared_ptr<const Ledger> read(const LedgerPlace& place) {
+    auto ledger = files_.read(place, supplies_.passphrase);
+    if (!ledger->fits_network) {
       throw wrong_passphrase("the ledgers in " + files_.file_of(place).string(),
                              {supplies_.passphrase});
     }
@@ -50,7 +50,7 @@ class History {
   void walk(const Chain& chain, const LedgerPlace* last, const Visit& visit,
             const std::function<void(const Ledger&, PastCallBuilder&)>& open = {}) {
     LedgerState state;
-    for (const LedgerPlace* place : chain.ledgers) state.look_ahead(read(*place));
+    for (const LedgerPlace* place : chain.ledgers) state.look_ahead(*read(*place));
     for (const auto& [key, stored] : snapshot_.entries) {
       state.assume(key, stored.entry);
       if (stored.live_until) state.assume_live_until(key, *stored.live_until);
@@ -58,7 +58,8 @@ class History {
     PastCallBuilder builder(state, supplies_);
     for (std::size_t i = 0; i < chain.ledgers.size(); ++i) {
       const LedgerPlace& place = *chain.ledgers[i];
-      const Ledger ledger = read(place);
+      const auto held = read(place);
+      const Ledger& ledger = *held;
       if (open) open(ledger, builder);
       state.apply(ledger, [&](std::size_t index) {
         if (i >= chain.inherited) visit(place, ledger, index, builder);
@@ -69,11 +70,11 @@ class History {
 
  private:
   Supplies supplies_for(const FileSources& sources) {
-    const auto passphrase = files_.find_network(sources.passphrases);
+    const auto passphrase = files_.find_network();
     if (!passphrase) throw wrong_passphrase("these ledgers", sources.passphrases);
-    Supplies supplies{*passphrase, SettingsLayers(*passphrase),
-                      [this](ByteView hash) { return wasm_folder_.find(hash); }};
-    if (sources.wasm_folder) wasm_folder_ = WasmFolder(*sources.wasm_folder);
+    Supplies supplies{*passphrase, SettingsLayers(*passphrase)};
+    if (sources.wasm_folder)
+      supplies.wasm_folder = std::make_shared<WasmFolder>(*sources.wasm_folder);
     if (sources.state) snapshot_ = read_snapshot(*sources.state);
     // A snapshot's settings come under those of a settings file, not over them.
     std::erase_if(snapshot_.entries, [&](const auto& item) {
@@ -86,7 +87,7 @@ class History {
   }
 
   LedgerFiles files_;
-  WasmFolder wasm_folder_;
+
   Snapshot snapshot_;
   Supplies supplies_;
 };
@@ -105,10 +106,7 @@ Error not_found(const LedgerFiles& files, ByteView hash) {
 Supplies supplies_from(const FileSources& files, const std::string& passphrase) {
   Supplies supplies{passphrase, SettingsLayers(passphrase)};
   if (files.settings) supplies.settings.add_file(*files.settings);
-  if (files.wasm_folder) {
-    supplies.find_wasm = [folder = std::make_shared<WasmFolder>(*files.wasm_folder)](
-                             ByteView hash) { return folder->find(hash); };
-  }
+  if (files.wasm_folder) supplies.wasm_folder = std::make_shared<WasmFolder>(*files.wasm_folder);
   return supplies;
 }
 
@@ -127,7 +125,8 @@ FoundCall find_call(const FileSources& sources, ByteView hash) {
       continue;
     }
     first = *place;
-    const Ledger home = history.read(*first);
+    const auto held = history.read(*first);
+    const Ledger& home = *held;
     const auto wanted = std::ranges::find_if(
         home.transactions,
         [&](const Transaction& transaction) { return transaction.has_hash(hash); });

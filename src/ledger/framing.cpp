@@ -75,7 +75,7 @@ bool looks_like_ledgers(ByteView bytes) {
 }
 
 void for_each_ledger(ByteView bytes,
-                     const std::function<void(std::size_t, const LedgerSummary&)>& visit) {
+                     const std::function<std::size_t(std::size_t, ByteView)>& read) {
   ByteReader reader(bytes);
   std::uint32_t expected = 0;  // Of the open batch.
   for (std::size_t number = 1; !reader.done() || expected > 0; ++number) {
@@ -90,10 +90,9 @@ void for_each_ledger(ByteView bytes,
         const std::uint32_t size = reader.big_endian32() & ~last_fragment;
         record = ByteReader(reader.rest()).take(size);
       }
-      const LedgerSummary summary = summarize_ledger(record);
-      if (marked && summary.size != record.size()) throw Malformed("its record is too long");
-      visit(reader.position(), summary);
-      reader.take(summary.size);
+      const std::size_t size = read(reader.position(), record);
+      if (marked && size != record.size()) throw Malformed("its record is too long");
+      reader.take(size);
       if (expected > 0) --expected;
     } catch (const Malformed& failure) {
       throw Malformed(fmt::format("its ledger number {}, at byte {}, is cut or damaged ({})",

@@ -53,6 +53,10 @@ LedgerHeader header_of(const bridge::FlatHeader& flat) {
           .transaction_set_hash = owned(flat.transaction_set_hash)};
 }
 
+LedgerSummary summary_of(const bridge::LedgerSummary& flat) {
+  return {flat.size, header_of(flat.header), owned(flat.hashes)};
+}
+
 Bytes writes_hash(const Transaction& transaction, const Envelope& envelope) {
   std::map<Bytes, Bytes> left;
   for (const Change& change : transaction.operation_changes) {
@@ -104,19 +108,19 @@ bool LedgerSummary::holds(ByteView transaction_hash) const {
 }
 
 LedgerSummary summarize_ledger(ByteView bytes) {
-  const auto flat = bridged([&] { return bridge::summarize_ledger(slice(bytes)); });
-  return {flat.size, header_of(flat.header), owned(flat.hashes)};
+  return summary_of(bridged([&] { return bridge::summarize_ledger(slice(bytes)); }));
 }
 
 Ledger decode_ledger(ByteView bytes, ByteView network_id) {
   const auto flat =
       bridged([&] { return bridge::flatten_ledger(slice(bytes), slice(network_id)); });
-  Ledger ledger{.header = header_of(flat.header),
-                .fits_network = flat.unmatched == 0,
-                .upgrades_protocol = flat.upgrades_protocol,
-                .upgrade_changes = changes_of(flat.upgrade_changes),
-                .evicted = all_owned(flat.evicted),
-                .state_size = flat.state_size};
+  Ledger ledger{summary_of(flat.summary)};
+  ledger.fits_network = flat.fits_network;
+  ledger.upgrades_protocol = flat.upgrades_protocol;
+  ledger.upgrade_changes = changes_of(flat.upgrade_changes);
+  ledger.evicted = all_owned(flat.evicted);
+  ledger.state_size = flat.state_size;
+  ledger.transactions.reserve(flat.transactions.size());
   for (const auto& transaction : flat.transactions) {
     ledger.transactions.push_back(transaction_of(transaction));
   }

@@ -72,16 +72,6 @@ struct LedgerHeader {
   Bytes transaction_set_hash;
 };
 
-struct Ledger {
-  LedgerHeader header;
-  std::vector<Transaction> transactions;  // In the order in which they were applied.
-  bool fits_network = true;  // False if its envelopes hash otherwise than its results say.
-  bool upgrades_protocol = false;
-  Changes upgrade_changes;
-  std::vector<Bytes> evicted;
-  std::uint64_t state_size = 0;
-};
-
 struct LedgerSummary {
   std::size_t size = 0;
   LedgerHeader header;
@@ -90,7 +80,16 @@ struct LedgerSummary {
   [[nodiscard]] bool holds(ByteView transaction_hash) const;
 };
 
-// These throw Malformed. A summary is of the LedgerCloseMeta at the start of `bytes`.
+struct Ledger : LedgerSummary {
+  std::vector<Transaction> transactions;  // In the order in which they were applied.
+  bool fits_network = true;  // False if its envelopes hash otherwise than its results say.
+  bool upgrades_protocol = false;
+  Changes upgrade_changes;
+  std::vector<Bytes> evicted;
+  std::uint64_t state_size = 0;
+};
+
+// These throw Malformed. The first two read the LedgerCloseMeta at the start of `bytes`.
 LedgerSummary summarize_ledger(ByteView bytes);
 Ledger decode_ledger(ByteView bytes, ByteView network_id);
 Envelope decode_envelope(ByteView bytes, ByteView network_id);

@@ -17,6 +17,8 @@ constexpr const char* accepted_forms =
     "--ledgers takes LedgerCloseMeta XDR: bare, record-marked or in Galexie's batches; raw, "
     "base64, gzip or zstd.";
 
+constexpr std::size_t most_bytes_kept = std::size_t{16} << 20;
+
 using Run = std::vector<const LedgerPlace*>;
 
 // Stretches of ledgers that link in the order in which they were read.
@@ -52,7 +54,9 @@ std::vector<Run> joined_runs(std::vector<Run> runs) {
 
 }  // namespace
 
-LedgerFiles::LedgerFiles(const std::vector<Path>& paths, ByteView wanted) {
+LedgerFiles::LedgerFiles(const std::vector<Path>& paths, std::vector<std::string> passphrases,
+                         ByteView wanted)
+    : passphrases_(std::move(passphrases)) {
   for (const Path& path : paths) {
     const std::size_t before = places_.size();
     if (std::error_code ignored; !std::filesystem::is_directory(path, ignored)) {
@@ -80,10 +84,12 @@ void LedgerFiles::add_file(const Path& path, bool in_folder, ByteView wanted) {
       throw Error(fmt::format("{} is not a ledger file", path.string()), accepted_forms);
     }
     is_ours = true;
-    for_each_ledger(bytes, [&](std::size_t offset, const LedgerSummary& summary) {
+    for_each_ledger(bytes, [&](std::size_t offset, ByteView record) {
+      const LedgerSummary summary = summarize(record);
       const LedgerHeader& header = summary.header;
       places_.push_back({files_.size(), offset, summary.size, header.hash, header.previous_hash,
                          header.sequence, !summary.hashes.empty(), summary.holds(wanted)});
+      return summary.size;
     });
     open_file_ = files_.size();
     open_bytes_ = std::move(bytes);
@@ -93,6 +99,25 @@ void LedgerFiles::add_file(const Path& path, bool in_folder, ByteView wanted) {
     throw Error(fmt::format("cannot read the ledgers in {}: {}", path.string(), failure.what()),
                 std::string("Fetch the file again, or leave it out. ") + accepted_forms);
   }
+}
+
+LedgerSummary LedgerFiles::summarize(ByteView record) {
+  for (; kept_bytes_ < most_bytes_kept && likeliest_ < passphrases_.size(); ++likeliest_) {
+    auto ledger = std::make_shared<Ledger>(decode_ledger(record, sha256(passphrases_[likeliest_])));
+    if (ledger->fits_network) {
+      kept_bytes_ += ledger->size;
+      return static_cast<const LedgerSummary&>(*(kept_[places_.size()] = std::move(ledger)));
+    }
+    kept_.clear();
+  }
+  return summarize_ledger(record);
+}
+
+std::shared_ptr<const Ledger> LedgerFiles::read(const LedgerPlace& place,
+                                                const std::string& passphrase) {
+  const auto kept = kept_.find(static_cast<std::size_t>(&place - places_.data()));
+  if (kept != kept_.end() && passphrase == passphrases_[likeliest_]) return kept->second;
+  return std::make_shared<Ledger>(decode_ledger(bytes_of(place), sha256(passphrase)));
 }
 
 std::vector<Chain> LedgerFiles::chains() const {
@@ -125,13 +150,14 @@ ByteView LedgerFiles::bytes_of(const LedgerPlace& place) {
   return ByteView(open_bytes_).substr(place.offset, place.size);
 }
 
-std::optional<std::string> LedgerFiles::find_network(const std::vector<std::string>& passphrases) {
+std::optional<std::string> LedgerFiles::find_network() {
   auto place = std::ranges::find(places_, true, &LedgerPlace::holds_wanted);
   if (place == places_.end())
     place = std::ranges::find(places_, true, &LedgerPlace::has_transactions);
-  for (const std::string& passphrase : passphrases) {
-    if (place == places_.end() ||
-        decode_ledger(bytes_of(*place), sha256(passphrase)).fits_network) {
+  if (place != places_.end() && kept_.contains(static_cast<std::size_t>(place - places_.begin())))
+    return passphrases_[likeliest_];
+  for (const std::string& passphrase : passphrases_) {
+    if (place == places_.end() || read(*place, passphrase)->fits_network) {
       return passphrase;
     }
   }

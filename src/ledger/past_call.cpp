@@ -22,26 +22,6 @@ void as_it_is(FootprintEntry& /*entry*/) {}
 
 void make_absent(FootprintEntry& entry) { entry = {entry.key, entry.writable}; }
 
-struct CodeEntries {
-  Bytes refined;
-  Bytes unrefined;
-};
-
-// Null for code that the host rejects. Making them parses the code, so the last few are kept.
-std::shared_ptr<const CodeEntries> code_entries(std::uint32_t protocol, const Bytes& key,
-                                                const Bytes& wasm) {
-  constexpr std::size_t most_kept = 64;
-  thread_local std::map<std::pair<std::uint32_t, Bytes>, std::shared_ptr<const CodeEntries>> kept;
-  if (const auto found = kept.find({protocol, key}); found != kept.end()) return found->second;
-  if (kept.size() >= most_kept) kept.clear();
-  try {
-    return kept[{protocol, key}] = std::make_shared<CodeEntries>(CodeEntries{
-               make_code_entry(protocol, wasm), make_code_entry(protocol, wasm, false)});
-  } catch (const Malformed&) {
-    return nullptr;
-  }
-}
-
 class FootprintBuilder {
  public:
   FootprintBuilder(const LedgerState& state, const Supplies& supplies,
@@ -88,17 +68,15 @@ class FootprintBuilder {
     const Hindsight past = supplies_.rewind ? supplies_.rewind(entry.key) : Hindsight{};
     entry.entry = past.entry.value_or("");
     if (!past.stand_in.empty()) {
-      return doubt({{past.stand_in, as_it_is}, {"absent", make_absent}}, true);
+      return doubt({{past.stand_in, as_it_is}, {"absent", make_absent, true}}, true);
     }
     if (!past.entry && !find_code(entry)) doubt({{"absent", as_it_is}}, true);
   }
 
   bool find_code(FootprintEntry& entry) {
-    if (!xdr::is_code(entry.key) || !supplies_.find_wasm) return false;
-    const auto wasm = supplies_.find_wasm(xdr::hash_in(entry.key));
-    if (!wasm) return false;
+    if (!xdr::is_code(entry.key) || !supplies_.wasm_folder) return false;
     const std::uint32_t protocol = call_.invocation.ledger.protocol;
-    const auto entries = code_entries(protocol, entry.key, *wasm);
+    const auto entries = supplies_.wasm_folder->entries_for(protocol, xdr::hash_in(entry.key));
     if (!entries) return false;
     entry.entry = entries->refined;
     doubt({{"uploaded under protocol 21 or later", as_it_is},
@@ -168,7 +146,7 @@ class FootprintBuilder {
     }
     options.push_back({"a TTL too long to extend", living(longest)});
     options.push_back({"a TTL short enough to extend", living(sequence_)});
-    if (xdr::is_temporary(entry.key)) options.push_back({"expired", make_absent});
+    if (xdr::is_temporary(entry.key)) options.push_back({"expired", make_absent, true});
     options.front().apply(entry);
     doubt(std::move(options));
   }

@@ -8,6 +8,7 @@
 #include "ledger/moment.h"
 #include "ledger/settings_layers.h"
 #include "ledger/state.h"
+#include "ledger/wasm_folder.h"
 
 namespace soroprof {
 
@@ -16,6 +17,8 @@ struct Doubt {
   struct Option {
     std::string meaning;
     std::function<void(FootprintEntry&)> apply;
+    // Contracts can see neither TTLs nor how code was parsed, so most options change only the cost.
+    bool changes_result = false;
   };
 
   std::size_t entry = 0;
@@ -54,7 +57,7 @@ struct LaterTtl {
 struct Supplies {
   std::string passphrase;
   SettingsLayers settings;
-  std::function<std::optional<Bytes>(ByteView hash)> find_wasm;
+  std::shared_ptr<WasmFolder> wasm_folder;
   // These two are asked only about what the ledgers do not show.
   std::function<Hindsight(const Bytes& key)> rewind;
   std::function<std::optional<LaterTtl>(const Bytes& key, const LedgerState& state)> later_ttl;

@@ -129,6 +129,11 @@ const SymbolTable& SymbolFinder::symbols_for(ByteView wasm, const ImportNamer& n
   return place->second;
 }
 
+const SymbolTable* SymbolFinder::known(ByteView wasm_hash) const {
+  const auto found = by_wasm_.find(wasm_hash);
+  return found == by_wasm_.end() ? nullptr : &found->second;
+}
+
 SymbolTable SymbolFinder::find_lines(const wasm::Module& module) {
   for (DebugBuild& build : debug_builds_) {
     if (auto table = fit(build, module)) return std::move(*table);

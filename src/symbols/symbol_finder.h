@@ -35,6 +35,8 @@ class SymbolFinder {
   void add_candidates(const std::vector<Path>& files);
 
   const SymbolTable& symbols_for(ByteView wasm, const ImportNamer& name_import);
+  // Null unless it has been asked for the code with that hash.
+  [[nodiscard]] const SymbolTable* known(ByteView wasm_hash) const;
   // Once all the code has been seen: throws an Error for a debug build that fitted none of it, and
   // says, once, how to get lines if `has_lines` is false.
   void conclude(bool has_lines);
@@ -59,7 +61,7 @@ class SymbolFinder {
   std::vector<DebugBuild> debug_builds_;
   std::vector<Path> candidates_;
   std::map<Bytes, SymbolTable> by_code_;  // By the hash of the code section.
-  std::map<Bytes, SymbolTable> by_wasm_;
+  std::map<Bytes, SymbolTable, std::less<>> by_wasm_;
   bool warned_of_lines_ = false;
 };
 

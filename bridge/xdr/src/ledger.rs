@@ -89,10 +89,14 @@ fn inner_result(result: &TransactionResultPair) -> Option<&InnerTransactionResul
     }
 }
 
-pub fn summarize(bytes: &[u8]) -> Fallible<ffi::LedgerSummary> {
+/// The ledger at the start of `bytes`, and its size.
+fn read(bytes: &[u8]) -> Fallible<(LedgerCloseMeta, usize)> {
     let mut reader = Limited::new(bytes, limits(bytes));
     let ledger = LedgerCloseMeta::read_xdr(&mut reader)?;
-    let parts = parts(&ledger);
+    Ok((ledger, bytes.len() - reader.inner.len()))
+}
+
+fn summary(parts: &Parts, size: usize) -> ffi::LedgerSummary {
     let mut hashes = Vec::new();
     for applied in &parts.applied {
         hashes.extend(applied.result.transaction_hash.0);
@@ -100,34 +104,47 @@ pub fn summarize(bytes: &[u8]) -> Fallible<ffi::LedgerSummary> {
             hashes.extend(inner.transaction_hash.0);
         }
     }
-    Ok(ffi::LedgerSummary {
-        size: bytes.len() - reader.inner.len(),
+    ffi::LedgerSummary {
+        size,
         header: header(parts.header),
         hashes,
-    })
+    }
 }
 
-pub fn flatten(ledger: &LedgerCloseMeta, network: [u8; 32]) -> Fallible<ffi::FlatLedger> {
-    let parts = parts(ledger);
+pub fn summarize(bytes: &[u8]) -> Fallible<ffi::LedgerSummary> {
+    let (ledger, size) = read(bytes)?;
+    Ok(summary(&parts(&ledger), size))
+}
+
+pub fn flatten(bytes: &[u8], network: [u8; 32]) -> Fallible<ffi::FlatLedger> {
+    let (ledger, size) = read(bytes)?;
+    let parts = parts(&ledger);
     let mut flat = ffi::FlatLedger {
-        header: header(parts.header),
+        summary: summary(&parts, size),
         evicted: blobs(parts.evicted)?,
         state_size: parts.state_size,
         ..Default::default()
     };
-    let envelopes = envelopes_by_hash(parts.phases, network)?;
+    let mut envelopes = HashMap::new();
+    // Of the classic envelopes, one is enough to show the network.
+    let mut classic = None;
+    for (envelope, stage) in staged_envelopes(parts.phases) {
+        if envelope::is_soroban(envelope) {
+            let envelope = envelope::flatten(envelope, network)?;
+            envelopes.insert(envelope.hash.clone(), (envelope, stage));
+        } else if classic.is_none() {
+            classic = Some(envelope.hash(network)?);
+        }
+    }
     for applied in &parts.applied {
         let mut transaction = transaction(applied)?;
-        match envelopes.get(&applied.result.transaction_hash.0) {
-            Some((found, stage)) if envelope::is_soroban(found) => {
-                transaction.envelope = envelope::flatten(found, network)?;
-                transaction.stage = *stage;
-            }
-            None if !envelopes.is_empty() => flat.unmatched += 1,
-            _ => {}
+        if let Some(found) = envelopes.remove(&transaction.hash) {
+            (transaction.envelope, transaction.stage) = found;
         }
+        classic = classic.filter(|hash| *hash != applied.result.transaction_hash.0);
         flat.transactions.push(transaction);
     }
+    flat.fits_network = envelopes.is_empty() && classic.is_none();
     for upgrade in parts.upgrades {
         flat.upgrades_protocol |= matches!(upgrade.upgrade, LedgerUpgrade::Version(_));
         add_changes(&mut flat.upgrade_changes, &upgrade.changes)?;
@@ -135,30 +152,24 @@ pub fn flatten(ledger: &LedgerCloseMeta, network: [u8; 32]) -> Fallible<ffi::Fla
     Ok(flat)
 }
 
-fn envelopes_by_hash(
-    phases: &[TransactionPhase],
-    network: [u8; 32],
-) -> Fallible<HashMap<[u8; 32], (&TransactionEnvelope, u32)>> {
-    let mut found = HashMap::new();
+fn staged_envelopes(phases: &[TransactionPhase]) -> Vec<(&TransactionEnvelope, u32)> {
+    let mut found = Vec::new();
     for phase in phases {
         match phase {
             TransactionPhase::V0(components) => {
                 for TxSetComponent::TxsetCompTxsMaybeDiscountedFee(component) in components.iter() {
-                    for envelope in component.txs.iter() {
-                        found.insert(envelope.hash(network)?, (envelope, 0));
-                    }
+                    found.extend(component.txs.iter().map(|envelope| (envelope, 0)));
                 }
             }
             TransactionPhase::V1(parallel) => {
                 for (stage, clusters) in (1..).zip(parallel.execution_stages.iter()) {
-                    for envelope in clusters.iter().flat_map(|cluster| cluster.iter()) {
-                        found.insert(envelope.hash(network)?, (envelope, stage));
-                    }
+                    let envelopes = clusters.iter().flat_map(|cluster| cluster.iter());
+                    found.extend(envelopes.map(|envelope| (envelope, stage)));
                 }
             }
         }
     }
-    Ok(found)
+    found
 }
 
 fn transaction(applied: &Applied) -> Fallible<ffi::FlatTransaction> {

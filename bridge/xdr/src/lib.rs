@@ -6,7 +6,7 @@ mod ledger;
 mod spec;
 
 use std::panic::{catch_unwind, AssertUnwindSafe};
-use stellar_xdr::{LedgerEntry, LedgerEntryData, Limits, ReadXdr, WriteXdr};
+use stellar_xdr::{LedgerEntry, LedgerEntryData, Limited, Limits, ReadXdr, WriteXdr};
 
 #[cxx::bridge(namespace = "soroprof::bridge")]
 mod ffi {
@@ -95,16 +95,17 @@ mod ffi {
 
     #[derive(Default)]
     struct FlatLedger {
-        header: FlatHeader,
+        summary: LedgerSummary,
         transactions: Vec<FlatTransaction>,
-        /// How many results have no envelope with their hash on the given network.
-        unmatched: u32,
+        /// Whether its envelopes have, on the given network, the hashes that its results name.
+        fits_network: bool,
         upgrades_protocol: bool,
         upgrade_changes: Vec<FlatChange>,
         evicted: Vec<Blob>,
         state_size: u64,
     }
 
+    #[derive(Default)]
     struct LedgerSummary {
         /// How many bytes the ledger takes.
         size: usize,
@@ -114,7 +115,7 @@ mod ffi {
     }
 
     extern "Rust" {
-        /// Reads the `LedgerCloseMeta` at the start of `bytes`.
+        /// These two read the `LedgerCloseMeta` at the start of `bytes`.
         fn summarize_ledger(bytes: &[u8]) -> Result<LedgerSummary>;
         fn flatten_ledger(bytes: &[u8], network_id: &[u8]) -> Result<FlatLedger>;
         fn flatten_envelope(bytes: &[u8], network_id: &[u8]) -> Result<FlatEnvelope>;
@@ -151,7 +152,10 @@ fn decode<T: ReadXdr>(bytes: &[u8]) -> Fallible<T> {
 }
 
 fn encode(value: &impl WriteXdr) -> Fallible<Vec<u8>> {
-    Ok(value.to_xdr(Limits::none())?)
+    // Room for most keys and entries.
+    let mut writer = Limited::new(Vec::with_capacity(256), Limits::none());
+    value.write_xdr(&mut writer)?;
+    Ok(writer.inner)
 }
 
 fn blobs<T: WriteXdr>(values: &[T]) -> Fallible<Vec<ffi::Blob>> {
@@ -171,7 +175,7 @@ fn summarize_ledger(bytes: &[u8]) -> Fallible<ffi::LedgerSummary> {
 }
 
 fn flatten_ledger(bytes: &[u8], network_id: &[u8]) -> Fallible<ffi::FlatLedger> {
-    guarded(|| ledger::flatten(&decode(bytes)?, network_id.try_into()?))
+    guarded(|| ledger::flatten(bytes, network_id.try_into()?))
 }
 
 fn flatten_envelope(bytes: &[u8], network_id: &[u8]) -> Fallible<ffi::FlatEnvelope> {

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "base/json.h"
+#include "base/memo.h"
 #include "base/text.h"
 #include "host/call_summary.h"
+#include "host/describe.h"
 #include "host/host_info.h"
 #include "host/xdr.h"
 
@@ -12,7 +14,12 @@ namespace soroprof {
 namespace {
 
 // An asset contract keeps its code under the key "symbol" of its METADATA.
-std::string asset_name(const Json& instance) {
+std::string asset_name(ByteView entry) {
+  constexpr std::size_t largest_asset_instance = 1024;
+  if (entry.size() > largest_asset_instance) return "";
+  const Json json = xdr::to_json("LedgerEntry", entry);
+  const Json& data = optional_field(field(json, "data"), "contract_data");
+  const Json& instance = optional_field(optional_field(data, "val"), "contract_instance");
   if (optional_field(instance, "executable") != "stellar_asset") return "";
   for (const Json& item : optional_field(instance, "storage")) {
     if (optional_field(field(item, "key"), "symbol") != "METADATA") continue;
@@ -40,8 +47,10 @@ void add_symbols(Trace& trace, SymbolFinder& finder) {
   for (const FootprintEntry& entry : invocation.footprint) {
     if (!xdr::is_code(entry.key) || entry.entry.empty()) continue;
     SymbolTable& table = trace.symbols[to_hex(xdr::hash_in(entry.key))];
-    const SymbolTable& found =
-        symbols_of(xdr::wasm_of(entry.entry), invocation.ledger.protocol, finder);
+    const SymbolTable* known = finder.known(xdr::hash_in(entry.key));
+    const SymbolTable& found = known != nullptr ? *known
+                                                : symbols_of(xdr::wasm_of(entry.entry),
+                                                             invocation.ledger.protocol, finder);
     if (found.has_lines() || !table.has_lines()) table = found;
   }
   const auto has_lines = [](const auto& item) { return item.second.has_lines(); };
@@ -55,16 +64,12 @@ void add_contract_names(Trace& trace) {
     if (!table.crate.empty()) trace.contract_names.emplace(hash, table.crate);
   }
   for (const FootprintEntry& entry : trace.invocation.value().footprint) {
-    // Asset contracts' instances are small, and turning a large one into JSON would be a waste.
-    constexpr std::size_t largest_asset_instance = 1024;
     if (!xdr::is_instance(entry.key) || entry.entry.empty() ||
-        entry.entry.size() > largest_asset_instance)
+        !xdr::wasm_hash_of(entry.entry).empty())
       continue;
-    const Json json = xdr::to_json("LedgerEntry", entry.entry);
-    const Json& data = optional_field(field(json, "data"), "contract_data");
-    const std::string name =
-        asset_name(optional_field(optional_field(data, "val"), "contract_instance"));
-    if (!name.empty()) trace.contract_names.emplace(string_of(field(data, "contract")), name);
+    thread_local Memo<std::string> names(small_memo_bytes);
+    const std::string& name = names.get(entry.entry, [&] { return asset_name(entry.entry); });
+    if (!name.empty()) trace.contract_names.emplace(describe_key(entry.key).contract, name);
   }
 }
 
@@ -77,7 +82,10 @@ std::string call_label(const Trace& trace) {
   for (const Frame& frame : trace.profile.tree.frames()) {
     if (frame.kind == FrameKind::contract && frame.contract == call.contract) return frame.name;
   }
-  const auto name = trace.contract_names.find(call.contract);
+  auto name = trace.contract_names.find(call.contract);
+  const ByteView instance = trace.invocation.value().entry_at(xdr::instance_key(call.contract));
+  if (name == trace.contract_names.end() && !instance.empty())
+    name = trace.contract_names.find(to_hex(xdr::wasm_hash_of(instance)));
   return (name != trace.contract_names.end() ? name->second : abbreviated(call.contract)) +
          "::" + printable(call.function);
 }

@@ -16,10 +16,10 @@ namespace {
 EntrySource entries_of(std::map<Bytes, StoredEntry> entries, const std::optional<Path>& wasm_folder,
                        std::uint32_t protocol) {
   return [entries = std::make_shared<std::map<Bytes, StoredEntry>>(std::move(entries)),
-          folder = wasm_folder ? WasmFolder(*wasm_folder) : WasmFolder(),
-          protocol](const Bytes& key) mutable -> std::optional<StoredEntry> {
+          folder = wasm_folder ? std::make_shared<WasmFolder>(*wasm_folder) : nullptr,
+          protocol](const Bytes& key) -> std::optional<StoredEntry> {
     if (const auto found = entries->find(key); found != entries->end()) return found->second;
-    const auto wasm = xdr::is_code(key) ? folder.find(xdr::hash_in(key)) : std::nullopt;
+    const auto wasm = folder && xdr::is_code(key) ? folder->find(xdr::hash_in(key)) : std::nullopt;
     if (!wasm) return std::nullopt;
     return StoredEntry{make_code_entry(protocol, *wasm)};
   };
