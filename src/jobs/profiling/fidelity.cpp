@@ -19,29 +19,6 @@ Bytes writes_hash(const Outcome& outcome) {
   return hash_of_writes(left);
 }
 
-std::string difference_in_result(const Outcome& outcome, const ChainRecord& chain) {
-  const std::string ours = outcome.succeeded() ? "succeeded" : "failed with " + outcome.error;
-  const std::string theirs =
-      chain.succeeded() ? "succeeded"
-                        : "failed with " + (chain.error.empty() ? chain.result : chain.error);
-  std::string both = fmt::format("the replay {} but the chain {}", ours, theirs);
-  if (chain.succeeded()) {
-    if (!outcome.succeeded()) return both;
-    if (sha256(outcome.value + xdr::list_of(outcome.events)) != chain.success_hash) {
-      return "the replay returned another value, or emitted other events, than the chain";
-    }
-    return writes_hash(outcome) == chain.writes_hash
-               ? ""
-               : "the replay wrote other entries than the chain";
-  }
-  if (!chain.error.empty()) return chain.error == outcome.error ? "" : both;
-  // After a good run of the host, stellar-core can still find a limit passed or a fee too low.
-  if (chain.result == "InsufficientRefundableFee") return outcome.succeeded() ? "" : both;
-  if (chain.result == "ResourceLimitExceeded")
-    return outcome.succeeded() || outcome.over_budget() ? "" : both;
-  return chain.result == "Trapped" && !outcome.succeeded() ? "" : both;
-}
-
 std::string likely_cause(const Trace& trace) {
   const RunInfo& run = trace.profile.run;
   if (!trace.alteration.empty()) return "it was replayed " + trace.alteration;
@@ -70,6 +47,29 @@ void make_incomplete(Trace& trace, std::string cause) {
 
 }  // namespace
 
+std::string difference_in_result(const Outcome& outcome, const ChainRecord& chain) {
+  const std::string ours = outcome.succeeded() ? "succeeded" : "failed with " + outcome.error;
+  const std::string theirs =
+      chain.succeeded() ? "succeeded"
+                        : "failed with " + (chain.error.empty() ? chain.result : chain.error);
+  std::string both = fmt::format("the replay {} but the chain {}", ours, theirs);
+  if (chain.succeeded()) {
+    if (!outcome.succeeded()) return both;
+    if (sha256(outcome.value + xdr::list_of(outcome.events)) != chain.success_hash) {
+      return "the replay returned another value, or emitted other events, than the chain";
+    }
+    return writes_hash(outcome) == chain.writes_hash
+               ? ""
+               : "the replay wrote other entries than the chain";
+  }
+  if (!chain.error.empty()) return chain.error == outcome.error ? "" : both;
+  // After a good run of the host, stellar-core can still find a limit passed or a fee too low.
+  if (chain.result == "InsufficientRefundableFee") return outcome.succeeded() ? "" : both;
+  if (chain.result == "ResourceLimitExceeded")
+    return outcome.succeeded() || outcome.over_budget() ? "" : both;
+  return chain.result == "Trapped" && !outcome.succeeded() ? "" : both;
+}
+
 std::string difference_from_chain(const Outcome& outcome, const ChainRecord& chain) {
   std::string difference = difference_in_result(outcome, chain);
   if (!chain.has_figures() || (outcome.cpu == chain.cpu() && outcome.memory == chain.memory())) {
@@ -85,10 +85,15 @@ bool stopped_before_host(const ChainRecord& chain) {
          (!chain.succeeded() && chain.has_figures() && chain.cpu() == 0);
 }
 
+bool lacks_entries(const Trace& trace, const Outcome& outcome) {
+  return trace.chain && !trace.profile.run.missing.empty() &&
+         !difference_from_chain(outcome, *trace.chain).empty();
+}
+
 void judge(Trace& trace, const Outcome& outcome) {
   RunInfo& run = trace.profile.run;
   const std::string difference = trace.chain ? difference_from_chain(outcome, *trace.chain) : "";
-  if (!difference.empty() && !run.missing.empty()) {
+  if (lacks_entries(trace, outcome)) {
     return make_incomplete(trace,
                            "it needs entries that no source shows; give them with --state, "
                            "contract code with --wasm-dir, or earlier ledgers");

@@ -10,6 +10,10 @@ namespace soroprof {
 
 // Empty when the figures and the result are the chain's, as far as the chain gives them.
 std::string difference_from_chain(const Outcome& outcome, const ChainRecord& chain);
+// The same, whatever they cost.
+std::string difference_in_result(const Outcome& outcome, const ChainRecord& chain);
+// Whether it differs, and some entry was never shown. Such a call has no profile.
+bool lacks_entries(const Trace& trace, const Outcome& outcome);
 
 // Whether stellar-core ended the operation while it loaded entries, before the host could run.
 bool stopped_before_host(const ChainRecord& chain);

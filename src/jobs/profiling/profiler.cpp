@@ -86,8 +86,10 @@ Trace Profiler::run(Trace trace) const {
 Trace Profiler::finish(Trace trace, const Recording& recording) const {
   if (finder_ != nullptr) add_symbols(trace, *finder_);
   add_contract_names(trace);
-  Profile replayed =
-      replay(trace.invocation.value(), recording, options_, trace.contract_names, trace.symbols);
+  Profile replayed = lacks_entries(trace, recording.outcome)
+                         ? Profile()
+                         : replay(trace.invocation.value(), recording, options_,
+                                  trace.contract_names, trace.symbols);
   RunInfo& run = trace.profile.run;
   run.cost = replayed.run.cost;
   run.divergence = replayed.run.divergence;

@@ -31,6 +31,13 @@ Invocation with_choice(const PastCall& call, const Choice& choice) {
   return invocation;
 }
 
+// A cost can change a result only by running out of budget.
+bool needs_another_result(const Outcome& outcome, const ChainRecord& chain) {
+  const bool chain_ran_out =
+      chain.result == "ResourceLimitExceeded" || chain.error == "Error(Budget, ExceededLimit)";
+  return !outcome.over_budget() && !chain_ran_out && !difference_in_result(outcome, chain).empty();
+}
+
 // Choices that keep every first option but one come first, then those that leave two, and so on.
 // One that changes nothing in the outcome is not built on, which keeps unused keys out of the
 // count.
@@ -38,21 +45,25 @@ std::optional<Choice> search(const PastCall& call, const Outcome& first) {
   const auto signature = [](const Outcome& outcome) {
     return std::tuple(outcome.cpu, outcome.memory, outcome.error);
   };
-  std::deque<Choice> open{Choice(call.doubts.size())};
+  std::deque<std::pair<Choice, bool>> open{
+      {Choice(call.doubts.size()), needs_another_result(first, call.chain)}};
   std::set seen{signature(first)};
   std::size_t attempts = 0;
   std::uint64_t cpu = 0;
   for (; !open.empty(); open.pop_front()) {
+    const auto& [start, is_off_course] = open.front();
     for (std::size_t doubt = 0; doubt < call.doubts.size(); ++doubt) {
-      if (open.front()[doubt] != 0) continue;
+      if (start[doubt] != 0) continue;
       for (std::size_t option = 1; option < call.doubts[doubt].options.size(); ++option) {
+        if (is_off_course && !call.doubts[doubt].options[option].changes_result) continue;
         if (++attempts > max_attempts || cpu > max_cpu) return std::nullopt;
-        Choice choice = open.front();
+        Choice choice = start;
         choice[doubt] = option;
         const Outcome outcome = run_on_host(with_choice(call, choice));
         if (difference_from_chain(outcome, call.chain).empty()) return choice;
         cpu += outcome.cpu;
-        if (seen.insert(signature(outcome)).second) open.push_back(std::move(choice));
+        if (seen.insert(signature(outcome)).second)
+          open.emplace_back(std::move(choice), needs_another_result(outcome, call.chain));
       }
     }
   }
