@@ -24,6 +24,6 @@ void soroprof::fuzz(ByteView input) {
     machine.abandon();
   }
   for (const wasm::CallPath& path : paths.all()) {
-    if (path.caller != nullptr) wasm::fuel_by_instruction(path);
+    if (path.caller != nullptr) wasm::for_each_billed(path, [](auto...) {});
   }
 }

@@ -15,18 +15,18 @@ namespace {
 
 enum Note : std::uint8_t { name_note, object_note, value_note, freed_note };
 
-}  // namespace
-
-std::uint64_t Step::count(CostType type) const {
-  const auto found = std::ranges::find(charges, type, &Charge::type);
-  return found == charges.end() ? 0 : found->count;
+void read_words(ByteReader& reader, std::vector<Word>& words) {
+  words.resize(reader.count());
+  for (Word& word : words) word = reader.leb128();
 }
+
+}  // namespace
 
 LogReader::LogReader(ByteView log) : reader_(log) {
   for (Step& step : steps_) read(step);
 }
 
-void LogReader::advance() {
+[[gnu::flatten]] void LogReader::advance() {
   read(current());
   current_ = 1 - current_;
 }
@@ -50,11 +50,15 @@ void LogReader::read(Step& step) {
   while (!reader_.done()) {
     const std::uint8_t tag = reader_.byte();
     if (tag == name_note) {
-      names_.push_back(reader_.sized());
+      // The host has some names at two addresses, and the log numbers each.
+      const std::string_view name = reader_.sized();
+      const auto first = std::ranges::find(names_, name);
+      first_numbers_.push_back(static_cast<std::uint32_t>(first - names_.begin()));
+      names_.push_back(name);
     } else if (tag == object_note) {
       ObjectContents& contents = objects_[reader_.leb128()];
       contents.bytes = reader_.sized();
-      read_words(contents.items);
+      read_words(reader_, contents.items);
     } else if (tag == value_note) {
       const Word word = reader_.leb128();
       values_[word] = reader_.sized();
@@ -69,30 +73,30 @@ void LogReader::read(Step& step) {
 }
 
 void LogReader::read_fields(Step& step) {
-  for (std::uint32_t left = reader_.count(); left > 0; --left) {
-    step.charges.push_back({static_cast<CostType>(reader_.leb128()), reader_.leb128(),
-                            reader_.leb128(), reader_.leb128()});
+  // A copy can stay in registers.
+  ByteReader reader = reader_;
+  for (std::uint32_t left = reader.count(); left > 0; --left) {
+    Charge& charge = step.charges.emplace_back();
+    charge.type = static_cast<CostType>(reader.leb128());
+    charge.count = reader.leb128();
+    charge.cpu = reader.leb128();
+    charge.memory = reader.leb128();
   }
   const StepKind kind = step.kind;
-  if (kind == StepKind::entry || kind == StepKind::auth || kind == StepKind::call ||
-      kind == StepKind::return_) {
-    step.number = reader_.leb128_32();
-  }
+  if (kind == StepKind::entry || kind == StepKind::auth) step.number = reader.leb128_32();
+  if (kind == StepKind::call || kind == StepKind::return_)
+    step.number = first_numbers_.at(reader.leb128());
   if (kind == StepKind::push) {
     for (ByteView* text : {&step.frame, &step.function, &step.contract, &step.wasm_hash}) {
-      *text = reader_.sized();
+      *text = reader.sized();
     }
   }
-  if (kind == StepKind::push || kind == StepKind::call) read_words(step.arguments);
+  if (kind == StepKind::push || kind == StepKind::call) read_words(reader, step.arguments);
   if (kind == StepKind::pop || kind == StepKind::return_) {
-    step.ok = reader_.leb128() != 0;
-    step.result = reader_.leb128();
+    step.ok = reader.leb128() != 0;
+    step.result = reader.leb128();
   }
-}
-
-void LogReader::read_words(std::vector<Word>& words) {
-  words.resize(reader_.count());
-  for (Word& word : words) word = reader_.leb128();
+  reader_ = reader;
 }
 
 }  // namespace soroprof

@@ -1,6 +1,7 @@
 // Reads a Recording's log: what the host did, step by step, and what it charged in between.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string_view>
@@ -57,7 +58,10 @@ struct Step {
   ByteView contract;  // An ScVal.
   ByteView wasm_hash;
 
-  [[nodiscard]] std::uint64_t count(CostType type) const;
+  [[nodiscard]] std::uint64_t count(CostType type) const {
+    const auto found = std::ranges::find(charges, type, &Charge::type);
+    return found == charges.end() ? 0 : found->count;
+  }
 };
 
 struct ObjectContents {
@@ -83,12 +87,12 @@ class LogReader {
  private:
   void read(Step& step);
   void read_fields(Step& step);
-  void read_words(std::vector<Word>& words);
 
   ByteReader reader_;
   std::array<Step, 2> steps_;
   std::size_t current_ = 0;
   std::vector<std::string_view> names_;
+  std::vector<std::uint32_t> first_numbers_;
   std::unordered_map<Word, ObjectContents> objects_;
   std::unordered_map<Word, ByteView> values_;
 };

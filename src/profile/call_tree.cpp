@@ -1,6 +1,7 @@
 #include "profile/call_tree.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace soroprof {
 
@@ -17,10 +18,15 @@ CallTree::CallTree() {
   root.calls = 1;
 }
 
-FrameId CallTree::intern(const Frame& frame) {
-  const auto [place, added] = frame_ids_.try_emplace(frame, static_cast<FrameId>(frames_.size()));
-  if (added) frames_.push_back(frame);
-  return place->second;
+FrameId CallTree::intern(Frame frame) {
+  std::size_t hash = frame.function + frame.line;
+  for (const std::string* text : {&frame.name, &frame.contract, &frame.key})
+    hash = hash * 1'000'003 + std::hash<std::string>()(*text);
+  for (auto [same, end] = frames_by_hash_.equal_range(hash); same != end; ++same) {
+    if ((*this)[same->second] == frame) return same->second;
+  }
+  frames_.push_back(std::move(frame));
+  return frames_by_hash_.emplace(hash, static_cast<FrameId>(frames_.size() - 1))->second;
 }
 
 FileId CallTree::intern_file(const std::string& path) {
@@ -29,10 +35,33 @@ FileId CallTree::intern_file(const std::string& path) {
   return place->second;
 }
 
+CallTree::Slot& CallTree::slot_for(const Edge& edge) {
+  constexpr std::uint64_t golden_ratio = 0x9e37'79b9'7f4a'7c15;
+  std::uint64_t hash = 0;
+  for (const std::uint64_t part :
+       {std::uint64_t{index_of(edge.parent)} << 32 | index_of(edge.frame),
+        std::uint64_t{index_of(edge.at.file)} << 32 | (edge.site ^ edge.at.line)}) {
+    hash = (hash ^ hash >> 32 ^ part) * golden_ratio;
+  }
+  for (std::size_t at = hash >> 32;; ++at) {
+    Slot& slot = slots_[at & (slots_.size() - 1)];
+    if (slot.node == NodeId::root || slot.edge == edge) return slot;
+  }
+}
+
 NodeId CallTree::enter(const Edge& edge) {
-  const auto [place, added] = node_ids_.try_emplace(edge, static_cast<NodeId>(nodes_.size()));
-  if (added) static_cast<Edge&>(nodes_.emplace_back()) = edge;
-  return place->second;
+  if (2 * nodes_.size() > slots_.size()) {
+    const std::size_t larger = std::max<std::size_t>(4 * slots_.size(), 64);
+    for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(larger))) {
+      if (slot.node != NodeId::root) slot_for(slot.edge) = slot;
+    }
+  }
+  Slot& slot = slot_for(edge);
+  if (slot.node == NodeId::root) {
+    slot = {edge, static_cast<NodeId>(nodes_.size())};
+    static_cast<Edge&>(nodes_.emplace_back()) = slot.edge;
+  }
+  return slot.node;
 }
 
 std::vector<NodeId> CallTree::ids() const {
@@ -52,15 +81,6 @@ Cost CallTree::total() const {
   Cost sum;
   for (const Node& node : nodes_) sum += node.self;
   return sum;
-}
-
-std::size_t CallTree::EdgeHash::operator()(const Edge& edge) const {
-  std::size_t hash = index_of(edge.parent);
-  for (const std::size_t part : {index_of(edge.frame), std::size_t{edge.site},
-                                 index_of(edge.at.file), std::size_t{edge.at.line}}) {
-    hash = hash * 1'000'003 + part;
-  }
-  return hash;
 }
 
 }  // namespace soroprof

@@ -76,7 +76,7 @@ class CallTree {
  public:
   CallTree();
 
-  FrameId intern(const Frame& frame);
+  FrameId intern(Frame frame);
   FileId intern_file(const std::string& path);
   // The node on that edge, made on first use.
   NodeId enter(const Edge& edge);
@@ -99,16 +99,20 @@ class CallTree {
   [[nodiscard]] Cost total() const;
 
  private:
-  struct EdgeHash {
-    std::size_t operator()(const Edge& edge) const;
+  struct Slot {
+    Edge edge;
+    NodeId node = NodeId::root;  // The root hangs on no edge, so it marks a free slot.
   };
 
+  Slot& slot_for(const Edge& edge);
+
   std::vector<Frame> frames_;
-  std::map<Frame, FrameId> frame_ids_;
+  std::unordered_multimap<std::size_t, FrameId> frames_by_hash_;
   std::vector<std::string> files_{""};
   std::map<std::string, FileId> file_ids_{{"", FileId::none}};
   std::vector<Node> nodes_;
-  std::unordered_map<Edge, NodeId, EdgeHash> node_ids_;
+  // An open hash table, at most half full. A replay looks in it at every host call.
+  std::vector<Slot> slots_;
 };
 
 }  // namespace soroprof

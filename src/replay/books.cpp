@@ -63,6 +63,7 @@ void Books::book(const Charge& charge, NodeId node) {
 }
 
 void Books::book(std::vector<Charge>& charges, NodeId node) {
+  if (charges.empty()) return;
   const bool had_failed = profile_.failure.has_value();
   for (const Charge& charge : charges) book(charge, node);
   if (!had_failed && profile_.failure) name_last_charge(charges);

@@ -7,39 +7,11 @@
 namespace soroprof {
 namespace {
 
-bool contains(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
-}
-
-bool takes_data_key(std::string_view function) { return contains(function, "_contract_data"); }
-
-bool extends_contract(std::string_view function) {
-  return function.starts_with("extend_") && !takes_data_key(function);
-}
-
 Word storage_argument(const Step& call, std::string_view function) {
   return call.arguments.at(function == "put_contract_data" ? 2 : 1);
 }
 
 }  // namespace
-
-Category category_of(std::string_view host_function, const HostInfo& host) {
-  // The host's helpers for its own use are in no group, and all work on objects.
-  const HostFunction* function = host.named(host_function);
-  const std::string_view group = function != nullptr ? function->group : std::string_view();
-  if (host_function == "contract_event" || host_function.starts_with("log_")) {
-    return Category::events;
-  }
-  if (contains(host_function, "auth")) return Category::auth;
-  if (group == "call" ||
-      (host_function.starts_with("create_") && contains(host_function, "contract"))) {
-    return Category::calls;
-  }
-  if (group == "ledger") return Category::storage;
-  if (group == "crypto" || group == "prng") return Category::crypto;
-  if (group == "context" && host_function != "obj_cmp") return Category::context;
-  return Category::objects;
-}
 
 FrameId FrameMaker::contract(const Step& push) {
   const auto [place, added] =
@@ -56,20 +28,22 @@ FrameId FrameMaker::contract(const Step& push) {
   return place->second;
 }
 
-FrameId FrameMaker::host_call(const Step& call, FrameId caller) {
-  const std::string_view function = log_.function_name(call.number);
-  const bool has_key = takes_data_key(function);
-  const bool has_value = has_key || function.starts_with("extend_contract_");
-  const ByteView value = has_value ? log_.value(call.arguments.at(0)) : ByteView();
-  const auto [place, added] = host_calls_.try_emplace(
-      {call.number, caller, value, has_key ? storage_argument(call, function) : 0});
+FrameId FrameMaker::host_call(const Step& call, const Callee& callee, FrameId caller) {
+  if (latest_.size() <= call.number) latest_.resize(call.number + 1);
+  auto& latest = latest_[call.number];
+  if (latest && latest->first == caller) return latest->second;
+  const ByteView value = callee.has_logged_value ? log_.value(call.arguments.at(0)) : ByteView();
+  const auto [place, added] =
+      host_calls_.try_emplace({call.number, caller, value,
+                               callee.takes_data_key ? storage_argument(call, callee.name) : 0});
   if (added) {
-    place->second = tree_.intern({.name = std::string(function),
+    place->second = tree_.intern({.name = std::string(callee.name),
                                   .kind = FrameKind::host,
-                                  .category = category_of(function, host_),
+                                  .category = callee.category,
                                   .contract = tree_[caller].contract,
-                                  .key = key_of(call, value)});
+                                  .key = key_of(call, callee, value)});
   }
+  if (!callee.has_logged_value) latest = {caller, place->second};
   return place->second;
 }
 
@@ -90,13 +64,12 @@ std::string FrameMaker::name_of(const std::string& contract, ByteView wasm_hash)
   return abbreviated(contract);
 }
 
-std::string FrameMaker::key_of(const Step& call, ByteView value) const {
-  const std::string_view function = log_.function_name(call.number);
-  if (extends_contract(function)) {
+std::string FrameMaker::key_of(const Step& call, const Callee& callee, ByteView value) {
+  if (callee.extends_contract) {
     return value.empty() ? "instance" : "instance of " + describe_value(value);
   }
   if (value.empty()) return "";
-  const Word storage = storage_argument(call, function);
+  const Word storage = storage_argument(call, callee.name);
   if (storage > static_cast<Word>(Storage::instance)) return describe_value(value);
   return describe_data_key(value, static_cast<Storage>(storage));
 }

@@ -32,7 +32,7 @@ Guest::Guest(GuestContext& context, NodeId contract) : context_(context), contra
   site_ = &context.code.site(*program, contract);
 }
 
-Edge Guest::run_to_call() {
+Edge Guest::run_to_call(const Callee& callee) {
   Step& billed = context_.log.following();
   const bool dispatched = billed.count(CostType::dispatch_host_function) > 0;
   Charge fuel = take_all(billed.charges, CostType::wasm_insn_exec);
@@ -41,15 +41,14 @@ Edge Guest::run_to_call() {
   unanswered_ = true;
   if (const auto stop = run(fuel)) {
     if (*stop != Stop::host_call) {
-      const Step& call = context_.log.current();
-      diverge(call_text(context_.log.function_name(call.number), call.arguments), describe(*stop));
+      diverge(call_text(callee.name, context_.log.current().arguments), describe(*stop));
     } else if (!dispatched && 2 * fuel.count == logged) {
       // Billing that fuel broke the budget, and the host then bills it again as it unwinds.
       billed.charges.push_back(std::exchange(fuel, {}));
     } else if (fuel.count != 0) {
       diverge(fmt::format("burnt {} fuel", logged), fmt::format("burnt {}", logged - fuel.count));
     }
-    if (machine_) check_call(context_.log.current());
+    if (machine_) check_call(context_.log.current(), callee);
   }
   book_unreplayed(fuel);
   if (!machine_) return {contract_};
@@ -57,15 +56,15 @@ Edge Guest::run_to_call() {
   return {caller.node, {}, caller.offset};
 }
 
-void Guest::answer(const std::vector<Word>& arguments) {
+void Guest::answer(const Callee& callee) {
   const Step& step = context_.log.current();
   if (!machine_ || !step.ok) return;
   unanswered_ = false;
-  const HostFunction& function = *site_->program().imports[machine_->import()];
-  if (!objects_.write_memory(function.name, arguments, context_.log, machine_->instance())) {
+  if (callee.writes_memory &&
+      !objects_.write_memory(callee.name, arguments_, context_.log, machine_->instance())) {
     return diverge("wrote to the guest's memory", "could not do the same");
   }
-  machine_->answer(function.tagged_result ? objects_.to_guest(step.result) : step.result);
+  machine_->answer(callee.function->tagged_result ? objects_.to_guest(step.result) : step.result);
 }
 
 void Guest::run_to_end() {
@@ -89,7 +88,7 @@ std::optional<Stop> Guest::run(Charge& fuel) {
   if (context_.books.is_cut_short()) stop_replay();
   try {
     if (!std::exchange(started_, true) && site_ != nullptr) {
-      const auto function = site_->program().program.module().exported(function_);
+      const auto function = site_->program().module().exported(function_);
       if (!function) throw Malformed("there is no such export");
       machine_.emplace(site_->paths()).start(*function, arguments_);
     }
@@ -145,23 +144,22 @@ bool Guest::grow_memory() {
   return true;
 }
 
-void Guest::check_call(const Step& call) {
+void Guest::check_call(const Step& call, const Callee& callee) {
   const HostFunction* function = site_->program().imports[machine_->import()];
-  const std::string_view name = context_.log.function_name(call.number);
-  std::vector<Word>& arguments = arguments_;
-  arguments.assign(machine_->arguments().begin(), machine_->arguments().end());
+  const std::span<const Word> given = machine_->arguments();
   bool same =
-      function != nullptr && function->name == name && arguments.size() == call.arguments.size();
-  for (std::size_t i = 0; same && i < arguments.size(); ++i) {
+      function != nullptr && function == callee.function && given.size() == call.arguments.size();
+  for (std::size_t i = 0; same && i < given.size(); ++i) {
     // An argument of the wrong type is logged as the guest gave it.
-    same =
-        arguments[i] == call.arguments[i] ||
-        (function->tagged_parameters.at(i) && objects_.to_host(arguments[i]) == call.arguments[i]);
+    same = given[i] == call.arguments[i] ||
+           (function->tagged_parameters.at(i) && objects_.to_host(given[i]) == call.arguments[i]);
   }
+  if (same && callee.writes_memory) arguments_ = call.arguments;
   if (same) return;
-  for (Word& argument : arguments) argument = objects_.to_host(argument);
-  diverge(call_text(name, call.arguments),
-          call_text(function != nullptr ? function->name : "an unknown import", arguments));
+  arguments_.clear();
+  for (const Word argument : given) arguments_.push_back(objects_.to_host(argument));
+  diverge(call_text(callee.name, call.arguments),
+          call_text(function != nullptr ? function->name : "an unknown import", arguments_));
 }
 
 void Guest::check_end(Stop stop) {

@@ -9,6 +9,7 @@
 #include <string>
 
 #include "replay/books.h"
+#include "replay/callees.h"
 #include "replay/guest_code.h"
 #include "replay/guest_objects.h"
 #include "wasm/machine.h"
@@ -31,9 +32,9 @@ class Guest {
   Guest(GuestContext& context, NodeId contract);
 
   // The log is at a host call that this guest made. Returns where to hang it, without its frame.
-  Edge run_to_call();
+  Edge run_to_call(const Callee& callee);
   // The log is at that call's return.
-  void answer(const std::vector<Word>& arguments);
+  void answer(const Callee& callee);
   // The log is at the first step after the guest has ended, in whatever way.
   void run_to_end();
   // Whether its last host call has not returned a value.
@@ -44,7 +45,7 @@ class Guest {
   std::optional<wasm::Stop> run(Charge& fuel);
   std::optional<wasm::Stop> run_machine(Charge& fuel);
   bool grow_memory();
-  void check_call(const Step& call);
+  void check_call(const Step& call, const Callee& callee);
   void check_end(wasm::Stop stop);
   void diverge(const std::string& host, const std::string& replay);
   void stop_replay();
@@ -57,7 +58,7 @@ class Guest {
   GuestSite* site_ = nullptr;
   std::optional<wasm::Machine> machine_;  // Empty once the replay of this guest is over.
   std::string function_;
-  std::vector<Word> arguments_;
+  std::vector<Word> arguments_;  // Its own, and then those of its latest host call.
   bool started_ = false;
   bool unanswered_ = false;
   GuestObjects objects_;

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "base/crypto.h"
+#include "base/memo.h"
 #include "host/xdr.h"
 #include "replay/allocators.h"
 
@@ -14,39 +16,61 @@ namespace soroprof {
 namespace {
 
 // A stream of calls runs the same few contracts, so each is decoded and compiled once.
-std::shared_ptr<wasm::Program> program_in(const Bytes& code_entry) {
-  constexpr std::size_t most_bytes = std::size_t{1} << 20;
-  thread_local std::map<Bytes, std::shared_ptr<wasm::Program>> known;
-  thread_local std::size_t bytes = 0;
-  if (const auto found = known.find(code_entry); found != known.end()) return found->second;
-  auto program = std::make_shared<wasm::Program>(wasm::decode(xdr::wasm_of(code_entry)));
-  bytes += code_entry.size();
-  if (bytes > most_bytes) {
-    known.clear();
-    bytes = code_entry.size();
-  }
-  return known[code_entry] = std::move(program);
+std::shared_ptr<wasm::Program> program_in(ByteView code_entry) {
+  thread_local Memo<std::shared_ptr<wasm::Program>> known(std::size_t{2} << 20);
+  return known.get(code_entry, [&] {
+    return std::make_shared<wasm::Program>(wasm::decode(xdr::wasm_of(code_entry)));
+  });
 }
+
+// What one path's counters come to, instruction by instruction.
+struct PathCosts {
+  const wasm::CallPath* path = nullptr;
+  std::vector<InstructionCost> code;
+  Fuel fuel;
+
+  void work_out(const wasm::CallPath& of) {
+    code.resize(of.code->metered.size());
+    InstructionCost* end = code.data();
+    std::uint32_t last = no_offset;
+    Fuel sum;
+    wasm::for_each_billed(of,
+                          [&](std::uint32_t offset, std::uint64_t billed, std::uint64_t executed) {
+                            if (std::exchange(last, offset) == offset) {
+                              end[-1].fuel += {billed, executed};
+                            } else {
+                              *end++ = {offset, {billed, executed}};
+                            }
+                            sum += {billed, executed};
+                          });
+    code.resize(static_cast<std::size_t>(end - code.data()));
+    fuel = sum;
+    path = &of;
+  }
+};
 
 }  // namespace
 
 NodeId GuestSite::node_of(const wasm::CallPath& path, CallTree& tree) {
   while (nodes_.size() <= path.index) {
     const wasm::CallPath& next = paths_.all()[nodes_.size()];
-    const FrameId frame = tree.intern({.name = fmt::format("wasm_func[{}]", next.function),
-                                       .kind = FrameKind::wasm,
-                                       .category = Category::guest,
-                                       .contract = tree.frame_of(nodes_.front()).contract,
-                                       .wasm = program_.hash,
-                                       .function = next.function});
-    nodes_.push_back(tree.enter({nodes_[next.caller->index], frame, next.site}));
+    const auto [frame, is_new] = frames_.try_emplace(next.function);
+    if (is_new) {
+      frame->second = tree.intern({.name = fmt::format("wasm_func[{}]", next.function),
+                                   .kind = FrameKind::wasm,
+                                   .category = Category::guest,
+                                   .contract = tree.frame_of(nodes_.front()).contract,
+                                   .wasm = program_.hash,
+                                   .function = next.function});
+    }
+    nodes_.push_back(tree.enter({nodes_[next.caller->index], frame->second, next.site}));
   }
   return nodes_[path.index];
 }
 
 void GuestProgram::note_written_pages(std::span<const char> memory) {
   static const Bytes blank(wasm::page_size, '\0');
-  written_pages.resize(program.module().initial_pages);
+  written_pages.resize(module().initial_pages);
   for (std::size_t page = 0; page < written_pages.size(); ++page) {
     if (!written_pages[page])
       written_pages[page] = ByteView(&memory[page * wasm::page_size], wasm::page_size) != blank;
@@ -54,7 +78,9 @@ void GuestProgram::note_written_pages(std::span<const char> memory) {
 }
 
 void GuestSite::add_counts(CallTree& tree, std::uint64_t cpu_per_fuel, const SymbolTable* symbols) {
-  const Allocators allocators(program_.program.module(), symbols);
+  const Allocators allocators(program_.module(), symbols);
+  // A small function is called from many places, and mostly runs alike at each.
+  std::vector<PathCosts> latest(program_.module().function_types.size());
   for (const wasm::CallPath& path : paths_.all()) {
     if (path.caller == nullptr) continue;
     Node& node = tree[node_of(path, tree)];
@@ -62,42 +88,41 @@ void GuestSite::add_counts(CallTree& tree, std::uint64_t cpu_per_fuel, const Sym
     node.site = path.site;
     node.calls += path.calls;
     node.heap = allocators.use_of(path);
-    Fuel fuel;
-    const auto instructions = wasm::fuel_by_instruction(path);
-    node.code.reserve(instructions.size());
-    for (const auto& [offset, billed, executed] : instructions) {
-      node.code.push_back({offset, {billed, executed}});
-      fuel += {billed, executed};
-    }
-    node.fuel += fuel;
-    node.self.cpu += fuel.billed * cpu_per_fuel;
+    PathCosts& costs = latest[path.function];
+    if (costs.path == nullptr || costs.path->counters != path.counters ||
+        costs.path->cuts != path.cuts)
+      costs.work_out(path);
+    node.code.insert(node.code.end(), costs.code.begin(), costs.code.end());
+    node.fuel += costs.fuel;
+    node.self.cpu += costs.fuel.billed * cpu_per_fuel;
   }
 }
 
 GuestCode::GuestCode(const Invocation& invocation) : invocation_(invocation) {}
 
-Bytes GuestCode::add(ByteView wasm) { return uploaded_.emplace(sha256(wasm), wasm).first->first; }
+ByteView GuestCode::add(ByteView wasm) {
+  return uploaded_.emplace(sha256(wasm), wasm).first->first;
+}
 
 GuestProgram* GuestCode::find(ByteView hash) {
   if (const auto known = programs_.find(Bytes(hash)); known != programs_.end()) {
     return known->second.get();
   }
-  const auto& footprint = invocation_.footprint;
-  const auto entry = std::ranges::find(footprint, xdr::code_key(hash), &FootprintEntry::key);
+  const ByteView entry = invocation_.entry_at(xdr::code_key(hash));
   const auto uploaded = uploaded_.find(Bytes(hash));
   const bool is_uploaded = uploaded != uploaded_.end();
-  if (!is_uploaded && (entry == footprint.end() || entry->entry.empty())) return nullptr;
+  if (!is_uploaded && entry.empty()) return nullptr;
   auto& program = programs_[Bytes(hash)];
   try {
     auto decoded = is_uploaded
                        ? std::make_shared<wasm::Program>(wasm::decode(Bytes(uploaded->second)))
-                       : program_in(entry->entry);
-    program = std::make_unique<GuestProgram>(GuestProgram{decoded, *decoded, to_hex(hash)});
+                       : program_in(entry);
+    program = std::make_unique<GuestProgram>(GuestProgram{std::move(decoded), to_hex(hash)});
   } catch (const Malformed&) {
     return nullptr;
   }
   const HostInfo& host = host_info(invocation_.ledger.protocol);
-  for (const wasm::Import& import : program->program.module().imports) {
+  for (const wasm::Import& import : program->module().imports) {
     program->imports.push_back(host.imported(import.module, import.name));
   }
   return program.get();
@@ -118,7 +143,7 @@ void GuestCode::add_counts(Profile& profile, const Symbols& symbols) {
     const GuestProgram& guest = site.program();
     if (!ran.insert(&guest).second) continue;
     profile.evidence.modules.push_back(
-        {guest.hash, guest.program.module().initial_pages,
+        {guest.hash, guest.module().initial_pages,
          static_cast<std::uint32_t>(std::ranges::count(guest.written_pages, false))});
   }
 }

@@ -15,12 +15,12 @@
 namespace soroprof {
 
 struct GuestProgram {
-  std::shared_ptr<wasm::Program> owner;  // Shared with other replays on this thread.
-  wasm::Program& program;
+  std::shared_ptr<wasm::Program> compiled;   // Shared with other replays on this thread.
   std::string hash;                          // In hex.
   std::vector<const HostFunction*> imports;  // Null for one that this host does not have.
   std::vector<bool> written_pages;  // Of its initial memory: whether a run left anything there.
 
+  [[nodiscard]] const wasm::Module& module() const { return compiled->module(); }
   void note_written_pages(std::span<const char> memory);
 };
 
@@ -28,7 +28,7 @@ struct GuestProgram {
 class GuestSite {
  public:
   GuestSite(GuestProgram& program, NodeId contract)
-      : program_(program), paths_(program.program), nodes_{contract} {}
+      : program_(program), paths_(*program.compiled), nodes_{contract} {}
 
   GuestProgram& program() { return program_; }
   wasm::CallPaths& paths() { return paths_; }
@@ -39,7 +39,8 @@ class GuestSite {
  private:
   GuestProgram& program_;
   wasm::CallPaths paths_;
-  std::vector<NodeId> nodes_;  // By path.
+  std::vector<NodeId> nodes_;                // By path.
+  std::map<std::uint32_t, FrameId> frames_;  // By function.
 };
 
 class GuestCode {
@@ -47,7 +48,7 @@ class GuestCode {
   explicit GuestCode(const Invocation& invocation);
 
   // Code that the call itself uploads. Returns its hash.
-  Bytes add(ByteView wasm);
+  ByteView add(ByteView wasm);
   // Null for code that is not there or does not decode.
   GuestProgram* find(ByteView hash);
   GuestSite& site(GuestProgram& program, NodeId contract);

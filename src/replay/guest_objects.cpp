@@ -50,7 +50,6 @@ Word GuestObjects::to_host(Word word) const {
 
 bool GuestObjects::write_memory(std::string_view function, const std::vector<Word>& arguments,
                                 const LogReader& log, wasm::Instance& instance) {
-  if (!function.ends_with("_to_linear_memory")) return true;
   const ObjectContents* object = log.object(arguments.at(0));
   if (object == nullptr) return false;
   const auto argument = [&](std::size_t index) { return u32_in(arguments.at(index)); };

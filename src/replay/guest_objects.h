@@ -17,7 +17,7 @@ class GuestObjects {
   // A word that names no slot is returned unchanged, as the host logs it.
   [[nodiscard]] Word to_host(Word word) const;
 
-  // Does to the guest's memory what a successful call of that host function did.
+  // Does to the guest's memory what a successful call of that `…_to_linear_memory` did.
   // Returns false if the log does not allow it.
   bool write_memory(std::string_view function, const std::vector<Word>& arguments,
                     const LogReader& log, wasm::Instance& instance);

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "host/log_reader.h"
 #include "host/xdr.h"
-#include "replay/frames.h"
+#include "replay/callees.h"
 
 namespace soroprof {
 namespace {

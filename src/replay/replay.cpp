@@ -40,7 +40,8 @@ class Walk {
         log_(recording.log),
         books_(profile, invocation.settings),
         code_(invocation),
-        frames_(profile.tree, log_, host_info(invocation.ledger.protocol), names),
+        callees_(log_, host_info(invocation.ledger.protocol)),
+        frames_(profile.tree, log_, names),
         spans_(profile, books_, log_, options.spans),
         context_{books_, log_, code_, profile.run.divergence, options.max_fuel, options.thorough} {}
 
@@ -145,8 +146,9 @@ class Walk {
   // Leaves the log at the call's return and answers true, unless it failed without one.
   bool host_call(Edge edge, const Scope& caller) {
     const std::uint32_t function = step().number;
-    edge.frame = frames_.host_call(step(), caller.owner);
-    const Bytes wasm_hash = code_named_by(step());
+    const Callee& callee = callees_.of(step());
+    edge.frame = frames_.host_call(step(), callee, caller.owner);
+    const ByteView wasm_hash = code_named_by(step(), callee);
     last_call_ = books_.call(edge);
     spans_.open(last_call_, step());
     const Scope scope{last_call_, caller.owner, wasm_hash.empty() ? caller.wasm_hash : wasm_hash};
@@ -154,25 +156,17 @@ class Walk {
     host_work(scope);
     last_call_ = scope.node;
     spans_.close(step());
-    // Two names can have the same text, and the log gives each its own number.
-    if (step().kind != StepKind::return_ ||
-        log_.function_name(step().number) != log_.function_name(function)) {
-      return false;
-    }
+    if (step().kind != StepKind::return_ || step().number != function) return false;
     note_outcome(scope.node);
-    const std::string_view name = log_.function_name(function);
-    if (step().ok && (name == "contract_event" || name.starts_with("update_current_contract_")))
-      profile_.bill.events.push_back({{scope.node}});
+    if (step().ok && callee.emits_event) profile_.bill.events.push_back({{scope.node}});
     return true;
   }
 
-  Bytes code_named_by(const Step& call) {
-    const std::string_view function = log_.function_name(call.number);
-    const bool uploads = function == "upload_wasm";
-    if (!uploads && !function.starts_with("create_contract")) return {};
-    const ObjectContents* argument = log_.object(call.arguments.at(uploads ? 0 : 1));
+  ByteView code_named_by(const Step& call, const Callee& callee) {
+    if (!callee.uploads && !callee.creates_contract) return {};
+    const ObjectContents* argument = log_.object(call.arguments.at(callee.uploads ? 0 : 1));
     if (argument == nullptr) return {};
-    return uploads ? code_.add(argument->bytes) : Bytes(argument->bytes);
+    return callee.uploads ? code_.add(argument->bytes) : argument->bytes;
   }
 
   void note_outcome(NodeId node) {
@@ -245,9 +239,9 @@ class Walk {
   // Takes the charges for the first pages of this step's VMs, if they got as far as that.
   Charge take_linear_memory(ByteView wasm_hash) {
     const GuestProgram* guest = instantiations() == 0 ? nullptr : code_.find(wasm_hash);
-    if (guest == nullptr || !guest->program.module().has_memory) return {CostType::mem_alloc};
+    if (guest == nullptr || !guest->module().has_memory) return {CostType::mem_alloc};
     const Charge one =
-        books_.price(CostType::mem_alloc, guest->program.module().initial_pages * wasm::page_size);
+        books_.price(CostType::mem_alloc, guest->module().initial_pages * wasm::page_size);
     std::vector<Charge>& charges = step().charges;
     const auto charged = std::ranges::find(charges, CostType::mem_alloc, &Charge::type);
     if (charged == charges.end() || one.cpu == 0) return {CostType::mem_alloc};
@@ -306,12 +300,14 @@ class Walk {
     }
     // What comes before a guest's call, but for growth, is the tail of whatever ran before it.
     for (NodeId before = entering.node; at_guest_call(); before = last_call_) {
-      const Edge edge = guest.run_to_call();
+      const Callee& callee = callees_.of(step());
+      const Edge edge = guest.run_to_call(callee);
       books_.book(step().charges, before);
-      const std::vector<Word> arguments = step().arguments;
+
       if (!host_call(edge, scope)) break;
-      guest.answer(arguments);
-      const bool returned_object = step().ok && returns_object(step());
+      guest.answer(callee);
+      const bool returned_object = step().ok && is_object(step().result) &&
+                                   callee.function != nullptr && callee.function->tagged_result;
       log_.advance();
       if (returned_object) hand_over_object();
     }
@@ -322,17 +318,6 @@ class Walk {
       const Edge saving = books_.edge(contract, save_instance_frame_name, Category::storage);
       host_work({books_.call(saving), scope.owner, {}});
     }
-  }
-
-  bool returns_object(const Step& returned) {
-    if (!is_object(returned.result)) return false;
-    const auto [place, added] = tagged_results_.try_emplace(returned.number);
-    if (added) {
-      const HostFunction* function =
-          host_info(invocation_.ledger.protocol).named(log_.function_name(returned.number));
-      place->second = function != nullptr && function->tagged_result;
-    }
-    return place->second;
   }
 
   // After a call has logged its return, the host checks the object and gives it a slot.
@@ -361,13 +346,13 @@ class Walk {
   LogReader log_;
   Books books_;
   GuestCode code_;
+  Callees callees_;
   FrameMaker frames_;
   SpanLog spans_;
   GuestContext context_;
   NodeId last_call_ = NodeId::root;
   bool last_frame_succeeded_ = false;
   std::set<Bytes> decoded_code_;
-  std::map<std::uint32_t, bool> tagged_results_;
 };
 
 }  // namespace

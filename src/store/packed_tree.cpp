@@ -35,7 +35,9 @@ void absorb(Node& sum, const Node& node) {
 TreeLayout::Row row_of(StoredId stack, Node& node, TreeValues& values) {
   TreeLayout::Row row{stack};
   std::ranges::sort(node.types, {}, &TypeCost::type);
-  std::ranges::sort(node.code, {}, &InstructionCost::offset);
+  if (!std::ranges::is_sorted(node.code, {}, &InstructionCost::offset))
+    std::ranges::sort(node.code, {}, &InstructionCost::offset);
+  row.offset_steps.reserve(node.code.size());
   values.insert(values.end(), {node.calls, node.self.cpu, node.self.memory, node.self.allocated,
                                node.heap.allocations, node.heap.bytes});
   for (const auto& [type, count, cost] : node.types) {
@@ -89,6 +91,7 @@ PackedTree pack_tree(const Profile& replayed) {
     packed.frames.emplace(frame_ids.emplace_back(id_of(bytes)), bytes);
   }
   std::vector<StoredId> stack_ids;
+  std::size_t value_count = 0;
   std::map<StoredId, Node> nodes;  // In an order that does not depend on the footprint's.
   for (const Node& node : replayed.tree.nodes()) {
     const StoredStack stack{stack_ids.empty() ? 0 : stack_ids[index_of(node.parent)],
@@ -96,9 +99,12 @@ PackedTree pack_tree(const Profile& replayed) {
     const StoredId id = stack_ids.emplace_back(id_of(pack(stack.parent, stack.frame, stack.site)));
     packed.stacks.emplace(id, stack);
     absorb(nodes[id], node);
+    value_count += values_of_node + values_of_type * node.types.size() +
+                   values_of_instruction * node.code.size();
   }
   TreeLayout layout{replayed.run.protocol, replayed.cpu_per_fuel};
   TreeValues values;
+  values.reserve(value_count);
   for (auto& [id, node] : nodes) layout.rows.push_back(row_of(id, node, values));
   packed.layout = pack(layout);
   packed.layout_id = id_of(packed.layout);

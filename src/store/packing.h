@@ -3,6 +3,7 @@
 // `io(value.a, value.b)`. A change to such a list needs a new version, and a reader for the old.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <map>
 #include <optional>
@@ -34,6 +35,19 @@ class Packer {
       packed_fields(*this, const_cast<Value&>(value));  // A packer only reads them.
     }
   }
+  // A tree has tens of thousands, most of them of one byte.
+  template <typename Item>
+  void put_numbers(const std::vector<Item>& numbers) {
+    for (auto next = numbers.begin(); next != numbers.end();) {
+      const auto large = std::find_if(next, numbers.end(), [](Item it) { return it >= 0x80; });
+      const std::size_t start = bytes.size();
+      bytes.resize(start + static_cast<std::size_t>(large - next));
+      std::transform(next, large, bytes.data() + start,
+                     [](Item it) { return static_cast<char>(it); });
+      next = large;
+      if (next != numbers.end()) put(*next++);
+    }
+  }
   void put(const std::string& text) {
     put(text.size());
     bytes += text;
@@ -46,7 +60,11 @@ class Packer {
   template <typename Item>
   void put(const std::vector<Item>& items) {
     put(items.size());
-    for (const Item& item : items) put(item);
+    if constexpr (std::is_unsigned_v<Item>) {
+      put_numbers(items);
+    } else {
+      for (const Item& item : items) put(item);
+    }
   }
   template <typename Item, std::size_t size>
   void put(const std::array<Item, size>& items) {

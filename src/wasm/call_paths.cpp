@@ -17,40 +17,13 @@ bool is_on_path(const CallPath& path, std::uint32_t function) {
 
 }  // namespace
 
-std::vector<InstructionFuel> fuel_by_instruction(const CallPath& path) {
-  std::vector<InstructionFuel> fuel;
-  fuel.reserve(path.code->metered.size());
-  auto sized = path.code->sized.begin();
-  auto cut = path.cuts.begin();
-  std::uint32_t block = 0;
-  std::uint64_t unrun = 0;
-  for (const MeteredInstruction& instruction : path.code->metered) {
-    if (instruction.block != block) unrun = 0;
-    block = instruction.block;
-    std::uint64_t by_size = 0;
-    if (sized != path.code->sized.end() && sized->offset == instruction.offset) {
-      by_size = path.counters[sized++->counter];
-    }
-    const std::uint64_t billed = path.counters[instruction.region] * instruction.fuel + by_size;
-    const std::uint64_t executed = (path.counters[block] - unrun) * instruction.fuel + by_size;
-    if (cut != path.cuts.end() && cut->first == instruction.op) unrun += cut++->second;
-    if (billed == 0) continue;
-    // An `if` and the region that it opens share an offset.
-    if (fuel.empty() || fuel.back().offset != instruction.offset)
-      fuel.push_back({instruction.offset});
-    fuel.back().billed += billed;
-    fuel.back().executed += executed;
-  }
-  return fuel;
-}
-
 CallPath& CallPaths::callee(CallPath& caller, std::uint32_t site, std::uint32_t function) {
-  if (const auto known = by_call_.find({caller.index, site, function}); known != by_call_.end()) {
+  if (const auto known = caller.callees.find({site, function}); known != caller.callees.end()) {
     return *known->second;
   }
   // A function that calls itself from two places would make a new path for every call.
   const bool merged = paths_.size() > max_paths_by_site || is_on_path(caller, function);
-  CallPath*& path = by_call_[{caller.index, merged ? no_site : site, function}];
+  CallPath*& path = caller.callees[{merged ? no_site : site, function}];
   if (path == nullptr) {
     const FunctionCode& code = program_.code(function);
     path = &paths_.emplace_back();

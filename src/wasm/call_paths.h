@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <map>
-#include <tuple>
+#include <span>
 #include <vector>
 
 #include "wasm/function_code.h"
@@ -24,20 +24,34 @@ struct CallPath {
   std::vector<CallPath*> last_callee;  // By call site.
   // How often a run ended for good at an op, leaving the rest of its block unrun.
   std::map<std::uint32_t, std::uint64_t> cuts;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, CallPath*> callees;  // By site and function.
   std::uint64_t calls = 0;
   // The low halves of its first and last arguments, summed over its calls: an allocator's sizes.
   std::uint64_t first_arguments = 0;
   std::uint64_t last_arguments = 0;
 };
 
-struct InstructionFuel {
-  std::uint32_t offset = 0;
-  std::uint64_t billed = 0;
-  std::uint64_t executed = 0;
-};
-
-// The instructions of one path that were billed, by offset.
-std::vector<InstructionFuel> fuel_by_instruction(const CallPath& path);
+// Calls `visit(offset, billed, executed)` for each instruction of the path that was billed, by
+// offset. An `if` and the region that it opens share an offset.
+template <typename Visit>
+void for_each_billed(const CallPath& path, Visit visit) {
+  const std::uint64_t* counters = path.counters.data();
+  const std::span<const SizedInstruction> all_sized = path.code->sized;
+  auto sized = all_sized.begin();
+  auto cut = path.cuts.begin();
+  std::uint32_t block = 0;
+  std::uint64_t unrun = 0;
+  for (const MeteredInstruction& instruction : path.code->metered) {
+    if (instruction.block != block) unrun = 0;
+    block = instruction.block;
+    const bool is_sized = sized != all_sized.end() && sized->offset == instruction.offset;
+    const std::uint64_t by_size = is_sized ? counters[sized++->counter] : 0;
+    const std::uint64_t billed = counters[instruction.region] * instruction.fuel + by_size;
+    const std::uint64_t executed = (counters[block] - unrun) * instruction.fuel + by_size;
+    if (cut != path.cuts.end() && cut->first == instruction.op) unrun += cut++->second;
+    if (billed != 0) visit(instruction.offset, billed, executed);
+  }
+}
 
 class CallPaths {
  public:
@@ -54,7 +68,6 @@ class CallPaths {
  private:
   Program& program_;
   std::deque<CallPath> paths_;
-  std::map<std::tuple<std::uint32_t, std::uint32_t, std::uint32_t>, CallPath*> by_call_;
 };
 
 }  // namespace soroprof::wasm

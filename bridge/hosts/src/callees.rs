@@ -48,6 +48,7 @@ pub struct Callees(Vec<(&'static str, Callee)>);
 
 impl Callees {
     /// Also says whether this is the name's first use.
+    #[inline]
     pub fn find(&mut self, name: &'static str) -> (Callee, bool) {
         if let Some((_, known)) = self.0.iter().find(|it| std::ptr::eq(it.0, name)) {
             return (*known, false);

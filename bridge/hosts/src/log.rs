@@ -27,21 +27,39 @@ pub struct Log {
 }
 
 impl Log {
+    #[inline]
     pub fn tag(&mut self, tag: Tag) {
         self.bytes.push(tag as u8);
     }
 
-    pub fn number(&mut self, mut number: u64) {
-        while number >= 0x80 {
-            self.bytes.push(number as u8 | 0x80);
-            number >>= 7;
+    /// Appends each as LEB128. The length is kept in a register, since a call writes millions.
+    #[inline(always)]
+    pub fn put(&mut self, numbers: &[u64]) {
+        const LONGEST: usize = 10;
+        self.bytes.reserve(LONGEST * numbers.len());
+        let room = self.bytes.spare_capacity_mut();
+        let mut size = 0;
+        for mut number in numbers.iter().copied() {
+            while number >= 0x80 {
+                room[size].write(number as u8 | 0x80);
+                size += 1;
+                number >>= 7;
+            }
+            room[size].write(number as u8);
+            size += 1;
         }
-        self.bytes.push(number as u8);
+        // SAFETY: that many bytes have just been written after the end.
+        unsafe { self.bytes.set_len(self.bytes.len() + size) }
     }
 
+    pub fn number(&mut self, number: u64) {
+        self.put(&[number]);
+    }
+
+    #[inline]
     pub fn numbers(&mut self, numbers: &[u64]) {
-        self.number(numbers.len() as u64);
-        numbers.iter().for_each(|number| self.number(*number));
+        self.put(&[numbers.len() as u64]);
+        self.put(numbers);
     }
 
     pub fn blob(&mut self, bytes: &[u8]) {

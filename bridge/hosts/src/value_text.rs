@@ -1,5 +1,7 @@
 //! Turns the hook's Debug text (`U32(5)`, `Vec(obj#3)`) back into the 64 bits that it stands for.
 
+use std::fmt::Debug;
+
 const SMALL_TYPES: [&str; 11] = [
     "U32",
     "I32",
@@ -54,6 +56,13 @@ const ERROR_CODES: [&str; 10] = [
     "UnexpectedSize",
 ];
 const SYMBOL_ALPHABET: &str = "_0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
+
+/// The bits of a host function's result, which is a `Val` or an integer unless it is nothing.
+pub fn word_in(result: &dyn Debug) -> Option<u64> {
+    let is_word = size_of_val(result) == 8 && align_of_val(result) == align_of::<u64>();
+    // SAFETY: the size and alignment are a u64's, and each such result type wraps just that.
+    is_word.then(|| unsafe { *std::ptr::from_ref(result).cast::<u64>() })
+}
 
 /// `None` for text that is no value, as some arguments of the host's calls to itself are.
 pub fn parse(text: &str) -> Option<u64> {

@@ -22,7 +22,7 @@ const VALUE_ALLOWANCE: ShadowLimits = ShadowLimits {
 };
 
 /// What nearly every step is made of, the commonest first. The replay goes by the counts of the
-/// first two, so they are read even when they cost nothing.
+/// first two, so at prices that make those free they are read at every step.
 const COMMON_TYPES: [ContractCostType; 6] = [
     ContractCostType::WasmInsnExec,
     ContractCostType::DispatchHostFunction,
@@ -31,7 +31,7 @@ const COMMON_TYPES: [ContractCostType; 6] = [
     ContractCostType::MemAlloc,
     ContractCostType::MemCmp,
 ];
-const ALWAYS_READ: usize = 2;
+const COUNTED_TYPES: usize = 2;
 
 #[derive(Clone, Copy)]
 struct Charged {
@@ -48,6 +48,7 @@ pub struct Recorder {
     /// Every cost type as last read: the common ones, then the others that have been charged.
     charged: Vec<Charged>,
     types_in_use: usize,
+    always_read: usize,
     cpu: u64,
     held: u64,
     after_pop: bool,
@@ -81,6 +82,11 @@ impl Recorder {
         let rare = ContractCostType::VARIANTS
             .into_iter()
             .filter(|kind| !COMMON_TYPES.contains(kind));
+        let is_priced = |kind: &ContractCostType| {
+            let price = input.cpu_prices.get(*kind as usize);
+            price.is_some_and(|price| price.constant > 0)
+        };
+        let all_priced = COMMON_TYPES[..COUNTED_TYPES].iter().all(is_priced);
         Rc::new(RefCell::new(Self {
             log: Log::default(),
             budget: budget.clone(),
@@ -90,6 +96,7 @@ impl Recorder {
             },
             charged: COMMON_TYPES.into_iter().chain(rare).map(unread).collect(),
             types_in_use: COMMON_TYPES.len(),
+            always_read: if all_priced { 0 } else { COUNTED_TYPES },
             cpu: 0,
             held: 0,
             after_pop: false,
@@ -113,8 +120,8 @@ impl Recorder {
         // Reading stops once the totals are explained, unless memory given back could hide a charge.
         let explained = |read: &Self| read.cpu == cpu && Some(read.held) == held && !read.after_pop;
         let mut next = 0;
-        while next < ALWAYS_READ || (next < COMMON_TYPES.len() && !explained(self)) {
-            self.read_types(next..next + 1)?;
+        while next < self.always_read || (next < COMMON_TYPES.len() && !explained(self)) {
+            self.read_type(next)?;
             next += 1;
         }
         // A rare type comes with others that may be free, such as the counts of an instantiation.
@@ -131,42 +138,43 @@ impl Recorder {
             self.log.number(self.budget.get_mem_bytes_consumed()?);
             self.held = held;
         }
-        self.log.tag(tag);
-        self.log.number(self.changes.len() as u64);
+        self.log.put(&[tag as u64, self.changes.len() as u64]);
         for change in &self.changes {
-            for number in [change.kind as u64, change.count, change.cpu, change.memory] {
-                self.log.number(number);
-            }
+            self.log
+                .put(&[change.kind as u64, change.count, change.cpu, change.memory]);
         }
         Ok(())
     }
 
-    fn read_types(&mut self, range: std::ops::Range<usize>) -> Result<(), HostError> {
-        for index in range {
-            let before = self.charged[index];
-            let now = self.budget.get_tracker(before.kind)?;
-            if now.iterations == before.count {
-                continue;
-            }
-            let change = Charged {
-                kind: before.kind,
-                count: now.iterations - before.count,
-                cpu: now.cpu - before.cpu,
-                memory: now.mem - before.memory,
-            };
-            self.cpu = self.cpu.saturating_add(change.cpu);
-            self.held = self.held.saturating_add(change.memory);
-            self.changes.push(change);
-            self.charged[index] = Charged {
-                kind: before.kind,
-                count: now.iterations,
-                cpu: now.cpu,
-                memory: now.mem,
-            };
-            if index >= self.types_in_use {
-                self.charged.swap(index, self.types_in_use);
-                self.types_in_use += 1;
-            }
+    fn read_types(&mut self, mut range: std::ops::Range<usize>) -> Result<(), HostError> {
+        range.try_for_each(|index| self.read_type(index))
+    }
+
+    #[inline(always)]
+    fn read_type(&mut self, index: usize) -> Result<(), HostError> {
+        let before = self.charged[index];
+        let now = self.budget.get_tracker(before.kind)?;
+        if now.iterations == before.count {
+            return Ok(());
+        }
+        let change = Charged {
+            kind: before.kind,
+            count: now.iterations - before.count,
+            cpu: now.cpu - before.cpu,
+            memory: now.mem - before.memory,
+        };
+        self.cpu = self.cpu.saturating_add(change.cpu);
+        self.held = self.held.saturating_add(change.memory);
+        self.changes.push(change);
+        self.charged[index] = Charged {
+            kind: before.kind,
+            count: now.iterations,
+            cpu: now.cpu,
+            memory: now.mem,
+        };
+        if index >= self.types_in_use {
+            self.charged.swap(index, self.types_in_use);
+            self.types_in_use += 1;
         }
         Ok(())
     }
@@ -188,12 +196,12 @@ impl Recorder {
                 let Callee {
                     number, is_storage, ..
                 } = self.callee(name);
-                let result = result.map(|value| value_text::parse(self.print(value)).unwrap_or(0));
+                let result = result.map(|value| value_text::word_in(value).unwrap_or(0));
                 if let (Ok(value), true) = (result, is_storage) {
                     self.note_details(host, &[value]);
                 }
                 self.step(Tag::Return)?;
-                self.log.number(number);
+                self.log.put(&[number]);
                 self.outcome(result);
             }
         }
@@ -201,6 +209,7 @@ impl Recorder {
     }
 
     /// Its first use writes the note that gives its number a name.
+    #[inline]
     fn callee(&mut self, name: &'static str) -> Callee {
         let (callee, is_new) = self.callees.find(name);
         if is_new {
@@ -211,9 +220,8 @@ impl Recorder {
     }
 
     fn outcome(&mut self, result: Result<u64, &HostError>) {
-        self.log.number(result.is_ok().into());
-        self.log
-            .number(result.unwrap_or_else(|failure| failure.error.to_val().get_payload()));
+        let word = result.unwrap_or_else(|failure| failure.error.to_val().get_payload());
+        self.log.put(&[result.is_ok().into(), word]);
     }
 
     fn print(&mut self, value: &dyn Debug) -> &str {
@@ -274,7 +282,7 @@ impl Recorder {
             self.note_details(host, &self.words.clone());
         }
         self.step(Tag::Call)?;
-        self.log.number(callee.number);
+        self.log.put(&[callee.number]);
         self.log.numbers(&self.words);
         Ok(())
     }
