@@ -35,13 +35,13 @@ class TableBuilder {
 
   SymbolTable build() && {
     find_crate(dwarf_, table_);
-    for (const auto& [offset, stack] : dwarf_.stacks) {
+    for (const auto& [offset, instructions, stack] : dwarf_.runs) {
       for (std::size_t i = 0; i < stack.size(); ++i)
-        sight(stack[i], i + 1 < stack.size() ? &stack[i + 1] : nullptr);
+        sight(stack[i], i + 1 < stack.size() ? &stack[i + 1] : nullptr, instructions);
     }
     StackInterner ranges(table_);
     SourceStack stack;
-    for (const auto& [offset, frames] : dwarf_.stacks) {
+    for (const auto& [offset, instructions, frames] : dwarf_.runs) {
       stack.clear();
       for (const DwarfFrame& frame : frames) {
         stack.push_back(
@@ -71,7 +71,7 @@ class TableBuilder {
     }
   };
 
-  void sight(const DwarfFrame& frame, const DwarfFrame* callee) {
+  void sight(const DwarfFrame& frame, const DwarfFrame* callee, std::size_t instructions) {
     auto& [count, first] = functions_[frame.function].by_file[frame.file];
     if (frame.line == 0) return;
     Sightings& seen = functions_[frame.function];
@@ -80,7 +80,8 @@ class TableBuilder {
     if (callee != nullptr && callee->file.find("soroban-") != std::string::npos)
       seen.sdk_callees.insert(callee->function);
     const std::uint32_t line = frame.declared_at != 0 ? frame.declared_at : frame.line;
-    first = count++ == 0 ? line : std::min(first, line);
+    first = count == 0 ? line : std::min(first, line);
+    count += instructions;
   }
 
   std::uint32_t function_id(const DwarfFrame& frame) {

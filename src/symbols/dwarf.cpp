@@ -1,6 +1,7 @@
 #include "symbols/dwarf.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "wasm/instruction.h"
 
@@ -43,9 +44,13 @@ Dwarf read_dwarf(const wasm::Module& module) {
     // Its number is past the offset of any entry.
     const DwarfFrame bare{UINT64_MAX - function, names[function]};
     const std::uint32_t start = module.body_of(function).start;
-    dwarf.stacks[start] = reader.stack_at(start, bare);
+    DwarfPlace place = reader.place_of(start);
+    dwarf.runs.push_back({start, 1, reader.stack_at(start, bare)});
     for (const wasm::Instruction& instruction : wasm::read_body(module, function).instructions) {
-      dwarf.stacks[instruction.offset] = reader.stack_at(instruction.offset, bare);
+      const DwarfPlace before = std::exchange(place, reader.place_of(instruction.offset));
+      if (place != before)
+        dwarf.runs.push_back({instruction.offset, 0, reader.stack_at(instruction.offset, bare)});
+      ++dwarf.runs.back().instructions;
     }
   }
   return dwarf;

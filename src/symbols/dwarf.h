@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <string>
 #include <vector>
 
@@ -11,13 +10,19 @@
 
 namespace soroprof {
 
+// Instructions in a row that have the same source.
+struct DwarfRun {
+  std::uint32_t offset = 0;
+  std::size_t instructions = 0;
+  std::vector<DwarfFrame> stack;  // Outermost first.
+};
+
 struct Dwarf {
   std::vector<std::string> unit_folders;  // Where each unit was compiled.
   std::vector<std::string> unit_names;
   std::size_t functions = 0;
   std::size_t misplaced_functions = 0;  // They do not start and end where any function does.
-  // By code offset, outermost first. Each holds until the next.
-  std::map<std::uint32_t, std::vector<DwarfFrame>> stacks;
+  std::vector<DwarfRun> runs;           // By offset. Each holds until the next.
 };
 
 // What cannot be read is left out.

@@ -39,6 +39,15 @@ std::vector<DwarfUnit> DwarfReader::units() {
   return all;
 }
 
+DwarfPlace DwarfReader::place_of(std::uint32_t offset) {
+  llvm::DWARFUnit* unit = context_->getDIEsForAddress(offset).CompileUnit;
+  if (unit == nullptr) return {UINT64_MAX, 0};
+  const llvm::DWARFDie innermost = unit->getSubroutineForAddress(offset);
+  const auto* lines = context_->getLineTableForUnit(unit);
+  return {innermost.isValid() ? innermost.getOffset() : unit->getOffset(),
+          lines != nullptr ? lines->lookupAddress({offset}) : 0};
+}
+
 std::vector<DwarfFrame> DwarfReader::stack_at(std::uint32_t offset, DwarfFrame bare) {
   llvm::DWARFUnit* unit = context_->getDIEsForAddress(offset).CompileUnit;
   if (unit == nullptr) return {};

@@ -30,6 +30,9 @@ struct DwarfUnit {
   std::vector<std::pair<std::uint64_t, std::uint64_t>> functions;  // Where each starts and ends.
 };
 
+// An innermost entry and a row of the line table. Together they decide a stack.
+using DwarfPlace = std::pair<std::uint64_t, std::uint32_t>;
+
 // What cannot be read is left out.
 class DwarfReader {
  public:
@@ -40,6 +43,7 @@ class DwarfReader {
   ~DwarfReader();
 
   std::vector<DwarfUnit> units();
+  DwarfPlace place_of(std::uint32_t offset);
   // Outermost first. With line tables only, a function into which nothing was inlined has no entry,
   // and `bare` stands in for it.
   std::vector<DwarfFrame> stack_at(std::uint32_t offset, DwarfFrame bare);

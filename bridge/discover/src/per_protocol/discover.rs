@@ -14,7 +14,7 @@ use super::AuthMode;
 use crate::{receive, send};
 use serde_json::{from_value, json, Value};
 use soroprof_xdr::Fallible;
-use std::rc::Rc;
+use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
 
 fn decode<T: ReadXdr>(text: &Value) -> Fallible<T> {
     let text = text.as_str().ok_or("expected base64")?;
@@ -26,10 +26,15 @@ fn encode<T: WriteXdr>(values: &[T]) -> Fallible<Vec<String>> {
     Ok(encoded.collect::<Result<_, _>>()?)
 }
 
-struct EntriesByPipe;
+/// The host asks for each entry several times.
+#[derive(Default)]
+struct EntriesByPipe(RefCell<BTreeMap<Rc<LedgerKey>, Option<EntryWithLiveUntil>>>);
 
 impl SnapshotSource for EntriesByPipe {
     fn get(&self, key: &Rc<LedgerKey>) -> Result<Option<EntryWithLiveUntil>, HostError> {
+        if let Some(known) = self.0.borrow().get(key) {
+            return Ok(known.clone());
+        }
         let fetch = || -> Fallible<_> {
             send(&json!({ "need": key.to_xdr_base64(Limits::none())? }))?;
             let answer = receive()?;
@@ -39,7 +44,9 @@ impl SnapshotSource for EntriesByPipe {
             let live_until = from_value(answer["live_until"].clone())?;
             Ok(Some((Rc::new(decode(&answer["entry"])?), live_until)))
         };
-        fetch().map_err(|_| (ScErrorType::Storage, ScErrorCode::InternalError).into())
+        let found = fetch().map_err(|_| (ScErrorType::Storage, ScErrorCode::InternalError))?;
+        self.0.borrow_mut().insert(key.clone(), found.clone());
+        Ok(found)
     }
 }
 
@@ -82,7 +89,7 @@ pub fn discover(request: &Value) -> Fallible<Value> {
             min_persistent_entry_ttl: narrow("min_persistent_ttl")?,
             max_entry_ttl: narrow("max_ttl")?,
         },
-        Rc::new(EntriesByPipe),
+        Rc::new(EntriesByPipe::default()),
         decode::<Hash>(&request["seed"])?.0,
         &mut Vec::new(),
     )?;
