@@ -202,18 +202,4 @@ Path cache_folder() { return user_folder("SOROPROF_CACHE", "XDG_CACHE_HOME", ".c
 
 Path data_folder() { return user_folder("SOROPROF_DATA", "XDG_DATA_HOME", ".local/share"); }
 
-ScratchFolder::ScratchFolder() {
-  std::string name = (Path(environment("TMPDIR").value_or("/tmp")) / "soroprof-XXXXXX").string();
-  if (::mkdtemp(name.data()) == nullptr) {
-    throw SystemError(fmt::format("cannot make {}: {}", name, std::strerror(errno)),
-                      "Point TMPDIR at a folder that you can write to.");
-  }
-  path_ = name;
-}
-
-ScratchFolder::~ScratchFolder() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
-}
-
 }  // namespace soroprof
