@@ -84,6 +84,16 @@ TEST_F(LedgerFiles, LinkAcrossAFolderWhoseNamesSortNewestFirst) {
   expect_exact("lake");
 }
 
+// Only the first 16 MiB of ledgers stay decoded, and the rest are read again.
+TEST_F(LedgerFiles, ReadTheSameBehindManyOthers) {
+  const Bytes other = stream("7476d7d3f060cf1d.xdr");
+  Bytes many;
+  while (many.size() < (std::size_t{17} << 20)) many += other;
+  cli.write("both/1.xdr", many);
+  cli.write("both/2.xdr", stream());
+  expect_exact("both");
+}
+
 TEST_F(LedgerFiles, TakeAHashAsPeoplePasteIt) {
   cli.write("ledgers", stream());
   std::string capitals = add_transaction;

@@ -17,10 +17,7 @@ Sandbox sandbox_for(std::uint32_t protocol) {
 
 }  // namespace
 
-Bytes environment_section() {
-  return wasm::custom_section("contractenvmetav0",
-                              big_endian32(0) + big_endian32(23) + big_endian32(0));
-}
+Bytes environment_section() { return wasm::protocol_section(23); }
 
 Bytes contract_from_wat(const std::string& text) {
   const ScratchFolder folder;

@@ -1,0 +1,45 @@
+#include <gmock/gmock.h>
+
+#include <random>
+
+#include "base/crypto.h"
+#include "base/error.h"
+#include "base/memo.h"
+
+namespace soroprof::test {
+namespace {
+
+// From FIPS 180-2 and RFC 4648.
+TEST(Encodings, MatchTheirStandards) {
+  EXPECT_EQ(to_hex(sha256("abc")),
+            "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+  EXPECT_EQ(to_hex(sha256(Bytes(1'000'000, 'a'))),
+            "cdc76e5c9914fb9281a1c7e284d73e67f1809a48a497200e046d39ccc7112cd0");
+  const Bytes word = "foobar";
+  const std::array encoded{"", "Zg==", "Zm8=", "Zm9v", "Zm9vYg==", "Zm9vYmE=", "Zm9vYmFy"};
+  for (std::size_t size = 0; size < encoded.size(); ++size)
+    EXPECT_EQ(to_base64(word.substr(0, size)), encoded.at(size));
+}
+
+// The decoders are another library's, and the encoder works in blocks of 3 MiB.
+TEST(Encodings, ComeBackWhole) {
+  std::minstd_rand random(7);  // NOLINT(bugprone-random-generator-seed): it must repeat.
+  for (const std::size_t size : {1U, 255U, 3U << 20, (3U << 20) + 1}) {
+    Bytes bytes(size, '\0');
+    for (char& byte : bytes) byte = static_cast<char>(random() >> 8);
+    EXPECT_TRUE(from_base64(to_base64(bytes)) == bytes) << size;
+    EXPECT_TRUE(from_hex(to_hex(bytes)) == bytes) << size;
+  }
+}
+
+TEST(Memo, WorksOutEachKeyOnceUntilItIsFull) {
+  Memo<int> memo(4);
+  int made = 0;
+  const auto get = [&](ByteView key) { return memo.get(key, [&] { return ++made; }); };
+  EXPECT_THROW(memo.get("ab", []() -> int { throw Malformed("no"); }), Malformed);
+  EXPECT_THAT((std::vector{get("ab"), get("cd"), get("ab"), get("e"), get("e"), get("ab")}),
+              ::testing::ElementsAre(1, 2, 1, 3, 3, 4));
+}
+
+}  // namespace
+}  // namespace soroprof::test
