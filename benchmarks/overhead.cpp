@@ -19,6 +19,7 @@ using Calls = std::vector<Invocation>;
 using Work = void (*)(const Invocation&);
 
 void floor_of(const Invocation& call) { run_on_host(call); }
+void recording_of(const Invocation& call) { record(call); }
 void profile_of(const Invocation& call) { replay(call, record(call), {.thorough = false}); }
 
 double cpu_seconds(Work work, const Calls& calls) {
@@ -51,14 +52,16 @@ double median(std::vector<double> values) {
 void measure(const std::string& name, const Calls& calls) {
   const double more_memory = peak_megabytes(profile_of, calls) - peak_megabytes(floor_of, calls);
   std::vector<double> floors;
+  std::vector<double> recorded;
   std::vector<double> ratios;
   // In turn, so that a machine whose speed drifts affects both alike.
   for (int round = 0; round < rounds; ++round) {
     floors.push_back(cpu_seconds(floor_of, calls));
+    recorded.push_back(cpu_seconds(recording_of, calls) / floors.back());
     ratios.push_back(cpu_seconds(profile_of, calls) / floors.back());
   }
-  fmt::print("{:<28} {:>8.1f} ms {:>6.2f} times {:>+7.1f} MB\n", name, 1000 * median(floors),
-             median(ratios), more_memory);
+  fmt::print("{:<28} {:>8.1f} ms {:>6.2f} times {:>6.2f} times {:>+7.1f} MB\n", name,
+             1000 * median(floors), median(recorded), median(ratios), more_memory);
   static_cast<void>(std::fflush(stdout));
 }
 
@@ -92,7 +95,8 @@ std::map<std::string, Invocation> calls_of(const Path& file) {
 }
 
 void run(const std::string& only, const Path& data) {
-  fmt::print("{:<28} {:>11} {:>12} {:>10}\n", "Work", "Floor", "Profiled", "Peak");
+  fmt::print("{:<28} {:>11} {:>12} {:>12} {:>10}\n", "Work", "Floor", "Recorded", "And replayed",
+             "Peak");
   if (only.empty() || only == "extremes") {
     for (const auto& [name, call] : calls_of("benchmarks/extremes.toml")) measure(name, {call});
   }

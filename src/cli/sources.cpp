@@ -18,7 +18,11 @@ std::vector<std::string> possible_passphrases(const Arguments& arguments) {
   std::vector<std::string> passphrases;
   if (const auto passphrase = environment("STELLAR_NETWORK_PASSPHRASE"))
     passphrases.push_back(*passphrase);
-  for (const KnownNetwork& known : known_networks) passphrases.emplace_back(known.passphrase);
+  // A wrong one costs the decoding of a ledger, and mainnet's are by far the largest.
+  passphrases.emplace_back(mainnet.passphrase);
+  for (const KnownNetwork& known : known_networks) {
+    if (known.passphrase != mainnet.passphrase) passphrases.emplace_back(known.passphrase);
+  }
   return passphrases;
 }
 
