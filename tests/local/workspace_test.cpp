@@ -122,6 +122,14 @@ fn with_a_mock_nowhere() {
   expect_refusal(cli({"test", "a_trade"}), {"a_trade", "soroprof::capture"});
 }
 
+// The scenario calls its two pairs AB and BC.
+TEST_F(Workspace, ABuildIsNamedByItsCrateWhateverItsContractsAreCalled) {
+  const Json before = cli.ok({"run", "--json", "--trace-output", "swap.json"}).json();
+  const Json after =
+      cli.ok({"debug", "swap.json", "--json", "--wasm", std::string("pair=") + pair_wasm}).json();
+  EXPECT_EQ(after["guest"], before["guest"]);
+}
+
 TEST_F(Workspace, GatesOnWhatItsTestsCapture) {
   cli.prepare({"test", "--save-baseline", "main"});
   cli.prepare({"test", "two_pools", "--check"});

@@ -23,7 +23,8 @@ constexpr std::size_t shortest_hash = 6;
 struct Target {
   std::string address;
   Bytes hash;
-  std::string name;
+  std::string name;  // A scenario's name for it, or else its crate.
+  std::string crate;
   bool everywhere = false;  // That code is meant, in every contract that runs it.
 
   [[nodiscard]] std::string label() const {
@@ -38,10 +39,14 @@ Bytes hash_run_by(const FootprintEntry& entry) {
 
 std::vector<Target> targets_in(const Trace& trace) {
   std::vector<Target> targets;
+  const auto name_of = [&](const std::string& known_by) {
+    const auto found = trace.contract_names.find(known_by);
+    return found == trace.contract_names.end() ? "" : found->second;
+  };
   const auto add = [&](const std::string& address, const Bytes& hash) {
-    auto name = trace.contract_names.find(address);
-    if (name == trace.contract_names.end()) name = trace.contract_names.find(to_hex(hash));
-    targets.push_back({address, hash, name == trace.contract_names.end() ? "" : name->second});
+    const std::string name = name_of(address);
+    const std::string crate = name_of(to_hex(hash));
+    targets.push_back({address, hash, name.empty() ? crate : name, crate});
   };
   const Invocation& invocation = trace.invocation.value();
   for (const FootprintEntry& entry : invocation.footprint) {
@@ -71,7 +76,8 @@ Target choose(const std::vector<Target>& targets, const Replacement& replacement
     labels.push_back(target.label());
     const bool by_hash =
         wanted.size() >= shortest_hash && to_hex(target.hash).starts_with(lowercase(wanted));
-    if (wanted.empty() || by_hash || target.name == wanted) hashes.insert(target.hash);
+    if (wanted.empty() || by_hash || target.name == wanted || target.crate == wanted)
+      hashes.insert(target.hash);
   }
   if (wanted.empty() && hashes.size() > 1) {
     for (const Target& target : targets) {
