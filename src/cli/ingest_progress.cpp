@@ -25,8 +25,9 @@ std::string age_of(std::uint64_t close_time) {
 
 std::string IngestProgress::rate(const IngestCounts& counts) const {
   const double seconds = std::chrono::duration<double>(Clock::now() - start_).count();
-  std::string calls = fmt::format("{:.0f} calls a second",
-                                  static_cast<double>(counts.stored + counts.known) / seconds);
+  const auto each_second =
+      static_cast<std::uint64_t>(static_cast<double>(counts.stored + counts.known) / seconds);
+  std::string calls = counted(each_second, "call", "calls") + " a second";
   if (counts.seconds_covered == 0) return calls;
   return fmt::format("{}, {:.1f} times real time", calls,
                      static_cast<double>(counts.seconds_covered) / seconds);

@@ -44,10 +44,10 @@ TEST(CtrlC, RemovesTemporaryFolders) {
   Cli cli;
   std::filesystem::create_directory(cli.path("tmp"));
   cli.environment["TMPDIR"] = cli.path("tmp");
-  // With job control on, a job in the background does not ignore SIGINT.
-  const std::string script = R"(set -m; "$@" & set +m
+  // A job in the background starts with SIGINT ignored.
+  const std::string script = R"(env --default-signal=INT "$@" &
     until ls tmp/*/demo.db >/dev/null 2>&1; do kill -0 $! || exit; sleep 0.02; done
-    kill -INT -- -$!; wait $!)";
+    kill -INT $!; wait $!)";
   const Ran ran = cli.program({"bash", "-c", script, "-", program(), "demo", "--serve", "--calls",
                                "1000000", "--port", "0"});
   EXPECT_EQ(ran.code, interrupted) << ran.err;
