@@ -16,3 +16,11 @@ if [[ $OSTYPE == darwin* ]] && command -v brew >/dev/null; then
 fi
 
 say() { printf 'soroprof: %s\n' "$*" >&2; }
+
+# Usage, from the root: build_sanitized TARGET…
+build_sanitized() {
+  say "Building with the sanitizers: $*"
+  CXX=$(command -v clang++-22 || command -v clang++) cmake --preset sanitize --log-level=WARNING
+  # A newer clang warns of what the standard library's own headers use.
+  ninja -C build/sanitize "$@" >build/sanitize/build.log || { cat build/sanitize/build.log; return 1; }
+}

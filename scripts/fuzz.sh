@@ -9,10 +9,7 @@ data=${SOROPROF_TEST_DATA:-$root/../shared/data}
 build=build/sanitize
 corpus=$build/corpus
 
-say "Building the fuzzers."
-CXX=$(command -v clang++-22 || command -v clang++) cmake --preset sanitize --log-level=WARNING
-# A newer clang warns of what the standard library's own headers use.
-ninja -C $build fuzzers >$build/build.log || { cat $build/build.log; exit 1; }
+build_sanitized fuzzers
 
 rm -rf $corpus
 mkdir -p $corpus/{wasm,dwarf,trace,scenario,snapshot,framing,replies}
