@@ -18,7 +18,8 @@ class Memo {
   const Value& get(ByteView key, const Make& make) {
     if (const auto found = known_.find(key); found != known_.end()) return found->second;
     Value value = make();
-    if ((bytes_ += key.size()) > most_bytes_) {
+    bytes_ += key.size();
+    if (bytes_ > most_bytes_) {
       known_.clear();
       bytes_ = key.size();
     }
