@@ -89,6 +89,12 @@ elif [[ ! -e $root/build/release/build.ninja ]]; then
   say "This is not Debian or Ubuntu, so nothing is installed for you. The build needs: ${packages[*]%:*}"
 fi
 install_rust
+if [[ $purpose == check ]]; then
+  # Tests build these with Cargo offline.
+  for workspace in examples/{amm,blend,payroll} tests/contracts; do
+    cargo fetch --quiet --locked --manifest-path "$root/$workspace/Cargo.toml"
+  done
+fi
 if [[ $purpose == check && ! $root/node_modules/.package-lock.json -nt $root/package-lock.json ]]; then
   say "Installing the viewer's test tools with npm."
   npm ci --prefix "$root" --no-audit --no-fund
