@@ -167,6 +167,7 @@ TEST_F(Workspace, ConfirmsDeployedCodeAndMovesItsSymbols) {
   std::vector<std::string> order;
   for (const Json& built : cli.ok({"build", "--json"}).json_lines())
     order.push_back(string_of(built["package"]));
+  ASSERT_FALSE(order.empty());
   EXPECT_EQ(order.back(), "router");
   const Bytes deployed = cli.read(pair_wasm);
   cli.write("deployed.wasm", deployed);
