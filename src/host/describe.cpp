@@ -85,10 +85,9 @@ bool has_long_bytes(const Json& value) {
 // Two keys must never read the same, so one that lost anything gets a mark of its own.
 std::string write_key(const Json& key, std::string_view storage) {
   const std::string whole = printable(write(key));
-  std::string text = fmt::format("{} {}", storage, clipped(whole, max_width));
-  if (character_count(whole) > max_width || has_long_bytes(key))
-    text += " #" + to_hex(sha256(to_text(key))).substr(0, 6);
-  return text;
+  const std::string text = fmt::format("{} {}", storage, clipped(whole, max_width));
+  const bool is_cut = character_count(whole) > max_width || has_long_bytes(key);
+  return is_cut ? marked(text, to_text(key)) : text;
 }
 
 std::string small_symbol(std::uint64_t bits) {
@@ -140,6 +139,10 @@ std::string describe_data_key(ByteView value, Storage storage) {
   return known.get(static_cast<char>(storage) + Bytes(value), [&] {
     return write_key(xdr::to_json("ScVal", value), names.at(static_cast<std::size_t>(storage)));
   });
+}
+
+std::string marked(const std::string& text, ByteView whole) {
+  return text + " #" + to_hex(sha256(whole)).substr(0, 6);
 }
 
 KeyDescription describe_key(ByteView key) {

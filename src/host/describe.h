@@ -21,7 +21,11 @@ std::string describe_data_key(ByteView value, Storage storage);
 struct KeyDescription {
   std::string contract;  // Whose data it is, or empty.
   std::string text;      // For data, the same as describe_data_key gives.
+  auto operator<=>(const KeyDescription&) const = default;
 };
+
+// The text with a short hash of `whole`, for keys that would otherwise read the same.
+std::string marked(const std::string& text, ByteView whole);
 
 // A LedgerKey.
 KeyDescription describe_key(ByteView key);

@@ -42,10 +42,16 @@ bool is_temporary(ByteView key) {
 bool is_code(ByteView key) { return key_type(key) == EntryType::contract_code; }
 
 bool is_instance(ByteView key) {
-  constexpr std::size_t after_contract = 8 + hash_size;
   constexpr std::uint32_t instance_value = 20;
-  return key_type(key) == EntryType::contract_data && key.size() == after_contract + 8 &&
-         word_at(key, after_contract) == instance_value;
+  return value_in(key) == big_endian32(instance_value);
+}
+
+ByteView value_in(ByteView key) {
+  constexpr std::size_t after_contract = 8 + hash_size;
+  constexpr std::size_t durability = 4;
+  if (key_type(key) != EntryType::contract_data || key.size() < after_contract + durability)
+    return {};
+  return key.substr(after_contract, key.size() - after_contract - durability);
 }
 
 Bytes key_of(ByteView entry) {

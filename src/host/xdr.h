@@ -28,6 +28,8 @@ bool has_ttl(ByteView key);
 bool is_temporary(ByteView key);
 bool is_code(ByteView key);
 bool is_instance(ByteView key);
+// The ScVal by which a contract names this key; empty if it is not a contract's data.
+ByteView value_in(ByteView key);
 
 Bytes key_of(ByteView entry);
 Bytes code_key(ByteView wasm_hash);

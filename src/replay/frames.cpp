@@ -41,14 +41,14 @@ FrameId FrameMaker::host_call(const Step& call, const Callee& callee, FrameId ca
                                   .kind = FrameKind::host,
                                   .category = callee.category,
                                   .contract = tree_[caller].contract,
-                                  .key = key_of(call, callee, value)});
+                                  .key = key_of(call, callee, tree_[caller].contract, value)});
   }
   if (!callee.has_logged_value) latest = {caller, place->second};
   return place->second;
 }
 
 FrameId FrameMaker::entry(const FootprintEntry& entry) {
-  const auto [contract, text] = describe_key(entry.key);
+  const auto [contract, text] = keys_.of(entry.key);
   return tree_.intern({.name = contract.empty() ? text : text + " of " + name_of(contract),
                        .category = Category::entries,
                        .contract = contract,
@@ -64,14 +64,15 @@ std::string FrameMaker::name_of(const std::string& contract, ByteView wasm_hash)
   return abbreviated(contract);
 }
 
-std::string FrameMaker::key_of(const Step& call, const Callee& callee, ByteView value) {
+std::string FrameMaker::key_of(const Step& call, const Callee& callee, const std::string& contract,
+                               ByteView value) const {
   if (callee.extends_contract) {
     return value.empty() ? "instance" : "instance of " + describe_value(value);
   }
   if (value.empty()) return "";
   const Word storage = storage_argument(call, callee.name);
   if (storage > static_cast<Word>(Storage::instance)) return describe_value(value);
-  return describe_data_key(value, static_cast<Storage>(storage));
+  return keys_.of(contract, value, static_cast<Storage>(storage));
 }
 
 }  // namespace soroprof

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "host/invocation.h"
+#include "host/key_names.h"
 #include "host/log_reader.h"
 #include "profile/call_tree.h"
 #include "replay/callees.h"
@@ -17,8 +17,8 @@ using ContractNames = std::map<std::string, std::string>;
 
 class FrameMaker {
  public:
-  FrameMaker(CallTree& tree, const LogReader& log, const ContractNames& names)
-      : tree_(tree), log_(log), names_(names) {}
+  FrameMaker(CallTree& tree, const LogReader& log, const ContractNames& names, KeyNames keys)
+      : tree_(tree), log_(log), names_(names), keys_(std::move(keys)) {}
 
   FrameId contract(const Step& push);
   // `caller` is the frame of the contract, or of the phase, that the call is made in.
@@ -27,12 +27,13 @@ class FrameMaker {
 
  private:
   [[nodiscard]] std::string name_of(const std::string& contract, ByteView wasm_hash = {}) const;
-  static std::string key_of(const Step& call, const Callee& callee, ByteView value);
+  [[nodiscard]] std::string key_of(const Step& call, const Callee& callee,
+                                   const std::string& contract, ByteView value) const;
 
   CallTree& tree_;
   const LogReader& log_;
-
   const ContractNames& names_;
+  KeyNames keys_;
   // Making a frame formats text, and a call can ask for the same one 100,000 times.
   std::map<std::tuple<ByteView, std::string_view, ByteView>, FrameId> contracts_;
   std::map<std::tuple<std::uint32_t, FrameId, ByteView, Word>, FrameId> host_calls_;

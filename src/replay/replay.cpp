@@ -41,7 +41,7 @@ class Walk {
         books_(profile, invocation.settings),
         code_(invocation),
         callees_(log_, host_info(invocation.ledger.protocol)),
-        frames_(profile.tree, log_, names),
+        frames_(profile.tree, log_, names, KeyNames(invocation)),
         spans_(profile, books_, log_, options.spans),
         context_{books_, log_, code_, profile.run.divergence, options.max_fuel, options.thorough} {}
 

@@ -3,8 +3,9 @@
 
 #include "analysis/metric.h"
 #include "analysis/post_mortem.h"
+#include "analysis/storage.h"
 #include "base/text.h"
-#include "host/describe.h"
+#include "host/key_names.h"
 #include "ledger/file_history.h"
 #include "ledger/networks.h"
 #include "ledger/usage.h"
@@ -238,6 +239,42 @@ TEST(StorageTable, TellsApartKeysThatDifferOnlyInTheMiddle) {
   };
   EXPECT_THAT(key(1), HasSubstr("persistent 0x0000…0000"));
   EXPECT_NE(key(1), key(2));
+}
+
+TEST(StorageTable, CountsApartKeysThatDifferOnlyInType) {
+  // The u32 5, the u64 5 and the i32 5 are written once, twice and three times.
+  std::string writes;
+  std::uint64_t times = 0;
+  for (const std::string key : {"0x500000004", "0x506", "0x500000005"}) {
+    for (std::uint64_t left = ++times; left > 0; --left)
+      writes +=
+          "(drop (call $put_contract_data (i64.const " + key + ") (i64.const 2) (i64.const 1)))";
+  }
+  Bench bench;
+  const Profile profile =
+      profile_of(bench.call(bench.deploy(contract_from_wat(
+                                "(module" + import_of("put_contract_data") +
+                                R"((func (export "f") (result i64))" + writes + "(i64.const 2)))")),
+                            "f"));
+  std::map<std::uint64_t, std::string> by_writes;
+  for (const KeyUse& use : storage_uses(profile)) {
+    const KeyRecord& key = profile.bill.keys.at(use.index);
+    if (key.writable) by_writes[use.writes.value_or(0)] = key.key;
+  }
+  const auto five = ::testing::MatchesRegex("persistent 5 #[0-9a-f]{6}");
+  using ::testing::Pair;
+  EXPECT_THAT(by_writes, ::testing::ElementsAre(Pair(1, five), Pair(2, five), Pair(3, five)));
+}
+
+TEST(StorageTable, TellsApartTrustlinesThatDifferOnlyInTheirIssuer) {
+  const auto account = [](char seed) { return big_endian32(0) + Bytes(32, seed); };
+  const auto trustline = [&](char issuer) {
+    return big_endian32(1) + account(1) + big_endian32(1) + "USDC" + account(issuer);
+  };
+  const Invocation alone{.footprint = {{trustline(2)}}};
+  EXPECT_THAT(KeyNames(alone).of(trustline(2)).text, ::testing::EndsWith(" USDC"));
+  const KeyNames both(Invocation{.footprint = {{trustline(2)}, {trustline(3)}}});
+  EXPECT_NE(both.of(trustline(2)).text, both.of(trustline(3)).text);
 }
 
 TEST(Allocations, CountTheGuestsOwnWhereSymbolsNameItsAllocator) {

@@ -7,7 +7,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "host/call_summary.h"
-#include "host/describe.h"
+#include "host/key_names.h"
 #include "host/log_reader.h"
 #include "host/recording.h"
 #include "host/xdr.h"
@@ -84,9 +84,10 @@ bool was_upgraded(const FootprintEntry& found, const EntryChange& change) {
 
 Effects writes_of(const Invocation& invocation, const Outcome& outcome) {
   Effects writes;
+  const KeyNames keys(invocation);
   for (const EntryChange& change : outcome.changes) {
     const FootprintEntry* found = invocation.find(change.key);
-    const auto [contract, text] = describe_key(change.key);
+    const auto [contract, text] = keys.of(change.key);
     if (found == nullptr || xdr::is_code(change.key) || text.starts_with("temporary nonce "))
       continue;
     const std::string subject = contract.empty() ? text : text + " of " + abbreviated(contract);

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "host/describe.h"
+#include "host/key_names.h"
 #include "host/xdr.h"
 #include "jobs/profiling/declaration.h"
 #include "jobs/profiling/limits.h"
@@ -33,7 +33,7 @@ std::optional<std::uint32_t> unless_zero(std::size_t figure) {
 class Biller {
  public:
   Biller(const Invocation& call, const Outcome& outcome, Bill& bill)
-      : call_(call), outcome_(outcome), bill_(bill) {}
+      : call_(call), outcome_(outcome), bill_(bill), keys_(call) {}
 
   // `paid` is the part of the outcome that is paid for: none of it, unless the call succeeds.
   void add_fee(const Outcome& paid) {
@@ -114,7 +114,7 @@ class Biller {
   }
 
   [[nodiscard]] KeyRecord describe(const FootprintEntry& entry, const EntryChange* change) const {
-    auto [contract, text] = describe_key(entry.key);
+    auto [contract, text] = keys_.of(entry.key);
     KeyRecord record{.key = std::move(text),
                      .contract = std::move(contract),
                      .writable = entry.writable,
@@ -144,6 +144,7 @@ class Biller {
   const Invocation& call_;
   const Outcome& outcome_;
   Bill& bill_;
+  KeyNames keys_;
 };
 
 void compare_with_chain(Trace& trace) {

@@ -4,7 +4,7 @@
 
 #include "analysis/functions.h"
 #include "base/json.h"
-#include "host/describe.h"
+#include "host/key_names.h"
 #include "host/xdr.h"
 #include "replay/replay.h"
 
@@ -17,8 +17,8 @@ void add_value(StoredValues& values, const std::string& contract, const std::str
   if (!added) place->second = "one of several values, whose keys read the same";
 }
 
-void add_entry(StoredValues& values, const FootprintEntry& stored) {
-  const auto [contract, key] = describe_key(stored.key);
+void add_entry(StoredValues& values, const FootprintEntry& stored, const KeyNames& keys) {
+  const auto [contract, key] = keys.of(stored.key);
   const Json entry = xdr::to_json("LedgerEntry", stored.entry);
   const Json& value = field(field(field(entry, "data"), "contract_data"), "val");
   if (!xdr::is_instance(stored.key)) return add_value(values, contract, key, value);
@@ -56,10 +56,11 @@ Trace with_spans(Trace trace, SpanOptions options) {
 StoredValues stored_values(const Trace& trace) {
   StoredValues values;
   if (!trace.invocation) return values;
+  const KeyNames keys(*trace.invocation);
   for (const FootprintEntry& stored : trace.invocation->footprint) {
     if (stored.writable && !stored.entry.empty() &&
         xdr::key_type(stored.key) == xdr::EntryType::contract_data) {
-      add_entry(values, stored);
+      add_entry(values, stored, keys);
     }
   }
   return values;
