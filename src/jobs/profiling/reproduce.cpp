@@ -38,6 +38,19 @@ bool needs_another_result(const Outcome& outcome, const ChainRecord& chain) {
   return !outcome.over_budget() && !chain_ran_out && !difference_in_result(outcome, chain).empty();
 }
 
+// Those that leave one more first option than `start` does.
+std::vector<Choice> choices_after(const Choice& start, const PastCall& call, bool for_result) {
+  std::vector<Choice> choices;
+  for (std::size_t doubt = 0; doubt < call.doubts.size(); ++doubt) {
+    if (start[doubt] != 0) continue;
+    for (std::size_t option = 1; option < call.doubts[doubt].options.size(); ++option) {
+      if (!for_result || call.doubts[doubt].options[option].changes_result)
+        choices.emplace_back(start)[doubt] = option;
+    }
+  }
+  return choices;
+}
+
 // Choices that keep every first option but one come first, then those that leave two, and so on.
 // One that changes nothing in the outcome is not built on, which keeps unused keys out of the
 // count.
@@ -52,19 +65,13 @@ std::optional<Choice> search(const PastCall& call, const Outcome& first) {
   std::uint64_t cpu = 0;
   for (; !open.empty(); open.pop_front()) {
     const auto& [start, is_off_course] = open.front();
-    for (std::size_t doubt = 0; doubt < call.doubts.size(); ++doubt) {
-      if (start[doubt] != 0) continue;
-      for (std::size_t option = 1; option < call.doubts[doubt].options.size(); ++option) {
-        if (is_off_course && !call.doubts[doubt].options[option].changes_result) continue;
-        if (++attempts > max_attempts || cpu > max_cpu) return std::nullopt;
-        Choice choice = start;
-        choice[doubt] = option;
-        const Outcome outcome = run_on_host(with_choice(call, choice));
-        if (difference_from_chain(outcome, call.chain).empty()) return choice;
-        cpu += outcome.cpu;
-        if (seen.insert(signature(outcome)).second)
-          open.emplace_back(std::move(choice), needs_another_result(outcome, call.chain));
-      }
+    for (Choice& choice : choices_after(start, call, is_off_course)) {
+      if (++attempts > max_attempts || cpu > max_cpu) return std::nullopt;
+      const Outcome outcome = run_on_host(with_choice(call, choice));
+      if (difference_from_chain(outcome, call.chain).empty()) return choice;
+      cpu += outcome.cpu;
+      if (seen.insert(signature(outcome)).second)
+        open.emplace_back(std::move(choice), needs_another_result(outcome, call.chain));
     }
   }
   return std::nullopt;
