@@ -198,7 +198,7 @@ void Guest::diverge(const std::string& host, const std::string& replay) {
 void Guest::stop_replay() {
   if (machine_) machine_->abandon();
   if (machine_ && context_.watches_memory)
-    site_->program().note_written_pages(machine_->instance().memory());
+    site_->program().note_written_pages(machine_->instance().memory().bytes());
   machine_.reset();
   started_ = true;
 }

@@ -60,8 +60,9 @@ bool GuestObjects::write_memory(std::string_view function, const std::vector<Wor
     return write_values(object->items, argument(2), instance);
   }
   if (function == "sparse_map_unpack_to_linear_memory") {
-    const ByteView memory(instance.memory().data(), instance.memory().size());
-    const auto values = sparse_values(*object, memory, argument(1), argument(3));
+    const std::span<const char> memory = instance.memory().bytes();
+    const auto values =
+        sparse_values(*object, {memory.data(), memory.size()}, argument(1), argument(3));
     return values && write_values(*values, argument(2), instance);
   }
   return function.ends_with("_copy_to_linear_memory") && argument(1) <= object->bytes.size() &&

@@ -5,6 +5,7 @@
 
 #include "wasm/fuel.h"
 #include "wasm/instruction.h"
+#include "wasm/sequences.h"
 
 namespace soroprof::wasm {
 namespace {
@@ -86,6 +87,7 @@ class Compiler {
       translate(instruction);
     }
     if (!scopes_.empty()) throw Malformed("a function has no end");
+    mark_sequences(code_.ops);
     return std::move(code_);
   }
 

@@ -27,6 +27,7 @@ namespace soroprof::wasm {
 //   the rest       a = index or memory offset, c = the counter of fuel paid by size
 struct Op {
   Opcode code = Opcode::nop;
+  Opcode dispatch = Opcode::nop;  // Its code, or that of the sequence which it starts.
   std::uint8_t keep = 0;
   std::uint32_t a = 0;
   std::uint32_t b = 0;

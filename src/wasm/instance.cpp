@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <new>
 
 #include "base/error.h"
 
@@ -17,11 +16,16 @@ bool copy_range(std::span<Item> target, std::uint64_t to, std::span<const Item> 
   return true;
 }
 
+bool copy_into(LinearMemory& memory, std::uint64_t to, std::span<const char> source,
+               std::uint64_t from, std::uint64_t size) {
+  return memory.holds(to, size) && copy_range(memory.writable(to, size), 0, source, from, size);
+}
+
 }  // namespace
 
 Instance::Instance(const Module& module)
     : globals_(module.globals), table_(module.table_size, no_function) {
-  grow(module.initial_pages);
+  memory_.grow(module.initial_pages);
   for (const auto& [position, contents] : module.elements) {
     if (position && !copy_range<std::uint32_t>(table_, *position, contents, 0, contents.size())) {
       throw Malformed("an element segment does not fit its table");
@@ -36,35 +40,23 @@ Instance::Instance(const Module& module)
   }
 }
 
-void Instance::grow(std::uint32_t pages) {
-  const std::size_t size = memory_size_ + pages * page_size;
-  if (size > capacity_) {
-    capacity_ = std::max(size, 2 * capacity_);
-    decltype(memory_) larger(static_cast<char*>(std::calloc(capacity_, 1)), &std::free);
-    if (!larger) throw std::bad_alloc();
-    std::ranges::copy(memory(), larger.get());
-    memory_ = std::move(larger);
-  }
-  memory_size_ = size;
-}
-
 bool Instance::write(std::uint64_t to, ByteView bytes) {
-  return copy_range<char>(memory(), to, bytes, 0, bytes.size());
+  return copy_into(memory_, to, bytes, 0, bytes.size());
 }
 
 bool Instance::fill_memory(std::uint64_t to, char value, std::uint64_t size) {
-  if (to + size > memory_size_) return false;
-  std::ranges::fill(memory().subspan(to, size), value);
+  if (!memory_.holds(to, size)) return false;
+  std::ranges::fill(memory_.writable(to, size), value);
   return true;
 }
 
 bool Instance::copy_memory(std::uint64_t to, std::uint64_t from, std::uint64_t size) {
-  return copy_range<char>(memory(), to, memory(), from, size);
+  return copy_into(memory_, to, memory_.bytes(), from, size);
 }
 
 bool Instance::init_memory(std::uint32_t segment, std::uint64_t to, std::uint64_t from,
                            std::uint64_t size) {
-  return copy_range<char>(memory(), to, data_[segment], from, size);
+  return copy_into(memory_, to, data_[segment], from, size);
 }
 
 bool Instance::copy_table(std::uint64_t to, std::uint64_t from, std::uint64_t size) {

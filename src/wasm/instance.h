@@ -2,11 +2,10 @@
 #pragma once
 
 #include <cstdint>
-#include <cstdlib>
-#include <memory>
 #include <span>
 #include <vector>
 
+#include "wasm/linear_memory.h"
 #include "wasm/module.h"
 
 namespace soroprof::wasm {
@@ -17,8 +16,7 @@ class Instance {
   // Throws Malformed when a segment does not fit.
   explicit Instance(const Module& module);
 
-  [[nodiscard]] std::span<char> memory() { return {memory_.get(), memory_size_}; }
-  void grow(std::uint32_t pages);
+  LinearMemory& memory() { return memory_; }
   bool write(std::uint64_t to, ByteView bytes);
   bool fill_memory(std::uint64_t to, char value, std::uint64_t size);
   bool copy_memory(std::uint64_t to, std::uint64_t from, std::uint64_t size);
@@ -32,10 +30,7 @@ class Instance {
   std::uint64_t* globals() { return globals_.data(); }
 
  private:
-  // From calloc, which leaves the pages that a contract never touches unmapped.
-  std::unique_ptr<char, decltype(&std::free)> memory_{nullptr, &std::free};
-  std::size_t memory_size_ = 0;
-  std::size_t capacity_ = 0;
+  LinearMemory memory_;
   std::vector<std::uint64_t> globals_;
   std::vector<std::uint32_t> table_;
   std::vector<ByteView> data_;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 #include <functional>
 #include <limits>
 #include <optional>
@@ -117,6 +116,19 @@ class Machine::Run {
     return next();
   }
 
+  bool constant() { return push(U64{op_->b} << 32 | op_->a); }
+  bool get() { return push(locals_[op_->a]); }
+
+  bool set() {
+    locals_[op_->a] = *--top_;
+    return next();
+  }
+
+  bool tee() {
+    locals_[op_->a] = top_[-1];
+    return next();
+  }
+
   bool pay(U64 fuel) {
     if (fuel > fuel_) [[unlikely]] {
       machine_.wanted_ = fuel;
@@ -142,6 +154,8 @@ class Machine::Run {
     top_ -= op_->b;
     return go_to(op_->a);
   }
+
+  bool branch_if() { return *--top_ != 0 ? branch() : enter_block(); }
 
   bool leave_function() {
     if (op_->keep != 0) *locals_ = top_[-1];
@@ -190,9 +204,7 @@ class Machine::Run {
   bool load() {
     const U64 address = U64{static_cast<U32>(top_[-1])} + op_->a;
     Stored stored{};
-    if (address + sizeof stored > memory_.size()) [[unlikely]]
-      return trap(out_of_bounds);
-    std::memcpy(&stored, memory_.data() + address, sizeof stored);
+    if (!memory_.load(address, stored)) return trap(out_of_bounds);
     top_[-1] = bits(static_cast<Value>(stored));
     return next();
   }
@@ -201,10 +213,7 @@ class Machine::Run {
   bool store() {
     top_ -= 2;
     const U64 address = U64{static_cast<U32>(top_[0])} + op_->a;
-    if (address + sizeof(Stored) > memory_.size()) [[unlikely]]
-      return trap(out_of_bounds);
-    std::memcpy(memory_.data() + address, &top_[1], sizeof(Stored));
-    return next();
+    return memory_.store(address, static_cast<Stored>(top_[1])) ? next() : trap(out_of_bounds);
   }
 
   bool grow_memory() {
@@ -280,13 +289,32 @@ class Machine::Run {
     return Remainder ? binary<Operand>(std::modulus()) : binary<Operand>(std::divides());
   }
 
+  // The rest of what sequences are made of.
+  bool add32() { return binary<U32>(std::plus()); }
+  bool sub32() { return binary<U32>(std::minus()); }
+  bool shl64() { return binary<U64>(shift_left); }
+  bool shr64() { return binary<U64>(shift_right); }
+  bool bit_and() { return binary<U64>(std::bit_and()); }
+  bool eqz() { return unary<U64>(std::logical_not()); }
+  bool ne() { return binary<U64>(std::not_equal_to()); }
+  bool lt_u() { return binary<U64>(std::less()); }
+  bool load32() { return load<U32, U64>(); }
+  bool load64() { return load<U64, U64>(); }
+  bool store32() { return store<U32>(); }
+  bool store64() { return store<U64>(); }
+
+  template <auto... Parts>
+  bool in_turn() {
+    return ((this->*Parts)() && ...);
+  }
+
   bool step() {
-    switch (op_->code) {
+    switch (op_->dispatch) {
       case Opcode::enter_region: return pay(op_->a) && enter_block();
       case Opcode::enter_block: return enter_block();
       case Opcode::jump: return go_to(op_->a);
       case Opcode::br: return branch();
-      case Opcode::br_if: return *--top_ != 0 ? branch() : enter_block();
+      case Opcode::br_if: return branch_if();
       case Opcode::if_: return *--top_ != 0 ? next() : go_to(op_->a);
       case Opcode::br_table: op_ += std::min(static_cast<U32>(*--top_), op_->a - 1); return next();
       case Opcode::return_: return leave_function();
@@ -300,29 +328,29 @@ class Machine::Run {
         top_ -= 2;
         if (top_[1] == 0) top_[-1] = top_[0];
         return next();
-      case Opcode::local_get: return push(locals_[op_->a]);
-      case Opcode::local_set: locals_[op_->a] = *--top_; return next();
-      case Opcode::local_tee: locals_[op_->a] = top_[-1]; return next();
+      case Opcode::local_get: return get();
+      case Opcode::local_set: return set();
+      case Opcode::local_tee: return tee();
       case Opcode::global_get: return push(globals_[op_->a]);
       case Opcode::global_set: globals_[op_->a] = *--top_; return next();
       case Opcode::i32_const:
-      case Opcode::i64_const: return push(U64{op_->b} << 32 | op_->a);
+      case Opcode::i64_const: return constant();
 
       case Opcode::i32_load:
-      case Opcode::i64_load32_u: return load<U32, U64>();
+      case Opcode::i64_load32_u: return load32();
       case Opcode::i32_load16_u:
       case Opcode::i64_load16_u: return load<U16, U64>();
       case Opcode::i32_load8_u:
       case Opcode::i64_load8_u: return load<U8, U64>();
-      case Opcode::i64_load: return load<U64, U64>();
+      case Opcode::i64_load: return load64();
       case Opcode::i32_load8_s: return load<I8, I32>();
       case Opcode::i32_load16_s: return load<I16, I32>();
       case Opcode::i64_load8_s: return load<I8, I64>();
       case Opcode::i64_load16_s: return load<I16, I64>();
       case Opcode::i64_load32_s: return load<I32, I64>();
-      case Opcode::i64_store: return store<U64>();
+      case Opcode::i64_store: return store64();
       case Opcode::i32_store:
-      case Opcode::i64_store32: return store<U32>();
+      case Opcode::i64_store32: return store32();
       case Opcode::i32_store16:
       case Opcode::i64_store16: return store<U16>();
       case Opcode::i32_store8:
@@ -339,15 +367,15 @@ class Machine::Run {
 
       // With the upper half clear, these are the same for both widths.
       case Opcode::i32_eqz:
-      case Opcode::i64_eqz: return unary<U64>(std::logical_not());
+      case Opcode::i64_eqz: return eqz();
       case Opcode::i32_popcnt:
       case Opcode::i64_popcnt: return unary<U64>(ones);
       case Opcode::i32_eq:
       case Opcode::i64_eq: return binary<U64>(std::equal_to());
       case Opcode::i32_ne:
-      case Opcode::i64_ne: return binary<U64>(std::not_equal_to());
+      case Opcode::i64_ne: return ne();
       case Opcode::i32_lt_u:
-      case Opcode::i64_lt_u: return binary<U64>(std::less());
+      case Opcode::i64_lt_u: return lt_u();
       case Opcode::i32_gt_u:
       case Opcode::i64_gt_u: return binary<U64>(std::greater());
       case Opcode::i32_le_u:
@@ -355,7 +383,7 @@ class Machine::Run {
       case Opcode::i32_ge_u:
       case Opcode::i64_ge_u: return binary<U64>(std::greater_equal());
       case Opcode::i32_and:
-      case Opcode::i64_and: return binary<U64>(std::bit_and());
+      case Opcode::i64_and: return bit_and();
       case Opcode::i32_or:
       case Opcode::i64_or: return binary<U64>(std::bit_or());
       case Opcode::i32_xor:
@@ -373,9 +401,9 @@ class Machine::Run {
       case Opcode::i64_clz: return unary<U64>(leading_zeros);
       case Opcode::i32_ctz: return unary<U32>(trailing_zeros);
       case Opcode::i64_ctz: return unary<U64>(trailing_zeros);
-      case Opcode::i32_add: return binary<U32>(std::plus());
+      case Opcode::i32_add: return add32();
       case Opcode::i64_add: return binary<U64>(std::plus());
-      case Opcode::i32_sub: return binary<U32>(std::minus());
+      case Opcode::i32_sub: return sub32();
       case Opcode::i64_sub: return binary<U64>(std::minus());
       case Opcode::i32_mul: return binary<U32>(std::multiplies());
       case Opcode::i64_mul: return binary<U64>(std::multiplies());
@@ -388,11 +416,11 @@ class Machine::Run {
       case Opcode::i32_rem_u: return divide<U32, true>();
       case Opcode::i64_rem_u: return divide<U64, true>();
       case Opcode::i32_shl: return binary<U32>(shift_left);
-      case Opcode::i64_shl: return binary<U64>(shift_left);
+      case Opcode::i64_shl: return shl64();
       case Opcode::i32_shr_s: return binary<I32>(shift_right);
       case Opcode::i64_shr_s: return binary<I64>(shift_right);
       case Opcode::i32_shr_u: return binary<U32>(shift_right);
-      case Opcode::i64_shr_u: return binary<U64>(shift_right);
+      case Opcode::i64_shr_u: return shr64();
       case Opcode::i32_rotl: return binary<U32>(rotate_left);
       case Opcode::i64_rotl: return binary<U64>(rotate_left);
       case Opcode::i32_rotr: return binary<U32>(rotate_right);
@@ -405,12 +433,35 @@ class Machine::Run {
       case Opcode::i32_extend16_s: return extend<I16, I32>();
       case Opcode::i64_extend8_s: return extend<I8, I64>();
       case Opcode::i64_extend16_s: return extend<I16, I64>();
+
+      case Opcode::get_const_add32: return in_turn<&Run::get, &Run::constant, &Run::add32>();
+      case Opcode::get_const_shl64: return in_turn<&Run::get, &Run::constant, &Run::shl64>();
+      case Opcode::get_const_shr64: return in_turn<&Run::get, &Run::constant, &Run::shr64>();
+      case Opcode::get_const_and64: return in_turn<&Run::get, &Run::constant, &Run::bit_and>();
+      case Opcode::get_const: return in_turn<&Run::get, &Run::constant>();
+      case Opcode::get_get_load32: return in_turn<&Run::get, &Run::get, &Run::load32>();
+      case Opcode::get_get_load64: return in_turn<&Run::get, &Run::get, &Run::load64>();
+      case Opcode::get_get_store32: return in_turn<&Run::get, &Run::get, &Run::store32>();
+      case Opcode::get_get_store64: return in_turn<&Run::get, &Run::get, &Run::store64>();
+      case Opcode::get_get: return in_turn<&Run::get, &Run::get>();
+      case Opcode::get_load32: return in_turn<&Run::get, &Run::load32>();
+      case Opcode::get_load64: return in_turn<&Run::get, &Run::load64>();
+      case Opcode::set_get: return in_turn<&Run::set, &Run::get>();
+      case Opcode::tee_get: return in_turn<&Run::tee, &Run::get>();
+      case Opcode::tee_const: return in_turn<&Run::tee, &Run::constant>();
+      case Opcode::const_add32: return in_turn<&Run::constant, &Run::add32>();
+      case Opcode::const_sub32: return in_turn<&Run::constant, &Run::sub32>();
+      case Opcode::const_and: return in_turn<&Run::constant, &Run::bit_and>();
+      case Opcode::const_shl64: return in_turn<&Run::constant, &Run::shl64>();
+      case Opcode::eqz_br_if: return in_turn<&Run::eqz, &Run::branch_if>();
+      case Opcode::ne_br_if: return in_turn<&Run::ne, &Run::branch_if>();
+      case Opcode::lt_br_if: return in_turn<&Run::lt_u, &Run::branch_if>();
       default: return trap("unreachable");
     }
   }
 
   Machine& machine_;
-  std::span<char> memory_;
+  LinearMemory::Access memory_;
   U64* globals_;
   U64 fuel_;
   const Op* ops_ = nullptr;
@@ -482,8 +533,8 @@ void Machine::answer(U64 result) {
 }
 
 void Machine::grant_pages() {
-  top_[-1] = instance_.memory().size() / page_size;
-  instance_.grow(static_cast<U32>(wanted_));
+  top_[-1] = instance_.memory().bytes().size() / page_size;
+  instance_.memory().grow(static_cast<U32>(wanted_));
   ++frame_.op;
 }
 
