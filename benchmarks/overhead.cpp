@@ -14,7 +14,7 @@
 namespace soroprof {
 namespace {
 
-constexpr int rounds = 7;
+constexpr int rounds = 21;
 using Calls = std::vector<Invocation>;
 using Work = void (*)(const Invocation&);
 
