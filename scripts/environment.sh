@@ -5,6 +5,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cache=${SOROPROF_BUILD_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/soroprof}
 
 export PATH="${CARGO_HOME:-$HOME/.cargo}/bin:$PATH"
+export SOROPROF_BUILD_CACHE=$cache
 export CARGO_TARGET_DIR=$cache/cargo
 export SOROPROF_CHECKOUT=$root
 # Homebrew keeps these off the search path, since macOS has its own.

@@ -21,11 +21,10 @@ std::vector<Json> Ran::json_lines() const {
 }
 
 Cli::Cli()
-    : environment{{"STELLAR_NETWORK", ""},
-                  {"STELLAR_RPC_URL", ""},
-                  {"STELLAR_RPC_HEADERS", ""},
-                  {"ERST_RPC_TOKEN", ""},
-                  {"STELLAR_NETWORK_PASSPHRASE", ""}} {
+    : environment{{"SOROPROF_DB", ""},     {"SOROPROF_TOKEN", ""},
+                  {"STELLAR_ACCOUNT", ""}, {"STELLAR_NETWORK", ""},
+                  {"STELLAR_RPC_URL", ""}, {"STELLAR_RPC_HEADERS", ""},
+                  {"ERST_RPC_TOKEN", ""},  {"STELLAR_NETWORK_PASSPHRASE", ""}} {
   std::filesystem::create_directory(folder_ / "work");
   environment["SOROPROF_CACHE"] = folder_ / "cache";
   environment["SOROPROF_DATA"] = folder_ / "data";
