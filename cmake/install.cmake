@@ -7,10 +7,14 @@ file(MAKE_DIRECTORY "${staged}")
 # stellar-cli runs `stellar profile` as the program of this name.
 file(CREATE_LINK soroprof "${staged}/stellar-profile" SYMBOLIC)
 install(TARGETS soroprof)
-install(PROGRAMS "${PROJECT_BINARY_DIR}/soroprof-discover" TYPE BIN)
+# What is installed cannot build a host, so it has them all. The program looks in this very folder.
+install(CODE "execute_process(COMMAND \"${CMAKE_COMMAND}\" --build \"${PROJECT_BINARY_DIR}\" --target hosts
+              COMMAND_ERROR_IS_FATAL ANY)")
+install(PROGRAMS ${host_files} DESTINATION lib/soroprof)
 install(FILES "${staged}/stellar-profile" TYPE BIN)
 install(FILES LICENSE README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY examples/ledgers DESTINATION "${CMAKE_INSTALL_DOCDIR}/examples")
 
 # The program prints these itself, so they are made when it is installed.
 function(install_printed kind name folder)

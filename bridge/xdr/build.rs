@@ -3,5 +3,5 @@ fn main() {
         .std("c++20")
         .compile("soroprof-xdr-glue");
     println!("cargo:rerun-if-changed=src/lib.rs");
-    println!("cargo:rerun-if-env-changed=SOROPROF_CHECKOUT");
+    println!("cargo:rerun-if-env-changed=SOROPROF_SOURCES");
 }

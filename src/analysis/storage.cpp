@@ -18,9 +18,9 @@ void set_once(NodeId& place, NodeId node) {
   if (place == NodeId::root) place = node;
 }
 
-class Tally {
+class KeyTally {
  public:
-  explicit Tally(const Profile& profile)
+  explicit KeyTally(const Profile& profile)
       : tree_(profile.tree),
         decodes_late_(profile.run.protocol >= first_protocol_with_peak_memory),
         keys_(profile.bill.keys),
@@ -127,7 +127,7 @@ class Tally {
 
 }  // namespace
 
-std::vector<KeyUse> storage_uses(const Profile& profile) { return Tally(profile).count(); }
+std::vector<KeyUse> storage_uses(const Profile& profile) { return KeyTally(profile).count(); }
 
 std::string key_title(const Profile& profile, const KeyRecord& key) {
   return key.contract.empty() ? key.key

@@ -1,3 +1,4 @@
-add_part(USES fmt::fmt nlohmann_json::nlohmann_json
-         LIBRARIES OpenSSL::Crypto PkgConfig::sodium PkgConfig::zstd ZLIB::ZLIB)
+add_part(HOT USES system::fmt nlohmann_json::nlohmann_json
+         LIBRARIES system::openssl system::zlib system::zstd)
 target_include_directories(base SYSTEM PUBLIC "${TOML_INCLUDE_DIR}")
+set_property(SOURCE fmt_library.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)

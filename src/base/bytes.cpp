@@ -1,12 +1,17 @@
 #include "base/bytes.h"
 
+#include <openssl/crypto.h>
 #include <openssl/evp.h>
-#include <sodium.h>
+
+#include <algorithm>
 
 namespace soroprof {
+namespace {
 
-// libsodium's encoders take constant time, which is several times as long, and these are no
-// secrets.
+constexpr std::size_t base64_block = std::size_t{3} << 20;  // OpenSSL counts in ints.
+
+}  // namespace
+
 std::string to_hex(ByteView bytes) {
   constexpr std::string_view digits = "0123456789abcdef";
   std::string text(2 * bytes.size(), '\0');
@@ -18,20 +23,21 @@ std::string to_hex(ByteView bytes) {
 }
 
 std::optional<Bytes> from_hex(std::string_view text) {
+  if (text.size() % 2 != 0) return std::nullopt;
   Bytes bytes(text.size() / 2, '\0');
-  if (text.empty()) return bytes;
-  if (sodium_hex2bin(writable(bytes), bytes.size(), text.data(), text.size(), nullptr, nullptr,
-                     nullptr) != 0) {
-    return std::nullopt;
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    const int high = OPENSSL_hexchar2int(raw(text)[2 * i]);
+    const int low = OPENSSL_hexchar2int(raw(text)[2 * i + 1]);
+    if (high < 0 || low < 0) return std::nullopt;
+    bytes[i] = static_cast<char>(high << 4 | low);
   }
   return bytes;
 }
 
 std::string to_base64(ByteView bytes) {
-  constexpr std::size_t block = std::size_t{3} << 20;  // OpenSSL counts in ints.
   std::string text((bytes.size() + 2) / 3 * 4 + 1, '\0');
-  for (std::size_t at = 0; at < bytes.size(); at += block) {
-    const ByteView part = bytes.substr(at, block);
+  for (std::size_t at = 0; at < bytes.size(); at += base64_block) {
+    const ByteView part = bytes.substr(at, base64_block);
     EVP_EncodeBlock(writable(text) + at / 3 * 4, raw(part), static_cast<int>(part.size()));
   }
   text.pop_back();
@@ -39,16 +45,21 @@ std::string to_base64(ByteView bytes) {
 }
 
 std::optional<Bytes> from_base64(std::string_view text) {
-  // libsodium would take a zero byte for one of the characters to ignore.
-  if (text.find('\0') != std::string_view::npos) return std::nullopt;
-  Bytes bytes(text.size() / 4 * 3 + 3, '\0');
-  std::size_t size = 0;
-  if (!text.empty() &&
-      sodium_base642bin(writable(bytes), bytes.size(), text.data(), text.size(), " \t\r\n", &size,
-                        nullptr, sodium_base64_VARIANT_ORIGINAL) != 0) {
+  std::string digits(text);
+  std::erase_if(digits,
+                [](char it) { return it == ' ' || it == '\t' || it == '\r' || it == '\n'; });
+  // OpenSSL reads padding as zeros, wherever it stands.
+  const std::size_t padding = digits.size() - std::min(digits.find('='), digits.size());
+  if (digits.size() % 4 != 0 || padding > 2 || (padding > 0 && digits.back() != '='))
     return std::nullopt;
+  Bytes bytes(digits.size() / 4 * 3, '\0');
+  for (std::size_t at = 0; at < digits.size(); at += base64_block / 3 * 4) {
+    const ByteView part = ByteView(digits).substr(at, base64_block / 3 * 4);
+    const int size = static_cast<int>(part.size());
+    if (EVP_DecodeBlock(writable(bytes) + at / 4 * 3, raw(part), size) != size / 4 * 3)
+      return std::nullopt;
   }
-  bytes.resize(size);
+  bytes.resize(bytes.size() - padding);
   return bytes;
 }
 

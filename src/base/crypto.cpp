@@ -1,39 +1,88 @@
 #include "base/crypto.h"
 
+#include <openssl/crypto.h>
 #include <openssl/evp.h>
-#include <sodium.h>
+#include <openssl/hmac.h>
 
 #include <memory>
 
 #include "base/error.h"
 
 namespace soroprof {
+namespace {
+
+constexpr std::size_t sha512_size = 64;
+constexpr std::size_t ed25519_key_size = 32;
+constexpr std::size_t ed25519_signature_size = 64;
+
+using DigestContext = std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)>;
+using PrivateKey = std::unique_ptr<EVP_PKEY, void (*)(EVP_PKEY*)>;
+
+void require_openssl(bool succeeded, const char* what) {
+  if (succeeded) return;
+  throw SystemError(
+      std::string("OpenSSL cannot compute ") + what,
+      "Check its configuration, and that OPENSSL_CONF names a good file if it is set.");
+}
+
+PrivateKey ed25519_key(ByteView seed) {
+  PrivateKey key(EVP_PKEY_new_raw_private_key(EVP_PKEY_ED25519, nullptr, raw(seed), seed.size()),
+                 EVP_PKEY_free);
+  require_openssl(key != nullptr, "an Ed25519 key");
+  return key;
+}
+
+}  // namespace
 
 Bytes sha256(ByteView bytes) {
-  // OpenSSL uses the processor's SHA instructions, and libsodium does not.
   static const EVP_MD* const method = EVP_MD_fetch(nullptr, "SHA256", nullptr);
-  thread_local const std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)> context(EVP_MD_CTX_new(),
-                                                                                EVP_MD_CTX_free);
+  thread_local const DigestContext context(EVP_MD_CTX_new(), EVP_MD_CTX_free);
   Bytes hash(hash_size, '\0');
-  if (!context || EVP_DigestInit_ex(context.get(), method, nullptr) != 1 ||
-      EVP_DigestUpdate(context.get(), bytes.data(), bytes.size()) != 1 ||
-      EVP_DigestFinal_ex(context.get(), writable(hash), nullptr) != 1) {
-    throw SystemError(
-        "OpenSSL cannot compute a SHA-256 hash",
-        "Check its configuration, and that OPENSSL_CONF names a good file if it is set.");
-  }
+  require_openssl(context && EVP_DigestInit_ex(context.get(), method, nullptr) == 1 &&
+                      EVP_DigestUpdate(context.get(), bytes.data(), bytes.size()) == 1 &&
+                      EVP_DigestFinal_ex(context.get(), writable(hash), nullptr) == 1,
+                  "a SHA-256 hash");
   return hash;
 }
 
-SigningKey::SigningKey(ByteView seed)
-    : public_key_(crypto_sign_PUBLICKEYBYTES, '\0'), secret_key_(crypto_sign_SECRETKEYBYTES, '\0') {
-  crypto_sign_seed_keypair(writable(public_key_), writable(secret_key_), raw(seed));
+Bytes hmac_sha512(ByteView key, ByteView message) {
+  Bytes code(sha512_size, '\0');
+  require_openssl(HMAC(EVP_sha512(), key.data(), static_cast<int>(key.size()), raw(message),
+                       message.size(), writable(code), nullptr) != nullptr,
+                  "an HMAC");
+  return code;
+}
+
+Bytes pbkdf2_sha512(ByteView password, ByteView salt, int rounds) {
+  Bytes key(sha512_size, '\0');
+  require_openssl(PKCS5_PBKDF2_HMAC(password.data(), static_cast<int>(password.size()), raw(salt),
+                                    static_cast<int>(salt.size()), rounds, EVP_sha512(),
+                                    sha512_size, writable(key)) == 1,
+                  "PBKDF2");
+  return key;
+}
+
+bool same_secret(ByteView one, ByteView other) {
+  return CRYPTO_memcmp(sha256(one).data(), sha256(other).data(), hash_size) == 0;
+}
+
+SigningKey::SigningKey(ByteView seed) : public_key_(ed25519_key_size, '\0'), seed_(seed) {
+  std::size_t size = public_key_.size();
+  require_openssl(
+      EVP_PKEY_get_raw_public_key(ed25519_key(seed).get(), writable(public_key_), &size) == 1,
+      "a public key");
 }
 
 Bytes SigningKey::sign(ByteView message) const {
-  Bytes signature(crypto_sign_BYTES, '\0');
-  crypto_sign_detached(writable(signature), nullptr, raw(message), message.size(),
-                       raw(secret_key_));
+  const PrivateKey key = ed25519_key(seed_);
+  const DigestContext context(EVP_MD_CTX_new(), EVP_MD_CTX_free);
+  Bytes signature(ed25519_signature_size, '\0');
+  std::size_t size = signature.size();
+  require_openssl(
+      context && EVP_DigestSignInit(context.get(), nullptr, nullptr, nullptr, key.get()) == 1 &&
+          EVP_DigestSign(context.get(), writable(signature), &size, raw(message), message.size()) ==
+              1,
+      "a signature");
   return signature;
 }
 

@@ -8,6 +8,11 @@ namespace soroprof {
 inline constexpr std::size_t hash_size = 32;
 
 Bytes sha256(ByteView bytes);
+Bytes hmac_sha512(ByteView key, ByteView message);
+// The first 64 bytes of PBKDF2 with that HMAC.
+Bytes pbkdf2_sha512(ByteView password, ByteView salt, int rounds);
+// The time that it takes says nothing of either.
+bool same_secret(ByteView one, ByteView other);
 
 // An Ed25519 key, derived from a 32-byte seed.
 class SigningKey {
@@ -18,7 +23,7 @@ class SigningKey {
 
  private:
   Bytes public_key_;
-  Bytes secret_key_;
+  Bytes seed_;
 };
 
 }  // namespace soroprof

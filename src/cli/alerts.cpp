@@ -40,7 +40,7 @@ ExitCode alerts(const Arguments& arguments) {
   return found.empty() ? ExitCode::done : ExitCode::check_failed;
 }
 
-Command command() {
+Command alerts_command() {
   return {"alerts", "List a store's regressions, low headroom and budget failures; exit 1 if any",
           "soroprof alerts --db profiles.db",
           store_options() +
@@ -53,7 +53,7 @@ Command command() {
           alerts};
 }
 
-const Registration registration(220, command);
+const Registration alerts_registration(220, alerts_command);
 
 }  // namespace
 }  // namespace soroprof

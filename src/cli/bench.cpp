@@ -36,7 +36,7 @@ ExitCode bench(Arguments arguments) {
   return conclude_suite(arguments, suite);
 }
 
-Command command() {
+Command bench_command() {
   Options building = crate_options();
   std::erase_if(building, [](const Option& option) { return option.takes != Takes::nothing; });
   return {"bench", "Measure a scenario's calls against a baseline, and gate CI",
@@ -49,7 +49,7 @@ Command command() {
           bench};
 }
 
-const Registration registration(110, command);
+const Registration bench_registration(110, bench_command);
 
 }  // namespace
 }  // namespace soroprof

@@ -75,7 +75,7 @@ ExitCode build(const Arguments& arguments) {
   return ExitCode::done;
 }
 
-Command command() {
+Command build_command() {
   return {
       "build", "Build the deployable Wasm, and keep its symbols",
       "soroprof build contracts/token --locked\nsoroprof build --match CDLZ…CYSC --network testnet",
@@ -92,7 +92,7 @@ Command command() {
       build};
 }
 
-const Registration registration(50, command);
+const Registration build_registration(50, build_command);
 
 }  // namespace
 }  // namespace soroprof

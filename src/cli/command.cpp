@@ -53,4 +53,9 @@ std::optional<std::uint64_t> Arguments::number(const std::string& name, std::uin
   return parsed;
 }
 
+std::optional<std::uint32_t> Arguments::ledger_number(const std::string& name) const {
+  const auto found = number(name, 1, INT32_MAX);
+  return found ? std::optional(static_cast<std::uint32_t>(*found)) : std::nullopt;
+}
+
 }  // namespace soroprof

@@ -56,6 +56,7 @@ struct Arguments {
   [[nodiscard]] std::optional<std::uint64_t> number(const std::string& name,
                                                     std::uint64_t least = 0,
                                                     std::uint64_t most = UINT64_MAX) const;
+  [[nodiscard]] std::optional<std::uint32_t> ledger_number(const std::string& name) const;
 };
 
 struct Command {

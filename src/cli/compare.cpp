@@ -250,7 +250,7 @@ ExitCode compare(Arguments arguments) {
   return compare_two(arguments, subjects);
 }
 
-Command command() {
+Command compare_command() {
   std::vector<Refusal> refusals = erst_refusals();
   refusals.push_back({"--optimize", "`soroprof build` optimises a contract as stellar-cli does."});
   refusals.push_back({"--sim-path", "The hosts are built into soroprof."});
@@ -279,7 +279,7 @@ Command command() {
       refusals};
 }
 
-const Registration registration(100, command);
+const Registration compare_registration(100, compare_command);
 
 }  // namespace
 }  // namespace soroprof

@@ -42,7 +42,7 @@ ExitCode debug(Arguments arguments) {
   return ExitCode::done;
 }
 
-Command command() {
+Command debug_command() {
   return {
       "debug",
       "Replay a past transaction, and show where its cost went",
@@ -56,7 +56,7 @@ Command command() {
       erst_refusals()};
 }
 
-const Registration registration(20, command);
+const Registration debug_registration(20, debug_command);
 
 }  // namespace
 }  // namespace soroprof

@@ -47,7 +47,7 @@ ExitCode demo(Arguments arguments) {
   return ExitCode::done;
 }
 
-Command command() {
+Command demo_command() {
   return {
       "demo", "Profile a built-in example, with no network and no files", "soroprof demo",
       output_options() + replay_options() +
@@ -60,7 +60,7 @@ Command command() {
       demo};
 }
 
-const Registration registration(10, command);
+const Registration demo_registration(10, demo_command);
 
 }  // namespace
 }  // namespace soroprof

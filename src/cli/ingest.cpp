@@ -23,15 +23,10 @@ constexpr auto between_rounds_of_upkeep = std::chrono::minutes(1);
 constexpr std::uint64_t default_search_ledgers = 20;
 constexpr std::size_t longest_release = 100;
 
-std::optional<std::uint32_t> ledger_number(const Arguments& arguments, const char* name) {
-  const auto number = arguments.number(name, 1, INT32_MAX);
-  return number ? std::optional(static_cast<std::uint32_t>(*number)) : std::nullopt;
-}
-
 // Empty when no server is to be read.
-std::optional<BackfillOptions> chosen_range(const Arguments& arguments) {
-  BackfillOptions range{ledger_number(arguments, "--from-ledger"),
-                        ledger_number(arguments, "--to-ledger"), arguments.has("--follow")};
+std::optional<BackfillOptions> chosen_backfill(const Arguments& arguments) {
+  BackfillOptions range{arguments.ledger_number("--from-ledger"),
+                        arguments.ledger_number("--to-ledger"), arguments.has("--follow")};
   const bool has_files = arguments.has("--ledgers") || arguments.has("traces");
   if (!range.first && !range.follow) {
     if (!range.last && (has_files || !names_a_network(arguments))) return std::nullopt;
@@ -47,7 +42,7 @@ std::optional<BackfillOptions> chosen_range(const Arguments& arguments) {
         range.follow ? "--follow has no last ledger" : "--to-ledger is before --from-ledger",
         "Give a range with --from-ledger and --to-ledger, or --follow with no end.");
   }
-  range.ledgers_in_share = ledger_number(arguments, "--share").value_or(range.ledgers_in_share);
+  range.ledgers_in_share = arguments.ledger_number("--share").value_or(range.ledgers_in_share);
   range.lease_seconds =
       arguments.number("--lease", 2, seconds_in_day).value_or(range.lease_seconds);
   return range;
@@ -84,7 +79,7 @@ class Ingest {
  public:
   explicit Ingest(const Arguments& arguments)
       : arguments_(arguments),
-        range_(chosen_range(arguments)),
+        range_(chosen_backfill(arguments)),
         options_(chosen_ingest(arguments)),
         days_kept_(arguments.number("--retain-days", 1, 36'500)),
         webhook_(chosen_service(arguments.text("--webhook"), "--webhook")),
@@ -206,7 +201,7 @@ class Ingest {
   bool post_failed_ = false;
 };
 
-Command command() {
+Command ingest_command() {
   const Options own{
       {"traces", "TRACE", "Trace files, or folders of them", Takes::many},
       {"--from-ledger", "N", "Read a server's ledgers from this one"},
@@ -231,7 +226,7 @@ Command command() {
           [](const Arguments& arguments) { return Ingest(arguments).run(); }};
 }
 
-const Registration registration(200, command);
+const Registration ingest_registration(200, ingest_command);
 
 }  // namespace
 }  // namespace soroprof

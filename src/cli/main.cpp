@@ -1,11 +1,12 @@
 #include <fmt/format.h>
+#include <soroprof_version.h>
 
 #include <csignal>
 #include <filesystem>
 
 #include "cli/command.h"
 #include "cli/messages.h"
-#include "host/host_info.h"
+#include "host/host_files.h"
 
 namespace soroprof {
 namespace {
@@ -15,14 +16,12 @@ constexpr const char* our_fault =
 
 std::string version() {
   std::string text = "soroprof " SOROPROF_VERSION "\n";
-  for (const std::uint32_t protocol : host_protocols()) {
-    text +=
-        fmt::format("protocol {}: soroban-env-host {}\n", protocol, host_info(protocol).version);
-  }
+  for (const HostPin& host : host_pins())
+    text += fmt::format("protocol {}: soroban-env-host {}\n", host.protocol, host.version);
   return text;
 }
 
-ExitCode run(std::vector<std::string> words) {
+ExitCode run_and_report(std::vector<std::string> words) {
   try {
     return run_command_line(registered_commands(), std::move(words), version);
   } catch (const SystemError& error) {
@@ -50,5 +49,5 @@ ExitCode run(std::vector<std::string> words) {
 int main(int argc, char** argv) {
   // Past a file size limit, a write then fails and is cleaned up after, as on a full disk.
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
-  return static_cast<int>(soroprof::run({argv + 1, argv + argc}));
+  return static_cast<int>(soroprof::run_and_report({argv + 1, argv + argc}));
 }

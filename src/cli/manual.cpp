@@ -128,7 +128,7 @@ ExitCode completions(const Arguments& arguments) {
   return ExitCode::done;
 }
 
-Command command() {
+Command manual_command() {
   return {"completions",
           "Print a shell's completions, or the man page",
           "source <(soroprof completions bash)",
@@ -136,7 +136,7 @@ Command command() {
           completions};
 }
 
-const Registration registration(900, command);
+const Registration manual_registration(900, manual_command);
 
 }  // namespace
 }  // namespace soroprof

@@ -16,11 +16,6 @@ bool exists(const std::string& path) {
   return std::filesystem::exists(path, ignored);
 }
 
-std::optional<std::uint32_t> ledger_number(const Arguments& arguments, const char* name) {
-  const auto number = arguments.number(name, 1, UINT32_MAX - 1);
-  return number ? std::optional(static_cast<std::uint32_t>(*number)) : std::nullopt;
-}
-
 PastTransaction from_files(const Profiler& profiler, const Arguments& arguments, ByteView hash) {
   const FileSources sources = file_sources(arguments);
   FoundCall found = find_call(sources, hash);
@@ -36,7 +31,7 @@ PastTransaction from_files(const Profiler& profiler, const Arguments& arguments,
 PastTransaction from_network(const Profiler& profiler, const Arguments& arguments, ByteView hash) {
   const FoundTransaction found =
       find_transaction(chosen_networks(arguments), chosen_fetching(arguments), hash,
-                       ledger_number(arguments, "--ledger"));
+                       arguments.ledger_number("--ledger"));
   if (arguments.has("--verbose")) {
     tell(fmt::format("Found in ledger {} of {}", found.ledger->header.sequence,
                      found.network->label()));
@@ -93,7 +88,7 @@ WhatIf chosen_changes(const Arguments& arguments, std::vector<Replacement> build
   }
   // With ledger files it only fills in what they do not show.
   const auto settings = arguments.has("--ledgers") ? std::nullopt : arguments.text("--settings");
-  return {std::move(builds), ledger_number(arguments, "--state-at"), chosen_protocol(arguments),
+  return {std::move(builds), arguments.ledger_number("--state-at"), chosen_protocol(arguments),
           settings};
 }
 

@@ -16,7 +16,7 @@ ExitCode profile(const Arguments& arguments) {
   return ExitCode::done;
 }
 
-Command command() {
+Command profile_command() {
   return {"profile",
           "Convert a trace: to pprof, as profile.pb.gz, unless told otherwise",
           "soroprof profile swap.trace.json && go tool pprof -top profile.pb.gz",
@@ -28,7 +28,7 @@ Command command() {
           erst_refusals()};
 }
 
-const Registration registration(70, command);
+const Registration profile_registration(70, profile_command);
 
 }  // namespace
 }  // namespace soroprof

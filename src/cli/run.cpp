@@ -70,7 +70,7 @@ ExitCode run(const Arguments& arguments) {
   return surprises.empty() ? ExitCode::done : ExitCode::check_failed;
 }
 
-Command command() {
+Command run_command() {
   return {
       "run",
       "Profile a local call, or the calls of a scenario",
@@ -88,7 +88,7 @@ Command command() {
       true};
 }
 
-const Registration registration(40, command);
+const Registration run_registration(40, run_command);
 
 }  // namespace
 }  // namespace soroprof

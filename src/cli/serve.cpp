@@ -10,12 +10,12 @@ ExitCode serve(const Arguments& arguments) {
   return ExitCode::done;
 }
 
-Command command() {
+Command serve_command() {
   return {"serve", "Show a store in a web app: costs, percentiles, regressions and their causes",
           "soroprof serve --db profiles.db", store_options() + serve_options(), serve};
 }
 
-const Registration registration(210, command);
+const Registration serve_registration(210, serve_command);
 
 }  // namespace
 }  // namespace soroprof

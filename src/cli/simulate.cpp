@@ -25,7 +25,7 @@ Moment chosen_moment(const Arguments& arguments) {
   return moment;
 }
 
-ExitCode simulate_command(const Arguments& arguments) {
+ExitCode run_simulate(const Arguments& arguments) {
   const auto envelope = arguments.text("envelope");
   if (!envelope && ::isatty(STDIN_FILENO) != 0) {
     throw Error("no transaction was given",
@@ -35,7 +35,7 @@ ExitCode simulate_command(const Arguments& arguments) {
   return run_simulation(arguments, envelope.value_or("-"));
 }
 
-Command command() {
+Command simulate_command() {
   return {
       "simulate",
       "Profile a transaction that has not been sent, and suggest what it should declare",
@@ -43,11 +43,11 @@ Command command() {
       "  soroprof simulate --profile --network testnet",
       Options{{"envelope", "XDR", "The envelope as base64, or a file; by default standard input"}} +
           simulation_options() + output_options(),
-      simulate_command,
+      run_simulate,
       erst_refusals()};
 }
 
-const Registration registration(50, command);
+const Registration simulate_registration(50, simulate_command);
 
 }  // namespace
 

@@ -22,7 +22,7 @@ ExitCode size(const Arguments& arguments) {
   return ExitCode::done;
 }
 
-Command command() {
+Command size_command() {
   return {"size", "Show a contract's bytes, and what each part costs", "soroprof size token.wasm",
           Options{{"contract", "WASM|CRATE", "A Wasm file, or a crate to build"},
                   {"-n,--limit", "N", "How many functions and crates to print, or 0 for all [15]"},
@@ -34,7 +34,7 @@ Command command() {
           size};
 }
 
-const Registration registration(140, command);
+const Registration size_registration(140, size_command);
 
 }  // namespace
 }  // namespace soroprof

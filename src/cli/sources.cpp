@@ -66,7 +66,7 @@ std::optional<std::uint32_t> chosen_protocol(const Arguments& arguments) {
   const auto number = arguments.number("--protocol-version", 0, UINT32_MAX);
   if (!number) return std::nullopt;
   const auto protocol = static_cast<std::uint32_t>(*number);
-  host_info(protocol);
+  require_host(protocol);
   return protocol;
 }
 

@@ -15,7 +15,7 @@
 namespace soroprof {
 namespace {
 
-std::pair<std::string, SizeRange> chosen_range(const Arguments& arguments) {
+std::pair<std::string, SizeRange> chosen_sizes(const Arguments& arguments) {
   const char* remedy =
       "Write --vary ARGUMENT=FIRST..LAST, or --vary CALL.repeat=FIRST..LAST for a set-up call.";
   if (arguments.all("--vary").size() != 1) throw Error("a sweep varies just one thing", remedy);
@@ -50,7 +50,7 @@ void end_at_call(Scenario& scenario, const Arguments& arguments) {
 }
 
 ExitCode run_sweep(const Arguments& arguments) {
-  const auto [name, range] = chosen_range(arguments);
+  const auto [name, range] = chosen_sizes(arguments);
   const Measure& measure = measure_named(arguments.text("--profile-metric").value_or("cpu"));
   const std::size_t rows = arguments.number("--top").value_or(5);
   const bool is_json = arguments.has("--json");
@@ -89,7 +89,7 @@ ExitCode run_sweep(const Arguments& arguments) {
   return ExitCode::done;
 }
 
-Command command() {
+Command sweep_command() {
   return {
       "sweep",
       "Show cost against the size of an input, and the largest that fits",
@@ -111,7 +111,7 @@ Command command() {
       true};
 }
 
-const Registration registration(120, command);
+const Registration sweep_registration(120, sweep_command);
 
 }  // namespace
 }  // namespace soroprof

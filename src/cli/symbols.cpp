@@ -10,7 +10,7 @@
 namespace soroprof {
 namespace {
 
-constexpr const char* default_file = "soroprof.symbols";
+constexpr const char* default_bundle = "soroprof.symbols";
 
 std::vector<Path> chosen_files(const Arguments& arguments, const SymbolStore& store) {
   if (!arguments.has("--wasm")) return store.files();
@@ -52,7 +52,7 @@ ExitCode symbols(const Arguments& arguments) {
   const SymbolStore store;
   const std::string action = arguments.text("action").value_or("list");
   const Path bundle =
-      arguments.text("file").value_or(arguments.text("--output").value_or(default_file));
+      arguments.text("file").value_or(arguments.text("--output").value_or(default_bundle));
   if (action == "export") {
     export_to(bundle, chosen_files(arguments, store));
   } else if (action == "import") {
@@ -70,7 +70,7 @@ ExitCode symbols(const Arguments& arguments) {
   return ExitCode::done;
 }
 
-Command command() {
+Command symbols_command() {
   return {"symbols",
           "List the symbol store, or move it between machines",
           "soroprof symbols export release.symbols --wasm router.wasm\nsoroprof symbols import "
@@ -82,7 +82,7 @@ Command command() {
           symbols};
 }
 
-const Registration registration(130, command);
+const Registration symbols_registration(130, symbols_command);
 
 }  // namespace
 }  // namespace soroprof

@@ -78,7 +78,7 @@ ExitCode test(const Arguments& arguments) {
   return suite.failures.empty() ? ExitCode::done : ExitCode::check_failed;
 }
 
-Command command() {
+Command test_command() {
   return {"test", "Profile the calls that a workspace's own tests capture",
           "soroprof test swap --profile\nsoroprof test --save-baseline main\nsoroprof test "
           "--baseline main --check",
@@ -91,7 +91,7 @@ Command command() {
           test};
 }
 
-const Registration registration(125, command);
+const Registration test_registration(125, test_command);
 
 }  // namespace
 }  // namespace soroprof

@@ -52,7 +52,7 @@ ExitCode top(const Arguments& arguments) {
   return ExitCode::done;
 }
 
-Command command() {
+Command top_command() {
   return {"top", "Rank the frames or the lines of a trace", "soroprof top swap.trace.json --lines",
           trace_options() + view_options() +
               Options{{"-n,--limit", "N", "How many rows to print, or 0 for all [20]"},
@@ -64,7 +64,7 @@ Command command() {
           top};
 }
 
-const Registration registration(80, command);
+const Registration top_registration(80, top_command);
 
 }  // namespace
 }  // namespace soroprof

@@ -37,7 +37,7 @@ ExitCode trace(const Arguments& arguments) {
   return ExitCode::done;
 }
 
-Command command() {
+Command trace_command() {
   return {"trace",
           "Step through the calls of a trace, in the terminal",
           "soroprof trace swap.trace.json",
@@ -49,7 +49,7 @@ Command command() {
           erst_refusals()};
 }
 
-const Registration registration(85, command);
+const Registration trace_registration(85, trace_command);
 
 }  // namespace
 }  // namespace soroprof

@@ -64,7 +64,7 @@ ExitCode verify(const Arguments& arguments) {
     if (counts.at(i) > 0)
       parts.push_back(fmt::format("{} {}", grouped(counts.at(i)), fidelity_names.at(i)));
   }
-  if (calls == 0 && !without_host.empty()) host_info(without_host.begin()->first);
+  if (calls == 0 && !without_host.empty()) require_host(without_host.begin()->first);
   tell(calls == 0 ? "These ledgers hold no contract calls."
                   : counted(calls, "call", "calls") + ": " + joined(parts, ", ") + ".");
   for (const auto& [protocol, skipped] : without_host) {
@@ -77,7 +77,7 @@ ExitCode verify(const Arguments& arguments) {
   return failed ? ExitCode::check_failed : ExitCode::done;
 }
 
-Command command() {
+Command verify_command() {
   return {
       "verify", "Replay every call in some ledgers, and compare with the chain's figures",
       "soroprof verify --ledgers ledgers/ --wasm-dir contracts/",
@@ -90,7 +90,7 @@ Command command() {
       verify};
 }
 
-const Registration registration(30, command);
+const Registration verify_registration(30, verify_command);
 
 }  // namespace
 }  // namespace soroprof

@@ -1,1 +1,1 @@
-add_part(USES base profile LIBRARIES bridge)
+add_part(HOT USES base profile LIBRARIES bridge)

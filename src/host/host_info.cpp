@@ -1,40 +1,36 @@
 #include "host/host_info.h"
 
-#include <bridge/hosts.h>
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <map>
 #include <mutex>
 
-#include "host/bridge.h"
+#include "host/host_module.h"
 
 namespace soroprof {
 namespace {
 
-bool is_tagged(const rust::String& type) {
+bool is_tagged(std::string_view type) {
   return type != "u64" && type != "i64" && type != "StorageType" && type != "ContractTtlExtension";
 }
 
 HostInfo read_info(std::uint32_t protocol) {
-  const bridge::HostInfo flat = bridged([&] { return bridge::host_info(protocol); });
+  const ffi::HostInfo& flat = HostModule::of(protocol).info();
   HostInfo info;
-  info.version = std::string(flat.version);
-  for (const bridge::HostFunction& row : flat.functions) {
+  for (const ffi::HostFunction& row : flat.functions) {
     HostFunction& function = info.functions.emplace_back();
-    function.import_module = std::string(row.import_module);
-    function.import_name = std::string(row.import_name);
-    function.group = std::string(row.group);
-    function.name = std::string(row.name);
-    for (const rust::String& type : row.parameters)
-      function.tagged_parameters.push_back(is_tagged(type));
-    function.tagged_result = is_tagged(row.result);
+    function.import_module = copy(row.import_module);
+    function.import_name = copy(row.import_name);
+    function.group = copy(row.group);
+    function.name = copy(row.name);
+    for (const ffi::ByteList& type : row.parameters)
+      function.tagged_parameters.push_back(is_tagged(view(type)));
+    function.tagged_result = is_tagged(view(row.result));
     info.by_name.emplace(function.name, info.functions.size() - 1);
     info.by_import.emplace(function.import_module + "." + function.import_name,
                            info.functions.size() - 1);
   }
-  for (const bridge::CostType& type : flat.cost_types) {
-    info.cost_types.emplace_back(type.name);
+  for (const ffi::CostType& type : flat.cost_types) {
+    info.cost_types.emplace_back(view(type.name));
     info.default_cpu_prices.push_back({type.default_cpu.constant, type.default_cpu.linear});
     info.default_memory_prices.push_back(
         {type.default_memory.constant, type.default_memory.linear});
@@ -59,23 +55,7 @@ const HostFunction* HostInfo::named(std::string_view name) const {
   return found == by_name.end() ? nullptr : &functions[found->second];
 }
 
-const std::vector<std::uint32_t>& host_protocols() {
-  static const auto protocols = [] {
-    const auto linked = bridge::protocols();
-    return std::vector<std::uint32_t>(linked.begin(), linked.end());
-  }();
-  return protocols;
-}
-
-bool has_host(std::uint32_t protocol) { return std::ranges::count(host_protocols(), protocol) > 0; }
-
 const HostInfo& host_info(std::uint32_t protocol) {
-  if (!has_host(protocol)) {
-    throw Error(fmt::format("there is no host for protocol {}", protocol),
-                fmt::format("This build has the hosts of protocols {}. A later protocol needs a "
-                            "newer soroprof; those before 23 are not supported.",
-                            fmt::join(host_protocols(), ", ")));
-  }
   static std::mutex mutex;
   static std::map<std::uint32_t, HostInfo> known;
   const std::scoped_lock lock(mutex);

@@ -1,4 +1,4 @@
-// Which hosts are linked in, and what each one offers.
+// What each host offers: its functions and its cost types.
 #pragma once
 
 #include <cstdint>
@@ -22,7 +22,6 @@ struct HostFunction {
 };
 
 struct HostInfo {
-  std::string version;
   std::vector<HostFunction> functions;
   std::vector<std::string> cost_types;
   std::vector<Price> default_cpu_prices;
@@ -36,8 +35,6 @@ struct HostInfo {
   [[nodiscard]] const HostFunction* named(std::string_view name) const;
 };
 
-const std::vector<std::uint32_t>& host_protocols();
-bool has_host(std::uint32_t protocol);
 // Throws Error when there is no such host.
 const HostInfo& host_info(std::uint32_t protocol);
 

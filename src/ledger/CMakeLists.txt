@@ -1,1 +1,1 @@
-add_part(USES host LIBRARIES bridge)
+add_part(HOT USES host LIBRARIES bridge)

@@ -9,7 +9,7 @@
 #include "base/crypto.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "host/host_info.h"
+#include "host/host_files.h"
 #include "host/xdr.h"
 #include "ledger/networks.h"
 #include "ledger/wasm_folder.h"

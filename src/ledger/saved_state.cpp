@@ -4,6 +4,7 @@
 
 #include "base/crypto.h"
 #include "base/json.h"
+#include "host/host_files.h"
 #include "host/host_info.h"
 #include "host/xdr.h"
 #include "ledger/networks.h"
@@ -28,7 +29,7 @@ Moment moment_in_snapshot(const Path& path) {
   moment.settings = layers.settings();
   moment.default_settings = layers.defaults_used();
   // The SDK's own snapshots may be of a protocol from before our hosts.
-  moment.ledger.protocol = std::max(moment.ledger.protocol, host_protocols().front());
+  moment.ledger.protocol = std::max(moment.ledger.protocol, host_pins().front().protocol);
   fit_prices(moment.settings, moment.ledger.protocol);
   const auto longest =
       static_cast<std::uint32_t>(moment.ledger.sequence + moment.settings.max_ttl - 1);

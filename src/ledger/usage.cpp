@@ -1,10 +1,8 @@
 #include "ledger/usage.h"
 
-#include <bridge/hosts.h>
-
 #include <algorithm>
 
-#include "host/bridge.h"
+#include "host/host_module.h"
 #include "host/xdr.h"
 
 namespace soroprof {
@@ -12,7 +10,7 @@ namespace {
 
 std::uint32_t size_of(const Bytes& bytes) { return static_cast<std::uint32_t>(bytes.size()); }
 
-bridge::FeeRates rates_of(const Invocation& invocation) {
+ffi::FeeRates rates_of(const Invocation& invocation) {
   const Settings& settings = invocation.settings;
   return {.per_instruction_increment = settings.fee_per_10k_instructions,
           .per_disk_read_entry = settings.fee_per_disk_read_entry,
@@ -32,8 +30,8 @@ bridge::FeeRates rates_of(const Invocation& invocation) {
 }
 
 // Rent is due on an entry that lives longer than before, or has grown.
-std::vector<bridge::RentChange> rent_changes(const Outcome& outcome) {
-  std::vector<bridge::RentChange> changes;
+std::vector<ffi::RentChange> rent_changes(const Outcome& outcome) {
+  std::vector<ffi::RentChange> changes;
   for (const EntryChange& change : outcome.changes) {
     const std::uint32_t size = change.entry.empty() ? change.old_rent_size : change.new_rent_size;
     const bool pays = change.new_live_until > change.old_live_until || size > change.old_rent_size;
@@ -79,21 +77,18 @@ std::uint32_t event_bytes(const Outcome& outcome) {
 
 Fee fee_for(const Invocation& invocation, const Outcome& outcome) {
   const Declared& declared = invocation.declared;
-  const bridge::FeeResources resources{.instructions = declared.instructions,
-                                       .disk_read_entries = disk_read_entries(invocation),
-                                       .write_entries = write_entries(invocation),
-                                       .disk_read_bytes = declared.disk_read_bytes,
-                                       .write_bytes = declared.write_bytes,
-                                       .event_bytes = event_bytes(outcome),
-                                       .transaction_bytes = declared.transaction_bytes};
-  const bridge::FeeRates rates = rates_of(invocation);
-  const auto changes = rent_changes(outcome);
-  const LedgerInfo& ledger = invocation.ledger;
-  return bridged([&] {
-    const auto fee = bridge::resource_fee(ledger.protocol, resources, rates);
-    const auto rent = bridge::rent_fee(ledger.protocol, slice(changes), rates, ledger.sequence);
-    return Fee{fee.non_refundable, fee.refundable + rent, rent};
-  });
+  const ffi::FeeResources resources{.instructions = declared.instructions,
+                                    .disk_read_entries = disk_read_entries(invocation),
+                                    .write_entries = write_entries(invocation),
+                                    .disk_read_bytes = declared.disk_read_bytes,
+                                    .write_bytes = declared.write_bytes,
+                                    .event_bytes = event_bytes(outcome),
+                                    .transaction_bytes = declared.transaction_bytes};
+  const ffi::FeeRates rates = rates_of(invocation);
+  const HostModule& host = HostModule::of(invocation.ledger.protocol);
+  const auto fee = host.resource_fee(resources, rates);
+  const auto rent = host.rent_fee(rent_changes(outcome), rates, invocation.ledger.sequence);
+  return {fee.non_refundable, fee.refundable + rent, rent};
 }
 
 }  // namespace soroprof

@@ -1,1 +1,1 @@
-add_part()
+add_part(HOT)

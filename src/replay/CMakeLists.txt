@@ -1,1 +1,1 @@
-add_part(USES wasm host profile)
+add_part(HOT USES wasm host profile)

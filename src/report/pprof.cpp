@@ -31,9 +31,9 @@ enum Field : protozero::pbf_tag_type {
 // Each mapping gets this much of the address space: more than any module's code.
 constexpr std::uint64_t mapping_size = std::uint64_t{1} << 32;
 
-class Writer {
+class PprofWriter {
  public:
-  explicit Writer(const Profile& profile) : profile_(profile), tree_(profile.tree) {
+  explicit PprofWriter(const Profile& profile) : profile_(profile), tree_(profile.tree) {
     text("");
     mapping_id("");
   }
@@ -180,7 +180,7 @@ class Writer {
 }  // namespace
 
 std::string to_pprof(const Profile& profile, const Metric& metric) {
-  return gzip(Writer(profile).write(metric));
+  return gzip(PprofWriter(profile).write(metric));
 }
 
 }  // namespace soroprof

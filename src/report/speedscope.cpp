@@ -8,9 +8,9 @@
 namespace soroprof {
 namespace {
 
-class Writer {
+class SpeedscopeWriter {
  public:
-  explicit Writer(const Profile& profile) : profile_(profile) {}
+  explicit SpeedscopeWriter(const Profile& profile) : profile_(profile) {}
 
   void add_metric(const Metric& metric) {
     start(std::string(metric.label), metric.unit == "bytes" ? "bytes" : "none");
@@ -82,7 +82,7 @@ class Writer {
 }  // namespace
 
 std::string to_speedscope(const Profile& profile, const Metric& metric) {
-  Writer writer(profile);
+  SpeedscopeWriter writer(profile);
   writer.add_metric(metric);
   for (const Metric* other : {&cpu_metric(), &memory_metric()}) {
     if (other != &metric) writer.add_metric(*other);

@@ -22,7 +22,7 @@ constexpr double header_height = 58;
 constexpr double letter_width = 6.7;  // Of the 11-pixel monospaced font.
 constexpr double thinnest = 0.2;
 
-constexpr std::string_view style =
+constexpr std::string_view flamegraph_style =
     "text{font:11px ui-monospace,Menlo,Consolas,'DejaVu Sans Mono',monospace;fill:#4c4f69}"
     ".page{fill:#fff}.title{font:600 16px system-ui,sans-serif;fill:#1e1e2e}"
     "g text{fill:#11111b;pointer-events:none}g rect{stroke:#fff;stroke-width:.5}"
@@ -145,7 +145,7 @@ std::string to_svg(const Profile& profile, const Metric& metric) {
 <text x="{6:.0f}" y="45">{4}</text>
 {5}</svg>
 )",
-      image_width, bottom + margin, style, escape_markup(clipped(run.call, 110)),
+      image_width, bottom + margin, flamegraph_style, escape_markup(clipped(run.call, 110)),
       escape_markup(subtitle), body, margin);
 }
 

@@ -1,2 +1,1 @@
-find_package(CURL REQUIRED)
-add_part(USES ledger LIBRARIES CURL::libcurl PkgConfig::sodium)
+add_part(USES ledger LIBRARIES bridge)

@@ -1,9 +1,5 @@
 #include "rpc/account_keys.h"
 
-#include <sodium.h>
-
-#include <algorithm>
-
 #include "base/crypto.h"
 #include "base/json.h"
 #include "base/text.h"
@@ -16,27 +12,6 @@ constexpr std::size_t seed_size = 32;
 
 std::string account_of_seed(ByteView seed) {
   return string_of(xdr::to_json("AccountId", big_endian32(0) + SigningKey(seed).public_key()));
-}
-
-Bytes hmac_sha512(ByteView key, ByteView message) {
-  crypto_auth_hmacsha512_state state;
-  Bytes digest(crypto_auth_hmacsha512_BYTES, '\0');
-  crypto_auth_hmacsha512_init(&state, raw(key), key.size());
-  crypto_auth_hmacsha512_update(&state, raw(message), message.size());
-  crypto_auth_hmacsha512_final(&state, writable(digest));
-  return digest;
-}
-
-// BIP-39: one block of PBKDF2, which libsodium does not have.
-Bytes seed_of(std::string_view phrase) {
-  Bytes round = hmac_sha512(phrase, "mnemonic" + big_endian32(1));
-  Bytes seed = round;
-  for (int i = 1; i < 2048; ++i) {
-    round = hmac_sha512(phrase, round);
-    std::ranges::transform(seed, round, seed.begin(),
-                           [](char one, char other) { return static_cast<char>(one ^ other); });
-  }
-  return seed;
 }
 
 // CRC-16/XMODEM, with which a strkey ends.
@@ -70,8 +45,9 @@ std::optional<std::string> account_of_secret_key(std::string_view secret) {
 
 std::string account_of_seed_phrase(std::string_view phrase, std::uint32_t index) {
   constexpr std::uint32_t hardened = 0x80000000;
+  const Bytes seed = pbkdf2_sha512(trimmed(phrase), "mnemonic", 2048);  // As BIP-39 says.
   // SLIP-10: a key, and then its chain code.
-  Bytes node = hmac_sha512("ed25519 seed", seed_of(trimmed(phrase)));
+  Bytes node = hmac_sha512("ed25519 seed", seed);
   for (const std::uint32_t step : {44U, 148U, index}) {
     node = hmac_sha512(node.substr(seed_size),
                        '\0' + node.substr(0, seed_size) + big_endian32(hardened | step));

@@ -1,5 +1,6 @@
 #include "rpc/http.h"
 
+#include <bridge/library.h>
 #include <curl/curl.h>
 
 #include <algorithm>
@@ -95,9 +96,12 @@ HttpPoster::HttpPoster(const std::string& url, const std::vector<std::string>& h
   curl_easy_setopt(handle, CURLOPT_XFERINFOFUNCTION, has_stalled);
   curl_easy_setopt(handle, CURLOPT_NOPROGRESS, 0L);
   if (split_url(url).value().is_loopback) curl_easy_setopt(handle, CURLOPT_NOPROXY, "*");
-  if (const auto authorities = environment("SSL_CERT_FILE")) {
-    curl_easy_setopt(handle, CURLOPT_CAINFO, authorities->c_str());
-  }
+  // Our libcurl is linked in, and so knows nothing of the system that it runs on.
+  static const bridge::Certificates trusted = bridge::system_certificates();
+  const std::string file = environment("SSL_CERT_FILE").value_or(std::string(trusted.file));
+  if (!file.empty()) curl_easy_setopt(handle, CURLOPT_CAINFO, file.c_str());
+  if (!trusted.folder.empty())
+    curl_easy_setopt(handle, CURLOPT_CAPATH, std::string(trusted.folder).c_str());
 }
 
 HttpReply HttpPoster::post(const std::string& json, Duration limit, Duration patience) {

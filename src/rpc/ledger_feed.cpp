@@ -7,7 +7,7 @@
 
 #include "base/crypto.h"
 #include "base/json.h"
-#include "host/host_info.h"
+#include "host/host_files.h"
 #include "host/xdr.h"
 #include "rpc/rewind.h"
 
@@ -15,7 +15,7 @@ namespace soroprof {
 namespace {
 
 constexpr std::size_t most_ledgers_in_page = 100;
-constexpr std::size_t page_bytes = std::size_t{16} << 20;
+constexpr std::size_t feed_page_bytes = std::size_t{16} << 20;
 // About a day. State only grows, so it is then learnt again, with just what is still in use.
 constexpr std::uint32_t ledgers_before_forgetting = 17'280;
 
@@ -48,7 +48,7 @@ std::uint32_t LedgerFeed::latest_ledger() {
 }
 
 bool LedgerFeed::fetch_page(std::uint32_t first, std::uint32_t last) {
-  const std::size_t fit = largest_ledger_ == 0 ? 0 : page_bytes / largest_ledger_;
+  const std::size_t fit = largest_ledger_ == 0 ? 0 : feed_page_bytes / largest_ledger_;
   const std::size_t limit = std::min<std::size_t>(
       std::clamp<std::size_t>(fit, 2, most_ledgers_in_page), last - first + 1);
   const Bytes network_id = sha256(passphrase());
@@ -174,7 +174,7 @@ LedgerHeader LedgerFeed::read(std::uint32_t sequence, std::uint32_t last, const 
   learn_unseen(ledger, calls);
   state_.apply(ledger, [&](std::size_t index) {
     if (!calls.wants(*ledger.transactions[index].envelope)) return;
-    host_info(builder_->protocol_of(ledger));
+    require_host(builder_->protocol_of(ledger));
     calls.take(builder_->build(ledger, index));
   });
   last_hash_ = ledger.header.hash;

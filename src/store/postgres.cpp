@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 
+#include "base/files.h"
 #include "base/text.h"
 #include "store/database.h"
 
@@ -15,6 +16,7 @@ namespace {
 constexpr Oid bytea_type = 17;
 constexpr Oid int8_type = 20;
 constexpr Oid text_type = 25;
+constexpr const char* linux_sockets = "/var/run/postgresql";
 constexpr int binary_format = 1;
 constexpr std::int64_t writers_lock = 0x736f726f70726f66;  // "soroprof".
 
@@ -129,10 +131,19 @@ class Postgres final : public Database {
 
  private:
   void connect() {
+    // With no host named, our libpq looks in /tmp, and Linux distributions put the socket
+    // elsewhere.
+    const auto parts = parts_of(url_);
+    const bool is_local = !environment("PGHOST") && !environment("PGHOSTADDR") &&
+                          !environment("PGSERVICE") && !parts.contains("hostaddr") &&
+                          !parts.contains("service");
+    const char* sockets =
+        is_local && std::filesystem::exists(linux_sockets) ? linux_sockets : nullptr;
     // What the URL says comes last, and so wins.
-    const std::array<const char*, 5> names{"connect_timeout", "application_name", "client_encoding",
-                                           "dbname", nullptr};
-    const std::array<const char*, 5> values{"10", "soroprof", "UTF8", url_.c_str(), nullptr};
+    const std::array<const char*, 6> names{
+        "connect_timeout", "application_name", "client_encoding", "host", "dbname", nullptr};
+    const std::array<const char*, 6> values{"10",    "soroprof",   "UTF8",
+                                            sockets, url_.c_str(), nullptr};
     connection_.reset(PQconnectdbParams(names.data(), values.data(), 1));
     if (PQstatus(connection_.get()) != CONNECTION_OK) fail(nullptr);
     PQsetNoticeProcessor(

@@ -1,3 +1,2 @@
-add_part(USES wasm profile LIBRARIES LLVMDebugInfoDWARF LLVMDemangle)
-target_include_directories(symbols SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-set_property(SOURCE dwarf_reader.cpp PROPERTY COMPILE_OPTIONS -std=c++17)
+add_part(USES wasm profile LIBRARIES system::llvm)
+set_source_files_properties(dwarf_reader.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -std=c++17)

@@ -7,13 +7,13 @@ namespace soroprof {
 namespace {
 
 constexpr const char* format_name = "soroprof-symbols";
-constexpr std::uint64_t format_version = 1;
+constexpr std::uint64_t bundle_version = 1;
 
 std::vector<StoredSymbols> read_bundle(const Path& file) {
   const Json bundle = parse_json(decompressed(read_file(file)));
   if (optional_field(bundle, "format") != format_name)
     throw Malformed("it is some other kind of file");
-  if (to_unsigned(field(bundle, "version")) != format_version)
+  if (to_unsigned(field(bundle, "version")) != bundle_version)
     throw Malformed("it is from a newer soroprof");
   std::vector<StoredSymbols> all;
   for (const Json& item : field(bundle, "symbols"))
@@ -27,7 +27,7 @@ Bytes make_bundle(const std::vector<Bytes>& store_files) {
   Json symbols = Json::array();
   for (const Bytes& file : store_files) symbols.push_back(to_base64(file));
   return gzip(to_text(
-      {{"format", format_name}, {"version", format_version}, {"symbols", std::move(symbols)}}));
+      {{"format", format_name}, {"version", bundle_version}, {"symbols", std::move(symbols)}}));
 }
 
 std::size_t import_bundle(const Path& file, const SymbolStore& store) {

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::string_view section_name = "soroprof.symbols";
 constexpr std::string_view imported_name = "soroprof.imported";
-constexpr std::uint64_t format_version = 1;
+constexpr std::uint64_t store_version = 1;
 
 }  // namespace
 
@@ -20,7 +20,7 @@ Path SymbolStore::file_for(const wasm::Module& deployed) const {
 
 void SymbolStore::add(const wasm::Module& deployed, const StoredSymbols& symbols) const {
   Bytes section =
-      leb128(format_version) + sha256(deployed.code()) + leb128(symbols.origins ? 1 : 0);
+      leb128(store_version) + sha256(deployed.code()) + leb128(symbols.origins ? 1 : 0);
   for (const auto& [offset, origin] : symbols.origins.value_or(Origins()))
     section += leb128(offset) + leb128(origin);
   std::filesystem::create_directories(folder_);
@@ -60,7 +60,7 @@ StoredSymbols parse_stored_symbols(Bytes file) {
   symbols.imported = !symbols.debug_build.custom(imported_name).empty();
   const Bytes section = symbols.debug_build.custom(section_name);
   ByteReader reader(section);
-  if (reader.leb128() != format_version) throw Malformed("it is from a newer soroprof");
+  if (reader.leb128() != store_version) throw Malformed("it is from a newer soroprof");
   symbols.code_hash = reader.take(hash_size);
   if (reader.leb128() == 0) {
     if (sha256(symbols.debug_build.code()) != symbols.code_hash)

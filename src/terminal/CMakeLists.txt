@@ -1,3 +1,3 @@
-# Only the wide-character build draws UTF-8. On macOS the system's one library is that build.
-pkg_search_module(curses REQUIRED IMPORTED_TARGET ncursesw ncurses)
-add_part(USES report LIBRARIES PkgConfig::curses)
+add_part(USES report LIBRARIES system::curses)
+# The macros of curses.h, such as `move` and `erase`, must not reach other files.
+set_property(SOURCE full_screen.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,18 +1,12 @@
 #include "web/server.h"
 
 #include <fmt/format.h>
-#include <httplib.h>
-#include <sodium.h>
-
-#include <atomic>
-#include <csignal>
-#include <mutex>
-#include <thread>
 
 #include "base/crypto.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "web/api.h"
+#include "web/http_server.h"
 
 namespace soroprof {
 namespace embedded {
@@ -24,13 +18,9 @@ std::string_view app_style();
 }  // namespace embedded
 namespace {
 
-using httplib::Request;
-using httplib::Response;
-
 constexpr std::uint16_t usual_port = 8080;
 constexpr std::size_t shortest_token = 16;
-// A browser holds several connections open, and each takes a thread.
-constexpr std::size_t threads = 32;
+constexpr std::size_t longest_line = 8192;
 constexpr std::string_view cookie_name = "soroprof_token=";
 
 bool is_loopback(const std::string& host) {
@@ -38,21 +28,22 @@ bool is_loopback(const std::string& host) {
 }
 
 // A page elsewhere can point its own name at 127.0.0.1, but its requests still carry that name.
-bool names_loopback(const Request& request) {
-  std::string host = lowercase(request.get_header_value("Host"));
+bool names_loopback(const HttpRequest& request) {
+  std::string host = lowercase(request.header("host"));
   const std::size_t colon = host.rfind(':');
   if (colon != std::string::npos && parse_unsigned(host.substr(colon + 1))) host.erase(colon);
-  return request.get_header_value_count("Host") == 1 &&
+  return request.headers.count("host") == 1 &&
          (host == "127.0.0.1" || host == "localhost" || host == "[::1]");
 }
 
-bool same_secret(std::string_view given, std::string_view secret) {
-  return sodium_memcmp(sha256(given).data(), sha256(secret).data(), hash_size) == 0;
+HttpResponse content(std::string_view body, const std::string& type) {
+  return {.headers = {{"Content-Type", type}}, .body = std::string(body)};
 }
 
-void refuse(Response& response, int status, const std::string& cause, const std::string& remedy) {
-  response.status = status;
-  response.set_content(to_text({{"error", cause}, {"remedy", remedy}}), "application/json");
+HttpResponse refusal(int status, const std::string& cause, const std::string& remedy,
+                     HttpFields headers = {}) {
+  headers.emplace("Content-Type", "application/json");
+  return {status, std::move(headers), to_text({{"error", cause}, {"remedy", remedy}})};
 }
 
 class Site {
@@ -60,128 +51,96 @@ class Site {
   Site(Database& database, std::string token)
       : reader_(database), token_(std::move(token)), cookie_(to_hex(sha256("cookie " + token_))) {}
 
-  void answer(const Request& request, Response& response) {
-    if (!admit(request, response)) return;
-    if (request.path.starts_with("/api/")) return answer_with_data(request, response);
-    const auto send = [&](std::string_view body, const char* type) {
-      response.set_content(body.data(), body.size(), type);
-    };
-    if (request.path == "/") return send(embedded::app_page(), "text/html; charset=utf-8");
-    if (request.path == "/app.js")
-      return send(embedded::app_script(), "text/javascript; charset=utf-8");
-    if (request.path == "/app.css") return send(embedded::app_style(), "text/css; charset=utf-8");
-    refuse(response, 404, "there is no such page", "The app is at /, and its API under /api/.");
+  HttpResponse answer(const HttpRequest& request) {
+    auto stopped = check_access(request);
+    HttpResponse response = stopped ? std::move(*stopped) : route(request);
+    response.headers.insert(
+        {{"Content-Security-Policy",
+          "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; "
+          "connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; "
+          "frame-ancestors 'none'"},
+         {"X-Content-Type-Options", "nosniff"},
+         {"Referrer-Policy", "no-referrer"},
+         {"Cache-Control", "no-store"}});
+    return response;
   }
 
  private:
-  bool admit(const Request& request, Response& response) const {
-    if (token_.empty() && !names_loopback(request)) {
-      refuse(response, 403, "the Host header does not name this machine",
-             "Use http://127.0.0.1 or http://localhost. Any other name needs `serve --token`.");
-    } else if (request.method != "GET" && request.method != "HEAD") {
-      response.set_header("Allow", "GET, HEAD");
-      refuse(response, 405, "this server only reads", "Use GET.");
-    } else if (request.has_header("Transfer-Encoding") ||
-               parse_unsigned(request.get_header_value("Content-Length")).value_or(0) > 0) {
-      refuse(response, 413, "a request here has no body", "Put the parameters in the address.");
-    } else if (!token_.empty() && request.path == "/" &&
-               same_secret(request.get_param_value("token"), token_)) {
-      response.set_header(
-          "Set-Cookie", fmt::format("{}{}; HttpOnly; SameSite=Lax; Path=/", cookie_name, cookie_));
-      response.set_redirect("./", 303);
-    } else if (token_.empty() || has_token(request)) {
-      return true;
-    } else {
-      response.set_header("WWW-Authenticate", "Bearer");
-      refuse(response, 401, "the token is missing or wrong",
-             "Open /?token=TOKEN once in a browser, or send 'Authorization: Bearer TOKEN'.");
+  // Empty for a request that may go on to its route.
+  [[nodiscard]] std::optional<HttpResponse> check_access(const HttpRequest& request) const {
+    const char* shorter = "Send a GET whose address and headers are each under 8 KB.";
+    if (request.target.size() > longest_line)
+      return refusal(414, "the address is too long", shorter);
+    for (const auto& [name, value] : request.headers) {
+      if (name.size() + value.size() > longest_line)
+        return refusal(400, "a header is too long", shorter);
     }
-    // Its body has not been read, and must not pass for the next request.
-    response.set_header("Connection", "close");
-    return false;
+    if (token_.empty() && !names_loopback(request)) {
+      return refusal(
+          403, "the Host header does not name this machine",
+          "Use http://127.0.0.1 or http://localhost. Any other name needs `serve --token`.");
+    }
+    if (!request.only_reads)
+      return refusal(405, "this server only reads", "Use GET.", {{"Allow", "GET, HEAD"}});
+    if (request.headers.contains("transfer-encoding") ||
+        parse_unsigned(request.header("content-length")).value_or(0) > 0)
+      return refusal(413, "a request here has no body", "Put the parameters in the address.");
+    if (token_.empty()) return std::nullopt;
+    if (const auto given = request.parameters.find("token"); request.path == "/" &&
+                                                             given != request.parameters.end() &&
+                                                             same_secret(given->second, token_)) {
+      return HttpResponse{303,
+                          {{"Location", "./"},
+                           {"Set-Cookie", fmt::format("{}{}; HttpOnly; SameSite=Lax; Path=/",
+                                                      cookie_name, cookie_)}}};
+    }
+    if (has_token(request)) return std::nullopt;
+    return refusal(401, "the token is missing or wrong",
+                   "Open /?token=TOKEN once in a browser, or send 'Authorization: Bearer TOKEN'.",
+                   {{"WWW-Authenticate", "Bearer"}});
   }
 
-  [[nodiscard]] bool has_token(const Request& request) const {
-    for (const std::string& cookie : split(request.get_header_value("Cookie"), ';')) {
+  [[nodiscard]] bool has_token(const HttpRequest& request) const {
+    for (const std::string& cookie : split(request.header("cookie"), ';')) {
       if (same_secret(trimmed(cookie), std::string(cookie_name) + cookie_)) return true;
     }
-    return same_secret(request.get_header_value("Authorization"), "Bearer " + token_);
+    return same_secret(request.header("authorization"), "Bearer " + token_);
   }
 
-  void answer_with_data(const Request& request, Response& response) {
+  HttpResponse route(const HttpRequest& request) {
+    if (request.path.starts_with("/api/")) return answer_with_data(request);
+    if (request.path == "/") return content(embedded::app_page(), "text/html; charset=utf-8");
+    if (request.path == "/app.js")
+      return content(embedded::app_script(), "text/javascript; charset=utf-8");
+    if (request.path == "/app.css")
+      return content(embedded::app_style(), "text/css; charset=utf-8");
+    return refusal(404, "there is no such page", "The app is at /, and its API under /api/.");
+  }
+
+  HttpResponse answer_with_data(const HttpRequest& request) {
     try {
-      const std::scoped_lock lock(mutex_);
-      const ApiReply reply = answer_api(reader_, request.path.substr(5), ApiQuery(request.params));
-      response.set_content(reply.body, reply.content_type);
+      const ApiReply reply =
+          answer_api(reader_, request.path.substr(5), ApiQuery(request.parameters));
+      HttpResponse response = content(reply.body, reply.content_type);
       if (!reply.file_name.empty())
-        response.set_header("Content-Disposition", "attachment; filename=" + reply.file_name);
+        response.headers.emplace("Content-Disposition", "attachment; filename=" + reply.file_name);
+      return response;
     } catch (const NotFound& error) {
-      refuse(response, 404, error.what(), error.remedy);
+      return refusal(404, error.what(), error.remedy);
     } catch (const SystemError& error) {
-      refuse(response, 503, error.what(), error.remedy);
+      return refusal(503, error.what(), error.remedy);
     } catch (const Error& error) {
-      refuse(response, 400, error.what(), error.remedy);
+      return refusal(400, error.what(), error.remedy);
     } catch (const std::exception& error) {
-      refuse(response, 500, error.what(),
-             "The store is damaged, or this is a fault in soroprof. Please report it.");
+      return refusal(500, error.what(),
+                     "The store is damaged, or this is a fault in soroprof. Please report it.");
     }
   }
 
-  std::mutex mutex_;  // For the one connection, and all that the reader remembers.
   StoreReader reader_;
   std::string token_;
   std::string cookie_;
 };
-
-void set_up(httplib::Server& server, Site& site) {
-  server.new_task_queue = [] { return new httplib::ThreadPool(threads); };
-  server.set_tcp_nodelay(true);
-  // Each request has its connection to itself, so bytes that one leaves unread are never the next.
-  server.set_keep_alive_max_count(1);
-  server.set_keep_alive_timeout(1);
-  // The library's own default would let two servers share a port.
-  server.set_socket_options([](socket_t socket) {
-    const int yes = 1;
-    setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
-  });
-  server.set_default_headers(
-      {{"Content-Security-Policy",
-        "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; "
-        "connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; "
-        "frame-ancestors 'none'"},
-       {"X-Content-Type-Options", "nosniff"},
-       {"Referrer-Policy", "no-referrer"},
-       {"Cache-Control", "no-store"}});
-  server.set_pre_routing_handler([&](const Request& request, Response& response) {
-    // The library would use Brotli at its slowest, which takes seconds for a flamegraph. It would
-    // also cut a reply to any range, unchecked.
-    auto& writable_request = const_cast<Request&>(request);
-    writable_request.headers.erase("Accept-Encoding");
-    writable_request.ranges.clear();
-    site.answer(request, response);
-    return httplib::Server::HandlerResponse::Handled;
-  });
-  server.set_error_handler([](const Request&, Response& response) {
-    if (!response.body.empty()) return;
-    refuse(response, response.status,
-           response.status == 414 ? "the address is too long" : "the request is not valid HTTP",
-           "Send a GET whose address and headers are each under 8 KB.");
-  });
-}
-
-int bind_port(httplib::Server& server, const ServeOptions& options) {
-  const int wanted = options.port.value_or(usual_port);
-  if (wanted != 0 && server.bind_to_port(options.host, wanted)) return wanted;
-  const int port = options.port.value_or(0) == 0 ? server.bind_to_any_port(options.host) : -1;
-  if (port >= 0) return port;
-  throw SystemError(fmt::format("cannot listen on {}, port {}", options.host, wanted),
-                    "Check that the address is this machine's. If the port is taken, give another "
-                    "with --port.");
-}
-
-std::atomic<bool> told_to_stop = false;
-
-void note_signal(int /*signal*/) { told_to_stop = true; }
 
 }  // namespace
 
@@ -197,24 +156,19 @@ void serve_store(Database& database, const ServeOptions& options,
                  const std::function<void(const std::string&)>& listening) {
   check_serve_options(options);
   Site site(database, options.token);
-  httplib::Server server;
-  set_up(server, site);
-  const int port = bind_port(server, options);
-  static_cast<void>(std::signal(SIGINT, note_signal));
-  static_cast<void>(std::signal(SIGTERM, note_signal));
+  HttpServer server([&](const HttpRequest& request) { return site.answer(request); });
+  const std::uint16_t wanted = options.port.value_or(usual_port);
+  auto port = server.bind(options.host, wanted);
+  if (!port && !options.port) port = server.bind(options.host, 0);
+  if (!port) {
+    throw SystemError(
+        fmt::format("cannot listen on {}, port {}", options.host, wanted),
+        "Check that the address is this machine's. If the port is taken, give another "
+        "with --port.");
+  }
   const bool is_ipv6 = options.host.find(':') != std::string::npos;
-  listening(fmt::format("http://{}:{}/", is_ipv6 ? "[" + options.host + "]" : options.host, port));
-
-  std::atomic<bool> ended = false;
-  std::thread listener([&] {
-    server.listen_after_bind();
-    ended = true;
-  });
-  while (!ended && !(told_to_stop && server.is_running()))
-    std::this_thread::sleep_for(std::chrono::milliseconds(50));
-  server.stop();
-  listener.join();
-  if (!told_to_stop) throw SystemError("the server stopped listening", "Start it again.");
+  listening(fmt::format("http://{}:{}/", is_ipv6 ? "[" + options.host + "]" : options.host, *port));
+  server.run_until_signal();
 }
 
 }  // namespace soroprof

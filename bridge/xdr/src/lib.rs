@@ -1,10 +1,11 @@
 //! Stellar XDR as plain structs and as JSON. The newest XDR reads that of every older protocol.
 
 mod envelope;
-pub mod json;
+mod json;
 mod ledger;
 mod spec;
 
+use soroprof_common::Fallible;
 use std::panic::{catch_unwind, AssertUnwindSafe};
 use stellar_xdr::{LedgerEntry, LedgerEntryData, Limited, Limits, ReadXdr, WriteXdr};
 
@@ -134,8 +135,6 @@ mod ffi {
         fn print_result(section: &[u8], kind: &str, value: &[u8]) -> Result<String>;
     }
 }
-
-pub type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
 
 /// Deeper than the host lets a value be, and shallow enough for the stack.
 const MAX_DEPTH: u32 = 1000;

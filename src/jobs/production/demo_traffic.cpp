@@ -21,7 +21,7 @@ namespace {
 constexpr std::uint64_t duration = 14 * seconds_in_day;
 constexpr std::uint64_t upgrade_at = 4 * seconds_in_day + 9 * seconds_in_hour;
 constexpr std::uint64_t growth_from = 8 * seconds_in_day;
-constexpr std::uint32_t protocol = 27;  // The last on which a call pays for each byte of its code.
+constexpr std::uint32_t demo_protocol = 27;  // The last on which a call pays for each byte of its code.
 constexpr std::uint64_t first_team = 6;
 constexpr std::uint64_t last_team = 30;
 constexpr std::uint64_t seconds_per_ledger = 5;
@@ -57,7 +57,7 @@ class Company {
  public:
   Company(bool is_first_release, std::uint64_t variants)
       : scenario_(scenario_for(is_first_release, finder_)),
-        world_(world_for(scenario_, {protocol})),
+        world_(world_for(scenario_, {demo_protocol})),
         stage_(scenario_, world_),
         release_(is_first_release ? "v1.0.0" : "v1.1.0"),
         variants_(variants) {

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/json.h"
+#include "host/host_files.h"
 #include "host/xdr.h"
 
 namespace soroprof {
@@ -68,8 +69,9 @@ Discovery from_keys_asked(const std::set<Bytes>& keys) {
 Discovery Discoverer::discover(const Invocation& invocation, AuthMode mode,
                                const EntrySource& entries) {
   // If `entries` throws, the process is left in the middle of a call, and so must not be kept.
-  std::unique_ptr<Process> process = std::move(process_);
-  const Path program = this_program().parent_path() / "soroprof-discover";
+  std::unique_ptr<Process>& kept = processes_[invocation.ledger.protocol];
+  std::unique_ptr<Process> process = std::move(kept);
+  const Path program = host_file(HostMode::recording, invocation.ledger.protocol);
   if (!process) process = std::make_unique<Process>(Launch{{program}});
   std::set<Bytes> asked;
   for (Json message = request_for(invocation, mode);;) {
@@ -83,7 +85,7 @@ Discovery Discoverer::discover(const Invocation& invocation, AuthMode mode,
       message = answer_for(entries(*asked.insert(base64_bytes(reply["need"])).first));
       continue;
     }
-    process_ = std::move(process);
+    kept = std::move(process);
     if (const Json& found = optional_field(reply, "found"); !found.is_null()) {
       return {found["succeeded"] == true, all_bytes(found["read_only"]),
               all_bytes(found["read_write"]), all_bytes(found["auth"])};

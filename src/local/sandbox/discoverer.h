@@ -1,8 +1,9 @@
-// Finds what a call touches and whose authority it needs, with the soroprof-discover executable.
-// Its hosts charge otherwise than the network's, so nothing is ever measured there.
+// Finds what a call touches and whose authority it needs, on the recording host.
+// That host charges otherwise than the network's, so nothing is ever measured there.
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -33,7 +34,7 @@ class Discoverer {
   Discovery discover(const Invocation& invocation, AuthMode mode, const EntrySource& entries);
 
  private:
-  std::unique_ptr<Process> process_;  // Started on first use.
+  std::map<std::uint32_t, std::unique_ptr<Process>> processes_;  // By protocol, once used.
 };
 
 // Gives the invocation that footprint, as the next ledger would hand it to the host: code is

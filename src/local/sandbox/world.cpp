@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "host/host_files.h"
 #include "host/host_info.h"
 #include "host/xdr.h"
 #include "ledger/networks.h"

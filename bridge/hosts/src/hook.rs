@@ -1,11 +1,11 @@
 //! Logs each frame and host call, with what the budget was charged since the one before.
 
-use super::env::{
+use crate::callees::{Callee, Callees, Subject};
+use crate::env::{
     budget::Budget, xdr::ContractCostType, Host, HostError, TraceEvent, TraceHook, Val,
 };
-use super::unmetered::{self, unmetered, ShadowLimits};
-use crate::callees::{Callee, Callees, Subject};
 use crate::log::{Log, Tag};
+use crate::unmetered::{self, unmetered, ShadowLimits};
 use crate::{ffi, value_text};
 use std::{
     cell::RefCell,
@@ -83,7 +83,7 @@ impl Recorder {
             .into_iter()
             .filter(|kind| !COMMON_TYPES.contains(kind));
         let is_priced = |kind: &ContractCostType| {
-            let price = input.cpu_prices.get(*kind as usize);
+            let price = input.cpu_prices.get().get(*kind as usize);
             price.is_some_and(|price| price.constant > 0)
         };
         let all_priced = COMMON_TYPES[..COUNTED_TYPES].iter().all(is_priced);

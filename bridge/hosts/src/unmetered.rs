@@ -4,7 +4,7 @@
 //! `map_err` formats its error there. So the reading is done by the `Debug` of a made-up error.
 //! The call then runs under its real limits, and its totals need no correction.
 
-use super::env::{
+use crate::env::{
     xdr::{Limits, ScErrorCode, ScErrorType, ScVal, WriteXdr},
     BytesObject, Env, EnvBase, Error, ErrorHandler, Host, HostError, MapObject, StringObject,
     Symbol, SymbolObject, SymbolStr, TryFromVal, U32Val, Val, VecObject,

@@ -1,8 +1,8 @@
 //! One call on the recording host, with each entry fetched from soroprof as it is needed.
 
-use super::env::{
+use crate::env::{
     budget::Budget,
-    e2e_invoke::invoke_host_function_in_recording_mode,
+    e2e_invoke::{invoke_host_function_in_recording_mode, RecordingInvocationAuthMode as AuthMode},
     storage::{EntryWithLiveUntil, SnapshotSource},
     xdr::{
         ContractCostParamEntry, ContractCostParams, ExtensionPoint, Hash, LedgerKey, Limits,
@@ -10,10 +10,9 @@ use super::env::{
     },
     HostError, LedgerInfo,
 };
-use super::AuthMode;
 use crate::{receive, send};
 use serde_json::{from_value, json, Value};
-use soroprof_xdr::Fallible;
+use soroprof_common::Fallible;
 use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
 
 fn decode<T: ReadXdr>(text: &Value) -> Fallible<T> {
@@ -60,6 +59,14 @@ fn cost_params(prices: &Value) -> Fallible<ContractCostParams> {
     Ok(ContractCostParams(entries.collect::<Vec<_>>().try_into()?))
 }
 
+/// Records auth wherever it is asked for, not only in the first contract.
+fn recording_auth() -> AuthMode {
+    #[cfg(any(feature = "p23", feature = "p24", feature = "p25", feature = "p26"))]
+    return AuthMode::Recording(false);
+    #[cfg(not(any(feature = "p23", feature = "p24", feature = "p25", feature = "p26")))]
+    AuthMode::recording(false, false)
+}
+
 pub fn discover(request: &Value) -> Fallible<Value> {
     let wide = |name: &str| from_value::<u64>(request[name].clone());
     let narrow = |name: &str| from_value::<u32>(request[name].clone());
@@ -71,7 +78,7 @@ pub fn discover(request: &Value) -> Fallible<Value> {
     )?;
     let auth = match request["auth"].as_array() {
         Some(entries) => AuthMode::Enforcing(entries.iter().map(decode).collect::<Fallible<_>>()?),
-        None => super::recording_auth(),
+        None => recording_auth(),
     };
     let found = invoke_host_function_in_recording_mode(
         &budget,

@@ -1,6 +1,6 @@
 //! Calls the host as stellar-core does.
 
-use super::env::{
+use crate::env::{
     budget::Budget,
     e2e_invoke::LedgerEntryChange,
     xdr::{
@@ -9,9 +9,8 @@ use super::env::{
     },
     LedgerInfo, ModuleCache,
 };
-use super::hook::{Recorder, SharedRecorder};
-use super::{entries, module_cache};
-use crate::{ffi, log::Tag, Fallible};
+use crate::hook::{Recorder, SharedRecorder};
+use crate::{buffers::List, entries, ffi, log::Tag, module_cache, Fallible, PROTOCOL};
 
 /// The arguments that every protocol takes in the same form.
 pub struct Call<'a> {
@@ -27,8 +26,8 @@ pub fn invoke(input: &ffi::HostInput) -> Fallible<ffi::HostOutput> {
     let budget = Budget::try_from_configs(
         input.cpu_limit,
         input.memory_limit,
-        cost_params(input.cpu_prices)?,
-        cost_params(input.memory_prices)?,
+        cost_params(&input.cpu_prices)?,
+        cost_params(&input.memory_prices)?,
     )?;
     let recorder = input.record.then(|| Recorder::new(&budget, input));
     let mut diagnostics = Vec::new();
@@ -36,10 +35,10 @@ pub fn invoke(input: &ffi::HostInput) -> Fallible<ffi::HostOutput> {
         input,
         budget: &budget,
         ledger: LedgerInfo {
-            protocol_version: input.protocol,
+            protocol_version: PROTOCOL,
             sequence_number: input.sequence,
             timestamp: input.close_time,
-            network_id: input.network_id.try_into()?,
+            network_id: input.network_id.get().try_into()?,
             base_reserve: input.base_reserve,
             min_temp_entry_ttl: input.min_temporary_ttl,
             min_persistent_entry_ttl: input.min_persistent_ttl,
@@ -58,23 +57,23 @@ pub fn invoke(input: &ffi::HostInput) -> Fallible<ffi::HostOutput> {
     if let Some(recorder) = recorder {
         let mut recorder = recorder.borrow_mut();
         recorder.step(Tag::Finish)?;
-        output.log = std::mem::take(&mut recorder.log.bytes);
+        output.log = std::mem::take(&mut recorder.log.bytes).into();
     }
-    let owned = |bytes| ffi::OwnedXdr { bytes };
     let value = finished.and_then(|done| {
         output.changes = done.ledger_changes.into_iter().map(flatten).collect();
-        output.events = Vec::from_iter(done.encoded_contract_events.into_iter().map(owned));
+        output.events = done
+            .encoded_contract_events
+            .into_iter()
+            .map(List::from)
+            .collect();
         done.encoded_invoke_result
     });
     match value {
-        Ok(value) => output.value = value,
+        Ok(value) => output.value = value.into(),
         Err(failure) => {
-            output.error = format!("{:?}", failure.error);
-            for event in diagnostics {
-                output
-                    .diagnostics
-                    .push(owned(event.to_xdr(Limits::none())?));
-            }
+            output.error = format!("{:?}", failure.error).as_str().into();
+            let encode = |event: &DiagnosticEvent| event.to_xdr(Limits::none()).map(List::from);
+            output.diagnostics = diagnostics.iter().map(encode).collect::<Result<_, _>>()?;
         }
     }
     Ok(output)
@@ -94,9 +93,9 @@ fn flatten(change: LedgerEntryChange) -> ffi::HostChange {
     ffi::HostChange {
         old_live_until: ttl.map_or(0, |ttl| ttl.old_live_until_ledger),
         new_live_until: ttl.map_or(0, |ttl| ttl.new_live_until_ledger),
-        key: change.encoded_key,
+        key: change.encoded_key.into(),
         read_only: change.read_only,
-        entry: change.encoded_new_value.unwrap_or_default(),
+        entry: change.encoded_new_value.unwrap_or_default().into(),
         old_rent_size: change.old_entry_size_bytes_for_rent,
         new_rent_size: change.new_entry_size_bytes_for_rent,
     }

@@ -1,6 +1,6 @@
 //! The host's fee functions.
 
-use super::env::fees;
+use crate::env::fees;
 use crate::ffi;
 
 pub fn resource_fee(of: &ffi::FeeResources, rates: &ffi::FeeRates) -> ffi::ResourceFee {

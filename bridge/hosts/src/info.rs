@@ -1,6 +1,6 @@
 //! The host's own lists of its functions and cost types.
 
-use super::env::{self, budget::Budget, xdr::ContractCostType};
+use crate::env::{self, budget::Budget, xdr::ContractCostType};
 use crate::{ffi, Fallible};
 
 macro_rules! list_functions {
@@ -30,7 +30,7 @@ pub fn describe() -> Fallible<ffi::HostInfo> {
         group: row.2.into(),
         name: row.3.into(),
         result: row.4.into(),
-        parameters: row.5.iter().map(|kind| kind.to_string()).collect(),
+        parameters: row.5.iter().map(|kind| (*kind).into()).collect(),
     });
     // The default prices are public only as the last four columns of this table.
     let table = format!("{:?}", Budget::default());
@@ -54,6 +54,6 @@ pub fn describe() -> Fallible<ffi::HostInfo> {
     Ok(ffi::HostInfo {
         version: env::VERSION.pkg.into(),
         functions: functions.collect(),
-        cost_types,
+        cost_types: cost_types.into(),
     })
 }

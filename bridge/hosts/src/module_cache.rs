@@ -1,6 +1,6 @@
 //! Parsed modules, kept between calls as stellar-core keeps them.
 
-use super::env::{
+use crate::env::{
     budget::Budget,
     storage::Storage,
     vm::ParsedModule,
@@ -11,7 +11,7 @@ use super::env::{
     },
     Host, ModuleCache,
 };
-use crate::{ffi, Fallible};
+use crate::{ffi, Fallible, PROTOCOL};
 use std::cell::{Cell, RefCell};
 
 /// The VM never frees a module's code, so the cache starts afresh after parsing this much.
@@ -39,19 +39,16 @@ pub fn for_call(input: &ffi::HostInput) -> Fallible<ModuleCache> {
         }
     };
     for slot in input.slots.iter().filter(|it| !it.code_hash.is_empty()) {
-        let hash = Hash(slot.code_hash.try_into()?);
+        let hash = Hash(slot.code_hash.get().try_into()?);
         if !slot.cached || slot.entry.is_empty() {
             cache.remove_module(&hash)?;
         } else if !cache.contains_module(&hash)? {
-            let entry = LedgerEntry::from_xdr(slot.entry, Limits::len(slot.entry.len()))?;
+            let entry = LedgerEntry::from_xdr(slot.entry.get(), Limits::len(slot.entry.len()))?;
             if let LedgerEntryData::ContractCode(entry) = entry.data {
                 PARSED_BYTES.set(PARSED_BYTES.get() + entry.code.len());
                 // Code that does not parse stays a miss, and the call meets the host's own error.
-                let _ = cache.parse_and_cache_module_simple(
-                    &free_context()?,
-                    input.protocol,
-                    &entry.code,
-                );
+                let _ =
+                    cache.parse_and_cache_module_simple(&free_context()?, PROTOCOL, &entry.code);
             }
         }
     }

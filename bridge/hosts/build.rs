@@ -1,7 +1,0 @@
-fn main() {
-    cxx_build::bridge("src/lib.rs")
-        .std("c++20")
-        .compile("soroprof-hosts-glue");
-    println!("cargo:rerun-if-changed=src/lib.rs");
-    println!("cargo:rerun-if-env-changed=SOROPROF_CHECKOUT");
-}
