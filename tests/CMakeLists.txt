@@ -1,16 +1,29 @@
 # One test program. Its folders mirror src/, and cli/ drives the real executable.
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS "*.cpp")
-add_executable(soroprof-tests ${sources})
+add_executable(soroprof-tests)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" "*.cpp")
+target_sources(soroprof-tests PRIVATE ${sources})
+# A unit for each folder, so that a change to one test is quick to try.
+set_property(TARGET soroprof-tests PROPERTY UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS sources)
+  string(REGEX REPLACE "[/.].*" "" folder "${source}")
+  set_property(SOURCE "${source}" PROPERTY UNITY_GROUP ${folder})
+endforeach()
+target_precompile_headers(soroprof-tests PRIVATE <gmock/gmock.h> <nlohmann/json.hpp> <fmt/format.h> <filesystem>)
 target_include_directories(soroprof-tests PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(soroprof-tests PRIVATE jobs report GTest::gmock_main)
+# GoogleTest is named and not looked for, so that building the product never depends on it.
+target_link_libraries(soroprof-tests PRIVATE jobs report web gmock gtest)
 # Tests are quick to run and slow to compile.
 target_compile_options(soroprof-tests PRIVATE -O0)
-set_property(SOURCE support/data.cpp PROPERTY COMPILE_DEFINITIONS SOROPROF_SOURCE="${PROJECT_SOURCE_DIR}")
-add_dependencies(soroprof-tests soroprof)
+# On its own, so that only this file differs from one checkout to the next.
+set_source_files_properties(support/checkout.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                            COMPILE_DEFINITIONS SOROPROF_SOURCE="${PROJECT_SOURCE_DIR}")
 
-# A folder whose tests need more says so in a file of its own.
-file(GLOB extras CONFIGURE_DEPENDS "*/needs.cmake")
-foreach(extra IN LISTS extras)
-  include("${extra}")
-endforeach()
+add_cargo_build(contracts FOLDERS tests/contracts OUTPUT "${rust_output}/contracts/hot.wasm")
+set(ledgers "${PROJECT_BINARY_DIR}/ledgers")
+add_custom_command(
+  OUTPUT "${ledgers}/streams/expected.tsv"
+  COMMAND soroprof-tests --make-ledgers "${ledgers}"
+  DEPENDS soroprof-tests hosts cargo-contracts "${rust_output}/contracts/hot.wasm"
+  COMMENT "Making the tests' ledgers" VERBATIM)
+add_custom_target(tests DEPENDS soroprof "${ledgers}/streams/expected.tsv")

@@ -21,7 +21,18 @@ TEST(Encodings, MatchTheirStandards) {
     EXPECT_EQ(to_base64(word.substr(0, size)), encoded.at(size));
 }
 
-// The decoders are another library's, and the encoder works in blocks of 3 MiB.
+TEST(Encodings, ThatAreMalformedAreRefused) {
+  EXPECT_EQ(from_base64(" Zm9v\r\n\tYg==\n"), "foob");
+  EXPECT_EQ(from_hex("00fFa0"), Bytes("\0\xff\xa0", 3));
+  for (const char* text :
+       {"Zg", "Zg=", "Z===", "====", "Zg=a", "Zg==Zg==", "Zm9-", "Zm9v----", "Zm9\xc3"})
+    EXPECT_EQ(from_base64(text), std::nullopt) << text;
+  EXPECT_EQ(from_base64(std::string_view("Zm\0v", 4)), std::nullopt);
+  for (const char* text : {"0", "0g", "0x00", "00 1"})
+    EXPECT_EQ(from_hex(text), std::nullopt) << text;
+}
+
+// Base64 works in blocks of 3 MiB.
 TEST(Encodings, ComeBackWhole) {
   std::minstd_rand random(7);  // NOLINT(bugprone-random-generator-seed): it must repeat.
   for (const std::size_t size : {1U, 255U, 3U << 20, (3U << 20) + 1}) {

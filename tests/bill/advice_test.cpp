@@ -133,7 +133,8 @@ TEST_F(AdvicePairs, WhatAModuleCostsAtEveryCall) {
               HasSubstr("nothing that we know how to find is worth changing"));
 }
 
-using AdviceOnATransaction = WithSharedData;
+using AdviceOnATransaction = OnEachChain;
+INSTANTIATE_TEST_SUITE_P(Each, AdviceOnATransaction, makers, name_of_maker);
 
 Advice advice_named(const Trace& trace, const std::string& kind) {
   const std::vector<Advice> all = advice_for(named_profile(trace));
@@ -141,10 +142,9 @@ Advice advice_named(const Trace& trace, const std::string& kind) {
   return found == all.end() ? Advice() : *found;
 }
 
-TEST_F(AdviceOnATransaction, FindsUnusedKeysAndPadding) {
+TEST_P(AdviceOnATransaction, FindsUnusedKeysAndPadding) {
   const Cli cli;
-  cli.prepare(Words{"debug", add_transaction, "--trace-output", "add.json"} +
-              core_options(add_stream));
+  cli.prepare(Words{"debug", add.transaction, "--trace-output", "add.json"} + add_stream.options());
   const Trace past = read_trace(cli.path("add.json"));
   const auto run = [&](const Invocation& call) {
     return Profiler().run({.invocation = call, .envelope = past.envelope});

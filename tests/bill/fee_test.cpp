@@ -1,10 +1,12 @@
 // The fee and the limits, against what stellar-core reported.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "analysis/metric.h"
 #include "analysis/post_mortem.h"
 #include "analysis/storage.h"
 #include "base/text.h"
+#include "host/host_files.h"
 #include "host/key_names.h"
 #include "ledger/file_history.h"
 #include "ledger/networks.h"
@@ -18,20 +20,27 @@ namespace {
 
 using ::testing::HasSubstr;
 using Bills = WithSharedData;
+using BillsOfFailures = OnEachChain;
+INSTANTIATE_TEST_SUITE_P(Each, BillsOfFailures, makers, name_of_maker);
 
 std::uint64_t used(const Profile& profile, const std::string& name) {
   return std::ranges::find(profile.bill.limits, name, &Limit::name)->used;
 }
 
-void each_trace(const FileSources& sources, const std::function<void(const Trace&)>& visit) {
+// Visits the calls that replay exactly, and returns how many they are.
+std::size_t each_trace(const FileSources& sources, const std::function<void(const Trace&)>& visit) {
+  std::size_t exact = 0;
   for_each_call(
       sources,
       [&](FoundCall found) {
         const Trace trace = Profiler({.thorough = false}).past_call(std::move(found.call));
         SCOPED_TRACE(found.file.string() + " " + trace.profile.run.transaction);
-        if (trace.profile.run.fidelity == Fidelity::exact) visit(trace);
+        if (trace.profile.run.fidelity != Fidelity::exact) return;
+        ++exact;
+        visit(trace);
       },
       [](std::uint32_t) {});
+  return exact;
 }
 
 void expect_balanced(const Trace& trace) {
@@ -55,24 +64,30 @@ void expect_balanced(const Trace& trace) {
 
 TEST_F(Bills, OfStellarCoresTestsBalanceAndExplainEveryLimitThatWasPassed) {
   std::map<std::string, int> binding;
-  for (const std::string protocol : {"p23", "p26", "p27"}) {
-    each_trace({{shared_data() / "core" / protocol},
-                {core_passphrase},
-                shared_data() / ("settings/core-" + protocol + ".json")},
-               [&](const Trace& trace) {
-                 expect_balanced(trace);
-                 const std::string& result = trace.chain->result;
-                 if (result != "ResourceLimitExceeded" && result != "InsufficientRefundableFee")
-                   return;
-                 const std::string limit = binding_limit(trace.profile);
-                 ++binding[limit];
-                 EXPECT_EQ(limit == "refundable_fee", result == "InsufficientRefundableFee");
-                 EXPECT_FALSE(post_mortem(named_profile(trace)).empty());
-               });
+  for (const int protocol : {23, 26, 27}) {
+    const Stream all = core_stream("", protocol);
+    each_trace({{all.file}, {all.passphrase}, all.settings}, [&](const Trace& trace) {
+      expect_balanced(trace);
+      const std::string& result = trace.chain->result;
+      if (result != "ResourceLimitExceeded" && result != "InsufficientRefundableFee") return;
+      const std::string limit = binding_limit(trace.profile);
+      ++binding[limit];
+      EXPECT_EQ(limit == "refundable_fee", result == "InsufficientRefundableFee");
+      EXPECT_FALSE(post_mortem(named_profile(trace)).empty());
+    });
   }
   for (const char* limit : {"cpu", "memory", "write_bytes", "entry_bytes", "refundable_fee"})
     EXPECT_GT(binding[limit], 0) << limit;
   EXPECT_EQ(binding[""], 0);
+}
+
+void expect_the_metas_fee(const Trace& trace) {
+  const ResourceFee& fee = trace.profile.bill.fee.value();
+  const Fee& charged = trace.chain->fee.value();
+  EXPECT_EQ(std::tuple(fee.non_refundable, fee.refundable, fee.rent),
+            std::tuple(charged.non_refundable, charged.refundable, charged.rent));
+  EXPECT_EQ(fee.basis, "charged");
+  expect_balanced(trace);
 }
 
 // The refundable part needs the contracts' code, which may not be copied.
@@ -92,14 +107,16 @@ TEST_F(Bills, OfMainnetAreTheMetas) {
       },
       [](std::uint32_t) {});
   EXPECT_EQ(calls, 255);
-  each_trace(sources, [&](const Trace& trace) {
-    const ResourceFee& fee = trace.profile.bill.fee.value();
-    const Fee& charged = trace.chain->fee.value();
-    EXPECT_EQ(std::tuple(fee.non_refundable, fee.refundable, fee.rent),
-              std::tuple(charged.non_refundable, charged.refundable, charged.rent));
-    EXPECT_EQ(fee.basis, "charged");
-    expect_balanced(trace);
-  });
+  EXPECT_EQ(each_trace(sources, expect_the_metas_fee), sources.wasm_folder ? 169 : 0);
+}
+
+TEST(BillsOfOwnLedgers, AreTheMetasOnEveryProtocol) {
+  for (const HostPin& host : host_pins()) {
+    const Stream stream = own_stream(fmt::format("protocol-{}.xdr", host.protocol));
+    EXPECT_EQ(
+        each_trace({{stream.file}, {stream.passphrase}, stream.settings}, expect_the_metas_fee),
+        stream.calls.size());
+  }
 }
 
 TEST_F(Bills, OfACallThatCannotBeReplayedAreTheChains) {
@@ -115,22 +132,12 @@ TEST_F(Bills, OfACallThatCannotBeReplayedAreTheChains) {
   EXPECT_FALSE(report.contains("advice"));
 }
 
-std::string hash_in(const std::string& stream,
-                    const std::function<bool(const ExpectedCall&)>& test) {
-  for (const ExpectedCall& call : expected_calls(27)) {
-    if (call.stream == stream && test(call)) return call.transaction;
-  }
-  throw std::invalid_argument("no such call in " + stream);
-}
-
-TEST_F(Bills, GiveTheLeastDeclarationThatWouldHaveBeenEnough) {
+TEST_P(BillsOfFailures, GiveTheLeastDeclarationThatWouldHaveBeenEnough) {
   const Cli cli;
-  const std::string stream = "389a0818b81bb84d.xdr";
-  const std::string hash = hash_in(
-      stream, [](const ExpectedCall& call) { return call.transaction.starts_with("295d0429"); });
-  const Json report =
-      cli.ok(Words{"debug", hash, "--json", "--trace-output", "t.json"} + core_options(stream))
-          .json();
+  const std::string hash = short_of_cpu_stream.call_in(9).transaction;
+  const Json report = cli.ok(Words{"debug", hash, "--json", "--trace-output", "t.json"} +
+                             short_of_cpu_stream.options())
+                          .json();
   EXPECT_THAT(to_text(report["post_mortem"]),
               HasSubstr("ran out of CPU: it needs more instructions than the 10,000 that the "
                         "transaction declared"));
@@ -142,13 +149,11 @@ TEST_F(Bills, GiveTheLeastDeclarationThatWouldHaveBeenEnough) {
   EXPECT_TRUE(run_on_host(call).over_budget());
 }
 
-TEST_F(Bills, NameTheBudgetThatRanOut) {
-  const std::string stream = "7476d7d3f060cf1d.xdr";
+TEST_P(BillsOfFailures, NameTheBudgetThatRanOut) {
   for (const auto& [ledger, budget] :
        std::map<std::uint32_t, std::string>{{10, "CPU"}, {11, "memory"}}) {
-    const std::string hash = hash_in(
-        stream, [number = ledger](const ExpectedCall& call) { return call.ledger == number; });
-    EXPECT_THAT(Cli().ok(Words{"debug", hash} + core_options(stream)).out,
+    const std::string hash = budget_stream.call_in(ledger).transaction;
+    EXPECT_THAT(Cli().ok(Words{"debug", hash} + budget_stream.options()).out,
                 HasSubstr("It ran out of " + budget));
   }
 }

@@ -3,14 +3,12 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { work } from './contracts.js';
+import { ownCall } from './ledgers.js';
 import {
-  coreChain,
-  dataFile,
   demo,
   expectText,
   frame,
   grouped,
-  needsData,
   press,
   rowsOf,
   run,
@@ -86,11 +84,8 @@ test('with no advice, the page says that nothing is worth changing', () => {
   });
 });
 
-test('a call that ran out names the budget, the need and the place', needsData, () => {
-  const [hash] = readFileSync(dataFile('core/p27/expected.tsv'), 'utf8').match(/295d0429\w+/);
-  const { needed } = JSON.parse(
-    soroprof('debug', hash, ...coreChain('389a0818b81bb84d.xdr'), '--json', '-o', 'over.html'),
-  );
+test('a call that ran out names the budget, the need and the place', () => {
+  const { needed } = JSON.parse(soroprof('debug', ...ownCall('short-of-cpu.xdr', 9).words, '--json', '-o', 'over.html'));
   return withPage('over.html', {}, async (page) => {
     await expectText(page, 'header .cards', 'Over budget', 'of 10,000 declared', `It needs ${grouped(needed.cpu)}`);
     await expectText(page, '#failure', 'ran out of CPU');

@@ -1,12 +1,14 @@
 // The page and the image of a real transaction, whose figures are stellar-core's own.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { additionCall, frame, needsData, soroprof, widthOf, withPage } from './support.js';
+import { ownCall } from './ledgers.js';
+import { frame, grouped, soroprof, widthOf, withPage } from './support.js';
 
+const addition = ownCall('add.xdr', 9);
 const MAGENTA = 'rgb(230, 0, 230)';
 
 function additionPage() {
-  soroprof('debug', ...additionCall(), '-o', 'add.html');
+  soroprof('debug', ...addition.words, '-o', 'add.html');
   return 'add.html';
 }
 
@@ -21,17 +23,17 @@ async function magentaFrames(page) {
   );
 }
 
-test('the root is at the bottom, and hovering gives the figures', needsData, () =>
+test('the root is at the bottom, and hovering gives the figures', () =>
   withPage(additionPage(), {}, async (page) => {
     const root = await frame(page, 'transaction_invoke').boundingBox();
     assert.ok(root.y > (await frame(page, '::add').boundingBox()).y);
     await frame(page, 'transaction_invoke').hover();
     const text = await page.innerText('#tooltip');
-    for (const part of ['transaction_invoke', '297,895', '100.0%', '1,146,417']) assert.ok(text.includes(part), text);
+    for (const part of ['transaction_invoke', grouped(addition.cpu), '100.0%', grouped(addition.memory)]) assert.ok(text.includes(part), text);
   }),
 );
 
-test('a click zooms, and Reset Zoom returns', needsData, () =>
+test('a click zooms, and Reset Zoom returns', () =>
   withPage(additionPage(), {}, async (page) => {
     const [whole, before] = [await widthOf(page, 'transaction_invoke'), await widthOf(page, 'instantiate VM')];
     assert.ok(before < whole - 10);
@@ -42,11 +44,11 @@ test('a click zooms, and Reset Zoom returns', needsData, () =>
   }),
 );
 
-test('search ignores case, finds addresses and paints magenta until Clear', needsData, () =>
+test('search ignores case, finds addresses and paints magenta until Clear', () =>
   withPage(additionPage(), {}, async (page) => {
     await page.fill('#search', 'INSTANTIATE vm');
     assert.deepEqual(await magentaFrames(page), ['instantiate VM']);
-    const { functions } = JSON.parse(soroprof('debug', ...additionCall(), '--json'));
+    const { functions } = JSON.parse(soroprof('debug', ...addition.words, '--json'));
     const contract = functions.find(({ kind }) => kind === 'contract');
     await page.fill('#search', contract.contract.slice(10, 30).toLowerCase());
     assert.ok((await magentaFrames(page)).includes(contract.name));
@@ -56,7 +58,7 @@ test('search ignores case, finds addresses and paints magenta until Clear', need
   }),
 );
 
-test('the page follows the system theme', needsData, () =>
+test('the page follows the system theme', () =>
   withPage(additionPage(), { colorScheme: 'dark' }, async (page) => {
     assert.equal(await styleOf(page.locator('body'), 'backgroundColor'), 'rgb(30, 30, 46)');
     assert.equal(await styleOf(page.locator('body'), 'color'), 'rgb(205, 214, 244)');
@@ -65,14 +67,12 @@ test('the page follows the system theme', needsData, () =>
   }),
 );
 
-test('the image has no script, and follows the theme too', needsData, () => {
-  soroprof('debug', ...additionCall(), '-o', 'add.svg');
+test('the image has no script, and follows the theme too', () => {
+  soroprof('debug', ...addition.words, '-o', 'add.svg');
   return withPage('add.svg', { colorScheme: 'dark' }, async (page) => {
     assert.equal(await page.locator('script').count(), 0);
-    assert.match(
-      await page.locator('g title').first().textContent(),
-      /transaction_invoke \(297,895 CPU instructions, 100.0%\)/,
-    );
+    const title = await page.locator('g title').first().textContent();
+    assert.ok(title.includes(`transaction_invoke (${grouped(addition.cpu)} CPU instructions, 100.0%)`), title);
     assert.equal(await styleOf(page.locator('.page'), 'fill'), 'rgb(30, 30, 46)');
     await page.emulateMedia({ colorScheme: 'light' });
     assert.equal(await styleOf(page.locator('.page'), 'fill'), 'rgb(255, 255, 255)');

@@ -4,16 +4,14 @@ import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { atMost, call, skip, trap, work } from './contracts.js';
+import { dataFile, needsData, ownCall } from './ledgers.js';
 import {
-  additionCall,
-  dataFile,
   demo,
   expectText,
   folder,
   frame,
   frames,
   grouped,
-  needsData,
   rowsOf,
   run,
   soroprof,
@@ -196,13 +194,13 @@ test('Erst’s sample has its steps as calls', needsData, () => {
   });
 });
 
-test('a past call has stellar-core’s fuel in its Wasm functions', needsData, () => {
-  soroprof('debug', ...additionCall(), '-o', 'add.html');
+test('a past call has stellar-its fuel in its Wasm functions', () => {
+  soroprof('debug', ...ownCall('add.xdr', 9).words, '-o', 'add.html');
   return withPage('add.html#view=source', { viewport: { width: 1440, height: 9000 } }, async (page) => {
     const billed = async () => (await rowsOf(page)).reduce((sum, [cpu]) => sum + Number(cpu), 0);
-    assert.equal(await billed(), 307 * 4);
+    assert.equal(await billed(), 71 * 4);
     await page.selectOption('#listing', 'wasm-1');
-    assert.equal(await billed(), 162 * 4);
+    assert.equal(await billed(), 9 * 4);
     await expectText(page, 'header', 'Fidelity: exact');
   });
 });

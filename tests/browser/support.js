@@ -1,15 +1,16 @@
 // Makes pages with the real executable, and opens them in headless Chromium.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after } from 'node:test';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { pathToFileURL } from 'node:url';
 import { launchChromium } from './chromium.js';
 import { contract } from './contracts.js';
+import { root } from './ledgers.js';
 
-export const root = fileURLToPath(new URL('../..', import.meta.url));
+export { root };
 export const folder = mkdtempSync(join(tmpdir(), 'soroprof-'));
 
 export function soroprofIn(cwd, ...words) {
@@ -18,27 +19,6 @@ export function soroprofIn(cwd, ...words) {
 }
 
 export const soroprof = (...words) => soroprofIn(folder, ...words);
-
-const data = process.env.SOROPROF_TEST_DATA || join(root, '../shared/data');
-/** The options of a test that reads the shared data. In CI it runs, and fails, without them. */
-export const needsData = { skip: !existsSync(data) && process.env.CI !== 'true' && `there is no test data in ${data}` };
-export const dataFile = (name) => join(data, name);
-
-/** The options that read one of stellar-core's test chains. */
-export function coreChain(file) {
-  return [
-    '--ledgers',
-    dataFile(`core/p27/${file}`),
-    '--settings',
-    dataFile('settings/core-p27.json'),
-    '--network-passphrase',
-    '(V) (;,,;) (V)',
-  ];
-}
-
-export function additionCall() {
-  return ['309bf1f56c6d350dd1642d5bd27c63aa492ea021a8493e8a83a85438064b34e4', ...coreChain('302126e9bbf11954.xdr')];
-}
 
 let demoReport;
 /** Writes demo.html and demo.json, once, and returns the JSON report. */

@@ -1,20 +1,18 @@
 // Follows the web app's links, on the demo's traffic and on small stores of its own.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
-import { fileURLToPath } from 'node:url';
 import { gunzipSync } from 'node:zlib';
 import { launchChromium } from './chromium.js';
+import { dataFile, needsData, ownCall } from './ledgers.js';
 import { program, startServer } from './server.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'soroprof-'));
 const here = { cwd: folder, env: { ...process.env, SOROPROF_DATA: join(folder, 'data'), SOROPROF_TOKEN: '' } };
 const soroprof = (...words) => execFileSync(program, words, { ...here, encoding: 'utf8', stdio: 'pipe' });
-const data = process.env.SOROPROF_TEST_DATA || fileURLToPath(new URL('../../../shared/data', import.meta.url));
-const needsData = { skip: !existsSync(data) && process.env.CI !== 'true' && `there is no test data in ${data}` };
 
 const [browser, demo] = await Promise.all([launchChromium(), startServer(['demo', '--serve'], here)]);
 
@@ -254,8 +252,25 @@ test("an empty store says how to fill it, and a stranger's names stay text", asy
   });
 });
 
-test('a call that was not replayed shows the totals of the chain, and why', needsData, async () => {
-  soroprof('ingest', '--db', 'mainnet.db', '--ledgers', join(data, 'mainnet/ledger-63092982.xdr.gz'));
+test('a call that was not replayed shows the totals of the chain, and why', async () => {
+  const { hash, cpu, memory, options } = ownCall('add.xdr', 9);
+  // Its own ledger, the last, does not show the contract.
+  const stream = readFileSync(options[1]);
+  let last = 0;
+  for (let at = 0; at < stream.length; at += 4 + (stream.readUInt32BE(at) & 0x7fffffff)) last = at;
+  writeFileSync(join(folder, 'last.xdr'), stream.subarray(last));
+  soroprof('ingest', '--db', 'last.db', '--ledgers', 'last.xdr', ...options.slice(2));
+  await withStore('last.db', (server) =>
+    visiting(server, '', async (page) => {
+      assert.match(await textOf(page, '#slowest'), /None of these calls has a profile/);
+      await page.goto(`${server.url}#/search?hash=${hash}`);
+      assert.match(await textOf(page, '#not-replayed'), new RegExp(`${grouped(cpu)}.*${grouped(memory)}.*instance`));
+    }),
+  );
+});
+
+test('so does one of mainnet’s, with its fee and a remedy', needsData, async () => {
+  soroprof('ingest', '--db', 'mainnet.db', '--ledgers', dataFile('mainnet/ledger-63092982.xdr.gz'));
   await withStore('mainnet.db', (server) =>
     visiting(server, '', async (page) => {
       assert.match(await textOf(page, '#slowest'), /None of these calls has a profile/);

@@ -10,9 +10,10 @@ namespace soroprof::test {
 namespace {
 
 using ::testing::HasSubstr;
-using Installed = WithSharedData;
+using Installed = OnEachChain;
+INSTANTIATE_TEST_SUITE_P(Each, Installed, makers, name_of_maker);
 
-TEST_F(Installed, RunsTheDemoALocalCallAndAReplayAsStellarClisPlugin) {
+TEST_P(Installed, RunsTheDemoALocalCallAndAReplayAsStellarClisPlugin) {
   const Cli cli;
   const Ran install = cli.program(
       {"cmake", "--install", this_program().parent_path(), "--prefix", cli.path("first")});
@@ -23,8 +24,8 @@ TEST_F(Installed, RunsTheDemoALocalCallAndAReplayAsStellarClisPlugin) {
   EXPECT_THAT(
       cli.program(plugin + Words{"run", debug_build("hot"), "--", "withdraw", "--amount", "2"}).out,
       HasSubstr("success: 4"));
-  EXPECT_THAT(cli.program(plugin + Words{"debug", add_transaction} + core_options(add_stream)).out,
-              HasSubstr("297,895"));
+  EXPECT_THAT(cli.program(plugin + Words{"debug", add.transaction} + add_stream.options()).out,
+              HasSubstr(grouped(add.cpu)));
   EXPECT_THAT(cli.read("moved here/share/man/man1/soroprof.1"), HasSubstr(".SS verify"));
 
   const std::string complete = R"(source "moved here/share/bash-completion/completions/soroprof"
@@ -32,6 +33,66 @@ TEST_F(Installed, RunsTheDemoALocalCallAndAReplayAsStellarClisPlugin) {
   EXPECT_EQ(cli.program({"bash", "-c", complete, "-", "de"}).out, "demo debug\n");
   EXPECT_EQ(cli.program({"bash", "-c", complete, "-", "verify", "--str"}).out, "--strict\n");
 }
+
+TEST(Package, ThatLacksAHostSaysSo) {
+  const Cli cli;
+  std::filesystem::create_directory(cli.path("bin"));
+  std::filesystem::copy(this_program().parent_path() / "soroprof", cli.path("bin"));
+  const Words program{cli.path("bin/soroprof")};
+  EXPECT_THAT(cli.program(program + Words{"--version"}).out, HasSubstr("protocol 23"));
+  const auto expect_failure = [&](const char* phrase) {
+    const Ran ran = cli.program(program + Words{"demo"});
+    EXPECT_EQ(ran.code, 3);
+    EXPECT_THAT(ran.err, ::testing::AllOf(HasSubstr(phrase), HasSubstr("Install soroprof again")));
+  };
+  expect_failure("lib/soroprof/enforcing-29.so");
+  cli.write("lib/soroprof/enforcing-29.so", "cut short");
+  expect_failure("cannot be used");
+  cli.write("lib/soroprof/enforcing-29.so",
+            read_file(this_program().parent_path() / "hosts/enforcing-28.so"));
+  expect_failure("it is version 28.");
+}
+
+TEST(Checkout, GetsAnotherProtocolsHostsOnFirstUse) {
+  const Cli cli;
+  const Path build = this_program().parent_path();
+  cli.write("hosts/build",
+            replaced(read_file(build / "hosts/build"), build.string(), cli.path("").string()));
+  std::filesystem::permissions(cli.path("hosts/build"), std::filesystem::perms::owner_all);
+  std::filesystem::copy(build / "soroprof", cli.path(""));
+  const Words demo{"demo", "--json", "--protocol-version", "28"};
+  EXPECT_EQ(cli.program(Words{cli.path("soroprof")} + demo).json()["cost"],
+            cli.ok(demo).json()["cost"]);
+  EXPECT_THAT(files_under(cli.path("hosts")),
+              ::testing::ElementsAre(cli.path("hosts/build"), cli.path("hosts/enforcing-28.so"),
+                                     cli.path("hosts/recording-28")));
+
+  cli.write("hosts/build", "#!/bin/sh\necho no compiler >&2\nexit 1\n");
+  std::filesystem::permissions(cli.path("hosts/build"), std::filesystem::perms::owner_all);
+  const Ran broken = cli.program({cli.path("soroprof"), "demo"});
+  EXPECT_EQ(broken.code, 3);
+  EXPECT_THAT(
+      broken.err,
+      HasSubstr("no compiler\nerror: the enforcing host of protocol 29 could not be built"));
+}
+
+#ifdef __linux__
+TEST(Package, NeedsNoSharedLibraryButTheCLibrary) {
+  const Path build = this_program().parent_path();
+  if (read_file(build / "CMakeCache.txt").find("SOROPROF_FUZZ:BOOL=OFF") == std::string::npos)
+    GTEST_SKIP() << "the sanitizers need libraries of their own";
+  for (const char* file : {"soroprof", "hosts/enforcing-29.so", "hosts/recording-29"}) {
+    std::size_t needed = 0;
+    for (const std::string& line :
+         split(run_program({{"readelf", "-d", build / file}}).output, '\n')) {
+      if (line.find("(NEEDED)") == std::string::npos) continue;
+      EXPECT_THAT(line, ::testing::ContainsRegex("\\[(libc|libm|ld-linux[^.]*)\\.so")) << file;
+      ++needed;
+    }
+    EXPECT_GT(needed, 0) << file;
+  }
+}
+#endif
 
 TEST(Help, OfEveryCommandHasAnExample) {
   const Cli cli;
@@ -61,10 +122,13 @@ TEST(Version, NamesThePinnedHosts) {
   EXPECT_EQ(hosts + 1, split(trimmed(version), '\n').size());
 }
 
-TEST_F(Installed, VerifiesTheSameOnAnyNumberOfCoresAndStopsQuietlyAtAClosedPipe) {
+TEST_P(Installed, VerifiesTheSameOnAnyNumberOfCoresAndStopsQuietlyAtAClosedPipe) {
   const Cli cli;
-  const Words verify = Words{"verify", "--functions"} + core_options("", 23);
-  EXPECT_EQ(cli.ok(verify + Words{"--jobs", "1"}).out, cli.ok(verify + Words{"--jobs", "5"}).out);
+  const Stream many = GetParam() == Maker::core ? core_stream("", 23) : own_stream();
+  const Words verify = Words{"verify", "--functions"} + many.options();
+  const Ran one = cli.ok(verify + Words{"--jobs", "1"});
+  EXPECT_GE(one.json_lines().size(), many.calls.size());
+  EXPECT_EQ(one.out, cli.ok(verify + Words{"--jobs", "5"}).out);
   const Ran cut = cli.program(
       Words{"sh", "-c", R"("$@" | head -n 1)", "-", this_program().parent_path() / "soroprof"} +
       verify);

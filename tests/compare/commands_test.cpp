@@ -337,11 +337,11 @@ TEST_F(EditedPayroll, SweepVariesRepeatsAndLengths) {
       << "an account's address is an ScVal of 44 bytes";
 }
 
-class PastTraffic : public WithSharedData {
+class PastTraffic : public OnEachChain {
  protected:
   void write_builds() const {
-    cli.prepare(Words{"debug", add_transaction, "--trace-output", "add.json"} +
-                core_options(add_stream));
+    cli.prepare(Words{"debug", add.transaction, "--trace-output", "add.json"} +
+                add_stream.options());
     const Trace trace = read_trace(cli.path("add.json"));
     for (const FootprintEntry& entry : trace.invocation->footprint) {
       if (xdr::is_code(entry.key)) cli.write("same.wasm", xdr::wasm_of(entry.entry));
@@ -353,35 +353,36 @@ class PastTraffic : public WithSharedData {
 
   Cli cli;
 };
+INSTANTIATE_TEST_SUITE_P(Each, PastTraffic, makers, name_of_maker);
 
-TEST_F(PastTraffic, AHashOnANewBuildStartsFromTheChainsFigure) {
+TEST_P(PastTraffic, AHashOnANewBuildStartsFromTheChainsFigure) {
   write_builds();
-  const Json compared = cli.ok(Words{"compare", add_transaction, "--wasm", "first.wasm", "--json"} +
-                               core_options(add_stream))
+  const Json compared = cli.ok(Words{"compare", add.transaction, "--wasm", "first.wasm", "--json"} +
+                               add_stream.options())
                             .json();
-  EXPECT_EQ(compared["before"]["cost"]["cpu"], 297'895);
+  EXPECT_EQ(compared["before"]["cost"]["cpu"], add.cpu);
   EXPECT_EQ(compared["after"]["cost"]["cpu"],
             cli.ok({"debug", "add.json", "--wasm", "first.wasm", "--json"}).json()["cost"]["cpu"]);
   EXPECT_EQ(sum_of_deltas(compared["functions"]), compared["delta"]["cpu"]);
   EXPECT_LT(to_signed(compared["delta"]["fee"]), 0)
       << "what the sender declared must not hide the saving";
   EXPECT_EQ(compared["behaviour"]["same"], false);
-  EXPECT_EQ(cli.ok(Words{"compare", add_transaction, add_transaction, "--json"} +
-                   core_options(add_stream))
-                .json()["delta"]["cpu"],
-            0);
+  EXPECT_EQ(
+      cli.ok(Words{"compare", add.transaction, add.transaction, "--json"} + add_stream.options())
+          .json()["delta"]["cpu"],
+      0);
 }
 
 // On the chain one had too few instructions, and the other lacked the key of its code.
-TEST_F(PastTraffic, TheSameBuildDoesNotMendACallThatWasUnderDeclared) {
+TEST_P(PastTraffic, TheSameBuildDoesNotMendACallThatWasUnderDeclared) {
   write_builds();
   for (const auto& [stream, ledger] :
-       {std::pair("389a0818b81bb84d.xdr", 9U), {"7be77ec5fe6752ae.xdr", 10U}}) {
-    const ExpectedCall call = call_in(stream, ledger);
+       {std::pair(short_of_cpu_stream, 9U), {without_code_key_stream, 10U}}) {
+    const ExpectedCall call = stream.call_in(ledger);
     ASSERT_FALSE(call.host_succeeded);
-    const Words options = Words{"--wasm", "same.wasm", "--json", "--check"} + core_options(stream);
+    const Words options = Words{"--wasm", "same.wasm", "--json", "--check"} + stream.options();
     const Json one = cli.ok(Words{"compare", call.transaction} + options).json();
-    EXPECT_EQ(one["before"]["cost"]["cpu"], 297'895)
+    EXPECT_EQ(one["before"]["cost"]["cpu"], add.cpu)
         << "what the chain charges for it when it is declared well";
     EXPECT_EQ(one["delta"]["cpu"], 0);
     const Json all = cli.ok(Words{"compare", "--contract", add_contract} + options).json();
@@ -390,26 +391,26 @@ TEST_F(PastTraffic, TheSameBuildDoesNotMendACallThatWasUnderDeclared) {
   }
 }
 
-TEST_F(PastTraffic, ReplaysEveryCallFromFilesAndFromAServer) {
+TEST_P(PastTraffic, ReplaysEveryCallFromFilesAndFromAServer) {
   write_builds();
   const auto replay = [&](const std::string& wasm, const Words& source) {
     return cli(Words{"compare", "--contract", add_contract, "--wasm", wasm, "--json", "--check"} +
                source);
   };
-  const Ran same = replay("same.wasm", core_options(add_stream));
+  const Ran same = replay("same.wasm", add_stream.options());
   EXPECT_EQ(same.code, 0) << same.out << same.err;
   EXPECT_EQ(same.json()["delta"]["cpu"], 0);
   EXPECT_GT(to_unsigned(same.json()["calls"]), 0);
 
-  const Ran other = replay("first.wasm", core_options(add_stream));
+  const Ran other = replay("first.wasm", add_stream.options());
   EXPECT_EQ(other.code, 1);
-  EXPECT_EQ(other.json()["differing"][0]["transaction"], add_transaction);
+  EXPECT_EQ(other.json()["differing"][0]["transaction"], add.transaction);
   EXPECT_EQ(sum_of_deltas(other.json()["functions"]), other.json()["delta"]["cpu"]);
 
   const FakeRpc server(add_stream);
   const Ran served = replay("first.wasm", server.flags() + Words{"--ledger-range", "8..9"});
   EXPECT_EQ(served.code, 1) << served.err;
-  EXPECT_EQ(served.json()["before"]["cost"]["cpu"], 297'895);
+  EXPECT_EQ(served.json()["before"]["cost"]["cpu"], add.cpu);
   const Json result = served.json()["differing"][0]["changes"][0];
   EXPECT_EQ(result["before"], "23") << "the call is add(7, 16)";
   EXPECT_EQ(result["after"], "7");

@@ -11,13 +11,11 @@ namespace {
 
 using ::testing::HasSubstr;
 
-class LedgerFiles : public WithSharedData {
+class LedgerFiles : public OnEachChain {
  protected:
-  static Bytes stream(const char* name = add_stream) {
-    return read_file(shared_data() / "core/p27" / name);
-  }
+  [[nodiscard]] Bytes stream() const { return read_file(add_stream.file); }
 
-  static std::vector<Bytes> bare_ledgers() {
+  [[nodiscard]] std::vector<Bytes> bare_ledgers() const {
     const Bytes bytes = stream();
     std::vector<Bytes> ledgers;
     for (ByteReader reader(bytes); !reader.done();)
@@ -36,24 +34,24 @@ class LedgerFiles : public WithSharedData {
     return cli.program(program + Words{"plain"}).out;
   }
 
-  [[nodiscard]] Ran debug(const std::string& ledgers,
-                          const std::string& hash = add_transaction) const {
-    Words options = core_options();
+  [[nodiscard]] Ran debug(const std::string& ledgers, const std::string& hash = "") const {
+    Words options = add_stream.options();
     options[1] = ledgers;
-    return cli(Words{"debug", hash, "--json"} + options);
+    return cli(Words{"debug", hash.empty() ? add.transaction : hash, "--json"} + options);
   }
 
-  void expect_exact(const std::string& ledgers, const std::string& hash = add_transaction) const {
+  void expect_exact(const std::string& ledgers, const std::string& hash = "") const {
     const Ran ran = debug(ledgers, hash);
     ASSERT_EQ(ran.code, 0) << ledgers << ": " << ran.err;
     EXPECT_EQ(ran.json()["fidelity"], "exact") << ledgers;
-    EXPECT_EQ(ran.json()["cost"], (Json{{"cpu", 297'895}, {"memory", 1'146'417}})) << ledgers;
+    EXPECT_EQ(ran.json()["cost"], add.figures()) << ledgers;
   }
 
   Cli cli;
 };
+INSTANTIATE_TEST_SUITE_P(Each, LedgerFiles, makers, name_of_maker);
 
-TEST_F(LedgerFiles, ReadTheSameInEveryPacking) {
+TEST_P(LedgerFiles, ReadTheSameInEveryPacking) {
   std::string base64_lines;
   for (const Bytes& ledger : bare_ledgers()) base64_lines += to_base64(ledger) + "\r\n";
   const std::map<std::string, Bytes> packings{
@@ -71,7 +69,7 @@ TEST_F(LedgerFiles, ReadTheSameInEveryPacking) {
   }
 }
 
-TEST_F(LedgerFiles, LinkAcrossAFolderWhoseNamesSortNewestFirst) {
+TEST_P(LedgerFiles, LinkAcrossAFolderWhoseNamesSortNewestFirst) {
   std::uint32_t sequence = 2;
   for (const Bytes& ledger : bare_ledgers()) {
     cli.write("lake/" + to_hex(big_endian32(~sequence)) + ".xdr.zst",
@@ -80,13 +78,13 @@ TEST_F(LedgerFiles, LinkAcrossAFolderWhoseNamesSortNewestFirst) {
   }
   cli.write("lake/.config.json", "{}");
   cli.write("lake/notes.txt", std::string(500, 'x'));
-  cli.write("lake/another chain.xdr", stream("7476d7d3f060cf1d.xdr"));
+  cli.write("lake/another chain.xdr", read_file(budget_stream.file));
   expect_exact("lake");
 }
 
 // Only the first 16 MiB of ledgers stay decoded, and the rest are read again.
-TEST_F(LedgerFiles, ReadTheSameBehindManyOthers) {
-  const Bytes other = stream("7476d7d3f060cf1d.xdr");
+TEST_P(LedgerFiles, ReadTheSameBehindManyOthers) {
+  const Bytes other = read_file(budget_stream.file);
   Bytes many;
   while (many.size() < (std::size_t{17} << 20)) many += other;
   cli.write("both/1.xdr", many);
@@ -94,17 +92,16 @@ TEST_F(LedgerFiles, ReadTheSameBehindManyOthers) {
   expect_exact("both");
 }
 
-TEST_F(LedgerFiles, TakeAHashAsPeoplePasteIt) {
+TEST_P(LedgerFiles, TakeAHashAsPeoplePasteIt) {
   cli.write("ledgers", stream());
-  std::string capitals = add_transaction;
+  std::string capitals = add.transaction;
   for (char& letter : capitals) letter = static_cast<char>(std::toupper(letter));
   for (const std::string& hash :
-       {capitals, "0x" + capitals,
-        std::string("https://explorer.example/tx/") + add_transaction + "#1"})
+       {capitals, "0x" + capitals, "https://explorer.example/tx/" + add.transaction + "#1"})
     expect_exact("ledgers", hash);
 }
 
-TEST_F(LedgerFiles, ThatAreCutOrForeignAreRefusedByName) {
+TEST_P(LedgerFiles, ThatAreCutOrForeignAreRefusedByName) {
   const Bytes whole = stream();
   const Bytes gzip = through({"gzip", "-c"}, whole);
   const std::map<std::string, std::pair<Bytes, std::string>> cases{
@@ -121,21 +118,21 @@ TEST_F(LedgerFiles, ThatAreCutOrForeignAreRefusedByName) {
   expect_refusal(debug("absent.xdr"), {"absent.xdr"});
 }
 
-TEST_F(LedgerFiles, SayWhyAHashOrAProtocolIsNotThere) {
+TEST_P(LedgerFiles, SayWhyAHashOrAProtocolIsNotThere) {
   cli.write("ledgers", stream());
   expect_refusal(debug("ledgers", std::string(64, 'a')), {"aaaaaaaa"});
-  expect_refusal(cli({"debug", add_transaction, "--ledgers", "ledgers", "--network", "testnet"}),
+  expect_refusal(cli({"debug", add.transaction, "--ledgers", "ledgers", "--network", "testnet"}),
                  {"passphrase"});
   expect_refusal(
-      cli(Words{"debug", add_transaction, "--protocol-version", "22"} + core_options(add_stream)),
+      cli(Words{"debug", add.transaction, "--protocol-version", "22"} + add_stream.options()),
       {"22", "23"});
 }
 
-TEST_F(LedgerFiles, NameTheEntriesThatTheyDoNotShow) {
+TEST_P(LedgerFiles, NameTheEntriesThatTheyDoNotShow) {
   cli.write("last", bare_ledgers().at(7));
   const Json report = debug("last").json();
   EXPECT_EQ(report["fidelity"], "incomplete");
-  EXPECT_EQ(report["cost"]["cpu"], 297'895);
+  EXPECT_EQ(report["cost"]["cpu"], add.cpu);
   EXPECT_THAT(to_text(report["missing"]), HasSubstr("instance"));
   EXPECT_TRUE(report["functions"].empty());
 }

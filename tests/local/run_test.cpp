@@ -123,12 +123,12 @@ TEST(Run, ProfilesAFailureThatComesAfterAuth) {
   EXPECT_EQ(function_named(report, "verify_sig_ed25519")["calls"], 1);
 }
 
-using RunOnState = WithSharedData;
+using RunOnState = OnEachChain;
+INSTANTIATE_TEST_SUITE_P(Each, RunOnState, makers, name_of_maker);
 
-TEST_F(RunOnState, CostsWhatStellarCoreChargedForTheSameCall) {
+TEST_P(RunOnState, CostsWhatTheChainChargedForTheSameCall) {
   const Cli cli;
-  cli.prepare(Words{"debug", add_transaction, "--trace-output", "add.json"} +
-              core_options(add_stream));
+  cli.prepare(Words{"debug", add.transaction, "--trace-output", "add.json"} + add_stream.options());
   const Invocation past = read_trace(cli.path("add.json")).invocation.value();
   Json entries = Json::array();
   for (const FootprintEntry& entry : past.footprint)
@@ -143,15 +143,19 @@ TEST_F(RunOnState, CostsWhatStellarCoreChargedForTheSameCall) {
   const Json report =
       cli.ok({"run", "--json", "--state", "state.json", "--id",
               summarize_call(past.function).contract, "--protocol-version", "27", "--settings",
-              shared_data() / "settings/core-p27.json", "--", "add", "--a", "7", "--b", "16"})
+              add_stream.settings, "--", "add", "--a", "7", "--b", "16"})
           .json();
   EXPECT_EQ(report["result"], "23");
-  EXPECT_EQ(report["cost"], (Json{{"cpu", 297'895}, {"memory", 1'146'417}}));
+  EXPECT_EQ(report["cost"], add.figures());
 }
 
-TEST_F(RunOnState, CallsIntoASnapshotOfEveryLayout) {
+using SdkSnapshots = WithSharedData;
+
+TEST_F(SdkSnapshots, OfEveryLayoutCanBeCalledInto) {
   const Cli cli;
-  for (const Path& file : files_under(shared_data() / "snapshots")) {
+  const std::vector<Path> files = files_under(shared_data() / "snapshots");
+  ASSERT_GE(files.size(), 5);
+  for (const Path& file : files) {
     std::size_t called = 0;
     for (const auto& [key, stored] : read_snapshot(file).entries) {
       if (!xdr::is_instance(key)) continue;

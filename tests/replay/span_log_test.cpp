@@ -31,12 +31,12 @@ TEST(Spans, OfTheDemoSumToItsTree) {
   expect_spans_to_sum_to_the_tree(cli.path("demo.json"));
 }
 
-using SpansOfTheChain = WithSharedData;
+using SpansOfTheChain = OnEachChain;
+INSTANTIATE_TEST_SUITE_P(Each, SpansOfTheChain, makers, name_of_maker);
 
-TEST_F(SpansOfTheChain, SumToTheTreeOfARealCall) {
+TEST_P(SpansOfTheChain, SumToTheTreeOfARealCall) {
   const Cli cli;
-  cli.prepare(Words{"debug", add_transaction, "--trace-output", "add.json"} +
-              core_options(add_stream));
+  cli.prepare(Words{"debug", add.transaction, "--trace-output", "add.json"} + add_stream.options());
   expect_spans_to_sum_to_the_tree(cli.path("add.json"));
 }
 

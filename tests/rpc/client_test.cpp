@@ -18,7 +18,8 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using RpcReplies = WithSharedData;
-using RpcServer = WithSharedData;
+using RpcServer = OnEachChain;
+INSTANTIATE_TEST_SUITE_P(Each, RpcServer, makers, name_of_maker);
 
 std::vector<Json> examples_of(const std::string& name) {
   const Json specification =
@@ -73,7 +74,7 @@ Json code_keys(std::size_t count) {
   return keys;
 }
 
-TEST_F(RpcServer, IsAsStrictAsTheRealOne) {
+TEST_P(RpcServer, IsAsStrictAsTheRealOne) {
   const FakeRpc server(add_stream);
   const auto entries = [&](const Json& keys) {
     return server.call("getLedgerEntries", {{"keys", keys}});
@@ -82,11 +83,11 @@ TEST_F(RpcServer, IsAsStrictAsTheRealOne) {
   EXPECT_EQ(entries(code_keys(201))["error"]["code"], -32602);
   EXPECT_EQ(entries(Json::array({to_base64(xdr::ttl_key("any"))}))["error"]["code"], -32602);
   EXPECT_EQ(server.call("getLedgers", {{"startLedger", 1000}})["error"]["code"], -32600);
-  EXPECT_EQ(server.call("getTransaction", {{"hash", add_transaction}})["result"]["createdAt"],
-            "1451692801");
+  EXPECT_EQ(server.call("getTransaction", {{"hash", add.transaction}})["result"]["createdAt"],
+            GetParam() == Maker::core ? "1451692801" : "1767225635");
 }
 
-TEST_F(RpcServer, IsAskedForManyKeysInBatchesAndNeverForATtl) {
+TEST_P(RpcServer, IsAskedForManyKeysInBatchesAndNeverForATtl) {
   const FakeRpc server(add_stream);
   LiveNetwork network({.urls = {server.url()}}, {});
   std::vector<Bytes> keys{xdr::instance_key(add_contract), xdr::instance_key(add_contract),
@@ -193,6 +194,7 @@ TEST_F(StellarFolder, KnowsTheAddressesOfIdentitiesAndAliases) {
   EXPECT_EQ(config.identity("nobody"), std::nullopt);
   EXPECT_THROW(static_cast<void>(config.identity("vault")), Error);
 
+  const std::string add_contract = "CAA3QKIP2SNVXUJTB4HKOGF55JTSSMQGED3FZYNHMNSXYV3DRRMAWA3Y";
   write("contract-ids/adder.json", to_text({{"ids", {{"Staging", add_contract}}}}));
   EXPECT_EQ(config.contract("adder", sha256("Staging")), add_contract);
   EXPECT_EQ(config.contract("adder", sha256("Other")), std::nullopt);

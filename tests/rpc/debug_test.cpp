@@ -18,7 +18,7 @@ using ::testing::AllOf;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
-class Live : public WithSharedData {
+class Live : public OnEachChain {
  protected:
   [[nodiscard]] Json report(const std::string& hash, const Words& options) const {
     return cli.ok(Words{"debug", hash, "--json"} + options).json();
@@ -27,36 +27,40 @@ class Live : public WithSharedData {
     const Json found = report(call.transaction, options);
     EXPECT_EQ(found["fidelity"], "exact")
         << call.stream << " " << call.transaction << found["cause"];
-    EXPECT_EQ(found["cost"], figures_of(call));
+    EXPECT_EQ(found["cost"], call.figures());
   }
   void add_network(const std::string& name, const FakeRpc& server, const std::string& more = "") {
     cli.environment["STELLAR_CONFIG_HOME"] = cli.path("config");
     cli.write("config/config.toml", "[defaults]\nnetwork = 'first'\n");
     cli.write("config/network/" + name + ".toml",
               fmt::format("rpc_url = '{}'\nnetwork_passphrase = '{}'\n{}", server.url(),
-                          core_passphrase, more));
+                          add_stream.passphrase, more));
   }
-  static ExpectedCall add() { return call_in(add_stream, 9); }
 
   Cli cli;
 };
+INSTANTIATE_TEST_SUITE_P(Each, Live, makers, name_of_maker);
 
 Json faults(Json cycle) { return {{"faults", std::move(cycle)}}; }
 
-// The sample is the same each time. SOROPROF_RPC_SAMPLE=1 takes every row.
-TEST_F(Live, ReproducesASampleOfStellarCoresCallsByHashAlone) {
-  const auto one_in = parse_unsigned(environment("SOROPROF_RPC_SAMPLE").value_or("60")).value();
-
+// Of stellar-core's it takes a sample, the same each time. SOROPROF_RPC_SAMPLE=1 takes every row.
+TEST_P(Live, ReproducesCallsByHashAlone) {
+  const bool is_core = GetParam() == Maker::core;
+  const auto one_in =
+      is_core ? parse_unsigned(environment("SOROPROF_RPC_SAMPLE").value_or("60")).value() : 1;
+  const std::vector<Stream> folders =
+      is_core ? std::vector{core_stream("", 23), core_stream("", 26), core_stream("", 27)}
+              : std::vector{own_stream()};
   std::size_t failed = 0;
-  for (const int protocol : {23, 26, 27}) {
+  for (const Stream& folder : folders) {
     std::optional<FakeRpc> server;
-    std::string stream;
-    for (const ExpectedCall& call : expected_calls(protocol)) {
+    std::string name;
+    for (const ExpectedCall& call : folder.calls) {
       // Failures are the hard ones, and are few.
       const std::uint32_t draw = ByteReader(sha256(call.stream + call.transaction)).big_endian32();
       if (draw % one_in >= (call.host_succeeded ? 1 : 3)) continue;
-      if (std::exchange(stream, call.stream) != call.stream)
-        server.emplace(stream, Json::object(), protocol);
+      if (std::exchange(name, call.stream) != call.stream)
+        server.emplace(Stream{folder.file / name, folder.settings, folder.passphrase});
       expect_exact(call, server->flags() + Words{"--no-cache"});
       EXPECT_LE(server->requests().size(), 8) << call.stream << " " << call.transaction;
       failed += call.host_succeeded ? 0 : 1;
@@ -65,10 +69,10 @@ TEST_F(Live, ReproducesASampleOfStellarCoresCallsByHashAlone) {
   EXPECT_GE(failed, 10);
 }
 
-TEST_F(Live, TakesFourRequestsAndThenUsesItsCache) {
+TEST_P(Live, TakesFourRequestsAndThenUsesItsCache) {
   const FakeRpc server(add_stream);
   const auto methods = [&](const Words& options) {
-    expect_exact(add(), server.flags() + options);
+    expect_exact(add, server.flags() + options);
     std::string names;
     for (const Json& request : server.requests()) names += string_of(request["method"]) + " ";
     return names;
@@ -84,24 +88,24 @@ TEST_F(Live, TakesFourRequestsAndThenUsesItsCache) {
   EXPECT_EQ(methods({}), all);
 }
 
-TEST_F(Live, SharesItsCacheBetweenProcesses) {
+TEST_P(Live, SharesItsCacheBetweenProcesses) {
   const FakeRpc server(storage_stream);
   std::vector<std::unique_ptr<Process>> processes;
   for (std::uint32_t ledger = 12; ledger < 18; ++ledger) {
     const Words words{this_program().parent_path() / "soroprof", "debug",
-                      call_in(storage_stream, ledger).transaction, "--json"};
+                      storage_stream.call_in(ledger).transaction, "--json"};
     processes.push_back(std::make_unique<Process>(
         Launch{words + server.flags(), cli.environment, cli.path(""), cli.path("errors")}));
   }
   for (const auto& process : processes)
     EXPECT_EQ(parse_json(process->read_to_end())["fidelity"], "exact");
-  expect_exact(call_in(storage_stream, 17), server.flags());
+  expect_exact(storage_stream.call_in(17), server.flags());
 }
 
-TEST_F(Live, ASavedTraceRunsAgainWithNoServerAndHoldsNoToken) {
+TEST_P(Live, ASavedTraceRunsAgainWithNoServerAndHoldsNoToken) {
   {
     const FakeRpc server(add_stream, {{"header", {"authorization", "Bearer t0ps3cret"}}});
-    const Words debug{"debug", add_transaction, "--rpc-url", server.url() + "/v1/k3yinpath", "-v"};
+    const Words debug{"debug", add.transaction, "--rpc-url", server.url() + "/v1/k3yinpath", "-v"};
     const Ran refused = cli(debug);
     EXPECT_EQ(refused.code, 3);
     EXPECT_THAT(refused.err, AllOf(HasSubstr("401"), HasSubstr("--rpc-token")));
@@ -112,12 +116,12 @@ TEST_F(Live, ASavedTraceRunsAgainWithNoServerAndHoldsNoToken) {
   }
   const Json again = report("t.json", {});
   EXPECT_EQ(again["fidelity"], "exact");
-  EXPECT_EQ(again["cost"], figures_of(add()));
+  EXPECT_EQ(again["cost"], add.figures());
 }
 
-TEST_F(Live, AServersWordsLoseTheirTokensAndEscapes) {
+TEST_P(Live, AServersWordsLoseTheirTokensAndEscapes) {
   const FakeRpc server(add_stream, faults({"echo"}));
-  const Ran ran = cli({"debug", add_transaction, "--rpc-url", server.url() + "/?key=inqu3ry",
+  const Ran ran = cli({"debug", add.transaction, "--rpc-url", server.url() + "/?key=inqu3ry",
                        "--rpc-token", "t0ps3cret", "--rpc-header", "X-API-Key: inh3ader"});
   EXPECT_EQ(ran.code, 3);
   EXPECT_THAT(ran.err, HasSubstr("[hidden]"));
@@ -125,31 +129,31 @@ TEST_F(Live, AServersWordsLoseTheirTokensAndEscapes) {
     EXPECT_THAT(ran.err, Not(HasSubstr(secret)));
 }
 
-TEST_F(Live, LooksOnTheUsersOtherNetworksAndSaysWhichHadIt) {
+TEST_P(Live, LooksOnTheUsersOtherNetworksAndSaysWhichHadIt) {
   const FakeRpc first(add_stream, {{"end", 8}});
   const FakeRpc second(add_stream, {{"header", {"x-key", "second's"}}});
   add_network("first", first);
   add_network("second", second, "rpc_headers = [['X-Key', \"second's\"]]\n");
-  const Ran ran = cli.ok({"debug", add_transaction, "--rpc-token", "first's"});
-  EXPECT_THAT(ran.out, AllOf(HasSubstr("found on second"), HasSubstr("297,895")));
+  const Ran ran = cli.ok({"debug", add.transaction, "--rpc-token", "first's"});
+  EXPECT_THAT(ran.out, AllOf(HasSubstr("found on second"), HasSubstr(grouped(add.cpu))));
   for (const Json& request : second.requests())
     EXPECT_FALSE(request["headers"].contains("authorization"));
   expect_refusal(
-      cli({"debug", add_transaction, "--network", "first"}),
+      cli({"debug", add.transaction, "--network", "first"}),
       {"was not found", "first has ledgers 2 to 8", "another network", "pending", "--ledger N"});
 }
 
-TEST_F(Live, RefusesAServerOfAnotherNetwork) {
+TEST_P(Live, RefusesAServerOfAnotherNetwork) {
   const FakeRpc server(add_stream);
-  expect_refusal(cli(Words{"debug", add_transaction, "--network", "mainnet"} + server.flags()),
-                 {core_passphrase, "Public Global"});
+  expect_refusal(cli(Words{"debug", add.transaction, "--network", "mainnet"} + server.flags()),
+                 {add_stream.passphrase, "Public Global"});
   EXPECT_EQ(server.requests().size(), 1);
-  expect_refusal(cli({"debug", add_transaction, "--network", "mainnet"}),
+  expect_refusal(cli({"debug", add.transaction, "--network", "mainnet"}),
                  {"no default RPC server", "--rpc-url"});
 }
 
-TEST_F(Live, ReachesBehindTheIndexWithTheLedgersNumber) {
-  const ExpectedCall call = call_in(storage_stream, 13);
+TEST_P(Live, ReachesBehindTheIndexWithTheLedgersNumber) {
+  const ExpectedCall call = storage_stream.call_in(13);
   const FakeRpc archive(storage_stream, {{"oldest", 20}, {"archive", true}});
   expect_refusal(cli(Words{"debug", call.transaction} + archive.flags()), {"ledgers 20 to 23"});
   expect_exact(call, archive.flags() + Words{"--ledger", "13"});
@@ -161,17 +165,17 @@ TEST_F(Live, ReachesBehindTheIndexWithTheLedgersNumber) {
                  {"does not serve ledger 12"});
 }
 
-TEST_F(Live, NamesWhatItGuessedAndWhatItCouldNotFind) {
+TEST_P(Live, NamesWhatItGuessedAndWhatItCouldNotFind) {
   const FakeRpc server(storage_stream);
   // In the latest ledger, today's TTLs are no guesses.
-  EXPECT_EQ(report(call_in(storage_stream, 23).transaction, server.flags())["guessed"],
+  EXPECT_EQ(report(storage_stream.call_in(23).transaction, server.flags())["guessed"],
             Json::array());
-  const Json guessed = report(call_in(storage_stream, 13).transaction, server.flags())["guessed"];
+  const Json guessed = report(storage_stream.call_in(13).transaction, server.flags())["guessed"];
   EXPECT_THAT(to_text(guessed), HasSubstr("the TTL that it has today"));
 
   // Ledger 17 reads what 16 wrote, which this server has forgotten; 18 shows it, further on.
   const FakeRpc forgetful(storage_stream, {{"oldest", 17}});
-  const ExpectedCall get = call_in(storage_stream, 17);
+  const ExpectedCall get = storage_stream.call_in(17);
   const Json hasty = report(get.transaction, forgetful.flags() + Words{"--search-ledgers", "0"});
   EXPECT_EQ(hasty["fidelity"], "incomplete");
   EXPECT_THAT(to_text(hasty["missing"]), HasSubstr("persistent"));
@@ -181,50 +185,72 @@ TEST_F(Live, NamesWhatItGuessedAndWhatItCouldNotFind) {
   EXPECT_THAT(patient.err, HasSubstr("Looking for past state"));
 }
 
-TEST_F(Live, CopesWithShortPagesAndTheEndOfTheServersHistory) {
+TEST_P(Live, CopesWithShortPagesAndTheEndOfTheServersHistory) {
   const FakeRpc server(storage_stream, {{"oldest", 12}, {"pageSize", 1}});
   for (std::uint32_t ledger = 12; ledger <= 23; ++ledger) {
-    expect_exact(call_in(storage_stream, ledger), server.flags() + Words{"--no-cache"});
+    expect_exact(storage_stream.call_in(ledger), server.flags() + Words{"--no-cache"});
   }
 }
 
-TEST_F(Live, SaysWhenThereWasNothingToCheckAgainst) {
+TEST_P(Live, SaysWhenThereWasNothingToCheckAgainst) {
   const FakeRpc server(expiry_stream, {{"diagnostics", false}});
   for (const std::uint32_t ledger : {31U, 35U}) {
-    const ExpectedCall call = call_in(expiry_stream, ledger);
+    const ExpectedCall call = expiry_stream.call_in(ledger);
     const Json found = report(call.transaction, server.flags());
     EXPECT_EQ(found["fidelity"], "unchecked");
     EXPECT_THAT(string_of(found["cause"]), HasSubstr("no diagnostics"));
     EXPECT_EQ(found["chain"], nullptr);
-    EXPECT_EQ(found["cost"], figures_of(call));
+    EXPECT_EQ(found["cost"], call.figures());
   }
 }
 
-TEST_F(Live, ExplainsATransactionThatRanNoContract) {
-  const std::array<const char*, 3> cases[] = {
-      {"014fcfa4f59b51d4.xdr", "a6f3a931dccdb245b78c9c7cdc7f3253700d68b7df677c9aec32ba465e5e3d21",
-       "classic"},
-      {"12b1e74d406d16ee.xdr", "0a3a3b679861dbdcd9c0972a1daead12a581149bb0f15ed15de320cc19d8f194",
-       "extends the TTL"},
-      {"03df1dc73d71eb00.xdr", "108f86501d276ea6472eba9c8bb2d3c0496bb01509f1f6617e59214a0cc8b3c0",
-       "restores"},
-      {"65a4f7bacbc7afa1.xdr", "60b5b665fa46886a7ea97d7e83c58fb8ede7e78aa1aba9cf5fb658decb23571f",
-       "TxBadSeq"}};
-  for (const auto& [stream, hash, phrase] : cases) {
+// The hashes of a ledger's first transaction: its own, and then a fee bump's inner one.
+Words hashes_in(const Stream& stream, std::uint32_t ledger) {
+  const Json page = FakeRpc(stream).call("getLedgers", {{"startLedger", ledger}})["result"];
+  const Json result =
+      decode_xdr("LedgerCloseMeta",
+                 string_of(page["ledgers"][0]["metadataXdr"]))["v2"]["tx_processing"][0]["result"];
+  const Json::json_pointer inner("/result/result/tx_fee_bump_inner_success/transaction_hash");
+  return {string_of(result["transaction_hash"]),
+          result.contains(inner) ? string_of(result[inner]) : ""};
+}
+
+TEST_P(Live, ExplainsATransactionThatRanNoContract) {
+  struct Case {
+    const char* phrase;
+    std::uint32_t own_ledger;
+    const char* core_file;
+    const char* core_hash;
+  };
+  const Case cases[] = {{"classic", 2, "014fcfa4f59b51d4.xdr",
+                         "a6f3a931dccdb245b78c9c7cdc7f3253700d68b7df677c9aec32ba465e5e3d21"},
+                        {"extends the TTL", 10, "12b1e74d406d16ee.xdr",
+                         "0a3a3b679861dbdcd9c0972a1daead12a581149bb0f15ed15de320cc19d8f194"},
+                        {"restores", 11, "03df1dc73d71eb00.xdr",
+                         "108f86501d276ea6472eba9c8bb2d3c0496bb01509f1f6617e59214a0cc8b3c0"},
+                        {"TxBadSeq", 12, "65a4f7bacbc7afa1.xdr",
+                         "60b5b665fa46886a7ea97d7e83c58fb8ede7e78aa1aba9cf5fb658decb23571f"}};
+  const bool is_core = GetParam() == Maker::core;
+  for (const auto& [phrase, own_ledger, core_file, core_hash] : cases) {
+    const Stream stream = is_core ? core_stream(core_file) : own_stream("odd.xdr");
+    const std::string hash = is_core ? core_hash : hashes_in(stream, own_ledger).front();
     expect_refusal(cli(Words{"debug", hash} + FakeRpc(stream).flags()), {phrase});
   }
 }
 
-TEST_F(Live, FindsAFeeBumpByItsInnerHash) {
-  const FakeRpc server("169611b4e9b946c9.xdr");
-  const Json found =
-      report("cb1ac1959f2b5e47dd14f09fa6bd8364fea28ae56d91b0adbddd73ce4ab6c3ce", server.flags());
+TEST_P(Live, FindsAFeeBumpByItsInnerHash) {
+  const bool is_core = GetParam() == Maker::core;
+  const Stream stream = is_core ? core_stream("169611b4e9b946c9.xdr") : own_stream("odd.xdr");
+  const Words hashes =
+      is_core ? Words{"3392f89183b6e55c01a39692a7667f6082a4fe044713be8c36ffda4cf30303a8",
+                      "cb1ac1959f2b5e47dd14f09fa6bd8364fea28ae56d91b0adbddd73ce4ab6c3ce"}
+              : hashes_in(stream, 9);
+  const Json found = report(hashes.back(), FakeRpc(stream).flags());
   EXPECT_EQ(found["fidelity"], "exact");
-  EXPECT_EQ(found["transaction"],
-            "3392f89183b6e55c01a39692a7667f6082a4fe044713be8c36ffda4cf30303a8");
+  EXPECT_EQ(found["transaction"], hashes.front());
 }
 
-TEST_F(Live, GetsThroughAServerThatFailsEveryOtherRequest) {
+TEST_P(Live, GetsThroughAServerThatFailsEveryOtherRequest) {
   Json cycle = Json::array();
   for (const char* fault :
        {"bad_gateway", "cut", "limited", "half", "hang_up", "html", "timed_out", "busy"}) {
@@ -232,26 +258,26 @@ TEST_F(Live, GetsThroughAServerThatFailsEveryOtherRequest) {
   }
   const FakeRpc server(expiry_stream, faults(cycle));
   for (const std::uint32_t ledger : {31U, 35U})
-    expect_exact(call_in(expiry_stream, ledger), server.flags() + Words{"--no-cache"});
+    expect_exact(expiry_stream.call_in(ledger), server.flags() + Words{"--no-cache"});
   EXPECT_GE(server.requests().size(), cycle.size());
 }
 
-TEST_F(Live, WaitsAsLongAsItIsToldTo) {
+TEST_P(Live, WaitsAsLongAsItIsToldTo) {
   const FakeRpc server(add_stream, faults({"wait_a_second", nullptr, nullptr, nullptr, nullptr}));
-  expect_exact(add(), server.flags());
+  expect_exact(add, server.flags());
   const Json requests = server.requests();
   EXPECT_GE(to_unsigned(requests[1]["at"]) - to_unsigned(requests[0]["at"]), 990);
 }
 
-TEST_F(Live, FallsBackOnTheNextServer) {
+TEST_P(Live, FallsBackOnTheNextServer) {
   const FakeRpc busy(add_stream, faults({"busy"}));
   const FakeRpc good(add_stream);
   const std::string dead = FakeRpc(add_stream).url();
-  expect_exact(add(), {"--rpc-url", dead + "," + busy.url() + "," + good.url()});
+  expect_exact(add, {"--rpc-url", dead + "," + busy.url() + "," + good.url()});
   EXPECT_EQ(busy.requests().size(), 1);
 }
 
-TEST_F(Live, GivesUpOnABrokenServerWithinTheTimeout) {
+TEST_P(Live, GivesUpOnABrokenServerWithinTheTimeout) {
   const std::pair<const char*, const char*> cases[] = {{"silent", "did not answer in time"},
                                                        {"html", "HTML page"},
                                                        {"bad_gateway", "HTTP 502"},
@@ -266,7 +292,7 @@ TEST_F(Live, GivesUpOnABrokenServerWithinTheTimeout) {
     const Words flags = server->flags();
     if (fault == nullptr) server.reset();
     const auto start = std::chrono::steady_clock::now();
-    const Ran ran = cli(Words{"debug", add_transaction, "--rpc-timeout", "1"} + flags);
+    const Ran ran = cli(Words{"debug", add.transaction, "--rpc-timeout", "1"} + flags);
     EXPECT_LT(std::chrono::steady_clock::now() - start, 3s) << phrase;
     EXPECT_EQ(ran.code, 3);
     EXPECT_EQ(ran.out, "");
@@ -274,7 +300,7 @@ TEST_F(Live, GivesUpOnABrokenServerWithinTheTimeout) {
   }
 }
 
-TEST_F(Live, ChecksTheServersCertificate) {
+TEST_P(Live, ChecksTheServersCertificate) {
   ASSERT_EQ(cli.program(split("openssl req -x509 -newkey ed25519 -nodes -keyout key.pem -out "
                               "cert.pem -subj /CN=test -addext subjectAltName=IP:127.0.0.1",
                               ' '))
@@ -282,11 +308,11 @@ TEST_F(Live, ChecksTheServersCertificate) {
             0);
   const FakeRpc server(
       add_stream, {{"tls", {{"key", cli.path("key.pem")}, {"certificate", cli.path("cert.pem")}}}});
-  const Ran untrusted = cli(Words{"debug", add_transaction} + server.flags());
+  const Ran untrusted = cli(Words{"debug", add.transaction} + server.flags());
   EXPECT_EQ(untrusted.code, 3);
   EXPECT_THAT(untrusted.err, HasSubstr("certificate"));
   cli.environment["SSL_CERT_FILE"] = cli.path("cert.pem");
-  expect_exact(add(), server.flags());
+  expect_exact(add, server.flags());
 }
 
 }  // namespace

@@ -1,18 +1,19 @@
-// A Stellar RPC server on the loopback interface that serves one of stellar-core's streams. The
-// server itself is in server/, and checks each of its replies against the RPC specification.
+// A Stellar RPC server on the loopback interface that serves one stream of ledgers. The server
+// itself is in server/. With the shared data it checks its replies against the RPC specification.
 #pragma once
 
 #include <string>
 
 #include "support/cli.h"
 #include "support/data.h"
+#include "support/stellar_xdr.h"
 
 namespace soroprof::test {
 
 class FakeRpc {
  public:
   // server/main.js, chain.js and methods.js each say which `options` they take.
-  explicit FakeRpc(const std::string& stream, Json options = Json::object(), int protocol = 27);
+  explicit FakeRpc(const Stream& stream, Json options = Json::object());
   FakeRpc(const FakeRpc&) = delete;
   FakeRpc& operator=(const FakeRpc&) = delete;
   ~FakeRpc();
@@ -28,20 +29,5 @@ class FakeRpc {
  private:
   std::string url_;
 };
-
-// By Stellar's own package, to and from base64.
-Json decode_xdr(const std::string& type, const std::string& base64);
-std::string encode_xdr(const std::string& type, const Json& value);
-
-// The first call in that ledger of a stream of protocol 27.
-ExpectedCall call_in(const std::string& stream, std::uint32_t ledger);
-Json figures_of(const ExpectedCall& call);
-
-// Streams of protocol 27, by what happens in them.
-inline constexpr const char* storage_stream = "058490aa7d8cfae3.xdr";
-inline constexpr const char* expiry_stream = "498193fdba08697c.xdr";
-inline constexpr const char* auth_stream = "2ea8bcb3f8d6be16.xdr";
-inline constexpr const char* add_contract =
-    "CAA3QKIP2SNVXUJTB4HKOGF55JTSSMQGED3FZYNHMNSXYV3DRRMAWA3Y";
 
 }  // namespace soroprof::test

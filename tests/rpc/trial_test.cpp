@@ -16,20 +16,25 @@ namespace {
 using ::testing::AllOf;
 using ::testing::HasSubstr;
 
-class Tried : public WithSharedData {
+class Tried : public OnEachChain {
  protected:
   [[nodiscard]] Json report(const Words& words) const {
     return cli.ok(words + Words{"--json"}).json();
   }
   // Simulates on the state that the ledger `end` left.
-  [[nodiscard]] Json simulate(const Json& envelope, const std::string& stream, int end) const {
+  [[nodiscard]] Json simulate(const Json& envelope, const Stream& stream, int end) const {
     return report(Words{"simulate", base64(envelope)} + FakeRpc(stream, {{"end", end}}).flags());
   }
   static std::string base64(const Json& envelope) {
     return encode_xdr("TransactionEnvelope", envelope);
   }
-  static Json envelope_in(const std::string& stream, std::uint32_t ledger) {
-    return FakeRpc(stream).envelope_of(call_in(stream, ledger).transaction);
+  static Json envelope_in(const Stream& stream, std::uint32_t ledger) {
+    return FakeRpc(stream).envelope_of(stream.call_in(ledger).transaction);
+  }
+  [[nodiscard]] Json code_key() const {
+    const Json envelope = envelope_in(add_stream, 9);
+    const Json& keys = envelope["tx"]["tx"]["ext"]["v1"]["resources"]["footprint"]["read_only"];
+    return keys[keys[0].contains("contract_code") ? 0 : 1];
   }
   // As `--build-only` leaves it.
   static Json bare(Json envelope) {
@@ -52,11 +57,14 @@ class Tried : public WithSharedData {
 
   Cli cli;
 };
+INSTANTIATE_TEST_SUITE_P(Each, Tried, makers, name_of_maker);
 
-TEST_F(Tried, StellarCoresChecksGiveTheChainsResult) {
+using StellarCoresChecks = WithSharedData;
+
+TEST_F(StellarCoresChecks, GiveTheChainsResult) {
   std::map<std::string, int> results;
   for (const int protocol : {23, 26}) {
-    const Words options = core_options("", protocol);
+    const Stream all = core_stream("", protocol);
     const auto check = [&](const FoundCall& found) {
       const PastCall& call = found.call;
       if (!call.default_settings.empty() || !call.doubts.empty()) return;
@@ -75,7 +83,7 @@ TEST_F(Tried, StellarCoresChecksGiveTheChainsResult) {
           << found.file << to_hex(call.hash) << failure;
       ++results[call.chain.result];
     };
-    for_each_call({{options[1]}, {core_passphrase}, options[3]}, check, [](std::uint32_t) {});
+    for_each_call({{all.file}, {all.passphrase}, all.settings}, check, [](std::uint32_t) {});
   }
   for (const char* result :
        {"Success", "Trapped", "ResourceLimitExceeded", "InsufficientRefundableFee"}) {
@@ -83,20 +91,20 @@ TEST_F(Tried, StellarCoresChecksGiveTheChainsResult) {
   }
 }
 
-TEST_F(Tried, SimulationPredictsWhatTheChainThenCharged) {
+TEST_P(Tried, SimulationPredictsWhatTheChainThenCharged) {
   // An upload, a deployment, a call, a write, and a call that two kinds of account have signed.
-  const std::pair<const char*, std::uint32_t> cases[] = {
+  const std::pair<Stream, std::uint32_t> cases[] = {
       {add_stream, 7}, {add_stream, 8}, {add_stream, 9}, {storage_stream, 12}, {auth_stream, 19}};
   for (const auto& [stream, ledger] : cases) {
     const Json found = simulate(envelope_in(stream, ledger), stream, static_cast<int>(ledger) - 1);
-    EXPECT_EQ(found["cost"], figures_of(call_in(stream, ledger)));
-    EXPECT_EQ(found["transaction"], call_in(stream, ledger).transaction);
+    EXPECT_EQ(found["cost"], stream.call_in(ledger).figures());
+    EXPECT_EQ(found["transaction"], stream.call_in(ledger).transaction);
     EXPECT_EQ(found["fidelity"], "unchecked");
     EXPECT_EQ(found["trial"]["as_declared"]["passes"], true);
   }
 }
 
-TEST_F(Tried, AnEnvelopeComesAsTextOrAFileOrStandardInput) {
+TEST_P(Tried, AnEnvelopeComesAsTextOrAFileOrStandardInput) {
   const std::string text = base64(envelope_in(add_stream, 9));
   cli.write("tx.txt", text.substr(0, 76) + "\r\n" + text.substr(76) + "\r\n");
   cli.write("tx.xdr", from_base64(text).value());
@@ -107,7 +115,8 @@ TEST_F(Tried, AnEnvelopeComesAsTextOrAFileOrStandardInput) {
                              {"simulate"},
                              {"profile", "--xdr", text}}) {
     const Ran ran = cli(words + server.flags(), text + "\n");
-    EXPECT_THAT(ran.out, AllOf(HasSubstr("297,895"), HasSubstr("2,000,000"), HasSubstr("347,895")))
+    EXPECT_THAT(ran.out, AllOf(HasSubstr(grouped(add.cpu)), HasSubstr("2,000,000"),
+                               HasSubstr(grouped(add.cpu + 50'000))))
         << ran.err;
   }
   for (const Json& request : server.requests())
@@ -118,14 +127,14 @@ TEST_F(Tried, AnEnvelopeComesAsTextOrAFileOrStandardInput) {
   const std::pair<std::string, const char*> bad[] = {
       {text.substr(0, 100), "not a transaction envelope"},
       {"tx.missing", "nor a file"},
-      {add_transaction, "soroprof debug"},
+      {add.transaction, "soroprof debug"},
       {base64(classic), "classic"}};
   for (const auto& [given, phrase] : bad)
     expect_refusal(cli(Words{"simulate", given} + server.flags()), {phrase});
   EXPECT_EQ(server.requests().size(), 0);
 }
 
-TEST_F(Tried, ABareEnvelopeGetsItsFootprintAndAuth) {
+TEST_P(Tried, ABareEnvelopeGetsItsFootprintAndAuth) {
   for (const std::uint32_t ledger : {7U, 8U, 9U}) {
     const Json found =
         simulate(bare(envelope_in(add_stream, ledger)), add_stream, static_cast<int>(ledger) - 1);
@@ -134,7 +143,7 @@ TEST_F(Tried, ABareEnvelopeGetsItsFootprintAndAuth) {
     EXPECT_EQ(found["trial"]["within_limits"]["passes"], true);
     // Only the order of the footprint differs from the chain's.
     EXPECT_NEAR(found["cost"]["cpu"].get<double>(),
-                static_cast<double>(call_in(add_stream, ledger).cpu), 1000);
+                static_cast<double>(add_stream.call_in(ledger).cpu), 1000);
   }
   const Json unsigned_auth = simulate(bare(envelope_in(auth_stream, 19)), auth_stream, 18);
   EXPECT_EQ(unsigned_auth["status"], "success");
@@ -142,7 +151,7 @@ TEST_F(Tried, ABareEnvelopeGetsItsFootprintAndAuth) {
   EXPECT_THAT(to_text(unsigned_auth["notes"]), HasSubstr("Auth was skipped"));
 }
 
-TEST_F(Tried, WhatWasMeasuredIsJustEnoughToDeclare) {
+TEST_P(Tried, WhatWasMeasuredIsJustEnoughToDeclare) {
   Json envelope = envelope_in(storage_stream, 12);
   const Json measured = simulate(envelope, storage_stream, 11)["trial"]["resources"];
   Json& data = envelope["tx"]["tx"]["ext"]["v1"];
@@ -152,61 +161,62 @@ TEST_F(Tried, WhatWasMeasuredIsJustEnoughToDeclare) {
           to_signed(row["measured"]) - (name == short_of ? 1 : 0);
     }
     const Json found = simulate(envelope, storage_stream, 11);
-    EXPECT_EQ(found["cost"], figures_of(call_in(storage_stream, 12)));
+    EXPECT_EQ(found["cost"], storage_stream.call_in(12).figures());
     EXPECT_EQ(found["trial"]["within_limits"]["passes"], true);
     return to_text(found["trial"]["as_declared"]["failure"]);
   };
   EXPECT_EQ(verdict(""), "null");
-  EXPECT_THAT(verdict("instructions"), HasSubstr("more than the 484,616 instructions"));
+  EXPECT_THAT(
+      verdict("instructions"),
+      HasSubstr("more than the " + grouped(storage_stream.call_in(12).cpu - 1) + " instructions"));
   EXPECT_THAT(verdict("write_bytes"), HasSubstr("it writes"));
   EXPECT_THAT(verdict("resource_fee"), HasSubstr("rent"));
 }
 
-TEST_F(Tried, RunCallsALiveContractAndCanSaveWhatItFetched) {
+TEST_P(Tried, RunCallsALiveContractAndCanSaveWhatItFetched) {
   const Words call{"--json", "--", "add", "--a", "7", "--b", "16"};
   cli.environment["STELLAR_CONFIG_HOME"] = cli.path("config");
   cli.write("config/contract-ids/adder.json",
-            to_text({{"ids", {{core_passphrase, add_contract}}}}));
+            to_text({{"ids", {{add_stream.passphrase, add_contract}}}}));
   Json live;
   {
     const FakeRpc server(add_stream);
     cli.write("config/network/core.toml", fmt::format("rpc_url = '{}'\nnetwork_passphrase = '{}'\n",
-                                                      server.url(), core_passphrase));
+                                                      server.url(), add_stream.passphrase));
     live =
         cli.ok(Words{"run", "--id", "adder", "-n", "core", "--save-state", "s.json"} + call).json();
     expect_refusal(cli(Words{"run", "--id", "nobody", "-n", "core"} + call), {"alias"});
   }
   EXPECT_EQ(live["result"], "23");
   EXPECT_EQ(live["network"], "core");
-  EXPECT_EQ(live["guest"]["cpu"], call_in(add_stream, 9).guest_cpu);
+  EXPECT_EQ(live["guest"]["cpu"], add.guest_cpu);
   EXPECT_EQ(cli.ok(Words{"run", "--id", "adder", "--state", "s.json"} + call).json()["cost"],
             live["cost"]);
   EXPECT_EQ(report({"simulate", base64(envelope_in(add_stream, 9)), "--state", "s.json"})["cost"],
-            figures_of(call_in(add_stream, 9)));
+            add.figures());
 }
 
-TEST_F(Tried, TheSameBuildCostsTheSame) {
+TEST_P(Tried, TheSameBuildCostsTheSame) {
   const FakeRpc server(add_stream);
-  const Json key = server.envelope_of(
-      add_transaction)["tx"]["tx"]["ext"]["v1"]["resources"]["footprint"]["read_only"][0];
+  const Json key = code_key();
   const Json reply = server.call("getLedgerEntries", {{"keys", {encode_xdr("LedgerKey", key)}}});
   const Json code = decode_xdr("LedgerEntryData", string_of(reply["result"]["entries"][0]["xdr"]));
   cli.write("same.wasm", hex_bytes(code["contract_code"]["code"]));
   const Json found =
-      report(Words{"debug", add_transaction, "--wasm", "same.wasm"} + server.flags());
-  EXPECT_EQ(found["cost"], figures_of(call_in(add_stream, 9)));
+      report(Words{"debug", add.transaction, "--wasm", "same.wasm"} + server.flags());
+  EXPECT_EQ(found["cost"], add.figures());
   EXPECT_EQ(found["trial"]["as_declared"]["passes"], true);
 }
 
-TEST_F(Tried, ANewBuildsKeysAreFoundFromEverySource) {
+TEST_P(Tried, ANewBuildsKeysAreFoundFromEverySource) {
   build("writes.wasm", "add",
         "(drop (call $put_contract_data (local.get $a) (local.get $b) (i64.const 1))) (local.get "
         "$b)");
   const FakeRpc server(add_stream);
-  cli.prepare(Words{"debug", add_transaction, "--trace-output", "t.json"} + server.flags());
+  cli.prepare(Words{"debug", add.transaction, "--trace-output", "t.json"} + server.flags());
   std::set<Json> costs;
-  for (const Words& source : {Words{add_transaction} + server.flags(),
-                              Words{add_transaction} + core_options(add_stream), Words{"t.json"}}) {
+  for (const Words& source : {Words{add.transaction} + server.flags(),
+                              Words{add.transaction} + add_stream.options(), Words{"t.json"}}) {
     const Json found = report(Words{"debug"} + source + Words{"--wasm", "writes.wasm"});
     const Json& trial = found["trial"];
     EXPECT_EQ(found["result"], "16");
@@ -226,18 +236,20 @@ TEST_F(Tried, ANewBuildsKeysAreFoundFromEverySource) {
   EXPECT_EQ(report({"debug", "w.json"})["trial"]["within_limits"]["passes"], true);
 }
 
-TEST_F(Tried, ANewBuildIsHeldAgainstTheDeclarationAndTheNetworksLimits) {
+TEST_P(Tried, ANewBuildIsHeldAgainstTheDeclarationAndTheNetworksLimits) {
   build("slow.wasm", "add",
         "(loop (br_if 0 (i32.lt_u (local.tee $n (i32.add (local.get $n) (i32.const 1))) (i32.const "
         "100000)))) (local.get $a)");
   build("endless.wasm", "add", "(loop (br 0)) (local.get $a)");
-  const Words debug = Words{"debug", add_transaction} + core_options(add_stream);
-  const Json slow = report(debug + Words{"--wasm", std::string(add_contract) + "=slow.wasm"});
+  const Words debug = Words{"debug", add.transaction} + add_stream.options();
+  const Json slow = report(debug + Words{"--wasm", add_contract + "=slow.wasm"});
   EXPECT_EQ(slow["status"], "success");
   EXPECT_THAT(string_of(slow["trial"]["as_declared"]["failure"]),
               HasSubstr("the 2,000,000 instructions that it declares"));
   EXPECT_EQ(slow["trial"]["within_limits"]["passes"], true);
-  const Json endless = report(debug + Words{"--wasm", "58f13912=endless.wasm"});
+  const Json endless =
+      report(debug + Words{"--wasm", string_of(code_key()["contract_code"]["hash"]).substr(0, 8) +
+                                         "=endless.wasm"});
   EXPECT_EQ(endless["status"], "over_budget");
   EXPECT_THAT(string_of(endless["trial"]["within_limits"]["failure"]),
               HasSubstr("that the network allows"));
@@ -249,12 +261,12 @@ TEST_F(Tried, ANewBuildIsHeldAgainstTheDeclarationAndTheNetworksLimits) {
                  {"two builds"});
 }
 
-TEST_F(Tried, SaysWhenTheOldSignaturesDoNotCoverANewBuild) {
+TEST_P(Tried, SaysWhenTheOldSignaturesDoNotCoverANewBuild) {
   build(
-      "other_args.wasm", "tree_fn",
+      "other_args.wasm", GetParam() == Maker::core ? "tree_fn" : "approve",
       "(call $require_auth_for_args (call $vec_get (local.get $a) (i64.const 4)) (local.get $a))");
   const Json found =
-      report(Words{"debug", call_in(auth_stream, 19).transaction, "--wasm", "other_args.wasm"} +
+      report(Words{"debug", auth_stream.call_in(19).transaction, "--wasm", "other_args.wasm"} +
              FakeRpc(auth_stream).flags());
   EXPECT_THAT(string_of(found["trial"]["as_declared"]["failure"]), HasSubstr("Error(Auth"));
   EXPECT_EQ(found["trial"]["needs_signatures"], true);
@@ -262,33 +274,38 @@ TEST_F(Tried, SaysWhenTheOldSignaturesDoNotCoverANewBuild) {
 }
 
 // The temporary entry that ledger 15 wrote had expired when ledger 31 read it.
-TEST_F(Tried, AnEarlierLedgerShowsWhySimulationPassed) {
-  const Words debug{"debug", call_in(expiry_stream, 31).transaction};
+TEST_P(Tried, AnEarlierLedgerShowsWhySimulationPassed) {
+  const Words debug{"debug", expiry_stream.call_in(31).transaction};
   const FakeRpc server(expiry_stream);
-  for (const Words& source : {server.flags(), core_options(expiry_stream)}) {
+  for (const Words& source : {server.flags(), expiry_stream.options()}) {
     const Json found = report(debug + source + Words{"--state-at", "20"});
     EXPECT_EQ(found["status"], "success");
     EXPECT_EQ(found["ledger"], 21);
     EXPECT_EQ(found["fidelity"], "differs");
     // Ledger 35 makes the same read, of an entry that is there.
-    EXPECT_EQ(found["cost"], figures_of(call_in(expiry_stream, 35)));
+    EXPECT_EQ(found["cost"], expiry_stream.call_in(35).figures());
     EXPECT_THAT(to_text(found["trial"]["changed_entries"]),
                 AllOf(HasSubstr("temporary"), HasSubstr("expired")));
     EXPECT_EQ(report(debug + source + Words{"--state-at", "30"})["cost"],
-              figures_of(call_in(expiry_stream, 31)));
+              expiry_stream.call_in(31).figures());
     expect_refusal(cli(debug + source + Words{"--state-at", "31"}), {"not before"});
   }
   expect_refusal(cli(debug + server.flags() + Words{"--state-at", "20", "--search-ledgers", "5"}),
                  {"--search-ledgers 11"});
 }
 
+using ArchivedEntries = WithSharedData;
+
 // The code and the instance were archived when ledger 32 called them. The code was then restored.
-TEST_F(Tried, AnArchivedEntryFailsACallThatPassedEarlier) {
-  const FakeRpc server("0706b7146a33b84a.xdr");
+TEST_F(ArchivedEntries, FailACallThatPassedEarlier) {
+  const Cli cli;
+  const auto report = [&](const Words& words) { return cli.ok(words + Words{"--json"}).json(); };
+  const FakeRpc server(core_stream("0706b7146a33b84a.xdr"));
   const Words debug =
       Words{"debug", "ca7d508927bd11af7a2390f163b31615a402d985278eea46771acba7d5147a4d"} +
       server.flags();
-  const std::string instance = std::string("instance of ") + add_contract;
+  const std::string instance =
+      "instance of CAA3QKIP2SNVXUJTB4HKOGF55JTSSMQGED3FZYNHMNSXYV3DRRMAWA3Y";
   for (const char* reach : {"0", "100"}) {
     const Words search{"--search-ledgers", reach};
     const Json found = report(debug + search);
@@ -304,17 +321,18 @@ TEST_F(Tried, AnArchivedEntryFailsACallThatPassedEarlier) {
   EXPECT_THAT(to_text(earlier["changed_entries"]), HasSubstr(instance + " (archived)"));
 }
 
-TEST_F(Tried, ReplaysAtOtherPricesAndOnAnotherHost) {
-  const Path own = shared_data() / "settings/core-p27.json";
+TEST_P(Tried, ReplaysAtOtherPricesAndOnAnotherHost) {
+  const Path own = add_stream.settings;
   Json settings = parse_json(read_file(own));
   settings["updated_entry"][0].front()[0]["const_term"] = 5;
   cli.write("dearer.json", to_text(settings));
   const FakeRpc server(add_stream);
-  const Words debug = Words{"debug", add_transaction} + server.flags();
+  const Words debug = Words{"debug", add.transaction} + server.flags();
   EXPECT_EQ(report(debug + Words{"--settings", own, "--protocol-version", "27"})["fidelity"],
             "exact");
   const Json dearer = report(debug + Words{"--settings", "dearer.json"});
-  EXPECT_EQ(dearer["cost"]["cpu"], 297'895 + 469);  // One more for each unit of its fuel.
+  EXPECT_EQ(dearer["cost"]["cpu"],
+            add.cpu + add_fuel + helper_fuel);  // One more for each unit of its fuel.
   EXPECT_THAT(string_of(dearer["cause"]), HasSubstr("dearer.json"));
   const Json later = report(debug + Words{"--protocol-version", "28"});
   EXPECT_EQ(later["protocol"], 28);

@@ -1,4 +1,4 @@
-// `soroprof ingest`, against stellar-core's own ledgers and figures.
+// `soroprof ingest`, against the figures that are in the ledgers.
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
@@ -21,24 +21,20 @@ namespace {
 using ::testing::HasSubstr;
 using Costs = std::multiset<std::tuple<std::string, std::uint64_t, std::uint64_t>>;
 
-constexpr const char* budget_stream = "7476d7d3f060cf1d.xdr";
-
 Path soroprof_program() { return this_program().parent_path() / "soroprof"; }
 
-Costs costs_by_core(const std::string& stream, std::uint32_t last_ledger = UINT32_MAX) {
+Costs costs_by_chain(const Stream& stream, std::uint32_t last_ledger = UINT32_MAX) {
   Costs costs;
-  for (const ExpectedCall& call : expected_calls(27)) {
-    if (call.stream == stream && call.ledger <= last_ledger)
-      costs.emplace(call.transaction, call.cpu, call.memory);
+  for (const ExpectedCall& call : stream.calls) {
+    if (call.ledger <= last_ledger) costs.emplace(call.transaction, call.cpu, call.memory);
   }
   return costs;
 }
 
 // Also checks that the roll-ups and the trees agree with the single calls.
-Costs stored_costs(const std::string& address, const std::string& stream) {
-  std::uint32_t first = UINT32_MAX;  // Those before are set-up, which the table does not list.
-  for (const ExpectedCall& call : expected_calls(27))
-    first = call.stream == stream ? std::min(first, call.ledger) : first;
+Costs stored_costs(const std::string& address, const Stream& stream) {
+  // Those before are set-up, which stellar-core's table does not list.
+  const std::uint32_t first = stream.calls.at(0).ledger;
   const Json events = api_json(address, "events?limit=1000");
   EXPECT_EQ(events["total"], events["items"].size());
   EXPECT_EQ(events["total"],
@@ -56,12 +52,11 @@ Costs stored_costs(const std::string& address, const std::string& stream) {
   return costs;
 }
 
-class Ingest : public OnEachDatabase {
+// The database and the ledgers' maker do not bear on each other, so each is varied alone.
+class Ingest : public OnEachDatabase, public WithStories {
  protected:
   void SetUp() override {
-    if (std::filesystem::exists(shared_data())) return;
-    ASSERT_NE(environment("CI"), "true") << shared_data() << " is missing";
-    GTEST_SKIP() << shared_data() << " is missing";
+    read_stories(std::string_view(GetParam()).ends_with("core") ? Maker::core : Maker::own);
   }
 
   [[nodiscard]] Words ingest() const { return {"ingest", "--db", address}; }
@@ -73,18 +68,18 @@ class Ingest : public OnEachDatabase {
   std::string address = new_address();
 };
 
-INSTANTIATE_TEST_SUITE_P(Each, Ingest, database_kinds, name_of_kind);
+INSTANTIATE_TEST_SUITE_P(Each, Ingest, ::testing::Values("sqlite", "postgres", "sqlite_core"),
+                         name_of_kind);
 
-TEST_P(Ingest, StoresCoresFiguresOnceHoweverOftenItIsRun) {
-  const Words words = ingest() + core_options(storage_stream) + Words{"--release", "v1"};
+TEST_P(Ingest, StoresTheChainsFiguresOnceHoweverOftenItIsRun) {
+  const Words words = ingest() + storage_stream.options() + Words{"--release", "v1"};
   EXPECT_THAT(cli.ok(words).err, HasSubstr("calls a second"));
   EXPECT_THAT(cli.ok(words).err, HasSubstr("Stored 0 calls"));
-  EXPECT_EQ(stored_costs(address, storage_stream), costs_by_core(storage_stream));
+  EXPECT_EQ(stored_costs(address, storage_stream), costs_by_chain(storage_stream));
 
   // The same call from a trace is the same call.
-  const std::string hash = std::get<0>(*costs_by_core(storage_stream).begin());
-  cli.prepare(Words{"debug", hash, "--trace-output", "one.trace.json"} +
-              core_options(storage_stream));
+  const std::string hash = std::get<0>(*costs_by_chain(storage_stream).begin());
+  cli.prepare(Words{"debug", hash, "--trace-output", "one.trace.json"} + storage_stream.options());
   EXPECT_THAT(cli.ok(ingest() + Words{"one.trace.json"}).err, HasSubstr("1 was there already"));
   const Json found = api("events?hash=" + hash.substr(0, 9))["items"];
   ASSERT_EQ(found.size(), 1);
@@ -93,7 +88,7 @@ TEST_P(Ingest, StoresCoresFiguresOnceHoweverOftenItIsRun) {
 }
 
 TEST_P(Ingest, KeepsTheChainsTotalsUntilACallCanBeReplayed) {
-  const Words files = core_options(add_stream);
+  const Words files = add_stream.options();
   Json settings = parse_json(read_file(files[3]));
   for (Json& entry : settings["updated_entry"]) {
     if (entry.contains("contract_cost_params_cpu_instructions"))
@@ -103,15 +98,15 @@ TEST_P(Ingest, KeepsTheChainsTotalsUntilACallCanBeReplayed) {
   const Ran first = cli.ok(
       ingest() + Words{files[0], files[1], files[2], "other prices.json", files[4], files[5]});
   EXPECT_THAT(first.err, HasSubstr("could not be replayed"));
-  const Json report = api(std::string("events?hash=") + add_transaction)["items"][0];
+  const Json report = api("events?hash=" + add.transaction)["items"][0];
   EXPECT_EQ(report["fidelity"], "incomplete");
-  EXPECT_EQ(report["cost"], Json({{"cpu", 297'895}, {"memory", 1'146'417}}));
+  EXPECT_EQ(report["cost"], add.figures());
   EXPECT_THAT(string_of(report["cause"]), HasSubstr("the settings or the entries"));
   EXPECT_EQ(api("functions?call=" + string_of(report["event"]["call"]))["items"].size(), 0);
   const Json before = api("transactions")["all"];
 
   cli.prepare(ingest() + files);
-  EXPECT_EQ(stored_costs(address, add_stream), costs_by_core(add_stream));
+  EXPECT_EQ(stored_costs(address, add_stream), costs_by_chain(add_stream));
   EXPECT_EQ(api("transactions")["all"]["cpu"], before["cpu"]);
   EXPECT_EQ(api("transactions")["all"]["fee"], before["fee"]);
 }
@@ -122,7 +117,7 @@ TEST_P(Ingest, TwoWorkersShareABackfill) {
   auto second = std::async(std::launch::async, [&] { return other.ok(backfill(server)); });
   cli.prepare(backfill(server));
   second.get();
-  EXPECT_EQ(stored_costs(address, storage_stream), costs_by_core(storage_stream));
+  EXPECT_EQ(stored_costs(address, storage_stream), costs_by_chain(storage_stream));
   static_cast<void>(server.requests());
   cli.prepare(backfill(server));
   for (const Json& request : server.requests()) EXPECT_NE(request["method"], "getLedgers");
@@ -145,7 +140,7 @@ TEST_P(Ingest, ResumesAfterSigkillAtAnyPoint) {
       EXPECT_THAT(ran.code, ::testing::AnyOf(0, 124, 137)) << ran.err;
     }
     cli.prepare(backfill(server));
-    EXPECT_EQ(stored_costs(address, storage_stream), costs_by_core(storage_stream));
+    EXPECT_EQ(stored_costs(address, storage_stream), costs_by_chain(storage_stream));
   }
 }
 
@@ -163,27 +158,28 @@ TEST_P(Ingest, FollowsFromWhereItStopped) {
     EXPECT_THAT(line, HasSubstr("0 ledgers behind, lag"));
   };
   follow_until(FakeRpc(storage_stream, {{"end", 12}}), {"--from-ledger", "7"}, 12);
-  EXPECT_EQ(stored_costs(address, storage_stream), costs_by_core(storage_stream, 12));
+  EXPECT_EQ(stored_costs(address, storage_stream), costs_by_chain(storage_stream, 12));
   const FakeRpc later(storage_stream, {{"end", 18}});
   follow_until(later, {}, 18);
-  EXPECT_EQ(stored_costs(address, storage_stream), costs_by_core(storage_stream, 18));
+  EXPECT_EQ(stored_costs(address, storage_stream), costs_by_chain(storage_stream, 18));
 }
 
 // These do not depend on the kind of database.
-class IngestFile : public WithSharedData {
+class IngestFile : public OnEachChain {
  protected:
   Cli cli;
   Words ingest{"ingest", "--db", "calls.db"};
   std::string address = cli.path("calls.db");
 };
+INSTANTIATE_TEST_SUITE_P(Each, IngestFile, makers, name_of_maker);
 
-TEST_F(IngestFile, AsksAServerOnlyForWhatItHasNeverSeen) {
-  for (const char* stream : {storage_stream, expiry_stream, auth_stream}) {
-    SCOPED_TRACE(stream);
+TEST_P(IngestFile, AsksAServerOnlyForWhatItHasNeverSeen) {
+  for (const Stream& stream : {storage_stream, expiry_stream, auth_stream}) {
+    SCOPED_TRACE(stream.file);
     const FakeRpc server(stream);
-    const std::string file = cli.path(stream);
+    const std::string file = cli.path(stream.file.filename());
     cli.prepare(Words{"ingest", "--db", file, "--from-ledger", "7", "--no-cache"} + server.flags());
-    EXPECT_EQ(stored_costs(file, stream), costs_by_core(stream));
+    EXPECT_EQ(stored_costs(file, stream), costs_by_chain(stream));
     std::multiset<std::string> keys;
     for (const Json& request : server.requests()) {
       if (request["method"] != "getLedgerEntries") continue;
@@ -195,7 +191,7 @@ TEST_F(IngestFile, AsksAServerOnlyForWhatItHasNeverSeen) {
   }
 }
 
-TEST_F(IngestFile, SaysWhatIsWrongWithARange) {
+TEST_P(IngestFile, SaysWhatIsWrongWithARange) {
   const FakeRpc server(storage_stream, {{"oldest", 12}, {"end", 18}});
   const auto refusal = [&](const Words& words, const Words& phrases) {
     expect_refusal(cli(ingest + server.flags() + words), phrases);
@@ -211,7 +207,7 @@ TEST_F(IngestFile, SaysWhatIsWrongWithARange) {
   expect_refusal(cli({"serve", "--db", "absent.db"}), {"there is no store", "soroprof ingest"});
 }
 
-TEST_F(IngestFile, ResumesOnceAFullDiskHasRoom) {
+TEST_P(IngestFile, ResumesOnceAFullDiskHasRoom) {
   const FakeRpc server(storage_stream);
   const Words words =
       ingest + server.flags() + Words{"--from-ledger", "7", "--share", "2", "--no-cache"};
@@ -226,7 +222,7 @@ TEST_F(IngestFile, ResumesOnceAFullDiskHasRoom) {
   }
   EXPECT_GE(failures, 2);
   cli.prepare(words);
-  EXPECT_EQ(stored_costs(address, storage_stream), costs_by_core(storage_stream));
+  EXPECT_EQ(stored_costs(address, storage_stream), costs_by_chain(storage_stream));
 }
 
 // Writes each request as a line of a file, and refuses those to /down.
@@ -258,10 +254,10 @@ class Receiver {
   Process node_;
 };
 
-TEST_F(IngestFile, PostsEachAlertOnceEvenIfTheHookWasDown) {
+TEST_P(IngestFile, PostsEachAlertOnceEvenIfTheHookWasDown) {
   const Receiver hook(cli.path("posts"));
   const Ran down =
-      cli(ingest + core_options(budget_stream) + Words{"--webhook", hook.url + "/down/s3cret"});
+      cli(ingest + budget_stream.options() + Words{"--webhook", hook.url + "/down/s3cret"});
   EXPECT_EQ(down.code, 3);
   EXPECT_THAT(down.err, HasSubstr("HTTP 503"));
   EXPECT_THAT(down.err, ::testing::Not(HasSubstr("s3cret")));
@@ -276,10 +272,10 @@ TEST_F(IngestFile, PostsEachAlertOnceEvenIfTheHookWasDown) {
   EXPECT_EQ(api_json(address, "events?outcome=over_budget")["total"], 2);
 }
 
-TEST_F(IngestFile, PushesLabelledPprofToPyroscope) {
+TEST_P(IngestFile, PushesLabelledPprofToPyroscope) {
   const Receiver pyroscope(cli.path("posts"));
   const Words words =
-      ingest + core_options(add_stream) +
+      ingest + add_stream.options() +
       Words{"--pyroscope-url", pyroscope.url + "/", "--release", "v2", "--contract", add_contract};
   cli.prepare(words);
   cli.prepare(words);
@@ -298,7 +294,7 @@ TEST_F(IngestFile, PushesLabelledPprofToPyroscope) {
       }
     }
   }
-  EXPECT_GE(pushed, 297'895);
+  EXPECT_GE(pushed, add.cpu);
   EXPECT_EQ(api_json(address, "transactions")["all"]["cpu"]["total"], pushed);
 }
 
@@ -309,7 +305,8 @@ TEST(IngestTraces, AContractIsFoundAtAnyDepth) {
   const auto stored = [&](const std::string& contract) {
     return cli.ok({"ingest", "--db", "calls.db", "--contract", contract, "."}).err;
   };
-  EXPECT_THAT(stored(add_contract), HasSubstr("Stored 0 calls"));
+  EXPECT_THAT(stored("CAA3QKIP2SNVXUJTB4HKOGF55JTSSMQGED3FZYNHMNSXYV3DRRMAWA3Y"),
+              HasSubstr("Stored 0 calls"));
   EXPECT_THAT(stored(token), HasSubstr("Stored 1 call"));
   const Json events = api_json(cli.path("calls.db"), "events?contract=" + token);
   EXPECT_EQ(events["items"].at(0)["cost"], report["cost"]);

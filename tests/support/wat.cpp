@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/process.h"
+#include "host/host_files.h"
 #include "host/host_info.h"
 #include "local/sandbox/world.h"
 #include "wasm/custom_sections.h"
@@ -33,6 +34,12 @@ std::string import_of(const std::string& name) {
   for (std::size_t i = 0; i < function.tagged_parameters.size(); ++i) parameters += " i64";
   return fmt::format(R"((import "{}" "{}" (func ${} (param{}) (result i64))))",
                      function.import_module, function.import_name, name, parameters);
+}
+
+std::vector<std::uint32_t> host_protocols() {
+  std::vector<std::uint32_t> protocols;
+  for (const HostPin& host : host_pins()) protocols.push_back(host.protocol);
+  return protocols;
 }
 
 Bytes u32_value(std::uint32_t number) { return big_endian32(3) + big_endian32(number); }

@@ -15,6 +15,8 @@ Bytes contract_from_wat(const std::string& text);
 // The import of a host function, as `$name`.
 std::string import_of(const std::string& name);
 
+std::vector<std::uint32_t> host_protocols();
+
 Bytes u32_value(std::uint32_t number);
 
 // An empty ledger with mainnet's settings.

@@ -153,20 +153,16 @@ TEST(TraceScreen, JumpsToTheFailureInErstsTrace) {
   EXPECT_THAT(terminal.tmux({"display-message", "-p", "#{pane_title}"}), Not(HasSubstr("title")));
 }
 
-using TraceOfTheChain = WithSharedData;
+using TraceOfTheChain = OnEachChain;
+INSTANTIATE_TEST_SUITE_P(Each, TraceOfTheChain, makers, name_of_maker);
 
-TEST_F(TraceOfTheChain, SaysWhichBudgetRanOut) {
+TEST_P(TraceOfTheChain, SaysWhichBudgetRanOut) {
   const Cli cli;
-  const auto calls = expected_calls(27);
-  const auto call = std::ranges::find_if(calls, [](const ExpectedCall& each) {
-    return each.transaction.starts_with("295d0429") &&
-           each.stream.ends_with("389a0818b81bb84d.xdr");
-  });
-  ASSERT_NE(call, calls.end());
-  cli.prepare(Words{"debug", call->transaction, "--trace-output", "over.json"} +
-              core_options("389a0818b81bb84d.xdr"));
+  const ExpectedCall& call = short_of_cpu_stream.call_in(9);
+  cli.prepare(Words{"debug", call.transaction, "--trace-output", "over.json"} +
+              short_of_cpu_stream.options());
   const Terminal terminal(cli, "over.json");
-  terminal.press({}, {"over budget, " + grouped(call->cpu) + " CPU instructions"});
+  terminal.press({}, {"over budget, " + grouped(call.cpu) + " CPU instructions"});
   terminal.press({"f"}, {"Failed: out of CPU"});
 }
 

@@ -10,20 +10,23 @@ namespace soroprof::test {
 namespace {
 
 using ::testing::HasSubstr;
-using Traces = WithSharedData;
+using Traces = OnEachChain;
+INSTANTIATE_TEST_SUITE_P(Each, Traces, makers, name_of_maker);
 
-TEST_F(Traces, GiveTheSameReportWhenReadAndWhenRunAgain) {
+TEST_P(Traces, GiveTheSameReportWhenReadAndWhenRunAgain) {
   const Cli cli;
-  const Json report = cli.ok(Words{"debug", add_transaction, "--json", "--generate-trace"} +
-                             core_options(add_stream))
-                          .json();
-  const std::string file = std::string(add_transaction) + ".trace.json";
+  const Json report =
+      cli.ok(Words{"debug", add.transaction, "--json", "--generate-trace"} + add_stream.options())
+          .json();
+  const std::string file = add.transaction + ".trace.json";
   EXPECT_EQ(cli.ok({"top", file, "--json"}).json(), report);
   EXPECT_EQ(cli.ok({"debug", file, "--json", "--trace-output", "again.json"}).json(), report);
   EXPECT_EQ(cli.read("again.json"), cli.read(file));
 }
 
-TEST_F(Traces, OfErstTakeTheirCostFromGasUsed) {
+using ErstsSample = WithSharedData;
+
+TEST_F(ErstsSample, TakesItsCostFromGasUsed) {
   const Cli cli;
   const Path sample = shared_data() / "formats/erst-trace.json";
   cli.write("free.json", replaced(read_file(sample), "gas_used", "other"));

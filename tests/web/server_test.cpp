@@ -53,18 +53,19 @@ class Server {
   Process process_;
 };
 
-class Serve : public WithSharedData {
+class Serve : public OnEachChain {
  protected:
-  void fill() { cli.prepare(Words{"ingest", "--db", "calls.db"} + core_options(add_stream)); }
+  void fill() { cli.prepare(Words{"ingest", "--db", "calls.db"} + add_stream.options()); }
 
   Cli cli;
 };
+INSTANTIATE_TEST_SUITE_P(Each, Serve, makers, name_of_maker);
 
-TEST_F(Serve, ListsReportsCostliestFirst) {
+TEST_P(Serve, ListsReportsCostliestFirst) {
   fill();
   const Server server(cli, {"--db", "calls.db"});
   EXPECT_THAT(server.url, HasSubstr("http://127.0.0.1:"));
-  std::vector<Json> verified = cli.ok(Words{"verify"} + core_options(add_stream)).json_lines();
+  std::vector<Json> verified = cli.ok(Words{"verify"} + add_stream.options()).json_lines();
   std::erase_if(verified, [](const Json& report) { return report["fidelity"] != "exact"; });
   const Json events = parse_json(server.get("api/events?limit=1000").body);
   const Json& items = events["items"];
@@ -88,7 +89,7 @@ TEST_F(Serve, ListsReportsCostliestFirst) {
   EXPECT_THAT(page.head, HasSubstr("script-src 'self'"));
 }
 
-TEST_F(Serve, RefusesBadRequestsWithAReason) {
+TEST_P(Serve, RefusesBadRequestsWithAReason) {
   fill();
   const Server server(cli, {"--db", "calls.db"});
   struct Case {
@@ -128,7 +129,7 @@ TEST_F(Serve, RefusesBadRequestsWithAReason) {
   EXPECT_GT(parse_json(server.get("api/events", {"-r", "90000-"}).body)["total"], 0);
 }
 
-TEST_F(Serve, NeedsATokenBeyondLoopback) {
+TEST_P(Serve, NeedsATokenBeyondLoopback) {
   fill();
   expect_refusal(cli({"serve", "--db", "calls.db", "--host", "0.0.0.0"}), {"SOROPROF_TOKEN"});
   expect_refusal(cli({"serve", "--db", "calls.db", "--token", "short"}), {"fewer than 16"});
@@ -150,7 +151,7 @@ TEST_F(Serve, NeedsATokenBeyondLoopback) {
   EXPECT_THAT(taken.err, HasSubstr("If the port is taken"));
 }
 
-TEST_F(Serve, AnswersOfOneMomentWhileIngestRuns) {
+TEST_P(Serve, AnswersOfOneMomentWhileIngestRuns) {
   for (const std::string& address : {cli.path("calls.db").string(), new_postgres_database()}) {
     cli.prepare({"ingest", "--db", address});
     const Server server(cli, {"--db", address});
@@ -174,7 +175,7 @@ TEST_F(Serve, AnswersOfOneMomentWhileIngestRuns) {
   }
 }
 
-TEST_F(Serve, SaysSoWhileItsDatabaseIsDownAndThenRecovers) {
+TEST_P(Serve, SaysSoWhileItsDatabaseIsDownAndThenRecovers) {
   const std::string address = new_postgres_database();
   cli.prepare({"ingest", "--db", address});
   const Server server(cli, {"--db", address});

@@ -1,1 +1,0 @@
-target_link_libraries(soroprof-tests PRIVATE web)

@@ -1,0 +1,7 @@
+#include "support/checkout.h"
+
+namespace soroprof::test {
+
+Path source_folder() { return SOROPROF_SOURCE; }
+
+}  // namespace soroprof::test
