@@ -55,7 +55,7 @@ runs:
     - name: Restore its build
       id: restored
       if: inputs.package == ''
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ steps.source.outputs.folder }}
         key: ${{ steps.source.outputs.key }}
@@ -69,7 +69,7 @@ runs:
     # Before the check, since a job that fails saves no cache at its end.
     - name: Keep its build
       if: inputs.package == '' && steps.restored.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ steps.source.outputs.folder }}
         key: ${{ steps.source.outputs.key }}
@@ -90,7 +90,7 @@ runs:
       run: '"$GITHUB_ACTION_PATH/action/symbols.sh"'
     - name: Upload them
       if: ${{ !cancelled() && steps.symbols.outputs.bundle }}
-      uses: actions/upload-artifact@v4
+      uses: actions/upload-artifact@v6
       with:
         name: ${{ inputs.symbols }}
         path: ${{ steps.symbols.outputs.bundle }}

@@ -10,14 +10,14 @@ if [[ -n ${PACKAGE:-} ]]; then
     echo "The package does not have the SHA-256 in package-sha256. Copy it from the release." >&2
     exit 2
   fi
-  tar -xzf "$FOLDER/package.tar.gz" -C "$FOLDER" --strip-components=2 --wildcards '*/bin/*'
+  tar -xzf "$FOLDER/package.tar.gz" -C "$FOLDER" --strip-components=1
 fi
-if [[ -x $FOLDER/soroprof ]]; then
-  # The libraries that it links, and the Rust target that contracts are built for.
-  scripts/setup.sh build
+if [[ -x $FOLDER/bin/soroprof ]]; then
+  # It needs no library, but contracts need Rust and its target.
+  scripts/setup.sh rust
 else
   ./run --version
-  mkdir -p "$FOLDER"
-  cp build/release/soroprof build/release/soroprof-discover "$FOLDER"
+  scripts/build.sh release hosts
+  cmake --install build/release --prefix "$FOLDER" --strip >/dev/null
 fi
-echo "$FOLDER" >>"$GITHUB_PATH"
+echo "$FOLDER/bin" >>"$GITHUB_PATH"

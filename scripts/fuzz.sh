@@ -9,6 +9,7 @@ data=${SOROPROF_TEST_DATA:-$root/../shared/data}
 build=build/sanitize
 corpus=$build/corpus
 
+scripts/setup.sh lint
 build_sanitized fuzzers
 
 rm -rf $corpus
@@ -16,12 +17,14 @@ mkdir -p $corpus/{wasm,dwarf,trace,scenario,snapshot,framing,replies}
 cp examples/blend/wasm/{emitter,pool_factory}.wasm tests/symbols/version-1/hot.wasm $corpus/wasm
 cp build/release/rust/contracts/{hot,lean}.wasm $corpus/dwarf
 build/release/soroprof run build/release/rust/contracts/hot.wasm --trace-output $corpus/trace/trap.json -- withdraw --amount 11 >/dev/null
+cp build/release/ledgers/streams/add.xdr $corpus/framing
+head -c 3000 $corpus/framing/add.xdr | gzip | base64 >$corpus/framing/packed
+cp build/release/ledgers/streams/settings.json $corpus/snapshot
 cp examples/blend/pool.toml examples/payroll/soroprof.toml $corpus/scenario
 if [[ -d $data ]]; then
   cp "$data/formats/erst-trace.json" $corpus/trace
   cp "$data"/snapshots/* "$data/settings/core-p27.json" $corpus/snapshot
   cp "$data/core/p27/302126e9bbf11954.xdr" $corpus/framing
-  head -c 3000 $corpus/framing/*.xdr | gzip | base64 >$corpus/framing/packed
   node scripts/rpc_examples.js "$data/formats/stellar-rpc.openrpc.json" $corpus/replies
 fi
 # What a fuzzer once found stays here, to be tried on every run.

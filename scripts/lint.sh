@@ -1,43 +1,53 @@
 #!/usr/bin/env bash
-# Formatters and linters, with warnings as errors. Needs a build of soroprof-tests.
+# The second step after ./check: formatters, linters, type checkers and fuzzers, with the tools that
+# only they need. Warnings are errors. Given files, it checks only those, and runs no fuzzer.
+# Usage: lint.sh [FILE…]
 set -euo pipefail
 # shellcheck source=scripts/environment.sh
 source "$(dirname "$0")/environment.sh"
 cd "$root"
-sources() { find "$@" -not -path '*/target/*' -print0; }
+scripts/setup.sh lint
 
-say "Checking formats."
-sources src tests fuzz benchmarks \( -name '*.cpp' -o -name '*.h' \) | xargs -0 clang-format --dry-run --Werror
-sources bridge capture examples tests -name '*.rs' | xargs -0 rustfmt --edition 2021 --check
-shellcheck -x run check .ci/run scripts/*.sh action/*.sh
-
-say "Running actionlint."
-action/lint.sh
-
-say "Running ESLint and the TypeScript checker."
-npm run --silent lint
-
-say "Running clippy."
-# As the compiler of our own crates, it reuses the hosts that are already built.
-clippy() { RUSTC_WORKSPACE_WRAPPER=clippy-driver CLIPPY_ARGS=-Dwarnings cargo build --quiet --locked "$@"; }
-hosts=$(sed -n 's/^host\([0-9]*\) = .*/p\1/p' bridge/Cargo.toml | paste -sd, -)
-clippy --release --manifest-path bridge/Cargo.toml -p soroprof-bridge --features "soroprof-hosts/${hosts//,/,soroprof-hosts/}"
-clippy --release --manifest-path bridge/Cargo.toml -p soroprof-discover --features "$hosts"
-for manifest in examples/{blend,payroll}/Cargo.toml tests/contracts/Cargo.toml; do
-  clippy --profile profiling --target wasm32v1-none --manifest-path "$manifest"
-done
-
-# The example's router imports the other contracts' Wasm, and its tests use the capture crate.
-SOROPROF_DATA=$cache/lint SOROPROF_CACHE=$cache build/release/soroprof build --locked examples/amm >/dev/null
-clippy --tests --manifest-path examples/amm/Cargo.toml
-clippy --manifest-path capture/Cargo.toml
-
-say "Checking that the measuring hosts have no features."
-if cargo tree --locked --manifest-path bridge/Cargo.toml -p soroprof-bridge --prefix none --format '{p} [{f}]' \
-  --features "soroprof-hosts/${hosts//,/,soroprof-hosts/}" | grep '^soroban-env-host .*\[.\+\]'; then
-  say "A feature such as recording_mode changes what a call costs."
-  exit 1
+if (($# > 0)); then
+  files=$(printf '%s\n' "$@")
+else
+  scripts/build.sh release tests soroprof-overhead fuzzers
+  files=$(find . \( -name build -path ./build -o -name .git -o -name node_modules -o -name target \) -prune -o -type f -print | cut -c3-)
 fi
+matching() { grep -E "$1" <<<"$files" || true; }
+any() { grep -qE "$1" <<<"$files"; }
+each() { matching "$1" | xargs -r -d '\n' "${@:2}"; }
 
-say "Running clang-tidy."
-sources src tests fuzz benchmarks -name '*.cpp' | xargs -0 -n1 -P "$(getconf _NPROCESSORS_ONLN)" scripts/tidy.sh
+say "Checking formats, scripts and the compiler's warnings."
+each '\.(cpp|h)$' "$(command -v clang-format-14 || command -v clang-format)" --dry-run --Werror
+each '\.rs$' rustfmt --edition 2021 --check
+each '\.sh$|^(run|check|\.ci/run)$' shellcheck -x
+# The list leaves out objects of files that are gone.
+warnings=$(cd build/release && ninja -t targets all | sed -n 's/\.o: .*/.o.warnings/p' | xargs cat 2>/dev/null || true)
+[[ -z $warnings ]] || fail "$warnings"
+
+if any '\.yml$|^action/'; then
+  say "Running actionlint."
+  scripts/lint/workflows.sh
+fi
+if any '\.(js|ts|css)$|^(package|tsconfig).*json$'; then
+  say "Running Prettier, ESLint and the TypeScript checker."
+  npm run --silent lint
+fi
+if any '^bridge/'; then
+  say "Running clippy on the bridge, and checking its features."
+  scripts/lint/bridge.sh
+fi
+if any '^(capture|examples|tests/contracts)/.*\.(rs|toml)$'; then
+  say "Running clippy on the contracts."
+  scripts/lint/contracts.sh
+fi
+if any '\.(cpp|h)$'; then
+  say "Running clang-tidy."
+  # Its commands are for single files, so this also shows that each includes what it needs.
+  scripts/build.sh lint cargo-bridge
+  # A header is checked through the source beside it.
+  matching '\.(cpp|h)$' | sed 's/\.h$/.cpp/' | sort -u | xargs -d '\n' -n1 -P "$cores" scripts/lint/tidy.sh
+fi
+(($# > 0)) || scripts/fuzz.sh
+say "The linters found nothing."

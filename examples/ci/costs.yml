@@ -16,7 +16,7 @@ jobs:
   costs:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - uses: ./
         with:
           scenario: soroprof.toml

@@ -2,7 +2,7 @@
 # Runs actionlint on our workflows, on the sample one, and on the action's own steps.
 set -euo pipefail
 # shellcheck source=scripts/environment.sh
-source "$(dirname "$0")/../scripts/environment.sh"
+source "$(dirname "$0")/../environment.sh"
 
 # It reads a local action only from inside a repository with workflows.
 project=$(mktemp -d)
@@ -20,4 +20,4 @@ cp "$root/examples/ci/costs.yml" "$root"/.github/workflows/*.yml "$project/.gith
 } >"$project/.github/workflows/steps.yml"
 
 cd "$project"
-"$cache/bin/actionlint" -shellcheck=shellcheck
+"$cache/actionlint/actionlint" -shellcheck=shellcheck

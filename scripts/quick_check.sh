@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# Builds, tests and lints what a change bears on. The change is what differs from HEAD, or with a
+# clean tree the last commit.
+set -euo pipefail
+# shellcheck source=scripts/environment.sh
+source "$(dirname "$0")/environment.sh"
+cd "$root"
+
+changed=$(git diff --name-only HEAD && git ls-files --others --exclude-standard)
+[[ -n $changed ]] || changed=$(git show --name-only --format= HEAD)
+touches() { grep -qE "$1" <<<"$changed"; }
+
+groups=()
+if touches '^(src/(local/(crates|captures)|symbols/(bin|opt|orig|source_map))|capture/|examples/amm|tests/(local|symbols|compare)/)'; then
+  groups+=(cargo)
+fi
+if touches '^(viewer|webapp|tests/browser|src/web/(api|traffic)|src/report/(html|page_data|svg|diff))'; then groups+=(browser); fi
+if touches '^(src/|bridge/|cmake/|examples/|CMake|tests/.*\.(cpp|h|rs|toml)$|tests/rpc)'; then groups+=(own); fi
+if touches '^(scripts/|run$|check$|tests/scripts)'; then groups+=(scripts); fi
+
+scripts/setup.sh lint
+scripts/build.sh release tests
+files=()
+while read -r file; do [[ ! -f $file ]] || files+=("$file"); done <<<"$changed"
+((${#files[@]} == 0)) || scripts/lint.sh "${files[@]}"
+((${#groups[@]} == 0)) || scripts/test.sh "${groups[@]}"

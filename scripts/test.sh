@@ -1,0 +1,64 @@
+#!/usr/bin/env bash
+# Runs groups of tests on all cores, and ends with their count. Needs a build of the target `tests`.
+# Usage: test.sh GROUP…
+#   cpp      the C++ tests, but for those of `cargo`
+#   own      the same, less those that repeat a test on stellar-core's ledgers
+#   cargo    the C++ tests that build contracts; they share a target folder, and so run in turn
+#   browser  the pages, in Chromium
+#   scripts  set-up and the build's own scripts
+set -euo pipefail
+# shellcheck source=scripts/environment.sh
+source "$(dirname "$0")/environment.sh"
+cd "$root"
+# No test may use the database or the token that its runner works with.
+unset SOROPROF_DB SOROPROF_TOKEN
+logs=build/release/test-logs
+cargo_suites='Workspace.*:Lines.*:EditedPayroll.*:BlendExample.*'
+shards=$((2 * cores))
+
+run_job() {
+  local tests=(build/release/soroprof-tests --gtest_brief=1)
+  case $1 in
+    cargo) "${tests[@]}" --gtest_filter="$cargo_suites" ;;
+    cpp-*) GTEST_TOTAL_SHARDS=$shards GTEST_SHARD_INDEX=${1#*-} "${tests[@]}" --gtest_filter="-$cargo_suites" ;;
+    own-*) GTEST_TOTAL_SHARDS=$shards GTEST_SHARD_INDEX=${1#*-} "${tests[@]}" --gtest_filter="-$cargo_suites:*core" ;;
+    browser | scripts) node --test --test-reporter=tap "tests/$1"/*.test.js ;;
+    *) fail "There is no group of tests called $1." ;;
+  esac
+}
+
+if [[ $1 == --job ]]; then
+  run_job "$2" >"$logs/$2" 2>&1 </dev/null && exit
+  # The output of a job that crashed has no count of failures.
+  grep -qE '^(# fail [1-9]|\[  FAILED  \])' "$logs/$2" || echo "[  FAILED  ] $2 stopped early" >>"$logs/$2"
+  cat "$logs/$2"
+  exit 1
+fi
+
+jobs=()
+for group; do
+  if [[ $group == cpp || $group == own ]]; then
+    for ((shard = 0; shard < shards; ++shard)); do jobs+=("$group-$shard"); done
+  else
+    jobs+=("$group")
+  fi
+done
+rm -rf $logs
+mkdir -p $logs
+say "Running the tests: $*."
+code=0
+printf '%s\n' "${jobs[@]}" | xargs -n1 -P "$cores" scripts/test.sh --job || code=1
+
+read -r passed failed skipped < <(cat $logs/* | awk '
+  /^\[  PASSED  \] [0-9]+ test/ { passed += $4 }
+  /^\[  SKIPPED \] [0-9]+ test/ { skipped += $4 }
+  /^\[  FAILED  \]/ { failed += 1 }
+  /^# pass / { passed += $3 }
+  /^# (fail|cancelled) / { failed += $3 }
+  /^# skipped / { skipped += $3 }
+  END { print passed + 0, failed + 0, skipped + 0 }')
+if ((skipped > 0)); then
+  say "The skipped tests read real ledgers, which are not in ${SOROPROF_TEST_DATA:-../shared/data}. docs/testing.md says where they come from."
+fi
+echo "$passed passed, $failed failed, $skipped skipped"
+exit $code
