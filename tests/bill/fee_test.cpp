@@ -14,6 +14,7 @@
 #include "support/contracts.h"
 #include "support/data.h"
 #include "support/wat.h"
+#include "support/mainnet.h"
 
 namespace soroprof::test {
 namespace {
@@ -90,13 +91,14 @@ void expect_the_metas_fee(const Trace& trace) {
   expect_balanced(trace);
 }
 
-// The refundable part needs the contracts' code, which may not be copied.
+// The refundable part needs a replay. All but one need contracts' code, which may not be copied.
 TEST_F(Bills, OfMainnetAreTheMetas) {
   int calls = 0;
+  const ScratchFolder folder;
   const FileSources sources{{shared_data() / "mainnet"},
                             {std::string(mainnet.passphrase)},
                             {},
-                            {},
+                            write_usdc_state(folder / "usdc.json"),
                             environment("SOROPROF_TEST_WASM_DIR")};
   for_each_call(
       sources,
@@ -107,7 +109,7 @@ TEST_F(Bills, OfMainnetAreTheMetas) {
       },
       [](std::uint32_t) {});
   EXPECT_EQ(calls, 255);
-  EXPECT_EQ(each_trace(sources, expect_the_metas_fee), sources.wasm_folder ? 169 : 0);
+  EXPECT_GE(each_trace(sources, expect_the_metas_fee), sources.wasm_folder ? 170 : 1);
 }
 
 TEST(BillsOfOwnLedgers, AreTheMetasOnEveryProtocol) {

@@ -94,6 +94,20 @@ TEST(Package, NeedsNoSharedLibraryButTheCLibrary) {
 }
 #endif
 
+TEST(ExampleLedgers, WorkAsTheReadmeSays) {
+  const Cli cli;
+  const std::string readme = read_file(source_folder() / "README.md");
+  const std::string hash = readme.substr(readme.find(" --ledgers examples/ledgers") - 64, 64);
+  const Words ledgers{"--ledgers", source_folder() / "examples/ledgers"};
+  const Json report = cli.ok(Words{"debug", "--profile", "--json", hash} + ledgers).json();
+  EXPECT_EQ(report["fidelity"], "exact");
+  EXPECT_EQ(report["status"], "over_budget");
+  EXPECT_EQ(report["default_settings"], nullptr);
+  const auto calls = cli.ok(Words{"verify", "--strict"} + ledgers).json_lines();
+  EXPECT_EQ(calls.size(), 17);
+  EXPECT_THAT(cli.ok(Words{"ingest", "--db", "example.db"} + ledgers).out, HasSubstr("17"));
+}
+
 TEST(Help, OfEveryCommandHasAnExample) {
   const Cli cli;
   std::size_t commands = 0;

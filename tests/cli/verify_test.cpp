@@ -4,6 +4,7 @@
 
 #include "support/cli.h"
 #include "support/data.h"
+#include "support/mainnet.h"
 
 namespace soroprof::test {
 namespace {
@@ -101,20 +102,26 @@ TEST_P(Verify, FailsAtOtherPricesAndSaysWhy) {
 }
 
 TEST_F(VerifyRealData, NamesWhatMainnetsLedgersDoNotShow) {
-  const Words arguments{"verify", "--functions", "--ledgers", shared_data() / "mainnet"};
-  const auto reports = Cli().ok(arguments).json_lines();
+  const Cli cli;
+  const Words arguments{"verify", "--functions", "--ledgers", shared_data() / "mainnet",
+                        "--state", write_usdc_state(cli.path("usdc.json"))};
+  const auto reports = cli.ok(arguments).json_lines();
   EXPECT_EQ(reports.size(), 255);
   EXPECT_EQ(
-      std::ranges::count_if(reports, [](const Json& it) { return it["fidelity"] == "exact"; }), 0);
+      std::ranges::count_if(reports, [](const Json& it) { return it["fidelity"] == "exact"; }), 1);
   for (const Json& report : reports) {
     EXPECT_EQ(report["cost"], report["chain"]);
     EXPECT_EQ(report["default_settings"], "mainnet's settings of 2026-06-18");
-    if (report["fidelity"] == "exact") continue;
+    if (report["fidelity"] == "exact") {
+      EXPECT_THAT(to_text(report["call"]), HasSubstr("transfer"));
+      EXPECT_EQ(function_named(report, "transaction_invoke")["total"]["cpu"], report["chain"]["cpu"]);
+      continue;
+    }
     EXPECT_EQ(report["fidelity"], "incomplete");
     EXPECT_FALSE(report["missing"].empty());
     EXPECT_TRUE(report["functions"].empty());
   }
-  EXPECT_EQ(Cli()(arguments + Words{"--strict"}).code, 1);
+  EXPECT_EQ(cli(arguments + Words{"--strict"}).code, 1);
 }
 
 }  // namespace
