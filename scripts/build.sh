@@ -25,17 +25,31 @@ configure() {
   echo "$inputs" >"$build/configured"
 }
 
-# Sets $cost to the seconds of one core that a step takes with nothing cached, on an AMD EPYC.
+# Prints how long a short loop takes on all cores at once, as a percentage of its time on a 2 GHz Xeon.
+measure_pace() {
+  local TIMEFORMAT=%3R seconds core i
+  seconds=$({ time {
+    for ((core = 0; core < cores; ++core)); do
+      (for ((i = 0; i < 50000; ++i)); do :; done) &
+    done
+    wait
+  }; } 2>&1)
+  echo $((10#${seconds//[^0-9]/} * 100 / 275))
+}
+
+# Sets $cost to the seconds of one core that a step takes with nothing cached. The figures are the
+# same Xeon's. The bridge's has the crates that all hosts share.
 find_cost() {
   case $1 in
-    "Cargo: bridge") cost=240 ;;
-    "Cargo: enforcing-"*) cost=110 ;;
-    "Cargo: recording-"*) cost=30 ;;
-    "Cargo: "*) cost=80 ;;
-    "Building CXX object tests/"*) cost=10 ;;
-    "Building CXX object "*/Unity/*) cost=16 ;;
-    *) cost=1 ;;
+    "Cargo: bridge") cost=580 ;;
+    "Cargo: enforcing-"*) cost=130 ;;
+    "Cargo: recording-"*) cost=60 ;;
+    "Cargo: "*) cost=180 ;;
+    "Building CXX object tests/"*) cost=20 ;;
+    "Building CXX object "*/Unity/*) cost=38 ;;
+    *) cost=2 ;;
   esac
+  cost=$((cost * pace / 100))
 }
 
 # Lists in $planned the steps that have work to do. Ninja's dry run stops at the rule that remakes
@@ -81,9 +95,13 @@ show_progress() {
 }
 
 configure
-planned='' pending=0
+planned='' pending=0 pace=100
 plan "$@"
-((pending < 20)) || say "Building. With nothing cached that takes $(minutes $((pending / cores))) on $cores cores. Later runs start at once."
+if ((pending >= 30)); then
+  pace=$(measure_pace)
+  pending=$((pending * pace / 100))
+fi
+((pending < 30)) || say "Building. With nothing cached that takes $(minutes $((pending / cores))) on $cores cores. Later runs start at once."
 # One of the jobs is often a Cargo that is waiting for a single crate.
 NINJA_STATUS='[%f/%t] ' ninja -C "$build" -j $((cores + 1)) "$@" 2>&1 8>&- | show_progress ||
   fail "The build failed. The cause is above. Mend it and run this again, which goes on from here."

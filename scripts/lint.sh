@@ -11,7 +11,7 @@ scripts/setup.sh lint
 if (($# > 0)); then
   files=$(printf '%s\n' "$@")
 else
-  scripts/build.sh release tests soroprof-overhead fuzzers
+  scripts/build.sh release tests benchmarks fuzzers
   files=$(find . \( -name build -path ./build -o -name .git -o -name node_modules -o -name target \) -prune -o -type f -print | cut -c3-)
 fi
 matching() { grep -E "$1" <<<"$files" || true; }
@@ -23,7 +23,7 @@ each '\.(cpp|h)$' "$(command -v clang-format-14 || command -v clang-format)" --d
 each '\.rs$' rustfmt --edition 2021 --check
 each '\.sh$|^(run|check|\.ci/run)$' shellcheck -x
 # The list leaves out objects of files that are gone.
-warnings=$(cd build/release && ninja -t targets all | sed -n 's/\.o: .*/.o.warnings/p' | xargs cat 2>/dev/null || true)
+warnings=$(ninja -C build/release -t targets all | sed -n 's|\(.*\.o\): .*|build/release/\1.warnings|p' | xargs cat 2>/dev/null) || true
 [[ -z $warnings ]] || fail "$warnings"
 
 if any '\.yml$|^action/'; then

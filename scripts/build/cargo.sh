@@ -79,7 +79,7 @@ compile() {
 
 if [[ ! -d $result ]]; then
   if [[ $option == --announce ]]; then
-    say "Compiling the ${part%-*} host of protocol $protocol. That takes up to 2 minutes on two cores, once."
+    say "Compiling the ${part%-*} host of protocol $protocol. That takes a few minutes on two cores, once."
   fi
   mkdir -p "$cache/parts"
   # Cargo gives every protocol's output the same name, so it must be ours until it is copied.

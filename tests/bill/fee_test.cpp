@@ -13,8 +13,8 @@
 #include "ledger/usage.h"
 #include "support/contracts.h"
 #include "support/data.h"
-#include "support/wat.h"
 #include "support/mainnet.h"
+#include "support/wat.h"
 
 namespace soroprof::test {
 namespace {

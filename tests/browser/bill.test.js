@@ -1,20 +1,9 @@
 // The views that explain the bill: limits, fee, storage keys, advice and the post-mortem.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { work } from './contracts.js';
 import { ownCall } from './ledgers.js';
-import {
-  demo,
-  expectText,
-  frame,
-  grouped,
-  press,
-  rowsOf,
-  run,
-  soroprof,
-  withPage,
-} from './support.js';
+import { demo, expectText, frame, grouped, press, rowsOf, run, soroprof, withPage } from './support.js';
 
 const report = demo();
 
@@ -85,7 +74,9 @@ test('with no advice, the page says that nothing is worth changing', () => {
 });
 
 test('a call that ran out names the budget, the need and the place', () => {
-  const { needed } = JSON.parse(soroprof('debug', ...ownCall('short-of-cpu.xdr', 9).words, '--json', '-o', 'over.html'));
+  const { needed } = JSON.parse(
+    soroprof('debug', ...ownCall('short-of-cpu.xdr', 9).words, '--json', '-o', 'over.html'),
+  );
   return withPage('over.html', {}, async (page) => {
     await expectText(page, 'header .cards', 'Over budget', 'of 10,000 declared', `It needs ${grouped(needed.cpu)}`);
     await expectText(page, '#failure', 'ran out of CPU');

@@ -29,9 +29,9 @@ test('the root is at the bottom, and hovering gives the figures', () =>
     assert.ok(root.y > (await frame(page, '::add').boundingBox()).y);
     await frame(page, 'transaction_invoke').hover();
     const text = await page.innerText('#tooltip');
-    for (const part of ['transaction_invoke', grouped(addition.cpu), '100.0%', grouped(addition.memory)]) assert.ok(text.includes(part), text);
-  }),
-);
+    for (const part of ['transaction_invoke', grouped(addition.cpu), '100.0%', grouped(addition.memory)])
+      assert.ok(text.includes(part), text);
+  }));
 
 test('a click zooms, and Reset Zoom returns', () =>
   withPage(additionPage(), {}, async (page) => {
@@ -41,8 +41,7 @@ test('a click zooms, and Reset Zoom returns', () =>
     assert.equal(await widthOf(page, 'instantiate VM'), whole);
     await page.getByRole('button', { name: 'Reset Zoom' }).click();
     assert.equal(await widthOf(page, 'instantiate VM'), before);
-  }),
-);
+  }));
 
 test('search ignores case, finds addresses and paints magenta until Clear', () =>
   withPage(additionPage(), {}, async (page) => {
@@ -55,8 +54,7 @@ test('search ignores case, finds addresses and paints magenta until Clear', () =
     await page.getByRole('button', { name: 'Clear' }).click();
     assert.deepEqual(await magentaFrames(page), []);
     assert.equal(await page.inputValue('#search'), '');
-  }),
-);
+  }));
 
 test('the page follows the system theme', () =>
   withPage(additionPage(), { colorScheme: 'dark' }, async (page) => {
@@ -64,8 +62,7 @@ test('the page follows the system theme', () =>
     assert.equal(await styleOf(page.locator('body'), 'color'), 'rgb(205, 214, 244)');
     await page.emulateMedia({ colorScheme: 'light' });
     assert.equal(await styleOf(page.locator('body'), 'backgroundColor'), 'rgb(255, 255, 255)');
-  }),
-);
+  }));
 
 test('the image has no script, and follows the theme too', () => {
   soroprof('debug', ...addition.words, '-o', 'add.svg');

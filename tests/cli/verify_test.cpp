@@ -103,8 +103,9 @@ TEST_P(Verify, FailsAtOtherPricesAndSaysWhy) {
 
 TEST_F(VerifyRealData, NamesWhatMainnetsLedgersDoNotShow) {
   const Cli cli;
-  const Words arguments{"verify", "--functions", "--ledgers", shared_data() / "mainnet",
-                        "--state", write_usdc_state(cli.path("usdc.json"))};
+  const Words arguments{"verify",    "--functions",
+                        "--ledgers", shared_data() / "mainnet",
+                        "--state",   write_usdc_state(cli.path("usdc.json"))};
   const auto reports = cli.ok(arguments).json_lines();
   EXPECT_EQ(reports.size(), 255);
   EXPECT_EQ(
@@ -114,7 +115,8 @@ TEST_F(VerifyRealData, NamesWhatMainnetsLedgersDoNotShow) {
     EXPECT_EQ(report["default_settings"], "mainnet's settings of 2026-06-18");
     if (report["fidelity"] == "exact") {
       EXPECT_THAT(to_text(report["call"]), HasSubstr("transfer"));
-      EXPECT_EQ(function_named(report, "transaction_invoke")["total"]["cpu"], report["chain"]["cpu"]);
+      EXPECT_EQ(function_named(report, "transaction_invoke")["total"]["cpu"],
+                report["chain"]["cpu"]);
       continue;
     }
     EXPECT_EQ(report["fidelity"], "incomplete");

@@ -60,7 +60,10 @@ class Checkout {
 
   /** Makes dpkg say that the package is half installed. */
   spoil(name) {
-    this.write('fakes/dpkg-query', `#!/bin/sh\n/usr/bin/dpkg-query "$@" | sed 's/^installed ${name}$/unpacked ${name}/'\n`);
+    this.write(
+      'fakes/dpkg-query',
+      `#!/bin/sh\n/usr/bin/dpkg-query "$@" | sed 's/^installed ${name}$/unpacked ${name}/'\n`,
+    );
   }
 
   logOf(name) {

@@ -2,18 +2,16 @@
 
 #include "base/json.h"
 #include "host/xdr.h"
-#include "ledger/default_settings.h"
 #include "local/sandbox/sandbox.h"
-#include "host/host_info.h"
+#include "local/sandbox/world.h"
 
 namespace soroprof::test {
 
 Path write_usdc_state(const Path& file) {
   const Json usdc{{"asset_code", "USDC"},
                   {"issuer", "GA5ZSEJYB37JRC5AVCIA5MOP4RHTM335X2KGX3IHOJAPP5RE34K4KZVN"}};
-  Settings settings = mainnet_settings();
-  fit_prices(settings, default_protocol);
-  Sandbox sandbox(empty_ledger(), settings);
+  const World world = local_world();
+  Sandbox sandbox(world.ledger, world.settings);
   const Bytes key = xdr::instance_key(sandbox.deploy_asset({{"credit_alphanum4", usdc}}));
   const Json instance = xdr::to_json("LedgerEntry", sandbox.ledger().find(key).value().entry);
   const LedgerInfo& ledger = sandbox.ledger().info;

@@ -5,8 +5,8 @@
 
 namespace soroprof::test {
 
-// Writes a snapshot with the instance of USDC's asset contract, which follows from the asset's name.
-// That is all that one transfer in those ledgers lacks.
+// Writes a snapshot with the instance of USDC's asset contract, which follows from the asset's
+// name. That is all that one transfer in those ledgers lacks.
 Path write_usdc_state(const Path& file);
 
 }  // namespace soroprof::test
