@@ -56,6 +56,9 @@ std::vector<CallStanding> judge_calls(const std::vector<MeasuredCall>& calls,
     } else if (baseline) {
       standing.objections.emplace_back("It is missing from the baseline.");
     }
+    standing.diverged = call.diverged;
+    if (call.diverged)
+      standing.objections.emplace_back("Its replay diverged, so its parts cannot be checked.");
     hold_against_limits(standing, call);
   }
   if (!baseline) return standings;

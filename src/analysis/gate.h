@@ -13,13 +13,15 @@ struct MeasuredCall {
   std::string name;
   Digest digest;
   std::map<std::string, std::uint64_t> limit;  // By the name of a measure.
+  bool diverged = false;
 };
 
 struct CallStanding {
   std::string name;
   std::optional<Digest> now;             // Empty for a call that only the baseline has.
   std::optional<Comparison> comparison;  // Empty unless both have it.
-  std::string old_result;                // If it returned something else before.
+  bool diverged = false;
+  std::string old_result;  // If it returned something else before.
   // Sentences. The first kind fail the gate against a baseline; the second whatever it says.
   std::vector<std::string> objections;
   std::vector<std::string> past_limits;

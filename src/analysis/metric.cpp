@@ -61,6 +61,10 @@ const Metric& metric_named(std::string_view name) {
               "Use one of " + joined(names, ", ") + ".");
 }
 
+bool is_known(const Profile& profile, const Metric& metric) {
+  return metric.name != "wasted" || profile.run.knows_what_ran();
+}
+
 std::uint64_t total_of(const Profile& profile, const Metric& metric) {
   return inclusive_values(profile, metric).front();
 }

@@ -23,6 +23,8 @@ inline const Metric& memory_metric() { return all_metrics()[1]; }
 // Throws Error, listing the names.
 const Metric& metric_named(std::string_view name);
 
+// A replay that did not reach the end cannot say what was billed but never run.
+bool is_known(const Profile& profile, const Metric& metric);
 std::uint64_t total_of(const Profile& profile, const Metric& metric);
 // Each node's own value plus those of all beneath it.
 std::vector<std::uint64_t> inclusive_values(const Profile& profile, const Metric& metric);

@@ -79,6 +79,17 @@ std::string remedy(const Profile& profile, const Need& need) {
                      grouped(need.cpu), grouped(cpu));
 }
 
+// A figure that is within the network's limit is only how far the call had got.
+std::string where_we_stopped(const Profile& profile, const Need& need) {
+  const bool of_cpu = need.cpu > limit_named(profile, "cpu")->allowed.value_or(0);
+  const bool of_memory = need.memory > profile.run.limit.memory;
+  std::vector<std::string> figures;
+  if (of_cpu) figures.push_back(grouped(need.cpu) + " instructions");
+  if (of_memory) figures.push_back(grouped(need.memory) + " bytes of memory");
+  if (figures.empty()) return "With the limits raised it still ran out, on one large charge.";
+  return fmt::format("It needs more than {}, where we stopped it.", joined(figures, " and "));
+}
+
 Sentences of_budget(const Profile& profile) {
   Sentences sentences;
   const bool of_memory = binding_limit(profile) == "memory";
@@ -99,9 +110,7 @@ Sentences of_budget(const Profile& profile) {
   if (const auto& need = profile.evidence.need; need && !met_a_fixed_limit(profile)) {
     sentences.push_back(
         need->more_than
-            ? fmt::format(
-                  "It needs more than {} instructions or {} bytes of memory, where we stopped it.",
-                  grouped(need->cpu), grouped(need->memory))
+            ? where_we_stopped(profile, *need)
             : fmt::format("With the limits raised it uses {} instructions and {} bytes of memory.",
                           grouped(need->cpu), grouped(need->memory)));
     sentences.push_back(remedy(profile, *need));

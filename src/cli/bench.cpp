@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "cli/local_options.h"
 #include "cli/messages.h"
 #include "cli/sources.h"
@@ -23,29 +25,35 @@ ExitCode bench(Arguments arguments) {
   Scenario scenario = chosen_scenario(arguments);
   check_suite_options(arguments, suite.path);
   SymbolFinder symbols = chosen_symbols(arguments);
-  const World world = world_for(scenario, chosen_world(arguments));
+  const auto is_wanted = [&](const ScenarioCall& call) {
+    return !call.name.empty() && call.name.find(filter) != std::string::npos;
+  };
+  if (std::ranges::none_of(scenario.calls, is_wanted)) return conclude_suite(arguments, suite);
+  const auto world_with = [&](const DefaultSettings* defaults) {
+    WorldOptions options = chosen_world(arguments);
+    options.defaults = defaults;
+    return world_for(scenario, options);
+  };
+  const World world = world_with(defaults_of_baseline(arguments, suite, world_with));
   load_code(scenario, symbols, tell);
   ReplayOptions replay = chosen_replay(arguments);
   replay.thorough = false;
-  suite.failures =
-      play(scenario, world, replay, symbols,
-           {[&](const ScenarioCall& call) { return call.name.find(filter) != std::string::npos; },
-            [&](const ScenarioCall& call, Trace trace) {
-              suite.calls.push_back({call.name, std::move(trace), call.limit});
-            }});
+  suite.failures = play(scenario, world, replay, symbols,
+                        {is_wanted, [&](const ScenarioCall& call, Trace trace) {
+                           suite.calls.push_back({call.name, std::move(trace), call.limit});
+                         }});
   return conclude_suite(arguments, suite);
 }
 
 Command bench_command() {
-  Options building = crate_options();
-  std::erase_if(building, [](const Option& option) { return option.takes != Takes::nothing; });
   return {"bench", "Measure a scenario's calls against a baseline, and gate CI",
           "soroprof bench\n"
           "soroprof bench --save-baseline main\n"
           "soroprof bench swap --baseline main --check --tolerance 0.5",
           Options{{"filter", "FILTER", "Only the calls that have this in their name"},
                   {"--scenario", "FILE", "The scenario [soroprof.toml]"}} +
-              suite_options() + world_options() + building + symbol_options() + replay_options(),
+              suite_options() + world_options() + building_options() + symbol_options() +
+              replay_options(),
           bench};
 }
 

@@ -49,11 +49,14 @@ ExitCode match(const Arguments& arguments, const CrateOptions& crate) {
   return found.same_code ? ExitCode::done : ExitCode::check_failed;
 }
 
-ExitCode build(const Arguments& arguments) {
+ExitCode build(Arguments arguments) {
+  if (arguments.has("--profile")) arguments.values["--cargo-profile"] = arguments.all("--profile");
   const Path crate =
       arguments.text("crate").value_or(arguments.text("--manifest-path").value_or("."));
-  if (arguments.has("--match")) return match(arguments, chosen_crate(arguments, crate));
-  for (BuiltContract& built : build_crates(chosen_crate(arguments, crate), tell)) {
+  CrateOptions options = chosen_crate(arguments, crate);
+  if (arguments.has("--match")) return match(arguments, options);
+  options.writes_target = true;
+  for (BuiltContract& built : build_crates(options, tell)) {
     if (const auto folder = arguments.text("--out-dir")) {
       std::filesystem::create_directories(*folder);
       built.file = *folder / built.file.filename();
@@ -83,6 +86,7 @@ Command build_command() {
               {"--manifest-path", "FILE", "The same, as stellar-cli takes it"}} +
           crate_options() +
           Options{
+              {"--profile", "NAME", "The Cargo profile, as stellar-cli takes it"},
               {"--out-dir", "DIR", "Copy each Wasm there too"},
               {"--json", "", "Print a line of JSON for each contract"},
               {"--match", "ADDRESS|WASM",

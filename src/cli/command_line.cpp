@@ -46,11 +46,31 @@ void refuse_foreign_options(const Command& command, const std::vector<std::strin
   }
 }
 
+const Option* option_named(const Command& command, const std::string& word) {
+  const auto found = std::ranges::find_if(command.options, [&](const Option& option) {
+    return std::ranges::count(split(option.names, ','), word) > 0;
+  });
+  return found == command.options.end() ? nullptr : &*found;
+}
+
+// Whether the word after `before` is that option's value, even though it is the name of
+// `candidate`.
+bool takes_next_word(const std::vector<Command>& commands, const Command& candidate,
+                     const std::string& before) {
+  if (!before.starts_with('-')) return false;
+  if (const Option* own = option_named(candidate, before)) return own->takes != Takes::nothing;
+  return std::ranges::any_of(commands, [&](const Command& command) {
+    const Option* option = option_named(command, before);
+    return option != nullptr && option->takes != Takes::nothing;
+  });
+}
+
 // As with Erst, options may come before the command's name. Moves that name to the front.
 const Command* find_command(const std::vector<Command>& commands, std::vector<std::string>& words) {
   for (auto word = words.begin(); word != words.end() && *word != "--"; ++word) {
     const auto command = std::ranges::find(commands, *word, &Command::name);
-    if (command != commands.end()) {
+    if (command != commands.end() &&
+        (word == words.begin() || !takes_next_word(commands, *command, *(word - 1)))) {
       std::rotate(words.begin(), word, word + 1);
       return &*command;
     }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/text.h"
 #include "cli/sources.h"
 
 namespace soroprof {
@@ -28,6 +29,23 @@ Json constructor_arguments(const Arguments& arguments) {
     }
   }
   return by_name;
+}
+
+// What a scenario says of a crate stands, unless a flag says otherwise.
+void choose_building(const Arguments& arguments, CrateOptions& crate) {
+  crate.all_features = crate.all_features || arguments.has("--all-features");
+  crate.default_features = crate.default_features && !arguments.has("--no-default-features");
+  crate.profile = arguments.text("--cargo-profile").value_or(crate.profile);
+  for (const std::string& pair : arguments.all("--meta")) {
+    const std::size_t equals = pair.find('=');
+    if (equals == std::string::npos)
+      throw Error(fmt::format("--meta cannot be '{}'", pair), "Write --meta KEY=VALUE.");
+    crate.meta.emplace_back(trimmed(pair.substr(0, equals)), trimmed(pair.substr(equals + 1)));
+  }
+  if (const auto version = arguments.text("--cli-version")) crate.cli = StellarCli(*version);
+  crate.locked = arguments.has("--locked");
+  crate.optimize = !arguments.has("--no-optimize") &&
+                   (arguments.has("--optimize") || crate.cli.optimizes_by_default());
 }
 
 ScenarioContract chosen_contract(const Arguments& arguments) {
@@ -63,6 +81,32 @@ std::optional<Path> scenario_file(const Arguments& arguments) {
   return std::nullopt;
 }
 
+Scenario scenario_or_call(const Arguments& arguments) {
+  if (const auto file = scenario_file(arguments)) {
+    const bool has_call =
+        arguments.after_dashes || (arguments.has("contract") && arguments.has("--scenario"));
+    if (has_call || arguments.has("--id") || arguments.has("--constructor") ||
+        arguments.has("--source")) {
+      throw Error("a scenario names its own contracts and calls",
+                  "Give either a scenario, or a contract and a call after `--`.");
+    }
+    Scenario scenario = read_scenario(*file);
+    for (ScenarioContract& contract : scenario.contracts) {
+      if (contract.crate) choose_building(arguments, *contract.crate);
+    }
+    return scenario;
+  }
+  const std::vector<std::string> words =
+      arguments.after_dashes.value_or(std::vector<std::string>());
+  const std::string function = words.empty() ? "" : words[0];
+  return {.contracts = {chosen_contract(arguments)},
+          .calls = {{.name = function,
+                     .contract = contract_name,
+                     .function = function,
+                     .words = std::vector(words.begin() + (words.empty() ? 0 : 1), words.end()),
+                     .source = arguments.text("--source").value_or(default_source)}}};
+}
+
 }  // namespace
 
 bool is_crate(const Path& path) {
@@ -71,23 +115,35 @@ bool is_crate(const Path& path) {
 }
 
 Options crate_options() {
-  return {{"-p,--package", "NAME", "The contract to build, in a workspace of several"},
-          {"--features", "LIST", "Cargo features to turn on", Takes::one_each_time},
+  return Options{{"-p,--package", "NAME", "The contract to build, in a workspace of several"},
+                 {"--features", "LIST", "Cargo features to turn on", Takes::one_each_time}} +
+         building_options();
+}
+
+Options building_options() {
+  return {{"--all-features", "", "Turn on all of a contract's Cargo features"},
+          {"--no-default-features", "", "Turn off its default ones"},
+          {"--cargo-profile", "NAME", "The Cargo profile to build with [release]"},
+          {"--meta", "KEY=VALUE", "Add this to the contract's meta", Takes::one_each_time},
+          {"--cli-version", "VERSION", "Build the very bytes that this stellar-cli does"},
           {"--locked", "", "Fail if Cargo.lock would change"},
+          {"--optimize", "", "Run wasm-opt, though that stellar-cli does not by default"},
           {"--no-optimize", "", "Skip wasm-opt, as stellar-cli's --optimize=false does"}};
 }
 
 CrateOptions chosen_crate(const Arguments& arguments, const Path& path) {
-  return {path, arguments.text("--package").value_or(""), arguments.all("--features"),
-          arguments.has("--locked"), !arguments.has("--no-optimize")};
+  CrateOptions crate{path, arguments.text("--package").value_or(""), arguments.all("--features")};
+  choose_building(arguments, crate);
+  return crate;
 }
 
 Options world_options() {
-  return {
-      {"--state", "FILE", "Start from this ledger snapshot"},
-      {"--settings", "FILE", "Network settings in place of mainnet's, as ConfigUpgradeSet JSON"},
-      {"--wasm-dir", "DIR", "Contract code that the snapshot lacks, and debug builds"},
-      {"--protocol-version", "N", "The protocol to run on [29]"}};
+  return Options{{"--state", "FILE", "Start from this ledger snapshot"},
+                 {"--settings", "FILE",
+                  "Network settings in place of mainnet's, as ConfigUpgradeSet JSON"},
+                 {"--wasm-dir", "DIR", "Contract code that the snapshot lacks, and debug builds"},
+                 {"--protocol-version", "N", "The protocol to run on [29]"}} +
+         snapshot_options();
 }
 
 WorldOptions chosen_world(const Arguments& arguments) {
@@ -104,31 +160,11 @@ Options call_options() {
 }
 
 Scenario chosen_scenario(const Arguments& arguments) {
-  if (const auto file = scenario_file(arguments)) {
-    const bool has_call =
-        arguments.after_dashes || (arguments.has("contract") && arguments.has("--scenario"));
-    if (has_call || arguments.has("--id") || arguments.has("--constructor") ||
-        arguments.has("--source")) {
-      throw Error("a scenario names its own contracts and calls",
-                  "Give either a scenario, or a contract and a call after `--`.");
-    }
-    Scenario scenario = read_scenario(*file);
-    for (ScenarioContract& contract : scenario.contracts) {
-      if (!contract.crate) continue;
-      contract.crate->locked = arguments.has("--locked");
-      contract.crate->optimize = !arguments.has("--no-optimize");
-    }
-    return scenario;
-  }
-  const std::vector<std::string> words =
-      arguments.after_dashes.value_or(std::vector<std::string>());
-  const std::string function = words.empty() ? "" : words[0];
-  return {.contracts = {chosen_contract(arguments)},
-          .calls = {{.name = function,
-                     .contract = contract_name,
-                     .function = function,
-                     .words = std::vector(words.begin() + (words.empty() ? 0 : 1), words.end()),
-                     .source = arguments.text("--source").value_or(default_source)}}};
+  Scenario scenario = scenario_or_call(arguments);
+  const SnapshotChoices choices = chosen_for_snapshot(arguments);
+  if (choices.timestamp) scenario.timestamp = choices.timestamp;
+  if (choices.assumed_ttl) scenario.assumed_ttl = choices.assumed_ttl;
+  return scenario;
 }
 
 }  // namespace soroprof

@@ -10,6 +10,8 @@ namespace soroprof {
 // A folder or a Cargo.toml, and so not a Wasm file.
 bool is_crate(const Path& path);
 Options crate_options();
+// Those of them that can hold for all of a scenario's crates.
+Options building_options();
 CrateOptions chosen_crate(const Arguments& arguments, const Path& path);
 
 Options world_options();

@@ -83,9 +83,7 @@ void Output::expect_several_calls() {
 
 SpanOptions Output::spans() const { return {writes_page() ? max_spans_in_page : 0}; }
 
-void Output::write(const Trace& trace) {
-  const Profile profile = named_profile(trace, arguments_);
-  const RunInfo& run = profile.run;
+void Output::print(const Profile& profile) {
   if (arguments_.has("--json")) {
     write_file("-", to_text(full_report(profile), several_ ? -1 : 2) + "\n");
   } else if (summary_) {
@@ -93,11 +91,18 @@ void Output::write(const Trace& trace) {
              summary(profile, metric_, arguments_.has("--explain")));
   }
   if (arguments_.has("--json") || !summary_) warn_of_doubts(profile);
+}
+
+void Output::write(const Trace& trace) {
+  if (only_files_ && !writes_files()) return;
+  const Profile profile = named_profile(trace, arguments_);
+  const RunInfo& run = profile.run;
+  if (!only_files_) print(profile);
   const auto save = [&](const std::string& file, const std::string& contents) {
     write_file(file, contents);
     if (file != "-") announce("Generated: " + printable(file) + "\n");
   };
-  if (arguments_.has("--generate-trace") || arguments_.has("--trace-output")) {
+  if (writes_trace()) {
     save(file_for(arguments_.text("--trace-output"), run.name, ".trace.json"),
          trace_to_text(trace));
   }
@@ -119,7 +124,8 @@ std::string Output::page_of(const Trace& trace, Profile profile) const {
 }
 
 void Output::announce(const std::string& text) const {
-  if (arguments_.has("--json") || file_ == "-" || arguments_.text("--trace-output") == "-") {
+  if (only_files_ || arguments_.has("--json") || file_ == "-" ||
+      arguments_.text("--trace-output") == "-") {
     static_cast<void>(std::fputs(text.c_str(), stderr));
   } else {
     write_file("-", text);

@@ -27,9 +27,12 @@ class Output {
   // For a command whose whole purpose is the file.
   void always_write_profile(const char* format, std::string file = "");
   void hide_summary() { summary_ = false; }
+  // For a command that prints something else: standard output is left to it.
+  void write_only_files() { only_files_ = true; }
   // Each call then gets a file of its own, and its report a line.
   void expect_several_calls();
 
+  [[nodiscard]] bool writes_files() const { return format_ != nullptr || writes_trace(); }
   // The spans that this output shows, which the replay must then collect.
   [[nodiscard]] SpanOptions spans() const;
 
@@ -37,7 +40,11 @@ class Output {
 
  private:
   [[nodiscard]] bool writes_page() const { return format_ != nullptr && format_->name == "html"; }
+  [[nodiscard]] bool writes_trace() const {
+    return arguments_.has("--generate-trace") || arguments_.has("--trace-output");
+  }
   [[nodiscard]] std::string page_of(const Trace& trace, Profile profile) const;
+  void print(const Profile& profile);
   void announce(const std::string& text) const;
   [[nodiscard]] std::string file_for(const std::optional<std::string>& chosen,
                                      const std::string& name, std::string_view suffix) const;
@@ -48,6 +55,7 @@ class Output {
   bool format_chosen_ = false;
   std::optional<std::string> file_;
   bool summary_ = true;
+  bool only_files_ = false;
   bool several_ = false;
   bool wrote_any_ = false;
 };

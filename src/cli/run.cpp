@@ -53,6 +53,8 @@ ExitCode run(const Arguments& arguments) {
   Output output(arguments);
   SymbolFinder symbols = chosen_symbols(arguments);
   Scenario scenario = chosen_scenario(arguments);
+  // A mistake is found before anything is compiled. A command line may yet ask for help.
+  if (scenario.calls.empty() || !scenario.calls[0].words) names_to_profile(scenario, arguments);
   const RunWorld start(arguments, scenario);
   const World& world = start.world();
   load_code(scenario, symbols, tell);

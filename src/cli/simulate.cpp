@@ -17,11 +17,12 @@ namespace soroprof {
 namespace {
 
 Moment chosen_moment(const Arguments& arguments) {
-  const auto protocol = chosen_protocol(arguments);
-  const auto snapshot = arguments.text("--state");
-  Moment moment =
-      snapshot ? moment_in_snapshot(*snapshot) : present_moment(chosen_network(arguments));
-  override_moment(moment, protocol, arguments.text("--settings"));
+  const SnapshotChoices choices = chosen_for_snapshot(arguments);
+  if (const auto snapshot = arguments.text("--state"))
+    return moment_in_snapshot(*snapshot, choices, arguments.text("--settings"));
+  Moment moment = present_moment(chosen_network(arguments));
+  override_moment(moment, choices.protocol, arguments.text("--settings"));
+  moment.ledger.close_time = choices.timestamp.value_or(moment.ledger.close_time);
   return moment;
 }
 
@@ -57,7 +58,7 @@ Options simulation_options() {
                  {"--settings", "FILE", "Other prices and limits, as ConfigUpgradeSet JSON"},
                  {"--protocol-version", "N", "Run it on another protocol's host"},
                  {"--wasm-dir", "DIR", "Debug builds of the code that runs"}} +
-         symbol_options() + replay_options();
+         snapshot_options() + symbol_options() + replay_options();
 }
 
 ExitCode run_simulation(const Arguments& arguments, const std::string& envelope) {

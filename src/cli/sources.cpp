@@ -70,6 +70,20 @@ std::optional<std::uint32_t> chosen_protocol(const Arguments& arguments) {
   return protocol;
 }
 
+Options snapshot_options() {
+  return {{"--timestamp", "SECONDS", "The ledger's time, since 1970"},
+          {"--assume-ttl", "LEDGERS",
+           "The TTL of entries whose own the snapshot lacks [a new entry's]"}};
+}
+
+SnapshotChoices chosen_for_snapshot(const Arguments& arguments) {
+  SnapshotChoices choices{chosen_protocol(arguments),
+                          arguments.number("--timestamp", 0, INT64_MAX)};
+  if (const auto ledgers = arguments.number("--assume-ttl", 0, INT32_MAX))
+    choices.assumed_ttl = static_cast<std::uint32_t>(*ledgers);
+  return choices;
+}
+
 std::optional<Bytes> as_transaction_hash(std::string_view text) {
   std::string word = lowercase(trimmed(text));
   if (word.starts_with("http://") || word.starts_with("https://")) {

@@ -17,6 +17,10 @@ Options replay_options();
 ReplayOptions chosen_replay(const Arguments& arguments, SpanOptions spans = {});
 std::optional<std::uint32_t> chosen_protocol(const Arguments& arguments);
 
+// For what a snapshot may leave out. The choices include the protocol.
+Options snapshot_options();
+SnapshotChoices chosen_for_snapshot(const Arguments& arguments);
+
 // In either case, with or without `0x`, or in the address of an explorer's page.
 std::optional<Bytes> as_transaction_hash(std::string_view text);
 

@@ -11,6 +11,7 @@
 #include "cli/output.h"
 #include "jobs/comparing/baseline.h"
 #include "jobs/profiling/profiler.h"
+#include "ledger/networks.h"
 #include "report/bench_text.h"
 #include "report/comparison_json.h"
 
@@ -150,7 +151,8 @@ std::vector<MeasuredCall> measure(const Suite& suite) {
     if (std::ranges::count(calls, name, &MeasuredCall::name) > 0)
       throw Error(fmt::format("two calls are named '{}'", name),
                   "A baseline knows a call by its name: give each its own.");
-    calls.push_back({name, digest_of(call.trace, named_profile(call.trace)), call.limit});
+    calls.push_back({name, digest_of(call.trace, named_profile(call.trace)), call.limit,
+                     !call.trace.profile.run.divergence.empty()});
   }
   return calls;
 }
@@ -167,6 +169,7 @@ void print(const Arguments& arguments, const BenchReport& report) {
             {"against", report.against.empty() ? Json() : Json(report.against)},
             {"passed", report.passes()},
             {"failures", report.failures},
+            {"notes", report.notes},
             {"calls", Json::array()}};
   for (const CallStanding& call : report.calls) json["calls"].push_back(standing_json(call));
   write_file("-", to_text(json, 2) + "\n");
@@ -202,6 +205,33 @@ void check_suite_options(const Arguments& arguments, const Path& suite) {
   chosen_baseline(arguments, suite);
 }
 
+const DefaultSettings* defaults_of_baseline(
+    const Arguments& arguments, Suite& suite,
+    const std::function<World(const DefaultSettings*)>& world_with) {
+  const bool is_merged =
+      arguments.has("--save-baseline") && (suite.is_partial || !suite.filter.empty());
+  if (!arguments.has("--check") && !arguments.has("--baseline") && !is_merged) return nullptr;
+  const std::optional<Baseline> baseline = chosen_baseline(arguments, suite.path);
+  if (!baseline) return nullptr;
+  const auto was_made_in = [&](const World& world) {
+    return std::ranges::any_of(*baseline, [&](const auto& call) {
+      return call.second.settings == fingerprint_of(world.settings);
+    });
+  };
+  const World today = world_with(nullptr);
+  if (today.default_settings.empty() || was_made_in(today)) return nullptr;
+  for (const DefaultSettings& defaults : default_settings(mainnet.passphrase)) {
+    if (!was_made_in(world_with(&defaults))) continue;
+    suite.notes.push_back(
+        fmt::format("The baseline was made at the built-in prices of {}, so this run uses those "
+                    "too, and not {}. "
+                    "To move it to them, save it again with --save-baseline and no filter.",
+                    defaults.date, today.default_settings));
+    return &defaults;
+  }
+  return nullptr;
+}
+
 ExitCode conclude_suite(const Arguments& arguments, const Suite& suite) {
   check_suite_options(arguments, suite.path);
   if (arguments.has("--reset")) fs::remove(previous_run(suite.path).file);
@@ -215,10 +245,12 @@ ExitCode conclude_suite(const Arguments& arguments, const Suite& suite) {
                 suite.filter.empty() ? "Give a name to each call that is to be measured."
                                      : "Leave out the filter to see them all.");
   }
-  const BenchReport report{
-      printable(suite.path.filename().string()),
-      baseline ? shelf_to_compare(arguments, suite.path).title() : "", arguments.has("--check"),
-      judge_calls(calls, baseline, chosen_tolerance(arguments)), suite.failures};
+  const BenchReport report{printable(suite.path.filename().string()),
+                           baseline ? shelf_to_compare(arguments, suite.path).title() : "",
+                           arguments.has("--check"),
+                           judge_calls(calls, baseline, chosen_tolerance(arguments)),
+                           suite.failures,
+                           suite.notes};
   print(arguments, report);
   for (const std::string& failure : suite.failures) tell("failed: " + failure);
   const auto name = arguments.text("--save-baseline");

@@ -48,12 +48,20 @@ ExitCode test(const Arguments& arguments) {
   const std::string filter = arguments.text("filter").value_or("");
   const CrateOptions crate =
       chosen_crate(arguments, arguments.text("--manifest-path").value_or("."));
-  const WorldOptions world = chosen_world(arguments);
+  WorldOptions world = chosen_world(arguments);
   const bool is_bench = std::ranges::any_of(
       baseline_options(), [&](const Option& option) { return arguments.has(option.names); });
   Suite suite{.path = read_workspace(crate.path).manifest.parent_path() / "tests",
               .is_partial = !filter.empty() || !crate.package.empty()};
-  if (is_bench) check_suite_options(arguments, suite.path);
+  if (is_bench) {
+    check_suite_options(arguments, suite.path);
+    world.defaults =
+        defaults_of_baseline(arguments, suite, [=](const DefaultSettings* defaults) mutable {
+          world.defaults = defaults;
+          return local_world(world);
+        });
+    output.write_only_files();
+  }
 
   const ScratchFolder scratch;
   const TestRun run = run_sdk_tests(crate, filter, scratch.path(), tell);
@@ -66,9 +74,10 @@ ExitCode test(const Arguments& arguments) {
   }
   SymbolFinder symbols(warn, tell);
   ReplayOptions replay = chosen_replay(arguments, output.spans());
-  replay.thorough = !is_bench;
+  replay.thorough = !is_bench || output.writes_files();
   suite.failures = profile_each(run, Profiler(replay, &symbols), world, [&](Trace trace) {
-    if (!is_bench) return output.write(trace);
+    output.write(trace);
+    if (!is_bench) return;
     const std::string name = trace.profile.run.name;
     suite.calls.push_back({name, std::move(trace)});
   });

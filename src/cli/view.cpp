@@ -1,5 +1,6 @@
 #include "cli/view.h"
 
+#include "base/error.h"
 #include "jobs/profiling/profiler.h"
 
 namespace soroprof {
@@ -19,6 +20,11 @@ Profile named_profile(const Trace& trace, const Arguments& arguments) {
   Profile profile = named_profile(
       trace, arguments.has("--all-frames") ? LibraryFrames::all : LibraryFrames::folded);
   profile.calls_per_day = arguments.number("--calls-per-day", 1).value_or(0);
+  if (!is_known(profile, chosen_metric(arguments))) {
+    throw Error("the replay did not reach the end of this call, so it cannot say what never ran",
+                profile.run.cut_short ? "Raise --max-instructions, or choose another metric."
+                                      : "Choose another metric.");
+  }
   return profile;
 }
 

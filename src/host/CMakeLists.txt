@@ -1,1 +1,1 @@
-add_part(HOT USES base profile LIBRARIES bridge)
+add_part(HOT USES base profile wasm LIBRARIES bridge)

@@ -20,6 +20,13 @@ CallSummary summary_from_json(ByteView host_function) {
   } else if (const Json& hash = optional_field(field(body, "executable"), "wasm");
              !hash.is_null()) {
     summary.wasm_hash = hex_bytes(hash);
+  } else if (const Json& reference = optional_field(field(body, "executable"), "external_ref");
+             !reference.is_null()) {
+    summary.tag_key =
+        xdr::from_json("LedgerKey", {{"contract_data",
+                                      {{"contract", field(reference, "executable_owner")},
+                                       {"key", {{"executable_tag", field(reference, "tag")}}},
+                                       {"durability", "persistent"}}}});
   }
   return summary;
 }

@@ -14,6 +14,7 @@ struct CallSummary {
   std::string function;
   Bytes wasm;       // Of an upload.
   Bytes wasm_hash;  // Of an upload, or of a deployment that names one.
+  Bytes tag_key;    // Of a deployment that follows a tag.
 };
 
 CallSummary summarize_call(ByteView host_function);

@@ -17,6 +17,9 @@ struct Fee {
   bool operator==(const Fee&) const = default;
 };
 
+// A whole transaction's result, when stellar-core or the host has met a fault of its own.
+inline constexpr const char* internal_error_result = "TxInternalError";
+
 struct ChainRecord {
   // The operation's result, by its XDR name: Success, Trapped, ResourceLimitExceeded…
   std::string result;

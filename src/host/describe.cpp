@@ -71,6 +71,7 @@ std::string write(const Json& value) {
   if (type == "address") return abbreviated(string_of(body));
   if (type == "bytes") return "0x" + abbreviated(string_of(body));
   if (type == "string") return '"' + string_of(body) + '"';
+  if (type == "executable_tag") return "executable tag \"" + string_of(body) + '"';
   if (type == "ledger_key_nonce") return "nonce " + scalar(field(body, "nonce"));
   return scalar(body);
 }

@@ -9,6 +9,9 @@
 
 namespace soroprof {
 
+// That of a local call, unless something says otherwise.
+inline constexpr std::uint32_t default_protocol = 29;
+
 struct HostPin {
   std::uint32_t protocol = 0;
   std::string_view version;  // Of soroban-env-host.

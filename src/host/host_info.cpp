@@ -22,8 +22,9 @@ HostInfo read_info(std::uint32_t protocol) {
     function.import_name = copy(row.import_name);
     function.group = copy(row.group);
     function.name = copy(row.name);
-    for (const ffi::ByteList& type : row.parameters)
-      function.tagged_parameters.push_back(is_tagged(view(type)));
+    for (const auto& [name, type] : row.parameters)
+      function.parameters.push_back({copy(name), copy(type), is_tagged(view(type))});
+    function.result = copy(row.result);
     function.tagged_result = is_tagged(view(row.result));
     info.by_name.emplace(function.name, info.functions.size() - 1);
     info.by_import.emplace(function.import_module + "." + function.import_name,
@@ -43,7 +44,22 @@ void fit(std::vector<Price>& prices, const std::vector<Price>& defaults) {
   prices.resize(defaults.size());
 }
 
+std::optional<std::size_t> position_in(const std::vector<HostParameter>& parameters,
+                                       std::string_view wanted, std::string HostParameter::*part) {
+  const auto found = std::ranges::find(parameters, wanted, part);
+  if (found == parameters.end()) return std::nullopt;
+  return static_cast<std::size_t>(found - parameters.begin());
+}
+
 }  // namespace
+
+std::optional<std::size_t> HostFunction::parameter_named(std::string_view wanted) const {
+  return position_in(parameters, wanted, &HostParameter::name);
+}
+
+std::optional<std::size_t> HostFunction::parameter_of_type(std::string_view wanted) const {
+  return position_in(parameters, wanted, &HostParameter::type);
+}
 
 const HostFunction* HostInfo::imported(std::string_view module, std::string_view name) const {
   const auto found = by_import.find(std::string(module).append(".").append(name));

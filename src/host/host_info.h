@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,14 +12,24 @@
 
 namespace soroprof {
 
+// As the host describes it.
+struct HostParameter {
+  std::string name;
+  std::string type;
+  bool tagged = false;  // It is a tagged value, which may be an object, and not a plain number.
+};
+
 struct HostFunction {
   std::string import_module;
   std::string import_name;
   std::string group;
   std::string name;
-  // Whether each is a tagged value, which may be an object, and not a plain number.
-  std::vector<bool> tagged_parameters;
+  std::vector<HostParameter> parameters;
+  std::string result;
   bool tagged_result = false;
+
+  [[nodiscard]] std::optional<std::size_t> parameter_named(std::string_view wanted) const;
+  [[nodiscard]] std::optional<std::size_t> parameter_of_type(std::string_view wanted) const;
 };
 
 struct HostInfo {

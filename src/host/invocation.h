@@ -15,8 +15,10 @@ struct FootprintEntry {
   bool writable = false;
   Bytes entry;  // Empty when the key has none.
   std::uint32_t live_until = 0;
-  bool restored = false;  // It was archived, and this transaction pays to bring it back.
-  bool cached = false;    // Code that the validators had already parsed.
+  bool restored = false;        // It was archived, and this transaction pays to bring it back.
+  bool cached = false;          // Code that the validators had already parsed.
+  bool auth_stands_in = false;  // Code whose __check_auth is replaced: see auth_stand_in.h.
+  bool ttl_assumed = false;     // A snapshot did not give `live_until`.
 };
 
 struct LedgerInfo {

@@ -11,7 +11,7 @@
 namespace soroprof::ffi {
 
 // Raise this, here and in ffi.rs, with any change to these structs or to the log.
-inline constexpr std::uint32_t interface_version = 1;
+inline constexpr std::uint32_t interface_version = 2;
 
 // Items that we lend for the length of a call.
 template <typename Item>
@@ -61,6 +61,7 @@ struct Slot {
   std::uint32_t live_until;
   ByteSlice code_hash;
   bool cached;
+  ByteSlice real_code;
 };
 
 struct HostInput {
@@ -107,12 +108,17 @@ struct HostOutput {
   ByteList log;
 };
 
+struct Parameter {
+  ByteList name;
+  ByteList kind;
+};
+
 struct HostFunction {
   ByteList import_module;
   ByteList import_name;
   ByteList group;
   ByteList name;
-  List<ByteList> parameters;
+  List<Parameter> parameters;
   ByteList result;
 };
 

@@ -1,9 +1,11 @@
 #include "host/recording.h"
 
 #include <algorithm>
+#include <deque>
 
 #include "base/crypto.h"
 #include "base/error.h"
+#include "host/auth_stand_in.h"
 #include "host/host_module.h"
 #include "host/xdr.h"
 
@@ -45,12 +47,20 @@ std::shared_ptr<const ffi::HostOutput> invoke(const Invocation& invocation, bool
   const Settings& settings = invocation.settings;
   std::vector<Bytes> key_hashes;
   key_hashes.reserve(invocation.footprint.size());  // The slots point into these.
+  std::deque<Bytes> stand_ins;                      // And into these.
   std::vector<ffi::Slot> slots;
   for (const FootprintEntry& entry : invocation.footprint) {
     key_hashes.push_back(xdr::has_ttl(entry.key) ? sha256(entry.key) : Bytes());
     const ByteView code_hash = xdr::is_code(entry.key) ? xdr::hash_in(entry.key) : ByteView();
-    slots.push_back({ffi::lend(entry.entry), ffi::lend(key_hashes.back()), entry.live_until,
-                     ffi::lend(code_hash), entry.cached});
+    slots.push_back({ffi::lend(entry.entry),
+                     ffi::lend(key_hashes.back()),
+                     entry.live_until,
+                     ffi::lend(code_hash),
+                     entry.cached,
+                     {}});
+    if (!entry.auth_stands_in) continue;
+    slots.back().entry = ffi::lend(stand_ins.emplace_back(with_auth_stand_in(entry.entry)));
+    slots.back().real_code = ffi::lend(stand_ins.emplace_back(xdr::wasm_of(entry.entry)));
   }
   std::vector<ffi::ByteSlice> auth;
   auth.reserve(invocation.auth.size());
@@ -89,7 +99,7 @@ std::shared_ptr<const ffi::HostOutput> invoke(const Invocation& invocation, bool
   }
 }
 
-Outcome outcome_of(const ffi::HostOutput& output) {
+Outcome outcome_of(const Invocation& invocation, const ffi::HostOutput& output) {
   Outcome outcome;
   outcome.cpu = output.cpu;
   outcome.memory = output.memory;
@@ -100,6 +110,12 @@ Outcome outcome_of(const ffi::HostOutput& output) {
                                change.old_rent_size, change.new_rent_size, change.old_live_until,
                                change.new_live_until});
   }
+  // Restoring code writes it, and a stand-in must not get into the ledger.
+  for (const FootprintEntry& entry : invocation.footprint) {
+    if (!entry.auth_stands_in || !entry.writable) continue;
+    const auto change = std::ranges::find(outcome.changes, entry.key, &EntryChange::key);
+    if (change != outcome.changes.end()) change->entry = entry.entry;
+  }
   for (const ffi::ByteList& event : output.events) outcome.events.push_back(copy(event));
   for (const ffi::ByteList& event : output.diagnostics) outcome.diagnostics.push_back(copy(event));
   return outcome;
@@ -108,12 +124,12 @@ Outcome outcome_of(const ffi::HostOutput& output) {
 }  // namespace
 
 Outcome run_on_host(const Invocation& invocation) {
-  return outcome_of(*invoke(invocation, false, Detail::costs));
+  return outcome_of(invocation, *invoke(invocation, false, Detail::costs));
 }
 
 Recording record(const Invocation& invocation, Detail detail) {
   const auto output = invoke(invocation, true, detail);
-  return {outcome_of(*output), view(output->log), output, detail};
+  return {outcome_of(invocation, *output), view(output->log), output, detail};
 }
 
 Bytes make_code_entry(std::uint32_t protocol, ByteView wasm, bool refined) {

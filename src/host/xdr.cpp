@@ -11,6 +11,28 @@
 namespace soroprof::xdr {
 namespace {
 
+// The numbers of ScVal's cases.
+constexpr std::uint32_t bytes_value = 13;
+constexpr std::uint32_t instance_value = 19;
+constexpr std::uint32_t instance_key_value = 20;
+constexpr std::uint32_t executable_tag_value = 22;
+
+// In a data entry the ledger, the type, an extension and the contract come before the key.
+constexpr std::size_t key_in_entry = 4 + 4 + 4 + (4 + hash_size);
+
+// With its length and its padding.
+ByteView take_string(ByteReader& reader) {
+  const std::size_t size = ByteReader(reader).big_endian32();
+  return reader.take(4 + size + (-size % 4));
+}
+
+// Leaves the reader, which is at an entry's key, after the kind of an instance's executable.
+bool has_executable(ByteReader& reader, std::uint32_t kind) {
+  if (reader.big_endian32() != instance_key_value) return false;
+  reader.big_endian32();  // The durability.
+  return reader.big_endian32() == instance_value && reader.big_endian32() == kind;
+}
+
 std::uint32_t word_at(ByteView bytes, std::size_t position) {
   return ByteReader(bytes, position).big_endian32();
 }
@@ -41,9 +63,10 @@ bool is_temporary(ByteView key) {
 
 bool is_code(ByteView key) { return key_type(key) == EntryType::contract_code; }
 
-bool is_instance(ByteView key) {
-  constexpr std::uint32_t instance_value = 20;
-  return value_in(key) == big_endian32(instance_value);
+bool is_instance(ByteView key) { return value_in(key) == big_endian32(instance_key_value); }
+
+bool is_executable_tag(ByteView key) {
+  return value_in(key).starts_with(big_endian32(executable_tag_value));
 }
 
 ByteView value_in(ByteView key) {
@@ -85,16 +108,29 @@ Bytes wasm_of(ByteView code_entry) {
   return owned(bridged([&] { return bridge::entry_code(slice(code_entry)); }));
 }
 
-Bytes wasm_hash_of(ByteView instance_entry) {
-  // Before the executable come the ledger, the type, an extension, the contract, the key, the
-  // durability and the value's type.
-  constexpr std::size_t value_at = 4 + 4 + 4 + (4 + hash_size) + 4 + 4;
-  constexpr std::uint32_t contract_instance = 19;
+Bytes wasm_hash_in(ByteView entry) {
   constexpr std::uint32_t wasm_executable = 0;
-  ByteReader reader(instance_entry, value_at);
-  if (reader.big_endian32() != contract_instance || reader.big_endian32() != wasm_executable)
-    return {};
-  return Bytes(reader.take(hash_size));
+  if (entry.empty()) return {};
+  ByteReader reader(entry, key_in_entry);
+  if (word_at(entry, key_in_entry) != executable_tag_value)
+    return has_executable(reader, wasm_executable) ? Bytes(reader.take(hash_size)) : "";
+  reader.big_endian32();
+  take_string(reader);
+  reader.big_endian32();  // The durability.
+  const bool holds_hash =
+      reader.big_endian32() == bytes_value && reader.big_endian32() == hash_size;
+  return holds_hash ? Bytes(reader.take(hash_size)) : "";
+}
+
+Bytes tag_key_in(ByteView instance_entry) {
+  constexpr std::uint32_t external_reference = 2;
+  constexpr std::uint32_t persistent = 1;
+  if (instance_entry.empty()) return {};
+  ByteReader reader(instance_entry, key_in_entry);
+  if (!has_executable(reader, external_reference)) return {};
+  const Bytes owner = key_with_hash(EntryType::contract_data, reader.take(4 + hash_size));
+  return (owner + big_endian32(executable_tag_value)).append(take_string(reader)) +
+         big_endian32(persistent);
 }
 
 std::string address_in(ByteView value) {

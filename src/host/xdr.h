@@ -28,6 +28,8 @@ bool has_ttl(ByteView key);
 bool is_temporary(ByteView key);
 bool is_code(ByteView key);
 bool is_instance(ByteView key);
+// An entry in which one contract keeps a Wasm hash for others to follow, from protocol 28.
+bool is_executable_tag(ByteView key);
 // The ScVal by which a contract names this key; empty if it is not a contract's data.
 ByteView value_in(ByteView key);
 
@@ -45,8 +47,10 @@ std::uint32_t last_modified(ByteView entry);
 ByteView value_of(ByteView entry);
 std::uint32_t live_until(ByteView ttl_entry);
 Bytes wasm_of(ByteView code_entry);
-// The hash of the Wasm that an instance runs; empty if it names none.
-Bytes wasm_hash_of(ByteView instance_entry);
+// The hash of the Wasm that an instance or an executable tag names itself; empty if it names none.
+Bytes wasm_hash_in(ByteView entry);
+// The key of the tag that an instance takes its Wasm from; empty if it follows none.
+Bytes tag_key_in(ByteView instance_entry);
 
 // The "G…" or "C…" of an ScVal that holds an address.
 std::string address_in(ByteView value);

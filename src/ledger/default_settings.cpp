@@ -1,9 +1,14 @@
 #include "ledger/default_settings.h"
 
+#include <array>
+
+#include "base/text.h"
+#include "ledger/networks.h"
+
 namespace soroprof {
 namespace {
 
-// CPU and memory, by cost type, up to the last of protocol 26.
+// CPU and memory in June 2026, by cost type, up to the last of protocol 26.
 constexpr std::pair<Price, Price> prices[] = {
     {{4, 0}, {0, 0}},                          // WasmInsnExec
     {{434, 16}, {16, 128}},                    // MemAlloc
@@ -93,9 +98,7 @@ constexpr std::pair<Price, Price> prices[] = {
     {{1185193, 41568084}, {73061, 229779}},    // Bn254G1Msm
 };
 
-}  // namespace
-
-Settings mainnet_settings() {
+Settings mainnet_in_june() {
   Settings settings{
       .max_instructions = 400'000'000,
       .max_memory = 41'943'040,
@@ -134,11 +137,85 @@ Settings mainnet_settings() {
   return settings;
 }
 
-Settings testnet_settings() {
-  Settings settings = mainnet_settings();
+Settings mainnet_in_february() {
+  Settings settings = mainnet_in_june();
+  settings.max_footprint_entries = 200;
+  std::vector<Price>& cpu = settings.cpu_prices;
+  std::vector<Price>& memory = settings.memory_prices;
+  const auto set = [&](std::size_t type, Price of_cpu, Price of_memory) {
+    cpu[type] = of_cpu;
+    memory[type] = of_memory;
+  };
+  set(55, {2426722, 96397671}, {109494, 354667});   // Bls12381G1Msm
+  set(56, {1541554, 0}, {5552, 0});                 // Bls12381MapFpToG1
+  set(57, {3211191, 6713}, {9424, 0});              // Bls12381HashToG1
+  set(60, {8035968, 309667335}, {219654, 354667});  // Bls12381G2Msm
+  set(61, {2420202, 0}, {3344, 0});                 // Bls12381MapFp2ToG2
+  set(62, {7050564, 6797}, {6816, 0});              // Bls12381HashToG2
+  set(74, {2937755, 0}, {0, 0});                    // Bn254G2CheckPointInSubgroup
+  // Bn254G1Msm came with protocol 26.
+  cpu.pop_back();
+  memory.pop_back();
+  return settings;
+}
+
+Settings with_octobers_fees(Settings settings) {
+  settings.fee_per_10k_instructions = 3;
+  settings.fee_per_disk_read_entry = 781;
+  settings.fee_per_write_entry = 1250;
+  settings.fee_per_disk_read_kb = 223;
+  settings.fee_per_write_kb = 437;
+  settings.fee_per_historical_kb = 2029;
+  settings.fee_per_event_kb = 2500;
+  settings.fee_per_transaction_kb = 203;
+  return settings;
+}
+
+Settings testnet_in_june() {
+  Settings settings = mainnet_in_june();
   settings.min_temporary_ttl = 720;
   settings.min_persistent_ttl = 120'960;
   return settings;
+}
+
+Settings testnet_in_october() {
+  Settings settings = with_octobers_fees(testnet_in_june());
+  settings.rent_state_target_bytes = 7'000'000'000;
+  std::vector<Price>& cpu = settings.cpu_prices;
+  cpu[9] = {44420, 0};       // ComputeEd25519PubKey
+  cpu[10] = {706689, 4229};  // VerifyEd25519Sig
+  cpu[18] = {5771, 0};       // Int256Mul
+  cpu[20] = {10293, 0};      // Int256Pow
+  cpu[21] = {2100, 0};       // Int256Shift
+  cpu[54] = {3110211, 0};    // Bls12381G1Mul
+  cpu[59] = {9836091, 0};    // Bls12381G2Mul
+  cpu[75] = {34237, 0};      // Bn254G1ProjectiveToAffine
+  cpu[77] = {1467330, 0};    // Bn254G1Mul
+  return settings;
+}
+
+}  // namespace
+
+std::span<const DefaultSettings> default_settings(std::string_view passphrase) {
+  static const std::array of_mainnet{
+      DefaultSettings{mainnet.name, "2026-02-25", 25, mainnet_in_february()},
+      DefaultSettings{mainnet.name, "2026-06-18", 26, mainnet_in_june()},
+      DefaultSettings{mainnet.name, "2026-10-26", 29, with_octobers_fees(mainnet_in_june())}};
+  static const std::array of_testnet{
+      DefaultSettings{testnet.name, "2026-06-18", 26, testnet_in_june()},
+      DefaultSettings{testnet.name, "2026-10-26", 29, testnet_in_october()}};
+  if (passphrase == testnet.passphrase) return of_testnet;
+  return of_mainnet;
+}
+
+const DefaultSettings& default_settings_for(std::string_view passphrase, const LedgerInfo& ledger) {
+  const std::span<const DefaultSettings> tables = default_settings(passphrase);
+  const std::string time = utc_time(ledger.close_time);
+  const DefaultSettings* chosen = tables.data();
+  for (const DefaultSettings& table : tables) {
+    if (table.protocol <= ledger.protocol || table.date <= time) chosen = &table;
+  }
+  return *chosen;
 }
 
 }  // namespace soroprof

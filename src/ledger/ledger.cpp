@@ -80,6 +80,9 @@ Transaction transaction_of(const bridge::FlatTransaction& flat) {
   const Envelope& envelope = transaction.envelope.emplace(envelope_of(flat.envelope));
   ChainRecord& chain = transaction.chain;
   chain.result = std::string(flat.operation_result);
+  // Such a transaction has no result for its operation, though the host ran.
+  if (transaction.result == internal_error_result && envelope.invokes_host())
+    chain.result = internal_error_result;
   chain.success_hash = owned(flat.success_hash);
   if (chain.succeeded()) chain.writes_hash = writes_hash(transaction, envelope);
   if (!flat.error.empty()) chain.error = describe_value(owned(flat.error));

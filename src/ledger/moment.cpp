@@ -12,6 +12,7 @@ void override_moment(Moment& moment, std::optional<std::uint32_t> protocol,
     SettingsLayers layers(moment.settings);
     layers.add_file(*settings);
     moment.settings = layers.settings();
+    moment.notes.insert(moment.notes.end(), layers.notes().begin(), layers.notes().end());
     if (!moment.default_settings.empty()) {
       moment.default_settings += ", where " + printable(settings->string()) + " is silent";
     }

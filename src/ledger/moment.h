@@ -18,6 +18,7 @@ struct SeenEntry {
   // What was taken for the entry, or for its TTL, when no source shows it.
   std::string value_guess;
   std::string ttl_guess;
+  bool ttl_assumed = false;  // As in FootprintEntry.
 };
 
 using FindEntry = std::function<SeenEntry(const Bytes& key)>;
@@ -30,6 +31,9 @@ struct Moment {
   FindEntry find;
   // Says which keys `find` will be asked for, so that they can be fetched together.
   std::function<void(const std::vector<Bytes>&)> expect = [](const std::vector<Bytes>&) {};
+  std::vector<std::string> notes;  // For the report.
+  // One more, if the entries that have been found so far are not all of one ledger.
+  std::function<std::optional<std::string>()> inconsistency = [] { return std::nullopt; };
 };
 
 // Gives it another protocol, and the settings in a ConfigUpgradeSet file, where those are given.

@@ -196,9 +196,12 @@ PastCall PastCallBuilder::blank_call(const Ledger& ledger) {
   if (std::exchange(settings_revision_, state_.settings_revision()) != state_.settings_revision()) {
     for (const auto& [key, entry] : state_.settings()) settings_.add_entry(entry);
   }
+  const LedgerInfo info = state_.info_for(ledger);
+  settings_.use_defaults_for(info);
   PastCall call{.passphrase = supplies_.passphrase,
-                .invocation = {.ledger = state_.info_for(ledger), .settings = settings_.settings()},
-                .default_settings = settings_.defaults_used()};
+                .invocation = {.ledger = info, .settings = settings_.settings()},
+                .default_settings = settings_.defaults_used(),
+                .notes = settings_.notes()};
   call.invocation.ledger.network_id = sha256(supplies_.passphrase);
   fit_prices(call.invocation.settings, call.invocation.ledger.protocol);
   return call;

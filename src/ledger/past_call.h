@@ -34,6 +34,7 @@ struct PastCall {
   ChainRecord chain;
   std::vector<Doubt> doubts;
   std::string default_settings;
+  std::vector<std::string> notes;
   // It failed for an archived entry. We have taken as such each that has been archived since.
   bool archival_is_guessed = false;
 };

@@ -10,10 +10,12 @@
 #include "ledger/networks.h"
 #include "ledger/settings_layers.h"
 #include "ledger/snapshot.h"
+#include "ledger/ttl_assumption.h"
 
 namespace soroprof {
 
-Moment moment_in_snapshot(const Path& path) {
+Moment moment_in_snapshot(const Path& path, const SnapshotChoices& choices,
+                          const std::optional<Path>& settings) {
   const auto snapshot = std::make_shared<const Snapshot>(read_snapshot(path));
   Moment moment{.ledger = snapshot->ledger, .network = "a snapshot"};
   std::string_view passphrase;
@@ -22,24 +24,32 @@ Moment moment_in_snapshot(const Path& path) {
     passphrase = known.passphrase;
     moment.network.append(" of ").append(known.name);
   }
+  // The SDK's own snapshots may be of a protocol from before our hosts.
+  moment.ledger.protocol =
+      choices.protocol.value_or(std::max(moment.ledger.protocol, host_pins().front().protocol));
+  moment.ledger.close_time = choices.timestamp.value_or(moment.ledger.close_time);
   SettingsLayers layers(passphrase);
+  layers.use_defaults_for(moment.ledger);
   for (const auto& [key, stored] : snapshot->entries) {
     if (xdr::key_type(key) == xdr::EntryType::config_setting) layers.add_entry(stored.entry);
   }
+  if (settings) layers.add_file(*settings);
   moment.settings = layers.settings();
   moment.default_settings = layers.defaults_used();
-  // The SDK's own snapshots may be of a protocol from before our hosts.
-  moment.ledger.protocol = std::max(moment.ledger.protocol, host_pins().front().protocol);
+  moment.notes = snapshot_notes(snapshot->ledger, moment.ledger.protocol, choices);
+  moment.notes.insert(moment.notes.end(), layers.notes().begin(), layers.notes().end());
   fit_prices(moment.settings, moment.ledger.protocol);
-  const auto longest =
-      static_cast<std::uint32_t>(moment.ledger.sequence + moment.settings.max_ttl - 1);
-  moment.find = [snapshot, longest](const Bytes& key) {
+  moment.find = [snapshot, sequence = moment.ledger.sequence,
+                 assumption =
+                     TtlAssumption(moment.settings, choices.assumed_ttl)](const Bytes& key) {
     const auto found = snapshot->entries.find(key);
     if (found == snapshot->entries.end()) return SeenEntry{};
-    const auto& [entry, live_until] = found->second;
-    if (live_until || !xdr::has_ttl(key)) return SeenEntry{entry, live_until.value_or(0)};
-    return SeenEntry{
-        .entry = entry, .live_until = longest, .ttl_guess = "a TTL too long to extend"};
+    const StoredEntry& stored = found->second;
+    if (stored.live_until || !xdr::has_ttl(key))
+      return SeenEntry{stored.entry, stored.live_until.value_or(0)};
+    return SeenEntry{.entry = stored.entry,
+                     .live_until = assumption.live_until(key, sequence),
+                     .ttl_assumed = true};
   };
   return moment;
 }

@@ -5,11 +5,13 @@
 
 #include "base/files.h"
 #include "ledger/moment.h"
+#include "ledger/snapshot.h"
 
 namespace soroprof {
 
 // A key that the snapshot lacks has no entry.
-Moment moment_in_snapshot(const Path& path);
+Moment moment_in_snapshot(const Path& path, const SnapshotChoices& choices,
+                          const std::optional<Path>& settings);
 
 // Writes the entries under `keys` and the settings, in the layout of `stellar snapshot create`.
 void save_state(const Path& path, const Moment& moment, std::set<Bytes> keys);

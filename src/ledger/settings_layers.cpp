@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/json.h"
 #include "host/xdr.h"
-#include "ledger/default_settings.h"
-#include "ledger/networks.h"
+#include "ledger/saved_settings.h"
 
 namespace soroprof {
 
@@ -20,25 +20,34 @@ std::vector<Bytes> setting_keys() {
   return keys;
 }
 
-SettingsLayers::SettingsLayers(Settings settings)
-    : settings_(std::move(settings)), given_(setting_names().begin(), setting_names().end()) {}
+SettingsLayers::SettingsLayers(std::string_view passphrase) : passphrase_(passphrase) {
+  use_defaults(default_settings(passphrase).back());
+}
 
-SettingsLayers::SettingsLayers(std::string_view passphrase)
-    : settings_(passphrase == testnet.passphrase ? testnet_settings() : mainnet_settings()),
-      network_(passphrase == testnet.passphrase ? testnet.name : mainnet.name) {}
+void SettingsLayers::use_defaults(const DefaultSettings& defaults) {
+  if (std::exchange(defaults_, &defaults) == &defaults) return;
+  settings_ = defaults.settings;
+  for (const auto& [name, setting] : given_) apply_setting(settings_, parse_json(setting));
+}
+
+std::string SettingsLayers::add(const Json& setting) {
+  std::string name = apply_setting(settings_, setting);
+  given_[name] = to_text(setting);
+  return name;
+}
 
 void SettingsLayers::add_file(const Path& path) {
   read_json_file(
       path, "a settings file",
-      "--settings takes a ConfigUpgradeSet as JSON, which `stellar network settings` prints.",
+      "--settings takes a ConfigUpgradeSet as JSON, as `soroprof settings -o FILE` saves it.",
       [&](const Json& set) {
+        if (const auto origin = origin_of_settings(set)) notes_.push_back(origin->note(path));
         const Json& entries = field(set, "updated_entry");
         if (!entries.is_array()) throw Malformed("\"updated_entry\" is not a list");
         bool any = false;
         for (const Json& entry : entries) {
-          const std::string name = apply_setting(settings_, entry);
+          const std::string name = add(entry);
           any = any || std::ranges::count(setting_names(), name) > 0;
-          given_.insert(name);
         }
         if (!any) throw Malformed("it sets no price, limit or fee");
       });
@@ -46,7 +55,7 @@ void SettingsLayers::add_file(const Path& path) {
 
 void SettingsLayers::add_entry(ByteView entry) {
   const Json json = xdr::to_json("LedgerEntry", entry);
-  given_.insert(apply_setting(settings_, field(field(json, "data"), "config_setting")));
+  add(field(field(json, "data"), "config_setting"));
 }
 
 std::string SettingsLayers::defaults_used() const {
@@ -55,10 +64,10 @@ std::string SettingsLayers::defaults_used() const {
   for (const std::string& name : setting_names()) {
     if (!given_.contains(name)) (name.starts_with("contract_cost_params") ? prices : others) = true;
   }
-  if (!prices && !others) return "";
+  if (defaults_ == nullptr || (!prices && !others)) return "";
   std::string_view what = prices ? "prices" : "limits and fees";
   if (prices && others) what = "settings";
-  return fmt::format("{}'s {} of {}", network_, what, default_settings_date);
+  return fmt::format("{}'s {} of {}", defaults_->network, what, defaults_->date);
 }
 
 }  // namespace soroprof

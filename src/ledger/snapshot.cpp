@@ -4,6 +4,7 @@
 
 #include "base/crypto.h"
 #include "base/json.h"
+#include "host/host_files.h"
 #include "host/xdr.h"
 
 namespace soroprof {
@@ -40,6 +41,8 @@ StoredEntry read_entry(const Json& item) {
   modernize(entry);
   StoredEntry stored{xdr::from_json("LedgerEntry", entry)};
   if (!live_until.is_null()) stored.live_until = to_unsigned32(live_until);
+  // stellar-cli does not look TTLs up, and writes this for them all.
+  if (stored.live_until == UINT32_MAX) stored.live_until.reset();
   return stored;
 }
 
@@ -76,6 +79,30 @@ Snapshot read_snapshot(const Path& path) {
       path, "a ledger snapshot",
       "--state takes the JSON that `stellar snapshot create` or a soroban-sdk test writes.",
       snapshot_of);
+}
+
+std::vector<std::string> snapshot_notes(const LedgerInfo& own, std::uint32_t protocol,
+                                        const SnapshotChoices& choices) {
+  std::vector<std::string> notes;
+  if (!choices.protocol && protocol != own.protocol) {
+    notes.push_back(fmt::format(
+        "It ran on protocol {}, {}, though the snapshot is of protocol {}. --protocol-version "
+        "chooses another.",
+        protocol,
+        protocol == default_protocol ? "which is the default" : "the oldest that has a host",
+        own.protocol));
+  } else if (!choices.protocol && protocol != default_protocol) {
+    notes.push_back(fmt::format(
+        "It ran on protocol {}, because that is the snapshot's, and not on the default of {}. "
+        "--protocol-version chooses another.",
+        protocol, default_protocol));
+  }
+  if (!choices.timestamp && own.close_time == 0) {
+    notes.emplace_back(
+        "The snapshot's time is 0, so a contract that reads the ledger's timestamp sees 1970. "
+        "Older versions of stellar-cli leave it so, and --timestamp sets it.");
+  }
+  return notes;
 }
 
 }  // namespace soroprof

@@ -4,6 +4,8 @@
 
 #include <map>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "base/files.h"
 #include "host/invocation.h"
@@ -12,7 +14,10 @@ namespace soroprof {
 
 struct StoredEntry {
   Bytes entry;
-  std::optional<std::uint32_t> live_until;
+  std::optional<std::uint32_t> live_until;  // Empty if it has no TTL, or that is not known.
+  // As in FootprintEntry.
+  bool auth_stands_in = false;
+  bool ttl_assumed = false;
 };
 
 struct Snapshot {
@@ -21,5 +26,16 @@ struct Snapshot {
 };
 
 Snapshot read_snapshot(const Path& path);
+
+// What the user has set, in place of what a snapshot says or leaves out.
+struct SnapshotChoices {
+  std::optional<std::uint32_t> protocol;
+  std::optional<std::uint64_t> timestamp;
+  std::optional<std::uint32_t> assumed_ttl;
+};
+
+// What a report must say of a call that ran on `protocol`, from a snapshot of the ledger `own`.
+std::vector<std::string> snapshot_notes(const LedgerInfo& own, std::uint32_t protocol,
+                                        const SnapshotChoices& choices);
 
 }  // namespace soroprof

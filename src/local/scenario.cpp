@@ -40,9 +40,9 @@ void require_with(const TomlTable& table, std::initializer_list<const char*> key
 }
 
 ScenarioContract read_contract(const std::string& name, const TomlTable& table) {
-  table.allow_only(
-      {"wasm", "crate", "asset", "id", "package", "features", "constructor", "deploy", "balances"},
-      "a contract");
+  table.allow_only({"wasm", "crate", "asset", "id", "package", "features", "all_features",
+                    "default_features", "profile", "constructor", "deploy", "balances"},
+                   "a contract");
   ScenarioContract contract{.name = name,
                             .origin = origin_of(table),
                             .wasm = table.path("wasm"),
@@ -51,8 +51,14 @@ ScenarioContract read_contract(const std::string& name, const TomlTable& table) 
                             .deploy = table.flag("deploy").value_or(true),
                             .constructor = object_at(table, "constructor"),
                             .balances = object_at(table, "balances")};
-  if (const auto crate = table.path("crate"))
-    contract.crate = {*crate, table.text("package").value_or(""), table.texts("features")};
+  if (const auto crate = table.path("crate")) {
+    contract.crate = {.path = *crate,
+                      .package = table.text("package").value_or(""),
+                      .features = table.texts("features"),
+                      .all_features = table.flag("all_features").value_or(false),
+                      .default_features = table.flag("default_features").value_or(true),
+                      .profile = table.text("profile").value_or("release")};
+  }
   const bool has_code = contract.wasm || contract.crate;
   const bool is_asset = !contract.asset.empty();
   if ((contract.wasm && contract.crate) || is_asset == (has_code || !contract.id.empty())) {
@@ -60,7 +66,8 @@ ScenarioContract read_contract(const std::string& name, const TomlTable& table) 
         "", fmt::format("the contract '{}' needs one source", name),
         "Give it one of wasm, crate and asset, or the id of a contract that the state holds.");
   }
-  require_with(table, {"package", "features"}, contract.crate.has_value(), "crate");
+  require_with(table, {"package", "features", "all_features", "default_features", "profile"},
+               contract.crate.has_value(), "crate");
   require_with(table, {"balances"}, is_asset, "asset");
   require_with(table, {"deploy"}, has_code && contract.id.empty(), "wasm or crate, and no id");
   require_with(table, {"constructor"}, has_code && contract.id.empty() && contract.deploy,
@@ -187,12 +194,14 @@ class Reader {
     if (top.has("settings")) scenario.settings = top.path("settings");
     const auto ledger = top.table("ledger");
     if (!ledger) return;
-    ledger->allow_only({"protocol", "sequence", "timestamp"}, "the ledger");
+    ledger->allow_only({"protocol", "sequence", "timestamp", "assume_ttl"}, "the ledger");
     if (const auto given = ledger->number("protocol", UINT16_MAX))
       scenario.protocol = static_cast<std::uint32_t>(*given);
     if (const auto given = ledger->number("sequence", INT32_MAX))
       scenario.sequence = static_cast<std::uint32_t>(*given);
     if (const auto given = ledger->number("timestamp", INT64_MAX)) scenario.timestamp = given;
+    if (const auto given = ledger->number("assume_ttl", INT32_MAX))
+      scenario.assumed_ttl = static_cast<std::uint32_t>(*given);
   }
 
   std::vector<Path> open_;

@@ -71,6 +71,7 @@ struct Scenario {
   std::optional<std::uint32_t> protocol;
   std::optional<std::uint32_t> sequence;
   std::optional<std::uint64_t> timestamp;
+  std::optional<std::uint32_t> assumed_ttl;  // For entries whose TTL the state does not give.
   std::vector<ScenarioContract> contracts;
   std::vector<ScenarioCall> calls;
 };

@@ -46,6 +46,7 @@ Stage::Stage(const Scenario& scenario, const World& world)
   LedgerInfo& ledger = sandbox_.ledger().info;
   ledger.sequence = scenario.sequence.value_or(ledger.sequence);
   ledger.close_time = scenario.timestamp.value_or(ledger.close_time);
+  sandbox_.ledger().ttl_assumption = TtlAssumption(world.settings, scenario.assumed_ttl);
   for (const ScenarioContract& contract : scenario.contracts) {
     located(contract.origin.table, [&] {
       std::string& at = addresses_[contract.name];
@@ -75,11 +76,26 @@ const ScenarioContract* Stage::contract_named(const std::string& name) const {
   return found == scenario_.contracts.end() ? nullptr : &*found;
 }
 
+// A name may have dots of its own, so the longest one that there is comes first.
+std::vector<std::string> Stage::steps_of(const std::string& reference) const {
+  std::vector<std::string> parts;
+  std::string name = reference.substr(1);
+  for (std::size_t dot = name.rfind('.'); dot != std::string::npos; dot = name.rfind('.')) {
+    if (contract_named(name) != nullptr ||
+        std::ranges::count(scenario_.calls, name, &ScenarioCall::save) > 0)
+      break;
+    parts.insert(parts.begin(), name.substr(dot + 1));
+    name.erase(dot);
+  }
+  parts.insert(parts.begin(), name);
+  return parts;
+}
+
 bool Stage::waits_for_result(const Json& value) const {
   if (value.is_structured())
     return std::ranges::any_of(value, [&](const Json& inner) { return waits_for_result(inner); });
   if (!value.is_string() || !string_of(value).starts_with('$')) return false;
-  const std::string name = split(string_of(value).substr(1), '.').front();
+  const std::string name = steps_of(string_of(value)).front();
   return !name.empty() && !saved_.contains(name) &&
          std::ranges::count(scenario_.calls, name, &ScenarioCall::save) > 0;
 }
@@ -198,7 +214,7 @@ std::string Stage::contract_address(const std::string& name) {
 std::optional<Json> Stage::reference(const std::string& text) {
   if (!text.starts_with('$')) return std::nullopt;
   if (text.starts_with("$$")) return Json(text.substr(1));
-  const std::vector<std::string> steps = split(text.substr(1), '.');
+  const std::vector<std::string> steps = steps_of(text);
   if (const auto saved = saved_.find(steps[0]); saved != saved_.end()) {
     const Json* value = &saved->second;
     for (std::size_t i = 1; i < steps.size(); ++i) value = &part_of(*value, steps[i], text);

@@ -33,6 +33,8 @@ class Stage {
 
  private:
   [[nodiscard]] const ScenarioContract* contract_named(const std::string& name) const;
+  // The name in "$name.field.0", and then each part.
+  [[nodiscard]] std::vector<std::string> steps_of(const std::string& reference) const;
   [[nodiscard]] bool waits_for_result(const Json& value) const;
   std::string place(const ScenarioContract& contract);
   void place_asset(const ScenarioContract& contract);

@@ -29,6 +29,12 @@ struct FeePart {
   std::uint64_t stroops = 0;
 };
 
+struct FeeRange {
+  std::uint64_t least = 0;
+  std::uint64_t most = 0;
+  bool operator==(const FeeRange&) const = default;
+};
+
 struct ResourceFee {
   std::uint64_t non_refundable = 0;
   std::uint64_t refundable = 0;
@@ -37,6 +43,7 @@ struct ResourceFee {
   // for a call that declares nothing.
   std::string basis;
   std::vector<FeePart> parts;  // They sum to the total. Empty if only the chain's totals are known.
+  std::optional<FeeRange> range;  // Of the total, whatever the TTLs are that were assumed.
 
   [[nodiscard]] std::uint64_t total() const { return non_refundable + refundable; }
 };
@@ -48,6 +55,7 @@ struct KeyRecord {
   std::string wasm;  // For code, its hash.
   bool writable = false;
   bool unused = false;  // The call has been run without it, and did the same.
+  bool ttl_assumed = false;
   // Each is empty where there was no entry, or the call failed before there could be one.
   std::optional<std::uint32_t> size_before;
   std::optional<std::uint32_t> size_after;

@@ -61,6 +61,8 @@ struct RunInfo {
   std::vector<std::string> notes;  // What else a reader must know.
   std::optional<Trial> trial;
 
+  // Whether the replay saw every instruction, and so can say which were billed but never run.
+  [[nodiscard]] bool knows_what_ran() const { return divergence.empty() && !cut_short; }
   bool operator==(const RunInfo&) const = default;
 };
 

@@ -7,6 +7,17 @@ bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
+std::optional<MemoryWrite> memory_write_of(const HostFunction& function) {
+  const auto values = function.parameter_named("vals_pos");
+  const auto destination = values ? values : function.parameter_named("lm_pos");
+  const auto length = function.parameter_named("len");
+  if (!destination || !length || function.result != "Void" ||
+      !function.parameters.front().type.ends_with("Object"))
+    return std::nullopt;
+  return MemoryWrite{*destination, *length, values.has_value(),
+                     function.parameter_named("keys_pos")};
+}
+
 }  // namespace
 
 Category category_of(std::string_view host_function, const HostInfo& host) {
@@ -29,18 +40,19 @@ Category category_of(std::string_view host_function, const HostInfo& host) {
 
 void Callees::add_next() {
   const std::string_view name = log_.function_name(static_cast<std::uint32_t>(known_.size()));
-  const bool takes_data_key = contains(name, "_contract_data");
-  known_.push_back(
-      {.name = name,
-       .function = host_.named(name),
-       .category = category_of(name, host_),
-       .takes_data_key = takes_data_key,
-       .extends_contract = name.starts_with("extend_") && !takes_data_key,
-       .has_logged_value = takes_data_key || name.starts_with("extend_contract_"),
-       .uploads = name == "upload_wasm",
-       .creates_contract = name.starts_with("create_contract"),
-       .emits_event = name == "contract_event" || name.starts_with("update_current_contract_"),
-       .writes_memory = name.ends_with("_to_linear_memory")});
+  Callee& callee = known_.emplace_back(Callee{name, host_.named(name), category_of(name, host_)});
+  if (callee.function == nullptr) return;
+  const HostFunction& function = *callee.function;
+  const bool is_of_ledger = function.group == "ledger";
+  callee.storage = function.parameter_of_type("StorageType");
+  callee.extends_contract = !callee.storage && function.parameter_named("extend_to");
+  callee.has_logged_value =
+      callee.storage || (is_of_ledger && function.parameter_named("contract") == 0);
+  callee.wasm = function.parameter_named("wasm");
+  callee.wasm_hash = function.parameter_named("wasm_hash");
+  // The description does not say which functions publish an event.
+  callee.emits_event = name == "contract_event" || name.starts_with("update_current_contract_");
+  callee.memory_write = memory_write_of(function);
 }
 
 }  // namespace soroprof

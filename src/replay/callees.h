@@ -1,7 +1,9 @@
-// What a replay must know of each host function in a log, worked out once from its name.
+// What a replay must know of each host function in a log, worked out once from the host's
+// description of it.
 #pragma once
 
 #include <deque>
+#include <optional>
 
 #include "host/log_reader.h"
 #include "profile/frame.h"
@@ -10,17 +12,25 @@ namespace soroprof {
 
 Category category_of(std::string_view host_function, const HostInfo& host);
 
+// The positions of the arguments of a function that copies its first one to the guest's memory.
+struct MemoryWrite {
+  std::size_t destination = 0;
+  std::size_t length = 0;
+  bool of_values = false;           // Otherwise of bytes, and the second argument is where from.
+  std::optional<std::size_t> keys;  // For a map.
+};
+
 struct Callee {
   std::string_view name;
   const HostFunction* function = nullptr;  // Null for one of the host's helpers for its own use.
   Category category = Category::objects;
-  bool takes_data_key = false;
+  std::optional<std::size_t> storage;  // The argument that says which storage its key is in.
   bool extends_contract = false;
-  bool has_logged_value = false;  // Its first argument is a key or a contract.
-  bool uploads = false;
-  bool creates_contract = false;
+  bool has_logged_value = false;         // Its first argument is a key or a contract.
+  std::optional<std::size_t> wasm;       // The argument that it uploads.
+  std::optional<std::size_t> wasm_hash;  // The argument that it deploys.
   bool emits_event = false;
-  bool writes_memory = false;
+  std::optional<MemoryWrite> memory_write;
 };
 
 class Callees {

@@ -5,21 +5,15 @@
 #include "host/xdr.h"
 
 namespace soroprof {
-namespace {
 
-Word storage_argument(const Step& call, std::string_view function) {
-  return call.arguments.at(function == "put_contract_data" ? 2 : 1);
-}
-
-}  // namespace
-
-FrameId FrameMaker::contract(const Step& push) {
+FrameId FrameMaker::contract(const Step& push, bool stands_in) {
   const auto [place, added] =
       contracts_.try_emplace({push.contract, push.function, push.wasm_hash});
   if (added) {
     const std::string address = push.contract.empty() ? "unknown" : xdr::address_in(push.contract);
     place->second =
-        tree_.intern({.name = name_of(address, push.wasm_hash) + "::" + printable(push.function),
+        tree_.intern({.name = name_of(address, push.wasm_hash) + "::" + printable(push.function) +
+                              (stands_in ? " (stand-in)" : ""),
                       .kind = FrameKind::contract,
                       .category = Category::guest,
                       .contract = address,
@@ -33,9 +27,8 @@ FrameId FrameMaker::host_call(const Step& call, const Callee& callee, FrameId ca
   auto& latest = latest_[call.number];
   if (latest && latest->first == caller) return latest->second;
   const ByteView value = callee.has_logged_value ? log_.value(call.arguments.at(0)) : ByteView();
-  const auto [place, added] =
-      host_calls_.try_emplace({call.number, caller, value,
-                               callee.takes_data_key ? storage_argument(call, callee.name) : 0});
+  const auto [place, added] = host_calls_.try_emplace(
+      {call.number, caller, value, callee.storage ? call.arguments.at(*callee.storage) : 0});
   if (added) {
     place->second = tree_.intern({.name = std::string(callee.name),
                                   .kind = FrameKind::host,
@@ -69,8 +62,8 @@ std::string FrameMaker::key_of(const Step& call, const Callee& callee, const std
   if (callee.extends_contract) {
     return value.empty() ? "instance" : "instance of " + describe_value(value);
   }
-  if (value.empty()) return "";
-  const Word storage = storage_argument(call, callee.name);
+  if (value.empty() || !callee.storage) return "";
+  const Word storage = call.arguments.at(*callee.storage);
   if (storage > static_cast<Word>(Storage::instance)) return describe_value(value);
   return keys_.of(contract, value, static_cast<Storage>(storage));
 }

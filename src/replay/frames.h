@@ -20,7 +20,7 @@ class FrameMaker {
   FrameMaker(CallTree& tree, const LogReader& log, const ContractNames& names, KeyNames keys)
       : tree_(tree), log_(log), names_(names), keys_(std::move(keys)) {}
 
-  FrameId contract(const Step& push);
+  FrameId contract(const Step& push, bool stands_in);
   // `caller` is the frame of the contract, or of the phase, that the call is made in.
   FrameId host_call(const Step& call, const Callee& callee, FrameId caller);
   FrameId entry(const FootprintEntry& entry);

@@ -60,8 +60,8 @@ void Guest::answer(const Callee& callee) {
   const Step& step = context_.log.current();
   if (!machine_ || !step.ok) return;
   unanswered_ = false;
-  if (callee.writes_memory &&
-      !objects_.write_memory(callee.name, arguments_, context_.log, machine_->instance())) {
+  if (callee.memory_write && !objects_.write_memory(*callee.memory_write, arguments_, context_.log,
+                                                    machine_->instance())) {
     return diverge("wrote to the guest's memory", "could not do the same");
   }
   machine_->answer(callee.function->tagged_result ? objects_.to_guest(step.result) : step.result);
@@ -152,9 +152,9 @@ void Guest::check_call(const Step& call, const Callee& callee) {
   for (std::size_t i = 0; same && i < given.size(); ++i) {
     // An argument of the wrong type is logged as the guest gave it.
     same = given[i] == call.arguments[i] ||
-           (function->tagged_parameters.at(i) && objects_.to_host(given[i]) == call.arguments[i]);
+           (function->parameters.at(i).tagged && objects_.to_host(given[i]) == call.arguments[i]);
   }
-  if (same && callee.writes_memory) arguments_ = call.arguments;
+  if (same && callee.memory_write) arguments_ = call.arguments;
   if (same) return;
   arguments_.clear();
   for (const Word argument : given) arguments_.push_back(objects_.to_host(argument));

@@ -1,7 +1,7 @@
 #include "replay/guest_objects.h"
 
+#include <algorithm>
 #include <cstring>
-#include <map>
 
 namespace soroprof {
 namespace {
@@ -11,24 +11,28 @@ constexpr Word tag_mask = 0xff;
 
 std::uint32_t u32_in(Word word) { return static_cast<std::uint32_t>(word >> 32); }
 
-// The values of the keys that the guest asks for, by a list of (pointer, length) pairs.
-std::optional<std::vector<Word>> sparse_values(const ObjectContents& map, ByteView memory,
+// The values of the keys that the guest asks for, by a list of (pointer, length) pairs. One that
+// the map lacks is void.
+std::optional<std::vector<Word>> values_by_key(const ObjectContents& map, ByteView memory,
                                                std::uint32_t keys, std::uint32_t count) {
-  std::map<ByteView, Word> by_key;
-  ByteView names = map.bytes;
-  for (const Word value : map.items) {
-    const std::size_t end = names.find('\0');
-    by_key.emplace(names.substr(0, end), value);
-    names.remove_prefix(end + 1);
-  }
+  std::vector<ByteView> names;
+  names.reserve(map.items.size());
+  for (ByteView rest = map.bytes; !rest.empty(); rest.remove_prefix(names.back().size() + 1))
+    names.push_back(rest.substr(0, rest.find('\0')));
   if (keys + 8 * std::uint64_t{count} > memory.size()) return std::nullopt;
   std::vector<Word> values;
+  values.reserve(count);
   for (std::size_t i = 0; i < count; ++i) {
     std::array<std::uint32_t, 2> slice{};
     std::memcpy(slice.data(), memory.data() + keys + 8 * i, 8);
     if (slice[0] > memory.size()) return std::nullopt;
-    const auto found = by_key.find(memory.substr(slice[0], slice[1]));
-    values.push_back(found == by_key.end() ? void_word : found->second);
+    const ByteView key = memory.substr(slice[0], slice[1]);
+    // The SDK asks for all the keys, in the map's own order.
+    const std::size_t at =
+        i < names.size() && names[i] == key
+            ? i
+            : static_cast<std::size_t>(std::ranges::find(names, key) - names.begin());
+    values.push_back(at < map.items.size() ? map.items[at] : void_word);
   }
   return values;
 }
@@ -48,25 +52,21 @@ Word GuestObjects::to_host(Word word) const {
   return names_slot ? table_[slot] : word;
 }
 
-bool GuestObjects::write_memory(std::string_view function, const std::vector<Word>& arguments,
+bool GuestObjects::write_memory(const MemoryWrite& write, const std::vector<Word>& arguments,
                                 const LogReader& log, wasm::Instance& instance) {
   const ObjectContents* object = log.object(arguments.at(0));
   if (object == nullptr) return false;
   const auto argument = [&](std::size_t index) { return u32_in(arguments.at(index)); };
-  if (function == "vec_unpack_to_linear_memory") {
-    return write_values(object->items, argument(1), instance);
-  }
-  if (function == "map_unpack_to_linear_memory") {
-    return write_values(object->items, argument(2), instance);
-  }
-  if (function == "sparse_map_unpack_to_linear_memory") {
+  const std::uint32_t destination = argument(write.destination);
+  if (write.keys) {
     const std::span<const char> memory = instance.memory().bytes();
-    const auto values =
-        sparse_values(*object, {memory.data(), memory.size()}, argument(1), argument(3));
-    return values && write_values(*values, argument(2), instance);
+    const auto values = values_by_key(*object, {memory.data(), memory.size()},
+                                      argument(*write.keys), argument(write.length));
+    return values && write_values(*values, destination, instance);
   }
-  return function.ends_with("_copy_to_linear_memory") && argument(1) <= object->bytes.size() &&
-         instance.write(argument(2), object->bytes.substr(argument(1), argument(3)));
+  if (write.of_values) return write_values(object->items, destination, instance);
+  return argument(1) <= object->bytes.size() &&
+         instance.write(destination, object->bytes.substr(argument(1), argument(write.length)));
 }
 
 bool GuestObjects::write_values(const std::vector<Word>& values, std::uint32_t to,

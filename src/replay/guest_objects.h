@@ -1,11 +1,10 @@
 // A guest's view of the host's objects, rebuilt from the log.
 #pragma once
 
-#include <optional>
-#include <string_view>
 #include <vector>
 
 #include "host/log_reader.h"
+#include "replay/callees.h"
 #include "wasm/instance.h"
 
 namespace soroprof {
@@ -17,9 +16,9 @@ class GuestObjects {
   // A word that names no slot is returned unchanged, as the host logs it.
   [[nodiscard]] Word to_host(Word word) const;
 
-  // Does to the guest's memory what a successful call of that `…_to_linear_memory` did.
+  // Does to the guest's memory what a successful call with those arguments did.
   // Returns false if the log does not allow it.
-  bool write_memory(std::string_view function, const std::vector<Word>& arguments,
+  bool write_memory(const MemoryWrite& write, const std::vector<Word>& arguments,
                     const LogReader& log, wasm::Instance& instance);
 
  private:

@@ -7,8 +7,10 @@
 #include <algorithm>
 #include <set>
 
+#include "host/auth_stand_in.h"
 #include "host/call_summary.h"
 #include "host/describe.h"
+#include "host/executable.h"
 #include "host/xdr.h"
 #include "replay/guest.h"
 
@@ -99,7 +101,7 @@ class Walk {
     books_.open_frame();
     log_.advance();
     if (call.kind == "invoke_contract") {
-      const Bytes wasm_hash = wasm_hash_of(call.contract);
+      const Bytes wasm_hash = executable_at(invocation_, call.contract).wasm_hash;
       const Scope before = scope_of(phase(inputs, "set up call"), wasm_hash);
       while (step().kind == StepKind::call) host_call_within(before);
       if (step().kind == StepKind::push) {
@@ -111,13 +113,11 @@ class Walk {
     }
     const char* name = call.kind == "upload_contract_wasm" ? "upload Wasm" : "create contract";
     const NodeId node = phase(NodeId::root, name, Category::calls);
-    host_work(scope_of(node, call.wasm_hash));
+    const Bytes wasm_hash = call.tag_key.empty()
+                                ? call.wasm_hash
+                                : xdr::wasm_hash_in(invocation_.entry_at(call.tag_key));
+    host_work(scope_of(node, wasm_hash));
     pop(node);
-  }
-
-  [[nodiscard]] Bytes wasm_hash_of(const std::string& contract) const {
-    const ByteView instance = invocation_.entry_at(xdr::instance_key(contract));
-    return instance.empty() ? "" : xdr::wasm_hash_of(instance);
   }
 
   // Walks until the next step that ends something: a return or a pop.
@@ -163,10 +163,10 @@ class Walk {
   }
 
   ByteView code_named_by(const Step& call, const Callee& callee) {
-    if (!callee.uploads && !callee.creates_contract) return {};
-    const ObjectContents* argument = log_.object(call.arguments.at(callee.uploads ? 0 : 1));
+    const auto position = callee.wasm ? callee.wasm : callee.wasm_hash;
+    const ObjectContents* argument = position ? log_.object(call.arguments.at(*position)) : nullptr;
     if (argument == nullptr) return {};
-    return callee.uploads ? code_.add(argument->bytes) : argument->bytes;
+    return callee.wasm ? code_.add(argument->bytes) : argument->bytes;
   }
 
   void note_outcome(NodeId node) {
@@ -177,9 +177,17 @@ class Walk {
     }
   }
 
+  // Its code is ours, and not the module's.
+  [[nodiscard]] bool is_stand_in(const Step& push) const {
+    if (push.function != check_auth_name) return false;
+    const FootprintEntry* code = invocation_.find(xdr::code_key(push.wasm_hash));
+    return code != nullptr && code->auth_stands_in;
+  }
+
   // The log is at a contract's push, which follows the instantiation of its VM.
   void contract(const Scope& caller, NodeId parent) {
-    const NodeId node = books_.call({parent, frames_.contract(step())});
+    const bool stands_in = is_stand_in(step());
+    const NodeId node = books_.call({parent, frames_.contract(step(), stands_in)});
     std::vector<Charge> of_callee;
     split_off_callee(of_callee);
     books_.book(step().charges, caller.node);
@@ -189,7 +197,7 @@ class Walk {
     decode_entries(node);
     const std::size_t events_before = profile_.bill.events.size();
     instantiate(node, step().wasm_hash, true);
-    if (step().frame == "VM") {
+    if (step().frame == "VM" && !stands_in) {
       guest(node);
     } else {
       log_.advance();
@@ -355,6 +363,15 @@ class Walk {
   std::set<Bytes> decoded_code_;
 };
 
+// A guest that was left midway has been billed for code that it may well have gone on to run.
+void forget_what_was_skipped(CallTree& tree) {
+  for (const NodeId id : tree.ids()) {
+    tree[id].fuel.executed = tree[id].fuel.billed;
+    for (InstructionCost& instruction : tree[id].code)
+      instruction.fuel.executed = instruction.fuel.billed;
+  }
+}
+
 }  // namespace
 
 Profile replay(const Invocation& invocation, const Recording& recording,
@@ -370,6 +387,7 @@ Profile replay(const Invocation& invocation, const Recording& recording,
   profile.timeline.step = std::max<std::uint64_t>(options.sample_rate * profile.cpu_per_fuel, 1);
   Walk(invocation, recording, options, names, symbols, profile).run();
   if (recording.outcome.succeeded()) profile.failure.reset();
+  if (!profile.run.knows_what_ran()) forget_what_was_skipped(profile.tree);
 
   const Cost placed = profile.tree.total();
   if (Figures{placed.cpu, placed.memory} != profile.run.cost) {

@@ -26,7 +26,7 @@ void SpanLog::open(NodeId node, const Step& step) {
   const HostFunction* function = function_of(node);
   for (std::size_t i = 0; i < step.arguments.size(); ++i) {
     const bool tagged =
-        step.kind == StepKind::push || (function != nullptr && function->tagged_parameters.at(i));
+        step.kind == StepKind::push || (function != nullptr && function->parameters.at(i).tagged);
     span.arguments.push_back(text_of(step.arguments[i], tagged));
   }
   open_.back() = spans.kept.size();

@@ -13,6 +13,7 @@ namespace {
 
 std::string trend_of(const CallStanding& call, const BenchReport& report) {
   if (!call.now) return "missing";
+  if (call.diverged) return "diverged";
   if (!call.past_limits.empty()) return "past its limit";
   if (!call.comparison) return report.against.empty() ? "measured" : "new";
   if (!call.comparison->conflicts.empty()) return "not comparable";
@@ -140,6 +141,7 @@ std::string bench_text(const BenchReport& report, std::size_t rows) {
     }
     add_causes(sheet, call, report.is_check, rows);
   }
+  for (const std::string& note : report.notes) sheet.paragraph({"Note: " + note});
   sheet.paragraph({verdict_on(report)});
   return sheet.text();
 }
@@ -151,6 +153,7 @@ std::string bench_markdown(const BenchReport& report, std::size_t rows) {
   sheet.heading("Contract costs in " + report.suite);
   sheet.paragraph({verdict_on(report)});
   sheet.paragraph(report.failures);
+  sheet.paragraph(report.notes);
   std::vector<Cells> overview{
       {"Call", "CPU instructions", "Memory, bytes", "Fee, stroops", "Verdict"}};
   for (const CallStanding& call : report.calls) overview.push_back(overview_of(call, report));

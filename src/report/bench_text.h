@@ -11,6 +11,7 @@ struct BenchReport {
   bool is_check = false;
   std::vector<CallStanding> calls;
   std::vector<std::string> failures;  // Of the run itself, such as expectations that were not met.
+  std::vector<std::string> notes;
 
   [[nodiscard]] bool passes() const;
 };

@@ -14,12 +14,14 @@ Json fee_json(const ResourceFee& fee) {
   Json parts = Json::array();
   for (const FeePart& part : fee.parts)
     parts.push_back({{"name", part.name}, {"stroops", part.stroops}});
-  return {{"non_refundable", fee.non_refundable},
-          {"refundable", fee.refundable},
-          {"rent", fee.rent},
-          {"total", fee.total()},
-          {"basis", fee.basis},
-          {"parts", std::move(parts)}};
+  return {
+      {"non_refundable", fee.non_refundable},
+      {"refundable", fee.refundable},
+      {"rent", fee.rent},
+      {"total", fee.total()},
+      {"basis", fee.basis},
+      {"parts", std::move(parts)},
+      {"range", fee.range ? Json{{"least", fee.range->least}, {"most", fee.range->most}} : Json()}};
 }
 
 Json storage_json(const Profile& profile) {
@@ -37,6 +39,7 @@ Json storage_json(const Profile& profile) {
                     {"size_after", or_null(key.size_after)},
                     {"live_until_before", or_null(key.live_until_before)},
                     {"live_until_after", or_null(key.live_until_after)},
+                    {"ttl_assumed", key.ttl_assumed},
                     {"read_fee", key.read_fee},
                     {"write_fee", key.write_fee},
                     {"rent", key.rent},

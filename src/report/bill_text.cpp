@@ -49,8 +49,10 @@ std::string stake_of(const Advice& advice, std::uint64_t calls_per_day) {
 }  // namespace
 
 std::string fee_sentence(const ResourceFee& fee) {
+  const bool is_doubtful = fee.range && fee.range->least != fee.range->most;
+  const std::string basis = is_doubtful ? fee.basis + " with assumed TTLs" : fee.basis;
   return fmt::format("{} stroops, {}: {} non-refundable and {} refundable, of which {} is rent",
-                     grouped(fee.total()), fee.basis, grouped(fee.non_refundable),
+                     grouped(fee.total()), basis, grouped(fee.non_refundable),
                      grouped(fee.refundable), grouped(fee.rent));
 }
 

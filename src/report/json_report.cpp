@@ -14,7 +14,10 @@ Json figures(const Pair& cost) {
   return {{"cpu", cost.cpu}, {"memory", cost.memory}};
 }
 
-Json fuel_json(const Fuel& fuel) { return {{"billed", fuel.billed}, {"executed", fuel.executed}}; }
+Json fuel_json(const Fuel& fuel, const RunInfo& run) {
+  return {{"billed", fuel.billed},
+          {"executed", run.knows_what_ran() ? Json(fuel.executed) : Json()}};
+}
 
 Json share_json(const char* name, const std::string& text, const char* counter, std::uint64_t count,
                 const Cost& cost) {
@@ -34,7 +37,7 @@ Json function_json(const Profile& profile, const FunctionCost& function) {
             {"category", name_of(frame.category)}};
   if (!frame.wasm.empty()) json["wasm"] = frame.wasm;
   if (frame.kind == FrameKind::wasm) json["index"] = frame.function;
-  if (frame.is_guest_code()) json["fuel"] = fuel_json(function.fuel);
+  if (frame.is_guest_code()) json["fuel"] = fuel_json(function.fuel, profile.run);
   if (frame.library) json["library"] = true;
   if (!frame.wraps.empty()) json["wraps"] = frame.wraps;
   for (const TypeCost& type : function.types) {
@@ -62,7 +65,7 @@ Json failure_json(const Profile& profile, const Failure& failure) {
 void add_breakdown(Json& report, const Profile& profile) {
   const Fuel fuel = guest_fuel(profile);
   report["guest"] = {{"cpu", guest_cpu(profile)},
-                     {"fuel", fuel_json(fuel)},
+                     {"fuel", fuel_json(fuel, profile.run)},
                      {"cpu_with_lines", fuel_with_lines(profile) * profile.cpu_per_fuel}};
   const MemoryUse memory = memory_use(profile);
   report["memory"] = {{"linear", memory.linear},

@@ -121,6 +121,7 @@ Json nodes_json(const CallTree& tree, const Functions& functions) {
 Json metrics_json(const Profile& profile) {
   Json metrics = Json::array();
   for (const Metric& metric : all_metrics()) {
+    if (!is_known(profile, metric)) continue;
     const auto own = [&](const Node& node) { return metric.own(profile, node); };
     metrics.push_back({{"name", metric.name},
                        {"label", metric.label},

@@ -49,11 +49,14 @@ std::string facts(const Profile& profile) {
   table.add({"CPU", against(run.cost.cpu, "instructions", run.limit.cpu,
                             run.transaction.empty() ? "allowed" : "declared")});
   if (const Fuel fuel = guest_fuel(profile); fuel.billed > 0) {
-    table.add(
-        {"", fmt::format(
-                 "{} in guest code, of which {} is billed but never run and {} has a source line",
-                 grouped(guest_cpu(profile)), percent(fuel.billed - fuel.executed, fuel.billed),
-                 percent(fuel_with_lines(profile) * profile.cpu_per_fuel, guest_cpu(profile)))});
+    const std::string skipped =
+        run.knows_what_ran()
+            ? percent(fuel.billed - fuel.executed, fuel.billed) + " is billed but never run and "
+            : "";
+    table.add({"", fmt::format("{} in guest code, of which {}{} has a source line",
+                               grouped(guest_cpu(profile)), skipped,
+                               percent(fuel_with_lines(profile) * profile.cpu_per_fuel,
+                                       guest_cpu(profile)))});
   }
   table.add({"Memory", against(run.cost.memory, "bytes", run.limit.memory, "allowed")});
   if (const std::string parts = memory_parts(memory_use(profile)); !parts.empty())

@@ -4,9 +4,16 @@
 #include <memory>
 
 #include "ledger/moment.h"
+#include "ledger/settings_layers.h"
 #include "rpc/live_network.h"
 
 namespace soroprof {
+
+struct PresentSettings {
+  LedgerInfo ledger;  // The server's latest.
+  SettingsLayers layers;
+};
+PresentSettings present_settings(LiveNetwork& network);
 
 // Entries are fetched as they are asked for, and so some may be of a later ledger than others.
 Moment present_moment(const std::shared_ptr<LiveNetwork>& network);

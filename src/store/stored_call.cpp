@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "host/call_summary.h"
 #include "host/describe.h"
+#include "host/executable.h"
 #include "host/xdr.h"
 #include "store/packing.h"
 
@@ -63,7 +64,7 @@ std::map<std::string, std::string> code_of(const Trace& trace, bool replayed) {
   for (const FootprintEntry& entry : trace.invocation.value().footprint) {
     if (!xdr::is_instance(entry.key)) continue;
     code.emplace(describe_key(entry.key).contract,
-                 entry.entry.empty() ? "" : to_hex(xdr::wasm_hash_of(entry.entry)));
+                 to_hex(executable_of(trace.invocation.value(), entry.key).wasm_hash));
   }
   return code;
 }

@@ -32,7 +32,8 @@ std::optional<SourcePath> as_library(const std::vector<std::string>& parts) {
   const auto is = [&](std::size_t index, std::string_view name) {
     return index < parts.size() && parts[index] == name;
   };
-  for (std::size_t i = 0; i + 2 < parts.size(); ++i) {
+  // A remapped path is relative, so DWARF puts it below the folder of the crate that inlined it.
+  for (std::size_t i = parts.size() - std::min<std::size_t>(parts.size(), 2); i-- > 0;) {
     const bool in_toolchain =
         i >= 2 && (is(i - 2, "rustc") || (is(i - 2, "src") && is(i - 1, "rust")));
     if (is(i, "library") && in_toolchain)

@@ -19,8 +19,7 @@ Path SymbolStore::file_for(const wasm::Module& deployed) const {
 }
 
 void SymbolStore::add(const wasm::Module& deployed, const StoredSymbols& symbols) const {
-  Bytes section =
-      leb128(store_version) + sha256(deployed.code()) + leb128(symbols.origins ? 1 : 0);
+  Bytes section = leb128(store_version) + sha256(deployed.code()) + leb128(symbols.origins ? 1 : 0);
   for (const auto& [offset, origin] : symbols.origins.value_or(Origins()))
     section += leb128(offset) + leb128(origin);
   std::filesystem::create_directories(folder_);

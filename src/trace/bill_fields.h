@@ -7,6 +7,7 @@
 namespace soroprof {
 
 void fields(auto& io, FeePart& it) { io.row(it.name, it.stroops); }
+void fields(auto& io, FeeRange& it) { io.row(it.least, it.most); }
 void fields(auto& io, EventRecord& it) { io.row(it.position, it.stroops); }
 
 void fields(auto& io, Limit& it) {
@@ -24,6 +25,7 @@ void fields(auto& io, ResourceFee& it) {
   io("rent", it.rent);
   io("basis", it.basis);
   io("parts", it.parts);
+  io.maybe("range", it.range);
 }
 
 void fields(auto& io, KeyRecord& it) {
@@ -32,6 +34,7 @@ void fields(auto& io, KeyRecord& it) {
   io("wasm", it.wasm);
   io("writable", it.writable);
   io("unused", it.unused);
+  io.maybe("ttl_assumed", it.ttl_assumed);
   io("size_before", it.size_before);
   io("size_after", it.size_after);
   io("live_until_before", it.live_until_before);

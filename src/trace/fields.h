@@ -19,6 +19,8 @@ void fields(auto& io, FootprintEntry& entry) {
   io("live_until", entry.live_until);
   io("restored", entry.restored);
   io("cached", entry.cached);
+  io.maybe("auth_stands_in", entry.auth_stands_in);
+  io.maybe("ttl_assumed", entry.ttl_assumed);
 }
 
 void fields(auto& io, LedgerInfo& ledger) {

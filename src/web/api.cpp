@@ -35,9 +35,9 @@ Json viewer_data(const StoredProfile& profile) {
   data["timeline"]["step"] = 0;
   Json metrics = Json::array();
   for (Json& metric : data["metrics"]) {
-    const bool is_known =
+    const bool is_kept =
         metric["name"] != "fee" && (metric["name"] != "wasted" || profile.named.cpu_per_fuel != 0);
-    if (is_known) metrics.push_back(std::move(metric));
+    if (is_kept) metrics.push_back(std::move(metric));
   }
   data["metrics"] = std::move(metrics);
   return data;

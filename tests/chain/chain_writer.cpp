@@ -220,6 +220,7 @@ Json ChainWriter::apply(Sent& sent, const Bytes& seed) {
   };
   if (!sent.draft.function.empty()) {
     const Json result = invoke(sent, seed);
+    if (sent.draft.with_internal_error) return "tx_internal_error";
     return with(result.is_object() ? "tx_success" : "tx_failed", "invoke_host_function", result);
   }
   Json changes = Json::array();

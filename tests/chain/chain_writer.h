@@ -24,6 +24,7 @@ struct Draft {
   std::uint32_t instructions = 0;
   bool in_fee_bump = false;
   bool with_bad_sequence = false;
+  bool with_internal_error = false;  // After the host has run, and failed.
 
   [[nodiscard]] bool is_soroban() const { return !read_only.empty() || !read_write.empty(); }
 };

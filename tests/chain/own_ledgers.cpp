@@ -9,6 +9,7 @@
 #include "host/host_files.h"
 #include "host/xdr.h"
 #include "ledger/default_settings.h"
+#include "ledger/networks.h"
 #include "support/contracts.h"
 #include "support/wat.h"
 #include "wasm/custom_sections.h"
@@ -19,8 +20,12 @@ namespace {
 // That of stellar-core's streams, so that one test can read either.
 constexpr std::uint32_t usual_protocol = 27;
 
+Settings mainnet_settings(std::uint32_t protocol) {
+  return default_settings_for(mainnet.passphrase, {.protocol = protocol}).settings;
+}
+
 Settings short_lived_settings() {
-  Settings settings = mainnet_settings();
+  Settings settings = mainnet_settings(usual_protocol);
   settings.min_temporary_ttl = 16;
   return settings;
 }
@@ -80,6 +85,13 @@ void write_without_code_key(ChainWriter& chain) {
   Draft call = addition(chain);
   std::erase_if(call.read_only, xdr::is_code);
   chain.skip_to(10);
+  chain.close({call});
+}
+
+void write_internal_error(ChainWriter& chain) {
+  Draft call = addition(chain);
+  std::erase_if(call.read_only, xdr::is_code);
+  call.with_internal_error = true;
   chain.close({call});
 }
 
@@ -215,6 +227,7 @@ void make_ledgers(const Path& output) {
   write("add.xdr", write_add);
   write("short-of-cpu.xdr", write_short_of_cpu);
   write("without-code-key.xdr", write_without_code_key);
+  write("internal-error.xdr", write_internal_error);
   write("odd.xdr", write_odd);
   write("storage.xdr", write_storage);
   write("expiry.xdr", write_expiry);
@@ -227,7 +240,7 @@ void make_ledgers(const Path& output) {
   ChainWriter first(usual_protocol, short_lived_settings());
   write_file(folder / "adder.txt", install(first, 7, adder_wasm()));
 
-  ChainWriter example(default_protocol, mainnet_settings());
+  ChainWriter example(default_protocol, mainnet_settings(default_protocol));
   write_example(example);
   write_file(output / "payroll.xdr.gz", gzip(example.stream()));
   write_file(folder / "expected.tsv", table);

@@ -185,6 +185,19 @@ TEST_F(HotSuite, ComparesWithThePreviousRunUntilItIsForgotten) {
   EXPECT_FALSE(cli.has("baselines"));
 }
 
+TEST_F(HotSuite, ABaselineOfOlderBuiltInPricesIsCheckedAtThose) {
+  cli.prepare({"settings", "--protocol-version", "26", "-o", "june.json"});
+  cli.prepare({"bench", "--save-baseline", "main", "--settings", "june.json"});
+  EXPECT_THAT(cli.ok({"bench", "--check"}).out,
+              AllOf(HasSubstr("collect): no change"), HasSubstr("built-in prices of 2026-06-18")));
+  cli.prepare({"bench", "coll", "--save-baseline", "main"});
+  EXPECT_EQ(cli.ok({"bench", "--check", "--json"}).json()["notes"].size(), 1);
+  write_scenario(11, 100);
+  EXPECT_EQ(cli({"bench", "--check"}).code, 1);
+  cli.prepare({"bench", "--save-baseline", "main"});
+  EXPECT_EQ(cli.ok({"bench", "--check", "--json"}).json()["notes"].size(), 0);
+}
+
 TEST_F(HotSuite, AFilteredSaveKeepsTheOtherCalls) {
   cli.prepare({"bench", "--save-baseline", "main"});
   write_scenario(20, 200);

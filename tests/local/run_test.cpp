@@ -6,6 +6,7 @@
 #include "host/call_summary.h"
 #include "host/xdr.h"
 #include "local/sandbox/local_ledger.h"
+#include "support/cases.h"
 #include "support/contracts.h"
 #include "support/data.h"
 #include "support/wat.h"
@@ -73,6 +74,68 @@ TEST(Run, NamesWhatIsWrongAndWhatIsAccepted) {
   for (const auto& [call, phrases] : cases) expect_refusal(kitchen(call), phrases);
   expect_refusal(Cli()({"run", debug_build("kitchen"), "--", "admin"}),
                  {"constructor", "'admin'", "--constructor"});
+}
+
+TEST(Run, TakesATaggedValueForAnyTypeAndForOneThatTheSpecLacks) {
+  const Words lab{"run", case_file("wasm/lab.wasm")};
+  const std::pair<Words, std::string> cases[] = {
+      {{"crew", "--crew_config",
+        R"({"quorum": {"u32": 1}, "members": {"vec": []}, "delay": {"u64": 1}})"},
+       "{delay: 1, members: [], quorum: 1}"},
+      {{"signed", "--n", R"({"i128": "-5"})"}, "-5"},
+      {{"plain", "--to", R"({"address": "carol"})"}, short_address("carol")},
+      {{"text", "--s", R"({"string": "a"})"}, R"("{"string": "a"}")"},
+      {{"aliased", "--n", R"({"i128": "5"})"}, "5"},
+  };
+  for (const auto& [call, result] : cases) EXPECT_EQ(report_of(Cli(), lab, call)["result"], result);
+  expect_refusal(Cli()(lab + Words{"--", "aliased", "--n", "5"}),
+                 {"Amount", "does not define", "i128"});
+}
+
+TEST(Run, ThatRunsOutOfCpuIsNotSaidToNeedMemoryOrToWrite) {
+  const Cli cli;
+  cli.prepare({"settings", "-o", "small.json"});
+  cli.write("small.json", replaced(cli.read("small.json"), "400000000", "20000000"));
+  const Json report =
+      report_of(cli, {"run", case_file("wasm/lab.wasm"), "--settings", "small.json"},
+                {"curve", "--rounds", "3000000"});
+  EXPECT_EQ(report["limit"], "cpu");
+  EXPECT_THAT(
+      to_text(report["post_mortem"]),
+      ::testing::AllOf(HasSubstr("instructions, where we stopped it"), Not(HasSubstr("memory"))));
+  ASSERT_EQ(report["storage"].size(), 2);
+  for (const Json& key : report["storage"]) EXPECT_EQ(key["writable"], false);
+}
+
+TEST(CommandLine, TakesAnOptionsValueForNoCommand) {
+  const Cli cli;
+  const Stream stream = own_stream("add.xdr");
+  std::filesystem::create_directory(cli.path("build"));
+  const Words debug = Words{"debug", stream.call_in(9).transaction, "--json"} + stream.options();
+  EXPECT_EQ(cli.ok(Words{"--wasm-dir", "build", "--profile"} + debug).json()["fidelity"], "exact");
+}
+
+TEST(Scenario, WithNoNamedCallIsRefusedBeforeAnythingIsBuilt) {
+  const Cli cli;
+  cli.write("soroprof.toml",
+            "contracts.a.crate = 'nowhere'\ncalls = [{contract = 'a', function = 'f'}]");
+  expect_refusal(cli({"run"}), {"has a name"});
+  expect_refusal(cli({"bench"}), {"no named call"});
+}
+
+TEST(Scenario, MayHaveADotInAName) {
+  EXPECT_EQ(report_of(Cli(), {"run", case_file("scenarios/dotted-name.toml")})["call"],
+            "lab.v2::put");
+}
+
+TEST(Size, PricesAContractAtTheNetworksLimit) {
+  const Cli cli;
+  std::string body;
+  for (int count = 0; count < 128'000; ++count) body += "nop ";
+  cli.write("large.wasm", contract_from_wat(R"((module (func (export "f") (result i64) )" + body +
+                                            "(i64.const 2)))"));
+  const Json size = cli.ok({"size", "large.wasm", "--json"}).json();
+  EXPECT_THAT(to_text(size), HasSubstr(std::to_string(cli.read("large.wasm").size())));
 }
 
 TEST(Run, ListsTheFunctions) {
@@ -161,7 +224,7 @@ TEST_F(SdkSnapshots, OfEveryLayoutCanBeCalledInto) {
       if (!xdr::is_instance(key)) continue;
       const std::string id = string_of(xdr::to_json("LedgerKey", key)["contract_data"]["contract"]);
       const Words state{"run", "--json", "--state", file, "--id", id};
-      const bool is_asset = xdr::wasm_hash_of(stored.entry).empty();
+      const bool is_asset = xdr::wasm_hash_in(stored.entry).empty();
       const Ran ran =
           cli(state + (is_asset ? Words{"--", "decimals"}
                                 : Words{debug_build("hot"), "--", "withdraw", "--amount", "2"}));

@@ -73,7 +73,10 @@ TEST_F(Workspace, ProfilesItsOwnTestsWithLinesInEachCrateAndLeavesThemAsTheyWere
   EXPECT_NEAR(scenario["cost"]["cpu"].get<double>(), swap["cost"]["cpu"].get<double>(),
               swap["cost"]["cpu"].get<double>() / 100);
 
+  EXPECT_FALSE(cli.has("target")) << "only `build` may write where the user deploys from";
+
   const std::string when_profiled = snapshots();
+  cli.prepare({"build"});
   ASSERT_EQ(cli.program({"cargo", "test"}).code, 0);
   EXPECT_EQ(snapshots(), when_profiled);
   edit("router/src/test.rs", "soroprof::capture(", "plainly(");
@@ -122,16 +125,27 @@ fn with_a_mock_nowhere() {
   expect_refusal(cli({"test", "a_trade"}), {"a_trade", "soroprof::capture"});
 }
 
+TEST_F(Workspace, ImportsOurBuildFromAnyTargetsFolderAndLeavesTheUsersAlone) {
+  const std::string theirs = "target/wasm32-unknown-unknown/release/pair.optimized.wasm";
+  edit("router/src/lib.rs", pair_wasm, theirs);
+  cli.write(theirs, "the user's own");
+  EXPECT_EQ(cli.ok({"run", "--json", "--no-optimize"}).json()["result"], "9745");
+  EXPECT_EQ(files_under(cli.path("target")), std::vector{cli.path(theirs)});
+  EXPECT_EQ(cli.read(theirs), "the user's own");
+}
+
 // The scenario calls its two pairs AB and BC.
 TEST_F(Workspace, ABuildIsNamedByItsCrateWhateverItsContractsAreCalled) {
   const Json before = cli.ok({"run", "--json", "--trace-output", "swap.json"}).json();
+  cli.prepare({"build"});
   const Json after =
       cli.ok({"debug", "swap.json", "--json", "--wasm", std::string("pair=") + pair_wasm}).json();
   EXPECT_EQ(after["guest"], before["guest"]);
 }
 
 TEST_F(Workspace, GatesOnWhatItsTestsCapture) {
-  cli.prepare({"test", "--save-baseline", "main"});
+  cli.prepare({"test", "--save-baseline", "main", "--profile"});
+  EXPECT_TRUE(cli.has("swap.flamegraph.html"));
   cli.prepare({"test", "two_pools", "--check"});
   edit("maths/src/lib.rs", "amount_in * AFTER_FEE",
        "amount_in * AFTER_FEE * reserve_in / core::hint::black_box(reserve_in)");
@@ -197,6 +211,7 @@ TEST_F(Workspace, ConfirmsDeployedCodeAndMovesItsSymbols) {
   EXPECT_THAT(
       foreign.out,
       ::testing::AllOf(HasSubstr("rustc: deployed with 1.81.0"),
+                       HasSubstr("1.81.0 --target wasm32-unknown-unknown"),
                        HasSubstr("soroban-sdk: deployed with 22.0.7, built here with 27.0.6")));
 }
 

@@ -5,10 +5,13 @@
 #include <random>
 
 #include "analysis/functions.h"
+#include "analysis/gate.h"
 #include "base/json.h"
 #include "host/log_reader.h"
 #include "host/xdr.h"
 #include "replay/random_program.h"
+#include "report/json_report.h"
+#include "report/summary.h"
 #include "support/wat.h"
 
 namespace soroprof::test {
@@ -148,6 +151,13 @@ TEST(Replay, SaysWhereItDivergesAndKeepsTheHostsTotals) {
               HasSubstr("the host burnt 869 fuel but the replay burnt 861"));
   EXPECT_EQ(profile.tree.total().cpu, recording.outcome.cpu);
   EXPECT_EQ(own_cost(profile, unattributed_frame_name).cpu, 8 * profile.cpu_per_fuel);
+
+  EXPECT_THAT(summary(profile, cpu_metric(), true), ::testing::Not(HasSubstr("never run")));
+  EXPECT_EQ(full_report(profile)["guest"]["fuel"]["executed"], nullptr);
+  EXPECT_FALSE(is_known(profile, metric_named("wasted")));
+  const Digest digest = digest_of(profile);
+  EXPECT_FALSE(
+      judge_calls({{"spin", digest, {}, true}}, Baseline{{"spin", digest}}, 0)[0].passes());
 }
 
 TEST(Replay, NeitherTreeNorTimelineGrowsWithTheInstructionsRun) {

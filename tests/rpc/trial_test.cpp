@@ -196,6 +196,28 @@ TEST_P(Tried, RunCallsALiveContractAndCanSaveWhatItFetched) {
             add.figures());
 }
 
+// `first` is written in ledgers 12 and 16, and `second` in 14.
+TEST(LiveEntries, AreOfOneLedgerOrTheReportSaysSo) {
+  const Cli cli;
+  const Stream stream = own_stream("storage.xdr");
+  const Json second = FakeRpc(stream).envelope_of(
+      stream.call_in(14)
+          .transaction)["tx"]["tx"]["ext"]["v1"]["resources"]["footprint"]["read_write"][0];
+  cli.write("both.toml", fmt::format(R"(contracts.registry.id = {}
+    calls = [{{contract = 'registry', function = 'get', args = {{key = 'first'}}}},
+             {{name = 'second', contract = 'registry', function = 'get', args = {{key = 'second'}}}}])",
+                                     to_text(second["contract_data"]["contract"])));
+  const auto notes_if_it_moves_to = [&](int end) {
+    const FakeRpc server(
+        stream, {{"end", 13}, {"later", {{"key", encode_xdr("LedgerKey", second)}, {"end", end}}}});
+    return to_text(cli.ok(Words{"run", "both.toml", "--json"} + server.flags()).json()["notes"]);
+  };
+  EXPECT_EQ(notes_if_it_moves_to(15), "[]");
+  EXPECT_THAT(notes_if_it_moves_to(16),
+              AllOf(HasSubstr("not all of one ledger"), HasSubstr("ledgers 13 to 16"),
+                    HasSubstr("persistent first")));
+}
+
 TEST_P(Tried, TheSameBuildCostsTheSame) {
   const FakeRpc server(add_stream);
   const Json key = code_key();

@@ -28,10 +28,10 @@ Bytes contract_from_wat(const std::string& text) {
   return read_file(folder / "out.wasm") + environment_section();
 }
 
-std::string import_of(const std::string& name) {
-  const HostFunction& function = *host_info(default_protocol).named(name);
+std::string import_of(const std::string& name, std::uint32_t protocol) {
+  const HostFunction& function = *host_info(protocol).named(name);
   std::string parameters;
-  for (std::size_t i = 0; i < function.tagged_parameters.size(); ++i) parameters += " i64";
+  for (std::size_t i = 0; i < function.parameters.size(); ++i) parameters += " i64";
   return fmt::format(R"((import "{}" "{}" (func ${} (param{}) (result i64))))",
                      function.import_module, function.import_name, name, parameters);
 }

@@ -13,7 +13,7 @@ namespace soroprof::test {
 Bytes environment_section();
 Bytes contract_from_wat(const std::string& text);
 // The import of a host function, as `$name`.
-std::string import_of(const std::string& name);
+std::string import_of(const std::string& name, std::uint32_t protocol = default_protocol);
 
 std::vector<std::uint32_t> host_protocols();
 
@@ -27,6 +27,7 @@ class Bench {
   std::string deploy(const Bytes& wasm, const std::string& name = "contract");
   Invocation call(const std::string& contract, const std::string& function,
                   const std::vector<Bytes>& arguments = {});
+  Sandbox& sandbox() { return sandbox_; }
 
  private:
   Sandbox sandbox_;

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "base/text.h"
+#include "local/crates/stellar_cli.h"
 #include "support/contracts.h"
 #include "support/data.h"
 #include "symbols/binaryen.h"
@@ -228,6 +229,12 @@ TEST_F(Lines, OfABuildAreKeptForTheCodeThatStellarCliWouldDeploy) {
   optimize(target / "wasm32v1-none/release/hot.wasm", "theirs.wasm");
   EXPECT_EQ(wasm::decode(cli.read("theirs.wasm")).code(), deployed.code());
   expect_lines({"theirs.wasm"});
+
+  // Before it shook specs or optimised, it only appended its meta.
+  cli.prepare({"build", crate_folder("hot"), "--cli-version", "25.1.0", "--meta", "a=b",
+               "--out-dir", "out"});
+  EXPECT_EQ(cli.read("out/hot.wasm"), read_file(target / "wasm32v1-none/release/hot.wasm") +
+                                          StellarCli("25.1.0").meta_sections({{"a", "b"}}));
 }
 
 TEST_F(Lines, AreNotThoseOfAnotherCheckoutThatSharesTheTargetFolder) {
@@ -248,6 +255,7 @@ TEST_F(Lines, FollowTheFeaturesOfABuild) {
         .json()["result"];
   };
   EXPECT_EQ(result({"--features", "twice"}, "5"), result({}, "10"));
+  EXPECT_EQ(result({"--all-features"}, "5"), result({}, "10"));
   expect_refusal(cli({"build", crate_folder("hot"), "--features", "thrice"}),
                  {"'thrice'", "twice"});
   expect_refusal(cli({"build", crate_folder(""), "--package", "cold"}), {"'cold'", "hot"});

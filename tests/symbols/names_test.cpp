@@ -25,6 +25,9 @@ TEST(SourcePaths, AreRelativeToTheWorkspaceOrToTheirPackage) {
        "soroban-sdk-27.0.6/src/vec.rs", "soroban_sdk"},
       {"/home/a/amm/crates.example-0123456789abcdef/ethnum-1.5.3/src/lib.rs",
        "ethnum-1.5.3/src/lib.rs", "ethnum"},
+      {"crates.example-0123456789abcdef/soroban-sdk-27.0.6/crates.example-0123456789abcdef/"
+       "ethnum-1.5.3/src/lib.rs",
+       "ethnum-1.5.3/src/lib.rs", "ethnum"},
       {"/rustc/0123abcd/library/core/src/num/mod.rs", "library/core/src/num/mod.rs", "core"},
   };
   for (const auto& [path, shown, library] : cases) {

@@ -3,7 +3,7 @@
 use crate::buffers::{List, Slice, Text};
 
 /// Raise this, here and in `module_abi.h`, with any change to these structs or to the log.
-pub const INTERFACE_VERSION: u32 = 1;
+pub const INTERFACE_VERSION: u32 = 2;
 
 #[repr(C)]
 pub struct Price {
@@ -22,6 +22,8 @@ pub struct Slot<'a> {
     /// Empty unless the key is a contract's code.
     pub code_hash: Slice<'a, u8>,
     pub cached: bool,
+    /// Empty, unless `entry` holds a stand-in for the code of that hash. Then it is the real code.
+    pub real_code: Slice<'a, u8>,
 }
 
 #[repr(C)]
@@ -77,12 +79,18 @@ pub struct HostOutput {
 }
 
 #[repr(C)]
+pub struct Parameter {
+    pub name: Text,
+    pub kind: Text,
+}
+
+#[repr(C)]
 pub struct HostFunction {
     pub import_module: Text,
     pub import_name: Text,
     pub group: Text,
     pub name: Text,
-    pub parameters: List<Text>,
+    pub parameters: List<Parameter>,
     pub result: Text,
 }
 

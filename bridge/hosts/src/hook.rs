@@ -267,11 +267,9 @@ impl Recorder {
     ) -> Result<(), HostError> {
         let callee = self.callee(name);
         self.words.clear();
-        if callee.has_words {
-            for argument in arguments {
-                let word = value_text::parse_argument(name, self.print(argument));
-                self.words.push(word.unwrap_or(0));
-            }
+        for (argument, (_, kind)) in arguments.iter().zip(callee.parameters) {
+            let word = value_text::parse_argument(kind, self.print(argument));
+            self.words.push(word.unwrap_or(0));
         }
         match callee.subject {
             Subject::Object(index) => self.note_object(host, self.words[index]),

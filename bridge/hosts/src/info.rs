@@ -3,6 +3,16 @@
 use crate::env::{self, budget::Budget, xdr::ContractCostType};
 use crate::{ffi, Fallible};
 
+pub struct Function {
+    import_module: &'static str,
+    import_name: &'static str,
+    pub group: &'static str,
+    pub name: &'static str,
+    pub result: &'static str,
+    /// Each one's name and type.
+    pub parameters: &'static [(&'static str, &'static str)],
+}
+
 macro_rules! list_functions {
     ($($(#[$group_doc:meta])* mod $group:ident $module:literal {
         $($(#[$doc:meta])* {
@@ -10,27 +20,30 @@ macro_rules! list_functions {
             fn $name:ident($($argument:ident: $kind:ty),*) -> $result:ty
         })*
     })*) => {
-        /// Import module, import name, group, name, result type and parameter types.
-        const FUNCTIONS: &[(&str, &str, &str, &str, &str, &[&str])] = &[$($((
-            $module,
-            $import,
-            stringify!($group),
-            stringify!($name),
-            stringify!($result),
-            &[$(stringify!($kind)),*],
-        ),)*)*];
+        pub const FUNCTIONS: &[Function] = &[$($(Function {
+            import_module: $module,
+            import_name: $import,
+            group: stringify!($group),
+            name: stringify!($name),
+            result: stringify!($result),
+            parameters: &[$((stringify!($argument), stringify!($kind))),*],
+        },)*)*];
     };
 }
 env::call_macro_with_all_host_functions! { list_functions }
 
 pub fn describe() -> Fallible<ffi::HostInfo> {
-    let functions = FUNCTIONS.iter().map(|row| ffi::HostFunction {
-        import_module: row.0.into(),
-        import_name: row.1.into(),
-        group: row.2.into(),
-        name: row.3.into(),
-        result: row.4.into(),
-        parameters: row.5.iter().map(|kind| (*kind).into()).collect(),
+    let parameter = |(name, kind): &(&str, &str)| ffi::Parameter {
+        name: (*name).into(),
+        kind: (*kind).into(),
+    };
+    let functions = FUNCTIONS.iter().map(|function| ffi::HostFunction {
+        import_module: function.import_module.into(),
+        import_name: function.import_name.into(),
+        group: function.group.into(),
+        name: function.name.into(),
+        result: function.result.into(),
+        parameters: function.parameters.iter().map(parameter).collect(),
     });
     // The default prices are public only as the last four columns of this table.
     let table = format!("{:?}", Budget::default());

@@ -3,7 +3,7 @@
 use crate::env::{
     budget::Budget,
     storage::Storage,
-    vm::ParsedModule,
+    vm::{ParsedModule, VersionedContractCodeCostInputs},
     xdr::{
         ContractCodeEntry, ContractCodeEntryExt, ContractCodeEntryV1, ContractCostParams,
         ExtensionPoint, Hash, LedgerEntry, LedgerEntryData, LedgerEntryExt, Limits, ReadXdr,
@@ -17,8 +17,13 @@ use std::cell::{Cell, RefCell};
 /// The VM never frees a module's code, so the cache starts afresh after parsing this much.
 const MAX_PARSED_BYTES: usize = 8 << 20;
 
+/// From here on a cached module is priced by its parts, and before by its length.
+const FIRST_PROTOCOL_WITH_REFINED_CACHE: u32 = 26;
+
 thread_local! {
     static CACHE: RefCell<Option<ModuleCache>> = const { RefCell::new(None) };
+    /// The hashes under which the last call cached a stand-in.
+    static STAND_INS: RefCell<Vec<Hash>> = const { RefCell::new(Vec::new()) };
     static PARSED_BYTES: Cell<usize> = const { Cell::new(0) };
 }
 
@@ -38,15 +43,26 @@ pub fn for_call(input: &ffi::HostInput) -> Fallible<ModuleCache> {
             ModuleCache::new(&free_context()?)?
         }
     };
+    for hash in STAND_INS.take() {
+        cache.remove_module(&hash)?;
+    }
     for slot in input.slots.iter().filter(|it| !it.code_hash.is_empty()) {
         let hash = Hash(slot.code_hash.get().try_into()?);
-        if !slot.cached || slot.entry.is_empty() {
+        let stands_in = !slot.real_code.is_empty();
+        let is_cached = slot.cached && !slot.entry.is_empty();
+        if stands_in || !is_cached {
             cache.remove_module(&hash)?;
-        } else if !cache.contains_module(&hash)? {
-            let entry = LedgerEntry::from_xdr(slot.entry.get(), Limits::len(slot.entry.len()))?;
-            if let LedgerEntryData::ContractCode(entry) = entry.data {
-                PARSED_BYTES.set(PARSED_BYTES.get() + entry.code.len());
-                // Code that does not parse stays a miss, and the call meets the host's own error.
+        }
+        if !is_cached || cache.contains_module(&hash)? {
+            continue;
+        }
+        let entry = LedgerEntry::from_xdr(slot.entry.get(), Limits::len(slot.entry.len()))?;
+        if let LedgerEntryData::ContractCode(entry) = entry.data {
+            PARSED_BYTES.set(PARSED_BYTES.get() + entry.code.len());
+            // Code that does not parse stays a miss, and the call meets the host's own error.
+            if stands_in {
+                let _ = cache_stand_in(&cache, hash, &entry.code, &slot.real_code);
+            } else {
                 let _ =
                     cache.parse_and_cache_module_simple(&free_context()?, PROTOCOL, &entry.code);
             }
@@ -54,6 +70,23 @@ pub fn for_call(input: &ffi::HostInput) -> Fallible<ModuleCache> {
     }
     CACHE.set(Some(cache.clone()));
     Ok(cache)
+}
+
+/// It is instantiated at the price of the real code.
+fn cache_stand_in(cache: &ModuleCache, hash: Hash, code: &[u8], real_code: &[u8]) -> Fallible<()> {
+    let context = free_context()?;
+    let cost_inputs = if PROTOCOL >= FIRST_PROTOCOL_WITH_REFINED_CACHE {
+        VersionedContractCodeCostInputs::V1(ParsedModule::extract_refined_contract_cost_inputs(
+            &context, real_code,
+        )?)
+    } else {
+        VersionedContractCodeCostInputs::V0 {
+            wasm_bytes: real_code.len(),
+        }
+    };
+    cache.parse_and_cache_module(&context, PROTOCOL, &hash, code, cost_inputs)?;
+    STAND_INS.with_borrow_mut(|hashes| hashes.push(hash));
+    Ok(())
 }
 
 pub fn code_entry(wasm: &[u8], hash: &[u8], refined: bool) -> Fallible<Vec<u8>> {

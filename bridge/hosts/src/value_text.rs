@@ -91,9 +91,9 @@ pub fn parse(text: &str) -> Option<u64> {
     Some(bits | tag)
 }
 
-/// As `parse`, for an argument of `function`: two of the host's enums have a variant `Instance`.
-pub fn parse_argument(function: &str, text: &str) -> Option<u64> {
-    if text == "Instance" && function == "extend_contract_instance_and_code_ttl_v2" {
+/// As `parse`, for an argument of that type: two of the host's enums have a variant `Instance`.
+pub fn parse_argument(kind: &str, text: &str) -> Option<u64> {
+    if kind == "ContractTtlExtension" && text == "Instance" {
         return Some(1);
     }
     parse(text)

@@ -128,11 +128,12 @@ mod ffi {
         /// The entries of a `contractspecv0` section, as a JSON array.
         fn spec_to_json(section: &[u8]) -> Result<String>;
         /// The `ScVal` that stellar-cli makes of `text`, for an `ScSpecTypeDef` given as JSON.
-        fn parse_argument(section: &[u8], kind: &str, text: &str) -> Result<Vec<u8>>;
+        /// `types` is a JSON array of the spec entries that it may refer to.
+        fn parse_argument(types: &str, kind: &str, text: &str) -> Result<Vec<u8>>;
         /// The module with the spec entries that its code never uses left out, as stellar-cli does.
-        fn shake_spec(wasm: &[u8]) -> Result<Vec<u8>>;
+        fn shake_spec(wasm: &[u8], spec: &[u8], meta: &[u8]) -> Result<Vec<u8>>;
         /// An `ScVal` as stellar-cli prints it.
-        fn print_result(section: &[u8], kind: &str, value: &[u8]) -> Result<String>;
+        fn print_result(types: &str, kind: &str, value: &[u8]) -> Result<String>;
     }
 }
 
@@ -204,14 +205,14 @@ fn spec_to_json(section: &[u8]) -> Fallible<String> {
     guarded(|| spec::to_json(section))
 }
 
-fn parse_argument(section: &[u8], kind: &str, text: &str) -> Fallible<Vec<u8>> {
-    guarded(|| spec::parse_argument(section, kind, text))
+fn parse_argument(types: &str, kind: &str, text: &str) -> Fallible<Vec<u8>> {
+    guarded(|| spec::parse_argument(types, kind, text))
 }
 
-fn shake_spec(wasm: &[u8]) -> Fallible<Vec<u8>> {
-    guarded(|| spec::shake(wasm))
+fn shake_spec(wasm: &[u8], spec: &[u8], meta: &[u8]) -> Fallible<Vec<u8>> {
+    guarded(|| spec::shake(wasm, spec, meta))
 }
 
-fn print_result(section: &[u8], kind: &str, value: &[u8]) -> Fallible<String> {
-    guarded(|| spec::print_result(section, kind, value))
+fn print_result(types: &str, kind: &str, value: &[u8]) -> Fallible<String> {
+    guarded(|| spec::print_result(types, kind, value))
 }

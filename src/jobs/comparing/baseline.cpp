@@ -135,12 +135,13 @@ class Parser {
 
 }  // namespace
 
+std::string fingerprint_of(const Settings& settings) {
+  return to_hex(sha256(to_text(settings_to_json(settings)))).substr(0, 16);
+}
+
 Digest digest_of(const Trace& trace, const Profile& named, const ContractLabels& labels) {
   Digest digest = digest_of(named, labels);
-  digest.settings =
-      trace.invocation
-          ? to_hex(sha256(to_text(settings_to_json(trace.invocation->settings)))).substr(0, 16)
-          : "unknown";
+  digest.settings = trace.invocation ? fingerprint_of(trace.invocation->settings) : "unknown";
   return digest;
 }
 

@@ -7,6 +7,9 @@
 
 namespace soroprof {
 
+// What a digest keeps of the settings.
+std::string fingerprint_of(const Settings& settings);
+
 // `named` is the trace's profile, as named_profile gives it.
 Digest digest_of(const Trace& trace, const Profile& named, const ContractLabels& labels = {});
 

@@ -7,6 +7,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "host/call_summary.h"
+#include "host/describe.h"
 #include "host/key_names.h"
 #include "host/log_reader.h"
 #include "host/recording.h"
@@ -77,9 +78,15 @@ Effect content_of(const Bytes& key, const Bytes& entry) {
   return content;
 }
 
+// Its Wasm's hash, or the tag that it follows.
+std::string executable_text(ByteView instance) {
+  const Bytes tag_key = xdr::tag_key_in(instance);
+  return tag_key.empty() ? to_hex(xdr::wasm_hash_in(instance)) : key_label(tag_key);
+}
+
 bool was_upgraded(const FootprintEntry& found, const EntryChange& change) {
   return xdr::is_instance(change.key) && !found.entry.empty() && !change.entry.empty() &&
-         xdr::wasm_hash_of(found.entry) != xdr::wasm_hash_of(change.entry);
+         executable_text(found.entry) != executable_text(change.entry);
 }
 
 Effects writes_of(const Invocation& invocation, const Outcome& outcome) {
@@ -100,7 +107,7 @@ Effects writes_of(const Invocation& invocation, const Outcome& outcome) {
     if (now.whole != content_of(change.key, found->entry).whole)
       writes[change.key + "v"] = {std::move(now.whole), subject, std::move(now.text)};
     if (was_upgraded(*found, change)) {
-      const std::string hash = to_hex(xdr::wasm_hash_of(change.entry));
+      const std::string hash = executable_text(change.entry);
       writes[change.key + "w"] = {hash, "the code of " + abbreviated(contract), hash};
     }
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "host/call_summary.h"
+#include "host/executable.h"
 #include "host/xdr.h"
 #include "jobs/comparing/baseline.h"
 #include "jobs/comparing/behaviour.h"
@@ -34,7 +35,7 @@ std::optional<Trace> on_equal_terms(const Profiler& profiler, const PastTransact
   const std::vector<FootprintEntry>& footprint = past.trace.invocation.value().footprint;
   for (const FootprintEntry& instance : footprint) {
     if (!xdr::is_instance(instance.key) || instance.entry.empty()) continue;
-    const Bytes hash = xdr::wasm_hash_of(instance.entry);
+    const Bytes hash = executable_of(past.trace.invocation.value(), instance.key).wasm_hash;
     if (hash.empty()) continue;
     // The key that it lacked may be that of the code itself.
     Bytes code(past.trace.invocation.value().entry_at(xdr::code_key(hash)));

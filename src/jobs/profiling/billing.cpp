@@ -18,6 +18,7 @@ namespace {
 // source of its own, the lengths of the lists, and one signature.
 constexpr std::int64_t envelope_frame_bytes = 4 + 36 + 4 + 8 + 4 + 4 + 4 + 4 + 4 + 4 + 4 + 4 + 72;
 constexpr std::uint64_t ttl_entry_bytes = 48;
+constexpr std::string_view unknown_ttls_opening = "The TTLs of ";
 
 std::uint64_t by_kilobyte(std::uint64_t bytes, std::int64_t rate) {
   return bytes * whole(rate) / 1024;
@@ -118,6 +119,7 @@ class Biller {
     KeyRecord record{.key = std::move(text),
                      .contract = std::move(contract),
                      .writable = entry.writable,
+                     .ttl_assumed = entry.ttl_assumed,
                      .size_before = unless_zero(entry.entry.size())};
     if (xdr::is_code(entry.key)) record.wasm = to_hex(xdr::hash_in(entry.key));
     if (record.size_before && !entry.restored)
@@ -146,6 +148,63 @@ class Biller {
   Bill& bill_;
   KeyNames keys_;
 };
+
+// Rent is linear in a TTL on each side of the point at which a call extends it, and falls up to
+// that point. So a key's rent is greatest at the shortest TTL or at the longest, and it may be near
+// none.
+FeeRange range_over_ttls(const Trace& trace) {
+  const Invocation& call = trace.invocation.value();
+  std::vector<Bill> bills{trace.profile.bill};
+  for (const std::int64_t ttl : {std::int64_t{0}, call.settings.max_ttl - 1}) {
+    Invocation other = call;
+    other.declared.instructions = UINT32_MAX;
+    for (FootprintEntry& entry : other.footprint) {
+      if (entry.ttl_assumed)
+        entry.live_until = call.ledger.sequence + static_cast<std::uint32_t>(ttl);
+    }
+    const Outcome outcome = run_on_host(other);
+    if (!outcome.succeeded()) continue;
+    other.declared = call.declared;
+    other.declared = declaration_for(trace, other, outcome);
+    Biller(other, outcome, bills.emplace_back()).add_fee(outcome);
+  }
+  FeeRange range{UINT64_MAX, 0};
+  std::vector<std::uint64_t> highest_rents(call.footprint.size());
+  for (const Bill& bill : bills) {
+    std::uint64_t rest = bill.fee.value().total();
+    for (std::size_t i = 0; i < bill.keys.size(); ++i) {
+      if (!bill.keys[i].ttl_assumed) continue;
+      rest -= bill.keys[i].rent;
+      highest_rents[i] = std::max(highest_rents[i], bill.keys[i].rent);
+    }
+    range = {std::min(range.least, rest), std::max(range.most, rest)};
+  }
+  for (const std::uint64_t rent : highest_rents) range.most += rent;
+  return range;
+}
+
+std::string note_on_ttls(const Trace& trace) {
+  const Invocation& call = trace.invocation.value();
+  std::vector<std::string> ttls;
+  for (const FootprintEntry& entry : call.footprint) {
+    if (!entry.ttl_assumed) continue;
+    std::string ttl = grouped(excess(entry.live_until, call.ledger.sequence));
+    if (std::ranges::count(ttls, ttl) == 0) ttls.push_back(std::move(ttl));
+  }
+  const auto count = std::ranges::count(call.footprint, true, &FootprintEntry::ttl_assumed);
+  std::string note = fmt::format(
+      "{}, because the snapshot has a placeholder or nothing for them. It was assumed that {} {} "
+      "ledgers left; --assume-ttl sets that.",
+      fmt::format("{}{} are unknown", unknown_ttls_opening,
+                  counted(static_cast<std::uint64_t>(count), "entry", "entries")),
+      count == 1 ? "it has" : "each has", joined(ttls, " or "));
+  const std::optional<FeeRange>& range = trace.profile.bill.fee.value().range;
+  if (!range) return note;
+  if (range->least == range->most)
+    return note + " The fee is the same for any TTL that has not run out.";
+  return note + fmt::format(" With other TTLs the fee ranges from {} to {} stroops.",
+                            grouped(range->least), grouped(range->most));
+}
 
 void compare_with_chain(Trace& trace) {
   ResourceFee& fee = trace.profile.bill.fee.value();
@@ -201,8 +260,15 @@ void add_bill(Trace& trace, const Outcome* outcome) {
         fmt::format("too many {} for the network, after the host had succeeded", broken->label);
   }
   const Outcome nothing;
-  Biller(call, ran, bill)
-      .add_fee(run.status == Status::success && broken == nullptr ? ran : nothing);
+  const bool is_paid = run.status == Status::success && broken == nullptr;
+  Biller(call, ran, bill).add_fee(is_paid ? ran : nothing);
+  // A trace that is run again has the note of its first run.
+  std::erase_if(run.notes,
+                [](const std::string& note) { return note.starts_with(unknown_ttls_opening); });
+  if (std::ranges::any_of(call.footprint, &FootprintEntry::ttl_assumed)) {
+    if (is_paid) bill.fee->range = range_over_ttls(trace);
+    run.notes.push_back(note_on_ttls(trace));
+  }
   compare_with_chain(trace);
 }
 

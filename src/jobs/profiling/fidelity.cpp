@@ -63,6 +63,8 @@ std::string difference_in_result(const Outcome& outcome, const ChainRecord& chai
                : "the replay wrote other entries than the chain";
   }
   if (!chain.error.empty()) return chain.error == outcome.error ? "" : both;
+  // That says nothing of how the host ended.
+  if (chain.result == internal_error_result) return "";
   // After a good run of the host, stellar-core can still find a limit passed or a fee too low.
   if (chain.result == "InsufficientRefundableFee") return outcome.succeeded() ? "" : both;
   if (chain.result == "ResourceLimitExceeded")

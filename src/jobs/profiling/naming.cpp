@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "host/call_summary.h"
 #include "host/describe.h"
+#include "host/executable.h"
 #include "host/host_info.h"
 #include "host/xdr.h"
 
@@ -65,7 +66,7 @@ void add_contract_names(Trace& trace) {
   }
   for (const FootprintEntry& entry : trace.invocation.value().footprint) {
     if (!xdr::is_instance(entry.key) || entry.entry.empty() ||
-        !xdr::wasm_hash_of(entry.entry).empty())
+        !xdr::wasm_hash_in(entry.entry).empty())
       continue;
     thread_local Memo<std::string> names(small_memo_bytes);
     const std::string& name = names.get(entry.entry, [&] { return asset_name(entry.entry); });
@@ -83,9 +84,10 @@ std::string call_label(const Trace& trace) {
     if (frame.kind == FrameKind::contract && frame.contract == call.contract) return frame.name;
   }
   auto name = trace.contract_names.find(call.contract);
-  const ByteView instance = trace.invocation.value().entry_at(xdr::instance_key(call.contract));
-  if (name == trace.contract_names.end() && !instance.empty())
-    name = trace.contract_names.find(to_hex(xdr::wasm_hash_of(instance)));
+  if (name == trace.contract_names.end()) {
+    name = trace.contract_names.find(
+        to_hex(executable_at(trace.invocation.value(), call.contract).wasm_hash));
+  }
   return (name != trace.contract_names.end() ? name->second : abbreviated(call.contract)) +
          "::" + printable(call.function);
 }

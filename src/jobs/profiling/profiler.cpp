@@ -57,6 +57,7 @@ Trace Profiler::past_call(PastCall call) const {
   run.transaction = run.name = to_hex(call.hash);
   run.network = printable(network_name(call.passphrase));
   run.default_settings = call.default_settings;
+  run.notes = call.notes;
   if (stopped_before_host(call.chain)) {
     trace.invocation = call.invocation;
     describe_invocation(trace);

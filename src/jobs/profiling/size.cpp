@@ -195,14 +195,7 @@ void add_functions(CodeSize& size, const wasm::Module& module, const SymbolTable
 // A call to a function that is not there decodes the code and instantiates it, and then stops.
 std::uint64_t cpu_at_every_call(Sandbox& sandbox, const Bytes& hash) {
   const std::string contract = sandbox.address_for("contract");
-  const Json instance{
-      {"contract_instance", {{"executable", {{"wasm", to_hex(hash)}}}, {"storage", nullptr}}}};
-  sandbox.ledger().put(Json{{"contract_data",
-                             {{"ext", "v0"},
-                              {"contract", contract},
-                              {"key", "ledger_key_contract_instance"},
-                              {"durability", "persistent"},
-                              {"val", instance}}}});
+  sandbox.ledger().put_instance(contract, hash);
   const Bytes function = invoke_function(contract, "soroprof_absent", {});
   const Profile profile =
       Profiler({.thorough = false})
@@ -220,7 +213,10 @@ std::uint64_t cpu_at_every_call(Sandbox& sandbox, const Bytes& hash) {
 }
 
 SizeRow measure_total(const Bytes& wasm, const std::string& name, const World& world) {
-  Sandbox sandbox(world.ledger, world.settings);
+  // Code near the network's limits would pass them once it is padded.
+  Settings unlimited = world.settings;
+  unlimited.max_instructions = unlimited.max_memory = INT32_MAX;
+  Sandbox sandbox(world.ledger, unlimited);
   Invocation upload = sandbox.prepare_upload(wasm);
   const Outcome outcome = run_on_host(upload);
   const Bytes hash = sandbox.upload(wasm, name);
@@ -254,10 +250,9 @@ CodeSize measure_size(const Bytes& wasm, const std::string& name, const World& w
     for (const auto figure :
          {&SizeRow::bytes, &SizeRow::upload, &SizeRow::rent, &SizeRow::call_cpu}) {
       if (row.*figure > rest.*figure) {
-        throw Error(name +
-                        " is too costly to upload or to instantiate within the network's limits, "
-                        "so its parts cannot be priced",
-                    "Give a release build, or --settings with higher limits.");
+        throw Error(
+            name + " is too costly to upload or to instantiate, so its parts cannot be priced",
+            "Give a release build.");
       }
       rest.*figure -= row.*figure;
     }

@@ -86,7 +86,7 @@ std::vector<NativeContract> native_contracts(const Capture& capture, const World
   for (const SeenCall& call : capture.calls) {
     const auto instance = world.entries(xdr::instance_key(call.contract));
     if (call.function.starts_with("__") || !instance ||
-        xdr::wasm_hash_of(instance->entry) != sha256(""))
+        xdr::wasm_hash_in(instance->entry) != sha256(""))
       continue;
     auto native = std::ranges::find(natives, call.contract, &NativeContract::address);
     if (native == natives.end()) native = natives.insert(native, {call.contract});
@@ -129,7 +129,7 @@ PreparedCall prepare(const Capture& capture, const World& world,
         "Check that the test and the build have the same features.");
   }
   return sandbox.prepare(invoke_function(call.contract, call.function, *arguments),
-                         sandbox.ledger().account("source"));
+                         sandbox.ledger().account("source"), MissingCheckAuth::stand_in);
 }
 
 std::string difference(const Capture& capture, const Outcome& outcome) {
@@ -184,6 +184,7 @@ Trace profile_capture(const Profiler& profiler, const Capture& capture,
   if (capture.calls.empty())
     throw Error("its closure calls no contract", "Wrap one call of a contract's client.");
   options.state = capture.ledger;
+  options.is_of_a_test = true;
   const World world = local_world(options);
   const std::vector<NativeContract> natives = native_contracts(capture, world, builds);
   const std::vector<Choice> choices = choices_for(natives);

@@ -17,7 +17,9 @@ World world_at(Moment moment, const WorldOptions& options,
           .settings = moment.settings,
           .entries = entries,
           .network = moment.network,
-          .default_settings = moment.default_settings};
+          .default_settings = moment.default_settings,
+          .notes = moment.notes,
+          .inconsistency = moment.inconsistency};
 }
 
 }  // namespace soroprof

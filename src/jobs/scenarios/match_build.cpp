@@ -7,6 +7,7 @@
 
 #include "base/byte_reader.h"
 #include "base/text.h"
+#include "local/crates/cargo.h"
 #include "symbols/symbol_finder.h"
 #include "wasm/instruction.h"
 
@@ -59,7 +60,7 @@ std::vector<std::string> differences_between(const wasm::Module& deployed,
   std::vector<std::string> found;
   std::map<std::string, std::string> theirs = meta_of(deployed);
   std::map<std::string, std::string> ours = meta_of(built);
-  const auto compare = [&](const char* key, const char* what, const char* remedy) {
+  const auto compare = [&](const char* key, const char* what, const std::string& remedy) {
     if (!theirs.contains(key)) {
       found.push_back(
           fmt::format("{}: the deployed code does not say which; here it is {}.", what, ours[key]));
@@ -68,9 +69,10 @@ std::vector<std::string> differences_between(const wasm::Module& deployed,
                                   ours[key], replaced(remedy, "{}", theirs[key])));
     }
   };
+  const std::string rustc = theirs.contains("rsver") ? theirs["rsver"] : "";
   compare("rsver", "rustc",
-          "Try: rustup toolchain install {} --target wasm32v1-none, then build with "
-          "RUSTUP_TOOLCHAIN={}.");
+          "Try: rustup toolchain install {} --target " + wasm_target_of(rustc) +
+              ", then build with RUSTUP_TOOLCHAIN={}.");
   compare("rssdkver", "soroban-sdk", "Try: cargo update soroban-sdk --precise {}.");
   if (const auto names = functions_only_in(deployed, built); !names.empty())
     found.push_back("Functions only in the deployed code: " + listed(names) + ".");

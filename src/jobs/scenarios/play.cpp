@@ -121,6 +121,7 @@ Trace trace_in(const World& world, const std::string& name, Invocation invocatio
   run.network = world.network;
   run.default_settings = world.default_settings;
   run.notes = world.notes;
+  if (const auto note = world.inconsistency()) run.notes.push_back(*note);
   return trace;
 }
 
@@ -143,6 +144,7 @@ World world_for(const Scenario& scenario, WorldOptions overrides) {
   if (!overrides.protocol) overrides.protocol = scenario.protocol;
   if (!overrides.settings) overrides.settings = scenario.settings;
   if (!overrides.state) overrides.state = scenario.state;
+  overrides.timestamp = scenario.timestamp;
   return local_world(overrides);
 }
 

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "host/call_summary.h"
 #include "host/describe.h"
+#include "host/executable.h"
 #include "host/xdr.h"
 #include "jobs/what_if/what_if.h"
 #include "local/values/expectation.h"
@@ -19,8 +20,7 @@ namespace {
 
 // Empty for an asset contract, and for code that the trace lacks.
 Bytes wasm_at(const Invocation& call, const std::string& contract) {
-  const ByteView instance = call.entry_at(xdr::instance_key(contract));
-  const Bytes hash = instance.empty() ? "" : xdr::wasm_hash_of(instance);
+  const Bytes hash = executable_at(call, contract).wasm_hash;
   const ByteView code = hash.empty() ? ByteView() : call.entry_at(xdr::code_key(hash));
   return code.empty() ? "" : xdr::wasm_of(code);
 }
@@ -73,9 +73,7 @@ Trace replay_saved_call(const Profiler& profiler, const Scenario& scenario,
   std::vector<std::string> kept;
   const Invocation saved = past.trace.invocation.value_or(Invocation());
   for (const FootprintEntry& entry : saved.footprint) {
-    if (!xdr::is_instance(entry.key) || entry.entry.empty() ||
-        xdr::wasm_hash_of(entry.entry).empty())
-      continue;
+    if (!xdr::is_instance(entry.key) || executable_of(saved, entry.key).wasm_hash.empty()) continue;
     const std::string address = describe_key(entry.key).contract;
     if (const ScenarioContract* build =
             build_for(past.trace, address, wasm_at(saved, address), scenario)) {

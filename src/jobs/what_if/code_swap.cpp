@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "host/call_summary.h"
 #include "host/describe.h"
+#include "host/executable.h"
 #include "host/recording.h"
 #include "host/xdr.h"
 #include "local/sandbox/sandbox.h"
@@ -25,6 +26,7 @@ struct Target {
   Bytes hash;
   std::string name;  // A scenario's name for it, or else its crate.
   std::string crate;
+  Bytes holder_key;
   bool everywhere = false;  // That code is meant, in every contract that runs it.
 
   [[nodiscard]] std::string label() const {
@@ -33,8 +35,9 @@ struct Target {
   }
 };
 
-Bytes hash_run_by(const FootprintEntry& entry) {
-  return xdr::is_instance(entry.key) && !entry.entry.empty() ? xdr::wasm_hash_of(entry.entry) : "";
+Bytes hash_held_by(const FootprintEntry& entry) {
+  const bool may_hold_one = xdr::is_instance(entry.key) || xdr::is_executable_tag(entry.key);
+  return may_hold_one ? xdr::wasm_hash_in(entry.entry) : "";
 }
 
 std::vector<Target> targets_in(const Trace& trace) {
@@ -43,21 +46,22 @@ std::vector<Target> targets_in(const Trace& trace) {
     const auto found = trace.contract_names.find(known_by);
     return found == trace.contract_names.end() ? "" : found->second;
   };
-  const auto add = [&](const std::string& address, const Bytes& hash) {
+  const auto add = [&](const std::string& address, const Bytes& hash, const Bytes& holder_key) {
     const std::string name = name_of(address);
     const std::string crate = name_of(to_hex(hash));
-    targets.push_back({address, hash, name.empty() ? crate : name, crate});
+    targets.push_back({address, hash, name.empty() ? crate : name, crate, holder_key});
   };
   const Invocation& invocation = trace.invocation.value();
   for (const FootprintEntry& entry : invocation.footprint) {
-    if (const Bytes hash = hash_run_by(entry); !hash.empty()) {
-      add(describe_key(entry.key).contract, hash);
-    }
+    if (!xdr::is_instance(entry.key)) continue;
+    const Executable executable = executable_of(invocation, entry.key);
+    if (!executable.wasm_hash.empty())
+      add(describe_key(entry.key).contract, executable.wasm_hash, executable.holder_key);
   }
   for (const FootprintEntry& entry : invocation.footprint) {
     if (!xdr::is_code(entry.key)) continue;
     const Bytes hash(xdr::hash_in(entry.key));
-    if (std::ranges::count(targets, hash, &Target::hash) == 0) add("", hash);
+    if (std::ranges::count(targets, hash, &Target::hash) == 0) add("", hash, "");
   }
   return targets;
 }
@@ -108,15 +112,20 @@ CodeSwap::CodeSwap(const Trace& trace, const std::vector<Replacement>& replaceme
   const std::vector<Target> targets = targets_in(trace);
   for (const Replacement& replacement : replacements) {
     const Target target = choose(targets, replacement, summarize_call(invocation.function));
-    Swap swap{.instance_key = target.everywhere ? "" : xdr::instance_key(target.address),
+    Swap swap{.holder_key = target.everywhere ? "" : target.holder_key,
               .old_hash = target.hash,
               .new_hash = sha256(replacement.wasm),
               .phrase = fmt::format("with {} in place of {}", printable(replacement.name),
                                     target.label())};
+    const bool follows_tag = !swap.holder_key.empty() && xdr::is_executable_tag(swap.holder_key);
+    if (follows_tag && std::ranges::count(targets, swap.holder_key, &Target::holder_key) > 1)
+      swap.phrase += " and of the others that follow its tag";
     for (const Swap& other : swaps_) {
-      if (other.old_hash != swap.old_hash || other.instance_key != swap.instance_key) continue;
+      if (other.old_hash != swap.old_hash || other.holder_key != swap.holder_key) continue;
+      if (follows_tag && other.new_hash == swap.new_hash) continue;
       throw Error(fmt::format("two builds were given for {}", target.label()),
-                  "Say which contract each is for, as --wasm CONTRACT=FILE.");
+                  follows_tag ? "Contracts that follow one tag run the same code. Give one build."
+                              : "Say which contract each is for, as --wasm CONTRACT=FILE.");
     }
     // An upload is the host's whole check of the code.
     Sandbox(invocation.ledger, invocation.settings).upload(replacement.wasm, replacement.name);
@@ -124,14 +133,14 @@ CodeSwap::CodeSwap(const Trace& trace, const std::vector<Replacement>& replaceme
     swaps_.push_back(std::move(swap));
   }
   // A build for one contract goes before a build for all that share its code.
-  std::ranges::stable_sort(swaps_, {}, [](const Swap& swap) { return swap.instance_key.empty(); });
+  std::ranges::stable_sort(swaps_, {}, [](const Swap& swap) { return swap.holder_key.empty(); });
 }
 
 void CodeSwap::repoint(const Bytes& key, Bytes& entry) const {
   if (swaps_.empty()) return;
-  const Bytes hash = hash_run_by({key, false, entry});
+  const Bytes hash = hash_held_by({key, false, entry});
   for (const Swap& swap : swaps_) {
-    if (swap.old_hash != hash || (!swap.instance_key.empty() && swap.instance_key != key)) continue;
+    if (swap.old_hash != hash || (!swap.holder_key.empty() && swap.holder_key != key)) continue;
     // The executable comes before the storage, which may hold the same hash.
     entry.replace(entry.find(hash), hash.size(), swap.new_hash);
     return;
@@ -146,7 +155,7 @@ void CodeSwap::apply(Invocation& invocation) const {
     return std::ranges::find(footprint, key, &FootprintEntry::key);
   };
   for (const Swap& swap : swaps_) {
-    const bool is_subject = swap.instance_key.empty() && call.wasm_hash == swap.old_hash;
+    const bool is_subject = swap.holder_key.empty() && call.wasm_hash == swap.old_hash;
     const bool is_upload = is_subject && !call.wasm.empty();
     if (is_upload) {
       invocation.function = upload_function(xdr::wasm_of(swap.code_entry));
@@ -173,7 +182,7 @@ void CodeSwap::apply(Invocation& invocation) const {
   }
   std::set<Bytes> running;
   for (const Swap& swap : swaps_) running.insert(swap.new_hash);
-  for (const FootprintEntry& entry : footprint) running.insert(hash_run_by(entry));
+  for (const FootprintEntry& entry : footprint) running.insert(hash_held_by(entry));
   std::erase_if(footprint, [&](const FootprintEntry& entry) {
     return replaces(entry.key) && !running.contains(Bytes(xdr::hash_in(entry.key)));
   });

@@ -22,7 +22,8 @@ class CodeSwap {
   // Throws Error if a replacement fits no contract of the trace's call, or the host rejects it.
   CodeSwap(const Trace& trace, const std::vector<Replacement>& replacements);
 
-  // Changes the instances, the code entries and their keys, and an upload or deployment itself.
+  // Changes the instances, their tags, the code entries and their keys, and an upload or deployment
+  // itself.
   void apply(Invocation& invocation) const;
   // The same for an entry that the footprint lacked.
   [[nodiscard]] SeenEntry find(const Bytes& key, const FindEntry& otherwise) const;
@@ -35,7 +36,8 @@ class CodeSwap {
 
  private:
   struct Swap {
-    Bytes instance_key;  // Empty to replace the code wherever it runs.
+    Bytes holder_key;  // The instance or the tag to change. Empty to replace the code wherever it
+                       // runs.
     Bytes old_hash;
     Bytes new_hash;
     Bytes code_entry;

@@ -36,6 +36,7 @@ Trace simulate(const Profiler& profiler, ByteView envelope, const Moment& moment
   run.transaction = run.name = to_hex(call.hash);
   run.network = moment.network;
   run.default_settings = moment.default_settings;
+  run.notes = moment.notes;
   Invocation& invocation = *trace.invocation;
   const bool has_no_signature = call.hash == call.inner_hash && call.xdr.ends_with(big_endian32(0));
   if (has_no_signature) invocation.declared.transaction_bytes += signature_size;
@@ -57,7 +58,9 @@ Trace simulate(const Profiler& profiler, ByteView envelope, const Moment& moment
       .may_sign = call.auth.empty() || std::ranges::any_of(call.auth, is_unsigned),
       .offered = call.offered_keys(),
       .find = moment.find};
-  return run_trial(profiler, std::move(trace), terms);
+  Trace tried = run_trial(profiler, std::move(trace), terms);
+  if (const auto note = moment.inconsistency()) tried.profile.run.notes.push_back(*note);
+  return tried;
 }
 
 }  // namespace soroprof

@@ -95,7 +95,8 @@ class UnboundCall {
       const FootprintEntry& entry = known(key);
       if (entry.entry.empty()) return std::nullopt;
       if (!xdr::has_ttl(key)) return StoredEntry{entry.entry};
-      return StoredEntry{entry.entry, entry.restored ? 0 : entry.live_until};
+      return StoredEntry{entry.entry, entry.restored ? 0 : entry.live_until, entry.auth_stands_in,
+                         entry.ttl_assumed};
     };
   }
 
@@ -133,10 +134,15 @@ class UnboundCall {
       }
     }
     Outcome signed_outcome = run_on_host(prepared.invocation);
-    if (signed_outcome.error == outcome.error) return;  // Its signatures were not the trouble.
+    notes = std::move(prepared.notes);
+    if (signed_outcome.error == outcome.error) {
+      // Its signatures were not the trouble, so nothing that stood in for them is in the profile.
+      std::erase_if(notes,
+                    [](const std::string& note) { return note.starts_with("Auth was skipped"); });
+      return;
+    }
     invocation = std::move(prepared.invocation);
     outcome = std::move(signed_outcome);
-    notes = std::move(prepared.notes);
     was_signed = true;
   }
 
@@ -191,7 +197,8 @@ FootprintEntry footprint_entry(const Bytes& key, bool writable, SeenEntry seen,
     if (!guess->empty()) guessed.push_back(fmt::format("{} ({})", key_label(key), *guess));
   }
   const bool cached = seen.cached && xdr::is_code(key) && !seen.entry.empty();
-  return {key, writable, std::move(seen.entry), seen.live_until, false, cached};
+  return {key,    writable, std::move(seen.entry), seen.live_until, false,
+          cached, false,    seen.ttl_assumed};
 }
 
 Trace run_trial(const Profiler& profiler, Trace trace, const TrialTerms& terms) {

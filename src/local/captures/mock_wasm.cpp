@@ -95,7 +95,7 @@ Bytes mock_wasm(const std::vector<SeenCall>& calls,
   for (const char* name : helper_names) {
     const HostFunction& helper = *host_info(protocol).named(name);
     imports.push_back(sized(helper.import_module) + sized(helper.import_name) + '\0' +
-                      type_taking(helper.tagged_parameters.size()));
+                      type_taking(helper.parameters.size()));
   }
   std::vector<Bytes> functions;
   std::vector<Bytes> exports{sized("memory") + "\x02\0"s};

@@ -45,15 +45,6 @@ CargoPackage package_of(const Json& json, const Json& default_members) {
   return package;
 }
 
-bool strips_names(const Path& manifest) {
-  if (const auto given = environment("CARGO_PROFILE_RELEASE_STRIP"))
-    return given == "symbols" || given == "true";
-  const Json root = parse_toml(read_text(manifest), manifest).root;
-  const Json& strip =
-      optional_field(optional_field(optional_field(root, "profile"), "release"), "strip");
-  return strip == "symbols" || strip == true;
-}
-
 }  // namespace
 
 std::optional<Path> find_manifest(const Path& folder) {
@@ -79,11 +70,27 @@ CargoWorkspace read_workspace(const Path& crate) {
   const Json json = parse_json(metadata.output);
   workspace.root = string_of(field(json, "workspace_root"));
   workspace.target_folder = string_of(field(json, "target_directory"));
-  workspace.strips_names = strips_names(workspace.root / "Cargo.toml");
   for (const Json& package : field(json, "packages"))
     workspace.packages.push_back(
         package_of(package, optional_field(json, "workspace_default_members")));
   return workspace;
+}
+
+bool strips_names(const CargoWorkspace& workspace, std::string profile) {
+  const Path manifest = workspace.root / "Cargo.toml";
+  const Json root = parse_toml(read_text(manifest), manifest).root;
+  // Cargo has built with it by now, so what it inherits from comes to an end.
+  while (true) {
+    const std::string variable =
+        "CARGO_PROFILE_" + uppercase(replaced(profile, "-", "_")) + "_STRIP";
+    if (const auto given = environment(variable.c_str()))
+      return given == "symbols" || given == "true";
+    const Json& table = optional_field(optional_field(root, "profile"), profile);
+    if (const Json& strip = optional_field(table, "strip"); !strip.is_null())
+      return strip == "symbols" || strip == true;
+    if (!table.contains("inherits")) return false;
+    profile = string_of(field(table, "inherits"));
+  }
 }
 
 std::vector<CargoPackage> chosen_packages(const CargoWorkspace& workspace,

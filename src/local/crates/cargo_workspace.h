@@ -24,7 +24,6 @@ struct CargoWorkspace {
   Path root;
   Path target_folder;
   std::vector<CargoPackage> packages;
-  bool strips_names = false;  // In the release profile.
 };
 
 // As Cargo does, it looks in the folders above too.
@@ -32,6 +31,9 @@ std::optional<Path> find_manifest(const Path& folder);
 
 // `crate` is a folder, or its Cargo.toml.
 CargoWorkspace read_workspace(const Path& crate);
+
+// Whether a build with that profile has no name section.
+bool strips_names(const CargoWorkspace& workspace, std::string profile);
 
 // As stellar-cli chooses: the package named, else the manifest's own, else every default contract.
 std::vector<CargoPackage> chosen_packages(const CargoWorkspace& workspace, const std::string& name);

@@ -6,11 +6,10 @@
 #include <algorithm>
 
 #include "base/crypto.h"
-#include "base/process.h"
 #include "base/text.h"
 #include "host/bridge.h"
-#include "local/crates/cargo_workspace.h"
-#include "local/crates/wasm_imports.h"
+#include "local/crates/cargo.h"
+#include "local/crates/import_overlay.h"
 #include "symbols/symbol_finder.h"
 #include "wasm/custom_sections.h"
 
@@ -18,34 +17,6 @@ namespace soroprof {
 namespace {
 
 namespace fs = std::filesystem;
-using Variables = std::map<std::string, std::string>;
-
-constexpr const char* target = "wasm32v1-none";
-// As flags, not as a Cargo profile: a profile goes into the symbols' hashes, which order the code.
-constexpr const char* line_tables = "-Cdebuginfo=line-tables-only -Cstrip=none";
-constexpr const char* target_flags = "CARGO_TARGET_WASM32V1_NONE_RUSTFLAGS";
-
-std::string extended(const char* variable, const std::string& flags, const char* separator = " ") {
-  const std::string added = replaced(flags, " ", separator);
-  const auto present = environment(variable);
-  return present ? *present + separator + added : added;
-}
-
-// Cargo takes flags from just the first of these that is set.
-Variables with_line_tables() {
-  if (environment("CARGO_ENCODED_RUSTFLAGS"))
-    return {{"CARGO_ENCODED_RUSTFLAGS", extended("CARGO_ENCODED_RUSTFLAGS", line_tables, "\x1f")}};
-  for (const char* variable : {"RUSTFLAGS", target_flags}) {
-    if (environment(variable)) return {{variable, extended(variable, line_tables)}};
-  }
-  // Panic messages hold paths, so stellar-cli's remapping is part of the code.
-  const Path home =
-      environment("CARGO_HOME").value_or(environment("HOME").value_or("") + "/.cargo");
-  const std::string registry = (home / "registry/src").string();
-  const std::string remap =
-      registry.find(' ') == std::string::npos ? "--remap-path-prefix=" + registry + "= " : "";
-  return {{"CARGO_BUILD_RUSTFLAGS", extended("CARGO_BUILD_RUSTFLAGS", remap + line_tables)}};
-}
 
 // Leaves a file alone if it is the same, so that a crate which imports it is not compiled again.
 void place(const Path& file, const Bytes& wasm) {
@@ -61,122 +32,120 @@ std::vector<CargoPackage> all_contracts(const CargoWorkspace& workspace) {
 
 class Builder {
  public:
-  Builder(const CrateOptions& options, const Tell& tell)
+  // `outer` has the workspaces whose builds are waiting for this one.
+  Builder(const CrateOptions& options, const Tell& tell, std::vector<Path> outer = {})
       : options_(options),
+        tell_(tell),
+        outer_(std::move(outer)),
         workspace_(read_workspace(options.path)),
         packages_(options.whole_workspace ? all_contracts(workspace_)
                                           : chosen_packages(workspace_, options.package)),
-        // A folder of our own, so that our flags and stellar-cli's do not undo each other's builds.
-        folder_(workspace_.target_folder / "soroprof"),
+        imports_(imports_in(workspace_)),
+        cargo_(workspace_, options, packages_),
         binaryen_(tell) {
-    for (const std::string& given : options.features) {
-      for (const std::string& feature : split(replaced(given, " ", ","), ',')) {
-        if (!feature.empty()) features_.push_back(feature);
-      }
-    }
-    for (const std::string& feature : features_) require_feature(feature);
+    outer_.push_back(workspace_.root);
   }
 
   [[nodiscard]] const std::vector<CargoPackage>& packages() const { return packages_; }
 
   std::vector<BuiltContract> build_all() {
-    forget_other_checkouts();
     std::vector<BuiltContract> wanted;
-    for (const BuildStep& step : build_order(workspace_, packages_)) {
-      BuiltContract built = build(step);
+    for (const CargoPackage& package : build_order(workspace_, imports_, packages_)) {
+      BuiltContract built = build(package);
       if (std::ranges::count(packages_, built.package, &CargoPackage::name) > 0)
         wanted.push_back(std::move(built));
     }
     return wanted;
   }
 
- private:
-  BuiltContract build(const BuildStep& step) {
-    const CargoPackage& package = step.package;
-    wasm::Module debug_build = compile(package, with_line_tables());
-    // Flags for the target in .cargo/config.toml hide ours, but are joined with this variable's.
-    if (!wasm::has_dwarf(debug_build))
-      debug_build = compile(package, {{target_flags, line_tables}});
-
-    BuiltContract built{
-        package.name, workspace_.target_folder / target / "release" / (package.library + ".wasm")};
-    built.wasm = deployable(package, debug_build);
-    built.symbols = store_.file_for(wasm::decode(built.wasm));
-    place(built.file, built.wasm);
-    // An import names Cargo's usual folder, even where CARGO_TARGET_DIR has moved it.
-    const Path usual = workspace_.root / "target" / target / "release" / built.file.filename();
-    if (std::ranges::count(step.imported_from, usual) > 0) place(usual, built.wasm);
+  WorkspaceBuild build_for_tests() {
+    WorkspaceBuild built{build_all()};
+    built.variables = supply(imports_).variables();
+    for (const WasmImport& import : imports_) built.importers.push_back(import.importer);
     return built;
   }
 
-  // Cargo knows a member by its path within the workspace, and judges by dates. So in a target
-  // folder that two checkouts share, one's build can pass for the other's.
-  void forget_other_checkouts() const {
-    const Path marker = folder_ / "checkout";
-    if (fs::exists(marker) && read_file(marker) == workspace_.root.string()) return;
-    if (fs::exists(folder_ / target)) {
-      Launch clean{{"cargo", "clean", "--quiet", "--release", "--target", target, "--manifest-path",
-                    workspace_.manifest, "--target-dir", folder_},
-                   {},
-                   workspace_.manifest.parent_path()};
-      for (const CargoPackage& package : workspace_.packages)
-        clean.words.push_back("--package=" + package.name);
-      if (options_.locked) clean.words.emplace_back("--locked");
-      if (run_program(clean).code != 0)
-        throw Error("Cargo could not clean " + folder_.string(), "Its message is above.");
-    }
-    fs::create_directories(folder_);
-    write_file(marker, workspace_.root.string());
+ private:
+  BuiltContract build(const CargoPackage& package) {
+    const ImportOverlay overlay = supply(imports_needed_by(package, workspace_, imports_));
+    const wasm::Module debug_build = wasm::decode(cargo_.compile(package, overlay.variables()));
+    BuiltContract built{package.name, workspace_.target_folder / cargo_.file_of(package),
+                        deployable(package, debug_build)};
+    built.symbols = store_.file_for(wasm::decode(built.wasm));
+    built_[package.library] = built.wasm;
+    if (!options_.writes_target) return built;
+    place(built.file, built.wasm);
+    // An import names Cargo's usual folder, even where CARGO_TARGET_DIR has moved it.
+    const Path usual = workspace_.root / "target" / cargo_.file_of(package);
+    if (std::ranges::count(imports_, usual, &WasmImport::file) > 0) place(usual, built.wasm);
+    return built;
   }
 
-  void require_feature(const std::string& feature) const {
-    std::vector<std::string> known;
-    for (const CargoPackage& package : packages_)
-      known.insert(known.end(), package.features.begin(), package.features.end());
-    if (std::ranges::count(known, feature) > 0) return;
-    throw Error(fmt::format("no contract here has the feature '{}'", feature),
-                known.empty() ? "They have no features." : "They have " + listed(known, 30) + ".");
+  // With an older SDK Cargo does not learn of an import, and would not see it change.
+  ImportOverlay supply(const std::vector<WasmImport>& needed) {
+    std::vector<std::optional<Bytes>> contents;
+    contents.reserve(needed.size());
+    // Another workspace's build may share our folder, so the mirror is made after it.
+    for (const WasmImport& import : needed) contents.push_back(wasm_for(import));
+    ImportOverlay overlay(cargo_.folder(), workspace_, imports_);
+    std::vector<std::string> outdated;
+    for (std::size_t i = 0; i < needed.size(); ++i) {
+      if (!contents[i] || !overlay.supply(needed[i], *contents[i])) continue;
+      for (const WasmImport& import : imports_) {
+        if (import.file == needed[i].file) outdated.push_back(import.importer);
+      }
+    }
+    cargo_.clean(outdated);
+    return overlay;
   }
 
-  [[nodiscard]] wasm::Module compile(const CargoPackage& package, Variables variables) const {
-    variables["SOROBAN_SDK_BUILD_SYSTEM_SUPPORTS_SPEC_SHAKING_V2"] = "1";
-    Launch cargo{{"cargo", "rustc", "--lib", "--crate-type=cdylib", "--release", "--target", target,
-                  "--manifest-path", package.manifest, "--target-dir", folder_},
-                 std::move(variables),
-                 workspace_.manifest.parent_path()};
-    if (options_.locked) cargo.words.emplace_back("--locked");
-    for (const std::string& feature : features_) {
-      if (std::ranges::count(package.features, feature) > 0)
-        cargo.words.push_back("--features=" + feature);
+  // One of another workspace is taken as its owner left it, and built only if it is not there.
+  std::optional<Bytes> wasm_for(const WasmImport& import) {
+    if (built_.contains(import.library)) return built_[import.library];
+    if (fs::exists(import.file)) return read_file(import.file);
+    const Path root = import.file.parent_path().parent_path().parent_path().parent_path();
+    if (!fs::exists(root / "Cargo.toml") || std::ranges::count(outer_, root) > 0)
+      return std::nullopt;
+    for (const CargoPackage& package : read_workspace(root).packages) {
+      if (package.library != import.library) continue;
+      const CrateOptions other{.path = root,
+                               .package = package.name,
+                               .cli = options_.cli,
+                               .locked = options_.locked,
+                               .optimize = options_.optimize};
+      return built_[import.library] = Builder(other, tell_, outer_).build_all().front().wasm;
     }
-    if (run_program(cargo).code != 0) {
-      throw Error(
-          fmt::format("Cargo could not build {}", package.name),
-          fmt::format("Its message is above. If it cannot find `core`, run: rustup target add {}",
-                      target));
-    }
-    const Path file = folder_ / target / "release" / (package.library + ".wasm");
-    return decode_contract(read_file(file), file);
+    return std::nullopt;
+  }
+
+  // What stellar-cli has before it optimises.
+  [[nodiscard]] wasm::Module with_meta_and_spec(const wasm::Module& debug_build) const {
+    const Bytes plain = strips_names(workspace_, options_.profile)
+                            ? wasm::stripped(debug_build)
+                            : wasm::without_dwarf(debug_build);
+    wasm::Module module = wasm::decode(plain + options_.cli.meta_sections(options_.meta));
+    if (!options_.cli.shakes_spec()) return module;
+    const Bytes spec = module.custom("contractspecv0");
+    const Bytes meta = module.custom("contractmetav0");
+    return wasm::decode(owned(bridged(
+        [&] { return bridge::shake_spec(slice(module.bytes), slice(spec), slice(meta)); })));
   }
 
   // Optimising takes seconds, so the last result is kept beside the hash of what it was made from.
   Bytes deployable(const CargoPackage& package, const wasm::Module& debug_build) {
-    const Path kept = folder_ / (package.library + ".last");
-    const Bytes stamp = sha256(fmt::format("{} {} {}", options_.optimize, workspace_.strips_names,
-                                           to_hex(sha256(debug_build.bytes))));
+    const wasm::Module plain = with_meta_and_spec(debug_build);
+    const auto flags = options_.cli.optimizer_options();
+    const Path kept = cargo_.folder() / (package.library + ".last");
+    const Bytes stamp = sha256(fmt::format("{} {} ", options_.optimize, joined(flags, " ")) +
+                               sha256(plain.bytes) + sha256(debug_build.bytes));
     if (const Bytes last = fs::exists(kept) ? read_file(kept) : "";
         last.starts_with(stamp) && is_stored(last.substr(hash_size), debug_build))
       return last.substr(hash_size);
 
-    const Bytes plain =
-        workspace_.strips_names ? wasm::stripped(debug_build) : wasm::without_dwarf(debug_build);
-    const wasm::Module shaken =
-        wasm::decode(owned(bridged([&] { return bridge::shake_spec(slice(plain)); })));
-    const auto flags = Binaryen::stellar_options();
     const wasm::Module deployed =
-        options_.optimize ? wasm::decode(binaryen_.optimize(shaken.bytes, flags)) : shaken;
+        options_.optimize ? wasm::decode(binaryen_.optimize(plain.bytes, flags)) : plain;
     StoredSymbols symbols{debug_build};
-    if (options_.optimize) symbols.origins = trace_origins(binaryen_, shaken, flags, deployed);
+    if (options_.optimize) symbols.origins = trace_origins(binaryen_, plain, flags, deployed);
     store_.add(deployed, symbols);
     write_file(kept, stamp + deployed.bytes);
     return deployed.bytes;
@@ -193,12 +162,15 @@ class Builder {
   }
 
   const CrateOptions& options_;
+  const Tell& tell_;
+  std::vector<Path> outer_;
   CargoWorkspace workspace_;
   std::vector<CargoPackage> packages_;
-  Path folder_;
+  std::vector<WasmImport> imports_;
+  Cargo cargo_;
   Binaryen binaryen_;
   SymbolStore store_;
-  std::vector<std::string> features_;
+  std::map<std::string, Bytes> built_;  // By library.
 };
 
 }  // namespace
@@ -215,6 +187,12 @@ BuiltContract build_crate(const CrateOptions& options, const Tell& tell) {
   throw Error(
       fmt::format("{} holds several contracts: {}", options.path.string(), listed(names, 30)),
       "Give the folder of one, or name its package.");
+}
+
+WorkspaceBuild build_for_tests(CrateOptions options, const Tell& tell) {
+  options.package.clear();
+  options.whole_workspace = true;
+  return Builder(options, tell).build_for_tests();
 }
 
 }  // namespace soroprof

@@ -1,18 +1,12 @@
 #include "local/crates/wasm_imports.h"
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 #include "base/text.h"
 
 namespace soroprof {
 namespace {
-
-struct WasmImport {
-  Path file;
-  bool by_test = false;  // Tests compile after every contract, so theirs set no order.
-};
 
 bool is_test_file(const Path& relative) {
   return std::ranges::any_of(relative, [](const Path& part) {
@@ -22,7 +16,24 @@ bool is_test_file(const Path& relative) {
   });
 }
 
-void add_imports(const Path& folder, const Path& source, std::vector<WasmImport>& imports) {
+// Empty unless it names a build's output.
+std::optional<WasmImport> import_at(const Path& base, const Path& written) {
+  if (written.is_absolute()) return std::nullopt;
+  WasmImport import{.folders = {base}};
+  for (const Path& part : written.parent_path()) {
+    const Path here = import.folders.back();
+    if (part != ".") import.folders.push_back(part == ".." ? here.parent_path() : here / part);
+  }
+  import.file = import.folders.back() / written.filename();
+  // `stellar contract optimize` writes NAME.optimized.wasm.
+  import.library = split(written.filename().string(), '.').front();
+  const std::string target = import.folders.back().parent_path().filename();
+  return target.starts_with("wasm32") ? std::optional(std::move(import)) : std::nullopt;
+}
+
+void add_imports(const CargoPackage& package, const Path& source,
+                 std::vector<WasmImport>& imports) {
+  const Path folder = package.manifest.parent_path();
   bool in_test = is_test_file(source.lexically_relative(folder));
   bool after_attribute = false;
   for (const std::string& whole_line : split(read_text(source), '\n')) {
@@ -37,70 +48,75 @@ void add_imports(const Path& folder, const Path& source, std::vector<WasmImport>
     if (start == std::string_view::npos) continue;
     const Path base =
         line.find("include_bytes!") == std::string_view::npos ? folder : source.parent_path();
-    imports.push_back(
-        {(base / line.substr(start + 1, end + 4 - start)).lexically_normal(), in_test});
+    auto import = import_at(base, line.substr(start + 1, end + 4 - start));
+    if (!import) continue;
+    import->importer = package.name;
+    import->by_test = in_test;
+    import->folders.insert(import->folders.end(), {folder, source.parent_path()});
+    imports.push_back(std::move(*import));
   }
 }
 
-std::vector<WasmImport> imports_of(const CargoPackage& package) {
-  const Path folder = package.manifest.parent_path();
+void add_with_dependencies(const CargoPackage& package, const CargoWorkspace& workspace,
+                           std::set<std::string>& names) {
+  if (!names.insert(package.name).second) return;
+  for (const CargoPackage& other : workspace.packages) {
+    if (std::ranges::count(package.dependencies, other.name) > 0)
+      add_with_dependencies(other, workspace, names);
+  }
+}
+
+struct Planner {
+  const CargoWorkspace& workspace;
+  const std::vector<WasmImport>& imports;
+  std::set<std::string> planned;
+  std::vector<CargoPackage> order;
+
+  void add(const CargoPackage& package) {
+    if (!planned.insert(package.name).second) return;
+    for (const WasmImport& import : imports_needed_by(package, workspace, imports)) {
+      for (const CargoPackage& other : workspace.packages) {
+        if (other.is_contract && other.library == import.library) add(other);
+      }
+    }
+    order.push_back(package);
+  }
+};
+
+}  // namespace
+
+std::vector<WasmImport> imports_in(const CargoWorkspace& workspace) {
   std::vector<WasmImport> imports;
-  for (const char* part : {"src", "tests"}) {
-    if (std::error_code ignored; !std::filesystem::is_directory(folder / part, ignored)) continue;
-    for (const Path& source : files_under(folder / part)) {
-      if (source.extension() == ".rs") add_imports(folder, source, imports);
+  for (const CargoPackage& package : workspace.packages) {
+    for (const char* part : {"src", "tests"}) {
+      const Path folder = package.manifest.parent_path() / part;
+      if (std::error_code ignored; !std::filesystem::is_directory(folder, ignored)) continue;
+      for (const Path& source : files_under(folder)) {
+        if (source.extension() == ".rs") add_imports(package, source, imports);
+      }
     }
   }
   return imports;
 }
 
-class Planner {
- public:
-  explicit Planner(const CargoWorkspace& workspace) : workspace_(workspace) {
-    for (const CargoPackage& package : workspace.packages)
-      imports_[package.name] = imports_of(package);
-  }
+std::vector<WasmImport> imports_needed_by(const CargoPackage& package,
+                                          const CargoWorkspace& workspace,
+                                          const std::vector<WasmImport>& imports) {
+  std::set<std::string> compiled;
+  add_with_dependencies(package, workspace, compiled);
+  std::vector<WasmImport> needed = imports;
+  std::erase_if(needed, [&](const WasmImport& import) {
+    return import.by_test || !compiled.contains(import.importer);
+  });
+  return needed;
+}
 
-  void add(const CargoPackage& package) {
-    if (!planned_.insert(package.name).second) return;
-    std::set<std::string> seen;
-    add_needs_of(package, seen);
-    BuildStep& step = steps.emplace_back(BuildStep{package});
-    for (const auto& [importer, imports] : imports_) {
-      for (const WasmImport& import : imports) {
-        if (import.file.stem() == package.library) step.imported_from.push_back(import.file);
-      }
-    }
-  }
-
-  std::vector<BuildStep> steps;
-
- private:
-  // A shared crate's imports are those of each contract that uses it.
-  void add_needs_of(const CargoPackage& package, std::set<std::string>& seen) {
-    if (!seen.insert(package.name).second) return;
-    for (const CargoPackage& other : workspace_.packages) {
-      const bool is_imported =
-          std::ranges::any_of(imports_[package.name], [&](const WasmImport& import) {
-            return !import.by_test && import.file.stem() == other.library;
-          });
-      if (is_imported && other.is_contract) add(other);
-      if (std::ranges::count(package.dependencies, other.name) > 0) add_needs_of(other, seen);
-    }
-  }
-
-  const CargoWorkspace& workspace_;
-  std::map<std::string, std::vector<WasmImport>> imports_;
-  std::set<std::string> planned_;
-};
-
-}  // namespace
-
-std::vector<BuildStep> build_order(const CargoWorkspace& workspace,
-                                   const std::vector<CargoPackage>& wanted) {
-  Planner planner(workspace);
+std::vector<CargoPackage> build_order(const CargoWorkspace& workspace,
+                                      const std::vector<WasmImport>& imports,
+                                      const std::vector<CargoPackage>& wanted) {
+  Planner planner{workspace, imports};
   for (const CargoPackage& package : wanted) planner.add(package);
-  return std::move(planner.steps);
+  return std::move(planner.order);
 }
 
 }  // namespace soroprof

@@ -1,9 +1,13 @@
 #include "local/sandbox/discoverer.h"
 
+#include <algorithm>
 #include <set>
+#include <span>
 
 #include "base/json.h"
+#include "host/auth_stand_in.h"
 #include "host/host_files.h"
+#include "host/recording.h"
 #include "host/xdr.h"
 
 namespace soroprof {
@@ -46,7 +50,8 @@ Json request_for(const Invocation& invocation, AuthMode mode) {
 
 Json answer_for(const std::optional<StoredEntry>& stored) {
   if (!stored) return {{"entry", nullptr}};
-  return {{"entry", to_base64(stored->entry)},
+  return {{"entry",
+           to_base64(stored->auth_stands_in ? with_auth_stand_in(stored->entry) : stored->entry)},
           {"live_until", stored->live_until ? Json(*stored->live_until) : Json()}};
 }
 
@@ -58,13 +63,49 @@ std::vector<Bytes> all_bytes(const Json& list) {
 
 // A host that has run out of budget cannot say what it touched, but we saw what it asked for.
 Discovery from_keys_asked(const std::set<Bytes>& keys) {
-  Discovery discovery;
+  Discovery discovery{.ran_out = true};
   for (const Bytes& key : keys)
     (xdr::is_code(key) ? discovery.read_only : discovery.read_write).push_back(key);
   return discovery;
 }
 
+// A write to a read-only key stops a call at once, so halving finds the keys that it does write.
+class WriteSearch {
+ public:
+  explicit WriteSearch(Invocation& invocation) : invocation_(invocation) {}
+
+  void try_read_only(std::span<const Bytes> keys) {
+    if (keys.empty() || runs_left_ == 0) return;
+    Invocation trial = invocation_;
+    for (FootprintEntry& entry : trial.footprint)
+      entry.writable = entry.writable && std::ranges::count(keys, entry.key) == 0;
+    std::ranges::stable_sort(trial.footprint, {}, &FootprintEntry::writable);
+    trial.declared.instructions = static_cast<std::uint32_t>(
+        std::min<std::int64_t>(trial.declared.instructions * limit_factor, UINT32_MAX));
+    const Outcome outcome = run_on_host(trial);
+    if (outcome.cpu > invocation_.declared.instructions / 4) --runs_left_;
+    if (outcome.error != "Error(Storage, ExceededLimit)") {
+      invocation_.footprint = std::move(trial.footprint);
+    } else if (keys.size() > 1) {
+      try_read_only(keys.first(keys.size() / 2));
+      try_read_only(keys.subspan(keys.size() / 2));
+    }
+  }
+
+ private:
+  Invocation& invocation_;
+  int runs_left_ = 6;  // Of those that take long.
+};
+
 }  // namespace
+
+void drop_unneeded_writes(Invocation& invocation) {
+  std::vector<Bytes> keys;
+  for (const FootprintEntry& entry : invocation.footprint) {
+    if (entry.writable && !entry.restored) keys.push_back(entry.key);
+  }
+  WriteSearch(invocation).try_read_only(keys);
+}
 
 Discovery Discoverer::discover(const Invocation& invocation, AuthMode mode,
                                const EntrySource& entries) {
@@ -113,6 +154,8 @@ void fill_footprint(Invocation& invocation, const Discovery& discovery,
       entry.entry = std::move(stored->entry);
       entry.live_until = stored->live_until.value_or(0);
       entry.cached = xdr::is_code(key) && !expired;
+      entry.auth_stands_in = stored->auth_stands_in;
+      entry.ttl_assumed = stored->ttl_assumed && !expired;
       if (!expired) continue;
       entry.restored = entry.writable;
       entry.live_until =

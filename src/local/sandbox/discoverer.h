@@ -26,6 +26,7 @@ struct Discovery {
   std::vector<Bytes> read_only;
   std::vector<Bytes> read_write;
   std::vector<Bytes> auth;  // The host forgets these when the call fails.
+  bool ran_out = false;     // Then it forgets what was written too, and every key may have been.
 };
 
 class Discoverer {
@@ -40,5 +41,8 @@ class Discoverer {
 // Gives the invocation that footprint, as the next ledger would hand it to the host: code is
 // cached, expired temporary entries are gone, and archived ones are restored.
 void fill_footprint(Invocation& invocation, const Discovery& discovery, const EntrySource& entries);
+
+// For a call that ran out: makes read-only each key that it runs as far without writing.
+void drop_unneeded_writes(Invocation& invocation);
 
 }  // namespace soroprof

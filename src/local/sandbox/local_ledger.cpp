@@ -53,8 +53,10 @@ bool is_contract_address(std::string_view text) {
 std::optional<StoredEntry> LocalLedger::find(const Bytes& key) {
   if (const auto known = entries_.find(key); known != entries_.end()) return known->second;
   std::optional<StoredEntry> stored = fallback_ ? fallback_(key) : std::nullopt;
-  if (stored && xdr::has_ttl(key) && !stored->live_until)
-    stored->live_until = info.sequence + lifetime - 1;
+  if (stored && xdr::has_ttl(key) && !stored->live_until) {
+    stored->live_until = ttl_assumption.live_until(key, info.sequence);
+    stored->ttl_assumed = true;
+  }
   entries_[key] = stored;
   if (!stored && xdr::key_type(key) == xdr::EntryType::trustline) {
     const Json trustline = xdr::to_json("LedgerKey", key).front();
@@ -62,6 +64,12 @@ std::optional<StoredEntry> LocalLedger::find(const Bytes& key) {
     if (keys_.contains(holder)) put_trustline(holder, field(trustline, "asset"), 0);
   }
   return entries_[key];
+}
+
+Executable LocalLedger::executable_at(const std::string& contract) {
+  return executable_of(xdr::instance_key(contract), [this](const Bytes& key) {
+    return find(key).value_or(StoredEntry()).entry;
+  });
 }
 
 void LocalLedger::put(const Json& data) {
@@ -76,12 +84,25 @@ void LocalLedger::put(StoredEntry stored) {
   entries_[key] = std::move(stored);
 }
 
+void LocalLedger::put_instance(const std::string& contract, ByteView wasm_hash) {
+  const Json instance{{"executable", {{"wasm", to_hex(wasm_hash)}}}, {"storage", nullptr}};
+  put(Json{{"contract_data",
+            {{"ext", "v0"},
+             {"contract", contract},
+             {"key", "ledger_key_contract_instance"},
+             {"durability", "persistent"},
+             {"val", {{"contract_instance", instance}}}}}});
+}
+
 void LocalLedger::commit(const Outcome& outcome) {
   for (const EntryChange& change : outcome.changes) {
     std::optional<StoredEntry>& stored = entries_[change.key];
+    const bool was_assumed = stored && stored->ttl_assumed;
     if (change.writable)
       stored = change.entry.empty() ? std::nullopt : std::optional(StoredEntry{change.entry});
-    if (stored && change.new_live_until != 0) stored->live_until = change.new_live_until;
+    if (!stored || change.new_live_until == 0) continue;
+    stored->live_until = change.new_live_until;
+    stored->ttl_assumed = was_assumed && change.new_live_until == change.old_live_until;
   }
 }
 

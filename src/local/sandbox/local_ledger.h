@@ -6,7 +6,9 @@
 #include <string>
 
 #include "base/crypto.h"
+#include "host/executable.h"
 #include "host/recording.h"
+#include "ledger/ttl_assumption.h"
 #include "local/sandbox/discoverer.h"
 
 namespace soroprof {
@@ -29,9 +31,12 @@ class LocalLedger {
   EntrySource source() {
     return [this](const Bytes& key) { return find(key); };
   }
+  Executable executable_at(const std::string& contract);
   // `data` is a LedgerEntryData. A contract's data lives as long as an entry can.
   void put(const Json& data);
   void put(StoredEntry stored);
+  // With no storage, and no constructor run.
+  void put_instance(const std::string& contract, ByteView wasm_hash);
   void commit(const Outcome& outcome);
 
   // The address of the account of that name, which is funded on first use.
@@ -45,7 +50,8 @@ class LocalLedger {
                    std::int64_t amount);
 
   LedgerInfo info;
-  std::uint32_t lifetime = 0;  // Of the entries that `put` makes, in ledgers.
+  std::uint32_t lifetime = 0;    // Of the entries that `put` makes, in ledgers.
+  TtlAssumption ttl_assumption;  // For those of the fallback's that have no TTL.
 
  private:
   void put_trustline(const std::string& account, const Json& asset, std::int64_t balance);

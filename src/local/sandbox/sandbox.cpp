@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "host/describe.h"
 #include "host/diagnostics.h"
 #include "host/xdr.h"
 #include "ledger/networks.h"
@@ -60,6 +61,7 @@ Bytes upload_function(ByteView wasm) {
 Sandbox::Sandbox(LedgerInfo ledger, Settings settings, EntrySource fallback)
     : ledger_(std::move(ledger), std::move(fallback)), settings_(std::move(settings)) {
   ledger_.lifetime = static_cast<std::uint32_t>(settings_.min_persistent_ttl);
+  ledger_.ttl_assumption = TtlAssumption(settings_);
 }
 
 Invocation Sandbox::bare_call(Bytes function, const std::string& source_address) {
@@ -72,40 +74,46 @@ Invocation Sandbox::bare_call(Bytes function, const std::string& source_address)
           .seed = sha256(big_endian64(++calls_))};
 }
 
-PreparedCall Sandbox::prepare(Bytes function, const std::string& source_address) {
+PreparedCall Sandbox::prepare(Bytes function, const std::string& source_address,
+                              MissingCheckAuth missing_check_auth) {
   Invocation invocation = bare_call(std::move(function), source_address);
   const Discovery found = discoverer_.discover(invocation, AuthMode::record, ledger_.source());
-  StandIns stand_ins;
+  StandIns stand_ins{missing_check_auth};
+  bool ran_out = false;
   if (!found.succeeded) {
     AuthBuilder auth(invocation);
     int grants = 0;
     do {
-      discover_with(auth.entries(), invocation, stand_ins);
+      ran_out = discover_with(auth.entries(), invocation, stand_ins);
     } while (++grants < max_grants && auth.grant_refusal(record(invocation, Detail::values)));
   } else if (std::ranges::all_of(found.auth, is_by_source_account)) {
     invocation.auth = found.auth;
     fill_footprint(invocation, found, ledger_.source());
   } else {
-    discover_with(found.auth, invocation, stand_ins);
+    ran_out = discover_with(found.auth, invocation, stand_ins);
   }
+  if (ran_out) drop_unneeded_writes(invocation);
   PreparedCall prepared{std::move(invocation)};
-  for (const std::string& address : stand_ins.addresses)
-    prepared.notes.push_back(describe_stand_in(address));
+  for (auto& [address, note] : stand_ins.notes) prepared.notes.push_back(std::move(note));
   return prepared;
 }
 
 // Checking a signature reads entries of its own, so the footprint is found again with them in
 // place.
-void Sandbox::discover_with(const std::vector<Bytes>& unsigned_auth, Invocation& invocation,
+bool Sandbox::discover_with(const std::vector<Bytes>& unsigned_auth, Invocation& invocation,
                             StandIns& stand_ins) {
   invocation.auth.clear();
-  for (const Bytes& entry : unsigned_auth)
-    invocation.auth.push_back(sign_auth(entry, ledger_, stand_ins));
+  for (const Bytes& entry : unsigned_auth) {
+    if (auto signed_entry = sign_auth(entry, ledger_, stand_ins))
+      invocation.auth.push_back(std::move(*signed_entry));
+  }
   const EntrySource entries = [&](const Bytes& key) {
     const auto stand_in = stand_ins.entries.find(key);
     return stand_in != stand_ins.entries.end() ? stand_in->second : ledger_.find(key);
   };
-  fill_footprint(invocation, discoverer_.discover(invocation, AuthMode::enforce, entries), entries);
+  const Discovery found = discoverer_.discover(invocation, AuthMode::enforce, entries);
+  fill_footprint(invocation, found, entries);
+  return found.ran_out;
 }
 
 void Sandbox::apply(const Invocation& invocation, const std::string& failure,
@@ -132,14 +140,18 @@ Bytes Sandbox::upload(ByteView wasm, const std::string& what) {
   return sha256(wasm);
 }
 
-std::string Sandbox::deploy(const std::string& name, ByteView wasm_hash,
-                            const std::vector<Bytes>& arguments, const std::string& what) {
+Invocation Sandbox::prepare_deployment(const std::string& name, ByteView wasm_hash,
+                                       const std::vector<Bytes>& arguments) {
   const Json creation{{"contract_id_preimage", preimage_for(name)},
                       {"executable", {{"wasm", to_hex(wasm_hash)}}},
                       {"constructor_args", values_json(arguments)}};
   const Bytes function = xdr::from_json("HostFunction", {{"create_contract_v2", creation}});
-  apply(prepare(function, ledger_.account(deployer_name)).invocation,
-        "deploying " + what + " failed",
+  return prepare(function, ledger_.account(deployer_name)).invocation;
+}
+
+std::string Sandbox::deploy(const std::string& name, ByteView wasm_hash,
+                            const std::vector<Bytes>& arguments, const std::string& what) {
+  apply(prepare_deployment(name, wasm_hash, arguments), "deploying " + what + " failed",
         "Check its constructor's arguments, and that whatever it calls is deployed before it.");
   return address_for(name);
 }
@@ -156,12 +168,19 @@ std::string Sandbox::deploy_asset(const Json& asset) {
 }
 
 void Sandbox::replace_code(const std::string& contract, ByteView wasm_hash) {
-  StoredEntry instance = ledger_.find(xdr::instance_key(contract)).value();
-  Json entry = xdr::to_json("LedgerEntry", instance.entry);
-  entry["data"]["contract_data"]["val"]["contract_instance"]["executable"] = {
-      {"wasm", to_hex(wasm_hash)}};
-  instance.entry = xdr::from_json("LedgerEntry", entry);
-  ledger_.put(std::move(instance));
+  const Executable executable = ledger_.executable_at(contract);
+  const bool changes_tag = executable.follows_tag && !executable.wasm_hash.empty();
+  StoredEntry holder =
+      ledger_.find(changes_tag ? executable.holder_key : xdr::instance_key(contract)).value();
+  Json entry = xdr::to_json("LedgerEntry", holder.entry);
+  Json& value = entry["data"]["contract_data"]["val"];
+  if (changes_tag) {
+    value = {{"bytes", to_hex(wasm_hash)}};
+  } else {
+    value["contract_instance"]["executable"] = {{"wasm", to_hex(wasm_hash)}};
+  }
+  holder.entry = xdr::from_json("LedgerEntry", entry);
+  ledger_.put(std::move(holder));
 }
 
 std::string Sandbox::address_from(const Json& preimage) const {
@@ -181,12 +200,17 @@ std::string Sandbox::asset_address(const Json& asset) const {
 }
 
 Bytes Sandbox::wasm_at(const std::string& contract) {
-  const auto instance = ledger_.find(xdr::instance_key(contract));
-  if (!instance) {
+  if (!ledger_.find(xdr::instance_key(contract))) {
     throw Error("there is no contract at " + contract,
                 "Check the address, and that the state or the network holds it.");
   }
-  const Bytes hash = xdr::wasm_hash_of(instance->entry);
+  const auto [holder_key, hash, follows_tag] = ledger_.executable_at(contract);
+  if (follows_tag && hash.empty()) {
+    throw Error(
+        fmt::format("{} takes its code from the {}, which is missing", contract,
+                    key_label(holder_key)),
+        "Give a state that holds that contract's entries too, or a Wasm to run in its place.");
+  }
   if (hash.empty()) return {};
   const auto code = ledger_.find(xdr::code_key(hash));
   if (hash == sha256("")) {

@@ -4,12 +4,11 @@
 #include <string>
 #include <vector>
 
+#include "host/host_files.h"
 #include "local/sandbox/local_ledger.h"
 #include "local/sandbox/signing.h"
 
 namespace soroprof {
-
-inline constexpr std::uint32_t default_protocol = 29;
 
 // A ledger of mainnet's that holds nothing.
 LedgerInfo empty_ledger(std::uint32_t protocol = default_protocol);
@@ -33,16 +32,20 @@ class Sandbox {
   [[nodiscard]] const Settings& settings() const { return settings_; }
 
   // Changes nothing that a contract can see: commit the outcome of running it for that.
-  PreparedCall prepare(Bytes function, const std::string& source_address);
+  PreparedCall prepare(Bytes function, const std::string& source_address,
+                       MissingCheckAuth missing_check_auth = MissingCheckAuth::refuse);
 
   // Its limits are raised: a build that is too large for the network is still worth profiling.
   Invocation prepare_upload(ByteView wasm);
+  Invocation prepare_deployment(const std::string& name, ByteView wasm_hash,
+                                const std::vector<Bytes>& arguments);
 
   // Each of these throws an Error with the host's reason, which names the thing as `what`.
   Bytes upload(ByteView wasm, const std::string& what);
   std::string deploy(const std::string& name, ByteView wasm_hash,
                      const std::vector<Bytes>& arguments, const std::string& what);
   std::string deploy_asset(const Json& asset);
+  // Of a contract that follows a tag it changes the tag, as an upgrade would.
   void replace_code(const std::string& contract, ByteView wasm_hash);
 
   // Where `deploy` puts that name, whatever its code.
@@ -54,7 +57,8 @@ class Sandbox {
 
  private:
   Invocation bare_call(Bytes function, const std::string& source_address);
-  void discover_with(const std::vector<Bytes>& unsigned_auth, Invocation& invocation,
+  // Returns whether the call ran out.
+  bool discover_with(const std::vector<Bytes>& unsigned_auth, Invocation& invocation,
                      StandIns& stand_ins);
   void apply(const Invocation& invocation, const std::string& failure, const std::string& remedy);
   [[nodiscard]] std::string address_from(const Json& preimage) const;

@@ -3,8 +3,9 @@
 #include <algorithm>
 
 #include "base/json.h"
+#include "host/auth_stand_in.h"
 #include "host/xdr.h"
-#include "wasm/custom_sections.h"
+#include "wasm/module.h"
 
 namespace soroprof {
 namespace {
@@ -12,17 +13,8 @@ namespace {
 // How long a wallet usually lets a signature live, in ledgers.
 constexpr std::uint32_t signature_lifetime = 100;
 
-// (func (export "__check_auth") (param i64 i64 i64) (result i64) (i64.const 2)), where 2 is void.
-Bytes accepting_wasm(std::uint32_t protocol) {
-  using namespace std::string_literals;
-
-  return "\0asm\1\0\0\0"s + "\x01"s + sized("\x01\x60\x03\x7e\x7e\x7e\x01\x7e") + "\x03"s +
-         sized("\x01\x00"s) + "\x07"s + sized("\x01"s + sized("__check_auth") + "\0\0"s) + "\x0a"s +
-         sized("\x01"s + sized("\x00\x42\x02\x0b"s)) + wasm::protocol_section(protocol);
-}
-
-void stand_in_for_contract(const std::string& address, const LocalLedger& ledger,
-                           StandIns& stand_ins) {
+void stand_in_for_unknown_contract(const std::string& address, const LocalLedger& ledger,
+                                   StandIns& stand_ins) {
   const Bytes wasm = accepting_wasm(ledger.info.protocol);
   const std::uint32_t live_until = ledger.info.sequence + ledger.lifetime - 1;
   const Json instance{{"executable", {{"wasm", to_hex(sha256(wasm))}}}, {"storage", nullptr}};
@@ -32,12 +24,45 @@ void stand_in_for_contract(const std::string& address, const LocalLedger& ledger
                   {"durability", "persistent"},
                   {"val", {{"contract_instance", instance}}}};
   stand_ins.entries[xdr::code_key(sha256(wasm))] = {make_code_entry(ledger.info.protocol, wasm),
-                                                    live_until};
+                                                    live_until, true};
   stand_ins.entries[xdr::instance_key(address)] = {
       xdr::from_json(
           "LedgerEntry",
           {{"last_modified_ledger_seq", 0}, {"data", {{"contract_data", data}}}, {"ext", "v0"}}),
       live_until};
+}
+
+// Returns false for a contract that cannot check a signature.
+bool stand_in_for_contract(const std::string& address, LocalLedger& ledger, StandIns& stand_ins) {
+  const Executable executable = ledger.executable_at(address);
+  const Bytes code_key = xdr::code_key(executable.wasm_hash);
+  const bool names_wasm = !executable.wasm_hash.empty();
+  // The SDK's tests register a native contract as the empty Wasm.
+  auto code =
+      names_wasm && executable.wasm_hash != sha256("") ? ledger.find(code_key) : std::nullopt;
+  const bool is_asset =
+      !names_wasm && !executable.follows_tag && ledger.find(executable.holder_key);
+  const bool lacks_check =
+      is_asset || (code && !wasm::decode(xdr::wasm_of(code->entry)).exported(check_auth_name));
+  if (lacks_check && stand_ins.missing_check_auth == MissingCheckAuth::refuse) {
+    stand_ins.notes[address] =
+        "The call needs the authority of " + address +
+        ", which has no __check_auth, so the network would refuse it too. Such a contract "
+        "authorises the calls that it makes itself, and deeper ones only with "
+        "authorize_as_current_contract.";
+    return false;
+  }
+  stand_ins.notes[address] =
+      "Auth was skipped for " + address +
+      ": the cost of its own __check_auth is missing, and so are the entries that it reads. "
+      "A stand-in that accepts everything ran in its place.";
+  if (code) {
+    code->auth_stands_in = true;
+    stand_ins.entries[code_key] = std::move(*code);
+  } else {
+    stand_in_for_unknown_contract(address, ledger, stand_ins);
+  }
+  return true;
 }
 
 SigningKey add_stand_in_signer(const std::string& address, LocalLedger& ledger) {
@@ -66,17 +91,22 @@ Json signature_of(const SigningKey& key, ByteView payload) {
 
 }  // namespace
 
-Bytes sign_auth(ByteView entry, LocalLedger& ledger, StandIns& stand_ins) {
+std::optional<Bytes> sign_auth(ByteView entry, LocalLedger& ledger, StandIns& stand_ins) {
   Json json = xdr::to_json("SorobanAuthorizationEntry", entry);
   if (!json["credentials"].contains("address")) return Bytes(entry);
   Json& credentials = json["credentials"]["address"];
   const std::string address = string_of(credentials["address"]);
   credentials["signature_expiration_ledger"] = ledger.info.sequence + signature_lifetime;
-  const SigningKey* own = ledger.signing_key(address);
-  if (own == nullptr) stand_ins.addresses.insert(address);
   if (is_contract_address(address)) {
-    stand_in_for_contract(address, ledger, stand_ins);
+    if (!stand_in_for_contract(address, ledger, stand_ins)) return std::nullopt;
   } else {
+    const SigningKey* own = ledger.signing_key(address);
+    if (own == nullptr) {
+      stand_ins.notes[address] =
+          "Auth was skipped for " + address +
+          ", whose key we do not hold: the cost of checking its own signers is missing. One "
+          "stand-in signature was checked in their place.";
+    }
     const Json preimage{{"network_id", to_hex(ledger.info.network_id)},
                         {"nonce", credentials["nonce"]},
                         {"signature_expiration_ledger", credentials["signature_expiration_ledger"]},
@@ -87,17 +117,6 @@ Bytes sign_auth(ByteView entry, LocalLedger& ledger, StandIns& stand_ins) {
         signature_of(own != nullptr ? *own : add_stand_in_signer(address, ledger), payload);
   }
   return xdr::from_json("SorobanAuthorizationEntry", json);
-}
-
-std::string describe_stand_in(const std::string& address) {
-  if (is_contract_address(address)) {
-    return "Auth was skipped for " + address +
-           ": the cost of its own __check_auth is missing. "
-           "A stand-in that accepts everything ran in its place.";
-  }
-  return "Auth was skipped for " + address +
-         ", whose key we do not hold: the cost of checking its own "
-         "signers is missing. One stand-in signature was checked in their place.";
 }
 
 }  // namespace soroprof

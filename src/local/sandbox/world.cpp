@@ -38,14 +38,26 @@ World local_world(const WorldOptions& options) {
                               has_host(snapshot.ledger.protocol);
   world.ledger.protocol =
       options.protocol.value_or(keeps_protocol ? snapshot.ledger.protocol : default_protocol);
+  world.ledger.close_time = options.timestamp.value_or(world.ledger.close_time);
+  if (options.state && !options.is_of_a_test) {
+    world.notes = snapshot_notes(snapshot.ledger, world.ledger.protocol,
+                                 {options.protocol, options.timestamp});
+  }
 
   SettingsLayers layers(mainnet.passphrase);
+  // A scenario's clock is the contracts' alone, and does not choose the prices.
+  const LedgerInfo priced{.protocol = world.ledger.protocol,
+                          .close_time = snapshot.ledger.close_time};
+  layers.use_defaults(options.defaults != nullptr
+                          ? *options.defaults
+                          : default_settings_for(mainnet.passphrase, priced));
   for (const auto& [key, stored] : snapshot.entries) {
     if (xdr::key_type(key) == xdr::EntryType::config_setting) layers.add_entry(stored.entry);
   }
   if (options.settings) layers.add_file(*options.settings);
   world.settings = layers.settings();
   world.default_settings = layers.defaults_used();
+  world.notes.insert(world.notes.end(), layers.notes().begin(), layers.notes().end());
   if (const auto lacking = fit_prices(world.settings, world.ledger.protocol); !lacking.empty()) {
     world.notes.push_back(
         fmt::format("The settings have no price for {}, so the host's defaults stand in: {}.",

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "ledger/default_settings.h"
+#include "ledger/moment.h"
 #include "local/sandbox/discoverer.h"
 
 namespace soroprof {
@@ -18,6 +20,7 @@ struct World {
   std::string network;
   std::string default_settings;
   std::vector<std::string> notes;
+  decltype(Moment::inconsistency) inconsistency = Moment().inconsistency;
 
   // The address that a name already has on that network, if any.
   std::function<std::optional<std::string>(const std::string&)> known_address;
@@ -28,6 +31,10 @@ struct WorldOptions {
   std::optional<Path> settings;
   std::optional<Path> state;
   std::optional<Path> wasm_folder;  // For code that the state lacks.
+  std::optional<std::uint64_t> timestamp;
+  const DefaultSettings* defaults =
+      nullptr;                // In place of those for the ledger's protocol and date.
+  bool is_of_a_test = false;  // Its state's time and protocol are then nothing to remark on.
 };
 
 // With no options, an empty ledger with mainnet's protocol and settings.

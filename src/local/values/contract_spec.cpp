@@ -89,8 +89,7 @@ ContractSpec::ContractSpec(ByteView wasm) {
     return;
   }
   const wasm::Module module = wasm::decode(Bytes(wasm));
-  section_ = module.custom("contractspecv0");
-  const Json entries = decoding([&] { return entries_in(section_); },
+  const Json entries = decoding([&] { return entries_in(module.custom("contractspecv0")); },
                                 [](const std::string& reason) {
                                   return Error("the contract's spec cannot be read: " + reason,
                                                "Build it again with soroban-sdk.");
@@ -103,6 +102,23 @@ ContractSpec::ContractSpec(ByteView wasm) {
     }
   }
   if (functions_.empty()) functions_ = exported_functions(module);
+  Json types = Json::array();
+  for (const Json& entry : definitions_) types.push_back(with_known_types(entry));
+  types_ = to_text(types);
+}
+
+bool ContractSpec::is_opaque(const Json& type) const {
+  if (!type.is_object() || type.size() != 1) return false;
+  if (!type.contains("udt")) return type.contains("result");
+  const Json& entry = definition(string_of(field(type.front(), "name")));
+  return entry.is_null() || entry.contains("udt_error_enum_v0");
+}
+
+Json ContractSpec::with_known_types(Json json) const {
+  if (is_opaque(json)) return "val";
+  if (!json.is_structured()) return json;
+  for (Json& inner : json) inner = with_known_types(std::move(inner));
+  return json;
 }
 
 const SpecFunction* ContractSpec::find(std::string_view name) const {
@@ -140,18 +156,19 @@ std::vector<std::uint32_t> ContractSpec::error_codes(const std::string& name) co
 
 Bytes ContractSpec::encode(const Json& type, const Json& value) const {
   constexpr std::size_t tuple_header = 12;
-  // Reading the section is most of the work, and a plain type does not need it.
-  const ByteView section = type.is_string() ? ByteView() : section_;
+  // Reading the definitions is most of the work, and a plain type does not need them.
+  const std::string types = type.is_string() ? "[]" : types_;
   return owned(bridged([&] {
-           return bridge::parse_argument(slice(section), to_text(inside_tuple(type)),
+           return bridge::parse_argument(types, to_text(inside_tuple(with_known_types(type))),
                                          to_text(Json::array({value})));
          }))
       .substr(tuple_header);
 }
 
 Json ContractSpec::decode(const Json& type, ByteView value) const {
-  return parse_json(std::string(
-      bridged([&] { return bridge::print_result(slice(section_), to_text(type), slice(value)); })));
+  return parse_json(std::string(bridged([&] {
+    return bridge::print_result(types_, to_text(with_known_types(type)), slice(value));
+  })));
 }
 
 std::uint64_t spec_doc_bytes(ByteView section) {

@@ -34,6 +34,9 @@ class ContractSpec {
   [[nodiscard]] const std::vector<SpecFunction>& functions() const { return functions_; }
   // Its ScSpecEntry, such as {"udt_struct_v0": …}; null if there is none.
   [[nodiscard]] const Json& definition(const std::string& type_name) const;
+  // Whether a value of that type is written as a tagged ScVal, since the spec does not say how
+  // else. The SDK leaves out aliases, and the types of crates that do not export theirs.
+  [[nodiscard]] bool is_opaque(const Json& type) const;
   // The codes of the error cases of that name.
   [[nodiscard]] std::vector<std::uint32_t> error_codes(const std::string& name) const;
 
@@ -42,7 +45,9 @@ class ContractSpec {
   [[nodiscard]] Json decode(const Json& type, ByteView value) const;
 
  private:
-  Bytes section_;
+  [[nodiscard]] Json with_known_types(Json json) const;
+
+  std::string types_ = "[]";  // The definitions, as the bridge takes them.
   std::vector<SpecFunction> functions_;
   Json definitions_ = Json::object();
 };

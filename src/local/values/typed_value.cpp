@@ -57,6 +57,19 @@ Json unquoted(const Json& value) {
   }
 }
 
+// A value may be written as its ScVal is, such as {"u64": 1}.
+Json untagged(const std::string& kind, const Json& value) {
+  std::string tag = kind;
+  if (kind == "bytes_n") tag = "bytes";
+  if (kind == "muxed_address") tag = "address";
+  if (kind == "tuple") tag = "vec";
+  // To these an object, or the text of one, is a value like any other.
+  const bool is_plain =
+      is_one_of(kind, {"map", "udt", "val", "error"}) || (kind == "string" && value.is_string());
+  const Json inner = is_plain ? Json() : unquoted(value);
+  return inner.is_object() && inner.size() == 1 && inner.contains(tag) ? inner.front() : value;
+}
+
 class Normalizer {
  public:
   Normalizer(const ContractSpec& spec, const Names& names, std::string what)
@@ -70,9 +83,10 @@ class Normalizer {
       const bool is_none = given.is_null() || given == "null";
       return is_none ? Json() : (*this)(field(type.front(), "value_type"), given);
     }
-    const Json value = given.is_string() && names_.reference
-                           ? names_.reference(string_of(given)).value_or(given)
-                           : given;
+    const Json value = untagged(kind, given.is_string() && names_.reference
+                                          ? names_.reference(string_of(given)).value_or(given)
+                                          : given);
+    if (spec_.is_opaque(type)) return opaque(type, value);
     if (kind == "vec") return vec(type, unquoted(value));
     if (kind == "map") return map(type, unquoted(value));
     if (kind == "tuple") return tuple(type, field(type.front(), "value_types"), unquoted(value));
@@ -101,6 +115,27 @@ class Normalizer {
     return made;
   }
 
+  Json opaque(const Json& type, const Json& value) {
+    const Json plain = unquoted(value);
+    const Json& errors = optional_field(
+        kind_of(type) == "udt" ? spec_.definition(type_name(type)) : plain, "udt_error_enum_v0");
+    for (const Json& each : optional_field(errors, "cases")) {
+      if (field(each, "name") == plain || field(each, "value") == plain)
+        return {{"error", {{"contract", field(each, "value")}}}};
+    }
+    try {
+      Json any = scalar("val", value);
+      static_cast<void>(spec_.encode("val", any));
+      return any;
+    } catch (const Malformed&) {
+      throw mismatch(
+          type, value,
+          errors.is_null()
+              ? R"(The contract's spec does not define that type. Write its value as an ScVal, such as {"i128": "5"}.)"
+              : "Write one of " + listed(names_of(field(errors, "cases")), 30) + ".");
+    }
+  }
+
   static std::string digits(const Json& value) {
     if (value.is_number_integer()) return to_text(value);
     return replaced(trimmed(string_of(unquoted(value).is_string() ? unquoted(value) : value)), "_",
@@ -109,9 +144,7 @@ class Normalizer {
 
   Json scalar(const std::string& kind, const Json& value) {
     if (is_wide_integer(kind)) return digits(value);
-    if (is_time(kind))
-      return {{kind, std::to_string(
-                         to_unsigned(digits(value.is_object() ? field(value, kind) : value)))}};
+    if (is_time(kind)) return {{kind, std::to_string(to_unsigned(digits(value)))}};
     if (kind == "u32" || kind == "u64") return to_unsigned(digits(value));
     if (kind == "i32" || kind == "i64") return to_signed(digits(value));
     if (kind == "address" || kind == "muxed_address") return names_.address(string_of(value));
@@ -189,8 +222,6 @@ class Normalizer {
     if (entry.contains("udt_struct_v0"))
       return structure(type, field(entry.front(), "fields"), value);
     if (entry.contains("udt_union_v0")) return variant(type, field(entry.front(), "cases"), value);
-    if (!entry.contains("udt_enum_v0"))
-      throw mismatch(type, value, "The contract's spec does not say how to write one.");
     std::vector<std::string> choices;
     for (const Json& each : field(entry.front(), "cases")) {
       if (field(each, "name") == value || field(each, "value") == value)

@@ -59,8 +59,9 @@ const faults = {
     response.end(refusal(-32602, `\u001b[2J${url} ${headers.authorization} ${headers['x-api-key']}`)),
 };
 
-// `faults` are used in turn, request after request; null lets one through.
-async function open({ faults: cycle = [null], header, tls, ...options }) {
+// `faults` are used in turn, request after request; null lets one through. With `later`, the chain
+// moves on to the ledger `later.end` when the entry `later.key` is asked for.
+async function open({ faults: cycle = [null], header, tls, later, ...options }) {
   const methods = methodsFor(new Chain(options), options);
   const requests = [];
   const serve = async (request, response) => {
@@ -75,6 +76,9 @@ async function open({ faults: cycle = [null], header, tls, ...options }) {
     const fault = cycle[requests.length % cycle.length];
     requests.push({ method: message.method, params: message.params, headers: request.headers, at: Date.now() });
     if (header && request.headers[header[0]] !== header[1]) return response.writeHead(401).end();
+    if (later && message.params?.keys?.includes(later.key)) {
+      Object.assign(methods, methodsFor(new Chain({ ...options, end: later.end }), options));
+    }
     const reply = JSON.stringify(answer(methods, message));
     return fault ? faults[fault](response, reply, request) : response.end(reply);
   };

@@ -25,7 +25,9 @@ impl Registry {
     }
 
     pub fn extend(env: Env, key: Symbol, ledgers: u32) {
-        env.storage().persistent().extend_ttl(&key, ledgers, ledgers);
+        env.storage()
+            .persistent()
+            .extend_ttl(&key, ledgers, ledgers);
     }
 
     pub fn lend(env: Env, key: Symbol, value: u64) {

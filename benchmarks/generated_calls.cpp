@@ -1,0 +1,137 @@
+#include "generated_calls.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "local/sandbox/sandbox.h"
+#include "local/values/typed_value.h"
+
+namespace soroprof {
+namespace {
+
+bool mentions(const std::string& name, std::initializer_list<const char*> words) {
+  return std::ranges::any_of(
+      words, [&](const char* word) { return lowercase(name).find(word) != std::string::npos; });
+}
+
+// Values as a user writes them. A name hints at what a contract will accept.
+class ValueMaker {
+ public:
+  ValueMaker(const ContractSpec& spec, const LedgerInfo& ledger) : spec_(spec), ledger_(ledger) {}
+
+  Json make(const Json& type, const std::string& name, int depth = 0) {
+    const std::string kind = kind_of(type);
+    const bool is_deep = depth > 3;
+    if (kind == "udt") return user_type(spec_.definition(type_name(type)), depth + 1);
+    if (kind == "option")
+      return is_deep ? Json() : make(field(type.front(), "value_type"), name, depth + 1);
+    if (kind == "tuple") return all_of_types(field(type.front(), "value_types"), depth + 1);
+    if (kind == "bytes_n") return to_hex(Bytes(to_unsigned(field(type.front(), "n")), '\1'));
+    if (kind == "vec") {
+      Json items = Json::array();
+      while (!is_deep && items.size() < 2)
+        items.push_back(make(field(type.front(), "element_type"), name, depth + 1));
+      return items;
+    }
+    if (kind != "map") return scalar(kind, name);
+    if (is_deep) return Json::object();
+    const Json key = make(field(type.front(), "key_type"), name, depth + 1);
+    return {{key.is_string() ? string_of(key) : to_text(key),
+             make(field(type.front(), "value_type"), name, depth + 1)}};
+  }
+
+ private:
+  Json scalar(const std::string& kind, const std::string& name) {
+    if (kind == "address" || kind == "muxed_address") {
+      if (!mentions(name, {"token", "asset", "usd", "xlm", "coin"})) return "user";
+      return (second_token_ = !second_token_) ? "first token" : "second token";
+    }
+    if (kind == "bool") return true;
+    if (kind == "bytes") return to_hex(Bytes(96, '\1'));
+    if (kind == "string" || kind == "symbol") return "text";
+    if (kind == "void") return nullptr;
+    if (kind == "error") return {{"error", {{"contract", 1}}}};
+    if (kind == "val" || kind == "result") return {{"u32", 1}};
+    if (kind == "u32" && mentions(name, {"ledger", "expir"})) return ledger_.sequence + 1000;
+    if (kind != "u32" && kind != "i32" && mentions(name, {"time", "deadline", "expir", "end"}))
+      return ledger_.close_time + 100'000;
+    return kind.ends_with("128") ? 10'000 : 1;
+  }
+
+  Json all_of_types(const Json& types, int depth) {
+    Json items = Json::array();
+    for (const Json& type : types) items.push_back(make(type, "", depth));
+    return items;
+  }
+
+  Json user_type(const Json& entry, int depth) {
+    if (entry.is_null() || depth > 20) return {{"u32", 1}};
+    if (entry.contains("udt_struct_v0")) {
+      Json members = Json::object();
+      for (const Json& member : field(entry.front(), "fields")) {
+        const std::string name = string_of(field(member, "name"));
+        members[name] = make(type_field(member), name, depth);
+      }
+      return members;
+    }
+    const Json& cases = field(entry.front(), "cases");
+    if (cases.empty()) return {{"u32", 1}};
+    if (!entry.contains("udt_union_v0")) return field(cases.front(), "name");
+    // A type that holds itself has a way out in some other case.
+    const Json& chosen = cases[depth > 4 ? static_cast<std::size_t>(depth) % cases.size() : 0];
+    const std::string name = string_of(field(chosen.front(), "name"));
+    if (chosen.contains("void_v0")) return name;
+    const Json fields = all_of_types(type_field(chosen.front()), depth);
+    return {{name, fields.size() == 1 ? fields.front() : fields}};
+  }
+
+  const ContractSpec& spec_;
+  const LedgerInfo& ledger_;
+  bool second_token_ = false;
+};
+
+}  // namespace
+
+void call_every_function(const World& world, const Bytes& wasm, const CallRunner& run) {
+  Sandbox sandbox(world.ledger, world.settings);
+  LocalLedger& ledger = sandbox.ledger();
+  const std::string contract = sandbox.address_for("contract");
+  std::map<std::string, std::string> addresses{{"user", ledger.account("user")}};
+  for (const auto& [name, code] :
+       {std::pair("first token", "ONE"), std::pair("second token", "TWO")}) {
+    const Json asset{
+        {"credit_alphanum4", {{"asset_code", code}, {"issuer", ledger.account("issuer")}}}};
+    addresses[name] = sandbox.deploy_asset(asset);
+    for (const std::string& holder : {addresses["user"], contract})
+      ledger.set_balance(asset, addresses[name], holder, 1'000'000'000'000);
+  }
+  const Bytes hash = sandbox.upload(wasm, "the code");
+  const ContractSpec spec(wasm);
+  const auto arguments_for = [&](const SpecFunction* function) {
+    const Names names{[&](const std::string& name) { return addresses.at(name); }};
+    ValueMaker values(spec, ledger.info);
+    std::vector<Bytes> arguments;
+    for (const auto& [name, type] :
+         function != nullptr ? function->parameters : std::vector<Parameter>())
+      arguments.push_back(
+          typed_value(spec, type, values.make(type, name), names, function->name + "'s " + name));
+    return arguments;
+  };
+
+  const std::vector<Bytes> constructor_arguments = arguments_for(spec.find(constructor_name));
+  const Outcome deployed = run(sandbox.prepare_deployment("contract", hash, constructor_arguments));
+  // Where the constructor refuses what we made up, its functions can still be tried.
+  deployed.succeeded() ? ledger.commit(deployed) : ledger.put_instance(contract, hash);
+
+  std::vector<SpecFunction> functions = spec.functions();
+  std::ranges::stable_partition(functions,
+                                [](const SpecFunction& it) { return mentions(it.name, {"init"}); });
+  for (const SpecFunction& function : functions) {
+    if (function.name.starts_with("__")) continue;
+    const Bytes call = invoke_function(contract, function.name, arguments_for(&function));
+    const Outcome outcome = run(sandbox.prepare(call, addresses["user"]).invocation);
+    if (outcome.succeeded()) ledger.commit(outcome);
+  }
+}
+
+}  // namespace soroprof
