@@ -36,7 +36,12 @@ Bytes xdr_bytes(const std::string& type, const Json& value) {
 
 Json json_list(const char* type, const std::vector<Bytes>& values) {
   Json list = Json::array();
-  for (const Bytes& value : values) list.push_back(xdr::to_json(type, value));
+  for (const Bytes& value : values) {
+    list.push_back(xdr::to_json(type, value));
+    // The encoder is of an earlier XDR version, which has another name for an event's type.
+    Json& event = list.back().contains("event") ? list.back()["event"] : list.back();
+    if (event.contains("type")) event["type_"] = Json(event["type"]);
+  }
   return list;
 }
 
