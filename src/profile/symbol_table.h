@@ -28,6 +28,14 @@ struct SourceFrame {
 // The function of the Wasm itself comes first, then those inlined into it.
 using SourceStack = std::vector<SourceFrame>;
 
+// The optimiser merges functions that are alike, and then only a call says which of them runs. Each
+// has its name under a function index past the module's, and its lines at offsets past its code.
+struct Variant {
+  std::uint32_t function = 0;
+  std::uint32_t shift = 0;  // Added to an offset in the merged function.
+  bool operator==(const Variant&) const = default;
+};
+
 // All its text is printable.
 struct SymbolTable {
   std::string crate;
@@ -47,6 +55,7 @@ struct SymbolTable {
   std::vector<SourceStack> stacks{{}};
   // The stack of the code from each offset to the next. Stack 0 is empty.
   std::map<std::uint32_t, std::uint32_t> ranges;
+  std::map<std::uint32_t, Variant> variants;  // By the offset of the call, with its own shift.
 
   [[nodiscard]] bool has_lines() const { return !ranges.empty(); }
   [[nodiscard]] const SourceStack& stack_at(std::uint32_t offset) const {

@@ -1,12 +1,11 @@
-// The optimiser inlines functions and renumbers the rest. A function that it inlined becomes an
-// inlined frame, under the call in the original code that it replaced.
+// The optimiser inlines functions, merges those that are alike, and renumbers the rest. Starting
+// from the exports and the table, each call shows which original function its callee stands for.
 #include "symbols/optimized_symbols.h"
 
 #include <algorithm>
-#include <deque>
 
+#include "symbols/code_match.h"
 #include "symbols/stack_interner.h"
-#include "wasm/instruction.h"
 
 namespace soroprof {
 namespace {
@@ -18,138 +17,170 @@ class Mover {
       : old_(symbols),
         original_(original),
         optimized_(optimized),
+        original_code_(code_of(original)),
+        optimized_code_(code_of(optimized)),
         origins_(origins),
         table_(symbols),
-        ranges_(table_) {
+        free_offset_(static_cast<std::uint32_t>(optimized.code().size())),
+        free_function_(static_cast<std::uint32_t>(optimized_code_.size())) {
     table_.names.clear();
     table_.sources.clear();
-    for (const std::uint32_t function : original.own_functions()) {
-      for (const wasm::Instruction& instruction :
-           wasm::read_body(original, function).instructions) {
-        if (instruction.opcode != wasm::Opcode::call) continue;
-        calls_[function][static_cast<std::uint32_t>(instruction.immediate)].push_back(
-            instruction.offset);
-      }
-    }
+    find_called();
   }
 
   SymbolTable move() && {
-    for (const std::uint32_t function : optimized_.own_functions()) move_function(function);
+    for (const wasm::Export& entry : optimized_.exports) {
+      if (const auto source = original_.exported(entry.name)) move_entry(entry.function, *source);
+    }
+    move_table();
+    // What is left is called only from where no original call was found.
+    for (const std::uint32_t function : optimized_.own_functions()) {
+      if (const auto first = first_source(function)) move_entry(function, *first);
+      stacks_.try_emplace(optimized_.body_of(function).start);
+    }
+    StackInterner ranges(table_);
+    for (const auto& [offset, stack] : stacks_) ranges.set(offset, stack);
     return std::move(table_);
   }
 
  private:
-  // From each function that a root reaches to a caller on the shortest way there.
-  using Callers = std::map<std::uint32_t, std::uint32_t>;
+  // An optimised function, and an original one that it stands for.
+  using Pairing = std::pair<std::uint32_t, std::uint32_t>;
 
-  [[nodiscard]] std::optional<std::uint32_t> function_at(std::uint32_t offset) const {
-    const auto body = std::ranges::upper_bound(original_.bodies, offset, {}, &wasm::Body::end);
+  struct Call {
+    std::uint32_t offset = 0;
+    Pairing callee;
+  };
+
+  [[nodiscard]] std::optional<std::uint32_t> source_of(const wasm::Instruction& instruction) const {
+    const auto origin = origins_.find(instruction.offset);
+    if (origin == origins_.end()) return std::nullopt;
+    const auto body =
+        std::ranges::upper_bound(original_.bodies, origin->second, {}, &wasm::Body::end);
     if (body == original_.bodies.end()) return std::nullopt;
     return original_.imports.size() + static_cast<std::size_t>(body - original_.bodies.begin());
   }
 
-  Callers reached_from(std::uint32_t root) {
-    Callers callers{{root, root}};
-    for (std::deque<std::uint32_t> open{root}; !open.empty(); open.pop_front()) {
-      for (const auto& [callee, sites] : calls_[open.front()]) {
-        if (callers.emplace(callee, open.front()).second) open.push_back(callee);
+  [[nodiscard]] std::optional<std::uint32_t> first_source(std::uint32_t function) const {
+    for (const wasm::Instruction& instruction : optimized_code_[function].instructions) {
+      if (const auto source = source_of(instruction)) return source;
+    }
+    return std::nullopt;
+  }
+
+  void find_called() {
+    std::set<std::uint32_t> kept_calls;
+    for (const FunctionCode& function : optimized_code_) {
+      for (const wasm::Instruction& instruction : function.instructions) {
+        if (instruction.opcode == wasm::Opcode::call && origins_.contains(instruction.offset))
+          kept_calls.insert(origins_.at(instruction.offset));
       }
     }
-    return callers;
+    for (const FunctionCode& function : original_code_) {
+      for (const wasm::Instruction& instruction : function.instructions) {
+        if (instruction.opcode == wasm::Opcode::call && kept_calls.contains(instruction.offset))
+          still_called_.insert(static_cast<std::uint32_t>(instruction.immediate));
+      }
+    }
   }
 
-  // The original function that this one is: the export of its name, else the one that reaches most
-  // of its code.
-  std::optional<std::uint32_t> root_of(std::uint32_t function) {
-    const auto exported = std::ranges::find(optimized_.exports, function, &wasm::Export::function);
-    if (exported != optimized_.exports.end()) return original_.exported(exported->name);
+  void move_table() {
+    for (std::size_t i = 0; i < std::min(optimized_.elements.size(), original_.elements.size());
+         ++i) {
+      const std::vector<std::uint32_t>& functions = optimized_.elements[i].contents;
+      const std::vector<std::uint32_t>& sources = original_.elements[i].contents;
+      if (functions.size() != sources.size()) continue;
+      for (std::size_t j = 0; j < functions.size(); ++j) move_entry(functions[j], sources[j]);
+    }
+  }
+
+  [[nodiscard]] bool has_code(const Pairing& pairing) const {
+    return pairing.first < optimized_code_.size() && !optimized_.is_import(pairing.first) &&
+           pairing.second < original_code_.size() && !original_.is_import(pairing.second);
+  }
+
+  [[nodiscard]] bool has_stacks(std::uint32_t function) const {
+    return stacks_.contains(optimized_.body_of(function).start);
+  }
+
+  // Moves a function that is entered with no call to say what it stands for, and all that it calls.
+  void move_entry(std::uint32_t function, std::uint32_t source) {
+    if (!has_code({function, source}) || has_stacks(function)) return;
+    move_function({function, source}, true);
+    while (!calls_.empty()) {
+      const Call call = calls_.back();
+      calls_.pop_back();
+      if (!variants_.contains(call.callee)) move_function(call.callee, false);
+      if (variants_[call.callee].shift != 0) table_.variants[call.offset] = variants_[call.callee];
+    }
+  }
+
+  void move_function(const Pairing& pairing, bool is_entry) {
+    const auto [function, source] = pairing;
+    const std::vector<wasm::Instruction>& code = optimized_code_[function].instructions;
+    const InlinedCode inlined = inlined_into(pairing);
+    const CodeMatch match =
+        match_code(original_code_, inlined, optimized_code_, function, origins_);
+    const bool in_place = is_entry || (match.by_origins && !has_stacks(function));
+    const Variant variant = variants_[pairing] =
+        in_place ? Variant{function, 0} : new_variant(function);
+    if (old_.names.contains(source)) table_.names[variant.function] = old_.names.at(source);
+    if (old_.sources.contains(source)) table_.sources[variant.function] = old_.sources.at(source);
+
+    const SourceStack& entry = old_.stack_at(original_.body_of(source).start);
+    stacks_[optimized_.body_of(function).start + variant.shift] = entry;
+    for (std::size_t i = 0; i < code.size(); ++i) {
+      const std::uint32_t offset = code[i].offset + variant.shift;
+      const bool is_call = code[i].opcode == wasm::Opcode::call;
+      const std::optional<std::size_t> found = match.sources[i];
+      // What the optimiser made goes with the code before it. A call costs too much to guess at.
+      if (found || is_call) stacks_[offset] = found ? stack_of(inlined, *found) : SourceStack();
+      if (!found || !is_call) continue;
+      const Pairing callee(code[i].immediate, inlined[*found].callee.value_or(wasm::no_function));
+      if (has_code(callee)) calls_.push_back({offset, callee});
+    }
+  }
+
+  [[nodiscard]] InlinedCode inlined_into(const Pairing& pairing) const {
+    std::set<std::optional<std::uint32_t>> present;
+    for (const wasm::Instruction& instruction : optimized_code_[pairing.first].instructions)
+      present.insert(source_of(instruction));
+    return inline_callees(original_code_, pairing.second, [&](std::uint32_t callee) {
+      return present.contains(callee) || !still_called_.contains(callee);
+    });
+  }
+
+  Variant new_variant(std::uint32_t function) {
     const wasm::Body& body = optimized_.body_of(function);
-    std::map<std::uint32_t, std::size_t> sizes;
-    for (auto at = origins_.lower_bound(body.start); at != origins_.lower_bound(body.end); ++at) {
-      if (const auto source = function_at(at->second)) ++sizes[*source];
-    }
-    std::optional<std::uint32_t> best;
-    std::size_t most = 0;
-    for (const auto& [candidate, own] : sizes) {
-      const Callers reached = reached_from(candidate);
-      std::size_t covered = 0;
-      for (const auto& [other, size] : sizes) covered += reached.contains(other) ? size : 0;
-      if (covered > most) best = candidate;
-      most = std::max(most, covered);
-    }
-    return best;
+    const Variant variant{free_function_++, free_offset_ - body.start};
+    free_offset_ += body.end - body.start;
+    return variant;
   }
 
-  void move_function(std::uint32_t function) {
-    const std::uint32_t start = optimized_.body_of(function).start;
-    const auto root = root_of(function);
-    if (!root || original_.is_import(*root)) return ranges_.set(start, {});
-    if (old_.names.contains(*root)) table_.names[function] = old_.names.at(*root);
-    if (old_.sources.contains(*root)) table_.sources[function] = old_.sources.at(*root);
-    const Callers callers = reached_from(*root);
-    const SourceStack& entry = old_.stack_at(original_.body_of(*root).start);
-    // What the optimiser made is put with the code before it, unless nothing here could be traced.
-    const bool traced =
-        origins_.lower_bound(start) != origins_.lower_bound(optimized_.body_of(function).end);
-    ranges_.set(start, traced ? entry : SourceStack());
-    last_seen_.clear();
-    open_ = {*root};
-    for (auto at = origins_.lower_bound(start);
-         at != origins_.lower_bound(optimized_.body_of(function).end); ++at) {
-      if (const auto source = function_at(at->second))
-        ranges_.set(at->first, stack_for(at->second, *source, *root, callers));
-    }
-  }
-
-  // Empty unless every step from the root is known.
-  SourceStack stack_for(std::uint32_t offset, std::uint32_t source, std::uint32_t root,
-                        const Callers& callers) {
-    last_seen_[source] = offset;
-    SourceStack stack = old_.stack_at(offset);
-    if (!callers.contains(source)) return {};
-    std::vector<std::uint32_t> path{source};
-    for (std::uint32_t callee = source; callee != root;) {
-      const std::uint32_t caller = caller_of(callee, callers, path);
-      if (std::ranges::count(path, caller) > 0) return {};
-      path.push_back(caller);
-      const SourceStack& outer = old_.stack_at(site_of(caller, callee));
-      if (outer.empty()) return {};
+  // Empty unless every step from the function is known.
+  [[nodiscard]] SourceStack stack_of(const InlinedCode& inlined, std::size_t index) const {
+    SourceStack stack;
+    for (std::size_t step = index; step != 0; step = inlined[step].call) {
+      const SourceStack& outer = old_.stack_at(inlined[step].instruction->offset);
+      if (outer.empty() && step != index) return {};
       stack.insert(stack.begin(), outer.begin(), outer.end());
-      callee = caller;
     }
-    open_ = std::move(path);
     return stack;
-  }
-
-  // A small function is inlined into several callers. This copy is in the innermost of those that
-  // the instruction before was in.
-  std::uint32_t caller_of(std::uint32_t callee, const Callers& callers,
-                          const std::vector<std::uint32_t>& below) {
-    for (const std::uint32_t function : open_) {
-      if (calls_[function].contains(callee) && std::ranges::count(below, function) == 0)
-        return function;
-    }
-    return callers.at(callee);
-  }
-
-  // A call's arguments come just before it, so it is the first one after the code last seen.
-  std::uint32_t site_of(std::uint32_t caller, std::uint32_t callee) {
-    const std::vector<std::uint32_t>& sites = calls_[caller][callee];
-    const auto next = std::ranges::lower_bound(sites, last_seen_[caller]);
-    return next == sites.end() ? sites.back() : *next;
   }
 
   const SymbolTable& old_;
   const wasm::Module& original_;
   const wasm::Module& optimized_;
+  const ModuleCode original_code_;
+  const ModuleCode optimized_code_;
   const Origins& origins_;
   SymbolTable table_;
-  StackInterner ranges_;
-  std::map<std::uint32_t, std::map<std::uint32_t, std::vector<std::uint32_t>>>
-      calls_;                                         // Sites, by caller and callee.
-  std::map<std::uint32_t, std::uint32_t> last_seen_;  // An offset, by function.
-  std::vector<std::uint32_t>
-      open_;  // The functions that the last instruction was in, innermost first.
+  std::uint32_t free_offset_;
+  std::uint32_t free_function_;
+  std::set<std::uint32_t> still_called_;  // Original functions.
+  std::map<Pairing, Variant> variants_;
+  std::vector<Call> calls_;  // Whose callees are yet to be moved.
+  std::map<std::uint32_t, SourceStack> stacks_;
 };
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "wasm/instruction.h"
+#include "symbols/module_code.h"
 
 namespace soroprof {
 namespace {
@@ -15,36 +15,24 @@ std::uint32_t code_position(const wasm::Module& module) {
   return static_cast<std::uint32_t>(module.code().data() - module.bytes.data());
 }
 
-bool moves_local(const Instruction& instruction) {
-  return instruction.opcode >= Opcode::local_get && instruction.opcode <= Opcode::local_tee;
-}
-
-bool is_structure(const Instruction& instruction) {
-  return instruction.opcode == Opcode::block || instruction.opcode == Opcode::end ||
-         instruction.opcode == Opcode::unreachable || instruction.opcode == Opcode::nop;
-}
-
 // Walks both in step. The map's side may have moves and empty structure that the other lacks.
 // Returns nothing unless every other instruction has its twin.
 Origins line_up(const Code& deployed, const Code& mapped, const SourceMap& map,
                 std::uint32_t map_start) {
-  const auto may_lack_twin = [](const Instruction& it) {
-    return moves_local(it) || is_structure(it);
-  };
   Origins origins;
   auto twin = mapped.begin();
   for (const Instruction& instruction : deployed) {
     auto candidate = twin;
     while (candidate != mapped.end() && candidate->opcode != instruction.opcode &&
-           may_lack_twin(*candidate))
+           !is_operation(*candidate))
       ++candidate;
     if (candidate == mapped.end() || candidate->opcode != instruction.opcode) {
-      if (may_lack_twin(instruction)) continue;
+      if (!is_operation(instruction)) continue;
       return {};
     }
     // Only local indices and branch depths may differ between twins.
     const bool branches = instruction.opcode == Opcode::br || instruction.opcode == Opcode::br_if;
-    if (!may_lack_twin(instruction) && !branches && instruction.immediate != candidate->immediate)
+    if (is_operation(instruction) && !branches && instruction.immediate != candidate->immediate)
       return {};
     if (const auto origin = map.find(map_start + candidate->offset); origin != map.end()) {
       origins[instruction.offset] = origin->second;

@@ -17,10 +17,12 @@ class Symbolizer {
 
   void add_nodes() {
     callers_.resize(old_.nodes().size());
+    variants_.resize(old_.nodes().size());
     for (const NodeId id : old_.ids()) {
       const Node& node = old_[id];
       if (id != NodeId::root) callers_[index_of(id)] = place({node.parent, node.site});
       if (old_.frame_of(id).kind == FrameKind::wasm) {
+        variants_[index_of(id)] = variant_of(id);
         add_function(id);
         continue;
       }
@@ -69,28 +71,42 @@ class Symbolizer {
     }
   }
 
-  const std::vector<Step>& steps(Position position) {
+  [[nodiscard]] const SymbolTable& table_of(NodeId id) const {
     static const SymbolTable nothing;
+    const auto found = symbols_.find(old_.frame_of(id).wasm);
+    return found == symbols_.end() ? nothing : found->second;
+  }
+
+  [[nodiscard]] Variant variant_of(NodeId id) const {
+    const Node& node = old_[id];
+    const Variant itself{old_.frame_of(id).function, 0};
+    if (node.site == no_offset) return itself;
+    const auto& variants = table_of(id).variants;
+    const auto found = variants.find(node.site + variants_[index_of(node.parent)].shift);
+    return found == variants.end() ? itself : found->second;
+  }
+
+  const std::vector<Step>& steps(Position position) {
     const FrameId frame = old_[position.node].frame;
-    const auto found = symbols_.find(old_[frame].wasm);
-    const SymbolTable& table = found == symbols_.end() ? nothing : found->second;
-    const SourceStack& stack =
-        position.offset == no_offset ? table.stacks[0] : table.stack_at(position.offset);
-    std::vector<Step>& known = steps_[{frame, &stack}];
-    if (known.empty()) known = make_steps(frame, table, stack);
+    const SymbolTable& table = table_of(position.node);
+    const Variant& variant = variants_[index_of(position.node)];
+    const SourceStack& stack = position.offset == no_offset
+                                   ? table.stacks[0]
+                                   : table.stack_at(position.offset + variant.shift);
+    std::vector<Step>& known = steps_[{frame, variant.function, &stack}];
+    if (known.empty()) known = make_steps(old_[frame], variant.function, table, stack);
     return known;
   }
 
-  std::vector<Step> make_steps(FrameId function, const SymbolTable& table,
+  std::vector<Step> make_steps(Frame frame, std::uint32_t function, const SymbolTable& table,
                                const SourceStack& stack) {
-    Frame frame = old_[function];
-    if (const auto name = table.names.find(frame.function); name != table.names.end()) {
+    if (const auto name = table.names.find(function); name != table.names.end()) {
       frame.name = name->second;
     }
-    if (const auto wraps = table.wraps.find(frame.function); wraps != table.wraps.end()) {
+    if (const auto wraps = table.wraps.find(function); wraps != table.wraps.end()) {
       frame.wraps = wraps->second;
     }
-    if (const auto source = table.sources.find(frame.function); source != table.sources.end()) {
+    if (const auto source = table.sources.find(function); source != table.sources.end()) {
       describe(frame, table, table.functions[source->second]);
     }
     std::vector<Step> made{{tree_.intern(frame), {}}};
@@ -122,7 +138,8 @@ class Symbolizer {
   bool fold_;
   CallTree& tree_;
   std::vector<NodeId> callers_;  // The named node that each replayed one hangs from.
-  std::map<std::pair<FrameId, const SourceStack*>, std::vector<Step>> steps_;
+  std::vector<Variant> variants_;  // By replayed node.
+  std::map<std::tuple<FrameId, std::uint32_t, const SourceStack*>, std::vector<Step>> steps_;
 };
 
 }  // namespace

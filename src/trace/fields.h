@@ -73,6 +73,7 @@ void fields(auto& io, SourceFunction& it) {
   io.row(it.name, it.file, it.line, it.library, it.generated);
 }
 void fields(auto& io, SourceFrame& it) { io.row(it.function, it.file, it.line); }
+void fields(auto& io, Variant& it) { io.row(it.function, it.shift); }
 
 void fields(auto& io, SymbolTable& table) {
   io.maybe("crate", table.crate);
@@ -85,6 +86,7 @@ void fields(auto& io, SymbolTable& table) {
   io("functions", table.functions);
   io("stacks", table.stacks);
   io("ranges", table.ranges);
+  io.maybe("variants", table.variants);
 }
 
 void fields(auto& io, Figures& figures) {

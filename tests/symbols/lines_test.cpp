@@ -237,6 +237,28 @@ TEST_F(Lines, OfABuildAreKeptForTheCodeThatStellarCliWouldDeploy) {
                                           StellarCli("25.1.0").meta_sections({{"a", "b"}}));
 }
 
+TEST_F(Lines, OfMergedFunctionsAreThoseOfTheOneThatWasCalled) {
+  const auto host_cpu_by_line = [&](const Words& options, const char* function) {
+    const Words run{"run", crate_folder("twins"), "--json", "--trace-output", "t.json"};
+    const Json report = cli.ok(run + options + Words{"--", function}).json();
+    std::map<std::uint64_t, std::uint64_t> costs;
+    for (const Json& line : report["lines"]) {
+      if (line["host_cpu"] != 0) costs[to_unsigned(line["line"])] = to_unsigned(line["host_cpu"]);
+    }
+    return costs;
+  };
+  const auto costs = host_cpu_by_line({}, "count");
+  EXPECT_THAT(cli.read("t.json"), HasSubstr("\"variants\"")) << "nothing was merged";
+  EXPECT_EQ(costs.size(), 6);
+  for (const std::string fruit : {"apples", "pears", "plums"}) {
+    EXPECT_TRUE(costs.contains(line_marked("twins", "reads " + fruit)));
+    EXPECT_TRUE(costs.contains(line_marked("twins", "writes " + fruit)));
+  }
+  // The lines of the unoptimised build are the compiler's own.
+  for (const char* function : {"count", "count_apple"})
+    EXPECT_EQ(host_cpu_by_line({}, function), host_cpu_by_line({"--no-optimize"}, function));
+}
+
 TEST_F(Lines, AreNotThoseOfAnotherCheckoutThatSharesTheTargetFolder) {
   std::filesystem::copy(crate_folder(""), cli.path(""), std::filesystem::copy_options::recursive);
   cli.write("hot/src/lib.rs", "\n" + cli.read("hot/src/lib.rs"));
