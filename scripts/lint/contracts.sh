@@ -4,6 +4,8 @@ set -euo pipefail
 # shellcheck source=scripts/environment.sh
 source "$(dirname "$0")/../environment.sh"
 cd "$root"
+# As in the tests, whose native build of the SDK this reuses.
+export CARGO_PROFILE_DEV_DEBUG=false
 
 # As the compiler of our own crates, it reuses the SDK that is already built.
 clippy() { RUSTC_WORKSPACE_WRAPPER=clippy-driver CLIPPY_ARGS=-Dwarnings cargo build --quiet --locked "$@"; }

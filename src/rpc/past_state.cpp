@@ -58,7 +58,9 @@ Moment PastState::moment_after(std::uint32_t sequence, std::size_t position) {
   const Envelope& envelope = ledger_.transactions.at(position).envelope.value();
   while (true) {
     Moment moment = moment_in(next, std::nullopt);
-    const auto in_doubt = [&](const Bytes& key) { return may_have_expired(key, moment); };
+    const auto in_doubt = [&](const Bytes& key) {
+      return may_have_expired(key, moment) || was_evicted_unseen(key, moment);
+    };
     const bool settled = std::ranges::none_of(envelope.read_only, in_doubt) &&
                          std::ranges::none_of(envelope.read_write, in_doubt);
     if (settled || !search_further()) return moment;
@@ -70,6 +72,15 @@ bool PastState::may_have_expired(const Bytes& key, const Moment& moment) {
   if (moment.find(key).ttl_guess.empty() || kept_code_.contains(key)) return false;
   return xdr::is_temporary(key) || rewinder_.was_restored(key) ||
          network_->entry(key, sequence_).live_until == 0;
+}
+
+// An eviction shows that there was an entry, but not what it held.
+bool PastState::was_evicted_unseen(const Bytes& key, const Moment& moment) const {
+  return !moment.find(key).value_guess.empty() &&
+         std::ranges::any_of(window_, [&](const Ledger* ledger) {
+           return ledger->header.sequence >= moment.ledger.sequence &&
+                  std::ranges::count(ledger->evicted, key) > 0;
+         });
 }
 
 Moment PastState::moment_in(const Ledger& ledger, std::optional<std::size_t> position) {

@@ -40,6 +40,7 @@ class PastState : public std::enable_shared_from_this<PastState> {
   void extend_backward(std::uint32_t first);
   void report_progress() const;
   bool may_have_expired(const Bytes& key, const Moment& moment);
+  [[nodiscard]] bool was_evicted_unseen(const Bytes& key, const Moment& moment) const;
   void fetch_entries(const Transaction& transaction);
   Supplies supplies_for(const LedgerState& state, std::uint32_t rewind_steps);
   Hindsight rewind(const Bytes& key, std::uint32_t steps);

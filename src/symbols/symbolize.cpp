@@ -137,7 +137,7 @@ class Symbolizer {
   std::uint64_t cpu_per_fuel_;
   bool fold_;
   CallTree& tree_;
-  std::vector<NodeId> callers_;  // The named node that each replayed one hangs from.
+  std::vector<NodeId> callers_;    // The named node that each replayed one hangs from.
   std::vector<Variant> variants_;  // By replayed node.
   std::map<std::tuple<FrameId, std::uint32_t, const SourceStack*>, std::vector<Step>> steps_;
 };

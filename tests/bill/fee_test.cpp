@@ -196,9 +196,9 @@ TEST(FeeMetric, PutsWritesRentAndEventsUnderTheirLines) {
   const Words write{"write_each_time", "--count", "3"};
   const std::string writes = habits(folded, write).out;
   EXPECT_EQ(sum_of_folded(writes), habits({"--json"}, write).json()["fee"]["total"]);
-  // An entry of 80 bytes, at mainnet's 2,500 a write and 875 a kilobyte.
+  // An entry of 80 bytes, at mainnet's 1,250 a write and 437 a kilobyte.
   EXPECT_THAT(stack_ending(writes, "write persistent total of habits"),
-              ::testing::AllOf(HasSubstr(place("writes")), ::testing::EndsWith(" 2568")));
+              ::testing::AllOf(HasSubstr(place("writes")), ::testing::EndsWith(" 1284")));
   EXPECT_THAT(stack_ending(writes, "rent for persistent total of habits"),
               HasSubstr(place("writes")));
   EXPECT_THAT(stack_ending(habits(folded, {"keep", "--ledgers", "3000000"}).out,

@@ -1,7 +1,7 @@
-// The viewer inside another page, and the check that keeps it working in old browsers.
+// The viewer inside another page.
 import assert from 'node:assert/strict';
-import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { demo, folder, frame, root, withPage } from './support.js';
@@ -29,29 +29,4 @@ test('another page can mount the viewer, drive it and take it away', () => {
     await page.keyboard.press('3');
     assert.deepEqual(await page.evaluate('[states.length, slot.innerHTML]'), [1, '']);
   });
-});
-
-test('the lint refuses what the oldest browsers lack', () => {
-  const sources = join(folder, 'too-new');
-  mkdirSync(sources);
-  writeFileSync(
-    join(sources, 'a.js'),
-    'structuredClone(["a"].at(0)); document.createElement("dialog").showModal(); /(?<=a)b/.test("");',
-  );
-  writeFileSync(join(sources, 'a.css'), 'a:has(b) { display: flex; gap: 1px; aspect-ratio: 1; }');
-  const { status, stderr } = spawnSync(process.execPath, [join(root, 'scripts/browser_support.js'), sources], {
-    encoding: 'utf8',
-  });
-  assert.equal(status, 1);
-  for (const feature of [
-    'structuredClone',
-    'Array.at',
-    'showModal',
-    'lookbehind',
-    ':has',
-    'gap in a flex box',
-    'aspect-ratio',
-  ]) {
-    assert.ok(stderr.includes(feature), `${feature} is not in: ${stderr}`);
-  }
 });

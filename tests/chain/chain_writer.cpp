@@ -124,7 +124,9 @@ ChainWriter::Sent ChainWriter::send(const Draft& draft) {
   if (draft.is_soroban()) {
     sent.declared = {.instructions = draft.instructions,
                      .disk_read_bytes = 2000,
-                     .write_bytes = static_cast<std::uint32_t>(2000 + draft.function.size()),
+                     .write_bytes = draft.read_write.empty()
+                                        ? 0
+                                        : static_cast<std::uint32_t>(2000 + draft.function.size()),
                      .resource_fee = generous_resource_fee};
     const Json resources{{"footprint",
                           {{"read_only", json_list("LedgerKey", draft.read_only)},

@@ -105,7 +105,8 @@ TEST(ExampleLedgers, WorkAsTheReadmeSays) {
   EXPECT_EQ(report["default_settings"], nullptr);
   const auto calls = cli.ok(Words{"verify", "--strict"} + ledgers).json_lines();
   EXPECT_EQ(calls.size(), 17);
-  EXPECT_THAT(cli.ok(Words{"ingest", "--db", "example.db"} + ledgers).out, HasSubstr("17"));
+  EXPECT_THAT(cli.ok(Words{"ingest", "--db", "example.db"} + ledgers).err,
+              HasSubstr("Stored 17 calls"));
 }
 
 TEST(Help, OfEveryCommandHasAnExample) {

@@ -129,7 +129,8 @@ TEST_F(Scenarios, NameTheLineOfEachMistake) {
       {"[[calls]]\ncontract = 'kitchen'\nfunction = 'add'\nargs = { who = 'a', amount = 200 }\n" +
            call + "function = 'admin'",
        {"s.toml:2", "set-up call failed", "#7"}},
-      {"[contracts.x]\nwasm = 'absent.wasm'", {"s.toml:3", "absent.wasm"}},
+      {"[contracts.x]\nwasm = 'absent.wasm'\n" + call + "function = 'admin'",
+       {"s.toml:3", "absent.wasm"}},
       {"[contracts.x]\nwasm = 'a.wasm'\nasset = 'A'", {"s.toml:2", "one source"}},
       {"[=", {"s.toml:2", "not TOML"}},
       {"é = 1", {"s.toml:2", "not TOML"}},

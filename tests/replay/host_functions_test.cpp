@@ -178,8 +178,9 @@ TEST_P(HostFunctions, ThatDelegateASignatureReplay) {
   for (const std::string& name : names) expect_replayed(call, name);
 }
 
+// Later hosts refuse keys that are not in order.
 TEST(MapUnpacking, FollowsTheGuestsOrderOfKeys) {
-  Bench bench;
+  Bench bench(27);
   const std::string contract = bench.deploy(contract_from_wat(
       "(module" + import_of("map_unpack_to_linear_memory") + R"((memory (export "memory") 1)
     (data (i32.const 0) "\21\00\00\00\01\00\00\00\20\00\00\00\01\00\00\00") (data (i32.const 32) "ab")

@@ -280,12 +280,17 @@ TEST_P(IngestFile, PushesLabelledPprofToPyroscope) {
   cli.prepare(words);
   cli.prepare(words);
   std::uint64_t pushed = 0;
+  int calls_of_contract = 0;
   for (const Json& post : pyroscope.posts()) {
     EXPECT_EQ(post["path"], "/push.v1.PusherService/Push");
     EXPECT_EQ(post["type"], "application/json");
     for (const Json& series : post["body"]["series"]) {
       EXPECT_THAT(to_text(series["labels"]), HasSubstr(R"({"name":"release","value":"v2"})"));
-      EXPECT_THAT(to_text(series["labels"]), HasSubstr(add_contract));
+      // The call that made the contract is stored too, and has no contract of its own.
+      EXPECT_THAT(to_text(series["labels"]),
+                  ::testing::AnyOf(HasSubstr(add_contract), HasSubstr("create contract")));
+      calls_of_contract +=
+          to_text(series["labels"]).find(add_contract) != std::string::npos ? 1 : 0;
       for (const Json& sample : series["samples"]) {
         cli.write("pushed.pb.gz", base64_bytes(sample["rawProfile"]));
         const std::string top =
@@ -294,6 +299,7 @@ TEST_P(IngestFile, PushesLabelledPprofToPyroscope) {
       }
     }
   }
+  EXPECT_EQ(calls_of_contract, 1);
   EXPECT_GE(pushed, add.cpu);
   EXPECT_EQ(api_json(address, "transactions")["all"]["cpu"]["total"], pushed);
 }

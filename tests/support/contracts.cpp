@@ -31,6 +31,8 @@ Path wasm_opt() { return build_cache() / "binaryen/node_modules/binaryen/bin/was
 void allow_builds(Cli& cli) {
   cli.environment["CARGO_TARGET_DIR"] = build_cache() / "cargo";
   cli.environment["CARGO_NET_OFFLINE"] = "true";
+  // The native host compiles much sooner with no debug information.
+  cli.environment["CARGO_PROFILE_DEV_DEBUG"] = "false";
   cli.environment["SOROPROF_WASM_OPT"] = wasm_opt();
 }
 

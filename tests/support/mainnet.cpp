@@ -12,8 +12,13 @@ Path write_usdc_state(const Path& file) {
                   {"issuer", "GA5ZSEJYB37JRC5AVCIA5MOP4RHTM335X2KGX3IHOJAPP5RE34K4KZVN"}};
   const World world = local_world();
   Sandbox sandbox(world.ledger, world.settings);
-  const Bytes key = xdr::instance_key(sandbox.deploy_asset({{"credit_alphanum4", usdc}}));
-  const Json instance = xdr::to_json("LedgerEntry", sandbox.ledger().find(key).value().entry);
+  const std::string contract = sandbox.deploy_asset({{"credit_alphanum4", usdc}});
+  Json instance =
+      xdr::to_json("LedgerEntry", sandbox.ledger().find(xdr::instance_key(contract)).value().entry);
+  // The chain's figures show that its admin is a contract. A transfer costs the same whichever.
+  for (Json& item : instance["data"]["contract_data"]["val"]["contract_instance"]["storage"]) {
+    if (item["val"].contains("address")) item["val"]["address"] = contract;
+  }
   const LedgerInfo& ledger = sandbox.ledger().info;
   write_file(file, to_text({{"protocol_version", 26},
                             {"sequence_number", ledger.sequence},

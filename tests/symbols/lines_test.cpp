@@ -220,6 +220,10 @@ TEST_F(Lines, OfABuildAreKeptForTheCodeThatStellarCliWouldDeploy) {
 
   // The commands that `stellar contract build` runs.
   const Path target = Path(cli.environment["CARGO_TARGET_DIR"]) / "as-stellar-cli";
+  // The macros are compiled the same way for both, and are slow to compile.
+  std::filesystem::create_directories(target);
+  if (!std::filesystem::exists(target / "release"))
+    std::filesystem::create_directory_symlink("../soroprof/release", target / "release");
   const Ran plain = cli.program(
       {"sh", "-c",
        R"(CARGO_BUILD_RUSTFLAGS="--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}/registry/src=" \

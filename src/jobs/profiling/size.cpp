@@ -100,18 +100,17 @@ class Pricer {
   [[nodiscard]] SizeRow row(std::string name, const Part& part) const {
     const Settings& settings = call_.settings;
     const auto& cpu = settings.cpu_prices;
-    std::uint64_t parsing = 0;
     std::uint64_t parsed_bytes = 0;
-    std::uint64_t call_cpu = slope(cpu, "MemAlloc", part.memory_bytes);
+    const std::uint64_t memory_cpu = slope(cpu, "MemAlloc", part.memory_bytes);
+    std::uint64_t call_cpu = memory_cpu;
     for (const auto& [what, count] : part.counts) {
-      parsing += slope(cpu, "ParseWasm" + what, count);
       parsed_bytes += slope(settings.memory_prices, "ParseWasm" + what, count);
       if (what != "Instructions" && what != "Types")
         call_cpu += slope(cpu, "InstantiateWasm" + what, count);
     }
-    const std::uint64_t upload = (parsing + call_cpu) *
-                                 static_cast<std::uint64_t>(settings.fee_per_10k_instructions) /
-                                 10'000;
+    // An upload is parsed and instantiated at a price for each byte, whatever the bytes hold.
+    const std::uint64_t upload =
+        memory_cpu * static_cast<std::uint64_t>(settings.fee_per_10k_instructions) / 10'000;
     return {std::move(name), part.bytes,
             upload + part.bytes * per_padding_.upload / per_padding_.bytes,
             rent_for(part.bytes + parsed_bytes),
