@@ -178,22 +178,24 @@ TEST_P(HostFunctions, ThatDelegateASignatureReplay) {
   for (const std::string& name : names) expect_replayed(call, name);
 }
 
-// Later hosts refuse keys that are not in order.
-TEST(MapUnpacking, FollowsTheGuestsOrderOfKeys) {
-  Bench bench(27);
+// The guest asks for b and c of a map that has a and b. A value of 2 is void.
+TEST(MapUnpacking, OfASparseMapGivesOnlyWhatTheGuestAsksFor) {
+  Bench bench;
   const std::string contract = bench.deploy(contract_from_wat(
-      "(module" + import_of("map_unpack_to_linear_memory") + R"((memory (export "memory") 1)
-    (data (i32.const 0) "\21\00\00\00\01\00\00\00\20\00\00\00\01\00\00\00") (data (i32.const 32) "ab")
+      "(module" + import_of("sparse_map_unpack_to_linear_memory") + R"((memory (export "memory") 1)
+    (data (i32.const 0) "\20\00\00\00\01\00\00\00\21\00\00\00\01\00\00\00") (data (i32.const 32) "bc")
     (func (export "first") (param i64) (result i64)
-      (drop (call $map_unpack_to_linear_memory (local.get 0) (i64.const 4) (i64.const 0x4000000004) (i64.const 0x200000004)))
+      (drop (call $sparse_map_unpack_to_linear_memory (local.get 0) (i64.const 4) (i64.const 0x4000000004) (i64.const 0x200000004)))
+      (if (i64.ne (i64.load (i32.const 72)) (i64.const 2)) (then unreachable))
+      (if (i64.ne (i64.load (i32.const 64)) (i64.const 0x700000004)) (then unreachable))
       (i64.load (i32.const 64)))))"));
   const auto item = [](const char* key, int value) {
     return Json{{"key", {{"symbol", key}}}, {"val", {{"u32", value}}}};
   };
   const Profile profile = profile_of(
       bench.call(contract, "first",
-                 {xdr::from_json("ScVal", {{"map", Json::array({item("a", 1), item("b", 2)})}})}));
-  EXPECT_EQ(profile.run.result, "2");
+                 {xdr::from_json("ScVal", {{"map", Json::array({item("a", 1), item("b", 7)})}})}));
+  EXPECT_EQ(profile.run.result, "7");
   EXPECT_EQ(profile.run.divergence, "");
 }
 
