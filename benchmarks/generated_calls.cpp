@@ -79,7 +79,7 @@ class ValueMaker {
     if (!entry.contains("udt_union_v0")) return field(cases.front(), "name");
     // A type that holds itself has a way out in some other case.
     const Json& chosen = cases[depth > 4 ? static_cast<std::size_t>(depth) % cases.size() : 0];
-    const std::string name = string_of(field(chosen.front(), "name"));
+    std::string name = string_of(field(chosen.front(), "name"));
     if (chosen.contains("void_v0")) return name;
     const Json fields = all_of_types(type_field(chosen.front()), depth);
     return {{name, fields.size() == 1 ? fields.front() : fields}};

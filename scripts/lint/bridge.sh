@@ -6,7 +6,7 @@ source "$(dirname "$0")/../environment.sh"
 cd "$root/bridge"
 read -ra protocols <<<"$(sed -n 's/^host\([0-9]*\) = .*/p\1/p' Cargo.toml | xargs)"
 
-crates() { cargo tree --locked --prefix none --edges normal,build --format '{p} [{f}]' "$@" | sed 's/ (.*)//'; }
+crates() { cargo tree --locked --prefix none --edges normal,build --format '{p} [{f}]' "$@" | sed 's/ ([^)]*)//g'; }
 measuring=$(for protocol in "${protocols[@]}"; do crates -p soroprof-hosts --features "$protocol"; done)
 if grep '^soroban-env-host .*\[.\+\]' <<<"$measuring"; then
   fail "A measuring host has a feature. One such as recording_mode changes what a call costs."

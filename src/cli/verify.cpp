@@ -9,6 +9,7 @@
 #include "cli/command.h"
 #include "cli/messages.h"
 #include "cli/sources.h"
+#include "host/host_files.h"
 #include "jobs/profiling/profiler.h"
 #include "report/json_report.h"
 

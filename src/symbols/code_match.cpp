@@ -1,7 +1,6 @@
 #include "symbols/code_match.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace soroprof {
 namespace {
@@ -29,9 +28,15 @@ class CodeMatcher {
   }
 
  private:
+  // A function keeps the origin of its `end` even when all its code is moved to another.
+  [[nodiscard]] bool is_last(const wasm::Instruction& instruction) const {
+    return &instruction == &code_.back();
+  }
+
   [[nodiscard]] bool fits(const Origins& origins) const {
     int balance = 0;
     for (const wasm::Instruction& instruction : code_) {
+      if (is_last(instruction)) break;
       if (const auto origin = origins.find(instruction.offset); origin != origins.end())
         balance += copies_.contains(origin->second) ? 1 : -1;
     }
@@ -71,12 +76,13 @@ class CodeMatcher {
 
   // Calls keep their order, and each follows its arguments.
   void match_calls() {
-    std::size_t previous = 0;
+    const std::size_t first = is_thunk() ? 0 : 1;
+    std::size_t previous = first;
     for (std::size_t i = 0; i < code_.size(); ++i) {
       if (!sources_[i] && code_[i].opcode == wasm::Opcode::call) {
         const FunctionCode& callee = optimized_[code_[i].immediate];
         auto source = first_call(callee, previous, inlined_.size());
-        if (!source) source = first_call(callee, 0, previous);
+        if (!source) source = first_call(callee, first, previous);
         if (source) take(i, likest_call(callee, *source));
       }
       previous = sources_[i].value_or(previous);
@@ -105,15 +111,25 @@ class CodeMatcher {
     return true;
   }
 
-  // A function and one that it wraps reach the same imports.
+  // A function and one that it calls can reach the same imports. The outer one is meant, unless it
+  // is much the larger, as when it calls two that are alike.
   [[nodiscard]] std::size_t likest_call(const FunctionCode& callee, std::size_t outer) const {
+    const auto size = [](const Reach& it) {
+      return it.imports.empty() ? it.operations : it.host_calls;
+    };
+    if (outer == 0 ||
+        size(original_[inlined_[outer].callee.value_or(0)].reach) < 1.5 * size(callee.reach))
+      return outer;
     const auto inner = first_call(callee, outer + 1, inlined_[outer].end);
-    if (!inner) return outer;
-    return std::ranges::min(outer, likest_call(callee, *inner), {}, [&](std::size_t call) {
-      const Reach& reach = original_[inlined_[call].callee.value_or(0)].reach;
-      return std::pair(std::abs(reach.host_calls - callee.reach.host_calls),
-                       std::abs(reach.operations - callee.reach.operations));
-    });
+    return inner ? likest_call(callee, *inner) : outer;
+  }
+
+  // All that is left of a merged function is a call, with the constants that set it apart.
+  [[nodiscard]] bool is_thunk() const {
+    return 1 == std::ranges::count_if(code_, [](const wasm::Instruction& it) {
+             return is_operation(it) && it.opcode != wasm::Opcode::i32_const &&
+                    it.opcode != wasm::Opcode::i64_const;
+           });
   }
 
   // Between one call and the next, the longest common subsequence of opcodes.

@@ -259,7 +259,7 @@ TEST_F(Lines, OfMergedFunctionsAreThoseOfTheOneThatWasCalled) {
     EXPECT_TRUE(costs.contains(line_marked("twins", "writes " + fruit)));
   }
   // The lines of the unoptimised build are the compiler's own.
-  for (const char* function : {"count", "count_apple"})
+  for (const char* function : {"count_one", "count_two"})
     EXPECT_EQ(host_cpu_by_line({}, function), host_cpu_by_line({"--no-optimize"}, function));
 }
 

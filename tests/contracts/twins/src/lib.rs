@@ -9,17 +9,31 @@ pub struct Twins;
 #[contractimpl]
 impl Twins {
     pub fn count(env: Env) {
-        count_apple(&env);
-        count_pear(&env);
-        count_plum(&env);
-        count_pear(&env);
-        count_plum(&env);
-        count_plum(&env);
+        count_all(&env);
     }
 
-    pub fn count_apple(env: Env) {
-        count_apple(&env);
+    // These two are merged as well, and reach no host function that `count_all` does not.
+    pub fn count_one(env: Env) {
+        let (storage, key) = (env.storage().temporary(), symbol_short!("one"));
+        storage.set(&key, &storage.has(&key));
+        count_all(&env);
     }
+
+    pub fn count_two(env: Env) {
+        let (storage, key) = (env.storage().temporary(), symbol_short!("two"));
+        storage.set(&key, &storage.has(&key));
+        count_all(&env);
+    }
+}
+
+#[inline(never)]
+fn count_all(env: &Env) {
+    count_apple(env);
+    count_pear(env);
+    count_plum(env);
+    count_pear(env);
+    count_plum(env);
+    count_plum(env);
 }
 
 #[inline(never)]
