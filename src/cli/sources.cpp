@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/network_options.h"
+#include "host/host_files.h"
 #include "ledger/networks.h"
 
 namespace soroprof {
