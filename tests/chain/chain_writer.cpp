@@ -43,6 +43,14 @@ std::uint64_t guest_cpu_of(Invocation call, const Outcome& outcome) {
   return run_on_host(call).cpu - outcome.cpu;
 }
 
+// An entry that is not there is null.
+void add_change(Json& changes, const Json& before, const Json& after, const Bytes& key) {
+  if (!before.is_null()) changes.push_back({{"state", before}});
+  if (!after.is_null()) changes.push_back({{before.is_null() ? "created" : "updated", after}});
+  if (!before.is_null() && after.is_null())
+    changes.push_back({{"removed", xdr::to_json("LedgerKey", key)}});
+}
+
 }  // namespace
 
 ChainWriter::ChainWriter(std::uint32_t protocol, Settings settings)
@@ -274,27 +282,21 @@ Json ChainWriter::invoke(Sent& sent, const Bytes& seed) {
 Json ChainWriter::commit(const Outcome& outcome) {
   const std::uint32_t sequence = state().info.sequence;
   Json changes = Json::array();
-  const auto show = [&](const Json& before, const Json& after, const Bytes& key) {
-    if (!before.is_null()) changes.push_back({{"state", before}});
-    if (!after.is_null()) changes.push_back({{before.is_null() ? "created" : "updated", after}});
-    if (!before.is_null() && after.is_null())
-      changes.push_back({{"removed", xdr::to_json("LedgerKey", key)}});
-  };
   Outcome stamped = outcome;
   for (EntryChange& change : stamped.changes) {
     const auto old = state().find(change.key);
     const bool exists = change.writable ? !change.entry.empty() : old.has_value();
     if (change.writable) {
       if (exists) change.entry.replace(0, 4, big_endian32(sequence));
-      show(old ? xdr::to_json("LedgerEntry", old->entry) : Json(),
-           exists ? xdr::to_json("LedgerEntry", change.entry) : Json(), change.key);
+      add_change(changes, old ? xdr::to_json("LedgerEntry", old->entry) : Json(),
+                 exists ? xdr::to_json("LedgerEntry", change.entry) : Json(), change.key);
     }
     if (!xdr::has_ttl(change.key)) continue;
     if (old && exists && change.new_live_until <= old->live_until) continue;
     const Json before = old ? ttl_entry(change.key, old->live_until.value()) : Json();
     ttl_modified_[change.key] = sequence;
-    show(before, exists ? ttl_entry(change.key, change.new_live_until) : Json(),
-         xdr::ttl_key(change.key));
+    add_change(changes, before, exists ? ttl_entry(change.key, change.new_live_until) : Json(),
+               xdr::ttl_key(change.key));
   }
   state().commit(stamped);
   return changes;

@@ -53,6 +53,7 @@ Costs stored_costs(const std::string& address, const Stream& stream) {
 }
 
 // The database and the ledgers' maker do not bear on each other, so each is varied alone.
+// NOLINTNEXTLINE(misc-multiple-inheritance): the stories are data, for more than one fixture.
 class Ingest : public OnEachDatabase, public WithStories {
  protected:
   void SetUp() override {

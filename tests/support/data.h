@@ -88,6 +88,7 @@ class WithStories : protected Stories {
 };
 
 // Its tests run on our own ledgers, and again on stellar-core's.
+// NOLINTNEXTLINE(misc-multiple-inheritance): the stories are data, for more than one fixture.
 class OnEachChain : public ::testing::TestWithParam<Maker>, public WithStories {
  protected:
   void SetUp() override { read_stories(GetParam()); }
