@@ -5,7 +5,7 @@
 install_rustup() {
   local folder
   folder=$(mktemp -d)
-  curl --proto '=https' --tlsv1.2 -sSf -o "$folder/rustup-init.sh" https://sh.rustup.rs &&
+  curl --proto '=https' --tlsv1.2 -sSf -o "$folder/rustup-init.sh" https://static.rust-lang.org/rustup/rustup-init.sh &&
     sh "$folder/rustup-init.sh" -y --no-modify-path --profile minimal &&
     rm -r "$folder"
 }
