@@ -33,9 +33,12 @@ timed() {
 
 install_packages debootstrap
 say "Making a minimal root."
-components=main
-[[ ${3:-} != *ubuntu* ]] || components=main,universe
-quietly debootstrap debootstrap --variant=minbase --components=$components "${2:-bookworm}" "$builder" "${@:3}"
+if [[ ${3:-} == *ubuntu* ]]; then
+  # Debian's debootstrap may not know the suite by name. Every Ubuntu has the script of gutsy.
+  quietly debootstrap debootstrap --variant=minbase --components=main,universe "$2" "$builder" "$3" gutsy
+else
+  quietly debootstrap debootstrap --variant=minbase "${2:-bookworm}" "$builder" "${@:3}"
+fi
 cp -a "$builder" "$user"
 # So that it reaches the package registries as this machine does.
 cp /etc/hosts "$builder/etc"
