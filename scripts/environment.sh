@@ -10,7 +10,7 @@ cores=$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 export PATH="$cache/bin:${CARGO_HOME:-$HOME/.cargo}/bin:$PATH"
 export SOROPROF_BUILD_CACHE=$cache
 export CARGO_TARGET_DIR=$cache/cargo
-# Set-up names a toolchain here when the default one is too old.
+# Set-up names a toolchain here when the default one will not do.
 [[ ! -s $cache/toolchain ]] || export RUSTUP_TOOLCHAIN=${RUSTUP_TOOLCHAIN:-$(<"$cache/toolchain")}
 # Homebrew keeps these off the search path, since macOS has its own.
 if [[ $OSTYPE == darwin* ]] && command -v brew >/dev/null; then
