@@ -20,7 +20,10 @@ Bytes bytes_value(ByteView bytes) { return scalar_value("bytes", to_hex(bytes));
 Bytes vec_value(const std::vector<Bytes>& items) {
   return big_endian32(16) + big_endian32(1) + xdr::list_of(items);
 }
-Bytes zeros(std::size_t count) { return Bytes(count, '\0'); }
+Bytes zeros(std::size_t count) {
+  Bytes bytes(count, '\0');
+  return bytes;
+}
 
 Bytes shake256(const Bytes& input, std::size_t size) {
   const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> context(EVP_MD_CTX_new(),
