@@ -181,14 +181,16 @@ TEST_P(HostFunctions, ThatDelegateASignatureReplay) {
 // The guest asks for b and c of a map that has a and b. A value of 2 is void.
 TEST(MapUnpacking, OfASparseMapGivesOnlyWhatTheGuestAsksFor) {
   Bench bench;
-  const std::string contract = bench.deploy(contract_from_wat(
-      "(module" + import_of("sparse_map_unpack_to_linear_memory") + R"((memory (export "memory") 1)
+  Bytes code = contract_from_wat("(module" + import_of("sparse_map_unpack_to_linear_memory") +
+                                 R"((memory (export "memory") 1)
     (data (i32.const 0) "\20\00\00\00\01\00\00\00\21\00\00\00\01\00\00\00") (data (i32.const 32) "bc")
     (func (export "first") (param i64) (result i64)
       (drop (call $sparse_map_unpack_to_linear_memory (local.get 0) (i64.const 4) (i64.const 0x4000000004) (i64.const 0x200000004)))
       (if (i64.ne (i64.load (i32.const 72)) (i64.const 2)) (then unreachable))
       (if (i64.ne (i64.load (i32.const 64)) (i64.const 0x700000004)) (then unreachable))
-      (i64.load (i32.const 64)))))"));
+      (i64.load (i32.const 64)))))");
+  code.resize(code.size() - environment_section().size());
+  const std::string contract = bench.deploy(code + wasm::protocol_section(28));
   const auto item = [](const char* key, int value) {
     return Json{{"key", {{"symbol", key}}}, {"val", {{"u32", value}}}};
   };
