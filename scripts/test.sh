@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs groups of tests on all cores, and ends with their count. Needs a build of the target `tests`.
+# Builds the tests, runs groups of them on all cores, and ends with their count.
 # Usage: test.sh GROUP…
 #   cpp      the C++ tests, but for those of `cargo`
 #   own      the same, less those that repeat a test on stellar-core's ledgers
@@ -28,6 +28,11 @@ run_job() {
 }
 
 if [[ $1 == --job ]]; then
+  # The cargo group takes longest and needs no other protocol's host, so it runs while those are built.
+  if [[ $2 != cargo ]] && ! { [[ ! -e $logs/build ]] && scripts/build.sh release tests; }; then
+    echo "[  FAILED  ] $2 could not be built" >>$logs/build
+    exit 1
+  fi
   run_job "$2" >"$logs/$2" 2>&1 </dev/null && exit
   # The output of a job that crashed has no count of failures.
   grep -qE '^(# fail [1-9]|\[  FAILED  \])' "$logs/$2" || echo "[  FAILED  ] $2 stopped early" >>"$logs/$2"
@@ -43,6 +48,7 @@ for group; do
     jobs+=("$group")
   fi
 done
+scripts/build.sh release soroprof soroprof-tests cargo-contracts
 rm -rf $logs
 mkdir -p $logs
 say "Running the tests: $*."
