@@ -4,11 +4,10 @@
 
 #include <set>
 
-#include "base/error.h"
 #include "base/ordered_work.h"
+#include "engine/profiler/profiler.h"
+#include "features/size/size.h"
 #include "generated_calls.h"
-#include "jobs/profiling/profiler.h"
-#include "jobs/profiling/size.h"
 
 namespace soroprof {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "local/sandbox/sandbox.h"
-#include "local/values/typed_value.h"
+#include "features/scenario/typed_value.h"
+#include "state/sandbox/sandbox.h"
 
 namespace soroprof {
 namespace {

@@ -4,8 +4,8 @@
 #include <functional>
 #include <string>
 
-#include "host/recording.h"
-#include "local/sandbox/world.h"
+#include "engine/host/recording.h"
+#include "state/sandbox/world.h"
 
 namespace soroprof {
 

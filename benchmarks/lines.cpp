@@ -1,14 +1,15 @@
 // How often a host call is charged to the same line in the optimised build as in the unoptimised
 // one, whose lines come straight from the compiler. It lists where they differ. Usage:
 // soroprof-lines CRATE|SCENARIO…
-#include "analysis/lines.h"
+#include "query/lines.h"
 
 #include <fmt/format.h>
 
-#include "analysis/labels.h"
 #include "base/text.h"
+#include "engine/profiler/profiler.h"
+#include "features/scenario/runner.h"
 #include "generated_calls.h"
-#include "jobs/scenarios/play.h"
+#include "query/labels.h"
 
 namespace soroprof {
 namespace {
@@ -45,10 +46,10 @@ std::vector<HostCall> host_calls_of(const Path& subject, bool optimize) {
       if (contract.crate) contract.crate->optimize = optimize;
     }
     load_code(scenario, symbols, tell_user);
-    play(scenario, world_for(scenario), every_call, symbols,
-         {.profiled = [&](const ScenarioCall&, const Trace& trace) {
-           add_host_calls(trace, calls);
-         }});
+    run_scenario(scenario, world_for(scenario), every_call, symbols,
+                 {.profiled = [&](const ScenarioCall&, const Trace& trace) {
+                   add_host_calls(trace, calls);
+                 }});
     return calls;
   }
   for (const BuiltContract& built :

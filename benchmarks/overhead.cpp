@@ -8,8 +8,9 @@
 #include <algorithm>
 #include <ctime>
 
-#include "jobs/scenarios/play.h"
-#include "ledger/file_history.h"
+#include "engine/profiler/profiler.h"
+#include "features/scenario/runner.h"
+#include "state/history/file_history.h"
 
 namespace soroprof {
 namespace {
@@ -87,10 +88,10 @@ std::map<std::string, Invocation> calls_of(const Path& file) {
   SymbolFinder symbols;
   load_code(scenario, symbols, [](const std::string&) {});
   std::map<std::string, Invocation> calls;
-  play(scenario, world_for(scenario), {.thorough = false}, symbols,
-       {.profiled = [&](const ScenarioCall& call, Trace trace) {
-         calls[call.name] = std::move(*trace.invocation);
-       }});
+  run_scenario(scenario, world_for(scenario), {.thorough = false}, symbols,
+               {.profiled = [&](const ScenarioCall& call, Trace trace) {
+                 calls[call.name] = std::move(*trace.invocation);
+               }});
   return calls;
 }
 

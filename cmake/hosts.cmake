@@ -4,7 +4,7 @@
 set(pins_file "${PROJECT_SOURCE_DIR}/bridge/Cargo.toml")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${pins_file}")
 file(STRINGS "${pins_file}" pins REGEX "^host[0-9]+ = ")
-file(STRINGS "${PROJECT_SOURCE_DIR}/src/host/host_files.h" line REGEX " default_protocol = ")
+file(STRINGS "${PROJECT_SOURCE_DIR}/src/engine/host/host_files.h" line REGEX " default_protocol = ")
 string(REGEX REPLACE ".* = ([0-9]+).*" "\\1" default_protocol "${line}")
 
 set(host_folder "${PROJECT_BINARY_DIR}/hosts")

@@ -17,14 +17,6 @@ if(CCACHE)
   list(APPEND CMAKE_CXX_COMPILER_LAUNCHER env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" "${CCACHE}")
 endif()
 
-# Gives TARGET the .cpp files in and below this folder. Most of a file's time goes on the templates
-# of the libraries, so they are compiled as one unit, and their local names must differ.
-function(add_folder_sources target)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" "*.cpp")
-  target_sources(${target} PRIVATE ${sources})
-  set_property(TARGET ${target} PROPERTY UNITY_BUILD_BATCH_SIZE 0)
-endfunction()
-
 function(optimize_lightly target)
   if(NOT SOROPROF_FUZZ)
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)

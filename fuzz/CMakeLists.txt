@@ -11,6 +11,6 @@ foreach(target IN LISTS targets)
     # Only compiled, so that they are linted and keep up with the code.
     add_library(fuzz-${target} OBJECT ${target}.cpp)
   endif()
-  target_link_libraries(fuzz-${target} PRIVATE local report rpc trace)
+  target_link_libraries(fuzz-${target} PRIVATE calls reports)
   add_dependencies(fuzzers fuzz-${target})
 endforeach()

@@ -1,8 +1,8 @@
 // Reads a debug build's symbols, which must then be fit to store in a trace.
-#include "symbols/debug_build.h"
-#include "symbols/demangle.h"
+#include "engine/symbols/debug_build.h"
+#include "engine/symbols/demangle.h"
+#include "formats/trace/checks.h"
 #include "target.h"
-#include "trace/checks.h"
 
 void soroprof::fuzz(ByteView input) {
   constexpr std::size_t longest_name = 300;

@@ -1,5 +1,6 @@
-#include "ledger/framing.h"
+#include "state/history/framing.h"
 
+#include "state/history/ledger.h"
 #include "target.h"
 
 void soroprof::fuzz(ByteView input) {

@@ -1,5 +1,5 @@
 // The `result` of each RPC method that returns data.
-#include "rpc/replies.h"
+#include "state/rpc/replies.h"
 
 #include "base/json.h"
 #include "target.h"

@@ -1,4 +1,4 @@
-#include "local/scenario.h"
+#include "features/scenario/scenario.h"
 
 #include "target.h"
 

@@ -1,12 +1,12 @@
 // Reads a trace, and reports on whatever is accepted.
-#include "trace/trace.h"
+#include "formats/trace/trace.h"
 
-#include "analysis/fee_frames.h"
 #include "base/json.h"
-#include "report/formats.h"
-#include "report/json_report.h"
-#include "report/summary.h"
-#include "symbols/symbolize.h"
+#include "engine/billing/fee_frames.h"
+#include "engine/symbols/symbolize.h"
+#include "formats/flamegraph/formats.h"
+#include "formats/json/json_report.h"
+#include "formats/text/summary.h"
 #include "target.h"
 
 void soroprof::fuzz(ByteView input) {

@@ -1,6 +1,6 @@
 // Decodes a module, analyses its fuel, and runs each export a little.
+#include "engine/wasm/machine.h"
 #include "target.h"
-#include "wasm/machine.h"
 
 void soroprof::fuzz(ByteView input) {
   constexpr std::uint32_t most_pages = 64;

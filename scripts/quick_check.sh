@@ -11,10 +11,10 @@ changed=$(git diff --name-only HEAD && git ls-files --others --exclude-standard)
 touches() { grep -qE "$1" <<<"$changed"; }
 
 groups=()
-if touches '^(src/(local/(crates|captures)|symbols/(bin|opt|orig|source_map))|capture/|examples/amm|tests/(local|symbols|compare)/)'; then
+if touches '^(src/(features/(cargo|tests)|engine/symbols/(bin|opt|orig|source_map))|capture/|examples/amm|tests/(local|symbols|compare)/)'; then
   groups+=(cargo)
 fi
-if touches '^(viewer|webapp|tests/browser|src/web/(api|traffic)|src/report/(html|page_data|svg|diff))'; then groups+=(browser); fi
+if touches '^(viewer|webapp|tests/browser|src/monitor/web|src/formats/flamegraph|src/features/compare/diff)'; then groups+=(browser); fi
 if touches '^(src/|bridge/|cmake/|examples/|CMake|tests/.*\.(cpp|h|rs|toml)$|tests/rpc)'; then groups+=(own); fi
 if touches '^(scripts/|run$|check$|tests/scripts)'; then groups+=(scripts); fi
 

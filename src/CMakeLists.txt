@@ -1,21 +1,84 @@
-# Each folder is one library, named after it. Its own build file says which others it may use.
+# The architecture. A folder may include only those that it USES, and what they use in turn.
+# cmake/folders.cmake fails the build otherwise.
 
-# A HOT folder is one in which a call's time goes. The others are compiled more quickly, at -O1.
-function(add_part)
-  cmake_parse_arguments(arg "HOT" "" "USES;LIBRARIES" ${ARGN})
-  get_filename_component(name "${CMAKE_CURRENT_SOURCE_DIR}" NAME)
-  add_library(${name} STATIC)
-  add_folder_sources(${name})
-  if(NOT arg_HOT)
-    optimize_lightly(${name})
-  endif()
-  target_link_libraries(${name} PUBLIC ${arg_USES} PRIVATE ${arg_LIBRARIES})
-  target_include_directories(${name} PUBLIC "${PROJECT_SOURCE_DIR}/src")
-  target_include_directories(${name} SYSTEM PUBLIC "${PROJECT_BINARY_DIR}/generated")
-endfunction()
+add_folder(base HOT)
+add_folder(model HOT USES base)
+add_folder(query USES model)
+add_folder(query/advice IN query USES query)
 
-file(GLOB parts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" "*/CMakeLists.txt")
-list(TRANSFORM parts REPLACE "/CMakeLists.txt" "")
-foreach(part IN LISTS parts)
-  add_subdirectory(${part})
+add_folder(engine/wasm HOT USES base)
+add_folder(engine/host HOT USES model engine/wasm)
+add_folder(engine/replay HOT USES engine/host)
+add_folder(engine/symbols USES model engine/wasm)
+add_folder(formats/trace USES engine/host)
+add_folder(state/ledger HOT IN history USES engine/host)
+add_folder(engine/billing HOT IN history USES formats/trace query)
+add_folder(state/history HOT USES state/ledger engine/billing)
+add_folder(engine/profiler USES engine/replay engine/symbols state/history)
+
+add_folder(state/rpc IN sources USES state/history)
+add_folder(state/sandbox IN sources USES state/ledger engine/billing)
+
+add_folder(formats/text IN reports USES query/advice)
+add_folder(formats/json IN reports USES formats/text)
+add_folder(formats/flamegraph IN reports USES formats/json)
+add_folder(formats/terminal IN reports USES formats/text)
+
+add_folder(features/cargo IN calls USES engine/symbols engine/host)
+add_folder(features/what_if IN calls USES state/rpc state/sandbox engine/profiler)
+add_folder(features/scenario IN calls USES features/cargo features/what_if formats/trace)
+add_folder(features/tests IN calls USES features/scenario)
+add_folder(features/compare IN analyses USES features/what_if formats/flamegraph)
+add_folder(features/gate IN analyses USES features/compare)
+add_folder(features/sweep IN analyses USES features/scenario features/compare)
+add_folder(features/size IN analyses USES state/sandbox engine/profiler formats/text)
+add_folder(features/settings IN analyses USES state/rpc formats/text)
+
+add_folder(monitor/trends HOT IN store USES query)
+add_folder(monitor/store HOT USES monitor/trends engine/profiler)
+add_folder(monitor/alerts IN monitor USES monitor/store)
+add_folder(monitor/ingest IN monitor USES monitor/alerts features/scenario formats/flamegraph)
+add_folder(monitor/web IN monitor USES monitor/alerts formats/flamegraph)
+
+add_folder(cli USES features/tests features/gate features/sweep features/size features/settings
+                    monitor/ingest monitor/web formats/terminal)
+
+# Other people's libraries, and the files that are built into the program.
+target_link_libraries(base PUBLIC system::fmt nlohmann_json::nlohmann_json
+                      PRIVATE system::openssl system::zlib system::zstd)
+target_include_directories(base SYSTEM PUBLIC "${TOML_INCLUDE_DIR}")
+foreach(library host profiler history sources calls store)
+  target_link_libraries(${library} PRIVATE bridge)
 endforeach()
+target_link_libraries(symbols PRIVATE system::llvm)
+target_link_libraries(reports PRIVATE system::curses)
+target_include_directories(reports SYSTEM PRIVATE "${PROTOZERO_INCLUDE_DIR}")
+target_link_libraries(store PRIVATE system::sqlite system::zstd)
+target_link_libraries(monitor PRIVATE system::libevent)
+target_link_libraries(cli PRIVATE CLI11::CLI11)
+
+embed(reports viewer_page "${PROJECT_SOURCE_DIR}/viewer/page.html")
+bundle_page(reports viewer "${PROJECT_SOURCE_DIR}/viewer")
+bundle_page(analyses compare "${PROJECT_SOURCE_DIR}/viewer/compare")
+embed(monitor app_page "${PROJECT_SOURCE_DIR}/webapp/page.html")
+bundle_page(monitor app "${PROJECT_SOURCE_DIR}/webapp")
+embed(calls demo_wasm "${rust_output}/payroll.wasm")
+embed(calls demo_source "${PROJECT_SOURCE_DIR}/examples/payroll/src/lib.rs")
+embed(calls demo_toml "${PROJECT_SOURCE_DIR}/examples/payroll/soroprof.toml")
+add_dependencies(calls cargo-demo)
+
+# These are compiled apart from their libraries. The first two define what other files declare, the
+# interpreter's loop would inline its whole library, and curses.h has macros such as `move`.
+set_source_files_properties(allocator.cpp base/fmt_library.cpp engine/wasm/machine.cpp
+                            formats/terminal/full_screen.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(engine/symbols/dwarf_reader.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                            COMPILE_OPTIONS -std=c++17)
+# CLI11 is slow to compile, slower still to optimise, and runs once.
+set_source_files_properties(cli/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
+
+# Nothing refers to a command's file, so a linker would leave it out of a library.
+add_executable(soroprof $<TARGET_OBJECTS:cli>)
+target_link_libraries(soroprof PRIVATE allocator cli)
+add_dependencies(soroprof cargo-enforcing-${default_protocol} cargo-recording-${default_protocol})
+file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/generated/soroprof_version.h" @ONLY CONTENT
+     "#define SOROPROF_VERSION \"@PROJECT_VERSION@\"\n")

@@ -1,4 +1,4 @@
-// What src/report/page_data.cpp gives the viewer. Large tables have a column for each field.
+// What src/formats/flamegraph/page_data.cpp gives the viewer. Large tables have a column for each field.
 
 interface Figures {
   cpu: number;

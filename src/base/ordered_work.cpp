@@ -1,7 +1,8 @@
 #include "base/ordered_work.h"
 
 #include <algorithm>
-#include <thread>
+#include <chrono>
+#include <memory>
 
 namespace soroprof {
 namespace {

@@ -1,8 +1,6 @@
 // toml++, with two faults of its version 3.3 worked around. Include this in its place.
 #pragma once
 
-#include <cstdint>
-
 // It asserts on some malformed headers, just before it would report them.
 #define TOML_ASSERT(condition) static_cast<void>(0)
 

@@ -1,8 +1,8 @@
 #include "base/json.h"
 #include "cli/messages.h"
 #include "cli/store_options.h"
-#include "store/schema.h"
-#include "web/alert_formats.h"
+#include "monitor/alerts/alert_formats.h"
+#include "monitor/store/schema.h"
 
 namespace soroprof {
 namespace {

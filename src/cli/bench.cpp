@@ -5,7 +5,7 @@
 #include "cli/sources.h"
 #include "cli/suite.h"
 #include "cli/symbol_options.h"
-#include "jobs/scenarios/play.h"
+#include "features/scenario/runner.h"
 
 namespace soroprof {
 namespace {
@@ -38,10 +38,10 @@ ExitCode bench(Arguments arguments) {
   load_code(scenario, symbols, tell);
   ReplayOptions replay = chosen_replay(arguments);
   replay.thorough = false;
-  suite.failures = play(scenario, world, replay, symbols,
-                        {is_wanted, [&](const ScenarioCall& call, Trace trace) {
-                           suite.calls.push_back({call.name, std::move(trace), call.limit});
-                         }});
+  suite.failures = run_scenario(scenario, world, replay, symbols,
+                                {is_wanted, [&](const ScenarioCall& call, Trace trace) {
+                                   suite.calls.push_back({call.name, std::move(trace), call.limit});
+                                 }});
   return conclude_suite(arguments, suite);
 }
 

@@ -6,8 +6,8 @@
 #include "cli/messages.h"
 #include "cli/network_options.h"
 #include "cli/run_world.h"
-#include "jobs/scenarios/match_build.h"
-#include "local/sandbox/sandbox.h"
+#include "features/cargo/match_build.h"
+#include "state/sandbox/sandbox.h"
 
 namespace soroprof {
 namespace {

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "base/json.h"
 #include "base/text.h"
@@ -11,14 +12,15 @@
 #include "cli/past_options.h"
 #include "cli/sources.h"
 #include "cli/symbol_options.h"
-#include "host/xdr.h"
-#include "jobs/comparing/compare_calls.h"
-#include "jobs/comparing/rehearse.h"
-#include "jobs/profiling/naming.h"
-#include "local/sandbox/sandbox.h"
-#include "report/compare_report.h"
-#include "report/diff_flamegraph.h"
-#include "report/trial_report.h"
+#include "engine/host/host_files.h"
+#include "engine/host/xdr.h"
+#include "engine/profiler/naming.h"
+#include "features/compare/compare_calls.h"
+#include "features/compare/compare_report.h"
+#include "features/compare/diff_flamegraph.h"
+#include "features/compare/upgrade_replayer.h"
+#include "formats/text/simulation_report.h"
+#include "state/sandbox/local_ledger.h"
 
 namespace soroprof {
 namespace {
@@ -154,11 +156,11 @@ ExitCode compare_two(const Arguments& arguments, const std::vector<std::string>&
   require_tree(after.profile.run);
   CallComparison compared = compare_calls(
       before, after, arguments.has("--all-frames") ? LibraryFrames::all : LibraryFrames::folded);
-  if (before.profile.run.trial) {
-    for (const std::string& sentence : trial_sentences(before.profile.run))
+  if (before.profile.run.simulation) {
+    for (const std::string& sentence : simulation_sentences(before.profile.run))
       compared.notes.push_back("Before: " + sentence);
   }
-  for (std::string& sentence : trial_sentences(after.profile.run))
+  for (std::string& sentence : simulation_sentences(after.profile.run))
     compared.notes.push_back(std::move(sentence));
 
   if (is_json || file_on_stdout) {
@@ -213,29 +215,29 @@ ExitCode compare_traffic(const Arguments& arguments, const std::string& contract
   SymbolFinder symbols = chosen_symbols(arguments);
   const Profiler profiler = chosen_profiler(arguments, symbols);
   std::vector<Replacement> builds = builds_for(contract, arguments, symbols);
-  Rehearser rehearser(profiler, contract, std::move(builds));
+  UpgradeReplayer replayer(profiler, contract, std::move(builds));
   if (arguments.has("--ledgers")) {
-    rehearser.add_files(file_sources(arguments));
+    replayer.add_files(file_sources(arguments));
   } else {
-    rehearser.add_range([&] { return chosen_network(arguments); }, chosen_range(arguments),
-                        {.settings = arguments.text("--settings"),
-                         .state = arguments.text("--state"),
-                         .wasm_folder = arguments.text("--wasm-dir")});
+    replayer.add_range([&] { return chosen_network(arguments); }, chosen_range(arguments),
+                       {.settings = arguments.text("--settings"),
+                        .state = arguments.text("--state"),
+                        .wasm_folder = arguments.text("--wasm-dir")});
   }
-  const Rehearsal& rehearsal = rehearser.result();
-  if (rehearsal.replayed == 0 && rehearsal.left_out.empty())
+  const UpgradeReplay& replay = replayer.result();
+  if (replay.replayed == 0 && replay.left_out.empty())
     throw Error("these ledgers hold no call to " + contract,
                 "Check the address, or give other ledgers.");
-  if (rehearsal.replayed == 0) {
+  if (replay.replayed == 0) {
     throw Error(fmt::format("no call to {} can be replayed. Of the first, {}", contract,
-                            rehearsal.left_out[0].remark),
+                            replay.left_out[0].remark),
                 "Check the new build. Missing entries can be given with --state or with earlier "
                 "ledgers, and the deployed code with --wasm-dir.");
   }
   write_file("-", arguments.has("--json")
-                      ? to_text(rehearsal_json(rehearsal, *view.measure), 2) + "\n"
-                      : rehearsal_text(rehearsal, view));
-  return verdict(arguments, rehearsal.differing.empty());
+                      ? to_text(upgrade_replay_json(replay, *view.measure), 2) + "\n"
+                      : upgrade_replay_text(replay, view));
+  return verdict(arguments, replay.differing.empty());
 }
 
 ExitCode compare(Arguments arguments) {

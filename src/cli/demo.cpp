@@ -1,4 +1,4 @@
-#include "jobs/scenarios/demo.h"
+#include "features/scenario/demo.h"
 
 #include <ctime>
 
@@ -6,9 +6,9 @@
 #include "cli/output.h"
 #include "cli/sources.h"
 #include "cli/store_options.h"
-#include "jobs/production/demo_traffic.h"
-#include "jobs/scenarios/play.h"
-#include "store/schema.h"
+#include "features/scenario/runner.h"
+#include "monitor/ingest/demo_traffic.h"
+#include "monitor/store/schema.h"
 
 namespace soroprof {
 namespace {
@@ -41,9 +41,9 @@ ExitCode demo(Arguments arguments) {
   Output output(arguments);
   SymbolFinder symbols(warn, tell);
   const Scenario scenario = demo_scenario(symbols);
-  play(scenario, world_for(scenario, {chosen_protocol(arguments)}),
-       chosen_replay(arguments, output.spans()), symbols,
-       {.profiled = [&](const ScenarioCall&, const Trace& trace) { output.write(trace); }});
+  run_scenario(scenario, world_for(scenario, {chosen_protocol(arguments)}),
+               chosen_replay(arguments, output.spans()), symbols,
+               {.profiled = [&](const ScenarioCall&, const Trace& trace) { output.write(trace); }});
   return ExitCode::done;
 }
 

@@ -7,19 +7,19 @@
 #include "cli/sources.h"
 #include "cli/store_options.h"
 #include "cli/symbol_options.h"
-#include "jobs/production/backfill.h"
-#include "jobs/profiling/naming.h"
-#include "store/code.h"
-#include "store/schema.h"
-#include "web/alert_formats.h"
-#include "web/outbound.h"
+#include "engine/profiler/naming.h"
+#include "monitor/alerts/alert_formats.h"
+#include "monitor/ingest/backfill.h"
+#include "monitor/ingest/outbound.h"
+#include "monitor/store/code.h"
+#include "monitor/store/schema.h"
 
 namespace soroprof {
 namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr auto between_rounds_of_upkeep = std::chrono::minutes(1);
+constexpr auto maintenance_interval = std::chrono::minutes(1);
 constexpr std::uint64_t default_search_ledgers = 20;
 constexpr std::size_t longest_release = 100;
 
@@ -42,7 +42,7 @@ std::optional<BackfillOptions> chosen_backfill(const Arguments& arguments) {
         range.follow ? "--follow has no last ledger" : "--to-ledger is before --from-ledger",
         "Give a range with --from-ledger and --to-ledger, or --follow with no end.");
   }
-  range.ledgers_in_share = arguments.ledger_number("--share").value_or(range.ledgers_in_share);
+  range.ledgers_per_batch = arguments.ledger_number("--share").value_or(range.ledgers_per_batch);
   range.lease_seconds =
       arguments.number("--lease", 2, seconds_in_day).value_or(range.lease_seconds);
   return range;
@@ -101,7 +101,7 @@ class Ingest {
       tell(
           "No calls were given. They come from --ledgers, --from-ledger, --follow or trace files.");
     }
-    ingester.patiently([&] { keep_up(); });
+    ingester.with_retries([&] { run_maintenance(); });
     symbols_.conclude(true);
     return post_failed_ ? ExitCode::system_failed : ExitCode::done;
   }
@@ -164,12 +164,12 @@ class Ingest {
           pyroscope_->post(body);
       });
     }
-    if (!range_ || !range_->follow || Clock::now() < next_upkeep_) return;
-    next_upkeep_ = Clock::now() + between_rounds_of_upkeep;
-    posting("Upkeep is put off", [&] { keep_up(); });
+    if (!range_ || !range_->follow || Clock::now() < next_maintenance_) return;
+    next_maintenance_ = Clock::now() + maintenance_interval;
+    posting("Maintenance is put off", [&] { run_maintenance(); });
   }
 
-  void keep_up() {
+  void run_maintenance() {
     // A debug build that fits none of the code is an error, so it is tried on all of it.
     const std::size_t named = add_late_symbols(
         *database_,
@@ -197,7 +197,7 @@ class Ingest {
   std::unique_ptr<Database> database_;
   StoreReader reader_;
   IngestProgress progress_;
-  Clock::time_point next_upkeep_;
+  Clock::time_point next_maintenance_;
   bool post_failed_ = false;
 };
 

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <optional>
 
-#include "jobs/production/ingester.h"
+#include "monitor/ingest/ingester.h"
 
 namespace soroprof {
 

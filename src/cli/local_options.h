@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cli/command.h"
-#include "local/sandbox/world.h"
-#include "local/scenario.h"
+#include "features/scenario/scenario.h"
+#include "state/sandbox/world.h"
 
 namespace soroprof {
 

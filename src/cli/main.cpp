@@ -6,7 +6,7 @@
 
 #include "cli/command.h"
 #include "cli/messages.h"
-#include "host/host_files.h"
+#include "engine/host/host_files.h"
 
 namespace soroprof {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "cli/messages.h"
-#include "rpc/network_choice.h"
+#include "state/rpc/network_choice.h"
 
 namespace soroprof {
 namespace {
@@ -45,10 +45,10 @@ bool names_a_network(const Arguments& arguments) {
 }
 
 std::vector<Network> chosen_networks(const Arguments& arguments) {
-  const NetworkWishes flags{arguments.text("--network"), arguments.text("--rpc-url"),
-                            arguments.text("--network-passphrase"), arguments.text("--rpc-token"),
-                            arguments.all("--rpc-header")};
-  return choose_networks(flags, wishes_in_environment(), chosen_config(arguments));
+  const NetworkFlags flags{arguments.text("--network"), arguments.text("--rpc-url"),
+                           arguments.text("--network-passphrase"), arguments.text("--rpc-token"),
+                           arguments.all("--rpc-header")};
+  return choose_networks(flags, flags_in_environment(), chosen_config(arguments));
 }
 
 FetchOptions chosen_fetching(const Arguments& arguments) {

@@ -2,12 +2,11 @@
 #pragma once
 
 #include <memory>
-#include <string>
 #include <vector>
 
 #include "cli/command.h"
-#include "rpc/live_network.h"
-#include "rpc/stellar_config.h"
+#include "state/rpc/live_network.h"
+#include "state/rpc/stellar_config.h"
 
 namespace soroprof {
 

@@ -2,17 +2,19 @@
 
 #include <fmt/format.h>
 
+#include <cctype>
 #include <cstdio>
 #include <utility>
 
 #include "base/json.h"
 #include "base/text.h"
 #include "cli/messages.h"
-#include "jobs/profiling/calls_of_trace.h"
-#include "jobs/profiling/listings.h"
-#include "report/json_report.h"
-#include "report/phrases.h"
-#include "report/summary.h"
+#include "cli/view.h"
+#include "engine/profiler/calls_of_trace.h"
+#include "engine/profiler/listings.h"
+#include "formats/json/json_report.h"
+#include "formats/text/phrases.h"
+#include "formats/text/summary.h"
 
 namespace soroprof {
 namespace {

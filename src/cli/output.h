@@ -4,10 +4,10 @@
 #include <optional>
 #include <string>
 
-#include "cli/view.h"
-#include "replay/span_log.h"
-#include "report/formats.h"
-#include "trace/trace.h"
+#include "cli/command.h"
+#include "engine/replay/span_log.h"
+#include "formats/flamegraph/formats.h"
+#include "formats/trace/trace.h"
 
 namespace soroprof {
 

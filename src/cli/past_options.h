@@ -4,7 +4,7 @@
 #include <string>
 
 #include "cli/command.h"
-#include "jobs/what_if/what_if.h"
+#include "features/what_if/what_if.h"
 
 namespace soroprof {
 

@@ -9,9 +9,9 @@
 #include "cli/run_world.h"
 #include "cli/sources.h"
 #include "cli/symbol_options.h"
-#include "jobs/scenarios/play.h"
-#include "local/stage.h"
-#include "local/values/call_arguments.h"
+#include "features/scenario/call_arguments.h"
+#include "features/scenario/runner.h"
+#include "features/scenario/scenario_state.h"
 
 namespace soroprof {
 namespace {
@@ -24,9 +24,9 @@ bool print_help(const Scenario& scenario, const World& world) {
   const ScenarioCall& call = scenario.calls[0];
   const bool of_function = std::ranges::any_of(*call.words, is_help);
   if (!call.function.empty() && !is_help(call.function) && !of_function) return false;
-  Stage stage(scenario, world);
+  ScenarioState state(scenario, world);
   const std::string help =
-      contract_help(stage.spec_of(call.contract), of_function ? call.function : "");
+      contract_help(state.spec_of(call.contract), of_function ? call.function : "");
   if (call.function.empty())
     throw Error("no function was given", "Name one after `--`.\n" + std::string(trimmed(help)));
   write_file("-", help);
@@ -62,14 +62,14 @@ ExitCode run(const Arguments& arguments) {
 
   const std::vector<std::string> names = names_to_profile(scenario, arguments);
   if (names.size() > 1) output.expect_several_calls();
-  const Audience audience{
+  const ScenarioCallbacks callbacks{
       [&](const ScenarioCall& call) { return std::ranges::count(names, call.name) > 0; },
       [&](const ScenarioCall&, const Trace& trace) { output.write(trace); }};
-  const auto surprises =
-      play(scenario, world, chosen_replay(arguments, output.spans()), symbols, audience);
+  const auto failed_expectations =
+      run_scenario(scenario, world, chosen_replay(arguments, output.spans()), symbols, callbacks);
   start.save_state();
-  for (const std::string& surprise : surprises) tell("failed: " + surprise);
-  return surprises.empty() ? ExitCode::done : ExitCode::check_failed;
+  for (const std::string& failure : failed_expectations) tell("failed: " + failure);
+  return failed_expectations.empty() ? ExitCode::done : ExitCode::check_failed;
 }
 
 Command run_command() {

@@ -5,11 +5,11 @@
 #include "cli/local_options.h"
 #include "cli/messages.h"
 #include "cli/network_options.h"
-#include "jobs/scenarios/live_world.h"
-#include "jobs/scenarios/play.h"
-#include "ledger/saved_state.h"
-#include "local/sandbox/local_ledger.h"
-#include "rpc/present.h"
+#include "features/scenario/live_world.h"
+#include "features/scenario/runner.h"
+#include "state/ledger/saved_state.h"
+#include "state/rpc/present.h"
+#include "state/sandbox/local_ledger.h"
 
 namespace soroprof {
 namespace {

@@ -6,9 +6,9 @@
 #include <set>
 
 #include "cli/command.h"
-#include "ledger/moment.h"
-#include "local/sandbox/world.h"
-#include "local/scenario.h"
+#include "features/scenario/scenario.h"
+#include "state/ledger/moment.h"
+#include "state/sandbox/world.h"
 
 namespace soroprof {
 

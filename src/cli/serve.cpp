@@ -1,5 +1,5 @@
 #include "cli/store_options.h"
-#include "store/schema.h"
+#include "monitor/store/schema.h"
 
 namespace soroprof {
 namespace {

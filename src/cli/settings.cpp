@@ -5,12 +5,12 @@
 #include "cli/messages.h"
 #include "cli/network_options.h"
 #include "cli/sources.h"
-#include "host/host_files.h"
-#include "host/host_info.h"
-#include "ledger/networks.h"
-#include "ledger/saved_settings.h"
-#include "report/settings_report.h"
-#include "rpc/present.h"
+#include "engine/host/host_files.h"
+#include "engine/host/host_info.h"
+#include "features/settings/settings_report.h"
+#include "state/ledger/networks.h"
+#include "state/ledger/saved_settings.h"
+#include "state/rpc/present.h"
 
 namespace soroprof {
 namespace {

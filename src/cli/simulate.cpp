@@ -8,10 +8,10 @@
 #include "cli/output.h"
 #include "cli/sources.h"
 #include "cli/symbol_options.h"
-#include "jobs/what_if/simulation.h"
-#include "ledger/envelope_input.h"
-#include "ledger/saved_state.h"
-#include "rpc/present.h"
+#include "features/what_if/unsent_transaction.h"
+#include "state/history/envelope_input.h"
+#include "state/ledger/saved_state.h"
+#include "state/rpc/present.h"
 
 namespace soroprof {
 namespace {

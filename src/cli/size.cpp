@@ -1,9 +1,9 @@
-#include "jobs/profiling/size.h"
+#include "features/size/size.h"
 
 #include "cli/local_options.h"
 #include "cli/messages.h"
 #include "cli/symbol_options.h"
-#include "report/size_report.h"
+#include "features/size/size_report.h"
 
 namespace soroprof {
 namespace {

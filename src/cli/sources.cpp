@@ -4,8 +4,8 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/network_options.h"
-#include "host/host_files.h"
-#include "ledger/networks.h"
+#include "engine/host/host_files.h"
+#include "state/ledger/networks.h"
 
 namespace soroprof {
 namespace {

@@ -5,8 +5,9 @@
 #include <string_view>
 
 #include "cli/command.h"
-#include "ledger/file_history.h"
-#include "replay/replay.h"
+#include "engine/replay/replay.h"
+#include "state/history/file_history.h"
+#include "state/ledger/snapshot.h"
 
 namespace soroprof {
 

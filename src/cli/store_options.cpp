@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "cli/messages.h"
-#include "local/sandbox/local_ledger.h"
+#include "state/sandbox/local_ledger.h"
 
 namespace soroprof {
 

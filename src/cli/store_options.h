@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "web/server.h"
+#include "monitor/web/server.h"
 
 namespace soroprof {
 

@@ -3,17 +3,19 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "base/crypto.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "cli/messages.h"
 #include "cli/output.h"
-#include "jobs/comparing/baseline.h"
-#include "jobs/profiling/profiler.h"
-#include "ledger/networks.h"
-#include "report/bench_text.h"
-#include "report/comparison_json.h"
+#include "engine/profiler/profiler.h"
+#include "features/compare/comparison_json.h"
+#include "features/compare/run_summary.h"
+#include "features/gate/baseline.h"
+#include "features/gate/bench_text.h"
+#include "state/ledger/networks.h"
 
 namespace soroprof {
 namespace {
@@ -23,7 +25,7 @@ namespace fs = std::filesystem;
 constexpr std::string_view suffix = ".tsv";
 constexpr std::size_t default_rows = 5;
 
-struct Shelf {
+struct BaselineFile {
   Path file;
   std::string name;  // Empty for the previous run.
 
@@ -45,7 +47,7 @@ struct Shelf {
 
 Path folder_of(const Path& suite) { return suite.parent_path() / "baselines"; }
 
-Shelf named_shelf(const Path& suite, const std::string& name) {
+BaselineFile named_baseline(const Path& suite, const std::string& name) {
   const auto is_plain = [](unsigned char letter) {
     return std::isalnum(letter) != 0 || letter == '-' || letter == '_' || letter == '.';
   };
@@ -56,7 +58,7 @@ Shelf named_shelf(const Path& suite, const std::string& name) {
 }
 
 // It is this machine's own, so it stays out of the repository.
-Shelf previous_run(const Path& suite) {
+BaselineFile previous_run(const Path& suite) {
   const std::string whole = fs::weakly_canonical(fs::absolute(suite)).string();
   return {cache_folder() / "bench" / (to_hex(sha256(whole)) + std::string(suffix))};
 }
@@ -73,36 +75,37 @@ std::vector<std::string> saved_names(const Path& suite) {
   return names;
 }
 
-Shelf shelf_to_compare(const Arguments& arguments, const Path& suite) {
+BaselineFile baseline_to_compare(const Arguments& arguments, const Path& suite) {
   for (const char* option : {"--baseline", "--save-baseline"}) {
-    if (const auto name = arguments.text(option)) return named_shelf(suite, *name);
+    if (const auto name = arguments.text(option)) return named_baseline(suite, *name);
   }
   const std::vector<std::string> names = saved_names(suite);
   if (!arguments.has("--check") || names.empty()) return previous_run(suite);
-  if (names.size() == 1) return named_shelf(suite, names[0]);
-  if (std::ranges::count(names, "main") > 0) return named_shelf(suite, "main");
+  if (names.size() == 1) return named_baseline(suite, names[0]);
+  if (std::ranges::count(names, "main") > 0) return named_baseline(suite, "main");
   throw Error("there are several baselines to check against: " + listed(names),
               "Name one with --baseline.");
 }
 
 std::optional<Baseline> chosen_baseline(const Arguments& arguments, const Path& suite) {
-  const Shelf shelf = shelf_to_compare(arguments, suite);
+  const BaselineFile baseline_file = baseline_to_compare(arguments, suite);
   const bool is_needed = arguments.has("--check") || arguments.has("--baseline");
-  if (shelf.name.empty() && arguments.has("--reset")) return std::nullopt;
-  if (!shelf.exists() && is_needed) {
+  if (baseline_file.name.empty() && arguments.has("--reset")) return std::nullopt;
+  if (!baseline_file.exists() && is_needed) {
     const std::vector<std::string> names = saved_names(suite);
-    throw Error(shelf.name.empty() ? "there is no baseline to check against"
-                                   : fmt::format("there is no baseline '{}': {} is missing",
-                                                 shelf.name, shelf.file.string()),
+    throw Error(baseline_file.name.empty()
+                    ? "there is no baseline to check against"
+                    : fmt::format("there is no baseline '{}': {} is missing", baseline_file.name,
+                                  baseline_file.file.string()),
                 fmt::format("Save one with --save-baseline {}, and commit it.{}",
-                            shelf.name.empty() ? "main" : shelf.name,
+                            baseline_file.name.empty() ? "main" : baseline_file.name,
                             names.empty() ? "" : " Those saved are " + listed(names) + "."));
   }
-  if (!shelf.exists()) return std::nullopt;
+  if (!baseline_file.exists()) return std::nullopt;
   try {
-    return shelf.read();
+    return baseline_file.read();
   } catch (const Error&) {
-    if (is_needed || shelf.name.empty()) throw;
+    if (is_needed || baseline_file.name.empty()) throw;
     return std::nullopt;  // It is about to be saved anew.
   }
 }
@@ -134,13 +137,15 @@ void drop_unless(Baseline& baseline, const Suite& suite, bool meant_to_run) {
   });
 }
 
-void save(const Shelf& shelf, const std::vector<MeasuredCall>& calls, const Suite& suite) {
+void save(const BaselineFile& baseline_file, const std::vector<MeasuredCall>& calls,
+          const Suite& suite) {
   Baseline baseline;
-  if ((suite.is_partial || !suite.filter.empty()) && shelf.exists()) baseline = shelf.read();
+  if ((suite.is_partial || !suite.filter.empty()) && baseline_file.exists())
+    baseline = baseline_file.read();
   drop_unless(baseline, suite, false);
-  for (const MeasuredCall& call : calls) baseline[call.name] = call.digest;
-  fs::create_directories(shelf.file.parent_path());
-  write_file(shelf.file, baseline_to_text(baseline));
+  for (const MeasuredCall& call : calls) baseline[call.name] = call.summary;
+  fs::create_directories(baseline_file.file.parent_path());
+  write_file(baseline_file.file, baseline_to_text(baseline));
 }
 
 std::vector<MeasuredCall> measure(const Suite& suite) {
@@ -151,7 +156,7 @@ std::vector<MeasuredCall> measure(const Suite& suite) {
     if (std::ranges::count(calls, name, &MeasuredCall::name) > 0)
       throw Error(fmt::format("two calls are named '{}'", name),
                   "A baseline knows a call by its name: give each its own.");
-    calls.push_back({name, digest_of(call.trace, named_profile(call.trace)), call.limit,
+    calls.push_back({name, summarize_costs(call.trace, named_profile(call.trace)), call.limit,
                      !call.trace.profile.run.divergence.empty()});
   }
   return calls;
@@ -171,7 +176,7 @@ void print(const Arguments& arguments, const BenchReport& report) {
             {"failures", report.failures},
             {"notes", report.notes},
             {"calls", Json::array()}};
-  for (const CallStanding& call : report.calls) json["calls"].push_back(standing_json(call));
+  for (const GateResult& call : report.calls) json["calls"].push_back(gate_result_json(call));
   write_file("-", to_text(json, 2) + "\n");
 }
 
@@ -199,7 +204,7 @@ void check_suite_options(const Arguments& arguments, const Path& suite) {
   if (arguments.has("--json") && arguments.has("--markdown"))
     throw Error("only one of --json and --markdown can have standard output",
                 "Use --markdown-output FILE.");
-  if (const auto name = arguments.text("--save-baseline")) named_shelf(suite, *name);
+  if (const auto name = arguments.text("--save-baseline")) named_baseline(suite, *name);
   static_cast<void>(arguments.number("--top"));
   chosen_tolerance(arguments);
   chosen_baseline(arguments, suite);
@@ -246,7 +251,7 @@ ExitCode conclude_suite(const Arguments& arguments, const Suite& suite) {
                                      : "Leave out the filter to see them all.");
   }
   const BenchReport report{printable(suite.path.filename().string()),
-                           baseline ? shelf_to_compare(arguments, suite.path).title() : "",
+                           baseline ? baseline_to_compare(arguments, suite.path).title() : "",
                            arguments.has("--check"),
                            judge_calls(calls, baseline, chosen_tolerance(arguments)),
                            suite.failures,
@@ -258,8 +263,8 @@ ExitCode conclude_suite(const Arguments& arguments, const Suite& suite) {
   if (report.is_check || !suite.failures.empty())
     return report.passes() ? ExitCode::done : ExitCode::check_failed;
   if (name) {
-    save(named_shelf(suite.path, *name), calls, suite);
-    tell("Saved: " + named_shelf(suite.path, *name).file.string());
+    save(named_baseline(suite.path, *name), calls, suite);
+    tell("Saved: " + named_baseline(suite.path, *name).file.string());
   }
   save(previous_run(suite.path), calls, suite);
   return ExitCode::done;

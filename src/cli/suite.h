@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "cli/command.h"
-#include "local/sandbox/world.h"
-#include "trace/trace.h"
+#include "formats/trace/trace.h"
+#include "state/sandbox/world.h"
 
 namespace soroprof {
 

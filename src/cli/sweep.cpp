@@ -1,16 +1,18 @@
-#include "jobs/scenarios/sweep.h"
+#include "features/sweep/sweep.h"
 
 #include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "base/text.h"
 #include "cli/local_options.h"
 #include "cli/messages.h"
 #include "cli/sources.h"
 #include "cli/symbol_options.h"
-#include "report/sweep_report.h"
+#include "features/scenario/runner.h"
+#include "features/sweep/sweep_report.h"
 
 namespace soroprof {
 namespace {

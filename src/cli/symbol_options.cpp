@@ -1,7 +1,7 @@
 #include "cli/symbol_options.h"
 
 #include "cli/messages.h"
-#include "ledger/wasm_folder.h"
+#include "state/ledger/wasm_folder.h"
 
 namespace soroprof {
 

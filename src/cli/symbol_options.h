@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "symbols/symbol_finder.h"
+#include "engine/symbols/symbol_finder.h"
 
 namespace soroprof {
 

@@ -3,9 +3,9 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/messages.h"
-#include "symbols/debug_build.h"
-#include "symbols/symbol_bundle.h"
-#include "symbols/symbol_finder.h"
+#include "engine/symbols/debug_build.h"
+#include "engine/symbols/symbol_bundle.h"
+#include "engine/symbols/symbol_finder.h"
 
 namespace soroprof {
 namespace {

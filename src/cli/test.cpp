@@ -2,15 +2,14 @@
 
 #include <algorithm>
 
-#include "base/text.h"
 #include "cli/local_options.h"
 #include "cli/messages.h"
 #include "cli/output.h"
 #include "cli/sources.h"
 #include "cli/suite.h"
-#include "jobs/scenarios/captured_call.h"
-#include "jobs/scenarios/sdk_tests.h"
-#include "local/crates/cargo_workspace.h"
+#include "features/cargo/cargo_workspace.h"
+#include "features/tests/captured_call.h"
+#include "features/tests/sdk_tests.h"
 
 namespace soroprof {
 namespace {

@@ -1,4 +1,4 @@
-#include "report/top.h"
+#include "formats/text/top.h"
 
 #include <fmt/format.h>
 
@@ -7,10 +7,11 @@
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/sources.h"
-#include "report/annotated_source.h"
-#include "report/json_report.h"
-#include "report/summary.h"
-#include "symbols/source_text.h"
+#include "cli/view.h"
+#include "engine/symbols/source_text.h"
+#include "formats/json/json_report.h"
+#include "formats/text/annotated_source.h"
+#include "formats/text/summary.h"
 
 namespace soroprof {
 namespace {

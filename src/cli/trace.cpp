@@ -5,10 +5,11 @@
 #include "cli/messages.h"
 #include "cli/output.h"
 #include "cli/sources.h"
-#include "jobs/profiling/calls_of_trace.h"
-#include "jobs/profiling/listings.h"
-#include "terminal/call_lines.h"
-#include "terminal/full_screen.h"
+#include "engine/profiler/calls_of_trace.h"
+#include "engine/profiler/listings.h"
+#include "engine/profiler/profiler.h"
+#include "formats/terminal/call_lines.h"
+#include "formats/terminal/full_screen.h"
 
 namespace soroprof {
 namespace {

@@ -9,9 +9,9 @@
 #include "cli/command.h"
 #include "cli/messages.h"
 #include "cli/sources.h"
-#include "host/host_files.h"
-#include "jobs/profiling/profiler.h"
-#include "report/json_report.h"
+#include "engine/host/host_files.h"
+#include "engine/profiler/profiler.h"
+#include "formats/json/json_report.h"
 
 namespace soroprof {
 namespace {

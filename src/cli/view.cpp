@@ -1,7 +1,7 @@
 #include "cli/view.h"
 
 #include "base/error.h"
-#include "jobs/profiling/profiler.h"
+#include "engine/profiler/profiler.h"
 
 namespace soroprof {
 

@@ -1,9 +1,9 @@
 // The options that say how to look at a profile, whatever it is written as.
 #pragma once
 
-#include "analysis/metric.h"
 #include "cli/command.h"
-#include "trace/trace.h"
+#include "formats/trace/trace.h"
+#include "query/metric.h"
 
 namespace soroprof {
 

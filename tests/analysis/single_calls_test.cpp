@@ -1,8 +1,8 @@
 // What is read from a profile's spans: suspects, and storage changes.
 #include <gmock/gmock.h>
 
-#include "analysis/storage_changes.h"
-#include "analysis/suspects.h"
+#include "query/storage_changes.h"
+#include "query/suspects.h"
 
 namespace soroprof {
 namespace {

@@ -1,15 +1,15 @@
 // Each kind of advice: a call that has the habit, and one that does the same without it for less.
-#include "advice/advice.h"
+#include "query/advice/advice.h"
 
 #include <gmock/gmock.h>
 
 #include "base/text.h"
-#include "host/xdr.h"
-#include "local/sandbox/world.h"
+#include "engine/host/xdr.h"
+#include "engine/wasm/custom_sections.h"
+#include "state/sandbox/world.h"
 #include "support/contracts.h"
 #include "support/data.h"
 #include "support/wat.h"
-#include "wasm/custom_sections.h"
 
 namespace soroprof::test {
 namespace {

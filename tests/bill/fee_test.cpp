@@ -2,15 +2,15 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "analysis/metric.h"
-#include "analysis/post_mortem.h"
-#include "analysis/storage.h"
 #include "base/text.h"
-#include "host/host_files.h"
-#include "host/key_names.h"
-#include "ledger/file_history.h"
-#include "ledger/networks.h"
-#include "ledger/usage.h"
+#include "engine/billing/usage.h"
+#include "engine/host/host_files.h"
+#include "engine/host/key_names.h"
+#include "query/metric.h"
+#include "query/post_mortem.h"
+#include "query/storage.h"
+#include "state/history/file_history.h"
+#include "state/ledger/networks.h"
 #include "support/contracts.h"
 #include "support/data.h"
 #include "support/mainnet.h"

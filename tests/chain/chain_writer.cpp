@@ -1,9 +1,9 @@
 #include "chain/chain_writer.h"
 
 #include "chain/meta.h"
-#include "host/host_info.h"
-#include "host/xdr.h"
-#include "ledger/usage.h"
+#include "engine/billing/usage.h"
+#include "engine/host/host_info.h"
+#include "engine/host/xdr.h"
 
 namespace soroprof::test {
 namespace {

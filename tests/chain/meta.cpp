@@ -1,8 +1,8 @@
 #include "chain/meta.h"
 
 #include "base/crypto.h"
-#include "host/xdr.h"
-#include "ledger/usage.h"
+#include "engine/billing/usage.h"
+#include "engine/host/xdr.h"
 #include "support/stellar_xdr.h"
 
 namespace soroprof::test {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/json.h"
-#include "host/chain_record.h"
-#include "host/recording.h"
+#include "engine/host/chain_record.h"
+#include "engine/host/recording.h"
 
 namespace soroprof::test {
 

@@ -6,13 +6,13 @@
 #include "base/process.h"
 #include "chain/chain_writer.h"
 #include "chain/meta.h"
-#include "host/host_files.h"
-#include "host/xdr.h"
-#include "ledger/default_settings.h"
-#include "ledger/networks.h"
+#include "engine/host/host_files.h"
+#include "engine/host/xdr.h"
+#include "engine/wasm/custom_sections.h"
+#include "state/ledger/default_settings.h"
+#include "state/ledger/networks.h"
 #include "support/contracts.h"
 #include "support/wat.h"
-#include "wasm/custom_sections.h"
 
 namespace soroprof::test {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "base/process.h"
 #include "base/text.h"
-#include "host/xdr.h"
+#include "engine/host/xdr.h"
 #include "rpc/fake_rpc.h"
 #include "support/contracts.h"
 #include "support/wat.h"

@@ -3,11 +3,11 @@
 
 #include <random>
 
-#include "analysis/alignment.h"
 #include "base/text.h"
-#include "jobs/comparing/baseline.h"
-#include "jobs/scenarios/sweep.h"
-#include "report/comparison_text.h"
+#include "features/compare/alignment.h"
+#include "features/compare/comparison_text.h"
+#include "features/gate/baseline.h"
+#include "features/sweep/sweep.h"
 #include "support/data.h"
 
 namespace soroprof::test {
@@ -17,41 +17,41 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using Random = std::mt19937_64;
 
-DigestRow line(std::int64_t offset, const std::string& callees, std::uint64_t cpu) {
+CostRow line(std::int64_t offset, const std::string& callees, std::uint64_t cpu) {
   return {"c", "src/lib.rs", "f", offset, callees, {cpu}};
 }
 
-void add_totals(Digest& digest) {
+void add_totals(CostSummary& summary) {
   Spend total;
-  for (const DigestRow& row : digest.functions) total += row.spend;
-  for (const DigestRow& row : digest.host) total += row.spend;
-  digest.phases = {{.name = "load"},
-                   {.name = "instantiate"},
-                   {.name = "execute", .spend = total},
-                   {.name = "encode"}};
-  digest.resources = {{"cpu", total.cpu}, {"memory", total.memory}, {"fee", total.fee}};
+  for (const CostRow& row : summary.functions) total += row.spend;
+  for (const CostRow& row : summary.host) total += row.spend;
+  summary.phases = {{.name = "load"},
+                    {.name = "instantiate"},
+                    {.name = "execute", .spend = total},
+                    {.name = "encode"}};
+  summary.resources = {{"cpu", total.cpu}, {"memory", total.memory}, {"fee", total.fee}};
 }
 
-Digest costing(const Spend& spend) {
-  Digest digest{
+CostSummary costing(const Spend& spend) {
+  CostSummary summary{
       .call = "c::f", .protocol = 29, .settings = "s", .host = {{.name = "all", .spend = spend}}};
-  add_totals(digest);
-  return digest;
+  add_totals(summary);
+  return summary;
 }
 
-Digest random_digest(Random& random) {
+CostSummary random_digest(Random& random) {
   const std::vector<std::string> callees{"", "get", "set", "vec_new vec_len", "# \\x \"é\" |"};
   const auto spend = [&] { return Spend{1 + (random() % 5 * 600), random() % 3, random() % 3}; };
-  Digest digest = costing(spend());
+  CostSummary summary = costing(spend());
   for (std::int64_t i = 0; i < 12; ++i) {
     const std::string& calls = callees[random() % callees.size()];
     if (random() % 3 != 0)
-      digest.functions.push_back(
+      summary.functions.push_back(
           {"c", "", "wasm_func[" + std::to_string(i) + "]", i, calls, spend()});
-    if (random() % 3 != 0) digest.lines.push_back({"c", "src/lib.rs", "f", i - 2, calls, spend()});
+    if (random() % 3 != 0) summary.lines.push_back({"c", "src/lib.rs", "f", i - 2, calls, spend()});
   }
-  add_totals(digest);
-  return digest;
+  add_totals(summary);
+  return summary;
 }
 
 std::int64_t sum_of(const RowChanges& changes) {
@@ -61,7 +61,7 @@ std::int64_t sum_of(const RowChanges& changes) {
 }
 
 TEST(Alignment, FollowsLinesThatMovedChangedOrSwapped) {
-  const DigestRows before{line(1, "get", 900), line(2, "", 8), line(3, "set", 700), line(4, "", 8)};
+  const CostRows before{line(1, "get", 900), line(2, "", 8), line(3, "set", 700), line(4, "", 8)};
   EXPECT_THAT(align_rows(before, {line(1, "sha256", 5000), line(2, "get", 900), line(3, "", 8),
                                   line(4, "set", 750), line(5, "", 8)}),
               ElementsAre(std::nullopt, 0, 1, 2, 3));
@@ -76,26 +76,25 @@ TEST(Alignment, FollowsLinesThatMovedChangedOrSwapped) {
 TEST(Comparison, ShowsNothingWhenOnlyNumbersMove) {
   for (std::uint64_t seed = 0; seed < 300; ++seed) {
     Random random(seed);
-    const Digest before = random_digest(random);
-    Digest after = before;
+    const CostSummary before = random_digest(random);
+    CostSummary after = before;
     std::int64_t shift = 0;
-    for (DigestRow& row : after.lines)
-      row.offset += shift += static_cast<std::int64_t>(random() % 3);
+    for (CostRow& row : after.lines) row.offset += shift += static_cast<std::int64_t>(random() % 3);
     shift = 0;
-    for (DigestRow& row : after.functions) {
+    for (CostRow& row : after.functions) {
       row.offset += shift += static_cast<std::int64_t>(random() % 3);
       row.name = "wasm_func[" + std::to_string(row.offset) + "]";
     }
-    EXPECT_FALSE(compare_digests(before, after).has_changes()) << seed;
+    EXPECT_FALSE(compare_costs(before, after).has_changes()) << seed;
   }
 }
 
 TEST(Comparison, LosesNoCostHoweverRowsArePaired) {
   for (std::uint64_t seed = 0; seed < 300; ++seed) {
     Random random(seed);
-    const Digest before = random_digest(random);
-    const Digest after = random_digest(random);
-    EXPECT_EQ(sum_of(compare_digests(before, after).functions),
+    const CostSummary before = random_digest(random);
+    const CostSummary after = random_digest(random);
+    EXPECT_EQ(sum_of(compare_costs(before, after).functions),
               delta_of(before.total().cpu, after.total().cpu))
         << seed;
   }
@@ -112,7 +111,7 @@ TEST(Gate, PassesJustTheTolerance) {
   EXPECT_FALSE(passes({1011, 2000, 300}, 10'000));
   EXPECT_FALSE(passes({10, 2021, 300}, 10'000));
   EXPECT_FALSE(passes({10, 20, 304}, 10'000));
-  Digest trapped = costing({10, 20, 3});
+  CostSummary trapped = costing({10, 20, 3});
   trapped.status = Status::failed;
   EXPECT_FALSE(judge_calls({{"f", trapped}}, baseline, 0)[0].passes())
       << "a call that fails early is no saving";
@@ -125,18 +124,18 @@ TEST(BaselineFile, ReadsBackWhatItWrote) {
     const std::string text = baseline_to_text(saved);
     const Baseline read = parse_baseline(replaced(text, "\n", "\r\n"));
     EXPECT_EQ(baseline_to_text(read), text);
-    EXPECT_FALSE(compare_digests(read.at(" b "), saved.at(" b ")).has_changes());
+    EXPECT_FALSE(compare_costs(read.at(" b "), saved.at(" b ")).has_changes());
   }
 }
 
 TEST(BaselineFile, StillReadsVersionOneAndRefusesEveryPartOfIt) {
   const std::string text = read_text(source_folder() / "tests/compare/version-1.tsv");
-  const Digest digest = parse_baseline(text).at("collect");
-  EXPECT_EQ(digest.total(), (Spend{1000, 500, 70}));
-  EXPECT_EQ(digest.protocol, 29);
-  EXPECT_EQ(digest.resources.at("write_bytes"), 96);
-  EXPECT_EQ(line_label(digest.lines.at(0)), "src/lib.rs at collect+3");
-  EXPECT_EQ(digest.keys.at(0).name, "persistent Items");
+  const CostSummary summary = parse_baseline(text).at("collect");
+  EXPECT_EQ(summary.total(), (Spend{1000, 500, 70}));
+  EXPECT_EQ(summary.protocol, 29);
+  EXPECT_EQ(summary.resources.at("write_bytes"), 96);
+  EXPECT_EQ(line_label(summary.lines.at(0)), "src/lib.rs at collect+3");
+  EXPECT_EQ(summary.keys.at(0).name, "persistent Items");
   for (std::size_t size = 0; size < trimmed(text).size(); ++size)
     EXPECT_THROW(parse_baseline(text.substr(0, size)), Malformed) << size;
   for (const auto& [from, to] : {std::pair("baseline\t1", "baseline\t2"),
@@ -146,13 +145,13 @@ TEST(BaselineFile, StillReadsVersionOneAndRefusesEveryPartOfIt) {
     EXPECT_THROW(parse_baseline(replaced(text, from, to)), Malformed) << to;
 }
 
-TEST(Sheet, KeepsStrangersWordsOutOfMarkdown) {
-  Sheet sheet(true);
-  sheet.table("", "ll", {{"@all #1 www.x.org", "<img src=x>"}, {"a|b`c", "[x](y) *z*\n# big"}});
-  EXPECT_EQ(split(sheet.text(), '\n')[0], "| `@all` `#1` `www.x.org` | `<img` `src=x>` |");
-  EXPECT_THAT(split(sheet.text(), '\n')[2],
+TEST(ReportWriter, KeepsStrangersWordsOutOfMarkdown) {
+  ReportWriter writer(true);
+  writer.table("", "ll", {{"@all #1 www.x.org", "<img src=x>"}, {"a|b`c", "[x](y) *z*\n# big"}});
+  EXPECT_EQ(split(writer.text(), '\n')[0], "| `@all` `#1` `www.x.org` | `<img` `src=x>` |");
+  EXPECT_THAT(split(writer.text(), '\n')[2],
               ::testing::StartsWith("| <code>a&#124;b&#96;c</code> | `[x](y)` <code>&#42;z&#42;"));
-  EXPECT_EQ(split(sheet.text(), '\n').size(), 4);
+  EXPECT_EQ(split(writer.text(), '\n').size(), 4);
 }
 
 TEST(Growth, NamesTheOrderBehindAFixedCost) {

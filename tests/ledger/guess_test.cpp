@@ -2,8 +2,8 @@
 #include <gmock/gmock.h>
 
 #include "base/crypto.h"
-#include "host/xdr.h"
-#include "jobs/profiling/reproduce.h"
+#include "engine/host/xdr.h"
+#include "engine/profiler/reproduce.h"
 #include "support/wat.h"
 
 namespace soroprof::test {
@@ -31,14 +31,14 @@ class Guesses : public ::testing::Test {
                                                  big_endian32(0) + key.substr(4) + void_value +
                                                  big_endian32(0);
     call.invocation.footprint[temporary].live_until = call.invocation.ledger.sequence;
-    call.doubts = {{instance,
-                    {{"long"},
-                     {"short",
-                      [this](FootprintEntry& entry) {
-                        ++ttl_tries;
-                        shorten(entry);
-                      }}}},
-                   {temporary, {{"live"}, {"expired", expire, true}}}};
+    call.unknowns = {{instance,
+                      {{"long"},
+                       {"short",
+                        [this](FootprintEntry& entry) {
+                          ++ttl_tries;
+                          shorten(entry);
+                        }}}},
+                     {temporary, {{"live"}, {"expired", expire, true}}}};
   }
 
   void shorten(FootprintEntry& entry) const { entry.live_until = call.invocation.ledger.sequence; }

@@ -2,9 +2,9 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "ledger/networks.h"
-#include "ledger/settings_layers.h"
 #include "rpc/fake_rpc.h"
+#include "state/ledger/networks.h"
+#include "state/ledger/settings_layers.h"
 #include "support/cases.h"
 
 namespace soroprof::test {

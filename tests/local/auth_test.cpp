@@ -1,11 +1,11 @@
 // Contract accounts in a local call.
 #include <gmock/gmock.h>
 
-#include "host/auth_stand_in.h"
-#include "host/xdr.h"
+#include "engine/host/auth_stand_in.h"
+#include "engine/host/xdr.h"
+#include "engine/wasm/custom_sections.h"
 #include "support/cases.h"
 #include "support/wat.h"
-#include "wasm/custom_sections.h"
 
 namespace soroprof::test {
 namespace {

@@ -2,8 +2,8 @@
 #include <gmock/gmock.h>
 
 #include "base/error.h"
-#include "local/crates/cargo.h"
-#include "wasm/custom_sections.h"
+#include "engine/wasm/custom_sections.h"
+#include "features/cargo/cargo.h"
 
 namespace soroprof::test {
 namespace {

@@ -3,9 +3,10 @@
 
 #include "base/crypto.h"
 #include "base/text.h"
-#include "host/call_summary.h"
-#include "host/xdr.h"
-#include "local/sandbox/local_ledger.h"
+#include "engine/host/call_summary.h"
+#include "engine/host/xdr.h"
+#include "features/scenario/scenario.h"
+#include "state/sandbox/local_ledger.h"
 #include "support/cases.h"
 #include "support/contracts.h"
 #include "support/data.h"

@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "base/text.h"
-#include "store/stored_call.h"
+#include "monitor/store/stored_call.h"
 #include "support/cases.h"
 #include "support/wat.h"
 

@@ -6,8 +6,8 @@
 
 #include "base/crypto.h"
 #include "base/json.h"
-#include "host/xdr.h"
-#include "local/sandbox/local_ledger.h"
+#include "engine/host/xdr.h"
+#include "state/sandbox/local_ledger.h"
 #include "support/wat.h"
 
 namespace soroprof::test {
@@ -28,11 +28,11 @@ Bytes zeros(std::size_t count) {
 Bytes shake256(const Bytes& input, std::size_t size) {
   const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> context(EVP_MD_CTX_new(),
                                                                         EVP_MD_CTX_free);
-  Bytes digest = zeros(size);
+  Bytes summary = zeros(size);
   EVP_DigestInit(context.get(), EVP_shake256());
   EVP_DigestUpdate(context.get(), input.data(), input.size());
-  EVP_DigestFinalXOF(context.get(), writable(digest), size);
-  return digest;
+  EVP_DigestFinalXOF(context.get(), writable(summary), size);
+  return summary;
 }
 
 // A parameter set of FIPS 204. With a key of zeros, a signature whose z and h are zero recovers a
@@ -57,7 +57,7 @@ void add_signatures(std::map<std::string, std::vector<Bytes>>& pools, const Byte
   pools["k:BytesObject"] = {bytes_value(signer.public_key())};
   pools["s:BytesObject"] = {bytes_value(signer.sign(message))};
   // With a private key and a nonce of 1, ECDSA's r is the generator's x, and s is r plus the
-  // digest.
+  // summary.
   const Bytes one = zeros(31) + '\1';
   const Bytes x =
       from_hex("6b17d1f2e12c4247f8bce6e563a440f277037d812deb33a0f4a13945d898c296").value();

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/bytes.h"
-#include "host/host_info.h"
+#include "engine/host/host_info.h"
 
 namespace soroprof::test {
 

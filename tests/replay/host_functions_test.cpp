@@ -3,11 +3,12 @@
 #include <gmock/gmock.h>
 
 #include "base/json.h"
-#include "host/xdr.h"
+#include "engine/host/xdr.h"
+#include "engine/wasm/custom_sections.h"
+#include "monitor/trends/traffic.h"
 #include "replay/host_arguments.h"
 #include "support/cases.h"
 #include "support/wat.h"
-#include "wasm/custom_sections.h"
 
 namespace soroprof::test {
 namespace {
@@ -173,7 +174,7 @@ TEST_P(HostFunctions, ThatDelegateASignatureReplay) {
                            {"delegates", Json::array({signer})}}}};
   call.auth = {xdr::from_json("SorobanAuthorizationEntry", auth)};
   const EntrySource entries = bench.sandbox().ledger().source();
-  fill_footprint(call, Discoverer().discover(call, AuthMode::enforce, entries), entries);
+  fill_footprint(call, RecordingHost().discover(call, AuthMode::enforce, entries), entries);
   ASSERT_EQ(run_on_host(call).error, "");
   for (const std::string& name : names) expect_replayed(call, name);
 }

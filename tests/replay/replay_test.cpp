@@ -4,14 +4,14 @@
 
 #include <random>
 
-#include "analysis/functions.h"
-#include "analysis/gate.h"
 #include "base/json.h"
-#include "host/log_reader.h"
-#include "host/xdr.h"
+#include "engine/host/log_reader.h"
+#include "engine/host/xdr.h"
+#include "features/gate/gate.h"
+#include "formats/json/json_report.h"
+#include "formats/text/summary.h"
+#include "query/functions.h"
 #include "replay/random_program.h"
-#include "report/json_report.h"
-#include "report/summary.h"
 #include "support/wat.h"
 
 namespace soroprof::test {
@@ -155,9 +155,9 @@ TEST(Replay, SaysWhereItDivergesAndKeepsTheHostsTotals) {
   EXPECT_THAT(summary(profile, cpu_metric(), true), ::testing::Not(HasSubstr("never run")));
   EXPECT_EQ(full_report(profile)["guest"]["fuel"]["executed"], nullptr);
   EXPECT_FALSE(is_known(profile, metric_named("wasted")));
-  const Digest digest = digest_of(profile);
+  const CostSummary summary = summarize_costs(profile);
   EXPECT_FALSE(
-      judge_calls({{"spin", digest, {}, true}}, Baseline{{"spin", digest}}, 0)[0].passes());
+      judge_calls({{"spin", summary, {}, true}}, Baseline{{"spin", summary}}, 0)[0].passes());
 }
 
 TEST(Replay, NeitherTreeNorTimelineGrowsWithTheInstructionsRun) {

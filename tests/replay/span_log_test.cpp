@@ -1,8 +1,8 @@
 // The viewers show a call's cost from its span and from the tree, and the two must agree.
 #include <map>
 
-#include "analysis/metric.h"
-#include "jobs/profiling/calls_of_trace.h"
+#include "engine/profiler/calls_of_trace.h"
+#include "query/metric.h"
 #include "support/cli.h"
 #include "support/data.h"
 

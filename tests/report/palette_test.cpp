@@ -1,6 +1,6 @@
 // Colours are checked by WCAG's contrast, and by CIE76 distance under Machado, Oliveira and
 // Fernandes's (2009) model of each kind of colour blindness at full severity.
-#include "report/palette.h"
+#include "formats/flamegraph/palette.h"
 
 #include <gtest/gtest.h>
 

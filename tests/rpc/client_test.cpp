@@ -5,11 +5,11 @@
 
 #include "base/crypto.h"
 #include "base/text.h"
-#include "host/xdr.h"
-#include "ledger/networks.h"
+#include "engine/host/xdr.h"
 #include "rpc/fake_rpc.h"
-#include "rpc/live_network.h"
-#include "rpc/network_choice.h"
+#include "state/ledger/networks.h"
+#include "state/rpc/live_network.h"
+#include "state/rpc/network_choice.h"
 
 namespace soroprof::test {
 namespace {
@@ -118,8 +118,8 @@ class StellarFolder : public ::testing::Test {
           "rpc_url = \"https://other.invalid\"\nnetwork_passphrase = \"Other\"\n");
   }
   // Each network as "name|passphrase|urls|headers".
-  [[nodiscard]] Words choice(const NetworkWishes& flags,
-                             const NetworkWishes& environment = {}) const {
+  [[nodiscard]] Words choice(const NetworkFlags& flags,
+                             const NetworkFlags& environment = {}) const {
     Words networks;
     for (const Network& each : choose_networks(flags, environment, config)) {
       networks.push_back(joined(
@@ -147,8 +147,7 @@ TEST_F(StellarFolder, TheDefaultNetworkIsTestnetUnlessOneIsConfigured) {
 TEST_F(StellarFolder, FlagsComeBeforeTheEnvironmentAndThatBeforeTheConfiguration) {
   add_networks();
   const std::string other = "other|Other|https://other.invalid|";
-  const NetworkWishes elsewhere{
-      .urls = "https://e.invalid", .passphrase = "E", .headers = {"A: b"}};
+  const NetworkFlags elsewhere{.urls = "https://e.invalid", .passphrase = "E", .headers = {"A: b"}};
   EXPECT_EQ(choice({}, {.name = "other"}).front(), other);
   EXPECT_THAT(choice({}, elsewhere), ElementsAre("|E|https://e.invalid|A: b"));
   EXPECT_THAT(choice({.name = "other"}, elsewhere), ElementsAre(other));

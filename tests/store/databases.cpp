@@ -8,8 +8,8 @@
 
 #include "base/process.h"
 #include "base/text.h"
-#include "store/schema.h"
-#include "web/api.h"
+#include "monitor/store/schema.h"
+#include "monitor/web/routes.h"
 
 namespace soroprof::test {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "base/json_fwd.h"
-#include "store/store_reader.h"
+#include "monitor/store/store_reader.h"
 #include "support/cli.h"
 
 namespace soroprof::test {

@@ -9,11 +9,11 @@
 
 #include "base/process.h"
 #include "base/text.h"
+#include "engine/wasm/custom_sections.h"
+#include "monitor/store/schema.h"
 #include "rpc/fake_rpc.h"
 #include "store/databases.h"
-#include "store/schema.h"
 #include "support/contracts.h"
-#include "wasm/custom_sections.h"
 
 namespace soroprof::test {
 namespace {

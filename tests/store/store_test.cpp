@@ -6,13 +6,12 @@
 
 #include "base/compression.h"
 #include "base/text.h"
-#include "host/host_info.h"
-#include "jobs/production/demo_traffic.h"
-#include "jobs/production/ingester.h"
-#include "report/formats.h"
+#include "formats/flamegraph/formats.h"
+#include "monitor/ingest/demo_traffic.h"
+#include "monitor/ingest/ingester.h"
+#include "monitor/store/schema.h"
+#include "monitor/store/work_queue.h"
 #include "store/databases.h"
-#include "store/schema.h"
-#include "store/work_queue.h"
 #include "support/data.h"
 #include "support/wat.h"
 

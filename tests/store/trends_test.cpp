@@ -1,12 +1,12 @@
 // Seeded traffic, with and without a planted change.
-#include "analysis/trends.h"
+#include "monitor/trends/trends.h"
 
 #include <gtest/gtest.h>
 
 #include <functional>
 #include <random>
 
-#include "analysis/headroom.h"
+#include "monitor/trends/headroom.h"
 
 namespace soroprof::test {
 namespace {

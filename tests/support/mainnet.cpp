@@ -1,9 +1,9 @@
 #include "support/mainnet.h"
 
 #include "base/json.h"
-#include "host/xdr.h"
-#include "local/sandbox/sandbox.h"
-#include "local/sandbox/world.h"
+#include "engine/host/xdr.h"
+#include "state/sandbox/sandbox.h"
+#include "state/sandbox/world.h"
 
 namespace soroprof::test {
 

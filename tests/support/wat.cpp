@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include "base/process.h"
-#include "host/host_files.h"
-#include "host/host_info.h"
-#include "local/sandbox/world.h"
-#include "wasm/custom_sections.h"
+#include "engine/host/host_files.h"
+#include "engine/host/host_info.h"
+#include "engine/wasm/custom_sections.h"
+#include "state/sandbox/world.h"
 
 namespace soroprof::test {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "jobs/profiling/profiler.h"
-#include "local/sandbox/sandbox.h"
+#include "engine/profiler/profiler.h"
+#include "state/sandbox/sandbox.h"
 
 namespace soroprof::test {
 

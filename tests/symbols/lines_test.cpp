@@ -3,11 +3,11 @@
 #include <gmock/gmock.h>
 
 #include "base/text.h"
-#include "local/crates/stellar_cli.h"
+#include "engine/symbols/binaryen.h"
+#include "engine/wasm/custom_sections.h"
+#include "features/cargo/stellar_cli.h"
 #include "support/contracts.h"
 #include "support/data.h"
-#include "symbols/binaryen.h"
-#include "wasm/custom_sections.h"
 
 namespace soroprof::test {
 namespace {

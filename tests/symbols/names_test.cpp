@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "symbols/demangle.h"
-#include "symbols/source_paths.h"
+#include "engine/symbols/demangle.h"
+#include "engine/symbols/source_paths.h"
 
 namespace soroprof::test {
 namespace {

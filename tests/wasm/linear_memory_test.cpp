@@ -1,11 +1,11 @@
-#include "wasm/linear_memory.h"
+#include "engine/wasm/linear_memory.h"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <random>
 
-#include "wasm/module.h"
+#include "engine/wasm/module.h"
 
 namespace soroprof::test {
 namespace {

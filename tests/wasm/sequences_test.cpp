@@ -4,8 +4,8 @@
 
 #include <set>
 
+#include "engine/wasm/function_code.h"
 #include "support/wat.h"
-#include "wasm/function_code.h"
 
 namespace soroprof::test {
 namespace {

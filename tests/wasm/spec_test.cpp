@@ -5,9 +5,9 @@
 
 #include "base/json.h"
 #include "base/process.h"
+#include "engine/wasm/machine.h"
 #include "support/data.h"
 #include "support/wat.h"
-#include "wasm/machine.h"
 
 namespace soroprof::test {
 namespace {

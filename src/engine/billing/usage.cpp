@@ -1,0 +1,94 @@
+#include "engine/billing/usage.h"
+
+#include <algorithm>
+
+#include "engine/host/host_module.h"
+#include "engine/host/xdr.h"
+
+namespace soroprof {
+namespace {
+
+std::uint32_t size_of(const Bytes& bytes) { return static_cast<std::uint32_t>(bytes.size()); }
+
+ffi::FeeRates rates_of(const Invocation& invocation) {
+  const Settings& settings = invocation.settings;
+  return {.per_instruction_increment = settings.fee_per_10k_instructions,
+          .per_disk_read_entry = settings.fee_per_disk_read_entry,
+          .per_write_entry = settings.fee_per_write_entry,
+          .per_disk_read_kb = settings.fee_per_disk_read_kb,
+          .per_write_kb = settings.fee_per_write_kb,
+          .per_historical_kb = settings.fee_per_historical_kb,
+          .per_event_kb = settings.fee_per_event_kb,
+          .per_transaction_kb = settings.fee_per_transaction_kb,
+          .state_size = static_cast<std::int64_t>(invocation.ledger.state_size),
+          .state_target_size = settings.rent_state_target_bytes,
+          .rent_low = settings.rent_low,
+          .rent_high = settings.rent_high,
+          .rent_growth_factor = static_cast<std::uint32_t>(settings.rent_growth_factor),
+          .persistent_rent_denominator = settings.persistent_rent_denominator,
+          .temporary_rent_denominator = settings.temporary_rent_denominator};
+}
+
+// Rent is due on an entry that lives longer than before, or has grown.
+std::vector<ffi::RentChange> rent_changes(const Outcome& outcome) {
+  std::vector<ffi::RentChange> changes;
+  for (const EntryChange& change : outcome.changes) {
+    const std::uint32_t size = change.entry.empty() ? change.old_rent_size : change.new_rent_size;
+    const bool pays = change.new_live_until > change.old_live_until || size > change.old_rent_size;
+    if (!pays || !xdr::has_ttl(change.key)) continue;
+    changes.push_back({!xdr::is_temporary(change.key), xdr::is_code(change.key),
+                       change.old_rent_size, size, change.old_live_until, change.new_live_until});
+  }
+  return changes;
+}
+
+}  // namespace
+
+std::uint32_t disk_read_entries(const Invocation& invocation) {
+  const auto classic = std::ranges::count_if(
+      invocation.footprint, [](const FootprintEntry& entry) { return !xdr::has_ttl(entry.key); });
+  return static_cast<std::uint32_t>(classic) + invocation.declared.archived_entries;
+}
+
+std::uint32_t disk_read_bytes(const Invocation& invocation) {
+  std::uint32_t bytes = 0;
+  for (const FootprintEntry& entry : invocation.footprint) {
+    if (!xdr::has_ttl(entry.key) || entry.restored) bytes += size_of(entry.entry);
+  }
+  return bytes;
+}
+
+std::uint32_t write_entries(const Invocation& invocation) {
+  return static_cast<std::uint32_t>(
+      std::ranges::count(invocation.footprint, true, &FootprintEntry::writable));
+}
+
+std::uint32_t write_bytes(const Outcome& outcome) {
+  std::uint32_t bytes = 0;
+  for (const EntryChange& change : outcome.changes) bytes += size_of(change.entry);
+  return bytes;
+}
+
+std::uint32_t event_bytes(const Outcome& outcome) {
+  std::uint32_t bytes = size_of(outcome.value);
+  for (const Bytes& event : outcome.events) bytes += size_of(event);
+  return bytes;
+}
+
+Fee fee_for(const Invocation& invocation, const Outcome& outcome) {
+  const Declared& declared = invocation.declared;
+  const ffi::FeeResources resources{.instructions = declared.instructions,
+                                    .disk_read_entries = disk_read_entries(invocation),
+                                    .write_entries = write_entries(invocation),
+                                    .disk_read_bytes = declared.disk_read_bytes,
+                                    .write_bytes = declared.write_bytes,
+                                    .event_bytes = event_bytes(outcome),
+                                    .transaction_bytes = declared.transaction_bytes};
+  const ffi::FeeRates rates = rates_of(invocation);
+  const HostModule& host = HostModule::of(invocation.ledger.protocol);
+  const auto fee = host.resource_fee(resources, rates);
+  const auto rent = host.rent_fee(rent_changes(outcome), rates, invocation.ledger.sequence);
+  return {fee.non_refundable, fee.refundable + rent, rent};
+}
+
+}  // namespace soroprof

@@ -1,0 +1,50 @@
+#include "engine/host/call_summary.h"
+
+#include "base/byte_reader.h"
+#include "base/crypto.h"
+#include "base/json.h"
+#include "base/memo.h"
+#include "engine/host/xdr.h"
+
+namespace soroprof {
+namespace {
+
+CallSummary summary_from_json(ByteView host_function) {
+  CallSummary summary;
+  const Json json = xdr::to_json("HostFunction", host_function);
+  const Json& body = json.front();
+  summary.kind = json.begin().key();
+  if (summary.kind == "invoke_contract") {
+    summary.contract = string_of(field(body, "contract_address"));
+    summary.function = string_of(field(body, "function_name"));
+  } else if (const Json& hash = optional_field(field(body, "executable"), "wasm");
+             !hash.is_null()) {
+    summary.wasm_hash = hex_bytes(hash);
+  } else if (const Json& reference = optional_field(field(body, "executable"), "external_ref");
+             !reference.is_null()) {
+    summary.tag_key =
+        xdr::from_json("LedgerKey", {{"contract_data",
+                                      {{"contract", field(reference, "executable_owner")},
+                                       {"key", {{"executable_tag", field(reference, "tag")}}},
+                                       {"durability", "persistent"}}}});
+  }
+  return summary;
+}
+
+}  // namespace
+
+CallSummary summarize_call(ByteView host_function) {
+  constexpr std::uint32_t upload = 2;
+  // An upload is read directly: as JSON its Wasm would be spelt out in hex.
+  if (ByteReader reader(host_function); reader.big_endian32() == upload) {
+    CallSummary summary;
+    summary.kind = "upload_contract_wasm";
+    summary.wasm = reader.take(reader.big_endian32());
+    summary.wasm_hash = sha256(summary.wasm);
+    return summary;
+  }
+  thread_local Memo<CallSummary> known(small_memo_bytes);
+  return known.get(host_function, [&] { return summary_from_json(host_function); });
+}
+
+}  // namespace soroprof

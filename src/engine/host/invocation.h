@@ -1,0 +1,65 @@
+// Everything that one host call needs. Every source of calls produces this one value.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "base/bytes.h"
+#include "engine/host/settings.h"
+
+namespace soroprof {
+
+struct FootprintEntry {
+  Bytes key;
+  bool writable = false;
+  Bytes entry;  // Empty when the key has none.
+  std::uint32_t live_until = 0;
+  bool restored = false;        // It was archived, and this transaction pays to bring it back.
+  bool cached = false;          // Code that the validators had already parsed.
+  bool auth_stands_in = false;  // Code whose __check_auth is replaced: see auth_stand_in.h.
+  bool ttl_assumed = false;     // A snapshot did not give `live_until`.
+};
+
+struct LedgerInfo {
+  std::uint32_t protocol = 0;
+  std::uint32_t sequence = 0;
+  std::uint64_t close_time = 0;
+  std::uint32_t base_reserve = 0;
+  Bytes network_id;
+  std::uint64_t state_size = 0;  // Of all live Soroban state, which sets the rent.
+};
+
+// What the transaction asked for. Most of its fee is charged on these, not on what it used.
+struct Declared {
+  std::uint32_t instructions = 0;  // Also the call's CPU limit.
+  std::uint32_t disk_read_bytes = 0;
+  std::uint32_t write_bytes = 0;
+  std::uint32_t archived_entries = 0;
+  std::uint32_t transaction_bytes = 0;
+  std::int64_t resource_fee = 0;
+};
+
+struct Invocation {
+  Bytes function;                         // A HostFunction.
+  Bytes source;                           // An AccountId.
+  std::vector<Bytes> auth;                // Each a SorobanAuthorizationEntry.
+  std::vector<FootprintEntry> footprint;  // The read-only keys come first.
+  Declared declared;
+  LedgerInfo ledger;
+  Settings settings;
+  Bytes seed;
+
+  // Null for a key that is not in the footprint.
+  [[nodiscard]] const FootprintEntry* find(ByteView key) const {
+    const auto found = std::ranges::find(footprint, key, &FootprintEntry::key);
+    return found == footprint.end() ? nullptr : &*found;
+  }
+  // Empty for that too, as for a key that has no entry.
+  [[nodiscard]] ByteView entry_at(ByteView key) const {
+    const FootprintEntry* found = find(key);
+    return found == nullptr ? ByteView() : found->entry;
+  }
+};
+
+}  // namespace soroprof

@@ -1,0 +1,58 @@
+// Runs an Invocation on the official host of its protocol.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "engine/host/invocation.h"
+
+namespace soroprof {
+
+struct EntryChange {
+  Bytes key;
+  bool writable = false;
+  Bytes entry;  // Empty for a read-only key, and for an entry that is gone.
+  std::uint32_t old_rent_size = 0;
+  std::uint32_t new_rent_size = 0;
+  std::uint32_t old_live_until = 0;
+  std::uint32_t new_live_until = 0;
+};
+
+struct Outcome {
+  std::uint64_t cpu = 0;
+  std::uint64_t memory = 0;
+  std::string error;  // Such as "Error(Contract, #3)"; empty on success.
+  // On success.
+  Bytes value;
+  std::vector<EntryChange> changes;
+  std::vector<Bytes> events;
+  // On failure.
+  std::vector<Bytes> diagnostics;
+
+  [[nodiscard]] bool succeeded() const { return error.empty(); }
+  [[nodiscard]] bool over_budget() const { return error == "Error(Budget, ExceededLimit)"; }
+};
+
+enum class Detail : std::uint8_t {
+  costs,   // What a replay needs.
+  values,  // Also the arguments and results of contracts, auth, events and storage.
+};
+
+struct Recording {
+  Outcome outcome;
+  ByteView log;  // See log_reader.h.
+  std::shared_ptr<const void> log_owner;
+  Detail detail = Detail::costs;
+};
+
+// With no hook, as a validator runs it.
+Outcome run_on_host(const Invocation& invocation);
+Recording record(const Invocation& invocation, Detail detail = Detail::costs);
+
+// The entry that uploading `wasm` makes. Those from before protocol 21 are not `refined`: they
+// have no cost inputs. Throws Malformed for code that the host rejects.
+Bytes make_code_entry(std::uint32_t protocol, ByteView wasm, bool refined = true);
+
+}  // namespace soroprof

@@ -1,0 +1,147 @@
+#include "engine/host/xdr.h"
+
+#include <bridge/xdr.h>
+
+#include "base/byte_reader.h"
+#include "base/crypto.h"
+#include "base/json.h"
+#include "base/memo.h"
+#include "engine/host/bridge.h"
+
+namespace soroprof::xdr {
+namespace {
+
+// The numbers of ScVal's cases.
+constexpr std::uint32_t bytes_value = 13;
+constexpr std::uint32_t instance_value = 19;
+constexpr std::uint32_t instance_key_value = 20;
+constexpr std::uint32_t executable_tag_value = 22;
+
+// In a data entry the ledger, the type, an extension and the contract come before the key.
+constexpr std::size_t key_in_entry = 4 + 4 + 4 + (4 + hash_size);
+
+// With its length and its padding.
+ByteView take_string(ByteReader& reader) {
+  const std::size_t size = ByteReader(reader).big_endian32();
+  return reader.take(4 + size + (-size % 4));
+}
+
+// Leaves the reader, which is at an entry's key, after the kind of an instance's executable.
+bool has_executable(ByteReader& reader, std::uint32_t kind) {
+  if (reader.big_endian32() != instance_key_value) return false;
+  reader.big_endian32();  // The durability.
+  return reader.big_endian32() == instance_value && reader.big_endian32() == kind;
+}
+
+std::uint32_t word_at(ByteView bytes, std::size_t position) {
+  return ByteReader(bytes, position).big_endian32();
+}
+
+Bytes key_with_hash(EntryType type, ByteView hash) {
+  return big_endian32(static_cast<std::uint32_t>(type)).append(hash);
+}
+
+}  // namespace
+
+Json to_json(const char* type, ByteView bytes) {
+  const rust::String text = bridged([&] { return bridge::xdr_to_json(type, slice(bytes)); });
+  return parse_json({text.data(), text.size()});
+}
+
+Bytes from_json(const char* type, const Json& json) {
+  return owned(bridged([&] { return bridge::json_to_xdr(type, to_text(json)); }));
+}
+
+EntryType key_type(ByteView key) { return static_cast<EntryType>(word_at(key, 0)); }
+
+bool has_ttl(ByteView key) { return key_type(key) == EntryType::contract_data || is_code(key); }
+
+// A data key ends with its durability, in which 0 is temporary.
+bool is_temporary(ByteView key) {
+  return key_type(key) == EntryType::contract_data && word_at(key, key.size() - 4) == 0;
+}
+
+bool is_code(ByteView key) { return key_type(key) == EntryType::contract_code; }
+
+bool is_instance(ByteView key) { return value_in(key) == big_endian32(instance_key_value); }
+
+bool is_executable_tag(ByteView key) {
+  return value_in(key).starts_with(big_endian32(executable_tag_value));
+}
+
+ByteView value_in(ByteView key) {
+  constexpr std::size_t after_contract = 8 + hash_size;
+  constexpr std::size_t durability = 4;
+  if (key_type(key) != EntryType::contract_data || key.size() < after_contract + durability)
+    return {};
+  return key.substr(after_contract, key.size() - after_contract - durability);
+}
+
+Bytes key_of(ByteView entry) {
+  return owned(bridged([&] { return bridge::entry_key(slice(entry)); }));
+}
+
+Bytes code_key(ByteView wasm_hash) { return key_with_hash(EntryType::contract_code, wasm_hash); }
+
+Bytes instance_key(const std::string& contract) {
+  return from_json("LedgerKey", {{"contract_data",
+                                  {{"contract", contract},
+                                   {"key", "ledger_key_contract_instance"},
+                                   {"durability", "persistent"}}}});
+}
+
+Bytes account_key(const std::string& account) {
+  return from_json("LedgerKey", {{"account", {{"account_id", account}}}});
+}
+
+Bytes ttl_key(ByteView key) { return key_with_hash(EntryType::ttl, sha256(key)); }
+
+ByteView hash_in(ByteView key) { return ByteReader(key, 4).take(hash_size); }
+
+std::uint32_t last_modified(ByteView entry) { return word_at(entry, 0); }
+
+ByteView value_of(ByteView entry) { return ByteReader(entry, 4).rest(); }
+
+std::uint32_t live_until(ByteView ttl_entry) { return word_at(ttl_entry, 8 + hash_size); }
+
+Bytes wasm_of(ByteView code_entry) {
+  return owned(bridged([&] { return bridge::entry_code(slice(code_entry)); }));
+}
+
+Bytes wasm_hash_in(ByteView entry) {
+  constexpr std::uint32_t wasm_executable = 0;
+  if (entry.empty()) return {};
+  ByteReader reader(entry, key_in_entry);
+  if (word_at(entry, key_in_entry) != executable_tag_value)
+    return has_executable(reader, wasm_executable) ? Bytes(reader.take(hash_size)) : "";
+  reader.big_endian32();
+  take_string(reader);
+  reader.big_endian32();  // The durability.
+  const bool holds_hash =
+      reader.big_endian32() == bytes_value && reader.big_endian32() == hash_size;
+  return holds_hash ? Bytes(reader.take(hash_size)) : "";
+}
+
+Bytes tag_key_in(ByteView instance_entry) {
+  constexpr std::uint32_t external_reference = 2;
+  constexpr std::uint32_t persistent = 1;
+  if (instance_entry.empty()) return {};
+  ByteReader reader(instance_entry, key_in_entry);
+  if (!has_executable(reader, external_reference)) return {};
+  const Bytes owner = key_with_hash(EntryType::contract_data, reader.take(4 + hash_size));
+  return (owner + big_endian32(executable_tag_value)).append(take_string(reader)) +
+         big_endian32(persistent);
+}
+
+std::string address_in(ByteView value) {
+  thread_local Memo<std::string> known(small_memo_bytes);
+  return known.get(value, [&] { return string_of(field(to_json("ScVal", value), "address")); });
+}
+
+Bytes list_of(const std::vector<Bytes>& items) {
+  Bytes list = big_endian32(static_cast<std::uint32_t>(items.size()));
+  for (const Bytes& item : items) list += item;
+  return list;
+}
+
+}  // namespace soroprof::xdr

@@ -1,0 +1,118 @@
+#include "engine/profiler/evidence.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/json.h"
+#include "engine/host/contract_spec.h"
+#include "engine/host/describe.h"
+#include "engine/host/host_info.h"
+#include "engine/host/xdr.h"
+#include "engine/profiler/experiments.h"
+#include "engine/replay/repeats.h"
+#include "engine/wasm/module.h"
+#include "model/cost_type.h"
+
+namespace soroprof {
+namespace {
+
+// Below this, docs cannot be a noticeable share of any call.
+constexpr std::uint64_t least_doc_bytes = 256;
+
+void count_unused_linkage(const Profile& profile, const wasm::Module& module, ModuleUse& use) {
+  std::set<std::string> called;
+  std::set<std::string> entered;
+  for (const Node& node : profile.tree.nodes()) {
+    const Frame& frame = profile.tree[node.frame];
+    if (frame.kind == FrameKind::host && profile.tree.frame_of(node.parent).wasm == use.wasm)
+      called.insert(frame.name);
+    if (frame.kind == FrameKind::contract && frame.wasm == use.wasm)
+      entered.insert(frame.name.substr(frame.name.rfind("::") + 2));
+  }
+  const HostInfo& host = host_info(profile.run.protocol);
+  for (const wasm::Import& import : module.imports) {
+    const HostFunction* function = host.imported(import.module, import.name);
+    ++use.imports;
+    if (function == nullptr || !called.contains(function->name)) ++use.unused_imports;
+  }
+  for (const wasm::Export& entry : module.exports) {
+    ++use.exports;
+    if (entry.function != wasm::no_function && !entered.contains(entry.name)) ++use.unused_exports;
+  }
+}
+
+void examine_module(Trace& trace, const Outcome& outcome, ModuleUse& use) {
+  const Invocation& call = trace.invocation.value();
+  const Bytes hash = from_hex(use.wasm).value();
+  const ByteView entry = call.entry_at(xdr::code_key(hash));
+  if (entry.empty()) return;
+  const wasm::Module module = wasm::decode(xdr::wasm_of(entry));
+  count_unused_linkage(trace.profile, module, use);
+  use.doc_bytes = spec_doc_bytes(module.custom("contractspecv0"));
+  // Twice the price of decoding them is more than they can cost, and often too little to matter.
+  const std::uint64_t at_most =
+      2 * call.settings.cpu_prices.at(index_of(CostType::val_deser)).of(use.doc_bytes);
+  if (use.doc_bytes >= least_doc_bytes && outcome.succeeded() && at_most * 100 >= outcome.cpu)
+    use.doc_cpu = saving_of_shorter_spec(call, outcome, hash, use.doc_bytes);
+}
+
+void examine_instance(Profile& profile, const FootprintEntry& entry) {
+  const Json data = xdr::to_json("LedgerEntry", entry.entry)["data"]["contract_data"];
+  InstanceUse use{string_of(field(data, "contract"))};
+  std::set<std::string> touched;
+  bool runs = false;
+  for (const Frame& frame : profile.tree.frames()) {
+    if (frame.contract != use.contract) continue;
+    touched.insert(frame.key);
+    runs = runs || (frame.kind == FrameKind::contract && !frame.wasm.empty());
+  }
+  if (!runs) return;
+  for (const Json& item :
+       optional_field(optional_field(field(data, "val"), "contract_instance"), "storage")) {
+    const Bytes key = xdr::from_json("ScVal", field(item, "key"));
+    const std::string text = describe_data_key(key, Storage::instance);
+    if (touched.contains(text)) continue;
+    use.unused_keys.push_back(text.substr(text.find(' ') + 1));
+    use.unused_bytes += key.size() + xdr::from_json("ScVal", field(item, "val")).size();
+  }
+  if (use.unused_bytes > 0) profile.evidence.instances.push_back(std::move(use));
+}
+
+bool calls_a_contract_twice(const CallTree& tree) {
+  std::map<FrameId, std::uint64_t> calls;
+  return std::ranges::any_of(tree.nodes(), [&](const Node& node) {
+    return tree[node.frame].kind == FrameKind::contract && (calls[node.frame] += node.calls) > 1;
+  });
+}
+
+}  // namespace
+
+void gather_evidence(Trace& trace, const Recording& recording) {
+  Profile& profile = trace.profile;
+  Evidence& evidence = profile.evidence;
+  const Invocation& call = trace.invocation.value();
+  const Outcome& outcome = recording.outcome;
+  if (profile.run.fidelity == Fidelity::incomplete) return;
+  if (outcome.over_budget()) evidence.need = need_of(call);
+  // Whatever the replay did not see would pass for unused.
+  if (profile.run.cut_short || !profile.run.divergence.empty()) return;
+
+  evidence.gathered = true;
+  find_unused_keys(trace, outcome);
+  const bool needs_values =
+      recording.detail != Detail::values && calls_a_contract_twice(profile.tree);
+  evidence.repeats = find_repeats(needs_values ? record(call, Detail::values) : recording,
+                                  host_info(call.ledger.protocol));
+  if (!outcome.succeeded()) evidence.modules.clear();
+  for (ModuleUse& use : evidence.modules) examine_module(trace, outcome, use);
+  for (const FootprintEntry& entry : call.footprint) {
+    try {
+      if (outcome.succeeded() && xdr::is_instance(entry.key) && !entry.entry.empty())
+        examine_instance(profile, entry);
+    } catch (const Malformed&) {
+      continue;  // It holds a value that is too deep to look into.
+    }
+  }
+}
+
+}  // namespace soroprof

@@ -1,0 +1,126 @@
+#include "engine/profiler/experiments.h"
+
+#include <algorithm>
+#include <span>
+
+#include "base/crypto.h"
+#include "base/text.h"
+#include "engine/billing/declaration.h"
+#include "engine/host/diagnostics.h"
+#include "engine/host/xdr.h"
+#include "engine/wasm/custom_sections.h"
+#include "query/storage.h"
+
+namespace soroprof {
+namespace {
+
+// All the runs that look for unused keys may spend this many instructions together.
+constexpr std::uint64_t search_budget = 800'000'000;
+
+bool does_the_same(const Outcome& changed, const Outcome& original) {
+  return changed.succeeded() && changed.value == original.value &&
+         changed.events == original.events;
+}
+
+// A key that the call does need makes the host fail it, so halving finds all that it does not.
+class KeySearch {
+ public:
+  KeySearch(const Invocation& call, const Outcome& outcome)
+      : trimmed(call), result(outcome), call_(call), outcome_(outcome) {}
+
+  void try_without(std::span<const std::size_t> suspects) {
+    if (suspects.empty() || spent_ > search_budget) return;
+    Invocation candidate = trimmed;
+    for (const std::size_t index : suspects) {
+      std::erase_if(candidate.footprint, [&](const FootprintEntry& entry) {
+        return entry.key == call_.footprint[index].key;
+      });
+    }
+    Outcome outcome = run_on_host(candidate);
+    spent_ += outcome.cpu;
+    if (does_the_same(outcome, outcome_)) {
+      trimmed = std::move(candidate);
+      result = std::move(outcome);
+      unused.insert(unused.end(), suspects.begin(), suspects.end());
+    } else if (suspects.size() > 1) {
+      try_without(suspects.first(suspects.size() / 2));
+      try_without(suspects.subspan(suspects.size() / 2));
+    }
+  }
+
+  Invocation trimmed;
+  Outcome result;
+  std::vector<std::size_t> unused;
+
+ private:
+  const Invocation& call_;
+  const Outcome& outcome_;
+  std::uint64_t spent_ = 0;
+};
+
+// Both sides declare exactly what they use, so that padding is not counted as a saving.
+std::int64_t least_fee(Invocation call, const Outcome& outcome, const Invocation& original) {
+  call.declared.transaction_bytes -=
+      static_cast<std::uint32_t>(size_in_envelope(original, true) - size_in_envelope(call, true));
+  return measured_declaration(std::move(call), outcome).resource_fee;
+}
+
+}  // namespace
+
+Need need_of(const Invocation& call) {
+  Invocation raised = call;
+  raised.declared.instructions = static_cast<std::uint32_t>(std::clamp<std::int64_t>(
+      2 * std::min<std::int64_t>(call.settings.max_instructions, UINT32_MAX), cpu_ceiling,
+      UINT32_MAX));
+  raised.settings.max_memory = std::clamp<std::int64_t>(
+      2 * std::min<std::int64_t>(call.settings.max_memory, UINT32_MAX), memory_ceiling, UINT32_MAX);
+  const Outcome outcome = run_on_host(raised);
+  return {outcome.cpu, outcome.memory, outcome.over_budget(),
+          outcome.succeeded() || outcome.over_budget() ? "" : explain_failure(outcome)};
+}
+
+void find_unused_keys(Trace& trace, const Outcome& outcome) {
+  // A local call's footprint is just what it was seen to touch.
+  if (!outcome.succeeded() || trace.envelope.empty()) return;
+  const Invocation& call = trace.invocation.value();
+  Profile& profile = trace.profile;
+  std::vector<std::size_t> suspects;
+  for (const KeyUse& use : storage_uses(profile)) {
+    // Declaring an archived key is how it is restored, and that may be the very purpose.
+    if (use.nodes.empty() && !call.footprint.at(use.index).restored) suspects.push_back(use.index);
+  }
+  KeySearch search(call, outcome);
+  search.try_without(suspects);
+  if (search.unused.empty()) return;
+  for (const std::size_t index : search.unused) profile.bill.keys[index].unused = true;
+  profile.evidence.unused_keys_cpu = outcome.cpu - std::min(outcome.cpu, search.result.cpu);
+  profile.evidence.unused_keys_stroops = static_cast<std::uint64_t>(std::max<std::int64_t>(
+      0, least_fee(call, outcome, call) - least_fee(search.trimmed, search.result, call)));
+}
+
+std::uint64_t saving_of_shorter_spec(const Invocation& call, const Outcome& outcome,
+                                     ByteView wasm_hash, std::uint64_t bytes) {
+  constexpr std::size_t extension_at = 8;  // Its version says whether the entry has cost inputs.
+  Invocation changed = call;
+  FootprintEntry& entry =
+      *std::ranges::find(changed.footprint, xdr::code_key(wasm_hash), &FootprintEntry::key);
+  const wasm::Module module = wasm::decode(xdr::wasm_of(entry.entry));
+  const bool refined = entry.entry.substr(extension_at, 4) != big_endian32(0);
+  const auto run_with = [&](std::uint64_t fewer) {
+    // The host never reads the spec, so it need not be well formed. Nor does it check the hash.
+    const Bytes spec = module.custom("contractspecv0");
+    const Bytes wasm =
+        wasm::with_section(module, "contractspecv0", ByteView(spec).substr(0, spec.size() - fewer));
+    entry.entry =
+        replaced(make_code_entry(call.ledger.protocol, wasm, refined), sha256(wasm), wasm_hash);
+    return run_on_host(changed);
+  };
+  // An entry made under an earlier protocol has other cost inputs than one made now.
+  const Outcome before = run_with(0);
+  const Outcome after = run_with(bytes);
+  return does_the_same(before, outcome) && does_the_same(after, outcome)
+             ? before.cpu - std::min(before.cpu, after.cpu)
+             : 0;
+}
+
+}  // namespace soroprof

@@ -1,0 +1,22 @@
+// Runs a call again with one thing changed, to measure what a profile alone cannot show.
+#pragma once
+
+#include "engine/host/recording.h"
+#include "formats/trace/trace.h"
+
+namespace soroprof {
+
+inline constexpr std::uint64_t cpu_ceiling = 1'000'000'000;
+inline constexpr std::uint64_t memory_ceiling = std::uint64_t{256} << 20;
+
+// With both limits raised to our ceilings, or to twice the network's where that is more.
+Need need_of(const Invocation& call);
+
+// Marks the bill's keys that the call does not need, and says what leaving them out saves.
+void find_unused_keys(Trace& trace, const Outcome& outcome);
+
+// The CPU that the call saves when that module's spec is `bytes` shorter.
+std::uint64_t saving_of_shorter_spec(const Invocation& call, const Outcome& outcome,
+                                     ByteView wasm_hash, std::uint64_t bytes);
+
+}  // namespace soroprof

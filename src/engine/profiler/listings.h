@@ -1,0 +1,23 @@
+// Gathers the code that a profile ran, for the viewers.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "formats/trace/trace.h"
+#include "model/listings.h"
+
+namespace soroprof {
+
+inline constexpr std::size_t max_listed_instructions = 50'000;
+
+// A page gets passed on, so less may go into it than onto the user's own screen.
+enum class SourceFor : std::uint8_t { page, terminal };
+
+// `named` is the trace's profile, symbolized.
+std::vector<SourceListing> source_listings(const Trace& trace, const Profile& named,
+                                           SourceFor reader);
+// Every Wasm function that was billed, as far as there is room. It holds no source.
+Listings wasm_listings(const Trace& trace);
+
+}  // namespace soroprof

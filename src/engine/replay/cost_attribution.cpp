@@ -1,0 +1,154 @@
+#include "engine/replay/cost_attribution.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace soroprof {
+
+Charge take(std::vector<Charge>& charges, const Charge& wanted) {
+  const auto found = std::ranges::find(charges, wanted.type, &Charge::type);
+  if (found == charges.end()) return {wanted.type};
+  const Charge taken{wanted.type, std::min(wanted.count, found->count),
+                     std::min(wanted.cpu, found->cpu), std::min(wanted.memory, found->memory)};
+  found->count -= taken.count;
+  found->cpu -= taken.cpu;
+  found->memory -= taken.memory;
+  if (found->count == 0 && found->cpu == 0 && found->memory == 0) charges.erase(found);
+  return taken;
+}
+
+Charge take_all(std::vector<Charge>& charges, CostType type) {
+  return take(charges, {type, UINT64_MAX, UINT64_MAX, UINT64_MAX});
+}
+
+CostAttribution::CostAttribution(Profile& profile, const Settings& settings)
+    : profile_(profile),
+      settings_(settings),
+      sample_due_(profile.timeline.due()),
+      linear_memory_(1) {}
+
+NodeId CostAttribution::enter(const Edge& edge) {
+  return not_replayed_ ? *not_replayed_ : tree().enter(edge);
+}
+
+NodeId CostAttribution::call(const Edge& edge, std::uint64_t times) {
+  const NodeId node = enter(edge);
+  if (!not_replayed_) tree()[node].calls += times;
+  return node;
+}
+
+Edge CostAttribution::edge(NodeId parent, std::string_view name, Category category) {
+  return {parent, tree().intern({.name = std::string(name),
+                                 .category = category,
+                                 .contract = tree().frame_of(parent).contract})};
+}
+
+void CostAttribution::charge(const Charge& charge, NodeId node) {
+  if (charge.count == 0 && charge.cpu == 0 && charge.memory == 0) return;
+  node = not_replayed_.value_or(node);
+  // Memory counts until the running total first reaches the host's figure, which is its peak.
+  const std::uint64_t peak = profile_.run.cost.memory;
+  const Cost cost{charge.cpu, peak_reached_ ? 0 : std::min(charge.memory, peak - held_),
+                  charge.memory};
+  tree()[node].self += cost;
+  add_type_cost(tree()[node].types, {static_cast<std::uint16_t>(charge.type), charge.count, cost});
+  cpu_ += charge.cpu;
+  held_ += charge.memory;
+  peak_reached_ = peak_reached_ || held_ >= peak;
+  if (sample_due()) sample({node});
+  if (over_limit() && !profile_.failure)
+    fail({node}, cpu_ > profile_.run.limit.cpu ? "out of CPU" : "out of memory",
+         profile_.cost_types.at(index_of(charge.type)));
+}
+
+void CostAttribution::charge(std::vector<Charge>& charges, NodeId node) {
+  if (charges.empty()) return;
+  const bool had_failed = profile_.failure.has_value();
+  for (const Charge& charge : charges) this->charge(charge, node);
+  if (!had_failed && profile_.failure) name_last_charge(charges);
+  charges.clear();
+}
+
+// The log sums a step's charges by type. The last was one as large as the overrun, at least.
+void CostAttribution::name_last_charge(const std::vector<Charge>& charges) {
+  const Figures& limit = profile_.run.limit;
+  std::vector<std::string> types;
+  for (const Charge& charge : charges) {
+    if (cpu_ > limit.cpu ? charge.cpu >= cpu_ - limit.cpu : charge.memory >= held_ - limit.memory)
+      types.push_back(profile_.cost_types.at(index_of(charge.type)));
+  }
+  profile_.failure->charge = joined(types, " or ");
+}
+
+std::uint64_t CostAttribution::burn(std::uint64_t fuel) {
+  const std::uint64_t cpu = fuel * profile_.cpu_per_fuel;
+  cpu_ += cpu;
+  return cpu;
+}
+
+std::uint64_t CostAttribution::fuel_until_sample() const {
+  if (profile_.cpu_per_fuel == 0) return UINT64_MAX;
+  return (sample_due_ - std::min(cpu_, sample_due_)) / profile_.cpu_per_fuel + 1;
+}
+
+void CostAttribution::sample(Position position) {
+  profile_.timeline.add({cpu_, held_, position});
+  sample_due_ = profile_.timeline.due();
+}
+
+Charge CostAttribution::price(CostType type, std::uint64_t input) const {
+  return {type, 1, settings_.cpu_prices.at(index_of(type)).of(input),
+          settings_.memory_prices.at(index_of(type)).of(input)};
+}
+
+void CostAttribution::charge_linear_memory(const Charge& charge, NodeId node,
+                                           std::size_t frames_up) {
+  this->charge(charge, node);
+  linear_memory_.at(linear_memory_.size() - 1 - frames_up)
+      .push_back({not_replayed_.value_or(node), charge.memory, true});
+}
+
+void CostAttribution::suspect_linear_memory(NodeId node, std::uint64_t at_most) {
+  linear_memory_.back().push_back({not_replayed_.value_or(node), at_most, false});
+}
+
+void CostAttribution::close_frame(const Step& after_pop) {
+  std::vector<LinearMemory> memories = std::move(linear_memory_.back());
+  linear_memory_.pop_back();
+  if (after_pop.freed == 0) return;
+  std::uint64_t held_afterwards = held_;
+  for (const Charge& charge : after_pop.charges) held_afterwards += charge.memory;
+  held_afterwards -= after_pop.freed;
+  // Leaving a frame is charged for before its memory is given back, and that can be the peak.
+  const std::uint64_t peak = profile_.run.cost.memory;
+  if (!peak_reached_ && after_pop.peak == peak && held_afterwards < peak) return;
+
+  std::ranges::stable_partition(memories, &LinearMemory::certain);
+  std::uint64_t left = after_pop.freed;
+  for (const LinearMemory& memory : memories) {
+    const std::uint64_t bytes = std::min(left, memory.bytes);
+    give_back(memory.node, bytes);
+    left -= bytes;
+  }
+}
+
+void CostAttribution::give_back(NodeId node, std::uint64_t bytes) {
+  held_ -= bytes;
+  if (peak_reached_ || bytes == 0) return;
+  tree()[node].self.memory -= bytes;
+  const auto mem_alloc = static_cast<std::uint16_t>(CostType::mem_alloc);
+  std::ranges::find(tree()[node].types, mem_alloc, &TypeCost::type)->cost.memory -= bytes;
+}
+
+void CostAttribution::fail(Position position, std::string reason, std::string charge) {
+  if (!profile_.failure && !not_replayed_)
+    profile_.failure = {position, std::move(reason), std::move(charge)};
+}
+
+void CostAttribution::cut_short() {
+  not_replayed_ = call(edge(NodeId::root, not_replayed_frame_name, Category::unknown));
+  profile_.run.cut_short = true;
+}
+
+}  // namespace soroprof

@@ -1,0 +1,230 @@
+#include "engine/replay/guest.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.h"
+#include "engine/host/describe.h"
+
+namespace soroprof {
+namespace {
+
+using wasm::Stop;
+
+std::string call_text(std::string_view function, const std::vector<Word>& arguments) {
+  return fmt::format("called {}({:#x})", function, fmt::join(arguments, ", "));
+}
+
+}  // namespace
+
+Guest::Guest(GuestContext& context, NodeId contract) : context_(context), contract_(contract) {
+  const Step& push = context.log.current();
+  function_ = push.function;
+  for (const Word argument : push.arguments) arguments_.push_back(objects_.to_guest(argument));
+  if (context.costs.is_cut_short()) return;
+  GuestProgram* program = context.code.find(push.wasm_hash);
+  if (program == nullptr) {
+    diverge("ran the Wasm " + to_hex(push.wasm_hash), "could not decode it");
+    return;
+  }
+  site_ = &context.code.site(*program, contract);
+}
+
+Edge Guest::run_to_call(const Callee& callee) {
+  Step& billed = context_.log.following();
+  const bool dispatched = billed.count(CostType::dispatch_host_function) > 0;
+  Charge fuel = take_all(billed.charges, CostType::wasm_insn_exec);
+  const std::uint64_t logged = fuel.count;
+  ++calls_;
+  unanswered_ = true;
+  if (const auto stop = run(fuel)) {
+    if (*stop != Stop::host_call) {
+      diverge(call_text(callee.name, context_.log.current().arguments), describe(*stop));
+    } else if (!dispatched && 2 * fuel.count == logged) {
+      // Billing that fuel broke the budget, and the host then bills it again as it unwinds.
+      billed.charges.push_back(std::exchange(fuel, {}));
+    } else if (fuel.count != 0) {
+      diverge(fmt::format("burnt {} fuel", logged), fmt::format("burnt {}", logged - fuel.count));
+    }
+    if (machine_) check_call(context_.log.current(), callee);
+  }
+  charge_unreplayed(fuel);
+  if (!machine_) return {contract_};
+  const Position caller = position();
+  return {caller.node, {}, caller.offset};
+}
+
+void Guest::answer(const Callee& callee) {
+  const Step& step = context_.log.current();
+  if (!machine_ || !step.ok) return;
+  unanswered_ = false;
+  if (callee.memory_write && !objects_.write_memory(*callee.memory_write, arguments_, context_.log,
+                                                    machine_->instance())) {
+    return diverge("wrote to the guest's memory", "could not do the same");
+  }
+  machine_->answer(callee.function->tagged_result ? objects_.to_guest(step.result) : step.result);
+}
+
+void Guest::run_to_end() {
+  Charge fuel = take_all(context_.log.current().charges, CostType::wasm_insn_exec);
+  const std::uint64_t logged = fuel.count;
+  // A failed host call traps the guest, and so does a budget that breaks as the call returns.
+  const bool resumed = logged > 0 || (!unanswered_ && !context_.costs.over_limit());
+  if (const auto stop = resumed ? run(fuel) : std::nullopt) {
+    if (fuel.count != 0) {
+      diverge(fmt::format("burnt {} fuel", logged),
+              fmt::format("burnt {} and {}", logged - fuel.count, describe(*stop)));
+    } else {
+      check_end(*stop);
+    }
+  }
+  charge_unreplayed(fuel);
+  stop_replay();
+}
+
+std::optional<Stop> Guest::run(Charge& fuel) {
+  if (context_.costs.is_cut_short()) stop_replay();
+  try {
+    if (!std::exchange(started_, true) && site_ != nullptr) {
+      const auto function = site_->program().module().exported(function_);
+      if (!function) throw Malformed("there is no such export");
+      machine_.emplace(site_->paths()).start(*function, arguments_);
+    }
+    return machine_ ? run_machine(fuel) : std::nullopt;
+  } catch (const Malformed& failure) {
+    diverge("ran it", std::string("cannot: ") + failure.what());
+    return std::nullopt;
+  }
+}
+
+std::optional<Stop> Guest::run_machine(Charge& fuel) {
+  CostAttribution& costs = context_.costs;
+  for (std::uint64_t wanted = 0;;) {
+    const std::uint64_t granted =
+        std::min({fuel.count, context_.fuel_allowed, std::max(wanted, costs.fuel_until_sample())});
+    machine_->set_fuel(granted);
+    const Stop stop = machine_->run();
+    const std::uint64_t used = granted - machine_->fuel();
+    fuel.count -= used;
+    fuel.cpu -= costs.burn(used);
+    context_.fuel_allowed -= used;
+    if (costs.sample_due()) costs.sample(position());
+    wanted = stop == Stop::needs_fuel ? machine_->wanted() : 0;
+    if (stop == Stop::needs_pages && grow_memory()) continue;
+    if (stop != Stop::needs_fuel || wanted > fuel.count) return stop;
+    if (wanted > context_.fuel_allowed) {
+      stop_replay();
+      costs.cut_short();
+      return std::nullopt;
+    }
+  }
+}
+
+// The host charges for growth with no event of its own, among the charges of the current step.
+bool Guest::grow_memory() {
+  CostAttribution& costs = context_.costs;
+  std::vector<Charge>& charges = context_.log.current().charges;
+  const Charge price = costs.price(CostType::mem_alloc, machine_->wanted() * wasm::page_size);
+  const auto charged = std::ranges::find(charges, CostType::mem_alloc, &Charge::type);
+  if (charged == charges.end() || charged->cpu < price.cpu) return false;
+  // A charge that breaks the CPU limit adds no memory.
+  const bool completed = charged->memory >= price.memory;
+  const Position at = position();
+  const FrameId frame =
+      costs.tree().intern({.name = "memory.grow",
+                           .kind = FrameKind::host,
+                           .category = Category::linear_memory,
+                           .contract = costs.tree().frame_of(contract_).contract});
+  costs.charge_linear_memory(
+      take(charges, {price.type, 1, price.cpu, completed ? price.memory : 0}),
+      costs.call({at.node, frame, at.offset}));
+  if (!completed || costs.over_memory_limit()) return false;
+  machine_->grant_pages();
+  return true;
+}
+
+void Guest::check_call(const Step& call, const Callee& callee) {
+  const HostFunction* function = site_->program().imports[machine_->import()];
+  const std::span<const Word> given = machine_->arguments();
+  bool same =
+      function != nullptr && function == callee.function && given.size() == call.arguments.size();
+  for (std::size_t i = 0; same && i < given.size(); ++i) {
+    // An argument of the wrong type is logged as the guest gave it.
+    same = given[i] == call.arguments[i] ||
+           (function->parameters.at(i).tagged && objects_.to_host(given[i]) == call.arguments[i]);
+  }
+  if (same && callee.memory_write) arguments_ = call.arguments;
+  if (same) return;
+  arguments_.clear();
+  for (const Word argument : given) arguments_.push_back(objects_.to_host(argument));
+  diverge(call_text(callee.name, call.arguments),
+          call_text(function != nullptr ? function->name : "an unknown import", arguments_));
+}
+
+void Guest::check_end(Stop stop) {
+  const Step& step = context_.log.current();
+  const bool failed = step.kind == StepKind::pop && !step.ok;
+  if (stop == Stop::returned) {
+    const Word result = objects_.to_host(machine_->result());
+    // A frame can still fail after its guest has returned.
+    if (step.kind != StepKind::pop || failed || result == step.result) return;
+    return diverge(fmt::format("returned {:#x}", step.result),
+                   fmt::format("returned {:#x}", result));
+  }
+  if (!failed || stop == Stop::host_call) {
+    return diverge(failed ? "failed with " + describe_error(step.result) : "returned",
+                   describe(stop));
+  }
+  if (stop == Stop::trapped)
+    context_.costs.fail(position(), "trap: " + std::string(machine_->trap()));
+  if (stop == Stop::needs_fuel) context_.costs.fail(position(), "out of CPU", "WasmInsnExec");
+  if (stop == Stop::needs_pages) context_.costs.fail(position(), "out of memory", "MemAlloc");
+}
+
+void Guest::diverge(const std::string& host, const std::string& replay) {
+  if (context_.divergence.empty()) {
+    std::string where = context_.costs.tree().frame_of(contract_).name;
+    if (machine_ && machine_->offset() != wasm::no_site) {
+      where += fmt::format(", function {} at offset {:#x}", machine_->path().function,
+                           machine_->offset());
+    }
+    context_.divergence = printable(fmt::format(
+        "in {}, by host call {}, the host {} but the replay {}", where, calls_, host, replay));
+  }
+  stop_replay();
+}
+
+void Guest::stop_replay() {
+  if (machine_) machine_->abandon();
+  if (machine_ && context_.watches_memory)
+    site_->program().note_written_pages(machine_->instance().memory().bytes());
+  machine_.reset();
+  started_ = true;
+}
+
+void Guest::charge_unreplayed(const Charge& fuel) {
+  CostAttribution& costs = context_.costs;
+  if (fuel.count == 0) return;
+  costs.charge(fuel,
+               costs.enter(costs.edge(contract_, unattributed_frame_name, Category::unknown)));
+}
+
+Position Guest::position() {
+  return {site_->node_of(machine_->path(), context_.costs.tree()), machine_->offset()};
+}
+
+std::string Guest::describe(Stop stop) {
+  switch (stop) {
+    case Stop::returned: return "returned";
+    case Stop::needs_fuel: return fmt::format("needed {} more fuel", machine_->wanted());
+    case Stop::needs_pages: return fmt::format("asked for {} more pages", machine_->wanted());
+    case Stop::trapped: return "trapped: " + std::string(machine_->trap());
+    case Stop::host_call: break;
+  }
+  const HostFunction* function = site_->program().imports[machine_->import()];
+  return "called " + (function != nullptr ? function->name : "an unknown import");
+}
+
+}  // namespace soroprof

@@ -1,0 +1,152 @@
+#include "engine/replay/guest_code.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "base/crypto.h"
+#include "base/error.h"
+#include "base/memo.h"
+#include "engine/host/xdr.h"
+#include "engine/replay/allocators.h"
+
+namespace soroprof {
+
+namespace {
+
+// A stream of calls runs the same few contracts, so each is decoded and compiled once.
+std::shared_ptr<wasm::Program> program_in(ByteView code_entry) {
+  thread_local Memo<std::shared_ptr<wasm::Program>> known(std::size_t{2} << 20);
+  return known.get(code_entry, [&] {
+    return std::make_shared<wasm::Program>(wasm::decode(xdr::wasm_of(code_entry)));
+  });
+}
+
+// What one path's counters come to, instruction by instruction.
+struct PathCosts {
+  const wasm::CallPath* path = nullptr;
+  std::vector<InstructionCost> code;
+  Fuel fuel;
+
+  void work_out(const wasm::CallPath& of) {
+    code.resize(of.code->metered.size());
+    InstructionCost* end = code.data();
+    std::uint32_t last = no_offset;
+    Fuel sum;
+    wasm::for_each_billed(of,
+                          [&](std::uint32_t offset, std::uint64_t billed, std::uint64_t executed) {
+                            if (std::exchange(last, offset) == offset) {
+                              end[-1].fuel += {billed, executed};
+                            } else {
+                              *end++ = {offset, {billed, executed}};
+                            }
+                            sum += {billed, executed};
+                          });
+    code.resize(static_cast<std::size_t>(end - code.data()));
+    fuel = sum;
+    path = &of;
+  }
+};
+
+}  // namespace
+
+NodeId GuestSite::node_of(const wasm::CallPath& path, CallTree& tree) {
+  while (nodes_.size() <= path.index) {
+    const wasm::CallPath& next = paths_.all()[nodes_.size()];
+    const auto [frame, is_new] = frames_.try_emplace(next.function);
+    if (is_new) {
+      frame->second = tree.intern({.name = fmt::format("wasm_func[{}]", next.function),
+                                   .kind = FrameKind::wasm,
+                                   .category = Category::guest,
+                                   .contract = tree.frame_of(nodes_.front()).contract,
+                                   .wasm = program_.hash,
+                                   .function = next.function});
+    }
+    nodes_.push_back(tree.enter({nodes_[next.caller->index], frame->second, next.site}));
+  }
+  return nodes_[path.index];
+}
+
+void GuestProgram::note_written_pages(std::span<const char> memory) {
+  static const Bytes blank(wasm::page_size, '\0');
+  written_pages.resize(module().initial_pages);
+  for (std::size_t page = 0; page < written_pages.size(); ++page) {
+    if (!written_pages[page])
+      written_pages[page] = ByteView(&memory[page * wasm::page_size], wasm::page_size) != blank;
+  }
+}
+
+void GuestSite::add_counts(CallTree& tree, std::uint64_t cpu_per_fuel, const SymbolTable* symbols) {
+  const Allocators allocators(program_.module(), symbols);
+  // A small function is called from many places, and mostly runs alike at each.
+  std::vector<PathCosts> latest(program_.module().function_types.size());
+  for (const wasm::CallPath& path : paths_.all()) {
+    if (path.caller == nullptr) continue;
+    Node& node = tree[node_of(path, tree)];
+    // The path may have come to stand for several calls since its node was made.
+    node.site = path.site;
+    node.calls += path.calls;
+    node.heap = allocators.use_of(path);
+    PathCosts& costs = latest[path.function];
+    if (costs.path == nullptr || costs.path->counters != path.counters ||
+        costs.path->cuts != path.cuts)
+      costs.work_out(path);
+    node.code.insert(node.code.end(), costs.code.begin(), costs.code.end());
+    node.fuel += costs.fuel;
+    node.self.cpu += costs.fuel.billed * cpu_per_fuel;
+  }
+}
+
+GuestCode::GuestCode(const Invocation& invocation) : invocation_(invocation) {}
+
+ByteView GuestCode::add(ByteView wasm) {
+  return uploaded_.emplace(sha256(wasm), wasm).first->first;
+}
+
+GuestProgram* GuestCode::find(ByteView hash) {
+  if (const auto known = programs_.find(Bytes(hash)); known != programs_.end()) {
+    return known->second.get();
+  }
+  const ByteView entry = invocation_.entry_at(xdr::code_key(hash));
+  const auto uploaded = uploaded_.find(Bytes(hash));
+  const bool is_uploaded = uploaded != uploaded_.end();
+  if (!is_uploaded && entry.empty()) return nullptr;
+  auto& program = programs_[Bytes(hash)];
+  try {
+    auto decoded = is_uploaded
+                       ? std::make_shared<wasm::Program>(wasm::decode(Bytes(uploaded->second)))
+                       : program_in(entry);
+    program = std::make_unique<GuestProgram>(GuestProgram{std::move(decoded), to_hex(hash)});
+  } catch (const Malformed&) {
+    return nullptr;
+  }
+  const HostInfo& host = host_info(invocation_.ledger.protocol);
+  for (const wasm::Import& import : program->module().imports) {
+    program->imports.push_back(host.imported(import.module, import.name));
+  }
+  return program.get();
+}
+
+GuestSite& GuestCode::site(GuestProgram& program, NodeId contract) {
+  return sites_.try_emplace({contract, program.hash}, program, contract).first->second;
+}
+
+void GuestCode::add_counts(Profile& profile, const Symbols& symbols) {
+  for (auto& [place, site] : sites_) {
+    const auto table = symbols.find(place.second);
+    site.add_counts(profile.tree, profile.cpu_per_fuel,
+                    table == symbols.end() ? nullptr : &table->second);
+  }
+  std::set<const GuestProgram*> ran;
+  for (auto& [place, site] : sites_) {
+    const GuestProgram& guest = site.program();
+    if (!ran.insert(&guest).second) continue;
+    profile.evidence.modules.push_back(
+        {guest.hash, guest.module().initial_pages,
+         static_cast<std::uint32_t>(std::ranges::count(guest.written_pages, false))});
+  }
+}
+
+}  // namespace soroprof

@@ -1,0 +1,66 @@
+// The Wasm that a call can run, and the counts of each place in the tree where it did.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "engine/host/host_info.h"
+#include "engine/host/invocation.h"
+#include "engine/wasm/call_paths.h"
+#include "model/call_tree.h"
+#include "model/profile.h"
+#include "model/symbol_table.h"
+
+namespace soroprof {
+
+struct GuestProgram {
+  std::shared_ptr<wasm::Program> compiled;   // Shared with other replays on this thread.
+  std::string hash;                          // In hex.
+  std::vector<const HostFunction*> imports;  // Null for one that this host does not have.
+  std::vector<bool> written_pages;  // Of its initial memory: whether a run left anything there.
+
+  [[nodiscard]] const wasm::Module& module() const { return compiled->module(); }
+  void note_written_pages(std::span<const char> memory);
+};
+
+// All the runs of one module under one contract frame.
+class GuestSite {
+ public:
+  GuestSite(GuestProgram& program, NodeId contract)
+      : program_(program), paths_(*program.compiled), nodes_{contract} {}
+
+  GuestProgram& program() { return program_; }
+  wasm::CallPaths& paths() { return paths_; }
+  NodeId node_of(const wasm::CallPath& path, CallTree& tree);
+  // `symbols` may be null.
+  void add_counts(CallTree& tree, std::uint64_t cpu_per_fuel, const SymbolTable* symbols);
+
+ private:
+  GuestProgram& program_;
+  wasm::CallPaths paths_;
+  std::vector<NodeId> nodes_;                // By path.
+  std::map<std::uint32_t, FrameId> frames_;  // By function.
+};
+
+class GuestCode {
+ public:
+  explicit GuestCode(const Invocation& invocation);
+
+  // Code that the call itself uploads. Returns its hash.
+  ByteView add(ByteView wasm);
+  // Null for code that is not there or does not decode.
+  GuestProgram* find(ByteView hash);
+  GuestSite& site(GuestProgram& program, NodeId contract);
+  // Adds what every site has counted to the tree. Call it once, at the end.
+  void add_counts(Profile& profile, const Symbols& symbols);
+
+ private:
+  const Invocation& invocation_;
+  std::map<Bytes, ByteView> uploaded_;
+  std::map<Bytes, std::unique_ptr<GuestProgram>> programs_;
+  std::map<std::pair<NodeId, std::string>, GuestSite> sites_;
+};
+
+}  // namespace soroprof

@@ -1,0 +1,134 @@
+#include "engine/replay/repeats.h"
+
+#include <map>
+#include <set>
+
+#include "base/text.h"
+#include "engine/host/log_reader.h"
+#include "engine/host/xdr.h"
+#include "engine/replay/callees.h"
+
+namespace soroprof {
+namespace {
+
+struct OpenCall {
+  std::uint64_t start_cpu = 0;
+  std::size_t repeats_before = 0;
+  Repeat what;
+  Bytes signature;  // Empty for a call that is not a candidate.
+};
+
+class Finder {
+ public:
+  Finder(const Recording& recording, const HostInfo& host) : log_(recording.log), host_(host) {}
+
+  std::vector<Repeat> find() {
+    for (; log_.current().kind != StepKind::finish; log_.advance()) {
+      const Step& step = log_.current();
+      for (const Charge& charge : step.charges) cpu_ += charge.cpu;
+      if (step.kind == StepKind::call) open_call(step);
+      if (step.kind == StepKind::push) open_frame(step);
+      if (step.kind == StepKind::pop) close_frame();
+      if (step.kind == StepKind::return_ &&
+          open_.size() > (frames_.empty() ? 0 : frames_.back().first))
+        close_call(step);
+    }
+    std::map<std::pair<std::string, std::string>, Repeat> sums;
+    for (const Repeat& repeat : found_) {
+      Repeat& sum = sums.try_emplace({repeat.contract, repeat.function},
+                                     Repeat{repeat.function, repeat.contract})
+                        .first->second;
+      sum.calls += 1;
+      sum.cpu += repeat.cpu;
+    }
+    std::vector<Repeat> repeats;
+    repeats.reserve(sums.size());
+    for (auto& [name, sum] : sums) repeats.push_back(std::move(sum));
+    return repeats;
+  }
+
+ private:
+  // An object whose contents were not logged is the same only if its handle is.
+  [[nodiscard]] Bytes identity(Word word) const {
+    const ByteView value = is_object(word) ? log_.value(word) : ByteView();
+    return value.empty() ? "w" + big_endian64(word) : "v" + Bytes(value);
+  }
+
+  bool only_computes(std::uint32_t function) {
+    const auto [place, added] = pure_.try_emplace(function);
+    if (added) {
+      const std::string_view name = log_.function_name(function);
+      const Category category = category_of(name, host_);
+      place->second = (category == Category::context && name.starts_with("get_")) ||
+                      (category == Category::crypto && !name.starts_with("prng"));
+    }
+    return place->second;
+  }
+
+  void open_call(const Step& step) {
+    // The fuel that led up to a guest's call is billed after the call is logged.
+    std::uint64_t fuel_cpu = 0;
+    for (const Charge& charge : log_.following().charges)
+      fuel_cpu += charge.type == CostType::wasm_insn_exec ? charge.cpu : 0;
+    const bool by_guest = !frames_.empty() && frames_.back() == std::pair(open_.size(), true) &&
+                          log_.following().count(CostType::dispatch_host_function) > 0;
+    OpenCall& call = open_.emplace_back(OpenCall{cpu_ + fuel_cpu, found_.size()});
+    if (!by_guest || !only_computes(step.number)) return;
+    call.what.function = log_.function_name(step.number);
+    // The answer may be the caller's own address, and no other contract could reuse it.
+    call.signature = big_endian64(entered_.back()) + call.what.function;
+    for (const Word word : step.arguments) call.signature += identity(word);
+  }
+
+  void open_frame(const Step& step) {
+    const bool is_called =
+        !open_.empty() && !frames_.empty() && frames_.back() == std::pair(open_.size() - 1, true);
+    if (is_called && !step.contract.empty() && !step.function.starts_with("__")) {
+      OpenCall& call = open_.back();
+      call.what = {printable(step.function), xdr::address_in(step.contract)};
+      call.signature = big_endian64(entered_.back()) + Bytes(step.contract) + Bytes(step.function);
+      for (const Word word : step.arguments) call.signature += identity(word);
+    }
+    frames_.emplace_back(open_.size(), step.frame == "VM");
+    entered_.push_back(++pushes_);
+  }
+
+  void close_frame() {
+    if (frames_.empty()) return;
+    open_.resize(frames_.back().first);
+    if (!open_.empty() && !open_.back().signature.empty())
+      open_.back().signature += identity(log_.current().result);
+    frames_.pop_back();
+    entered_.pop_back();
+  }
+
+  void close_call(const Step& step) {
+    OpenCall call = std::move(open_.back());
+    open_.pop_back();
+    if (call.signature.empty() || !step.ok || seen_.insert(std::move(call.signature)).second)
+      return;
+    found_.resize(call.repeats_before);
+    call.what.cpu = cpu_ - call.start_cpu;
+    found_.push_back(std::move(call.what));
+  }
+
+  LogReader log_;
+  const HostInfo& host_;
+  std::uint64_t cpu_ = 0;
+  std::uint64_t pushes_ = 0;
+  std::vector<OpenCall> open_;
+  std::vector<std::pair<std::size_t, bool>>
+      frames_;                          // The calls open at its start, and whether it is Wasm.
+  std::vector<std::uint64_t> entered_;  // Each open frame's own number.
+  std::map<std::uint32_t, bool> pure_;
+  std::set<Bytes> seen_;
+  std::vector<Repeat> found_;
+};
+
+}  // namespace
+
+std::vector<Repeat> find_repeats(const Recording& recording, const HostInfo& host) {
+  return Finder(recording, host).find();
+}
+
+}  // namespace soroprof

@@ -1,0 +1,14 @@
+// Finds the calls that asked again what an earlier one had asked, and got the same answer.
+#pragma once
+
+#include "engine/host/host_info.h"
+#include "engine/host/recording.h"
+#include "model/evidence.h"
+
+namespace soroprof {
+
+// Of contracts, if the recording has their values, and of the host's functions that only compute
+// or read the ledger's header. A repeat within a repeat is not counted again.
+std::vector<Repeat> find_repeats(const Recording& recording, const HostInfo& host);
+
+}  // namespace soroprof

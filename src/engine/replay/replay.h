@@ -1,0 +1,30 @@
+// From a Recording to a Profile. Its guest frames have code offsets, and get their names later.
+#pragma once
+
+#include <cstdint>
+
+#include "engine/host/recording.h"
+#include "engine/replay/frames.h"
+#include "engine/replay/span_log.h"
+#include "model/profile.h"
+#include "model/symbol_table.h"
+
+namespace soroprof {
+
+struct ReplayOptions {
+  std::uint64_t sample_rate = 1000;  // The timeline's finest step, in fuel.
+  std::uint64_t max_fuel = 100'000'000;
+  SpanOptions spans;  // Their values need a recording with Detail::values.
+
+  // Whether to gather the evidence for advice too, which is slower.
+  bool thorough = true;
+
+  [[nodiscard]] Detail detail() const { return spans.most > 0 ? Detail::values : Detail::costs; }
+};
+
+// Of `run`, it fills in the cost, the limits, the divergence and whether it was cut short.
+Profile replay(const Invocation& invocation, const Recording& recording,
+               const ReplayOptions& options = {}, const ContractNames& names = {},
+               const Symbols& symbols = {});
+
+}  // namespace soroprof

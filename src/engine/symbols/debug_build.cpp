@@ -1,0 +1,168 @@
+#include "engine/symbols/debug_build.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+#include "base/text.h"
+#include "engine/symbols/demangle.h"
+#include "engine/symbols/dwarf.h"
+#include "engine/symbols/source_paths.h"
+#include "engine/symbols/stack_interner.h"
+
+namespace soroprof {
+namespace {
+
+// rustc names a unit `src/lib.rs/@/crate.hash-cgu.0`, and Cargo runs it in the workspace's root.
+void find_crate(const Dwarf& dwarf, SymbolTable& table) {
+  for (std::size_t i = 0; i < dwarf.unit_names.size(); ++i) {
+    const std::string& name = dwarf.unit_names[i];
+    const std::size_t mark = name.find("/@/");
+    const std::string root = std::filesystem::path(dwarf.unit_folders[i]) / name.substr(0, mark);
+    if (!classify_path(root, "").library.empty() || !classify_path(name, "").library.empty())
+      continue;
+    table.workspace = printable(dwarf.unit_folders[i]);
+    if (mark != std::string::npos) table.crate = printable(split(name.substr(mark + 3), '.')[0]);
+    return;
+  }
+}
+
+class TableBuilder {
+ public:
+  TableBuilder(const wasm::Module& module, const Dwarf& dwarf) : module_(module), dwarf_(dwarf) {}
+
+  SymbolTable build() && {
+    find_crate(dwarf_, table_);
+    for (const auto& [offset, instructions, stack] : dwarf_.runs) {
+      for (std::size_t i = 0; i < stack.size(); ++i)
+        sight(stack[i], i + 1 < stack.size() ? &stack[i + 1] : nullptr, instructions);
+    }
+    StackInterner ranges(table_);
+    SourceStack stack;
+    for (const auto& [offset, instructions, frames] : dwarf_.runs) {
+      stack.clear();
+      for (const DwarfFrame& frame : frames) {
+        stack.push_back(
+            {function_id(frame), frame.line == 0 ? 0 : file_id(frame.file), frame.line});
+      }
+      ranges.set(offset, stack);
+    }
+    name_wasm_functions();
+    return std::move(table_);
+  }
+
+ private:
+  // Line tables do not say where a function is. Its file is where most of its code is, and its line
+  // the first there that has any.
+  struct Sightings {
+    std::map<std::string, std::pair<std::size_t, std::uint32_t>>
+        by_file;                                               // How many, and the first line.
+    std::set<std::pair<std::uint32_t, std::uint32_t>> places;  // Lines and columns.
+    std::set<std::uint64_t> sdk_callees;                       // That were inlined into it.
+    std::optional<std::uint32_t> id;
+
+    // What a macro makes is at the macro's own place. Nobody starts a statement in the first
+    // column, nor calls two functions from one place.
+    [[nodiscard]] bool is_generated() const {
+      return (places.size() == 1 && sdk_callees.size() > 1) ||
+             std::ranges::any_of(places, [](const auto& place) { return place.second == 1; });
+    }
+  };
+
+  void sight(const DwarfFrame& frame, const DwarfFrame* callee, std::size_t instructions) {
+    auto& [count, first] = functions_[frame.function].by_file[frame.file];
+    if (frame.line == 0) return;
+    Sightings& seen = functions_[frame.function];
+    // A function's own first and last instructions have a line and no column.
+    if (frame.column != 0) seen.places.emplace(frame.line, frame.column);
+    if (callee != nullptr && callee->file.find("soroban-") != std::string::npos)
+      seen.sdk_callees.insert(callee->function);
+    const std::uint32_t line = frame.declared_at != 0 ? frame.declared_at : frame.line;
+    first = count == 0 ? line : std::min(first, line);
+    count += instructions;
+  }
+
+  std::uint32_t function_id(const DwarfFrame& frame) {
+    Sightings& seen = functions_[frame.function];
+    if (seen.id) return *seen.id;
+    const auto& [file, place] = *std::ranges::max_element(
+        seen.by_file, {}, [](const auto& item) { return item.second.first; });
+    // The file of code with no line is only that of the code before it.
+    const bool located = place.first > 0;
+    const std::string library = located ? classify_path(file, table_.workspace).library : "";
+    std::string name = short_name(demangle(frame.name));
+    if (name.empty()) name = "(unnamed)";
+    if (!library.empty() && name.find("::") == std::string::npos) name = library + "::" + name;
+    table_.functions.push_back({printable(name), located ? file_id(file) : 0, place.second,
+                                !located || !library.empty(),
+                                library.empty() && seen.is_generated()});
+    return seen.id.emplace(table_.functions.size() - 1);
+  }
+
+  std::uint32_t file_id(const std::string& path) {
+    const auto [place, added] = file_ids_.try_emplace(path);
+    if (!added) return place->second;
+    const std::string shown = printable(classify_path(path, table_.workspace).shown);
+    place->second =
+        static_cast<std::uint32_t>(std::ranges::find(table_.files, shown) - table_.files.begin());
+    if (place->second == table_.files.size()) table_.files.push_back(shown);
+    return place->second;
+  }
+
+  void name_wasm_functions() {
+    const auto names = wasm::function_names(module_);
+    for (const std::uint32_t function : module_.own_functions()) {
+      const SourceStack& entry = table_.stack_at(module_.body_of(function).start);
+      const auto symbol = names.find(function);
+      if (symbol != names.end())
+        table_.names[function] = printable(short_name(demangle(symbol->second)));
+      if (entry.empty()) continue;
+      table_.sources[function] = entry[0].function;
+      std::string& source_name = table_.functions[entry[0].function].name;
+      // A symbol has the whole path of a name that DWARF gives bare. An export's says less.
+      if (symbol != names.end() && demangle(symbol->second) != symbol->second)
+        source_name = table_.names[function];
+      if (std::ranges::count(module_.exports, function, &wasm::Export::function) == 0) {
+        table_.names.emplace(function, source_name);
+      }
+    }
+  }
+
+  const wasm::Module& module_;
+  const Dwarf& dwarf_;
+  SymbolTable table_;
+  std::map<std::uint64_t, Sightings> functions_;
+  std::map<std::string, std::uint32_t> file_ids_;
+};
+
+}  // namespace
+
+SymbolTable symbols_of_debug_build(const wasm::Module& module) {
+  const Dwarf dwarf = read_dwarf(module);
+  if (dwarf.misplaced_functions > 0) {
+    throw UnusableDwarf(
+        fmt::format("its DWARF is stale: {} of its {} functions are not where it says, as "
+                    "happens when wasm-opt rewrites the code after the compiler",
+                    dwarf.misplaced_functions, dwarf.functions),
+        true);
+  }
+  SymbolTable table = TableBuilder(module, dwarf).build();
+  if (table.files.size() == 1)
+    throw UnusableDwarf("its DWARF is broken: no line can be read from it", false);
+  return table;
+}
+
+bool looks_unoptimized(const wasm::Module& module) {
+  // LLVM's optimiser drops a `return` that comes just before the end of a function.
+  std::size_t needless_returns = 0;
+  for (const wasm::Body& body : module.bodies) {
+    if (module.code().substr(body.start, body.end - body.start).ends_with("\x0f\x0b"))
+      ++needless_returns;
+  }
+  constexpr std::size_t fewest_to_judge = 8;
+  return needless_returns >= fewest_to_judge && 2 * needless_returns > module.bodies.size();
+}
+
+}  // namespace soroprof

@@ -1,0 +1,193 @@
+// The optimiser inlines functions, merges those that are alike, and renumbers the rest. Starting
+// from the exports and the table, each call shows which original function its callee stands for.
+#include "engine/symbols/optimized_symbols.h"
+
+#include <algorithm>
+
+#include "engine/symbols/code_match.h"
+#include "engine/symbols/stack_interner.h"
+
+namespace soroprof {
+namespace {
+
+class Mover {
+ public:
+  Mover(const SymbolTable& symbols, const wasm::Module& original, const wasm::Module& optimized,
+        const Origins& origins)
+      : old_(symbols),
+        original_(original),
+        optimized_(optimized),
+        original_code_(code_of(original)),
+        optimized_code_(code_of(optimized)),
+        origins_(origins),
+        table_(symbols),
+        free_offset_(static_cast<std::uint32_t>(optimized.code().size())),
+        free_function_(static_cast<std::uint32_t>(optimized_code_.size())) {
+    table_.names.clear();
+    table_.sources.clear();
+    find_called();
+  }
+
+  SymbolTable move() && {
+    for (const wasm::Export& entry : optimized_.exports) {
+      if (const auto source = original_.exported(entry.name)) move_entry(entry.function, *source);
+    }
+    move_table();
+    // What is left is called only from where no original call was found.
+    for (const std::uint32_t function : optimized_.own_functions()) {
+      if (const auto first = first_source(function)) move_entry(function, *first);
+      stacks_.try_emplace(optimized_.body_of(function).start);
+    }
+    StackInterner ranges(table_);
+    for (const auto& [offset, stack] : stacks_) ranges.set(offset, stack);
+    return std::move(table_);
+  }
+
+ private:
+  // An optimised function, and an original one that it stands for.
+  using Pairing = std::pair<std::uint32_t, std::uint32_t>;
+
+  struct Call {
+    std::uint32_t offset = 0;
+    Pairing callee;
+  };
+
+  [[nodiscard]] std::optional<std::uint32_t> source_of(const wasm::Instruction& instruction) const {
+    const auto origin = origins_.find(instruction.offset);
+    if (origin == origins_.end()) return std::nullopt;
+    const auto body =
+        std::ranges::upper_bound(original_.bodies, origin->second, {}, &wasm::Body::end);
+    if (body == original_.bodies.end()) return std::nullopt;
+    return original_.imports.size() + static_cast<std::size_t>(body - original_.bodies.begin());
+  }
+
+  [[nodiscard]] std::optional<std::uint32_t> first_source(std::uint32_t function) const {
+    for (const wasm::Instruction& instruction : optimized_code_[function].instructions) {
+      if (const auto source = source_of(instruction)) return source;
+    }
+    return std::nullopt;
+  }
+
+  void find_called() {
+    std::set<std::uint32_t> kept_calls;
+    for (const FunctionCode& function : optimized_code_) {
+      for (const wasm::Instruction& instruction : function.instructions) {
+        if (instruction.opcode == wasm::Opcode::call && origins_.contains(instruction.offset))
+          kept_calls.insert(origins_.at(instruction.offset));
+      }
+    }
+    for (const FunctionCode& function : original_code_) {
+      for (const wasm::Instruction& instruction : function.instructions) {
+        if (instruction.opcode == wasm::Opcode::call && kept_calls.contains(instruction.offset))
+          still_called_.insert(static_cast<std::uint32_t>(instruction.immediate));
+      }
+    }
+  }
+
+  void move_table() {
+    for (std::size_t i = 0; i < std::min(optimized_.elements.size(), original_.elements.size());
+         ++i) {
+      const std::vector<std::uint32_t>& functions = optimized_.elements[i].contents;
+      const std::vector<std::uint32_t>& sources = original_.elements[i].contents;
+      if (functions.size() != sources.size()) continue;
+      for (std::size_t j = 0; j < functions.size(); ++j) move_entry(functions[j], sources[j]);
+    }
+  }
+
+  [[nodiscard]] bool has_code(const Pairing& pairing) const {
+    return pairing.first < optimized_code_.size() && !optimized_.is_import(pairing.first) &&
+           pairing.second < original_code_.size() && !original_.is_import(pairing.second);
+  }
+
+  [[nodiscard]] bool has_stacks(std::uint32_t function) const {
+    return stacks_.contains(optimized_.body_of(function).start);
+  }
+
+  // Moves a function that is entered with no call to say what it stands for, and all that it calls.
+  void move_entry(std::uint32_t function, std::uint32_t source) {
+    if (!has_code({function, source}) || has_stacks(function)) return;
+    move_function({function, source}, true);
+    while (!calls_.empty()) {
+      const Call call = calls_.back();
+      calls_.pop_back();
+      if (!variants_.contains(call.callee)) move_function(call.callee, false);
+      if (variants_[call.callee].shift != 0) table_.variants[call.offset] = variants_[call.callee];
+    }
+  }
+
+  void move_function(const Pairing& pairing, bool is_entry) {
+    const auto [function, source] = pairing;
+    const std::vector<wasm::Instruction>& code = optimized_code_[function].instructions;
+    const InlinedCode inlined = inlined_into(pairing);
+    const CodeMatch match =
+        match_code(original_code_, inlined, optimized_code_, function, origins_);
+    const bool in_place = is_entry || (match.by_origins && !has_stacks(function));
+    const Variant variant = variants_[pairing] =
+        in_place ? Variant{function, 0} : new_variant(function);
+    if (old_.names.contains(source)) table_.names[variant.function] = old_.names.at(source);
+    if (old_.sources.contains(source)) table_.sources[variant.function] = old_.sources.at(source);
+
+    const SourceStack& entry = old_.stack_at(original_.body_of(source).start);
+    stacks_[optimized_.body_of(function).start + variant.shift] = entry;
+    for (std::size_t i = 0; i < code.size(); ++i) {
+      const std::uint32_t offset = code[i].offset + variant.shift;
+      const bool is_call = code[i].opcode == wasm::Opcode::call;
+      const std::optional<std::size_t> found = match.sources[i];
+      // What the optimiser made goes with the code before it. A call costs too much to guess at.
+      if (found || is_call) stacks_[offset] = found ? stack_of(inlined, *found) : SourceStack();
+      if (!found || !is_call) continue;
+      const Pairing callee(code[i].immediate, inlined[*found].callee.value_or(wasm::no_function));
+      if (has_code(callee)) calls_.push_back({offset, callee});
+    }
+  }
+
+  [[nodiscard]] InlinedCode inlined_into(const Pairing& pairing) const {
+    std::set<std::optional<std::uint32_t>> present;
+    for (const wasm::Instruction& instruction : optimized_code_[pairing.first].instructions)
+      present.insert(source_of(instruction));
+    return inline_callees(original_code_, pairing.second, [&](std::uint32_t callee) {
+      return present.contains(callee) || !still_called_.contains(callee);
+    });
+  }
+
+  Variant new_variant(std::uint32_t function) {
+    const wasm::Body& body = optimized_.body_of(function);
+    const Variant variant{free_function_++, free_offset_ - body.start};
+    free_offset_ += body.end - body.start;
+    return variant;
+  }
+
+  // Empty unless every step from the function is known.
+  [[nodiscard]] SourceStack stack_of(const InlinedCode& inlined, std::size_t index) const {
+    SourceStack stack;
+    for (std::size_t step = index; step != 0; step = inlined[step].call) {
+      const SourceStack& outer = old_.stack_at(inlined[step].instruction->offset);
+      if (outer.empty() && step != index) return {};
+      stack.insert(stack.begin(), outer.begin(), outer.end());
+    }
+    return stack;
+  }
+
+  const SymbolTable& old_;
+  const wasm::Module& original_;
+  const wasm::Module& optimized_;
+  const ModuleCode original_code_;
+  const ModuleCode optimized_code_;
+  const Origins& origins_;
+  SymbolTable table_;
+  std::uint32_t free_offset_;
+  std::uint32_t free_function_;
+  std::set<std::uint32_t> still_called_;  // Original functions.
+  std::map<Pairing, Variant> variants_;
+  std::vector<Call> calls_;  // Whose callees are yet to be moved.
+  std::map<std::uint32_t, SourceStack> stacks_;
+};
+
+}  // namespace
+
+SymbolTable optimized_symbols(const SymbolTable& symbols, const wasm::Module& original,
+                              const wasm::Module& optimized, const Origins& origins) {
+  return Mover(symbols, original, optimized, origins).move();
+}
+
+}  // namespace soroprof

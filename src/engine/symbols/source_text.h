@@ -1,0 +1,24 @@
+// The text of the author's source files.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "base/files.h"
+#include "model/symbol_table.h"
+
+namespace soroprof {
+
+// For a page, which gets passed on: only a Rust file inside a workspace that is known to be the
+// user's own, because they are working in it or it made the Wasm on this machine.
+std::optional<std::string> author_source(const SymbolTable& table, const std::string& file);
+
+// For the user's own terminal: a Rust file inside whichever Cargo workspace the symbols name, or
+// failing that, inside the one that they are working in.
+std::optional<std::string> local_source(const SymbolTable& table, const std::string& file);
+
+// Whether `wasm_file` is in that workspace, or Cargo's record beside it says that it came from
+// there.
+bool was_built_in(const Path& workspace, const Path& wasm_file);
+
+}  // namespace soroprof

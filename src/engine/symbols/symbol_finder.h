@@ -1,0 +1,68 @@
+// Finds the best symbols that there are for the bytes that run.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/symbols/binaryen.h"
+#include "engine/symbols/module_names.h"
+#include "engine/symbols/symbol_store.h"
+
+namespace soroprof {
+
+// Throws an Error that names the file as `name`.
+wasm::Module decode_contract(Bytes wasm, const std::string& name);
+
+class SymbolFinder {
+ public:
+  using Speak = std::function<void(const std::string&)>;
+
+  // By default it says nothing.
+  explicit SymbolFinder(Speak warn = {}, const Speak& tell = {});
+
+  // Returns the bytes to run for a contract's file. A debug build is stripped, since the host bills
+  // every byte, and its symbols are kept. Any other module runs as it is.
+  Bytes load_contract(const Path& file);
+  // Symbols that we made ourselves, for code that is given in some other way.
+  void add_table(const wasm::Module& module, SymbolTable table);
+
+  // A build that the user says is of some of the code that will run, optimised or not.
+  void add_debug_build(const Path& file);
+  // Files among which there may be a debug build with the very same code.
+  void add_candidates(const std::vector<Path>& files);
+
+  const SymbolTable& symbols_for(ByteView wasm, const ImportNamer& name_import);
+  // Null unless it has been asked for the code with that hash.
+  [[nodiscard]] const SymbolTable* known(ByteView wasm_hash) const;
+  // Once all the code has been seen: throws an Error for a debug build that fitted none of it, and
+  // says, once, how to get lines if `has_lines` is false.
+  void conclude(bool has_lines);
+
+ private:
+  struct DebugBuild {
+    Path file;
+    wasm::Module module;
+    std::optional<SymbolTable> table;  // Empty if its DWARF is broken.
+    bool used = false;
+    std::string misfit;  // Why it is not of the code that it came nearest to.
+  };
+
+  SymbolTable find_lines(const wasm::Module& module);
+  std::optional<SymbolTable> fit(DebugBuild& build, const wasm::Module& module);
+  std::optional<SymbolTable> from_store(const wasm::Module& module);
+  std::optional<SymbolTable> read_lines(const wasm::Module& module, const Path& file);
+
+  Speak warn_;
+  Binaryen binaryen_;
+  SymbolStore store_;
+  std::vector<DebugBuild> debug_builds_;
+  std::vector<Path> candidates_;
+  std::map<Bytes, SymbolTable> by_code_;  // By the hash of the code section.
+  std::map<Bytes, SymbolTable, std::less<>> by_wasm_;
+  bool warned_of_lines_ = false;
+};
+
+}  // namespace soroprof

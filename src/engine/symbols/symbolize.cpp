@@ -1,0 +1,157 @@
+#include "engine/symbols/symbolize.h"
+
+#include <map>
+#include <tuple>
+
+namespace soroprof {
+namespace {
+
+class Symbolizer {
+ public:
+  Symbolizer(const Profile& replayed, const Symbols& symbols, LibraryFrames library_frames,
+             CallTree& named)
+      : old_(replayed.tree),
+        symbols_(symbols),
+        cpu_per_fuel_(replayed.cpu_per_fuel),
+        fold_(library_frames == LibraryFrames::folded),
+        tree_(named) {}
+
+  void add_nodes() {
+    callers_.resize(old_.nodes().size());
+    variants_.resize(old_.nodes().size());
+    for (const NodeId id : old_.ids()) {
+      const Node& node = old_[id];
+      if (id != NodeId::root) callers_[index_of(id)] = place({node.parent, node.site});
+      if (old_.frame_of(id).kind == FrameKind::wasm) {
+        variants_[index_of(id)] = variant_of(id);
+        add_function(id);
+        continue;
+      }
+      Node& named = tree_[place({id})];
+      named.calls += id == NodeId::root ? 0 : node.calls;
+      named.self += node.self;
+      for (const TypeCost& type : node.types) add_type_cost(named.types, type);
+    }
+  }
+
+  // The named node for a position in the replayed tree.
+  NodeId place(Position position) {
+    if (position.node == NodeId::root) return NodeId::root;
+    const NodeId caller = callers_[index_of(position.node)];
+    const Frame& frame = old_.frame_of(position.node);
+    if (frame.kind != FrameKind::wasm) return tree_.enter(caller, frame);
+    NodeId node = caller;
+    for (const Step& step : steps(position)) node = enter(node, step);
+    return node;
+  }
+
+ private:
+  struct Step {
+    FrameId frame;
+    SourceLine at;
+  };
+
+  NodeId enter(NodeId parent, const Step& step) {
+    if (fold_ && tree_[step.frame].library && tree_.frame_of(parent).library) return parent;
+    return tree_.enter({parent, step.frame, no_offset, step.at});
+  }
+
+  void add_function(NodeId id) {
+    const Node& node = old_[id];
+    const NodeId caller = callers_[index_of(id)];
+    const NodeId entry =
+        enter(caller, steps({id, node.code.empty() ? no_offset : node.code[0].offset})[0]);
+    if (entry != caller) tree_[entry].calls += node.calls;
+    tree_[entry].heap.allocations += node.heap.allocations;
+    tree_[entry].heap.bytes += node.heap.bytes;
+    for (const InstructionCost& instruction : node.code) {
+      Node& named = tree_[place({id, instruction.offset})];
+      named.self.cpu += instruction.fuel.billed * cpu_per_fuel_;
+      named.fuel += instruction.fuel;
+      named.code.push_back(instruction);
+    }
+  }
+
+  [[nodiscard]] const SymbolTable& table_of(NodeId id) const {
+    static const SymbolTable nothing;
+    const auto found = symbols_.find(old_.frame_of(id).wasm);
+    return found == symbols_.end() ? nothing : found->second;
+  }
+
+  [[nodiscard]] Variant variant_of(NodeId id) const {
+    const Node& node = old_[id];
+    const Variant itself{old_.frame_of(id).function, 0};
+    if (node.site == no_offset) return itself;
+    const auto& variants = table_of(id).variants;
+    const auto found = variants.find(node.site + variants_[index_of(node.parent)].shift);
+    return found == variants.end() ? itself : found->second;
+  }
+
+  const std::vector<Step>& steps(Position position) {
+    const FrameId frame = old_[position.node].frame;
+    const SymbolTable& table = table_of(position.node);
+    const Variant& variant = variants_[index_of(position.node)];
+    const SourceStack& stack = position.offset == no_offset
+                                   ? table.stacks[0]
+                                   : table.stack_at(position.offset + variant.shift);
+    std::vector<Step>& known = steps_[{frame, variant.function, &stack}];
+    if (known.empty()) known = make_steps(old_[frame], variant.function, table, stack);
+    return known;
+  }
+
+  std::vector<Step> make_steps(Frame frame, std::uint32_t function, const SymbolTable& table,
+                               const SourceStack& stack) {
+    if (const auto name = table.names.find(function); name != table.names.end()) {
+      frame.name = name->second;
+    }
+    if (const auto wraps = table.wraps.find(function); wraps != table.wraps.end()) {
+      frame.wraps = wraps->second;
+    }
+    if (const auto source = table.sources.find(function); source != table.sources.end()) {
+      describe(frame, table, table.functions[source->second]);
+    }
+    std::vector<Step> made{{tree_.intern(frame), {}}};
+    for (const SourceFrame& source : stack) {
+      if (&source != &stack.front()) {
+        Frame inlined{.kind = FrameKind::inlined,
+                      .category = Category::guest,
+                      .contract = frame.contract,
+                      .wasm = frame.wasm};
+        inlined.name = table.functions[source.function].name;
+        describe(inlined, table, table.functions[source.function]);
+        made.push_back({tree_.intern(inlined), {}});
+      }
+      if (source.line != 0)
+        made.back().at = {tree_.intern_file(table.files[source.file]), source.line};
+    }
+    return made;
+  }
+
+  static void describe(Frame& frame, const SymbolTable& table, const SourceFunction& function) {
+    frame.file = table.files[function.file];
+    frame.line = function.line;
+    frame.library = function.library || function.generated;
+  }
+
+  const CallTree& old_;
+  const Symbols& symbols_;
+  std::uint64_t cpu_per_fuel_;
+  bool fold_;
+  CallTree& tree_;
+  std::vector<NodeId> callers_;    // The named node that each replayed one hangs from.
+  std::vector<Variant> variants_;  // By replayed node.
+  std::map<std::tuple<FrameId, std::uint32_t, const SourceStack*>, std::vector<Step>> steps_;
+};
+
+}  // namespace
+
+Profile symbolize(const Profile& replayed, const Symbols& symbols, LibraryFrames library_frames) {
+  Profile named = replayed;
+  named.tree = {};
+  Symbolizer symbolizer(replayed, symbols, library_frames, named.tree);
+  symbolizer.add_nodes();
+  named.for_each_position([&](Position& position) { position.node = symbolizer.place(position); });
+  return named;
+}
+
+}  // namespace soroprof

@@ -1,0 +1,73 @@
+// The interpreter. It stops whenever it needs something from outside, and can then go on.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "engine/wasm/call_paths.h"
+#include "engine/wasm/instance.h"
+
+namespace soroprof::wasm {
+
+enum class Stop : std::uint8_t {
+  returned,     // See result().
+  host_call,    // See import() and arguments(); go on with answer().
+  needs_fuel,   // The next charge, wanted(), is more than is left. It is made whole or not at all.
+  needs_pages,  // memory.grow asks for wanted() pages; go on with grant_pages().
+  trapped,      // See trap().
+};
+
+class Machine {
+ public:
+  // Instantiates the program of `paths`, whose counters it adds to. Throws Malformed.
+  explicit Machine(CallPaths& paths);
+
+  void start(std::uint32_t function, std::span<const std::uint64_t> arguments);
+  // Throws Malformed when a function that it reaches does not compile.
+  Stop run();
+  void answer(std::uint64_t result);
+  void grant_pages();
+  // Ends a run that will never return, so that code it did not reach is not counted as run.
+  void abandon();
+
+  [[nodiscard]] std::uint64_t fuel() const { return fuel_; }
+  void set_fuel(std::uint64_t fuel) { fuel_ = fuel; }
+
+  [[nodiscard]] std::uint64_t result() const { return stack_[0]; }
+  [[nodiscard]] std::uint32_t import() const { return import_; }
+  [[nodiscard]] std::span<const std::uint64_t> arguments() const;
+  [[nodiscard]] std::uint64_t wanted() const { return wanted_; }
+  [[nodiscard]] std::string_view trap() const { return trap_; }
+
+  // Where it stopped.
+  [[nodiscard]] const CallPath& path() const { return *frame_.path; }
+  [[nodiscard]] std::uint32_t offset() const;
+  Instance& instance() { return instance_; }
+
+ private:
+  struct Frame {
+    CallPath* path = nullptr;
+    const Op* op = nullptr;  // The op being run; in a caller, its call.
+    std::uint64_t* locals = nullptr;
+  };
+  class Run;
+
+  bool enter(CallPath& path);
+
+  CallPaths& paths_;
+  const Module& module_;
+  Instance instance_;
+  std::unique_ptr<std::uint64_t[]> stack_;
+  std::uint64_t* top_;  // One past the last value.
+  Frame frame_;
+  std::vector<Frame> callers_;
+  std::uint64_t fuel_ = 0;
+  std::uint64_t wanted_ = 0;
+  std::uint32_t import_ = no_function;
+  std::string_view trap_;
+};
+
+}  // namespace soroprof::wasm

@@ -1,0 +1,199 @@
+#include "features/cargo/crate_build.h"
+
+#include <bridge/xdr.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/crypto.h"
+#include "base/text.h"
+#include "engine/host/bridge.h"
+#include "engine/symbols/binaryen.h"
+#include "engine/symbols/symbol_store.h"
+#include "engine/wasm/custom_sections.h"
+#include "features/cargo/cargo.h"
+#include "features/cargo/import_overlay.h"
+
+namespace soroprof {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Leaves a file alone if it is the same, so that a crate which imports it is not compiled again.
+void place(const Path& file, const Bytes& wasm) {
+  fs::create_directories(file.parent_path());
+  if (!fs::exists(file) || read_file(file) != wasm) write_file(file, wasm);
+}
+
+std::vector<CargoPackage> all_contracts(const CargoWorkspace& workspace) {
+  std::vector<CargoPackage> contracts = workspace.packages;
+  std::erase_if(contracts, [](const CargoPackage& package) { return !package.is_contract; });
+  return contracts.empty() ? chosen_packages(workspace, "") : contracts;
+}
+
+class Builder {
+ public:
+  // `outer` has the workspaces whose builds are waiting for this one.
+  Builder(const CrateOptions& options, const Tell& tell, std::vector<Path> outer = {})
+      : options_(options),
+        tell_(tell),
+        outer_(std::move(outer)),
+        workspace_(read_workspace(options.path)),
+        packages_(options.whole_workspace ? all_contracts(workspace_)
+                                          : chosen_packages(workspace_, options.package)),
+        imports_(imports_in(workspace_)),
+        cargo_(workspace_, options, packages_),
+        binaryen_(tell) {
+    outer_.push_back(workspace_.root);
+  }
+
+  [[nodiscard]] const std::vector<CargoPackage>& packages() const { return packages_; }
+
+  std::vector<BuiltContract> build_all() {
+    std::vector<BuiltContract> wanted;
+    for (const CargoPackage& package : build_order(workspace_, imports_, packages_)) {
+      BuiltContract built = build(package);
+      if (std::ranges::count(packages_, built.package, &CargoPackage::name) > 0)
+        wanted.push_back(std::move(built));
+    }
+    return wanted;
+  }
+
+  WorkspaceBuild build_for_tests() {
+    WorkspaceBuild built{build_all()};
+    built.variables = supply(imports_).variables();
+    for (const WasmImport& import : imports_) built.importers.push_back(import.importer);
+    return built;
+  }
+
+ private:
+  BuiltContract build(const CargoPackage& package) {
+    const ImportOverlay overlay = supply(imports_needed_by(package, workspace_, imports_));
+    const wasm::Module debug_build = wasm::decode(cargo_.compile(package, overlay.variables()));
+    BuiltContract built{package.name, workspace_.target_folder / cargo_.file_of(package),
+                        deployable(package, debug_build)};
+    built.symbols = store_.file_for(wasm::decode(built.wasm));
+    built_[package.library] = built.wasm;
+    if (!options_.writes_target) return built;
+    place(built.file, built.wasm);
+    // An import names Cargo's usual folder, even where CARGO_TARGET_DIR has moved it.
+    const Path usual = workspace_.root / "target" / cargo_.file_of(package);
+    if (std::ranges::count(imports_, usual, &WasmImport::file) > 0) place(usual, built.wasm);
+    return built;
+  }
+
+  // With an older SDK Cargo does not learn of an import, and would not see it change.
+  ImportOverlay supply(const std::vector<WasmImport>& needed) {
+    std::vector<std::optional<Bytes>> contents;
+    contents.reserve(needed.size());
+    // Another workspace's build may share our folder, so the mirror is made after it.
+    for (const WasmImport& import : needed) contents.push_back(wasm_for(import));
+    ImportOverlay overlay(cargo_.folder(), workspace_, imports_);
+    std::vector<std::string> outdated;
+    for (std::size_t i = 0; i < needed.size(); ++i) {
+      if (!contents[i] || !overlay.supply(needed[i], *contents[i])) continue;
+      for (const WasmImport& import : imports_) {
+        if (import.file == needed[i].file) outdated.push_back(import.importer);
+      }
+    }
+    cargo_.clean(outdated);
+    return overlay;
+  }
+
+  // One of another workspace is taken as its owner left it, and built only if it is not there.
+  std::optional<Bytes> wasm_for(const WasmImport& import) {
+    if (built_.contains(import.library)) return built_[import.library];
+    if (fs::exists(import.file)) return read_file(import.file);
+    const Path root = import.file.parent_path().parent_path().parent_path().parent_path();
+    if (!fs::exists(root / "Cargo.toml") || std::ranges::count(outer_, root) > 0)
+      return std::nullopt;
+    for (const CargoPackage& package : read_workspace(root).packages) {
+      if (package.library != import.library) continue;
+      const CrateOptions other{.path = root,
+                               .package = package.name,
+                               .cli = options_.cli,
+                               .locked = options_.locked,
+                               .optimize = options_.optimize};
+      return built_[import.library] = Builder(other, tell_, outer_).build_all().front().wasm;
+    }
+    return std::nullopt;
+  }
+
+  // What stellar-cli has before it optimises.
+  [[nodiscard]] wasm::Module with_meta_and_spec(const wasm::Module& debug_build) const {
+    const Bytes plain = strips_names(workspace_, options_.profile)
+                            ? wasm::stripped(debug_build)
+                            : wasm::without_dwarf(debug_build);
+    wasm::Module module = wasm::decode(plain + options_.cli.meta_sections(options_.meta));
+    if (!options_.cli.shakes_spec()) return module;
+    const Bytes spec = module.custom("contractspecv0");
+    const Bytes meta = module.custom("contractmetav0");
+    return wasm::decode(owned(bridged(
+        [&] { return bridge::shake_spec(slice(module.bytes), slice(spec), slice(meta)); })));
+  }
+
+  // Optimising takes seconds, so the last result is kept beside the hash of what it was made from.
+  Bytes deployable(const CargoPackage& package, const wasm::Module& debug_build) {
+    const wasm::Module plain = with_meta_and_spec(debug_build);
+    const auto flags = options_.cli.optimizer_options();
+    const Path kept = cargo_.folder() / (package.library + ".last");
+    const Bytes stamp = sha256(fmt::format("{} {} ", options_.optimize, joined(flags, " ")) +
+                               sha256(plain.bytes) + sha256(debug_build.bytes));
+    if (const Bytes last = fs::exists(kept) ? read_file(kept) : "";
+        last.starts_with(stamp) && is_stored(last.substr(hash_size), debug_build))
+      return last.substr(hash_size);
+
+    const wasm::Module deployed =
+        options_.optimize ? wasm::decode(binaryen_.optimize(plain.bytes, flags)) : plain;
+    StoredSymbols symbols{debug_build};
+    if (options_.optimize) symbols.origins = trace_origins(binaryen_, plain, flags, deployed);
+    store_.add(deployed, symbols);
+    write_file(kept, stamp + deployed.bytes);
+    return deployed.bytes;
+  }
+
+  // The same code can come from source whose lines have moved, so its being there is not enough.
+  [[nodiscard]] bool is_stored(const Bytes& deployed, const wasm::Module& debug_build) const {
+    try {
+      const auto stored = store_.find(wasm::decode(deployed));
+      return stored && stored->debug_build.bytes.starts_with(debug_build.bytes);
+    } catch (const Malformed&) {
+      return false;
+    }
+  }
+
+  const CrateOptions& options_;
+  const Tell& tell_;
+  std::vector<Path> outer_;
+  CargoWorkspace workspace_;
+  std::vector<CargoPackage> packages_;
+  std::vector<WasmImport> imports_;
+  Cargo cargo_;
+  Binaryen binaryen_;
+  SymbolStore store_;
+  std::map<std::string, Bytes> built_;  // By library.
+};
+
+}  // namespace
+
+std::vector<BuiltContract> build_crates(const CrateOptions& options, const Tell& tell) {
+  return Builder(options, tell).build_all();
+}
+
+BuiltContract build_crate(const CrateOptions& options, const Tell& tell) {
+  Builder builder(options, tell);
+  if (builder.packages().size() == 1) return builder.build_all().front();
+  std::vector<std::string> names;
+  for (const CargoPackage& package : builder.packages()) names.push_back(package.name);
+  throw Error(
+      fmt::format("{} holds several contracts: {}", options.path.string(), listed(names, 30)),
+      "Give the folder of one, or name its package.");
+}
+
+WorkspaceBuild build_for_tests(CrateOptions options, const Tell& tell) {
+  options.package.clear();
+  options.whole_workspace = true;
+  return Builder(options, tell).build_for_tests();
+}
+
+}  // namespace soroprof

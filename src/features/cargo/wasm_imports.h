@@ -1,0 +1,33 @@
+// Which of a workspace's crates need a contract's built Wasm to compile. Cargo does not know: the
+// need is written in the source, as `contractimport!(file =
+// "../target/wasm32v1-none/release/pair.wasm")`.
+#pragma once
+
+#include "features/cargo/cargo_workspace.h"
+
+namespace soroprof {
+
+struct WasmImport {
+  std::string importer;  // The package.
+  Path file;
+  std::string library;  // As CargoPackage has it.
+  // Each folder that the path, as it is written, starts from or leads through.
+  std::vector<Path> folders;
+  bool by_test = false;  // Tests compile after every contract, so theirs set no order.
+};
+
+// Only those of a file in a target folder, for any Wasm target and any profile.
+std::vector<WasmImport> imports_in(const CargoWorkspace& workspace);
+
+// `wanted`, each after the contracts that it imports, which are added if they are not wanted.
+std::vector<CargoPackage> build_order(const CargoWorkspace& workspace,
+                                      const std::vector<WasmImport>& imports,
+                                      const std::vector<CargoPackage>& wanted);
+
+// The imports that compiling the package meets: its own, and those of the workspace's crates that
+// it uses.
+std::vector<WasmImport> imports_needed_by(const CargoPackage& package,
+                                          const CargoWorkspace& workspace,
+                                          const std::vector<WasmImport>& imports);
+
+}  // namespace soroprof

@@ -1,0 +1,194 @@
+#include "features/compare/behaviour.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/json.h"
+#include "base/text.h"
+#include "engine/host/call_summary.h"
+#include "engine/host/describe.h"
+#include "engine/host/key_names.h"
+#include "engine/host/log_reader.h"
+#include "engine/host/recording.h"
+#include "engine/host/xdr.h"
+
+namespace soroprof {
+namespace {
+
+struct Effect {
+  Bytes whole;  // What is compared. The text may be cut.
+  std::string subject;
+  std::string text;
+};
+using Effects = std::map<Bytes, Effect>;
+
+// A value can be too deep for JSON and still be legal.
+template <typename Describe>
+std::string described(Describe describe) {
+  try {
+    return describe();
+  } catch (const Malformed&) {
+    return "a value that is too deep to show";
+  }
+}
+
+Effects result_of(const Trace& trace, const Outcome& outcome) {
+  const RunInfo& run = trace.profile.run;
+  if (run.status != Status::success) {
+    // Where the host succeeded and stellar-core then refused, our words for why may differ.
+    return {{"", {"!" + outcome.error, "", "fails with " + run.result}}};
+  }
+  const bool returns_hash = !summarize_call(trace.invocation.value().function).wasm.empty();
+  return {{"", {returns_hash ? "" : outcome.value, "", run.result}}};
+}
+
+Effects events_of(const Outcome& outcome) {
+  Effects events;
+  for (const Bytes& event : outcome.events) {
+    const std::string text = described([&] {
+      const Json json = xdr::to_json("ContractEvent", event);
+      const Json& body = field(json, "body").front();
+      const Json& contract = optional_field(json, "contract_id");
+      return fmt::format("{} {} from {}", describe_json_value({{"vec", field(body, "topics")}}),
+                         describe_json_value(field(body, "data")),
+                         contract.is_string() ? abbreviated(string_of(contract)) : "the host");
+    });
+    const std::size_t number = events.size() + 1;
+    events[big_endian64(number)] = {event, fmt::format("event {}", number), text};
+  }
+  return events;
+}
+
+// Of an instance only the storage counts, and of an account only the balance: a stand-in signer
+// may have been put in it.
+Effect content_of(const Bytes& key, const Bytes& entry) {
+  if (entry.empty()) return {"", "", "deleted"};
+  Effect content{Bytes(xdr::value_of(entry))};
+  content.text = described([&] {
+    const Json data = field(xdr::to_json("LedgerEntry", entry), "data").front();
+    if (data.contains("balance"))
+      return content.whole = "balance " + replaced(to_text(data["balance"]), "\"", "");
+    if (!xdr::is_instance(key)) return describe_json_value(field(data, "val"));
+    const Json& storage = optional_field(field(data, "val").front(), "storage");
+    const Json map{{"map", storage.is_null() ? Json::array() : storage}};
+    content.whole = to_text(map);
+    return describe_json_value(map);
+  });
+  return content;
+}
+
+// Its Wasm's hash, or the tag that it follows.
+std::string executable_text(ByteView instance) {
+  const Bytes tag_key = xdr::tag_key_in(instance);
+  return tag_key.empty() ? to_hex(xdr::wasm_hash_in(instance)) : key_label(tag_key);
+}
+
+bool was_upgraded(const FootprintEntry& found, const EntryChange& change) {
+  return xdr::is_instance(change.key) && !found.entry.empty() && !change.entry.empty() &&
+         executable_text(found.entry) != executable_text(change.entry);
+}
+
+Effects writes_of(const Invocation& invocation, const Outcome& outcome) {
+  Effects writes;
+  const KeyNames keys(invocation);
+  for (const EntryChange& change : outcome.changes) {
+    const FootprintEntry* found = invocation.find(change.key);
+    const auto [contract, text] = keys.of(change.key);
+    if (found == nullptr || xdr::is_code(change.key) || text.starts_with("temporary nonce "))
+      continue;
+    const std::string subject = contract.empty() ? text : text + " of " + abbreviated(contract);
+    if (change.new_live_until > change.old_live_until) {
+      const std::string ledger = fmt::format("until ledger {}", change.new_live_until);
+      writes[change.key + "t"] = {ledger, "the TTL of " + subject, ledger};
+    }
+    if (!change.writable) continue;
+    Effect now = content_of(change.key, change.entry);
+    if (now.whole != content_of(change.key, found->entry).whole)
+      writes[change.key + "v"] = {std::move(now.whole), subject, std::move(now.text)};
+    if (was_upgraded(*found, change)) {
+      const std::string hash = executable_text(change.entry);
+      writes[change.key + "w"] = {hash, "the code of " + abbreviated(contract), hash};
+    }
+  }
+  return writes;
+}
+
+// A transaction carries the same signatures whether or not the code asks for them, so it is the
+// asking that is compared. Its order means nothing.
+Effects auth_of(const Recording& recording) {
+  Effects demands;
+  std::vector<Effect> frames{{}};
+  LogReader log(recording.log);
+  const auto add_values = [&](Effect& effect, const std::vector<Word>& words) {
+    std::vector<std::string> texts;
+    for (const Word word : words) {
+      const ByteView value = log.value(word);
+      effect.whole += is_object(word) ? Bytes(value) : big_endian64(word);
+      texts.push_back(value.empty() ? describe_word(word)
+                                    : described([&] { return describe_value(value); }));
+    }
+    return joined(texts, ", ");
+  };
+  for (; log.current().kind != StepKind::finish; log.advance()) {
+    const Step& step = log.current();
+    if (step.kind == StepKind::push) {
+      Effect frame{Bytes(step.contract).append(step.function)};
+      frame.text =
+          fmt::format("{}({})", printable(step.function), add_values(frame, step.arguments));
+      frames.push_back(std::move(frame));
+    }
+    if (step.kind == StepKind::pop && frames.size() > 1) frames.pop_back();
+    if (step.kind != StepKind::call || !log.function_name(step.number).starts_with("require_auth"))
+      continue;
+    Effect demand{frames.back().whole};
+    demand.subject = add_values(demand, step.arguments);
+    demand.text = "required in " + frames.back().text;
+    Bytes place = demand.whole;
+    while (demands.contains(place)) place += "+";
+    demands[place] = std::move(demand);
+  }
+  return demands;
+}
+
+std::array<Effects, behaviour_aspects.size()> effects_of(const Trace& trace) {
+  const Recording recording = record(trace.invocation.value(), Detail::values);
+  const Outcome& outcome = recording.outcome;
+  if (trace.profile.run.status != Status::success) return {result_of(trace, outcome)};
+  return {result_of(trace, outcome), events_of(outcome), writes_of(*trace.invocation, outcome),
+          auth_of(recording)};
+}
+
+void add_changes(std::vector<BehaviourChange>& changes, const char* aspect, const Effects& before,
+                 const Effects& after) {
+  for (const auto& [place, old] : before) {
+    const auto now = after.find(place);
+    if (now == after.end()) {
+      changes.push_back({aspect, old.subject, old.text, ""});
+    } else if (now->second.whole != old.whole) {
+      const char* hidden =
+          now->second.text == old.text ? ", different in a part that is not shown" : "";
+      changes.push_back({aspect, old.subject, old.text, now->second.text + hidden});
+    }
+  }
+  for (const auto& [place, now] : after) {
+    if (!before.contains(place)) changes.push_back({aspect, now.subject, "", now.text});
+  }
+}
+
+}  // namespace
+
+std::optional<std::vector<BehaviourChange>> behaviour_changes(const Trace& before,
+                                                              const Trace& after) {
+  if (!before.invocation || !after.invocation) return std::nullopt;
+  const auto old_effects = effects_of(before);
+  const auto new_effects = effects_of(after);
+  // A call that fails leaves nothing, and listing each thing that it no longer does says no more.
+  const bool same_status = before.profile.run.status == after.profile.run.status;
+  std::vector<BehaviourChange> changes;
+  for (std::size_t i = 0; i < (same_status ? behaviour_aspects.size() : 1); ++i)
+    add_changes(changes, behaviour_aspects.at(i), old_effects.at(i), new_effects.at(i));
+  return changes;
+}
+
+}  // namespace soroprof

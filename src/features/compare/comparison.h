@@ -1,0 +1,59 @@
+// What changed between two runs. Metered cost is deterministic, so every difference is real.
+#pragma once
+
+#include <optional>
+#include <set>
+
+#include "query/cost_summary.h"
+
+namespace soroprof {
+
+// After minus before.
+inline std::int64_t delta_of(std::uint64_t before, std::uint64_t after) {
+  return static_cast<std::int64_t>(after - before);
+}
+
+struct RowChange {
+  std::optional<CostRow> before;  // Empty for a row that is new.
+  std::optional<CostRow> after;   // Empty for one that was removed.
+
+  [[nodiscard]] const CostRow& row() const { return after ? *after : *before; }
+  [[nodiscard]] Spend spend_before() const { return before ? before->spend : Spend(); }
+  [[nodiscard]] Spend spend_after() const { return after ? after->spend : Spend(); }
+  [[nodiscard]] std::int64_t delta(const Measure& measure) const {
+    return delta_of(spend_before().*measure.of, spend_after().*measure.of);
+  }
+};
+using RowChanges = std::vector<RowChange>;
+
+struct ResourceChange {
+  std::string name;
+  std::uint64_t before = 0;
+  std::uint64_t after = 0;
+};
+
+inline constexpr const char* whole_guest_name = "all guest code";
+
+struct Comparison {
+  std::vector<ResourceChange> resources;  // Those that both runs have, the measures first.
+  // With the rows that did not change. The phases' changes sum to the total's, as do the
+  // functions'.
+  RowChanges phases;
+  RowChanges functions;
+  RowChanges lines;
+  RowChanges keys;
+
+  // Contracts with source lines on one side only. Their guest code is one row, and has no lines.
+  std::set<std::string> merged_contracts;
+  std::vector<std::string> conflicts;  // Why the totals do not measure a change of code.
+  std::vector<std::string> warnings;   // Why the parts need care.
+
+  [[nodiscard]] bool has_changes() const;
+};
+
+Comparison compare_costs(CostSummary before, CostSummary after);
+
+// Those that changed in that measure, the largest change first.
+RowChanges ranked_changes(RowChanges rows, const Measure& measure);
+
+}  // namespace soroprof

@@ -1,0 +1,147 @@
+#include "features/compare/upgrade_replayer.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "engine/host/call_summary.h"
+#include "engine/host/xdr.h"
+#include "features/compare/compare_calls.h"
+
+namespace soroprof {
+namespace {
+
+bool has_key(const Invocation& invocation, const Bytes& key) {
+  return invocation.find(key) != nullptr;
+}
+
+bool calls(const Trace& trace, const std::string& contract) {
+  // It may have failed before it got there.
+  if (summarize_call(trace.invocation.value().function).contract == contract) return true;
+  return std::ranges::any_of(trace.profile.tree.frames(), [&](const Frame& frame) {
+    return frame.kind == FrameKind::contract && frame.contract == contract;
+  });
+}
+
+// Why it can say nothing of a new build, if so.
+std::string flaw_in(const RunInfo& run) {
+  if (run.fidelity == Fidelity::incomplete)
+    return "these inputs are missing: " + listed(run.missing, 3);
+  return run.fidelity == Fidelity::differs
+             ? "even on its own code it does not reproduce the chain: " + run.cause
+             : "";
+}
+
+}  // namespace
+
+UpgradeReplayer::UpgradeReplayer(const Profiler& profiler, const std::string& contract,
+                                 std::vector<Replacement> builds)
+    : profiler_(profiler),
+      instance_key_(xdr::instance_key(contract)),
+      builds_(std::move(builds)),
+      result_{contract} {}
+
+void UpgradeReplayer::add_files(const FileSources& sources) {
+  for_each_call(
+      sources,
+      [&](FoundCall found) {
+        if (has_key(found.call.invocation, instance_key_))
+          add(past_in_files(profiler_, sources, std::move(found.call)));
+      },
+      [&](std::uint32_t protocol) {
+        const std::string warning = fmt::format(
+            "Calls of protocol {} were not looked at: there is no host for it.", protocol);
+        if (std::ranges::count(result_.costs.warnings, warning) == 0)
+          result_.costs.warnings.push_back(warning);
+      });
+}
+
+void UpgradeReplayer::add_range(const std::function<std::shared_ptr<LiveNetwork>()>& connect,
+                                LedgerRange range, const FileSources& files) {
+  constexpr std::uint32_t ledgers_held = 200;
+  std::shared_ptr<LiveNetwork> network;
+  for (std::uint32_t sequence = range.first; sequence <= range.last; ++sequence) {
+    if ((sequence - range.first) % ledgers_held == 0) {
+      network = connect();
+      network->options().progress(
+          fmt::format("Reading ledgers from {} to {}", sequence, range.last));
+    }
+    const Ledger* ledger = network->ledger(sequence, {}, {sequence, range.last});
+    if (ledger == nullptr) {
+      throw Error(fmt::format("{} does not serve ledger {}", network->label(), sequence),
+                  "Give a range that it has, or a server with an archive.");
+    }
+    for (std::size_t position = 0; position < ledger->transactions.size(); ++position) {
+      const Transaction& transaction = ledger->transactions[position];
+      if (!transaction.is_host_call()) continue;
+      const Envelope& envelope = transaction.envelope.value();
+      if (std::ranges::count(envelope.read_only, instance_key_) +
+              std::ranges::count(envelope.read_write, instance_key_) >
+          0)
+        add(past_on_network(profiler_, {network, ledger, position}, files));
+    }
+  }
+}
+
+void UpgradeReplayer::add(PastTransaction past) {
+  // Both builds may ask for it, and from files it means reading the ledgers again.
+  past.moment = [find = std::move(past.moment),
+                 found = std::optional<Moment>()](std::optional<std::uint32_t> after) mutable {
+    if (after) return find(after);
+    if (!found) found = find(after);
+    return *found;
+  };
+  const Trace& before = past.trace;
+  const RunInfo& run = before.profile.run;
+  ReplayedCall call{run.transaction, run.ledger, run.call, {}, flaw_in(run)};
+  // A footprint can name a contract that the call never reaches, as when it only extends its TTL.
+  if (call.remark.empty() && !calls(before, result_.contract)) return;
+  WhatIf changes;
+  for (const Replacement& build : builds_) {
+    if (has_key(before.invocation.value(), xdr::instance_key(build.contract)))
+      changes.code.push_back(build);
+  }
+  const auto is_undeployed = [&](const FootprintEntry& entry) {
+    return entry.key == instance_key_ && entry.entry.empty();
+  };
+  if (call.remark.empty() && std::ranges::any_of(before.invocation->footprint, is_undeployed))
+    call.remark = "the contract did not exist yet when it began";
+  if (!call.remark.empty()) return result_.left_out.push_back(std::move(call));
+
+  try {
+    add_replay(past, changes, call);
+  } catch (const SystemError&) {
+    throw;
+  } catch (const Error& error) {
+    call.remark = printable(error.what());
+    result_.left_out.push_back(std::move(call));
+  }
+}
+
+void UpgradeReplayer::add_replay(const PastTransaction& past, const WhatIf& changes,
+                                 ReplayedCall call) {
+  const Trace& before = past.trace;
+  const Trace after = what_if(profiler_, past, changes).value();
+  const std::optional<Trace> redeclared = on_equal_terms(profiler_, past, after);
+  if (redeclared) ++result_.redeclared;
+  const CallComparison compared = compare_calls(redeclared ? *redeclared : before, after);
+  const RunInfo& new_run = after.profile.run;
+  ++result_.replayed;
+  if (compared.before.status == new_run.status) result_.add_costs(compared);
+  call.call = compared.after.call;
+  call.behaviour = compared.behaviour.value();
+  const std::optional<Verdict>& as_declared = new_run.simulation.value().as_declared;
+  if (!call.behaviour.empty()) {
+    if (!new_run.guessed.empty())
+      call.remark = "It rests on guesses: " + listed(new_run.guessed, 1) + ".";
+    result_.differing.push_back(std::move(call));
+  } else if (before.profile.run.status == Status::success && as_declared &&
+             !as_declared->passes()) {
+    call.remark = as_declared->failure;
+    result_.outgrown.push_back(std::move(call));
+  }
+}
+
+}  // namespace soroprof

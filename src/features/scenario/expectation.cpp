@@ -1,0 +1,53 @@
+#include "features/scenario/expectation.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "engine/host/describe.h"
+#include "engine/host/diagnostics.h"
+
+namespace soroprof {
+namespace {
+
+std::string what_it_did(const Outcome& outcome) {
+  return outcome.succeeded() ? "returned " + describe_value(outcome.value)
+                             : "failed with " + explain_failure(outcome);
+}
+
+std::string contract_error(std::uint64_t code) { return fmt::format("Error(Contract, #{})", code); }
+
+std::vector<std::string> errors_meant(const Json& expected, const ContractSpec& spec) {
+  const std::string text = expected.is_string() ? string_of(expected) : to_text(expected);
+  if (const auto code = parse_unsigned(text.starts_with('#') ? text.substr(1) : text))
+    return {contract_error(*code)};
+  if (text.starts_with("Error(")) return {replaced(replaced(text, " ", ""), ",", ", ")};
+  std::vector<std::string> errors;
+  for (const std::uint32_t code : spec.error_codes(text)) errors.push_back(contract_error(code));
+  if (!errors.empty()) return errors;
+  throw Error(fmt::format("the contract has no error '{}'", text),
+              "Give true for any error, a contract error's number or name, or text such as "
+              "\"Error(Auth, InvalidAction)\".");
+}
+
+}  // namespace
+
+std::string unexpected_result(ByteView expected, const Outcome& outcome) {
+  if (outcome.succeeded() && outcome.value == expected) return "";
+  return fmt::format("it should return {}, but {}", describe_value(expected), what_it_did(outcome));
+}
+
+std::string unexpected_error(const Json& expected, const ContractSpec& spec,
+                             const Outcome& outcome) {
+  if (expected == false)
+    return outcome.succeeded() ? "" : "it should succeed, but " + what_it_did(outcome);
+  if (expected == true)
+    return outcome.succeeded() ? "it should fail, but " + what_it_did(outcome) : "";
+  const std::vector<std::string> errors = errors_meant(expected, spec);
+  if (std::ranges::count(errors, outcome.error) > 0) return "";
+  return fmt::format("it should fail with {}, but {}", joined(errors, " or "),
+                     what_it_did(outcome));
+}
+
+}  // namespace soroprof

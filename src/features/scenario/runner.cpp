@@ -1,0 +1,157 @@
+#include "features/scenario/runner.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "engine/host/diagnostics.h"
+#include "engine/profiler/naming.h"
+#include "features/cargo/cargo_workspace.h"
+#include "features/scenario/saved_call.h"
+#include "features/scenario/scenario_state.h"
+
+namespace soroprof {
+namespace {
+
+bool only_replays(const Scenario& scenario) {
+  return !scenario.calls.empty() &&
+         std::ranges::all_of(scenario.calls,
+                             [](const ScenarioCall& call) { return call.trace.has_value(); });
+}
+
+class ScenarioRunner {
+ public:
+  ScenarioRunner(const Scenario& scenario, const World& world, const ReplayOptions& replay,
+                 SymbolFinder& finder)
+      : scenario_(scenario),
+        world_(world),
+        replay_(replay),
+        finder_(finder),
+        state_(scenario, world) {}
+
+  std::vector<std::string> run_scenario(const ScenarioCallbacks& callbacks) {
+    // So that --symbols may be of a contract that only a later call reaches.
+    for (const ScenarioContract& contract : scenario_.contracts) {
+      if (!contract.code.empty()) symbols_of(contract.code, world_.ledger.protocol, finder_);
+    }
+    if (!only_replays(scenario_)) state_.deploy_contracts();
+    for (const ScenarioCall& call : scenario_.calls) {
+      const bool wanted = !call.name.empty() && (!callbacks.wants || callbacks.wants(call));
+      if (call.trace && wanted) replay_trace(call, callbacks);
+      for (std::uint64_t round = 1; round <= call.repeat; ++round) {
+        located(call.origin.of("advance"), [&] { state_.advance(call.advance); });
+        if (call.function.empty()) continue;
+        PreparedCall prepared = state_.prepare(call, round);
+        if (!wanted || round < call.repeat) {
+          conclude(call, round, run_on_host(prepared.invocation));
+          continue;
+        }
+        const Recording recording = record(prepared.invocation, replay_.detail());
+        callbacks.profiled(call, profile(call, std::move(prepared), recording));
+        conclude(call, round, recording.outcome);
+      }
+    }
+    return std::move(failed_expectations_);
+  }
+
+ private:
+  void replay_trace(const ScenarioCall& call, const ScenarioCallbacks& callbacks) {
+    located(call.origin.of("trace"), [&] {
+      Trace trace = replay_saved_call(Profiler(replay_, &finder_), scenario_, call);
+      if (const std::string failure = failed_expectation_in(trace, call); !failure.empty())
+        failed_expectations_.push_back(
+            fmt::format("{}: {}: {}", call.origin.table, call.name, failure));
+      callbacks.profiled(call, std::move(trace));
+    });
+  }
+
+  Trace profile(const ScenarioCall& call, PreparedCall prepared, const Recording& recording) {
+    Trace trace = trace_in(world_, call.name, std::move(prepared.invocation));
+    RunInfo& run = trace.profile.run;
+    run.notes.insert(run.notes.end(), prepared.notes.begin(), prepared.notes.end());
+    if (call.words) {
+      name_after_file(trace);
+    } else {
+      trace.contract_names = state_.contract_names();
+    }
+    return Profiler(replay_, &finder_).finish(std::move(trace), recording);
+  }
+
+  // A command line gives its contract no name, and its crate may not be known.
+  void name_after_file(Trace& trace) {
+    for (const ScenarioContract& contract : scenario_.contracts) {
+      if (!contract.wasm ||
+          !symbols_of(contract.code, world_.ledger.protocol, finder_).crate.empty())
+        continue;
+      const std::string file = contract.wasm->filename().string();
+      const std::string stem = file.substr(0, file.find('.'));
+      if (!stem.empty() && stem.size() < 2 * hash_size)
+        trace.contract_names[to_hex(sha256(contract.code))] = printable(stem);
+    }
+  }
+
+  void conclude(const ScenarioCall& call, std::uint64_t round, const Outcome& outcome) {
+    const std::string which =
+        fmt::format("{}: {}::{}{}", call.origin.table, call.contract, call.function,
+                    call.repeat > 1 ? fmt::format(", in round {}", round) : "");
+    if (call.name.empty() && !outcome.succeeded() && !call.expect_error && !call.expect) {
+      throw Error(
+          fmt::format("{}: this set-up call failed with {}", which, explain_failure(outcome)),
+          "Give it a name to see where it stops, or expect_error if it should fail.");
+    }
+    if (const std::string failure = state_.conclude(call, round, outcome); !failure.empty())
+      failed_expectations_.push_back(which + ": " + failure);
+  }
+
+  const Scenario& scenario_;
+  const World& world_;
+  const ReplayOptions& replay_;
+  SymbolFinder& finder_;
+  ScenarioState state_;
+  std::vector<std::string> failed_expectations_;
+};
+
+}  // namespace
+
+Trace trace_in(const World& world, const std::string& name, Invocation invocation) {
+  Trace trace{.invocation = std::move(invocation)};
+  RunInfo& run = trace.profile.run;
+  run.name = printable(name);
+  run.network = world.network;
+  run.default_settings = world.default_settings;
+  run.notes = world.notes;
+  if (const auto note = world.inconsistency()) run.notes.push_back(*note);
+  return trace;
+}
+
+void load_code(Scenario& scenario, SymbolFinder& finder, const Tell& tell) {
+  if (const auto manifest = find_manifest(scenario.folder / ".");
+      manifest && only_replays(scenario) && scenario.contracts.empty()) {
+    for (BuiltContract& built : build_crates({.path = *manifest, .whole_workspace = true}, tell))
+      scenario.contracts.push_back({.name = built.package, .code = std::move(built.wasm)});
+  }
+  for (ScenarioContract& contract : scenario.contracts) {
+    if (!contract.code.empty()) continue;
+    located(contract.origin.of(contract.wasm ? "wasm" : "crate"), [&] {
+      if (contract.wasm) contract.code = finder.load_contract(*contract.wasm);
+      if (contract.crate) contract.code = build_crate(*contract.crate, tell).wasm;
+    });
+  }
+}
+
+World world_for(const Scenario& scenario, WorldOptions overrides) {
+  if (!overrides.protocol) overrides.protocol = scenario.protocol;
+  if (!overrides.settings) overrides.settings = scenario.settings;
+  if (!overrides.state) overrides.state = scenario.state;
+  overrides.timestamp = scenario.timestamp;
+  return local_world(overrides);
+}
+
+std::vector<std::string> run_scenario(const Scenario& scenario, const World& world,
+                                      const ReplayOptions& replay, SymbolFinder& finder,
+                                      const ScenarioCallbacks& callbacks) {
+  return ScenarioRunner(scenario, world, replay, finder).run_scenario(callbacks);
+}
+
+}  // namespace soroprof

@@ -1,0 +1,62 @@
+// A scenario as it runs: what its names stand for, and the ledger that its calls have left.
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "features/scenario/scenario.h"
+#include "features/scenario/typed_value.h"
+#include "state/sandbox/sandbox.h"
+#include "state/sandbox/world.h"
+
+namespace soroprof {
+
+class ScenarioState {
+ public:
+  // The scenario's code must be loaded. It must outlive this.
+  ScenarioState(const Scenario& scenario, const World& world);
+
+  // Deploys each contract, but for those whose constructor waits for a result to be saved.
+  void deploy_contracts();
+  // The spec of a contract, which need not be deployed yet.
+  const ContractSpec& spec_of(const std::string& contract);
+
+  void advance(const Advance& by);
+  // `round` counts the call's repeats from 1.
+  PreparedCall prepare(const ScenarioCall& call, std::uint64_t round);
+  // Commits the outcome and saves its result. Returns how it goes against the call's `expect` or
+  // `expect_error`, or nothing.
+  std::string conclude(const ScenarioCall& call, std::uint64_t round, const Outcome& outcome);
+
+  // By address, or by Wasm hash.
+  [[nodiscard]] const std::map<std::string, std::string>& contract_names() const { return names_; }
+
+ private:
+  [[nodiscard]] const ScenarioContract* contract_named(const std::string& name) const;
+  // The name in "$name.field.0", and then each part.
+  [[nodiscard]] std::vector<std::string> steps_of(const std::string& reference) const;
+  [[nodiscard]] bool waits_for_result(const Json& value) const;
+  std::string place(const ScenarioContract& contract);
+  void place_asset(const ScenarioContract& contract);
+  void place_code(const ScenarioContract& contract);
+  Json asset_of(const ScenarioContract& contract);
+
+  std::string address(const std::string& name);
+  std::string contract_address(const std::string& name);
+  std::optional<Json> reference(const std::string& text);
+  Names names(bool with_references);
+  const ContractSpec& spec_for(const Bytes& wasm);
+
+  const Scenario& scenario_;
+  Sandbox sandbox_;
+  decltype(World::known_address) known_address_;
+  std::map<std::string, std::string> addresses_;  // Of the scenario's contracts, by name.
+  std::set<std::string> placed_;
+  std::map<std::string, Json> saved_;
+  std::map<std::string, std::string> names_;
+  std::map<Bytes, ContractSpec> specs_;  // By Wasm hash.
+  // Of the call that was last prepared: a call can replace its own contract's code.
+  const ContractSpec* called_spec_ = nullptr;
+};
+
+}  // namespace soroprof

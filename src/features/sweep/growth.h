@@ -1,0 +1,55 @@
+// A call's cost against the size of its input.
+#pragma once
+
+#include <optional>
+
+#include "query/cost_summary.h"
+
+namespace soroprof {
+
+struct SweepPoint {
+  std::uint64_t size = 0;
+  std::string failure;  // Empty if the call succeeds within every limit.
+  std::string limit;    // The name of the limit that it passes, if that is why it fails.
+  std::vector<Limit> limits;
+  CostSummary summary;
+
+  [[nodiscard]] bool fits() const { return failure.empty(); }
+};
+
+struct Sweep {
+  std::string varied;              // "count", "the length of items".
+  std::vector<SweepPoint> points;  // Those that fit, by size. The last is the largest that does.
+  std::optional<SweepPoint> next;  // One larger than that, unless the whole range fits.
+  std::vector<std::string> notes;
+};
+
+struct Sample {
+  std::uint64_t size = 0;
+  std::uint64_t cost = 0;
+};
+
+struct Growth {
+  std::string order = "unknown";   // constant, logarithmic, linear, quadratic, irregular…
+  std::optional<double> exponent;  // The k of `a + b·size^k`.
+  double slope = 0;                // What one more costs, between the two largest sizes.
+};
+
+// By size. The curve goes through the last sample and those nearest to a half and a quarter of it.
+Growth growth_of(const std::vector<Sample>& samples);
+Growth growth_of(const Sweep& sweep, const Measure& measure);
+
+struct GrowingRow {
+  CostRow row;  // With its cost at the largest size.
+  Growth growth;
+};
+
+// Those that grow, the steepest at the largest size first.
+std::vector<GrowingRow> growing_lines(const Sweep& sweep, const Measure& measure);
+std::vector<GrowingRow> growing_functions(const Sweep& sweep, const Measure& measure);
+
+// Of the limits that the network sets and that grow with the size, the fullest first, by name.
+std::vector<std::string> growing_limits(const Sweep& sweep);
+const Limit& limit_named(const SweepPoint& point, const std::string& name);
+
+}  // namespace soroprof

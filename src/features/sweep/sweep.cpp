@@ -1,0 +1,138 @@
+#include "features/sweep/sweep.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.h"
+#include "engine/profiler/profiler.h"
+#include "features/scenario/runner.h"
+#include "formats/trace/trace.h"
+#include "query/post_mortem.h"
+
+namespace soroprof {
+namespace {
+
+// Where the first limit is met if each goes on as it did between the two points.
+std::uint64_t extrapolate(const SweepPoint& low, const SweepPoint& high, std::uint64_t most) {
+  auto room = static_cast<double>(most - high.size);
+  for (const Limit& limit : high.limits) {
+    const std::uint64_t earlier = limit_named(low, limit.name).used;
+    if (!limit.allowed || limit.used <= earlier || limit.over_allowed()) continue;
+    const double slope =
+        static_cast<double>(limit.used - earlier) / static_cast<double>(high.size - low.size);
+    room = std::min(room, static_cast<double>(*limit.allowed - limit.used) / slope);
+  }
+  return std::min(most, high.size + static_cast<std::uint64_t>(room));
+}
+
+// A run near the limits takes seconds, so it aims at them and does not only bisect. Every other
+// step after a miss still halves the gap, which bounds the search whatever the curve.
+std::uint64_t find_largest(SweepPoint high, SizeRange range, const Probe& probe,
+                           std::optional<SweepPoint>& failed) {
+  constexpr std::uint64_t widest_leap = 8;
+  std::optional<SweepPoint> low;
+  for (int step = 0;; ++step) {
+    const std::uint64_t top = failed ? failed->size - 1 : range.last;
+    if (high.size == top) return top;
+    const std::uint64_t leap =
+        high.size > top / widest_leap ? top : std::max<std::uint64_t>(high.size, 1) * widest_leap;
+    const std::uint64_t aimed = low ? extrapolate(*low, high, range.last) : leap;
+    std::uint64_t size = std::clamp(std::min(aimed, leap), high.size + 1, top);
+    constexpr int patience = 16;
+    const bool halves = failed ? aimed > top || step % 2 == 1 : step > patience && step % 2 == 1;
+    if (halves) size = high.size + ((top - high.size + 1) / 2);
+    SweepPoint point = probe(size, false);
+    if (point.fits()) {
+      low = std::exchange(high, std::move(point));
+    } else {
+      failed = std::move(point);
+    }
+  }
+}
+
+// Sixteenths of the way: closer together at the small end, where the fixed cost gives way.
+std::set<std::uint64_t> sizes_up_to(std::uint64_t first, std::uint64_t last) {
+  std::set<std::uint64_t> sizes;
+  const std::uint64_t span = last - first;
+  for (const std::uint64_t part : {0U, 1U, 2U, 4U, 8U, 12U, 16U})
+    sizes.insert(first + (span / 16 * part) + (span % 16 * part / 16));
+  return sizes;
+}
+
+SweepPoint point_of(const Trace& trace, std::uint64_t size) {
+  const Profile profile = named_profile(trace);
+  SweepPoint point{.size = size,
+                   .limit = binding_limit(profile),
+                   .limits = profile.bill.limits,
+                   .summary = summarize_costs(profile)};
+  if (profile.run.status != Status::success) point.failure = profile.run.result;
+  return point;
+}
+
+}  // namespace
+
+Sweep search_sizes(SizeRange range, const Probe& probe) {
+  Sweep made;
+  SweepPoint first = probe(range.first, true);
+  if (!first.fits()) return {.next = std::move(first)};
+  std::uint64_t largest = find_largest(first, range, probe, made.next);
+  for (;;) {
+    made.points = {first};
+    for (const std::uint64_t size : sizes_up_to(range.first, largest)) {
+      if (size != range.first && made.points.back().fits())
+        made.points.push_back(probe(size, true));
+    }
+    if (made.points.back().fits()) break;
+    // The search stepped over a size that fails, so what fits ends before that one.
+    made.next = std::move(made.points.back());
+    made.points.pop_back();
+    if (made.notes.empty()) made.notes.emplace_back("Some larger sizes fit again.");
+    largest = find_largest(made.points.back(), range, probe, made.next);
+  }
+  // Which budget ran out can take the whole replay to tell.
+  if (made.next) made.next = probe(made.next->size, true);
+  return made;
+}
+
+Sweep sweep(const Variation& variation, SizeRange range, const World& world,
+            const ReplayOptions& replay, SymbolFinder& finder, const Tell& tell) {
+  if (range.last > variation.most()) {
+    throw Error(fmt::format("{} cannot be {}", variation.title(), grouped(range.last)),
+                fmt::format("End the range at {} or before.", grouped(variation.most())));
+  }
+  std::set<std::string> notes;
+  Sweep made = search_sizes(range, [&](std::uint64_t size, bool in_detail) {
+    tell(fmt::format("{} {} at {}", in_detail ? "Profiling" : "Trying", variation.title(),
+                     grouped(size)));
+    const Scenario scenario = variation.at(size);
+    ReplayOptions options = replay;
+    options.thorough = false;
+    // The totals are the host's, however little of the guest is replayed.
+    if (!in_detail) options.max_fuel = 1;
+    SweepPoint point{.size = size};
+    try {
+      run_scenario(scenario, world, options, finder,
+                   {[&](const ScenarioCall& call) { return &call == &scenario.calls.back(); },
+                    [&](const ScenarioCall&, const Trace& trace) {
+                      point = point_of(trace, size);
+                      notes.insert(trace.profile.run.notes.begin(), trace.profile.run.notes.end());
+                    }});
+    } catch (const SystemError&) {
+      throw;
+    } catch (const Error& error) {
+      if (size == range.first) throw;
+      point.failure = printable(error.what());
+    }
+    return point;
+  });
+  made.varied = variation.title();
+  made.notes.insert(made.notes.end(), notes.begin(), notes.end());
+  if (made.points.empty()) return made;
+  for (const std::string& doubt : made.points.back().summary.doubts)
+    made.notes.push_back("The largest run " + doubt + ".");
+  return made;
+}
+
+}  // namespace soroprof

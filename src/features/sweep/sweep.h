@@ -1,0 +1,28 @@
+// Runs a call at many sizes, and finds the largest that the network would take.
+#pragma once
+
+#include <functional>
+
+#include "engine/replay/replay.h"
+#include "engine/symbols/symbol_finder.h"
+#include "features/sweep/growth.h"
+#include "features/sweep/variation.h"
+
+namespace soroprof {
+
+struct SizeRange {
+  std::uint64_t first = 0;
+  std::uint64_t last = 0;
+};
+
+// With `in_detail` false, only the outcome and the limits are wanted.
+using Probe = std::function<SweepPoint(std::uint64_t size, bool in_detail)>;
+
+// The largest size is one that was seen to fit, with the next seen not to. The search takes it that
+// no size fits past one that does not.
+Sweep search_sizes(SizeRange range, const Probe& probe);
+
+Sweep sweep(const Variation& variation, SizeRange range, const World& world,
+            const ReplayOptions& replay, SymbolFinder& finder, const Tell& tell);
+
+}  // namespace soroprof

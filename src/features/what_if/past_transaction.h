@@ -1,0 +1,28 @@
+// A past call, profiled as the network applied it, with the state that lay around it.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "engine/profiler/profiler.h"
+#include "state/history/file_history.h"
+#include "state/ledger/moment.h"
+#include "state/rpc/lookup.h"
+
+namespace soroprof {
+
+struct PastTransaction {
+  Trace trace;
+  // The state that the call saw, or that which the earlier ledger `after` left. A saved trace has
+  // none.
+  std::function<Moment(std::optional<std::uint32_t> after)> moment;
+};
+
+PastTransaction past_in_files(const Profiler& profiler, const FileSources& sources, PastCall call);
+
+// It searches no further than it takes to reproduce the call. Of `files`, the settings, the state
+// and the Wasm folder fill in for what the server cannot show.
+PastTransaction past_on_network(const Profiler& profiler, const FoundTransaction& found,
+                                const FileSources& files);
+
+}  // namespace soroprof

@@ -1,0 +1,28 @@
+// Tries a call that the network has not applied, twice: as it is declared, and with whatever
+// footprint, resources and signatures it needs.
+#pragma once
+
+#include <set>
+
+#include "engine/profiler/profiler.h"
+#include "state/ledger/moment.h"
+
+namespace soroprof {
+
+struct SimulationTerms {
+  bool is_declared = true;  // Whether the invocation's footprint and resources are a declaration.
+  bool may_sign = false;    // Whether auth that fails is replaced, to see what lies beyond it.
+  // Profile it as it stands even if that fails, and not as it would have to be declared.
+  bool keeps_declaration = false;
+  std::set<Bytes> offered;  // The keys that it offers to restore.
+  FindEntry find;           // For the keys that its footprint lacks.
+};
+
+// An entry for a footprint. What was guessed of it is added to `guessed`.
+FootprintEntry footprint_entry(const Bytes& key, bool writable, SeenEntry seen,
+                               std::vector<std::string>& guessed);
+
+// The footprint may hold entries that have expired. The result has its `simulation` filled in.
+Trace simulate_call(const Profiler& profiler, Trace trace, const SimulationTerms& terms);
+
+}  // namespace soroprof

@@ -1,0 +1,49 @@
+// Folded stacks, as flamegraph.pl reads them: frames joined by semicolons, a space, and a count.
+#include <fmt/format.h>
+
+#include <map>
+
+#include "base/text.h"
+#include "formats/flamegraph/formats.h"
+#include "query/functions.h"
+#include "query/labels.h"
+
+namespace soroprof {
+namespace {
+
+std::string escaped(const std::string& label) {
+  std::string text = replaced(label, ";", ",");
+  // A second number at the end of a line would make it a differential one.
+  const std::size_t before_number = text.find_last_not_of("0123456789.");
+  if (before_number != std::string::npos && text[before_number] == ' ') text[before_number] = '_';
+  return text;
+}
+
+}  // namespace
+
+std::string to_folded(const Profile& profile, const Metric& metric) {
+  const CallTree& tree = profile.tree;
+  std::map<std::string, std::uint64_t> counts;
+  std::string stack;
+  std::vector<std::size_t> lengths;
+  depth_first(
+      tree,
+      [&](NodeId id) {
+        const Frame& frame = tree.frame_of(id);
+        lengths.push_back(stack.size());
+        const std::string line = label_of(tree, tree[id].at);
+        if (id != NodeId::root) stack += ';';
+        stack += escaped(line.empty() ? frame.name : fmt::format("{} ({})", frame.name, line));
+        if (const std::string key = key_frame_of(frame); !key.empty()) stack += ';' + escaped(key);
+        if (const std::uint64_t value = metric.own(profile, tree[id])) counts[stack] += value;
+      },
+      [&](NodeId) {
+        stack.resize(lengths.back());
+        lengths.pop_back();
+      });
+  std::string text;
+  for (const auto& [frames, count] : counts) text += fmt::format("{} {}\n", frames, count);
+  return text;
+}
+
+}  // namespace soroprof

@@ -1,0 +1,35 @@
+// The files that a profile can be written as. A new format is one file here and one row there.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "model/listings.h"
+#include "query/metric.h"
+
+namespace soroprof {
+
+inline constexpr std::size_t max_spans_in_page = 5000;
+
+struct Format {
+  std::string_view name;    // As --profile-format takes it.
+  std::string_view suffix;  // Of the default file name.
+  std::string (*write)(const Profile&, const Metric&);
+};
+
+std::span<const Format> all_formats();
+// Throws Error, listing the names.
+const Format& format_named(std::string_view name);
+// The format that a file's name suggests, if any.
+const Format* format_of_file(std::string_view file);
+
+// The page, with code to show costs against. `to_html` is the same with none.
+std::string to_page(const Profile& profile, const Metric& metric, const Listings& listings);
+std::string to_html(const Profile& profile, const Metric& metric);
+std::string to_svg(const Profile& profile, const Metric& metric);
+std::string to_pprof(const Profile& profile, const Metric& metric);
+std::string to_folded(const Profile& profile, const Metric& metric);
+std::string to_speedscope(const Profile& profile, const Metric& metric);
+
+}  // namespace soroprof

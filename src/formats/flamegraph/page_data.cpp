@@ -1,0 +1,217 @@
+#include "formats/flamegraph/page_data.h"
+
+#include <array>
+#include <map>
+#include <unordered_map>
+
+#include "base/json.h"
+#include "base/text.h"
+#include "formats/flamegraph/formats.h"
+#include "formats/flamegraph/palette.h"
+#include "formats/json/json_report.h"
+#include "formats/text/phrases.h"
+#include "query/labels.h"
+#include "query/lines.h"
+#include "query/span_text.h"
+#include "query/suspects.h"
+
+namespace soroprof {
+namespace {
+
+// One field of every item. A column for each field is far smaller than an object for each item.
+template <typename Item, typename ValueOf>
+Json column(const std::vector<Item>& items, ValueOf value_of) {
+  Json values = Json::array();
+  for (const Item& item : items) values.push_back(std::invoke(value_of, item));
+  return values;
+}
+
+// Addresses, hashes and colours recur in thousands of frames, so each is written once.
+class Strings {
+ public:
+  std::size_t operator()(std::string_view text) {
+    const auto [place, added] = indices_.try_emplace(std::string(text), all_.size());
+    if (added) all_.emplace_back(text);
+    return place->second;
+  }
+  [[nodiscard]] const std::vector<std::string>& all() const { return all_; }
+
+ private:
+  std::vector<std::string> all_;
+  std::unordered_map<std::string, std::size_t> indices_;
+};
+
+// The frames that read the same, and a host call's storage key, which is drawn as a frame too.
+class Functions {
+ public:
+  Functions(const CallTree& tree, const Palette& palette) {
+    for (const Frame& frame : tree.frames()) {
+      const std::size_t index = of_frame.size();
+      const std::size_t color = strings_(palette.colors[index]);
+      const std::size_t contract = strings_(frame.contract);
+      const std::size_t swatch = palette.swatches[index];
+      of_frame.push_back(intern({strings_(label_of(frame)), strings_(name_of(frame.kind)), contract,
+                                 strings_(definition_of(frame)), strings_(frame.wasm), color,
+                                 swatch, frame.library ? 1U : 0U}));
+      const std::string key = key_frame_of(frame);
+      const std::size_t none = strings_("");
+      key_of_frame.push_back(key.empty() ? 0
+                                         : intern({strings_(key), strings_("key"), contract, none,
+                                                   none, color, swatch, 0}));
+    }
+  }
+
+  [[nodiscard]] Json json() const {
+    Json json{{"strings", strings_.all()}};
+    for (std::size_t field = 0; field < fields.size(); ++field)
+      json[fields.at(field)] = column(rows_, [&](const Row& row) { return row.at(field); });
+    return json;
+  }
+
+  std::vector<std::size_t> of_frame;
+  std::vector<std::size_t> key_of_frame;  // The root's function stands for none.
+
+ private:
+  static constexpr std::array fields = {"name", "kind",  "contract", "definition",
+                                        "wasm", "color", "swatch",   "library"};
+  using Row = std::array<std::size_t, fields.size()>;
+
+  std::size_t intern(const Row& row) {
+    const auto [place, added] = indices_.try_emplace(row, rows_.size());
+    if (added) rows_.push_back(row);
+    return place->second;
+  }
+
+  Strings strings_;
+  std::vector<Row> rows_;
+  std::map<Row, std::size_t> indices_;
+};
+
+// One row for each cost type that a node was charged.
+Json charges_json(const CallTree& tree) {
+  using Charge = std::pair<NodeId, TypeCost>;
+  std::vector<Charge> charges;
+  for (const NodeId id : tree.ids()) {
+    for (const TypeCost& type : tree[id].types) charges.emplace_back(id, type);
+  }
+  return {{"node", column(charges, [](const Charge& it) { return index_of(it.first); })},
+          {"type", column(charges, [](const Charge& it) { return it.second.type; })},
+          {"count", column(charges, [](const Charge& it) { return it.second.count; })},
+          {"cpu", column(charges, [](const Charge& it) { return it.second.cost.cpu; })},
+          {"memory", column(charges, [](const Charge& it) { return it.second.cost.memory; })}};
+}
+
+Json nodes_json(const CallTree& tree, const Functions& functions) {
+  const std::vector<Node>& nodes = tree.nodes();
+  const auto by_frame = [&](const std::vector<std::size_t>& values) {
+    return column(nodes, [&](const Node& node) { return values[index_of(node.frame)]; });
+  };
+  return {{"parent", column(nodes, [](const Node& node) { return index_of(node.parent); })},
+          {"func", by_frame(functions.of_frame)},
+          {"key", by_frame(functions.key_of_frame)},
+          {"file", column(nodes, [](const Node& node) { return index_of(node.at.file); })},
+          {"line", column(nodes, [](const Node& node) { return node.at.line; })},
+          {"charged", column(charged_lines(tree), index_of<NodeId>)},
+          {"index", column(nodes, [&](const Node& node) { return tree[node.frame].function; })},
+          {"calls", column(nodes, &Node::calls)},
+          {"billed", column(nodes, [](const Node& node) { return node.fuel.billed; })},
+          {"executed", column(nodes, [](const Node& node) { return node.fuel.executed; })}};
+}
+
+Json metrics_json(const Profile& profile) {
+  Json metrics = Json::array();
+  for (const Metric& metric : all_metrics()) {
+    if (!is_known(profile, metric)) continue;
+    const auto own = [&](const Node& node) { return metric.own(profile, node); };
+    metrics.push_back({{"name", metric.name},
+                       {"label", metric.label},
+                       {"values", column(profile.tree.nodes(), own)}});
+  }
+  return metrics;
+}
+
+Json timeline_json(const Timeline& timeline) {
+  const auto node = [](const TimelinePoint& point) { return index_of(point.position.node); };
+  return {{"step", timeline.step},
+          {"cpu", column(timeline.points, &TimelinePoint::cpu)},
+          {"memory", column(timeline.points, &TimelinePoint::memory)},
+          {"node", column(timeline.points, node)}};
+}
+
+Json spans_json(const Profile& profile) {
+  Json spans = column(profile.spans.kept, [&](const Span& span) {
+    return Json{{"parent", span.parent ? Json(*span.parent) : Json(-1)},
+                {"node", index_of(span.position.node)},
+                {"start", span.start_cpu},
+                {"end", span.end_cpu},
+                {"arguments", shown_arguments(profile.tree.frame_of(span.position.node), span)},
+                {"result", span.result},
+                {"ok", span.ok}};
+  });
+  for (const auto& [index, suspicion] : suspect_spans(profile))
+    spans[index]["suspicion"] = {{"tag", suspicion.tag}, {"reason", suspicion.reason}};
+  return spans;
+}
+
+Json source_json(const SourceListing& source) {
+  return {{"wasm", source.wasm}, {"file", source.file}, {"lines", source.lines}};
+}
+
+Json wasm_function_json(const WasmListing& listing, Strings& texts) {
+  using Listed = ListedInstruction;
+  const std::vector<Listed>& code = listing.instructions;
+  return {{"wasm", listing.wasm},
+          {"index", listing.function},
+          {"name", listing.name},
+          {"offset", column(code, &Listed::offset)},
+          {"depth", column(code, &Listed::depth)},
+          {"text", column(code, [&](const Listed& listed) { return texts(listed.text); })},
+          {"billed", column(code, [](const Listed& listed) { return listed.fuel.billed; })},
+          {"executed", column(code, [](const Listed& listed) { return listed.fuel.executed; })}};
+}
+
+Json wasm_json(const Listings& listings) {
+  Strings texts;
+  Json functions = column(listings.functions, [&](const WasmListing& listing) {
+    return wasm_function_json(listing, texts);
+  });
+  return {{"functions", std::move(functions)},
+          {"texts", texts.all()},
+          {"leftOut", listings.functions_left_out}};
+}
+
+Json swatch_json(const Swatch& swatch) {
+  return {{"label", swatch.label}, {"contract", swatch.contract}, {"color", swatch.color}};
+}
+
+}  // namespace
+
+Json page_data(const Profile& profile, const Metric& metric, const Listings& listings) {
+  const Palette palette = palette_for(profile.tree);
+  const Functions functions(profile.tree, palette);
+  const std::optional<Failure>& failure = profile.failure;
+  return {{"report", explained_report(profile)},
+          {"where", where_it_ran(profile.run)},
+          {"fidelityReason", fidelity_reason(profile.run)},
+          {"caveats", caveats(profile)},
+          {"failure",
+           failure ? Json{{"node", index_of(failure->position.node)}, {"reason", failure->reason}}
+                   : Json()},
+          {"legend", column(palette.legend, swatch_json)},
+          {"costTypes", profile.cost_types},
+          {"cpuPerFuel", profile.cpu_per_fuel},
+          {"files", profile.tree.files()},
+          {"functions", functions.json()},
+          {"nodes", nodes_json(profile.tree, functions)},
+          {"charges", charges_json(profile.tree)},
+          {"metrics", metrics_json(profile)},
+          {"metric", metric.name},
+          {"timeline", timeline_json(profile.timeline)},
+          {"spans", spans_json(profile)},
+          {"spansLeftOut", profile.spans.left_out},
+          {"sources", column(listings.sources, source_json)},
+          {"wasm", wasm_json(listings)},
+          {"pprof", to_base64(to_pprof(profile, metric))}};
+}
+
+}  // namespace soroprof

@@ -1,0 +1,102 @@
+#include "formats/json/bill_json.h"
+
+#include "base/json.h"
+#include "formats/text/phrases.h"
+#include "query/advice/advice.h"
+#include "query/lines.h"
+#include "query/post_mortem.h"
+#include "query/storage.h"
+
+namespace soroprof {
+namespace {
+
+Json fee_json(const ResourceFee& fee) {
+  Json parts = Json::array();
+  for (const FeePart& part : fee.parts)
+    parts.push_back({{"name", part.name}, {"stroops", part.stroops}});
+  return {
+      {"non_refundable", fee.non_refundable},
+      {"refundable", fee.refundable},
+      {"rent", fee.rent},
+      {"total", fee.total()},
+      {"basis", fee.basis},
+      {"parts", std::move(parts)},
+      {"range", fee.range ? Json{{"least", fee.range->least}, {"most", fee.range->most}} : Json()}};
+}
+
+Json storage_json(const Profile& profile) {
+  const std::vector<NodeId> charged = charged_lines(profile.tree);
+  Json rows = Json::array();
+  for (const KeyUse& use : storage_uses(profile)) {
+    const KeyRecord& key = profile.bill.keys[use.index];
+    rows.push_back({{"key", key.key},
+                    {"contract", or_null(key.contract)},
+                    {"writable", key.writable},
+                    {"used", !key.unused},
+                    {"reads", or_null(use.reads)},
+                    {"writes", or_null(use.writes)},
+                    {"size_before", or_null(key.size_before)},
+                    {"size_after", or_null(key.size_after)},
+                    {"live_until_before", or_null(key.live_until_before)},
+                    {"live_until_after", or_null(key.live_until_after)},
+                    {"ttl_assumed", key.ttl_assumed},
+                    {"read_fee", key.read_fee},
+                    {"write_fee", key.write_fee},
+                    {"rent", key.rent},
+                    {"decode_cpu", or_null(use.decode_cpu)},
+                    {"lines", lines_of(profile.tree, charged, use.nodes)},
+                    {"nodes", use.nodes}});
+  }
+  return rows;
+}
+
+Json advice_json(const Profile& profile) {
+  Json items = Json::array();
+  for (const Advice& advice : advice_for(profile)) {
+    items.push_back(
+        {{"kind", advice.kind},
+         {"title", advice.title},
+         {"finding", advice.finding},
+         {"change", advice.change},
+         {"line", or_null(advice.line)},
+         {"cpu", advice.cpu == 0 ? Json() : Json(advice.cpu)},
+         {"stroops", advice.stroops},
+         {"at_most", advice.at_most},
+         {"xlm_per_day", profile.calls_per_day == 0
+                             ? Json()
+                             : Json(xlm_per_day(advice.stroops, profile.calls_per_day))},
+         {"nodes", advice.nodes}});
+  }
+  return items;
+}
+
+}  // namespace
+
+void add_bill_figures(Json& report, const Profile& profile) {
+  report["fee"] = profile.bill.fee ? fee_json(*profile.bill.fee) : Json();
+  Json& limits = report["limits"] = Json::array();
+  for (const Limit& limit : profile.bill.limits) {
+    limits.push_back({{"name", limit.name},
+                      {"label", limit.label},
+                      {"used", limit.used},
+                      {"declared", or_null(limit.declared)},
+                      {"allowed", or_null(limit.allowed)},
+                      {"basis", limit.basis}});
+  }
+  report["limit"] = or_null(binding_limit(profile));
+  const std::optional<Need>& need = profile.evidence.need;
+  report["needed"] = need ? Json{{"cpu", need->cpu},
+                                 {"memory", need->memory},
+                                 {"more_than", need->more_than},
+                                 {"error", or_null(need->error)}}
+                          : Json();
+}
+
+void add_explanation(Json& report, const Profile& profile) {
+  report["post_mortem"] = post_mortem(profile);
+  report["storage"] = storage_json(profile);
+  // An empty list says that nothing is worth changing, so it is given only if we looked.
+  if (profile.evidence.gathered) report["advice"] = advice_json(profile);
+}
+
+}  // namespace soroprof

@@ -1,0 +1,138 @@
+#include "formats/json/json_report.h"
+
+#include "base/json.h"
+#include "formats/json/bill_json.h"
+#include "formats/text/simulation_report.h"
+#include "query/functions.h"
+#include "query/lines.h"
+
+namespace soroprof {
+namespace {
+
+template <typename Pair>
+Json figures(const Pair& cost) {
+  return {{"cpu", cost.cpu}, {"memory", cost.memory}};
+}
+
+Json fuel_json(const Fuel& fuel, const RunInfo& run) {
+  return {{"billed", fuel.billed},
+          {"executed", run.knows_what_ran() ? Json(fuel.executed) : Json()}};
+}
+
+Json share_json(const char* name, const std::string& text, const char* counter, std::uint64_t count,
+                const Cost& cost) {
+  return {{name, text}, {counter, count}, {"cpu", cost.cpu}, {"memory", cost.memory}};
+}
+
+Json function_json(const Profile& profile, const FunctionCost& function) {
+  const Frame& frame = function.frame;
+  Json json{{"name", frame.name},
+            {"kind", name_of(frame.kind)},
+            {"contract", or_null(frame.contract)},
+            {"file", or_null(frame.file)},
+            {"line", or_null(frame.line)},
+            {"calls", function.calls},
+            {"self", figures(function.self)},
+            {"total", figures(function.total)},
+            {"category", name_of(frame.category)}};
+  if (!frame.wasm.empty()) json["wasm"] = frame.wasm;
+  if (frame.kind == FrameKind::wasm) json["index"] = frame.function;
+  if (frame.is_guest_code()) json["fuel"] = fuel_json(function.fuel, profile.run);
+  if (frame.library) json["library"] = true;
+  if (!frame.wraps.empty()) json["wraps"] = frame.wraps;
+  for (const TypeCost& type : function.types) {
+    json["cost_types"].push_back(
+        share_json("type", profile.cost_types.at(type.type), "count", type.count, type.cost));
+  }
+  for (const auto& [key, use] : function.keys) {
+    json["keys"].push_back(share_json("key", key, "calls", use.calls, use.cost));
+  }
+  return json;
+}
+
+Json failure_json(const Profile& profile, const Failure& failure) {
+  const CallTree& tree = profile.tree;
+  Json stack = Json::array();
+  for (const NodeId id : tree.stack(failure.position.node)) {
+    stack.push_back({{"name", tree.frame_of(id).name},
+                     {"file", or_null(tree[tree[id].at.file])},
+                     {"line", or_null(tree[id].at.line)}});
+  }
+  return {
+      {"reason", failure.reason}, {"charge", or_null(failure.charge)}, {"stack", std::move(stack)}};
+}
+
+void add_breakdown(Json& report, const Profile& profile) {
+  const Fuel fuel = guest_fuel(profile);
+  report["guest"] = {{"cpu", guest_cpu(profile)},
+                     {"fuel", fuel_json(fuel, profile.run)},
+                     {"cpu_with_lines", fuel_with_lines(profile) * profile.cpu_per_fuel}};
+  const MemoryUse memory = memory_use(profile);
+  report["memory"] = {{"linear", memory.linear},
+                      {"vm", memory.vm},
+                      {"ledger_entries", memory.ledger_entries},
+                      {"host_objects", memory.host_objects},
+                      {"not_replayed", memory.unknown},
+                      {"allocated", profile.tree.total().allocated}};
+  if (profile.failure) report["failure"] = failure_json(profile, *profile.failure);
+}
+
+}  // namespace
+
+Json brief_report(const Profile& profile) {
+  const RunInfo& run = profile.run;
+  Json report{{"format", "soroprof-report"},
+              {"version", 1},
+              {"transaction", or_null(run.transaction)},
+              {"ledger", run.ledger},
+              {"protocol", run.protocol},
+              {"status", name_of(run.status)},
+              {"cost", figures(run.cost)},
+              {"chain", run.chain ? figures(*run.chain) : Json()},
+              {"fidelity", name_of(run.fidelity)},
+              {"cause", or_null(run.cause)},
+              {"missing", run.missing},
+              {"guessed", run.guessed},
+              {"divergence", or_null(run.divergence)},
+              {"cut_short", run.cut_short},
+              {"name", run.name},
+              {"call", run.call},
+              {"result", or_null(run.result)},
+              {"network", run.network},
+              {"close_time", run.close_time},
+              {"budget", figures(run.limit)},
+              {"default_settings", or_null(run.default_settings)},
+              {"notes", run.notes}};
+  if (run.simulation) report["trial"] = simulation_json(*run.simulation);
+  add_bill_figures(report, profile);
+  if (run.fidelity != Fidelity::incomplete) add_breakdown(report, profile);
+  return report;
+}
+
+Json explained_report(const Profile& profile) {
+  Json report = brief_report(profile);
+  add_explanation(report, profile);
+  return report;
+}
+
+Json full_report(const Profile& profile) {
+  Json report = explained_report(profile);
+  Json functions = Json::array();
+  for (const FunctionCost& function : function_costs(profile)) {
+    if (!function.frame.is_fee) functions.push_back(function_json(profile, function));
+  }
+  Json lines = Json::array();
+  for (const LineCost& line : line_costs(profile, cpu_metric())) {
+    lines.push_back({{"file", profile.tree[line.at.file]},
+                     {"line", line.at.line},
+                     {"function", profile.tree[line.function].name},
+                     {"guest_cpu", line.guest},
+                     {"host_cpu", line.host},
+                     {"total_cpu", line.total}});
+  }
+  report["functions"] = std::move(functions);
+  report["lines"] = std::move(lines);
+  return report;
+}
+
+}  // namespace soroprof

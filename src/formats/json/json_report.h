@@ -1,0 +1,15 @@
+// The report that --json prints. docs/formats.md describes it; its fields are a promise.
+#pragma once
+
+#include "base/json_fwd.h"
+#include "model/profile.h"
+
+namespace soroprof {
+
+// Everything but the functions and the lines.
+Json brief_report(const Profile& profile);
+// The same, with all that explains the bill. Its `nodes` are indices into the profile's tree.
+Json explained_report(const Profile& profile);
+Json full_report(const Profile& profile);
+
+}  // namespace soroprof

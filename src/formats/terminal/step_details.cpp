@@ -1,0 +1,116 @@
+#include "formats/terminal/step_details.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "query/labels.h"
+#include "query/span_text.h"
+
+namespace soroprof::terminal {
+namespace {
+
+// The bytes of the first `letters` characters, or of fewer, to end after a space.
+std::size_t break_in(std::string_view text, std::size_t letters) {
+  std::size_t end = 0;
+  for (; end < text.size(); ++end) {
+    const bool starts_letter = (static_cast<unsigned char>(text[end]) & 0xc0U) != 0x80;
+    if (starts_letter && letters-- == 0) break;
+  }
+  const std::size_t space = text.substr(0, end).rfind(' ');
+  return end == text.size() || space == std::string_view::npos ? end : space + 1;
+}
+
+class Fields {
+ public:
+  Fields(std::size_t width, std::size_t label_width)
+      : label_width_(label_width), room_(std::max(width, label_width + 8) - label_width) {}
+
+  void add(std::string_view label, std::string_view text, Style style = Style::plain) {
+    for (; !text.empty(); label = "") {
+      const std::size_t end = break_in(text, room_);
+      lines.push_back({{fmt::format("{:<{}}", label, label_width_), Style::quiet},
+                       {std::string(text.substr(0, end)), style}});
+      text.remove_prefix(end);
+    }
+  }
+
+  std::vector<Line> lines;
+
+ private:
+  std::size_t label_width_;
+  std::size_t room_;
+};
+
+void add_span(Fields& fields, const Frame& frame, const Span& span, std::uint64_t total) {
+  fields.add("So far", fmt::format("{} before, {} after ({})", grouped(span.start_cpu),
+                                   grouped(span.end_cpu), percent(span.end_cpu, total)));
+  if (span.end_memory > 0) fields.add("Memory", grouped(span.end_memory) + " bytes after");
+  fields.add("Result", span.result, span.ok ? Style::good : Style::bad);
+  const std::vector<std::string> arguments = shown_arguments(frame, span);
+  for (const std::string& argument : arguments)
+    fields.add(&argument == &arguments.front() ? "Arguments" : "", argument);
+}
+
+}  // namespace
+
+std::vector<Line> call_details(const Steps& steps, std::size_t step, std::size_t width) {
+  const CallStep& call = steps[step];
+  const Frame& frame = steps.frame_of(step);
+  const RunInfo& run = steps.profile().run;
+  Fields fields(width, 10);
+  fields.add("Call", step == 0 ? run.call : label_of(frame), Style::strong);
+  fields.add("Cost", fmt::format("{} CPU instructions ({})", grouped(call.cpu),
+                                 percent(call.cpu, run.cost.cpu)));
+  if (call.span != nullptr) add_span(fields, frame, *call.span, run.cost.cpu);
+  if (call.suspicion && !call.failed) fields.add("Suspect", call.suspicion->reason, Style::warning);
+
+  fields.add("Contract", frame.contract);
+  if (step == 0) {
+    fields.add("Result", run.result, call.failed ? Style::bad : Style::good);
+    for (const std::string& note : steps.notes()) fields.add("Note", note, Style::warning);
+    fields.add("Hash", run.transaction);
+  }
+  return std::move(fields.lines);
+}
+
+std::vector<Line> source_details(const Steps& steps, std::size_t step,
+                                 const std::vector<SourceListing>& sources, std::size_t rows) {
+  const CallTree& tree = steps.profile().tree;
+  if (steps[step].line == NodeId::root) return {{{"This step has no source line.", Style::quiet}}};
+  const Node& node = tree[steps[step].line];
+  const Frame& function = tree[node.frame];
+  std::vector<Line> lines{
+      {{label_of(tree, node.at), Style::strong}, {" in " + function.name, Style::quiet}}};
+  const auto source = std::ranges::find_if(sources, [&](const SourceListing& listing) {
+    return listing.wasm == function.wasm && listing.file == tree[node.at.file];
+  });
+  if (source == sources.end() || rows < 2) return lines;
+  const std::size_t first = node.at.line - std::min<std::size_t>((rows - 2) / 2, node.at.line - 1);
+  for (std::size_t line = first; line <= source->lines.size() && lines.size() < rows; ++line) {
+    const bool here = line == node.at.line;
+    lines.push_back({{fmt::format("{}{:>4} {}", here ? ">" : " ", line, source->lines[line - 1]),
+                      here ? Style::strong : Style::quiet}});
+  }
+  return lines;
+}
+
+std::vector<Line> storage_details(const Steps& steps, std::size_t step, std::size_t rows,
+                                  std::size_t width) {
+  const std::vector<StorageChange>& changes = steps.changes();
+  auto change = std::ranges::upper_bound(changes, step, {}, Steps::step_of);
+  if (change == changes.begin()) return {{{"None up to this step.", Style::quiet}}};
+  Fields fields(width, 2);
+  while (change != changes.begin() && fields.lines.size() < rows) {
+    --change;
+    const Frame& frame = steps.frame_of(Steps::step_of(*change));
+    fields.lines.push_back(
+        {{frame.key, Style::storage}, {" of " + abbreviated(frame.contract), Style::quiet}});
+    fields.add("", Steps::text_of(*change),
+               Steps::step_of(*change) == step ? Style::strong : Style::plain);
+  }
+  return std::move(fields.lines);
+}
+
+}  // namespace soroprof::terminal

@@ -1,0 +1,97 @@
+#include "formats/text/annotated_source.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "formats/text/table.h"
+#include "query/lines.h"
+
+namespace soroprof {
+namespace {
+
+using LineCosts = std::map<std::uint32_t, LineCost>;
+
+// Line tables give a function's first statement. Its `fn` is usually just above.
+std::uint32_t heading_line(const Frame& frame, const std::vector<std::string>& text,
+                           std::uint32_t first) {
+  constexpr std::uint32_t longest_heading = 20;
+  const std::string heading = "fn " + frame.name.substr(frame.name.rfind(':') + 1);
+  for (std::uint32_t line = first;
+       line > 0 && line <= text.size() && first - line < longest_heading; --line) {
+    if (text[line - 1].find(heading) != std::string::npos) return line;
+  }
+  return first;
+}
+
+std::string listing(const Frame& frame, const LineCosts& costs,
+                    const std::set<std::uint32_t>& own_lines,
+                    const std::optional<std::string>& source) {
+  const std::vector<std::string> text = split(source.value_or(""), '\n');
+  const std::uint32_t first = heading_line(frame, text, *own_lines.begin());
+  std::set<std::uint32_t> shown = own_lines;
+  for (std::uint32_t line = first;
+       source && line <= std::min<std::size_t>(*own_lines.rbegin(), text.size()); ++line)
+    shown.insert(line);
+
+  const auto figure = [](std::uint64_t value) {
+    return value == 0 ? std::string(".") : grouped(value);
+  };
+  Table table("rrrrl");
+  table.add({"Guest", "Host", "Total", "Line", ""});
+  for (const std::uint32_t line : shown) {
+    const LineCost cost = costs.contains(line) ? costs.at(line) : LineCost();
+    const std::string code =
+        line <= text.size() ? replaced(replaced(text[line - 1], "\t", "    "), "\r", "") : "";
+    table.add({figure(cost.guest), figure(cost.host), figure(cost.total), std::to_string(line),
+               printable(code)});
+  }
+  return fmt::format(
+      "{}, in {}\n{}{}", frame.name, frame.file, table.text(),
+      source ? ""
+             : "Its file was not found. Run this in the contract's workspace to see the text.\n");
+}
+
+}  // namespace
+
+std::string annotated_source(const Profile& profile, const Metric& metric, const std::string& name,
+                             const SourceReader& read) {
+  const CallTree& tree = profile.tree;
+  std::map<std::string, LineCosts> by_file;
+  for (const LineCost& cost : line_costs(profile, metric))
+    by_file[tree[cost.at.file]][cost.at.line] = cost;
+
+  // Inlining can make one function of the source into several frames.
+  std::map<std::pair<std::string, std::uint32_t>, std::pair<Frame, std::set<std::uint32_t>>> found;
+  std::set<std::string> others;
+  for (const Node& node : tree.nodes()) {
+    const Frame& frame = tree[node.frame];
+    if (!frame.is_guest_code() || node.at.line == 0 || tree[node.at.file] != frame.file) continue;
+    if (!frame.library) others.insert(frame.name);
+    if (frame.name != name && !frame.name.ends_with("::" + name) &&
+        !name.ends_with("::" + frame.name))
+      continue;
+    found.try_emplace({frame.file, frame.line}, frame, std::set<std::uint32_t>())
+        .first->second.second.insert(node.at.line);
+  }
+  if (found.empty()) {
+    throw Error(fmt::format("no function named '{}' has source lines in this trace", name),
+                others.empty() ? "None has. Build the contract with `soroprof build`, or pass its "
+                                 "debug build as --symbols."
+                               : "These have: " + listed({others.begin(), others.end()}, 40) + ".");
+  }
+  // The export that #[contractimpl] makes has the same name as the function that it wraps.
+  if (std::ranges::any_of(found, [](const auto& item) { return !item.second.first.library; }))
+    std::erase_if(found, [](const auto& item) { return item.second.first.library; });
+  std::vector<std::string> listings;
+  for (const auto& [place, function] : found) {
+    const auto& [frame, lines] = function;
+    listings.push_back(listing(frame, by_file[frame.file], lines, read(frame)));
+  }
+  return joined(listings, "\n");
+}
+
+}  // namespace soroprof

@@ -1,0 +1,130 @@
+#include "formats/text/bill_text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "base/text.h"
+#include "formats/text/phrases.h"
+#include "formats/text/table.h"
+#include "query/advice/advice.h"
+#include "query/lines.h"
+#include "query/storage.h"
+
+namespace soroprof {
+namespace {
+
+template <typename Figure>
+std::string or_dash(const std::optional<Figure>& figure) {
+  return figure ? grouped(*figure) : "-";
+}
+
+std::string size_change(const KeyRecord& key, bool succeeded) {
+  if (!succeeded || key.size_before == key.size_after) return or_dash(key.size_before);
+  return fmt::format("{} → {}", or_dash(key.size_before), or_dash(key.size_after));
+}
+
+std::string ttl_change(const KeyRecord& key, std::uint32_t ledger) {
+  const std::int64_t added =
+      std::int64_t{key.live_until_after.value_or(0)} -
+      (key.live_until_before ? std::int64_t{*key.live_until_before} : std::int64_t{ledger} - 1);
+  return key.live_until_after && added > 0 ? signed_grouped(added) : "-";
+}
+
+std::string more(std::size_t left_out, std::string_view one, std::string_view many) {
+  return left_out == 0
+             ? ""
+             : fmt::format("  … and {}. --explain shows all.\n", counted(left_out, one, many));
+}
+
+std::string stake_of(const Advice& advice, std::uint64_t calls_per_day) {
+  std::vector<std::string> parts;
+  if (advice.cpu > 0) parts.push_back(grouped(advice.cpu) + " instructions");
+  parts.push_back(counted(advice.stroops, "stroop", "stroops"));
+  if (calls_per_day > 0)
+    parts.push_back(fmt::format("{:.4g} XLM a day", xlm_per_day(advice.stroops, calls_per_day)));
+  return (advice.at_most ? "at most " : "") + joined(parts, ", ");
+}
+
+}  // namespace
+
+std::string fee_sentence(const ResourceFee& fee) {
+  const bool is_doubtful = fee.range && fee.range->least != fee.range->most;
+  const std::string basis = is_doubtful ? fee.basis + " with assumed TTLs" : fee.basis;
+  return fmt::format("{} stroops, {}: {} non-refundable and {} refundable, of which {} is rent",
+                     grouped(fee.total()), basis, grouped(fee.non_refundable),
+                     grouped(fee.refundable), grouped(fee.rent));
+}
+
+std::string limits_text(const Profile& profile, bool in_full) {
+  if (profile.bill.limits.empty()) return "";
+  Table table("lrrrrll");
+  table.add({"", "Used", "Declared", "Allowed", "%"});
+  for (const Limit& limit : profile.bill.limits) {
+    if (!in_full && limit.used == 0 && limit.declared.value_or(0) == 0) continue;
+    table.add({limit.label, grouped(limit.used), or_dash(limit.declared), or_dash(limit.allowed),
+               limit.allowed ? percent(limit.used, *limit.allowed) : "", limit.basis,
+               limit.over_declared() || limit.over_allowed() ? "OVER" : ""});
+  }
+  return "\nLimits:\n" + table.text("  ");
+}
+
+std::string fee_text(const Profile& profile) {
+  if (!profile.bill.fee) return "";
+  std::vector<FeePart> parts = profile.bill.fee->parts;
+  std::ranges::stable_sort(parts, std::greater(), &FeePart::stroops);
+  std::vector<std::string> phrases;
+  for (const FeePart& part : parts) {
+    if (part.stroops > 0) phrases.push_back(grouped(part.stroops) + " " + part.name);
+  }
+  return joined(phrases, ", ");
+}
+
+std::string storage_text(const Profile& profile, std::size_t rows) {
+  std::vector<KeyUse> uses = storage_uses(profile);
+  if (uses.empty()) return "";
+  const auto fee_of = [&](const KeyUse& use) {
+    const KeyRecord& key = profile.bill.keys[use.index];
+    return key.read_fee + key.write_fee + key.rent;
+  };
+  std::ranges::stable_sort(uses, std::greater(), [&](const KeyUse& use) {
+    return std::tuple(profile.bill.keys[use.index].unused,
+                      fee_of(use) + profile.bill.stroops_for(use.decode_cpu.value_or(0)),
+                      use.decode_cpu);
+  });
+  const std::size_t shown = rows == 0 ? uses.size() : std::min(rows, uses.size());
+  const std::vector<NodeId> charged = charged_lines(profile.tree);
+  Table table("rrrrrrrll");
+  table.add({"Reads", "Writes", "Bytes", "TTL", "Rent", "Fee", "Decoding", "Key", "Lines"});
+  for (std::size_t i = 0; i < shown; ++i) {
+    const KeyUse& use = uses[i];
+    const KeyRecord& key = profile.bill.keys[use.index];
+    table.add({or_dash(use.reads), or_dash(use.writes),
+               size_change(key, profile.run.status == Status::success),
+               ttl_change(key, profile.run.ledger), grouped(key.rent), grouped(fee_of(use)),
+               or_dash(use.decode_cpu), clipped(key_title(profile, key), 56),
+               key.unused ? "never used" : listed(lines_of(profile.tree, charged, use.nodes), 2)});
+  }
+  return "\nStorage, with fees in stroops and decoding in instructions:\n" + table.text("  ") +
+         more(uses.size() - shown, "more key", "more keys");
+}
+
+std::string advice_text(const Profile& profile, std::size_t items) {
+  if (!profile.evidence.gathered) return "";
+  const std::vector<Advice> advice = advice_for(profile);
+  if (advice.empty())
+    return "\nAdvice: nothing that we know how to find is worth changing. None of it reaches 1% of "
+           "the CPU or of the fee.\n";
+  const std::size_t shown = items == 0 ? advice.size() : std::min(items, advice.size());
+  std::string text = "\nAdvice, by the cost at stake:\n";
+  for (std::size_t i = 0; i < shown; ++i) {
+    const Advice& item = advice[i];
+    text += fmt::format("  {}. {}{} ({})\n     {}\n     {}\n", i + 1, item.title,
+                        item.line.empty() ? "" : ", at " + item.line,
+                        stake_of(item, profile.calls_per_day), item.finding, item.change);
+  }
+  return text + more(advice.size() - shown, "smaller item", "smaller items");
+}
+
+}  // namespace soroprof

@@ -1,0 +1,94 @@
+#include "formats/text/simulation_report.h"
+
+#include <fmt/format.h>
+
+#include "base/json.h"
+#include "base/text.h"
+#include "formats/text/table.h"
+
+namespace soroprof {
+namespace {
+
+constexpr std::size_t most_keys = 6;
+
+std::string in_words(const Verdict& verdict) {
+  return verdict.passes() ? "passes" : "fails: " + verdict.failure;
+}
+
+Json verdict_json(const Verdict& verdict) {
+  return {{"passes", verdict.passes()},
+          {"failure", verdict.passes() ? Json() : Json(verdict.failure)}};
+}
+
+}  // namespace
+
+std::vector<std::string> simulation_sentences(const RunInfo& run) {
+  if (!run.simulation) return {};
+  const Simulation& simulation = *run.simulation;
+  std::vector<std::string> lines;
+  if (!simulation.change.empty())
+    lines.push_back(fmt::format("It was replayed {}.", simulation.change));
+  if (!simulation.changed_entries.empty()) {
+    lines.push_back(fmt::format("These had changed by the time that it was applied: {}.",
+                                listed(simulation.changed_entries, most_keys)));
+  }
+  if (simulation.as_declared) {
+    lines.push_back(fmt::format("As declared, the call {}.", in_words(*simulation.as_declared)));
+  }
+  if (simulation.needs_signatures) {
+    lines.emplace_back(simulation.change.empty()
+                           ? "It needs authorisations that it does not carry, or that are unsigned."
+                           : "Its signatures do not cover the calls that it now makes.");
+  }
+  const bool fails_alike =
+      simulation.as_declared == simulation.within_limits && !simulation.within_limits.passes();
+  lines.push_back(
+      fmt::format("Within the network's limits{}, the call {}.",
+                  simulation.needs_signatures ? ", and once it is authorised" : "",
+                  fails_alike ? "fails in the same way" : in_words(simulation.within_limits)));
+  if (!run.guessed.empty()) lines.back() += " That holds only if the guesses are right.";
+  if (!simulation.new_keys.empty()) {
+    lines.push_back(fmt::format("Its footprint needs{}: {}.",
+                                simulation.as_declared ? " these too" : "",
+                                listed(simulation.new_keys, most_keys)));
+  }
+  if (!simulation.profiled_as_declared && !run.transaction.empty()) {
+    lines.push_back(fmt::format(
+        "The profile is of the call when it declares {}.",
+        simulation.resources.empty() ? "all that the network allows" : "the suggested resources"));
+  }
+  return lines;
+}
+
+std::string simulation_table(const RunInfo& run) {
+  if (!run.simulation || run.simulation->resources.empty()) return "";
+  Table table("lrrrl");
+  table.add({"", "measured", "declared", "suggested"});
+  for (const DeclaredResource& resource : run.simulation->resources) {
+    std::vector<std::string> row{replaced(resource.name, "_", " "), grouped(resource.measured),
+                                 resource.declared ? grouped(*resource.declared) : "-",
+                                 grouped(resource.suggested)};
+    if (resource.declared && *resource.declared < resource.measured) row.emplace_back("too low");
+    table.add(std::move(row));
+  }
+  return "\nResources to declare, with the fee in stroops:\n" + table.text("  ");
+}
+
+Json simulation_json(const Simulation& simulation) {
+  Json resources = Json::object();
+  for (const DeclaredResource& resource : simulation.resources) {
+    resources[resource.name] = {{"measured", resource.measured},
+                                {"declared", resource.declared ? Json(*resource.declared) : Json()},
+                                {"suggested", resource.suggested}};
+  }
+  return {{"change", simulation.change.empty() ? Json() : Json(simulation.change)},
+          {"as_declared", simulation.as_declared ? verdict_json(*simulation.as_declared) : Json()},
+          {"within_limits", verdict_json(simulation.within_limits)},
+          {"profiled_as_declared", simulation.profiled_as_declared},
+          {"needs_signatures", simulation.needs_signatures},
+          {"new_keys", simulation.new_keys},
+          {"changed_entries", simulation.changed_entries},
+          {"resources", std::move(resources)}};
+}
+
+}  // namespace soroprof

@@ -1,0 +1,88 @@
+#include "formats/text/top.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "formats/text/table.h"
+#include "query/functions.h"
+#include "query/labels.h"
+#include "query/lines.h"
+
+namespace soroprof {
+namespace {
+
+struct Row {
+  std::uint64_t own = 0;
+  std::uint64_t total = 0;
+  std::vector<std::string> details;
+};
+
+std::string ranked(std::vector<Row> rows, const Ranking& ranking, std::uint64_t whole, Table table,
+                   const std::vector<std::string>& headings) {
+  const auto rank = [&](const Row& row) { return ranking.by_total ? row.total : row.own; };
+  std::erase_if(rows, [](const Row& row) { return row.total == 0; });
+  std::ranges::stable_sort(rows, std::greater(), rank);
+  if (rows.empty()) return "";
+  if (ranking.rows != 0 && rows.size() > ranking.rows) rows.resize(ranking.rows);
+  const auto add = [&](std::vector<std::string> cells, const std::vector<std::string>& details) {
+    cells.insert(cells.end(), details.begin(), details.end());
+    table.add(std::move(cells));
+  };
+  add({"Self", "%", "Total", "%"}, headings);
+  for (const Row& row : rows) {
+    add({grouped(row.own), percent(row.own, whole), grouped(row.total), percent(row.total, whole)},
+        row.details);
+  }
+  return table.text();
+}
+
+// Where to look for it: its source, or else the contract that it belongs to.
+std::string place_of(const Profile& profile, const FunctionCost& function) {
+  const Frame& frame = function.frame;
+  if (!frame.file.empty()) return definition_of(frame);
+  if (frame.kind == FrameKind::contract) return abbreviated(frame.contract);
+  const CallTree& tree = profile.tree;
+  if (frame.kind == FrameKind::phase && !frame.contract.empty() && frame.key.empty())
+    return contract_name(tree, frame.contract);
+  NodeId id = function.nodes.front();
+  if (id == NodeId::root) return "";
+  const bool by_parent = frame.kind == FrameKind::phase;
+  do {
+    id = tree[id].parent;
+  } while (id != NodeId::root && !by_parent && tree.frame_of(id).kind != FrameKind::contract &&
+           tree.frame_of(id).kind != FrameKind::phase);
+  const Frame& outer = tree.frame_of(id);
+  if (id == NodeId::root) return "";
+  return outer.kind == FrameKind::contract ? outer.name.substr(0, outer.name.rfind("::"))
+                                           : outer.name;
+}
+
+}  // namespace
+
+std::string top_functions(const Profile& profile, const Ranking& ranking) {
+  const std::vector<std::uint64_t> totals = inclusive_values(profile, *ranking.metric);
+  std::vector<Row> rows;
+  for (const FunctionCost& function : function_costs(profile)) {
+    Row& row = rows.emplace_back();
+    for (const NodeId id : function.nodes)
+      row.own += ranking.metric->own(profile, profile.tree[id]);
+    for (const NodeId id : function.outermost) row.total += totals[index_of(id)];
+    row.details = {function.calls == 0 ? "-" : grouped(function.calls),
+                   clipped(label_of(function.frame), 64), place_of(profile, function)};
+  }
+  return ranked(std::move(rows), ranking, totals[0], Table("rrrrrll"), {"Calls", "Frame", "In"});
+}
+
+std::string top_lines(const Profile& profile, const Ranking& ranking) {
+  std::vector<Row> rows;
+  for (const LineCost& line : line_costs(profile, *ranking.metric)) {
+    rows.push_back({line.own(),
+                    line.total,
+                    {grouped(line.guest), grouped(line.host), label_of(profile.tree, line.at),
+                     clipped(profile.tree[line.function].name, 64)}});
+  }
+  return ranked(std::move(rows), ranking, total_of(profile, *ranking.metric), Table("rrrrrrll"),
+                {"Guest", "Host", "Line", "Function"});
+}
+
+}  // namespace soroprof

@@ -1,0 +1,205 @@
+// The fields of the trace file, version 1. A field added after a release must use `maybe`.
+#pragma once
+
+#include "formats/trace/bill_fields.h"
+#include "formats/trace/trace.h"
+
+namespace soroprof {
+
+inline const auto& names_of(FrameKind /*unused*/) { return frame_kind_names; }
+inline const auto& names_of(Category /*unused*/) { return category_names; }
+inline const auto& names_of(Status /*unused*/) { return status_names; }
+inline const auto& names_of(Fidelity /*unused*/) { return fidelity_names; }
+
+void fields(auto& io, FootprintEntry& entry) {
+  io.bytes("key", entry.key);
+  io("writable", entry.writable);
+  io.bytes("entry", entry.entry);
+  io("live_until", entry.live_until);
+  io("restored", entry.restored);
+  io("cached", entry.cached);
+  io.maybe("auth_stands_in", entry.auth_stands_in);
+  io.maybe("ttl_assumed", entry.ttl_assumed);
+}
+
+void fields(auto& io, LedgerInfo& ledger) {
+  io("protocol", ledger.protocol);
+  io("sequence", ledger.sequence);
+  io("close_time", ledger.close_time);
+  io("base_reserve", ledger.base_reserve);
+  io.bytes("network_id", ledger.network_id);
+  io("state_size", ledger.state_size);
+}
+
+void fields(auto& io, Declared& declared) {
+  io("instructions", declared.instructions);
+  io("disk_read_bytes", declared.disk_read_bytes);
+  io("write_bytes", declared.write_bytes);
+  io("archived_entries", declared.archived_entries);
+  io("transaction_bytes", declared.transaction_bytes);
+  io("resource_fee", declared.resource_fee);
+}
+
+void fields(auto& io, Invocation& invocation) {
+  io.bytes("function", invocation.function);
+  io.bytes("source", invocation.source);
+  io.bytes("auth", invocation.auth);
+  io("footprint", invocation.footprint);
+  io("declared", invocation.declared);
+  io("ledger", invocation.ledger);
+  io.bytes("seed", invocation.seed);
+  Json settings = settings_to_json(invocation.settings);
+  io("settings", settings);
+  if (io.reading) invocation.settings = settings_from_json(settings);
+}
+
+void fields(auto& io, Fee& fee) {
+  io("non_refundable", fee.non_refundable);
+  io("refundable", fee.refundable);
+  io("rent", fee.rent);
+}
+
+void fields(auto& io, ChainRecord& chain) {
+  io("result", chain.result);
+  io.bytes("success_hash", chain.success_hash);
+  io.bytes("writes_hash", chain.writes_hash);
+  io("error", chain.error);
+  io("metrics", chain.metrics);
+  io("fee", chain.fee);
+}
+
+void fields(auto& io, SourceFunction& it) {
+  io.row(it.name, it.file, it.line, it.library, it.generated);
+}
+void fields(auto& io, SourceFrame& it) { io.row(it.function, it.file, it.line); }
+void fields(auto& io, Variant& it) { io.row(it.function, it.shift); }
+
+void fields(auto& io, SymbolTable& table) {
+  io.maybe("crate", table.crate);
+  io.maybe("workspace", table.workspace);
+  io.maybe("built_in_source", table.built_in_source);
+  io("names", table.names);
+  io("wraps", table.wraps);
+  io("sources", table.sources);
+  io("files", table.files);
+  io("functions", table.functions);
+  io("stacks", table.stacks);
+  io("ranges", table.ranges);
+  io.maybe("variants", table.variants);
+}
+
+void fields(auto& io, Figures& figures) {
+  io("cpu", figures.cpu);
+  io("memory", figures.memory);
+}
+
+void fields(auto& io, Verdict& verdict) { io("failure", verdict.failure); }
+void fields(auto& io, DeclaredResource& it) {
+  io.row(it.name, it.measured, it.declared, it.suggested);
+}
+
+void fields(auto& io, Simulation& simulation) {
+  io("change", simulation.change);
+  io("as_declared", simulation.as_declared);
+  io("within_limits", simulation.within_limits);
+  io("profiled_as_declared", simulation.profiled_as_declared);
+  io("needs_signatures", simulation.needs_signatures);
+  io("new_keys", simulation.new_keys);
+  io("changed_entries", simulation.changed_entries);
+  io("resources", simulation.resources);
+}
+
+void fields(auto& io, RunInfo& run) {
+  io("transaction", run.transaction);
+  io("name", run.name);
+  io("call", run.call);
+  io("network", run.network);
+  io("ledger", run.ledger);
+  io("protocol", run.protocol);
+  io("close_time", run.close_time);
+  io("status", run.status);
+  io("result", run.result);
+  io("cost", run.cost);
+  io("limit", run.limit);
+  io("chain", run.chain);
+  io("fidelity", run.fidelity);
+  io.maybe("cause", run.cause);
+  io.maybe("missing", run.missing);
+  io.maybe("guessed", run.guessed);
+  io.maybe("divergence", run.divergence);
+  io.maybe("cut_short", run.cut_short);
+  io.maybe("default_settings", run.default_settings);
+  io.maybe("notes", run.notes);
+  io.maybe("trial", run.simulation);
+}
+
+void fields(auto& io, Frame& frame) {
+  io("name", frame.name);
+  io("kind", frame.kind);
+  io("category", frame.category);
+  io.maybe("contract", frame.contract);
+  io.maybe("key", frame.key);
+  io.maybe("wasm", frame.wasm);
+  io.maybe("function", frame.function);
+}
+
+void fields(auto& io, Cost& it) { io.row(it.cpu, it.memory, it.allocated); }
+void fields(auto& io, TypeCost& it) { io.row(it.type, it.count, it.cost); }
+void fields(auto& io, InstructionCost& it) { io.row(it.offset, it.fuel.billed, it.fuel.executed); }
+void fields(auto& io, Position& it) { io.row(it.node, it.offset); }
+void fields(auto& io, TimelinePoint& it) { io.row(it.cpu, it.memory, it.position); }
+
+void fields(auto& io, HeapUse& it) { io.row(it.allocations, it.bytes); }
+
+void fields(auto& io, Node& node) {
+  io("parent", node.parent);
+  io("frame", node.frame);
+  io.maybe("site", node.site, no_offset);
+  io("calls", node.calls);
+  io("self", node.self);
+  io.maybe("types", node.types);
+  io.maybe("code", node.code);
+  io.maybe("heap", node.heap);
+}
+
+void fields(auto& io, Failure& failure) {
+  io("position", failure.position);
+  io("reason", failure.reason);
+  io.maybe("charge", failure.charge);
+}
+
+// Throws Malformed unless they make a tree.
+CallTree tree_of(const std::vector<Frame>& frames, const std::vector<Node>& nodes);
+
+void fields(auto& io, CallTree& tree) {
+  std::vector<Frame> frames = tree.frames();
+  std::vector<Node> nodes = tree.nodes();
+  io("frames", frames);
+  io("nodes", nodes);
+  if (io.reading) tree = tree_of(frames, nodes);
+}
+
+void fields(auto& io, Timeline& timeline) {
+  io("step", timeline.step);
+  io("points", timeline.points);
+}
+
+void fields(auto& io, Trace& trace) {
+  Profile& profile = trace.profile;
+  io("run", profile.run);
+  io.maybe("alteration", trace.alteration);
+  io("chain", trace.chain);
+  io.bytes("envelope", trace.envelope);
+  io("invocation", trace.invocation);
+  io("contract_names", trace.contract_names);
+  io("symbols", trace.symbols);
+  io("cost_types", profile.cost_types);
+  io("cpu_per_fuel", profile.cpu_per_fuel);
+  io("tree", profile.tree);
+  io("timeline", profile.timeline);
+  io("failure", profile.failure);
+  io("bill", profile.bill);
+  io("evidence", profile.evidence);
+}
+
+}  // namespace soroprof

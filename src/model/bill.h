@@ -1,0 +1,94 @@
+// What a call used of each limit, and what it paid for. All its text is printable.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/timeline.h"
+
+namespace soroprof {
+
+struct Limit {
+  std::string name;   // As the report has it: "write_bytes".
+  std::string label;  // "bytes written".
+  std::uint64_t used = 0;
+  std::optional<std::uint64_t> declared;
+  std::optional<std::uint64_t> allowed;
+  // Where `used` is from: "measured" here, "charged" by the chain, or "declared" by the
+  // transaction.
+  std::string basis;
+
+  [[nodiscard]] bool over_declared() const { return declared && used > *declared; }
+  [[nodiscard]] bool over_allowed() const { return allowed && used > *allowed; }
+};
+
+struct FeePart {
+  std::string name;
+  std::uint64_t stroops = 0;
+};
+
+struct FeeRange {
+  std::uint64_t least = 0;
+  std::uint64_t most = 0;
+  bool operator==(const FeeRange&) const = default;
+};
+
+struct ResourceFee {
+  std::uint64_t non_refundable = 0;
+  std::uint64_t refundable = 0;
+  std::uint64_t rent = 0;  // A part of `refundable`.
+  // "charged" if it is the chain's figure, "computed" from a declaration if not, and "estimated"
+  // for a call that declares nothing.
+  std::string basis;
+  std::vector<FeePart> parts;  // They sum to the total. Empty if only the chain's totals are known.
+  std::optional<FeeRange> range;  // Of the total, whatever the TTLs are that were assumed.
+
+  [[nodiscard]] std::uint64_t total() const { return non_refundable + refundable; }
+};
+
+// One key of the footprint. Its fees are rounded down.
+struct KeyRecord {
+  std::string key;
+  std::string contract;
+  std::string wasm;  // For code, its hash.
+  bool writable = false;
+  bool unused = false;  // The call has been run without it, and did the same.
+  bool ttl_assumed = false;
+  // Each is empty where there was no entry, or the call failed before there could be one.
+  std::optional<std::uint32_t> size_before;
+  std::optional<std::uint32_t> size_after;
+  std::optional<std::uint32_t> live_until_before;
+  std::optional<std::uint32_t> live_until_after;
+  std::uint64_t read_fee = 0;
+  std::uint64_t write_fee = 0;
+  std::uint64_t rent = 0;
+};
+
+// An event that was not rolled back.
+struct EventRecord {
+  Position position;
+  std::uint64_t stroops = 0;
+};
+
+struct Bill {
+  std::vector<Limit> limits;
+  std::optional<ResourceFee> fee;
+  std::vector<KeyRecord> keys;
+  std::vector<EventRecord> events;
+
+  // The rest of the fee, rounded down.
+  std::uint64_t fee_per_10k_instructions = 0;
+  std::uint64_t paid_instructions = 0;
+  std::uint64_t transaction_fee = 0;  // For its size, in bandwidth and in history.
+  std::uint64_t result_fee = 0;
+  std::vector<FeePart> over_declared;
+
+  [[nodiscard]] std::uint64_t stroops_for(std::uint64_t cpu) const {
+    return cpu / 10'000 * fee_per_10k_instructions +
+           cpu % 10'000 * fee_per_10k_instructions / 10'000;
+  }
+};
+
+}  // namespace soroprof

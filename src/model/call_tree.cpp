@@ -1,0 +1,86 @@
+#include "model/call_tree.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace soroprof {
+
+void add_type_cost(std::vector<TypeCost>& types, const TypeCost& more) {
+  const auto found = std::ranges::find(types, more.type, &TypeCost::type);
+  if (found == types.end()) return types.push_back(more);
+  found->count += more.count;
+  found->cost += more.cost;
+}
+
+CallTree::CallTree() {
+  Node& root = nodes_.emplace_back();
+  root.frame = intern({.name = std::string(root_frame_name)});
+  root.calls = 1;
+}
+
+FrameId CallTree::intern(Frame frame) {
+  std::size_t hash = frame.function + frame.line;
+  for (const std::string* text : {&frame.name, &frame.contract, &frame.key})
+    hash = hash * 1'000'003 + std::hash<std::string>()(*text);
+  for (auto [same, end] = frames_by_hash_.equal_range(hash); same != end; ++same) {
+    if ((*this)[same->second] == frame) return same->second;
+  }
+  frames_.push_back(std::move(frame));
+  return frames_by_hash_.emplace(hash, static_cast<FrameId>(frames_.size() - 1))->second;
+}
+
+FileId CallTree::intern_file(const std::string& path) {
+  const auto [place, added] = file_ids_.try_emplace(path, static_cast<FileId>(files_.size()));
+  if (added) files_.push_back(path);
+  return place->second;
+}
+
+CallTree::Slot& CallTree::slot_for(const Edge& edge) {
+  constexpr std::uint64_t golden_ratio = 0x9e37'79b9'7f4a'7c15;
+  std::uint64_t hash = 0;
+  for (const std::uint64_t part :
+       {std::uint64_t{index_of(edge.parent)} << 32 | index_of(edge.frame),
+        std::uint64_t{index_of(edge.at.file)} << 32 | (edge.site ^ edge.at.line)}) {
+    hash = (hash ^ hash >> 32 ^ part) * golden_ratio;
+  }
+  for (std::size_t at = hash >> 32;; ++at) {
+    Slot& slot = slots_[at & (slots_.size() - 1)];
+    if (slot.node == NodeId::root || slot.edge == edge) return slot;
+  }
+}
+
+NodeId CallTree::enter(const Edge& edge) {
+  if (2 * nodes_.size() > slots_.size()) {
+    const std::size_t larger = std::max<std::size_t>(4 * slots_.size(), 64);
+    for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(larger))) {
+      if (slot.node != NodeId::root) slot_for(slot.edge) = slot;
+    }
+  }
+  Slot& slot = slot_for(edge);
+  if (slot.node == NodeId::root) {
+    slot = {edge, static_cast<NodeId>(nodes_.size())};
+    static_cast<Edge&>(nodes_.emplace_back()) = slot.edge;
+  }
+  return slot.node;
+}
+
+std::vector<NodeId> CallTree::ids() const {
+  std::vector<NodeId> all(nodes_.size());
+  for (std::size_t i = 0; i < all.size(); ++i) all[i] = static_cast<NodeId>(i);
+  return all;
+}
+
+std::vector<NodeId> CallTree::stack(NodeId id) const {
+  std::vector<NodeId> path{id};
+  while (path.back() != NodeId::root) path.push_back((*this)[path.back()].parent);
+  std::ranges::reverse(path);
+  return path;
+}
+
+Cost CallTree::total() const {
+  Cost sum;
+  for (const Node& node : nodes_) sum += node.self;
+  return sum;
+}
+
+}  // namespace soroprof

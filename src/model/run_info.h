@@ -1,0 +1,69 @@
+// What was called, how it ended, and how far its profile can be trusted.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/simulation.h"
+
+namespace soroprof {
+
+enum class Status : std::uint8_t { success, failed, over_budget };
+inline constexpr std::array status_names = {"success", "failed", "over_budget"};
+
+enum class Fidelity : std::uint8_t {
+  exact,       // The chain's figures and result were reproduced.
+  differs,     // They were not, or the replay of the guest diverged.
+  incomplete,  // Inputs are missing, so there is no tree.
+  unchecked,   // There is no chain figure to compare with.
+};
+inline constexpr std::array fidelity_names = {"exact", "differs", "incomplete", "unchecked"};
+
+inline const char* name_of(Status status) {
+  return status_names.at(static_cast<std::size_t>(status));
+}
+inline const char* name_of(Fidelity fidelity) {
+  return fidelity_names.at(static_cast<std::size_t>(fidelity));
+}
+
+struct Figures {
+  std::uint64_t cpu = 0;
+  std::uint64_t memory = 0;
+  bool operator==(const Figures&) const = default;
+};
+
+// All its text is printable.
+struct RunInfo {
+  std::string transaction;  // The hash in hex; empty for a local call.
+  std::string name;         // What output files are called: the hash, or a local call's name.
+  std::string call;         // "token::transfer", "upload Wasm".
+  std::string network;
+  std::uint32_t ledger = 0;
+  std::uint32_t protocol = 0;
+  std::uint64_t close_time = 0;
+
+  Status status = Status::success;
+  std::string result;  // The return value, or the error.
+  Figures cost;
+  Figures limit;  // The declared instructions, and the network's memory limit.
+  std::optional<Figures> chain;
+
+  Fidelity fidelity = Fidelity::unchecked;
+  std::string cause;                 // Why it is not exact.
+  std::vector<std::string> missing;  // Inputs that no source showed, and the call needs.
+  std::vector<std::string> guessed;  // Inputs that no source showed, and what was taken for them.
+  std::string divergence;            // Where our interpreter left the host's path.
+  bool cut_short = false;
+  std::string default_settings;    // Which built-in settings were used, if any.
+  std::vector<std::string> notes;  // What else a reader must know.
+  std::optional<Simulation> simulation;
+
+  // Whether the replay saw every instruction, and so can say which were billed but never run.
+  [[nodiscard]] bool knows_what_ran() const { return divergence.empty() && !cut_short; }
+  bool operator==(const RunInfo&) const = default;
+};
+
+}  // namespace soroprof

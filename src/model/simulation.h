@@ -1,0 +1,41 @@
+// What the network would make of a call that it has not applied: one that has not been sent, or a
+// past one that has been changed.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace soroprof {
+
+struct Verdict {
+  std::string failure;
+
+  [[nodiscard]] bool passes() const { return failure.empty(); }
+  bool operator==(const Verdict&) const = default;
+};
+
+// One of the numbers that a transaction declares.
+struct DeclaredResource {
+  std::string name;
+  std::uint64_t measured = 0;
+  std::optional<std::uint64_t> declared;
+  std::uint64_t suggested = 0;
+  bool operator==(const DeclaredResource&) const = default;
+};
+
+// All its text is printable.
+struct Simulation {
+  std::string change;                  // "on protocol 28"; empty for a call that is new.
+  std::optional<Verdict> as_declared;  // Empty when it declares nothing yet.
+  Verdict within_limits;               // With whatever declaration and signatures it needs.
+  bool profiled_as_declared = false;
+  bool needs_signatures = false;
+  std::vector<std::string> new_keys;         // That its footprint lacks, or has as read-only.
+  std::vector<std::string> changed_entries;  // Since the earlier ledger that it ran on.
+  std::vector<DeclaredResource> resources;   // Empty for a local call, and one that the host fails.
+  bool operator==(const Simulation&) const = default;
+};
+
+}  // namespace soroprof

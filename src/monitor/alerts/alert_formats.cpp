@@ -1,0 +1,72 @@
+#include "monitor/alerts/alert_formats.h"
+
+#include <fmt/format.h>
+
+#include <cctype>
+
+#include "base/json.h"
+#include "base/text.h"
+
+namespace soroprof {
+namespace {
+
+Json alert_json(const Alert& alert) {
+  return {{"id", fmt::format("{:016x}", alert.id)},
+          {"kind", alert_kind_names.at(index_of(alert.kind))},
+          {"network", alert.entry.network},
+          {"call", alert.entry.key()},
+          {"label", alert.label},
+          {"title", alert.title},
+          {"detail", alert.detail},
+          {"since", alert.since},
+          {"cause", alert.cause ? Json(shift_cause_names.at(index_of(*alert.cause))) : Json()},
+          {"limit", alert.limit.empty() ? Json() : Json(alert.limit)},
+          {"figures", alert.figures}};
+}
+
+// Names come from contracts, and must make no link, image or mention.
+std::string as_markdown_text(std::string_view text) {
+  std::string escaped;
+  for (const char letter : text) {
+    // Within a word, an underscore is plain text already.
+    const bool in_word = letter == '_' && !escaped.empty() &&
+                         std::isalnum(static_cast<unsigned char>(escaped.back())) != 0;
+    if (!in_word && std::string_view("\\`*_[]<>&|~#@!").find(letter) != std::string_view::npos)
+      escaped += '\\';
+    escaped += letter;
+  }
+  return replaced(escaped, "://", "\\://");
+}
+
+}  // namespace
+
+Json alerts_json(const std::vector<Alert>& alerts) {
+  Json items = Json::array();
+  for (const Alert& alert : alerts) items.push_back(alert_json(alert));
+  return {{"format", "soroprof-alerts"}, {"version", 1}, {"items", items}};
+}
+
+std::string alerts_markdown(const std::vector<Alert>& alerts, std::uint64_t days) {
+  const std::string period = fmt::format("in the last {} of calls", counted(days, "day", "days"));
+  if (alerts.empty()) return "No alerts " + period + ".\n";
+  std::string text = fmt::format("## {} {}\n\n", counted(alerts.size(), "alert", "alerts"), period);
+  for (const Alert& alert : alerts) {
+    text += fmt::format("- **{} {}** ({}, since {})\n  {}\n", as_markdown_text(alert.label),
+                        alert.title, as_markdown_text(alert.entry.network), utc_time(alert.since),
+                        as_markdown_text(alert.detail));
+  }
+  return text;
+}
+
+// Slack and those that follow it show `text`, in which < starts a link or a mention.
+std::string webhook_body(const Alert& alert) {
+  const std::string text =
+      fmt::format("{} {} on {}. {}", alert.label, alert.title, alert.entry.network, alert.detail);
+  return to_text(
+      {{"format", "soroprof-alert"},
+       {"version", 1},
+       {"text", replaced(replaced(replaced(text, "&", "&amp;"), "<", "&lt;"), ">", "&gt;")},
+       {"alert", alert_json(alert)}});
+}
+
+}  // namespace soroprof

@@ -1,0 +1,47 @@
+// What needs attention in a store: regressions that last, limits that are near, budgets that ran
+// out.
+#pragma once
+
+#include <array>
+#include <functional>
+#include <optional>
+
+#include "monitor/store/store_reader.h"
+#include "monitor/trends/trends.h"
+
+namespace soroprof {
+
+enum class AlertKind : std::uint8_t { budget_failure, low_headroom, heading_for_limit, regression };
+inline constexpr std::array alert_kind_names = {"budget_failure", "low_headroom",
+                                                "heading_for_limit", "regression"};
+
+inline constexpr std::uint64_t default_alert_days = 7;
+
+struct Alert {
+  StoredId id = 0;  // The same for as long as the trouble lasts.
+  AlertKind kind = AlertKind::regression;
+  EntryPoint entry;
+  std::string label;
+  std::string title;
+  std::string detail;
+  std::uint64_t since = 0;
+  std::uint64_t until = 0;  // Its entry point's latest call.
+  std::optional<ShiftCause> cause;
+  std::string limit;  // Its name.
+  std::map<std::string, std::uint64_t> figures;
+};
+
+// The most urgent kinds first. Must be called within `reader.read`.
+std::vector<Alert> find_alerts(StoreReader& reader, const Traffic& traffic);
+// Those of the last so many days that the store has calls for.
+std::vector<Alert> recent_alerts(StoreReader& reader, CallFilter filter, std::uint64_t days);
+
+// Calls `post` for each that no worker has posted since it began. If that throws, the alert stays
+// unposted.
+void post_new_alerts(Database& database, const std::vector<Alert>& alerts,
+                     const std::function<void(const Alert&)>& post);
+
+// "payroll::pay", "get_contract_data in payroll".
+std::string function_label(const TrackedFunction& function, const StoreCatalog& catalog);
+
+}  // namespace soroprof

@@ -1,0 +1,26 @@
+// Ingests a range of a server's ledgers, or follows it, together with any other workers.
+#pragma once
+
+#include "monitor/ingest/ingester.h"
+#include "state/history/file_history.h"
+#include "state/rpc/live_network.h"
+
+namespace soroprof {
+
+struct BackfillOptions {
+  std::optional<std::uint32_t> first;
+  std::optional<std::uint32_t> last;  // By default the latest.
+  bool follow = false;
+  std::uint32_t ledgers_per_batch = 1000;
+  std::uint64_t lease_seconds = 60;
+  // Before each batch is written: how many ledgers are still to be read, by all workers.
+  std::function<void(std::uint64_t)> remaining = [](std::uint64_t) {};
+};
+
+// Returns once every ledger of the range is stored, by whichever worker. Of `files`, the settings
+// and the Wasm folder fill in for what the server cannot show.
+void backfill(Database& database, Ingester& ingester, const Network& network,
+              const FetchOptions& fetching, const FileSources& files,
+              const BackfillOptions& options);
+
+}  // namespace soroprof

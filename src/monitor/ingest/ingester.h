@@ -1,0 +1,71 @@
+// Profiles calls and stores them, a batch at a time. A batch is written whole or not at all, and
+// writing it twice changes nothing, so the work can stop at any point and be started again.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <set>
+
+#include "engine/profiler/profiler.h"
+#include "monitor/store/call_writer.h"
+
+namespace soroprof {
+
+struct IngestCounts {
+  std::uint64_t stored = 0;
+  std::uint64_t not_replayed = 0;  // Of those.
+  std::uint64_t known = 0;         // They were in the store already.
+  std::uint32_t ledger = 0;        // The last that was read.
+  std::uint64_t close_time = 0;
+  std::uint64_t seconds_covered = 0;  // Of the network's time.
+  std::string first_reason;           // Why a call was not replayed.
+};
+
+struct IngestOptions {
+  std::set<std::string> contracts;  // Empty for every call.
+  std::string release;
+  std::uint64_t most_traces = default_most_traces;
+  ReplayOptions replay;
+  // How long to wait for a database that is down.
+  std::chrono::seconds patience{60};
+  std::function<void(const std::string&)> warn = [](const std::string&) {};
+  // After each batch, with the calls that were new.
+  std::function<void(const IngestCounts&, const std::vector<const StoredCall*>&)> written;
+};
+
+class Ingester {
+ public:
+  Ingester(Database& database, IngestOptions options);
+
+  [[nodiscard]] const IngestCounts& counts() const { return counts_; }
+  [[nodiscard]] const IngestOptions& options() const { return options_; }
+  // Whether a call with this footprint can reach one of the contracts.
+  [[nodiscard]] bool may_want(const std::vector<Bytes>& keys) const;
+
+  void add(PastCall call);
+  // Throws an Error for a trace that is not of a call as it ran.
+  void add(Trace trace, const std::string& file);
+  void note_ledger(std::uint32_t sequence, std::uint64_t close_time);
+
+  [[nodiscard]] bool batch_is_due() const;
+  // `also` runs in the same transaction.
+  void write_batch(const std::function<void()>& also = {});
+  // Runs `work` again for as long as the database is down and there is patience.
+  void with_retries(const std::function<void()>& work) const;
+
+ private:
+  [[nodiscard]] bool is_stored(const PastCall& call) const;
+  [[nodiscard]] Trace profile(PastCall call) const;
+  void keep(Trace trace);
+
+  Database& database_;
+  IngestOptions options_;
+  std::set<Bytes> instances_;
+  SymbolFinder finder_;
+  Profiler profiler_;
+  IngestCounts counts_;
+  std::vector<StoredCall> batch_;
+  std::chrono::steady_clock::time_point last_write_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace soroprof

@@ -1,0 +1,238 @@
+#include "monitor/store/call_writer.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "monitor/store/code.h"
+#include "monitor/store/packing.h"
+#include "monitor/store/rollups.h"
+#include "monitor/trends/headroom.h"
+
+namespace soroprof {
+namespace {
+
+enum class TraceReason : std::uint8_t { example, failure, near_limit };
+
+// For each series, in each hour.
+constexpr std::uint64_t examples_kept = 2;
+constexpr std::uint64_t failures_kept = 10;
+
+std::optional<TraceReason> reason_to_keep(const StoredCall& call, const CallTally& hour) {
+  if (!call.series.replayed) return std::nullopt;
+  if (call.series.status != Status::success)
+    return hour.calls < failures_kept ? std::optional(TraceReason::failure) : std::nullopt;
+  const LimitPeak peak = tightest_limit(call.figures.used, call.series.allowed);
+  if (peak.share() >= near_limit_share && peak.used > hour.peaks.at(peak.limit))
+    return TraceReason::near_limit;
+  // A call that costs far more than any other that hour is one that people will open.
+  const bool stands_out = call.figures.cpu() > hour.peaks[0] + hour.peaks[0] / 4;
+  return hour.calls < examples_kept || stands_out ? std::optional(TraceReason::example)
+                                                  : std::nullopt;
+}
+
+// Leaves in `items` those that the table lacks.
+template <typename Item>
+void drop_known(Database& database, const char* table, std::map<StoredId, Item>& items) {
+  SqlValues ids;
+  for (const auto& [id, item] : items) ids.emplace_back(id);
+  database.run_for_all(fmt::format("SELECT id FROM {} WHERE id IN (?)", table), ids,
+                       [&](const SqlRow& row) { items.erase(row.id(0)); });
+}
+
+void insert_data(Database& database, const char* table, const std::map<StoredId, Bytes>& items) {
+  std::vector<SqlValues> rows;
+  rows.reserve(items.size());
+  for (const auto& [id, bytes] : items) rows.push_back({id, SqlBlob{bytes}});
+  database.insert(fmt::format("{} (id, data)", table), rows);
+}
+
+void write_layouts(Database& database, std::map<StoredId, const PackedTree*> by_layout) {
+  drop_known(database, "layouts", by_layout);
+  std::map<StoredId, Bytes> layouts;
+  std::map<StoredId, Bytes> frames;
+  std::map<StoredId, StoredStack> stacks;
+  for (const auto& [id, tree] : by_layout) {
+    layouts.emplace(id, compress(tree->layout));
+    frames.insert(tree->frames.begin(), tree->frames.end());
+    stacks.insert(tree->stacks.begin(), tree->stacks.end());
+  }
+  std::vector<SqlValues> rows;
+  rows.reserve(stacks.size());
+  for (const auto& [id, stack] : stacks)
+    rows.push_back({id, stack.parent, stack.frame, stack.site});
+  insert_data(database, "frames", frames);
+  database.insert("stacks (id, parent, frame, site)", rows);
+  insert_data(database, "layouts", layouts);
+}
+
+void write_trees(Database& database, std::map<StoredId, const PackedTree*> trees) {
+  drop_known(database, "trees", trees);
+  std::map<StoredId, const PackedTree*> by_layout;
+  std::vector<SqlValues> rows;
+  for (const auto& [id, tree] : trees) {
+    by_layout.emplace(tree->layout_id, tree);
+    rows.push_back({id, tree->layout_id, SqlBlob{compress(tree->values)}});
+  }
+  write_layouts(database, std::move(by_layout));
+  database.insert("trees (id, layout, data)", rows);
+}
+
+class CallWriter {
+ public:
+  CallWriter(Database& database, std::uint64_t most_traces)
+      : database_(database),
+        most_traces_(most_traces),
+        rollups_(database),
+        last_id_(database.number("SELECT max(id) FROM calls")) {}
+
+  std::vector<const StoredCall*> write(const std::vector<StoredCall>& calls) {
+    find_stored(calls);
+    std::vector<const StoredCall*> written;
+    std::set<Identity> seen;
+    for (const StoredCall& call : calls) {
+      const Identity identity(call.hash, call.fingerprint);
+      const auto old = stored_.find(identity);
+      const bool is_new = old == stored_.end();
+      if (!is_new && (old->second.tree != 0 || !call.tree)) continue;
+      if (!seen.insert(identity).second) continue;
+      if (!is_new) {
+        rollups_.remove(old->second);
+        database_.execute("DELETE FROM calls WHERE id = ?", {old->second.id});
+      }
+      add(call, is_new ? ++last_id_ : old->second.id);
+      written.push_back(&call);
+    }
+    finish();
+    return written;
+  }
+
+ private:
+  using Identity = std::pair<Bytes, StoredId>;
+
+  void find_stored(const std::vector<StoredCall>& calls) {
+    SqlValues hashes;
+    for (const StoredCall& call : calls) hashes.emplace_back(SqlBlob{call.hash});
+    database_.run_for_all(
+        "SELECT hash, fingerprint, id, series, tree, closed, figures FROM calls WHERE hash IN (?)",
+        hashes, [&](const SqlRow& row) {
+          stored_[{Bytes(row.bytes(0)), row.id(1)}] = {
+              row.id(2), row.id(3), row.id(4), row.number(5), unpack<CallFigures>(row.bytes(6))};
+        });
+  }
+
+  void add(const StoredCall& call, StoredId id) {
+    const Bytes series = pack(call.series);
+    const StoredId wording = id_of(call.wording);
+    TalliedCall tallied{id, id_of(series), call.tree ? call.tree->id : 0, call.close_time,
+                        call.figures};
+    series_.try_emplace(tallied.series, &call);
+    wordings_.try_emplace(wording, call.wording);
+    if (call.tree) trees_.try_emplace(call.tree->id, call.tree.get());
+    const auto reason = reason_to_keep(call, rollups_.hour_of(tallied));
+    tallied.has_trace = reason && most_traces_ > 0;
+    if (tallied.has_trace) keep_trace(call, id, *reason);
+    rollups_.add(tallied);
+    rows_.push_back({id, SqlBlob{call.hash}, SqlBlob{call.inner_hash}, call.fingerprint,
+                     tallied.series, call.close_time, call.figures.cpu(), tallied.tree, wording,
+                     SqlBlob{pack(call.figures)}, SqlBlob{call.numbers}});
+  }
+
+  void keep_trace(const StoredCall& call, StoredId id, TraceReason reason) {
+    const auto [packed, added] = packed_traces_.try_emplace(call.trace.get());
+    if (added) {
+      store_code(database_, *call.trace);
+      packed->second = pack_trace(*call.trace);
+    }
+    database_.insert("traces (id, reason, closed, data)",
+                     {{id, static_cast<int>(reason), call.close_time, SqlBlob{packed->second}}});
+    reasons_.insert(reason);
+  }
+
+  void finish() {
+    drop_known(database_, "series", series_);
+    for (const auto& [id, call] : series_) {
+      store_code(database_, *call->trace);
+      insert_data(database_, "series", {{id, pack(call->series)}});
+    }
+    drop_known(database_, "wordings", wordings_);
+    for (auto& [id, wording] : wordings_) wording = compress(wording);
+    insert_data(database_, "wordings", wordings_);
+    write_trees(database_, trees_);
+    database_.insert(
+        "calls (id, hash, inner_hash, fingerprint, series, closed, cpu, tree, wording, figures, "
+        "data)",
+        rows_);
+    rollups_.write();
+    for (const TraceReason reason : reasons_) drop_oldest_traces(static_cast<int>(reason));
+  }
+
+  void drop_oldest_traces(int reason) {
+    const auto count = static_cast<std::uint64_t>(
+        database_.number("SELECT count(*) FROM traces WHERE reason = ?", {reason}));
+    if (count <= most_traces_) return;
+    database_.execute(
+        "DELETE FROM traces WHERE id IN "
+        "(SELECT id FROM traces WHERE reason = ? ORDER BY closed LIMIT ?)",
+        {reason, count - most_traces_});
+  }
+
+  Database& database_;
+  std::uint64_t most_traces_;
+  RollupWriter rollups_;
+  StoredId last_id_;
+  std::map<Identity, TalliedCall> stored_;
+  std::map<StoredId, const StoredCall*> series_;
+  std::map<StoredId, Bytes> wordings_;
+  std::map<StoredId, const PackedTree*> trees_;
+  std::map<const Trace*, Bytes> packed_traces_;
+  std::set<TraceReason> reasons_;
+  std::vector<SqlValues> rows_;
+};
+
+}  // namespace
+
+std::vector<const StoredCall*> write_calls(Database& database, const std::vector<StoredCall>& calls,
+                                           std::uint64_t most_traces) {
+  return CallWriter(database, most_traces).write(calls);
+}
+
+bool has_tree_of(Database& database, ByteView hash, StoredId fingerprint) {
+  return database.number("SELECT tree FROM calls WHERE hash = ? AND fingerprint = ?",
+                         {SqlBlob{Bytes(hash)}, fingerprint}) != 0;
+}
+
+std::uint64_t remove_old_calls(Database& database, std::uint64_t days) {
+  std::uint64_t removed = 0;
+  // A day at a time, which is whole roll-ups, and short enough for other writers to wait for.
+  for (bool more = true; more;) {
+    database.transaction(DatabaseAccess::write, [&] {
+      const auto day_of = [&](const char* sql) {
+        return static_cast<std::uint64_t>(database.number(sql)) / seconds_in_day;
+      };
+      const std::uint64_t oldest = day_of("SELECT min(closed) FROM calls");
+      more = oldest + days < day_of("SELECT max(closed) FROM calls");
+      if (!more) return;
+      const std::uint64_t end = (oldest + 1) * seconds_in_day;
+      removed += static_cast<std::uint64_t>(
+          database.number("SELECT count(*) FROM calls WHERE closed < ?", {end}));
+      database.execute("DELETE FROM calls WHERE closed < ?", {end});
+      database.execute("DELETE FROM traces WHERE closed < ?", {end});
+      for (const std::uint64_t width : rollup_widths)
+        database.execute("DELETE FROM rollups WHERE width = ? AND start < ?", {width, end});
+    });
+  }
+  if (removed == 0) return 0;
+  database.transaction(DatabaseAccess::write, [&] {
+    for (const auto& [table, used] : {std::pair("trees", "tree FROM calls"),
+                                      {"layouts", "layout FROM trees"},
+                                      {"wordings", "wording FROM calls"},
+                                      {"series", "series FROM rollups"}}) {
+      database.execute(fmt::format(
+          "DELETE FROM {0} WHERE id IN (SELECT id FROM {0} EXCEPT SELECT {1})", table, used));
+    }
+  });
+  return removed;
+}
+
+}  // namespace soroprof

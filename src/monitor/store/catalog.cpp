@@ -1,0 +1,71 @@
+#include "monitor/store/catalog.h"
+
+#include "base/text.h"
+#include "monitor/store/code.h"
+#include "monitor/store/packing.h"
+
+namespace soroprof {
+
+void StoreCatalog::refresh() {
+  first_time_ = static_cast<std::uint64_t>(database_.number("SELECT min(closed) FROM calls"));
+  last_time_ = static_cast<std::uint64_t>(database_.number("SELECT max(closed) FROM calls"));
+  read_series();
+  read_names();
+}
+
+void StoreCatalog::read_series() {
+  decltype(series_) current;
+  SqlValues unknown;
+  database_.run("SELECT id FROM series", {}, [&](const SqlRow& row) {
+    const auto known = series_.find(row.id(0));
+    if (known == series_.end()) {
+      unknown.emplace_back(row.id(0));
+    } else {
+      current.insert(*known);
+    }
+  });
+  database_.run_for_all(
+      "SELECT id, data FROM series WHERE id IN (?)", unknown, [&](const SqlRow& row) {
+        current[row.id(0)] = std::make_shared<CallSeries>(unpack<CallSeries>(row.bytes(1)));
+      });
+  series_ = std::move(current);
+}
+
+void StoreCatalog::read_names() {
+  names_.clear();
+  database_.run("SELECT address, name FROM contracts", {},
+                [&](const SqlRow& row) { names_.emplace(row.bytes(0), row.bytes(1)); });
+  database_.run("SELECT hash, crate, naming FROM code", {}, [&](const SqlRow& row) {
+    const std::string hash(row.bytes(0));
+    const auto naming = static_cast<Naming>(row.id(2));
+    if (!row.bytes(1).empty()) names_.emplace(hash, row.bytes(1));
+    if (naming_.try_emplace(hash, naming).first->second == naming) return;
+    naming_[hash] = naming;
+    symbols_.erase(hash);
+    ++symbols_revision_;
+  });
+  for (const auto& [id, series] : series_) {
+    for (const auto& [contract, wasm] : series->code) {
+      if (const auto crate = names_.find(wasm); crate != names_.end())
+        names_.emplace(contract, crate->second);
+    }
+  }
+}
+
+std::string StoreCatalog::name_of(const std::string& contract) const {
+  const auto name = names_.find(contract);
+  return name != names_.end() ? name->second : abbreviated(contract);
+}
+
+std::string StoreCatalog::label_of(const EntryPoint& entry) const {
+  return entry.contract.empty() ? entry.function : name_of(entry.contract) + "::" + entry.function;
+}
+
+const Symbols& StoreCatalog::load_symbols(const std::string& wasm_hash) {
+  if (!wasm_hash.empty() && !symbols_.contains(wasm_hash)) {
+    if (auto table = stored_symbols(database_, wasm_hash)) symbols_[wasm_hash] = std::move(*table);
+  }
+  return symbols_;
+}
+
+}  // namespace soroprof

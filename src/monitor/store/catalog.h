@@ -1,0 +1,52 @@
+// The small tables, as a reader needs them for every query: series, contracts' names and symbols.
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "model/symbol_table.h"
+#include "monitor/store/database.h"
+#include "monitor/trends/function_traffic.h"
+
+namespace soroprof {
+
+class StoreCatalog {
+ public:
+  explicit StoreCatalog(Database& database) : database_(database) {}
+
+  // At the start of each read transaction.
+  void refresh();
+
+  [[nodiscard]] const auto& series() const { return series_; }
+  // Close times; both 0 for an empty store.
+  [[nodiscard]] std::uint64_t first_time() const { return first_time_; }
+  [[nodiscard]] std::uint64_t last_time() const { return last_time_; }
+
+  // Its alias, asset or crate, else its short address.
+  [[nodiscard]] std::string name_of(const std::string& contract) const;
+  // "token::transfer".
+  [[nodiscard]] std::string label_of(const EntryPoint& entry) const;
+  [[nodiscard]] const std::map<std::string, std::string>& names() const { return names_; }
+
+  [[nodiscard]] const std::map<std::string, Naming>& naming() const { return naming_; }
+  // Changes whenever a Wasm that was stored before gets better symbols.
+  [[nodiscard]] std::uint64_t symbols_revision() const { return symbols_revision_; }
+  // Holds those of `wasm_hash`, if there are any, and of each that was asked for before.
+  const Symbols& load_symbols(const std::string& wasm_hash);
+  [[nodiscard]] const Symbols& symbols() const { return symbols_; }
+
+ private:
+  void read_series();
+  void read_names();
+
+  Database& database_;
+  std::map<StoredId, std::shared_ptr<const CallSeries>> series_;
+  std::uint64_t first_time_ = 0;
+  std::uint64_t last_time_ = 0;
+  std::map<std::string, std::string> names_;  // By address.
+  std::map<std::string, Naming> naming_;
+  Symbols symbols_;
+  std::uint64_t symbols_revision_ = 0;
+};
+
+}  // namespace soroprof

@@ -1,0 +1,142 @@
+#include "monitor/store/code.h"
+
+#include <algorithm>
+
+#include "base/crypto.h"
+#include "engine/host/xdr.h"
+#include "formats/trace/archive.h"
+#include "formats/trace/checks.h"
+#include "formats/trace/fields.h"
+#include "monitor/store/packing.h"
+#include "monitor/trends/function_traffic.h"
+
+namespace soroprof {
+namespace {
+
+// As in a trace file, so that these follow that format's rules as fields are added.
+Bytes packed_json(const Json& json) { return compress(pack(to_text(json))); }
+
+template <typename Read>
+auto reading_json(ByteView bytes, Read read) {
+  return decoding([&] { return read(parse_json(unpack<std::string>(decompress(bytes)))); },
+                  [](const std::string& reason) { return Malformed(reason); });
+}
+
+int naming_of(const SymbolTable& table) {
+  const auto is_path = [](const auto& it) { return it.second.find("::") != std::string::npos; };
+  if (table.has_lines()) return static_cast<int>(Naming::lines);
+  return static_cast<int>(std::ranges::any_of(table.names, is_path) ? Naming::names
+                                                                    : Naming::exports);
+}
+
+void update_symbols(Database& database, const std::string& hash, const SymbolTable& table) {
+  database.execute(
+      "UPDATE code SET crate = ?, naming = ?, symbols = ? WHERE hash = ?",
+      {table.crate, naming_of(table), SqlBlob{packed_json(ArchiveWriter::write(table))}, hash});
+}
+
+Bytes stored_wasm(Database& database, const std::string& hash) {
+  std::optional<Bytes> wasm;
+  database.run("SELECT wasm FROM code WHERE hash = ?", {hash},
+               [&](const SqlRow& row) { wasm = decompress(row.bytes(0)); });
+  if (!wasm) throw Malformed("the store lacks the Wasm " + hash);
+  return std::move(*wasm);
+}
+
+bool holds_code(const FootprintEntry& entry) {
+  return xdr::is_code(entry.key) && !entry.entry.empty();
+}
+
+}  // namespace
+
+void store_code(Database& database, const Trace& trace) {
+  const Invocation& invocation = trace.invocation.value();
+  for (const FootprintEntry& entry : invocation.footprint) {
+    if (!holds_code(entry)) continue;
+    const std::string hash = to_hex(xdr::hash_in(entry.key));
+    std::int64_t naming = database.number("SELECT naming + 1 FROM code WHERE hash = ?", {hash}) - 1;
+    if (naming < 0) {
+      const Bytes wasm = xdr::wasm_of(entry.entry);
+      // One edited trace must not become the code of everyone's calls.
+      if (to_hex(sha256(wasm)) != hash) throw Malformed("some code does not have its own hash");
+      database.insert(
+          "code (hash, protocol, crate, naming, symbols, wasm)",
+          {{hash, invocation.ledger.protocol, std::string(), 0,
+            SqlBlob{packed_json(ArchiveWriter::write(SymbolTable()))}, SqlBlob{compress(wasm)}}});
+    }
+    const auto table = trace.symbols.find(hash);
+    if (table != trace.symbols.end() && naming_of(table->second) > naming)
+      update_symbols(database, hash, table->second);
+  }
+  std::vector<SqlValues> names;
+  names.reserve(trace.contract_names.size());
+  for (const auto& [address, name] : trace.contract_names) names.push_back({address, name});
+  database.insert("contracts (address, name)", names);
+}
+
+std::size_t add_late_symbols(Database& database, const FindSymbols& find, bool of_all) {
+  struct Code {
+    std::string hash;
+    std::uint32_t protocol = 0;
+    bool has_lines = false;
+  };
+  std::vector<Code> all;
+  database.transaction(DatabaseAccess::read, [&] {
+    database.run("SELECT hash, protocol, naming FROM code", {}, [&](const SqlRow& row) {
+      all.push_back({std::string(row.bytes(0)), static_cast<std::uint32_t>(row.id(1)),
+                     static_cast<Naming>(row.id(2)) == Naming::lines});
+    });
+  });
+  std::size_t added = 0;
+  for (const Code& code : all) {
+    if (code.has_lines && !of_all) continue;
+    const SymbolTable& table = find(stored_wasm(database, code.hash), code.protocol);
+    if (code.has_lines || !table.has_lines()) continue;
+    database.transaction(DatabaseAccess::write,
+                         [&] { update_symbols(database, code.hash, table); });
+    ++added;
+  }
+  return added;
+}
+
+std::optional<SymbolTable> stored_symbols(Database& database, const std::string& wasm_hash) {
+  std::optional<SymbolTable> table;
+  database.run("SELECT symbols FROM code WHERE hash = ?", {wasm_hash}, [&](const SqlRow& row) {
+    reading_json(row.bytes(0), [&](const Json& json) { ArchiveReader::read(json, table); });
+    check_symbols(table.value());
+  });
+  return table;
+}
+
+Bytes pack_trace(const Trace& trace) {
+  Invocation invocation = trace.invocation.value();
+  std::map<std::size_t, std::size_t> cuts;  // Where each entry's Wasm was.
+  for (std::size_t i = 0; i < invocation.footprint.size(); ++i) {
+    if (!holds_code(invocation.footprint[i])) continue;
+    Bytes& entry = invocation.footprint[i].entry;
+    const Bytes wasm = xdr::wasm_of(entry);
+    entry.erase(cuts[i] = entry.rfind(wasm), wasm.size());
+  }
+  return packed_json({{"invocation", ArchiveWriter::write(invocation)},
+                      {"cuts", ArchiveWriter::write(cuts)},
+                      {"envelope", to_base64(trace.envelope)},
+                      {"chain", ArchiveWriter::write(trace.chain)}});
+}
+
+Trace unpack_trace(Database& database, ByteView bytes) {
+  Trace trace;
+  std::map<std::size_t, std::size_t> cuts;
+  reading_json(bytes, [&](const Json& json) {
+    ArchiveReader::read(field(json, "invocation"), trace.invocation);
+    ArchiveReader::read(field(json, "cuts"), cuts);
+    ArchiveReader::read(field(json, "chain"), trace.chain);
+    trace.envelope = base64_bytes(field(json, "envelope"));
+  });
+  for (const auto& [index, position] : cuts) {
+    FootprintEntry& entry = trace.invocation.value().footprint.at(index);
+    entry.entry.insert(position, stored_wasm(database, to_hex(xdr::hash_in(entry.key))));
+  }
+  return trace;
+}
+
+}  // namespace soroprof

@@ -1,0 +1,86 @@
+#include "monitor/store/event_reader.h"
+
+#include <algorithm>
+
+#include "base/crypto.h"
+#include "monitor/store/code.h"
+#include "monitor/store/packing.h"
+
+namespace soroprof {
+
+// `condition` picks the ids first, so that rows which a page skips are never put together.
+void EventReader::select(const char* condition, const SqlValues& values,
+                         std::vector<StoredEvent>& events) {
+  const std::string sql =
+      std::string(
+          "SELECT calls.id, tree, series, figures, traces.id, wordings.data, calls.data, hash, "
+          "calls.closed FROM calls JOIN wordings ON wordings.id = wording "
+          "LEFT JOIN traces ON traces.id = calls.id "
+          "WHERE calls.id IN (SELECT id FROM calls WHERE ") +
+      condition + ") ORDER BY cpu DESC, calls.closed DESC, calls.id DESC";
+  database_.run(sql, values, [&](const SqlRow& row) {
+    StoredEvent& event = events.emplace_back(StoredEvent{
+        row.id(0), row.id(1), catalog_.series().at(row.id(2)), unpack<CallFigures>(row.bytes(3)),
+        row.id(4) != 0, unpack_report(decompress(row.bytes(5)), row.bytes(6))});
+    RunInfo& run = event.report.run;
+    if (run.name.empty()) run.name = run.transaction = to_hex(row.bytes(7));
+    if (!event.series->entry.contract.empty()) run.call = catalog_.label_of(event.series->entry);
+    run.ledger = event.figures.ledger;
+    run.close_time = row.number(8);
+  });
+}
+
+std::optional<StoredEvent> EventReader::find(StoredId id) {
+  std::vector<StoredEvent> events;
+  select("id = ?", {id}, events);
+  return events.empty() ? std::nullopt : std::optional(std::move(events.front()));
+}
+
+// The roll-ups say which costs the page holds, so each query goes straight to its rows.
+std::vector<StoredEvent> EventReader::costliest(const Traffic& traffic, std::uint64_t offset,
+                                                std::uint64_t limit) {
+  std::map<std::pair<std::uint64_t, StoredId>, std::uint64_t, std::greater<>> counts;
+  for (const TrafficSlice& slice : traffic.slices) {
+    for (const CallKind& kind : slice.tally.kinds) {
+      const std::pair cost(kind.cpu, slice.series_id);
+      if (counts.size() > offset + limit && cost < counts.rbegin()->first) continue;
+      counts[cost] += kind.count;
+      if (counts.size() > offset + limit + 1) counts.erase(std::prev(counts.end()));
+    }
+  }
+  std::vector<StoredEvent> events;
+  for (const auto& [cost, count] : counts) {
+    if (events.size() >= limit) break;
+    if (offset < count) {
+      select(
+          "series = ? AND cpu = ? AND closed >= ? AND closed < ? "
+          "ORDER BY closed DESC, id DESC LIMIT ? OFFSET ?",
+          {cost.second, cost.first, traffic.from, traffic.to, limit - events.size(), offset},
+          events);
+    }
+    offset -= std::min(offset, count);
+  }
+  return events;
+}
+
+std::vector<StoredEvent> EventReader::with_hash(const std::string& digits, std::uint64_t limit) {
+  const auto padded = [&](char filler) {
+    return SqlBlob{from_hex(digits + std::string(2 * hash_size - digits.size(), filler)).value()};
+  };
+  std::vector<StoredEvent> events;
+  select("hash BETWEEN ? AND ? LIMIT ?", {padded('0'), padded('f'), limit}, events);
+  if (events.empty()) {
+    select("length(inner_hash) > 0 AND inner_hash BETWEEN ? AND ? LIMIT ?",
+           {padded('0'), padded('f'), limit}, events);
+  }
+  return events;
+}
+
+std::optional<Trace> EventReader::trace_of(StoredId id) {
+  std::optional<Bytes> bytes;
+  database_.run("SELECT data FROM traces WHERE id = ?", {id},
+                [&](const SqlRow& row) { bytes = row.bytes(0); });
+  return bytes ? std::optional(unpack_trace(database_, *bytes)) : std::nullopt;
+}
+
+}  // namespace soroprof

@@ -1,0 +1,64 @@
+// A call tree as it is stored: stacks, a layout that lists them, and one list of numbers.
+// Trees that took the same paths share a layout, and add up number by number.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/bytes.h"
+#include "model/profile.h"
+#include "monitor/trends/traffic.h"
+
+namespace soroprof {
+
+struct StoredStack {
+  StoredId parent = 0;  // 0 for the root.
+  StoredId frame = 0;
+  std::uint32_t site = no_offset;
+};
+
+struct TreeLayout {
+  struct Row {
+    StoredId stack = 0;
+    std::vector<std::uint16_t> types;
+    std::vector<std::uint32_t> offset_steps;  // Each from the instruction before.
+  };
+
+  std::uint32_t protocol = 0;
+  std::uint64_t cpu_per_fuel = 0;
+  std::vector<Row> rows;
+
+  [[nodiscard]] std::size_t value_count() const;
+};
+
+// A row's numbers are its own, then those of each cost type, then those of each instruction.
+inline constexpr std::size_t values_of_node = 6;         // Calls, the Cost and the HeapUse.
+inline constexpr std::size_t values_of_type = 4;         // The count and the Cost.
+inline constexpr std::size_t values_of_instruction = 2;  // The Fuel.
+using TreeValues = std::vector<std::uint64_t>;
+
+struct PackedTree {
+  StoredId id = 0;
+  StoredId layout_id = 0;
+  Bytes layout;
+  Bytes values;
+  std::map<StoredId, StoredStack> stacks;
+  std::map<StoredId, Bytes> frames;
+};
+
+// `replayed` has code offsets, and no source names yet.
+PackedTree pack_tree(const Profile& replayed);
+
+// These throw Malformed.
+Frame unpack_frame(ByteView bytes);
+TreeLayout unpack_layout(ByteView bytes);
+TreeValues unpack_values(ByteView bytes);
+// Adds one row's numbers to a node, and returns those that follow.
+const std::uint64_t* add_row(const TreeLayout::Row& row, const std::uint64_t* values, Node& node);
+
+// "persistent Balance(…)" for "persistent Balance(GABC…WXYZ)". A key's arguments would give each
+// user a tree of their own, so only a whole trace has them.
+std::string key_pattern(const std::string& key);
+
+}  // namespace soroprof

@@ -1,0 +1,21 @@
+// The store's tables, and the steps that bring an older store up to them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "monitor/store/database.h"
+
+namespace soroprof {
+
+// The statements that lead from one version to the next. A released one is never edited.
+using Migration = std::vector<std::string>;
+const std::vector<Migration>& migrations();
+
+// Takes the steps that are missing, all or none. Throws an Error for a later version's store.
+void migrate(Database& database, const std::vector<Migration>& steps = migrations());
+
+// A writer makes the store or migrates it. A reader needs it to be current.
+std::unique_ptr<Database> open_store(const std::string& address, DatabaseAccess access);
+
+}  // namespace soroprof

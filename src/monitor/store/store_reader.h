@@ -1,0 +1,36 @@
+// A store that is open for questions.
+#pragma once
+
+#include "monitor/store/event_reader.h"
+#include "monitor/store/traffic_reader.h"
+#include "monitor/store/tree_reader.h"
+
+namespace soroprof {
+
+class StoreReader {
+ public:
+  explicit StoreReader(Database& database) : database_(database) {}
+  StoreReader(const StoreReader&) = delete;
+  StoreReader& operator=(const StoreReader&) = delete;
+
+  // All else must be asked within this, and is then of one moment, whatever is being written.
+  void read(const std::function<void()>& questions) {
+    database_.transaction(DatabaseAccess::read, [&] {
+      catalog_.refresh();
+      questions();
+    });
+  }
+
+  Traffic traffic(const CallFilter& filter) { return read_traffic(database_, catalog_, filter); }
+  StoreCatalog& catalog() { return catalog_; }
+  TreeReader& trees() { return trees_; }
+  EventReader& events() { return events_; }
+
+ private:
+  Database& database_;
+  StoreCatalog catalog_{database_};
+  TreeReader trees_{database_, catalog_};
+  EventReader events_{database_, catalog_};
+};
+
+}  // namespace soroprof

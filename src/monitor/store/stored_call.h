@@ -1,0 +1,54 @@
+// One call, as it goes into the store and as it comes back.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "formats/trace/trace.h"
+#include "monitor/store/packed_tree.h"
+
+namespace soroprof {
+
+// All that the roll-ups need of a call, beside its series, time and tree.
+struct CallFigures {
+  std::uint32_t ledger = 0;
+  std::uint64_t state_bytes = 0;
+  std::uint64_t argument_bytes = 0;
+  std::optional<std::uint64_t> fee;
+  LimitFigures used{};
+
+  [[nodiscard]] std::uint64_t cpu() const { return used[0]; }
+};
+
+struct StoredCall {
+  Bytes hash;
+  Bytes inner_hash;  // Of a fee bump.
+  // Tells apart the calls of two chains that have the same passphrase, and so the same hashes.
+  StoredId fingerprint = 0;
+  std::uint64_t close_time = 0;
+  CallSeries series;
+  CallFigures figures;
+  // Its report, in two parts: the words, which most calls share, and what is its own.
+  Bytes wording;
+  Bytes numbers;
+  std::shared_ptr<const PackedTree> tree;  // Null if it was not replayed.
+  std::shared_ptr<const Trace> trace;      // With no profile.
+};
+
+// `trace` must have its invocation, and a tree that can be trusted unless it is incomplete.
+StoredCall stored_call(Trace trace, const std::string& release);
+StoredId fingerprint_of(const Invocation& invocation);
+
+// The run and the bill of a call, with no tree. Throws Malformed.
+Profile unpack_report(ByteView wording, ByteView numbers);
+
+void packed_fields(auto& io, CallFigures& it) {
+  io(it.ledger, it.state_bytes, it.argument_bytes, it.fee, it.used);
+}
+
+void packed_fields(auto& io, CallSeries& it) {
+  io(it.entry.network, it.entry.contract, it.entry.function, it.release, it.status,
+     it.out_of_resources, it.measured, it.replayed, it.protocol, it.prices, it.code, it.allowed);
+}
+
+}  // namespace soroprof

@@ -1,0 +1,27 @@
+// The calls that a filter selects, from the widest roll-ups that fit, and from single calls at the
+// ends of the period.
+#pragma once
+
+#include <optional>
+
+#include "monitor/store/catalog.h"
+
+namespace soroprof {
+
+struct CallFilter {
+  std::optional<std::string> network;
+  std::optional<std::string> contract;  // Reached at any depth.
+  std::optional<std::string> entry;     // As EntryPoint::key has it.
+  std::optional<std::string> release;
+  std::optional<Status> outcome;
+  std::optional<std::uint64_t> from;
+  std::optional<std::uint64_t> to;  // The first second that is left out.
+
+  [[nodiscard]] bool admits(const CallSeries& series) const;
+};
+
+inline constexpr std::uint64_t most_buckets = 90;
+
+Traffic read_traffic(Database& database, const StoreCatalog& catalog, const CallFilter& filter);
+
+}  // namespace soroprof

@@ -1,0 +1,58 @@
+// Stored trees, added up or split by function, and named with the symbols that there are now.
+#pragma once
+
+#include <map>
+#include <tuple>
+#include <unordered_map>
+
+#include "monitor/store/catalog.h"
+#include "monitor/store/packed_tree.h"
+
+namespace soroprof {
+
+using TreeCounts = std::map<StoredId, std::uint64_t>;
+
+// A row never changes under its id, so what it has read stays good from one query to the next.
+class TreeReader {
+ public:
+  TreeReader(Database& database, StoreCatalog& catalog) : database_(database), catalog_(catalog) {}
+
+  // The exact sum of those trees, each so many times. Of `run`, it fills in the cost and the notes.
+  Profile sum(const TreeCounts& counts);
+  // Has those trees, and stays valid until the next call.
+  const FunctionTable& functions(const TreeCounts& counts);
+
+ private:
+  struct MergedTree;
+  // Where a tree's numbers go: each range of them is some function's CPU, or its fuel.
+  struct Term {
+    std::uint32_t first = 0;
+    std::uint32_t count = 0;  // Of instructions; 0 for a node's own CPU.
+    std::uint32_t function = 0;
+  };
+  using VisitTree = std::function<void(StoredId tree, StoredId layout, const TreeValues&)>;
+
+  void forget_if_large();
+  std::vector<StoredId> load_layouts_of(const SqlValues& trees);
+  void load_stacks(const std::vector<StoredId>& layouts);
+  void for_each_tree(const SqlValues& trees, const VisitTree& visit);
+  NodeId node_for(StoredId stack, MergedTree& merged);
+  void add_layout(StoredId layout, const TreeValues& values, MergedTree& merged);
+  void find_terms(const std::vector<StoredId>& layouts);
+  std::size_t function_for(const CallTree& named, NodeId node);
+  std::size_t track(TrackedFunction function);
+
+  Database& database_;
+  StoreCatalog& catalog_;
+  std::unordered_map<StoredId, Frame> frames_;
+  std::unordered_map<StoredId, StoredStack> stacks_;
+  std::unordered_map<StoredId, TreeLayout> layouts_;
+
+  // These depend on the symbols.
+  std::uint64_t symbols_revision_ = 0;
+  FunctionTable table_;
+  std::map<std::tuple<std::string, FrameKind, std::string>, std::size_t> function_ids_;
+  std::unordered_map<StoredId, std::vector<Term>> terms_;
+};
+
+}  // namespace soroprof

@@ -1,0 +1,53 @@
+// Ranges of ledgers that workers share. A worker holds a range on a lease, which each of its writes
+// renews; when that runs out, another goes on from the last ledger written.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "monitor/store/database.h"
+#include "monitor/trends/traffic.h"
+
+namespace soroprof {
+
+// The last ledger of a range that is followed for ever.
+inline constexpr std::uint32_t no_last_ledger = UINT32_MAX;
+
+struct LedgerClaim {
+  std::uint32_t first = 0;
+  std::uint32_t last = 0;
+  std::uint32_t next = 0;
+};
+
+class WorkQueue {
+ public:
+  // Workers with the same `job`, such as a network and its filter, do not repeat each other's work.
+  WorkQueue(Database& database, const std::string& job, std::uint64_t lease_seconds,
+            std::string worker = this_worker());
+
+  // Cuts the range at multiples of `size`, and makes it the one that this worker helps with.
+  void plan(std::uint32_t first, std::uint32_t last, std::uint32_t size);
+  // With no `first`, it goes on with the range that was last followed, or else starts at `latest`.
+  void plan_to_follow(std::optional<std::uint32_t> first, std::uint32_t latest);
+
+  // Empty if every range is done, or held by a worker that is alive.
+  std::optional<LedgerClaim> claim();
+  // In the transaction that stores the calls before `claim.next`. Returns false if another worker
+  // has taken the range over.
+  bool advance(const LedgerClaim& claim);
+  // Of all workers.
+  std::uint64_t ledgers_left();
+
+  // The machine's name and the process's number.
+  static std::string this_worker();
+
+ private:
+  Database& database_;
+  StoredId job_;
+  std::uint64_t lease_seconds_;
+  std::string worker_;
+  std::uint32_t first_ = 0;
+  std::uint32_t last_ = 0;
+};
+
+}  // namespace soroprof

@@ -1,0 +1,141 @@
+#include "monitor/web/http_server.h"
+
+#include <event2/buffer.h>
+#include <event2/event.h>
+#include <event2/http.h>
+#include <event2/keyvalq_struct.h>
+#include <netinet/in.h>
+#include <sys/socket.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <new>
+#include <vector>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace soroprof {
+namespace {
+
+// Past this much, libevent refuses a request itself.
+constexpr int largest_request = 64 << 10;
+constexpr int idle_seconds = 30;
+
+template <typename Object>
+using Owned = std::unique_ptr<Object, void (*)(Object*)>;
+
+template <typename Object>
+Owned<Object> own(Object* object, void (*release)(Object*)) {
+  if (object == nullptr) throw std::bad_alloc();
+  return {object, release};
+}
+
+std::string percent_decoded(const std::string& text, bool plus_is_space) {
+  std::size_t size = 0;
+  const auto decoded = own<char>(evhttp_uridecode(text.c_str(), plus_is_space ? 1 : 0, &size),
+                                 [](char* it) { std::free(it); });
+  return {decoded.get(), size};
+}
+
+HttpRequest read_request(evhttp_request* raw) {
+  const evhttp_cmd_type method = evhttp_request_get_command(raw);
+  HttpRequest request{method == EVHTTP_REQ_GET || method == EVHTTP_REQ_HEAD,
+                      evhttp_request_get_uri(raw)};
+  const evhttp_uri* uri = evhttp_request_get_evhttp_uri(raw);
+  if (const char* path = evhttp_uri_get_path(uri)) request.path = percent_decoded(path, false);
+  // libevent's own parser would cut a value short at a zero byte.
+  const char* query = evhttp_uri_get_query(uri);
+  for (const std::string& pair : split(query != nullptr ? query : "", '&')) {
+    if (pair.empty()) continue;
+    const std::size_t equals = pair.find('=');
+    request.parameters.emplace(
+        percent_decoded(pair.substr(0, equals), true),
+        equals == std::string::npos ? "" : percent_decoded(pair.substr(equals + 1), true));
+  }
+  for (const evkeyval* header = evhttp_request_get_input_headers(raw)->tqh_first; header != nullptr;
+       header = header->next.tqe_next) {
+    request.headers.emplace(lowercase(header->key), header->value);
+  }
+  return request;
+}
+
+void send_response(evhttp_request* raw, const HttpResponse& response) {
+  evkeyvalq* headers = evhttp_request_get_output_headers(raw);
+  for (const auto& [name, value] : response.headers)
+    evhttp_add_header(headers, name.c_str(), value.c_str());
+  // Each request has its connection to itself, so bytes that one leaves unread are never the next.
+  evhttp_add_header(headers, "Connection", "close");
+  evhttp_add_header(headers, "Content-Length", std::to_string(response.body.size()).c_str());
+  if (evhttp_request_get_command(raw) != EVHTTP_REQ_HEAD) {
+    evbuffer_add(evhttp_request_get_output_buffer(raw), response.body.data(), response.body.size());
+  }
+  evhttp_send_reply(raw, response.status, nullptr, nullptr);
+}
+
+// No exception may pass through libevent.
+void on_request(evhttp_request* raw, void* handler) {
+  try {
+    send_response(raw, (*static_cast<HttpServer::Handler*>(handler))(read_request(raw)));
+  } catch (const std::exception&) {
+    evhttp_send_error(raw, HTTP_INTERNAL, nullptr);
+  }
+}
+
+void on_signal(evutil_socket_t /*signal*/, short /*events*/, void* loop) {
+  event_base_loopbreak(static_cast<event_base*>(loop));
+}
+
+}  // namespace
+
+std::string HttpRequest::header(const std::string& name) const {
+  const auto found = headers.find(name);
+  return found == headers.end() ? "" : found->second;
+}
+
+struct HttpServer::State {
+  Handler handler;
+  Owned<event_base> loop = own(event_base_new(), event_base_free);
+  Owned<evhttp> http = own(evhttp_new(loop.get()), evhttp_free);
+  std::vector<Owned<event>> signals;
+};
+
+HttpServer::HttpServer(Handler handler) : state_(new State{std::move(handler)}) {
+  event_set_log_callback([](int, const char*) {});
+  // A browser may hang up before its reply is written.
+  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  evhttp* http = state_->http.get();
+  evhttp_set_allowed_methods(http, UINT16_MAX);  // The handler gives the reason for a refusal.
+  evhttp_set_max_headers_size(http, largest_request);
+  evhttp_set_max_body_size(http, largest_request);
+  evhttp_set_timeout(http, idle_seconds);
+  evhttp_set_default_content_type(http, nullptr);
+  evhttp_set_gencb(http, on_request, &state_->handler);
+  event_base* loop = state_->loop.get();
+  for (const int signal : {SIGINT, SIGTERM}) {
+    state_->signals.push_back(own(evsignal_new(loop, signal, on_signal, loop), event_free));
+    event_add(state_->signals.back().get(), nullptr);
+  }
+}
+
+HttpServer::~HttpServer() = default;
+
+std::optional<std::uint16_t> HttpServer::bind(const std::string& host, std::uint16_t port) {
+  evhttp_bound_socket* bound =
+      evhttp_bind_socket_with_handle(state_->http.get(), host.c_str(), port);
+  // Both kinds of address have their port in the same place.
+  sockaddr_in6 address{};
+  socklen_t size = sizeof address;
+  if (bound == nullptr || ::getsockname(evhttp_bound_socket_get_fd(bound),
+                                        reinterpret_cast<sockaddr*>(&address), &size) != 0) {
+    return std::nullopt;
+  }
+  return ntohs(address.sin6_port);
+}
+
+void HttpServer::run_until_signal() {
+  if (event_base_dispatch(state_->loop.get()) != 0)
+    throw SystemError("the server stopped listening", "Start it again.");
+}
+
+}  // namespace soroprof

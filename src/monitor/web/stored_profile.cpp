@@ -1,0 +1,61 @@
+#include "monitor/web/stored_profile.h"
+
+#include "base/text.h"
+#include "engine/host/xdr.h"
+#include "engine/profiler/profiler.h"
+
+namespace soroprof {
+namespace {
+
+void add_symbols_of(const std::string& wasm, StoreCatalog& catalog, Symbols& symbols) {
+  if (symbols.contains(wasm)) return;
+  const Symbols& known = catalog.load_symbols(wasm);
+  if (const auto table = known.find(wasm); table != known.end()) symbols.insert(*table);
+}
+
+StoredProfile sum_of(StoreReader& reader, const TreeCounts& trees) {
+  StoredProfile sum{reader.trees().sum(trees)};
+  for (const Frame& frame : sum.named.tree.frames())
+    add_symbols_of(frame.wasm, reader.catalog(), sum.trace.symbols);
+  return sum;
+}
+
+}  // namespace
+
+StoredProfile summed_profile(StoreReader& reader, const Slices& slices, const std::string& title) {
+  StoredProfile sum = sum_of(reader, tree_counts(slices));
+  RunInfo& run = sum.named.run;
+  run.name = "profiles";
+  run.call = title;
+  run.network = "the sum of " + counted(sum.named.tree[NodeId::root].calls, "call", "calls");
+  return sum;
+}
+
+StoredProfile profile_of_event(StoreReader& reader, const StoredEvent& event) {
+  StoredProfile profile = event.tree == 0 ? StoredProfile() : sum_of(reader, {{event.tree, 1}});
+  profile.named.run = event.report.run;
+  profile.named.bill = event.report.bill;
+  return profile;
+}
+
+std::optional<StoredProfile> rerun_event(StoreReader& reader, const StoredEvent& event,
+                                         SpanOptions spans) {
+  auto trace = reader.events().trace_of(event.id);
+  if (!trace) return std::nullopt;
+  const RunInfo& stored = event.report.run;
+  trace->profile.run = stored;
+  for (const FootprintEntry& entry : trace->invocation.value().footprint) {
+    if (xdr::is_code(entry.key))
+      add_symbols_of(to_hex(xdr::hash_in(entry.key)), reader.catalog(), trace->symbols);
+  }
+  for (const auto& [contract, wasm] : event.series->code)
+    trace->contract_names[contract] = reader.catalog().name_of(contract);
+  Trace again = Profiler({.spans = spans}).run(std::move(*trace));
+  RunInfo& run = again.profile.run;
+  if (run.cost != stored.cost || run.fidelity != stored.fidelity) return std::nullopt;
+  run.ledger = stored.ledger;
+  run.close_time = stored.close_time;
+  return StoredProfile{named_profile(again), std::move(again)};
+}
+
+}  // namespace soroprof

@@ -1,0 +1,272 @@
+#include "monitor/web/traffic_json.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/json.h"
+#include "monitor/alerts/alerts.h"
+#include "monitor/trends/headroom.h"
+#include "monitor/trends/trends.h"
+
+namespace soroprof {
+namespace {
+
+Json entry_json(const EntryPoint& entry, const StoreCatalog& catalog) {
+  return {{"network", entry.network},
+          {"call", entry.key()},
+          {"contract", or_null(entry.contract)},
+          {"function", entry.function},
+          {"label", catalog.label_of(entry)}};
+}
+
+Json function_json(const TrackedFunction& function, const StoreCatalog& catalog) {
+  const bool has_contract = !function.contract.empty();
+  return {{"name", function.kind == FrameKind::contract ? function_label(function, catalog)
+                                                        : function.name},
+          {"kind", name_of(function.kind)},
+          {"contract", or_null(function.contract)},
+          {"contract_name", has_contract ? Json(catalog.name_of(function.contract)) : Json()},
+          {"definition", or_null(function.definition)}};
+}
+
+Json cpu_json(const Percentiles& cpu) {
+  if (cpu.count == 0) return {};
+  return {{"count", cpu.count}, {"total", cpu.total}, {"p50", cpu.p50}, {"p75", cpu.p75},
+          {"p95", cpu.p95},     {"p99", cpu.p99},     {"max", cpu.max}};
+}
+
+Json summary_json(const Slices& slices, const TrafficSummary& summary) {
+  const auto peak = tightest_limit(slices);
+  return {{"count", summary.calls},
+          {"failed", summary.failed},
+          {"replayed", summary.replayed},
+          {"cpu", cpu_json(summary.cpu)},
+          {"fee", summary.calls_with_fee == 0
+                      ? Json()
+                      : Json{{"count", summary.calls_with_fee}, {"total", summary.fee}}},
+          {"tightest_limit", peak ? Json{{"name", watched_limits.at(peak->limit).name},
+                                         {"label", watched_limits.at(peak->limit).label},
+                                         {"used", peak->used},
+                                         {"allowed", peak->allowed}}
+                                  : Json()}};
+}
+
+Json summary_json(const Slices& slices) { return summary_json(slices, summarize_traffic(slices)); }
+
+// The first `limit` of the items, in the order of their weights, the largest first.
+template <typename Weight, typename Item>
+void keep_heaviest(std::vector<std::pair<Weight, Item>>& items, std::size_t limit) {
+  std::ranges::stable_sort(items, std::greater(), &std::pair<Weight, Item>::first);
+  items.resize(std::min(items.size(), limit));
+}
+
+Json side_json(const Slices& slices, const Moments& cpu, const FunctionTable& table,
+               std::size_t function) {
+  return {{"count", static_cast<std::uint64_t>(cpu.count)},
+          {"mean", cpu.rounded_mean()},
+          {"example", example_call(slices, table, function, cpu.mean())}};
+}
+
+Json cause_json(const CostShift& shift) {
+  return {{"kind", shift_cause_names.at(index_of(shift.cause))},
+          {"evidence", shift.evidence},
+          {"contract", or_null(shift.contract)}};
+}
+
+struct FunctionShift {
+  const EntryPoint* entry = nullptr;
+  const Slices* calls = nullptr;
+  std::shared_ptr<const CostShift> shift;
+  FunctionChange change;
+};
+
+Json function_shifts_json(std::vector<std::pair<double, FunctionShift>> found, std::size_t limit,
+                          const FunctionTable& table, const StoreCatalog& catalog,
+                          std::uint64_t width) {
+  keep_heaviest(found, limit);
+  Json items = Json::array();
+  for (const auto& [weight, it] : found) {
+    const auto& [entry, calls, shift, change] = it;
+    items.push_back({{"function", function_json(table.functions[change.function], catalog)},
+                     {"transaction", entry_json(*entry, catalog)},
+                     {"time", shift->time},
+                     {"cause", cause_json(*shift)},
+                     {"before", side_json(shift->before, change.before, table, change.function)},
+                     {"after", side_json(shift->after, change.after, table, change.function)},
+                     {"means", function_means(successes(*calls), table, change.function, width)}});
+  }
+  return items;
+}
+
+}  // namespace
+
+Json store_json(StoreReader& reader) {
+  const StoreCatalog& catalog = reader.catalog();
+  std::set<std::string> networks;
+  std::set<std::pair<std::string, std::string>> contracts;
+  std::map<std::string, std::pair<std::uint64_t, std::uint64_t>> times;  // By release.
+  std::uint64_t calls = 0;
+  for (const TrafficSlice& slice : reader.traffic({}).slices) {
+    calls += slice.tally.calls;
+    if (slice.series->release.empty()) continue;
+    auto& [first, last] = times.try_emplace(slice.series->release, UINT64_MAX, 0).first->second;
+    first = std::min(first, slice.tally.first);
+    last = std::max(last, slice.tally.last);
+  }
+  for (const auto& [id, series] : catalog.series()) {
+    networks.insert(series->entry.network);
+    for (const auto& [address, wasm] : series->code)
+      contracts.emplace(catalog.name_of(address), address);
+  }
+  Json json{{"format", "soroprof-api"},
+            {"version", 1},
+            {"count", calls},
+            {"first", calls == 0 ? Json() : Json(catalog.first_time())},
+            {"last", calls == 0 ? Json() : Json(catalog.last_time())},
+            {"networks", networks},
+            {"contracts", Json::array()},
+            {"releases", Json::array()}};
+  for (const auto& [name, address] : contracts)
+    json["contracts"].push_back({{"address", address}, {"name", name}});
+  std::multimap<std::uint64_t, Json> releases;
+  for (const auto& [name, span] : times)
+    releases.emplace(span.first,
+                     Json{{"name", name}, {"first", span.first}, {"last", span.second}});
+  for (const auto& [first, release] : releases) json["releases"].push_back(release);
+  return json;
+}
+
+Json transactions_json(StoreReader& reader, const Traffic& traffic, std::size_t limit) {
+  const auto entries = by_entry_point(traffic.all());
+  std::vector<std::pair<std::uint64_t, std::pair<const EntryPoint*, TrafficSummary>>> rows;
+  for (const auto& [entry, slices] : entries) {
+    const TrafficSummary summary = summarize_traffic(slices);
+    rows.push_back({summary.cpu.total, {&entry, summary}});
+  }
+  keep_heaviest(rows, limit);
+  Json items = Json::array();
+  for (const auto& [cpu, row] : rows) {
+    items.push_back(entry_json(*row.first, reader.catalog()));
+    items.back().update(summary_json(entries.at(*row.first), row.second));
+  }
+  return {{"total", entries.size()}, {"all", summary_json(traffic.all())}, {"items", items}};
+}
+
+Json percentiles_json(const Traffic& traffic) {
+  Json buckets = Json::array();
+  for (const auto& [start, slices] : by_bucket(traffic.all(), traffic.width)) {
+    const TrafficSummary summary = summarize_traffic(slices);
+    buckets.push_back({{"start", start},
+                       {"count", summary.calls},
+                       {"failed", summary.failed},
+                       {"cpu", cpu_json(summary.cpu)}});
+  }
+  return {{"from", traffic.from}, {"to", traffic.to}, {"width", traffic.width}, {"items", buckets}};
+}
+
+Json functions_json(StoreReader& reader, const Traffic& traffic, std::size_t limit) {
+  constexpr std::size_t most_callers = 5;
+  const Slices slices = traffic.all();
+  const FunctionTable& table = reader.trees().functions(tree_counts(slices));
+  Json items = Json::array();
+  for (const SlowFunction& slow : slowest_functions(slices, table, limit)) {
+    Json callers = Json::array();
+    for (const FunctionCaller& caller : slow.callers) {
+      if (callers.size() == most_callers) break;
+      callers.push_back(entry_json(caller.entry, reader.catalog()));
+      callers.back().update({{"count", caller.calls}, {"cpu", caller.cpu}});
+    }
+    items.push_back(function_json(table.functions[slow.function], reader.catalog()));
+    items.back().update({{"cpu", cpu_json(slow.cpu)},
+                         {"example", slow.example},
+                         {"transaction_count", slow.callers.size()},
+                         {"transactions", callers}});
+  }
+  return {{"items", items}};
+}
+
+Json trends_json(StoreReader& reader, const Traffic& traffic, std::size_t limit) {
+  const auto entries = by_entry_point(traffic.all());
+  std::vector<FunctionShift> shifts;
+  TreeCounts trees;
+  Json transactions = Json::array();
+  for (const auto& [entry, slices] : entries) {
+    if (entry.contract.empty()) continue;
+    const std::vector<CostShift> own = find_shifts(slices, traffic.width);
+    if (!own.empty()) trees.merge(tree_counts(slices));
+    for (const CostShift& shift : own) {
+      shifts.push_back({&entry, &slices, std::make_shared<CostShift>(shift)});
+      if (!shift.significant) continue;
+      transactions.push_back({{"transaction", entry_json(entry, reader.catalog())},
+                              {"time", shift.time},
+                              {"cause", cause_json(shift)},
+                              {"before", shift.cpu_before.rounded_mean()},
+                              {"after", shift.cpu_after.rounded_mean()},
+                              {"ongoing", shift.ongoing}});
+    }
+  }
+  const FunctionTable& table = reader.trees().functions(trees);
+  std::vector<std::pair<double, FunctionShift>> regressed;
+  std::vector<std::pair<double, FunctionShift>> improved;
+  for (FunctionShift& it : shifts) {
+    for (const FunctionChange& change :
+         function_changes(it.shift->before, it.shift->after, table)) {
+      it.change = change;
+      if (change.significant)
+        (change.difference() > 0 ? regressed : improved)
+            .emplace_back(std::abs(change.difference()), it);
+    }
+  }
+  const StoreCatalog& catalog = reader.catalog();
+  return {{"regressed", function_shifts_json(regressed, limit, table, catalog, traffic.width)},
+          {"improved", function_shifts_json(improved, limit, table, catalog, traffic.width)},
+          {"transactions", transactions}};
+}
+
+Json comparison_json(StoreReader& reader, const Traffic& base, const Traffic& head,
+                     std::size_t limit) {
+  auto before = by_entry_point(base.all());
+  auto after = by_entry_point(head.all());
+  for (const auto& [entry, slices] : before) after[entry];
+  TreeCounts trees = tree_counts(base.all());
+  trees.merge(tree_counts(head.all()));
+  const FunctionTable& table = reader.trees().functions(trees);
+
+  std::vector<std::pair<double, Json>> transactions;
+  std::vector<std::pair<double, std::pair<const EntryPoint*, FunctionChange>>> changes;
+  for (const auto& [entry, later] : after) {
+    const Slices& earlier = before[entry];
+    const Percentiles was = summarize_traffic(successes(earlier)).cpu;
+    const Percentiles is = summarize_traffic(successes(later)).cpu;
+    const auto mean = [](const Percentiles& cpu) {
+      return static_cast<double>(cpu.total) / static_cast<double>(cpu.count);
+    };
+    Json row = entry_json(entry, reader.catalog());
+    row["base"] = summary_json(earlier);
+    row["head"] = summary_json(later);
+    row["base"]["success_cpu"] = cpu_json(was);
+    row["head"]["success_cpu"] = cpu_json(is);
+    transactions.emplace_back(was.count == 0 || is.count == 0 ? -1 : std::abs(mean(is) - mean(was)),
+                              std::move(row));
+    for (const auto& change : function_changes(successes(earlier), successes(later), table)) {
+      if (change.before.rounded_mean() != change.after.rounded_mean())
+        changes.push_back({std::abs(change.difference()), {&entry, change}});
+    }
+  }
+  keep_heaviest(transactions, limit);
+  keep_heaviest(changes, limit);
+  Json json{{"transactions", Json::array()}, {"functions", Json::array()}};
+  for (const auto& [weight, row] : transactions) json["transactions"].push_back(row);
+  for (const auto& [weight, row] : changes) {
+    const auto& [entry, change] = row;
+    json["functions"].push_back(
+        {{"function", function_json(table.functions[change.function], reader.catalog())},
+         {"transaction", entry_json(*entry, reader.catalog())},
+         {"significant", change.significant},
+         {"before", side_json(successes(before[*entry]), change.before, table, change.function)},
+         {"after", side_json(successes(after[*entry]), change.after, table, change.function)}});
+  }
+  return json;
+}
+
+}  // namespace soroprof

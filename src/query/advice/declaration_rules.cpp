@@ -1,0 +1,71 @@
+// Advice on what a transaction declares, which is what most of its fee is charged on.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "query/advice/rules.h"
+#include "query/storage.h"
+
+namespace soroprof {
+namespace {
+
+void unused_keys(Findings& findings) {
+  const Profile& profile = findings.profile;
+  std::vector<std::string> names;
+  for (const KeyRecord& key : profile.bill.keys) {
+    if (key.unused) names.push_back(key_title(profile, key));
+  }
+  if (names.empty()) return;
+  const auto nodes = findings.nodes_where([&](NodeId, const Frame& frame) {
+    return std::ranges::any_of(profile.bill.keys, [&](const KeyRecord& key) {
+      return key.unused && key.key == frame.key && key.contract == frame.contract;
+    });
+  });
+  // The measured saving has the fee for its CPU in it already.
+  const Evidence& evidence = profile.evidence;
+  const std::uint64_t stroops =
+      evidence.unused_keys_stroops -
+      std::min(evidence.unused_keys_stroops, profile.bill.stroops_for(evidence.unused_keys_cpu));
+  findings.found.push_back(
+      {"unused_footprint_keys", "The footprint has keys that are never used",
+       fmt::format("The call does the same without {}: {}.", counted(names.size(), "key", "keys"),
+                   listed(names, 4)),
+       "Simulate again just before sending, and declare only the keys that the call can reach.",
+       nodes, evidence.unused_keys_cpu, stroops, false});
+}
+
+void over_declaration(Findings& findings) {
+  const Bill& bill = findings.profile.bill;
+  if (findings.profile.run.status != Status::success) return;
+  std::vector<std::string> parts;
+  std::uint64_t stroops = 0;
+  for (const Limit& limit : bill.limits) {
+    // A margin of a quarter is prudence, since state changes before a transaction is applied.
+    if (!limit.declared || *limit.declared <= limit.used + limit.used / 4) continue;
+    const std::string name = limit.name == "cpu" ? "instructions" : replaced(limit.name, "_", " ");
+    const auto part = std::ranges::find(bill.over_declared, name, &FeePart::name);
+    if (part == bill.over_declared.end() || part->stroops == 0) continue;
+    stroops += part->stroops;
+    parts.push_back(fmt::format("{} {} and uses {}", grouped(*limit.declared), limit.label,
+                                grouped(limit.used)));
+  }
+  if (parts.empty()) return;
+  findings.found.push_back(
+      {"over_declared", "Resources are over-declared",
+       fmt::format("It declares {}. What is declared is not refunded.", joined(parts, "; ")),
+       "Declare what `soroprof simulate` suggests, which keeps a small margin.",
+       findings.nodes_where([](NodeId, const Frame& frame) {
+         return frame.is_fee && frame.name == over_declared_frame_name;
+       }),
+       0, stroops});
+}
+
+}  // namespace
+
+void advise_on_declaration(Findings& findings) {
+  unused_keys(findings);
+  over_declaration(findings);
+}
+
+}  // namespace soroprof

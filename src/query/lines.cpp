@@ -1,0 +1,62 @@
+#include "query/lines.h"
+
+#include <algorithm>
+#include <map>
+
+#include "query/functions.h"
+
+namespace soroprof {
+
+std::vector<NodeId> charged_lines(const CallTree& tree) {
+  std::vector<NodeId> lines(tree.nodes().size(), NodeId::root);
+  for (const NodeId id : tree.ids()) {
+    const Node& node = tree[id];
+    const Frame& frame = tree[node.frame];
+    // An asset contract has no source, so what it does is charged to the line that called it.
+    const bool starts_afresh = frame.kind == FrameKind::contract && !frame.wasm.empty();
+    NodeId& line = lines[index_of(id)];
+    line = starts_afresh ? NodeId::root : lines[index_of(node.parent)];
+    const bool below_author = line != NodeId::root && !tree.frame_of(line).library;
+    if (node.at.line != 0 && !(frame.library && below_author)) line = id;
+  }
+  return lines;
+}
+
+std::vector<LineCost> line_costs(const Profile& profile, const Metric& metric) {
+  const CallTree& tree = profile.tree;
+  const std::vector<NodeId> charged = charged_lines(tree);
+  const std::vector<std::uint64_t> totals = inclusive_values(profile, metric);
+  std::map<SourceLine, LineCost> by_line;
+  std::map<SourceLine, std::size_t> depth;
+  depth_first(
+      tree,
+      [&](NodeId id) {
+        const NodeId line_node = charged[index_of(id)];
+        if (line_node == NodeId::root) return;
+        const Node& line = tree[line_node];
+        LineCost& cost = by_line.try_emplace(line.at, LineCost{line.at, line.frame}).first->second;
+        (tree.frame_of(id).is_guest_code() ? cost.guest : cost.host) +=
+            metric.own(profile, tree[id]);
+        if (line_node == id && depth[line.at]++ == 0) cost.total += totals[index_of(id)];
+      },
+      [&](NodeId id) {
+        if (id != NodeId::root && charged[index_of(id)] == id) --depth[tree[id].at];
+      });
+  std::vector<LineCost> lines;
+  for (const auto& [at, cost] : by_line) {
+    if (cost.total > 0) lines.push_back(cost);
+  }
+  std::ranges::stable_sort(lines, std::greater(), &LineCost::own);
+  return lines;
+}
+
+std::uint64_t fuel_with_lines(const Profile& profile) {
+  const std::vector<NodeId> charged = charged_lines(profile.tree);
+  std::uint64_t fuel = 0;
+  for (const NodeId id : profile.tree.ids()) {
+    if (charged[index_of(id)] != NodeId::root) fuel += profile.tree[id].fuel.billed;
+  }
+  return fuel;
+}
+
+}  // namespace soroprof

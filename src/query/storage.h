@@ -1,0 +1,33 @@
+// What the tree shows of each key of the footprint.
+#pragma once
+
+#include <optional>
+
+#include "model/profile.h"
+
+namespace soroprof {
+
+struct KeyUse {
+  std::size_t index = 0;  // In the bill's keys.
+  // Empty for accounts, trustlines and nonces, which the host reaches with no call that is logged.
+  // soroban-sdk's `get` asks whether the key is there and then reads it: that is one read.
+  std::optional<std::uint64_t> reads;
+  std::optional<std::uint64_t> writes;
+  // Empty for those from protocol 28, when an entry is decoded wherever it is first used.
+  std::optional<std::uint64_t> decode_cpu = 0;
+  std::vector<NodeId> nodes;  // That touch it, in the order in which they first ran.
+  // The first that does each; the root if none is known to.
+  NodeId reader = NodeId::root;
+  NodeId writer = NodeId::root;
+  NodeId extender = NodeId::root;
+};
+
+std::vector<KeyUse> storage_uses(const Profile& profile);
+
+// "persistent Balance(GDQP…4W37) of token".
+std::string key_title(const Profile& profile, const KeyRecord& key);
+// The source lines that those nodes are charged to, each once.
+std::vector<std::string> lines_of(const CallTree& tree, const std::vector<NodeId>& charged,
+                                  const std::vector<NodeId>& nodes);
+
+}  // namespace soroprof

@@ -1,0 +1,56 @@
+#include "query/storage_changes.h"
+
+#include <algorithm>
+
+namespace soroprof {
+namespace {
+
+constexpr std::size_t never = SIZE_MAX;
+
+// For each span, the last one that still sees what it wrote: a failed call takes its writes back.
+std::vector<std::size_t> last_to_see(const std::vector<Span>& spans) {
+  std::vector<std::size_t> last_inside(spans.size());
+  for (std::size_t index = spans.size(); index-- > 0;) {
+    last_inside[index] = std::max(last_inside[index], index);
+    if (const auto parent = spans[index].parent)
+      last_inside[*parent] = std::max(last_inside[*parent], last_inside[index]);
+  }
+  std::vector<std::size_t> last(spans.size());
+  for (std::size_t index = 0; index < spans.size(); ++index) {
+    const auto parent = spans[index].parent;
+    const std::size_t inherited = parent ? last[*parent] : never;
+    last[index] = spans[index].ok ? inherited : last_inside[index];
+  }
+  return last;
+}
+
+}  // namespace
+
+std::vector<StorageChange> storage_changes(const Profile& profile, const StoredValues& initial) {
+  const std::vector<Span>& spans = profile.spans.kept;
+  const std::vector<std::size_t> last = last_to_see(spans);
+  std::vector<StorageChange> changes;
+  std::map<StoredValues::key_type, std::vector<std::size_t>> histories;
+  for (std::size_t index = 0; index < spans.size(); ++index) {
+    const Frame& frame = profile.tree.frame_of(spans[index].position.node);
+    const bool puts = frame.name == "put_contract_data";
+    if (!spans[index].ok || frame.kind != FrameKind::host || frame.key.empty() ||
+        (!puts && frame.name != "del_contract_data"))
+      continue;
+    StorageChange change{.span = index,
+                         .undone = last[index] != never || profile.run.status != Status::success};
+    if (puts) change.after = spans[index].arguments.at(1);
+    std::vector<std::size_t>& history = histories[{frame.contract, frame.key}];
+    while (!history.empty() && last[changes[history.back()].span] < index) history.pop_back();
+    if (!history.empty()) {
+      change.before = changes[history.back()].after;
+    } else if (const auto held = initial.find({frame.contract, frame.key}); held != initial.end()) {
+      change.before = held->second;
+    }
+    history.push_back(changes.size());
+    changes.push_back(std::move(change));
+  }
+  return changes;
+}
+
+}  // namespace soroprof

@@ -1,1 +1,0 @@
-add_part(USES ledger LIBRARIES bridge)

@@ -1,0 +1,185 @@
+#include "state/history/file_history.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <memory>
+#include <set>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "engine/host/host_files.h"
+#include "engine/host/xdr.h"
+#include "state/history/ledger_files.h"
+#include "state/ledger/snapshot.h"
+#include "state/ledger/wasm_folder.h"
+
+namespace soroprof {
+namespace {
+
+Error wrong_passphrase(const std::string& ledgers, const std::vector<std::string>& tried) {
+  const std::string network = tried.size() == 1
+                                  ? fmt::format("the network with the passphrase '{}'", tried[0])
+                                  : "a network that soroprof knows";
+  return {fmt::format("{} are not from {}: their transactions do not hash as they say", ledgers,
+                      network),
+          "Give their network's passphrase with --network-passphrase, or name it with --network."};
+}
+
+class History {
+ public:
+  History(const FileSources& sources, ByteView wanted)
+      : files_(sources.ledgers, sources.passphrases, wanted), fallbacks_(fallbacks_for(sources)) {}
+
+  LedgerFiles& files() { return files_; }
+
+  std::shared_ptr<const Ledger> read(const LedgerPlace& place) {
+    auto ledger = files_.read(place, fallbacks_.passphrase);
+    if (!ledger->fits_network) {
+      throw wrong_passphrase("the ledgers in " + files_.file_of(place).string(),
+                             {fallbacks_.passphrase});
+    }
+    return ledger;
+  }
+
+  using Visit =
+      std::function<void(const LedgerPlace&, const Ledger&, std::size_t, PastCallBuilder&)>;
+
+  // Stops after the ledger `last`, though those after it still show what the state was. `open` gets
+  // each ledger before any of it is applied.
+  void walk(const Chain& chain, const LedgerPlace* last, const Visit& visit,
+            const std::function<void(const Ledger&, PastCallBuilder&)>& open = {}) {
+    LedgerState state;
+    for (const LedgerPlace* place : chain.ledgers) state.look_ahead(*read(*place));
+    for (const auto& [key, stored] : snapshot_.entries) {
+      state.assume(key, stored.entry);
+      if (stored.live_until) state.assume_live_until(key, *stored.live_until);
+    }
+    PastCallBuilder builder(state, fallbacks_);
+    for (std::size_t i = 0; i < chain.ledgers.size(); ++i) {
+      const LedgerPlace& place = *chain.ledgers[i];
+      const auto held = read(place);
+      const Ledger& ledger = *held;
+      if (open) open(ledger, builder);
+      state.apply(ledger, [&](std::size_t index) {
+        if (i >= chain.inherited) visit(place, ledger, index, builder);
+      });
+      if (&place == last) return;
+    }
+  }
+
+ private:
+  FallbackSources fallbacks_for(const FileSources& sources) {
+    const auto passphrase = files_.find_network();
+    if (!passphrase) throw wrong_passphrase("these ledgers", sources.passphrases);
+    FallbackSources fallbacks{*passphrase, SettingsLayers(*passphrase)};
+    if (sources.wasm_folder)
+      fallbacks.wasm_folder = std::make_shared<WasmFolder>(*sources.wasm_folder);
+    if (sources.state) snapshot_ = read_snapshot(*sources.state);
+    // A snapshot's settings come under those of a settings file, not over them.
+    std::erase_if(snapshot_.entries, [&](const auto& item) {
+      const bool is_setting = xdr::key_type(item.first) == xdr::EntryType::config_setting;
+      if (is_setting) fallbacks.settings.add_entry(item.second.entry);
+      return is_setting;
+    });
+    if (sources.settings) fallbacks.settings.add_file(*sources.settings);
+    return fallbacks;
+  }
+
+  LedgerFiles files_;
+
+  Snapshot snapshot_;
+  FallbackSources fallbacks_;
+};
+
+Error not_found(const LedgerFiles& files, ByteView hash) {
+  const auto [first, last] = std::ranges::minmax(files.places(), {}, &LedgerPlace::sequence);
+  return {fmt::format("transaction {} is not in the {} given ({} to {})", to_hex(hash),
+                      counted(files.places().size(), "ledger", "ledgers"), first.sequence,
+                      last.sequence),
+          "Check the hash and the ledger files. A hash that was computed with the wrong network "
+          "passphrase is in no ledger. `soroprof verify` lists the calls that they hold."};
+}
+
+}  // namespace
+
+FallbackSources fallbacks_from(const FileSources& files, const std::string& passphrase) {
+  FallbackSources fallbacks{passphrase, SettingsLayers(passphrase)};
+  if (files.settings) fallbacks.settings.add_file(*files.settings);
+  if (files.wasm_folder) fallbacks.wasm_folder = std::make_shared<WasmFolder>(*files.wasm_folder);
+  return fallbacks;
+}
+
+FoundCall find_call(const FileSources& sources, ByteView hash) {
+  History history(sources, hash);
+  std::optional<FoundCall> found;
+  const LedgerPlace* first = nullptr;
+  std::set<Bytes> other_ledgers;
+  for (const Chain& chain : history.files().chains()) {
+    const auto own = chain.ledgers.begin() + static_cast<std::ptrdiff_t>(chain.inherited);
+    const auto place =
+        std::find_if(own, chain.ledgers.end(), std::mem_fn(&LedgerPlace::holds_wanted));
+    if (place == chain.ledgers.end()) continue;
+    if (first != nullptr) {
+      if ((*place)->hash != first->hash) other_ledgers.insert((*place)->hash);
+      continue;
+    }
+    first = *place;
+    const auto held = history.read(*first);
+    const Ledger& home = *held;
+    const auto wanted = std::ranges::find_if(
+        home.transactions,
+        [&](const Transaction& transaction) { return transaction.has_hash(hash); });
+    // Only the inner hash of a classic fee bump is in the summary and in no envelope of ours.
+    require_host_call(home, wanted != home.transactions.end() ? *wanted : Transaction{Bytes(hash)});
+    history.walk(chain, first,
+                 [&](const auto& at, const Ledger& ledger, std::size_t index, auto& builder) {
+                   if (&at != first || !ledger.transactions[index].has_hash(hash)) return;
+                   found = {builder.build(ledger, index), history.files().file_of(at)};
+                 });
+  }
+  if (!found) throw not_found(history.files(), hash);
+  found->other_chains = other_ledgers.size();
+  return std::move(*found);
+}
+
+Moment find_moment(const FileSources& sources, ByteView hash, std::optional<std::uint32_t> after) {
+  const auto history = std::make_shared<History>(sources, hash);
+  for (const Chain& chain : history->files().chains()) {
+    const auto home = std::ranges::find_if(chain.ledgers, std::mem_fn(&LedgerPlace::holds_wanted));
+    if (home == chain.ledgers.end()) continue;
+    std::optional<Moment> moment;
+    history->walk(
+        chain, *home,
+        [&](const auto& at, const Ledger& ledger, std::size_t index, auto& builder) {
+          const bool is_wanted = &at == *home && ledger.transactions[index].has_hash(hash);
+          if (!after && is_wanted) moment = builder.moment(ledger);
+        },
+        [&](const Ledger& ledger, PastCallBuilder& builder) {
+          if (after == ledger.header.sequence - 1) moment = builder.moment(ledger);
+        });
+    if (!moment) {
+      throw Error(fmt::format("the ledgers given start at {}, too late to show what ledger {} left",
+                              chain.ledgers.front()->sequence, after.value_or(0)),
+                  "Give every ledger from there to the transaction's.");
+    }
+    moment->find = [history, find = moment->find](const Bytes& key) { return find(key); };
+    return std::move(*moment);
+  }
+  throw not_found(history->files(), hash);
+}
+
+void for_each_call(const FileSources& sources, const std::function<void(FoundCall)>& visit,
+                   const std::function<void(std::uint32_t)>& unsupported) {
+  History history(sources, {});
+  for (const Chain& chain : history.files().chains()) {
+    history.walk(chain, nullptr,
+                 [&](const auto& at, const Ledger& ledger, std::size_t index, auto& builder) {
+                   const std::uint32_t protocol = builder.protocol_of(ledger);
+                   if (!has_host(protocol)) return unsupported(protocol);
+                   visit({builder.build(ledger, index), history.files().file_of(at)});
+                 });
+  }
+}
+
+}  // namespace soroprof

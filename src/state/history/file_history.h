@@ -1,0 +1,40 @@
+// Past calls from ledger files.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "state/history/past_call.h"
+
+namespace soroprof {
+
+struct FileSources {
+  std::vector<Path> ledgers;
+  // The network's passphrase is the first of these that fits the ledgers.
+  std::vector<std::string> passphrases;
+  std::optional<Path> settings;
+  std::optional<Path> state;
+  std::optional<Path> wasm_folder;
+};
+
+// Of `files`, just the settings and the Wasm folder.
+FallbackSources fallbacks_from(const FileSources& files, const std::string& passphrase);
+
+struct FoundCall {
+  PastCall call;
+  Path file;
+  std::size_t other_chains = 0;  // That hold a transaction with the same hash.
+};
+
+FoundCall find_call(const FileSources& sources, ByteView hash);
+
+// The state that the same call saw, or that which the earlier ledger `after` left.
+Moment find_moment(const FileSources& sources, ByteView hash, std::optional<std::uint32_t> after);
+
+// Visits every host call, chain by chain. `unsupported` gets the protocol of each that has no host.
+void for_each_call(const FileSources& sources, const std::function<void(FoundCall)>& visit,
+                   const std::function<void(std::uint32_t)>& unsupported);
+
+}  // namespace soroprof

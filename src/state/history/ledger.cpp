@@ -1,0 +1,164 @@
+#include "state/history/ledger.h"
+
+#include <bridge/xdr.h>
+
+#include <algorithm>
+
+#include "base/crypto.h"
+#include "engine/host/bridge.h"
+#include "engine/host/describe.h"
+#include "query/metric.h"
+
+namespace soroprof {
+namespace {
+
+Envelope envelope_of(const bridge::FlatEnvelope& flat) {
+  return {.xdr = owned(flat.xdr),
+          .hash = owned(flat.hash),
+          .inner_hash = owned(flat.inner_hash),
+          .operation = std::string(flat.operation),
+          .operation_count = flat.operation_count,
+          .function = owned(flat.function),
+          .source = owned(flat.source),
+          .auth = all_owned(flat.auth),
+          .has_resources = flat.has_resources,
+          .read_only = all_owned(flat.read_only),
+          .read_write = all_owned(flat.read_write),
+          .archived = {flat.archived.begin(), flat.archived.end()},
+          .declared = {.instructions = flat.instructions,
+                       .disk_read_bytes = flat.disk_read_bytes,
+                       .write_bytes = flat.write_bytes,
+                       .archived_entries = static_cast<std::uint32_t>(flat.archived.size()),
+                       .transaction_bytes = flat.inner_size,
+                       .resource_fee = flat.resource_fee}};
+}
+
+Changes changes_of(const rust::Vec<bridge::FlatChange>& flat) {
+  Changes changes;
+  changes.reserve(flat.size());
+  for (const bridge::FlatChange& change : flat) {
+    changes.push_back(
+        {static_cast<ChangeKind>(change.kind), owned(change.key), owned(change.entry)});
+  }
+  return changes;
+}
+
+LedgerHeader header_of(const bridge::FlatHeader& flat) {
+  return {.hash = owned(flat.hash),
+          .previous_hash = owned(flat.previous_hash),
+          .sequence = flat.sequence,
+          .protocol = flat.protocol,
+          .base_reserve = flat.base_reserve,
+          .close_time = flat.close_time,
+          .transaction_set_hash = owned(flat.transaction_set_hash)};
+}
+
+LedgerSummary summary_of(const bridge::LedgerSummary& flat) {
+  return {flat.size, header_of(flat.header), owned(flat.hashes)};
+}
+
+Bytes writes_hash(const Transaction& transaction, const Envelope& envelope) {
+  std::map<Bytes, Bytes> left;
+  for (const Change& change : transaction.operation_changes) {
+    if (std::ranges::count(envelope.read_write, change.key) == 0) continue;
+    left[change.key] = change.entry;
+    if (change.kind == ChangeKind::removed) left.erase(change.key);
+  }
+  return hash_of_writes(left);
+}
+
+Transaction transaction_of(const bridge::FlatTransaction& flat) {
+  Transaction transaction{.hash = owned(flat.hash),
+                          .stage = flat.stage,
+                          .result = std::string(flat.result),
+                          .fee_changes = changes_of(flat.fee_changes),
+                          .changes_before = changes_of(flat.changes_before),
+                          .operation_changes = changes_of(flat.operation_changes),
+                          .changes_after = changes_of(flat.changes_after),
+                          .refund_changes = changes_of(flat.refund_changes)};
+  if (!flat.envelope.has_resources) return transaction;
+  const Envelope& envelope = transaction.envelope.emplace(envelope_of(flat.envelope));
+  ChainRecord& chain = transaction.chain;
+  chain.result = std::string(flat.operation_result);
+  // Such a transaction has no result for its operation, though the host ran.
+  if (transaction.result == internal_error_result && envelope.invokes_host())
+    chain.result = internal_error_result;
+  chain.success_hash = owned(flat.success_hash);
+  if (chain.succeeded()) chain.writes_hash = writes_hash(transaction, envelope);
+  if (!flat.error.empty()) chain.error = describe_value(owned(flat.error));
+  for (const bridge::Metric& metric : flat.metrics) {
+    chain.metrics[std::string(metric.name)] = metric.value;
+  }
+  if (flat.has_fees) chain.fee = {flat.non_refundable_fee, flat.refundable_fee, flat.rent_fee};
+  return transaction;
+}
+
+}  // namespace
+
+std::set<Bytes> Envelope::offered_keys() const {
+  std::set<Bytes> keys;
+  for (const std::uint32_t position : archived) {
+    if (position < read_write.size()) keys.insert(read_write[position]);
+  }
+  return keys;
+}
+
+bool LedgerSummary::holds(ByteView transaction_hash) const {
+  for (std::size_t at = 0; at < hashes.size(); at += hash_size) {
+    if (ByteView(hashes).substr(at, hash_size) == transaction_hash) return true;
+  }
+  return false;
+}
+
+LedgerSummary summarize_ledger(ByteView bytes) {
+  return summary_of(bridged([&] { return bridge::summarize_ledger(slice(bytes)); }));
+}
+
+Ledger decode_ledger(ByteView bytes, ByteView network_id) {
+  const auto flat =
+      bridged([&] { return bridge::flatten_ledger(slice(bytes), slice(network_id)); });
+  Ledger ledger{summary_of(flat.summary)};
+  ledger.fits_network = flat.fits_network;
+  ledger.upgrades_protocol = flat.upgrades_protocol;
+  ledger.upgrade_changes = changes_of(flat.upgrade_changes);
+  ledger.evicted = all_owned(flat.evicted);
+  ledger.state_size = flat.state_size;
+  ledger.transactions.reserve(flat.transactions.size());
+  for (const auto& transaction : flat.transactions) {
+    ledger.transactions.push_back(transaction_of(transaction));
+  }
+  return ledger;
+}
+
+Envelope decode_envelope(ByteView bytes, ByteView network_id) {
+  return envelope_of(
+      bridged([&] { return bridge::flatten_envelope(slice(bytes), slice(network_id)); }));
+}
+
+void in_apply_order(const Ledger& ledger, const std::function<void(const Changes&)>& changes,
+                    const std::function<void(std::size_t)>& operation) {
+  const auto& transactions = ledger.transactions;
+  for (const Transaction& transaction : transactions) changes(transaction.fee_changes);
+  for (const Transaction& transaction : transactions) {
+    changes(transaction.changes_before);
+    if (transaction.envelope) continue;
+    changes(transaction.operation_changes);
+    changes(transaction.changes_after);
+  }
+  for (std::size_t index = 0; index < transactions.size(); ++index) {
+    if (transactions[index].envelope) operation(index);
+  }
+  for (const Transaction& transaction : transactions) {
+    if (transaction.envelope) changes(transaction.changes_after);
+  }
+  for (const Transaction& transaction : transactions) changes(transaction.refund_changes);
+  changes(ledger.upgrade_changes);
+}
+
+void in_apply_order(const Ledger& ledger, const std::function<void(const Change&)>& change) {
+  const auto each = [&](const Changes& changes) { std::ranges::for_each(changes, change); };
+  in_apply_order(ledger, each,
+                 [&](std::size_t index) { each(ledger.transactions[index].operation_changes); });
+}
+
+}  // namespace soroprof

@@ -1,0 +1,103 @@
+// A closed ledger and its transactions, with just what replaying a host call needs.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "engine/host/chain_record.h"
+#include "engine/host/invocation.h"
+
+namespace soroprof {
+
+struct Envelope {
+  Bytes xdr;
+  Bytes hash;
+  Bytes inner_hash;       // The same as `hash`, unless it is a fee bump.
+  std::string operation;  // The first one's type, such as InvokeHostFunction.
+  std::uint32_t operation_count = 0;
+  Bytes function;
+  Bytes source;
+  std::vector<Bytes> auth;
+  bool has_resources = false;  // False until it has been simulated.
+  std::vector<Bytes> read_only;
+  std::vector<Bytes> read_write;
+  std::vector<std::uint32_t> archived;  // Positions in read_write that it offers to restore.
+  Declared declared;
+
+  [[nodiscard]] bool invokes_host() const { return !function.empty(); }
+  // The keys at the positions in `archived`.
+  [[nodiscard]] std::set<Bytes> offered_keys() const;
+};
+
+// In the bridge's order.
+enum class ChangeKind : std::uint8_t { state, created, updated, restored, removed };
+
+struct Change {
+  ChangeKind kind = ChangeKind::state;
+  Bytes key;
+  Bytes entry;
+};
+using Changes = std::vector<Change>;
+
+struct Transaction {
+  Bytes hash;
+  std::optional<Envelope> envelope;  // Only Soroban transactions have theirs.
+  std::uint32_t stage = 0;           // Its parallel stage, from 1.
+  std::string result;                // TxSuccess, TxBadSeq…
+  ChainRecord chain;  // Its result is empty unless an InvokeHostFunction was applied.
+  Changes fee_changes;
+  Changes changes_before;
+  Changes operation_changes;
+  Changes changes_after;
+  Changes refund_changes;
+
+  [[nodiscard]] bool is_host_call() const { return envelope && !chain.result.empty(); }
+  [[nodiscard]] bool has_hash(ByteView wanted) const {
+    return hash == wanted || (envelope && envelope->inner_hash == wanted);
+  }
+};
+
+struct LedgerHeader {
+  Bytes hash;
+  Bytes previous_hash;
+  std::uint32_t sequence = 0;
+  // These two are as the ledger's own upgrades left them, after its transactions.
+  std::uint32_t protocol = 0;
+  std::uint32_t base_reserve = 0;
+  std::uint64_t close_time = 0;
+  Bytes transaction_set_hash;
+};
+
+struct LedgerSummary {
+  std::size_t size = 0;
+  LedgerHeader header;
+  Bytes hashes;  // Of every transaction and every fee bump's inner one, end to end.
+
+  [[nodiscard]] bool holds(ByteView transaction_hash) const;
+};
+
+struct Ledger : LedgerSummary {
+  std::vector<Transaction> transactions;  // In the order in which they were applied.
+  bool fits_network = true;  // False if its envelopes hash otherwise than its results say.
+  bool upgrades_protocol = false;
+  Changes upgrade_changes;
+  std::vector<Bytes> evicted;
+  std::uint64_t state_size = 0;
+};
+
+// These throw Malformed. The first two read the LedgerCloseMeta at the start of `bytes`.
+LedgerSummary summarize_ledger(ByteView bytes);
+Ledger decode_ledger(ByteView bytes, ByteView network_id);
+Envelope decode_envelope(ByteView bytes, ByteView network_id);
+
+// Visits the ledger's changes in the order in which stellar-core made them. `operation` gets the
+// index of each Soroban transaction in place of the changes of its operation.
+void in_apply_order(const Ledger& ledger, const std::function<void(const Changes&)>& changes,
+                    const std::function<void(std::size_t)>& operation);
+void in_apply_order(const Ledger& ledger, const std::function<void(const Change&)>& change);
+
+}  // namespace soroprof

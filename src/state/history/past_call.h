@@ -1,0 +1,90 @@
+// A call that the network applied, rebuilt as stellar-core handed it to the host.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "state/history/ledger_state.h"
+#include "state/ledger/moment.h"
+#include "state/ledger/settings_layers.h"
+#include "state/ledger/wasm_folder.h"
+
+namespace soroprof {
+
+// Something about a footprint entry that no source showed. The Invocation has the first option.
+struct UnknownEntry {
+  struct Option {
+    std::string meaning;
+    std::function<void(FootprintEntry&)> apply;
+    // Contracts can see neither TTLs nor how code was parsed, so most options change only the cost.
+    bool changes_result = false;
+  };
+
+  std::size_t entry = 0;
+  std::vector<Option> options;
+  bool missing = false;  // The entry itself was never shown: it is tried as absent, or as later.
+};
+
+struct PastCall {
+  Bytes hash;
+  Bytes envelope;
+  std::string passphrase;
+  Invocation invocation;
+  ChainRecord chain;
+  std::vector<UnknownEntry> unknowns;
+  std::string default_settings;
+  std::vector<std::string> notes;
+  // It failed for an archived entry. We have taken as such each that has been archived since.
+  bool archival_is_guessed = false;
+};
+
+// Throws an Error that says what the transaction is, unless it is a host call that we can replay.
+void require_host_call(const Ledger& ledger, const Transaction& transaction);
+
+// What a later state tells of an entry that the ledgers do not show.
+struct Hindsight {
+  std::optional<Bytes> entry;  // No bytes when there was none; nothing when that is unknown.
+  std::string stand_in;        // Empty if that is its value then; else says whose value it is.
+};
+
+struct LaterTtl {
+  std::uint32_t live_until = 0;  // 0 if it is archived.
+  bool unchanged = false;        // It is known to have been the same then.
+  bool was_archived = false;     // At some time since.
+};
+
+// What fills in for the ledgers.
+struct FallbackSources {
+  std::string passphrase;
+  SettingsLayers settings;
+  std::shared_ptr<WasmFolder> wasm_folder;
+  // These two are asked only about what the ledgers do not show.
+  std::function<Hindsight(const Bytes& key)> rewind;
+  std::function<std::optional<LaterTtl>(const Bytes& key, const LedgerState& state)> later_ttl;
+};
+
+class PastCallBuilder {
+ public:
+  PastCallBuilder(const LedgerState& state, const FallbackSources& fallbacks)
+      : state_(state), fallbacks_(fallbacks), settings_(fallbacks.settings) {}
+
+  // The state must be as that transaction saw it.
+  PastCall build(const Ledger& ledger, std::size_t index);
+  // A copy of the state as it stands in `ledger`. What the fallbacks refer to must outlive it.
+  Moment moment(const Ledger& ledger);
+  [[nodiscard]] std::uint32_t protocol_of(const Ledger& ledger) const {
+    return state_.info_for(ledger).protocol;
+  }
+
+ private:
+  // With nothing yet of the transaction.
+  PastCall blank_call(const Ledger& ledger);
+
+  const LedgerState& state_;
+  const FallbackSources& fallbacks_;
+  SettingsLayers settings_;
+  std::uint64_t settings_revision_ = 0;
+};
+
+}  // namespace soroprof

@@ -1,0 +1,73 @@
+#include "state/ledger/settings_layers.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/json.h"
+#include "engine/host/xdr.h"
+#include "state/ledger/saved_settings.h"
+
+namespace soroprof {
+
+std::vector<Bytes> setting_keys() {
+  std::vector<Bytes> keys;
+  for (const std::string& name : setting_names()) {
+    keys.push_back(
+        xdr::from_json("LedgerKey", {{"config_setting", {{"config_setting_id", name}}}}));
+  }
+  return keys;
+}
+
+SettingsLayers::SettingsLayers(std::string_view passphrase) : passphrase_(passphrase) {
+  use_defaults(default_settings(passphrase).back());
+}
+
+void SettingsLayers::use_defaults(const DefaultSettings& defaults) {
+  if (std::exchange(defaults_, &defaults) == &defaults) return;
+  settings_ = defaults.settings;
+  for (const auto& [name, setting] : given_) apply_setting(settings_, parse_json(setting));
+}
+
+std::string SettingsLayers::add(const Json& setting) {
+  std::string name = apply_setting(settings_, setting);
+  given_[name] = to_text(setting);
+  return name;
+}
+
+void SettingsLayers::add_file(const Path& path) {
+  read_json_file(
+      path, "a settings file",
+      "--settings takes a ConfigUpgradeSet as JSON, as `soroprof settings -o FILE` saves it.",
+      [&](const Json& set) {
+        if (const auto origin = origin_of_settings(set)) notes_.push_back(origin->note(path));
+        const Json& entries = field(set, "updated_entry");
+        if (!entries.is_array()) throw Malformed("\"updated_entry\" is not a list");
+        bool any = false;
+        for (const Json& entry : entries) {
+          const std::string name = add(entry);
+          any = any || std::ranges::count(setting_names(), name) > 0;
+        }
+        if (!any) throw Malformed("it sets no price, limit or fee");
+      });
+}
+
+void SettingsLayers::add_entry(ByteView entry) {
+  const Json json = xdr::to_json("LedgerEntry", entry);
+  add(field(field(json, "data"), "config_setting"));
+}
+
+std::string SettingsLayers::defaults_used() const {
+  bool prices = false;
+  bool others = false;
+  for (const std::string& name : setting_names()) {
+    if (!given_.contains(name)) (name.starts_with("contract_cost_params") ? prices : others) = true;
+  }
+  if (defaults_ == nullptr || (!prices && !others)) return "";
+  std::string_view what = prices ? "prices" : "limits and fees";
+  if (prices && others) what = "settings";
+  return fmt::format("{}'s {} of {}", defaults_->network, what, defaults_->date);
+}
+
+}  // namespace soroprof

@@ -1,0 +1,108 @@
+#include "state/ledger/snapshot.h"
+
+#include <fmt/format.h>
+
+#include "base/crypto.h"
+#include "base/json.h"
+#include "engine/host/host_files.h"
+#include "engine/host/xdr.h"
+
+namespace soroprof {
+namespace {
+
+Bytes word_of(const Json& number) {
+  const bool negative = to_text(number).find('-') != std::string::npos;
+  return big_endian64(negative ? static_cast<std::uint64_t>(to_signed(number))
+                               : to_unsigned(number));
+}
+
+// Before SDK 23 a wide integer was written as its 64-bit parts. Through XDR they become decimal.
+void modernize(Json& json) {
+  constexpr std::pair<const char*, std::uint32_t> wide_types[] = {
+      {"u128", 9}, {"i128", 10}, {"u256", 11}, {"i256", 12}};
+  if (!json.is_structured()) return;
+  for (const auto& [name, type] : wide_types) {
+    const Json& parts = optional_field(json, name);
+    if (!parts.is_object()) continue;
+    Bytes value = big_endian32(type);
+    for (const char* part : {"hi", "lo", "hi_hi", "hi_lo", "lo_hi", "lo_lo"}) {
+      if (parts.contains(part)) value += word_of(parts.at(part));
+    }
+    json = xdr::to_json("ScVal", value);
+    return;
+  }
+  for (Json& child : json) modernize(child);
+}
+
+// Either {entry, live_until}, or the older [key, [entry, live_until]].
+StoredEntry read_entry(const Json& item) {
+  Json entry = item.is_array() ? item.at(1).at(0) : field(item, "entry");
+  const Json& live_until = item.is_array() ? item.at(1).at(1) : optional_field(item, "live_until");
+  modernize(entry);
+  StoredEntry stored{xdr::from_json("LedgerEntry", entry)};
+  if (!live_until.is_null()) stored.live_until = to_unsigned32(live_until);
+  // stellar-cli does not look TTLs up, and writes this for them all.
+  if (stored.live_until == UINT32_MAX) stored.live_until.reset();
+  return stored;
+}
+
+Snapshot snapshot_of(const Json& file) {
+  // A test's snapshot keeps the ledger beside its auth and events.
+  const Json& ledger = file.contains("ledger") ? file.at("ledger") : file;
+  const Json& items = field(ledger, "ledger_entries");
+  if (!items.is_array()) throw Malformed("\"ledger_entries\" is not a list");
+  Snapshot snapshot;
+  snapshot.ledger = {.protocol = to_unsigned32(field(ledger, "protocol_version")),
+                     .sequence = to_unsigned32(field(ledger, "sequence_number")),
+                     .close_time = to_unsigned(field(ledger, "timestamp")),
+                     .base_reserve = to_unsigned32(field(ledger, "base_reserve")),
+                     .network_id = hex_bytes(field(ledger, "network_id"))};
+  if (ledger.contains("state_size")) snapshot.ledger.state_size = to_unsigned(ledger["state_size"]);
+  if (snapshot.ledger.network_id.size() != hash_size) throw Malformed("its network_id is no hash");
+  for (std::size_t index = 0; index < items.size(); ++index) {
+    StoredEntry stored =
+        decoding([&] { return read_entry(items[index]); },
+                 [&](const std::string& reason) {
+                   return Malformed(fmt::format("entry {}: {}", index + 1, reason));
+                 });
+    const Bytes key = xdr::key_of(stored.entry);
+    if (!xdr::has_ttl(key)) stored.live_until.reset();
+    snapshot.entries[key] = std::move(stored);
+  }
+  return snapshot;
+}
+
+}  // namespace
+
+Snapshot read_snapshot(const Path& path) {
+  return read_json_file(
+      path, "a ledger snapshot",
+      "--state takes the JSON that `stellar snapshot create` or a soroban-sdk test writes.",
+      snapshot_of);
+}
+
+std::vector<std::string> snapshot_notes(const LedgerInfo& own, std::uint32_t protocol,
+                                        const SnapshotChoices& choices) {
+  std::vector<std::string> notes;
+  if (!choices.protocol && protocol != own.protocol) {
+    notes.push_back(fmt::format(
+        "It ran on protocol {}, {}, though the snapshot is of protocol {}. --protocol-version "
+        "chooses another.",
+        protocol,
+        protocol == default_protocol ? "which is the default" : "the oldest that has a host",
+        own.protocol));
+  } else if (!choices.protocol && protocol != default_protocol) {
+    notes.push_back(fmt::format(
+        "It ran on protocol {}, because that is the snapshot's, and not on the default of {}. "
+        "--protocol-version chooses another.",
+        protocol, default_protocol));
+  }
+  if (!choices.timestamp && own.close_time == 0) {
+    notes.emplace_back(
+        "The snapshot's time is 0, so a contract that reads the ledger's timestamp sees 1970. "
+        "Older versions of stellar-cli leave it so, and --timestamp sets it.");
+  }
+  return notes;
+}
+
+}  // namespace soroprof

@@ -1,0 +1,24 @@
+#include "state/ledger/ttl_assumption.h"
+
+#include <algorithm>
+
+#include "engine/host/xdr.h"
+
+namespace soroprof {
+
+// The settings count the ledger in which an entry is made, and a TTL does not.
+TtlAssumption::TtlAssumption(const Settings& settings, std::optional<std::uint32_t> ledgers) {
+  const auto ttl = [&](std::int64_t lifetime) {
+    const std::int64_t wanted = ledgers ? std::int64_t{*ledgers} : lifetime - 1;
+    return static_cast<std::uint32_t>(
+        std::max<std::int64_t>(std::min(wanted, settings.max_ttl - 1), 0));
+  };
+  persistent_ = ttl(settings.min_persistent_ttl);
+  temporary_ = ttl(settings.min_temporary_ttl);
+}
+
+std::uint32_t TtlAssumption::live_until(ByteView key, std::uint32_t sequence) const {
+  return sequence + (xdr::is_temporary(key) ? temporary_ : persistent_);
+}
+
+}  // namespace soroprof

@@ -1,0 +1,220 @@
+#include "state/rpc/connection.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <thread>
+
+#include "base/json.h"
+#include "base/text.h"
+
+namespace soroprof {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+using Fault = HttpReply::Fault;
+
+constexpr int usual_tries = 5;
+constexpr int until_timeout = INT32_MAX;
+constexpr Duration first_pause = 100ms;
+constexpr Duration longest_pause = 8s;
+constexpr std::int64_t out_of_range_code = -32600;
+
+constexpr const char* check_url =
+    "Check that the URL is that of a Stellar RPC server, and that the server is up. --rpc-url "
+    "takes several, with commas, to fall back on.";
+constexpr const char* try_later =
+    "Try again later, allow more time with --rpc-timeout, or give another server with --rpc-url.";
+
+bool is_header(const std::string& header) {
+  const std::size_t colon = header.find(':');
+  const auto is_control = [](unsigned char letter) { return letter < ' ' && letter != '\t'; };
+  return colon != 0 && colon != std::string::npos && header.find(' ') > colon &&
+         std::ranges::none_of(header, is_control);
+}
+
+}  // namespace
+
+struct Connection::Request {
+  std::string method;
+  Json params;
+  std::function<void(const Json&)> read;
+  Clock::time_point deadline;
+};
+
+struct Connection::Failure {
+  std::string what;  // Empty when there was none.
+  const char* remedy = try_later;
+  int tries = usual_tries;  // How many this kind of failure is worth.
+  Duration retry_after{};
+  bool out_of_range = false;
+
+  static Failure of_transfer(const HttpReply& reply) {
+    switch (reply.fault) {
+      case Fault::unreachable:
+        return {fmt::format("cannot be reached ({})", reply.detail), check_url, 3};
+      case Fault::untrusted:
+        return {"has a certificate that cannot be trusted",
+                "Check the URL. SSL_CERT_FILE names a file of other authorities.", 1};
+      case Fault::silent: return {"did not answer in time"};
+      case Fault::too_large: return {"sent a reply of over 256 MiB", check_url, 1};
+      default: return {"cut its reply short"};
+    }
+  }
+
+  static Failure of_status(const HttpReply& reply) {
+    const long status = reply.status;
+    const std::string what =
+        fmt::format("answered HTTP {}{}", status,
+                    trimmed(reply.body).starts_with('<') ? " with an HTML page" : "");
+    if (status == 401 || status == 403) {
+      return {what, "Give the provider's key with --rpc-token or --rpc-header, or check it.", 1};
+    }
+    if (status == 429) {
+      return {what + " (too many requests)", try_later, until_timeout, reply.retry_after};
+    }
+    if (status >= 500 || status == 408) return {what, try_later, usual_tries, reply.retry_after};
+    return {what, check_url, 1};
+  }
+};
+
+Connection::Connection(Network network, Duration timeout, Progress progress)
+    : network_(std::move(network)), timeout_(timeout), progress_(std::move(progress)) {
+  for (const std::string& header : network_.headers) {
+    if (!is_header(header)) {
+      throw Error("an RPC header or token is not valid",
+                  "A header is one line, such as 'X-API-Key: abc123'.");
+    }
+    for (const std::string& word : split(header.substr(header.find(':') + 1), ' ')) {
+      secrets_.push_back(word);
+    }
+  }
+  for (const std::string& url : network_.urls) {
+    const auto parts = split_url(url);
+    if (!parts) {
+      throw Error(fmt::format("RPC URL number {} is not valid", servers_.size() + 1),
+                  "A URL starts with https:// or http://, and commas separate several.");
+    }
+    secrets_.insert(secrets_.end(), parts->secrets.begin(), parts->secrets.end());
+    servers_.push_back({HttpPoster(url, network_.headers), parts->origin});
+  }
+  // Shorter pieces, such as "v1", are no tokens, and hiding them would garble messages.
+  std::erase_if(secrets_, [](const std::string& secret) { return secret.size() < 4; });
+  std::ranges::sort(secrets_, std::greater(), &std::string::size);
+}
+
+std::string Connection::label() const {
+  return network_.name.empty() ? servers_.front().origin : network_.name;
+}
+
+const std::string& Connection::passphrase() {
+  if (std::ranges::none_of(servers_, &Server::checked)) call("", {}, {});
+  return network_.passphrase;
+}
+
+bool Connection::call(const std::string& method, const Json& params,
+                      const std::function<void(const Json&)>& read, bool may_be_out_of_range) {
+  const Request request{method, params, read, Clock::now() + timeout_};
+  std::vector<Failure> failures(servers_.size());
+  std::vector<Clock::time_point> due(servers_.size(), Clock::now());
+  std::vector<int> tries(servers_.size());
+  std::vector<Duration> pauses(servers_.size(), first_pause);
+  while (Clock::now() < request.deadline) {
+    const auto next = static_cast<std::size_t>(std::ranges::min_element(due) - due.begin());
+    if (due[next] >= request.deadline) break;
+    if (due[next] - Clock::now() > 500ms) {
+      progress_(
+          fmt::format("{} {}; waiting to try again", servers_[next].origin, failures[next].what));
+    }
+    std::this_thread::sleep_until(due[next]);
+    Failure failure = ask(servers_[next], request);
+    if (failure.what.empty()) {
+      std::swap(servers_.front(), servers_[next]);
+      return true;
+    }
+    due[next] = ++tries[next] >= failure.tries
+                    ? Clock::time_point::max()
+                    : Clock::now() + std::max(pauses[next], failure.retry_after);
+    pauses[next] = std::min(3 * pauses[next], longest_pause);
+    failures[next] = std::move(failure);
+  }
+  if (may_be_out_of_range && std::ranges::any_of(failures, &Failure::out_of_range)) return false;
+  std::vector<std::string> causes;
+  for (std::size_t i = 0; i < servers_.size(); ++i) {
+    if (tries[i] == 0) continue;
+    const auto wait = std::chrono::ceil<std::chrono::seconds>(failures[i].retry_after).count();
+    causes.push_back(
+        fmt::format("{} {}{}", servers_[i].origin, failures[i].what,
+                    wait > 0 ? fmt::format(", and asks for a wait of {} s", wait) : ""));
+  }
+  throw SystemError("the RPC server " + joined(causes, "; "), failures.front().remedy);
+}
+
+// A request with no method only checks the network.
+Connection::Failure Connection::ask(Server& server, const Request& request) {
+  if (!server.checked) {
+    if (Failure failure = check_network(server, request); !failure.what.empty()) return failure;
+  }
+  return request.method.empty() ? Failure{} : exchange(server, request);
+}
+
+Connection::Failure Connection::check_network(Server& server, const Request& request) {
+  std::string theirs;
+  const auto read = [&](const Json& result) { theirs = string_of(field(result, "passphrase")); };
+  Failure failure = exchange(server, {"getNetwork", Json::object(), read, request.deadline});
+  failure.out_of_range = false;
+  if (!failure.what.empty()) return failure;
+  if (network_.passphrase.empty()) network_.passphrase = theirs;
+  if (theirs != network_.passphrase) {
+    throw Error(fmt::format("the RPC server {} is on the network '{}', not on '{}'", server.origin,
+                            without_secrets(theirs), network_.passphrase),
+                "Give a server of that network, or correct --network or --network-passphrase.");
+  }
+  server.checked = true;
+  return {};
+}
+
+Connection::Failure Connection::exchange(Server& server, const Request& request) {
+  Json message{{"jsonrpc", "2.0"}, {"id", 1}, {"method", request.method}};
+  if (!request.params.empty()) message["params"] = request.params;
+  // A silent server must leave time for another try, and for every other server.
+  const Duration patience = timeout_ / std::max<std::size_t>(3, servers_.size() + 1);
+  const HttpReply reply = server.poster.post(
+      to_text(message), std::chrono::ceil<Duration>(request.deadline - Clock::now()), patience);
+  if (reply.fault != Fault::none) return Failure::of_transfer(reply);
+  if (reply.status != 200) return Failure::of_status(reply);
+  if (trimmed(reply.body).starts_with('<')) return {"sent an HTML page, not JSON", check_url, 2};
+  if (!Json::accept(reply.body)) return {"sent a reply that is cut short, or is not JSON"};
+  try {
+    return decoding(
+        [&]() -> Failure {
+          const Json answer = parse_json(reply.body);
+          const Json& error = optional_field(answer, "error");
+          if (error.is_null()) {
+            request.read(field(answer, "result"));
+            return {};
+          }
+          const std::int64_t code = to_signed(field(error, "code"));
+          // From -32600 to -32602, it is the request that the server objects to.
+          const bool lasting = code <= out_of_range_code && code >= -32602;
+          return {fmt::format("refused {}: {} ({})", request.method,
+                              without_secrets(string_of(field(error, "message"))), code),
+                  lasting ? check_url : try_later,
+                  lasting ? 1 : usual_tries,
+                  {},
+                  code == out_of_range_code};
+        },
+        [](const std::string& reason) { return Malformed(reason); });
+  } catch (const Malformed& reason) {
+    return {fmt::format("sent an answer to {} that cannot be used: {}", request.method,
+                        without_secrets(reason.what()))};
+  }
+}
+
+std::string Connection::without_secrets(std::string text) const {
+  for (const std::string& secret : secrets_) text = replaced(text, secret, "[hidden]");
+  return clipped(printable(text), 300);
+}
+
+}  // namespace soroprof

@@ -1,0 +1,217 @@
+#include "state/rpc/past_state.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/error.h"
+#include "engine/host/describe.h"
+#include "engine/host/xdr.h"
+
+namespace soroprof {
+namespace {
+
+// A busy entry has changed too often since to be rewound, and is sooner found near the ledger.
+constexpr std::uint32_t first_reach = 6;
+constexpr std::uint32_t ledgers_between_reports = 20;
+
+}  // namespace
+
+PastState::PastState(std::shared_ptr<LiveNetwork> network, const Ledger& ledger,
+                     FallbackSources fallbacks, Snapshot snapshot)
+    : network_(std::move(network)),
+      ledger_(ledger),
+      sequence_(ledger.header.sequence),
+      fallbacks_(std::move(fallbacks)),
+      snapshot_(std::move(snapshot)),
+      rewinder_(*network_, sequence_),
+      window_{&ledger} {
+  extend_backward(sequence_ - 1);
+}
+
+PastCall PastState::call(std::size_t position) {
+  fetch_entries(ledger_.transactions.at(position));
+  const LedgerState state = state_in(ledger_, position);
+  const FallbackSources fallbacks = fallbacks_for(state, std::max(reach_, first_reach));
+  return PastCallBuilder(state, fallbacks).build(ledger_, position);
+}
+
+Moment PastState::moment_before(std::size_t position) { return moment_in(ledger_, position); }
+
+// A key that no ledger from there to ours changes is rewound just as for our own.
+Moment PastState::moment_after(std::uint32_t sequence, std::size_t position) {
+  if (sequence_ - sequence > network_->options().search_ledgers) {
+    throw Error(
+        fmt::format("ledger {} is {} before the transaction's, and each of those must be read",
+                    sequence, sequence_ - sequence),
+        fmt::format("Allow that with --search-ledgers {}.", sequence_ - sequence));
+  }
+  extend_backward(sequence);
+  const std::uint32_t first = window_.front()->header.sequence;
+  if (first > sequence + 1) {
+    throw Error(fmt::format("{} has no ledger before {}, so it cannot show what ledger {} left",
+                            network_->label(), first, sequence),
+                "Give a server that has an archive, or the ledgers themselves with --ledgers.");
+  }
+  const Ledger& next = *window_.at(sequence + 1 - first);
+  const Envelope& envelope = ledger_.transactions.at(position).envelope.value();
+  while (true) {
+    Moment moment = moment_in(next, std::nullopt);
+    const auto in_doubt = [&](const Bytes& key) {
+      return may_have_expired(key, moment) || was_evicted_unseen(key, moment);
+    };
+    const bool settled = std::ranges::none_of(envelope.read_only, in_doubt) &&
+                         std::ranges::none_of(envelope.read_write, in_doubt);
+    if (settled || !search_further()) return moment;
+  }
+}
+
+// An entry expires with no change in any ledger, so only its TTL tells when.
+bool PastState::may_have_expired(const Bytes& key, const Moment& moment) {
+  if (moment.find(key).ttl_guess.empty() || kept_code_.contains(key)) return false;
+  return xdr::is_temporary(key) || rewinder_.was_restored(key) ||
+         network_->entry(key, sequence_).live_until == 0;
+}
+
+// An eviction shows that there was an entry, but not what it held.
+bool PastState::was_evicted_unseen(const Bytes& key, const Moment& moment) const {
+  return !moment.find(key).value_guess.empty() &&
+         std::ranges::any_of(window_, [&](const Ledger* ledger) {
+           return ledger->header.sequence >= moment.ledger.sequence &&
+                  std::ranges::count(ledger->evicted, key) > 0;
+         });
+}
+
+Moment PastState::moment_in(const Ledger& ledger, std::optional<std::size_t> position) {
+  const LedgerState state = state_in(ledger, position);
+  // No figure will show a wrong value to be wrong, so entries are rewound all the way.
+  const FallbackSources fallbacks = fallbacks_for(state, UINT32_MAX);
+  Moment moment = PastCallBuilder(state, fallbacks).moment(ledger);
+  moment.network = network_->name();
+  moment.find = [self = shared_from_this(), find = moment.find](const Bytes& key) {
+    return find(key);
+  };
+  return moment;
+}
+
+LedgerState PastState::state_in(const Ledger& ledger, std::optional<std::size_t> position) const {
+  LedgerState state;
+  for (const Ledger* each : window_) state.look_ahead(*each);
+  for (const Ledger* each : window_) {
+    if (each == &ledger) break;
+    state.apply(*each, [](std::size_t) {});
+  }
+  if (!position) return state;
+  LedgerState seen;
+  state.apply(ledger, [&](std::size_t index) {
+    if (index == position) seen = state;
+  });
+  return seen;
+}
+
+// Code from the disk comes with no word of whether it was there then, or live. So it is used only
+// on the first try, and only for a call whose success the replay is held against.
+void PastState::fetch_entries(const Transaction& transaction) {
+  const Envelope& envelope = transaction.envelope.value();
+  std::vector<Bytes> keys = setting_keys();
+  keys.insert(keys.end(), envelope.read_write.begin(), envelope.read_write.end());
+  kept_code_.clear();
+  const bool is_checked = transaction.chain.succeeded() && transaction.chain.has_figures();
+  for (const Bytes& key : envelope.read_only) {
+    auto code =
+        reach_ == 0 && is_checked && xdr::is_code(key) ? network_->kept_code(key) : std::nullopt;
+    if (code && xdr::last_modified(*code) < sequence_) {
+      kept_code_[key] = std::move(*code);
+    } else {
+      keys.push_back(key);
+    }
+  }
+  network_->fetch_entries(keys, sequence_);
+}
+
+FallbackSources PastState::fallbacks_for(const LedgerState& state, std::uint32_t rewind_steps) {
+  FallbackSources fallbacks = fallbacks_;
+  fallbacks.rewind = [this, rewind_steps](const Bytes& key) { return rewind(key, rewind_steps); };
+  fallbacks.later_ttl = std::bind_front(&PastState::later_ttl, this);
+  guessed_settings_.clear();
+  for (const Bytes& key : setting_keys()) {
+    if (state.find(key) != nullptr) continue;
+    const Hindsight past = rewinder_.rewind(key, UINT32_MAX);
+    if (!past.entry) continue;
+    fallbacks.settings.add_entry(*past.entry);
+    if (past.stand_in.empty()) continue;
+    guessed_settings_.push_back(fmt::format("{} ({})", key_label(key), past.stand_in));
+  }
+  return fallbacks;
+}
+
+Hindsight PastState::rewind(const Bytes& key, std::uint32_t steps) {
+  if (const auto code = kept_code_.find(key); code != kept_code_.end()) return {code->second};
+  Hindsight past = rewinder_.rewind(key, steps);
+  const auto given = snapshot_.entries.find(key);
+  if ((past.entry && past.stand_in.empty()) || given == snapshot_.entries.end()) return past;
+  return {given->second.entry, "as --state has it"};
+}
+
+std::optional<LaterTtl> PastState::later_ttl(const Bytes& key, const LedgerState& state) {
+  if (kept_code_.contains(key)) return std::nullopt;
+  const LiveEntry& today = network_->entry(key, sequence_);
+  if (today.entry.empty()) return std::nullopt;
+  const bool lost = state.has_lost(xdr::ttl_key(key));
+  const bool read_to_today = window_.back()->header.sequence >= today.as_of;
+  return LaterTtl{.live_until = today.live_until,
+                  .unchanged = today.live_until != 0 && read_to_today && !lost,
+                  .was_archived = !xdr::is_temporary(key) &&
+                                  (today.live_until == 0 || lost || rewinder_.was_restored(key))};
+}
+
+bool PastState::search_further() {
+  const std::uint32_t limit = network_->options().search_ledgers;
+  if (reach_ >= limit) {
+    // Even with no search, the server has the last word on code.
+    return std::exchange(reach_, std::max(reach_, 1U)) == 0 && !kept_code_.empty();
+  }
+  reach_ = std::min(limit, std::max(first_reach, 4 * reach_));
+  network_->options().progress(fmt::format(
+      "Looking for past state within {} ledgers of {} (of at most {})", reach_, sequence_, limit));
+  const std::uint32_t latest = network_->entry(setting_keys().front(), sequence_).as_of;
+  extend_forward(sequence_ + std::min(reach_, latest - sequence_));
+  extend_backward(sequence_ - std::min(reach_, sequence_));
+  return true;
+}
+
+void PastState::extend_forward(std::uint32_t last) {
+  while (window_.back()->header.sequence < last) {
+    const LedgerHeader& end = window_.back()->header;
+    const Ledger* next = network_->ledger(
+        end.sequence + 1,
+        [&](const Ledger& kept, ByteView) { return kept.header.previous_hash == end.hash; },
+        {end.sequence + 1, last});
+    if (next == nullptr) return;
+    window_.push_back(next);
+    report_progress();
+  }
+}
+
+void PastState::extend_backward(std::uint32_t first) {
+  first = std::max(first, 1U);
+  while (window_.front()->header.sequence > first) {
+    const LedgerHeader& start = window_.front()->header;
+    const Ledger* previous = network_->ledger(
+        start.sequence - 1,
+        [&](const Ledger& kept, ByteView) { return kept.header.hash == start.previous_hash; },
+        {first, start.sequence - 1});
+    if (previous == nullptr) return;
+    window_.push_front(previous);
+    report_progress();
+  }
+}
+
+void PastState::report_progress() const {
+  if (window_.size() % ledgers_between_reports != 0) return;
+  network_->options().progress(fmt::format(
+      "Read ledgers {} to {}", window_.front()->header.sequence, window_.back()->header.sequence));
+}
+
+}  // namespace soroprof

@@ -1,0 +1,154 @@
+#include "state/rpc/stellar_config.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/crypto.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "base/toml.h"
+#include "engine/host/xdr.h"
+#include "state/ledger/networks.h"
+#include "state/rpc/account_keys.h"
+
+namespace soroprof {
+namespace {
+
+namespace fs = std::filesystem;
+
+Error bad_file(const Path& path, const std::string& reason) {
+  return {fmt::format("{} is not as stellar-cli writes it: {}", path.string(), reason),
+          "Correct it, or add it again with stellar-cli."};
+}
+
+toml::table read_toml(const Path& path) {
+  try {
+    return toml::parse(read_text(path));
+  } catch (const toml::parse_error& error) {
+    // Its own message quotes the file, which may hold a secret.
+    throw bad_file(path, fmt::format("line {} is not TOML", error.source().begin.line));
+  }
+}
+
+std::optional<std::string> default_in(const Path& path, const char* name) {
+  if (std::error_code ignored; !fs::exists(path, ignored)) return std::nullopt;
+  return read_toml(path)["defaults"][name].value<std::string>();
+}
+
+Path usual_folder() {
+  if (const auto folder = environment("STELLAR_CONFIG_HOME")) return *folder;
+  if (const auto folder = environment("XDG_CONFIG_HOME")) return Path(*folder) / "stellar";
+  return Path(environment("HOME").value_or(".")) / ".config/stellar";
+}
+
+Network read_network(const std::string& name, const Path& path) {
+  const toml::table table = read_toml(path);
+  const auto url = table["rpc_url"].value<std::string>();
+  const auto passphrase = table["network_passphrase"].value<std::string>();
+  if (!url || !passphrase) throw bad_file(path, "it needs rpc_url and network_passphrase");
+  Network network{name, *passphrase};
+  // stellar-cli writes a sentence there for a network that has no URL.
+  if (!url->starts_with("Bring Your Own")) network.urls = url_list(*url);
+  const toml::array* headers = table["rpc_headers"].as_array();
+  for (std::size_t i = 0; headers != nullptr && i < headers->size(); ++i) {
+    const auto header = table["rpc_headers"][i][0].value<std::string>();
+    const auto value = table["rpc_headers"][i][1].value<std::string>();
+    if (!header || !value) throw bad_file(path, "each of rpc_headers is a name and a value");
+    network.headers.push_back(*header + ": " + *value);
+  }
+  return network;
+}
+
+std::string native_asset_contract(ByteView network_id) {
+  const Bytes preimage = xdr::from_json(
+      "HashIdPreimage",
+      {{"contract_id",
+        {{"network_id", to_hex(network_id)}, {"contract_id_preimage", {{"asset", "native"}}}}}});
+  return string_of(xdr::to_json("ScAddress", big_endian32(1) + sha256(preimage)));
+}
+
+}  // namespace
+
+StellarConfig::StellarConfig(const std::optional<Path>& folder)
+    : folder_(folder ? *folder : usual_folder()) {}
+
+std::optional<std::string> StellarConfig::default_network() const {
+  return default_in(folder_ / "config.toml", "network");
+}
+
+std::optional<std::string> StellarConfig::default_identity() const {
+  return default_in(folder_ / "config.toml", "identity");
+}
+
+std::vector<std::string> StellarConfig::network_names() const {
+  std::vector<std::string> names;
+  if (std::error_code ignored; !fs::is_directory(folder_ / "network", ignored)) return names;
+  for (const Path& path : files_under(folder_ / "network")) {
+    if (path.extension() == ".toml") names.push_back(path.stem());
+  }
+  return names;
+}
+
+Network StellarConfig::network(const std::string& name) const {
+  if (const auto path = file("network", name + ".toml")) return read_network(name, *path);
+  std::vector<std::string> names = network_names();
+  for (const KnownNetwork& known : known_networks) {
+    if (known.name == name) {
+      return {name, std::string(known.passphrase), url_list(std::string(known.rpc_url))};
+    }
+    if (std::ranges::count(names, known.name) == 0) names.emplace_back(known.name);
+  }
+  throw Error(fmt::format("there is no network '{}'", name),
+              fmt::format("Use one of {}; add it with `stellar network add`; or give --rpc-url or "
+                          "--network-passphrase.",
+                          joined(names, ", ")));
+}
+
+std::optional<std::string> StellarConfig::identity(const std::string& name) const {
+  const auto path = file("identity", name + ".toml");
+  if (!path) return std::nullopt;
+  const toml::table table = read_toml(*path);
+  for (const char* known : {"public_key", "muxed_account"}) {
+    if (auto address = table[known].value<std::string>()) return address;
+  }
+  if (const auto phrase = table["seed_phrase"].value<std::string>()) {
+    return account_of_seed_phrase(*phrase, table["hd_path"].value_or(0U));
+  }
+  if (auto address = account_of_secret_key(table["secret_key"].value_or(""))) return address;
+  throw Error(
+      fmt::format("{} does not show the address of '{}'", path->string(), name),
+      fmt::format("Give the address itself, which `stellar keys address {}` prints.", name));
+}
+
+std::optional<std::string> StellarConfig::contract(const std::string& alias,
+                                                   ByteView network_id) const {
+  if (alias == "native") return native_asset_contract(network_id);
+  const auto path = file("contract-ids", alias + ".json");
+  if (!path) return std::nullopt;
+  return read_json_file(*path, "a contract alias",
+                        "Add it again with `stellar contract alias add`.",
+                        [&](const Json& json) -> std::optional<std::string> {
+                          for (const auto& [passphrase, id] : field(json, "ids").items()) {
+                            if (sha256(passphrase) == network_id) return string_of(id);
+                          }
+                          return std::nullopt;
+                        });
+}
+
+std::optional<Path> StellarConfig::file(const char* kind, const std::string& name) const {
+  Path path = folder_ / kind / name;
+  std::error_code ignored;
+  if (name.find('/') != std::string::npos || !fs::exists(path, ignored)) return std::nullopt;
+  return path;
+}
+
+std::vector<std::string> url_list(const std::string& text) {
+  std::vector<std::string> urls;
+  for (const std::string& url : split(text, ',')) {
+    if (!trimmed(url).empty()) urls.emplace_back(trimmed(url));
+  }
+  return urls;
+}
+
+}  // namespace soroprof

@@ -1,0 +1,127 @@
+#include "state/sandbox/auth_builder.h"
+
+#include <algorithm>
+
+#include "base/byte_reader.h"
+#include "base/crypto.h"
+#include "engine/host/log_reader.h"
+#include "engine/host/xdr.h"
+
+namespace soroprof {
+namespace {
+
+struct OpenFrame {
+  std::size_t number = 0;
+  ByteView contract;
+  std::string_view function;
+  std::vector<Word> arguments;
+};
+
+struct Refusal {
+  std::vector<OpenFrame> frames;
+  std::size_t call = 0;
+  std::vector<Word> arguments;
+};
+
+std::optional<Refusal> last_refusal(LogReader& log) {
+  constexpr Word auth_error = 9 << 8 | 3;
+  std::vector<OpenFrame> frames;
+  std::vector<Refusal> open;
+  std::optional<Refusal> last;
+  std::size_t pushes = 0;
+  std::size_t calls = 0;
+  for (; log.current().kind != StepKind::finish; log.advance()) {
+    const Step& step = log.current();
+    if (step.kind == StepKind::push)
+      frames.push_back({pushes++, step.contract, step.function, step.arguments});
+    if (step.kind == StepKind::pop) frames.pop_back();
+    const bool is_call = step.kind == StepKind::call || step.kind == StepKind::return_;
+    if (!is_call || !log.function_name(step.number).starts_with("require_auth")) continue;
+    if (step.kind == StepKind::call) {
+      open.push_back({frames, ++calls, step.arguments});
+      continue;
+    }
+    if (!step.ok && static_cast<std::uint32_t>(step.result) == auth_error) last = open.back();
+    open.pop_back();
+  }
+  return last;
+}
+
+// A SorobanAuthorizedFunction. require_auth stands for its frame's arguments.
+Json function_of(const Refusal& refusal, const LogReader& log) {
+  const OpenFrame& frame = refusal.frames.back();
+  Json arguments = Json::array();
+  if (refusal.arguments.size() == 2) {
+    arguments = field(xdr::to_json("ScVal", log.value(refusal.arguments[1])), "vec");
+  } else {
+    for (const Word word : frame.arguments)
+      arguments.push_back(xdr::to_json("ScVal", log.value(word)));
+  }
+  return {{"contract_fn",
+           {{"contract_address", xdr::address_in(frame.contract)},
+            {"function_name", frame.function},
+            {"args", std::move(arguments)}}}};
+}
+
+}  // namespace
+
+AuthBuilder::AuthBuilder(const Invocation& invocation)
+    : source_(string_of(xdr::to_json("AccountId", invocation.source))), seed_(invocation.seed) {
+  // A deployment is authorised by its deployer, with no call to require_auth.
+  const Json function = xdr::to_json("HostFunction", invocation.function);
+  const Json& creation = optional_field(function, "create_contract_v2");
+  const Json& deployer =
+      optional_field(optional_field(creation, "contract_id_preimage"), "address");
+  if (deployer.is_null()) return;
+  grants_.push_back({.address = string_of(field(deployer, "address")),
+                     .function = {{"create_contract_v2_host_fn", creation}}});
+}
+
+bool AuthBuilder::grant_refusal(const Recording& recording) {
+  LogReader log(recording.log);
+  const auto refusal = last_refusal(log);
+  if (!refusal || std::ranges::count(grants_, refusal->call, &Grant::call) > 0) return false;
+  Grant grant{.frame = refusal->frames.back().number, .call = refusal->call};
+  try {
+    grant.address = xdr::address_in(log.value(refusal->arguments.at(0)));
+    grant.function = function_of(*refusal, log);
+  } catch (const Malformed&) {
+    return false;  // An argument that has no XDR form cannot be authorised on the network either.
+  }
+  for (std::size_t i = 0; i < grants_.size(); ++i) {
+    const bool still_open =
+        std::ranges::count(refusal->frames, grants_[i].frame, &OpenFrame::number) > 0;
+    if (grants_[i].address == grant.address && still_open && grants_[i].frame != grant.frame)
+      grant.parent = i;
+  }
+  grants_.push_back(std::move(grant));
+  return true;
+}
+
+std::vector<Bytes> AuthBuilder::entries() const {
+  std::vector<Bytes> entries;
+  for (std::size_t i = 0; i < grants_.size(); ++i) {
+    if (grants_[i].parent) continue;
+    const std::uint32_t nonce = ByteReader(sha256(seed_ + big_endian64(i))).big_endian32();
+    const Json signed_by{{"address", grants_[i].address},
+                         {"nonce", nonce},
+                         {"signature_expiration_ledger", 0},
+                         {"signature", "void"}};
+    const Json credentials =
+        grants_[i].address == source_ ? Json("source_account") : Json{{"address", signed_by}};
+    entries.push_back(
+        xdr::from_json("SorobanAuthorizationEntry",
+                       {{"credentials", credentials}, {"root_invocation", tree_of(i)}}));
+  }
+  return entries;
+}
+
+Json AuthBuilder::tree_of(std::size_t grant) const {
+  Json below = Json::array();
+  for (std::size_t i = grant + 1; i < grants_.size(); ++i) {
+    if (grants_[i].parent == grant) below.push_back(tree_of(i));
+  }
+  return {{"function", grants_[grant].function}, {"sub_invocations", std::move(below)}};
+}
+
+}  // namespace soroprof

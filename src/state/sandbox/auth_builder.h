@@ -1,0 +1,42 @@
+// Auth entries for a call that fails.
+//
+// The recording host rolls back the auth that it noted along with everything else, so on the
+// enforcing host such a call would fail early, for want of auth, and hide its real failure. Each
+// refusal in a recording is granted here, until the call gets to where it fails by itself.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/json.h"
+#include "engine/host/recording.h"
+
+namespace soroprof {
+
+class AuthBuilder {
+ public:
+  explicit AuthBuilder(const Invocation& invocation);
+
+  // The recording needs Detail::values. Returns false if it has no refusal that is new.
+  bool grant_refusal(const Recording& recording);
+  // Unsigned.
+  [[nodiscard]] std::vector<Bytes> entries() const;
+
+ private:
+  struct Grant {
+    std::string address;
+    std::size_t frame = 0;  // Frames are numbered as they start.
+    std::size_t call = 0;   // And so are calls to require_auth.
+    std::optional<std::size_t> parent;
+    Json function;
+  };
+
+  [[nodiscard]] Json tree_of(std::size_t grant) const;
+
+  std::string source_;
+  Bytes seed_;
+  std::vector<Grant> grants_;
+};
+
+}  // namespace soroprof

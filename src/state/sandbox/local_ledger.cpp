@@ -1,0 +1,158 @@
+#include "state/sandbox/local_ledger.h"
+
+#include "base/json.h"
+#include "engine/host/xdr.h"
+
+namespace soroprof {
+namespace {
+
+constexpr std::int64_t starting_balance = 10'000 * std::int64_t{10'000'000};
+
+Json symbol(const char* name) { return {{"symbol", name}}; }
+
+// As an asset contract stores the balance of another contract.
+Json contract_balance(const std::string& contract, const std::string& holder, std::int64_t amount) {
+  const auto pair = [](const char* name, const Json& value) {
+    return Json{{"key", symbol(name)}, {"val", value}};
+  };
+  const Json value =
+      Json::array({pair("amount", {{"i128", std::to_string(amount)}}),
+                   pair("authorized", {{"bool", true}}), pair("clawback", {{"bool", false}})});
+  return {{"contract_data",
+           {{"ext", "v0"},
+            {"contract", contract},
+            {"key", {{"vec", Json::array({symbol("Balance"), Json{{"address", holder}}})}}},
+            {"durability", "persistent"},
+            {"val", {{"map", value}}}}}};
+}
+
+}  // namespace
+
+SigningKey key_for(const std::string& name) {
+  return SigningKey(sha256("soroprof account " + name));
+}
+
+std::string address_of(const SigningKey& key) {
+  return string_of(xdr::to_json("AccountId", big_endian32(0) + key.public_key()));
+}
+
+bool is_address(std::string_view text) {
+  try {
+    return !xdr::from_json("ScAddress", text).empty();
+  } catch (const Malformed&) {
+    return false;
+  }
+}
+
+bool is_account_address(std::string_view text) { return text.starts_with('G') && is_address(text); }
+
+bool is_contract_address(std::string_view text) {
+  return text.starts_with('C') && is_address(text);
+}
+
+std::optional<StoredEntry> LocalLedger::find(const Bytes& key) {
+  if (const auto known = entries_.find(key); known != entries_.end()) return known->second;
+  std::optional<StoredEntry> stored = fallback_ ? fallback_(key) : std::nullopt;
+  if (stored && xdr::has_ttl(key) && !stored->live_until) {
+    stored->live_until = ttl_assumption.live_until(key, info.sequence);
+    stored->ttl_assumed = true;
+  }
+  entries_[key] = stored;
+  if (!stored && xdr::key_type(key) == xdr::EntryType::trustline) {
+    const Json trustline = xdr::to_json("LedgerKey", key).front();
+    const std::string holder = string_of(field(trustline, "account_id"));
+    if (keys_.contains(holder)) put_trustline(holder, field(trustline, "asset"), 0);
+  }
+  return entries_[key];
+}
+
+Executable LocalLedger::executable_at(const std::string& contract) {
+  return executable_of(xdr::instance_key(contract), [this](const Bytes& key) {
+    return find(key).value_or(StoredEntry()).entry;
+  });
+}
+
+void LocalLedger::put(const Json& data) {
+  StoredEntry stored{xdr::from_json(
+      "LedgerEntry", {{"last_modified_ledger_seq", info.sequence}, {"data", data}, {"ext", "v0"}})};
+  if (data.contains("contract_data")) stored.live_until = info.sequence + lifetime - 1;
+  put(std::move(stored));
+}
+
+void LocalLedger::put(StoredEntry stored) {
+  const Bytes key = xdr::key_of(stored.entry);
+  entries_[key] = std::move(stored);
+}
+
+void LocalLedger::put_instance(const std::string& contract, ByteView wasm_hash) {
+  const Json instance{{"executable", {{"wasm", to_hex(wasm_hash)}}}, {"storage", nullptr}};
+  put(Json{{"contract_data",
+            {{"ext", "v0"},
+             {"contract", contract},
+             {"key", "ledger_key_contract_instance"},
+             {"durability", "persistent"},
+             {"val", {{"contract_instance", instance}}}}}});
+}
+
+void LocalLedger::commit(const Outcome& outcome) {
+  for (const EntryChange& change : outcome.changes) {
+    std::optional<StoredEntry>& stored = entries_[change.key];
+    const bool was_assumed = stored && stored->ttl_assumed;
+    if (change.writable)
+      stored = change.entry.empty() ? std::nullopt : std::optional(StoredEntry{change.entry});
+    if (!stored || change.new_live_until == 0) continue;
+    stored->live_until = change.new_live_until;
+    stored->ttl_assumed = was_assumed && change.new_live_until == change.old_live_until;
+  }
+}
+
+std::string LocalLedger::account(const std::string& name) {
+  const SigningKey key = key_for(name);
+  std::string address = address_of(key);
+  if (keys_.emplace(address, key).second) ensure_account(address);
+  return address;
+}
+
+void LocalLedger::ensure_account(const std::string& address) {
+  if (find(xdr::account_key(address))) return;
+  put(Json{{"account",
+            {{"account_id", address},
+             {"balance", starting_balance},
+             {"seq_num", 0},
+             {"num_sub_entries", 0},
+             {"inflation_dest", nullptr},
+             {"flags", 0},
+             {"home_domain", ""},
+             {"thresholds", "01000000"},
+             {"signers", Json::array()},
+             {"ext", "v0"}}}});
+}
+
+const SigningKey* LocalLedger::signing_key(const std::string& address) const {
+  const auto found = keys_.find(address);
+  return found == keys_.end() ? nullptr : &found->second;
+}
+
+void LocalLedger::set_balance(const Json& asset, const std::string& contract,
+                              const std::string& holder, std::int64_t amount) {
+  if (is_contract_address(holder)) return put(contract_balance(contract, holder, amount));
+  ensure_account(holder);
+  if (asset != "native") return put_trustline(holder, asset, amount);
+  Json data = xdr::to_json("LedgerEntry", find(xdr::account_key(holder))->entry)["data"];
+  data["account"]["balance"] = amount;
+  put(data);
+}
+
+void LocalLedger::put_trustline(const std::string& account, const Json& asset,
+                                std::int64_t balance) {
+  constexpr int authorized = 1;
+  put(Json{{"trustline",
+            {{"account_id", account},
+             {"asset", asset},
+             {"balance", balance},
+             {"limit", INT64_MAX},
+             {"flags", authorized},
+             {"ext", "v0"}}}});
+}
+
+}  // namespace soroprof

@@ -1,0 +1,64 @@
+// A ledger in memory, with accounts that we hold the keys of.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "base/crypto.h"
+#include "engine/host/executable.h"
+#include "engine/host/recording.h"
+#include "state/ledger/ttl_assumption.h"
+#include "state/sandbox/recording_host.h"
+
+namespace soroprof {
+
+// The same name always gives the same key. Anyone can derive it: it must never hold real funds.
+SigningKey key_for(const std::string& name);
+std::string address_of(const SigningKey& key);
+bool is_address(std::string_view text);
+bool is_account_address(std::string_view text);
+bool is_contract_address(std::string_view text);
+
+class LocalLedger {
+ public:
+  // `fallback` supplies the entries that nothing here has set.
+  explicit LocalLedger(LedgerInfo header, EntrySource fallback = {})
+      : info(std::move(header)), fallback_(std::move(fallback)) {}
+
+  // One of our accounts also has a trustline to every asset, made when it is first looked for.
+  std::optional<StoredEntry> find(const Bytes& key);
+  EntrySource source() {
+    return [this](const Bytes& key) { return find(key); };
+  }
+  Executable executable_at(const std::string& contract);
+  // `data` is a LedgerEntryData. A contract's data lives as long as an entry can.
+  void put(const Json& data);
+  void put(StoredEntry stored);
+  // With no storage, and no constructor run.
+  void put_instance(const std::string& contract, ByteView wasm_hash);
+  void commit(const Outcome& outcome);
+
+  // The address of the account of that name, which is funded on first use.
+  std::string account(const std::string& name);
+  // Makes a funded account there, unless there is one.
+  void ensure_account(const std::string& address);
+  [[nodiscard]] const SigningKey* signing_key(const std::string& address) const;
+
+  // `asset` is an Asset, and `contract` the address of its contract.
+  void set_balance(const Json& asset, const std::string& contract, const std::string& holder,
+                   std::int64_t amount);
+
+  LedgerInfo info;
+  std::uint32_t lifetime = 0;    // Of the entries that `put` makes, in ledgers.
+  TtlAssumption ttl_assumption;  // For those of the fallback's that have no TTL.
+
+ private:
+  void put_trustline(const std::string& account, const Json& asset, std::int64_t balance);
+
+  EntrySource fallback_;
+  std::map<Bytes, std::optional<StoredEntry>> entries_;
+  std::map<std::string, SigningKey> keys_;  // By address.
+};
+
+}  // namespace soroprof

@@ -1,0 +1,72 @@
+// Deploys contracts into a ledger in memory, and makes calls that the network would accept.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/host/host_files.h"
+#include "state/sandbox/local_ledger.h"
+#include "state/sandbox/signing.h"
+
+namespace soroprof {
+
+// A ledger of mainnet's that holds nothing.
+LedgerInfo empty_ledger(std::uint32_t protocol = default_protocol);
+
+// Each makes a HostFunction. An argument is an ScVal.
+Bytes invoke_function(const std::string& contract, const std::string& function,
+                      const std::vector<Bytes>& arguments);
+Bytes upload_function(ByteView wasm);
+
+struct PreparedCall {
+  Invocation invocation;  // With its footprint and signed auth, and the network's CPU limit.
+  std::vector<std::string> notes;
+};
+
+class Sandbox {
+ public:
+  // `settings` must fit the ledger's protocol: see fit_prices.
+  Sandbox(LedgerInfo ledger, Settings settings, EntrySource fallback = {});
+
+  LocalLedger& ledger() { return ledger_; }
+  [[nodiscard]] const Settings& settings() const { return settings_; }
+
+  // Changes nothing that a contract can see: commit the outcome of running it for that.
+  PreparedCall prepare(Bytes function, const std::string& source_address,
+                       MissingCheckAuth missing_check_auth = MissingCheckAuth::refuse);
+
+  // Its limits are raised: a build that is too large for the network is still worth profiling.
+  Invocation prepare_upload(ByteView wasm);
+  Invocation prepare_deployment(const std::string& name, ByteView wasm_hash,
+                                const std::vector<Bytes>& arguments);
+
+  // Each of these throws an Error with the host's reason, which names the thing as `what`.
+  Bytes upload(ByteView wasm, const std::string& what);
+  std::string deploy(const std::string& name, ByteView wasm_hash,
+                     const std::vector<Bytes>& arguments, const std::string& what);
+  std::string deploy_asset(const Json& asset);
+  // Of a contract that follows a tag it changes the tag, as an upgrade would.
+  void replace_code(const std::string& contract, ByteView wasm_hash);
+
+  // Where `deploy` puts that name, whatever its code.
+  [[nodiscard]] std::string address_for(const std::string& name) const;
+  [[nodiscard]] std::string asset_address(const Json& asset) const;
+  // Empty for an asset contract. Throws Error when there is no such contract, or its code is
+  // absent.
+  Bytes wasm_at(const std::string& contract);
+
+ private:
+  Invocation bare_call(Bytes function, const std::string& source_address);
+  // Returns whether the call ran out.
+  bool discover_with(const std::vector<Bytes>& unsigned_auth, Invocation& invocation,
+                     StandIns& stand_ins);
+  void apply(const Invocation& invocation, const std::string& failure, const std::string& remedy);
+  [[nodiscard]] std::string address_from(const Json& preimage) const;
+
+  LocalLedger ledger_;
+  Settings settings_;
+  RecordingHost recording_host_;
+  std::uint64_t calls_ = 0;
+};
+
+}  // namespace soroprof

@@ -1,0 +1,122 @@
+#include "state/sandbox/signing.h"
+
+#include <algorithm>
+
+#include "base/json.h"
+#include "engine/host/auth_stand_in.h"
+#include "engine/host/xdr.h"
+#include "engine/wasm/module.h"
+
+namespace soroprof {
+namespace {
+
+// How long a wallet usually lets a signature live, in ledgers.
+constexpr std::uint32_t signature_lifetime = 100;
+
+void stand_in_for_unknown_contract(const std::string& address, const LocalLedger& ledger,
+                                   StandIns& stand_ins) {
+  const Bytes wasm = accepting_wasm(ledger.info.protocol);
+  const std::uint32_t live_until = ledger.info.sequence + ledger.lifetime - 1;
+  const Json instance{{"executable", {{"wasm", to_hex(sha256(wasm))}}}, {"storage", nullptr}};
+  const Json data{{"ext", "v0"},
+                  {"contract", address},
+                  {"key", "ledger_key_contract_instance"},
+                  {"durability", "persistent"},
+                  {"val", {{"contract_instance", instance}}}};
+  stand_ins.entries[xdr::code_key(sha256(wasm))] = {make_code_entry(ledger.info.protocol, wasm),
+                                                    live_until, true};
+  stand_ins.entries[xdr::instance_key(address)] = {
+      xdr::from_json(
+          "LedgerEntry",
+          {{"last_modified_ledger_seq", 0}, {"data", {{"contract_data", data}}}, {"ext", "v0"}}),
+      live_until};
+}
+
+// Returns false for a contract that cannot check a signature.
+bool stand_in_for_contract(const std::string& address, LocalLedger& ledger, StandIns& stand_ins) {
+  const Executable executable = ledger.executable_at(address);
+  const Bytes code_key = xdr::code_key(executable.wasm_hash);
+  const bool names_wasm = !executable.wasm_hash.empty();
+  // The SDK's tests register a native contract as the empty Wasm.
+  auto code =
+      names_wasm && executable.wasm_hash != sha256("") ? ledger.find(code_key) : std::nullopt;
+  const bool is_asset =
+      !names_wasm && !executable.follows_tag && ledger.find(executable.holder_key);
+  const bool lacks_check =
+      is_asset || (code && !wasm::decode(xdr::wasm_of(code->entry)).exported(check_auth_name));
+  if (lacks_check && stand_ins.missing_check_auth == MissingCheckAuth::refuse) {
+    stand_ins.notes[address] =
+        "The call needs the authority of " + address +
+        ", which has no __check_auth, so the network would refuse it too. Such a contract "
+        "authorises the calls that it makes itself, and deeper ones only with "
+        "authorize_as_current_contract.";
+    return false;
+  }
+  stand_ins.notes[address] =
+      "Auth was skipped for " + address +
+      ": the cost of its own __check_auth is missing, and so are the entries that it reads. "
+      "A stand-in that accepts everything ran in its place.";
+  if (code) {
+    code->auth_stands_in = true;
+    stand_ins.entries[code_key] = std::move(*code);
+  } else {
+    stand_in_for_unknown_contract(address, ledger, stand_ins);
+  }
+  return true;
+}
+
+SigningKey add_stand_in_signer(const std::string& address, LocalLedger& ledger) {
+  constexpr int full_weight = 255;
+  SigningKey key = key_for("stand-in signer");
+  ledger.ensure_account(address);
+  Json entry = xdr::to_json("LedgerEntry", ledger.find(xdr::account_key(address))->entry);
+  Json& signers = entry["data"]["account"]["signers"];
+  const Json signer{{"key", address_of(key)}, {"weight", full_weight}};
+  if (std::count(signers.begin(), signers.end(), signer) == 0) {
+    if (!signers.empty()) signers.erase(signers.size() - 1);  // So that the entry keeps its size.
+    signers.push_back(signer);
+    ledger.put(StoredEntry{xdr::from_json("LedgerEntry", entry)});
+  }
+  return key;
+}
+
+Json signature_of(const SigningKey& key, ByteView payload) {
+  const auto pair = [](const char* name, ByteView bytes) {
+    return Json{{"key", {{"symbol", name}}}, {"val", {{"bytes", to_hex(bytes)}}}};
+  };
+  const Json signature{{"map", Json::array({pair("public_key", key.public_key()),
+                                            pair("signature", key.sign(payload))})}};
+  return {{"vec", Json::array({signature})}};
+}
+
+}  // namespace
+
+std::optional<Bytes> sign_auth(ByteView entry, LocalLedger& ledger, StandIns& stand_ins) {
+  Json json = xdr::to_json("SorobanAuthorizationEntry", entry);
+  if (!json["credentials"].contains("address")) return Bytes(entry);
+  Json& credentials = json["credentials"]["address"];
+  const std::string address = string_of(credentials["address"]);
+  credentials["signature_expiration_ledger"] = ledger.info.sequence + signature_lifetime;
+  if (is_contract_address(address)) {
+    if (!stand_in_for_contract(address, ledger, stand_ins)) return std::nullopt;
+  } else {
+    const SigningKey* own = ledger.signing_key(address);
+    if (own == nullptr) {
+      stand_ins.notes[address] =
+          "Auth was skipped for " + address +
+          ", whose key we do not hold: the cost of checking its own signers is missing. One "
+          "stand-in signature was checked in their place.";
+    }
+    const Json preimage{{"network_id", to_hex(ledger.info.network_id)},
+                        {"nonce", credentials["nonce"]},
+                        {"signature_expiration_ledger", credentials["signature_expiration_ledger"]},
+                        {"invocation", json["root_invocation"]}};
+    const Bytes payload =
+        sha256(xdr::from_json("HashIdPreimage", {{"soroban_authorization", preimage}}));
+    credentials["signature"] =
+        signature_of(own != nullptr ? *own : add_stand_in_signer(address, ledger), payload);
+  }
+  return xdr::from_json("SorobanAuthorizationEntry", json);
+}
+
+}  // namespace soroprof
