@@ -10,7 +10,6 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_writer.hpp REQUIRED)
-find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
 find_program(ESBUILD esbuild REQUIRED)
 
 # Makes the target system::NAME. Each of LIBRARIES may give other names for itself after a `|`.
@@ -46,7 +45,7 @@ add_system_library(curses HEADER curses.h LIBRARIES ncursesw "tinfo|ncursesw")
 find_program(LLVM_CONFIG llvm-config REQUIRED)
 execute_process(COMMAND "${LLVM_CONFIG}" --includedir OUTPUT_VARIABLE llvm_headers
                 OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
-execute_process(COMMAND "${LLVM_CONFIG}" --link-static --libfiles debuginfodwarf demangle
+execute_process(COMMAND "${LLVM_CONFIG}" --link-static --libfiles debuginfodwarf
                 OUTPUT_VARIABLE llvm_files COMMAND_ERROR_IS_FATAL ANY)
 separate_arguments(llvm_files UNIX_COMMAND "${llvm_files}")
 add_library(system::llvm INTERFACE IMPORTED GLOBAL)

@@ -14,11 +14,11 @@ cd "$root"
 packages=(
   g++ cmake:cmake:3.22 ninja-build:ninja:1.10 pkg-config:pkg-config:0.29 ccache:ccache:4
   esbuild:esbuild:0.14 curl:curl:7 ca-certificates llvm-dev libcli11-dev libfmt-dev
-  nlohmann-json3-dev libprotozero-dev libtomlplusplus-dev libzstd-dev zlib1g-dev libncurses-dev
+  nlohmann-json3-dev libprotozero-dev libzstd-dev zlib1g-dev libncurses-dev
   libsqlite3-dev libevent-dev libssl-dev
 )
 formulae=(
-  cmake ninja pkgconf ccache esbuild flock llvm cli11 fmt nlohmann-json protozero tomlplusplus zstd
+  cmake ninja pkgconf ccache esbuild flock llvm cli11 fmt nlohmann-json protozero zstd
   zlib ncurses sqlite libevent openssl@3
 )
 [[ $purpose != package ]] || packages+=(dpkg-dev file)

@@ -44,16 +44,12 @@ add_folder(cli USES features/tests features/gate features/sweep features/size fe
                     monitor/ingest monitor/web formats/terminal)
 
 # Other people's libraries, and the files that are built into the program.
-target_link_libraries(base PUBLIC system::fmt nlohmann_json::nlohmann_json
+target_link_libraries(base PUBLIC system::fmt nlohmann_json::nlohmann_json bridge
                       PRIVATE system::openssl system::zlib system::zstd)
-target_include_directories(base SYSTEM PUBLIC "${TOML_INCLUDE_DIR}")
-foreach(library host profiler history sources calls store)
-  target_link_libraries(${library} PRIVATE bridge)
-endforeach()
 target_link_libraries(symbols PRIVATE system::llvm)
 target_link_libraries(reports PRIVATE system::curses)
 target_include_directories(reports SYSTEM PRIVATE "${PROTOZERO_INCLUDE_DIR}")
-target_link_libraries(store PRIVATE system::sqlite system::zstd)
+target_link_libraries(store PRIVATE system::sqlite)
 target_link_libraries(monitor PRIVATE system::libevent)
 target_link_libraries(cli PRIVATE CLI11::CLI11)
 

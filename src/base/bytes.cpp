@@ -1,46 +1,27 @@
 #include "base/bytes.h"
 
-#include <openssl/crypto.h>
-#include <openssl/evp.h>
+#include <bridge/library.h>
 
 #include <algorithm>
 
+#include "base/bridge.h"
+
 namespace soroprof {
-namespace {
-
-constexpr std::size_t base64_block = std::size_t{3} << 20;  // OpenSSL counts in ints.
-
-}  // namespace
 
 std::string to_hex(ByteView bytes) {
-  constexpr std::string_view digits = "0123456789abcdef";
-  std::string text(2 * bytes.size(), '\0');
-  for (std::size_t i = 0; i < bytes.size(); ++i) {
-    text[2 * i] = digits[raw(bytes)[i] >> 4];
-    text[2 * i + 1] = digits[raw(bytes)[i] & 0xf];
-  }
+  std::string text;
+  bridge::encode_hex(slice(bytes), text);
   return text;
 }
 
 std::optional<Bytes> from_hex(std::string_view text) {
-  if (text.size() % 2 != 0) return std::nullopt;
-  Bytes bytes(text.size() / 2, '\0');
-  for (std::size_t i = 0; i < bytes.size(); ++i) {
-    const int high = OPENSSL_hexchar2int(raw(text)[2 * i]);
-    const int low = OPENSSL_hexchar2int(raw(text)[2 * i + 1]);
-    if (high < 0 || low < 0) return std::nullopt;
-    bytes[i] = static_cast<char>(high << 4 | low);
-  }
-  return bytes;
+  Bytes bytes;
+  return bridge::decode_hex(slice(text), bytes) ? std::optional(std::move(bytes)) : std::nullopt;
 }
 
 std::string to_base64(ByteView bytes) {
-  std::string text((bytes.size() + 2) / 3 * 4 + 1, '\0');
-  for (std::size_t at = 0; at < bytes.size(); at += base64_block) {
-    const ByteView part = bytes.substr(at, base64_block);
-    EVP_EncodeBlock(writable(text) + at / 3 * 4, raw(part), static_cast<int>(part.size()));
-  }
-  text.pop_back();
+  std::string text;
+  bridge::encode_base64(slice(bytes), text);
   return text;
 }
 
@@ -48,19 +29,9 @@ std::optional<Bytes> from_base64(std::string_view text) {
   std::string digits(text);
   std::erase_if(digits,
                 [](char it) { return it == ' ' || it == '\t' || it == '\r' || it == '\n'; });
-  // OpenSSL reads padding as zeros, wherever it stands.
-  const std::size_t padding = digits.size() - std::min(digits.find('='), digits.size());
-  if (digits.size() % 4 != 0 || padding > 2 || (padding > 0 && digits.back() != '='))
-    return std::nullopt;
-  Bytes bytes(digits.size() / 4 * 3, '\0');
-  for (std::size_t at = 0; at < digits.size(); at += base64_block / 3 * 4) {
-    const ByteView part = ByteView(digits).substr(at, base64_block / 3 * 4);
-    const int size = static_cast<int>(part.size());
-    if (EVP_DecodeBlock(writable(bytes) + at / 4 * 3, raw(part), size) != size / 4 * 3)
-      return std::nullopt;
-  }
-  bytes.resize(bytes.size() - padding);
-  return bytes;
+  Bytes bytes;
+  return bridge::decode_base64(slice(digits), bytes) ? std::optional(std::move(bytes))
+                                                     : std::nullopt;
 }
 
 Bytes big_endian32(std::uint32_t number) { return big_endian64(number).substr(4); }

@@ -45,23 +45,6 @@ Bytes gunzip(ByteView packed) {
   }
 }
 
-Bytes unzstd(ByteView packed) {
-  const std::unique_ptr<ZSTD_DCtx, std::size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(),
-                                                                        ZSTD_freeDCtx);
-  ZSTD_inBuffer input{packed.data(), packed.size(), 0};
-  Bytes whole;
-  Bytes block(block_size, '\0');
-  while (true) {
-    ZSTD_outBuffer output{block.data(), block.size(), 0};
-    const std::size_t pending = ZSTD_decompressStream(context.get(), &output, &input);
-    if (ZSTD_isError(pending) != 0) throw Malformed("its zstd data is damaged");
-    append_within_limit(whole, block, output.pos);
-    if (input.pos < input.size) continue;
-    if (pending == 0) return whole;
-    if (output.pos < output.size) throw Malformed("its zstd data ends too early");
-  }
-}
-
 }  // namespace
 
 Bytes gzip(ByteView bytes) {
@@ -85,6 +68,36 @@ Bytes decompressed(Bytes bytes) {
   if (bytes.starts_with("\x1f\x8b")) return gunzip(bytes);
   if (bytes.starts_with("\x28\xb5\x2f\xfd")) return unzstd(bytes);
   return bytes;
+}
+
+// Values are small and many, so each thread keeps its context.
+Bytes zstd(ByteView bytes) {
+  thread_local const std::unique_ptr<ZSTD_CCtx, std::size_t (*)(ZSTD_CCtx*)> context(
+      ZSTD_createCCtx(), ZSTD_freeCCtx);
+  Bytes packed(ZSTD_compressBound(bytes.size()), '\0');
+  const std::size_t size = ZSTD_compressCCtx(context.get(), packed.data(), packed.size(),
+                                             bytes.data(), bytes.size(), ZSTD_CLEVEL_DEFAULT);
+  if (ZSTD_isError(size) != 0) throw std::bad_alloc();
+  packed.resize(size);
+  return packed;
+}
+
+Bytes unzstd(ByteView packed) {
+  thread_local const std::unique_ptr<ZSTD_DCtx, std::size_t (*)(ZSTD_DCtx*)> context(
+      ZSTD_createDCtx(), ZSTD_freeDCtx);
+  ZSTD_DCtx_reset(context.get(), ZSTD_reset_session_only);
+  ZSTD_inBuffer input{packed.data(), packed.size(), 0};
+  Bytes whole;
+  thread_local Bytes block(block_size, '\0');
+  while (true) {
+    ZSTD_outBuffer output{block.data(), block.size(), 0};
+    const std::size_t pending = ZSTD_decompressStream(context.get(), &output, &input);
+    if (ZSTD_isError(pending) != 0) throw Malformed("its zstd data is damaged");
+    append_within_limit(whole, block, output.pos);
+    if (input.pos < input.size) continue;
+    if (pending == 0) return whole;
+    if (output.pos < output.size) throw Malformed("its zstd data ends too early");
+  }
 }
 
 }  // namespace soroprof

@@ -6,6 +6,9 @@
 namespace soroprof {
 
 Bytes gzip(ByteView bytes);
+Bytes zstd(ByteView bytes);
+// Throws Malformed.
+Bytes unzstd(ByteView packed);
 
 // Undoes gzip or zstd, and returns any other bytes unchanged. Throws Malformed.
 Bytes decompressed(Bytes bytes);

@@ -1,5 +1,6 @@
 #include "base/files.h"
 
+#include <bridge/library.h>
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
@@ -67,34 +68,6 @@ bool write_all(int descriptor, ByteView bytes) {
   throw Error(cause, "Name a file in a folder that exists and that you can write to.");
 }
 
-void append_utf8(std::string& text, char32_t code) {
-  if (code < 0x80) {
-    text += static_cast<char>(code);
-    return;
-  }
-  const int tail = 1 + (code >= 0x800 ? 1 : 0) + (code >= 0x10000 ? 1 : 0);
-  text += static_cast<char>((0xff80U >> tail) | code >> (6 * tail));
-  for (int i = tail - 1; i >= 0; --i) text += static_cast<char>(0x80 | ((code >> (6 * i)) & 0x3f));
-}
-
-std::string from_utf16(ByteView bytes, bool big_endian) {
-  const auto unit = [&](std::size_t at) -> char32_t {
-    const char32_t first = raw(bytes)[at];
-    const char32_t second = raw(bytes)[at + 1];
-    return big_endian ? first << 8 | second : second << 8 | first;
-  };
-  std::string text;
-  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    char32_t code = unit(at);
-    if ((code & 0xfc00) == 0xd800 && at + 3 < bytes.size()) {
-      at += 2;
-      code = 0x10000 + ((code & 0x3ff) << 10 | (unit(at) & 0x3ff));
-    }
-    append_utf8(text, code);
-  }
-  return text;
-}
-
 // Pads each run of digits, so that ledger-9 comes before ledger-10.
 std::string sort_key(const std::string& name) {
   constexpr const char* digits = "0123456789";
@@ -137,9 +110,7 @@ Bytes read_file(const Path& path) {
 }
 
 std::string as_utf8(Bytes bytes) {
-  if (bytes.starts_with("\xef\xbb\xbf")) return bytes.substr(3);
-  if (bytes.starts_with("\xff\xfe")) return from_utf16(ByteView(bytes).substr(2), false);
-  if (bytes.starts_with("\xfe\xff")) return from_utf16(ByteView(bytes).substr(2), true);
+  bridge::decode_by_mark(bytes);
   return bytes;
 }
 

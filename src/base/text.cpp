@@ -1,38 +1,20 @@
 #include "base/text.h"
 
+#include <bridge/library.h>
 #include <fmt/chrono.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
 
+#include "base/bridge.h"
+
 namespace soroprof {
 namespace {
 
 bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
 
-struct Character {
-  char32_t code = 0;
-  std::size_t size = 0;  // Zero when the text does not start with valid UTF-8.
-};
-
-Character first_character(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) return {lead, 1};
-  if (lead < 0xc2 || lead > 0xf4) return {};
-  const std::size_t size = 2U + (lead >= 0xe0 ? 1U : 0U) + (lead >= 0xf0 ? 1U : 0U);
-  if (text.size() < size) return {};
-  char32_t code = lead & (0x7fU >> size);
-  for (const char byte : text.substr(1, size - 1)) {
-    if (!continues_character(byte)) return {};
-    code = code << 6 | (static_cast<unsigned char>(byte) & 0x3fU);
-  }
-  const bool overlong = (size == 3 && code < 0x800) || (size == 4 && code < 0x10000);
-  if (overlong || (code >= 0xd800 && code < 0xe000) || code > 0x10ffff) return {};
-  return {code, size};
-}
-
-bool is_harmful(char32_t code) {
+bool is_harmful(std::uint32_t code) {
   const bool control = code < 0x20 || (code >= 0x7f && code < 0xa0);
   const bool reorders = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
   return control || reorders || code == 0xfffe || code == 0xffff;
@@ -67,11 +49,11 @@ std::string counted(std::uint64_t number, std::string_view one, std::string_view
 std::string printable(std::string_view text) {
   std::string shown;
   while (!text.empty()) {
-    const auto [code, size] = first_character(text);
+    const auto [code, size] = bridge::first_character(slice(text));
     if (size == 0) {
       shown += fmt::format("\\x{:02x}", static_cast<unsigned char>(text[0]));
     } else if (is_harmful(code)) {
-      shown += fmt::format("\\u{{{:x}}}", static_cast<std::uint32_t>(code));
+      shown += fmt::format("\\u{{{:x}}}", code);
     } else {
       shown += text.substr(0, size);
     }

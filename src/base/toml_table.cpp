@@ -1,58 +1,28 @@
 #include "base/toml_table.h"
 
+#include <bridge/library.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <sstream>
 
+#include "base/bridge.h"
 #include "base/text.h"
-#include "base/toml.h"
 
 namespace soroprof {
-namespace {
-
-Json convert(const toml::node& node, const Json::json_pointer& pointer, TomlDocument& document) {
-  document.lines[pointer.to_string()] = node.source().begin.line;
-  if (const toml::table* table = node.as_table()) {
-    std::vector<const toml::key*> keys;
-    for (const auto& [key, value] : *table) keys.push_back(&key);
-    std::ranges::sort(
-        keys, [](const auto* a, const auto* b) { return a->source().begin < b->source().begin; });
-    Json object = Json::object();
-    for (const toml::key* key : keys) {
-      const std::string name(key->str());
-      object[name] = convert(*table->get(name), pointer / name, document);
-    }
-    return object;
-  }
-  if (const toml::array* items = node.as_array()) {
-    Json list = Json::array();
-    for (const toml::node& item : *items)
-      list.push_back(convert(item, pointer / list.size(), document));
-    return list;
-  }
-  if (const auto* text = node.as_string()) return text->get();
-  if (const auto* whole = node.as_integer()) return whole->get();
-  if (const auto* real = node.as_floating_point()) return real->get();
-  if (const auto* truth = node.as_boolean()) return truth->get();
-  std::ostringstream date;
-  node.visit([&](const auto& value) {
-    if constexpr (toml::is_chronological<decltype(value)>) date << value.get();
-  });
-  return date.str();
-}
-
-}  // namespace
 
 TomlDocument parse_toml(const std::string& text, const Path& file) {
-  TomlDocument document{.file = file};
-  try {
-    document.root = convert(toml::parse(text), Json::json_pointer(), document);
-  } catch (const toml::parse_error& failure) {
-    throw Error(fmt::format("{}:{}: this is not TOML. {}", file.string(),
-                            failure.source().begin.line, failure.description()),
+  const bridge::Toml toml = bridge::parse_toml(slice(text));
+  if (toml.error_line != 0) {
+    throw Error(fmt::format("{}:{}: this is not TOML: {}", file.string(), toml.error_line,
+                            std::string(toml.error)),
                 "Put text, and numbers of over 18 digits, in straight quotes. A path with "
                 "backslashes takes single quotes.");
+  }
+  TomlDocument document{.file = file};
+  for (const bridge::TomlItem& item : toml.items) {
+    const std::string pointer(item.pointer);
+    document.root[Json::json_pointer(pointer)] = parse_json(std::string(item.json));
+    document.lines[pointer] = static_cast<std::uint32_t>(item.line);
   }
   return document;
 }

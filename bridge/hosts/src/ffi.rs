@@ -3,7 +3,7 @@
 use crate::buffers::{List, Slice, Text};
 
 /// Raise this, here and in `module_abi.h`, with any change to these structs or to the log.
-pub const INTERFACE_VERSION: u32 = 2;
+pub const INTERFACE_VERSION: u32 = 3;
 
 #[repr(C)]
 pub struct Price {
@@ -69,8 +69,8 @@ pub struct HostChange {
 pub struct HostOutput {
     pub cpu: u64,
     pub memory: u64,
-    /// The host's text for the error, or empty on success.
-    pub error: Text,
+    /// The error in the host's 64-bit form, or 0 on success.
+    pub error: u64,
     pub value: List<u8>,
     pub changes: List<HostChange>,
     pub events: List<List<u8>>,

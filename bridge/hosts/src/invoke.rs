@@ -71,7 +71,7 @@ pub fn invoke(input: &ffi::HostInput) -> Fallible<ffi::HostOutput> {
     match value {
         Ok(value) => output.value = value.into(),
         Err(failure) => {
-            output.error = format!("{:?}", failure.error).as_str().into();
+            output.error = failure.error.to_val().get_payload();
             let encode = |event: &DiagnosticEvent| event.to_xdr(Limits::none()).map(List::from);
             output.diagnostics = diagnostics.iter().map(encode).collect::<Result<_, _>>()?;
         }

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
+#include "base/bridge.h"
 #include "base/text.h"
-#include "engine/host/bridge.h"
 #include "engine/wasm/module.h"
 
 namespace soroprof {

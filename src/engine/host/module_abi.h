@@ -11,7 +11,7 @@
 namespace soroprof::ffi {
 
 // Raise this, here and in ffi.rs, with any change to these structs or to the log.
-inline constexpr std::uint32_t interface_version = 2;
+inline constexpr std::uint32_t interface_version = 3;
 
 // Items that we lend for the length of a call.
 template <typename Item>
@@ -100,7 +100,7 @@ struct HostChange {
 struct HostOutput {
   std::uint64_t cpu;
   std::uint64_t memory;
-  ByteList error;
+  std::uint64_t error;
   ByteList value;
   List<HostChange> changes;
   List<ByteList> events;

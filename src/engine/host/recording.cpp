@@ -6,6 +6,7 @@
 #include "base/crypto.h"
 #include "base/error.h"
 #include "engine/host/auth_stand_in.h"
+#include "engine/host/describe.h"
 #include "engine/host/host_module.h"
 #include "engine/host/xdr.h"
 
@@ -103,7 +104,7 @@ Outcome outcome_of(const Invocation& invocation, const ffi::HostOutput& output) 
   Outcome outcome;
   outcome.cpu = output.cpu;
   outcome.memory = output.memory;
-  outcome.error = copy(output.error);
+  if (output.error != 0) outcome.error = describe_error(output.error);
   outcome.value = copy(output.value);
   for (const ffi::HostChange& change : output.changes) {
     outcome.changes.push_back({copy(change.key), !change.read_only, copy(change.entry),

@@ -2,11 +2,11 @@
 
 #include <bridge/xdr.h>
 
+#include "base/bridge.h"
 #include "base/byte_reader.h"
 #include "base/crypto.h"
 #include "base/json.h"
 #include "base/memo.h"
-#include "engine/host/bridge.h"
 
 namespace soroprof::xdr {
 namespace {

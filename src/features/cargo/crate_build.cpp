@@ -5,9 +5,9 @@
 
 #include <algorithm>
 
+#include "base/bridge.h"
 #include "base/crypto.h"
 #include "base/text.h"
-#include "engine/host/bridge.h"
 #include "engine/symbols/binaryen.h"
 #include "engine/symbols/symbol_store.h"
 #include "engine/wasm/custom_sections.h"

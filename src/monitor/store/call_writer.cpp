@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "base/compression.h"
 #include "monitor/store/code.h"
 #include "monitor/store/packing.h"
 #include "monitor/store/rollups.h"
@@ -53,7 +54,7 @@ void write_layouts(Database& database, std::map<StoredId, const PackedTree*> by_
   std::map<StoredId, Bytes> frames;
   std::map<StoredId, StoredStack> stacks;
   for (const auto& [id, tree] : by_layout) {
-    layouts.emplace(id, compress(tree->layout));
+    layouts.emplace(id, zstd(tree->layout));
     frames.insert(tree->frames.begin(), tree->frames.end());
     stacks.insert(tree->stacks.begin(), tree->stacks.end());
   }
@@ -72,7 +73,7 @@ void write_trees(Database& database, std::map<StoredId, const PackedTree*> trees
   std::vector<SqlValues> rows;
   for (const auto& [id, tree] : trees) {
     by_layout.emplace(tree->layout_id, tree);
-    rows.push_back({id, tree->layout_id, SqlBlob{compress(tree->values)}});
+    rows.push_back({id, tree->layout_id, SqlBlob{zstd(tree->values)}});
   }
   write_layouts(database, std::move(by_layout));
   database.insert("trees (id, layout, data)", rows);
@@ -156,7 +157,7 @@ class CallWriter {
       insert_data(database_, "series", {{id, pack(call->series)}});
     }
     drop_known(database_, "wordings", wordings_);
-    for (auto& [id, wording] : wordings_) wording = compress(wording);
+    for (auto& [id, wording] : wordings_) wording = zstd(wording);
     insert_data(database_, "wordings", wordings_);
     write_trees(database_, trees_);
     database_.insert(

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/compression.h"
 #include "base/crypto.h"
 #include "engine/host/xdr.h"
 #include "formats/trace/archive.h"
@@ -14,11 +15,11 @@ namespace soroprof {
 namespace {
 
 // As in a trace file, so that these follow that format's rules as fields are added.
-Bytes packed_json(const Json& json) { return compress(pack(to_text(json))); }
+Bytes packed_json(const Json& json) { return zstd(pack(to_text(json))); }
 
 template <typename Read>
 auto reading_json(ByteView bytes, Read read) {
-  return decoding([&] { return read(parse_json(unpack<std::string>(decompress(bytes)))); },
+  return decoding([&] { return read(parse_json(unpack<std::string>(unzstd(bytes)))); },
                   [](const std::string& reason) { return Malformed(reason); });
 }
 
@@ -38,7 +39,7 @@ void update_symbols(Database& database, const std::string& hash, const SymbolTab
 Bytes stored_wasm(Database& database, const std::string& hash) {
   std::optional<Bytes> wasm;
   database.run("SELECT wasm FROM code WHERE hash = ?", {hash},
-               [&](const SqlRow& row) { wasm = decompress(row.bytes(0)); });
+               [&](const SqlRow& row) { wasm = unzstd(row.bytes(0)); });
   if (!wasm) throw Malformed("the store lacks the Wasm " + hash);
   return std::move(*wasm);
 }
@@ -62,7 +63,7 @@ void store_code(Database& database, const Trace& trace) {
       database.insert(
           "code (hash, protocol, crate, naming, symbols, wasm)",
           {{hash, invocation.ledger.protocol, std::string(), 0,
-            SqlBlob{packed_json(ArchiveWriter::write(SymbolTable()))}, SqlBlob{compress(wasm)}}});
+            SqlBlob{packed_json(ArchiveWriter::write(SymbolTable()))}, SqlBlob{zstd(wasm)}}});
     }
     const auto table = trace.symbols.find(hash);
     if (table != trace.symbols.end() && naming_of(table->second) > naming)

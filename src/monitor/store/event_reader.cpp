@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/compression.h"
 #include "base/crypto.h"
 #include "monitor/store/code.h"
 #include "monitor/store/packing.h"
@@ -21,7 +22,7 @@ void EventReader::select(const char* condition, const SqlValues& values,
   database_.run(sql, values, [&](const SqlRow& row) {
     StoredEvent& event = events.emplace_back(StoredEvent{
         row.id(0), row.id(1), catalog_.series().at(row.id(2)), unpack<CallFigures>(row.bytes(3)),
-        row.id(4) != 0, unpack_report(decompress(row.bytes(5)), row.bytes(6))});
+        row.id(4) != 0, unpack_report(unzstd(row.bytes(5)), row.bytes(6))});
     RunInfo& run = event.report.run;
     if (run.name.empty()) run.name = run.transaction = to_hex(row.bytes(7));
     if (!event.series->entry.contract.empty()) run.call = catalog_.label_of(event.series->entry);

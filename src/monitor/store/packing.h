@@ -138,8 +138,4 @@ Value unpack(ByteView bytes) {
 // 63 bits of its SHA-256, and never 0.
 StoredId id_of(ByteView contents);
 
-// zstd. `decompress` throws Malformed.
-Bytes compress(ByteView bytes);
-Bytes decompress(ByteView bytes);
-
 }  // namespace soroprof

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
+#include "base/compression.h"
 #include "engine/host/host_info.h"
 #include "engine/symbols/symbolize.h"
-#include "monitor/store/packing.h"
 #include "query/labels.h"
 
 namespace soroprof {
@@ -112,7 +112,7 @@ std::vector<StoredId> TreeReader::load_layouts_of(const SqlValues& trees) {
   }
   database_.run_for_all(
       "SELECT id, data FROM layouts WHERE id IN (?)", unknown,
-      [&](const SqlRow& row) { layouts_[row.id(0)] = unpack_layout(decompress(row.bytes(1))); });
+      [&](const SqlRow& row) { layouts_[row.id(0)] = unpack_layout(unzstd(row.bytes(1))); });
   std::vector<StoredId> layouts(needed.begin(), needed.end());
   load_stacks(layouts);
   return layouts;
@@ -143,7 +143,7 @@ void TreeReader::load_stacks(const std::vector<StoredId>& layouts) {
 void TreeReader::for_each_tree(const SqlValues& trees, const VisitTree& visit) {
   database_.run_for_all("SELECT id, layout, data FROM trees WHERE id IN (?)", trees,
                         [&](const SqlRow& row) {
-                          const TreeValues values = unpack_values(decompress(row.bytes(2)));
+                          const TreeValues values = unpack_values(unzstd(row.bytes(2)));
                           if (values.size() != stored(layouts_, row.id(1)).value_count())
                             throw Malformed("a stored tree does not fit its layout");
                           visit(row.id(0), row.id(1), values);

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "base/bridge.h"
 #include "base/crypto.h"
-#include "engine/host/bridge.h"
 #include "engine/host/describe.h"
 #include "query/metric.h"
 

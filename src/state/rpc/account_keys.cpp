@@ -1,5 +1,8 @@
 #include "state/rpc/account_keys.h"
 
+#include <bridge/library.h>
+
+#include "base/bridge.h"
 #include "base/crypto.h"
 #include "base/json.h"
 #include "base/text.h"
@@ -14,33 +17,11 @@ std::string account_of_seed(ByteView seed) {
   return string_of(xdr::to_json("AccountId", big_endian32(0) + SigningKey(seed).public_key()));
 }
 
-// CRC-16/XMODEM, with which a strkey ends.
-unsigned checksum(ByteView bytes) {
-  unsigned sum = 0;
-  for (const char byte : bytes) {
-    sum ^= static_cast<unsigned char>(byte) * 0x100U;
-    for (int bit = 0; bit < 8; ++bit) sum = (sum << 1) ^ ((sum & 0x8000) != 0 ? 0x11021 : 0);
-  }
-  return sum;
-}
-
 }  // namespace
 
 std::optional<std::string> account_of_secret_key(std::string_view secret) {
-  constexpr std::string_view base32 = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567";
-  if (secret.size() != 56 || secret[0] != 'S' ||
-      secret.find_first_not_of(base32) != std::string_view::npos) {
-    return std::nullopt;
-  }
-  Bytes bytes;
-  for (std::size_t group = 0; group < secret.size(); group += 8) {
-    std::uint64_t bits = 0;
-    for (const char letter : secret.substr(group, 8)) bits = bits << 5 | base32.find(letter);
-    bytes += big_endian64(bits).substr(3);
-  }
-  const std::uint8_t* sum = raw(bytes) + 1 + seed_size;
-  if (checksum(bytes.substr(0, 1 + seed_size)) != sum[0] + sum[1] * 0x100U) return std::nullopt;
-  return account_of_seed(bytes.substr(1, seed_size));
+  const Bytes seed = owned(bridge::seed_of_secret_key(slice(secret)));
+  return seed.empty() ? std::nullopt : std::optional(account_of_seed(seed));
 }
 
 std::string account_of_seed_phrase(std::string_view phrase, std::uint32_t index) {

@@ -7,7 +7,7 @@
 #include "base/crypto.h"
 #include "base/json.h"
 #include "base/text.h"
-#include "base/toml.h"
+#include "base/toml_table.h"
 #include "engine/host/xdr.h"
 #include "state/ledger/networks.h"
 #include "state/rpc/account_keys.h"
@@ -22,18 +22,17 @@ Error bad_file(const Path& path, const std::string& reason) {
           "Correct it, or add it again with stellar-cli."};
 }
 
-toml::table read_toml(const Path& path) {
-  try {
-    return toml::parse(read_text(path));
-  } catch (const toml::parse_error& error) {
-    // Its own message quotes the file, which may hold a secret.
-    throw bad_file(path, fmt::format("line {} is not TOML", error.source().begin.line));
-  }
+// The parser's messages quote none of the file, which may hold a secret.
+Json read_toml(const Path& path) { return parse_toml(read_text(path), path).root; }
+
+std::optional<std::string> text_in(const Json& table, const char* key) {
+  const Json& value = optional_field(table, key);
+  return value.is_string() ? std::optional(string_of(value)) : std::nullopt;
 }
 
 std::optional<std::string> default_in(const Path& path, const char* name) {
   if (std::error_code ignored; !fs::exists(path, ignored)) return std::nullopt;
-  return read_toml(path)["defaults"][name].value<std::string>();
+  return text_in(optional_field(read_toml(path), "defaults"), name);
 }
 
 Path usual_folder() {
@@ -43,19 +42,17 @@ Path usual_folder() {
 }
 
 Network read_network(const std::string& name, const Path& path) {
-  const toml::table table = read_toml(path);
-  const auto url = table["rpc_url"].value<std::string>();
-  const auto passphrase = table["network_passphrase"].value<std::string>();
+  const Json table = read_toml(path);
+  const auto url = text_in(table, "rpc_url");
+  const auto passphrase = text_in(table, "network_passphrase");
   if (!url || !passphrase) throw bad_file(path, "it needs rpc_url and network_passphrase");
   Network network{name, *passphrase};
   // stellar-cli writes a sentence there for a network that has no URL.
   if (!url->starts_with("Bring Your Own")) network.urls = url_list(*url);
-  const toml::array* headers = table["rpc_headers"].as_array();
-  for (std::size_t i = 0; headers != nullptr && i < headers->size(); ++i) {
-    const auto header = table["rpc_headers"][i][0].value<std::string>();
-    const auto value = table["rpc_headers"][i][1].value<std::string>();
-    if (!header || !value) throw bad_file(path, "each of rpc_headers is a name and a value");
-    network.headers.push_back(*header + ": " + *value);
+  for (const Json& header : optional_field(table, "rpc_headers")) {
+    if (!header.is_array() || header.size() < 2 || !header[0].is_string() || !header[1].is_string())
+      throw bad_file(path, "each of rpc_headers is a name and a value");
+    network.headers.push_back(string_of(header[0]) + ": " + string_of(header[1]));
   }
   return network;
 }
@@ -108,14 +105,16 @@ Network StellarConfig::network(const std::string& name) const {
 std::optional<std::string> StellarConfig::identity(const std::string& name) const {
   const auto path = file("identity", name + ".toml");
   if (!path) return std::nullopt;
-  const toml::table table = read_toml(*path);
+  const Json table = read_toml(*path);
   for (const char* known : {"public_key", "muxed_account"}) {
-    if (auto address = table[known].value<std::string>()) return address;
+    if (auto address = text_in(table, known)) return address;
   }
-  if (const auto phrase = table["seed_phrase"].value<std::string>()) {
-    return account_of_seed_phrase(*phrase, table["hd_path"].value_or(0U));
+  if (const auto phrase = text_in(table, "seed_phrase")) {
+    const Json& index = optional_field(table, "hd_path");
+    return account_of_seed_phrase(*phrase, index.is_null() ? 0 : to_unsigned32(index));
   }
-  if (auto address = account_of_secret_key(table["secret_key"].value_or(""))) return address;
+  if (auto address = account_of_secret_key(text_in(table, "secret_key").value_or("")))
+    return address;
   throw Error(
       fmt::format("{} does not show the address of '{}'", path->string(), name),
       fmt::format("Give the address itself, which `stellar keys address {}` prints.", name));
