@@ -21,7 +21,7 @@ struct Tally {
   std::set<std::string> host_functions;  // That a guest called.
   std::vector<std::string> problems;
 
-  void count(const Profile& profile) {
+  void count(const RawProfile& profile) {
     ++calls;
     if (profile.run.status == Status::success) ++successes;
     if (!profile.run.divergence.empty()) {
@@ -49,16 +49,16 @@ struct Tally {
   }
 };
 
-Tally try_contract(const World& world, const Path& file) {
+Tally try_contract(const LedgerView& view, const Path& file) {
   Tally tally;
   const Profiler profiler({.thorough = false});
   try {
     const Bytes wasm = read_file(file);
     SymbolFinder symbols;
-    measure_size(wasm, "the code", world, symbols);
-    call_every_function(world, wasm, [&](const Invocation& call) {
+    measure_size(wasm, "the code", view, symbols);
+    call_every_function(view, wasm, [&](const Invocation& call) {
       const Recording recording = record(call);
-      tally.count(profiler.finish({.invocation = call}, recording).profile);
+      tally.count(profiler.profile({.invocation = call}, {recording}).profile);
       return recording.outcome;
     });
   } catch (const std::exception& failure) {
@@ -69,14 +69,14 @@ Tally try_contract(const World& world, const Path& file) {
 }
 
 int try_all(const Path& folder) {
-  const World world = local_world();
+  const LedgerView view = snapshot_view();
   const std::vector<Path> files =
       files_under(folder, [](std::string_view name) { return name.ends_with(".wasm"); });
   Tally total;
   OrderedWork work(core_count());
   for (const Path& file : files) {
     work.add([&]() -> OrderedWork::Sequel {
-      return [&, tally = try_contract(world, file)] {
+      return [&, tally = try_contract(view, file)] {
         for (const std::string& problem : tally.problems)
           fmt::print(stderr, "{}: {}\n", file.filename().string(), problem);
         total.add(tally);
@@ -88,7 +88,7 @@ int try_all(const Path& folder) {
       "{} contracts, of which {} were refused\n{} calls, of which {} succeeded\n"
       "{} diverged, and {} have unattributed cost\n{} of the host's {} functions were reached\n",
       files.size(), total.refused, total.calls, total.successes, total.diverged, total.unattributed,
-      total.host_functions.size(), host_info(world.ledger.protocol).functions.size());
+      total.host_functions.size(), host_info(view.ledger.protocol).functions.size());
   return total.refused + total.diverged + total.unattributed == 0 ? 0 : 1;
 }
 

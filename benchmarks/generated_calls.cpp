@@ -92,8 +92,8 @@ class ValueMaker {
 
 }  // namespace
 
-void call_every_function(const World& world, const Bytes& wasm, const CallRunner& run) {
-  Sandbox sandbox(world.ledger, world.settings);
+void call_every_function(const LedgerView& view, const Bytes& wasm, const CallRunner& run) {
+  Sandbox sandbox(view.ledger, view.settings);
   LocalLedger& ledger = sandbox.ledger();
   const std::string contract = sandbox.address_for("contract");
   std::map<std::string, std::string> addresses{{"user", ledger.account("user")}};

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "engine/host/recording.h"
-#include "state/sandbox/world.h"
+#include "state/ledger/ledger_view.h"
 
 namespace soroprof {
 
@@ -14,6 +14,6 @@ using CallRunner = std::function<Outcome(const Invocation&)>;
 
 // Its constructor runs first, then any initialiser, and what succeeds is kept for the later calls.
 // Throws Error if the host rejects the code, or the arguments of a function cannot be written.
-void call_every_function(const World& world, const Bytes& wasm, const CallRunner& run);
+void call_every_function(const LedgerView& view, const Bytes& wasm, const CallRunner& run);
 
 }  // namespace soroprof

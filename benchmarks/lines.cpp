@@ -9,7 +9,6 @@
 #include "engine/profiler/profiler.h"
 #include "features/scenario/runner.h"
 #include "generated_calls.h"
-#include "query/labels.h"
 
 namespace soroprof {
 namespace {
@@ -23,17 +22,17 @@ constexpr ReplayOptions every_call{.spans = {1'000'000, true}, .thorough = false
 
 void tell_user(const std::string& line) { fmt::print(stderr, "{}\n", line); }
 
-void add_host_calls(const Trace& trace, std::vector<HostCall>& calls) {
-  const Profile profile = named_profile(trace);
+void add_host_calls(const ProfiledCall& trace, std::vector<HostCall>& calls) {
+  const Profile profile = profile_of(trace);
   const CallTree& tree = profile.tree;
   const std::vector<NodeId> charged = charged_lines(tree);
   for (const Span& span : profile.spans.kept) {
     const NodeId node = span.position.node;
     // A contract that was given as Wasm has no lines in either.
-    const auto symbols = trace.symbols.find(tree.frame_of(tree[node].parent).wasm);
-    if (tree.frame_of(tree[node].parent).is_guest_code() && symbols != trace.symbols.end() &&
+    const auto symbols = trace.symbols().find(tree.frame_of(tree[node].parent).wasm);
+    if (tree.frame_of(tree[node].parent).is_guest_code() && symbols != trace.symbols().end() &&
         symbols->second.has_lines())
-      calls.push_back({tree.frame_of(node).name, label_of(tree, tree[charged[index_of(node)]].at)});
+      calls.push_back({tree.frame_of(node).name, profile.label(tree[charged[index_of(node)]].at)});
   }
 }
 
@@ -45,18 +44,18 @@ std::vector<HostCall> host_calls_of(const Path& subject, bool optimize) {
     for (ScenarioContract& contract : scenario.contracts) {
       if (contract.crate) contract.crate->optimize = optimize;
     }
-    load_code(scenario, symbols, tell_user);
-    run_scenario(scenario, world_for(scenario), every_call, symbols,
-                 {.profiled = [&](const ScenarioCall&, const Trace& trace) {
+    load_code(scenario, symbols);
+    run_scenario(scenario, view_for(scenario), every_call, symbols,
+                 {.profiled = [&](const ScenarioCall&, const ProfiledCall& trace) {
                    add_host_calls(trace, calls);
                  }});
     return calls;
   }
-  for (const BuiltContract& built :
-       build_crates({.path = subject, .optimize = optimize}, tell_user)) {
-    call_every_function(local_world(), built.wasm, [&](const Invocation& call) {
+  for (const BuiltContract& built : build_crates({.path = subject, .optimize = optimize})) {
+    call_every_function(snapshot_view(), built.wasm, [&](const Invocation& call) {
       const Recording recording = record(call, every_call.detail());
-      add_host_calls(Profiler(every_call, &symbols).finish({.invocation = call}, recording), calls);
+      add_host_calls(Profiler(every_call, &symbols).profile({.invocation = call}, {recording}),
+                     calls);
       return recording.outcome;
     });
   }

@@ -11,6 +11,7 @@
 #include "engine/profiler/profiler.h"
 #include "features/scenario/runner.h"
 #include "state/history/file_history.h"
+#include "state/history/reproduce.h"
 
 namespace soroprof {
 namespace {
@@ -74,9 +75,9 @@ Calls core_calls(const Path& data) {
                               data / ("settings/core-" + protocol + ".json")};
     for_each_call(
         sources,
-        [&](FoundCall found) {
-          Trace trace = Profiler({.thorough = false}).past_call(std::move(found.call));
-          if (trace.profile.run.cost.cpu > 0) calls.push_back(std::move(*trace.invocation));
+        [&](const FoundCall& found) {
+          ProfiledCall trace = profile_past_call(Profiler({.thorough = false}), found.call);
+          if (trace.profile.run.cost.cpu > 0) calls.push_back(std::move(trace.input->invocation));
         },
         [](std::uint32_t) {});
   }
@@ -86,11 +87,11 @@ Calls core_calls(const Path& data) {
 std::map<std::string, Invocation> calls_of(const Path& file) {
   Scenario scenario = read_scenario(file);
   SymbolFinder symbols;
-  load_code(scenario, symbols, [](const std::string&) {});
+  load_code(scenario, symbols);
   std::map<std::string, Invocation> calls;
-  run_scenario(scenario, world_for(scenario), {.thorough = false}, symbols,
-               {.profiled = [&](const ScenarioCall& call, Trace trace) {
-                 calls[call.name] = std::move(*trace.invocation);
+  run_scenario(scenario, view_for(scenario), {.thorough = false}, symbols,
+               {.profiled = [&](const ScenarioCall& call, ProfiledCall trace) {
+                 calls[call.name] = std::move(trace.input->invocation);
                }});
   return calls;
 }

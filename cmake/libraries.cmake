@@ -50,4 +50,5 @@ execute_process(COMMAND "${LLVM_CONFIG}" --link-static --libfiles debuginfodwarf
 separate_arguments(llvm_files UNIX_COMMAND "${llvm_files}")
 add_library(system::llvm INTERFACE IMPORTED GLOBAL)
 target_include_directories(system::llvm INTERFACE "${llvm_headers}")
-target_link_libraries(system::llvm INTERFACE ${llvm_files} system::curses system::zlib system::zstd)
+# CMake keeps the order of files only among other files, so what LLVM needs is named by file too.
+target_link_libraries(system::llvm INTERFACE ${llvm_files} "${tinfo_library}" "${z_library}" "${zstd_library}")

@@ -2,17 +2,13 @@
 #include "formats/trace/trace.h"
 
 #include "base/json.h"
-#include "engine/billing/fee_frames.h"
-#include "engine/symbols/symbolize.h"
 #include "formats/flamegraph/formats.h"
 #include "formats/json/json_report.h"
 #include "formats/text/summary.h"
 #include "target.h"
 
 void soroprof::fuzz(ByteView input) {
-  const Trace trace = read_trace(as_file(input));
-  Profile profile = symbolize(trace.profile, trace.symbols);
-  add_fee_frames(profile);
+  const Profile profile = profile_of(read_trace(as_file(input)));
   summary(profile, cpu_metric(), true);
   full_report(profile);
   for (const Format& format : all_formats()) format.write(profile, cpu_metric());

@@ -10,22 +10,22 @@ add_folder(engine/wasm HOT USES base)
 add_folder(engine/host HOT USES model engine/wasm)
 add_folder(engine/replay HOT USES engine/host)
 add_folder(engine/symbols USES model engine/wasm)
-add_folder(formats/trace USES engine/host)
+add_folder(engine/billing IN profiler USES engine/host query)
+add_folder(engine/profiler USES engine/replay engine/symbols engine/billing)
+
 add_folder(state/ledger HOT IN history USES engine/host)
-add_folder(engine/billing HOT IN history USES formats/trace query)
-add_folder(state/history HOT USES state/ledger engine/billing)
-add_folder(engine/profiler USES engine/replay engine/symbols state/history)
-
+add_folder(state/history HOT USES state/ledger engine/profiler)
 add_folder(state/rpc IN sources USES state/history)
-add_folder(state/sandbox IN sources USES state/ledger engine/billing)
+add_folder(state/sandbox IN sources USES state/ledger)
 
+add_folder(formats/trace USES engine/profiler)
 add_folder(formats/text IN reports USES query/advice)
 add_folder(formats/json IN reports USES formats/text)
 add_folder(formats/flamegraph IN reports USES formats/json)
 add_folder(formats/terminal IN reports USES formats/text)
 
 add_folder(features/cargo IN calls USES engine/symbols engine/host)
-add_folder(features/what_if IN calls USES state/rpc state/sandbox engine/profiler)
+add_folder(features/what_if IN calls USES state/rpc state/sandbox)
 add_folder(features/scenario IN calls USES features/cargo features/what_if formats/trace)
 add_folder(features/tests IN calls USES features/scenario)
 add_folder(features/compare IN analyses USES features/what_if formats/flamegraph)
@@ -35,13 +35,14 @@ add_folder(features/size IN analyses USES state/sandbox engine/profiler formats/
 add_folder(features/settings IN analyses USES state/rpc formats/text)
 
 add_folder(monitor/trends HOT IN store USES query)
-add_folder(monitor/store HOT USES monitor/trends engine/profiler)
+add_folder(monitor/store HOT USES monitor/trends formats/trace)
 add_folder(monitor/alerts IN monitor USES monitor/store)
 add_folder(monitor/ingest IN monitor USES monitor/alerts features/scenario formats/flamegraph)
 add_folder(monitor/web IN monitor USES monitor/alerts formats/flamegraph)
 
-add_folder(cli USES features/tests features/gate features/sweep features/size features/settings
-                    monitor/ingest monitor/web formats/terminal)
+add_folder(api USES features/tests features/gate features/sweep features/size features/settings
+                    monitor/ingest monitor/web)
+add_folder(cli USES api formats/terminal)
 
 # Other people's libraries, and the files that are built into the program.
 target_link_libraries(base PUBLIC system::fmt nlohmann_json::nlohmann_json bridge

@@ -12,7 +12,7 @@ endforeach()
 target_precompile_headers(soroprof-tests PRIVATE <gmock/gmock.h> <nlohmann/json.hpp> <fmt/format.h> <filesystem>)
 target_include_directories(soroprof-tests PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 # GoogleTest is named and not looked for, so that building the product never depends on it.
-target_link_libraries(soroprof-tests PRIVATE analyses monitor gmock gtest)
+target_link_libraries(soroprof-tests PRIVATE api gmock gtest)
 # Tests are quick to run and slow to compile.
 target_compile_options(soroprof-tests PRIVATE -O0)
 # On its own, so that only this file differs from one checkout to the next.

@@ -167,7 +167,7 @@ interface PageData {
   timeline: { step: number; cpu: number[]; memory: number[]; node: number[] };
   spans: Span[];
   spansLeftOut: number;
-  sources: { wasm: string; file: string; lines: string[] }[];
+  sources: { file: string; lines: string[] }[];
   wasm: { functions: WasmFunction[]; texts: string[]; leftOut: number };
   /** Gzipped, in base64. */
   pprof: string;

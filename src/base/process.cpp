@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <poll.h>
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -12,10 +13,12 @@
 
 #include <array>
 #include <cerrno>
+#include <csignal>
 #include <cstring>
 #include <utility>
 
 #include "base/error.h"
+#include "base/task.h"
 #include "base/text.h"
 
 #ifdef __APPLE__
@@ -89,6 +92,12 @@ bool Process::send(std::string_view text) {
 }
 
 bool Process::read_more() {
+  constexpr int milliseconds_between_checks = 100;
+  for (pollfd channel{channel_, POLLIN}; ::poll(&channel, 1, milliseconds_between_checks) == 0;) {
+    if (!is_cancelled()) continue;
+    ::kill(id_, SIGTERM);
+    throw Cancelled();
+  }
   std::array<char, 16384> block{};
   const ssize_t size = ::read(channel_, block.data(), block.size());
   if (size > 0) unread_.append(block.data(), static_cast<std::size_t>(size));

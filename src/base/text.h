@@ -1,11 +1,14 @@
 // Text for people: numbers that are easy to read, and strangers' words that stay harmless.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "base/error.h"
 
 namespace soroprof {
 
@@ -39,5 +42,13 @@ std::optional<std::uint64_t> parse_unsigned(std::string_view text);
 
 // "2026-06-19T08:15:00Z".
 std::string utc_time(std::uint64_t unix_seconds);
+
+// The value of `Enum` that has this name in `names`. Throws Malformed.
+template <typename Enum>
+Enum enum_named(const auto& names, std::string_view name) {
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end()) throw Malformed("it has the unknown word '" + clipped(name, 40) + "'");
+  return static_cast<Enum>(found - names.begin());
+}
 
 }  // namespace soroprof

@@ -1,102 +1,81 @@
-#include <fmt/format.h>
-
+#include "api/builds.h"
 #include "base/crypto.h"
-#include "base/text.h"
+#include "cli/command.h"
 #include "cli/local_options.h"
-#include "cli/messages.h"
-#include "cli/network_options.h"
-#include "cli/run_world.h"
+#include "cli/source_options.h"
 #include "features/cargo/match_build.h"
-#include "state/sandbox/sandbox.h"
 
 namespace soroprof {
 namespace {
 
-Bytes deployed_code(Arguments arguments) {
-  const std::string subject = arguments.text("--match").value();
-  if (std::error_code ignored;
-      std::filesystem::exists(subject, ignored) || subject.ends_with(".wasm"))
-    return read_file(subject);
-  arguments.values["--id"] = {subject};
-  Scenario scenario{.contracts = {{.id = subject}}};
-  const RunWorld start(arguments, scenario);
-  const World& world = start.world();
-  Bytes wasm =
-      Sandbox(world.ledger, world.settings, world.entries).wasm_at(scenario.contracts[0].id);
-  if (wasm.empty())
-    throw Error(subject + " is an asset contract, which has no Wasm",
-                "Give a contract that was built from source.");
-  return wasm;
-}
-
-ExitCode match(const Arguments& arguments, const CrateOptions& crate) {
-  const BuildMatch found = match_build(deployed_code(arguments), crate, tell);
+std::string match_text(const BuildMatch& found, bool as_json) {
   const std::string package = printable(found.nearest.package);
-  std::string text =
-      found.same_code
-          ? fmt::format(
-                "Match: {} builds the deployed code{}. Its profiles now have source lines.\n",
-                package, found.optimized ? "" : ", without wasm-opt")
-          : fmt::format("No match. The nearest is {}:\n  {}\n", package,
-                        joined(found.differences, "\n  "));
-  if (arguments.has("--json"))
-    text = to_text({{"match", found.same_code},
+  if (as_json)
+    return to_text({{"match", found.same_code},
                     {"package", package},
                     {"optimized", found.optimized},
                     {"differences", found.differences}}) +
            "\n";
-  write_file("-", text);
-  return found.same_code ? ExitCode::done : ExitCode::check_failed;
+  if (!found.same_code)
+    return fmt::format("No match. The nearest is {}:\n  {}\n", package,
+                       joined(found.differences, "\n  "));
+  return fmt::format("Match: {} builds the deployed code{}. Its profiles now have source lines.\n",
+                     package, found.optimized ? "" : ", without wasm-opt");
 }
 
-ExitCode build(Arguments arguments) {
-  if (arguments.has("--profile")) arguments.values["--cargo-profile"] = arguments.all("--profile");
-  const Path crate =
-      arguments.text("crate").value_or(arguments.text("--manifest-path").value_or("."));
-  CrateOptions options = chosen_crate(arguments, crate);
-  if (arguments.has("--match")) return match(arguments, options);
-  options.writes_target = true;
-  for (BuiltContract& built : build_crates(options, tell)) {
-    if (const auto folder = arguments.text("--out-dir")) {
-      std::filesystem::create_directories(*folder);
-      built.file = *folder / built.file.filename();
-      write_file(built.file, built.wasm);
-    }
-    const std::string hash = to_hex(sha256(built.wasm));
-    const Json json{{"package", built.package},
+std::string built_text(const BuiltContract& built, bool as_json) {
+  const std::string hash = to_hex(sha256(built.wasm));
+  if (as_json)
+    return to_text({{"package", built.package},
                     {"wasm", built.file.string()},
                     {"hash", hash},
                     {"bytes", built.wasm.size()},
-                    {"symbols", built.symbols.string()}};
-    write_file("-",
-               arguments.has("--json")
-                   ? to_text(json) + "\n"
-                   : fmt::format("Built: {}\n  {} bytes, hash {}\n  Profiles of this code now have "
-                                 "source lines.\n",
-                                 printable(built.file.string()), grouped(built.wasm.size()), hash));
+                    {"symbols", built.symbols.string()}}) +
+           "\n";
+  return fmt::format(
+      "Built: {}\n  {} bytes, hash {}\n  Profiles of this code now have source lines.\n",
+      printable(built.file.string()), grouped(built.wasm.size()), hash);
+}
+
+struct BuildCommand : Command {
+  BuildRequest build;
+  Path crate = ".";
+  std::optional<Path> out_folder;
+  bool as_json = false;
+  std::optional<std::string> deployed;
+  Sources sources;
+
+  BuildCommand()
+      : Command("build", "Build the deployable Wasm, and keep its symbols",
+                "soroprof build contracts/token --locked\nsoroprof build --match CDLZ…CYSC "
+                "--network testnet") {
+    options.text("crate", "CRATE", "A crate's or a workspace's folder [.]", crate);
+    options.text("--manifest-path", "FILE", "The same, as stellar-cli takes it", crate);
+    add_build_options(options, build);
+    options.text("--profile", "NAME", "The Cargo profile, as stellar-cli takes it", build.profile);
+    options.text("--out-dir", "DIR", "Copy each Wasm there too", out_folder);
+    options.flag("--json", "Print a line of JSON for each contract", as_json);
+    options.text("--match", "ADDRESS|WASM",
+                 "Check that the build is this deployed code, or say what differs", deployed);
+    options.text("--state", "FILE", "A snapshot to find that address in, in place of a network",
+                 sources.ledger.state);
+    add_network_name_options(options, sources.network);
+    add_server_options(options, sources.network);
   }
-  return ExitCode::done;
-}
 
-Command build_command() {
-  return {
-      "build", "Build the deployable Wasm, and keep its symbols",
-      "soroprof build contracts/token --locked\nsoroprof build --match CDLZ…CYSC --network testnet",
-      Options{{"crate", "CRATE", "A crate's or a workspace's folder [.]"},
-              {"--manifest-path", "FILE", "The same, as stellar-cli takes it"}} +
-          crate_options() +
-          Options{
-              {"--profile", "NAME", "The Cargo profile, as stellar-cli takes it"},
-              {"--out-dir", "DIR", "Copy each Wasm there too"},
-              {"--json", "", "Print a line of JSON for each contract"},
-              {"--match", "ADDRESS|WASM",
-               "Check that the build is this deployed code, or say what differs"},
-              {"--state", "FILE", "A snapshot to find that address in, in place of a network"}} +
-          network_name_options() + server_options(),
-      build};
-}
+  ExitCode run() override {
+    if (deployed) {
+      const BuildMatch found = match_deployed(build.for_crate(crate), *deployed, sources, task);
+      write_file("-", match_text(found, as_json));
+      return exit_code(found.same_code);
+    }
+    for (const BuiltContract& built : build_contracts(build.for_crate(crate), out_folder, task))
+      write_file("-", built_text(built, as_json));
+    return ExitCode::done;
+  }
+};
 
-const Registration build_registration(50, build_command);
+const bool has_build = register_command<BuildCommand>(50);
 
 }  // namespace
 }  // namespace soroprof

@@ -1,61 +1,58 @@
 #include "cli/command.h"
 
-#include <fmt/format.h>
-
-#include "base/error.h"
-#include "base/text.h"
+#include <map>
 
 namespace soroprof {
-
 namespace {
 
-std::multimap<int, Command (*)()>& registry() {
-  static std::multimap<int, Command (*)()> by_rank;
+auto& registry() {
+  static std::multimap<int, Command& (*)()> by_rank;
   return by_rank;
 }
 
 }  // namespace
 
-Registration::Registration(int rank, Command (*make)()) noexcept { registry().emplace(rank, make); }
+bool register_command(int rank, Command& (*make)()) noexcept {
+  registry().emplace(rank, make);
+  return true;
+}
 
-std::vector<Command> registered_commands() {
-  std::vector<Command> commands;
-  for (const auto& [rank, make] : registry()) commands.push_back(make());
+Commands registered_commands() {
+  Commands commands;
+  for (const auto& [rank, make] : registry()) commands.emplace_back(make());
   return commands;
 }
 
-Options operator+(Options first, const Options& second) {
-  first.insert(first.end(), second.begin(), second.end());
-  return first;
-}
-
-std::vector<std::string> Arguments::all(const std::string& name) const {
-  const auto found = values.find(name);
-  return found == values.end() ? std::vector<std::string>() : found->second;
-}
-
-std::optional<std::string> Arguments::text(const std::string& name) const {
-  const std::vector<std::string> given = all(name);
-  return given.empty() ? std::nullopt : std::optional(given.back());
-}
-
-std::optional<std::uint64_t> Arguments::number(const std::string& name, std::uint64_t least,
-                                               std::uint64_t most) const {
-  const auto given = text(name);
-  if (!given) return std::nullopt;
-  const auto parsed = parse_unsigned(replaced(replaced(*given, ",", ""), "_", ""));
-  if (!parsed || *parsed < least || *parsed > most) {
-    throw Error(fmt::format("{} cannot be '{}'", name, *given),
-                most == UINT64_MAX
-                    ? fmt::format("Give a whole number of {} or more.", least)
-                    : fmt::format("Give a whole number from {} to {}.", least, grouped(most)));
-  }
-  return parsed;
-}
-
-std::optional<std::uint32_t> Arguments::ledger_number(const std::string& name) const {
-  const auto found = number(name, 1, INT32_MAX);
-  return found ? std::optional(static_cast<std::uint32_t>(*found)) : std::nullopt;
+std::vector<Refusal> erst_refusals() {
+  const char* past_time =
+      "A replay uses its ledger's own time. A scenario of `soroprof run` can set the clock.";
+  const char* prices = "Prices come from the network's settings: give others with --settings.";
+  const char* waiting = "Run the command again once the transaction is in a ledger.";
+  const char* reloading =
+      "Run `soroprof run` again after each build, by hand or with a file watcher.";
+  const char* telemetry =
+      "soroprof sends no telemetry. --profile-format pprof writes a file that other tools read.";
+  return {
+      {"--args", "Call a function with `soroprof run WASM -- FUNCTION --NAME VALUE`."},
+      {"--snapshot", "Give ledger entries with --state."},
+      {"--snapshots", "A trace can be run again from its start: save one with --generate-trace."},
+      {"--compare-network", "Run the command once for each --network."},
+      {"--timestamp", past_time},
+      {"--window", past_time},
+      {"--mock-time", past_time},
+      {"--mock-base-fee", prices},
+      {"--mock-gas-price", prices},
+      {"--watch", waiting},
+      {"--watch-timeout", waiting},
+      {"--hot-reload", reloading},
+      {"--hot-reload-interval", reloading},
+      {"--export-svg", "Use --profile-format svg -o FILE."},
+      {"--theme", "Pages and images follow the system's theme."},
+      {"--demo", "Use `soroprof demo`."},
+      {"--tracing", telemetry},
+      {"--otlp-url", telemetry},
+      {"--out-json", "Use --json, and send standard output to the file."},
+  };
 }
 
 }  // namespace soroprof

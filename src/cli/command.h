@@ -1,42 +1,18 @@
 // What a command is, apart from the library that parses its arguments.
 #pragma once
 
-#include <cstdint>
-#include <functional>
-#include <map>
 #include <optional>
-#include <span>
-#include <string>
 #include <vector>
+
+#include "base/task.h"
+#include "cli/messages.h"
+#include "cli/options.h"
 
 namespace soroprof {
 
 enum class ExitCode : std::uint8_t { done, check_failed, bad_input, system_failed };
 
-enum class Takes : std::uint8_t {
-  nothing,
-  one,
-  one_each_time,  // The option can be repeated.
-  many,           // Several values after it.
-};
-
-struct Option {
-  std::string names;  // "-o,--output"; a name with no dash is a positional argument.
-  std::string value;  // What help calls its value.
-  std::string help;
-  Takes takes = value.empty() ? Takes::nothing : Takes::one;
-};
-using Options = std::vector<Option>;
-
-Options operator+(Options first, const Options& second);
-
-// The choices for an option's help.
-template <typename Named>
-std::string names_in(std::span<const Named> all) {
-  std::string names;
-  for (const Named& each : all) names.append(names.empty() ? "" : ", ").append(each.name);
-  return names;
-}
+inline ExitCode exit_code(bool passed) { return passed ? ExitCode::done : ExitCode::check_failed; }
 
 // An option of Erst's that has no meaning here.
 struct Refusal {
@@ -44,39 +20,45 @@ struct Refusal {
   std::string remedy;
 };
 
-// Values by the option's last name.
-struct Arguments {
-  std::map<std::string, std::vector<std::string>> values;
-  std::optional<std::vector<std::string>> after_dashes;
+std::vector<Refusal> erst_refusals();
 
-  [[nodiscard]] bool has(const std::string& name) const { return values.contains(name); }
-  [[nodiscard]] std::vector<std::string> all(const std::string& name) const;
-  [[nodiscard]] std::optional<std::string> text(const std::string& name) const;
-  // Takes 1,000 and 1_000 too.
-  [[nodiscard]] std::optional<std::uint64_t> number(const std::string& name,
-                                                    std::uint64_t least = 0,
-                                                    std::uint64_t most = UINT64_MAX) const;
-  [[nodiscard]] std::optional<std::uint32_t> ledger_number(const std::string& name) const;
-};
-
+// Its constructor binds its options to a request, and `run` makes that request and prints the
+// result.
 struct Command {
+  Command(const char* its_name, const char* its_summary, const char* its_example)
+      : name(its_name), summary(its_summary), example(its_example) {}
+  Command(const Command&) = delete;
+  Command& operator=(const Command&) = delete;
+  virtual ~Command() = default;
+
+  virtual ExitCode run() = 0;
+
   std::string name;
   std::string summary;
   std::string example;
   Options options;
-  std::function<ExitCode(const Arguments&)> run;
   std::vector<Refusal> refusals;
-  bool takes_call = false;  // What follows `--` is a contract's function and its arguments.
+  // Set if what follows `--` is a contract's function and its arguments.
+  std::optional<std::vector<std::string>>* after_dashes = nullptr;
+  bool is_verbose = false;
+  const Task task{
+      [this](MessageKind kind, std::string_view line) { print_message(kind, line, is_verbose); }};
 };
+using Commands = std::vector<std::reference_wrapper<Command>>;
 
-// Each command's file defines one of these, which puts it in the program. Help lists them by rank.
-struct Registration {
-  Registration(int rank, Command (*make)()) noexcept;
-};
-std::vector<Command> registered_commands();
+// Each command's file calls this once, which puts it in the program. Help lists them by rank.
+bool register_command(int rank, Command& (*make)()) noexcept;
+template <typename Kind>
+bool register_command(int rank) noexcept {
+  return register_command(rank, []() -> Command& {
+    static Kind command;
+    return command;
+  });
+}
+Commands registered_commands();
 
 // Parses `words`, which leave out the program's name, and runs the command or prints the help.
-ExitCode run_command_line(const std::vector<Command>& commands, std::vector<std::string> words,
+ExitCode run_command_line(const Commands& commands, std::vector<std::string> words,
                           const std::function<std::string()>& version);
 
 }  // namespace soroprof

@@ -33,7 +33,7 @@ void declare(CLI::App& app, const Option& option) {
 void declare(CLI::App& app, const Command& command) {
   CLI::App* sub = app.add_subcommand(command.name, command.summary);
   sub->footer("Example:\n  " + replaced(command.example, "\n", "\n  "));
-  for (const Option& option : command.options) declare(*sub, option);
+  for (const Option& option : command.options.all()) declare(*sub, option);
 }
 
 void refuse_foreign_options(const Command& command, const std::vector<std::string>& words) {
@@ -47,15 +47,15 @@ void refuse_foreign_options(const Command& command, const std::vector<std::strin
 }
 
 const Option* option_named(const Command& command, const std::string& word) {
-  const auto found = std::ranges::find_if(command.options, [&](const Option& option) {
+  const auto found = std::ranges::find_if(command.options.all(), [&](const Option& option) {
     return std::ranges::count(split(option.names, ','), word) > 0;
   });
-  return found == command.options.end() ? nullptr : &*found;
+  return found == command.options.all().end() ? nullptr : &*found;
 }
 
 // Whether the word after `before` is that option's value, even though it is the name of
 // `candidate`.
-bool takes_next_word(const std::vector<Command>& commands, const Command& candidate,
+bool takes_next_word(const Commands& commands, const Command& candidate,
                      const std::string& before) {
   if (!before.starts_with('-')) return false;
   if (const Option* own = option_named(candidate, before)) return own->takes != Takes::nothing;
@@ -66,20 +66,20 @@ bool takes_next_word(const std::vector<Command>& commands, const Command& candid
 }
 
 // As with Erst, options may come before the command's name. Moves that name to the front.
-const Command* find_command(const std::vector<Command>& commands, std::vector<std::string>& words) {
+Command* find_command(const Commands& commands, std::vector<std::string>& words) {
   for (auto word = words.begin(); word != words.end() && *word != "--"; ++word) {
     const auto command = std::ranges::find(commands, *word, &Command::name);
     if (command != commands.end() &&
         (word == words.begin() || !takes_next_word(commands, *command, *(word - 1)))) {
       std::rotate(words.begin(), word, word + 1);
-      return &*command;
+      return &command->get();
     }
     if (word == words.begin() && !word->starts_with('-')) break;
   }
   return nullptr;
 }
 
-Error unknown_command(const std::vector<Command>& commands, const std::string& word) {
+Error unknown_command(const Commands& commands, const std::string& word) {
   std::vector<std::string> names;
   names.reserve(commands.size());
   for (const Command& command : commands) names.push_back(command.name);
@@ -90,7 +90,7 @@ Error unknown_command(const std::vector<Command>& commands, const std::string& w
 
 }  // namespace
 
-ExitCode run_command_line(const std::vector<Command>& commands, std::vector<std::string> words,
+ExitCode run_command_line(const Commands& commands, std::vector<std::string> words,
                           const std::function<std::string()>& version) {
   if (words.empty() || words[0] == "help") {
     words.erase(words.begin(), words.begin() + (words.empty() ? 0 : 1));
@@ -99,7 +99,7 @@ ExitCode run_command_line(const std::vector<Command>& commands, std::vector<std:
   CLI::App app(description, "soroprof");
   app.get_formatter()->column_width(34);
   declare(app, Option{"-V,--version", "", "Print the version, and those of the hosts"});
-  const Command* command = find_command(commands, words);
+  Command* command = find_command(commands, words);
   if (command == nullptr) {
     const bool asks_version = words[0] == "--version" || words[0] == "-V";
     if (!asks_version && words[0] != "--help" && words[0] != "-h")
@@ -109,10 +109,9 @@ ExitCode run_command_line(const std::vector<Command>& commands, std::vector<std:
     return ExitCode::done;
   }
 
-  Arguments arguments;
   if (const auto dashes = std::ranges::find(words, "--");
-      command->takes_call && dashes != words.end()) {
-    arguments.after_dashes.emplace(dashes + 1, words.end());
+      command->after_dashes != nullptr && dashes != words.end()) {
+    command->after_dashes->emplace(dashes + 1, words.end());
     words.erase(dashes, words.end());
   }
   refuse_foreign_options(*command, words);
@@ -128,14 +127,15 @@ ExitCode run_command_line(const std::vector<Command>& commands, std::vector<std:
                 fmt::format("`soroprof {} --help` lists what it takes.", command->name));
   }
   const CLI::App& parsed = *app.get_subcommand(command->name);
-  for (const Option& option : command->options) {
-    const std::string name = split(option.names, ',').back();
-    const CLI::Option& given = *parsed.get_option(name);
+  for (const Option& option : command->options.all()) {
+    const std::vector<std::string>& given =
+        parsed.get_option(split(option.names, ',').back())->results();
     const bool switched_off =
-        option.takes == Takes::nothing && given.count() > 0 && given.results().back() == "false";
-    if (given.count() > 0 && !switched_off) arguments.values[name] = given.results();
+        option.takes == Takes::nothing && !given.empty() && given.back() == "false";
+    if (!switched_off) std::ranges::for_each(given, option.set);
   }
-  return command->run(arguments);
+  const TaskScope scope(command->task);
+  return command->run();
 }
 
 }  // namespace soroprof

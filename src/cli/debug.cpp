@@ -1,62 +1,47 @@
-#include "base/error.h"
+#include "api/transactions.h"
 #include "cli/command.h"
-#include "cli/erst.h"
 #include "cli/output.h"
-#include "cli/past_options.h"
-#include "cli/sources.h"
-#include "cli/symbol_options.h"
+#include "cli/source_options.h"
 
 namespace soroprof {
 namespace {
 
-// `--ledgers` takes every word after it, so a hash that comes last is found there.
-std::string take_subject(Arguments& arguments) {
-  if (const auto subject = arguments.text("transaction")) return *subject;
-  std::vector<std::string>& ledgers = arguments.values["--ledgers"];
-  if (ledgers.empty() || !as_transaction_hash(ledgers.back())) {
-    throw Error("no transaction was given",
-                arguments.has("--wasm")
-                    ? "Give the hash of one to replay on that build. To call the build by itself, "
-                      "use `soroprof run WASM -- FUNCTION`."
-                    : "Give its hash, or a trace that was saved from it.");
+struct DebugCommand : Command {
+  PastCallRequest request;
+  std::vector<std::string> subjects;
+  Output output;
+
+  DebugCommand()
+      : Command("debug", "Replay a past transaction, and show where its cost went",
+                "soroprof debug --profile HASH --network testnet\n"
+                "soroprof debug HASH --wasm new.wasm\n"
+                "soroprof debug HASH --ledgers ledgers/ --wasm-dir contracts/") {
+    options.list("transaction", "HASH|TRACE", "The transaction's hash, or a trace to run again",
+                 subjects, Takes::one);
+    add_past_call_options(*this, request);
+    output.add_options(options);
   }
-  std::string hash = std::move(ledgers.back());
-  ledgers.pop_back();
-  return hash;
-}
 
-ExitCode debug(Arguments arguments) {
-  const std::string subject = take_subject(arguments);
-  Output output(arguments);
-  chosen_protocol(arguments);  // A mistake is found before the work is done.
-  SymbolFinder symbols = chosen_symbols(arguments);
-  std::vector<Replacement> builds = chosen_builds(arguments, symbols);
-  const Profiler profiler(chosen_replay(arguments, output.spans()), &symbols);
-  // With new builds, --symbols and its warnings are about those, and not about the old code.
-  SymbolFinder old_symbols;
-  PastTransaction past =
-      chosen_past(builds.empty() ? profiler : Profiler({}, &old_symbols), arguments, subject);
-  auto trace = what_if(profiler, past, chosen_changes(arguments, std::move(builds), past));
-  if (!trace) trace = past.moment ? std::move(past.trace) : profiler.run(std::move(past.trace));
-  output.write(*trace);
-  return ExitCode::done;
-}
+  ExitCode run() override {
+    if (subjects.empty()) take_hashes(request.sources.ledger_files, subjects);
+    if (subjects.empty()) {
+      throw Error("no transaction was given",
+                  request.builds.empty()
+                      ? "Give its hash, or a trace that was saved from it."
+                      : "Give the hash of one to replay on that build. To call the build by "
+                        "itself, use `soroprof run WASM -- FUNCTION`.");
+    }
+    if (subjects.size() > 1)
+      throw Error("several transactions were given",
+                  "Give one. `soroprof verify` replays all that some ledgers hold.");
+    request.sources.replay.spans = output.prepare();
+    request.calls = {call_named(subjects[0])};
+    output.write(debug_call(request, task));
+    return ExitCode::done;
+  }
+};
 
-Command debug_command() {
-  return {
-      "debug",
-      "Replay a past transaction, and show where its cost went",
-      "soroprof debug --profile HASH --network testnet\n"
-      "soroprof debug HASH --wasm new.wasm\n"
-      "soroprof debug HASH --ledgers ledgers/ --wasm-dir contracts/",
-      Options{{"transaction", "HASH|TRACE", "The transaction's hash, or a trace to run again"}} +
-          past_options() + what_if_options() + symbol_options() + output_options() +
-          replay_options() + Options{{"-v,--verbose", "", "Say more of what is being done"}},
-      debug,
-      erst_refusals()};
-}
-
-const Registration debug_registration(20, debug_command);
+const bool has_debug = register_command<DebugCommand>(20);
 
 }  // namespace
 }  // namespace soroprof

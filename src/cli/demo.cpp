@@ -1,66 +1,60 @@
-#include "features/scenario/demo.h"
-
-#include <ctime>
-
-#include "cli/messages.h"
+#include "api/local_calls.h"
+#include "api/monitoring.h"
+#include "api/sources.h"
+#include "cli/command.h"
 #include "cli/output.h"
-#include "cli/sources.h"
+#include "cli/source_options.h"
 #include "cli/store_options.h"
-#include "features/scenario/runner.h"
-#include "monitor/ingest/demo_traffic.h"
-#include "monitor/store/schema.h"
+#include "monitor/web/server.h"
 
 namespace soroprof {
 namespace {
 
-constexpr std::uint64_t default_calls = 6000;
+struct DemoCommand : Command {
+  Sources sources;
+  Output output;
+  bool serves = false;
+  bool has_serve_option = false;
+  std::uint64_t calls = 6000;
+  std::optional<std::string> store;
+  ServeOptions serving;
 
-ExitCode serve_demo(const Arguments& arguments) {
-  const ServeOptions options = chosen_serving(arguments);
-  const std::uint64_t calls = arguments.number("--calls", 1, 100'000'000).value_or(default_calls);
-  const ScratchFolder folder;
-  const auto database =
-      open_store(arguments.text("--db").value_or(folder / "demo.db"), DatabaseAccess::write);
-  if (database->number("SELECT max(id) FROM calls") != 0) {
-    throw Error(database->label() + " holds calls already, and the demo's must not mix with them",
-                "Leave out --db, or show that store with `soroprof serve`.");
+  DemoCommand()
+      : Command("demo", "Profile a built-in example, with no network and no files",
+                "soroprof demo") {
+    output.add_options(options);
+    add_replay_options(options, sources);
+    add_protocol_option(options, sources, "Run it on another protocol's host [29]");
+    options.flag("--serve",
+                 "Show generated traffic in the web app, with a regression and an improvement",
+                 serves);
+    options.note_use(has_serve_option, [&] {
+      options.number("--calls", "N", "How many calls to generate [6000]", calls, 1, 100'000'000U);
+      options.text("--db", "DB", "Keep them in this new store", store);
+      add_serve_options(options, serving);
+    });
   }
-  tell("Generating two weeks of traffic for the example.");
-  const auto now = static_cast<std::uint64_t>(std::time(nullptr));
-  store_demo_traffic(*database, calls, now / seconds_in_day * seconds_in_day);
-  serve_until_stopped(*database, options);
-  return ExitCode::done;
-}
 
-ExitCode demo(Arguments arguments) {
-  if (arguments.has("--serve")) return serve_demo(arguments);
-  for (const std::string name : {"--calls", "--db", "--port", "--host", "--token"}) {
-    if (arguments.has(name)) throw Error(name + " is for the web app", "Add --serve.");
+  ExitCode run() override {
+    if (serves) {
+      check_serve_options(serving);
+      const ScratchFolder folder;
+      const std::string address = store.value_or(folder / "demo.db");
+      make_demo_store(address, calls, task);
+      serve_until_stopped(address, serving);
+      return ExitCode::done;
+    }
+    if (has_serve_option)
+      throw Error("--calls, --db, --port, --host and --token are for the web app", "Add --serve.");
+    output.writes_profile = true;
+    sources.replay.spans = output.prepare();
+    run_demo(
+        sources, [&](const ProfiledCall& call) { output.write(call); }, task);
+    return ExitCode::done;
   }
-  arguments.values["--profile"];
-  Output output(arguments);
-  SymbolFinder symbols(warn, tell);
-  const Scenario scenario = demo_scenario(symbols);
-  run_scenario(scenario, world_for(scenario, {chosen_protocol(arguments)}),
-               chosen_replay(arguments, output.spans()), symbols,
-               {.profiled = [&](const ScenarioCall&, const Trace& trace) { output.write(trace); }});
-  return ExitCode::done;
-}
+};
 
-Command demo_command() {
-  return {
-      "demo", "Profile a built-in example, with no network and no files", "soroprof demo",
-      output_options() + replay_options() +
-          Options{{"--protocol-version", "N", "Run it on another protocol's host [29]"},
-                  {"--serve", "",
-                   "Show generated traffic in the web app, with a regression and an improvement"},
-                  {"--calls", "N", "How many calls to generate [6000]"},
-                  {"--db", "DB", "Keep them in this new store"}} +
-          serve_options(),
-      demo};
-}
-
-const Registration demo_registration(10, demo_command);
+const bool has_demo = register_command<DemoCommand>(10);
 
 }  // namespace
 }  // namespace soroprof

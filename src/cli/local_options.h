@@ -1,25 +1,20 @@
-// The options that say what to call locally, and in what ledger.
+// The options that say what to build and call locally, and in what ledger.
 #pragma once
 
+#include "api/builds.h"
+#include "api/local_calls.h"
 #include "cli/command.h"
-#include "features/scenario/scenario.h"
-#include "state/sandbox/world.h"
 
 namespace soroprof {
 
-// A folder or a Cargo.toml, and so not a Wasm file.
-bool is_crate(const Path& path);
-Options crate_options();
-// Those of them that can hold for all of a scenario's crates.
-Options building_options();
-CrateOptions chosen_crate(const Arguments& arguments, const Path& path);
-
-Options world_options();
-WorldOptions chosen_world(const Arguments& arguments);
+// With `of_one_crate`, also those that could not hold for all of a scenario's crates.
+void add_build_options(Options& options, BuildRequest& build, bool of_one_crate = true);
+void add_settings_option(Options& options, Sources& sources);
+void add_local_ledger_options(Options& options, Sources& sources);
 
 // A contract and a call after `--`, or a scenario's file.
-Options call_options();
-// A call on the command line is a scenario of one contract and one call, named after its function.
-Scenario chosen_scenario(const Arguments& arguments);
+void add_call_options(Command& command, ScenarioRequest& request);
+// The scenario may have been given in place of a contract, or be the folder's own.
+void find_scenario_file(ScenarioRequest& request);
 
 }  // namespace soroprof

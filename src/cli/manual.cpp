@@ -1,6 +1,8 @@
 // The man page and the shells' completions, made from the commands themselves.
 #include <fmt/format.h>
 
+#include <map>
+
 #include "base/error.h"
 #include "base/files.h"
 #include "base/text.h"
@@ -11,7 +13,7 @@ namespace {
 
 std::vector<std::string> flags_of(const Command& command) {
   std::vector<std::string> flags{"--help"};
-  for (const Option& option : command.options) {
+  for (const Option& option : command.options.all()) {
     for (const std::string& name : split(option.names, ',')) {
       if (name.starts_with("--")) flags.push_back(name);
     }
@@ -19,7 +21,7 @@ std::vector<std::string> flags_of(const Command& command) {
   return flags;
 }
 
-std::string for_bash(const std::vector<Command>& commands) {
+std::string for_bash(const Commands& commands) {
   std::string names;
   std::string cases;
   for (const Command& command : commands) {
@@ -41,7 +43,7 @@ complete -o default -F _soroprof soroprof stellar-profile
                      names, cases);
 }
 
-std::string for_zsh(const std::vector<Command>& commands) {
+std::string for_zsh(const Commands& commands) {
   std::string names;
   std::string cases;
   for (const Command& command : commands) {
@@ -62,7 +64,7 @@ fi
                      names, cases);
 }
 
-std::string for_fish(const std::vector<Command>& commands) {
+std::string for_fish(const Commands& commands) {
   const auto quoted = [](const std::string& text) {
     return "'" + replaced(replaced(text, "\\", "\\\\"), "'", "\\'") + "'";
   };
@@ -70,7 +72,7 @@ std::string for_fish(const std::vector<Command>& commands) {
   for (const Command& command : commands) {
     text += fmt::format("complete -c soroprof -f -n __fish_use_subcommand -a {} -d {}\n",
                         command.name, quoted(command.summary));
-    for (const Option& option : command.options) {
+    for (const Option& option : command.options.all()) {
       const std::string name = split(option.names, ',').back();
       if (!name.starts_with("--")) continue;
       text += fmt::format(
@@ -89,7 +91,7 @@ std::string roff(const std::string& text) {
          "\n";
 }
 
-std::string man_page(const std::vector<Command>& commands) {
+std::string man_page(const Commands& commands) {
   std::string page = R"(.TH SOROPROF 1 "" soroprof
 .SH NAME
 soroprof \- profile Soroban smart contracts, exactly
@@ -104,7 +106,7 @@ The parts add up to exactly what the network charged.
 )";
   for (const Command& command : commands) {
     page += ".SS " + command.name + "\n" + roff(command.summary + ".");
-    for (const Option& option : command.options) {
+    for (const Option& option : command.options.all()) {
       const std::string heading = option.names.starts_with('-')
                                       ? replaced(option.names, ",", ", ") + " " + option.value
                                       : option.value;
@@ -117,26 +119,27 @@ The parts add up to exactly what the network charged.
 )";
 }
 
-ExitCode completions(const Arguments& arguments) {
-  const std::map<std::string, std::string (*)(const std::vector<Command>&)> writers{
-      {"bash", for_bash}, {"zsh", for_zsh}, {"fish", for_fish}, {"man", man_page}};
-  const std::string shell = arguments.text("shell").value_or("");
-  if (!writers.contains(shell))
-    throw Error(fmt::format("there are no completions for '{}'", shell),
-                "Name bash, zsh or fish; or man, for the man page.");
-  write_file("-", writers.at(shell)(registered_commands()));
-  return ExitCode::done;
-}
+struct CompletionsCommand : Command {
+  std::string shell;
 
-Command manual_command() {
-  return {"completions",
-          "Print a shell's completions, or the man page",
-          "source <(soroprof completions bash)",
-          {{"shell", "bash|zsh|fish|man", "What to print"}},
-          completions};
-}
+  CompletionsCommand()
+      : Command("completions", "Print a shell's completions, or the man page",
+                "source <(soroprof completions bash)") {
+    options.text("shell", "bash|zsh|fish|man", "What to print", shell);
+  }
 
-const Registration manual_registration(900, manual_command);
+  ExitCode run() override {
+    const std::map<std::string, std::string (*)(const Commands&)> writers{
+        {"bash", for_bash}, {"zsh", for_zsh}, {"fish", for_fish}, {"man", man_page}};
+    if (!writers.contains(shell))
+      throw Error(fmt::format("there are no completions for '{}'", shell),
+                  "Name bash, zsh or fish; or man, for the man page.");
+    write_file("-", writers.at(shell)(registered_commands()));
+    return ExitCode::done;
+  }
+};
+
+const bool has_completions = register_command<CompletionsCommand>(900);
 
 }  // namespace
 }  // namespace soroprof

@@ -6,19 +6,26 @@
 
 namespace soroprof {
 
-void tell(std::string_view line) {
+namespace {
+
+void print_line(std::string_view line) {
   // With standard error gone there is nobody left to tell, so a failure here is not one.
   static_cast<void>(std::fputs((printable(line) + "\n").c_str(), stderr));
 }
 
-void warn(std::string_view line) {
+}  // namespace
+
+void print_message(MessageKind kind, std::string_view line, bool with_details) {
+  if (kind == MessageKind::detail && !with_details) return;
+  if (kind != MessageKind::warning) return print_line(line);
   const std::vector<std::string> lines = split(line, '\n');
-  for (const std::string& each : lines) tell((&each == lines.data() ? "warning: " : "  ") + each);
+  for (const std::string& each : lines)
+    print_line((&each == lines.data() ? "warning: " : "  ") + each);
 }
 
 void report_error(const Error& error) {
-  tell(std::string("error: ") + error.what());
-  for (const std::string& line : split(error.remedy, '\n')) tell("  " + line);
+  print_line(std::string("error: ") + error.what());
+  for (const std::string& line : split(error.remedy, '\n')) print_line("  " + line);
 }
 
 }  // namespace soroprof

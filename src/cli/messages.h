@@ -4,11 +4,11 @@
 #include <string_view>
 
 #include "base/error.h"
+#include "base/task.h"
 
 namespace soroprof {
 
-void tell(std::string_view line);
-void warn(std::string_view line);
+void print_message(MessageKind kind, std::string_view line, bool with_details = false);
 void report_error(const Error& error);
 
 }  // namespace soroprof

@@ -1,63 +1,61 @@
 // The options that say what to write of a profile, and the writing.
 #pragma once
 
-#include <optional>
-#include <string>
-
-#include "cli/command.h"
-#include "engine/replay/span_log.h"
+#include "api/reports.h"
+#include "base/files.h"
+#include "cli/options.h"
+#include "engine/profiler/profiler.h"
 #include "formats/flamegraph/formats.h"
-#include "formats/trace/trace.h"
 
 namespace soroprof {
 
+// A call's name comes from a contract or a trace, and must not lead out of the folder.
+std::string as_file_name(std::string_view name);
+
+// Writes it, and says so: on standard error if standard output is for a program to read.
+void save_picture(const Path& file, const std::string& contents, bool output_is_data);
+
 // For output that has no room for the summary's notes.
 void warn_of_doubts(const Profile& profile);
-// Throws an Error that names what is missing, if the run is incomplete.
-void require_tree(const RunInfo& run);
 
-// The view options, and the ones that write files.
-Options output_options();
+// How to look at a profile, whatever it is written as.
+void add_view_options(Options& options, ViewRequest& view, bool& explains);
 
 class Output {
  public:
-  // Checks the options, so that a mistake is found before the work is done.
-  explicit Output(Arguments arguments);
+  void add_options(Options& options);
+  // Checks the options, so that a mistake is found before the work is done. Returns the spans that
+  // this output shows, which the replay must then collect.
+  SpanOptions prepare();
 
-  // For a command whose whole purpose is the file.
-  void always_write_profile(const char* format, std::string file = "");
-  void hide_summary() { summary_ = false; }
-  // For a command that prints something else: standard output is left to it.
-  void write_only_files() { only_files_ = true; }
   // Each call then gets a file of its own, and its report a line.
   void expect_several_calls();
+  [[nodiscard]] bool writes_files() const {
+    return format != nullptr || writes_trace_ || trace_file_;
+  }
 
-  [[nodiscard]] bool writes_files() const { return format_ != nullptr || writes_trace(); }
-  // The spans that this output shows, which the replay must then collect.
-  [[nodiscard]] SpanOptions spans() const;
+  void write(const ProfiledCall& call);
 
-  void write(const Trace& trace);
+  bool writes_profile = false;
+  const Format* format = nullptr;  // Once it is prepared, null when no profile is to be written.
+  std::optional<std::string> file;
+  bool as_json = false;
+  bool shows_summary = true;
+  bool only_files =
+      false;  // For a command that prints something else: standard output is left to it.
 
  private:
-  [[nodiscard]] bool writes_page() const { return format_ != nullptr && format_->name == "html"; }
-  [[nodiscard]] bool writes_trace() const {
-    return arguments_.has("--generate-trace") || arguments_.has("--trace-output");
-  }
-  [[nodiscard]] std::string page_of(const Trace& trace, Profile profile) const;
-  void print(const Profile& profile);
   void announce(const std::string& text) const;
-  [[nodiscard]] std::string file_for(const std::optional<std::string>& chosen,
-                                     const std::string& name, std::string_view suffix) const;
+  void save(const std::optional<std::string>& chosen, const std::string& name,
+            std::string_view suffix, const std::string& contents) const;
+  std::string unused_name(const std::string& call);
 
-  Arguments arguments_;
-  const Metric& metric_;
-  const Format* format_ = nullptr;  // Null when no profile is to be written.
-  bool format_chosen_ = false;
-  std::optional<std::string> file_;
-  bool summary_ = true;
-  bool only_files_ = false;
+  ViewRequest view_;
+  bool explains_ = false;
+  bool writes_trace_ = false;
+  std::optional<std::string> trace_file_;
   bool several_ = false;
-  bool wrote_any_ = false;
+  std::set<std::string> names_used_;
 };
 
 }  // namespace soroprof

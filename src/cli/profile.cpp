@@ -1,34 +1,49 @@
+#include "api/sources.h"
 #include "cli/command.h"
-#include "cli/erst.h"
 #include "cli/output.h"
-#include "cli/simulate.h"
-#include "cli/sources.h"
+#include "cli/source_options.h"
+#include "formats/flamegraph/formats.h"
+#include "state/history/envelope_input.h"
 
 namespace soroprof {
 namespace {
 
-ExitCode profile(const Arguments& arguments) {
-  if (const auto envelope = arguments.text("--xdr")) return run_simulation(arguments, *envelope);
-  Output output(arguments);
-  output.hide_summary();
-  output.always_write_profile("pprof", "profile.pb.gz");
-  output.write(read_trace(chosen_trace(arguments)));
-  return ExitCode::done;
-}
+struct ProfileCommand : Command {
+  std::optional<Path> trace;
+  std::optional<std::string> envelope;
+  Sources sources;
+  Output output;
 
-Command profile_command() {
-  return {"profile",
-          "Convert a trace: to pprof, as profile.pb.gz, unless told otherwise",
-          "soroprof profile swap.trace.json && go tool pprof -top profile.pb.gz",
-          trace_options() + output_options() +
-              Options{{"--xdr", "XDR",
-                       "Do as `soroprof simulate XDR` does; the options below are for that"}} +
-              simulation_options(),
-          profile,
-          erst_refusals()};
-}
+  ProfileCommand()
+      : Command("profile", "Convert a trace: to pprof, as profile.pb.gz, unless told otherwise",
+                "soroprof profile swap.trace.json && go tool pprof -top profile.pb.gz") {
+    add_trace_options(options, trace);
+    output.add_options(options);
+    options.text("--xdr", "XDR",
+                 "Do as `soroprof simulate XDR` does; the options below are for that", envelope);
+    add_simulation_options(options, sources);
+    refusals = erst_refusals();
+  }
 
-const Registration profile_registration(70, profile_command);
+  ExitCode run() override {
+    if (envelope) {
+      sources.replay.spans = output.prepare();
+      output.write(simulate_transaction(sources, read_envelope(*envelope), task));
+      return ExitCode::done;
+    }
+    const Format* pprof = &format_named("pprof");
+    if (output.format == nullptr && !output.writes_profile &&
+        format_of_file(output.file.value_or("")) == nullptr)
+      output.format = pprof;
+    if (output.format == pprof && !output.file) output.file = "profile.pb.gz";
+    output.shows_summary = false;
+    output.prepare();
+    output.write(read_given_trace(trace));
+    return ExitCode::done;
+  }
+};
+
+const bool has_profile = register_command<ProfileCommand>(70);
 
 }  // namespace
 }  // namespace soroprof

@@ -1,21 +1,30 @@
+#include "cli/command.h"
 #include "cli/store_options.h"
-#include "monitor/store/schema.h"
+#include "monitor/web/server.h"
 
 namespace soroprof {
 namespace {
 
-ExitCode serve(const Arguments& arguments) {
-  const ServeOptions options = chosen_serving(arguments);
-  serve_until_stopped(*open_store(chosen_store(arguments), DatabaseAccess::read), options);
-  return ExitCode::done;
-}
+struct ServeCommand : Command {
+  std::optional<std::string> store;
+  ServeOptions serving;
 
-Command serve_command() {
-  return {"serve", "Show a store in a web app: costs, percentiles, regressions and their causes",
-          "soroprof serve --db profiles.db", store_options() + serve_options(), serve};
-}
+  ServeCommand()
+      : Command("serve",
+                "Show a store in a web app: costs, percentiles, regressions and their causes",
+                "soroprof serve --db profiles.db") {
+    add_store_option(options, store);
+    add_serve_options(options, serving);
+  }
 
-const Registration serve_registration(210, serve_command);
+  ExitCode run() override {
+    check_serve_options(serving);
+    serve_until_stopped(store_address(store), serving);
+    return ExitCode::done;
+  }
+};
+
+const bool has_serve = register_command<ServeCommand>(210);
 
 }  // namespace
 }  // namespace soroprof

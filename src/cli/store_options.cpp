@@ -1,19 +1,20 @@
 #include "cli/store_options.h"
 
 #include "base/files.h"
+#include "base/task.h"
 #include "base/text.h"
-#include "cli/messages.h"
+#include "monitor/store/schema.h"
 #include "state/sandbox/local_ledger.h"
 
 namespace soroprof {
 
-Options store_options() {
-  return {{"--db", "DB", "The store: a SQLite file, or a postgres:// URL [$SOROPROF_DB]"}};
+void add_store_option(Options& options, std::optional<std::string>& store) {
+  options.text("--db", "DB", "The store: a SQLite file, or a postgres:// URL [$SOROPROF_DB]",
+               store);
 }
 
-std::string chosen_store(const Arguments& arguments) {
-  if (const auto address = arguments.text("--db")) return *address;
-  if (const auto address = environment("SOROPROF_DB")) return *address;
+std::string store_address(const std::optional<std::string>& given) {
+  if (const auto address = given ? given : environment("SOROPROF_DB")) return *address;
   throw Error("no store was given", "Name a file with --db profiles.db, or a postgres:// URL.");
 }
 
@@ -24,26 +25,20 @@ std::string checked_contract(const std::string& address) {
               "One has 56 characters, and starts with C.");
 }
 
-Options serve_options() {
-  return {{"--port", "N", "The port to listen on; 0 for any that is free [8080, if it is free]"},
-          {"--host", "ADDRESS", "The address to listen on; any other needs a token [127.0.0.1]"},
-          {"--token", "TOKEN", "What every request must show [$SOROPROF_TOKEN]"}};
+void add_serve_options(Options& options, ServeOptions& serving) {
+  serving.token = environment("SOROPROF_TOKEN").value_or("");
+  options.number<std::uint16_t>(
+      "--port", "N", "The port to listen on; 0 for any that is free [8080, if it is free]",
+      serving.port);
+  options.text("--host", "ADDRESS", "The address to listen on; any other needs a token [127.0.0.1]",
+               serving.host);
+  options.text("--token", "TOKEN", "What every request must show [$SOROPROF_TOKEN]", serving.token);
 }
 
-ServeOptions chosen_serving(const Arguments& arguments) {
-  ServeOptions options;
-  options.host = arguments.text("--host").value_or(options.host);
-  if (const auto port = arguments.number("--port", 0, UINT16_MAX))
-    options.port = static_cast<std::uint16_t>(*port);
-  options.token = arguments.text("--token").value_or(environment("SOROPROF_TOKEN").value_or(""));
-  check_serve_options(options);
-  return options;
-}
-
-void serve_until_stopped(Database& database, const ServeOptions& options) {
-  serve_store(database, options, [&](const std::string& url) {
+void serve_until_stopped(const std::string& store, const ServeOptions& serving) {
+  serve_store(*open_store(store, DatabaseAccess::read), serving, [&](const std::string& url) {
     write_file("-", "Serving on " + url + "\n");
-    if (!options.token.empty()) tell("In a browser, add ?token= and the token to that, once.");
+    if (!serving.token.empty()) tell("In a browser, add ?token= and the token to that, once.");
     tell("Press Ctrl-C to stop.");
   });
 }

@@ -1,19 +1,20 @@
 // The options that name a store, and those that say how it is served.
 #pragma once
 
-#include "cli/command.h"
+#include "cli/options.h"
 #include "monitor/web/server.h"
 
 namespace soroprof {
 
-Options store_options();
-std::string chosen_store(const Arguments& arguments);
+void add_store_option(Options& options, std::optional<std::string>& store);
+// The one that was given, or else the environment's.
+std::string store_address(const std::optional<std::string>& given);
+
 // Throws an Error unless it is a contract's address.
 std::string checked_contract(const std::string& address);
 
-Options serve_options();
-ServeOptions chosen_serving(const Arguments& arguments);
+void add_serve_options(Options& options, ServeOptions& serving);
 // Says where, and returns when it is told to stop.
-void serve_until_stopped(Database& database, const ServeOptions& options);
+void serve_until_stopped(const std::string& store, const ServeOptions& serving);
 
 }  // namespace soroprof

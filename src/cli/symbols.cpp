@@ -1,88 +1,65 @@
-#include <fmt/format.h>
-
+#include "api/builds.h"
+#include "base/bytes.h"
+#include "base/files.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "cli/messages.h"
 #include "engine/symbols/debug_build.h"
 #include "engine/symbols/symbol_bundle.h"
-#include "engine/symbols/symbol_finder.h"
+#include "engine/symbols/symbol_store.h"
 
 namespace soroprof {
 namespace {
 
-constexpr const char* default_bundle = "soroprof.symbols";
-
-std::vector<Path> chosen_files(const Arguments& arguments, const SymbolStore& store) {
-  if (!arguments.has("--wasm")) return store.files();
-  std::vector<Path> files;
-  for (const std::string& wasm : arguments.all("--wasm")) {
-    files.push_back(store.file_for(decode_contract(read_file(wasm), wasm)));
-    if (!std::filesystem::exists(files.back()))
-      throw Error("the store has no symbols for " + wasm,
-                  "Make them with `soroprof build --match " + wasm + "`.");
+std::string crate_in(const StoredSymbols& stored) {
+  try {
+    return symbols_of_debug_build(stored.debug_build).crate;
+  } catch (const UnusableDwarf& failure) {
+    return fmt::format("(unusable: {})", failure.what());
   }
-  return files;
 }
 
-// Passes each file that is whole to `use`.
-void read_store(const std::vector<Path>& files,
-                const std::function<void(Bytes, const StoredSymbols&)>& use) {
-  for (const Path& file : files) {
-    try {
-      Bytes bytes = read_file(file);
-      const StoredSymbols symbols = parse_stored_symbols(bytes);
-      use(std::move(bytes), symbols);
-    } catch (const std::runtime_error& failure) {
-      warn(fmt::format("{} is left out: {}", file.string(), failure.what()));
+struct SymbolsCommand : Command {
+  std::string action = "list";
+  Path bundle = "soroprof.symbols";
+  std::vector<Path> wasm_files;
+
+  SymbolsCommand()
+      : Command(
+            "symbols", "List the symbol store, or move it between machines",
+            "soroprof symbols export release.symbols --wasm router.wasm\nsoroprof symbols import "
+            "release.symbols") {
+    options.text("action", "list|export|import", "What to do [list]", action);
+    options.text("file", "FILE", "The bundle to write or read [soroprof.symbols]", bundle);
+    options.text("-o,--output", "FILE", "The same", bundle);
+    options.list("--wasm", "FILE", "Only the symbols of this deployable Wasm", wasm_files);
+  }
+
+  ExitCode run() override {
+    if (action == "export") {
+      std::vector<Bytes> files;
+      for (auto& [bytes, symbols] : read_symbol_store(wasm_files, task))
+        files.push_back(std::move(bytes));
+      if (files.empty())
+        throw Error("the store has no symbols to export", "`soroprof build` puts them there.");
+      write_file(bundle, make_bundle(files));
+      tell(fmt::format("Exported the symbols of {} to {}", counted(files.size(), "build", "builds"),
+                       bundle.string()));
+    } else if (action == "import") {
+      tell("Imported the symbols of " +
+           counted(import_bundle(bundle, SymbolStore()), "build", "builds"));
+    } else if (action == "list") {
+      for (const auto& [bytes, stored] : read_symbol_store(wasm_files, task))
+        write_file("-", fmt::format("{}  {}{}\n", to_hex(stored.code_hash), crate_in(stored),
+                                    stored.imported ? "  (imported)" : ""));
+    } else {
+      throw Error(fmt::format("`soroprof symbols` cannot '{}'", action),
+                  "It can list, export and import.");
     }
+    return ExitCode::done;
   }
-}
+};
 
-void export_to(const Path& bundle, const std::vector<Path>& files) {
-  std::vector<Bytes> whole;
-  read_store(files, [&](Bytes bytes, const StoredSymbols&) { whole.push_back(std::move(bytes)); });
-  if (whole.empty())
-    throw Error("the store has no symbols to export", "`soroprof build` puts them there.");
-  write_file(bundle, make_bundle(whole));
-  tell(fmt::format("Exported the symbols of {} to {}", counted(whole.size(), "build", "builds"),
-                   bundle.string()));
-}
-
-ExitCode symbols(const Arguments& arguments) {
-  const SymbolStore store;
-  const std::string action = arguments.text("action").value_or("list");
-  const Path bundle =
-      arguments.text("file").value_or(arguments.text("--output").value_or(default_bundle));
-  if (action == "export") {
-    export_to(bundle, chosen_files(arguments, store));
-  } else if (action == "import") {
-    tell("Imported the symbols of " + counted(import_bundle(bundle, store), "build", "builds"));
-  } else if (action == "list") {
-    read_store(chosen_files(arguments, store), [](const Bytes&, const StoredSymbols& stored) {
-      write_file("-", fmt::format("{}  {}{}\n", to_hex(stored.code_hash),
-                                  symbols_of_debug_build(stored.debug_build).crate,
-                                  stored.imported ? "  (imported)" : ""));
-    });
-  } else {
-    throw Error(fmt::format("`soroprof symbols` cannot '{}'", action),
-                "It can list, export and import.");
-  }
-  return ExitCode::done;
-}
-
-Command symbols_command() {
-  return {"symbols",
-          "List the symbol store, or move it between machines",
-          "soroprof symbols export release.symbols --wasm router.wasm\nsoroprof symbols import "
-          "release.symbols",
-          {{"action", "list|export|import", "What to do [list]"},
-           {"file", "FILE", "The bundle to write or read [soroprof.symbols]"},
-           {"-o,--output", "FILE", "The same"},
-           {"--wasm", "FILE", "Only the symbols of this deployable Wasm", Takes::one_each_time}},
-          symbols};
-}
-
-const Registration symbols_registration(130, symbols_command);
+const bool has_symbols = register_command<SymbolsCommand>(130);
 
 }  // namespace
 }  // namespace soroprof

@@ -1,71 +1,76 @@
 #include "formats/text/top.h"
 
-#include <fmt/format.h>
-
-#include "base/json.h"
-#include "base/text.h"
+#include "api/reports.h"
+#include "base/files.h"
 #include "cli/command.h"
 #include "cli/output.h"
-#include "cli/sources.h"
-#include "cli/view.h"
+#include "cli/source_options.h"
+#include "engine/profiler/profiler.h"
 #include "engine/symbols/source_text.h"
 #include "formats/json/json_report.h"
 #include "formats/text/annotated_source.h"
 #include "formats/text/summary.h"
+#include "model/frame.h"
+#include "model/profile.h"
 
 namespace soroprof {
 namespace {
 
-std::string table(const Profile& profile, const Symbols& symbols, const Arguments& arguments) {
-  if (arguments.has("--explain")) return summary(profile, chosen_metric(arguments), true);
-  if (const auto function = arguments.text("--source")) {
-    return annotated_source(profile, chosen_metric(arguments), *function, [&](const Frame& frame) {
-      return local_source(symbols.at(frame.wasm), frame.file);
-    });
-  }
-  const Ranking ranking{&chosen_metric(arguments),
-                        arguments.number("--limit").value_or(Ranking().rows),
-                        arguments.has("--total")};
-  if (!arguments.has("--lines")) return top_functions(profile, ranking);
-  std::string lines = top_lines(profile, ranking);
-  if (lines.empty() && total_of(profile, *ranking.metric) > 0) {
-    throw Error(
-        "none of this trace's cost has a source line",
-        "Run it again with the contract's debug build: soroprof debug TRACE --symbols DEBUG.wasm");
-  }
-  return lines;
-}
+struct TopCommand : Command {
+  std::optional<Path> trace;
+  ViewRequest view;
+  bool explains = false;
+  Ranking ranking;
+  bool of_lines = false;
+  std::optional<std::string> function;
+  bool as_json = false;
 
-ExitCode top(const Arguments& arguments) {
-  const Metric& metric = chosen_metric(arguments);
-  const Trace trace = read_trace(chosen_trace(arguments));
-  const Profile profile = named_profile(trace, arguments);
-  warn_of_doubts(profile);
-  if (arguments.has("--json")) {
-    write_file("-", to_text(full_report(profile), 2) + "\n");
+  TopCommand()
+      : Command("top", "Rank the frames or the lines of a trace",
+                "soroprof top swap.trace.json --lines") {
+    add_trace_options(options, trace);
+    add_view_options(options, view, explains);
+    options.number("-n,--limit", "N", "How many rows to print, or 0 for all [20]", ranking.rows);
+    options.flag("--total", "Rank by cost with callees, not by own cost", ranking.by_total);
+    options.flag("--lines", "Rank source lines", of_lines);
+    options.text("--source", "FUNCTION", "Print that function's source, with the cost of each line",
+                 function);
+    options.flag("--json", "Print the report as JSON", as_json);
+  }
+
+  ExitCode run() override {
+    const ProfiledCall call = read_given_trace(trace);
+    const Profile profile = view_call(call, view);
+    warn_of_doubts(profile);
+    if (as_json) {
+      write_file("-", to_text(full_report(profile), 2) + "\n");
+      return ExitCode::done;
+    }
+    require_tree(profile.run);
+    ranking.metric = view.metric;
+    write_file("-", fmt::format("{}: {} {} ({})\n\n{}", profile.run.call,
+                                grouped(total_of(profile, *view.metric)), view.metric->label,
+                                name_of(profile.run.fidelity), table(profile, call.symbols())));
     return ExitCode::done;
   }
-  require_tree(profile.run);
-  write_file(
-      "-", fmt::format("{}: {} {} ({})\n\n{}", profile.run.call, grouped(total_of(profile, metric)),
-                       metric.label, name_of(profile.run.fidelity),
-                       table(profile, trace.symbols, arguments)));
-  return ExitCode::done;
-}
 
-Command top_command() {
-  return {"top", "Rank the frames or the lines of a trace", "soroprof top swap.trace.json --lines",
-          trace_options() + view_options() +
-              Options{{"-n,--limit", "N", "How many rows to print, or 0 for all [20]"},
-                      {"--total", "", "Rank by cost with callees, not by own cost"},
-                      {"--lines", "", "Rank source lines"},
-                      {"--source", "FUNCTION",
-                       "Print that function's source, with the cost of each line"},
-                      {"--json", "", "Print the report as JSON"}},
-          top};
-}
+  [[nodiscard]] std::string table(const Profile& profile, const Symbols& symbols) const {
+    if (explains) return soroprof::summary(profile, *view.metric, true);
+    if (function)
+      return annotated_source(profile, *view.metric, *function, [&](const Frame& frame) {
+        return local_source(symbols.at(frame.wasm), frame.file.path);
+      });
+    if (!of_lines) return top_functions(profile, ranking);
+    std::string lines = top_lines(profile, ranking);
+    if (lines.empty() && total_of(profile, *view.metric) > 0)
+      throw Error("none of this trace's cost has a source line",
+                  "Run it again with the contract's debug build: soroprof debug TRACE --symbols "
+                  "DEBUG.wasm");
+    return lines;
+  }
+};
 
-const Registration top_registration(80, top_command);
+const bool has_top = register_command<TopCommand>(80);
 
 }  // namespace
 }  // namespace soroprof

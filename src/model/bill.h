@@ -1,27 +1,35 @@
 // What a call used of each limit, and what it paid for. All its text is printable.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "model/resource.h"
+#include "model/storage_key.h"
 #include "model/timeline.h"
 
 namespace soroprof {
 
+// Where a figure is from. It was `measured` here, `charged` by the chain or `declared` by the
+// transaction. Any other fee is `computed` from a declaration, or `estimated` if there is none.
+enum class Basis : std::uint8_t { measured, charged, declared, computed, estimated };
+inline constexpr std::array basis_names = {"measured", "charged", "declared", "computed",
+                                           "estimated"};
+inline const char* name_of(Basis basis) { return basis_names.at(static_cast<std::size_t>(basis)); }
+
 struct Limit {
-  std::string name;   // As the report has it: "write_bytes".
-  std::string label;  // "bytes written".
+  Resource resource{};
   std::uint64_t used = 0;
   std::optional<std::uint64_t> declared;
   std::optional<std::uint64_t> allowed;
-  // Where `used` is from: "measured" here, "charged" by the chain, or "declared" by the
-  // transaction.
-  std::string basis;
+  Basis basis{};
 
   [[nodiscard]] bool over_declared() const { return declared && used > *declared; }
   [[nodiscard]] bool over_allowed() const { return allowed && used > *allowed; }
+  [[nodiscard]] bool is_broken() const { return over_declared() || over_allowed(); }
 };
 
 struct FeePart {
@@ -39,9 +47,7 @@ struct ResourceFee {
   std::uint64_t non_refundable = 0;
   std::uint64_t refundable = 0;
   std::uint64_t rent = 0;  // A part of `refundable`.
-  // "charged" if it is the chain's figure, "computed" from a declaration if not, and "estimated"
-  // for a call that declares nothing.
-  std::string basis;
+  Basis basis{};
   std::vector<FeePart> parts;  // They sum to the total. Empty if only the chain's totals are known.
   std::optional<FeeRange> range;  // Of the total, whatever the TTLs are that were assumed.
 
@@ -50,9 +56,7 @@ struct ResourceFee {
 
 // One key of the footprint. Its fees are rounded down.
 struct KeyRecord {
-  std::string key;
-  std::string contract;
-  std::string wasm;  // For code, its hash.
+  StorageKey key;
   bool writable = false;
   bool unused = false;  // The call has been run without it, and did the same.
   bool ttl_assumed = false;
@@ -85,6 +89,11 @@ struct Bill {
   std::uint64_t result_fee = 0;
   std::vector<FeePart> over_declared;
 
+  // Null if it has none.
+  [[nodiscard]] const Limit* limit(Resource resource) const {
+    const auto found = std::ranges::find(limits, resource, &Limit::resource);
+    return found == limits.end() ? nullptr : &*found;
+  }
   [[nodiscard]] std::uint64_t stroops_for(std::uint64_t cpu) const {
     return cpu / 10'000 * fee_per_10k_instructions +
            cpu % 10'000 * fee_per_10k_instructions / 10'000;

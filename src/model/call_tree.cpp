@@ -14,13 +14,13 @@ void add_type_cost(std::vector<TypeCost>& types, const TypeCost& more) {
 
 CallTree::CallTree() {
   Node& root = nodes_.emplace_back();
-  root.frame = intern({.name = std::string(root_frame_name)});
+  root.frame = intern(Frame::of_phase(Phase::root));
   root.calls = 1;
 }
 
 FrameId CallTree::intern(Frame frame) {
-  std::size_t hash = frame.function + frame.line;
-  for (const std::string* text : {&frame.name, &frame.contract, &frame.key})
+  std::size_t hash = frame.function + frame.line + index_of(frame.phase);
+  for (const std::string* text : {&frame.name, &frame.contract, &frame.key.id})
     hash = hash * 1'000'003 + std::hash<std::string>()(*text);
   for (auto [same, end] = frames_by_hash_.equal_range(hash); same != end; ++same) {
     if ((*this)[same->second] == frame) return same->second;
@@ -29,9 +29,9 @@ FrameId CallTree::intern(Frame frame) {
   return frames_by_hash_.emplace(hash, static_cast<FrameId>(frames_.size() - 1))->second;
 }
 
-FileId CallTree::intern_file(const std::string& path) {
-  const auto [place, added] = file_ids_.try_emplace(path, static_cast<FileId>(files_.size()));
-  if (added) files_.push_back(path);
+FileId CallTree::intern_file(const SourceFile& file) {
+  const auto [place, added] = file_ids_.try_emplace(file, static_cast<FileId>(files_.size()));
+  if (added) files_.push_back(file);
   return place->second;
 }
 

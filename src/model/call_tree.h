@@ -1,9 +1,8 @@
-// What one invocation cost, by call path. Replay fills it and every report reads it.
+// What one invocation cost, by call path. Replay fills it, and queries read it.
 #pragma once
 
 #include <cstdint>
 #include <map>
-#include <string>
 #include <unordered_map>
 #include <vector>
 
@@ -66,7 +65,7 @@ struct Node : Edge {
   std::vector<TypeCost> types;        // The host's part of `self`.
   std::vector<InstructionCost> code;  // The guest's part.
   HeapUse heap;
-  std::uint64_t fee = 0;  // In stroops. See add_fee_frames.
+
   bool operator==(const Node&) const = default;
 };
 
@@ -77,7 +76,7 @@ class CallTree {
   CallTree();
 
   FrameId intern(Frame frame);
-  FileId intern_file(const std::string& path);
+  FileId intern_file(const SourceFile& file);
   // The node on that edge, made on first use.
   NodeId enter(const Edge& edge);
   NodeId enter(NodeId parent, const Frame& frame) { return enter({parent, intern(frame)}); }
@@ -85,13 +84,13 @@ class CallTree {
   Node& operator[](NodeId id) { return nodes_[index_of(id)]; }
   const Node& operator[](NodeId id) const { return nodes_[index_of(id)]; }
   const Frame& operator[](FrameId id) const { return frames_[index_of(id)]; }
-  const std::string& operator[](FileId id) const { return files_[index_of(id)]; }
+  const SourceFile& operator[](FileId id) const { return files_[index_of(id)]; }
   [[nodiscard]] const Frame& frame_of(NodeId id) const { return (*this)[(*this)[id].frame]; }
 
   // Parents come before their children, and the root is first.
   [[nodiscard]] const std::vector<Node>& nodes() const { return nodes_; }
   [[nodiscard]] const std::vector<Frame>& frames() const { return frames_; }
-  [[nodiscard]] const std::vector<std::string>& files() const { return files_; }
+  [[nodiscard]] const std::vector<SourceFile>& files() const { return files_; }
   [[nodiscard]] std::vector<NodeId> ids() const;
   // From the root to `id`.
   [[nodiscard]] std::vector<NodeId> stack(NodeId id) const;
@@ -108,8 +107,8 @@ class CallTree {
 
   std::vector<Frame> frames_;
   std::unordered_multimap<std::size_t, FrameId> frames_by_hash_;
-  std::vector<std::string> files_{""};
-  std::map<std::string, FileId> file_ids_{{"", FileId::none}};
+  std::vector<SourceFile> files_{{}};
+  std::map<SourceFile, FileId> file_ids_{{{}, FileId::none}};
   std::vector<Node> nodes_;
   // An open hash table, at most half full. A replay looks in it at every host call.
   std::vector<Slot> slots_;

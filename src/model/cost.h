@@ -11,11 +11,16 @@ struct Cost {
   // bytes held at that moment; before, they are the same as `allocated`.
   std::uint64_t memory = 0;
   std::uint64_t allocated = 0;  // Bytes ever charged.
+  std::uint64_t fee = 0;        // In stroops. Only a Profile has these: see add_fee_frames.
+
+  // The two figures that the network reports and limits.
+  [[nodiscard]] Cost figures() const { return {cpu, memory}; }
 
   Cost& operator+=(const Cost& other) {
     cpu += other.cpu;
     memory += other.memory;
     allocated += other.allocated;
+    fee += other.fee;
     return *this;
   }
   bool operator==(const Cost&) const = default;

@@ -6,13 +6,13 @@
 #include <vector>
 
 #include "model/cost.h"
+#include "model/frame.h"
 
 namespace soroprof {
 
 // All its text is printable.
 struct SourceListing {
-  std::string wasm;  // Many contracts have a src/lib.rs, so a path alone names no file.
-  std::string file;
+  SourceFile file;
   std::vector<std::string> lines;
 };
 

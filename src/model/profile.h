@@ -1,36 +1,69 @@
-// The one model in the middle: every source leads to it, and every output reads it.
+// A call's costs: first as the replay leaves them, and then as people read them.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "base/text.h"
 #include "model/bill.h"
 #include "model/call_tree.h"
 #include "model/evidence.h"
+#include "model/host_error.h"
+#include "model/labels.h"
 #include "model/run_info.h"
 #include "model/span.h"
 #include "model/timeline.h"
 
 namespace soroprof {
 
+enum class FailureKind : std::uint8_t { host_error, trap, out_of_cpu, out_of_memory };
+
 // Where the error that ended the call began.
 struct Failure {
   Position position;
-  std::string reason;
-  std::string charge;  // If it ran out: the cost types that the last charge may have been of.
+  FailureKind kind{};
+  std::string
+      detail;  // What trapped, or the cost types that the charge past a limit may have been of.
+  HostError error;
+
+  [[nodiscard]] bool ran_out() const { return kind >= FailureKind::out_of_cpu; }
+  [[nodiscard]] std::string charge() const { return ran_out() ? detail : ""; }
+  [[nodiscard]] std::string reason() const {
+    if (ran_out()) return kind == FailureKind::out_of_cpu ? "out of CPU" : "out of memory";
+    return kind == FailureKind::trap ? "trap: " + detail : error.text();
+  }
   bool operator==(const Failure&) const = default;
 };
 
-struct Profile {
+enum class HostFunctionKind : std::uint8_t { invoke_contract, create_contract, upload_wasm };
+
+// What a transaction asks of the host. Only an invocation has a contract and a function.
+struct CallTarget {
+  HostFunctionKind kind{};
+  std::string contract;
+  std::string function;
+
+  // "token::transfer" for that name of the contract, or "upload Wasm".
+  [[nodiscard]] std::string text(const std::string& contract_name) const {
+    if (kind == HostFunctionKind::invoke_contract)
+      return contract_name + "::" + printable(function);
+    return kind == HostFunctionKind::upload_wasm ? "upload Wasm" : "create contract";
+  }
+};
+
+// What both stages hold. A query that needs no names takes this.
+struct ProfileData {
   RunInfo run;
+  std::optional<CallTarget> target;  // A sum of calls has none, nor has a trace of Erst's.
+  ContractNames names;
   CallTree tree;  // Its own costs sum to run.cost, unless the run is incomplete.
   Timeline timeline;
   Spans spans;
   std::optional<Failure> failure;
   Bill bill;
   Evidence evidence;
-  std::uint64_t calls_per_day = 0;  // If the user says, to put advice in XLM a day.
+
   std::vector<std::string> cost_types;
   std::uint64_t cpu_per_fuel = 0;
 
@@ -41,6 +74,20 @@ struct Profile {
     for (Span& span : spans.kept) visit(span.position);
     for (EventRecord& event : bill.events) visit(event.position);
     if (failure) visit(failure->position);
+  }
+};
+
+// As it was replayed, and as traces and stores keep it. Its guest frames have code offsets.
+struct RawProfile : ProfileData {};
+
+// With source lines in place of offsets, the fee laid out over the tree, and words for all of it.
+struct Profile : ProfileData {
+  Labels labels;
+  std::uint64_t calls_per_day = 0;  // If the user says, to put advice in XLM a day.
+
+  // "src/lib.rs:12", or empty.
+  [[nodiscard]] std::string label(SourceLine at) const {
+    return at.line == 0 ? "" : labels.place(tree[at.file], at.line);
   }
 };
 

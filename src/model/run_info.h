@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "model/cost.h"
+#include "model/diagnostic.h"
 #include "model/simulation.h"
 
 namespace soroprof {
@@ -29,12 +31,6 @@ inline const char* name_of(Fidelity fidelity) {
   return fidelity_names.at(static_cast<std::size_t>(fidelity));
 }
 
-struct Figures {
-  std::uint64_t cpu = 0;
-  std::uint64_t memory = 0;
-  bool operator==(const Figures&) const = default;
-};
-
 // All its text is printable.
 struct RunInfo {
   std::string transaction;  // The hash in hex; empty for a local call.
@@ -47,9 +43,9 @@ struct RunInfo {
 
   Status status = Status::success;
   std::string result;  // The return value, or the error.
-  Figures cost;
-  Figures limit;  // The declared instructions, and the network's memory limit.
-  std::optional<Figures> chain;
+  Cost cost;
+  Cost limit;  // The declared instructions, and the network's memory limit.
+  std::optional<Cost> chain;
 
   Fidelity fidelity = Fidelity::unchecked;
   std::string cause;                 // Why it is not exact.
@@ -57,8 +53,8 @@ struct RunInfo {
   std::vector<std::string> guessed;  // Inputs that no source showed, and what was taken for them.
   std::string divergence;            // Where our interpreter left the host's path.
   bool cut_short = false;
-  std::string default_settings;    // Which built-in settings were used, if any.
-  std::vector<std::string> notes;  // What else a reader must know.
+  std::string default_settings;  // Which built-in settings were used, if any.
+  Diagnostics notes;             // What else a reader must know.
   std::optional<Simulation> simulation;
 
   // Whether the replay saw every instruction, and so can say which were billed but never run.

@@ -35,6 +35,11 @@ struct Simulation {
   std::vector<std::string> new_keys;         // That its footprint lacks, or has as read-only.
   std::vector<std::string> changed_entries;  // Since the earlier ledger that it ran on.
   std::vector<DeclaredResource> resources;   // Empty for a local call, and one that the host fails.
+
+  // Of the call that was profiled.
+  [[nodiscard]] const Verdict& verdict() const {
+    return profiled_as_declared && as_declared ? *as_declared : within_limits;
+  }
   bool operator==(const Simulation&) const = default;
 };
 

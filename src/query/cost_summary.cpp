@@ -1,169 +1,128 @@
 #include "query/cost_summary.h"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <set>
-
-#include "base/error.h"
-#include "base/text.h"
+#include "query/group_by.h"
 #include "query/lines.h"
+#include "query/metric.h"
 
 namespace soroprof {
 namespace {
 
-// A function has its whole path while it is one of the Wasm's, and only this once it is inlined.
-std::string last_segment(const std::string& name) {
-  std::size_t start = 0;
-  int depth = 0;
-  for (std::size_t i = 0; i + 2 < name.size(); ++i) {
-    if (name[i] == '<') ++depth;
-    if (name[i] == '>') --depth;
-    if (depth == 0 && name.compare(i, 2, "::") == 0 && name[i + 2] != '<') start = i + 2;
+CostRow function_row(const Labels& labels, const Frame& frame) {
+  // Which entry it was is for the rows of keys to say.
+  if (frame.phase == Phase::load_entry) return {.name = "decode entry"};
+  if (frame.phase == Phase::read_fee) return {.name = "read fee"};
+  if (frame.phase == Phase::write_fee) return {.name = "write fee"};
+  if (frame.phase == Phase::rent) return {.name = "rent fee"};
+  CostRow row{.contract = labels.contract_label(frame.contract),
+              .name = labels.name(frame),
+              .is_nameless = frame.is_nameless()};
+  if (frame.kind == FrameKind::contract) {
+    row.name = Labels{{{frame.contract, {row.contract.name}}}}.name(frame);
+  } else if (frame.is_nameless()) {
+    row.offset = frame.function;
+  } else if (frame.is_guest_code() && !frame.library && !frame.file.path.empty()) {
+    // Another build may inline it, and then its path is lost.
+    row.name = frame.bare_name();
+    row.file = frame.file.path;
+    row.line = frame.line;
+    row.file_label = labels.place(frame.file);
   }
-  return name.substr(start);
+  return row;
 }
 
-class Namer {
- public:
-  Namer(const Profile& profile, ContractLabels labels) : labels_(std::move(labels)) {
-    labels_.merge(contract_labels(profile));
-    for (const KeyRecord& key : profile.bill.keys) {
-      if (key.wasm.empty()) continue;
-      const auto& frames = profile.tree.frames();
-      const auto user = std::ranges::find(frames, key.wasm, &Frame::wasm);
-      code_users_[key.key] = user == frames.end() ? "" : contract(user->contract);
+using RowOf = std::function<std::optional<CostRow>(NodeId)>;
+
+// Sums the nodes into their rows. A row lists the callees of those of its nodes that
+// `names_callees`.
+CostRows sum_rows(const Profile& profile, const RowOf& row_of,
+                  const std::function<bool(NodeId)>& names_callees = {}, bool by_line = false) {
+  constexpr std::size_t longest_callees = 60;
+  const CallTree& tree = profile.tree;
+  const auto key_of = [&](NodeId id) {
+    const std::optional<CostRow> row = row_of(id);
+    return row ? std::optional(std::pair(row->identity(), by_line ? row->line : 0)) : std::nullopt;
+  };
+  auto callees = group_by(tree, [&](NodeId id) {
+    const bool is_named = names_callees && id != NodeId::root && !tree.frame_of(id).is_fee() &&
+                          names_callees(tree[id].parent);
+    return is_named ? key_of(tree[id].parent) : std::nullopt;
+  });
+  CostRows rows;
+  for (const auto& [key, group] : group_by(tree, key_of)) {
+    CostRow& row = rows.emplace_back(*row_of(std::ranges::min(group.nodes)));
+    for (const NodeId id : group.nodes) row.cost += own_cost(tree, id);
+    std::set<std::string> names;
+    for (const NodeId id : callees[key].nodes) {
+      const Frame& callee = tree.frame_of(id);
+      names.insert(callee.is_nameless()
+                       ? "wasm_func"
+                       : (callee.kind == FrameKind::phase ? profile.labels.name(callee)
+                                                          : callee.bare_name()));
     }
-  }
-
-  [[nodiscard]] CostRow function(const Frame& frame) const {
-    CostRow row{.contract = contract(frame.contract), .name = frame.name};
-    if (frame.kind == FrameKind::contract) {
-      row.name = row.contract + "::" + last_segment(frame.name);
-    } else if (frame.kind == FrameKind::phase && !frame.key.empty()) {
-      // Which entry it was is for the rows of keys to say.
-      return {.name = frame.is_fee ? split(frame.name, ' ')[0] + " fee" : "decode entry"};
-    } else if (frame.is_guest_code() && !frame.library && !frame.file.empty()) {
-      row.name = last_segment(frame.name);
-      row.file = frame.file;
-      row.line = frame.line;
-    } else if (row.is_nameless()) {
-      row.offset = frame.function;
-    }
-    return row;
-  }
-
-  [[nodiscard]] CostRow key(const Frame& frame) const {
-    if (const auto user = code_users_.find(frame.key); user != code_users_.end())
-      return {.contract = user->second, .name = "code"};
-    const std::string nonce = "temporary nonce";
-    return {.contract = contract(frame.contract),
-            .name = frame.key.starts_with(nonce + " ") ? nonce : frame.key};
-  }
-
-  [[nodiscard]] std::string contract(const std::string& address) const {
-    const auto found = labels_.find(address);
-    return found == labels_.end() ? abbreviated(address) : found->second;
-  }
-
- private:
-  ContractLabels labels_;
-  std::map<std::string, std::string> code_users_;  // By the text of the code's key.
-};
-
-// Sums nodes into rows, which come out sorted.
-class Tally {
- public:
-  void add(const CostRow& row, const Spend& spend, std::uint32_t line = 0) {
-    rows_.try_emplace({row.identity(), line}, row).first->second.spend += spend;
-  }
-  void add_callee(const CostRow& caller, std::uint32_t line, const CostRow& callee) {
-    callees_[{caller.identity(), line}].insert(callee.is_nameless() ? "wasm_func"
-                                                                    : last_segment(callee.name));
-  }
-
-  CostRows rows() {
-    constexpr std::size_t longest = 60;
-    CostRows all;
-    for (auto& [place, row] : rows_) {
-      const std::set<std::string>& names = callees_[place];
-      row.callees = clipped(joined({names.begin(), names.end()}, " "), longest);
-      all.push_back(row);
-    }
-    return all;
-  }
-
- private:
-  using Place = std::pair<decltype(CostRow().identity()), std::uint32_t>;
-  std::map<Place, CostRow> rows_;
-  std::map<Place, std::set<std::string>> callees_;
-};
-
-CostRows phases_of(const CallTree& tree) {
-  enum Phase : std::uint8_t { load, instantiate, execute, encode };
-  CostRows rows{{.name = "load"}, {.name = "instantiate"}, {.name = "execute"}, {.name = "encode"}};
-  std::vector<Phase> phases(tree.nodes().size(), execute);
-  for (const NodeId id : tree.ids()) {
-    const Frame& frame = tree.frame_of(id);
-    Phase& phase = phases[index_of(id)] = phases[index_of(tree[id].parent)];
-    if (frame.kind == FrameKind::phase) {
-      if (frame.name == "load inputs") phase = load;
-      if (frame.name == instantiate_frame_name) phase = instantiate;
-      if (frame.name == "encode results") phase = encode;
-    }
-    rows[phase].spend += spend_of(tree, id);
+    row.callees = clipped(joined({names.begin(), names.end()}, " "), longest_callees);
   }
   return rows;
 }
 
-void add_functions(CostSummary& summary, const CallTree& tree, const CostRows& rows) {
-  Tally guest;
-  Tally host;
-  for (const NodeId id : tree.ids()) {
-    const Frame& frame = tree.frame_of(id);
-    const CostRow& row = rows[index_of(tree[id].frame)];
-    (frame.is_guest_code() ? guest : host).add(row, spend_of(tree, id));
-    const CostRow& caller = rows[index_of(tree[tree[id].parent].frame)];
-    if (caller.is_nameless() && !frame.is_fee) guest.add_callee(caller, 0, row);
-  }
-  summary.functions = guest.rows();
-  summary.host = host.rows();
-}
-
-CostRows lines_in(const CallTree& tree, const CostRows& rows) {
-  const std::vector<NodeId> charged = charged_lines(tree);
-  Tally lines;
-  const auto row_of = [&](NodeId id) {
-    const Frame& frame = tree.frame_of(id);
-    const SourceLine at = tree[id].at;
-    return CostRow{.contract = rows[index_of(tree[id].frame)].contract,
-                   .file = tree[at.file],
-                   .name = last_segment(frame.name),
-                   .offset = std::int64_t{at.line} - (tree[at.file] == frame.file ? frame.line : 0),
-                   .line = at.line};
+CostRows phase_rows(const CallTree& tree) {
+  CostRows rows{{.name = "load"}, {.name = "instantiate"}, {.name = "execute"}, {.name = "encode"}};
+  constexpr std::array openers = {Phase::load_inputs, Phase::instantiate_vm, Phase::root,
+                                  Phase::encode_results};
+  std::vector<std::size_t> row_of(tree.nodes().size());
+  const auto phase_of = [&](NodeId id) {
+    const auto opened = static_cast<std::size_t>(
+        std::ranges::find(openers, tree.frame_of(id).phase) - openers.begin());
+    return std::optional(row_of[index_of(id)] =
+                             opened < openers.size() ? opened : row_of[index_of(tree[id].parent)]);
   };
-  for (const NodeId id : tree.ids()) {
-    if (const NodeId line = charged[index_of(id)]; line != NodeId::root)
-      lines.add(row_of(line), spend_of(tree, id), tree[line].at.line);
-    const NodeId parent = tree[id].parent;
-    if (parent != NodeId::root && charged[index_of(parent)] == parent && !tree.frame_of(id).is_fee)
-      lines.add_callee(row_of(parent), tree[parent].at.line, rows[index_of(tree[id].frame)]);
+  for (const auto& [row, group] : group_by(tree, phase_of)) {
+    for (const NodeId id : group.nodes) rows[row].cost += own_cost(tree, id);
   }
-  CostRows all = lines.rows();
-  std::erase_if(all, [](const CostRow& row) { return row.spend == Spend{}; });
-  return all;
+  return rows;
 }
 
-CostRows keys_in(const CallTree& tree, const Namer& namer) {
-  Tally keys;
+CostRows line_rows(const Profile& profile) {
+  const CallTree& tree = profile.tree;
+  const std::vector<NodeId> charged = charged_lines(tree);
+  const auto row_of = [&](NodeId id) -> std::optional<CostRow> {
+    const NodeId line = charged[index_of(id)];
+    if (line == NodeId::root) return std::nullopt;
+    const Frame& frame = tree.frame_of(line);
+    const SourceLine at = tree[line].at;
+    return CostRow{.contract = profile.labels.contract_label(frame.contract),
+                   .file = tree[at.file].path,
+                   .name = frame.is_nameless() ? profile.labels.name(frame) : frame.bare_name(),
+                   .offset = std::int64_t{at.line} - (tree[at.file] == frame.file ? frame.line : 0),
+                   .line = at.line,
+                   .file_label = profile.labels.place(tree[at.file])};
+  };
+  CostRows rows = sum_rows(
+      profile, row_of, [&](NodeId id) { return charged[index_of(id)] == id; }, true);
+  std::erase_if(rows, [](const CostRow& row) { return row.cost == Cost{}; });
+  return rows;
+}
+
+// Code goes by the contract that runs it, and nonces by their owner, since neither key lasts.
+CostRows key_rows(const Profile& profile) {
+  const CallTree& tree = profile.tree;
+  const Labels& labels = profile.labels;
   std::vector<const Frame*> about(tree.nodes().size());
-  for (const NodeId id : tree.ids()) {
-    const Frame& frame = tree.frame_of(id);
-    const Frame* keyed = frame.key.empty() ? about[index_of(tree[id].parent)] : &frame;
-    about[index_of(id)] = keyed;
-    if (keyed != nullptr) keys.add(namer.key(*keyed), spend_of(tree, id));
-  }
-  return keys.rows();
+  for (const NodeId id : tree.ids())
+    about[index_of(id)] =
+        tree.frame_of(id).key.empty() ? about[index_of(tree[id].parent)] : &tree.frame_of(id);
+  return sum_rows(profile, [&](NodeId id) -> std::optional<CostRow> {
+    const Frame* frame = about[index_of(id)];
+    if (frame == nullptr) return std::nullopt;
+    if (frame->key.kind == KeyKind::code) {
+      const auto user = std::ranges::find(tree.frames(), frame->key.id, &Frame::wasm);
+      return CostRow{
+          .contract = labels.contract_label(user == tree.frames().end() ? "" : user->contract),
+          .name = "code"};
+    }
+    return CostRow{
+        .contract = labels.contract_label(frame->contract),
+        .name = frame->key.kind == KeyKind::nonce ? "temporary nonce" : labels.key(*frame)};
+  });
 }
 
 std::vector<std::string> doubts_of(const RunInfo& run) {
@@ -181,63 +140,58 @@ std::vector<std::string> doubts_of(const RunInfo& run) {
 
 }  // namespace
 
-const Measure& measure_named(std::string_view name) {
-  for (const Measure& measure : measures) {
-    if (measure.name == name) return measure;
-  }
-  throw Error(fmt::format("runs cannot be compared by '{}'", name), "Use cpu, memory or fee.");
-}
-
-Spend CostSummary::total() const {
-  Spend sum;
-  for (const CostRow& phase : phases) sum += phase.spend;
+Cost CostSummary::total() const {
+  Cost sum;
+  for (const CostRow& phase : phases) sum += phase.cost;
   return sum;
 }
 
-ContractLabels contract_labels(const Profile& profile) {
-  ContractLabels labels;
-  for (const Frame& frame : profile.tree.frames()) {
-    if (frame.kind == FrameKind::contract)
-      labels.emplace(frame.contract, frame.name.substr(0, frame.name.rfind("::")));
-  }
-  return labels;
+Cost own_cost(const CallTree& tree, NodeId id) {
+  const Cost& self = tree[id].self;
+  return {.cpu = self.cpu,
+          .memory = self.memory,
+          .fee = tree.frame_of(id).phase == Phase::unused_resource ? 0 : self.fee};
 }
 
-Spend spend_of(const CallTree& tree, NodeId id) {
-  const Node& node = tree[id];
-  const bool is_padding =
-      tree.frame_of(node.parent).name == over_declared_frame_name && tree[node.frame].key.empty();
-  return {node.self.cpu, node.self.memory, is_padding ? 0 : node.fee};
-}
-
-CostRows frame_rows(const Profile& profile, const ContractLabels& labels) {
-  const Namer namer(profile, labels);
+CostRows frame_rows(const Profile& profile) {
   CostRows rows;
-  for (const Frame& frame : profile.tree.frames()) rows.push_back(namer.function(frame));
+  for (const Frame& frame : profile.tree.frames())
+    rows.push_back(function_row(profile.labels, frame));
   return rows;
 }
 
-CostSummary summarize_costs(const Profile& profile, const ContractLabels& labels) {
+CostSummary summarize_costs(const Profile& profile) {
   const RunInfo& run = profile.run;
   const CallTree& tree = profile.tree;
-  const CostRows rows = frame_rows(profile, labels);
-  CostSummary summary{.call = run.call,
-                      .protocol = run.protocol,
-                      .status = run.status,
-                      .result = run.result,
-                      .doubts = doubts_of(run),
-                      .phases = phases_of(tree),
-                      .lines = lines_in(tree, rows),
-                      .keys = keys_in(tree, Namer(profile, labels))};
-  const auto entered = std::ranges::find(tree.frames(), run.call, &Frame::name);
-  if (entered != tree.frames().end() && entered->kind == FrameKind::contract)
-    summary.call = Namer(profile, labels).function(*entered).name;
-  add_functions(summary, tree, rows);
-  for (const Limit& limit : profile.bill.limits) {
-    if (limit.allowed) summary.resources[limit.name] = limit.used;
+  const CostRows rows = frame_rows(profile);
+  const auto function_if = [&](NodeId id, bool is_wanted) {
+    return is_wanted ? std::optional(rows[index_of(tree[id].frame)]) : std::nullopt;
+  };
+  CostSummary summary{
+      .call = run.call,
+      .entry_point = run.call,
+      .protocol = run.protocol,
+      .status = run.status,
+      .result = run.result,
+      .doubts = doubts_of(run),
+      .phases = phase_rows(tree),
+      .functions = sum_rows(
+          profile, [&](NodeId id) { return function_if(id, tree.frame_of(id).is_guest_code()); },
+          [&](NodeId id) { return tree.frame_of(id).is_nameless(); }),
+      .host = sum_rows(
+          profile, [&](NodeId id) { return function_if(id, !tree.frame_of(id).is_guest_code()); }),
+      .lines = line_rows(profile),
+      .keys = key_rows(profile)};
+  if (const auto& target = profile.target) {
+    const ContractLabel contract = profile.labels.contract_label(target->contract);
+    summary.entry_point = target->text(contract.name);
+    if (!target->contract.empty()) summary.call = target->text(contract.text());
   }
-  for (const Measure& measure : measures)
-    summary.resources[measure.name] = summary.total().*measure.of;
+  for (const Limit& limit : profile.bill.limits) {
+    if (limit.allowed) summary.resources[name_of(limit.resource)] = limit.used;
+  }
+  for (const Metric& metric : cost_metrics)
+    summary.resources[metric.name] = summary.total().*metric.of;
   if (!profile.bill.fee) summary.resources.erase("fee");
   return summary;
 }

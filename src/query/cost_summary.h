@@ -2,7 +2,6 @@
 // those counted from the start of a function. Comparisons and baselines are made of these.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -14,48 +13,30 @@
 
 namespace soroprof {
 
-struct Spend {
-  std::uint64_t cpu = 0;
-  std::uint64_t memory = 0;
-  std::uint64_t fee = 0;  // Without what was declared and not used, which is the sender's doing.
-
-  Spend& operator+=(const Spend& other) {
-    cpu += other.cpu;
-    memory += other.memory;
-    fee += other.fee;
-    return *this;
-  }
-  bool operator==(const Spend&) const = default;
-};
-
-struct Measure {
-  const char* name;
-  const char* label;
-  std::uint64_t Spend::*of;
-};
-inline constexpr std::array<Measure, 3> measures{{{"cpu", "CPU instructions", &Spend::cpu},
-                                                  {"memory", "bytes of memory", &Spend::memory},
-                                                  {"fee", "stroops", &Spend::fee}}};
-// Throws Error, listing the names.
-const Measure& measure_named(std::string_view name);
-
 struct CostRow {
-  std::string contract;
+  ContractLabel contract;
   std::string file;
   std::string name;
   std::int64_t offset = 0;  // Of a line from its function's first, or a nameless function's index.
   std::string callees;      // What those two are known by when their offset changes.
-  Spend spend;
-  std::uint32_t line = 0;  // In its file. A baseline does not keep it.
+  Cost cost;  // Its fee leaves out what was declared and not used, which is the sender's doing.
+  bool is_nameless = false;
+  // A baseline does not keep these two.
+  std::uint32_t line = 0;
+  std::string file_label;
 
   [[nodiscard]] auto identity() const { return std::tuple(contract, file, name); }
-  [[nodiscard]] bool is_nameless() const { return name.starts_with("wasm_func["); }
+  [[nodiscard]] std::string title() const { return ContractLabel{name, contract.qualifier}.text(); }
+  // Its file, or else its contract.
+  [[nodiscard]] std::string place() const { return file.empty() ? contract.text() : file_label; }
 };
 using CostRows = std::vector<CostRow>;
 
 // All its text is printable.
 struct CostSummary {
   std::string call;
+  std::string
+      entry_point;  // The same without a hash or an address, which another run need not share.
   std::uint32_t protocol = 0;
   std::string settings;  // A fingerprint of the network's.
   Status status = Status::success;
@@ -69,17 +50,14 @@ struct CostSummary {
   CostRows lines;  // A function's are in the order of the source.
   CostRows keys;
 
-  [[nodiscard]] Spend total() const;
+  [[nodiscard]] Cost total() const;
 };
 
-// Names by address.
-using ContractLabels = std::map<std::string, std::string>;
-ContractLabels contract_labels(const Profile& profile);
+// Its `settings` are left for the caller, since a profile does not hold them.
+CostSummary summarize_costs(const Profile& profile);
 
-// The profile must be named. `labels` go before the names that it has for those contracts.
-CostSummary summarize_costs(const Profile& profile, const ContractLabels& labels = {});
 // The row, with no cost, that each frame is counted in.
-CostRows frame_rows(const Profile& profile, const ContractLabels& labels);
-Spend spend_of(const CallTree& tree, NodeId id);
+CostRows frame_rows(const Profile& profile);
+Cost own_cost(const CallTree& tree, NodeId id);
 
 }  // namespace soroprof

@@ -2,74 +2,54 @@
 
 #include <algorithm>
 
+#include "model/cost_type.h"
+
 namespace soroprof {
 
-void depth_first(const CallTree& tree, const std::function<void(NodeId)>& enter,
-                 const std::function<void(NodeId)>& leave) {
-  std::vector<std::vector<NodeId>> children(tree.nodes().size());
-  for (const NodeId id : tree.ids()) {
-    if (id != NodeId::root) children[index_of(tree[id].parent)].push_back(id);
+std::vector<FunctionId> functions_by_frame(const CallTree& tree) {
+  std::map<Frame, FunctionId> known;
+  std::vector<FunctionId> functions;
+  for (Frame frame : tree.frames()) {
+    if (frame.kind == FrameKind::host) frame.key = {};
+    if (!frame.is_nameless()) frame.function = 0;
+    functions.push_back(
+        known.try_emplace(frame, static_cast<FunctionId>(functions.size())).first->second);
   }
-  std::vector<std::pair<NodeId, std::size_t>> open{{NodeId::root, 0}};
-  enter(NodeId::root);
-  while (!open.empty()) {
-    auto& [id, visited] = open.back();
-    if (visited == children[index_of(id)].size()) {
-      leave(id);
-      open.pop_back();
-      continue;
-    }
-    const NodeId child = children[index_of(id)][visited++];
-    enter(child);
-    open.emplace_back(child, 0);
-  }
+  return functions;
 }
 
-std::vector<FunctionCost> function_costs(const Profile& profile) {
+std::vector<FunctionCost> function_costs(const ProfileData& profile) {
   const CallTree& tree = profile.tree;
+  const std::vector<FunctionId> ids = functions_by_frame(tree);
+  const std::vector<Cost> totals = inclusive(tree, [](const Node& node) { return node.self; });
   std::vector<FunctionCost> functions;
-  std::map<Frame, std::size_t> by_frame;
-  std::vector<std::size_t> function_of;  // By frame.
-  for (Frame frame : tree.frames()) {
-    if (frame.kind == FrameKind::host) frame.key.clear();
-    const auto [place, added] = by_frame.try_emplace(frame, functions.size());
-    if (added) functions.push_back({std::move(frame)});
-    function_of.push_back(place->second);
+  for (auto& [id, group] : group_by(
+           tree, [&](NodeId node) { return std::optional(ids[index_of(tree[node].frame)]); })) {
+    FunctionCost function{std::move(group), tree.frames()[index_of(id)]};
+    function.total = sum_over(function.outermost, totals);
+    // A phase that charged nothing did nothing that a reader could see.
+    if (function.frame.kind == FrameKind::phase && !function.frame.is_fee() &&
+        function.total == Cost{.fee = function.total.fee})
+      continue;
+    for (const NodeId each : function.nodes) {
+      const Node& node = tree[each];
+      function.calls += node.calls;
+      function.self += node.self;
+      function.fuel += node.fuel;
+      for (const TypeCost& type : node.types) add_type_cost(function.types, type);
+      if (const StorageKey& key = tree[node.frame].key; !key.empty()) {
+        function.keys[key].calls += node.calls;
+        function.keys[key].cost += totals[index_of(each)];
+      }
+    }
+    functions.push_back(std::move(function));
   }
-  std::vector<Cost> totals(tree.nodes().size());
-  std::vector<std::size_t> depth(functions.size());
-  const auto index = [&](NodeId id) { return function_of[index_of(tree[id].frame)]; };
-  depth_first(
-      tree, [&](NodeId id) { ++depth[index(id)]; },
-      [&](NodeId id) {
-        const Node& node = tree[id];
-        const Cost total = totals[index_of(id)] += node.self;
-        if (id != NodeId::root) totals[index_of(node.parent)] += total;
-        FunctionCost& function = functions[index(id)];
-        function.nodes.push_back(id);
-        function.calls += node.calls;
-        function.self += node.self;
-        function.fuel += node.fuel;
-        for (const TypeCost& type : node.types) add_type_cost(function.types, type);
-        if (const std::string& key = tree[node.frame].key; !key.empty()) {
-          function.keys[key].calls += node.calls;
-          function.keys[key].cost += total;
-        }
-        if (--depth[index(id)] > 0) return;
-        function.outermost.push_back(id);
-        function.total += total;
-      });
-  // A phase that charged nothing did nothing that a reader could see.
-  std::erase_if(functions, [](const FunctionCost& function) {
-    return function.nodes.empty() || (function.frame.kind == FrameKind::phase &&
-                                      function.total == Cost{} && !function.frame.is_fee);
-  });
   std::ranges::stable_sort(functions, std::greater(),
                            [](const FunctionCost& function) { return function.self.cpu; });
   return functions;
 }
 
-MemoryUse memory_use(const Profile& profile) {
+MemoryUse memory_use(const ProfileData& profile) {
   MemoryUse use;
   for (const Node& node : profile.tree.nodes()) {
     switch (profile.tree[node.frame].category) {
@@ -84,17 +64,17 @@ MemoryUse memory_use(const Profile& profile) {
   return use;
 }
 
-Fuel guest_fuel(const Profile& profile) {
+Fuel guest_fuel(const ProfileData& profile) {
   Fuel fuel;
   for (const Node& node : profile.tree.nodes()) fuel += node.fuel;
   return fuel;
 }
 
-std::uint64_t guest_cpu(const Profile& profile) {
-  constexpr std::uint16_t wasm_insn_exec = 0;
+std::uint64_t guest_cpu(const ProfileData& profile) {
   std::uint64_t cpu = guest_fuel(profile).billed * profile.cpu_per_fuel;
   for (const Node& node : profile.tree.nodes()) {
-    for (const TypeCost& type : node.types) cpu += type.type == wasm_insn_exec ? type.cost.cpu : 0;
+    for (const TypeCost& type : node.types)
+      cpu += type.type == index_of(CostType::wasm_insn_exec) ? type.cost.cpu : 0;
   }
   return cpu;
 }

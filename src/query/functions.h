@@ -3,20 +3,21 @@
 
 #include <functional>
 #include <map>
-#include <string>
 #include <vector>
 
 #include "model/call_tree.h"
+#include "query/group_by.h"
 #include "query/storage.h"
 
 namespace soroprof {
 
-struct FunctionCost {
-  Frame frame;  // A host function's has no key.
-  std::vector<NodeId> nodes;
-  // Those with no other of its nodes above them, so that recursion is counted once in a total.
-  std::vector<NodeId> outermost;
+// A function of one profile, numbered as the first of its frames is. A host function has a frame
+// for each key, and a generic function one for each copy that the compiler made.
+enum class FunctionId : std::uint32_t {};
+std::vector<FunctionId> functions_by_frame(const CallTree& tree);
 
+struct FunctionCost : NodeGroup {
+  Frame frame;
   std::uint64_t calls = 0;
   Cost self;
   Cost total;
@@ -26,15 +27,11 @@ struct FunctionCost {
     std::uint64_t calls = 0;
     Cost cost;
   };
-  std::map<std::string, KeyUse> keys;
+  std::map<StorageKey, KeyUse> keys;
 };
 
 // The costliest in their own CPU first.
-std::vector<FunctionCost> function_costs(const Profile& profile);
-
-// Calls `enter` on each node before its children, and `leave` after them, without recursing.
-void depth_first(const CallTree& tree, const std::function<void(NodeId)>& enter,
-                 const std::function<void(NodeId)>& leave);
+std::vector<FunctionCost> function_costs(const ProfileData& profile);
 
 struct MemoryUse {
   std::uint64_t linear = 0;
@@ -44,9 +41,9 @@ struct MemoryUse {
   std::uint64_t unknown = 0;
 };
 
-MemoryUse memory_use(const Profile& profile);
-Fuel guest_fuel(const Profile& profile);
+MemoryUse memory_use(const ProfileData& profile);
+Fuel guest_fuel(const ProfileData& profile);
 // What the host charged for WasmInsnExec, whether or not it was replayed.
-std::uint64_t guest_cpu(const Profile& profile);
+std::uint64_t guest_cpu(const ProfileData& profile);
 
 }  // namespace soroprof

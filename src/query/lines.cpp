@@ -1,9 +1,8 @@
 #include "query/lines.h"
 
 #include <algorithm>
-#include <map>
 
-#include "query/functions.h"
+#include "query/group_by.h"
 
 namespace soroprof {
 
@@ -22,35 +21,28 @@ std::vector<NodeId> charged_lines(const CallTree& tree) {
   return lines;
 }
 
-std::vector<LineCost> line_costs(const Profile& profile, const Metric& metric) {
+std::vector<LineCost> line_costs(const ProfileData& profile, const Metric& metric) {
   const CallTree& tree = profile.tree;
   const std::vector<NodeId> charged = charged_lines(tree);
   const std::vector<std::uint64_t> totals = inclusive_values(profile, metric);
-  std::map<SourceLine, LineCost> by_line;
-  std::map<SourceLine, std::size_t> depth;
-  depth_first(
-      tree,
-      [&](NodeId id) {
-        const NodeId line_node = charged[index_of(id)];
-        if (line_node == NodeId::root) return;
-        const Node& line = tree[line_node];
-        LineCost& cost = by_line.try_emplace(line.at, LineCost{line.at, line.frame}).first->second;
-        (tree.frame_of(id).is_guest_code() ? cost.guest : cost.host) +=
-            metric.own(profile, tree[id]);
-        if (line_node == id && depth[line.at]++ == 0) cost.total += totals[index_of(id)];
-      },
-      [&](NodeId id) {
-        if (id != NodeId::root && charged[index_of(id)] == id) --depth[tree[id].at];
-      });
+  const auto line_of = [&](NodeId id) {
+    const NodeId line = charged[index_of(id)];
+    return line == NodeId::root ? std::nullopt : std::optional(tree[line].at);
+  };
   std::vector<LineCost> lines;
-  for (const auto& [at, cost] : by_line) {
+  for (const auto& [at, group] : group_by(tree, line_of)) {
+    LineCost cost{.at = at,
+                  .function = tree[group.outermost.front()].frame,
+                  .total = sum_over(group.outermost, totals)};
+    for (const NodeId id : group.nodes)
+      (tree.frame_of(id).is_guest_code() ? cost.guest : cost.host) += metric.own(profile, tree[id]);
     if (cost.total > 0) lines.push_back(cost);
   }
   std::ranges::stable_sort(lines, std::greater(), &LineCost::own);
   return lines;
 }
 
-std::uint64_t fuel_with_lines(const Profile& profile) {
+std::uint64_t fuel_with_lines(const ProfileData& profile) {
   const std::vector<NodeId> charged = charged_lines(profile.tree);
   std::uint64_t fuel = 0;
   for (const NodeId id : profile.tree.ids()) {

@@ -22,9 +22,9 @@ struct LineCost {
 std::vector<NodeId> charged_lines(const CallTree& tree);
 
 // The costliest by `own` first.
-std::vector<LineCost> line_costs(const Profile& profile, const Metric& metric);
+std::vector<LineCost> line_costs(const ProfileData& profile, const Metric& metric);
 
 // Of the guest's billed fuel, how much is charged to a source line.
-std::uint64_t fuel_with_lines(const Profile& profile);
+std::uint64_t fuel_with_lines(const ProfileData& profile);
 
 }  // namespace soroprof

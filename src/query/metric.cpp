@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "model/cost_type.h"
+#include "query/group_by.h"
 
 namespace soroprof {
 namespace {
@@ -20,26 +21,27 @@ TypeCost host_allocations(const Node& node) {
 
 constexpr Metric metrics[] = {
     {"cpu", "CPU instructions", "count",
-     [](const Profile&, const Node& node) { return node.self.cpu; }},
+     [](const ProfileData&, const Node& node) { return node.self.cpu; }, &Cost::cpu},
     {"memory", "bytes of memory", "bytes",
-     [](const Profile&, const Node& node) { return node.self.memory; }},
-    {"fee", "stroops", "count", [](const Profile&, const Node& node) { return node.fee; }},
+     [](const ProfileData&, const Node& node) { return node.self.memory; }, &Cost::memory},
+    {"fee", "stroops", "count", [](const ProfileData&, const Node& node) { return node.self.fee; },
+     &Cost::fee},
     {"allocations", "allocations", "count",
-     [](const Profile&, const Node& node) {
+     [](const ProfileData&, const Node& node) {
        return host_allocations(node).count + node.heap.allocations;
      }},
     {"allocation-bytes", "bytes in allocations", "bytes",
-     [](const Profile&, const Node& node) {
+     [](const ProfileData&, const Node& node) {
        return host_allocations(node).cost.allocated + node.heap.bytes;
      }},
     {"allocated", "bytes of memory ever charged", "bytes",
-     [](const Profile&, const Node& node) { return node.self.allocated; }},
+     [](const ProfileData&, const Node& node) { return node.self.allocated; }},
     {"wasted", "CPU instructions billed but never run", "count",
-     [](const Profile& profile, const Node& node) {
+     [](const ProfileData& profile, const Node& node) {
        return (node.fuel.billed - node.fuel.executed) * profile.cpu_per_fuel;
      }},
     {"host-calls", "host calls", "count",
-     [](const Profile& profile, const Node& node) {
+     [](const ProfileData& profile, const Node& node) {
        const Frame& frame = profile.tree[node.frame];
        const bool is_call =
            frame.kind == FrameKind::host && frame.category != Category::linear_memory;
@@ -48,6 +50,15 @@ constexpr Metric metrics[] = {
 };
 
 }  // namespace
+
+constinit const std::span<const Metric, 3> cost_metrics = std::span(metrics).first<3>();
+
+const Metric& cost_metric_named(std::string_view name) {
+  for (const Metric& metric : cost_metrics) {
+    if (metric.name == name) return metric;
+  }
+  throw Error(fmt::format("runs cannot be compared by '{}'", name), "Use cpu, memory or fee.");
+}
 
 std::span<const Metric> all_metrics() { return metrics; }
 
@@ -61,22 +72,16 @@ const Metric& metric_named(std::string_view name) {
               "Use one of " + joined(names, ", ") + ".");
 }
 
-bool is_known(const Profile& profile, const Metric& metric) {
-  return metric.name != "wasted" || profile.run.knows_what_ran();
+bool is_known(const ProfileData& profile, const Metric& metric) {
+  return metric.name != std::string_view("wasted") || profile.run.knows_what_ran();
 }
 
-std::uint64_t total_of(const Profile& profile, const Metric& metric) {
+std::uint64_t total_of(const ProfileData& profile, const Metric& metric) {
   return inclusive_values(profile, metric).front();
 }
 
-std::vector<std::uint64_t> inclusive_values(const Profile& profile, const Metric& metric) {
-  const std::vector<Node>& nodes = profile.tree.nodes();
-  std::vector<std::uint64_t> values(nodes.size());
-  for (std::size_t index = nodes.size(); index-- > 0;) {
-    values[index] += metric.own(profile, nodes[index]);
-    if (index > 0) values[index_of(nodes[index].parent)] += values[index];
-  }
-  return values;
+std::vector<std::uint64_t> inclusive_values(const ProfileData& profile, const Metric& metric) {
+  return inclusive(profile.tree, [&](const Node& node) { return metric.own(profile, node); });
 }
 
 }  // namespace soroprof

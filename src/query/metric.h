@@ -11,11 +11,17 @@
 namespace soroprof {
 
 struct Metric {
-  std::string_view name;   // As --profile-metric takes it.
-  std::string_view label;  // What follows a figure: "CPU instructions".
-  std::string_view unit;   // As pprof has it.
-  std::uint64_t (*own)(const Profile&, const Node&);
+  const char* name;       // As --profile-metric takes it.
+  const char* label;      // What follows a figure: "CPU instructions".
+  std::string_view unit;  // As pprof has it.
+  std::uint64_t (*own)(const ProfileData&, const Node&);
+  std::uint64_t Cost::*of = nullptr;  // Only the cost_metrics have this.
 };
+
+// CPU, memory and fee, by which runs are compared.
+extern const std::span<const Metric, 3> cost_metrics;
+// Throws Error, listing the names.
+const Metric& cost_metric_named(std::string_view name);
 
 std::span<const Metric> all_metrics();
 inline const Metric& cpu_metric() { return all_metrics()[0]; }
@@ -24,9 +30,9 @@ inline const Metric& memory_metric() { return all_metrics()[1]; }
 const Metric& metric_named(std::string_view name);
 
 // A replay that did not reach the end cannot say what was billed but never run.
-bool is_known(const Profile& profile, const Metric& metric);
-std::uint64_t total_of(const Profile& profile, const Metric& metric);
+bool is_known(const ProfileData& profile, const Metric& metric);
+std::uint64_t total_of(const ProfileData& profile, const Metric& metric);
 // Each node's own value plus those of all beneath it.
-std::vector<std::uint64_t> inclusive_values(const Profile& profile, const Metric& metric);
+std::vector<std::uint64_t> inclusive_values(const ProfileData& profile, const Metric& metric);
 
 }  // namespace soroprof

@@ -6,30 +6,23 @@
 
 #include "base/text.h"
 #include "query/functions.h"
-#include "query/labels.h"
 #include "query/lines.h"
-#include "query/storage.h"
 
 namespace soroprof {
 namespace {
 
 using Sentences = std::vector<std::string>;
 
-const Limit* limit_named(const Profile& profile, const std::string& name) {
-  const auto found = std::ranges::find(profile.bill.limits, name, &Limit::name);
-  return found == profile.bill.limits.end() ? nullptr : &*found;
-}
-
 // The host gives its budget's error for its own fixed limits too. More budget then changes nothing.
-bool met_a_fixed_limit(const Profile& profile) {
+bool met_a_fixed_limit(const ProfileData& profile) {
   const std::optional<Need>& need = profile.evidence.need;
-  const bool by_budget = profile.failure && profile.failure->reason.starts_with("out of");
-  return need && need->more_than && !by_budget &&
-         Figures{need->cpu, need->memory} == profile.run.cost;
+  const bool by_budget = profile.failure && profile.failure->ran_out();
+  return need && need->more_than && !by_budget && Cost{need->cpu, need->memory} == profile.run.cost;
 }
 
 std::string bound_of(const Limit& limit) {
-  const bool is_declared = limit.declared && (limit.name == "cpu" || limit.over_declared());
+  const bool is_declared =
+      limit.declared && (limit.resource == Resource::cpu || limit.over_declared());
   return fmt::format("{} that {}",
                      grouped(is_declared ? *limit.declared : limit.allowed.value_or(0)),
                      is_declared ? "the transaction declared" : "the network allows");
@@ -38,11 +31,11 @@ std::string bound_of(const Limit& limit) {
 std::string where_it_tripped(const Profile& profile, const Failure& failure) {
   const CallTree& tree = profile.tree;
   const NodeId node = failure.position.node;
-  const std::string line = label_of(tree, tree[charged_lines(tree)[index_of(node)]].at);
-  const std::string key = key_frame_of(tree.frame_of(node));
-  return fmt::format("It tripped in {}{}{}{}.", label_of(tree.frame_of(node)),
+  const std::string line = profile.label(tree[charged_lines(tree)[index_of(node)]].at);
+  const std::string key = profile.labels.key_frame(tree.frame_of(node));
+  return fmt::format("It tripped in {}{}{}{}.", profile.labels.title(tree.frame_of(node)),
                      key.empty() ? "" : " " + key, line.empty() ? "" : ", at " + line,
-                     failure.charge.empty() ? "" : ", on a charge for " + failure.charge);
+                     failure.charge().empty() ? "" : ", on a charge for " + failure.charge());
 }
 
 std::string top_consumers(const Profile& profile, bool of_memory) {
@@ -55,14 +48,14 @@ std::string top_consumers(const Profile& profile, bool of_memory) {
   for (const FunctionCost& function : functions) {
     if (parts.size() == 3 || own(function) == 0) break;
     parts.push_back(fmt::format(
-        "{} ({}, {})", label_of(function.frame), grouped(own(function)),
+        "{} ({}, {})", profile.labels.title(function.frame), grouped(own(function)),
         percent(own(function), of_memory ? profile.run.cost.memory : profile.run.cost.cpu)));
   }
   return fmt::format("Until then, the most went to {}.", joined(parts, ", "));
 }
 
 std::string remedy(const Profile& profile, const Need& need) {
-  const std::uint64_t cpu = limit_named(profile, "cpu")->allowed.value_or(0);
+  const std::uint64_t cpu = profile.bill.limit(Resource::cpu)->allowed.value_or(0);
   const std::uint64_t memory = profile.run.limit.memory;
   if (need.memory > memory)
     return fmt::format(
@@ -81,7 +74,7 @@ std::string remedy(const Profile& profile, const Need& need) {
 
 // A figure that is within the network's limit is only how far the call had got.
 std::string where_we_stopped(const Profile& profile, const Need& need) {
-  const bool of_cpu = need.cpu > limit_named(profile, "cpu")->allowed.value_or(0);
+  const bool of_cpu = need.cpu > profile.bill.limit(Resource::cpu)->allowed.value_or(0);
   const bool of_memory = need.memory > profile.run.limit.memory;
   std::vector<std::string> figures;
   if (of_cpu) figures.push_back(grouped(need.cpu) + " instructions");
@@ -92,9 +85,9 @@ std::string where_we_stopped(const Profile& profile, const Need& need) {
 
 Sentences of_budget(const Profile& profile) {
   Sentences sentences;
-  const bool of_memory = binding_limit(profile) == "memory";
-  const Limit* limit = limit_named(profile, of_memory ? "memory" : "cpu");
-  if (limit == nullptr || limit_named(profile, "cpu") == nullptr) return {};
+  const bool of_memory = binding_limit(profile) == Resource::memory;
+  const Limit* limit = profile.bill.limit(of_memory ? Resource::memory : Resource::cpu);
+  if (limit == nullptr || profile.bill.limit(Resource::cpu) == nullptr) return {};
   if (met_a_fixed_limit(profile)) {
     sentences.emplace_back(
         "It met one of the host's fixed limits, such as the depth of the stack or the module's own "
@@ -121,48 +114,49 @@ Sentences of_budget(const Profile& profile) {
 
 std::string largest_key(const Profile& profile, const Limit& limit) {
   const auto figure = [&](const KeyRecord& key) -> std::uint64_t {
-    if (limit.name == "refundable_fee") return key.rent;
-    if (limit.name == "write_bytes") return key.writable ? key.size_after.value_or(0) : 0;
-    return limit.name == "entry_bytes" && key.wasm.empty()
+    if (limit.resource == Resource::refundable_fee) return key.rent;
+    if (limit.resource == Resource::write_bytes)
+      return key.writable ? key.size_after.value_or(0) : 0;
+    return limit.resource == Resource::entry_bytes && key.key.kind != KeyKind::code
                ? std::max(key.size_before, key.size_after).value_or(0)
                : 0;
   };
   const auto largest = std::ranges::max_element(profile.bill.keys, {}, figure);
   if (largest == profile.bill.keys.end() || figure(*largest) == 0) return "";
-  return fmt::format(" The largest is {}, at {}.", key_title(profile, *largest),
+  return fmt::format(" The largest is {}, at {}.", profile.labels.title(largest->key),
                      grouped(figure(*largest)));
 }
 
 std::string of_limit(const Profile& profile, const Limit& limit) {
   std::string remedy = "Declaring more cannot help.";
-  if (limit.name == "code_bytes") remedy = "The network would refuse to upload it.";
+  if (limit.resource == Resource::code_bytes) remedy = "The network would refuse to upload it.";
   if (!limit.over_allowed())
     remedy = fmt::format("Declaring {} would cover that.", grouped(limit.used));
-  if (limit.name == "refundable_fee")
+  if (limit.resource == Resource::refundable_fee)
     remedy = fmt::format("A resource fee of {} stroops more would cover that.",
                          grouped(limit.used - *limit.declared));
   const std::string bound =
-      limit.name == "refundable_fee"
+      limit.resource == Resource::refundable_fee
           ? grouped(*limit.declared) + " that its resource fee leaves for them"
           : bound_of(limit);
-  return fmt::format("It needs {} {}, more than the {}.{} {}", grouped(limit.used), limit.label,
-                     bound, largest_key(profile, limit), remedy);
+  return fmt::format("It needs {} {}, more than the {}.{} {}", grouped(limit.used),
+                     label_of(limit.resource), bound, largest_key(profile, limit), remedy);
 }
-
-bool is_broken(const Limit& limit) { return limit.over_declared() || limit.over_allowed(); }
 
 }  // namespace
 
-std::string binding_limit(const Profile& profile) {
+std::optional<Resource> binding_limit(const ProfileData& profile) {
   const RunInfo& run = profile.run;
   if (run.status == Status::over_budget) {
-    if (met_a_fixed_limit(profile)) return "";
+    if (met_a_fixed_limit(profile)) return std::nullopt;
     const bool of_memory = run.cost.memory > run.limit.memory ||
-                           (profile.failure && profile.failure->reason == "out of memory");
-    return of_memory ? "memory" : "cpu";
+                           (profile.failure && profile.failure->kind == FailureKind::out_of_memory);
+    return of_memory ? Resource::memory : Resource::cpu;
   }
-  const auto broken = std::ranges::find_if(profile.bill.limits, is_broken);
-  return run.status == Status::success || broken == profile.bill.limits.end() ? "" : broken->name;
+  const auto broken = std::ranges::find_if(profile.bill.limits, &Limit::is_broken);
+  return run.status == Status::success || broken == profile.bill.limits.end()
+             ? std::nullopt
+             : std::optional(broken->resource);
 }
 
 std::vector<std::string> post_mortem(const Profile& profile) {
@@ -172,7 +166,7 @@ std::vector<std::string> post_mortem(const Profile& profile) {
   if (profile.run.status == Status::success && profile.run.fidelity == Fidelity::exact)
     return sentences;
   for (const Limit& limit : profile.bill.limits) {
-    if (is_broken(limit)) sentences.push_back(of_limit(profile, limit));
+    if (limit.is_broken()) sentences.push_back(of_limit(profile, limit));
   }
   return sentences;
 }

@@ -8,9 +8,8 @@
 
 namespace soroprof {
 
-// "cpu" or "memory" for a call that ran out, another limit's name for one that passed that, else
-// empty.
-std::string binding_limit(const Profile& profile);
+// The budget that a call ran out of, or the other limit that failed it.
+std::optional<Resource> binding_limit(const ProfileData& profile);
 
 // In sentences. Empty for a call that is within every limit.
 std::vector<std::string> post_mortem(const Profile& profile);

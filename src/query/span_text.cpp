@@ -2,14 +2,13 @@
 
 namespace soroprof {
 
-std::vector<std::string> shown_arguments(const Frame& frame, const Span& span) {
+std::vector<std::string> shown_arguments(const Profile& profile, const Span& span) {
   std::vector<std::string> arguments = span.arguments;
-  const bool extends = frame.name.starts_with("extend_contract_data");
-  if (frame.kind != FrameKind::host || frame.key.empty() || arguments.size() < 2 ||
-      !(extends || frame.name.ends_with("_contract_data"))) {
+  const Frame& frame = profile.tree.frame_of(span.position.node);
+  if (frame.key.empty() || frame.key.kind == KeyKind::instance || arguments.size() < 2)
     return arguments;
-  }
-  arguments.front() = frame.key;
+  const bool extends = frame.access() == StorageAccess::extend;
+  arguments.front() = profile.labels.key(frame);
   arguments.erase(extends ? arguments.begin() + 1 : arguments.end() - 1);
   return arguments;
 }

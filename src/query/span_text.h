@@ -4,12 +4,12 @@
 #include <string>
 #include <vector>
 
-#include "model/frame.h"
+#include "model/profile.h"
 #include "model/span.h"
 
 namespace soroprof {
 
 // Its arguments. In a storage call the key stands for the first and for the storage type.
-std::vector<std::string> shown_arguments(const Frame& frame, const Span& span);
+std::vector<std::string> shown_arguments(const Profile& profile, const Span& span);
 
 }  // namespace soroprof

@@ -2,17 +2,12 @@
 
 #include <algorithm>
 
-#include "base/text.h"
 #include "model/cost_type.h"
-#include "query/labels.h"
 
 namespace soroprof {
 namespace {
 
 constexpr auto val_deser = static_cast<std::uint16_t>(CostType::val_deser);
-
-bool is_classic(const KeyRecord& key) { return key.contract.empty() && key.wasm.empty(); }
-bool is_nonce(const KeyRecord& key) { return key.key.starts_with("temporary nonce"); }
 
 void set_once(NodeId& place, NodeId node) {
   if (place == NodeId::root) place = node;
@@ -20,7 +15,7 @@ void set_once(NodeId& place, NodeId node) {
 
 class KeyTally {
  public:
-  explicit KeyTally(const Profile& profile)
+  explicit KeyTally(const ProfileData& profile)
       : tree_(profile.tree),
         decodes_late_(profile.run.protocol >= first_protocol_with_peak_memory),
         keys_(profile.bill.keys),
@@ -28,9 +23,9 @@ class KeyTally {
         checks_(keys_.size()) {
     for (std::size_t i = 0; i < keys_.size(); ++i) {
       uses_[i].index = i;
-      by_name_.emplace(
-          std::pair(keys_[i].contract, keys_[i].wasm.empty() ? keys_[i].key : keys_[i].wasm), i);
-      if (!is_classic(keys_[i]) && !is_nonce(keys_[i])) uses_[i].reads = uses_[i].writes = 0;
+      const StorageKey& key = keys_[i].key;
+      by_key_.emplace(key, i);
+      if (!key.is_classic() && key.kind != KeyKind::nonce) uses_[i].reads = uses_[i].writes = 0;
     }
   }
 
@@ -38,13 +33,12 @@ class KeyTally {
     for (const NodeId id : tree_.ids()) {
       const Frame& frame = tree_.frame_of(id);
       if (frame.kind == FrameKind::contract) add_contract(id, frame);
-      if (frame.kind == FrameKind::host && !frame.key.empty()) add_host_call(id, frame);
-      if (frame.name == decode_instance_frame_name)
-        add_decoding(find(frame.contract, "instance"), id);
-      if (frame.name == decode_code_frame_name)
-        add_decoding(find("", tree_.frame_of(tree_[id].parent).wasm), id);
-      if (frame.kind == FrameKind::phase && !frame.key.empty() && !frame.is_fee)
-        add_loading(id, frame);
+      if (frame.access() != StorageAccess::none) add_host_call(id, frame);
+      if (frame.phase == Phase::decode_instance) add_decoding(instance(frame.contract), id);
+      if (frame.phase == Phase::decode_code)
+        add_decoding(code(tree_.frame_of(tree_[id].parent).wasm), id);
+      if (KeyUse* use = frame.phase == Phase::load_entry ? find(frame.key) : nullptr)
+        *use->decode_cpu += tree_[id].self.cpu;
     }
     for (std::size_t i = 0; i < keys_.size(); ++i) {
       KeyUse& use = uses_[i];
@@ -56,17 +50,12 @@ class KeyTally {
   }
 
  private:
-  KeyUse* find(const std::string& contract, const std::string& key) {
-    const auto found = by_name_.find({contract, key});
-    return found == by_name_.end() ? nullptr : &uses_[found->second];
+  KeyUse* find(const StorageKey& key) {
+    const auto found = by_key_.find(key);
+    return found == by_key_.end() ? nullptr : &uses_[found->second];
   }
-
-  void add_loading(NodeId id, const Frame& frame) {
-    for (std::size_t i = 0; i < keys_.size(); ++i) {
-      if (keys_[i].key == frame.key && keys_[i].contract == frame.contract)
-        *uses_[i].decode_cpu += tree_[id].self.cpu;
-    }
-  }
+  KeyUse* instance(const std::string& contract) { return find(StorageKey::instance_of(contract)); }
+  KeyUse* code(const std::string& wasm) { return find(StorageKey::code_of(wasm)); }
 
   void add_decoding(KeyUse* use, NodeId id) {
     for (const TypeCost& type : tree_[id].types) {
@@ -76,40 +65,37 @@ class KeyTally {
 
   void add_contract(NodeId id, const Frame& frame) {
     code_of_.emplace(frame.contract, frame.wasm);
-    for (KeyUse* use : {find(frame.contract, "instance"), find("", frame.wasm)}) {
+    for (KeyUse* use : {instance(frame.contract), code(frame.wasm)}) {
       if (use == nullptr) continue;
       use->nodes.push_back(id);
       set_once(use->reader, id);
-      if (!keys_[use->index].wasm.empty()) *use->reads += tree_[id].calls;
+      if (keys_[use->index].key.kind == KeyKind::code) *use->reads += tree_[id].calls;
     }
   }
 
   void add_host_call(NodeId id, const Frame& frame) {
-    const bool extends = frame.name.starts_with("extend_");
-    const bool of_instance = frame.key.starts_with("instance");
-    if (extends && of_instance) return add_extension(id, frame);
-    KeyUse* use = find(frame.contract, of_instance ? "instance" : frame.key);
+    if (frame.key.kind == KeyKind::instance) return add_extension(id, frame);
+    KeyUse* use =
+        frame.key.kind == KeyKind::instance_value ? instance(frame.contract) : find(frame.key);
     if (use == nullptr || !use->reads) return;
     add_decoding(use, id);
     const std::uint64_t calls = tree_[id].calls;
-    const bool writes = frame.name.starts_with("put_") || frame.name.starts_with("del_");
+    const StorageAccess access = frame.access();
+    const bool writes = access == StorageAccess::put || access == StorageAccess::del;
     use->nodes.push_back(id);
-    set_once(extends ? use->extender : (writes ? use->writer : use->reader), id);
+    set_once(access == StorageAccess::extend ? use->extender : (writes ? use->writer : use->reader),
+             id);
     if (writes) *use->writes += calls;
-    if (frame.name.starts_with("get_")) *use->reads += calls;
-    if (frame.name.starts_with("has_")) checks_[use->index] += calls;
+    if (access == StorageAccess::get) *use->reads += calls;
+    if (access == StorageAccess::has) checks_[use->index] += calls;
   }
 
   // Of an instance, of its code, or of both.
   void add_extension(NodeId id, const Frame& frame) {
-    std::string contract = frame.key == "instance" ? frame.contract : "";
-    for (const KeyRecord& key : keys_) {
-      if (key.key == "instance" && frame.key == "instance of " + abbreviated(key.contract))
-        contract = key.contract;
-    }
+    const std::string& contract = frame.key.contract;
     const auto names = [&](const char* part) { return frame.name.find(part) != std::string::npos; };
-    for (KeyUse* use : {names("instance") ? find(contract, "instance") : nullptr,
-                        names("code") ? find("", code_of_[contract]) : nullptr}) {
+    for (KeyUse* use : {names("instance") ? instance(contract) : nullptr,
+                        names("code") ? code(code_of_[contract]) : nullptr}) {
       if (use == nullptr) continue;
       use->nodes.push_back(id);
       set_once(use->extender, id);
@@ -121,26 +107,22 @@ class KeyTally {
   const std::vector<KeyRecord>& keys_;
   std::vector<KeyUse> uses_;
   std::vector<std::uint64_t> checks_;
-  std::map<std::pair<std::string, std::string>, std::size_t> by_name_;
+  std::map<StorageKey, std::size_t> by_key_;
   std::map<std::string, std::string> code_of_;
 };
 
 }  // namespace
 
-std::vector<KeyUse> storage_uses(const Profile& profile) { return KeyTally(profile).count(); }
+std::vector<KeyUse> storage_uses(const ProfileData& profile) { return KeyTally(profile).count(); }
 
-std::string key_title(const Profile& profile, const KeyRecord& key) {
-  return key.contract.empty() ? key.key
-                              : key.key + " of " + contract_name(profile.tree, key.contract);
-}
-
-std::vector<std::string> lines_of(const CallTree& tree, const std::vector<NodeId>& charged,
+std::vector<std::string> lines_of(const Profile& profile, const std::vector<NodeId>& charged,
                                   const std::vector<NodeId>& nodes) {
+  const CallTree& tree = profile.tree;
   std::vector<std::string> lines;
   for (const NodeId id : nodes) {
     // A contract's own frame starts afresh, so the line that calls it is its parent's.
     const NodeId from = tree.frame_of(id).kind == FrameKind::contract ? tree[id].parent : id;
-    std::string line = label_of(tree, tree[charged[index_of(from)]].at);
+    std::string line = profile.label(tree[charged[index_of(from)]].at);
     if (!line.empty() && std::ranges::count(lines, line) == 0) lines.push_back(std::move(line));
   }
   return lines;

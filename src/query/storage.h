@@ -22,12 +22,10 @@ struct KeyUse {
   NodeId extender = NodeId::root;
 };
 
-std::vector<KeyUse> storage_uses(const Profile& profile);
+std::vector<KeyUse> storage_uses(const ProfileData& profile);
 
-// "persistent Balance(GDQP…4W37) of token".
-std::string key_title(const Profile& profile, const KeyRecord& key);
 // The source lines that those nodes are charged to, each once.
-std::vector<std::string> lines_of(const CallTree& tree, const std::vector<NodeId>& charged,
+std::vector<std::string> lines_of(const Profile& profile, const std::vector<NodeId>& charged,
                                   const std::vector<NodeId>& nodes);
 
 }  // namespace soroprof

@@ -26,25 +26,24 @@ std::vector<std::size_t> last_to_see(const std::vector<Span>& spans) {
 
 }  // namespace
 
-std::vector<StorageChange> storage_changes(const Profile& profile, const StoredValues& initial) {
+std::vector<StorageChange> storage_changes(const ProfileData& profile,
+                                           const StoredValues& initial) {
   const std::vector<Span>& spans = profile.spans.kept;
   const std::vector<std::size_t> last = last_to_see(spans);
   std::vector<StorageChange> changes;
-  std::map<StoredValues::key_type, std::vector<std::size_t>> histories;
+  std::map<StorageKey, std::vector<std::size_t>> histories;
   for (std::size_t index = 0; index < spans.size(); ++index) {
     const Frame& frame = profile.tree.frame_of(spans[index].position.node);
-    const bool puts = frame.name == "put_contract_data";
-    if (!spans[index].ok || frame.kind != FrameKind::host || frame.key.empty() ||
-        (!puts && frame.name != "del_contract_data"))
-      continue;
+    const bool puts = frame.access() == StorageAccess::put;
+    if (!spans[index].ok || (!puts && frame.access() != StorageAccess::del)) continue;
     StorageChange change{.span = index,
                          .undone = last[index] != never || profile.run.status != Status::success};
     if (puts) change.after = spans[index].arguments.at(1);
-    std::vector<std::size_t>& history = histories[{frame.contract, frame.key}];
+    std::vector<std::size_t>& history = histories[frame.key];
     while (!history.empty() && last[changes[history.back()].span] < index) history.pop_back();
     if (!history.empty()) {
       change.before = changes[history.back()].after;
-    } else if (const auto held = initial.find({frame.contract, frame.key}); held != initial.end()) {
+    } else if (const auto held = initial.find(frame.key); held != initial.end()) {
       change.before = held->second;
     }
     history.push_back(changes.size());

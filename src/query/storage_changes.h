@@ -11,8 +11,8 @@
 
 namespace soroprof {
 
-// Values as text, by contract and by Frame::key.
-using StoredValues = std::map<std::pair<std::string, std::string>, std::string>;
+// Values as text.
+using StoredValues = std::map<StorageKey, std::string>;
 
 struct StorageChange {
   std::size_t span = 0;
@@ -22,6 +22,6 @@ struct StorageChange {
 };
 
 // `initial` is what the contracts held when the transaction began.
-std::vector<StorageChange> storage_changes(const Profile& profile, const StoredValues& initial);
+std::vector<StorageChange> storage_changes(const ProfileData& profile, const StoredValues& initial);
 
 }  // namespace soroprof

@@ -32,20 +32,18 @@ void flag_failures(const Profile& profile, Suspects& suspects) {
 }
 
 void flag_storage(const Profile& profile, Suspects& suspects) {
-  using Key = std::pair<std::string, std::string>;
-  std::set<Key> read;
-  std::set<Key> written;
+  std::set<StorageKey> read;
+  std::set<StorageKey> written;
   const std::vector<Span>& spans = profile.spans.kept;
   for (std::size_t index = 0; index < spans.size(); ++index) {
     const Frame& frame = profile.tree.frame_of(spans[index].position.node);
-    if (frame.key.empty() || !is_whole(frame.key) || !is_made_by_guest(profile, spans[index]))
-      continue;
-    const Key key{frame.contract, frame.key};
-    if (frame.name == "get_contract_data" && !read.insert(key).second) {
+    if (frame.key.empty() || !is_made_by_guest(profile, spans[index])) continue;
+    const StorageKey& key = frame.key;
+    if (frame.access() == StorageAccess::get && !read.insert(key).second) {
       suspects.try_emplace(
           index, Suspicion{"read again", "This key was read before, and not written since."});
     }
-    if (frame.name != "put_contract_data" && frame.name != "del_contract_data") continue;
+    if (frame.access() != StorageAccess::put && frame.access() != StorageAccess::del) continue;
     read.erase(key);
     if (!written.insert(key).second) {
       suspects.try_emplace(

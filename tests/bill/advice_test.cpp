@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "engine/host/xdr.h"
 #include "engine/wasm/custom_sections.h"
-#include "state/sandbox/world.h"
+#include "formats/trace/trace.h"
 #include "support/contracts.h"
 #include "support/data.h"
 #include "support/wat.h"
@@ -136,8 +136,8 @@ TEST_F(AdvicePairs, WhatAModuleCostsAtEveryCall) {
 using AdviceOnATransaction = OnEachChain;
 INSTANTIATE_TEST_SUITE_P(Each, AdviceOnATransaction, makers, name_of_maker);
 
-Advice advice_named(const Trace& trace, const std::string& kind) {
-  const std::vector<Advice> all = advice_for(named_profile(trace));
+Advice advice_named(const ProfiledCall& trace, const std::string& kind) {
+  const std::vector<Advice> all = advice_for(profile_of(trace));
   const auto found = std::ranges::find(all, kind, &Advice::kind);
   return found == all.end() ? Advice() : *found;
 }
@@ -145,17 +145,17 @@ Advice advice_named(const Trace& trace, const std::string& kind) {
 TEST_P(AdviceOnATransaction, FindsUnusedKeysAndPadding) {
   const Cli cli;
   cli.prepare(Words{"debug", add.transaction, "--trace-output", "add.json"} + add_stream.options());
-  const Trace past = read_trace(cli.path("add.json"));
+  const ProfiledCall past = read_trace(cli.path("add.json"));
   const auto run = [&](const Invocation& call) {
-    return Profiler().run({.invocation = call, .envelope = past.envelope});
+    return Profiler().profile({.invocation = call, .envelope = past.input->envelope});
   };
-  Invocation tight = past.invocation.value();
-  tight.settings = local_world({27}).settings;
+  Invocation tight = past.input.value().invocation;
+  tight.settings = snapshot_view({27}).settings;
   tight.declared = {
       .instructions = 400'000'000, .transaction_bytes = 400, .resource_fee = 10'000'000};
-  const Trace padded = run(tight);
+  const ProfiledCall padded = run(tight);
   tight.declared.instructions = static_cast<std::uint32_t>(padded.profile.run.cost.cpu);
-  const Trace fixed = run(tight);
+  const ProfiledCall fixed = run(tight);
   const std::uint64_t saved = padded.profile.bill.fee->total() - fixed.profile.bill.fee->total();
   EXPECT_NEAR(static_cast<double>(advice_named(padded, "over_declared").stroops),
               static_cast<double>(saved), 1);
@@ -167,7 +167,7 @@ TEST_P(AdviceOnATransaction, FindsUnusedKeysAndPadding) {
   wide.declared.transaction_bytes += static_cast<std::uint32_t>(key.size());
   wide.declared.instructions *= 2;
   wide.declared.instructions = static_cast<std::uint32_t>(run(wide).profile.run.cost.cpu);
-  const Trace wasteful = run(wide);
+  const ProfiledCall wasteful = run(wide);
   const Advice advice = advice_named(wasteful, "unused_footprint_keys");
   EXPECT_TRUE(wasteful.profile.bill.keys.back().unused);
   EXPECT_EQ(std::ranges::count(wasteful.profile.bill.keys, true, &KeyRecord::unused), 1);

@@ -5,11 +5,13 @@
 #include "base/text.h"
 #include "engine/billing/usage.h"
 #include "engine/host/host_files.h"
-#include "engine/host/key_names.h"
+#include "engine/host/keys.h"
+#include "formats/trace/trace.h"
 #include "query/metric.h"
 #include "query/post_mortem.h"
 #include "query/storage.h"
 #include "state/history/file_history.h"
+#include "state/history/reproduce.h"
 #include "state/ledger/networks.h"
 #include "support/contracts.h"
 #include "support/data.h"
@@ -24,17 +26,18 @@ using Bills = WithSharedData;
 using BillsOfFailures = OnEachChain;
 INSTANTIATE_TEST_SUITE_P(Each, BillsOfFailures, makers, name_of_maker);
 
-std::uint64_t used(const Profile& profile, const std::string& name) {
-  return std::ranges::find(profile.bill.limits, name, &Limit::name)->used;
+std::uint64_t used(const Profile& profile, Resource resource) {
+  return profile.bill.limit(resource)->used;
 }
 
 // Visits the calls that replay exactly, and returns how many they are.
-std::size_t each_trace(const FileSources& sources, const std::function<void(const Trace&)>& visit) {
+std::size_t each_trace(const FileSources& sources,
+                       const std::function<void(const ProfiledCall&)>& visit) {
   std::size_t exact = 0;
   for_each_call(
       sources,
-      [&](FoundCall found) {
-        const Trace trace = Profiler({.thorough = false}).past_call(std::move(found.call));
+      [&](const FoundCall& found) {
+        const ProfiledCall trace = profile_past_call(Profiler({.thorough = false}), found.call);
         SCOPED_TRACE(found.file.string() + " " + trace.profile.run.transaction);
         if (trace.profile.run.fidelity != Fidelity::exact) return;
         ++exact;
@@ -44,8 +47,8 @@ std::size_t each_trace(const FileSources& sources, const std::function<void(cons
   return exact;
 }
 
-void expect_balanced(const Trace& trace) {
-  const Profile profile = named_profile(trace);
+void expect_balanced(const ProfiledCall& trace) {
+  const Profile profile = profile_of(trace);
   const ResourceFee& fee = profile.bill.fee.value();
   std::uint64_t parts = 0;
   for (const FeePart& part : fee.parts) parts += part.stroops;
@@ -53,13 +56,16 @@ void expect_balanced(const Trace& trace) {
   EXPECT_EQ(total_of(profile, metric_named("fee")), fee.total());
   // Each stack, key and term loses less than a stroop for each figure that is rounded in it.
   for (const Node& node : profile.tree.nodes()) {
-    if (profile.tree[node.frame].name != "rounding") continue;
-    EXPECT_LE(node.fee, profile.tree.nodes().size() + 3 * profile.bill.keys.size() + 8);
+    if (profile.tree[node.frame].phase != Phase::rounding) continue;
+    EXPECT_LE(node.self.fee, profile.tree.nodes().size() + 3 * profile.bill.keys.size() + 8);
   }
   if (profile.run.status != Status::success) return;
-  EXPECT_EQ(used(profile, "write_bytes"), trace.chain->metrics.at("ledger_write_byte"));
-  EXPECT_EQ(used(profile, "disk_read_bytes"), trace.chain->metrics.at("ledger_read_byte"));
-  EXPECT_EQ(used(profile, "event_bytes"), trace.chain->metrics.at("emit_event_byte"));
+  EXPECT_EQ(used(profile, Resource::write_bytes),
+            trace.input->chain->metrics.at("ledger_write_byte"));
+  EXPECT_EQ(used(profile, Resource::disk_read_bytes),
+            trace.input->chain->metrics.at("ledger_read_byte"));
+  EXPECT_EQ(used(profile, Resource::event_bytes),
+            trace.input->chain->metrics.at("emit_event_byte"));
   for (const EventRecord& event : profile.bill.events) EXPECT_NE(event.position.node, NodeId::root);
 }
 
@@ -67,14 +73,15 @@ TEST_F(Bills, OfStellarCoresTestsBalanceAndExplainEveryLimitThatWasPassed) {
   std::map<std::string, int> binding;
   for (const int protocol : {23, 26, 27}) {
     const Stream all = core_stream("", protocol);
-    each_trace({{all.file}, {all.passphrase}, all.settings}, [&](const Trace& trace) {
+    each_trace({{all.file}, {all.passphrase}, all.settings}, [&](const ProfiledCall& trace) {
       expect_balanced(trace);
-      const std::string& result = trace.chain->result;
+      const std::string& result = trace.input->chain->result;
       if (result != "ResourceLimitExceeded" && result != "InsufficientRefundableFee") return;
-      const std::string limit = binding_limit(trace.profile);
+      const auto resource = binding_limit(trace.profile);
+      const std::string limit = resource ? name_of(*resource) : "";
       ++binding[limit];
       EXPECT_EQ(limit == "refundable_fee", result == "InsufficientRefundableFee");
-      EXPECT_FALSE(post_mortem(named_profile(trace)).empty());
+      EXPECT_FALSE(post_mortem(profile_of(trace)).empty());
     });
   }
   for (const char* limit : {"cpu", "memory", "write_bytes", "entry_bytes", "refundable_fee"})
@@ -82,12 +89,12 @@ TEST_F(Bills, OfStellarCoresTestsBalanceAndExplainEveryLimitThatWasPassed) {
   EXPECT_EQ(binding[""], 0);
 }
 
-void expect_the_metas_fee(const Trace& trace) {
+void expect_the_metas_fee(const ProfiledCall& trace) {
   const ResourceFee& fee = trace.profile.bill.fee.value();
-  const Fee& charged = trace.chain->fee.value();
+  const Fee& charged = trace.input->chain->fee.value();
   EXPECT_EQ(std::tuple(fee.non_refundable, fee.refundable, fee.rent),
             std::tuple(charged.non_refundable, charged.refundable, charged.rent));
-  EXPECT_EQ(fee.basis, "charged");
+  EXPECT_EQ(fee.basis, Basis::charged);
   expect_balanced(trace);
 }
 
@@ -144,7 +151,7 @@ TEST_P(BillsOfFailures, GiveTheLeastDeclarationThatWouldHaveBeenEnough) {
               HasSubstr("ran out of CPU: it needs more instructions than the 10,000 that the "
                         "transaction declared"));
   EXPECT_THAT(to_text(report["post_mortem"]), HasSubstr("is enough"));
-  Invocation call = read_trace(cli.path("t.json")).invocation.value();
+  Invocation call = read_trace(cli.path("t.json")).input.value().invocation;
   call.declared.instructions = to_unsigned32(report["needed"]["cpu"]);
   EXPECT_TRUE(run_on_host(call).succeeded());
   --call.declared.instructions;
@@ -240,9 +247,9 @@ TEST(StorageTable, CountsWhatTheSourceDoes) {
 
 TEST(StorageTable, TellsApartKeysThatDifferOnlyInTheMiddle) {
   const auto key = [](char middle) {
-    return describe_data_key(
-        big_endian32(13) + big_endian32(32) + Bytes(16, '\0') + middle + Bytes(15, '\0'),
-        Storage::persistent);
+    return describe_key(
+        {KeyKind::persistent, "C",
+         big_endian32(13) + big_endian32(32) + Bytes(16, '\0') + middle + Bytes(15, '\0')});
   };
   EXPECT_THAT(key(1), HasSubstr("persistent 0x0000…0000"));
   EXPECT_NE(key(1), key(2));
@@ -266,11 +273,13 @@ TEST(StorageTable, CountsApartKeysThatDifferOnlyInType) {
   std::map<std::uint64_t, std::string> by_writes;
   for (const KeyUse& use : storage_uses(profile)) {
     const KeyRecord& key = profile.bill.keys.at(use.index);
-    if (key.writable) by_writes[use.writes.value_or(0)] = key.key;
+    if (key.writable) by_writes[use.writes.value_or(0)] = profile.labels.key(key.key);
   }
-  const auto five = ::testing::MatchesRegex("persistent 5 #[0-9a-f]{6}");
+
   using ::testing::Pair;
-  EXPECT_THAT(by_writes, ::testing::ElementsAre(Pair(1, five), Pair(2, five), Pair(3, five)));
+  EXPECT_THAT(by_writes,
+              ::testing::ElementsAre(Pair(1, "persistent 5u32"), Pair(2, "persistent 5u64"),
+                                     Pair(3, "persistent 5i32")));
 }
 
 TEST(StorageTable, TellsApartTrustlinesThatDifferOnlyInTheirIssuer) {
@@ -278,10 +287,11 @@ TEST(StorageTable, TellsApartTrustlinesThatDifferOnlyInTheirIssuer) {
   const auto trustline = [&](char issuer) {
     return big_endian32(1) + account(1) + big_endian32(1) + "USDC" + account(issuer);
   };
-  const Invocation alone{.footprint = {{trustline(2)}}};
-  EXPECT_THAT(KeyNames(alone).of(trustline(2)).text, ::testing::EndsWith(" USDC"));
-  const KeyNames both(Invocation{.footprint = {{trustline(2)}, {trustline(3)}}});
-  EXPECT_NE(both.of(trustline(2)).text, both.of(trustline(3)).text);
+  const StorageKey one = storage_key_of(trustline(2));
+  const StorageKey other = storage_key_of(trustline(3));
+  EXPECT_THAT(label_keys({one}).at(one), ::testing::EndsWith(" USDC"));
+  const auto both = label_keys({one, other});
+  EXPECT_NE(both.at(one), both.at(other));
 }
 
 TEST(Allocations, CountTheGuestsOwnWhereSymbolsNameItsAllocator) {

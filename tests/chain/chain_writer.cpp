@@ -113,7 +113,7 @@ Draft ChainWriter::draft(const std::string& contract, const std::string& functio
 Draft ChainWriter::draft_of(Bytes function, const std::string& source) {
   const Invocation simulated = sandbox_.prepare(function, state().account(source)).invocation;
   Draft draft{.source = source, .function = std::move(function), .auth = simulated.auth};
-  for (const FootprintEntry& entry : simulated.footprint)
+  for (const LedgerEntry& entry : simulated.footprint)
     (entry.writable ? draft.read_write : draft.read_only).push_back(entry.key);
   // A fifth to spare, as wallets add.
   draft.instructions = static_cast<std::uint32_t>(run_on_host(simulated).cpu * 6 / 5);
@@ -236,7 +236,7 @@ Json ChainWriter::apply(Sent& sent, const Bytes& seed) {
   Json changes = Json::array();
   if (!sent.draft.new_account.empty()) {
     const Bytes key = xdr::account_key(state().account(sent.draft.new_account));
-    changes.push_back({{"created", xdr::to_json("LedgerEntry", state().find(key)->entry)}});
+    changes.push_back({{"created", xdr::to_json("LedgerEntry", state().find(key).entry)}});
   }
   sent.processing["tx_apply_processing"]["v4"]["operations"].push_back(
       {{"ext", "v0"}, {"changes", changes}, {"events", Json::array()}});
@@ -285,15 +285,15 @@ Json ChainWriter::commit(const Outcome& outcome) {
   Outcome stamped = outcome;
   for (EntryChange& change : stamped.changes) {
     const auto old = state().find(change.key);
-    const bool exists = change.writable ? !change.entry.empty() : old.has_value();
+    const bool exists = change.writable ? !change.entry.empty() : old.exists();
     if (change.writable) {
       if (exists) change.entry.replace(0, 4, big_endian32(sequence));
-      add_change(changes, old ? xdr::to_json("LedgerEntry", old->entry) : Json(),
+      add_change(changes, old.exists() ? xdr::to_json("LedgerEntry", old.entry) : Json(),
                  exists ? xdr::to_json("LedgerEntry", change.entry) : Json(), change.key);
     }
     if (!xdr::has_ttl(change.key)) continue;
-    if (old && exists && change.new_live_until <= old->live_until) continue;
-    const Json before = old ? ttl_entry(change.key, old->live_until.value()) : Json();
+    if (old.exists() && exists && change.new_live_until <= old.live_until) continue;
+    const Json before = old.exists() ? ttl_entry(change.key, old.live_until) : Json();
     ttl_modified_[change.key] = sequence;
     add_change(changes, before, exists ? ttl_entry(change.key, change.new_live_until) : Json(),
                xdr::ttl_key(change.key));
@@ -305,13 +305,13 @@ Json ChainWriter::commit(const Outcome& outcome) {
 Json ChainWriter::edit_account(const std::string& name, std::int64_t credit,
                                std::int64_t sequence_step) {
   const Json before =
-      xdr::to_json("LedgerEntry", state().find(xdr::account_key(state().account(name)))->entry);
+      xdr::to_json("LedgerEntry", state().find(xdr::account_key(state().account(name))).entry);
   Json after = before;
   Json& account = after["data"]["account"];
   account["balance"] = to_signed(account["balance"]) + credit;
   account["seq_num"] = to_signed(account["seq_num"]) + sequence_step;
   after["last_modified_ledger_seq"] = state().info.sequence;
-  state().put(StoredEntry{xdr::from_json("LedgerEntry", after)});
+  state().put_entry(xdr::from_json("LedgerEntry", after));
   return Json::array({{{"state", before}}, {{"updated", after}}});
 }
 
@@ -326,7 +326,8 @@ Json ChainWriter::evict() {
   std::vector<Bytes> keys;
   for (const auto& [key, modified] : ttl_modified_) {
     const auto stored = state().find(key);
-    if (!stored || !xdr::is_temporary(key) || stored->live_until >= state().info.sequence) continue;
+    if (!stored.exists() || !xdr::is_temporary(key) || stored.live_until >= state().info.sequence)
+      continue;
     state().commit({.changes = {{.key = key, .writable = true}}});
     keys.insert(keys.end(), {key, xdr::ttl_key(key)});
   }

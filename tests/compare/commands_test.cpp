@@ -6,6 +6,7 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "engine/host/xdr.h"
+#include "formats/trace/trace.h"
 #include "rpc/fake_rpc.h"
 #include "support/contracts.h"
 #include "support/wat.h"
@@ -355,8 +356,8 @@ class PastTraffic : public OnEachChain {
   void write_builds() const {
     cli.prepare(Words{"debug", add.transaction, "--trace-output", "add.json"} +
                 add_stream.options());
-    const Trace trace = read_trace(cli.path("add.json"));
-    for (const FootprintEntry& entry : trace.invocation->footprint) {
+    const ProfiledCall trace = read_trace(cli.path("add.json"));
+    for (const LedgerEntry& entry : trace.input->invocation.footprint) {
       if (xdr::is_code(entry.key)) cli.write("same.wasm", xdr::wasm_of(entry.entry));
     }
     cli.write("first.wasm",

@@ -18,37 +18,41 @@ using ::testing::HasSubstr;
 using Random = std::mt19937_64;
 
 CostRow line(std::int64_t offset, const std::string& callees, std::uint64_t cpu) {
-  return {"c", "src/lib.rs", "f", offset, callees, {cpu}};
+  return {{"c"}, "src/lib.rs", "f", offset, callees, {cpu}};
 }
 
 void add_totals(CostSummary& summary) {
-  Spend total;
-  for (const CostRow& row : summary.functions) total += row.spend;
-  for (const CostRow& row : summary.host) total += row.spend;
+  Cost total;
+  for (const CostRow& row : summary.functions) total += row.cost;
+  for (const CostRow& row : summary.host) total += row.cost;
   summary.phases = {{.name = "load"},
                     {.name = "instantiate"},
-                    {.name = "execute", .spend = total},
+                    {.name = "execute", .cost = total},
                     {.name = "encode"}};
   summary.resources = {{"cpu", total.cpu}, {"memory", total.memory}, {"fee", total.fee}};
 }
 
-CostSummary costing(const Spend& spend) {
-  CostSummary summary{
-      .call = "c::f", .protocol = 29, .settings = "s", .host = {{.name = "all", .spend = spend}}};
+CostSummary costing(const Cost& cost) {
+  CostSummary summary{.call = "c::f",
+                      .entry_point = "c::f",
+                      .protocol = 29,
+                      .settings = "s",
+                      .host = {{.name = "all", .cost = cost}}};
   add_totals(summary);
   return summary;
 }
 
-CostSummary random_digest(Random& random) {
+CostSummary random_summary(Random& random) {
   const std::vector<std::string> callees{"", "get", "set", "vec_new vec_len", "# \\x \"é\" |"};
-  const auto spend = [&] { return Spend{1 + (random() % 5 * 600), random() % 3, random() % 3}; };
-  CostSummary summary = costing(spend());
+  const auto cost = [&] { return Cost{1 + (random() % 5 * 600), random() % 3, 0, random() % 3}; };
+  CostSummary summary = costing(cost());
   for (std::int64_t i = 0; i < 12; ++i) {
     const std::string& calls = callees[random() % callees.size()];
     if (random() % 3 != 0)
       summary.functions.push_back(
-          {"c", "", "wasm_func[" + std::to_string(i) + "]", i, calls, spend()});
-    if (random() % 3 != 0) summary.lines.push_back({"c", "src/lib.rs", "f", i - 2, calls, spend()});
+          {{"c"}, "", "wasm_func[" + std::to_string(i) + "]", i, calls, cost(), true});
+    if (random() % 3 != 0)
+      summary.lines.push_back({{"c"}, "src/lib.rs", "f", i - 2, calls, cost()});
   }
   add_totals(summary);
   return summary;
@@ -56,7 +60,7 @@ CostSummary random_digest(Random& random) {
 
 std::int64_t sum_of(const RowChanges& changes) {
   std::int64_t sum = 0;
-  for (const RowChange& change : changes) sum += change.delta(measures[0]);
+  for (const RowChange& change : changes) sum += change.delta(cost_metrics[0]);
   return sum;
 }
 
@@ -76,7 +80,7 @@ TEST(Alignment, FollowsLinesThatMovedChangedOrSwapped) {
 TEST(Comparison, ShowsNothingWhenOnlyNumbersMove) {
   for (std::uint64_t seed = 0; seed < 300; ++seed) {
     Random random(seed);
-    const CostSummary before = random_digest(random);
+    const CostSummary before = random_summary(random);
     CostSummary after = before;
     std::int64_t shift = 0;
     for (CostRow& row : after.lines) row.offset += shift += static_cast<std::int64_t>(random() % 3);
@@ -92,8 +96,8 @@ TEST(Comparison, ShowsNothingWhenOnlyNumbersMove) {
 TEST(Comparison, LosesNoCostHoweverRowsArePaired) {
   for (std::uint64_t seed = 0; seed < 300; ++seed) {
     Random random(seed);
-    const CostSummary before = random_digest(random);
-    const CostSummary after = random_digest(random);
+    const CostSummary before = random_summary(random);
+    const CostSummary after = random_summary(random);
     EXPECT_EQ(sum_of(compare_costs(before, after).functions),
               delta_of(before.total().cpu, after.total().cpu))
         << seed;
@@ -101,17 +105,17 @@ TEST(Comparison, LosesNoCostHoweverRowsArePaired) {
 }
 
 TEST(Gate, PassesJustTheTolerance) {
-  const Baseline baseline{{"f", costing({1000, 2000, 300})}};
-  const auto passes = [&](const Spend& now, std::uint64_t ppm) {
+  const Baseline baseline{{"f", costing({1000, 2000, 0, 300})}};
+  const auto passes = [&](const Cost& now, std::uint64_t ppm) {
     return judge_calls({{"f", costing(now)}}, baseline, ppm)[0].passes();
   };
-  EXPECT_TRUE(passes({1000, 2000, 300}, 0));
-  EXPECT_FALSE(passes({1001, 2000, 300}, 0));
-  EXPECT_TRUE(passes({1010, 2020, 303}, 10'000));
-  EXPECT_FALSE(passes({1011, 2000, 300}, 10'000));
-  EXPECT_FALSE(passes({10, 2021, 300}, 10'000));
-  EXPECT_FALSE(passes({10, 20, 304}, 10'000));
-  CostSummary trapped = costing({10, 20, 3});
+  EXPECT_TRUE(passes({1000, 2000, 0, 300}, 0));
+  EXPECT_FALSE(passes({1001, 2000, 0, 300}, 0));
+  EXPECT_TRUE(passes({1010, 2020, 0, 303}, 10'000));
+  EXPECT_FALSE(passes({1011, 2000, 0, 300}, 10'000));
+  EXPECT_FALSE(passes({10, 2021, 0, 300}, 10'000));
+  EXPECT_FALSE(passes({10, 20, 0, 304}, 10'000));
+  CostSummary trapped = costing({10, 20, 0, 3});
   trapped.status = Status::failed;
   EXPECT_FALSE(judge_calls({{"f", trapped}}, baseline, 0)[0].passes())
       << "a call that fails early is no saving";
@@ -120,7 +124,7 @@ TEST(Gate, PassesJustTheTolerance) {
 TEST(BaselineFile, ReadsBackWhatItWrote) {
   for (std::uint64_t seed = 0; seed < 50; ++seed) {
     Random random(seed);
-    const Baseline saved{{" b ", random_digest(random)}, {"#a", random_digest(random)}};
+    const Baseline saved{{" b ", random_summary(random)}, {"#a", random_summary(random)}};
     const std::string text = baseline_to_text(saved);
     const Baseline read = parse_baseline(replaced(text, "\n", "\r\n"));
     EXPECT_EQ(baseline_to_text(read), text);
@@ -131,14 +135,14 @@ TEST(BaselineFile, ReadsBackWhatItWrote) {
 TEST(BaselineFile, StillReadsVersionOneAndRefusesEveryPartOfIt) {
   const std::string text = read_text(source_folder() / "tests/compare/version-1.tsv");
   const CostSummary summary = parse_baseline(text).at("collect");
-  EXPECT_EQ(summary.total(), (Spend{1000, 500, 70}));
+  EXPECT_EQ(summary.total(), (Cost{.cpu = 1000, .memory = 500, .fee = 70}));
   EXPECT_EQ(summary.protocol, 29);
   EXPECT_EQ(summary.resources.at("write_bytes"), 96);
   EXPECT_EQ(line_label(summary.lines.at(0)), "src/lib.rs at collect+3");
   EXPECT_EQ(summary.keys.at(0).name, "persistent Items");
   for (std::size_t size = 0; size < trimmed(text).size(); ++size)
     EXPECT_THROW(parse_baseline(text.substr(0, size)), Malformed) << size;
-  for (const auto& [from, to] : {std::pair("baseline\t1", "baseline\t2"),
+  for (const auto& [from, to] : {std::pair("baseline\t1", "baseline\t3"),
                                  {"cpu\t1000", "cpu\t9000"},
                                  {"\nend", "\n<<<<<<< HEAD\nend"},
                                  {"\t300\t", "\t-300\t"}})
@@ -184,7 +188,8 @@ TEST(SizeSearch, FindsWhatTryingEverySizeFinds) {
     int runs = 0;
     const Sweep found = search_sizes(range, [&](std::uint64_t n, bool) {
       ++runs;
-      return SweepPoint{n, fits(n) ? "" : "no", "", {{"cpu", "", used(n), {}, allowed}}};
+      return SweepPoint{
+          n, fits(n) ? "" : "no", std::nullopt, {{Resource::cpu, used(n), {}, allowed}}};
     });
     std::uint64_t next = range.first;
     while (next <= range.last && fits(next)) ++next;

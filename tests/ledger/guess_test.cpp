@@ -3,7 +3,8 @@
 
 #include "base/crypto.h"
 #include "engine/host/xdr.h"
-#include "engine/profiler/reproduce.h"
+#include "state/history/past_call.h"
+#include "state/history/reproduce.h"
 #include "support/wat.h"
 
 namespace soroprof::test {
@@ -34,23 +35,23 @@ class Guesses : public ::testing::Test {
     call.unknowns = {{instance,
                       {{"long"},
                        {"short",
-                        [this](FootprintEntry& entry) {
+                        [this](LedgerEntry& entry) {
                           ++ttl_tries;
                           shorten(entry);
                         }}}},
                      {temporary, {{"live"}, {"expired", expire, true}}}};
   }
 
-  void shorten(FootprintEntry& entry) const { entry.live_until = call.invocation.ledger.sequence; }
-  static void expire(FootprintEntry& entry) { entry = {entry.key}; }
+  void shorten(LedgerEntry& entry) const { entry.live_until = call.invocation.ledger.sequence; }
+  static void expire(LedgerEntry& entry) { entry = {entry.key}; }
 
   void take_chain_from(const Invocation& truth) {
     const Outcome outcome = run_on_host(truth);
-    ASSERT_EQ(outcome.error, "");
+    ASSERT_EQ(outcome.error, std::nullopt);
     call.chain = {"Success",
                   sha256(outcome.value + xdr::list_of(outcome.events)),
                   hash_of_writes({}),
-                  "",
+                  std::nullopt,
                   {{"cpu_insn", outcome.cpu}, {"mem_byte", outcome.memory}}};
   }
 
@@ -66,8 +67,8 @@ TEST_F(Guesses, MendTheResultAndThenTheCost) {
   shorten(truth.footprint[instance]);
   expire(truth.footprint[temporary]);
   take_chain_from(truth);
-  const Reproduction found = reproduce(call, Detail::costs);
-  EXPECT_EQ(found.recording.outcome.cpu, call.chain.cpu());
+  const RunInfo found = profile_past_call(Profiler(), call).profile.run;
+  EXPECT_EQ(found.cost, call.chain.cost());
   EXPECT_THAT(found.guessed, ::testing::ElementsAre(::testing::EndsWith("(short)"),
                                                     ::testing::EndsWith("(expired)")));
 }
@@ -75,7 +76,7 @@ TEST_F(Guesses, MendTheResultAndThenTheCost) {
 TEST_F(Guesses, AtATtlAreNotTriedWhileTheResultIsWrong) {
   take_chain_from(call.invocation);
   call.chain.success_hash = sha256("a value that no guess gives");
-  reproduce(call, Detail::costs);
+  profile_past_call(Profiler(), call);
   EXPECT_EQ(ttl_tries, 0);
 }
 
@@ -88,7 +89,8 @@ TEST_F(Guesses, AtATtlAreTriedWhenTheBudgetRanOut) {
   ASSERT_TRUE(outcome.over_budget());
   call.chain = {.result = "ResourceLimitExceeded",
                 .metrics = {{"cpu_insn", outcome.cpu}, {"mem_byte", outcome.memory}}};
-  EXPECT_TRUE(reproduce(call, Detail::costs).recording.outcome.over_budget());
+  EXPECT_TRUE(profile_past_call(Profiler({.thorough = false}), call).profile.run.status ==
+              Status::over_budget);
 }
 
 }  // namespace

@@ -71,7 +71,7 @@ TEST(SavedSettings, OfVersionOneAreRead) {
   SettingsLayers layers(mainnet.passphrase);
   layers.add_file(source_folder() / "tests/ledger/settings-version-1.json");
   EXPECT_EQ(layers.settings().fee_per_historical_kb, 2029);
-  EXPECT_THAT(layers.notes(),
+  EXPECT_THAT(texts_of(layers.notes()),
               ::testing::ElementsAre(HasSubstr("testnet's settings of 2026-10-26")));
 }
 

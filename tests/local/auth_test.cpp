@@ -56,7 +56,7 @@ TEST_P(AuthStandIn, ChangesNoCostButThatOfTheCheck) {
                      wasm::custom_section("contractspecv0", Bytes(130, '\0'));
   Bench bench(GetParam());
   Invocation call = bench.call(bench.deploy(wasm), "go");
-  FootprintEntry& code = *std::ranges::find(call.footprint, true, &FootprintEntry::auth_stands_in);
+  LedgerEntry& code = *std::ranges::find(call.footprint, true, &LedgerEntry::auth_stands_in);
   EXPECT_EQ(xdr::wasm_of(with_auth_stand_in(code.entry)).size(), wasm.size());
   for (const bool cached : {true, false}) {
     code.cached = cached;
@@ -64,8 +64,8 @@ TEST_P(AuthStandIn, ChangesNoCostButThatOfTheCheck) {
     const Profile stood_in = profile_of(call);
     code.auth_stands_in = false;
     const Outcome real = run_on_host(call);
-    ASSERT_EQ(real.error, "");
-    EXPECT_EQ(stood_in.run.cost, (Figures{real.cpu - cpu_of_two_instructions, real.memory}));
+    ASSERT_EQ(real.error, std::nullopt);
+    EXPECT_EQ(stood_in.run.cost, (Cost{real.cpu - cpu_of_two_instructions, real.memory}));
     EXPECT_EQ(stood_in.run.divergence, "");
   }
 }

@@ -6,6 +6,8 @@
 #include "engine/host/call_summary.h"
 #include "engine/host/xdr.h"
 #include "features/scenario/scenario.h"
+#include "formats/trace/trace.h"
+#include "state/ledger/snapshot.h"
 #include "state/sandbox/local_ledger.h"
 #include "support/cases.h"
 #include "support/contracts.h"
@@ -193,9 +195,9 @@ INSTANTIATE_TEST_SUITE_P(Each, RunOnState, makers, name_of_maker);
 TEST_P(RunOnState, CostsWhatTheChainChargedForTheSameCall) {
   const Cli cli;
   cli.prepare(Words{"debug", add.transaction, "--trace-output", "add.json"} + add_stream.options());
-  const Invocation past = read_trace(cli.path("add.json")).invocation.value();
+  const Invocation past = read_trace(cli.path("add.json")).input.value().invocation;
   Json entries = Json::array();
-  for (const FootprintEntry& entry : past.footprint)
+  for (const LedgerEntry& entry : past.footprint)
     entries.push_back(
         {{"entry", xdr::to_json("LedgerEntry", entry.entry)}, {"live_until", entry.live_until}});
   cli.write("state.json", to_text({{"protocol_version", 27},

@@ -134,6 +134,8 @@ TEST_F(Scenarios, NameTheLineOfEachMistake) {
       {"[contracts.x]\nwasm = 'a.wasm'\nasset = 'A'", {"s.toml:2", "one source"}},
       {"[=", {"s.toml:2", "not TOML"}},
       {"é = 1", {"s.toml:2", "not TOML"}},
+      {"a" + replaced(std::string(100'000, '.'), ".", ".a") + " = 1", {"s.toml", "not TOML"}},
+      {"a = " + std::string(100'000, '['), {"s.toml", "not TOML"}},
       {"version = 2", {"s.toml:2", "newer soroprof"}},
       {"", {"no call in the scenario has a name"}},
   };

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "base/text.h"
+#include "formats/trace/trace.h"
 #include "monitor/store/stored_call.h"
 #include "support/cases.h"
 #include "support/wat.h"
@@ -101,7 +102,7 @@ TEST_F(Snapshots, MayNameCodeByATag) {
             report["cost"]);
 
   // An upgrade is seen by the code that a stored call ran, whether or not it could be replayed.
-  Trace trace = read_trace(cli.path("read.json"));
+  ProfiledCall trace = read_trace(cli.path("read.json"));
   const std::string hash = to_hex(sha256(read_file(case_file("wasm/lab.wasm"))));
   EXPECT_EQ(stored_call(trace, "").series.code.at(lab_address), hash);
   trace.profile.tree = {};

@@ -89,13 +89,13 @@ class HostFunctions : public ::testing::TestWithParam<std::uint32_t> {
     // Finding a footprint is slow, and most functions need only the contract's own.
     Invocation call = plain_call;
     call.function = invoke_function(self, name, chosen);
-    std::string error = run_on_host(call).error;
-    if (error == "Error(Storage, ExceededLimit)" || error.starts_with("Error(Auth")) {
+    std::optional<HostError> error = run_on_host(call).error;
+    if (error == outside_footprint || (error && error->type == ErrorType::auth)) {
       call = bench.call(self, name, chosen);
       error = run_on_host(call).error;
     }
-    const bool is_as_meant =
-        error == (function.name == "fail_with_error" ? "Error(Contract, #7)" : "");
+    const bool is_as_meant = (error ? error->text() : "") ==
+                             (function.name == "fail_with_error" ? "Error(Contract, #7)" : "");
     return is_as_meant ? std::optional(call) : std::nullopt;
   }
 
@@ -103,7 +103,7 @@ class HostFunctions : public ::testing::TestWithParam<std::uint32_t> {
     const Profile profile = profile_of(call, {.thorough = false});
     EXPECT_EQ(profile.run.divergence, "") << function;
     EXPECT_EQ(profile.tree.total().cpu, run_on_host(call).cpu) << function;
-    EXPECT_EQ(own_cost(profile, unattributed_frame_name), Cost()) << function;
+    EXPECT_EQ(own_cost(profile, Phase::unattributed), Cost()) << function;
     EXPECT_TRUE(std::ranges::any_of(profile.tree.nodes(),
                                     [&](const Node& node) {
                                       return profile.tree[node.frame].name == function &&
@@ -173,9 +173,9 @@ TEST_P(HostFunctions, ThatDelegateASignatureReplay) {
                           {{"address_credentials", auth["credentials"].front()},
                            {"delegates", Json::array({signer})}}}};
   call.auth = {xdr::from_json("SorobanAuthorizationEntry", auth)};
-  const EntrySource entries = bench.sandbox().ledger().source();
+  const FindEntry entries = bench.sandbox().ledger().source();
   fill_footprint(call, RecordingHost().discover(call, AuthMode::enforce, entries), entries);
-  ASSERT_EQ(run_on_host(call).error, "");
+  ASSERT_EQ(run_on_host(call).error, std::nullopt);
   for (const std::string& name : names) expect_replayed(call, name);
 }
 

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "base/json.h"
+#include "engine/host/keys.h"
 #include "engine/host/log_reader.h"
 #include "engine/host/xdr.h"
 #include "features/gate/gate.h"
@@ -36,7 +37,7 @@ Profile expect_exact(const Invocation& invocation,
   EXPECT_EQ(profile.run.divergence, "");
   EXPECT_EQ(profile.tree.total().cpu, unhooked.cpu);
   EXPECT_EQ(profile.tree.total().memory, unhooked.memory);
-  EXPECT_EQ(own_cost(profile, unattributed_frame_name), Cost());
+  EXPECT_EQ(own_cost(profile, Phase::unattributed), Cost());
   EXPECT_EQ(profile.run.status == Status::success, unhooked.succeeded());
   EXPECT_EQ(profile.failure.has_value(), !unhooked.succeeded());
   return profile;
@@ -91,7 +92,7 @@ TEST_P(OnEveryHost, EndlessRecursionAndLoopsEndInAProfile) {
   EXPECT_EQ(expect_exact(bench.call(contract, "down")).run.status, Status::over_budget);
   Invocation round = bench.call(contract, "round");
   round.declared.instructions = 2'000'000;
-  EXPECT_EQ(expect_exact(round).failure->reason, "out of CPU");
+  EXPECT_EQ(expect_exact(round).failure->reason(), "out of CPU");
 }
 
 TEST_P(OnEveryHost, CallsBetweenContractsKeepTheirOwnMemoryAndKeys) {
@@ -111,13 +112,14 @@ TEST_P(OnEveryHost, CallsBetweenContractsKeepTheirOwnMemoryAndKeys) {
       bench.call(caller, "both", {big_endian32(18) + xdr::from_json("ScAddress", callee)});
   const Profile profile = expect_exact(call, {.spans = {100}});
   EXPECT_EQ(profile.run.status, Status::success);
-  EXPECT_THAT(profile.tree.frames(), ::testing::Contains(::testing::AllOf(
-                                         ::testing::Field(&Frame::name, "put_contract_data"),
-                                         ::testing::Field(&Frame::key, "persistent f"),
-                                         ::testing::Field(&Frame::contract, callee))));
+  EXPECT_THAT(profile.tree.frames(),
+              ::testing::Contains(::testing::AllOf(
+                  ::testing::Field(&Frame::name, "put_contract_data"),
+                  ::testing::Field(&Frame::key, ::testing::ResultOf(describe_key, "persistent f")),
+                  ::testing::Field(&Frame::contract, callee))));
 
   // Two pages for each instantiation, of which the first is given back from protocol 28.
-  const Cost linear = own_cost(profile, "linear memory");
+  const Cost linear = own_cost(profile, Phase::linear_memory);
   EXPECT_EQ(linear.allocated / 65'536, 4);
   EXPECT_EQ(linear.memory / 65'536, GetParam() >= 28 ? 2 : 4);
 }
@@ -139,18 +141,18 @@ TEST(Replay, SaysWhereItDivergesAndKeepsTheHostsTotals) {
   const Recording recording = record(call);
   // The interpreter is given other code than the host ran.
   Invocation forged = call;
-  for (FootprintEntry& entry : forged.footprint) {
+  for (LedgerEntry& entry : forged.footprint) {
     if (xdr::is_code(entry.key))
       entry.entry = make_code_entry(default_protocol, contract_from_wat(spinner(99)));
   }
-  const Profile profile = Profiler().finish({.invocation = forged}, recording).profile;
+  const Profile profile = profile_of(Profiler().profile({.invocation = forged}, {recording}));
   EXPECT_EQ(profile.run.fidelity, Fidelity::differs);
   // A round is 8 fuel, and the rest of the function 69.
   EXPECT_THAT(profile.run.divergence, HasSubstr("::spin, function 1 at offset"));
   EXPECT_THAT(profile.run.divergence,
               HasSubstr("the host burnt 869 fuel but the replay burnt 861"));
   EXPECT_EQ(profile.tree.total().cpu, recording.outcome.cpu);
-  EXPECT_EQ(own_cost(profile, unattributed_frame_name).cpu, 8 * profile.cpu_per_fuel);
+  EXPECT_EQ(own_cost(profile, Phase::unattributed).cpu, 8 * profile.cpu_per_fuel);
 
   EXPECT_THAT(summary(profile, cpu_metric(), true), ::testing::Not(HasSubstr("never run")));
   EXPECT_EQ(full_report(profile)["guest"]["fuel"]["executed"], nullptr);
@@ -176,7 +178,7 @@ TEST(Replay, NeitherTreeNorTimelineGrowsWithTheInstructionsRun) {
   EXPECT_TRUE(cut.run.cut_short);
   EXPECT_LE(guest_fuel(cut).billed, 5'000);
   EXPECT_EQ(cut.tree.total().cpu, fine.run.cost.cpu);
-  EXPECT_GT(own_cost(cut, not_replayed_frame_name).cpu, (8'000'000 - 5'000) * cut.cpu_per_fuel);
+  EXPECT_GT(own_cost(cut, Phase::not_replayed).cpu, (8'000'000 - 5'000) * cut.cpu_per_fuel);
 }
 
 }  // namespace

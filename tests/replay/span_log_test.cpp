@@ -1,7 +1,8 @@
 // The viewers show a call's cost from its span and from the tree, and the two must agree.
 #include <map>
 
-#include "engine/profiler/calls_of_trace.h"
+#include "engine/profiler/single_calls.h"
+#include "formats/trace/trace.h"
 #include "query/metric.h"
 #include "support/cli.h"
 #include "support/data.h"
@@ -10,7 +11,7 @@ namespace soroprof::test {
 namespace {
 
 void expect_spans_to_sum_to_the_tree(const Path& file) {
-  const Profile profile = with_spans(read_trace(file), {SIZE_MAX, true}).profile;
+  const RawProfile profile = with_spans(read_trace(file), {SIZE_MAX, true}).profile;
   const std::vector<Span>& spans = profile.spans.kept;
   ASSERT_FALSE(spans.empty());
   std::map<NodeId, std::uint64_t> sums;

@@ -86,7 +86,7 @@ CallTree tree_with(int contracts) {
 constexpr double plainly_different = 9;
 
 TEST(Palette, TheLegendIsDistinctForColourBlindReaders) {
-  const std::vector<Swatch> legend = palette_for(tree_with(4)).legend;
+  const std::vector<Swatch> legend = palette_for({{.tree = tree_with(4)}}).legend;
   ASSERT_EQ(legend.size(), 16);
   for (std::size_t first = 0; first < legend.size(); ++first) {
     for (std::size_t second = 0; second < first; ++second) {
@@ -97,7 +97,7 @@ TEST(Palette, TheLegendIsDistinctForColourBlindReaders) {
 }
 
 TEST(Palette, NoShadeOfAContractPassesForTheHost) {
-  const Palette palette = palette_for(tree_with(6));
+  const Palette palette = palette_for({{.tree = tree_with(6)}});
   for (std::size_t frame = 0; frame < palette.colors.size(); ++frame) {
     if (palette.legend[palette.swatches[frame]].contract.empty()) continue;
     for (const Swatch& host : palette.legend) {
@@ -111,7 +111,7 @@ TEST(Palette, LabelsCanBeReadOnEveryColour) {
   const auto luminance = [](const std::string& color) {
     return times(to_xyz, linear(color))[1] + 0.05;
   };
-  for (const std::string& color : palette_for(tree_with(6)).colors)
+  for (const std::string& color : palette_for({{.tree = tree_with(6)}}).colors)
     EXPECT_GE(luminance(color) / luminance("#11111b"), 4.5) << color;
 }
 

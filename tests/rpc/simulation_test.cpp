@@ -71,7 +71,8 @@ TEST_F(StellarCoresChecks, GiveTheChainsResult) {
       std::string failure = check_declaration(call.invocation) + check_entries(call.invocation);
       if (failure.empty()) {
         const Outcome outcome = run_on_host(call.invocation);
-        failure = outcome.succeeded() ? check_effects(call.invocation, outcome) : outcome.error;
+        failure =
+            outcome.succeeded() ? check_effects(call.invocation, outcome) : outcome.error->text();
         if (failure.empty()) {
           const auto& metrics = call.chain.metrics;
           EXPECT_EQ(disk_read_bytes(call.invocation), metrics.at("ledger_read_byte"));

@@ -5,8 +5,11 @@
 #include <random>
 
 #include "base/compression.h"
+#include "base/task.h"
 #include "base/text.h"
+#include "engine/host/keys.h"
 #include "formats/flamegraph/formats.h"
+#include "formats/trace/labelled_frames.h"
 #include "monitor/ingest/demo_traffic.h"
 #include "monitor/ingest/ingester.h"
 #include "monitor/store/schema.h"
@@ -46,14 +49,15 @@ class Caller {
       : bench_(protocol), contract_(bench_.deploy(looping_contract(steps))) {}
 
   // With 0 it traps.
-  Trace run(std::uint32_t rounds, std::int64_t price_of_fuel = 4) {
+  ProfiledCall run(std::uint32_t rounds, std::int64_t price_of_fuel = 4) {
     Invocation invocation = bench_.call(contract_, "run", {u32_value(1)});
     invocation.function = invoke_function(contract_, "run", {u32_value(rounds)});
     invocation.settings.cpu_prices[0].constant = price_of_fuel;
-    Trace trace{.invocation = invocation, .contract_names = {{contract_, "loops"}}};
-    trace.profile.run.network = "testnet";
-    trace.profile.run.transaction = "given later";
-    return Profiler({.thorough = false}, &finder_).run(trace);
+    return Profiler({.thorough = false}, &finder_)
+        .profile({.invocation = invocation,
+                  .transaction = "given later",
+                  .network = "testnet",
+                  .names = {{contract_, "loops"}}});
   }
 
  private:
@@ -103,7 +107,7 @@ INSTANTIATE_TEST_SUITE_P(Each, Store, database_kinds, name_of_kind);
 
 TEST_P(Store, KeepsEachTreeStackAndWasmOnce) {
   Caller caller;
-  const Trace once = caller.run(1);
+  const ProfiledCall once = caller.run(1);
   write_series(stored_call(once, ""), 30);
   EXPECT_EQ(rows("trees"), 1);
   const std::int64_t stacks = rows("stacks");
@@ -223,11 +227,11 @@ TEST_P(Store, TheAggregateIsTheSumOfItsProfiles) {
   std::map<std::string, std::uint64_t> expected;
   std::uint64_t total = 0;
   std::size_t times = 1;
-  for (const Trace& trace : {before.run(1), before.run(7), before.run(0), upgraded.run(2),
-                             before.run(3, 6), upgraded.run(4, 5)}) {
+  for (const ProfiledCall& trace : {before.run(1), before.run(7), before.run(0), upgraded.run(2),
+                                    before.run(3, 6), upgraded.run(4, 5)}) {
     write_series(stored_call(trace, ""), ++times);
     total += times * trace.profile.run.cost.cpu;
-    for (const auto& [stack, cpu] : lines_of(to_folded(named_profile(trace), cpu_metric()), times))
+    for (const auto& [stack, cpu] : lines_of(to_folded(profile_of(trace), cpu_metric()), times))
       expected[stack] += cpu;
     EXPECT_EQ(lines_of(api_text(reader, "folded")), expected);
     std::uint64_t of_functions = 0;
@@ -348,12 +352,14 @@ TEST(PostgresStore, IngestWaitsForAServerThatGoesDown) {
   const std::string address = new_postgres_database();
   const auto database = open_store(address, DatabaseAccess::write);
   StoreReader reader(*database);
-  Ingester impatient(*database, {.patience = std::chrono::seconds(0)});
+  Ingester impatient(*database, {.database_timeout = std::chrono::seconds(0)});
   Words warnings;
-  Ingester patient(*database, {.warn = [&](const std::string& warning) {
-    warnings.push_back(warning);
+  Ingester patient(*database, {});
+  const Task task{[&](MessageKind, std::string_view warning) {
+    warnings.emplace_back(warning);
     start_postgres();
-  }});
+  }};
+  const TaskScope scope(task);
   Caller caller;
   impatient.add(caller.run(1), "first");
   impatient.write_batch();
@@ -400,18 +406,31 @@ TEST(StoreFile, VersionOneStaysReadable) {
 }
 
 TEST(KeyPattern, KeepsTheNameAndDropsTheArguments) {
-  const std::map<std::string, std::string> cases{
-      {"", ""},
-      {"instance", "instance"},
-      {"instance Admin", "instance Admin"},
-      {"code 1a2b3c4d", "code 1a2b3c4d"},
-      {"persistent Balance(GABC…WXYZ)", "persistent Balance(…)"},
-      {"persistent GABC…WXYZ", "persistent …"},
-      {"temporary 160261", "temporary …"},
-      {"temporary nonce 77", "temporary …"},
-      {"account GABC…WXYZ", "account …"},
-      {"trustline GABC…WXYZ USDC", "trustline … USDC"}};
-  for (const auto& [key, pattern] : cases) EXPECT_EQ(key_pattern(key), pattern);
+  const std::string account = address_of(key_for("alice"));
+  const auto data = [&](const Json& key, const char* durability) {
+    return Json{
+        {"contract_data", {{"contract", account}, {"key", key}, {"durability", durability}}}};
+  };
+  const Json usdc{{"credit_alphanum4", {{"asset_code", "USDC"}, {"issuer", account}}}};
+  const Json balance{{"symbol", "Balance"}};
+  const Json address{{"address", account}};
+  const std::vector<std::pair<Json, std::string>> cases{
+      {data("ledger_key_contract_instance", "persistent"), "instance"},
+      {{{"contract_code", {{"hash", "1a2b3c4d" + std::string(56, '0')}}}}, "code 1a2b3c4d"},
+      {data(balance, "persistent"), "persistent Balance"},
+      {data({{"vec", Json::array({balance})}}, "persistent"), "persistent Balance"},
+      {data({{"vec", Json::array({balance, address})}}, "persistent"), "persistent Balance(…)"},
+      {data(address, "persistent"), "persistent …"},
+      {data({{"u32", 160261}}, "temporary"), "temporary …"},
+      {data({{"ledger_key_nonce", {{"nonce", "77"}}}}, "temporary"), "temporary …"},
+      {{{"account", {{"account_id", account}}}}, "account …"},
+      {{{"trustline", {{"account_id", account}, {"asset", usdc}}}}, "trustline … USDC"}};
+  for (const auto& [json, text] : cases) {
+    const StorageKey pattern = key_pattern(storage_key_of(xdr::from_json("LedgerKey", json)));
+    EXPECT_EQ(pattern.text, text);
+    // So calls that the first release stored add up with later ones.
+    EXPECT_EQ(pattern, key_from_label(pattern.contract, text));
+  }
 }
 
 }  // namespace

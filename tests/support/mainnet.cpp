@@ -3,18 +3,17 @@
 #include "base/json.h"
 #include "engine/host/xdr.h"
 #include "state/sandbox/sandbox.h"
-#include "state/sandbox/world.h"
 
 namespace soroprof::test {
 
 Path write_usdc_state(const Path& file) {
   const Json usdc{{"asset_code", "USDC"},
                   {"issuer", "GA5ZSEJYB37JRC5AVCIA5MOP4RHTM335X2KGX3IHOJAPP5RE34K4KZVN"}};
-  const World world = local_world();
-  Sandbox sandbox(world.ledger, world.settings);
+  const LedgerView view = snapshot_view();
+  Sandbox sandbox(view.ledger, view.settings);
   const std::string contract = sandbox.deploy_asset({{"credit_alphanum4", usdc}});
   Json instance =
-      xdr::to_json("LedgerEntry", sandbox.ledger().find(xdr::instance_key(contract)).value().entry);
+      xdr::to_json("LedgerEntry", sandbox.ledger().find(xdr::instance_key(contract)).entry);
   // The chain's figures show that its admin is a contract. A transfer costs the same whichever.
   for (Json& item : instance["data"]["contract_data"]["val"]["contract_instance"]["storage"]) {
     if (item["val"].contains("address")) item["val"]["address"] = contract;

@@ -6,14 +6,13 @@
 #include "engine/host/host_files.h"
 #include "engine/host/host_info.h"
 #include "engine/wasm/custom_sections.h"
-#include "state/sandbox/world.h"
 
 namespace soroprof::test {
 namespace {
 
 Sandbox sandbox_for(std::uint32_t protocol) {
-  const World world = local_world({protocol});
-  return {world.ledger, world.settings};
+  const LedgerView view = snapshot_view({protocol});
+  return {view.ledger, view.settings};
 }
 
 }  // namespace
@@ -58,13 +57,13 @@ Invocation Bench::call(const std::string& contract, const std::string& function,
 }
 
 Profile profile_of(const Invocation& invocation, const ReplayOptions& options) {
-  return Profiler(options).run({.invocation = invocation}).profile;
+  return soroprof::profile_of(Profiler(options).profile({.invocation = invocation}));
 }
 
-Cost own_cost(const Profile& profile, std::string_view frame) {
+Cost own_cost(const Profile& profile, Phase phase) {
   Cost cost;
   for (const Node& node : profile.tree.nodes()) {
-    if (profile.tree[node.frame].name == frame) cost += node.self;
+    if (profile.tree[node.frame].phase == phase) cost += node.self;
   }
   return cost;
 }

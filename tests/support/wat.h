@@ -34,7 +34,7 @@ class Bench {
 };
 
 Profile profile_of(const Invocation& invocation, const ReplayOptions& options = {});
-// The own cost of all frames of that name.
-Cost own_cost(const Profile& profile, std::string_view frame);
+// The own cost of all frames of that phase.
+Cost own_cost(const Profile& profile, Phase phase);
 
 }  // namespace soroprof::test

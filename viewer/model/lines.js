@@ -11,7 +11,7 @@
  */
 
 /**
- * @typedef {object} SourceFile Many contracts have a src/lib.rs, so a file is a path in one module.
+ * @typedef {object} SourceFile Where two have one path, each path starts with its crate.
  * @property {string} path
  * @property {string} wasm
  * @property {string} contract
@@ -23,7 +23,7 @@ export class Lines {
   /** @param {Profile} profile */
   constructor(profile) {
     const { nodes, data } = profile;
-    /** @type {Map<string, SourceFile>} */
+    /** @type {Map<number, SourceFile>} */
     const files = new Map();
     /** @type {(SourceLine | null)[]} By node, the line that it is charged to. */
     this.lineOf = [];
@@ -32,10 +32,11 @@ export class Lines {
       let line = charged === 0 || charged === node ? null : this.lineOf[charged];
       if (charged !== 0 && charged === node) {
         const { wasm, contract } = profile.funcOf(node);
-        const path = data.files[nodes.file[node]];
-        const name = `${wasm}/${path}`;
-        const file = files.get(name) || { path, wasm, contract, text: textOf(data, wasm, path), lines: new Map() };
-        files.set(name, file);
+        const index = nodes.file[node];
+        const path = data.files[index];
+        const text = data.sources.find((it) => it.file === path)?.lines || null;
+        const file = files.get(index) || { path, wasm, contract, text, lines: new Map() };
+        files.set(index, file);
         const number = nodes.line[node];
         line = /** @type {SourceLine} */ (file.lines.get(number) || { file, number, nodes: [], charged: [] });
         file.lines.set(number, line);
@@ -46,16 +47,6 @@ export class Lines {
     }
     this.files = [...files.values()];
   }
-}
-
-/**
- * @param {PageData} data
- * @param {string} wasm
- * @param {string} path
- */
-function textOf(data, wasm, path) {
-  const source = data.sources.find((it) => it.wasm === wasm && it.file === path);
-  return source ? source.lines : null;
 }
 
 /** @param {SourceLine} line */

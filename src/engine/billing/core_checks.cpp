@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 #include "engine/billing/usage.h"
-#include "engine/host/describe.h"
+#include "engine/host/keys.h"
 #include "engine/host/xdr.h"
 
 namespace soroprof {
@@ -29,15 +29,11 @@ std::string check_size(const Bytes& key, const Bytes& entry, const Settings& set
 
 }  // namespace
 
-bool has_expired(const FootprintEntry& entry, std::uint32_t sequence) {
-  return !entry.entry.empty() && xdr::has_ttl(entry.key) && entry.live_until < sequence;
-}
-
 std::string check_declaration(const Invocation& invocation) {
   const Declared& declared = invocation.declared;
   const Settings& settings = invocation.settings;
   std::int64_t longest_key = 0;
-  for (const FootprintEntry& entry : invocation.footprint) {
+  for (const LedgerEntry& entry : invocation.footprint) {
     longest_key = std::max(longest_key, std::ssize(entry.key));
   }
   const std::tuple<const char*, std::int64_t, std::int64_t> limits[] = {
@@ -62,13 +58,13 @@ std::string check_declaration(const Invocation& invocation) {
 
 std::string check_entries(const Invocation& invocation) {
   std::vector<std::string> archived;
-  for (const FootprintEntry& entry : invocation.footprint) {
-    if (has_expired(entry, invocation.ledger.sequence)) archived.push_back(key_label(entry.key));
+  for (const LedgerEntry& entry : invocation.footprint) {
+    if (entry.has_expired(invocation.ledger.sequence)) archived.push_back(key_label(entry.key));
   }
   if (!archived.empty()) {
     return "it needs archived entries that it does not restore: " + listed(archived);
   }
-  for (const FootprintEntry& entry : invocation.footprint) {
+  for (const LedgerEntry& entry : invocation.footprint) {
     std::string failure = check_size(entry.key, entry.entry, invocation.settings);
     if (!failure.empty()) return failure;
   }

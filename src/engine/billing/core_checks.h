@@ -8,8 +8,6 @@
 
 namespace soroprof {
 
-bool has_expired(const FootprintEntry& entry, std::uint32_t sequence);
-
 // When it is submitted: the declaration against the network's limits, and against its fee.
 std::string check_declaration(const Invocation& invocation);
 // As it loads the footprint, before the host runs.

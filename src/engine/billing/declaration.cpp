@@ -34,7 +34,7 @@ std::int64_t size_in_envelope(const Invocation& invocation, bool is_declared) {
   if (!is_declared) return size;
   // A SorobanTransactionData: its version, two lengths, three resources and the fee.
   size += 4 + 8 + 12 + 8;
-  for (const FootprintEntry& entry : invocation.footprint) size += std::ssize(entry.key);
+  for (const LedgerEntry& entry : invocation.footprint) size += std::ssize(entry.key);
   const std::int64_t archived = invocation.declared.archived_entries;
   return archived == 0 ? size : size + 4 + 4 * archived;
 }

@@ -17,37 +17,33 @@ class FeeLayout {
     add_instructions();
     add_keys();
     for (const EventRecord& event : bill_.events)
-      add(event.position.node, "event bytes", Category::events, event.stroops);
-    add(NodeId::root, "return value", Category::events, bill_.result_fee);
-    add(NodeId::root, "transaction size", Category::setup, bill_.transaction_fee);
+      add(event.position.node, Phase::event_fee, event.stroops);
+    add(NodeId::root, Phase::result_fee, bill_.result_fee);
+    add(NodeId::root, Phase::transaction_fee, bill_.transaction_fee);
     for (const FeePart& part : bill_.over_declared) {
       if (part.stroops > 0)
-        add(over_declared(), "unused " + part.name, Category::unknown, part.stroops);
+        add(over_declared(), Phase::unused_resource, part.stroops, {}, part.name);
     }
     if (placed_ > bill_.fee->total())
       throw Malformed("the parts of its fee come to more than the fee");
-    add(NodeId::root, "rounding", Category::unknown, bill_.fee->total() - placed_);
+    add(NodeId::root, Phase::rounding, bill_.fee->total() - placed_);
   }
 
  private:
-  NodeId frame(NodeId parent, const std::string& name, Category category,
-               const KeyRecord* key = nullptr) {
-    return tree_.enter(
-        parent, {.name = name,
-                 .category = category,
-                 .contract = key != nullptr ? key->contract : tree_.frame_of(parent).contract,
-                 .key = key != nullptr ? key->key : "",
-                 .is_fee = true});
+  NodeId frame(NodeId parent, Phase phase, const StorageKey& key = {},
+               const std::string& name = "") {
+    Frame made =
+        Frame::of_phase(phase, key.empty() ? tree_.frame_of(parent).contract : key.contract, name);
+    made.key = key;
+    return tree_.enter(parent, made);
   }
 
-  NodeId over_declared() {
-    return frame(NodeId::root, std::string(over_declared_frame_name), Category::unknown);
-  }
+  NodeId over_declared() { return frame(NodeId::root, Phase::over_declared); }
 
-  void add(NodeId parent, const std::string& name, Category category, std::uint64_t stroops,
-           const KeyRecord* key = nullptr) {
+  void add(NodeId parent, Phase phase, std::uint64_t stroops, const StorageKey& key = {},
+           const std::string& name = "") {
     if (stroops == 0) return;
-    tree_[frame(parent, name, category, key)].fee += stroops;
+    tree_[frame(parent, phase, key, name)].self.fee += stroops;
     placed_ += stroops;
   }
 
@@ -63,7 +59,7 @@ class FeeLayout {
     for (const NodeId id : ids) {
       const std::uint64_t past_limit = std::min(unpaid, tree_[id].self.cpu);
       unpaid -= past_limit;
-      placed_ += tree_[id].fee = bill_.stroops_for(tree_[id].self.cpu - past_limit);
+      placed_ += tree_[id].self.fee = bill_.stroops_for(tree_[id].self.cpu - past_limit);
     }
   }
 
@@ -81,21 +77,20 @@ class FeeLayout {
     const NodeId asset_call = only_asset_call();
     for (const KeyUse& use : storage_uses(profile_)) {
       const KeyRecord& key = bill_.keys[use.index];
-      const auto pay = [&](const char* what, std::uint64_t stroops,
+      const auto pay = [&](Phase what, std::uint64_t stroops,
                            std::initializer_list<NodeId> places) {
         if (stroops == 0) return;
         const auto* known =
             std::ranges::find_if(places, [](NodeId id) { return id != NodeId::root; });
         NodeId parent = known != places.end() ? *known : NodeId::root;
         if (key.unused) parent = over_declared();
-        if (parent == NodeId::root && key.writable && key.contract.empty() && key.wasm.empty())
-          parent = asset_call;
-        if (parent == NodeId::root) parent = frame(parent, "ledger entries", Category::entries);
-        add(parent, what + key_title(profile_, key), Category::storage, stroops, &key);
+        if (parent == NodeId::root && key.writable && key.key.is_classic()) parent = asset_call;
+        if (parent == NodeId::root) parent = frame(parent, Phase::entry_fees);
+        add(parent, what, stroops, key.key);
       };
-      pay("read ", key.read_fee, {use.reader, use.writer, use.extender});
-      pay("write ", key.write_fee, {use.writer, use.reader, use.extender});
-      pay("rent for ", key.rent, {use.extender, use.writer, use.reader});
+      pay(Phase::read_fee, key.read_fee, {use.reader, use.writer, use.extender});
+      pay(Phase::write_fee, key.write_fee, {use.writer, use.reader, use.extender});
+      pay(Phase::rent, key.rent, {use.extender, use.writer, use.reader});
     }
   }
 

@@ -46,13 +46,13 @@ std::vector<ffi::RentChange> rent_changes(const Outcome& outcome) {
 
 std::uint32_t disk_read_entries(const Invocation& invocation) {
   const auto classic = std::ranges::count_if(
-      invocation.footprint, [](const FootprintEntry& entry) { return !xdr::has_ttl(entry.key); });
+      invocation.footprint, [](const LedgerEntry& entry) { return !xdr::has_ttl(entry.key); });
   return static_cast<std::uint32_t>(classic) + invocation.declared.archived_entries;
 }
 
 std::uint32_t disk_read_bytes(const Invocation& invocation) {
   std::uint32_t bytes = 0;
-  for (const FootprintEntry& entry : invocation.footprint) {
+  for (const LedgerEntry& entry : invocation.footprint) {
     if (!xdr::has_ttl(entry.key) || entry.restored) bytes += size_of(entry.entry);
   }
   return bytes;
@@ -60,7 +60,7 @@ std::uint32_t disk_read_bytes(const Invocation& invocation) {
 
 std::uint32_t write_entries(const Invocation& invocation) {
   return static_cast<std::uint32_t>(
-      std::ranges::count(invocation.footprint, true, &FootprintEntry::writable));
+      std::ranges::count(invocation.footprint, true, &LedgerEntry::writable));
 }
 
 std::uint32_t write_bytes(const Outcome& outcome) {

@@ -13,8 +13,9 @@ CallSummary summary_from_json(ByteView host_function) {
   CallSummary summary;
   const Json json = xdr::to_json("HostFunction", host_function);
   const Json& body = json.front();
-  summary.kind = json.begin().key();
-  if (summary.kind == "invoke_contract") {
+  summary.kind = json.contains("invoke_contract") ? HostFunctionKind::invoke_contract
+                                                  : HostFunctionKind::create_contract;
+  if (summary.kind == HostFunctionKind::invoke_contract) {
     summary.contract = string_of(field(body, "contract_address"));
     summary.function = string_of(field(body, "function_name"));
   } else if (const Json& hash = optional_field(field(body, "executable"), "wasm");
@@ -38,7 +39,7 @@ CallSummary summarize_call(ByteView host_function) {
   // An upload is read directly: as JSON its Wasm would be spelt out in hex.
   if (ByteReader reader(host_function); reader.big_endian32() == upload) {
     CallSummary summary;
-    summary.kind = "upload_contract_wasm";
+    summary.kind = HostFunctionKind::upload_wasm;
     summary.wasm = reader.take(reader.big_endian32());
     summary.wasm_hash = sha256(summary.wasm);
     return summary;

@@ -7,6 +7,8 @@
 #include <string>
 
 #include "base/bytes.h"
+#include "model/cost.h"
+#include "model/host_error.h"
 
 namespace soroprof {
 
@@ -23,9 +25,9 @@ inline constexpr const char* internal_error_result = "TxInternalError";
 struct ChainRecord {
   // The operation's result, by its XDR name: Success, Trapped, ResourceLimitExceeded…
   std::string result;
-  Bytes success_hash;  // Of the return value and the events.
-  Bytes writes_hash;   // See hash_of_writes.
-  std::string error;   // The host's, where the node kept diagnostics.
+  Bytes success_hash;              // Of the return value and the events.
+  Bytes writes_hash;               // See hash_of_writes.
+  std::optional<HostError> error;  // The host's, where the node kept diagnostics.
   // stellar-core's `core_metrics`; empty when the node kept no diagnostics.
   std::map<std::string, std::uint64_t> metrics;
   std::optional<Fee> fee;
@@ -34,8 +36,16 @@ struct ChainRecord {
   [[nodiscard]] bool has_figures() const {
     return metrics.contains("cpu_insn") && metrics.contains("mem_byte");
   }
-  [[nodiscard]] std::uint64_t cpu() const { return metrics.at("cpu_insn"); }
-  [[nodiscard]] std::uint64_t memory() const { return metrics.at("mem_byte"); }
+  [[nodiscard]] std::optional<Cost> cost() const {
+    return has_figures() ? std::optional(Cost{metrics.at("cpu_insn"), metrics.at("mem_byte")})
+                         : std::nullopt;
+  }
+  // Why it failed: the host's error if that is known, or else the operation's result.
+  [[nodiscard]] std::string failure() const { return error ? error->text() : result; }
+  // Whether stellar-core ended the operation while it loaded entries, before the host could run.
+  [[nodiscard]] bool stopped_before_host() const {
+    return result == "EntryArchived" || (!succeeded() && cost() && cost()->cpu == 0);
+  }
 };
 
 // One hash for the entries that a call left under its writable keys, given by key.

@@ -40,7 +40,15 @@ std::string explain_failure(const Outcome& outcome) {
       continue;  // A value that is too deep to show.
     }
   }
-  return first.empty() ? outcome.error : outcome.error + " (" + first + ")";
+  return outcome.error.value().text() + (first.empty() ? "" : " (" + first + ")");
+}
+
+bool met_auth_error(const Outcome& outcome) {
+  const Bytes topic = "error" + Bytes(3, '\0') + big_endian32(2) +
+                      big_endian32(static_cast<std::uint32_t>(ErrorType::auth));
+  return (outcome.error && outcome.error->type == ErrorType::auth) ||
+         std::ranges::any_of(outcome.diagnostics,
+                             [&](const Bytes& event) { return event.find(topic) != Bytes::npos; });
 }
 
 }  // namespace soroprof

@@ -6,20 +6,10 @@
 #include <vector>
 
 #include "base/bytes.h"
+#include "engine/host/ledger_entry.h"
 #include "engine/host/settings.h"
 
 namespace soroprof {
-
-struct FootprintEntry {
-  Bytes key;
-  bool writable = false;
-  Bytes entry;  // Empty when the key has none.
-  std::uint32_t live_until = 0;
-  bool restored = false;        // It was archived, and this transaction pays to bring it back.
-  bool cached = false;          // Code that the validators had already parsed.
-  bool auth_stands_in = false;  // Code whose __check_auth is replaced: see auth_stand_in.h.
-  bool ttl_assumed = false;     // A snapshot did not give `live_until`.
-};
 
 struct LedgerInfo {
   std::uint32_t protocol = 0;
@@ -41,23 +31,23 @@ struct Declared {
 };
 
 struct Invocation {
-  Bytes function;                         // A HostFunction.
-  Bytes source;                           // An AccountId.
-  std::vector<Bytes> auth;                // Each a SorobanAuthorizationEntry.
-  std::vector<FootprintEntry> footprint;  // The read-only keys come first.
+  Bytes function;                      // A HostFunction.
+  Bytes source;                        // An AccountId.
+  std::vector<Bytes> auth;             // Each a SorobanAuthorizationEntry.
+  std::vector<LedgerEntry> footprint;  // The read-only keys come first.
   Declared declared;
   LedgerInfo ledger;
   Settings settings;
   Bytes seed;
 
   // Null for a key that is not in the footprint.
-  [[nodiscard]] const FootprintEntry* find(ByteView key) const {
-    const auto found = std::ranges::find(footprint, key, &FootprintEntry::key);
+  [[nodiscard]] const LedgerEntry* find(ByteView key) const {
+    const auto found = std::ranges::find(footprint, key, &LedgerEntry::key);
     return found == footprint.end() ? nullptr : &*found;
   }
   // Empty for that too, as for a key that has no entry.
   [[nodiscard]] ByteView entry_at(ByteView key) const {
-    const FootprintEntry* found = find(key);
+    const LedgerEntry* found = find(key);
     return found == nullptr ? ByteView() : found->entry;
   }
 };

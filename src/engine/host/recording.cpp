@@ -5,8 +5,8 @@
 
 #include "base/crypto.h"
 #include "base/error.h"
+#include "base/task.h"
 #include "engine/host/auth_stand_in.h"
-#include "engine/host/describe.h"
 #include "engine/host/host_module.h"
 #include "engine/host/xdr.h"
 
@@ -24,7 +24,7 @@ std::vector<ffi::Price> flat_prices(const std::vector<Price>& prices) {
 Bytes resources_of(const Invocation& invocation) {
   std::vector<Bytes> read_only;
   std::vector<Bytes> read_write;
-  for (const FootprintEntry& entry : invocation.footprint) {
+  for (const LedgerEntry& entry : invocation.footprint) {
     (entry.writable ? read_write : read_only).push_back(entry.key);
   }
   const Declared& declared = invocation.declared;
@@ -35,7 +35,7 @@ Bytes resources_of(const Invocation& invocation) {
 std::vector<std::uint32_t> restored_indices(const Invocation& invocation) {
   std::vector<std::uint32_t> indices;
   std::uint32_t index = 0;
-  for (const FootprintEntry& entry : invocation.footprint) {
+  for (const LedgerEntry& entry : invocation.footprint) {
     if (!entry.writable) continue;
     if (entry.restored) indices.push_back(index);
     ++index;
@@ -45,12 +45,13 @@ std::vector<std::uint32_t> restored_indices(const Invocation& invocation) {
 
 std::shared_ptr<const ffi::HostOutput> invoke(const Invocation& invocation, bool record,
                                               Detail detail) {
+  stop_if_cancelled();
   const Settings& settings = invocation.settings;
   std::vector<Bytes> key_hashes;
   key_hashes.reserve(invocation.footprint.size());  // The slots point into these.
   std::deque<Bytes> stand_ins;                      // And into these.
   std::vector<ffi::Slot> slots;
-  for (const FootprintEntry& entry : invocation.footprint) {
+  for (const LedgerEntry& entry : invocation.footprint) {
     key_hashes.push_back(xdr::has_ttl(entry.key) ? sha256(entry.key) : Bytes());
     const ByteView code_hash = xdr::is_code(entry.key) ? xdr::hash_in(entry.key) : ByteView();
     slots.push_back({ffi::lend(entry.entry),
@@ -104,7 +105,7 @@ Outcome outcome_of(const Invocation& invocation, const ffi::HostOutput& output) 
   Outcome outcome;
   outcome.cpu = output.cpu;
   outcome.memory = output.memory;
-  if (output.error != 0) outcome.error = describe_error(output.error);
+  if (output.error != 0) outcome.error = HostError::from_word(output.error);
   outcome.value = copy(output.value);
   for (const ffi::HostChange& change : output.changes) {
     outcome.changes.push_back({copy(change.key), !change.read_only, copy(change.entry),
@@ -112,7 +113,7 @@ Outcome outcome_of(const Invocation& invocation, const ffi::HostOutput& output) 
                                change.new_live_until});
   }
   // Restoring code writes it, and a stand-in must not get into the ledger.
-  for (const FootprintEntry& entry : invocation.footprint) {
+  for (const LedgerEntry& entry : invocation.footprint) {
     if (!entry.auth_stands_in || !entry.writable) continue;
     const auto change = std::ranges::find(outcome.changes, entry.key, &EntryChange::key);
     if (change != outcome.changes.end()) change->entry = entry.entry;

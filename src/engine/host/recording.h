@@ -3,10 +3,10 @@
 
 #include <cstdint>
 #include <memory>
-#include <string>
 #include <vector>
 
 #include "engine/host/invocation.h"
+#include "model/host_error.h"
 
 namespace soroprof {
 
@@ -23,7 +23,7 @@ struct EntryChange {
 struct Outcome {
   std::uint64_t cpu = 0;
   std::uint64_t memory = 0;
-  std::string error;  // Such as "Error(Contract, #3)"; empty on success.
+  std::optional<HostError> error;
   // On success.
   Bytes value;
   std::vector<EntryChange> changes;
@@ -31,8 +31,8 @@ struct Outcome {
   // On failure.
   std::vector<Bytes> diagnostics;
 
-  [[nodiscard]] bool succeeded() const { return error.empty(); }
-  [[nodiscard]] bool over_budget() const { return error == "Error(Budget, ExceededLimit)"; }
+  [[nodiscard]] bool succeeded() const { return !error; }
+  [[nodiscard]] bool over_budget() const { return error == budget_exceeded; }
 };
 
 enum class Detail : std::uint8_t {

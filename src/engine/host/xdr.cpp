@@ -2,6 +2,8 @@
 
 #include <bridge/xdr.h>
 
+#include <array>
+
 #include "base/bridge.h"
 #include "base/byte_reader.h"
 #include "base/crypto.h"
@@ -12,9 +14,12 @@ namespace soroprof::xdr {
 namespace {
 
 // The numbers of ScVal's cases.
+constexpr std::uint32_t error_value = 2;
 constexpr std::uint32_t bytes_value = 13;
+constexpr std::uint32_t address_value = 18;
 constexpr std::uint32_t instance_value = 19;
 constexpr std::uint32_t instance_key_value = 20;
+constexpr std::uint32_t nonce_value = 21;
 constexpr std::uint32_t executable_tag_value = 22;
 
 // In a data entry the ledger, the type, an extension and the contract come before the key.
@@ -35,6 +40,13 @@ bool has_executable(ByteReader& reader, std::uint32_t kind) {
 
 std::uint32_t word_at(ByteView bytes, std::size_t position) {
   return ByteReader(bytes, position).big_endian32();
+}
+
+// The ScAddress in a data key. A nonce's can be an account's, which has the type of its key too.
+ByteView address_of_key(ByteView key) {
+  constexpr std::array<std::size_t, 5> extra_bytes = {4, 0, 8, 4, 0};  // By the type of address.
+  return ByteReader(key, 4).take(4 + extra_bytes.at(word_at(key, 4) % extra_bytes.size()) +
+                                 hash_size);
 }
 
 Bytes key_with_hash(EntryType type, ByteView hash) {
@@ -69,12 +81,20 @@ bool is_executable_tag(ByteView key) {
   return value_in(key).starts_with(big_endian32(executable_tag_value));
 }
 
+bool is_nonce(ByteView key) {
+  return is_temporary(key) && value_in(key).starts_with(big_endian32(nonce_value));
+}
+
+std::string owner_of(ByteView key) {
+  if (key_type(key) != EntryType::contract_data) return "";
+  return address_in(big_endian32(address_value).append(address_of_key(key)));
+}
+
 ByteView value_in(ByteView key) {
-  constexpr std::size_t after_contract = 8 + hash_size;
   constexpr std::size_t durability = 4;
-  if (key_type(key) != EntryType::contract_data || key.size() < after_contract + durability)
-    return {};
-  return key.substr(after_contract, key.size() - after_contract - durability);
+  if (key_type(key) != EntryType::contract_data) return {};
+  const ByteView rest = key.substr(4 + address_of_key(key).size());
+  return rest.substr(0, rest.size() - durability);
 }
 
 Bytes key_of(ByteView entry) {
@@ -136,6 +156,22 @@ Bytes tag_key_in(ByteView instance_entry) {
 std::string address_in(ByteView value) {
   thread_local Memo<std::string> known(small_memo_bytes);
   return known.get(value, [&] { return string_of(field(to_json("ScVal", value), "address")); });
+}
+
+std::optional<HostError> error_in(ByteView value) {
+  if (!value.starts_with(big_endian32(error_value))) return std::nullopt;
+  return HostError{static_cast<ErrorType>(word_at(value, 4)),
+                   static_cast<ErrorCode>(word_at(value, 8))};
+}
+
+Bytes with_wasm_hash(ByteView entry, ByteView wasm_hash) {
+  // The executable comes before the storage, which may hold the same hash, or be too deep for JSON.
+  if (const Bytes old = wasm_hash_in(entry); !old.empty())
+    return Bytes(entry).replace(entry.find(old, key_in_entry), old.size(), wasm_hash);
+  Json json = to_json("LedgerEntry", entry);
+  json["data"]["contract_data"]["val"]["contract_instance"]["executable"] = {
+      {"wasm", to_hex(wasm_hash)}};
+  return from_json("LedgerEntry", json);
 }
 
 Bytes list_of(const std::vector<Bytes>& items) {

@@ -7,6 +7,7 @@
 
 #include "base/bytes.h"
 #include "base/json_fwd.h"
+#include "model/host_error.h"
 
 namespace soroprof::xdr {
 
@@ -30,6 +31,9 @@ bool is_code(ByteView key);
 bool is_instance(ByteView key);
 // An entry in which one contract keeps a Wasm hash for others to follow, from protocol 28.
 bool is_executable_tag(ByteView key);
+bool is_nonce(ByteView key);
+// Whose data a key is; empty if it is not a contract's data.
+std::string owner_of(ByteView key);
 // The ScVal by which a contract names this key; empty if it is not a contract's data.
 ByteView value_in(ByteView key);
 
@@ -54,6 +58,12 @@ Bytes tag_key_in(ByteView instance_entry);
 
 // The "G…" or "C…" of an ScVal that holds an address.
 std::string address_in(ByteView value);
+// Empty unless the ScVal is an error.
+std::optional<HostError> error_in(ByteView value);
+
+// An instance or a tag that names other Wasm.
+Bytes with_wasm_hash(ByteView entry, ByteView wasm_hash);
+
 // An XDR list of values that are already encoded.
 Bytes list_of(const std::vector<Bytes>& items);
 

@@ -19,15 +19,14 @@ namespace {
 // Below this, docs cannot be a noticeable share of any call.
 constexpr std::uint64_t least_doc_bytes = 256;
 
-void count_unused_linkage(const Profile& profile, const wasm::Module& module, ModuleUse& use) {
+void count_unused_linkage(const RawProfile& profile, const wasm::Module& module, ModuleUse& use) {
   std::set<std::string> called;
   std::set<std::string> entered;
   for (const Node& node : profile.tree.nodes()) {
     const Frame& frame = profile.tree[node.frame];
     if (frame.kind == FrameKind::host && profile.tree.frame_of(node.parent).wasm == use.wasm)
       called.insert(frame.name);
-    if (frame.kind == FrameKind::contract && frame.wasm == use.wasm)
-      entered.insert(frame.name.substr(frame.name.rfind("::") + 2));
+    if (frame.kind == FrameKind::contract && frame.wasm == use.wasm) entered.insert(frame.name);
   }
   const HostInfo& host = host_info(profile.run.protocol);
   for (const wasm::Import& import : module.imports) {
@@ -41,13 +40,13 @@ void count_unused_linkage(const Profile& profile, const wasm::Module& module, Mo
   }
 }
 
-void examine_module(Trace& trace, const Outcome& outcome, ModuleUse& use) {
-  const Invocation& call = trace.invocation.value();
+void examine_module(const RawProfile& profile, const Invocation& call, const Outcome& outcome,
+                    ModuleUse& use) {
   const Bytes hash = from_hex(use.wasm).value();
   const ByteView entry = call.entry_at(xdr::code_key(hash));
   if (entry.empty()) return;
   const wasm::Module module = wasm::decode(xdr::wasm_of(entry));
-  count_unused_linkage(trace.profile, module, use);
+  count_unused_linkage(profile, module, use);
   use.doc_bytes = spec_doc_bytes(module.custom("contractspecv0"));
   // Twice the price of decoding them is more than they can cost, and often too little to matter.
   const std::uint64_t at_most =
@@ -56,10 +55,10 @@ void examine_module(Trace& trace, const Outcome& outcome, ModuleUse& use) {
     use.doc_cpu = saving_of_shorter_spec(call, outcome, hash, use.doc_bytes);
 }
 
-void examine_instance(Profile& profile, const FootprintEntry& entry) {
+void examine_instance(RawProfile& profile, const LedgerEntry& entry) {
   const Json data = xdr::to_json("LedgerEntry", entry.entry)["data"]["contract_data"];
   InstanceUse use{string_of(field(data, "contract"))};
-  std::set<std::string> touched;
+  std::set<StorageKey> touched;
   bool runs = false;
   for (const Frame& frame : profile.tree.frames()) {
     if (frame.contract != use.contract) continue;
@@ -70,9 +69,8 @@ void examine_instance(Profile& profile, const FootprintEntry& entry) {
   for (const Json& item :
        optional_field(optional_field(field(data, "val"), "contract_instance"), "storage")) {
     const Bytes key = xdr::from_json("ScVal", field(item, "key"));
-    const std::string text = describe_data_key(key, Storage::instance);
-    if (touched.contains(text)) continue;
-    use.unused_keys.push_back(text.substr(text.find(' ') + 1));
+    if (touched.contains({KeyKind::instance_value, use.contract, key})) continue;
+    use.unused_keys.push_back(describe_value(key));
     use.unused_bytes += key.size() + xdr::from_json("ScVal", field(item, "val")).size();
   }
   if (use.unused_bytes > 0) profile.evidence.instances.push_back(std::move(use));
@@ -87,25 +85,25 @@ bool calls_a_contract_twice(const CallTree& tree) {
 
 }  // namespace
 
-void gather_evidence(Trace& trace, const Recording& recording) {
-  Profile& profile = trace.profile;
+RawProfile with_evidence(RawProfile profile, const CallInput& input, const Recording& recording) {
   Evidence& evidence = profile.evidence;
-  const Invocation& call = trace.invocation.value();
+  const Invocation& call = input.invocation;
   const Outcome& outcome = recording.outcome;
-  if (profile.run.fidelity == Fidelity::incomplete) return;
+
   if (outcome.over_budget()) evidence.need = need_of(call);
   // Whatever the replay did not see would pass for unused.
-  if (profile.run.cut_short || !profile.run.divergence.empty()) return;
+  if (!profile.run.knows_what_ran()) return profile;
 
   evidence.gathered = true;
-  find_unused_keys(trace, outcome);
+  // A local call's footprint is just what it was seen to touch.
+  if (outcome.succeeded() && !input.envelope.empty()) find_unused_keys(profile, call, outcome);
   const bool needs_values =
       recording.detail != Detail::values && calls_a_contract_twice(profile.tree);
   evidence.repeats = find_repeats(needs_values ? record(call, Detail::values) : recording,
                                   host_info(call.ledger.protocol));
   if (!outcome.succeeded()) evidence.modules.clear();
-  for (ModuleUse& use : evidence.modules) examine_module(trace, outcome, use);
-  for (const FootprintEntry& entry : call.footprint) {
+  for (ModuleUse& use : evidence.modules) examine_module(profile, call, outcome, use);
+  for (const LedgerEntry& entry : call.footprint) {
     try {
       if (outcome.succeeded() && xdr::is_instance(entry.key) && !entry.entry.empty())
         examine_instance(profile, entry);
@@ -113,6 +111,7 @@ void gather_evidence(Trace& trace, const Recording& recording) {
       continue;  // It holds a value that is too deep to look into.
     }
   }
+  return profile;
 }
 
 }  // namespace soroprof

@@ -32,7 +32,7 @@ class KeySearch {
     if (suspects.empty() || spent_ > search_budget) return;
     Invocation candidate = trimmed;
     for (const std::size_t index : suspects) {
-      std::erase_if(candidate.footprint, [&](const FootprintEntry& entry) {
+      std::erase_if(candidate.footprint, [&](const LedgerEntry& entry) {
         return entry.key == call_.footprint[index].key;
       });
     }
@@ -79,11 +79,7 @@ Need need_of(const Invocation& call) {
           outcome.succeeded() || outcome.over_budget() ? "" : explain_failure(outcome)};
 }
 
-void find_unused_keys(Trace& trace, const Outcome& outcome) {
-  // A local call's footprint is just what it was seen to touch.
-  if (!outcome.succeeded() || trace.envelope.empty()) return;
-  const Invocation& call = trace.invocation.value();
-  Profile& profile = trace.profile;
+void find_unused_keys(RawProfile& profile, const Invocation& call, const Outcome& outcome) {
   std::vector<std::size_t> suspects;
   for (const KeyUse& use : storage_uses(profile)) {
     // Declaring an archived key is how it is restored, and that may be the very purpose.
@@ -102,8 +98,8 @@ std::uint64_t saving_of_shorter_spec(const Invocation& call, const Outcome& outc
                                      ByteView wasm_hash, std::uint64_t bytes) {
   constexpr std::size_t extension_at = 8;  // Its version says whether the entry has cost inputs.
   Invocation changed = call;
-  FootprintEntry& entry =
-      *std::ranges::find(changed.footprint, xdr::code_key(wasm_hash), &FootprintEntry::key);
+  LedgerEntry& entry =
+      *std::ranges::find(changed.footprint, xdr::code_key(wasm_hash), &LedgerEntry::key);
   const wasm::Module module = wasm::decode(xdr::wasm_of(entry.entry));
   const bool refined = entry.entry.substr(extension_at, 4) != big_endian32(0);
   const auto run_with = [&](std::uint64_t fewer) {

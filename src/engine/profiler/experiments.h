@@ -2,7 +2,8 @@
 #pragma once
 
 #include "engine/host/recording.h"
-#include "formats/trace/trace.h"
+#include "model/evidence.h"
+#include "model/profile.h"
 
 namespace soroprof {
 
@@ -13,7 +14,7 @@ inline constexpr std::uint64_t memory_ceiling = std::uint64_t{256} << 20;
 Need need_of(const Invocation& call);
 
 // Marks the bill's keys that the call does not need, and says what leaving them out saves.
-void find_unused_keys(Trace& trace, const Outcome& outcome);
+void find_unused_keys(RawProfile& profile, const Invocation& call, const Outcome& outcome);
 
 // The CPU that the call saves when that module's spec is `bytes` shorter.
 std::uint64_t saving_of_shorter_spec(const Invocation& call, const Outcome& outcome,

@@ -6,7 +6,11 @@
 
 #include "base/crypto.h"
 #include "base/text.h"
+#include "engine/billing/billing.h"
+#include "engine/billing/limits.h"
+#include "engine/host/describe.h"
 #include "engine/host/xdr.h"
+#include "model/bill.h"
 
 namespace soroprof {
 namespace {
@@ -19,39 +23,69 @@ Bytes writes_hash(const Outcome& outcome) {
   return hash_of_writes(left);
 }
 
-std::string likely_cause(const Trace& trace) {
-  const RunInfo& run = trace.profile.run;
-  if (!trace.alteration.empty()) return "it was replayed " + trace.alteration;
-  if (!run.default_settings.empty()) {
+std::string likely_cause(const CallInput& input) {
+  if (!input.alteration.empty()) return "it was replayed " + input.alteration;
+  if (!input.default_settings.empty()) {
     return "the likely cause is that the network's settings were not the built-in ones: pass "
            "--settings";
   }
-  if (!run.guessed.empty()) return "the likely cause is a wrong guess at an entry";
+  if (!input.guessed.empty()) return "the likely cause is a wrong guess at an entry";
   return "the likely cause is that the settings or the entries given are not those of that ledger";
 }
 
-void make_incomplete(Trace& trace, std::string cause) {
-  RunInfo run = std::move(trace.profile.run);
-  run.fidelity = Fidelity::incomplete;
-  run.cause = std::move(cause);
-  run.cost = run.chain.value_or(Figures{});
-  run.divergence.clear();
-  run.cut_short = false;
-  run.guessed.clear();
-  const ChainRecord& chain = trace.chain.value();
-  run.status = chain.succeeded() ? Status::success : Status::failed;
-  if (chain.error == "Error(Budget, ExceededLimit)") run.status = Status::over_budget;
-  run.result = chain.error.empty() && !chain.succeeded() ? chain.result : chain.error;
-  trace.profile = {.run = std::move(run)};
+// stellar-core can still fail a call that the host has passed.
+Judgement judge_status(const CallInput& input, const Outcome& outcome) {
+  if (outcome.error)
+    return {outcome.over_budget() ? Status::over_budget : Status::failed, outcome.error->text()};
+  if (input.is_on_chain() && !input.chain->succeeded() &&
+      difference_from_chain(outcome, *input.chain).empty())
+    return {Status::failed, input.chain->result + ", after the host had succeeded"};
+  if (input.envelope.empty()) {
+    const std::vector<Limit> limits = limits_of(as_declared(input, outcome), outcome, false);
+    if (const Limit* broken = first_broken(limits))
+      return {Status::failed,
+              fmt::format("too many {} for the network, after the host had succeeded",
+                          label_of(broken->resource))};
+  }
+  if (input.simulation && !input.simulation->verdict().passes())
+    return {Status::failed, input.simulation->verdict().failure};
+  return {Status::success, describe_value(outcome.value)};
+}
+
+// Empty if it does not.
+std::string why_it_differs(const CallInput& input, const Outcome& outcome,
+                           const std::string& divergence) {
+  if (!divergence.empty())
+    return "the totals are the host's, but the replay diverged " + divergence;
+  if (!input.chain) return "";
+  if (const std::string difference = difference_from_chain(outcome, *input.chain);
+      !difference.empty())
+    return difference + "; " + likely_cause(input);
+  if (!input.simulation || input.simulation->verdict().passes() == input.chain->succeeded())
+    return "";
+  return fmt::format("the replay {} and the chain did not; it was replayed {}",
+                     input.chain->succeeded() ? "failed" : "succeeded", input.alteration);
+}
+
+Judgement judge_stopped_call(const ChainRecord& chain, const std::string& reason) {
+  if (reason.empty())
+    return judge_incomplete(chain,
+                            "stellar-core stopped before the host ran, for a reason that the "
+                            "entries given do not show");
+  Judgement judgement = judge_incomplete(
+      chain, chain.cost()
+                 ? ""
+                 : "its node kept no diagnostics, so there were no figures to check against");
+  judgement.fidelity = chain.cost() ? Fidelity::exact : Fidelity::unchecked;
+  return judgement;
 }
 
 }  // namespace
 
 std::string difference_in_result(const Outcome& outcome, const ChainRecord& chain) {
-  const std::string ours = outcome.succeeded() ? "succeeded" : "failed with " + outcome.error;
-  const std::string theirs =
-      chain.succeeded() ? "succeeded"
-                        : "failed with " + (chain.error.empty() ? chain.result : chain.error);
+  const std::string ours =
+      outcome.succeeded() ? "succeeded" : "failed with " + outcome.error->text();
+  const std::string theirs = chain.succeeded() ? "succeeded" : "failed with " + chain.failure();
   std::string both = fmt::format("the replay {} but the chain {}", ours, theirs);
   if (chain.succeeded()) {
     if (!outcome.succeeded()) return both;
@@ -62,7 +96,7 @@ std::string difference_in_result(const Outcome& outcome, const ChainRecord& chai
                ? ""
                : "the replay wrote other entries than the chain";
   }
-  if (!chain.error.empty()) return chain.error == outcome.error ? "" : both;
+  if (chain.error) return chain.error == outcome.error ? "" : both;
   // That says nothing of how the host ended.
   if (chain.result == internal_error_result) return "";
   // After a good run of the host, stellar-core can still find a limit passed or a fee too low.
@@ -74,63 +108,50 @@ std::string difference_in_result(const Outcome& outcome, const ChainRecord& chai
 
 std::string difference_from_chain(const Outcome& outcome, const ChainRecord& chain) {
   std::string difference = difference_in_result(outcome, chain);
-  if (!chain.has_figures() || (outcome.cpu == chain.cpu() && outcome.memory == chain.memory())) {
+  if (!chain.cost() || chain.cost() == Cost{outcome.cpu, outcome.memory}) {
     return difference;
   }
   return fmt::format("{}the replay cost {} instructions and {} bytes, and the chain {} and {}",
                      difference.empty() ? "" : difference + "; ", grouped(outcome.cpu),
-                     grouped(outcome.memory), grouped(chain.cpu()), grouped(chain.memory()));
+                     grouped(outcome.memory), grouped(chain.cost()->cpu),
+                     grouped(chain.cost()->memory));
 }
 
-bool stopped_before_host(const ChainRecord& chain) {
-  return chain.result == "EntryArchived" ||
-         (!chain.succeeded() && chain.has_figures() && chain.cpu() == 0);
+bool ran_the_call(const CallInput& input, const Execution& execution) {
+  return execution.recording &&
+         (!input.chain || input.missing.empty() ||
+          difference_from_chain(execution.recording->outcome, *input.chain).empty());
 }
 
-bool lacks_entries(const Trace& trace, const Outcome& outcome) {
-  return trace.chain && !trace.profile.run.missing.empty() &&
-         !difference_from_chain(outcome, *trace.chain).empty();
-}
-
-void judge(Trace& trace, const Outcome& outcome) {
-  RunInfo& run = trace.profile.run;
-  const std::string difference = trace.chain ? difference_from_chain(outcome, *trace.chain) : "";
-  if (lacks_entries(trace, outcome)) {
-    return make_incomplete(trace,
-                           "it needs entries that no source shows; give them with --state, "
-                           "contract code with --wasm-dir, or earlier ledgers");
+Judgement judge(const CallInput& input, const Execution& execution, const std::string& divergence) {
+  if (!execution.recording) return judge_stopped_call(input.chain.value(), execution.stop_reason);
+  if (!ran_the_call(input, execution)) {
+    return judge_incomplete(input.chain.value(),
+                            "it needs entries that no source shows; give them with --state, "
+                            "contract code with --wasm-dir, or earlier ledgers");
   }
-  run.missing.clear();
-  run.fidelity = Fidelity::differs;
-  if (!run.divergence.empty()) {
-    run.cause = "the totals are the host's, but the replay diverged " + run.divergence;
-  } else if (!difference.empty()) {
-    run.cause = difference + "; " + likely_cause(trace);
-  } else if (run.chain) {
-    run.fidelity = Fidelity::exact;
-    run.cause.clear();
+  const Outcome& outcome = execution.recording->outcome;
+  Judgement judgement = judge_status(input, outcome);
+  judgement.cause = why_it_differs(input, outcome, divergence);
+  if (!judgement.cause.empty()) {
+    judgement.fidelity = Fidelity::differs;
+  } else if (!input.chain) {
+    judgement.cause =
+        "it ran here on the official host, and there is no chain figure to compare with";
+  } else if (!input.chain->cost()) {
+    judgement.cause =
+        "the result is the chain's, but its node kept no diagnostics, so there were no figures to "
+        "check against";
   } else {
-    run.fidelity = Fidelity::unchecked;
-    run.cause =
-        trace.chain
-            ? "the result is the chain's, but its node kept no diagnostics, so there were no "
-              "figures to check against"
-            : "it ran here on the official host, and there is no chain figure to compare with";
+    judgement.fidelity = Fidelity::exact;
   }
+  return judgement;
 }
 
-void judge_stopped_call(Trace& trace, const std::string& reason) {
-  make_incomplete(
-      trace,
-      "stellar-core stopped before the host ran, for a reason that the entries given do not show");
-  if (reason.empty()) return;
-  RunInfo& run = trace.profile.run;
-  run.fidelity = run.chain ? Fidelity::exact : Fidelity::unchecked;
-  run.cause =
-      run.chain ? "" : "its node kept no diagnostics, so there were no figures to check against";
-  run.guessed = std::exchange(run.missing, {});
-  run.notes.push_back(
-      "stellar-core stopped before the host ran, so nothing was metered: " + reason + ".");
+Judgement judge_incomplete(const ChainRecord& chain, std::string cause) {
+  if (chain.succeeded()) return {Status::success, "", Fidelity::incomplete, std::move(cause)};
+  return {chain.error == budget_exceeded ? Status::over_budget : Status::failed,
+          printable(chain.failure()), Fidelity::incomplete, std::move(cause)};
 }
 
 }  // namespace soroprof

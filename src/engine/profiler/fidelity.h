@@ -1,10 +1,8 @@
-// Holds what the host did against what the chain says it did.
+// Decides how a call ended, and how far its profile can be trusted. Nothing else does.
 #pragma once
 
-#include <string>
-
-#include "engine/host/recording.h"
-#include "formats/trace/trace.h"
+#include "engine/host/call_input.h"
+#include "model/run_info.h"
 
 namespace soroprof {
 
@@ -12,15 +10,20 @@ namespace soroprof {
 std::string difference_from_chain(const Outcome& outcome, const ChainRecord& chain);
 // The same, whatever they cost.
 std::string difference_in_result(const Outcome& outcome, const ChainRecord& chain);
-// Whether it differs, and some entry was never shown. Such a call has no profile.
-bool lacks_entries(const Trace& trace, const Outcome& outcome);
 
-// Whether stellar-core ended the operation while it loaded entries, before the host could run.
-bool stopped_before_host(const ChainRecord& chain);
+// Whether the host ran this very call. It ran another if it differs and some entry was never shown.
+bool ran_the_call(const CallInput& input, const Execution& execution);
 
-// Sets the fidelity and its cause. An incomplete profile is emptied: its tree is of another call.
-void judge(Trace& trace, const Outcome& outcome);
-// For a call that stopped before the host. `reason` is ours for that, or empty if we found none.
-void judge_stopped_call(Trace& trace, const std::string& reason);
+struct Judgement {
+  Status status = Status::success;
+  std::string result;
+  Fidelity fidelity = Fidelity::unchecked;
+  std::string cause;
+};
+
+// `divergence` says where our interpreter left the host's path, if it did.
+Judgement judge(const CallInput& input, const Execution& execution, const std::string& divergence);
+// For a call of which only the chain's record is kept.
+Judgement judge_incomplete(const ChainRecord& chain, std::string cause);
 
 }  // namespace soroprof

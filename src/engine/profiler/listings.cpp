@@ -36,11 +36,11 @@ bool has_index(Opcode opcode) {
 
 class Disassembler {
  public:
-  Disassembler(const Trace& trace, const std::string& hash, ByteView code_entry)
+  Disassembler(const CallInput& input, const std::string& hash, ByteView code_entry)
       : hash_(hash),
         module_(wasm::decode(xdr::wasm_of(code_entry))),
-        host_(host_info(trace.invocation->ledger.protocol)) {
-    if (const auto table = trace.symbols.find(hash); table != trace.symbols.end())
+        host_(host_info(input.invocation.ledger.protocol)) {
+    if (const auto table = input.symbols.find(hash); table != input.symbols.end())
       names_ = table->second.names;
   }
 
@@ -117,14 +117,14 @@ auto fuel_by_instruction(const CallTree& replayed) {
   return fuel;
 }
 
-std::vector<WasmListing> billed_functions(const Trace& trace) {
+std::vector<WasmListing> billed_functions(const ProfiledCall& trace) {
   std::vector<WasmListing> listings;
   auto fuel = fuel_by_instruction(trace.profile.tree);
-  for (const FootprintEntry& code : trace.invocation->footprint) {
+  for (const LedgerEntry& code : trace.input->invocation.footprint) {
     if (!xdr::is_code(code.key) || code.entry.empty()) continue;
     const std::string hash = to_hex(xdr::hash_in(code.key));
     if (!fuel.contains(hash)) continue;
-    const Disassembler disassembler(trace, hash, code.entry);
+    const Disassembler disassembler(*trace.input, hash, code.entry);
     for (const auto& [function, by_offset] : fuel[hash])
       listings.push_back(disassembler.list(function, by_offset));
   }
@@ -133,27 +133,27 @@ std::vector<WasmListing> billed_functions(const Trace& trace) {
 
 }  // namespace
 
-std::vector<SourceListing> source_listings(const Trace& trace, const Profile& named,
+std::vector<SourceListing> source_listings(const Profile& profile, const Symbols& symbols,
                                            SourceFor reader) {
   const auto read = reader == SourceFor::page ? author_source : local_source;
-  std::set<std::pair<std::string, std::string>> files;
-  for (const Node& node : named.tree.nodes()) {
-    const Frame& frame = named.tree[node.frame];
-    if (node.at.line != 0 && !frame.library) files.emplace(frame.wasm, named.tree[node.at.file]);
+  std::set<SourceFile> files;
+  for (const Node& node : profile.tree.nodes()) {
+    if (node.at.line != 0 && !profile.tree[node.frame].library)
+      files.insert(profile.tree[node.at.file]);
   }
   std::vector<SourceListing> listings;
-  for (const auto& [wasm, file] : files) {
-    const auto table = trace.symbols.find(wasm);
-    if (table == trace.symbols.end()) continue;
-    if (const auto text = read(table->second, file))
-      listings.push_back({wasm, file, printable_lines(*text)});
+  for (const SourceFile& file : files) {
+    const auto table = symbols.find(file.wasm);
+    if (table == symbols.end()) continue;
+    if (const auto text = read(table->second, file.path))
+      listings.push_back({file, printable_lines(*text)});
   }
   return listings;
 }
 
-Listings wasm_listings(const Trace& trace) {
+Listings wasm_listings(const ProfiledCall& trace) {
   Listings listings;
-  if (!trace.invocation) return listings;
+  if (!trace.input) return listings;
   std::multimap<std::uint64_t, WasmListing, std::greater<>> by_cost;
   for (WasmListing& listing : billed_functions(trace)) {
     const std::uint64_t fuel = billed_fuel(listing);

@@ -4,8 +4,9 @@
 #include <cstddef>
 #include <vector>
 
-#include "formats/trace/trace.h"
+#include "engine/profiler/profiler.h"
 #include "model/listings.h"
+#include "model/profile.h"
 
 namespace soroprof {
 
@@ -14,10 +15,9 @@ inline constexpr std::size_t max_listed_instructions = 50'000;
 // A page gets passed on, so less may go into it than onto the user's own screen.
 enum class SourceFor : std::uint8_t { page, terminal };
 
-// `named` is the trace's profile, symbolized.
-std::vector<SourceListing> source_listings(const Trace& trace, const Profile& named,
+std::vector<SourceListing> source_listings(const Profile& profile, const Symbols& symbols,
                                            SourceFor reader);
 // Every Wasm function that was billed, as far as there is room. It holds no source.
-Listings wasm_listings(const Trace& trace);
+Listings wasm_listings(const ProfiledCall& trace);
 
 }  // namespace soroprof

@@ -6,9 +6,9 @@
 #include "base/memo.h"
 #include "base/text.h"
 #include "engine/host/call_summary.h"
-#include "engine/host/describe.h"
 #include "engine/host/executable.h"
 #include "engine/host/host_info.h"
+#include "engine/host/keys.h"
 #include "engine/host/xdr.h"
 
 namespace soroprof {
@@ -43,11 +43,12 @@ const SymbolTable& symbols_of(ByteView wasm, std::uint32_t protocol, SymbolFinde
   });
 }
 
-void add_symbols(Trace& trace, SymbolFinder& finder) {
-  const Invocation& invocation = trace.invocation.value();
-  for (const FootprintEntry& entry : invocation.footprint) {
+Symbols symbols_for(const CallInput& input, SymbolFinder& finder) {
+  const Invocation& invocation = input.invocation;
+  Symbols symbols = input.symbols;
+  for (const LedgerEntry& entry : invocation.footprint) {
     if (!xdr::is_code(entry.key) || entry.entry.empty()) continue;
-    SymbolTable& table = trace.symbols[to_hex(xdr::hash_in(entry.key))];
+    SymbolTable& table = symbols[to_hex(xdr::hash_in(entry.key))];
     const SymbolTable* known = finder.known(xdr::hash_in(entry.key));
     const SymbolTable& found = known != nullptr ? *known
                                                 : symbols_of(xdr::wasm_of(entry.entry),
@@ -56,40 +57,57 @@ void add_symbols(Trace& trace, SymbolFinder& finder) {
   }
   const auto has_lines = [](const auto& item) { return item.second.has_lines(); };
   const bool runs_wasm =
-      summarize_call(invocation.function).kind == "invoke_contract" && !trace.symbols.empty();
-  finder.conclude(!runs_wasm || std::ranges::any_of(trace.symbols, has_lines));
+      summarize_call(invocation.function).kind == HostFunctionKind::invoke_contract &&
+      !symbols.empty();
+  finder.conclude(!runs_wasm || std::ranges::any_of(symbols, has_lines));
+  return symbols;
 }
 
-void add_contract_names(Trace& trace) {
-  for (const auto& [hash, table] : trace.symbols) {
-    if (!table.crate.empty()) trace.contract_names.emplace(hash, table.crate);
+ContractNames names_for(const CallInput& input) {
+  ContractNames names = input.names;
+  for (const auto& [hash, table] : input.symbols) {
+    if (!table.crate.empty()) names.emplace(hash, table.crate);
   }
-  for (const FootprintEntry& entry : trace.invocation.value().footprint) {
+  for (const LedgerEntry& entry : input.invocation.footprint) {
     if (!xdr::is_instance(entry.key) || entry.entry.empty() ||
         !xdr::wasm_hash_in(entry.entry).empty())
       continue;
-    thread_local Memo<std::string> names(small_memo_bytes);
-    const std::string& name = names.get(entry.entry, [&] { return asset_name(entry.entry); });
-    if (!name.empty()) trace.contract_names.emplace(describe_key(entry.key).contract, name);
+    thread_local Memo<std::string> known(small_memo_bytes);
+    const std::string& name = known.get(entry.entry, [&] { return asset_name(entry.entry); });
+    if (!name.empty()) names.emplace(xdr::owner_of(entry.key), name);
   }
+  return names;
 }
 
-std::string call_label(const Trace& trace) {
-  const CallSummary call = summarize_call(trace.invocation.value().function);
-  const std::string wasm = to_hex(call.wasm_hash).substr(0, 8);
-  if (call.kind == "upload_contract_wasm") return "upload Wasm " + wasm;
-  if (call.kind != "invoke_contract")
-    return wasm.empty() ? "create contract" : "create contract from Wasm " + wasm;
-  for (const Frame& frame : trace.profile.tree.frames()) {
-    if (frame.kind == FrameKind::contract && frame.contract == call.contract) return frame.name;
+ContractNames names_by_address(const CallInput& input, const CallTree& tree) {
+  ContractNames names = input.names;
+  const auto add = [&](const std::string& address, const std::string& wasm) {
+    if (const auto name = input.names.find(wasm); name != input.names.end())
+      names.emplace(address, name->second);
+  };
+  for (const Frame& frame : tree.frames()) {
+    if (frame.kind == FrameKind::contract) add(frame.contract, frame.wasm);
   }
-  auto name = trace.contract_names.find(call.contract);
-  if (name == trace.contract_names.end()) {
-    name = trace.contract_names.find(
-        to_hex(executable_at(trace.invocation.value(), call.contract).wasm_hash));
+  for (const LedgerEntry& entry : input.invocation.footprint) {
+    if (xdr::is_instance(entry.key))
+      add(xdr::owner_of(entry.key), to_hex(executable_of(input.invocation, entry.key).wasm_hash));
   }
-  return (name != trace.contract_names.end() ? name->second : abbreviated(call.contract)) +
-         "::" + printable(call.function);
+  return names;
+}
+
+ContractLabels contract_labels(const ProfileData& profile) {
+  std::set<std::string> addresses{profile.target.value_or(CallTarget()).contract};
+  for (const Frame& frame : profile.tree.frames()) addresses.insert(frame.contract);
+  for (const KeyRecord& record : profile.bill.keys) addresses.insert(record.key.contract);
+  return label_contracts(addresses, profile.names);
+}
+
+std::map<StorageKey, std::string> key_labels(const ProfileData& profile) {
+  std::set<StorageKey> keys;
+  for (const Frame& frame : profile.tree.frames()) keys.insert(frame.key);
+  for (const KeyRecord& record : profile.bill.keys) keys.insert(record.key);
+  keys.erase(StorageKey());
+  return label_keys(keys);
 }
 
 }  // namespace soroprof

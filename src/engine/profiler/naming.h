@@ -1,19 +1,25 @@
 // Names for the contracts and the code that a call can reach.
 #pragma once
 
+#include "engine/host/call_input.h"
 #include "engine/symbols/symbol_finder.h"
-#include "formats/trace/trace.h"
+#include "model/call_tree.h"
+#include "model/profile.h"
 
 namespace soroprof {
 
 const SymbolTable& symbols_of(ByteView wasm, std::uint32_t protocol, SymbolFinder& finder);
 
-// Keeps what the trace has, unless `finder` has lines that it lacks.
-void add_symbols(Trace& trace, SymbolFinder& finder);
-// Asset contracts are named by their asset, and Wasm by its crate.
-void add_contract_names(Trace& trace);
+// Keeps those that the input has, unless `finder` has lines that they lack.
+Symbols symbols_for(const CallInput& input, SymbolFinder& finder);
 
-// "token::transfer", "upload Wasm 1a2b3c4d".
-std::string call_label(const Trace& trace);
+// Adds to the input's names: asset contracts are named by their asset, and Wasm by its crate.
+ContractNames names_for(const CallInput& input);
+// A contract with no name of its own takes that of its Wasm.
+ContractNames names_by_address(const CallInput& input, const CallTree& tree);
+
+// For each one that the profile mentions.
+ContractLabels contract_labels(const ProfileData& profile);
+std::map<StorageKey, std::string> key_labels(const ProfileData& profile);
 
 }  // namespace soroprof

@@ -1,125 +1,152 @@
 #include "engine/profiler/profiler.h"
 
-#include <fmt/format.h>
-
-#include "base/error.h"
-#include "base/text.h"
+#include "engine/billing/billing.h"
 #include "engine/billing/fee_frames.h"
-#include "engine/host/describe.h"
-#include "engine/profiler/billing.h"
+#include "engine/host/call_summary.h"
+#include "engine/host/keys.h"
 #include "engine/profiler/evidence.h"
 #include "engine/profiler/fidelity.h"
 #include "engine/profiler/naming.h"
-#include "engine/profiler/reproduce.h"
-#include "state/ledger/networks.h"
 
 namespace soroprof {
 namespace {
 
-void describe_invocation(Trace& trace) {
-  const Invocation& invocation = trace.invocation.value();
-  RunInfo& run = trace.profile.run;
-  run.ledger = invocation.ledger.sequence;
-  run.protocol = invocation.ledger.protocol;
-  run.close_time = invocation.ledger.close_time;
-  run.limit = {invocation.declared.instructions,
-               static_cast<std::uint64_t>(invocation.settings.max_memory)};
-  if (trace.chain && trace.chain->has_figures())
-    run.chain = {trace.chain->cpu(), trace.chain->memory()};
-  run.call = call_label(trace);
+std::string call_label(const ProfileData& profile, const CallSummary& call) {
+  const std::string wasm = to_hex(call.wasm_hash).substr(0, 8);
+  const std::string label = call.text(Labels{contract_labels(profile)}.contract(call.contract));
+  if (wasm.empty()) return label;
+  return label + (call.kind == HostFunctionKind::upload_wasm ? " " : " from Wasm ") + wasm;
 }
 
-void describe_outcome(Trace& trace, const Outcome& outcome) {
-  RunInfo& run = trace.profile.run;
-  run.status = outcome.over_budget() ? Status::over_budget : Status::failed;
-  run.result = outcome.error;
-  if (!outcome.succeeded()) return;
-  const bool failed_afterwards = trace.chain && !trace.chain->succeeded() &&
-                                 trace.alteration.empty() &&
-                                 difference_from_chain(outcome, *trace.chain).empty();
-  if (failed_afterwards) {
-    run.result = trace.chain->result + ", after the host had succeeded";
-    return;
+// Adds what a report says of the call to its costs.
+RawProfile described(RawProfile profile, const CallInput& input, Judgement judgement) {
+  const Invocation& invocation = input.invocation;
+  const CallSummary call = summarize_call(invocation.function);
+  profile.target = call;
+  profile.names = names_by_address(input, profile.tree);
+  const std::optional<Cost> chain = input.chain ? input.chain->cost() : std::nullopt;
+  const bool is_incomplete = judgement.fidelity == Fidelity::incomplete;
+  RunInfo run{.transaction = input.transaction,
+              .name = input.name,
+              .call = call_label(profile, call),
+              .network = input.network,
+              .ledger = invocation.ledger.sequence,
+              .protocol = invocation.ledger.protocol,
+              .close_time = invocation.ledger.close_time,
+              .status = judgement.status,
+              .result = std::move(judgement.result),
+              .cost = is_incomplete ? chain.value_or(profile.run.cost) : profile.run.cost,
+              .limit = {invocation.declared.instructions,
+                        static_cast<std::uint64_t>(invocation.settings.max_memory)},
+              .chain = chain,
+              .fidelity = judgement.fidelity,
+              .cause = printable(judgement.cause),
+              .divergence = profile.run.divergence,
+              .cut_short = profile.run.cut_short,
+              .default_settings = input.default_settings,
+              .notes = input.notes,
+              .simulation = input.simulation};
+  if (is_incomplete) {
+    for (const Bytes& key : input.missing) run.missing.push_back(key_label(key));
+  } else {
+    for (const Guess& guess : input.guessed) run.guessed.push_back(text_of(guess));
   }
-  run.status = Status::success;
-  try {
-    run.result = describe_value(outcome.value);
-  } catch (const Malformed&) {
-    run.result = "a value that is too deep to show";
+  for (Diagnostic& note : notes_on_bill(input, profile.bill)) run.notes.push_back(std::move(note));
+  profile.run = std::move(run);
+  return profile;
+}
+
+RawProfile profile_without_run(const CallInput& input, const Execution& execution) {
+  const Judgement judgement = judge(input, execution, "");
+  RawProfile profile;
+  if (judgement.fidelity == Fidelity::incomplete) {
+    profile.bill = bill_from_chain(input);
+    return described(std::move(profile), input, judgement);
   }
+  profile.bill = bill_for(input, {.error = HostError()}, judgement.status, {});
+  profile = described(std::move(profile), input, judgement);
+  profile.run.notes.push_back(
+      diagnostic(DiagnosticKind::stopped_before_host, execution.stop_reason));
+  return profile;
+}
+
+RawProfile raw_profile(const CallInput& input, const Execution& execution,
+                       const ReplayOptions& options) {
+  if (!ran_the_call(input, execution)) return profile_without_run(input, execution);
+  const Recording& recording = execution.recording.value();
+  RawProfile profile = replay(input.invocation, recording, options, input.symbols);
+  const Judgement judgement = judge(input, execution, profile.run.divergence);
+  profile.bill =
+      bill_for(input, recording.outcome, judgement.status, std::move(profile.bill.events));
+  if (options.thorough) profile = with_evidence(std::move(profile), input, recording);
+  return described(std::move(profile), input, judgement);
 }
 
 }  // namespace
 
-Trace Profiler::past_call(PastCall call) const {
-  Trace trace{.envelope = call.envelope, .chain = call.chain};
-  RunInfo& run = trace.profile.run;
-  run.transaction = run.name = to_hex(call.hash);
-  run.network = printable(network_name(call.passphrase));
-  run.default_settings = call.default_settings;
-  run.notes = call.notes;
-  if (stopped_before_host(call.chain)) {
-    trace.invocation = call.invocation;
-    describe_invocation(trace);
-    for (const UnknownEntry& unknown : call.unknowns)
-      run.missing.push_back(key_label(call.invocation.footprint[unknown.entry].key));
-    judge_stopped_call(trace, reason_to_stop(call));
-    add_bill(trace, nullptr);
-    return trace;
-  }
-  Reproduction reproduction = reproduce(call, options_.detail());
-  trace.invocation = std::move(call.invocation);
-  run.guessed = std::move(reproduction.guessed);
-  run.missing = std::move(reproduction.missing);
-  return finish(std::move(trace), reproduction.recording);
+const Symbols& ProfiledCall::symbols() const {
+  static const Symbols none;
+  return input ? input->symbols : none;
 }
 
-Trace Profiler::run(Trace trace) const {
-  if (!trace.invocation) {
+ProfiledCall Profiler::profile(CallInput input, const Execution& execution) const {
+  if (execution.recording) {
+    if (finder_ != nullptr) input.symbols = symbols_for(input, *finder_);
+    input.names = names_for(input);
+  }
+  RawProfile raw = raw_profile(input, execution, options_);
+  return {std::move(input), std::move(raw)};
+}
+
+ProfiledCall Profiler::profile(CallInput input) const {
+  const Execution execution = execute(input.invocation);
+  return profile(std::move(input), execution);
+}
+
+ProfiledCall Profiler::profile_again(ProfiledCall saved) const {
+  if (!saved.input) {
     throw Error("this trace does not hold the call itself, so it cannot be run again",
                 "`soroprof profile` and `soroprof top` report on it as it is.");
   }
-  if (trace.chain && stopped_before_host(*trace.chain)) return trace;
-  const Recording recording = record(*trace.invocation, options_.detail());
-  return finish(std::move(trace), recording);
+  if (saved.input->is_on_chain() && saved.input->chain->stopped_before_host()) return saved;
+  return profile(std::move(*saved.input));
 }
 
-Trace Profiler::finish(Trace trace, const Recording& recording) const {
-  if (finder_ != nullptr) add_symbols(trace, *finder_);
-  add_contract_names(trace);
-  Profile replayed = lacks_entries(trace, recording.outcome)
-                         ? Profile()
-                         : replay(trace.invocation.value(), recording, options_,
-                                  trace.contract_names, trace.symbols);
-  RunInfo& run = trace.profile.run;
-  run.cost = replayed.run.cost;
-  run.divergence = replayed.run.divergence;
-  run.cut_short = replayed.run.cut_short;
-  replayed.run = std::move(run);
-  trace.profile = std::move(replayed);
-  describe_invocation(trace);
-  describe_outcome(trace, recording.outcome);
-  judge(trace, recording.outcome);
-  add_bill(trace, &recording.outcome);
-  if (options_.thorough) gather_evidence(trace, recording);
-  return trace;
-}
-
-Profile named_profile(const Trace& trace, LibraryFrames library_frames) {
-  Profile profile = symbolize(trace.profile, trace.symbols, library_frames);
+Profile profile_of(const RawProfile& raw, const Symbols& symbols, LibraryFrames library_frames) {
+  Profile profile = symbolize(raw, symbols, library_frames);
   add_fee_frames(profile);
+  profile.labels.contracts = contract_labels(profile);
+  profile.labels.keys = key_labels(profile);
   return profile;
 }
 
-void move_to_protocol(Trace& trace, std::uint32_t protocol) {
-  if (!trace.invocation || trace.invocation->ledger.protocol == protocol) return;
-  const auto defaulted = fit_prices(trace.invocation->settings, protocol);
-  if (!defaulted.empty()) {
-    trace.profile.run.notes.push_back(
-        "These cost types have the host's default prices: " + listed(defaulted, 3) + ".");
-  }
-  trace.invocation->ledger.protocol = protocol;
-  trace.alteration = fmt::format("on protocol {}", protocol);
+ProfiledCall with_note(ProfiledCall call, const Diagnostic& note) {
+  // The input's notes come first.
+  Diagnostics& notes = call.profile.run.notes;
+  notes.insert(notes.begin() + std::ssize(call.input.value().notes), note);
+  call.input->notes.push_back(note);
+  return call;
+}
+
+ProfiledCall without_tree(ProfiledCall call, const std::string& cause) {
+  const CallInput& input = call.input.value();
+  const RunInfo& run = call.profile.run;
+  RawProfile totals;
+  totals.run.cost = run.cost;
+  totals.bill = input.chain ? bill_from_chain(input) : call.profile.bill;
+  call.profile =
+      described(std::move(totals), input,
+                input.chain ? judge_incomplete(*input.chain, cause)
+                            : Judgement{run.status, run.result, Fidelity::incomplete, cause});
+  return call;
+}
+
+void require_tree(const RunInfo& run) {
+  if (run.fidelity != Fidelity::incomplete) return;
+  throw Error(
+      "there is no profile of this call, because these inputs are missing: " +
+          listed(run.missing, 20),
+      "Give entries with --state or with earlier ledgers, and contract code with --wasm-dir.");
 }
 
 }  // namespace soroprof

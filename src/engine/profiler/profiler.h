@@ -1,13 +1,21 @@
-// The whole job for one call: record it, replay it, and say how far the result can be trusted.
+// One call in, one profile out: CallInput → Execution → RawProfile → Profile. No stage changes the
+// one before it.
 #pragma once
 
+#include "engine/host/call_input.h"
 #include "engine/replay/replay.h"
 #include "engine/symbols/symbol_finder.h"
 #include "engine/symbols/symbolize.h"
-#include "formats/trace/trace.h"
-#include "state/history/past_call.h"
 
 namespace soroprof {
+
+// What a trace file holds: all that is needed to report on a call, or to run it again.
+struct ProfiledCall {
+  std::optional<CallInput> input;  // Erst's traces do not hold the call itself.
+  RawProfile profile;
+
+  [[nodiscard]] const Symbols& symbols() const;
+};
 
 class Profiler {
  public:
@@ -15,22 +23,33 @@ class Profiler {
   explicit Profiler(ReplayOptions options = {}, SymbolFinder* finder = nullptr)
       : options_(options), finder_(finder) {}
 
-  [[nodiscard]] Trace past_call(PastCall call) const;
-  // Runs the trace's invocation, keeping what the trace says of where that came from.
-  [[nodiscard]] Trace run(Trace trace) const;
-  [[nodiscard]] Trace finish(Trace trace, const Recording& recording) const;
-  // What `finish` needs of a recording.
-  [[nodiscard]] Detail detail() const { return options_.detail(); }
+  [[nodiscard]] Execution execute(const Invocation& invocation) const {
+    return {record(invocation, options_.detail())};
+  }
+  [[nodiscard]] ProfiledCall profile(CallInput input, const Execution& execution) const;
+  [[nodiscard]] ProfiledCall profile(CallInput input) const;
+  // Throws an Error if it has no input.
+  [[nodiscard]] ProfiledCall profile_again(ProfiledCall saved) const;
 
  private:
   ReplayOptions options_;
   SymbolFinder* finder_;
 };
 
-// What every report reads: the tree with its source names, and the fee laid out over it.
-Profile named_profile(const Trace& trace, LibraryFrames library_frames = LibraryFrames::folded);
+// The last stage, which is what reports read.
+Profile profile_of(const RawProfile& raw, const Symbols& symbols,
+                   LibraryFrames library_frames = LibraryFrames::folded);
+inline Profile profile_of(const ProfiledCall& call,
+                          LibraryFrames library_frames = LibraryFrames::folded) {
+  return profile_of(call.profile, call.symbols(), library_frames);
+}
 
-// Makes the trace's call one of another protocol. It must then be run again.
-void move_to_protocol(Trace& trace, std::uint32_t protocol);
+// For what is learnt of a call only once it has been profiled.
+ProfiledCall with_note(ProfiledCall call, const Diagnostic& note);
+// An incomplete profile, for a call whose tree cannot be made or trusted.
+ProfiledCall without_tree(ProfiledCall call, const std::string& cause);
+
+// Throws an Error that names what is missing, if the run is incomplete.
+void require_tree(const RunInfo& run);
 
 }  // namespace soroprof

@@ -22,7 +22,7 @@ Charge take_all(std::vector<Charge>& charges, CostType type) {
   return take(charges, {type, UINT64_MAX, UINT64_MAX, UINT64_MAX});
 }
 
-CostAttribution::CostAttribution(Profile& profile, const Settings& settings)
+CostAttribution::CostAttribution(RawProfile& profile, const Settings& settings)
     : profile_(profile),
       settings_(settings),
       sample_due_(profile.timeline.due()),
@@ -38,10 +38,9 @@ NodeId CostAttribution::call(const Edge& edge, std::uint64_t times) {
   return node;
 }
 
-Edge CostAttribution::edge(NodeId parent, std::string_view name, Category category) {
-  return {parent, tree().intern({.name = std::string(name),
-                                 .category = category,
-                                 .contract = tree().frame_of(parent).contract})};
+Edge CostAttribution::edge(NodeId parent, Phase phase, std::string name) {
+  return {parent,
+          tree().intern(Frame::of_phase(phase, tree().frame_of(parent).contract, std::move(name)))};
 }
 
 void CostAttribution::charge(const Charge& charge, NodeId node) {
@@ -58,8 +57,9 @@ void CostAttribution::charge(const Charge& charge, NodeId node) {
   peak_reached_ = peak_reached_ || held_ >= peak;
   if (sample_due()) sample({node});
   if (over_limit() && !profile_.failure)
-    fail({node}, cpu_ > profile_.run.limit.cpu ? "out of CPU" : "out of memory",
-         profile_.cost_types.at(index_of(charge.type)));
+    fail({{node},
+          cpu_ > profile_.run.limit.cpu ? FailureKind::out_of_cpu : FailureKind::out_of_memory,
+          profile_.cost_types.at(index_of(charge.type))});
 }
 
 void CostAttribution::charge(std::vector<Charge>& charges, NodeId node) {
@@ -72,13 +72,13 @@ void CostAttribution::charge(std::vector<Charge>& charges, NodeId node) {
 
 // The log sums a step's charges by type. The last was one as large as the overrun, at least.
 void CostAttribution::name_last_charge(const std::vector<Charge>& charges) {
-  const Figures& limit = profile_.run.limit;
+  const Cost& limit = profile_.run.limit;
   std::vector<std::string> types;
   for (const Charge& charge : charges) {
     if (cpu_ > limit.cpu ? charge.cpu >= cpu_ - limit.cpu : charge.memory >= held_ - limit.memory)
       types.push_back(profile_.cost_types.at(index_of(charge.type)));
   }
-  profile_.failure->charge = joined(types, " or ");
+  profile_.failure->detail = joined(types, " or ");
 }
 
 std::uint64_t CostAttribution::burn(std::uint64_t fuel) {
@@ -141,13 +141,12 @@ void CostAttribution::give_back(NodeId node, std::uint64_t bytes) {
   std::ranges::find(tree()[node].types, mem_alloc, &TypeCost::type)->cost.memory -= bytes;
 }
 
-void CostAttribution::fail(Position position, std::string reason, std::string charge) {
-  if (!profile_.failure && !not_replayed_)
-    profile_.failure = {position, std::move(reason), std::move(charge)};
+void CostAttribution::fail(Failure failure) {
+  if (!profile_.failure && !not_replayed_) profile_.failure = std::move(failure);
 }
 
 void CostAttribution::cut_short() {
-  not_replayed_ = call(edge(NodeId::root, not_replayed_frame_name, Category::unknown));
+  not_replayed_ = call(edge(NodeId::root, Phase::not_replayed));
   profile_.run.cut_short = true;
 }
 

@@ -18,14 +18,14 @@ Charge take_all(std::vector<Charge>& charges, CostType type);
 class CostAttribution {
  public:
   // `profile.run` must have its cost and limits.
-  CostAttribution(Profile& profile, const Settings& settings);
+  CostAttribution(RawProfile& profile, const Settings& settings);
 
   // The node for one more call on that edge.
   NodeId call(const Edge& edge, std::uint64_t times = 1);
   // The same, counting no call.
   NodeId enter(const Edge& edge);
   // For a frame that belongs to the same contract as its parent.
-  Edge edge(NodeId parent, std::string_view name, Category category);
+  Edge edge(NodeId parent, Phase phase, std::string name = "");
   CallTree& tree() { return profile_.tree; }
 
   void charge(const Charge& charge, NodeId node);
@@ -56,7 +56,7 @@ class CostAttribution {
   void close_frame(const Step& after_pop);
 
   // The first error since the last one that was recovered from is the cause of the failure.
-  void fail(Position position, std::string reason, std::string charge = "");
+  void fail(Failure failure);
   void recover() { profile_.failure.reset(); }
 
   // From now on everything goes to one `not replayed` frame.
@@ -73,7 +73,7 @@ class CostAttribution {
   void name_last_charge(const std::vector<Charge>& charges);
   void give_back(NodeId node, std::uint64_t bytes);
 
-  Profile& profile_;
+  RawProfile& profile_;
   const Settings& settings_;
   std::uint64_t cpu_ = 0;
   std::uint64_t held_ = 0;

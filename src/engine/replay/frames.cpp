@@ -1,23 +1,37 @@
 #include "engine/replay/frames.h"
 
 #include "base/text.h"
-#include "engine/host/describe.h"
+#include "engine/host/keys.h"
 #include "engine/host/xdr.h"
 
 namespace soroprof {
+namespace {
+
+// `value` is the call's first argument, if that was logged.
+StorageKey key_of(const Step& call, const Callee& callee, const std::string& contract,
+                  ByteView value) {
+  if (callee.extends_contract)
+    return StorageKey::instance_of(value.empty() ? contract : xdr::address_in(value));
+  if (value.empty() || !callee.storage) return {};
+  // By the host's StorageType.
+  constexpr std::array kinds = {KeyKind::temporary, KeyKind::persistent, KeyKind::instance_value};
+  const Word storage = call.arguments.at(*callee.storage);
+  return {storage < kinds.size() ? kinds.at(storage) : KeyKind::other, contract, Bytes(value)};
+}
+
+}  // namespace
 
 FrameId FrameMaker::contract(const Step& push, bool stands_in) {
   const auto [place, added] =
       contracts_.try_emplace({push.contract, push.function, push.wasm_hash});
   if (added) {
     const std::string address = push.contract.empty() ? "unknown" : xdr::address_in(push.contract);
-    place->second =
-        tree_.intern({.name = name_of(address, push.wasm_hash) + "::" + printable(push.function) +
-                              (stands_in ? " (stand-in)" : ""),
-                      .kind = FrameKind::contract,
-                      .category = Category::guest,
-                      .contract = address,
-                      .wasm = to_hex(push.wasm_hash)});
+    place->second = tree_.intern({.name = printable(push.function),
+                                  .kind = FrameKind::contract,
+                                  .category = Category::guest,
+                                  .contract = address,
+                                  .stands_in = stands_in,
+                                  .wasm = to_hex(push.wasm_hash)});
   }
   return place->second;
 }
@@ -40,32 +54,11 @@ FrameId FrameMaker::host_call(const Step& call, const Callee& callee, FrameId ca
   return place->second;
 }
 
-FrameId FrameMaker::entry(const FootprintEntry& entry) {
-  const auto [contract, text] = keys_.of(entry.key);
-  return tree_.intern({.name = contract.empty() ? text : text + " of " + name_of(contract),
-                       .category = Category::entries,
-                       .contract = contract,
-                       .key = text});
-}
-
-std::string FrameMaker::name_of(const std::string& contract, ByteView wasm_hash) const {
-  for (const std::string& known_by : {contract, to_hex(wasm_hash)}) {
-    if (const auto found = names_.find(known_by); found != names_.end()) {
-      return printable(found->second);
-    }
-  }
-  return abbreviated(contract);
-}
-
-std::string FrameMaker::key_of(const Step& call, const Callee& callee, const std::string& contract,
-                               ByteView value) const {
-  if (callee.extends_contract) {
-    return value.empty() ? "instance" : "instance of " + describe_value(value);
-  }
-  if (value.empty() || !callee.storage) return "";
-  const Word storage = call.arguments.at(*callee.storage);
-  if (storage > static_cast<Word>(Storage::instance)) return describe_value(value);
-  return keys_.of(contract, value, static_cast<Storage>(storage));
+FrameId FrameMaker::entry(const LedgerEntry& entry) {
+  StorageKey key = storage_key_of(entry.key);
+  Frame frame = Frame::of_phase(Phase::load_entry, key.contract);
+  frame.key = std::move(key);
+  return tree_.intern(std::move(frame));
 }
 
 }  // namespace soroprof

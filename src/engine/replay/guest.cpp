@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "base/text.h"
-#include "engine/host/describe.h"
 
 namespace soroprof {
 namespace {
@@ -174,18 +173,20 @@ void Guest::check_end(Stop stop) {
                    fmt::format("returned {:#x}", result));
   }
   if (!failed || stop == Stop::host_call) {
-    return diverge(failed ? "failed with " + describe_error(step.result) : "returned",
+    return diverge(failed ? "failed with " + HostError::from_word(step.result).text() : "returned",
                    describe(stop));
   }
   if (stop == Stop::trapped)
-    context_.costs.fail(position(), "trap: " + std::string(machine_->trap()));
-  if (stop == Stop::needs_fuel) context_.costs.fail(position(), "out of CPU", "WasmInsnExec");
-  if (stop == Stop::needs_pages) context_.costs.fail(position(), "out of memory", "MemAlloc");
+    context_.costs.fail({position(), FailureKind::trap, std::string(machine_->trap())});
+  if (stop == Stop::needs_fuel)
+    context_.costs.fail({position(), FailureKind::out_of_cpu, "WasmInsnExec"});
+  if (stop == Stop::needs_pages)
+    context_.costs.fail({position(), FailureKind::out_of_memory, "MemAlloc"});
 }
 
 void Guest::diverge(const std::string& host, const std::string& replay) {
   if (context_.divergence.empty()) {
-    std::string where = context_.costs.tree().frame_of(contract_).name;
+    std::string where = Labels().name(context_.costs.tree().frame_of(contract_));
     if (machine_ && machine_->offset() != wasm::no_site) {
       where += fmt::format(", function {} at offset {:#x}", machine_->path().function,
                            machine_->offset());
@@ -207,8 +208,7 @@ void Guest::stop_replay() {
 void Guest::charge_unreplayed(const Charge& fuel) {
   CostAttribution& costs = context_.costs;
   if (fuel.count == 0) return;
-  costs.charge(fuel,
-               costs.enter(costs.edge(contract_, unattributed_frame_name, Category::unknown)));
+  costs.charge(fuel, costs.enter(costs.edge(contract_, Phase::unattributed)));
 }
 
 Position Guest::position() {

@@ -1,7 +1,5 @@
 #include "engine/replay/guest_code.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <set>
 #include <utility>
@@ -57,8 +55,7 @@ NodeId GuestSite::node_of(const wasm::CallPath& path, CallTree& tree) {
     const wasm::CallPath& next = paths_.all()[nodes_.size()];
     const auto [frame, is_new] = frames_.try_emplace(next.function);
     if (is_new) {
-      frame->second = tree.intern({.name = fmt::format("wasm_func[{}]", next.function),
-                                   .kind = FrameKind::wasm,
+      frame->second = tree.intern({.kind = FrameKind::wasm,
                                    .category = Category::guest,
                                    .contract = tree.frame_of(nodes_.front()).contract,
                                    .wasm = program_.hash,
@@ -133,7 +130,7 @@ GuestSite& GuestCode::site(GuestProgram& program, NodeId contract) {
   return sites_.try_emplace({contract, program.hash}, program, contract).first->second;
 }
 
-void GuestCode::add_counts(Profile& profile, const Symbols& symbols) {
+void GuestCode::add_counts(RawProfile& profile, const Symbols& symbols) {
   for (auto& [place, site] : sites_) {
     const auto table = symbols.find(place.second);
     site.add_counts(profile.tree, profile.cpu_per_fuel,

@@ -54,7 +54,7 @@ class GuestCode {
   GuestProgram* find(ByteView hash);
   GuestSite& site(GuestProgram& program, NodeId contract);
   // Adds what every site has counted to the tree. Call it once, at the end.
-  void add_counts(Profile& profile, const Symbols& symbols);
+  void add_counts(RawProfile& profile, const Symbols& symbols);
 
  private:
   const Invocation& invocation_;

@@ -9,9 +9,9 @@
 
 #include "engine/host/auth_stand_in.h"
 #include "engine/host/call_summary.h"
-#include "engine/host/describe.h"
 #include "engine/host/executable.h"
 #include "engine/host/xdr.h"
+#include "engine/replay/frames.h"
 #include "engine/replay/guest.h"
 
 namespace soroprof {
@@ -35,7 +35,7 @@ struct Scope {
 class Walk {
  public:
   Walk(const Invocation& invocation, const Recording& recording, const ReplayOptions& options,
-       const ContractNames& names, const Symbols& symbols, Profile& profile)
+       const Symbols& symbols, RawProfile& profile)
       : invocation_(invocation),
         symbols_(symbols),
         profile_(profile),
@@ -43,12 +43,12 @@ class Walk {
         costs_(profile, invocation.settings),
         code_(invocation),
         callees_(log_, host_info(invocation.ledger.protocol)),
-        frames_(profile.tree, log_, names, KeyNames(invocation)),
+        frames_(profile.tree, log_),
         spans_(profile, costs_, log_, options.spans),
         context_{costs_, log_, code_, profile.run.divergence, options.max_fuel, options.thorough} {}
 
   void run() {
-    const NodeId inputs = phase(NodeId::root, "load inputs");
+    const NodeId inputs = phase(NodeId::root, Phase::load_inputs);
     load_inputs(inputs);
     if (step().kind == StepKind::push) host_function(inputs);
     while (step().kind != StepKind::finish || !step().charges.empty()) {
@@ -62,20 +62,20 @@ class Walk {
   Step& step() { return log_.current(); }
 
   // A part of the host's own work, which happens once for each call of its parent.
-  NodeId phase(NodeId parent, std::string_view name, Category category = Category::setup) {
-    const NodeId node = costs_.enter(costs_.edge(parent, name, category));
+  NodeId phase(NodeId parent, Phase which) {
+    const NodeId node = costs_.enter(costs_.edge(parent, which));
     if (!costs_.is_cut_short()) profile_.tree[node].calls = profile_.tree[parent].calls;
     return node;
   }
 
-  NodeId encode_results() { return phase(NodeId::root, "encode results", Category::entries); }
+  NodeId encode_results() { return phase(NodeId::root, Phase::encode_results); }
 
   Scope scope_of(NodeId node, ByteView wasm_hash = {}) {
     return {node, profile_.tree[node].frame, wasm_hash};
   }
 
   void load_inputs(NodeId inputs) {
-    const NodeId storage = phase(inputs, "set up storage", Category::entries);
+    const NodeId storage = phase(inputs, Phase::set_up_storage);
     for (NodeId owner = storage;; log_.advance()) {
       costs_.charge(step().charges, owner);
       switch (step().kind) {
@@ -83,9 +83,9 @@ class Walk {
           owner = costs_.call({inputs, frames_.entry(invocation_.footprint.at(step().number))});
           break;
         case StepKind::entries_done: owner = storage; break;
-        case StepKind::auth: owner = phase(inputs, "decode auth", Category::auth); break;
+        case StepKind::auth: owner = phase(inputs, Phase::decode_auth); break;
         case StepKind::begin:
-        case StepKind::auth_done: owner = phase(inputs, "set up call"); break;
+        case StepKind::auth_done: owner = phase(inputs, Phase::set_up_call); break;
         // Setting up auth makes objects, with calls of the host to itself.
         case StepKind::call:
         case StepKind::return_: break;
@@ -100,9 +100,9 @@ class Walk {
     if (!call.wasm.empty()) code_.add(call.wasm);
     costs_.open_frame();
     log_.advance();
-    if (call.kind == "invoke_contract") {
+    if (call.kind == HostFunctionKind::invoke_contract) {
       const Bytes wasm_hash = executable_at(invocation_, call.contract).wasm_hash;
-      const Scope before = scope_of(phase(inputs, "set up call"), wasm_hash);
+      const Scope before = scope_of(phase(inputs, Phase::set_up_call), wasm_hash);
       while (step().kind == StepKind::call) host_call_within(before);
       if (step().kind == StepKind::push) {
         contract(before, NodeId::root);
@@ -111,8 +111,8 @@ class Walk {
       host_work(before);
       return pop(before.node);
     }
-    const char* name = call.kind == "upload_contract_wasm" ? "upload Wasm" : "create contract";
-    const NodeId node = phase(NodeId::root, name, Category::calls);
+    const bool uploads = call.kind == HostFunctionKind::upload_wasm;
+    const NodeId node = phase(NodeId::root, uploads ? Phase::upload_wasm : Phase::create_contract);
     const Bytes wasm_hash = call.tag_key.empty()
                                 ? call.wasm_hash
                                 : xdr::wasm_hash_in(invocation_.entry_at(call.tag_key));
@@ -173,14 +173,14 @@ class Walk {
     if (step().ok) {
       costs_.recover();
     } else {
-      costs_.fail({node}, describe_error(step().result));
+      costs_.fail({.position = {node}, .error = HostError::from_word(step().result)});
     }
   }
 
   // Its code is ours, and not the module's.
   [[nodiscard]] bool is_stand_in(const Step& push) const {
     if (push.function != check_auth_name) return false;
-    const FootprintEntry* code = invocation_.find(xdr::code_key(push.wasm_hash));
+    const LedgerEntry* code = invocation_.find(xdr::code_key(push.wasm_hash));
     return code != nullptr && code->auth_stands_in;
   }
 
@@ -210,22 +210,21 @@ class Walk {
 
   // From protocol 28 an instance is decoded when it is first called, and code if it is not cached.
   void decode_entries(NodeId contract) {
-    const auto charge_decoding = [&](const Charge& charge, std::string_view name) {
-      if (charge.count > 0)
-        costs_.charge(charge, costs_.call(costs_.edge(contract, name, Category::entries)));
+    const auto charge_decoding = [&](const Charge& charge, Phase which) {
+      if (charge.count > 0) costs_.charge(charge, costs_.call(costs_.edge(contract, which)));
     };
     std::vector<Charge>& charges = step().charges;
 
     const auto charged = std::ranges::find(charges, CostType::val_deser, &Charge::type);
     if (charged != charges.end() && !step().wasm_hash.empty() &&
         decoded_code_.emplace(step().wasm_hash).second) {
-      const FootprintEntry* code = invocation_.find(xdr::code_key(step().wasm_hash));
+      const LedgerEntry* code = invocation_.find(xdr::code_key(step().wasm_hash));
       const Charge price =
           costs_.price(CostType::val_deser, code == nullptr ? 0 : code->entry.size());
       if (code != nullptr && !code->cached && charged->cpu >= price.cpu)
-        charge_decoding(take(charges, price), decode_code_frame_name);
+        charge_decoding(take(charges, price), Phase::decode_code);
     }
-    charge_decoding(take_all(charges, CostType::val_deser), decode_instance_frame_name);
+    charge_decoding(take_all(charges, CostType::val_deser), Phase::decode_instance);
   }
 
   // Of the charges before a push, the callee's are its VM and the first decoding of its entries.
@@ -265,22 +264,21 @@ class Walk {
   void instantiate(NodeId parent, ByteView wasm_hash, bool framed) {
     std::vector<Charge>& charges = step().charges;
     if (std::ranges::none_of(charges, builds_vm)) return;
-    const NodeId vm = costs_.call(costs_.edge(parent, instantiate_frame_name, Category::vm),
+    const NodeId vm = costs_.call(costs_.edge(parent, Phase::instantiate_vm),
                                   std::max<std::uint64_t>(instantiations(), 1));
     const Charge linear = take_linear_memory(wasm_hash);
     std::ranges::sort(charges, {}, &Charge::type);
     for (const Charge& charge : charges) {
       if (!builds_vm(charge) || (charge.cpu == 0 && charge.memory == 0)) continue;
       const std::string& name = profile_.cost_types.at(index_of(charge.type));
-      costs_.charge(charge, costs_.call(costs_.edge(vm, name, Category::vm), charge.count));
+      costs_.charge(charge, costs_.call(costs_.edge(vm, Phase::vm_step, name), charge.count));
     }
     std::erase_if(charges, builds_vm);
     for (std::uint64_t left = linear.count; left > 0; --left) {
       costs_.charge_linear_memory(
           {linear.type, 1, linear.cpu / linear.count,
            linear.memory / linear.count + (left == 1 ? linear.memory % linear.count : 0)},
-          costs_.call(costs_.edge(vm, "linear memory", Category::linear_memory)),
-          framed && left > 1 ? 1 : 0);
+          costs_.call(costs_.edge(vm, Phase::linear_memory)), framed && left > 1 ? 1 : 0);
     }
     const auto rest = std::ranges::find(charges, CostType::mem_alloc, &Charge::type);
     if (linear.count == 0 && rest != charges.end()) {
@@ -299,7 +297,7 @@ class Walk {
     Guest guest(context_, contract);
     log_.advance();
     const Scope scope = scope_of(contract);
-    const Scope entering{phase(contract, "enter contract"), scope.owner, {}};
+    const Scope entering{phase(contract, Phase::enter_contract), scope.owner, {}};
     while (step().kind == StepKind::call && !at_guest_call()) host_call_within(entering);
     if (!at_guest_call()) {
       // It makes no host call, if it starts at all.
@@ -323,7 +321,7 @@ class Walk {
       note_outcome(last_call_);
     guest.run_to_end();
     if (step().kind != StepKind::pop || !step().charges.empty()) {
-      const Edge saving = costs_.edge(contract, save_instance_frame_name, Category::storage);
+      const Edge saving = costs_.edge(contract, Phase::save_instance);
       host_work({costs_.call(saving), scope.owner, {}});
     }
   }
@@ -351,7 +349,7 @@ class Walk {
 
   const Invocation& invocation_;
   const Symbols& symbols_;
-  Profile& profile_;
+  RawProfile& profile_;
   LogReader log_;
   CostAttribution costs_;
   GuestCode code_;
@@ -375,9 +373,9 @@ void forget_what_was_skipped(CallTree& tree) {
 
 }  // namespace
 
-Profile replay(const Invocation& invocation, const Recording& recording,
-               const ReplayOptions& options, const ContractNames& names, const Symbols& symbols) {
-  Profile profile;
+RawProfile replay(const Invocation& invocation, const Recording& recording,
+                  const ReplayOptions& options, const Symbols& symbols) {
+  RawProfile profile;
   profile.run.protocol = invocation.ledger.protocol;
   profile.run.cost = {recording.outcome.cpu, recording.outcome.memory};
   profile.run.limit = {invocation.declared.instructions,
@@ -386,12 +384,12 @@ Profile replay(const Invocation& invocation, const Recording& recording,
   profile.cpu_per_fuel =
       invocation.settings.cpu_prices.at(index_of(CostType::wasm_insn_exec)).of(0);
   profile.timeline.step = std::max<std::uint64_t>(options.sample_rate * profile.cpu_per_fuel, 1);
-  Walk(invocation, recording, options, names, symbols, profile).run();
+  Walk(invocation, recording, options, symbols, profile).run();
   if (recording.outcome.succeeded()) profile.failure.reset();
   if (!profile.run.knows_what_ran()) forget_what_was_skipped(profile.tree);
 
   const Cost placed = profile.tree.total();
-  if (Figures{placed.cpu, placed.memory} != profile.run.cost) {
+  if (placed.figures() != profile.run.cost) {
     throw std::logic_error(fmt::format("the tree holds {} and {}, but the host charged {} and {}",
                                        placed.cpu, placed.memory, profile.run.cost.cpu,
                                        profile.run.cost.memory));

@@ -1,10 +1,9 @@
-// From a Recording to a Profile. Its guest frames have code offsets, and get their names later.
+// From a Recording to a RawProfile. Its guest frames have code offsets, and get their names later.
 #pragma once
 
 #include <cstdint>
 
 #include "engine/host/recording.h"
-#include "engine/replay/frames.h"
 #include "engine/replay/span_log.h"
 #include "model/profile.h"
 #include "model/symbol_table.h"
@@ -23,8 +22,7 @@ struct ReplayOptions {
 };
 
 // Of `run`, it fills in the cost, the limits, the divergence and whether it was cut short.
-Profile replay(const Invocation& invocation, const Recording& recording,
-               const ReplayOptions& options = {}, const ContractNames& names = {},
-               const Symbols& symbols = {});
+RawProfile replay(const Invocation& invocation, const Recording& recording,
+                  const ReplayOptions& options = {}, const Symbols& symbols = {});
 
 }  // namespace soroprof

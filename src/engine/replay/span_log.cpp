@@ -61,17 +61,15 @@ void SpanLog::add_late_charges() {
 }
 
 const HostFunction* SpanLog::function_of(NodeId node) const {
-  return host_info(profile_.run.protocol).named(profile_.tree.frame_of(node).name);
+  const Frame& frame = profile_.tree.frame_of(node);
+  return frame.kind == FrameKind::host ? host_info(profile_.run.protocol).named(frame.name)
+                                       : nullptr;
 }
 
 std::string SpanLog::text_of(Word word, bool tagged) const {
   if (!tagged) return std::to_string(word);
-  try {
-    if (const ByteView value = log_.value(word); !value.empty()) return describe_value(value);
-  } catch (const Malformed&) {
-    return describe_word(word);  // Too deep to show.
-  }
-  return describe_word(word);
+  const ByteView value = log_.value(word);
+  return value.empty() ? describe_word(word) : describe_value(value);
 }
 
 }  // namespace soroprof

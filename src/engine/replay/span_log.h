@@ -17,7 +17,8 @@ struct SpanOptions {
 
 class SpanLog {
  public:
-  SpanLog(Profile& profile, const CostAttribution& costs, const LogReader& log, SpanOptions options)
+  SpanLog(RawProfile& profile, const CostAttribution& costs, const LogReader& log,
+          SpanOptions options)
       : profile_(profile), costs_(costs), log_(log), options_(options) {}
 
   // `step` is a push or a call.
@@ -36,7 +37,7 @@ class SpanLog {
   [[nodiscard]] const HostFunction* function_of(NodeId node) const;
   [[nodiscard]] std::string text_of(Word word, bool tagged) const;
 
-  Profile& profile_;
+  RawProfile& profile_;
   const CostAttribution& costs_;
   const LogReader& log_;
   SpanOptions options_;

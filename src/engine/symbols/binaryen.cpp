@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/process.h"
+#include "base/task.h"
 #include "base/text.h"
 
 namespace soroprof {
@@ -37,7 +38,7 @@ const Path& Binaryen::program() {
 
   std::filesystem::create_directories(folder);
   const bool has_npm = find_program("npm") && find_program("node");
-  tell_(
+  tell(
       has_npm
           ? "Installing Binaryen 116, the optimiser of stellar-cli, with npm."
           : "Compiling Binaryen 116, the optimiser of stellar-cli. That takes many minutes, once.");

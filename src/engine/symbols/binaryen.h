@@ -13,9 +13,6 @@ namespace soroprof {
 
 class Binaryen {
  public:
-  // `tell` says when it is being installed, which happens on first use.
-  explicit Binaryen(std::function<void(const std::string&)> tell) : tell_(std::move(tell)) {}
-
   // What `stellar contract build` passes.
   static std::vector<std::string> stellar_options();
 
@@ -26,7 +23,6 @@ class Binaryen {
  private:
   const Path& program();
 
-  std::function<void(const std::string&)> tell_;
   std::optional<Path> program_;
 };
 

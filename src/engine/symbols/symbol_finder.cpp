@@ -59,15 +59,16 @@ wasm::Module decode_contract(Bytes wasm, const std::string& name) {
   }
 }
 
-SymbolFinder::SymbolFinder(Speak warn, const Speak& tell)
-    : warn_(warn ? std::move(warn) : [](const std::string&) {}), binaryen_(tell ? tell : warn_) {}
+void SymbolFinder::warn(const std::string& line) const {
+  if (!is_quiet_) soroprof::warn(line);
+}
 
 Bytes SymbolFinder::load_contract(const Path& file) {
   wasm::Module module = decode_contract(read_file(file), file);
   if (looks_unoptimized(module)) {
-    warn_(file.string() +
-          " is an unoptimised dev build, and its costs mislead: they are many times those of "
-          "what you would deploy.\nProfile a release build, which `soroprof build` makes.");
+    warn(file.string() +
+         " is an unoptimised dev build, and its costs mislead: they are many times those of "
+         "what you would deploy.\nProfile a release build, which `soroprof build` makes.");
   }
   if (!wasm::has_dwarf(module)) return std::move(module.bytes);
   if (auto table = read_lines(module, file)) add_table(module, std::move(*table));
@@ -84,7 +85,7 @@ std::optional<SymbolTable> SymbolFinder::read_lines(const wasm::Module& module, 
     table.workspace_is_ours = was_built_in(table.workspace, file);
     return table;
   } catch (const std::runtime_error& failure) {
-    warn_(fmt::format(
+    warn(fmt::format(
         "{} gives no source lines, because {}.\nBuild it with `soroprof build`, or pass the "
         "compiler's own output as --symbols.",
         file.string(), failure.what()));
@@ -182,8 +183,8 @@ std::optional<SymbolTable> SymbolFinder::from_store(const wasm::Module& module) 
     return stored->origins ? optimized_symbols(table, stored->debug_build, module, *stored->origins)
                            : table;
   } catch (const std::runtime_error& failure) {
-    warn_(fmt::format("the symbols in {} cannot be used: {}.\n`soroprof build` makes them again.",
-                      store_.file_for(module).string(), failure.what()));
+    warn(fmt::format("the symbols in {} cannot be used: {}.\n`soroprof build` makes them again.",
+                     store_.file_for(module).string(), failure.what()));
     warned_of_lines_ = true;
     return std::nullopt;
   }
@@ -198,7 +199,7 @@ void SymbolFinder::conclude(bool has_lines) {
         "Its lines would blame the wrong source. Build the deployed commit, with the same compiler "
         "and flags, or leave out --symbols to see costs by function.");
   }
-  if (!has_lines && !std::exchange(warned_of_lines_, true)) warn_(how_to_get_lines);
+  if (!has_lines && !std::exchange(warned_of_lines_, true)) warn(how_to_get_lines);
 }
 
 }  // namespace soroprof

@@ -18,10 +18,8 @@ wasm::Module decode_contract(Bytes wasm, const std::string& name);
 
 class SymbolFinder {
  public:
-  using Speak = std::function<void(const std::string&)>;
-
-  // By default it says nothing.
-  explicit SymbolFinder(Speak warn = {}, const Speak& tell = {});
+  // A quiet one gives no warnings, for callers that meet much code which is not the user's.
+  explicit SymbolFinder(bool is_quiet = true) : is_quiet_(is_quiet) {}
 
   // Returns the bytes to run for a contract's file. A debug build is stripped, since the host bills
   // every byte, and its symbols are kept. Any other module runs as it is.
@@ -55,7 +53,9 @@ class SymbolFinder {
   std::optional<SymbolTable> from_store(const wasm::Module& module);
   std::optional<SymbolTable> read_lines(const wasm::Module& module, const Path& file);
 
-  Speak warn_;
+  void warn(const std::string& line) const;
+
+  bool is_quiet_;
   Binaryen binaryen_;
   SymbolStore store_;
   std::vector<DebugBuild> debug_builds_;

@@ -8,7 +8,7 @@ namespace {
 
 class Symbolizer {
  public:
-  Symbolizer(const Profile& replayed, const Symbols& symbols, LibraryFrames library_frames,
+  Symbolizer(const RawProfile& replayed, const Symbols& symbols, LibraryFrames library_frames,
              CallTree& named)
       : old_(replayed.tree),
         symbols_(symbols),
@@ -122,13 +122,21 @@ class Symbolizer {
         made.push_back({tree_.intern(inlined), {}});
       }
       if (source.line != 0)
-        made.back().at = {tree_.intern_file(table.files[source.file]), source.line};
+        made.back().at = {tree_.intern_file(file_of(table, source.file, frame.wasm)), source.line};
     }
     return made;
   }
 
-  static void describe(Frame& frame, const SymbolTable& table, const SourceFunction& function) {
-    frame.file = table.files[function.file];
+  SourceFile file_of(const SymbolTable& table, std::uint32_t file, const std::string& wasm) {
+    const auto [authors, added] = authors_files_.try_emplace(&table);
+    for (std::size_t i = 0; added && i < table.functions.size(); ++i) {
+      if (!table.functions[i].library) authors->second.insert(table.functions[i].file);
+    }
+    return {table.files[file], file != 0 && authors->second.contains(file) ? wasm : ""};
+  }
+
+  void describe(Frame& frame, const SymbolTable& table, const SourceFunction& function) {
+    frame.file = file_of(table, function.file, frame.wasm);
     frame.line = function.line;
     frame.library = function.library || function.generated;
   }
@@ -141,16 +149,48 @@ class Symbolizer {
   std::vector<NodeId> callers_;    // The named node that each replayed one hangs from.
   std::vector<Variant> variants_;  // By replayed node.
   std::map<std::tuple<FrameId, std::uint32_t, const SourceStack*>, std::vector<Step>> steps_;
+  std::map<const SymbolTable*, std::set<std::uint32_t>> authors_files_;
 };
+
+// Files of one path go under their crates or contracts, or else under their Wasm's hash.
+std::map<SourceFile, std::string> label_files(const Profile& profile, const Symbols& symbols) {
+  const CallTree& tree = profile.tree;
+  std::set<SourceFile> files(tree.files().begin(), tree.files().end());
+  for (const Frame& frame : tree.frames()) files.insert(frame.file);
+  std::erase_if(files, [](const SourceFile& file) { return file.wasm.empty(); });
+  const auto in_crate = [&](const SourceFile& file) {
+    std::string crate = symbols.at(file.wasm).crate;
+    for (const Frame& frame : tree.frames()) {
+      if (crate.empty() && frame.wasm == file.wasm && profile.names.contains(frame.contract))
+        crate = profile.names.at(frame.contract);
+    }
+    return (crate.empty() ? file.wasm.substr(0, 8) : crate) + "/" + file.path;
+  };
+  std::map<std::string, std::size_t> by_path;
+  std::map<std::string, std::size_t> by_crate;
+  for (const SourceFile& file : files) {
+    ++by_path[file.path];
+    ++by_crate[in_crate(file)];
+  }
+  std::map<SourceFile, std::string> labels;
+  for (const SourceFile& file : files) {
+    const bool crate_tells = by_crate[in_crate(file)] == 1;
+    if (by_path[file.path] > 1)
+      labels[file] = crate_tells ? in_crate(file) : file.wasm.substr(0, 8) + "/" + file.path;
+  }
+  return labels;
+}
 
 }  // namespace
 
-Profile symbolize(const Profile& replayed, const Symbols& symbols, LibraryFrames library_frames) {
-  Profile named = replayed;
+Profile symbolize(const RawProfile& replayed, const Symbols& symbols,
+                  LibraryFrames library_frames) {
+  Profile named{replayed};
   named.tree = {};
   Symbolizer symbolizer(replayed, symbols, library_frames, named.tree);
   symbolizer.add_nodes();
   named.for_each_position([&](Position& position) { position.node = symbolizer.place(position); });
+  named.labels.files = label_files(named, symbols);
   return named;
 }
 

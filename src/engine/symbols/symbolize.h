@@ -11,8 +11,8 @@ enum class LibraryFrames : std::uint8_t {
   all,
 };
 
-// Moves costs between frames and never changes their sum.
-Profile symbolize(const Profile& replayed, const Symbols& symbols,
+// Moves costs between frames and never changes their sum. Of the labels, it makes those of files.
+Profile symbolize(const RawProfile& replayed, const Symbols& symbols,
                   LibraryFrames library_frames = LibraryFrames::folded);
 
 }  // namespace soroprof

@@ -34,16 +34,14 @@ std::vector<CargoPackage> all_contracts(const CargoWorkspace& workspace) {
 class Builder {
  public:
   // `outer` has the workspaces whose builds are waiting for this one.
-  Builder(const CrateOptions& options, const Tell& tell, std::vector<Path> outer = {})
+  Builder(const CrateOptions& options, std::vector<Path> outer = {})
       : options_(options),
-        tell_(tell),
         outer_(std::move(outer)),
         workspace_(read_workspace(options.path)),
         packages_(options.whole_workspace ? all_contracts(workspace_)
                                           : chosen_packages(workspace_, options.package)),
         imports_(imports_in(workspace_)),
-        cargo_(workspace_, options, packages_),
-        binaryen_(tell) {
+        cargo_(workspace_, options, packages_) {
     outer_.push_back(workspace_.root);
   }
 
@@ -114,7 +112,7 @@ class Builder {
                                .cli = options_.cli,
                                .locked = options_.locked,
                                .optimize = options_.optimize};
-      return built_[import.library] = Builder(other, tell_, outer_).build_all().front().wasm;
+      return built_[import.library] = Builder(other, outer_).build_all().front().wasm;
     }
     return std::nullopt;
   }
@@ -163,7 +161,6 @@ class Builder {
   }
 
   const CrateOptions& options_;
-  const Tell& tell_;
   std::vector<Path> outer_;
   CargoWorkspace workspace_;
   std::vector<CargoPackage> packages_;
@@ -176,12 +173,12 @@ class Builder {
 
 }  // namespace
 
-std::vector<BuiltContract> build_crates(const CrateOptions& options, const Tell& tell) {
-  return Builder(options, tell).build_all();
+std::vector<BuiltContract> build_crates(const CrateOptions& options) {
+  return Builder(options).build_all();
 }
 
-BuiltContract build_crate(const CrateOptions& options, const Tell& tell) {
-  Builder builder(options, tell);
+BuiltContract build_crate(const CrateOptions& options) {
+  Builder builder(options);
   if (builder.packages().size() == 1) return builder.build_all().front();
   std::vector<std::string> names;
   for (const CargoPackage& package : builder.packages()) names.push_back(package.name);
@@ -190,10 +187,10 @@ BuiltContract build_crate(const CrateOptions& options, const Tell& tell) {
       "Give the folder of one, or name its package.");
 }
 
-WorkspaceBuild build_for_tests(CrateOptions options, const Tell& tell) {
+WorkspaceBuild build_for_tests(CrateOptions options) {
   options.package.clear();
   options.whole_workspace = true;
-  return Builder(options, tell).build_for_tests();
+  return Builder(options).build_for_tests();
 }
 
 }  // namespace soroprof

@@ -34,12 +34,10 @@ struct BuiltContract {
   Path symbols;  // Its file in the store.
 };
 
-using Tell = std::function<void(const std::string&)>;
-
 // Every contract that the options choose. Those that they import are built first.
-std::vector<BuiltContract> build_crates(const CrateOptions& options, const Tell& tell);
+std::vector<BuiltContract> build_crates(const CrateOptions& options);
 // Throws an Error, before building any, if they choose several.
-BuiltContract build_crate(const CrateOptions& options, const Tell& tell);
+BuiltContract build_crate(const CrateOptions& options);
 
 // All of a workspace's contracts, and how to compile its tests against them.
 struct WorkspaceBuild {
@@ -47,6 +45,6 @@ struct WorkspaceBuild {
   std::map<std::string, std::string> variables;  // For Cargo.
   std::vector<std::string> importers;            // The packages that then take in our builds.
 };
-WorkspaceBuild build_for_tests(CrateOptions options, const Tell& tell);
+WorkspaceBuild build_for_tests(CrateOptions options);
 
 }  // namespace soroprof

@@ -93,10 +93,10 @@ std::vector<std::string> differences_between(const wasm::Module& deployed,
 
 }  // namespace
 
-BuildMatch match_build(const Bytes& deployed, CrateOptions options, const Tell& tell) {
+BuildMatch match_build(const Bytes& deployed, CrateOptions options) {
   const wasm::Module wanted = decode_contract(deployed, "the deployed code");
   options.optimize = was_optimized(wanted);
-  std::vector<BuiltContract> builds = build_crates(options, tell);
+  std::vector<BuiltContract> builds = build_crates(options);
   const auto distance = [&](const BuiltContract& build) -> std::size_t {
     const wasm::Module built = wasm::decode(build.wasm);
     return built.code() == wanted.code() ? 0

@@ -12,6 +12,6 @@ struct BuildMatch {
   std::vector<std::string> differences;  // In sentences.
 };
 
-BuildMatch match_build(const Bytes& deployed, CrateOptions options, const Tell& tell);
+BuildMatch match_build(const Bytes& deployed, CrateOptions options);
 
 }  // namespace soroprof

@@ -6,7 +6,7 @@ namespace soroprof {
 namespace {
 
 bool are_twins(const CostRow& one, const CostRow& other) {
-  return one.callees == other.callees && one.spend.cpu == other.spend.cpu;
+  return one.callees == other.callees && one.cost.cpu == other.cost.cpu;
 }
 
 // 0 where nothing speaks for the pair: a row shown as new misleads less than a false match.
@@ -14,7 +14,7 @@ std::uint32_t likeness(const CostRow& one, const CostRow& other) {
   const std::uint32_t in_place = one.offset == other.offset ? 2 : 0;
   if (are_twins(one, other)) return 12 + in_place;
   if (one.callees == other.callees) return (one.callees.empty() ? 1 : 5) + in_place;
-  return one.is_nameless() ? 0 : in_place;
+  return one.is_nameless ? 0 : in_place;
 }
 
 std::ptrdiff_t twins_in(const CostRows& rows, const CostRow& row) {
@@ -31,7 +31,7 @@ std::vector<std::optional<std::size_t>> align_rows(const CostRows& before, const
   std::vector<bool> taken(before.size());
   for (std::size_t j = 0; j < after.size(); ++j) {
     const CostRow& row = after[j];
-    if (row.callees.empty() && row.spend.cpu < telling_cpu) continue;
+    if (row.callees.empty() && row.cost.cpu < telling_cpu) continue;
     if (twins_in(after, row) != 1 || twins_in(before, row) != 1) continue;
     const auto twin =
         std::ranges::find_if(before, [&](const CostRow& each) { return are_twins(each, row); });

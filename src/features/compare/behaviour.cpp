@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "engine/host/call_summary.h"
 #include "engine/host/describe.h"
-#include "engine/host/key_names.h"
+#include "engine/host/keys.h"
 #include "engine/host/log_reader.h"
 #include "engine/host/recording.h"
 #include "engine/host/xdr.h"
@@ -33,13 +33,14 @@ std::string described(Describe describe) {
   }
 }
 
-Effects result_of(const Trace& trace, const Outcome& outcome) {
-  const RunInfo& run = trace.profile.run;
+Effects result_of(const ProfiledCall& profiled, const Outcome& outcome) {
+  const RunInfo& run = profiled.profile.run;
   if (run.status != Status::success) {
     // Where the host succeeded and stellar-core then refused, our words for why may differ.
-    return {{"", {"!" + outcome.error, "", "fails with " + run.result}}};
+    return {{"", {outcome.error ? outcome.error->text() : "!", "", "fails with " + run.result}}};
   }
-  const bool returns_hash = !summarize_call(trace.invocation.value().function).wasm.empty();
+  const bool returns_hash =
+      !summarize_call(profiled.input.value().invocation.function).wasm.empty();
   return {{"", {returns_hash ? "" : outcome.value, "", run.result}}};
 }
 
@@ -84,20 +85,22 @@ std::string executable_text(ByteView instance) {
   return tag_key.empty() ? to_hex(xdr::wasm_hash_in(instance)) : key_label(tag_key);
 }
 
-bool was_upgraded(const FootprintEntry& found, const EntryChange& change) {
+bool was_upgraded(const LedgerEntry& found, const EntryChange& change) {
   return xdr::is_instance(change.key) && !found.entry.empty() && !change.entry.empty() &&
          executable_text(found.entry) != executable_text(change.entry);
 }
 
 Effects writes_of(const Invocation& invocation, const Outcome& outcome) {
   Effects writes;
-  const KeyNames keys(invocation);
+  std::set<StorageKey> keys;
+  for (const LedgerEntry& entry : invocation.footprint) keys.insert(storage_key_of(entry.key));
+  const Labels labels{.keys = label_keys(keys)};
   for (const EntryChange& change : outcome.changes) {
-    const FootprintEntry* found = invocation.find(change.key);
-    const auto [contract, text] = keys.of(change.key);
-    if (found == nullptr || xdr::is_code(change.key) || text.starts_with("temporary nonce "))
-      continue;
-    const std::string subject = contract.empty() ? text : text + " of " + abbreviated(contract);
+    const LedgerEntry* found = invocation.find(change.key);
+
+    if (found == nullptr || xdr::is_code(change.key) || xdr::is_nonce(change.key)) continue;
+    const StorageKey key = storage_key_of(change.key);
+    const std::string subject = labels.title(key);
     if (change.new_live_until > change.old_live_until) {
       const std::string ledger = fmt::format("until ledger {}", change.new_live_until);
       writes[change.key + "t"] = {ledger, "the TTL of " + subject, ledger};
@@ -108,7 +111,7 @@ Effects writes_of(const Invocation& invocation, const Outcome& outcome) {
       writes[change.key + "v"] = {std::move(now.whole), subject, std::move(now.text)};
     if (was_upgraded(*found, change)) {
       const std::string hash = executable_text(change.entry);
-      writes[change.key + "w"] = {hash, "the code of " + abbreviated(contract), hash};
+      writes[change.key + "w"] = {hash, "the code of " + abbreviated(key.contract), hash};
     }
   }
   return writes;
@@ -125,8 +128,7 @@ Effects auth_of(const Recording& recording) {
     for (const Word word : words) {
       const ByteView value = log.value(word);
       effect.whole += is_object(word) ? Bytes(value) : big_endian64(word);
-      texts.push_back(value.empty() ? describe_word(word)
-                                    : described([&] { return describe_value(value); }));
+      texts.push_back(value.empty() ? describe_word(word) : describe_value(value));
     }
     return joined(texts, ", ");
   };
@@ -151,12 +153,12 @@ Effects auth_of(const Recording& recording) {
   return demands;
 }
 
-std::array<Effects, behaviour_aspects.size()> effects_of(const Trace& trace) {
-  const Recording recording = record(trace.invocation.value(), Detail::values);
+std::array<Effects, behaviour_aspects.size()> effects_of(const ProfiledCall& profiled) {
+  const Recording recording = record(profiled.input.value().invocation, Detail::values);
   const Outcome& outcome = recording.outcome;
-  if (trace.profile.run.status != Status::success) return {result_of(trace, outcome)};
-  return {result_of(trace, outcome), events_of(outcome), writes_of(*trace.invocation, outcome),
-          auth_of(recording)};
+  if (profiled.profile.run.status != Status::success) return {result_of(profiled, outcome)};
+  return {result_of(profiled, outcome), events_of(outcome),
+          writes_of(profiled.input->invocation, outcome), auth_of(recording)};
 }
 
 void add_changes(std::vector<BehaviourChange>& changes, const char* aspect, const Effects& before,
@@ -178,9 +180,9 @@ void add_changes(std::vector<BehaviourChange>& changes, const char* aspect, cons
 
 }  // namespace
 
-std::optional<std::vector<BehaviourChange>> behaviour_changes(const Trace& before,
-                                                              const Trace& after) {
-  if (!before.invocation || !after.invocation) return std::nullopt;
+std::optional<std::vector<BehaviourChange>> behaviour_changes(const ProfiledCall& before,
+                                                              const ProfiledCall& after) {
+  if (!before.input || !after.input) return std::nullopt;
   const auto old_effects = effects_of(before);
   const auto new_effects = effects_of(after);
   // A call that fails leaves nothing, and listing each thing that it no longer does says no more.

@@ -7,17 +7,18 @@ class Overlay {
  public:
   explicit Overlay(const Comparison& costs) : costs_(costs) {}
 
-  void add(const Profile& profile, const ContractLabels& labels,
-           std::optional<CostRow> RowChange::*row_side, std::optional<Spend> PathChange::*side) {
+  void add(const Profile& profile, std::optional<CostRow> RowChange::*row_side,
+           std::optional<Cost> PathChange::*side) {
     std::map<decltype(CostRow().identity()), std::size_t> functions;
     for (std::size_t i = 0; i < costs_.functions.size(); ++i) {
       if (const auto& row = costs_.functions[i].*row_side) functions.emplace(row->identity(), i);
     }
     const CallTree& tree = profile.tree;
-    const CostRows rows = frame_rows(profile, labels);
+    const CostRows rows = frame_rows(profile);
     std::vector<std::size_t> path_of(tree.nodes().size());
     for (const NodeId id : tree.ids()) {
       CostRow row = rows[index_of(tree[id].frame)];
+      if (costs_.merged_namesakes.contains(row.contract.name)) row.contract.qualifier.clear();
       const bool is_merged =
           tree.frame_of(id).is_guest_code() && costs_.merged_contracts.contains(row.contract);
       if (is_merged) row = {.contract = row.contract, .name = whole_guest_name};
@@ -26,8 +27,8 @@ class Overlay {
       if (paths.empty()) paths.push_back({0, function});
       const bool stays = id == NodeId::root || (is_merged && paths[parent].function == function);
       const std::size_t path = path_of[index_of(id)] = stays ? parent : enter(parent, function);
-      std::optional<Spend>& spend = paths[path].*side;
-      spend = spend.value_or(Spend()) += spend_of(tree, id);
+      std::optional<Cost>& cost = paths[path].*side;
+      cost = cost.value_or(Cost()) += own_cost(tree, id);
     }
   }
 
@@ -47,10 +48,10 @@ class Overlay {
 }  // namespace
 
 std::vector<PathChange> changed_paths(const Profile& before, const Profile& after,
-                                      const ContractLabels& labels, const Comparison& costs) {
+                                      const Comparison& costs) {
   Overlay overlay(costs);
-  overlay.add(before, labels, &RowChange::before, &PathChange::before);
-  overlay.add(after, labels, &RowChange::after, &PathChange::after);
+  overlay.add(before, &RowChange::before, &PathChange::before);
+  overlay.add(after, &RowChange::after, &PathChange::after);
   return std::move(overlay.paths);
 }
 

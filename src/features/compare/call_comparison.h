@@ -14,12 +14,12 @@ struct BehaviourChange {
   std::string after;
 };
 
-// A call path in either run. Each spend is its own, without its callees'.
+// A call path in either run. Each cost is its own, without its callees'.
 struct PathChange {
   std::size_t parent = 0;    // Parents come first, and the root is its own.
   std::size_t function = 0;  // In the comparison's functions.
-  std::optional<Spend> before;
-  std::optional<Spend> after;
+  std::optional<Cost> before;
+  std::optional<Cost> after;
 };
 
 struct CallComparison {
@@ -30,10 +30,11 @@ struct CallComparison {
   std::optional<std::vector<BehaviourChange>> behaviour;
   std::vector<PathChange> paths;
   std::vector<std::string> notes;
+  std::string name;  // Of the run after, for output files.
 };
 
 // Lays the two named trees over each other, by the functions that `costs` has matched.
 std::vector<PathChange> changed_paths(const Profile& before, const Profile& after,
-                                      const ContractLabels& labels, const Comparison& costs);
+                                      const Comparison& costs);
 
 }  // namespace soroprof

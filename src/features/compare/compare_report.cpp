@@ -33,7 +33,6 @@ Sentences sentences_of(const std::vector<BehaviourChange>& changes) {
 }
 
 Json behaviour_json(const std::vector<BehaviourChange>& changes) {
-  const auto or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
   Json json{{"same", changes.empty()}, {"changes", Json::array()}};
   for (const BehaviourChange& change : changes) {
     json["changes"].push_back({{"aspect", change.aspect},
@@ -108,18 +107,18 @@ std::string compare_text(const CallComparison& compared, const CompareView& view
   add_totals(writer, costs, costs.has_changes());
   if (!costs.has_changes()) writer.paragraph({"No difference in cost."});
   writer.paragraph(behaviour_sentences(compared));
-  add_changed_rows(writer, costs, *view.measure, view.rows);
+  add_changed_rows(writer, costs, *view.metric, view.rows);
   return writer.text();
 }
 
-Json compare_json(const CallComparison& compared, const Measure& measure) {
+Json compare_json(const CallComparison& compared, const Metric& metric) {
   Json json{{"format", "soroprof-comparison"},
             {"version", 1},
             {"before", cost_summary_json(compared.before)},
             {"after", cost_summary_json(compared.after)},
             {"behaviour", compared.behaviour ? behaviour_json(*compared.behaviour) : Json()},
             {"notes", compared.notes}};
-  add_comparison_json(json, compared.costs, measure);
+  add_comparison_json(json, compared.costs, metric);
   return json;
 }
 
@@ -146,27 +145,27 @@ std::string upgrade_replay_text(const UpgradeReplay& replay, const CompareView& 
   add_totals(writer, replay.costs, false);
   std::vector<Cells> rows{{"Calls", "Before", "After", "Change", "", "Called"}};
   for (const auto& [name, entry] : replay.entry_points) {
-    const std::uint64_t before = entry.before.*view.measure->of;
-    const std::uint64_t after = entry.after.*view.measure->of;
+    const std::uint64_t before = entry.before.*view.metric->of;
+    const std::uint64_t after = entry.after.*view.metric->of;
     rows.push_back({grouped(entry.calls), grouped(before), grouped(after),
                     absolute_change(before, after), relative_change(before, after), name});
   }
   writer.table(
-      fmt::format("By the function that the transaction calls, in {}:", view.measure->label),
+      fmt::format("By the function that the transaction calls, in {}:", view.metric->label),
       "rrrrrl", rows);
-  add_changed_rows(writer, replay.costs, *view.measure, view.rows);
+  add_changed_rows(writer, replay.costs, *view.metric, view.rows);
   return writer.text();
 }
 
-Json upgrade_replay_json(const UpgradeReplay& replay, const Measure& measure) {
+Json upgrade_replay_json(const UpgradeReplay& replay, const Metric& metric) {
   const EntryPointCost total = replay.total();
   Json json{{"format", "soroprof-traffic-comparison"},
             {"version", 1},
             {"contract", replay.contract},
             {"calls", replay.replayed},
             {"redeclared", replay.redeclared},
-            {"before", {{"cost", spend_json(total.before)}}},
-            {"after", {{"cost", spend_json(total.after)}}},
+            {"before", {{"cost", cost_json(total.before)}}},
+            {"after", {{"cost", cost_json(total.after)}}},
             {"differing", calls_json(replay.differing)},
             {"outgrown", calls_json(replay.outgrown)},
             {"left_out", calls_json(replay.left_out)},
@@ -174,10 +173,10 @@ Json upgrade_replay_json(const UpgradeReplay& replay, const Measure& measure) {
   for (const auto& [name, entry] : replay.entry_points) {
     json["entry_points"].push_back({{"call", name},
                                     {"calls", entry.calls},
-                                    {"before", spend_json(entry.before)},
-                                    {"after", spend_json(entry.after)}});
+                                    {"before", cost_json(entry.before)},
+                                    {"after", cost_json(entry.after)}});
   }
-  add_comparison_json(json, replay.costs, measure);
+  add_comparison_json(json, replay.costs, metric);
   json.erase("keys");
   return json;
 }

@@ -11,7 +11,7 @@ namespace soroprof {
 namespace {
 
 void add_aligned(RowChanges& changes, CostRows before, CostRows after) {
-  if (!before.empty() && before[0].is_nameless() && before[0].file.empty()) {
+  if (!before.empty() && before[0].is_nameless && before[0].file.empty()) {
     std::ranges::sort(before, {}, &CostRow::offset);
     std::ranges::sort(after, {}, &CostRow::offset);
   }
@@ -30,14 +30,14 @@ void add_aligned(RowChanges& changes, CostRows before, CostRows after) {
 RowChanges paired(const CostRows& before, const CostRows& after) {
   std::map<decltype(CostRow().identity()), std::pair<CostRows, CostRows>> groups;
   const auto group_of = [&](const CostRow& row) -> auto& {
-    return groups[{row.contract, row.file, row.is_nameless() ? "" : row.name}];
+    return groups[{row.contract, row.file, row.is_nameless ? "" : row.name}];
   };
   for (const CostRow& row : before) group_of(row).first.push_back(row);
   for (const CostRow& row : after) group_of(row).second.push_back(row);
   RowChanges changes;
   for (auto& [identity, group] : groups) {
     auto& [old_rows, new_rows] = group;
-    if (old_rows.size() == 1 && new_rows.size() == 1 && !old_rows[0].is_nameless()) {
+    if (old_rows.size() == 1 && new_rows.size() == 1 && !old_rows[0].is_nameless) {
       changes.push_back({old_rows[0], new_rows[0]});
     } else {
       add_aligned(changes, std::move(old_rows), std::move(new_rows));
@@ -46,12 +46,12 @@ RowChanges paired(const CostRows& before, const CostRows& after) {
   return changes;
 }
 
-bool has_contract(const CostRows& rows, const std::string& contract) {
+bool has_contract(const CostRows& rows, const ContractLabel& contract) {
   return std::ranges::count(rows, contract, &CostRow::contract) > 0;
 }
 
-std::set<std::string> named_on_one_side(const CostSummary& before, const CostSummary& after) {
-  std::set<std::string> contracts;
+std::set<ContractLabel> named_on_one_side(const CostSummary& before, const CostSummary& after) {
+  std::set<ContractLabel> contracts;
   for (const auto& [named, other] : {std::pair(&before, &after), std::pair(&after, &before)}) {
     for (const CostRow& line : named->lines) {
       if (has_contract(other->functions, line.contract) &&
@@ -62,11 +62,46 @@ std::set<std::string> named_on_one_side(const CostSummary& before, const CostSum
   return contracts;
 }
 
-void merge_guest(CostSummary& summary, const std::string& contract) {
+// A baseline of the first release has no qualifiers, and another run may reach other namesakes.
+std::set<std::string> unevenly_qualified(const CostSummary& before, const CostSummary& after) {
+  std::map<std::string, std::array<std::set<std::string>, 2>> qualifiers;
+  for (const std::size_t side : {0U, 1U}) {
+    for (const auto rows : {&CostSummary::host, &CostSummary::keys}) {
+      for (const CostRow& row : (side == 0 ? before : after).*rows)
+        qualifiers[row.contract.name].at(side).insert(row.contract.qualifier);
+    }
+  }
+  std::set<std::string> names;
+  for (const auto& [name, sides] : qualifiers) {
+    if (!sides[0].empty() && !sides[1].empty() && sides[0] != sides[1]) names.insert(name);
+  }
+  return names;
+}
+
+CostSummary with_namesakes_merged(CostSummary summary, const std::set<std::string>& names) {
+  for (const auto rows :
+       {&CostSummary::functions, &CostSummary::host, &CostSummary::lines, &CostSummary::keys}) {
+    std::map<std::pair<decltype(CostRow().identity()), std::int64_t>, std::size_t> places;
+    for (CostRow& row : std::exchange(summary.*rows, {})) {
+      const bool is_merged = names.contains(row.contract.name);
+      if (is_merged) row.contract.qualifier.clear();
+      const auto [place, added] =
+          places.try_emplace({row.identity(), row.offset}, (summary.*rows).size());
+      if (added || !is_merged) {
+        (summary.*rows).push_back(std::move(row));
+      } else {
+        (summary.*rows)[place->second].cost += row.cost;
+      }
+    }
+  }
+  return summary;
+}
+
+void merge_guest(CostSummary& summary, const ContractLabel& contract) {
   CostRow whole{.contract = contract, .name = whole_guest_name};
   const auto is_its = [&](const CostRow& row) { return row.contract == contract; };
   for (const CostRow& row : summary.functions) {
-    if (is_its(row)) whole.spend += row.spend;
+    if (is_its(row)) whole.cost += row.cost;
   }
   std::erase_if(summary.functions, is_its);
   std::erase_if(summary.lines, is_its);
@@ -79,22 +114,14 @@ std::vector<ResourceChange> resource_changes(const CostSummary& before, const Co
     if (before.resources.contains(name)) changes.push_back({name, before.resources.at(name), used});
   }
   std::ranges::stable_sort(changes, {}, [](const ResourceChange& change) {
-    return std::ranges::find(measures, change.name, &Measure::name) - measures.begin();
+    return std::ranges::find(cost_metrics, change.name, &Metric::name) - cost_metrics.begin();
   });
   return changes;
 }
 
-// Uploads and deployments have the hash of their code in their name.
-bool is_same_call(const std::string& before, const std::string& after) {
-  const auto without_hash = [](const std::string& call) {
-    return call.substr(0, call.find(" Wasm "));
-  };
-  return without_hash(before) == without_hash(after);
-}
-
 std::vector<std::string> conflicts_between(const CostSummary& before, const CostSummary& after) {
   std::vector<std::string> conflicts;
-  if (!is_same_call(before.call, after.call))
+  if (before.entry_point != after.entry_point)
     conflicts.push_back(fmt::format("These are different calls: {} before, and {} after.",
                                     before.call, after.call));
   if (before.protocol != after.protocol) {
@@ -113,7 +140,7 @@ std::vector<std::string> conflicts_between(const CostSummary& before, const Cost
   return conflicts;
 }
 
-bool has_changed(const RowChange& row) { return row.spend_before() != row.spend_after(); }
+bool has_changed(const RowChange& row) { return row.cost_before() != row.cost_after(); }
 
 }  // namespace
 
@@ -125,20 +152,24 @@ bool Comparison::has_changes() const {
 }
 
 Comparison compare_costs(CostSummary before, CostSummary after) {
+  const std::set<std::string> namesakes = unevenly_qualified(before, after);
+  before = with_namesakes_merged(std::move(before), namesakes);
+  after = with_namesakes_merged(std::move(after), namesakes);
   Comparison made{.resources = resource_changes(before, after),
                   .merged_contracts = named_on_one_side(before, after),
+                  .merged_namesakes = namesakes,
                   .conflicts = conflicts_between(before, after)};
   for (const std::string& doubt : before.doubts)
     made.warnings.push_back("The run before " + doubt + ".");
   for (const std::string& doubt : after.doubts)
     made.warnings.push_back("The run after " + doubt + ".");
-  for (const std::string& contract : made.merged_contracts) {
+  for (const ContractLabel& contract : made.merged_contracts) {
     merge_guest(before, contract);
     merge_guest(after, contract);
     made.warnings.push_back(fmt::format(
         "Only one build of {} has source lines, so its guest code is compared as a whole. "
         "--symbols gives them to the other.",
-        contract));
+        contract.text()));
   }
   for (std::size_t i = 0; i < after.phases.size(); ++i)
     made.phases.push_back({before.phases.at(i), after.phases[i]});
@@ -147,7 +178,7 @@ Comparison compare_costs(CostSummary before, CostSummary after) {
   made.lines = paired(before.lines, after.lines);
   made.keys = paired(before.keys, after.keys);
   if (std::ranges::any_of(made.functions, [](const RowChange& change) {
-        return change.row().is_nameless() && has_changed(change);
+        return change.row().is_nameless && has_changed(change);
       })) {
     made.warnings.emplace_back(
         "Functions with no name are matched by their order, what they call and what they cost, "
@@ -156,10 +187,10 @@ Comparison compare_costs(CostSummary before, CostSummary after) {
   return made;
 }
 
-RowChanges ranked_changes(RowChanges rows, const Measure& measure) {
-  std::erase_if(rows, [&](const RowChange& row) { return row.delta(measure) == 0; });
+RowChanges ranked_changes(RowChanges rows, const Metric& metric) {
+  std::erase_if(rows, [&](const RowChange& row) { return row.delta(metric) == 0; });
   std::ranges::stable_sort(rows, std::greater(),
-                           [&](const RowChange& row) { return std::abs(row.delta(measure)); });
+                           [&](const RowChange& row) { return std::abs(row.delta(metric)); });
   return rows;
 }
 

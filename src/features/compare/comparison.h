@@ -5,6 +5,7 @@
 #include <set>
 
 #include "query/cost_summary.h"
+#include "query/metric.h"
 
 namespace soroprof {
 
@@ -18,10 +19,10 @@ struct RowChange {
   std::optional<CostRow> after;   // Empty for one that was removed.
 
   [[nodiscard]] const CostRow& row() const { return after ? *after : *before; }
-  [[nodiscard]] Spend spend_before() const { return before ? before->spend : Spend(); }
-  [[nodiscard]] Spend spend_after() const { return after ? after->spend : Spend(); }
-  [[nodiscard]] std::int64_t delta(const Measure& measure) const {
-    return delta_of(spend_before().*measure.of, spend_after().*measure.of);
+  [[nodiscard]] Cost cost_before() const { return before ? before->cost : Cost(); }
+  [[nodiscard]] Cost cost_after() const { return after ? after->cost : Cost(); }
+  [[nodiscard]] std::int64_t delta(const Metric& metric) const {
+    return delta_of(cost_before().*metric.of, cost_after().*metric.of);
   }
 };
 using RowChanges = std::vector<RowChange>;
@@ -44,7 +45,10 @@ struct Comparison {
   RowChanges keys;
 
   // Contracts with source lines on one side only. Their guest code is one row, and has no lines.
-  std::set<std::string> merged_contracts;
+  std::set<ContractLabel> merged_contracts;
+  // Names that the runs give to different sets of contracts. All that have one count as one
+  // contract.
+  std::set<std::string> merged_namesakes;
   std::vector<std::string> conflicts;  // Why the totals do not measure a change of code.
   std::vector<std::string> warnings;   // Why the parts need care.
 
@@ -54,6 +58,6 @@ struct Comparison {
 Comparison compare_costs(CostSummary before, CostSummary after);
 
 // Those that changed in that measure, the largest change first.
-RowChanges ranked_changes(RowChanges rows, const Measure& measure);
+RowChanges ranked_changes(RowChanges rows, const Metric& metric);
 
 }  // namespace soroprof

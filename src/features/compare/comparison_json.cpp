@@ -13,23 +13,23 @@ Json change_json(const RowChange& change) {
     return side && side->line != 0 ? Json(side->line) : Json();
   };
   Json json{{"name", row.name},
-            {"contract", or_null(row.contract)},
+            {"contract", or_null(row.contract.text())},
             {"file", or_null(row.file)},
             {"line", line_of(change.after)},
             {"line_before", line_of(change.before)},
             {"change", "changed"},
-            {"before", spend_json(change.spend_before())},
-            {"after", spend_json(change.spend_after())}};
+            {"before", cost_json(change.cost_before())},
+            {"after", cost_json(change.cost_after())}};
   if (!change.before) json["change"] = "new";
   if (!change.after) json["change"] = "removed";
-  for (const Measure& measure : measures) json["delta"][measure.name] = change.delta(measure);
+  for (const Metric& metric : cost_metrics) json["delta"][metric.name] = change.delta(metric);
   return json;
 }
 
 }  // namespace
 
-Json spend_json(const Spend& spend) {
-  return {{"cpu", spend.cpu}, {"memory", spend.memory}, {"fee", spend.fee}};
+Json cost_json(const Cost& cost) {
+  return {{"cpu", cost.cpu}, {"memory", cost.memory}, {"fee", cost.fee}};
 }
 
 Json cost_summary_json(const CostSummary& summary) {
@@ -39,26 +39,26 @@ Json cost_summary_json(const CostSummary& summary) {
             {"result", summary.result},
             {"cost", summary.resources}};
   for (const CostRow& phase : summary.phases)
-    json["phases"][phase.name] = {{"cpu", phase.spend.cpu}, {"memory", phase.spend.memory}};
+    json["phases"][phase.name] = {{"cpu", phase.cost.cpu}, {"memory", phase.cost.memory}};
   return json;
 }
 
-Json changes_json(const RowChanges& rows, const Measure& measure) {
+Json changes_json(const RowChanges& rows, const Metric& metric) {
   Json json = Json::array();
-  for (const RowChange& row : ranked_changes(rows, measure)) json.push_back(change_json(row));
+  for (const RowChange& row : ranked_changes(rows, metric)) json.push_back(change_json(row));
   for (const RowChange& row : rows) {
-    if (row.delta(measure) == 0 && row.spend_before() != row.spend_after())
+    if (row.delta(metric) == 0 && row.cost_before() != row.cost_after())
       json.push_back(change_json(row));
   }
   return json;
 }
 
-void add_comparison_json(Json& report, const Comparison& comparison, const Measure& measure) {
+void add_comparison_json(Json& report, const Comparison& comparison, const Metric& metric) {
   for (const ResourceChange& resource : comparison.resources)
     report["delta"][resource.name] = delta_of(resource.before, resource.after);
-  report["functions"] = changes_json(comparison.functions, measure);
-  report["lines"] = changes_json(comparison.lines, measure);
-  report["keys"] = changes_json(comparison.keys, measure);
+  report["functions"] = changes_json(comparison.functions, metric);
+  report["lines"] = changes_json(comparison.lines, metric);
+  report["keys"] = changes_json(comparison.keys, metric);
   report["comparable"] = comparison.conflicts.empty();
   report["warnings"] = comparison.conflicts;
   for (const std::string& warning : comparison.warnings) report["warnings"].push_back(warning);

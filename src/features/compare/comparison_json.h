@@ -6,11 +6,11 @@
 
 namespace soroprof {
 
-Json spend_json(const Spend& spend);
+Json cost_json(const Cost& cost);
 Json cost_summary_json(const CostSummary& summary);
 // The rows that changed, the largest change in `measure` first.
-Json changes_json(const RowChanges& rows, const Measure& measure);
+Json changes_json(const RowChanges& rows, const Metric& metric);
 // Adds `delta`, `functions`, `lines`, `keys`, `comparable` and `warnings`.
-void add_comparison_json(Json& report, const Comparison& comparison, const Measure& measure);
+void add_comparison_json(Json& report, const Comparison& comparison, const Metric& metric);
 
 }  // namespace soroprof

@@ -22,25 +22,24 @@ std::string remark_on(const RowChange& change) {
 using Describe = Cells (*)(const CostRow&);
 
 void add_rows(ReportWriter& writer, const std::string& title, const Cells& headings,
-              const RowChanges& all, const Measure& measure, std::size_t most, Describe describe) {
-  const RowChanges changes = ranked_changes(all, measure);
+              const RowChanges& all, const Metric& metric, std::size_t most, Describe describe) {
+  const RowChanges changes = ranked_changes(all, metric);
   std::vector<Cells> rows{{"Change", "Before", "After", headings[0], headings[1], ""}};
   std::int64_t rest = 0;
   for (const RowChange& change : changes) {
     if (most != 0 && rows.size() > most) {
-      rest += change.delta(measure);
+      rest += change.delta(metric);
       continue;
     }
     const Cells names = describe(change.row());
-    rows.push_back({signed_grouped(change.delta(measure)),
-                    grouped(change.spend_before().*measure.of),
-                    grouped(change.spend_after().*measure.of), clipped(names[0], longest_name),
+    rows.push_back({signed_grouped(change.delta(metric)), grouped(change.cost_before().*metric.of),
+                    grouped(change.cost_after().*metric.of), clipped(names[0], longest_name),
                     clipped(names[1], longest_name), remark_on(change)});
   }
   if (const std::size_t more = changes.size() + 1 - rows.size(); more > 0)
     rows.push_back(
         {signed_grouped(rest), "", "", fmt::format("and {} more", grouped(more)), "", ""});
-  writer.table(fmt::format("{}, in {}:", title, measure.label), "rrrlll", rows);
+  writer.table(fmt::format("{}, in {}:", title, metric.label), "rrrlll", rows);
 }
 
 }  // namespace
@@ -62,27 +61,14 @@ std::string absolute_change(std::uint64_t before, std::uint64_t after) {
 }
 
 std::string resource_label(const std::string& name) {
-  static const std::map<std::string, std::string> labels{
-      {"cpu", "CPU instructions"},
-      {"memory", "bytes of memory"},
-      {"fee", "stroops of fee"},
-      {"footprint_entries", "footprint keys"},
-      {"disk_read_entries", "entries read from disk"},
-      {"disk_read_bytes", "bytes read from disk"},
-      {"write_entries", "entries written"},
-      {"write_bytes", "bytes written"},
-      {"event_bytes", "bytes of events and result"},
-      {"key_bytes", "bytes in one key"},
-      {"entry_bytes", "bytes in one entry"},
-      {"code_bytes", "bytes in one Wasm"},
-      {"transaction_bytes", "bytes of transaction"}};
-  const auto found = labels.find(name);
-  return found == labels.end() ? name : found->second;
+  const auto* found = std::ranges::find(resource_names, name);
+  if (found == resource_names.end()) return name == "fee" ? "stroops of fee" : name;
+  return label_of(static_cast<Resource>(found - resource_names.begin()));
 }
 
 std::string line_label(const CostRow& line) {
-  return line.line != 0 ? fmt::format("{}:{}", line.file, line.line)
-                        : fmt::format("{} at {}{:+}", line.file, line.name, line.offset);
+  return line.line != 0 ? fmt::format("{}:{}", line.file_label, line.line)
+                        : fmt::format("{} at {}{:+}", line.file_label, line.name, line.offset);
 }
 
 void add_totals(ReportWriter& writer, const Comparison& comparison, bool with_phases) {
@@ -96,24 +82,24 @@ void add_totals(ReportWriter& writer, const Comparison& comparison, bool with_ph
     if (is_measure || before != after) add(resource_label(name), before, after);
     if (name != "cpu" || !with_phases) continue;
     for (const RowChange& phase : comparison.phases)
-      add("  " + phase.row().name, phase.spend_before().cpu, phase.spend_after().cpu);
+      add("  " + phase.row().name, phase.cost_before().cpu, phase.cost_after().cpu);
   }
   writer.table("", "lrrrr", rows);
 }
 
-void add_changed_rows(ReportWriter& writer, const Comparison& comparison, const Measure& measure,
+void add_changed_rows(ReportWriter& writer, const Comparison& comparison, const Metric& metric,
                       std::size_t most) {
   add_rows(writer, "Lines, each with the library code and host calls that it runs",
-           {"Line", "Function"}, comparison.lines, measure, most, [](const CostRow& row) {
-             return Cells{line_label(row), row.name};
+           {"Line", "Function"}, comparison.lines, metric, most, [](const CostRow& row) {
+             return Cells{line_label(row), row.title()};
            });
-  add_rows(writer, "Functions, by their own cost", {"Function", "In"}, comparison.functions,
-           measure, most, [](const CostRow& row) {
-             return Cells{row.name, row.file.empty() ? row.contract : row.file};
+  add_rows(writer, "Functions, by their own cost", {"Function", "In"}, comparison.functions, metric,
+           most, [](const CostRow& row) {
+             return Cells{row.title(), row.place()};
            });
-  add_rows(writer, "Storage keys", {"Key", "Of"}, comparison.keys, measure, most,
+  add_rows(writer, "Storage keys", {"Key", "Of"}, comparison.keys, metric, most,
            [](const CostRow& row) {
-             return Cells{row.name, row.contract};
+             return Cells{row.title(), row.contract.text()};
            });
 }
 

@@ -18,7 +18,7 @@ std::string line_label(const CostRow& line);
 // The measures, and the other resources that changed. `with_phases` splits the CPU.
 void add_totals(ReportWriter& writer, const Comparison& comparison, bool with_phases);
 // The functions, lines and keys that changed: at most `most` of each, or with 0 all.
-void add_changed_rows(ReportWriter& writer, const Comparison& comparison, const Measure& measure,
+void add_changed_rows(ReportWriter& writer, const Comparison& comparison, const Metric& metric,
                       std::size_t most);
 
 }  // namespace soroprof

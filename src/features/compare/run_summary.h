@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/host/settings.h"
-#include "formats/trace/trace.h"
+#include "engine/profiler/profiler.h"
 #include "query/cost_summary.h"
 
 namespace soroprof {
@@ -10,8 +10,6 @@ namespace soroprof {
 // What a summary keeps of the settings.
 std::string fingerprint_of(const Settings& settings);
 
-// `named` is the trace's profile, as named_profile gives it.
-CostSummary summarize_costs(const Trace& trace, const Profile& named,
-                            const ContractLabels& labels = {});
+CostSummary summarize_run(const ProfiledCall& call, const Profile& profile);
 
 }  // namespace soroprof

@@ -8,12 +8,12 @@ namespace {
 // A line or a nameless function goes by its number in the new build, or in the old if it is gone.
 auto place_of(const RowChange& change) {
   const CostRow& row = change.row();
-  const bool is_numbered = row.is_nameless() || row.line != 0;
+  const bool is_numbered = row.is_nameless || row.line != 0;
   return std::tuple(row.identity(), row.line, is_numbered && !change.after);
 }
 
 void add_side(std::optional<CostRow>& sum, const std::optional<CostRow>& row) {
-  if (sum && row) sum->spend += row->spend;
+  if (sum && row) sum->cost += row->cost;
   if (!sum) sum = row;
 }
 
@@ -42,8 +42,8 @@ void UpgradeReplay::add_costs(const CallComparison& call) {
   }
   const EntryPointCost sum = total();
   costs.resources.clear();
-  for (const Measure& measure : measures)
-    costs.resources.push_back({measure.name, sum.before.*measure.of, sum.after.*measure.of});
+  for (const Metric& metric : cost_metrics)
+    costs.resources.push_back({metric.name, sum.before.*metric.of, sum.after.*metric.of});
 }
 
 EntryPointCost UpgradeReplay::total() const {

@@ -15,8 +15,8 @@ struct ReplayedCall {
 
 struct EntryPointCost {
   std::uint64_t calls = 0;
-  Spend before;
-  Spend after;
+  Cost before;
+  Cost after;
 };
 
 struct UpgradeReplay {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/task.h"
 #include "base/text.h"
 #include "engine/host/call_summary.h"
 #include "engine/host/xdr.h"
@@ -17,10 +18,10 @@ bool has_key(const Invocation& invocation, const Bytes& key) {
   return invocation.find(key) != nullptr;
 }
 
-bool calls(const Trace& trace, const std::string& contract) {
+bool calls(const ProfiledCall& profiled, const std::string& contract) {
   // It may have failed before it got there.
-  if (summarize_call(trace.invocation.value().function).contract == contract) return true;
-  return std::ranges::any_of(trace.profile.tree.frames(), [&](const Frame& frame) {
+  if (summarize_call(profiled.input.value().invocation.function).contract == contract) return true;
+  return std::ranges::any_of(profiled.profile.tree.frames(), [&](const Frame& frame) {
     return frame.kind == FrameKind::contract && frame.contract == contract;
   });
 }
@@ -46,9 +47,9 @@ UpgradeReplayer::UpgradeReplayer(const Profiler& profiler, const std::string& co
 void UpgradeReplayer::add_files(const FileSources& sources) {
   for_each_call(
       sources,
-      [&](FoundCall found) {
+      [&](const FoundCall& found) {
         if (has_key(found.call.invocation, instance_key_))
-          add(past_in_files(profiler_, sources, std::move(found.call)));
+          add(past_in_files(profiler_, sources, found.call));
       },
       [&](std::uint32_t protocol) {
         const std::string warning = fmt::format(
@@ -65,8 +66,7 @@ void UpgradeReplayer::add_range(const std::function<std::shared_ptr<LiveNetwork>
   for (std::uint32_t sequence = range.first; sequence <= range.last; ++sequence) {
     if ((sequence - range.first) % ledgers_held == 0) {
       network = connect();
-      network->options().progress(
-          fmt::format("Reading ledgers from {} to {}", sequence, range.last));
+      tell(fmt::format("Reading ledgers from {} to {}", sequence, range.last));
     }
     const Ledger* ledger = network->ledger(sequence, {}, {sequence, range.last});
     if (ledger == nullptr) {
@@ -87,26 +87,26 @@ void UpgradeReplayer::add_range(const std::function<std::shared_ptr<LiveNetwork>
 
 void UpgradeReplayer::add(PastTransaction past) {
   // Both builds may ask for it, and from files it means reading the ledgers again.
-  past.moment = [find = std::move(past.moment),
-                 found = std::optional<Moment>()](std::optional<std::uint32_t> after) mutable {
+  past.view = [find = std::move(past.view),
+               found = std::optional<LedgerView>()](std::optional<std::uint32_t> after) mutable {
     if (after) return find(after);
     if (!found) found = find(after);
     return *found;
   };
-  const Trace& before = past.trace;
+  const ProfiledCall& before = past.call;
   const RunInfo& run = before.profile.run;
   ReplayedCall call{run.transaction, run.ledger, run.call, {}, flaw_in(run)};
   // A footprint can name a contract that the call never reaches, as when it only extends its TTL.
   if (call.remark.empty() && !calls(before, result_.contract)) return;
   WhatIf changes;
   for (const Replacement& build : builds_) {
-    if (has_key(before.invocation.value(), xdr::instance_key(build.contract)))
+    if (has_key(before.input.value().invocation, xdr::instance_key(build.contract)))
       changes.code.push_back(build);
   }
-  const auto is_undeployed = [&](const FootprintEntry& entry) {
+  const auto is_undeployed = [&](const LedgerEntry& entry) {
     return entry.key == instance_key_ && entry.entry.empty();
   };
-  if (call.remark.empty() && std::ranges::any_of(before.invocation->footprint, is_undeployed))
+  if (call.remark.empty() && std::ranges::any_of(before.input->invocation.footprint, is_undeployed))
     call.remark = "the contract did not exist yet when it began";
   if (!call.remark.empty()) return result_.left_out.push_back(std::move(call));
 
@@ -122,9 +122,9 @@ void UpgradeReplayer::add(PastTransaction past) {
 
 void UpgradeReplayer::add_replay(const PastTransaction& past, const WhatIf& changes,
                                  ReplayedCall call) {
-  const Trace& before = past.trace;
-  const Trace after = what_if(profiler_, past, changes).value();
-  const std::optional<Trace> redeclared = on_equal_terms(profiler_, past, after);
+  const ProfiledCall& before = past.call;
+  const ProfiledCall after = what_if(profiler_, past, changes).value();
+  const std::optional<ProfiledCall> redeclared = on_equal_terms(profiler_, past, after);
   if (redeclared) ++result_.redeclared;
   const CallComparison compared = compare_calls(redeclared ? *redeclared : before, after);
   const RunInfo& new_run = after.profile.run;

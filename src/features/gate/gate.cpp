@@ -21,24 +21,24 @@ void hold_against(GateResult& result, const CostSummary& before, std::uint64_t t
   result.failures = result.comparison->conflicts;
   if (before.result != now.result) result.old_result = before.result;
   if (!result.failures.empty()) return;
-  for (const Measure& measure : measures) {
-    const std::uint64_t was = before.total().*measure.of;
-    const std::uint64_t is = now.total().*measure.of;
+  for (const Metric& metric : cost_metrics) {
+    const std::uint64_t was = before.total().*metric.of;
+    const std::uint64_t is = now.total().*metric.of;
     if (is <= was || is - was <= allowance(was, tolerance_ppm)) continue;
-    if (result.failures.empty()) result.at_issue = &measure;
+    if (result.failures.empty()) result.at_issue = &metric;
     result.failures.push_back(fmt::format("It costs {} more {} ({}).", grouped(is - was),
-                                          measure.label, percent(is - was, was)));
+                                          metric.label, percent(is - was, was)));
   }
 }
 
 void hold_against_limits(GateResult& result, const MeasuredCall& call) {
-  for (const Measure& measure : measures) {
-    const auto most = call.limit.find(measure.name);
-    const std::uint64_t used = call.summary.total().*measure.of;
+  for (const Metric& metric : cost_metrics) {
+    const auto most = call.limit.find(metric.name);
+    const std::uint64_t used = call.summary.total().*metric.of;
     if (most == call.limit.end() || used <= most->second) continue;
-    if (result.passes()) result.at_issue = &measure;
+    if (result.passes()) result.at_issue = &metric;
     result.past_limits.push_back(fmt::format("It costs {} {}, past its limit of {}.", grouped(used),
-                                             measure.label, grouped(most->second)));
+                                             metric.label, grouped(most->second)));
   }
 }
 

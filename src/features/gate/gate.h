@@ -25,7 +25,7 @@ struct GateResult {
   // Sentences. The first kind fail the gate against a baseline; the second whatever it says.
   std::vector<std::string> failures;
   std::vector<std::string> past_limits;
-  const Measure* at_issue = measures.data();  // The first that a failure or a limit is about.
+  const Metric* at_issue = cost_metrics.data();  // The first that a failure or a limit is about.
 
   [[nodiscard]] bool passes() const { return failures.empty() && past_limits.empty(); }
 };

@@ -16,14 +16,17 @@ std::string what_it_did(const Outcome& outcome) {
                              : "failed with " + explain_failure(outcome);
 }
 
-std::string contract_error(std::uint64_t code) { return fmt::format("Error(Contract, #{})", code); }
+HostError contract_error(std::uint64_t code) {
+  return {ErrorType::contract, static_cast<ErrorCode>(code)};
+}
 
-std::vector<std::string> errors_meant(const Json& expected, const ContractSpec& spec) {
+std::vector<HostError> errors_meant(const Json& expected, const ContractSpec& spec) {
   const std::string text = expected.is_string() ? string_of(expected) : to_text(expected);
-  if (const auto code = parse_unsigned(text.starts_with('#') ? text.substr(1) : text))
+  if (const auto code = parse_unsigned(text.starts_with('#') ? text.substr(1) : text);
+      code && *code <= UINT32_MAX)
     return {contract_error(*code)};
-  if (text.starts_with("Error(")) return {replaced(replaced(text, " ", ""), ",", ", ")};
-  std::vector<std::string> errors;
+  if (const auto error = HostError::parse(replaced(text, " ", ""))) return {*error};
+  std::vector<HostError> errors;
   for (const std::uint32_t code : spec.error_codes(text)) errors.push_back(contract_error(code));
   if (!errors.empty()) return errors;
   throw Error(fmt::format("the contract has no error '{}'", text),
@@ -44,10 +47,11 @@ std::string unexpected_error(const Json& expected, const ContractSpec& spec,
     return outcome.succeeded() ? "" : "it should succeed, but " + what_it_did(outcome);
   if (expected == true)
     return outcome.succeeded() ? "it should fail, but " + what_it_did(outcome) : "";
-  const std::vector<std::string> errors = errors_meant(expected, spec);
+  const std::vector<HostError> errors = errors_meant(expected, spec);
   if (std::ranges::count(errors, outcome.error) > 0) return "";
-  return fmt::format("it should fail with {}, but {}", joined(errors, " or "),
-                     what_it_did(outcome));
+  std::vector<std::string> texts;
+  for (const HostError& error : errors) texts.push_back(error.text());
+  return fmt::format("it should fail with {}, but {}", joined(texts, " or "), what_it_did(outcome));
 }
 
 }  // namespace soroprof

@@ -22,18 +22,18 @@ bool only_replays(const Scenario& scenario) {
 
 class ScenarioRunner {
  public:
-  ScenarioRunner(const Scenario& scenario, const World& world, const ReplayOptions& replay,
+  ScenarioRunner(const Scenario& scenario, const LedgerView& view, const ReplayOptions& replay,
                  SymbolFinder& finder)
       : scenario_(scenario),
-        world_(world),
-        replay_(replay),
+        view_(view),
+        profiler_(replay, &finder),
         finder_(finder),
-        state_(scenario, world) {}
+        state_(scenario, view) {}
 
   std::vector<std::string> run_scenario(const ScenarioCallbacks& callbacks) {
     // So that --symbols may be of a contract that only a later call reaches.
     for (const ScenarioContract& contract : scenario_.contracts) {
-      if (!contract.code.empty()) symbols_of(contract.code, world_.ledger.protocol, finder_);
+      if (!contract.code.empty()) symbols_of(contract.code, view_.ledger.protocol, finder_);
     }
     if (!only_replays(scenario_)) state_.deploy_contracts();
     for (const ScenarioCall& call : scenario_.calls) {
@@ -47,9 +47,9 @@ class ScenarioRunner {
           conclude(call, round, run_on_host(prepared.invocation));
           continue;
         }
-        const Recording recording = record(prepared.invocation, replay_.detail());
-        callbacks.profiled(call, profile(call, std::move(prepared), recording));
-        conclude(call, round, recording.outcome);
+        const Execution execution = profiler_.execute(prepared.invocation);
+        callbacks.profiled(call, profile(call, std::move(prepared), execution));
+        conclude(call, round, execution.recording->outcome);
       }
     }
     return std::move(failed_expectations_);
@@ -58,37 +58,35 @@ class ScenarioRunner {
  private:
   void replay_trace(const ScenarioCall& call, const ScenarioCallbacks& callbacks) {
     located(call.origin.of("trace"), [&] {
-      Trace trace = replay_saved_call(Profiler(replay_, &finder_), scenario_, call);
-      if (const std::string failure = failed_expectation_in(trace, call); !failure.empty())
+      ProfiledCall profiled = replay_saved_call(profiler_, scenario_, call);
+      if (const std::string failure = failed_expectation_in(profiled, call); !failure.empty())
         failed_expectations_.push_back(
             fmt::format("{}: {}: {}", call.origin.table, call.name, failure));
-      callbacks.profiled(call, std::move(trace));
+      callbacks.profiled(call, std::move(profiled));
     });
   }
 
-  Trace profile(const ScenarioCall& call, PreparedCall prepared, const Recording& recording) {
-    Trace trace = trace_in(world_, call.name, std::move(prepared.invocation));
-    RunInfo& run = trace.profile.run;
-    run.notes.insert(run.notes.end(), prepared.notes.begin(), prepared.notes.end());
-    if (call.words) {
-      name_after_file(trace);
-    } else {
-      trace.contract_names = state_.contract_names();
-    }
-    return Profiler(replay_, &finder_).finish(std::move(trace), recording);
+  ProfiledCall profile(const ScenarioCall& call, PreparedCall prepared,
+                       const Execution& execution) {
+    CallInput input = input_in(view_, call.name, std::move(prepared.invocation));
+    input.notes.insert(input.notes.end(), prepared.notes.begin(), prepared.notes.end());
+    input.names = call.words ? names_of_files() : state_.contract_names();
+    return profiler_.profile(std::move(input), execution);
   }
 
   // A command line gives its contract no name, and its crate may not be known.
-  void name_after_file(Trace& trace) {
+  ContractNames names_of_files() {
+    ContractNames names;
     for (const ScenarioContract& contract : scenario_.contracts) {
       if (!contract.wasm ||
-          !symbols_of(contract.code, world_.ledger.protocol, finder_).crate.empty())
+          !symbols_of(contract.code, view_.ledger.protocol, finder_).crate.empty())
         continue;
       const std::string file = contract.wasm->filename().string();
       const std::string stem = file.substr(0, file.find('.'));
       if (!stem.empty() && stem.size() < 2 * hash_size)
-        trace.contract_names[to_hex(sha256(contract.code))] = printable(stem);
+        names[to_hex(sha256(contract.code))] = printable(stem);
     }
+    return names;
   }
 
   void conclude(const ScenarioCall& call, std::uint64_t round, const Outcome& outcome) {
@@ -105,8 +103,8 @@ class ScenarioRunner {
   }
 
   const Scenario& scenario_;
-  const World& world_;
-  const ReplayOptions& replay_;
+  const LedgerView& view_;
+  Profiler profiler_;
   SymbolFinder& finder_;
   ScenarioState state_;
   std::vector<std::string> failed_expectations_;
@@ -114,44 +112,33 @@ class ScenarioRunner {
 
 }  // namespace
 
-Trace trace_in(const World& world, const std::string& name, Invocation invocation) {
-  Trace trace{.invocation = std::move(invocation)};
-  RunInfo& run = trace.profile.run;
-  run.name = printable(name);
-  run.network = world.network;
-  run.default_settings = world.default_settings;
-  run.notes = world.notes;
-  if (const auto note = world.inconsistency()) run.notes.push_back(*note);
-  return trace;
-}
-
-void load_code(Scenario& scenario, SymbolFinder& finder, const Tell& tell) {
+void load_code(Scenario& scenario, SymbolFinder& finder) {
   if (const auto manifest = find_manifest(scenario.folder / ".");
       manifest && only_replays(scenario) && scenario.contracts.empty()) {
-    for (BuiltContract& built : build_crates({.path = *manifest, .whole_workspace = true}, tell))
+    for (BuiltContract& built : build_crates({.path = *manifest, .whole_workspace = true}))
       scenario.contracts.push_back({.name = built.package, .code = std::move(built.wasm)});
   }
   for (ScenarioContract& contract : scenario.contracts) {
     if (!contract.code.empty()) continue;
     located(contract.origin.of(contract.wasm ? "wasm" : "crate"), [&] {
       if (contract.wasm) contract.code = finder.load_contract(*contract.wasm);
-      if (contract.crate) contract.code = build_crate(*contract.crate, tell).wasm;
+      if (contract.crate) contract.code = build_crate(*contract.crate).wasm;
     });
   }
 }
 
-World world_for(const Scenario& scenario, WorldOptions overrides) {
+LedgerOptions options_for(const Scenario& scenario, LedgerOptions overrides) {
   if (!overrides.protocol) overrides.protocol = scenario.protocol;
   if (!overrides.settings) overrides.settings = scenario.settings;
   if (!overrides.state) overrides.state = scenario.state;
   overrides.timestamp = scenario.timestamp;
-  return local_world(overrides);
+  return overrides;
 }
 
-std::vector<std::string> run_scenario(const Scenario& scenario, const World& world,
+std::vector<std::string> run_scenario(const Scenario& scenario, const LedgerView& view,
                                       const ReplayOptions& replay, SymbolFinder& finder,
                                       const ScenarioCallbacks& callbacks) {
-  return ScenarioRunner(scenario, world, replay, finder).run_scenario(callbacks);
+  return ScenarioRunner(scenario, view, replay, finder).run_scenario(callbacks);
 }
 
 }  // namespace soroprof

@@ -7,12 +7,12 @@
 #include "base/crypto.h"
 #include "base/text.h"
 #include "engine/host/call_summary.h"
-#include "engine/host/describe.h"
 #include "engine/host/executable.h"
 #include "engine/host/xdr.h"
 #include "features/scenario/expectation.h"
 #include "features/scenario/typed_value.h"
 #include "features/what_if/what_if.h"
+#include "formats/trace/trace.h"
 
 namespace soroprof {
 namespace {
@@ -38,12 +38,12 @@ std::size_t likeness(const Bytes& first, const Bytes& second) {
   return counts.empty() ? 0 : 100 * static_cast<std::size_t>(shared) / counts.size();
 }
 
-const ScenarioContract* build_for(const Trace& trace, const std::string& address, const Bytes& wasm,
-                                  const Scenario& scenario) {
+const ScenarioContract* build_for(const ContractNames& names, const std::string& address,
+                                  const Bytes& wasm, const Scenario& scenario) {
   constexpr std::size_t least_likeness = 75;
   const auto is_named = [&](const ScenarioContract& contract, const std::string& known_by) {
-    const auto name = trace.contract_names.find(known_by);
-    return name != trace.contract_names.end() && same_name(name->second, contract.name);
+    const auto name = names.find(known_by);
+    return name != names.end() && same_name(name->second, contract.name);
   };
   std::multimap<std::size_t, const ScenarioContract*, std::greater<>> ranked;
   for (const ScenarioContract& contract : scenario.contracts) {
@@ -65,17 +65,18 @@ const ScenarioContract* build_for(const Trace& trace, const std::string& address
 
 }  // namespace
 
-Trace replay_saved_call(const Profiler& profiler, const Scenario& scenario,
-                        const ScenarioCall& call) {
+ProfiledCall replay_saved_call(const Profiler& profiler, const Scenario& scenario,
+                               const ScenarioCall& call) {
   PastTransaction past{read_trace(call.trace.value())};
   WhatIf changes;
   std::vector<std::string> kept;
-  const Invocation saved = past.trace.invocation.value_or(Invocation());
-  for (const FootprintEntry& entry : saved.footprint) {
+  const CallInput input = past.call.input.value_or(CallInput());
+  const Invocation& saved = input.invocation;
+  for (const LedgerEntry& entry : saved.footprint) {
     if (!xdr::is_instance(entry.key) || executable_of(saved, entry.key).wasm_hash.empty()) continue;
-    const std::string address = describe_key(entry.key).contract;
+    const std::string address = xdr::owner_of(entry.key);
     if (const ScenarioContract* build =
-            build_for(past.trace, address, wasm_at(saved, address), scenario)) {
+            build_for(input.names, address, wasm_at(saved, address), scenario)) {
       changes.code.push_back({address, build->code, build->name});
     } else {
       kept.push_back(address);
@@ -83,31 +84,31 @@ Trace replay_saved_call(const Profiler& profiler, const Scenario& scenario,
   }
   const bool has_builds = std::ranges::any_of(
       scenario.contracts, [](const ScenarioContract& contract) { return !contract.code.empty(); });
-  if (has_builds && changes.code.empty() && past.trace.invocation) {
+  if (has_builds && changes.code.empty() && past.call.input) {
     throw Error(
         fmt::format("none of the builds here is a contract that {} runs", call.trace->string()),
         "Under [contracts], give the build the id of the one that it replaces: " + listed(kept) +
             ".");
   }
-  std::optional<Trace> changed = what_if(profiler, past, changes);
-  Trace trace = changed ? std::move(*changed) : profiler.run(std::move(past.trace));
-  trace.profile.run.name = printable(call.name);
-  if (!kept.empty())
-    trace.profile.run.notes.push_back(
-        "These run the code that the trace holds, since no build here is theirs: " + listed(kept) +
-        ".");
-  return trace;
+  if (past.call.input) past.call.input->name = past.call.profile.run.name = printable(call.name);
+  std::optional<ProfiledCall> changed = what_if(profiler, past, changes);
+  ProfiledCall profiled =
+      changed ? std::move(*changed) : profiler.profile_again(std::move(past.call));
+  return kept.empty()
+             ? profiled
+             : with_note(std::move(profiled), diagnostic(DiagnosticKind::kept_code, listed(kept)));
 }
 
-std::string failed_expectation_in(const Trace& trace, const ScenarioCall& call) {
+std::string failed_expectation_in(const ProfiledCall& profiled, const ScenarioCall& call) {
   if (!call.expect && !call.expect_error) return "";
-  const Invocation& invocation = trace.invocation.value();
+  const Invocation& invocation = profiled.input.value().invocation;
   const CallSummary summary = summarize_call(invocation.function);
   const ContractSpec spec(summary.contract.empty() ? "" : wasm_at(invocation, summary.contract));
-  Outcome outcome = run_on_host(invocation);
+  const Outcome outcome = run_on_host(invocation);
   // stellar-core can fail a call that the host passes.
-  if (outcome.succeeded() && trace.profile.run.status != Status::success)
-    outcome.error = trace.profile.run.result;
+  if (const RunInfo& run = profiled.profile.run;
+      outcome.succeeded() && run.status != Status::success)
+    return call.expect_error == Json(true) ? "" : "it failed with " + run.result;
   if (call.expect_error) return unexpected_error(*call.expect_error, spec, outcome);
   const SpecFunction* function = spec.find(summary.function);
   const Names as_written{[](const std::string& address) { return address; }};

@@ -40,14 +40,12 @@ const Json& part_of(const Json& whole, const std::string& step, const std::strin
 
 }  // namespace
 
-ScenarioState::ScenarioState(const Scenario& scenario, const World& world)
-    : scenario_(scenario),
-      sandbox_(world.ledger, world.settings, world.entries),
-      known_address_(world.known_address) {
+ScenarioState::ScenarioState(const Scenario& scenario, const LedgerView& view)
+    : scenario_(scenario), sandbox_(view), known_address_(view.known_address) {
   LedgerInfo& ledger = sandbox_.ledger().info;
   ledger.sequence = scenario.sequence.value_or(ledger.sequence);
   ledger.close_time = scenario.timestamp.value_or(ledger.close_time);
-  sandbox_.ledger().ttl_assumption = TtlAssumption(world.settings, scenario.assumed_ttl);
+  sandbox_.ledger().ttl_assumption = TtlAssumption(view.settings, scenario.assumed_ttl);
   for (const ScenarioContract& contract : scenario.contracts) {
     located(contract.origin.table, [&] {
       std::string& at = addresses_[contract.name];
@@ -151,7 +149,7 @@ void ScenarioState::place_asset(const ScenarioContract& contract) {
 void ScenarioState::place_code(const ScenarioContract& contract) {
   const std::string what = contract.wasm ? contract.wasm->string() : contract.name;
   if (!contract.id.empty()) {
-    if (contract.code.empty() || !sandbox_.ledger().find(xdr::instance_key(contract.id)))
+    if (contract.code.empty() || !sandbox_.ledger().find(xdr::instance_key(contract.id)).exists())
       sandbox_.wasm_at(contract.id);
     if (!contract.code.empty())
       sandbox_.replace_code(contract.id, sandbox_.upload(contract.code, what));

@@ -7,14 +7,13 @@
 #include "features/scenario/scenario.h"
 #include "features/scenario/typed_value.h"
 #include "state/sandbox/sandbox.h"
-#include "state/sandbox/world.h"
 
 namespace soroprof {
 
 class ScenarioState {
  public:
   // The scenario's code must be loaded. It must outlive this.
-  ScenarioState(const Scenario& scenario, const World& world);
+  ScenarioState(const Scenario& scenario, const LedgerView& view);
 
   // Deploys each contract, but for those whose constructor waits for a result to be saved.
   void deploy_contracts();
@@ -29,7 +28,7 @@ class ScenarioState {
   std::string conclude(const ScenarioCall& call, std::uint64_t round, const Outcome& outcome);
 
   // By address, or by Wasm hash.
-  [[nodiscard]] const std::map<std::string, std::string>& contract_names() const { return names_; }
+  [[nodiscard]] const ContractNames& contract_names() const { return names_; }
 
  private:
   [[nodiscard]] const ScenarioContract* contract_named(const std::string& name) const;
@@ -49,11 +48,11 @@ class ScenarioState {
 
   const Scenario& scenario_;
   Sandbox sandbox_;
-  decltype(World::known_address) known_address_;
+  decltype(LedgerView::known_address) known_address_;
   std::map<std::string, std::string> addresses_;  // Of the scenario's contracts, by name.
   std::set<std::string> placed_;
   std::map<std::string, Json> saved_;
-  std::map<std::string, std::string> names_;
+  ContractNames names_;
   std::map<Bytes, ContractSpec> specs_;  // By Wasm hash.
   // Of the call that was last prepared: a call can replace its own contract's code.
   const ContractSpec* called_spec_ = nullptr;

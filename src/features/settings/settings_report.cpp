@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "engine/host/host_info.h"
 #include "formats/text/table.h"
 
 namespace soroprof {
@@ -38,8 +39,14 @@ std::string prices_section(const Settings& settings, const std::vector<std::stri
 
 }  // namespace
 
-std::string settings_text(const Settings& settings, const std::vector<std::string>& cost_types) {
-  return settings_section(
+std::string settings_text(const ShownSettings& shown) {
+  const Settings& settings = shown.settings;
+  // Cost types keep their numbers, so the default host names those of every earlier one.
+  const bool is_later = shown.origin.protocol > default_protocol && has_host(shown.origin.protocol);
+  const auto& cost_types =
+      host_info(is_later ? shown.origin.protocol : default_protocol).cost_types;
+  return shown.heading + "\n" +
+         settings_section(
              "Fees, in stroops",
              {{"for 10,000 instructions", settings.fee_per_10k_instructions},
               {"for an entry read from disk", settings.fee_per_disk_read_entry},

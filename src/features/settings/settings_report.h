@@ -2,13 +2,12 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
-#include "engine/host/settings.h"
+#include "features/settings/settings_source.h"
 
 namespace soroprof {
 
-// The limits, lifetimes and fees, and the price of each cost type. `cost_types` has their names.
-std::string settings_text(const Settings& settings, const std::vector<std::string>& cost_types);
+// The limits, lifetimes and fees, and the price of each cost type.
+std::string settings_text(const ShownSettings& shown);
 
 }  // namespace soroprof

@@ -7,10 +7,10 @@
 #include "base/byte_reader.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "engine/billing/billing.h"
 #include "engine/billing/usage.h"
 #include "engine/host/host_info.h"
 #include "engine/host/xdr.h"
-#include "engine/profiler/billing.h"
 #include "engine/profiler/naming.h"
 #include "engine/profiler/profiler.h"
 #include "engine/wasm/custom_sections.h"
@@ -83,7 +83,8 @@ std::string name_of(const wasm::Section& section) {
 // Only the part of a price that grows with its input belongs to a part of the module.
 class Pricer {
  public:
-  explicit Pricer(const World& world) : call_{.ledger = world.ledger, .settings = world.settings} {}
+  explicit Pricer(const LedgerView& view)
+      : call_{.ledger = view.ledger, .settings = view.settings} {}
 
   // The host copies, hashes and encodes a module's bytes in many places, so their price is
   // measured: `added` is what `padding` was seen to cost.
@@ -196,31 +197,30 @@ std::uint64_t cpu_at_every_call(Sandbox& sandbox, const Bytes& hash) {
   const std::string contract = sandbox.address_for("contract");
   sandbox.ledger().put_instance(contract, hash);
   const Bytes function = invoke_function(contract, "soroprof_absent", {});
-  const Profile profile =
+  const RawProfile profile =
       Profiler({.thorough = false})
-          .run({.invocation =
-                    sandbox.prepare(function, sandbox.ledger().account("source")).invocation})
+          .profile({.invocation =
+                        sandbox.prepare(function, sandbox.ledger().account("source")).invocation})
           .profile;
   std::uint64_t cpu = 0;
   for (const Node& node : profile.tree.nodes()) {
     const Frame& frame = profile.tree[node.frame];
-    const bool decodes = frame.name == decode_code_frame_name || frame.key.starts_with("code ");
+    const bool decodes = frame.phase == Phase::decode_code || frame.key.kind == KeyKind::code;
     if (decodes || frame.category == Category::vm || frame.category == Category::linear_memory)
       cpu += node.self.cpu;
   }
   return cpu;
 }
 
-SizeRow measure_total(const Bytes& wasm, const std::string& name, const World& world) {
+SizeRow measure_total(const Bytes& wasm, const std::string& name, const LedgerView& view) {
   // Code near the network's limits would pass them once it is padded.
-  Settings unlimited = world.settings;
+  Settings unlimited = view.settings;
   unlimited.max_instructions = unlimited.max_memory = INT32_MAX;
-  Sandbox sandbox(world.ledger, unlimited);
-  Invocation upload = sandbox.prepare_upload(wasm);
+  Sandbox sandbox(view.ledger, unlimited);
+  const Invocation upload = sandbox.prepare_upload(wasm);
   const Outcome outcome = run_on_host(upload);
   const Bytes hash = sandbox.upload(wasm, name);
-  upload.declared = declaration_for({}, upload, outcome);
-  const Fee fee = fee_for(upload, outcome);
+  const Fee fee = fee_for(as_declared({upload}, outcome), outcome);
   return {"total", wasm.size(),
           static_cast<std::uint64_t>(fee.non_refundable + fee.refundable - fee.rent),
           static_cast<std::uint64_t>(fee.rent), cpu_at_every_call(sandbox, hash)};
@@ -228,16 +228,16 @@ SizeRow measure_total(const Bytes& wasm, const std::string& name, const World& w
 
 }  // namespace
 
-CodeSize measure_size(const Bytes& wasm, const std::string& name, const World& world,
+CodeSize measure_size(const Bytes& wasm, const std::string& name, const LedgerView& view,
                       SymbolFinder& finder) {
   const wasm::Module module = decode_contract(wasm, name);
-  CodeSize size{measure_total(wasm, name, world), world.ledger.protocol,
-                static_cast<std::uint64_t>(world.settings.min_persistent_ttl),
-                static_cast<std::uint64_t>(world.settings.max_code_bytes), world.default_settings};
+  CodeSize size{measure_total(wasm, name, view), view.ledger.protocol,
+                static_cast<std::uint64_t>(view.settings.min_persistent_ttl),
+                static_cast<std::uint64_t>(view.settings.max_code_bytes), view.default_settings};
   const wasm::Module padded =
       wasm::decode(wasm + wasm::custom_section("padding", Bytes(padding_bytes, '\0')));
-  const SizeRow with_padding = measure_total(padded.bytes, name, world);
-  Pricer pricer(world);
+  const SizeRow with_padding = measure_total(padded.bytes, name, view);
+  Pricer pricer(view);
   pricer.calibrate(part_of(padded, padded.sections.back(), size.protocol),
                    {.upload = with_padding.upload - size.total.upload,
                     .call_cpu = with_padding.call_cpu - size.total.call_cpu});

@@ -39,14 +39,14 @@ std::string order_of(double exponent) {
 
 using RowsOf = std::function<CostRows(const CostSummary&)>;
 
-std::vector<GrowingRow> growing(const Sweep& sweep, const Measure& measure, const RowsOf& rows_of) {
+std::vector<GrowingRow> growing(const Sweep& sweep, const Metric& metric, const RowsOf& rows_of) {
   using Place = std::pair<decltype(CostRow().identity()), std::uint32_t>;
   if (sweep.points.empty()) return {};
   std::vector<std::map<Place, std::uint64_t>> costs;
   for (const SweepPoint& point : sweep.points) {
     auto& cost = costs.emplace_back();
     for (const CostRow& row : rows_of(point.summary))
-      cost[{row.identity(), row.line}] = row.spend.*measure.of;
+      cost[{row.identity(), row.line}] = row.cost.*metric.of;
   }
   std::vector<GrowingRow> rows;
   for (const CostRow& row : rows_of(sweep.points.back().summary)) {
@@ -91,42 +91,42 @@ Growth growth_of(const std::vector<Sample>& samples) {
   return growth;
 }
 
-Growth growth_of(const Sweep& sweep, const Measure& measure) {
+Growth growth_of(const Sweep& sweep, const Metric& metric) {
   std::vector<Sample> samples;
   samples.reserve(sweep.points.size());
   for (const SweepPoint& point : sweep.points)
-    samples.push_back({point.size, point.summary.total().*measure.of});
+    samples.push_back({point.size, point.summary.total().*metric.of});
   return growth_of(samples);
 }
 
-std::vector<GrowingRow> growing_lines(const Sweep& sweep, const Measure& measure) {
-  return growing(sweep, measure, [](const CostSummary& summary) { return summary.lines; });
+std::vector<GrowingRow> growing_lines(const Sweep& sweep, const Metric& metric) {
+  return growing(sweep, metric, [](const CostSummary& summary) { return summary.lines; });
 }
 
-std::vector<GrowingRow> growing_functions(const Sweep& sweep, const Measure& measure) {
-  return growing(sweep, measure, [](const CostSummary& summary) {
+std::vector<GrowingRow> growing_functions(const Sweep& sweep, const Metric& metric) {
+  return growing(sweep, metric, [](const CostSummary& summary) {
     CostRows rows = summary.functions;
     rows.insert(rows.end(), summary.host.begin(), summary.host.end());
     return rows;
   });
 }
 
-const Limit& limit_named(const SweepPoint& point, const std::string& name) {
+const Limit& limit_on(const SweepPoint& point, Resource resource) {
   return point.limits.at(static_cast<std::size_t>(
-      std::ranges::find(point.limits, name, &Limit::name) - point.limits.begin()));
+      std::ranges::find(point.limits, resource, &Limit::resource) - point.limits.begin()));
 }
 
-std::vector<std::string> growing_limits(const Sweep& sweep) {
-  std::multimap<double, std::string, std::greater<>> by_share;
+std::vector<Resource> growing_limits(const Sweep& sweep) {
+  std::multimap<double, Resource, std::greater<>> by_share;
   if (sweep.points.empty()) return {};
   for (const Limit& limit : sweep.points.back().limits) {
-    const bool grows = limit.used > limit_named(sweep.points[0], limit.name).used;
-    if (limit.allowed > 0 && (grows || limit.name == "cpu"))
-      by_share.emplace(real(limit.used) / real(*limit.allowed), limit.name);
+    const bool grows = limit.used > limit_on(sweep.points[0], limit.resource).used;
+    if (limit.allowed > 0 && (grows || limit.resource == Resource::cpu))
+      by_share.emplace(real(limit.used) / real(*limit.allowed), limit.resource);
   }
-  std::vector<std::string> names;
-  for (const auto& [share, name] : by_share) names.push_back(name);
-  return names;
+  std::vector<Resource> resources;
+  for (const auto& [share, resource] : by_share) resources.push_back(resource);
+  return resources;
 }
 
 }  // namespace soroprof

@@ -4,13 +4,14 @@
 #include <optional>
 
 #include "query/cost_summary.h"
+#include "query/metric.h"
 
 namespace soroprof {
 
 struct SweepPoint {
   std::uint64_t size = 0;
-  std::string failure;  // Empty if the call succeeds within every limit.
-  std::string limit;    // The name of the limit that it passes, if that is why it fails.
+  std::string failure;            // Empty if the call succeeds within every limit.
+  std::optional<Resource> limit;  // The one that it passes, if that is why it fails.
   std::vector<Limit> limits;
   CostSummary summary;
 
@@ -22,6 +23,7 @@ struct Sweep {
   std::vector<SweepPoint> points;  // Those that fit, by size. The last is the largest that does.
   std::optional<SweepPoint> next;  // One larger than that, unless the whole range fits.
   std::vector<std::string> notes;
+  std::string name;  // Of the call, for output files.
 };
 
 struct Sample {
@@ -37,7 +39,7 @@ struct Growth {
 
 // By size. The curve goes through the last sample and those nearest to a half and a quarter of it.
 Growth growth_of(const std::vector<Sample>& samples);
-Growth growth_of(const Sweep& sweep, const Measure& measure);
+Growth growth_of(const Sweep& sweep, const Metric& metric);
 
 struct GrowingRow {
   CostRow row;  // With its cost at the largest size.
@@ -45,11 +47,11 @@ struct GrowingRow {
 };
 
 // Those that grow, the steepest at the largest size first.
-std::vector<GrowingRow> growing_lines(const Sweep& sweep, const Measure& measure);
-std::vector<GrowingRow> growing_functions(const Sweep& sweep, const Measure& measure);
+std::vector<GrowingRow> growing_lines(const Sweep& sweep, const Metric& metric);
+std::vector<GrowingRow> growing_functions(const Sweep& sweep, const Metric& metric);
 
-// Of the limits that the network sets and that grow with the size, the fullest first, by name.
-std::vector<std::string> growing_limits(const Sweep& sweep);
-const Limit& limit_named(const SweepPoint& point, const std::string& name);
+// Of the limits that the network sets and that grow with the size, the fullest first.
+std::vector<Resource> growing_limits(const Sweep& sweep);
+const Limit& limit_on(const SweepPoint& point, Resource resource);
 
 }  // namespace soroprof

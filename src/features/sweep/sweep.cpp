@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <set>
 
+#include "base/task.h"
 #include "base/text.h"
 #include "engine/profiler/profiler.h"
 #include "features/scenario/runner.h"
-#include "formats/trace/trace.h"
 #include "query/post_mortem.h"
 
 namespace soroprof {
@@ -18,7 +18,7 @@ namespace {
 std::uint64_t extrapolate(const SweepPoint& low, const SweepPoint& high, std::uint64_t most) {
   auto room = static_cast<double>(most - high.size);
   for (const Limit& limit : high.limits) {
-    const std::uint64_t earlier = limit_named(low, limit.name).used;
+    const std::uint64_t earlier = limit_on(low, limit.resource).used;
     if (!limit.allowed || limit.used <= earlier || limit.over_allowed()) continue;
     const double slope =
         static_cast<double>(limit.used - earlier) / static_cast<double>(high.size - low.size);
@@ -61,8 +61,8 @@ std::set<std::uint64_t> sizes_up_to(std::uint64_t first, std::uint64_t last) {
   return sizes;
 }
 
-SweepPoint point_of(const Trace& trace, std::uint64_t size) {
-  const Profile profile = named_profile(trace);
+SweepPoint point_of(const ProfiledCall& profiled, std::uint64_t size) {
+  const Profile profile = profile_of(profiled);
   SweepPoint point{.size = size,
                    .limit = binding_limit(profile),
                    .limits = profile.bill.limits,
@@ -96,8 +96,8 @@ Sweep search_sizes(SizeRange range, const Probe& probe) {
   return made;
 }
 
-Sweep sweep(const Variation& variation, SizeRange range, const World& world,
-            const ReplayOptions& replay, SymbolFinder& finder, const Tell& tell) {
+Sweep sweep(const Variation& variation, SizeRange range, const LedgerView& view,
+            const ReplayOptions& replay, SymbolFinder& finder) {
   if (range.last > variation.most()) {
     throw Error(fmt::format("{} cannot be {}", variation.title(), grouped(range.last)),
                 fmt::format("End the range at {} or before.", grouped(variation.most())));
@@ -105,7 +105,8 @@ Sweep sweep(const Variation& variation, SizeRange range, const World& world,
   std::set<std::string> notes;
   Sweep made = search_sizes(range, [&](std::uint64_t size, bool in_detail) {
     tell(fmt::format("{} {} at {}", in_detail ? "Profiling" : "Trying", variation.title(),
-                     grouped(size)));
+                     grouped(size)),
+         MessageKind::detail);
     const Scenario scenario = variation.at(size);
     ReplayOptions options = replay;
     options.thorough = false;
@@ -113,11 +114,12 @@ Sweep sweep(const Variation& variation, SizeRange range, const World& world,
     if (!in_detail) options.max_fuel = 1;
     SweepPoint point{.size = size};
     try {
-      run_scenario(scenario, world, options, finder,
+      run_scenario(scenario, view, options, finder,
                    {[&](const ScenarioCall& call) { return &call == &scenario.calls.back(); },
-                    [&](const ScenarioCall&, const Trace& trace) {
-                      point = point_of(trace, size);
-                      notes.insert(trace.profile.run.notes.begin(), trace.profile.run.notes.end());
+                    [&](const ScenarioCall&, const ProfiledCall& profiled) {
+                      point = point_of(profiled, size);
+                      for (const Diagnostic& note : profiled.profile.run.notes)
+                        notes.insert(note.text());
                     }});
     } catch (const SystemError&) {
       throw;

@@ -7,6 +7,7 @@
 #include "engine/symbols/symbol_finder.h"
 #include "features/sweep/growth.h"
 #include "features/sweep/variation.h"
+#include "state/ledger/ledger_view.h"
 
 namespace soroprof {
 
@@ -22,7 +23,7 @@ using Probe = std::function<SweepPoint(std::uint64_t size, bool in_detail)>;
 // no size fits past one that does not.
 Sweep search_sizes(SizeRange range, const Probe& probe);
 
-Sweep sweep(const Variation& variation, SizeRange range, const World& world,
-            const ReplayOptions& replay, SymbolFinder& finder, const Tell& tell);
+Sweep sweep(const Variation& variation, SizeRange range, const LedgerView& view,
+            const ReplayOptions& replay, SymbolFinder& finder);
 
 }  // namespace soroprof

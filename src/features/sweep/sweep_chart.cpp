@@ -42,11 +42,11 @@ class Chart {
   explicit Chart(const Sweep& sweep) : sweep_(sweep), limits_(growing_limits(sweep)) {
     // The CPU stays, however little of it is used: it is what a reader looks for first.
     while (limits_.size() > most_curves)
-      limits_.erase(limits_.end() - (limits_.back() == "cpu" ? 2 : 1));
+      limits_.erase(limits_.end() - (limits_.back() == Resource::cpu ? 2 : 1));
     double highest = 1e-4;
-    for (const std::string& name : limits_) {
+    for (const Resource resource : limits_) {
       for (const SweepPoint& point : sweep.points)
-        highest = std::max(highest, share_of(limit_named(point, name)));
+        highest = std::max(highest, share_of(limit_on(point, resource)));
     }
     share_step_ = step_for(highest);
     share_steps_ = static_cast<int>(std::ceil((highest / share_step_) - 1e-9));
@@ -80,20 +80,21 @@ class Chart {
       std::string line;
       std::string dots;
       for (const SweepPoint& point : sweep_.points) {
-        const Limit& limit = limit_named(point, limits_[i]);
+        const Limit& limit = limit_on(point, limits_[i]);
         line += fmt::format("{:.1f},{:.1f} ", x(point.size), y(share_of(limit)));
         dots += fmt::format(
             R"(<circle cx="{:.1f}" cy="{:.1f}" r="3.5"><title>At {}: {} {}</title></circle>)",
             x(point.size), y(share_of(limit)), grouped(point.size), grouped(limit.used),
-            escape_markup(limit.label));
+            escape_markup(label_of(limit.resource)));
       }
-      const Limit& last = limit_named(sweep_.points.back(), limits_[i]);
+      const Limit& last = limit_on(sweep_.points.back(), limits_[i]);
       const double lowest = bottom - (static_cast<double>(limits_.size() - 1 - i) * label_height);
       label_y = std::max(std::min(y(share_of(last)), lowest), label_y + label_height);
       drawn += fmt::format(
           R"svg(<g class="curve" style="color:var(--c{})"><polyline points="{}"/>{}<text x="{}" y="{:.1f}" dy="4">{} {}</text></g>)svg",
           i, line, dots, right + 12, label_y,
-          escape_markup(percent(last.used, last.allowed.value())), escape_markup(last.label));
+          escape_markup(percent(last.used, last.allowed.value())),
+          escape_markup(label_of(last.resource)));
     }
     return drawn;
   }
@@ -111,7 +112,7 @@ class Chart {
   }
 
   const Sweep& sweep_;
-  std::vector<std::string> limits_;
+  std::vector<Resource> limits_;
   double share_step_ = 1;
   int share_steps_ = 1;
 };

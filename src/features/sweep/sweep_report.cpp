@@ -32,37 +32,37 @@ std::string bar(std::uint64_t part, std::uint64_t whole) {
   return text + eighths[length % 8];
 }
 
-void add_points(ReportWriter& writer, const Sweep& sweep, const Measure& measure) {
-  const std::vector<std::string> limits = growing_limits(sweep);
-  const std::string fullest =
-      sweep.next && !sweep.next->limit.empty() ? sweep.next->limit : limits.at(0);
+void add_points(ReportWriter& writer, const Sweep& sweep, const Metric& metric) {
+  const Resource fullest =
+      sweep.next && sweep.next->limit ? *sweep.next->limit : growing_limits(sweep).at(0);
   std::uint64_t highest = 0;
   for (const SweepPoint& point : sweep.points)
-    highest = std::max(highest, point.summary.total().*measure.of);
-  std::vector<Cells> rows{{"Size", "CPU", "Memory", "Fee", "Limit on " + fullest, measure.label}};
+    highest = std::max(highest, point.summary.total().*metric.of);
+  std::vector<Cells> rows{
+      {"Size", "CPU", "Memory", "Fee", std::string("Limit on ") + name_of(fullest), metric.label}};
   for (const SweepPoint& point : sweep.points) {
-    const Spend total = point.summary.total();
-    const Limit& limit = limit_named(point, fullest);
+    const Cost total = point.summary.total();
+    const Limit& limit = limit_on(point, fullest);
     rows.push_back({grouped(point.size), grouped(total.cpu), grouped(total.memory),
                     grouped(total.fee), percent(limit.used, limit.allowed.value_or(0)),
-                    bar(total.*measure.of, highest)});
+                    bar(total.*metric.of, highest)});
   }
   writer.table("", "rrrrrl", rows);
 }
 
 void add_growing(ReportWriter& writer, const std::vector<GrowingRow>& growing, bool are_lines,
-                 const Measure& measure, std::size_t most) {
+                 const Metric& metric, std::size_t most) {
   std::vector<Cells> rows{
       {"Each more", "At the largest", "Growth", are_lines ? "Line" : "Function", "In"}};
   for (const auto& [row, growth] : growing) {
     if (most != 0 && rows.size() > most) break;
-    const std::string& place = row.file.empty() ? row.contract : row.file;
-    rows.push_back({slope_text(growth.slope), grouped(row.spend.*measure.of), order_text(growth),
-                    are_lines ? line_label(row) : clipped(row.name, 70),
-                    are_lines ? row.name : place});
+    const std::string place = row.place();
+    rows.push_back({slope_text(growth.slope), grouped(row.cost.*metric.of), order_text(growth),
+                    are_lines ? line_label(row) : clipped(row.title(), 70),
+                    are_lines ? row.title() : place});
   }
   writer.table(fmt::format("The {} that grow fastest, in {}:", are_lines ? "lines" : "functions",
-                           measure.label),
+                           metric.label),
                "rrlll", rows);
 }
 
@@ -76,10 +76,10 @@ Json growing_json(const std::vector<GrowingRow>& growing) {
   Json json = Json::array();
   for (const auto& [row, growth] : growing) {
     json.push_back({{"name", row.name},
-                    {"contract", or_null(row.contract)},
+                    {"contract", or_null(row.contract.text())},
                     {"file", or_null(row.file)},
                     {"line", row.line == 0 ? Json() : Json(row.line)},
-                    {"cost", spend_json(row.spend)},
+                    {"cost", cost_json(row.cost)},
                     {"growth", growth_json(growth)}});
   }
   return json;
@@ -89,17 +89,18 @@ Json growing_json(const std::vector<GrowingRow>& growing) {
 
 std::string sweep_verdict(const Sweep& sweep) {
   if (!sweep.next) {
-    const Limit& fullest = limit_named(sweep.points.back(), growing_limits(sweep).at(0));
+    const Limit& fullest = limit_on(sweep.points.back(), growing_limits(sweep).at(0));
     return fmt::format("The whole range fits. At {} it uses {} of the limit on {}.",
                        grouped(sweep.points.back().size),
-                       percent(fullest.used, fullest.allowed.value_or(0)), fullest.label);
+                       percent(fullest.used, fullest.allowed.value_or(0)),
+                       label_of(fullest.resource));
   }
   const SweepPoint& next = *sweep.next;
   std::string reason = "it fails, though not on a limit of the network's: " + next.failure;
-  if (!next.limit.empty()) {
-    const Limit& limit = limit_named(next, next.limit);
+  if (next.limit) {
+    const Limit& limit = limit_on(next, *next.limit);
     reason = fmt::format("it exceeds the limit of {} {}.", grouped(limit.allowed.value_or(0)),
-                         limit.label);
+                         label_of(limit.resource));
   }
   if (sweep.points.empty())
     return fmt::format("Nothing fits: at {} {}", grouped(next.size), reason);
@@ -107,42 +108,42 @@ std::string sweep_verdict(const Sweep& sweep) {
                      grouped(next.size), reason);
 }
 
-std::string sweep_text(const Sweep& sweep, const Measure& measure, std::size_t rows) {
+std::string sweep_text(const Sweep& sweep, const Metric& metric, std::size_t rows) {
   ReportWriter writer;
   if (!sweep.points.empty()) {
     writer.heading(fmt::format("{}, against {}", sweep.points[0].summary.call, sweep.varied));
-    add_points(writer, sweep, measure);
+    add_points(writer, sweep, metric);
   }
   std::vector<std::string> lines{sweep_verdict(sweep)};
   for (const std::string& note : sweep.notes) lines.push_back("Note: " + note);
   writer.paragraph(lines);
   if (sweep.points.size() < 2) return writer.text();
   std::vector<Cells> orders{{"", "Each more", "Growth"}};
-  for (const Measure& each : measures) {
+  for (const Metric& each : cost_metrics) {
     const Growth growth = growth_of(sweep, each);
     orders.push_back({resource_label(each.name), slope_text(growth.slope), order_text(growth)});
   }
   writer.table("", "lrl", orders);
-  add_growing(writer, growing_lines(sweep, measure), true, measure, rows);
-  add_growing(writer, growing_functions(sweep, measure), false, measure, rows);
+  add_growing(writer, growing_lines(sweep, metric), true, metric, rows);
+  add_growing(writer, growing_functions(sweep, metric), false, metric, rows);
   return writer.text();
 }
 
-Json sweep_json(const Sweep& sweep, const Measure& measure) {
+Json sweep_json(const Sweep& sweep, const Metric& metric) {
   Json json{{"format", "soroprof-sweep"},
             {"version", 1},
             {"varied", sweep.varied},
             {"largest", sweep.points.empty() ? Json() : Json(sweep.points.back().size)},
-            {"limit", sweep.next ? or_null(sweep.next->limit) : Json()},
+            {"limit", sweep.next && sweep.next->limit ? Json(name_of(*sweep.next->limit)) : Json()},
             {"failure", sweep.next ? Json(sweep.next->failure) : Json()},
             {"notes", sweep.notes},
             {"points", Json::array()}};
   for (const SweepPoint& point : sweep.points)
     json["points"].push_back({{"size", point.size}, {"cost", point.summary.resources}});
-  for (const Measure& each : measures)
+  for (const Metric& each : cost_metrics)
     json["growth"][each.name] = growth_json(growth_of(sweep, each));
-  json["lines"] = growing_json(growing_lines(sweep, measure));
-  json["functions"] = growing_json(growing_functions(sweep, measure));
+  json["lines"] = growing_json(growing_lines(sweep, metric));
+  json["functions"] = growing_json(growing_functions(sweep, metric));
   return json;
 }
 

@@ -54,7 +54,7 @@ const SpecFunction& function_of(ScenarioState& state, const Scenario& scenario) 
 
 }  // namespace
 
-Variation::Variation(Scenario scenario, const World& world, const std::string& name)
+Variation::Variation(Scenario scenario, const LedgerView& view, const std::string& name)
     : scenario_(std::move(scenario)) {
   // What it should return was written for one size.
   for (ScenarioCall& call : scenario_.calls) call.expect.reset();
@@ -62,7 +62,7 @@ Variation::Variation(Scenario scenario, const World& world, const std::string& n
   if (name.ends_with(repeat_suffix)) {
     choose_repeats(name.substr(0, name.size() - repeat_suffix.size()));
   } else {
-    choose_argument(world, name);
+    choose_argument(view, name);
   }
 }
 
@@ -88,8 +88,8 @@ void Variation::choose_repeats(const std::string& call) {
   most_ = longest;
 }
 
-void Variation::choose_argument(const World& world, const std::string& name) {
-  ScenarioState state(scenario_, world);
+void Variation::choose_argument(const LedgerView& view, const std::string& name) {
+  ScenarioState state(scenario_, view);
   const SpecFunction& function = function_of(state, scenario_);
   const auto parameter = std::ranges::find_if(
       function.parameters, [&](const Parameter& each) { return same_name(each.name, name); });

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "features/scenario/scenario.h"
-#include "state/sandbox/world.h"
+#include "state/ledger/ledger_view.h"
 
 namespace soroprof {
 
@@ -10,7 +10,7 @@ class Variation {
  public:
   // `name` is an argument of the scenario's last call, or "CALL.repeat" for the name or the
   // function of an earlier one. The code must be loaded. Throws an Error that says what can vary.
-  Variation(Scenario scenario, const World& world, const std::string& name);
+  Variation(Scenario scenario, const LedgerView& view, const std::string& name);
 
   // `size` is `most()` at most.
   [[nodiscard]] Scenario at(std::uint64_t size) const;
@@ -20,7 +20,7 @@ class Variation {
 
  private:
   void choose_repeats(const std::string& call);
-  void choose_argument(const World& world, const std::string& name);
+  void choose_argument(const LedgerView& view, const std::string& name);
   [[nodiscard]] Json value_at(std::uint64_t size) const;
 
   Scenario scenario_;

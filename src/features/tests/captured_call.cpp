@@ -9,7 +9,6 @@
 #include "engine/host/describe.h"
 #include "engine/host/diagnostics.h"
 #include "engine/host/xdr.h"
-#include "features/scenario/runner.h"
 #include "features/tests/mock_wasm.h"
 #include "state/sandbox/sandbox.h"
 
@@ -80,20 +79,19 @@ std::vector<Candidate> candidates_for(const NativeContract& native, const Captur
   return candidates;
 }
 
-std::vector<NativeContract> native_contracts(const Capture& capture, const World& world,
+std::vector<NativeContract> native_contracts(const Capture& capture, const LedgerView& view,
                                              const std::vector<BuiltContract>& builds) {
   std::vector<NativeContract> natives;
   for (const SeenCall& call : capture.calls) {
-    const auto instance = world.entries(xdr::instance_key(call.contract));
-    if (call.function.starts_with("__") || !instance ||
-        xdr::wasm_hash_in(instance->entry) != sha256(""))
+    const auto instance = view.find(xdr::instance_key(call.contract));
+    if (call.function.starts_with("__") || xdr::wasm_hash_in(instance.entry) != sha256(""))
       continue;
     auto native = std::ranges::find(natives, call.contract, &NativeContract::address);
     if (native == natives.end()) native = natives.insert(native, {call.contract});
     native->calls.push_back(call);
   }
   for (NativeContract& native : natives)
-    native.candidates = candidates_for(native, capture, builds, world.ledger.protocol);
+    native.candidates = candidates_for(native, capture, builds, view.ledger.protocol);
   return natives;
 }
 
@@ -113,9 +111,9 @@ std::vector<Choice> choices_for(const std::vector<NativeContract>& natives) {
   return choices;
 }
 
-PreparedCall prepare(const Capture& capture, const World& world,
+PreparedCall prepare(const Capture& capture, const LedgerView& view,
                      const std::vector<NativeContract>& natives, const Choice& choice) {
-  Sandbox sandbox(world.ledger, world.settings, world.entries);
+  Sandbox sandbox(view);
   for (std::size_t i = 0; i < natives.size(); ++i) {
     const Candidate& candidate = natives[i].candidates[choice[i]];
     sandbox.replace_code(natives[i].address, sandbox.upload(candidate.wasm, candidate.package));
@@ -132,38 +130,34 @@ PreparedCall prepare(const Capture& capture, const World& world,
                          sandbox.ledger().account("source"), MissingCheckAuth::stand_in);
 }
 
-std::string difference_from_test(const Capture& capture, const Outcome& outcome) {
-  constexpr std::uint32_t error_value = 2;
+std::optional<Diagnostic> difference_from_test(const Capture& capture, const Outcome& outcome) {
   std::optional<Bytes> result = capture.calls.front().result;
   // A contract fails by returning an error, as well as by trapping.
-  if (result && result->starts_with(big_endian32(error_value))) {
-    if (describe_value(*result) == outcome.error) return "";
+  if (const auto error = xdr::error_in(result.value_or(""))) {
+    if (error == outcome.error) return std::nullopt;
     if (outcome.succeeded()) result.reset();
   }
   const std::string in_test = result ? "returned " + describe_value(*result) : "failed";
   const std::string here = outcome.succeeded() ? "returns " + describe_value(outcome.value)
                                                : "fails with " + explain_failure(outcome);
   if (result.has_value() != outcome.succeeded() || (result && *result != outcome.value))
-    return fmt::format("In the test the call {}, but here it {}.", in_test, here);
-  return result && outcome.events != capture.events
-             ? "The call publishes other events here than in the test."
-             : "";
+    return diagnostic(DiagnosticKind::result_differs_from_test, in_test, here);
+  if (result && outcome.events != capture.events)
+    return Diagnostic{DiagnosticKind::events_differ_from_test};
+  return std::nullopt;
 }
 
-void describe_stand_in(Trace& trace, const NativeContract& native, const Candidate& chosen) {
-  std::vector<std::string>& notes = trace.profile.run.notes;
+void describe_stand_in(CallInput& input, const NativeContract& native, const Candidate& chosen) {
   std::vector<std::string> functions;
   for (const SeenCall& call : native.calls) {
     if (std::ranges::count(functions, printable(call.function)) == 0)
       functions.push_back(printable(call.function));
   }
-  trace.contract_names[native.address] =
+  input.names[native.address] =
       chosen.package.empty() ? "mock " + abbreviated(native.address) : printable(chosen.package);
   if (chosen.package.empty()) {
-    notes.push_back(
-        fmt::format("{} is a native mock that has no Wasm ({}). A stand-in gave its answers, so "
-                    "its real cost is missing.",
-                    native.address, listed(functions)));
+    input.notes.push_back(
+        diagnostic(DiagnosticKind::native_mock, native.address, listed(functions)));
     return;
   }
   std::vector<std::string> others;
@@ -172,49 +166,38 @@ void describe_stand_in(Trace& trace, const NativeContract& native, const Candida
       others.push_back(printable(other.package));
   }
   if (others.empty()) return;
-  notes.push_back(fmt::format(
-      "{} was taken to be {}, though {} also has {}. soroprof::built_from says which it is.",
-      native.address, printable(chosen.package), listed(others), listed(functions)));
+  input.notes.push_back(diagnostic(DiagnosticKind::ambiguous_build, native.address,
+                                   printable(chosen.package), listed(others), listed(functions)));
 }
 
 }  // namespace
 
-Trace profile_capture(const Profiler& profiler, const Capture& capture,
-                      const std::vector<BuiltContract>& builds, WorldOptions options) {
+ProfiledCall profile_capture(const Profiler& profiler, const Capture& capture,
+                             const std::vector<BuiltContract>& builds, LedgerOptions options) {
   if (capture.calls.empty())
     throw Error("its closure calls no contract", "Wrap one call of a contract's client.");
   options.state = capture.ledger;
-  options.is_of_a_test = true;
-  const World world = local_world(options);
-  const std::vector<NativeContract> natives = native_contracts(capture, world, builds);
+
+  const LedgerView view = snapshot_view(options, SnapshotUse::test);
+  const std::vector<NativeContract> natives = native_contracts(capture, view, builds);
   const std::vector<Choice> choices = choices_for(natives);
   const auto like_the_test = std::ranges::find_if(choices, [&](const Choice& choice) {
     return choices.size() == 1 ||
-           difference_from_test(capture,
-                                run_on_host(prepare(capture, world, natives, choice).invocation))
-               .empty();
+           !difference_from_test(capture,
+                                 run_on_host(prepare(capture, view, natives, choice).invocation));
   });
   const Choice& choice = like_the_test == choices.end() ? choices.front() : *like_the_test;
 
-  PreparedCall prepared = prepare(capture, world, natives, choice);
-  const Recording recording = record(prepared.invocation, profiler.detail());
-  Trace trace = trace_in(world, capture.name, std::move(prepared.invocation));
-  std::vector<std::string>& notes = trace.profile.run.notes;
-  for (const std::string& note : prepared.notes)
-    notes.push_back(replaced(note, "Auth was skipped", "Auth is mocked"));
+  PreparedCall prepared = prepare(capture, view, natives, choice);
+  const Execution execution = profiler.execute(prepared.invocation);
+  CallInput input = input_in(view, capture.name, std::move(prepared.invocation));
+  input.notes.insert(input.notes.end(), prepared.notes.begin(), prepared.notes.end());
   for (std::size_t i = 0; i < natives.size(); ++i)
-    describe_stand_in(trace, natives[i], natives[i].candidates[choice[i]]);
-  if (const std::string differs = difference_from_test(capture, recording.outcome);
-      !differs.empty()) {
-    notes.push_back(differs + (capture.top_level_calls > 1
-                                   ? " Its closure makes several calls, and only the last is run."
-                                   : ""));
-  } else if (capture.top_level_calls > 1) {
-    notes.emplace_back(
-        "Its closure makes several calls. The last is profiled, on the ledger as it was before the "
-        "first.");
-  }
-  return profiler.finish(std::move(trace), recording);
+    describe_stand_in(input, natives[i], natives[i].candidates[choice[i]]);
+  if (const auto differs = difference_from_test(capture, execution.recording->outcome))
+    input.notes.push_back(*differs);
+  if (capture.top_level_calls > 1) input.notes.push_back({DiagnosticKind::several_calls});
+  return profiler.profile(std::move(input), execution);
 }
 
 }  // namespace soroprof

@@ -4,13 +4,13 @@
 #include "engine/profiler/profiler.h"
 #include "features/cargo/crate_build.h"
 #include "features/tests/capture.h"
-#include "state/sandbox/world.h"
+#include "state/ledger/ledger_view.h"
 
 namespace soroprof {
 
 // `options.state` is ignored. The notes say what stood in for what, and if the result is not the
 // test's.
-Trace profile_capture(const Profiler& profiler, const Capture& capture,
-                      const std::vector<BuiltContract>& builds, WorldOptions options);
+ProfiledCall profile_capture(const Profiler& profiler, const Capture& capture,
+                             const std::vector<BuiltContract>& builds, LedgerOptions options);
 
 }  // namespace soroprof

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/process.h"
+#include "base/task.h"
 #include "features/cargo/cargo_workspace.h"
 
 namespace soroprof {
@@ -19,11 +20,10 @@ void clean_tests_of(const std::vector<std::string>& packages, const CargoWorkspa
 
 }  // namespace
 
-TestRun run_sdk_tests(const CrateOptions& crate, const std::string& filter, const Path& scratch,
-                      const Tell& tell) {
+TestRun run_sdk_tests(const CrateOptions& crate, const std::string& filter, const Path& scratch) {
   const CargoWorkspace workspace = read_workspace(crate.path);
   if (!crate.package.empty()) chosen_packages(workspace, crate.package);
-  WorkspaceBuild built = build_for_tests(crate, tell);
+  WorkspaceBuild built = build_for_tests(crate);
   TestRun run{std::move(built.contracts)};
 
   // The user's own tests must not be left with our builds in them, nor ours be run with theirs.

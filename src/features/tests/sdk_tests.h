@@ -13,7 +13,6 @@ struct TestRun {
 };
 
 // The captures' ledgers are written to `scratch`. Cargo's output goes to standard error.
-TestRun run_sdk_tests(const CrateOptions& crate, const std::string& filter, const Path& scratch,
-                      const Tell& tell);
+TestRun run_sdk_tests(const CrateOptions& crate, const std::string& filter, const Path& scratch);
 
 }  // namespace soroprof

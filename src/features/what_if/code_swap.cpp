@@ -9,7 +9,6 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "engine/host/call_summary.h"
-#include "engine/host/describe.h"
 #include "engine/host/executable.h"
 #include "engine/host/recording.h"
 #include "engine/host/xdr.h"
@@ -35,30 +34,30 @@ struct Target {
   }
 };
 
-Bytes hash_held_by(const FootprintEntry& entry) {
+Bytes hash_held_by(const LedgerEntry& entry) {
   const bool may_hold_one = xdr::is_instance(entry.key) || xdr::is_executable_tag(entry.key);
   return may_hold_one ? xdr::wasm_hash_in(entry.entry) : "";
 }
 
-std::vector<Target> targets_in(const Trace& trace) {
+std::vector<Target> targets_in(const CallInput& input) {
   std::vector<Target> targets;
   const auto name_of = [&](const std::string& known_by) {
-    const auto found = trace.contract_names.find(known_by);
-    return found == trace.contract_names.end() ? "" : found->second;
+    const auto found = input.names.find(known_by);
+    return found == input.names.end() ? "" : found->second;
   };
   const auto add = [&](const std::string& address, const Bytes& hash, const Bytes& holder_key) {
     const std::string name = name_of(address);
     const std::string crate = name_of(to_hex(hash));
     targets.push_back({address, hash, name.empty() ? crate : name, crate, holder_key});
   };
-  const Invocation& invocation = trace.invocation.value();
-  for (const FootprintEntry& entry : invocation.footprint) {
+  const Invocation& invocation = input.invocation;
+  for (const LedgerEntry& entry : invocation.footprint) {
     if (!xdr::is_instance(entry.key)) continue;
     const Executable executable = executable_of(invocation, entry.key);
     if (!executable.wasm_hash.empty())
-      add(describe_key(entry.key).contract, executable.wasm_hash, executable.holder_key);
+      add(xdr::owner_of(entry.key), executable.wasm_hash, executable.holder_key);
   }
-  for (const FootprintEntry& entry : invocation.footprint) {
+  for (const LedgerEntry& entry : invocation.footprint) {
     if (!xdr::is_code(entry.key)) continue;
     const Bytes hash(xdr::hash_in(entry.key));
     if (std::ranges::count(targets, hash, &Target::hash) == 0) add("", hash, "");
@@ -103,13 +102,13 @@ Target choose(const std::vector<Target>& targets, const Replacement& replacement
 
 }  // namespace
 
-CodeSwap::CodeSwap(const Trace& trace, const std::vector<Replacement>& replacements) {
+CodeSwap::CodeSwap(const CallInput& input, const std::vector<Replacement>& replacements) {
   if (replacements.empty()) return;
-  const Invocation& invocation = trace.invocation.value();
+  const Invocation& invocation = input.invocation;
   const std::uint32_t protocol = invocation.ledger.protocol;
   fresh_live_until_ = invocation.ledger.sequence +
                       static_cast<std::uint32_t>(invocation.settings.min_persistent_ttl) - 1;
-  const std::vector<Target> targets = targets_in(trace);
+  const std::vector<Target> targets = targets_in(input);
   for (const Replacement& replacement : replacements) {
     const Target target = choose(targets, replacement, summarize_call(invocation.function));
     Swap swap{.holder_key = target.everywhere ? "" : target.holder_key,
@@ -141,18 +140,17 @@ void CodeSwap::repoint(const Bytes& key, Bytes& entry) const {
   const Bytes hash = hash_held_by({key, false, entry});
   for (const Swap& swap : swaps_) {
     if (swap.old_hash != hash || (!swap.holder_key.empty() && swap.holder_key != key)) continue;
-    // The executable comes before the storage, which may hold the same hash.
-    entry.replace(entry.find(hash), hash.size(), swap.new_hash);
+    entry = xdr::with_wasm_hash(entry, swap.new_hash);
     return;
   }
 }
 
 void CodeSwap::apply(Invocation& invocation) const {
-  std::vector<FootprintEntry>& footprint = invocation.footprint;
-  for (FootprintEntry& entry : footprint) repoint(entry.key, entry.entry);
+  std::vector<LedgerEntry>& footprint = invocation.footprint;
+  for (LedgerEntry& entry : footprint) repoint(entry.key, entry.entry);
   const CallSummary call = summarize_call(invocation.function);
   const auto with_key = [&](const Bytes& key) {
-    return std::ranges::find(footprint, key, &FootprintEntry::key);
+    return std::ranges::find(footprint, key, &LedgerEntry::key);
   };
   for (const Swap& swap : swaps_) {
     const bool is_subject = swap.holder_key.empty() && call.wasm_hash == swap.old_hash;
@@ -166,7 +164,7 @@ void CodeSwap::apply(Invocation& invocation) const {
     const auto old = with_key(xdr::code_key(swap.old_hash));
     if (old == footprint.end()) continue;
     // The new code has the old one's lifetime, so that the same extensions take place.
-    FootprintEntry code = *old;
+    LedgerEntry code = *old;
     code.key = xdr::code_key(swap.new_hash);
     if (is_upload && swap.new_hash != swap.old_hash) code = {code.key, true};
     if (!is_upload && code.entry.empty()) {
@@ -182,17 +180,18 @@ void CodeSwap::apply(Invocation& invocation) const {
   }
   std::set<Bytes> running;
   for (const Swap& swap : swaps_) running.insert(swap.new_hash);
-  for (const FootprintEntry& entry : footprint) running.insert(hash_held_by(entry));
-  std::erase_if(footprint, [&](const FootprintEntry& entry) {
+  for (const LedgerEntry& entry : footprint) running.insert(hash_held_by(entry));
+  std::erase_if(footprint, [&](const LedgerEntry& entry) {
     return replaces(entry.key) && !running.contains(Bytes(xdr::hash_in(entry.key)));
   });
 }
 
-SeenEntry CodeSwap::find(const Bytes& key, const FindEntry& otherwise) const {
+LedgerEntry CodeSwap::find(const Bytes& key, const FindEntry& otherwise) const {
   for (const Swap& swap : swaps_) {
-    if (key == xdr::code_key(swap.new_hash)) return {swap.code_entry, fresh_live_until_};
+    if (key == xdr::code_key(swap.new_hash))
+      return LedgerEntry::at_rest(key, swap.code_entry, fresh_live_until_);
   }
-  SeenEntry seen = otherwise(key);
+  LedgerEntry seen = otherwise(key);
   repoint(key, seen.entry);
   return seen;
 }

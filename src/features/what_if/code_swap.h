@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "formats/trace/trace.h"
-#include "state/ledger/moment.h"
+#include "base/bytes.h"
+#include "engine/host/call_input.h"
 
 namespace soroprof {
 
@@ -19,14 +19,14 @@ struct Replacement {
 
 class CodeSwap {
  public:
-  // Throws Error if a replacement fits no contract of the trace's call, or the host rejects it.
-  CodeSwap(const Trace& trace, const std::vector<Replacement>& replacements);
+  // Throws Error if a replacement fits no contract of the call, or the host rejects it.
+  CodeSwap(const CallInput& input, const std::vector<Replacement>& replacements);
 
   // Changes the instances, their tags, the code entries and their keys, and an upload or deployment
   // itself.
   void apply(Invocation& invocation) const;
   // The same for an entry that the footprint lacked.
-  [[nodiscard]] SeenEntry find(const Bytes& key, const FindEntry& otherwise) const;
+  [[nodiscard]] LedgerEntry find(const Bytes& key, const FindEntry& otherwise) const;
 
   [[nodiscard]] bool replaces(const Bytes& code_key) const;
   // The key that takes the place of this one, which for most is itself.

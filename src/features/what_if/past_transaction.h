@@ -6,19 +6,19 @@
 
 #include "engine/profiler/profiler.h"
 #include "state/history/file_history.h"
-#include "state/ledger/moment.h"
 #include "state/rpc/lookup.h"
 
 namespace soroprof {
 
 struct PastTransaction {
-  Trace trace;
+  ProfiledCall call;
   // The state that the call saw, or that which the earlier ledger `after` left. A saved trace has
   // none.
-  std::function<Moment(std::optional<std::uint32_t> after)> moment;
+  std::function<LedgerView(std::optional<std::uint32_t> after)> view;
 };
 
-PastTransaction past_in_files(const Profiler& profiler, const FileSources& sources, PastCall call);
+PastTransaction past_in_files(const Profiler& profiler, const FileSources& sources,
+                              const PastCall& call);
 
 // It searches no further than it takes to reproduce the call. Of `files`, the settings, the state
 // and the Wasm folder fill in for what the server cannot show.

@@ -9,8 +9,8 @@
 #include "base/text.h"
 #include "engine/billing/core_checks.h"
 #include "engine/billing/declaration.h"
-#include "engine/host/describe.h"
 #include "engine/host/diagnostics.h"
+#include "engine/host/keys.h"
 #include "engine/host/xdr.h"
 #include "state/sandbox/sandbox.h"
 
@@ -19,8 +19,8 @@ namespace {
 
 // As stellar-core loads it: a temporary entry that has expired is gone, and an archived one comes
 // back if the transaction pays for that.
-void admit(FootprintEntry& entry, const Invocation& invocation, bool restores) {
-  if (!has_expired(entry, invocation.ledger.sequence)) return;
+void admit(LedgerEntry& entry, const Invocation& invocation, bool restores) {
+  if (!entry.has_expired(invocation.ledger.sequence)) return;
   if (xdr::is_temporary(entry.key)) {
     entry = {entry.key, entry.writable};
   } else if (restores) {
@@ -55,25 +55,16 @@ Verdict verdict_on(const Invocation& invocation, const std::optional<Outcome>& o
                                       : host_failure(invocation, *outcome, is_declared)};
 }
 
-// A contract that tried the call may have turned the error into one of its own.
-bool met_auth_error(const Outcome& outcome) {
-  const Bytes auth_error_topic = "error" + Bytes(3, '\0') + big_endian32(2) + big_endian32(9);
-  return outcome.error.starts_with("Error(Auth") ||
-         std::ranges::any_of(outcome.diagnostics, [&](const Bytes& event) {
-           return event.find(auth_error_topic) != Bytes::npos;
-         });
-}
-
 // The call with all that it needs and that the network allows.
 class UnrestrictedCall {
  public:
   UnrestrictedCall(Invocation call, const SimulationTerms& terms)
       : invocation(std::move(call)), find_(terms.find) {
-    for (const FootprintEntry& entry : invocation.footprint) known_[entry.key] = entry;
+    for (const LedgerEntry& entry : invocation.footprint) known_[entry.key] = entry;
     invocation.declared.instructions = static_cast<std::uint32_t>(
         std::min<std::int64_t>(invocation.settings.max_instructions, UINT32_MAX));
     run();
-    const bool lacks_keys = outcome.error == "Error(Storage, ExceededLimit)";
+    const bool lacks_keys = outcome.error == outside_footprint;
     if (lacks_keys) widen_footprint();
     if (terms.may_sign && !outcome.succeeded() && met_auth_error(outcome)) sign_again();
   }
@@ -81,41 +72,39 @@ class UnrestrictedCall {
   Invocation invocation;
   Outcome outcome;
   bool was_signed = false;
-  std::vector<std::string> notes;
-  std::vector<std::string> guessed;
+  Diagnostics notes;
+  std::vector<Guess> guessed;
 
  private:
-  const FootprintEntry& known(const Bytes& key) {
-    if (!known_.contains(key)) known_[key] = footprint_entry(key, false, find_(key), guessed);
+  const LedgerEntry& known(const Bytes& key) {
+    if (!known_.contains(key)) known_[key] = footprint_entry(find_(key), false, guessed);
     return known_[key];
   }
 
-  EntrySource source() {
-    return [this](const Bytes& key) -> std::optional<StoredEntry> {
-      const FootprintEntry& entry = known(key);
-      if (entry.entry.empty()) return std::nullopt;
-      if (!xdr::has_ttl(key)) return StoredEntry{entry.entry};
-      return StoredEntry{entry.entry, entry.restored ? 0 : entry.live_until, entry.auth_stands_in,
-                         entry.ttl_assumed};
+  FindEntry source() {
+    return [this](const Bytes& key) {
+      LedgerEntry entry = known(key);
+      if (std::exchange(entry.restored, false)) entry.live_until = 0;
+      return entry;
     };
   }
 
   void run() {
-    std::vector<FootprintEntry>& footprint = invocation.footprint;
-    for (FootprintEntry& entry : footprint) admit(entry, invocation, true);
-    std::ranges::stable_sort(footprint, {}, &FootprintEntry::writable);
+    std::vector<LedgerEntry>& footprint = invocation.footprint;
+    for (LedgerEntry& entry : footprint) admit(entry, invocation, true);
+    std::ranges::stable_sort(footprint, {}, &LedgerEntry::writable);
     invocation.declared.archived_entries =
-        static_cast<std::uint32_t>(std::ranges::count(footprint, true, &FootprintEntry::restored));
+        static_cast<std::uint32_t>(std::ranges::count(footprint, true, &LedgerEntry::restored));
     outcome = run_on_host(invocation);
   }
 
   // Keys that it declares and does not use stay, so that nothing else about the call changes.
   void widen_footprint() {
     const Discovery found = RecordingHost().discover(invocation, AuthMode::enforce, source());
-    std::vector<FootprintEntry>& footprint = invocation.footprint;
+    std::vector<LedgerEntry>& footprint = invocation.footprint;
     for (const auto* keys : {&found.read_only, &found.read_write}) {
       for (const Bytes& key : *keys) {
-        auto entry = std::ranges::find(footprint, key, &FootprintEntry::key);
+        auto entry = std::ranges::find(footprint, key, &LedgerEntry::key);
         if (entry == footprint.end()) entry = footprint.insert(entry, known(key));
         entry->writable = entry->writable || keys == &found.read_write;
       }
@@ -127,7 +116,7 @@ class UnrestrictedCall {
     Sandbox sandbox(invocation.ledger, invocation.settings, source());
     PreparedCall prepared = sandbox.prepare(
         invocation.function, string_of(xdr::to_json("AccountId", invocation.source)));
-    for (FootprintEntry& entry : prepared.invocation.footprint) {
+    for (LedgerEntry& entry : prepared.invocation.footprint) {
       const auto found = known_.find(entry.key);
       if (found != known_.end() && !found->second.entry.empty() && !entry.restored) {
         entry.cached = found->second.cached;
@@ -137,8 +126,8 @@ class UnrestrictedCall {
     notes = std::move(prepared.notes);
     if (signed_outcome.error == outcome.error) {
       // Its signatures were not the trouble, so nothing that stood in for them is in the profile.
-      std::erase_if(notes,
-                    [](const std::string& note) { return note.starts_with("Auth was skipped"); });
+      std::erase_if(
+          notes, [](const Diagnostic& note) { return note.kind != DiagnosticKind::no_check_auth; });
       return;
     }
     invocation = std::move(prepared.invocation);
@@ -147,26 +136,21 @@ class UnrestrictedCall {
   }
 
   FindEntry find_;
-  std::map<Bytes, FootprintEntry> known_;
+  std::map<Bytes, LedgerEntry> known_;
 };
-
-bool is_nonce(const Bytes& key) {
-  return xdr::is_temporary(key) &&
-         xdr::to_json("LedgerKey", key).front()["key"].contains("ledger_key_nonce");
-}
 
 std::vector<std::string> new_keys(const Invocation& declared, const UnrestrictedCall& unrestricted,
                                   const SimulationTerms& terms) {
   std::vector<std::string> keys;
-  for (const FootprintEntry& entry : unrestricted.invocation.footprint) {
-    const FootprintEntry* old = declared.find(entry.key);
+  for (const LedgerEntry& entry : unrestricted.invocation.footprint) {
+    const LedgerEntry* old = declared.find(entry.key);
     const bool unpaid = entry.restored && !terms.offered.contains(entry.key);
     if (old != nullptr && (old->writable || !entry.writable) && !unpaid) continue;
     // A stand-in's code, and the nonce of a signature that we made up, are not the user's to
     // declare.
     const bool made_up =
-        is_nonce(entry.key) || (xdr::is_code(entry.key) && !entry.entry.empty() && old == nullptr &&
-                                terms.find(entry.key).entry.empty());
+        xdr::is_nonce(entry.key) || (xdr::is_code(entry.key) && !entry.entry.empty() &&
+                                     old == nullptr && terms.find(entry.key).entry.empty());
     if (unrestricted.was_signed && made_up) continue;
     const char* use = entry.writable ? "to write" : "to read";
     keys.push_back(fmt::format("{} ({})", key_label(entry.key), unpaid ? "to restore" : use));
@@ -174,36 +158,19 @@ std::vector<std::string> new_keys(const Invocation& declared, const Unrestricted
   return keys;
 }
 
-// The host can succeed where stellar-core then fails the call, and the other way round from the
-// chain.
-void settle_status(Trace& trace, const Verdict& verdict) {
-  RunInfo& run = trace.profile.run;
-  if (run.status == Status::success && !verdict.passes()) {
-    run.status = Status::failed;
-    run.result = verdict.failure;
-  }
-  const bool other_result = trace.chain && trace.chain->succeeded() != verdict.passes();
-  if (!other_result || run.fidelity == Fidelity::differs) return;
-  run.fidelity = Fidelity::differs;
-  run.cause = fmt::format("the replay {} and the chain did not; it was replayed {}",
-                          verdict.passes() ? "succeeded" : "failed", trace.alteration);
-}
-
 }  // namespace
 
-FootprintEntry footprint_entry(const Bytes& key, bool writable, SeenEntry seen,
-                               std::vector<std::string>& guessed) {
-  for (const std::string* guess : {&seen.value_guess, &seen.ttl_guess}) {
-    if (!guess->empty()) guessed.push_back(fmt::format("{} ({})", key_label(key), *guess));
+LedgerEntry footprint_entry(LedgerEntry found, bool writable, std::vector<Guess>& guessed) {
+  for (std::string* guess : {&found.value_guess, &found.ttl_guess}) {
+    if (!guess->empty()) guessed.push_back({found.key, std::exchange(*guess, "")});
   }
-  const bool cached = seen.cached && xdr::is_code(key) && !seen.entry.empty();
-  return {key,    writable, std::move(seen.entry), seen.live_until, false,
-          cached, false,    seen.ttl_assumed};
+  found.writable = writable;
+  return found;
 }
 
-Trace simulate_call(const Profiler& profiler, Trace trace, const SimulationTerms& terms) {
-  Invocation declared = std::move(trace.invocation.value());
-  for (FootprintEntry& entry : declared.footprint) {
+CallInput simulate_call(CallInput input, const SimulationTerms& terms) {
+  Invocation declared = std::move(input.invocation);
+  for (LedgerEntry& entry : declared.footprint) {
     admit(entry, declared, entry.writable && terms.offered.contains(entry.key));
   }
   UnrestrictedCall unrestricted(declared, terms);
@@ -215,12 +182,12 @@ Trace simulate_call(const Profiler& profiler, Trace trace, const SimulationTerms
   const std::uint32_t all_instructions = needed.declared.instructions;
   needed.declared = suggested_declaration(needed, unrestricted.outcome);
 
-  Simulation simulation{.change = trace.alteration,
+  Simulation simulation{.change = input.alteration,
                         .within_limits = verdict_on(needed, unrestricted.outcome, false),
                         .needs_signatures = unrestricted.was_signed,
                         .new_keys = new_keys(declared, unrestricted, terms)};
   // With no envelope there is no size to charge a fee on.
-  if (unrestricted.outcome.succeeded() && !trace.envelope.empty()) {
+  if (unrestricted.outcome.succeeded() && !input.envelope.empty()) {
     simulation.resources =
         resource_rows(measured, terms.is_declared ? &declared.declared : nullptr, needed.declared);
   }
@@ -235,18 +202,14 @@ Trace simulate_call(const Profiler& profiler, Trace trace, const SimulationTerms
         (terms.keeps_declaration || simulation.as_declared->passes() || nothing_gained);
   }
 
-  RunInfo& run = trace.profile.run;
-  run.guessed.insert(run.guessed.begin(), unrestricted.guessed.begin(), unrestricted.guessed.end());
-  run.notes.insert(run.notes.end(), unrestricted.notes.begin(), unrestricted.notes.end());
+  input.guessed.insert(input.guessed.begin(), unrestricted.guessed.begin(),
+                       unrestricted.guessed.end());
+  input.notes.insert(input.notes.end(), unrestricted.notes.begin(), unrestricted.notes.end());
   // A local call declares nothing, and its limit is the network's.
-  if (trace.envelope.empty()) needed.declared.instructions = all_instructions;
-  trace.invocation = std::move(simulation.profiled_as_declared ? declared : needed);
-  const Recording recording = record(*trace.invocation, profiler.detail());
-  trace = profiler.finish(std::move(trace), recording);
-  settle_status(
-      trace, simulation.profiled_as_declared ? *simulation.as_declared : simulation.within_limits);
-  trace.profile.run.simulation = std::move(simulation);
-  return trace;
+  if (input.envelope.empty()) needed.declared.instructions = all_instructions;
+  input.invocation = std::move(simulation.profiled_as_declared ? declared : needed);
+  input.simulation = std::move(simulation);
+  return input;
 }
 
 }  // namespace soroprof

@@ -4,8 +4,8 @@
 
 #include <set>
 
-#include "engine/profiler/profiler.h"
-#include "state/ledger/moment.h"
+#include "base/bytes.h"
+#include "engine/host/call_input.h"
 
 namespace soroprof {
 
@@ -19,10 +19,10 @@ struct SimulationTerms {
 };
 
 // An entry for a footprint. What was guessed of it is added to `guessed`.
-FootprintEntry footprint_entry(const Bytes& key, bool writable, SeenEntry seen,
-                               std::vector<std::string>& guessed);
+LedgerEntry footprint_entry(LedgerEntry found, bool writable, std::vector<Guess>& guessed);
 
-// The footprint may hold entries that have expired. The result has its `simulation` filled in.
-Trace simulate_call(const Profiler& profiler, Trace trace, const SimulationTerms& terms);
+// The footprint may hold entries that have expired. The result has its `simulation` filled in, and
+// the invocation that is to be profiled.
+CallInput simulate_call(CallInput input, const SimulationTerms& terms);
 
 }  // namespace soroprof

@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "engine/host/xdr.h"
 #include "features/what_if/simulation.h"
+#include "state/history/ledger.h"
 
 namespace soroprof {
 namespace {
@@ -21,23 +22,20 @@ bool is_unsigned(const Bytes& auth_entry) {
 
 }  // namespace
 
-Trace simulate(const Profiler& profiler, ByteView envelope, const Moment& moment) {
-  const Envelope call = decode_envelope(envelope, moment.ledger.network_id);
-  Trace trace{.invocation = Invocation{.function = call.function,
-                                       .source = call.source,
-                                       .auth = call.auth,
-                                       .declared = call.declared,
-                                       .ledger = moment.ledger,
-                                       .settings = moment.settings,
-                                       // The real one comes from the ledger that applies it.
-                                       .seed = call.inner_hash},
-              .envelope = call.xdr};
-  RunInfo& run = trace.profile.run;
-  run.transaction = run.name = to_hex(call.hash);
-  run.network = moment.network;
-  run.default_settings = moment.default_settings;
-  run.notes = moment.notes;
-  Invocation& invocation = *trace.invocation;
+ProfiledCall simulate(const Profiler& profiler, ByteView envelope, const LedgerView& view) {
+  const Envelope call = decode_envelope(envelope, view.ledger.network_id);
+  CallInput input = input_in(view, to_hex(call.hash),
+                             {.function = call.function,
+                              .source = call.source,
+                              .auth = call.auth,
+                              .declared = call.declared,
+                              .ledger = view.ledger,
+                              .settings = view.settings,
+                              // The real one comes from the ledger that applies it.
+                              .seed = call.inner_hash});
+  input.envelope = call.xdr;
+  input.transaction = input.name;
+  Invocation& invocation = input.invocation;
   const bool has_no_signature = call.hash == call.inner_hash && call.xdr.ends_with(big_endian32(0));
   if (has_no_signature) invocation.declared.transaction_bytes += signature_size;
 
@@ -47,20 +45,20 @@ Trace simulate(const Profiler& profiler, ByteView envelope, const Moment& moment
     throw Error("this transaction's footprint has a key twice, so the network would refuse it",
                 "Give it without resources, and soroprof finds its footprint.");
   }
-  moment.expect(keys);
+  view.expect(keys);
   for (std::size_t i = 0; i < keys.size(); ++i) {
     invocation.footprint.push_back(
-        footprint_entry(keys[i], i >= call.read_only.size(), moment.find(keys[i]), run.guessed));
+        footprint_entry(view.find(keys[i]), i >= call.read_only.size(), input.guessed));
   }
   // Auth that has been signed is what the user means to send, so it is profiled even if it fails.
   const SimulationTerms terms{
       .is_declared = call.has_resources,
       .may_sign = call.auth.empty() || std::ranges::any_of(call.auth, is_unsigned),
       .offered = call.offered_keys(),
-      .find = moment.find};
-  Trace tried = simulate_call(profiler, std::move(trace), terms);
-  if (const auto note = moment.inconsistency()) tried.profile.run.notes.push_back(*note);
-  return tried;
+      .find = view.find};
+  input = simulate_call(std::move(input), terms);
+  if (const auto note = view.inconsistency()) input.notes.push_back(*note);
+  return profiler.profile(std::move(input));
 }
 
 }  // namespace soroprof

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "engine/profiler/profiler.h"
-#include "state/ledger/moment.h"
+#include "state/ledger/ledger_view.h"
 
 namespace soroprof {
 
 // `envelope` is the XDR of a host call, which may lack signatures, auth and resources.
-Trace simulate(const Profiler& profiler, ByteView envelope, const Moment& moment);
+ProfiledCall simulate(const Profiler& profiler, ByteView envelope, const LedgerView& view);
 
 }  // namespace soroprof

@@ -19,7 +19,7 @@ struct WhatIf {
 // The result's `run.simulation` has the verdicts. Returns nothing if `changes` change nothing. With
 // new code the profile is of the call as it would have to be declared and signed, unless it passes
 // as it is; otherwise it keeps its declaration.
-std::optional<Trace> what_if(const Profiler& profiler, const PastTransaction& past,
-                             const WhatIf& changes);
+std::optional<ProfiledCall> what_if(const Profiler& profiler, const PastTransaction& past,
+                                    const WhatIf& changes);
 
 }  // namespace soroprof

@@ -5,8 +5,7 @@
 
 #include "base/text.h"
 #include "formats/flamegraph/formats.h"
-#include "query/functions.h"
-#include "query/labels.h"
+#include "query/group_by.h"
 
 namespace soroprof {
 namespace {
@@ -31,10 +30,11 @@ std::string to_folded(const Profile& profile, const Metric& metric) {
       [&](NodeId id) {
         const Frame& frame = tree.frame_of(id);
         lengths.push_back(stack.size());
-        const std::string line = label_of(tree, tree[id].at);
+        const std::string line = profile.label(tree[id].at);
         if (id != NodeId::root) stack += ';';
-        stack += escaped(line.empty() ? frame.name : fmt::format("{} ({})", frame.name, line));
-        if (const std::string key = key_frame_of(frame); !key.empty()) stack += ';' + escaped(key);
+        stack += escaped(profile.labels.name(frame) + (line.empty() ? "" : " (" + line + ")"));
+        if (const std::string key = profile.labels.key_frame(frame); !key.empty())
+          stack += ';' + escaped(key);
         if (const std::uint64_t value = metric.own(profile, tree[id])) counts[stack] += value;
       },
       [&](NodeId) {

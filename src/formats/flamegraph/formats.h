@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/json_fwd.h"
 #include "model/listings.h"
 #include "query/metric.h"
 
@@ -23,6 +24,10 @@ std::span<const Format> all_formats();
 const Format& format_named(std::string_view name);
 // The format that a file's name suggests, if any.
 const Format* format_of_file(std::string_view file);
+
+// A script, its style and its data in one file.
+std::string standalone_page(const std::string& title, std::string_view script,
+                            std::string_view style, const Json& data);
 
 // The page, with code to show costs against. `to_html` is the same with none.
 std::string to_page(const Profile& profile, const Metric& metric, const Listings& listings);

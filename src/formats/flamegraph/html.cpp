@@ -17,15 +17,18 @@ std::string_view viewer_style();
 
 }  // namespace embedded
 
-std::string to_page(const Profile& profile, const Metric& metric, const Listings& listings) {
-  const std::string_view script = embedded::viewer_script();
+std::string standalone_page(const std::string& title, std::string_view script,
+                            std::string_view style, const Json& data) {
   // With no `<` in it, nothing that a contract says can end the element that holds it.
-  const std::string data = replaced(to_text(page_data(profile, metric, listings)), "<", "\\u003c");
-  return fmt::format(fmt::runtime(embedded::viewer_page()),
-                     fmt::arg("title", escape_markup(profile.run.call)),
-                     fmt::arg("script_hash", to_base64(sha256(script))),
-                     fmt::arg("style", embedded::viewer_style()), fmt::arg("data", data),
-                     fmt::arg("script", script));
+  const std::string text = replaced(to_text(data), "<", "\\u003c");
+  return fmt::format(fmt::runtime(embedded::viewer_page()), fmt::arg("title", escape_markup(title)),
+                     fmt::arg("script_hash", to_base64(sha256(script))), fmt::arg("style", style),
+                     fmt::arg("data", text), fmt::arg("script", script));
+}
+
+std::string to_page(const Profile& profile, const Metric& metric, const Listings& listings) {
+  return standalone_page(profile.run.call, embedded::viewer_script(), embedded::viewer_style(),
+                         page_data(profile, metric, listings));
 }
 
 std::string to_html(const Profile& profile, const Metric& metric) {

@@ -10,7 +10,7 @@
 #include "formats/flamegraph/palette.h"
 #include "formats/json/json_report.h"
 #include "formats/text/phrases.h"
-#include "query/labels.h"
+#include "query/functions.h"
 #include "query/lines.h"
 #include "query/span_text.h"
 #include "query/suspects.h"
@@ -41,19 +41,24 @@ class Strings {
   std::unordered_map<std::string, std::size_t> indices_;
 };
 
-// The frames that read the same, and a host call's storage key, which is drawn as a frame too.
+// The profile's functions, and each host call's storage key, which is drawn as a frame too.
 class Functions {
  public:
-  Functions(const CallTree& tree, const Palette& palette) {
-    for (const Frame& frame : tree.frames()) {
+  Functions(const Profile& profile, const Palette& palette) {
+    const std::vector<FunctionId> ids = functions_by_frame(profile.tree);
+    for (const Frame& frame : profile.tree.frames()) {
       const std::size_t index = of_frame.size();
       const std::size_t color = strings_(palette.colors[index]);
       const std::size_t contract = strings_(frame.contract);
       const std::size_t swatch = palette.swatches[index];
-      of_frame.push_back(intern({strings_(label_of(frame)), strings_(name_of(frame.kind)), contract,
-                                 strings_(definition_of(frame)), strings_(frame.wasm), color,
-                                 swatch, frame.library ? 1U : 0U}));
-      const std::string key = key_frame_of(frame);
+      const std::size_t first = index_of(ids[index]);
+      of_frame.push_back(
+          first < index
+              ? of_frame[first]
+              : intern({strings_(profile.labels.title(frame)), strings_(name_of(frame.kind)),
+                        contract, strings_(profile.labels.definition(frame)), strings_(frame.wasm),
+                        color, swatch, frame.library ? 1U : 0U}));
+      const std::string key = profile.labels.key_frame(frame);
       const std::size_t none = strings_("");
       key_of_frame.push_back(key.empty() ? 0
                                          : intern({strings_(key), strings_("key"), contract, none,
@@ -144,17 +149,13 @@ Json spans_json(const Profile& profile) {
                 {"node", index_of(span.position.node)},
                 {"start", span.start_cpu},
                 {"end", span.end_cpu},
-                {"arguments", shown_arguments(profile.tree.frame_of(span.position.node), span)},
+                {"arguments", shown_arguments(profile, span)},
                 {"result", span.result},
                 {"ok", span.ok}};
   });
   for (const auto& [index, suspicion] : suspect_spans(profile))
     spans[index]["suspicion"] = {{"tag", suspicion.tag}, {"reason", suspicion.reason}};
   return spans;
-}
-
-Json source_json(const SourceListing& source) {
-  return {{"wasm", source.wasm}, {"file", source.file}, {"lines", source.lines}};
 }
 
 Json wasm_function_json(const WasmListing& listing, Strings& texts) {
@@ -187,31 +188,37 @@ Json swatch_json(const Swatch& swatch) {
 }  // namespace
 
 Json page_data(const Profile& profile, const Metric& metric, const Listings& listings) {
-  const Palette palette = palette_for(profile.tree);
-  const Functions functions(profile.tree, palette);
+  const Palette palette = palette_for(profile);
+  const Functions functions(profile, palette);
   const std::optional<Failure>& failure = profile.failure;
-  return {{"report", explained_report(profile)},
-          {"where", where_it_ran(profile.run)},
-          {"fidelityReason", fidelity_reason(profile.run)},
-          {"caveats", caveats(profile)},
-          {"failure",
-           failure ? Json{{"node", index_of(failure->position.node)}, {"reason", failure->reason}}
-                   : Json()},
-          {"legend", column(palette.legend, swatch_json)},
-          {"costTypes", profile.cost_types},
-          {"cpuPerFuel", profile.cpu_per_fuel},
-          {"files", profile.tree.files()},
-          {"functions", functions.json()},
-          {"nodes", nodes_json(profile.tree, functions)},
-          {"charges", charges_json(profile.tree)},
-          {"metrics", metrics_json(profile)},
-          {"metric", metric.name},
-          {"timeline", timeline_json(profile.timeline)},
-          {"spans", spans_json(profile)},
-          {"spansLeftOut", profile.spans.left_out},
-          {"sources", column(listings.sources, source_json)},
-          {"wasm", wasm_json(listings)},
-          {"pprof", to_base64(to_pprof(profile, metric))}};
+  return {
+      {"report", explained_report(profile)},
+      {"where", where_it_ran(profile.run)},
+      {"fidelityReason", fidelity_reason(profile.run)},
+      {"caveats", caveats(profile)},
+      {"failure",
+       failure ? Json{{"node", index_of(failure->position.node)}, {"reason", failure->reason()}}
+               : Json()},
+      {"legend", column(palette.legend, swatch_json)},
+      {"costTypes", profile.cost_types},
+      {"cpuPerFuel", profile.cpu_per_fuel},
+      {"files", column(profile.tree.files(),
+                       [&](const SourceFile& file) { return profile.labels.place(file); })},
+      {"functions", functions.json()},
+      {"nodes", nodes_json(profile.tree, functions)},
+      {"charges", charges_json(profile.tree)},
+      {"metrics", metrics_json(profile)},
+      {"metric", metric.name},
+      {"timeline", timeline_json(profile.timeline)},
+      {"spans", spans_json(profile)},
+      {"spansLeftOut", profile.spans.left_out},
+      {"sources",
+       column(listings.sources,
+              [&](const SourceListing& source) {
+                return Json{{"file", profile.labels.place(source.file)}, {"lines", source.lines}};
+              })},
+      {"wasm", wasm_json(listings)},
+      {"pprof", to_base64(to_pprof(profile, metric))}};
 }
 
 }  // namespace soroprof

@@ -53,7 +53,8 @@ std::uint32_t tint_of(const Frame& frame) {
 
 }  // namespace
 
-Palette palette_for(const CallTree& tree) {
+Palette palette_for(const Profile& profile) {
+  const CallTree& tree = profile.tree;
   Palette palette;
   std::vector<std::uint32_t> colors;  // By swatch.
   const auto add_swatch = [&](std::string label, std::string contract, std::uint32_t color) {
@@ -67,7 +68,7 @@ Palette palette_for(const CallTree& tree) {
     if (frame.kind != FrameKind::contract || contracts.contains(frame.contract)) continue;
     const std::uint32_t color = contract_colors.at(contracts.size() % contract_colors.size());
     contracts[frame.contract] =
-        add_swatch(frame.name.substr(0, frame.name.rfind("::")), frame.contract, color);
+        add_swatch(profile.labels.contract(frame.contract), frame.contract, color);
   }
   const auto is_contract_code = [&](const Frame& frame) {
     return frame.category == Category::guest && contracts.contains(frame.contract);

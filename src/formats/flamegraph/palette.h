@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "model/call_tree.h"
+#include "model/profile.h"
 
 namespace soroprof {
 
@@ -21,6 +21,6 @@ struct Palette {
   std::vector<Swatch> legend;         // The contracts, then the kinds of host work that occur.
 };
 
-Palette palette_for(const CallTree& tree);
+Palette palette_for(const Profile& profile);
 
 }  // namespace soroprof

@@ -8,7 +8,6 @@
 #include "base/compression.h"
 #include "base/text.h"
 #include "formats/flamegraph/formats.h"
-#include "query/labels.h"
 
 namespace soroprof {
 namespace {
@@ -99,23 +98,17 @@ class PprofWriter {
 
   std::uint64_t function_id(NodeId id) {
     const Frame& frame = tree_.frame_of(id);
-    std::string name = frame.name;
-    if (frame.kind == FrameKind::wasm && name.starts_with("wasm_func["))
-      name = contract_name(id) + "::" + name;
-    const std::string& file = tree_[id].at.line != 0 ? tree_[tree_[id].at.file] : frame.file;
+    const SourceFile& file = tree_[id].at.line != 0 ? tree_[tree_[id].at.file] : frame.file;
+    // pprof merges what has one name, and opens a file by its path.
+    std::string name = profile_.labels.name(frame);
+    if (frame.is_nameless() || (profile_.labels.files.contains(file) && name == frame.bare_name()))
+      name = profile_.labels.contract(frame.contract) + "::" + name;
     const auto [place, added] = function_ids_.try_emplace({name, file}, function_ids_.size() + 1);
     // With no system name, pprof does not try to demangle ours.
     if (added)
       add(function,
-          {place->second, text(name), 0, text(file), file == frame.file ? frame.line : 0});
+          {place->second, text(name), 0, text(file.path), file == frame.file ? frame.line : 0});
     return place->second;
-  }
-
-  [[nodiscard]] std::string contract_name(NodeId id) const {
-    while (id != NodeId::root && tree_.frame_of(id).kind != FrameKind::contract)
-      id = tree_[id].parent;
-    const std::string& name = tree_.frame_of(id).name;
-    return name.substr(0, name.rfind("::"));
   }
 
   // One location holds a Wasm function and those inlined into it. Returns it and its caller's node.
@@ -158,8 +151,10 @@ class PprofWriter {
     message.add_packed_uint64(1, stack.begin(), stack.end());
     message.add_packed_uint64(2, values.begin(), values.end());
     const Frame& frame = tree_.frame_of(id);
-    const std::pair<std::string_view, std::string_view> labels[] = {
-        {"contract", frame.contract}, {"key", frame.key}, {"category", name_of(frame.category)}};
+    const std::pair<std::string_view, std::string> labels[] = {
+        {"contract", frame.contract},
+        {"key", profile_.labels.key(frame)},
+        {"category", std::string(name_of(frame.category))}};
     for (const auto& [key, value] : labels) {
       if (!value.empty()) add_numbers(message, 3, {text(key), text(value)});
     }
@@ -172,7 +167,7 @@ class PprofWriter {
   std::map<std::string, std::uint64_t> string_ids_;
   std::vector<const std::string*> strings_;
   std::map<std::string, std::uint64_t> mapping_ids_;
-  std::map<std::pair<std::string, std::string>, std::uint64_t> function_ids_;
+  std::map<std::pair<std::string, SourceFile>, std::uint64_t> function_ids_;
   std::map<std::vector<std::uint64_t>, std::uint64_t> location_ids_;
   std::map<NodeId, std::pair<std::uint64_t, NodeId>> locations_;
 };

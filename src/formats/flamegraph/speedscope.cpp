@@ -4,7 +4,6 @@
 
 #include "base/json.h"
 #include "formats/flamegraph/formats.h"
-#include "query/labels.h"
 
 namespace soroprof {
 namespace {
@@ -55,9 +54,10 @@ class SpeedscopeWriter {
     for (const NodeId id : tree.stack(leaf)) {
       const Frame& frame = tree.frame_of(id);
       const SourceLine at = tree[id].at;
-      stack.push_back(
-          frame_index(label_of(frame), at.line == 0 ? frame.file : tree[at.file], at.line));
-      if (const std::string key = key_frame_of(frame); !key.empty())
+      stack.push_back(frame_index(profile_.labels.title(frame),
+                                  profile_.labels.place(at.line == 0 ? frame.file : tree[at.file]),
+                                  at.line));
+      if (const std::string key = profile_.labels.key_frame(frame); !key.empty())
         stack.push_back(frame_index(key, "", 0));
     }
     Json& profile = profiles_.back();

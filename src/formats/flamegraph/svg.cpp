@@ -11,7 +11,6 @@
 #include "formats/flamegraph/markup.h"
 #include "formats/flamegraph/palette.h"
 #include "formats/text/phrases.h"
-#include "query/labels.h"
 
 namespace soroprof {
 namespace {
@@ -44,17 +43,18 @@ struct Box {
 std::vector<Box> lay_out(const Profile& profile, const Metric& metric) {
   const CallTree& tree = profile.tree;
   const std::vector<std::uint64_t> values = inclusive_values(profile, metric);
-  std::vector<Box> boxes{{0, 0, tree.frame_of(NodeId::root).name, {}, values[0]}};
+  std::vector<Box> boxes{{0, 0, profile.labels.name(tree.frame_of(NodeId::root)), {}, values[0]}};
   std::map<std::tuple<std::size_t, std::string, std::string>, std::size_t> children;
   std::vector<std::size_t> box_of(values.size());
   for (std::size_t index = 1; index < values.size(); ++index) {
     const Node& node = tree.nodes()[index];
     const Frame& frame = tree[node.frame];
     std::size_t box = box_of[index_of(node.parent)];
-    for (const std::string& label : {label_of(frame), key_frame_of(frame)}) {
+    for (const std::string& label :
+         {profile.labels.title(frame), profile.labels.key_frame(frame)}) {
       if (label.empty()) continue;
-      const auto [place, added] =
-          children.try_emplace({box, label, frame.contract + definition_of(frame)}, boxes.size());
+      const auto [place, added] = children.try_emplace(
+          {box, label, frame.contract + profile.labels.definition(frame)}, boxes.size());
       if (added) boxes.push_back({box, boxes[box].depth + 1, label, node.frame});
       box = place->second;
       boxes[box].value += values[index];
@@ -69,10 +69,12 @@ std::vector<Box> lay_out(const Profile& profile, const Metric& metric) {
   return boxes;
 }
 
-std::string tooltip(const Box& box, const Frame& frame, std::uint64_t total, const Metric& metric) {
+std::string tooltip(const Box& box, const Profile& profile, std::uint64_t total,
+                    const Metric& metric) {
+  const Frame& frame = profile.tree[box.frame];
   std::vector<std::string> lines{fmt::format("{} ({} {}, {})", box.label, grouped(box.value),
                                              metric.label, percent(box.value, total))};
-  for (const std::string& detail : {definition_of(frame), frame.contract}) {
+  for (const std::string& detail : {profile.labels.definition(frame), frame.contract}) {
     if (!detail.empty()) lines.push_back(detail);
   }
   return escape_markup(joined(lines, "\n"));
@@ -106,7 +108,7 @@ std::string legend(const Palette& palette, const std::vector<Box>& boxes, double
 
 std::string to_svg(const Profile& profile, const Metric& metric) {
   const RunInfo& run = profile.run;
-  const Palette palette = palette_for(profile.tree);
+  const Palette palette = palette_for(profile);
   std::vector<Box> boxes = lay_out(profile, metric);
   const std::uint64_t total = boxes[0].value;
   const double scale =
@@ -124,7 +126,7 @@ std::string to_svg(const Profile& profile, const Metric& metric) {
     const double width = static_cast<double>(box.value) * scale;
     body += fmt::format(
         R"(<g><title>{}</title><rect x="{:.2f}" y="{:.0f}" width="{:.2f}" height="{:.0f}" rx="2" fill="{}"/>)",
-        tooltip(box, profile.tree[box.frame], total, metric), x, top, width, row_height - 1,
+        tooltip(box, profile, total, metric), x, top, width, row_height - 1,
         palette.colors[index_of(box.frame)]);
     if (const auto letters = static_cast<std::size_t>(std::max(width - 6, 0.0) / letter_width);
         letters >= 3) {

@@ -19,7 +19,7 @@ Json fee_json(const ResourceFee& fee) {
       {"refundable", fee.refundable},
       {"rent", fee.rent},
       {"total", fee.total()},
-      {"basis", fee.basis},
+      {"basis", name_of(fee.basis)},
       {"parts", std::move(parts)},
       {"range", fee.range ? Json{{"least", fee.range->least}, {"most", fee.range->most}} : Json()}};
 }
@@ -29,8 +29,8 @@ Json storage_json(const Profile& profile) {
   Json rows = Json::array();
   for (const KeyUse& use : storage_uses(profile)) {
     const KeyRecord& key = profile.bill.keys[use.index];
-    rows.push_back({{"key", key.key},
-                    {"contract", or_null(key.contract)},
+    rows.push_back({{"key", profile.labels.key(key.key)},
+                    {"contract", or_null(key.key.contract)},
                     {"writable", key.writable},
                     {"used", !key.unused},
                     {"reads", or_null(use.reads)},
@@ -44,7 +44,7 @@ Json storage_json(const Profile& profile) {
                     {"write_fee", key.write_fee},
                     {"rent", key.rent},
                     {"decode_cpu", or_null(use.decode_cpu)},
-                    {"lines", lines_of(profile.tree, charged, use.nodes)},
+                    {"lines", lines_of(profile, charged, use.nodes)},
                     {"nodes", use.nodes}});
   }
   return rows;
@@ -76,14 +76,15 @@ void add_bill_figures(Json& report, const Profile& profile) {
   report["fee"] = profile.bill.fee ? fee_json(*profile.bill.fee) : Json();
   Json& limits = report["limits"] = Json::array();
   for (const Limit& limit : profile.bill.limits) {
-    limits.push_back({{"name", limit.name},
-                      {"label", limit.label},
+    limits.push_back({{"name", name_of(limit.resource)},
+                      {"label", label_of(limit.resource)},
                       {"used", limit.used},
                       {"declared", or_null(limit.declared)},
                       {"allowed", or_null(limit.allowed)},
-                      {"basis", limit.basis}});
+                      {"basis", name_of(limit.basis)}});
   }
-  report["limit"] = or_null(binding_limit(profile));
+  const std::optional<Resource> binding = binding_limit(profile);
+  report["limit"] = binding ? Json(name_of(*binding)) : Json();
   const std::optional<Need>& need = profile.evidence.need;
   report["needed"] = need ? Json{{"cpu", need->cpu},
                                  {"memory", need->memory},

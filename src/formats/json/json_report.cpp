@@ -9,10 +9,7 @@
 namespace soroprof {
 namespace {
 
-template <typename Pair>
-Json figures(const Pair& cost) {
-  return {{"cpu", cost.cpu}, {"memory", cost.memory}};
-}
+Json figures(const Cost& cost) { return {{"cpu", cost.cpu}, {"memory", cost.memory}}; }
 
 Json fuel_json(const Fuel& fuel, const RunInfo& run) {
   return {{"billed", fuel.billed},
@@ -26,14 +23,10 @@ Json share_json(const char* name, const std::string& text, const char* counter, 
 
 Json function_json(const Profile& profile, const FunctionCost& function) {
   const Frame& frame = function.frame;
-  Json json{{"name", frame.name},
-            {"kind", name_of(frame.kind)},
-            {"contract", or_null(frame.contract)},
-            {"file", or_null(frame.file)},
-            {"line", or_null(frame.line)},
-            {"calls", function.calls},
-            {"self", figures(function.self)},
-            {"total", figures(function.total)},
+  Json json{{"name", profile.labels.name(frame)},  {"kind", name_of(frame.kind)},
+            {"contract", or_null(frame.contract)}, {"file", or_null(frame.file.path)},
+            {"line", or_null(frame.line)},         {"calls", function.calls},
+            {"self", figures(function.self)},      {"total", figures(function.total)},
             {"category", name_of(frame.category)}};
   if (!frame.wasm.empty()) json["wasm"] = frame.wasm;
   if (frame.kind == FrameKind::wasm) json["index"] = frame.function;
@@ -44,9 +37,12 @@ Json function_json(const Profile& profile, const FunctionCost& function) {
     json["cost_types"].push_back(
         share_json("type", profile.cost_types.at(type.type), "count", type.count, type.cost));
   }
-  for (const auto& [key, use] : function.keys) {
+  std::map<std::string, FunctionCost::KeyUse> by_label;
+  for (const auto& [key, use] : function.keys)
+    by_label[key.contract == frame.contract ? profile.labels.key(key) : profile.labels.title(key)] =
+        use;
+  for (const auto& [key, use] : by_label)
     json["keys"].push_back(share_json("key", key, "calls", use.calls, use.cost));
-  }
   return json;
 }
 
@@ -54,12 +50,13 @@ Json failure_json(const Profile& profile, const Failure& failure) {
   const CallTree& tree = profile.tree;
   Json stack = Json::array();
   for (const NodeId id : tree.stack(failure.position.node)) {
-    stack.push_back({{"name", tree.frame_of(id).name},
-                     {"file", or_null(tree[tree[id].at.file])},
+    stack.push_back({{"name", profile.labels.name(tree.frame_of(id))},
+                     {"file", or_null(tree[tree[id].at.file].path)},
                      {"line", or_null(tree[id].at.line)}});
   }
-  return {
-      {"reason", failure.reason}, {"charge", or_null(failure.charge)}, {"stack", std::move(stack)}};
+  return {{"reason", failure.reason()},
+          {"charge", or_null(failure.charge())},
+          {"stack", std::move(stack)}};
 }
 
 void add_breakdown(Json& report, const Profile& profile) {
@@ -102,7 +99,7 @@ Json brief_report(const Profile& profile) {
               {"close_time", run.close_time},
               {"budget", figures(run.limit)},
               {"default_settings", or_null(run.default_settings)},
-              {"notes", run.notes}};
+              {"notes", texts_of(run.notes)}};
   if (run.simulation) report["trial"] = simulation_json(*run.simulation);
   add_bill_figures(report, profile);
   if (run.fidelity != Fidelity::incomplete) add_breakdown(report, profile);
@@ -119,13 +116,14 @@ Json full_report(const Profile& profile) {
   Json report = explained_report(profile);
   Json functions = Json::array();
   for (const FunctionCost& function : function_costs(profile)) {
-    if (!function.frame.is_fee) functions.push_back(function_json(profile, function));
+    if (!function.frame.is_fee()) functions.push_back(function_json(profile, function));
   }
   Json lines = Json::array();
   for (const LineCost& line : line_costs(profile, cpu_metric())) {
-    lines.push_back({{"file", profile.tree[line.at.file]},
+    lines.push_back({{"file", profile.tree[line.at.file].path},
                      {"line", line.at.line},
-                     {"function", profile.tree[line.function].name},
+                     {"function", profile.labels.name(profile.tree[line.function])},
+                     {"wasm", or_null(profile.tree[line.at.file].wasm)},
                      {"guest_cpu", line.guest},
                      {"host_cpu", line.host},
                      {"total_cpu", line.total}});

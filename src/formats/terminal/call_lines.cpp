@@ -6,7 +6,6 @@
 #include <array>
 
 #include "base/text.h"
-#include "query/labels.h"
 
 namespace soroprof::terminal {
 namespace {
@@ -54,20 +53,19 @@ std::string printed_tree(const Steps& steps, bool all_calls, bool color) {
     if (steps[step].minor && !all_calls) continue;
     Line line = call_line(steps, step);
     if (steps[step].line != NodeId::root)
-      line.push_back(
-          {"  " + label_of(profile.tree, profile.tree[steps[step].line].at), Style::quiet});
+      line.push_back({"  " + profile.label(profile.tree[steps[step].line].at), Style::quiet});
     text += as_text(line, color);
   }
   if (!steps.changes().empty()) text += "\n" + as_text({{"Storage changes", Style::strong}}, color);
   for (const StorageChange& change : steps.changes()) {
     const Frame& frame = steps.frame_of(Steps::step_of(change));
     text += as_text({{"  " + abbreviated(frame.contract) + " ", Style::quiet},
-                     {frame.key, Style::storage},
+                     {profile.labels.key(frame), Style::storage},
                      {": " + Steps::text_of(change)}},
                     color);
   }
   if (profile.run.status != Status::success) {
-    const std::string& reason = profile.failure ? profile.failure->reason : profile.run.result;
+    const std::string reason = profile.failure ? profile.failure->reason() : profile.run.result;
     text += "\n" + as_text({{"Failed: " + reason, Style::bad}}, color);
   }
   return text;

@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "base/text.h"
-#include "query/labels.h"
 
 namespace soroprof::terminal {
 namespace {
@@ -16,7 +15,7 @@ bool matches(const Steps& steps, std::size_t step, const std::string& wanted) {
   const CallTree& tree = steps.profile().tree;
   const std::string text =
       fmt::format("{}\n{}\n{}", steps.text_of(step), steps.frame_of(step).contract,
-                  label_of(tree, tree[steps[step].line].at));
+                  steps.profile().label(tree[steps[step].line].at));
   return lowercase(text).find(wanted) != std::string::npos;
 }
 
@@ -137,7 +136,7 @@ void Navigator::go_to_failure() {
   if (!steps_[0].failed) {
     message_ = "This call failed, and its caller went on.";
   } else {
-    message_ = "Failed: " + (profile.failure ? profile.failure->reason : profile.run.result);
+    message_ = "Failed: " + (profile.failure ? profile.failure->reason() : profile.run.result);
   }
 }
 

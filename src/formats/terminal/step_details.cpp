@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "query/labels.h"
 #include "query/span_text.h"
 
 namespace soroprof::terminal {
@@ -43,12 +42,13 @@ class Fields {
   std::size_t room_;
 };
 
-void add_span(Fields& fields, const Frame& frame, const Span& span, std::uint64_t total) {
+void add_span(Fields& fields, const Profile& profile, const Span& span) {
+  const std::uint64_t total = profile.run.cost.cpu;
   fields.add("So far", fmt::format("{} before, {} after ({})", grouped(span.start_cpu),
                                    grouped(span.end_cpu), percent(span.end_cpu, total)));
   if (span.end_memory > 0) fields.add("Memory", grouped(span.end_memory) + " bytes after");
   fields.add("Result", span.result, span.ok ? Style::good : Style::bad);
-  const std::vector<std::string> arguments = shown_arguments(frame, span);
+  const std::vector<std::string> arguments = shown_arguments(profile, span);
   for (const std::string& argument : arguments)
     fields.add(&argument == &arguments.front() ? "Arguments" : "", argument);
 }
@@ -60,10 +60,10 @@ std::vector<Line> call_details(const Steps& steps, std::size_t step, std::size_t
   const Frame& frame = steps.frame_of(step);
   const RunInfo& run = steps.profile().run;
   Fields fields(width, 10);
-  fields.add("Call", step == 0 ? run.call : label_of(frame), Style::strong);
+  fields.add("Call", step == 0 ? run.call : steps.profile().labels.title(frame), Style::strong);
   fields.add("Cost", fmt::format("{} CPU instructions ({})", grouped(call.cpu),
                                  percent(call.cpu, run.cost.cpu)));
-  if (call.span != nullptr) add_span(fields, frame, *call.span, run.cost.cpu);
+  if (call.span != nullptr) add_span(fields, steps.profile(), *call.span);
   if (call.suspicion && !call.failed) fields.add("Suspect", call.suspicion->reason, Style::warning);
 
   fields.add("Contract", frame.contract);
@@ -81,11 +81,9 @@ std::vector<Line> source_details(const Steps& steps, std::size_t step,
   if (steps[step].line == NodeId::root) return {{{"This step has no source line.", Style::quiet}}};
   const Node& node = tree[steps[step].line];
   const Frame& function = tree[node.frame];
-  std::vector<Line> lines{
-      {{label_of(tree, node.at), Style::strong}, {" in " + function.name, Style::quiet}}};
-  const auto source = std::ranges::find_if(sources, [&](const SourceListing& listing) {
-    return listing.wasm == function.wasm && listing.file == tree[node.at.file];
-  });
+  std::vector<Line> lines{{{steps.profile().label(node.at), Style::strong},
+                           {" in " + steps.profile().labels.name(function), Style::quiet}}};
+  const auto source = std::ranges::find(sources, tree[node.at.file], &SourceListing::file);
   if (source == sources.end() || rows < 2) return lines;
   const std::size_t first = node.at.line - std::min<std::size_t>((rows - 2) / 2, node.at.line - 1);
   for (std::size_t line = first; line <= source->lines.size() && lines.size() < rows; ++line) {
@@ -105,8 +103,8 @@ std::vector<Line> storage_details(const Steps& steps, std::size_t step, std::siz
   while (change != changes.begin() && fields.lines.size() < rows) {
     --change;
     const Frame& frame = steps.frame_of(Steps::step_of(*change));
-    fields.lines.push_back(
-        {{frame.key, Style::storage}, {" of " + abbreviated(frame.contract), Style::quiet}});
+    fields.lines.push_back({{steps.profile().labels.key(frame), Style::storage},
+                            {" of " + abbreviated(frame.contract), Style::quiet}});
     fields.add("", Steps::text_of(*change),
                Steps::step_of(*change) == step ? Style::strong : Style::plain);
   }

@@ -6,8 +6,7 @@
 
 #include "base/text.h"
 #include "formats/text/phrases.h"
-#include "query/functions.h"
-#include "query/labels.h"
+#include "query/group_by.h"
 #include "query/lines.h"
 #include "query/span_text.h"
 
@@ -48,7 +47,7 @@ void Steps::add_spans() {
 void Steps::add_paths() {
   const std::vector<std::uint64_t> totals = inclusive_values(profile_, cpu_metric());
   const auto is_step = [&](NodeId id) {
-    return id != NodeId::root && !profile_.tree.frame_of(id).is_fee;
+    return id != NodeId::root && !profile_.tree.frame_of(id).is_fee();
   };
   std::size_t open = 0;
   depth_first(
@@ -89,12 +88,14 @@ std::string Steps::text_of(std::size_t step) const {
   const Span* span = steps_[step].span;
   if (span == nullptr) {
     const std::uint64_t calls = profile_.tree[steps_[step].node].calls;
-    return std::string(trimmed(label_of(frame) + " " + key_frame_of(frame))) +
+    return std::string(
+               trimmed(profile_.labels.title(frame) + " " + profile_.labels.key_frame(frame))) +
            (calls > 1 ? " ×" + grouped(calls) : "");
   }
 
   const bool says_nothing = span->result.empty() || span->result == "()";
-  return fmt::format("{}({}){}", frame.name, joined(shown_arguments(frame, *span), ", "),
+  return fmt::format("{}({}){}", profile_.labels.name(frame),
+                     joined(shown_arguments(profile_, *span), ", "),
                      says_nothing ? "" : " → " + span->result);
 }
 

@@ -19,7 +19,7 @@ using LineCosts = std::map<std::uint32_t, LineCost>;
 std::uint32_t heading_line(const Frame& frame, const std::vector<std::string>& text,
                            std::uint32_t first) {
   constexpr std::uint32_t longest_heading = 20;
-  const std::string heading = "fn " + frame.name.substr(frame.name.rfind(':') + 1);
+  const std::string heading = "fn " + frame.bare_name();
   for (std::uint32_t line = first;
        line > 0 && line <= text.size() && first - line < longest_heading; --line) {
     if (text[line - 1].find(heading) != std::string::npos) return line;
@@ -27,7 +27,7 @@ std::uint32_t heading_line(const Frame& frame, const std::vector<std::string>& t
   return first;
 }
 
-std::string listing(const Frame& frame, const LineCosts& costs,
+std::string listing(const Labels& labels, const Frame& frame, const LineCosts& costs,
                     const std::set<std::uint32_t>& own_lines,
                     const std::optional<std::string>& source) {
   const std::vector<std::string> text = split(source.value_or(""), '\n');
@@ -50,7 +50,7 @@ std::string listing(const Frame& frame, const LineCosts& costs,
                printable(code)});
   }
   return fmt::format(
-      "{}, in {}\n{}{}", frame.name, frame.file, table.text(),
+      "{}, in {}\n{}{}", frame.name, labels.place(frame.file), table.text(),
       source ? ""
              : "Its file was not found. Run this in the contract's workspace to see the text.\n");
 }
@@ -60,12 +60,12 @@ std::string listing(const Frame& frame, const LineCosts& costs,
 std::string annotated_source(const Profile& profile, const Metric& metric, const std::string& name,
                              const SourceReader& read) {
   const CallTree& tree = profile.tree;
-  std::map<std::string, LineCosts> by_file;
+  std::map<SourceFile, LineCosts> by_file;
   for (const LineCost& cost : line_costs(profile, metric))
     by_file[tree[cost.at.file]][cost.at.line] = cost;
 
   // Inlining can make one function of the source into several frames.
-  std::map<std::pair<std::string, std::uint32_t>, std::pair<Frame, std::set<std::uint32_t>>> found;
+  std::map<std::pair<SourceFile, std::uint32_t>, std::pair<Frame, std::set<std::uint32_t>>> found;
   std::set<std::string> others;
   for (const Node& node : tree.nodes()) {
     const Frame& frame = tree[node.frame];
@@ -89,7 +89,7 @@ std::string annotated_source(const Profile& profile, const Metric& metric, const
   std::vector<std::string> listings;
   for (const auto& [place, function] : found) {
     const auto& [frame, lines] = function;
-    listings.push_back(listing(frame, by_file[frame.file], lines, read(frame)));
+    listings.push_back(listing(profile.labels, frame, by_file[frame.file], lines, read(frame)));
   }
   return joined(listings, "\n");
 }

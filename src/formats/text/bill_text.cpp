@@ -51,7 +51,8 @@ std::string stake_of(const Advice& advice, std::uint64_t calls_per_day) {
 
 std::string fee_sentence(const ResourceFee& fee) {
   const bool is_doubtful = fee.range && fee.range->least != fee.range->most;
-  const std::string basis = is_doubtful ? fee.basis + " with assumed TTLs" : fee.basis;
+  const std::string basis =
+      name_of(fee.basis) + std::string(is_doubtful ? " with assumed TTLs" : "");
   return fmt::format("{} stroops, {}: {} non-refundable and {} refundable, of which {} is rent",
                      grouped(fee.total()), basis, grouped(fee.non_refundable),
                      grouped(fee.refundable), grouped(fee.rent));
@@ -63,9 +64,9 @@ std::string limits_text(const Profile& profile, bool in_full) {
   table.add({"", "Used", "Declared", "Allowed", "%"});
   for (const Limit& limit : profile.bill.limits) {
     if (!in_full && limit.used == 0 && limit.declared.value_or(0) == 0) continue;
-    table.add({limit.label, grouped(limit.used), or_dash(limit.declared), or_dash(limit.allowed),
-               limit.allowed ? percent(limit.used, *limit.allowed) : "", limit.basis,
-               limit.over_declared() || limit.over_allowed() ? "OVER" : ""});
+    table.add({label_of(limit.resource), grouped(limit.used), or_dash(limit.declared),
+               or_dash(limit.allowed), limit.allowed ? percent(limit.used, *limit.allowed) : "",
+               name_of(limit.basis), limit.is_broken() ? "OVER" : ""});
   }
   return "\nLimits:\n" + table.text("  ");
 }
@@ -103,8 +104,8 @@ std::string storage_text(const Profile& profile, std::size_t rows) {
     table.add({or_dash(use.reads), or_dash(use.writes),
                size_change(key, profile.run.status == Status::success),
                ttl_change(key, profile.run.ledger), grouped(key.rent), grouped(fee_of(use)),
-               or_dash(use.decode_cpu), clipped(key_title(profile, key), 56),
-               key.unused ? "never used" : listed(lines_of(profile.tree, charged, use.nodes), 2)});
+               or_dash(use.decode_cpu), clipped(profile.labels.title(key.key), 56),
+               key.unused ? "never used" : listed(lines_of(profile, charged, use.nodes), 2)});
   }
   return "\nStorage, with fees in stroops and decoding in instructions:\n" + table.text("  ") +
          more(uses.size() - shown, "more key", "more keys");

@@ -37,7 +37,7 @@ std::vector<std::string> caveats(const Profile& profile) {
     lines.push_back(fmt::format("It uses built-in defaults: {}. --settings replaces them.",
                                 run.default_settings));
   }
-  lines.insert(lines.end(), run.notes.begin(), run.notes.end());
+  for (const Diagnostic& note : run.notes) lines.push_back(note.text());
   return lines;
 }
 

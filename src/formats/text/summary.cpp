@@ -11,7 +11,6 @@
 #include "formats/text/table.h"
 #include "formats/text/top.h"
 #include "query/functions.h"
-#include "query/labels.h"
 #include "query/lines.h"
 #include "query/post_mortem.h"
 
@@ -78,10 +77,11 @@ std::string failure_stack(const Profile& profile, const Failure& failure) {
     if (hidden && i == most / 2) table.add({fmt::format("… {} more frames", stack.size() - most)});
     if (hidden) continue;
     const Frame& frame = tree.frame_of(stack[i]);
-    const std::string line = label_of(tree, tree[stack[i]].at);
-    table.add({clipped(label_of(frame), 64), line.empty() ? key_frame_of(frame) : "at " + line});
+    const std::string line = profile.label(tree[stack[i]].at);
+    table.add({clipped(profile.labels.title(frame), 64),
+               line.empty() ? profile.labels.key_frame(frame) : "at " + line});
   }
-  return fmt::format("\nIt stopped here, innermost first ({}):\n{}", failure.reason,
+  return fmt::format("\nIt stopped here, innermost first ({}):\n{}", failure.reason(),
                      table.text("  "));
 }
 

@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "formats/text/table.h"
 #include "query/functions.h"
-#include "query/labels.h"
 #include "query/lines.h"
 
 namespace soroprof {
@@ -39,11 +38,11 @@ std::string ranked(std::vector<Row> rows, const Ranking& ranking, std::uint64_t 
 // Where to look for it: its source, or else the contract that it belongs to.
 std::string place_of(const Profile& profile, const FunctionCost& function) {
   const Frame& frame = function.frame;
-  if (!frame.file.empty()) return definition_of(frame);
+  if (!frame.file.path.empty()) return profile.labels.definition(frame);
   if (frame.kind == FrameKind::contract) return abbreviated(frame.contract);
   const CallTree& tree = profile.tree;
   if (frame.kind == FrameKind::phase && !frame.contract.empty() && frame.key.empty())
-    return contract_name(tree, frame.contract);
+    return profile.labels.contract(frame.contract);
   NodeId id = function.nodes.front();
   if (id == NodeId::root) return "";
   const bool by_parent = frame.kind == FrameKind::phase;
@@ -53,8 +52,8 @@ std::string place_of(const Profile& profile, const FunctionCost& function) {
            tree.frame_of(id).kind != FrameKind::phase);
   const Frame& outer = tree.frame_of(id);
   if (id == NodeId::root) return "";
-  return outer.kind == FrameKind::contract ? outer.name.substr(0, outer.name.rfind("::"))
-                                           : outer.name;
+  return outer.kind == FrameKind::contract ? profile.labels.contract(outer.contract)
+                                           : profile.labels.name(outer);
 }
 
 }  // namespace
@@ -66,9 +65,9 @@ std::string top_functions(const Profile& profile, const Ranking& ranking) {
     Row& row = rows.emplace_back();
     for (const NodeId id : function.nodes)
       row.own += ranking.metric->own(profile, profile.tree[id]);
-    for (const NodeId id : function.outermost) row.total += totals[index_of(id)];
+    row.total = sum_over(function.outermost, totals);
     row.details = {function.calls == 0 ? "-" : grouped(function.calls),
-                   clipped(label_of(function.frame), 64), place_of(profile, function)};
+                   clipped(profile.labels.title(function.frame), 64), place_of(profile, function)};
   }
   return ranked(std::move(rows), ranking, totals[0], Table("rrrrrll"), {"Calls", "Frame", "In"});
 }
@@ -78,7 +77,7 @@ std::string top_lines(const Profile& profile, const Ranking& ranking) {
   for (const LineCost& line : line_costs(profile, *ranking.metric)) {
     rows.push_back({line.own(),
                     line.total,
-                    {grouped(line.guest), grouped(line.host), label_of(profile.tree, line.at),
+                    {grouped(line.guest), grouped(line.host), profile.label(line.at),
                      clipped(profile.tree[line.function].name, 64)}});
   }
   return ranked(std::move(rows), ranking, total_of(profile, *ranking.metric), Table("rrrrrrll"),

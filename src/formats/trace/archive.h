@@ -66,6 +66,10 @@ class ArchiveWriter {
   static constexpr bool reading = false;
 
   void operator()(const char* name, const auto& value) { json_[name] = write(value); }
+  template <typename Item>
+  void maybe(const char* name, const std::optional<Item>& item) {
+    if (item) (*this)(name, item);
+  }
   template <typename Value>
   void maybe(const char* name, const Value& value, const Value& otherwise = {}) {
     if (!(value == otherwise)) (*this)(name, value);
@@ -87,10 +91,7 @@ class ArchiveReader {
   template <typename Value>
   static void read(const Json& json, Value& value) {
     if constexpr (NamedEnum<Value>) {
-      const auto& names = names_of(value);
-      const auto found = std::ranges::find(names, string_of(json));
-      if (found == names.end()) throw Malformed("it has the unknown word " + to_text(json));
-      value = static_cast<Value>(found - names.begin());
+      value = enum_named<Value>(names_of(value), string_of(json));
     } else if constexpr (std::is_enum_v<Value>) {
       value = static_cast<Value>(to_unsigned32(json));
     } else if constexpr (std::is_same_v<Value, bool> || std::is_same_v<Value, Json>) {

@@ -6,13 +6,17 @@
 
 namespace soroprof {
 
+inline const auto& names_of(Resource /*unused*/) { return resource_names; }
+inline const auto& names_of(Basis /*unused*/) { return basis_names; }
+
 void fields(auto& io, FeePart& it) { io.row(it.name, it.stroops); }
 void fields(auto& io, FeeRange& it) { io.row(it.least, it.most); }
 void fields(auto& io, EventRecord& it) { io.row(it.position, it.stroops); }
 
 void fields(auto& io, Limit& it) {
-  io("name", it.name);
-  io("label", it.label);
+  std::string label = label_of(it.resource);
+  io("name", it.resource);
+  io("label", label);
   io("used", it.used);
   io("declared", it.declared);
   io("allowed", it.allowed);
@@ -29,9 +33,11 @@ void fields(auto& io, ResourceFee& it) {
 }
 
 void fields(auto& io, KeyRecord& it) {
-  io("key", it.key);
-  io("contract", it.contract);
-  io("wasm", it.wasm);
+  // The footprint says which key it is, and these are for people and programs that read the file.
+  std::string wasm = it.key.kind == KeyKind::code ? it.key.id : "";
+  io("key", it.key.text);
+  io("contract", it.key.contract);
+  io("wasm", wasm);
   io("writable", it.writable);
   io("unused", it.unused);
   io.maybe("ttl_assumed", it.ttl_assumed);

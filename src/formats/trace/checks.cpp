@@ -12,7 +12,7 @@ void require(bool condition, const char* otherwise) {
   if (!condition) throw Malformed(otherwise);
 }
 
-void check_node(const Profile& profile, const Node& node) {
+void check_node(const RawProfile& profile, const Node& node) {
   for (const TypeCost& type : node.types) {
     require(type.type < profile.cost_types.size(), "a cost type has no name");
   }
@@ -42,9 +42,9 @@ void check_symbols(const SymbolTable& table) {
   }
 }
 
-void check_trace(Trace& trace) {
-  Profile& profile = trace.profile;
-  for (const auto& [hash, table] : trace.symbols) check_symbols(table);
+void check_trace(ProfiledCall& trace) {
+  RawProfile& profile = trace.profile;
+  for (const auto& [hash, table] : trace.symbols()) check_symbols(table);
   for (const Node& node : profile.tree.nodes()) check_node(profile, node);
   profile.for_each_position([&](const Position& position) {
     require(index_of(position.node) < profile.tree.nodes().size(), "it points outside its tree");
@@ -54,16 +54,15 @@ void check_trace(Trace& trace) {
   for (const Limit& limit : profile.bill.limits)
     require(limit.declared || limit.allowed, "a limit has no bound");
   const Cost total = profile.tree.total();
-  require(profile.run.fidelity == Fidelity::incomplete ||
-              Figures{total.cpu, total.memory} == profile.run.cost,
+  require(profile.run.fidelity == Fidelity::incomplete || total.figures() == profile.run.cost,
           "the costs in its tree do not add up to its total");
   require(profile.run.fidelity != Fidelity::exact || profile.run.chain == profile.run.cost,
           "it is marked exact, but its cost is not the chain's");
-  if (!trace.invocation) return;
-  require(trace.invocation->seed.size() == hash_size &&
-              trace.invocation->ledger.network_id.size() == hash_size,
+  if (!trace.input) return;
+  require(trace.input->invocation.seed.size() == hash_size &&
+              trace.input->invocation.ledger.network_id.size() == hash_size,
           "its seed or its network id is not 32 bytes long");
-  require(std::ranges::is_sorted(trace.invocation->footprint, {}, &FootprintEntry::writable),
+  require(std::ranges::is_sorted(trace.input->invocation.footprint, {}, &LedgerEntry::writable),
           "its read-only keys do not come first");
 }
 

@@ -2,11 +2,11 @@
 // Each throws Malformed.
 #pragma once
 
-#include "formats/trace/trace.h"
+#include "engine/profiler/profiler.h"
 
 namespace soroprof {
 
 void check_symbols(const SymbolTable& table);
-void check_trace(Trace& trace);
+void check_trace(ProfiledCall& trace);
 
 }  // namespace soroprof

@@ -25,7 +25,6 @@ std::uint64_t gas_of(const Json& state) {
 Frame frame_of(const Json& state, std::size_t index) {
   Frame frame{.name = text_field(state, "function"), .contract = text_field(state, "contract_id")};
   if (!frame.name.empty() && !frame.contract.empty()) {
-    frame.name = frame.contract + "::" + frame.name;
     frame.kind = FrameKind::contract;
     frame.category = Category::guest;
   }
@@ -56,14 +55,16 @@ Span span_of(const Json& state, NodeId node, std::uint64_t start_cpu) {
 
 bool is_erst_trace(const Json& file) { return file.contains("states") && !file.contains("format"); }
 
-Profile read_erst_trace(const Json& file) {
+RawProfile read_erst_trace(const Json& file) {
   const Json& states = field(file, "states");
   if (!states.is_array() && !states.is_null()) throw Malformed("\"states\" is not a list");
-  Profile profile;
+  RawProfile profile;
   RunInfo& run = profile.run;
   std::size_t index = 0;
   for (const Json& state : states) {
     const NodeId id = profile.tree.enter(NodeId::root, frame_of(state, index++));
+    const std::string& contract = profile.tree.frame_of(id).contract;
+    profile.names[contract] = contract;
     const std::uint64_t gas = gas_of(state);
     profile.spans.kept.push_back(span_of(state, id, run.cost.cpu));
     ++profile.tree[id].calls;
@@ -80,11 +81,7 @@ Profile read_erst_trace(const Json& file) {
   run.call = "Erst trace " + run.transaction;
   run.network = "not recorded";
   run.cause = "the costs are the trace's gas_used, which Erst wrote and we did not measure";
-  if (run.cost.cpu == 0) {
-    run.notes.emplace_back(
-        "This trace has no costs: none of its steps has a host_state.gas_used. "
-        "`soroprof debug HASH` measures the transaction.");
-  }
+  if (run.cost.cpu == 0) run.notes.push_back({DiagnosticKind::no_costs});
   return profile;
 }
 

@@ -8,6 +8,6 @@ namespace soroprof {
 
 bool is_erst_trace(const Json& file);
 // Throws Malformed.
-Profile read_erst_trace(const Json& file);
+RawProfile read_erst_trace(const Json& file);
 
 }  // namespace soroprof

@@ -1,8 +1,15 @@
 // The fields of the trace file, version 1. A field added after a release must use `maybe`.
 #pragma once
 
+#include <tuple>
+
+#include "engine/host/call_input.h"
+#include "engine/host/chain_record.h"
+#include "engine/host/invocation.h"
 #include "formats/trace/bill_fields.h"
-#include "formats/trace/trace.h"
+#include "formats/trace/labelled_frames.h"
+#include "model/profile.h"
+#include "model/simulation.h"
 
 namespace soroprof {
 
@@ -11,7 +18,10 @@ inline const auto& names_of(Category /*unused*/) { return category_names; }
 inline const auto& names_of(Status /*unused*/) { return status_names; }
 inline const auto& names_of(Fidelity /*unused*/) { return fidelity_names; }
 
-void fields(auto& io, FootprintEntry& entry) {
+inline const auto& names_of(Phase /*unused*/) { return phase_names; }
+inline const auto& names_of(KeyKind /*unused*/) { return key_kind_names; }
+
+void fields(auto& io, LedgerEntry& entry) {
   io.bytes("key", entry.key);
   io("writable", entry.writable);
   io.bytes("entry", entry.entry);
@@ -63,7 +73,9 @@ void fields(auto& io, ChainRecord& chain) {
   io("result", chain.result);
   io.bytes("success_hash", chain.success_hash);
   io.bytes("writes_hash", chain.writes_hash);
-  io("error", chain.error);
+  std::string error = chain.error ? chain.error->text() : "";
+  io("error", error);
+  if (io.reading) chain.error = HostError::parse(error);
   io("metrics", chain.metrics);
   io("fee", chain.fee);
 }
@@ -88,7 +100,9 @@ void fields(auto& io, SymbolTable& table) {
   io.maybe("variants", table.variants);
 }
 
-void fields(auto& io, Figures& figures) {
+struct NamedCost : Cost {};
+
+void fields(auto& io, NamedCost& figures) {
   io("cpu", figures.cpu);
   io("memory", figures.memory);
 }
@@ -119,9 +133,13 @@ void fields(auto& io, RunInfo& run) {
   io("close_time", run.close_time);
   io("status", run.status);
   io("result", run.result);
-  io("cost", run.cost);
-  io("limit", run.limit);
-  io("chain", run.chain);
+  NamedCost cost{run.cost};
+  NamedCost limit{run.limit};
+  std::optional<NamedCost> chain = run.chain ? std::optional(NamedCost{*run.chain}) : std::nullopt;
+  io("cost", cost);
+  io("limit", limit);
+  io("chain", chain);
+  if (io.reading) std::tie(run.cost, run.limit, run.chain) = std::tie(cost, limit, chain);
   io("fidelity", run.fidelity);
   io.maybe("cause", run.cause);
   io.maybe("missing", run.missing);
@@ -129,11 +147,28 @@ void fields(auto& io, RunInfo& run) {
   io.maybe("divergence", run.divergence);
   io.maybe("cut_short", run.cut_short);
   io.maybe("default_settings", run.default_settings);
-  io.maybe("notes", run.notes);
+  std::vector<std::string> notes = texts_of(run.notes);
+  io.maybe("notes", notes);
+  if (io.reading) run.notes = saved_diagnostics(notes);
   io.maybe("trial", run.simulation);
 }
 
+void fields(auto& io, StorageKey& key) {
+  io("kind", key.kind);
+  io("contract", key.contract);
+  io.bytes("id", key.id);
+  io.maybe("text", key.text);
+}
+
+// What a LabelledFrame's own fields do not say.
 void fields(auto& io, Frame& frame) {
+  io.maybe("name", frame.name);
+  io.maybe("phase", frame.phase, Phase::other);
+  io.maybe("key", frame.key);
+  io.maybe("stands_in", frame.stands_in);
+}
+
+void fields(auto& io, LabelledFrame& frame) {
   io("name", frame.name);
   io("kind", frame.kind);
   io("category", frame.category);
@@ -141,6 +176,7 @@ void fields(auto& io, Frame& frame) {
   io.maybe("key", frame.key);
   io.maybe("wasm", frame.wasm);
   io.maybe("function", frame.function);
+  io.maybe("id", frame.typed);
 }
 
 void fields(auto& io, Cost& it) { io.row(it.cpu, it.memory, it.allocated); }
@@ -163,43 +199,31 @@ void fields(auto& io, Node& node) {
 }
 
 void fields(auto& io, Failure& failure) {
+  std::string reason = failure.reason();
+  std::string charge = failure.charge();
   io("position", failure.position);
-  io("reason", failure.reason);
-  io.maybe("charge", failure.charge);
+  io("reason", reason);
+  io.maybe("charge", charge);
+  if (!io.reading) return;
+  if (const auto error = HostError::parse(reason)) {
+    failure.error = *error;
+  } else if (reason.starts_with("trap: ")) {
+    failure = {failure.position, FailureKind::trap, reason.substr(6)};
+  } else {
+    failure = {failure.position,
+               reason == "out of CPU" ? FailureKind::out_of_cpu : FailureKind::out_of_memory,
+               charge};
+  }
 }
 
-// Throws Malformed unless they make a tree.
-CallTree tree_of(const std::vector<Frame>& frames, const std::vector<Node>& nodes);
-
-void fields(auto& io, CallTree& tree) {
-  std::vector<Frame> frames = tree.frames();
-  std::vector<Node> nodes = tree.nodes();
-  io("frames", frames);
-  io("nodes", nodes);
-  if (io.reading) tree = tree_of(frames, nodes);
+void fields(auto& io, Guess& guess) {
+  io.bytes("key", guess.key);
+  io("assumption", guess.assumption);
 }
 
 void fields(auto& io, Timeline& timeline) {
   io("step", timeline.step);
   io("points", timeline.points);
-}
-
-void fields(auto& io, Trace& trace) {
-  Profile& profile = trace.profile;
-  io("run", profile.run);
-  io.maybe("alteration", trace.alteration);
-  io("chain", trace.chain);
-  io.bytes("envelope", trace.envelope);
-  io("invocation", trace.invocation);
-  io("contract_names", trace.contract_names);
-  io("symbols", trace.symbols);
-  io("cost_types", profile.cost_types);
-  io("cpu_per_fuel", profile.cpu_per_fuel);
-  io("tree", profile.tree);
-  io("timeline", profile.timeline);
-  io("failure", profile.failure);
-  io("bill", profile.bill);
-  io("evidence", profile.evidence);
 }
 
 }  // namespace soroprof

@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 
 #include "base/compression.h"
+#include "engine/host/call_summary.h"
+#include "engine/host/keys.h"
+#include "engine/profiler/naming.h"
 #include "formats/trace/archive.h"
 #include "formats/trace/checks.h"
 #include "formats/trace/erst_trace.h"
@@ -14,28 +17,71 @@ namespace {
 constexpr const char* format_name = "soroprof-trace";
 constexpr std::uint64_t format_version = 1;
 
-Trace trace_of(const Json& file, const Path& path) {
-  Trace trace;
-  if (is_erst_trace(file)) {
-    trace.profile = read_erst_trace(file);
-    return trace;
-  }
-  if (const Json& format = optional_field(file, "format"); format != format_name) {
-    throw Malformed(format.is_null() ? "it names no format"
-                                     : "its format is " + clipped(to_text(format), 40));
-  }
-  if (const std::uint64_t version = to_unsigned(field(file, "version"));
-      version != format_version) {
-    throw Error(fmt::format("{} is a trace of version {}, and this soroprof reads version {}",
-                            path.string(), version, format_version),
-                "Open it with a newer soroprof.");
-  }
-  ArchiveReader::read(file, trace);
-  check_trace(trace);
-  return trace;
+// The call as the file lays it out.
+struct TraceFile {
+  CallInput input;
+  std::optional<Invocation> invocation;
+  RawProfile profile;
+
+  struct Tree {
+    std::vector<LabelledFrame> frames;
+    std::vector<Node> nodes;
+  } tree;
+
+  // What the report has only as text. The first release did not write this.
+  struct Inputs {
+    std::vector<Guess> guessed;
+    std::vector<Bytes> missing;
+    std::size_t notes = 0;  // How many of the report's notes are the input's.
+  };
+  std::optional<Inputs> inputs;
+};
+
+void fields(auto& io, TraceFile::Tree& tree) {
+  io("frames", tree.frames);
+  io("nodes", tree.nodes);
 }
 
-}  // namespace
+void fields(auto& io, TraceFile::Inputs& inputs) {
+  io("guessed", inputs.guessed);
+  io.bytes("missing", inputs.missing);
+  io("notes", inputs.notes);
+}
+
+void fields(auto& io, TraceFile& file) {
+  RawProfile& profile = file.profile;
+  io("run", profile.run);
+  io.maybe("alteration", file.input.alteration);
+  io("chain", file.input.chain);
+  io.bytes("envelope", file.input.envelope);
+  io("invocation", file.invocation);
+  io.maybe("inputs", file.inputs);
+  io("contract_names", file.input.names);
+  io("symbols", file.input.symbols);
+  io("cost_types", profile.cost_types);
+  io("cpu_per_fuel", profile.cpu_per_fuel);
+  io("tree", file.tree);
+  io("timeline", profile.timeline);
+  io("failure", profile.failure);
+  io("bill", profile.bill);
+  io("evidence", profile.evidence);
+}
+
+TraceFile file_of(const ProfiledCall& call) {
+  TraceFile file{.input = call.input.value_or(CallInput{.names = call.profile.names}),
+                 .profile = call.profile,
+                 .tree = {.nodes = call.profile.tree.nodes()}};
+  if (call.input) {
+    file.invocation = file.input.invocation;
+    file.inputs = {file.input.guessed, file.input.missing, file.input.notes.size()};
+  }
+  const Labels labels{contract_labels(call.profile), key_labels(call.profile)};
+  for (const Frame& frame : call.profile.tree.frames())
+    file.tree.frames.push_back({labels.name(frame), frame.kind, frame.category, frame.contract,
+                                labels.key(frame), frame.wasm, frame.function, frame});
+  for (KeyRecord& record : file.profile.bill.keys) record.key.text = labels.key(record.key);
+  return file;
+}
 
 CallTree tree_of(const std::vector<Frame>& frames, const std::vector<Node>& nodes) {
   CallTree tree;
@@ -55,16 +101,91 @@ CallTree tree_of(const std::vector<Frame>& frames, const std::vector<Node>& node
   return tree;
 }
 
-std::string trace_to_text(const Trace& trace) {
+// The bill's keys are the footprint's, which so tells what a key with only a label is.
+std::vector<Frame> frames_of(TraceFile& file) {
+  std::map<std::pair<std::string, std::string>, StorageKey> by_label;
+  std::vector<KeyRecord>& records = file.profile.bill.keys;
+  if (!records.empty() && (!file.invocation || records.size() != file.invocation->footprint.size()))
+    throw Malformed("its bill does not have the keys of its footprint");
+  for (std::size_t i = 0; i < records.size(); ++i) {
+    const StorageKey key = storage_key_of(file.invocation->footprint[i].key);
+    by_label.emplace(std::pair(key.contract, records[i].key.text), key);
+    if (key.kind == KeyKind::instance)
+      by_label.emplace(std::pair("", "instance of " + abbreviated(key.contract)), key);
+    records[i].key = key;
+  }
+  std::vector<Frame> frames;
+  for (const LabelledFrame& saved : file.tree.frames) {
+    Frame& frame = frames.emplace_back(frame_from_labels(saved));
+    const auto known = by_label.find(
+        {frame.key.kind == KeyKind::instance && saved.key != "instance" ? "" : saved.contract,
+         saved.key});
+    if (const auto& id = saved.typed) {
+      std::tie(frame.name, frame.phase, frame.key, frame.stands_in) =
+          std::tie(id->name, id->phase, id->key, id->stands_in);
+    } else if (known != by_label.end()) {
+      frame.key = known->second;
+    }
+    if (!file.invocation && frame.kind == FrameKind::contract)
+      file.input.names.emplace(frame.contract, frame.contract);
+  }
+  return frames;
+}
+
+ProfiledCall call_of(TraceFile file) {
+  RawProfile& profile = file.profile;
+  CallInput& input = file.input;
+  const RunInfo& run = profile.run;
+  profile.tree = tree_of(frames_of(file), file.tree.nodes);
+  profile.names = input.names;
+  if (!file.invocation) return {std::nullopt, std::move(profile)};
+  input.invocation = std::move(*file.invocation);
+  std::tie(input.name, input.transaction, input.network, input.default_settings, input.simulation) =
+      std::tie(run.name, run.transaction, run.network, run.default_settings, run.simulation);
+  if (file.inputs) {
+    input.guessed = file.inputs->guessed;
+    input.missing = file.inputs->missing;
+    input.notes = run.notes;
+    input.notes.resize(std::min(file.inputs->notes, run.notes.size()));
+  } else {
+    read_input_from_report(input, run);
+  }
+  profile.target = summarize_call(input.invocation.function);
+  profile.names = names_by_address(input, profile.tree);
+  return {std::move(input), std::move(profile)};
+}
+
+ProfiledCall trace_of(const Json& file, const Path& path) {
+  if (is_erst_trace(file)) return {std::nullopt, read_erst_trace(file)};
+  if (const Json& format = optional_field(file, "format"); format != format_name) {
+    throw Malformed(format.is_null() ? "it names no format"
+                                     : "its format is " + clipped(to_text(format), 40));
+  }
+  if (const std::uint64_t version = to_unsigned(field(file, "version"));
+      version != format_version) {
+    throw Error(fmt::format("{} is a trace of version {}, and this soroprof reads version {}",
+                            path.string(), version, format_version),
+                "Open it with a newer soroprof.");
+  }
+  TraceFile saved;
+  ArchiveReader::read(file, saved);
+  ProfiledCall call = call_of(std::move(saved));
+  check_trace(call);
+  return call;
+}
+
+}  // namespace
+
+std::string trace_to_text(const ProfiledCall& call) {
   // A line for each part, so that the start of the file can be read by eye.
   std::string text = fmt::format(R"({{"format":"{}","version":{})", format_name, format_version);
-  const Json parts = ArchiveWriter::write(trace);
+  const Json parts = ArchiveWriter::write(file_of(call));
   for (const auto& [name, part] : parts.items())
     text += fmt::format(",\n\"{}\":{}", name, to_text(part));
   return text + "}\n";
 }
 
-Trace read_trace(const Path& path) {
+ProfiledCall read_trace(const Path& path) {
   return decoding(
       [&] { return trace_of(parse_json(as_utf8(decompressed(read_file(path)))), path); },
       [&](const std::string& reason) {

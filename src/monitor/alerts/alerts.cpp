@@ -32,7 +32,7 @@ std::string time_to(std::uint64_t seconds) {
 
 std::string use_of(const LimitPeak& peak) {
   return fmt::format("{} of the {} {} that the network allows", grouped(peak.used),
-                     grouped(peak.allowed), watched_limits.at(peak.limit).label);
+                     grouped(peak.allowed), label_of(watched_limits.at(peak.limit)));
 }
 
 class EntryAlerts {
@@ -121,8 +121,8 @@ class EntryAlerts {
   }
 
   Alert& add_on_limit(AlertKind kind, const LimitPeak& peak, std::uint64_t since) {
-    Alert& alert = add(kind, watched_limits.at(peak.limit).name, since);
-    alert.limit = watched_limits.at(peak.limit).name;
+    Alert& alert = add(kind, name_of(watched_limits.at(peak.limit)), since);
+    alert.limit = name_of(watched_limits.at(peak.limit));
     alert.figures = {{"used", peak.used}, {"allowed", peak.allowed}};
     return alert;
   }

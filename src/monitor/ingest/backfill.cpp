@@ -4,6 +4,7 @@
 
 #include <thread>
 
+#include "base/task.h"
 #include "base/text.h"
 #include "monitor/store/work_queue.h"
 #include "state/rpc/ledger_feed.h"
@@ -29,6 +30,7 @@ class Worker {
   void run() {
     plan();
     while (true) {
+      stop_if_cancelled();
       std::optional<LedgerClaim> claim;
       ingester_.with_retries([&] {
         claim = queue_.claim();
@@ -72,7 +74,7 @@ class Worker {
       return ingester_.may_want(envelope.read_only) || ingester_.may_want(envelope.read_write);
     };
     const LedgerHeader header = feed_.read(
-        claim.next, claim.last, {wants, [&](PastCall call) { ingester_.add(std::move(call)); }});
+        claim.next, claim.last, {wants, [&](const PastCall& call) { ingester_.add(call); }});
     ingester_.note_ledger(header.sequence, header.close_time);
     ++claim.next;
     --left_;
@@ -81,12 +83,13 @@ class Worker {
 
   void work_on(LedgerClaim claim) {
     while (claim.next <= claim.last) {
+      stop_if_cancelled();
       try {
         if (!read_next(claim)) std::this_thread::sleep_for(pause_when_idle);
       } catch (const Error& failure) {
         write(claim);
         if (!options_.follow || dynamic_cast<const SystemError*>(&failure) == nullptr) throw;
-        ingester_.options().warn(fmt::format("{}. Trying again.", failure.what()));
+        warn(fmt::format("{}. Trying again.", failure.what()));
         std::this_thread::sleep_for(pause_after_failure);
       }
       if ((ingester_.batch_is_due() || claim.next > claim.last) && !write(claim)) return;

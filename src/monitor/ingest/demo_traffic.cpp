@@ -45,7 +45,7 @@ Bytes with_documentation(const Bytes& wasm) {
 
 void set_months_served(Invocation& invocation, std::uint64_t months) {
   const Json::json_pointer served("/data/contract_data/val/map/0/val/u32");
-  for (FootprintEntry& stored : invocation.footprint) {
+  for (LedgerEntry& stored : invocation.footprint) {
     if (stored.entry.find("months") == Bytes::npos || xdr::is_code(stored.key)) continue;
     Json entry = xdr::to_json("LedgerEntry", stored.entry);
     entry.at(served) = months;
@@ -58,8 +58,8 @@ class Company {
  public:
   Company(bool is_first_release, std::uint64_t variants)
       : scenario_(scenario_for(is_first_release, finder_)),
-        world_(world_for(scenario_, {demo_protocol})),
-        state_(scenario_, world_),
+        view_(view_for(scenario_, {demo_protocol})),
+        state_(scenario_, view_),
         release_(is_first_release ? "v1.0.0" : "v1.1.0"),
         variants_(variants) {
     state_.deploy_contracts();
@@ -106,12 +106,13 @@ class Company {
   }
 
   StoredCall run(const Invocation& invocation) {
-    Trace trace{.invocation = invocation, .contract_names = state_.contract_names()};
-    trace.profile.run.network = "demo";
-    trace.profile.run.notes = {
-        "This traffic is generated: one run stands for all the calls like it."};
-    trace.profile.run.transaction = "generated";  // made_again gives each copy its hash.
-    return stored_call(profiler_.run(std::move(trace)), release_);
+    // made_again gives each copy its hash.
+    return stored_call(profiler_.profile({.invocation = invocation,
+                                          .transaction = "generated",
+                                          .network = "demo",
+                                          .notes = {{DiagnosticKind::generated_traffic}},
+                                          .names = state_.contract_names()}),
+                       release_);
   }
 
   StoredCall hire() {
@@ -127,7 +128,7 @@ class Company {
   SymbolFinder finder_;
   Profiler profiler_{{.thorough = false}, &finder_};
   Scenario scenario_;
-  World world_;
+  LedgerView view_;
   ScenarioState state_;
   ScenarioCall call_;
   std::string release_;

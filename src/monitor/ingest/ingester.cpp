@@ -5,11 +5,9 @@
 #include <algorithm>
 #include <thread>
 
-#include "base/text.h"
+#include "base/task.h"
 #include "engine/host/xdr.h"
-#include "engine/profiler/billing.h"
-#include "engine/profiler/naming.h"
-#include "state/ledger/networks.h"
+#include "state/history/reproduce.h"
 
 namespace soroprof {
 namespace {
@@ -27,30 +25,10 @@ ReplayOptions for_ingest(ReplayOptions options) {
   return options;
 }
 
-// A tree that is not what the chain ran must not count in any function's figures.
-void keep_totals_only(Trace& trace, const std::string& reason) {
-  RunInfo run = std::move(trace.profile.run);
-  Bill bill = std::move(trace.profile.bill);
-  run.fidelity = Fidelity::incomplete;
-  run.cause = printable(reason);
-  run.guessed.clear();
-  run.notes.clear();
-  trace.profile = {.run = std::move(run), .bill = std::move(bill)};
-  if (!trace.chain) return;
-  const ChainRecord& chain = *trace.chain;
-  RunInfo& kept = trace.profile.run;
-  if (chain.has_figures()) kept.chain = {chain.cpu(), chain.memory()};
-  kept.cost = kept.chain.value_or(Figures{});
-  kept.status = chain.succeeded() ? Status::success : Status::failed;
-  if (chain.error == "Error(Budget, ExceededLimit)") kept.status = Status::over_budget;
-  kept.result = printable(chain.error.empty() && !chain.succeeded() ? chain.result : chain.error);
-  add_bill(trace, nullptr);
-}
-
-Bytes inner_hash_of(const Trace& trace) {
+Bytes inner_hash_of(const CallInput& input) {
   constexpr std::uint32_t fee_bump = 5;
-  if (!trace.envelope.starts_with(big_endian32(fee_bump))) return {};
-  return decode_envelope(trace.envelope, trace.invocation.value().ledger.network_id).inner_hash;
+  if (!input.envelope.starts_with(big_endian32(fee_bump))) return {};
+  return decode_envelope(input.envelope, input.invocation.ledger.network_id).inner_hash;
 }
 
 }  // namespace
@@ -77,63 +55,55 @@ bool Ingester::is_stored(const PastCall& call) const {
 }
 
 // One call that we cannot take apart must not stop all that come after it.
-Trace Ingester::profile(PastCall call) const {
+ProfiledCall Ingester::profile(const PastCall& call) const {
   try {
-    return profiler_.past_call(call);
+    return profile_past_call(profiler_, call);
   } catch (const Malformed& failure) {
-    const LedgerInfo ledger = call.invocation.ledger;
-    Trace trace{std::move(call.invocation), call.envelope, call.chain};
-    trace.profile.run = {.transaction = to_hex(call.hash),
-                         .call = call_label(trace),
-                         .network = printable(network_name(call.passphrase)),
-                         .ledger = ledger.sequence,
-                         .protocol = ledger.protocol,
-                         .close_time = ledger.close_time};
-    keep_totals_only(trace, fmt::format("it could not be profiled: {}", failure.what()));
-    return trace;
+    return without_tree({input_of(call)},
+                        fmt::format("it could not be profiled: {}", failure.what()));
   }
 }
 
-void Ingester::add(PastCall call) {
+void Ingester::add(const PastCall& call) {
   note_ledger(call.invocation.ledger.sequence, call.invocation.ledger.close_time);
-  const auto is_wanted = [&](const FootprintEntry& entry) {
-    return instances_.contains(entry.key);
-  };
+  const auto is_wanted = [&](const LedgerEntry& entry) { return instances_.contains(entry.key); };
   if (!instances_.empty() && std::ranges::none_of(call.invocation.footprint, is_wanted)) return;
   if (is_stored(call)) {
     ++counts_.known;
   } else {
-    keep(profile(std::move(call)));
+    keep(profile(call));
   }
 }
 
-void Ingester::add(Trace trace, const std::string& file) {
-  if (!trace.invocation) {
+void Ingester::add(ProfiledCall profiled, const std::string& file) {
+  if (!profiled.input) {
     throw Error(file + " does not hold the call itself, so it cannot be stored",
                 "Give a trace that soroprof wrote, with --generate-trace.");
   }
-  if (!trace.alteration.empty() || trace.profile.run.simulation) {
+  if (!profiled.input->alteration.empty() || profiled.input->simulation) {
     throw Error(file + " is of a what-if or a simulation, and not of a call that was made",
                 "Save the trace again without --wasm, --state-at or --protocol-version.");
   }
   constexpr std::uint64_t year_10000 = 253'402'300'800;
-  if (trace.profile.run.close_time >= year_10000) {
+  if (profiled.profile.run.close_time >= year_10000) {
     throw Error(file + " is of a ledger that closes after the year 9999",
                 "Check the timestamp of its scenario, which is in seconds.");
   }
-  keep(std::move(trace));
+  keep(std::move(profiled));
 }
 
-void Ingester::keep(Trace trace) {
-  const RunInfo& run = trace.profile.run;
-  if (run.fidelity == Fidelity::differs)
-    keep_totals_only(trace, "its replay could not be trusted: " + run.cause);
+void Ingester::keep(ProfiledCall profiled) {
+  const RunInfo& run = profiled.profile.run;
+  if (run.fidelity == Fidelity::differs) {
+    const std::string cause = "its replay could not be trusted: " + run.cause;
+    profiled = without_tree(std::move(profiled), cause);
+  }
 
-  StoredCall call = stored_call(std::move(trace), options_.release);
+  StoredCall call = stored_call(std::move(profiled), options_.release);
   const auto is_reached = [&](const std::string& it) { return call.series.code.contains(it); };
   if (!options_.contracts.empty() && std::ranges::none_of(options_.contracts, is_reached)) return;
 
-  call.inner_hash = inner_hash_of(*call.trace);
+  call.inner_hash = inner_hash_of(*call.input);
   batch_.push_back(std::move(call));
 }
 
@@ -178,8 +148,9 @@ void Ingester::with_retries(const std::function<void()>& work) const {
       return work();
     } catch (const DatabaseDown& failure) {
       const auto waited = std::chrono::duration_cast<std::chrono::seconds>(Clock::now() - start);
-      if (waited >= options_.patience) throw;
-      if (!warned) options_.warn(fmt::format("{}. Waiting for it.", failure.what()));
+      if (waited >= options_.database_timeout) throw;
+      if (!warned) warn(fmt::format("{}. Waiting for it.", failure.what()));
+      stop_if_cancelled();
       std::this_thread::sleep_for(std::chrono::milliseconds(500));
     }
   }

@@ -8,6 +8,7 @@
 
 #include "engine/profiler/profiler.h"
 #include "monitor/store/call_writer.h"
+#include "state/history/past_call.h"
 
 namespace soroprof {
 
@@ -27,8 +28,8 @@ struct IngestOptions {
   std::uint64_t most_traces = default_most_traces;
   ReplayOptions replay;
   // How long to wait for a database that is down.
-  std::chrono::seconds patience{60};
-  std::function<void(const std::string&)> warn = [](const std::string&) {};
+  std::chrono::seconds database_timeout{60};
+
   // After each batch, with the calls that were new.
   std::function<void(const IngestCounts&, const std::vector<const StoredCall*>&)> written;
 };
@@ -42,9 +43,9 @@ class Ingester {
   // Whether a call with this footprint can reach one of the contracts.
   [[nodiscard]] bool may_want(const std::vector<Bytes>& keys) const;
 
-  void add(PastCall call);
+  void add(const PastCall& call);
   // Throws an Error for a trace that is not of a call as it ran.
-  void add(Trace trace, const std::string& file);
+  void add(ProfiledCall profiled, const std::string& file);
   void note_ledger(std::uint32_t sequence, std::uint64_t close_time);
 
   [[nodiscard]] bool batch_is_due() const;
@@ -55,8 +56,8 @@ class Ingester {
 
  private:
   [[nodiscard]] bool is_stored(const PastCall& call) const;
-  [[nodiscard]] Trace profile(PastCall call) const;
-  void keep(Trace trace);
+  [[nodiscard]] ProfiledCall profile(const PastCall& call) const;
+  void keep(ProfiledCall profiled);
 
   Database& database_;
   IngestOptions options_;

@@ -19,17 +19,19 @@ std::string origin_of(const std::string& url, const std::string& option) {
   return parts->origin;
 }
 
-using Labels = std::map<std::string, std::string>;
+using SeriesLabels = std::map<std::string, std::string>;
 
-Labels labels_of(const CallSeries& series, const StoreCatalog& catalog) {
+SeriesLabels labels_of(const CallSeries& series, const StoreCatalog& catalog) {
   const std::string& contract = series.entry.contract;
-  Labels labels{{"__name__", "soroban"},
-                {"service_name", contract.empty() ? "soroban" : catalog.name_of(contract)},
-                {"network", series.entry.network},
-                {"contract", contract},
-                {"function", series.entry.function},
-                {"release", series.release},
-                {"outcome", name_of(series.status)}};
+  SeriesLabels labels{
+      {"__name__", "soroban"},
+      {"service_name",
+       contract.empty() ? "soroban" : catalog.labels().contract_label(contract).name},
+      {"network", series.entry.network},
+      {"contract", contract},
+      {"function", series.entry.function},
+      {"release", series.release},
+      {"outcome", name_of(series.status)}};
   std::erase_if(labels, [](const auto& label) { return label.second.empty(); });
   return labels;
 }
@@ -56,7 +58,7 @@ std::string pyroscope_push_url(std::string address) {
 std::string pyroscope_body(StoreReader& reader, const std::vector<const StoredCall*>& calls) {
   Json all = Json::array();
   reader.read([&] {
-    std::map<Labels, std::map<std::uint64_t, TreeCounts>> groups;
+    std::map<SeriesLabels, std::map<std::uint64_t, TreeCounts>> groups;
     for (const StoredCall* call : calls) {
       const std::uint64_t time = call->close_time / seconds_in_profile * seconds_in_profile;
       if (call->tree) ++groups[labels_of(call->series, reader.catalog())][time][call->tree->id];

@@ -140,10 +140,10 @@ class CallWriter {
   }
 
   void keep_trace(const StoredCall& call, StoredId id, TraceReason reason) {
-    const auto [packed, added] = packed_traces_.try_emplace(call.trace.get());
+    const auto [packed, added] = packed_traces_.try_emplace(call.input.get());
     if (added) {
-      store_code(database_, *call.trace);
-      packed->second = pack_trace(*call.trace);
+      store_code(database_, *call.input);
+      packed->second = pack_trace(*call.input);
     }
     database_.insert("traces (id, reason, closed, data)",
                      {{id, static_cast<int>(reason), call.close_time, SqlBlob{packed->second}}});
@@ -153,7 +153,7 @@ class CallWriter {
   void finish() {
     drop_known(database_, "series", series_);
     for (const auto& [id, call] : series_) {
-      store_code(database_, *call->trace);
+      store_code(database_, *call->input);
       insert_data(database_, "series", {{id, pack(call->series)}});
     }
     drop_known(database_, "wordings", wordings_);
@@ -186,7 +186,7 @@ class CallWriter {
   std::map<StoredId, const StoredCall*> series_;
   std::map<StoredId, Bytes> wordings_;
   std::map<StoredId, const PackedTree*> trees_;
-  std::map<const Trace*, Bytes> packed_traces_;
+  std::map<const CallInput*, Bytes> packed_traces_;
   std::set<TraceReason> reasons_;
   std::vector<SqlValues> rows_;
 };

@@ -1,6 +1,5 @@
 #include "monitor/store/catalog.h"
 
-#include "base/text.h"
 #include "monitor/store/code.h"
 #include "monitor/store/packing.h"
 
@@ -32,13 +31,14 @@ void StoreCatalog::read_series() {
 }
 
 void StoreCatalog::read_names() {
-  names_.clear();
+  ContractNames names;
+  std::set<std::string> addresses;
   database_.run("SELECT address, name FROM contracts", {},
-                [&](const SqlRow& row) { names_.emplace(row.bytes(0), row.bytes(1)); });
+                [&](const SqlRow& row) { names.emplace(row.bytes(0), row.bytes(1)); });
   database_.run("SELECT hash, crate, naming FROM code", {}, [&](const SqlRow& row) {
     const std::string hash(row.bytes(0));
     const auto naming = static_cast<Naming>(row.id(2));
-    if (!row.bytes(1).empty()) names_.emplace(hash, row.bytes(1));
+    if (!row.bytes(1).empty()) names.emplace(hash, row.bytes(1));
     if (naming_.try_emplace(hash, naming).first->second == naming) return;
     naming_[hash] = naming;
     symbols_.erase(hash);
@@ -46,15 +46,13 @@ void StoreCatalog::read_names() {
   });
   for (const auto& [id, series] : series_) {
     for (const auto& [contract, wasm] : series->code) {
-      if (const auto crate = names_.find(wasm); crate != names_.end())
-        names_.emplace(contract, crate->second);
+      if (const auto crate = names.find(wasm); crate != names.end())
+        names.emplace(contract, crate->second);
+      addresses.insert(contract);
     }
+    addresses.insert(series->entry.contract);
   }
-}
-
-std::string StoreCatalog::name_of(const std::string& contract) const {
-  const auto name = names_.find(contract);
-  return name != names_.end() ? name->second : abbreviated(contract);
+  labels_.contracts = label_contracts(addresses, names);
 }
 
 std::string StoreCatalog::label_of(const EntryPoint& entry) const {

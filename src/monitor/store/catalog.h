@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 
+#include "model/labels.h"
 #include "model/symbol_table.h"
 #include "monitor/store/database.h"
 #include "monitor/trends/function_traffic.h"
@@ -22,11 +23,12 @@ class StoreCatalog {
   [[nodiscard]] std::uint64_t first_time() const { return first_time_; }
   [[nodiscard]] std::uint64_t last_time() const { return last_time_; }
 
-  // Its alias, asset or crate, else its short address.
-  [[nodiscard]] std::string name_of(const std::string& contract) const;
+  [[nodiscard]] const Labels& labels() const { return labels_; }
+  [[nodiscard]] std::string name_of(const std::string& contract) const {
+    return labels_.contract(contract);
+  }
   // "token::transfer".
   [[nodiscard]] std::string label_of(const EntryPoint& entry) const;
-  [[nodiscard]] const std::map<std::string, std::string>& names() const { return names_; }
 
   [[nodiscard]] const std::map<std::string, Naming>& naming() const { return naming_; }
   // Changes whenever a Wasm that was stored before gets better symbols.
@@ -43,7 +45,7 @@ class StoreCatalog {
   std::map<StoredId, std::shared_ptr<const CallSeries>> series_;
   std::uint64_t first_time_ = 0;
   std::uint64_t last_time_ = 0;
-  std::map<std::string, std::string> names_;  // By address.
+  Labels labels_;  // Of contracts only.
   std::map<std::string, Naming> naming_;
   Symbols symbols_;
   std::uint64_t symbols_revision_ = 0;

@@ -44,15 +44,15 @@ Bytes stored_wasm(Database& database, const std::string& hash) {
   return std::move(*wasm);
 }
 
-bool holds_code(const FootprintEntry& entry) {
+bool holds_code(const LedgerEntry& entry) {
   return xdr::is_code(entry.key) && !entry.entry.empty();
 }
 
 }  // namespace
 
-void store_code(Database& database, const Trace& trace) {
-  const Invocation& invocation = trace.invocation.value();
-  for (const FootprintEntry& entry : invocation.footprint) {
+void store_code(Database& database, const CallInput& input) {
+  const Invocation& invocation = input.invocation;
+  for (const LedgerEntry& entry : invocation.footprint) {
     if (!holds_code(entry)) continue;
     const std::string hash = to_hex(xdr::hash_in(entry.key));
     std::int64_t naming = database.number("SELECT naming + 1 FROM code WHERE hash = ?", {hash}) - 1;
@@ -65,13 +65,13 @@ void store_code(Database& database, const Trace& trace) {
           {{hash, invocation.ledger.protocol, std::string(), 0,
             SqlBlob{packed_json(ArchiveWriter::write(SymbolTable()))}, SqlBlob{zstd(wasm)}}});
     }
-    const auto table = trace.symbols.find(hash);
-    if (table != trace.symbols.end() && naming_of(table->second) > naming)
+    const auto table = input.symbols.find(hash);
+    if (table != input.symbols.end() && naming_of(table->second) > naming)
       update_symbols(database, hash, table->second);
   }
   std::vector<SqlValues> names;
-  names.reserve(trace.contract_names.size());
-  for (const auto& [address, name] : trace.contract_names) names.push_back({address, name});
+  names.reserve(input.names.size());
+  for (const auto& [address, name] : input.names) names.push_back({address, name});
   database.insert("contracts (address, name)", names);
 }
 
@@ -109,8 +109,8 @@ std::optional<SymbolTable> stored_symbols(Database& database, const std::string&
   return table;
 }
 
-Bytes pack_trace(const Trace& trace) {
-  Invocation invocation = trace.invocation.value();
+Bytes pack_trace(const CallInput& input) {
+  Invocation invocation = input.invocation;
   std::map<std::size_t, std::size_t> cuts;  // Where each entry's Wasm was.
   for (std::size_t i = 0; i < invocation.footprint.size(); ++i) {
     if (!holds_code(invocation.footprint[i])) continue;
@@ -120,24 +120,24 @@ Bytes pack_trace(const Trace& trace) {
   }
   return packed_json({{"invocation", ArchiveWriter::write(invocation)},
                       {"cuts", ArchiveWriter::write(cuts)},
-                      {"envelope", to_base64(trace.envelope)},
-                      {"chain", ArchiveWriter::write(trace.chain)}});
+                      {"envelope", to_base64(input.envelope)},
+                      {"chain", ArchiveWriter::write(input.chain)}});
 }
 
-Trace unpack_trace(Database& database, ByteView bytes) {
-  Trace trace;
+CallInput unpack_trace(Database& database, ByteView bytes) {
+  CallInput input;
   std::map<std::size_t, std::size_t> cuts;
   reading_json(bytes, [&](const Json& json) {
-    ArchiveReader::read(field(json, "invocation"), trace.invocation);
+    ArchiveReader::read(field(json, "invocation"), input.invocation);
     ArchiveReader::read(field(json, "cuts"), cuts);
-    ArchiveReader::read(field(json, "chain"), trace.chain);
-    trace.envelope = base64_bytes(field(json, "envelope"));
+    ArchiveReader::read(field(json, "chain"), input.chain);
+    input.envelope = base64_bytes(field(json, "envelope"));
   });
   for (const auto& [index, position] : cuts) {
-    FootprintEntry& entry = trace.invocation.value().footprint.at(index);
+    LedgerEntry& entry = input.invocation.footprint.at(index);
     entry.entry.insert(position, stored_wasm(database, to_hex(xdr::hash_in(entry.key))));
   }
-  return trace;
+  return input;
 }
 
 }  // namespace soroprof

@@ -5,13 +5,13 @@
 #include <functional>
 #include <optional>
 
-#include "formats/trace/trace.h"
+#include "engine/host/call_input.h"
 #include "monitor/store/database.h"
 
 namespace soroprof {
 
 // Stores the trace's Wasm and its contracts' names, where they are new.
-void store_code(Database& database, const Trace& trace);
+void store_code(Database& database, const CallInput& input);
 
 using FindSymbols = std::function<const SymbolTable&(ByteView wasm, std::uint32_t protocol)>;
 // Asks about each Wasm that has no lines, or with `of_all` about every one. Returns how many have
@@ -21,8 +21,8 @@ std::size_t add_late_symbols(Database& database, const FindSymbols& find, bool o
 std::optional<SymbolTable> stored_symbols(Database& database, const std::string& wasm_hash);
 
 // What it takes to run the call again, but for its Wasm and symbols, which store_code must have.
-Bytes pack_trace(const Trace& trace);
+Bytes pack_trace(const CallInput& input);
 // With its Wasm, and no symbols or profile. Throws Malformed.
-Trace unpack_trace(Database& database, ByteView bytes);
+CallInput unpack_trace(Database& database, ByteView bytes);
 
 }  // namespace soroprof

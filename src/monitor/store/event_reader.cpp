@@ -77,7 +77,7 @@ std::vector<StoredEvent> EventReader::with_hash(const std::string& digits, std::
   return events;
 }
 
-std::optional<Trace> EventReader::trace_of(StoredId id) {
+std::optional<CallInput> EventReader::trace_of(StoredId id) {
   std::optional<Bytes> bytes;
   database_.run("SELECT data FROM traces WHERE id = ?", {id},
                 [&](const SqlRow& row) { bytes = row.bytes(0); });

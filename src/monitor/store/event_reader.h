@@ -15,7 +15,7 @@ struct StoredEvent {
   std::shared_ptr<const CallSeries> series;
   CallFigures figures;
   bool has_trace = false;
-  Profile report;  // Its run and its bill, with no tree.
+  RawProfile report;  // Its run and its bill, with no tree.
 };
 
 class EventReader {
@@ -30,7 +30,7 @@ class EventReader {
   // Those whose hash, or whose inner hash, starts with these hex digits.
   std::vector<StoredEvent> with_hash(const std::string& digits, std::uint64_t limit);
   // As unpack_trace gives it.
-  std::optional<Trace> trace_of(StoredId id);
+  std::optional<CallInput> trace_of(StoredId id);
 
  private:
   void select(const char* condition, const SqlValues& values, std::vector<StoredEvent>& events);

@@ -1,13 +1,14 @@
 #include "monitor/store/packed_tree.h"
 
 #include <algorithm>
-#include <cctype>
 
+#include "engine/host/keys.h"
+#include "formats/trace/labelled_frames.h"
 #include "monitor/store/packing.h"
 
 namespace soroprof {
 
-void packed_fields(auto& io, Frame& it) {
+void packed_fields(auto& io, LabelledFrame& it) {
   io(it.name, it.kind, it.category, it.contract, it.key, it.wasm, it.function);
 }
 void packed_fields(auto& io, TreeLayout::Row& it) { io(it.stack, it.types, it.offset_steps); }
@@ -15,12 +16,21 @@ void packed_fields(auto& io, TreeLayout& it) { io(it.protocol, it.cpu_per_fuel, 
 
 namespace {
 
-Frame without_arguments(Frame frame) {
-  std::string pattern = key_pattern(frame.key);
-  if (frame.kind == FrameKind::phase && frame.name.starts_with(frame.key))
-    frame.name.replace(0, frame.key.size(), pattern);
-  frame.key = std::move(pattern);
-  return frame;
+constexpr std::uint8_t typed_frames_version = 2;
+
+void frame_fields(auto& io, Frame& it) {
+  io(it.name, it.kind, it.phase, it.category, it.contract, it.key.kind, it.key.text, it.stands_in,
+     it.wasm, it.function);
+}
+
+// A key's arguments would give each user a tree of their own, so only a whole trace has them.
+Bytes pack_frame(Frame frame) {
+  const bool is_of_another = !frame.key.empty() && frame.key.contract != frame.contract;
+  frame.key = key_pattern(frame.key);
+  if (is_of_another) frame.key.text = "instance …";
+  Packer packer{Bytes(1, typed_frames_version)};
+  frame_fields(packer, frame);
+  return std::move(packer.bytes);
 }
 
 void absorb(Node& sum, const Node& node) {
@@ -58,22 +68,6 @@ Cost cost_at(const std::uint64_t* values) { return {values[0], values[1], values
 
 }  // namespace
 
-std::string key_pattern(const std::string& key) {
-  const std::size_t space = key.find(' ');
-  if (space == std::string::npos) return key.empty() || key == "instance" ? key : "…";
-  const std::string kind = key.substr(0, space + 1);
-  if (kind == "code ") return key;
-  if (kind == "trustline ") return kind + "…" + key.substr(key.rfind(' '));
-  const auto is_in_name = [](unsigned char it) { return std::isalnum(it) != 0 || it == '_'; };
-  const auto start = key.begin() + static_cast<std::ptrdiff_t>(kind.size());
-  const auto end = std::find_if_not(start, key.end(), is_in_name);
-  constexpr std::ptrdiff_t longest_symbol = 32;
-  const bool is_name = start != end && end - start <= longest_symbol &&
-                       std::isdigit(static_cast<unsigned char>(*start)) == 0;
-  if (is_name && end == key.end()) return key;
-  return is_name && *end == '(' ? std::string(key.begin(), end) + "(…)" : kind + "…";
-}
-
 std::size_t TreeLayout::value_count() const {
   std::size_t count = 0;
   for (const Row& row : rows) {
@@ -83,11 +77,11 @@ std::size_t TreeLayout::value_count() const {
   return count;
 }
 
-PackedTree pack_tree(const Profile& replayed) {
+PackedTree pack_tree(const RawProfile& replayed) {
   PackedTree packed;
   std::vector<StoredId> frame_ids;
   for (const Frame& frame : replayed.tree.frames()) {
-    Bytes bytes = pack(without_arguments(frame));
+    Bytes bytes = pack_frame(frame);
     packed.frames.emplace(frame_ids.emplace_back(id_of(bytes)), bytes);
   }
   std::vector<StoredId> stack_ids;
@@ -113,7 +107,15 @@ PackedTree pack_tree(const Profile& replayed) {
   return packed;
 }
 
-Frame unpack_frame(ByteView bytes) { return unpack<Frame>(bytes); }
+Frame unpack_frame(ByteView bytes) {
+  if (!bytes.starts_with(static_cast<char>(typed_frames_version)))
+    return frame_from_labels(unpack<LabelledFrame>(bytes));
+  Frame frame;
+  Unpacker unpacker(bytes, typed_frames_version);
+  frame_fields(unpacker, frame);
+  if (!frame.key.empty()) frame.key.contract = frame.contract;
+  return frame;
+}
 TreeLayout unpack_layout(ByteView bytes) { return unpack<TreeLayout>(bytes); }
 TreeValues unpack_values(ByteView bytes) { return unpack<TreeValues>(bytes); }
 

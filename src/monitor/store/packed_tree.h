@@ -3,7 +3,6 @@
 #pragma once
 
 #include <map>
-#include <string>
 #include <vector>
 
 #include "base/bytes.h"
@@ -48,7 +47,7 @@ struct PackedTree {
 };
 
 // `replayed` has code offsets, and no source names yet.
-PackedTree pack_tree(const Profile& replayed);
+PackedTree pack_tree(const RawProfile& replayed);
 
 // These throw Malformed.
 Frame unpack_frame(ByteView bytes);
@@ -56,9 +55,5 @@ TreeLayout unpack_layout(ByteView bytes);
 TreeValues unpack_values(ByteView bytes);
 // Adds one row's numbers to a node, and returns those that follow.
 const std::uint64_t* add_row(const TreeLayout::Row& row, const std::uint64_t* values, Node& node);
-
-// "persistent Balance(…)" for "persistent Balance(GABC…WXYZ)". A key's arguments would give each
-// user a tree of their own, so only a whole trace has them.
-std::string key_pattern(const std::string& key);
 
 }  // namespace soroprof

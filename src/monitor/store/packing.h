@@ -80,8 +80,8 @@ class Packer {
 // Throws Malformed.
 class Unpacker {
  public:
-  explicit Unpacker(ByteView bytes) : reader_(bytes) {
-    if (reader_.byte() != packing_version) throw Malformed("a stored value is of another version");
+  explicit Unpacker(ByteView bytes, std::uint8_t version = packing_version) : reader_(bytes) {
+    if (reader_.byte() != version) throw Malformed("a stored value is of another version");
   }
 
   void operator()(auto&... values) { (take(values), ...); }

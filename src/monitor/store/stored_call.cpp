@@ -4,26 +4,40 @@
 
 #include "base/crypto.h"
 #include "base/text.h"
-#include "engine/host/call_summary.h"
-#include "engine/host/describe.h"
 #include "engine/host/executable.h"
 #include "engine/host/xdr.h"
 #include "monitor/store/packing.h"
 
 namespace soroprof {
 
-void packed_fields(auto& io, Figures& it) { io(it.cpu, it.memory); }
+void packed_fields(auto& io, Cost& it) { io(it.cpu, it.memory); }
 void packed_fields(auto& io, Price& it) { io(it.constant, it.linear); }
-void packed_fields(auto& io, Limit& it) { io(it.name, it.label, it.allowed, it.basis); }
+// Version 1 has the words for a limit and a basis.
+void packed_fields(auto& io, Limit& it) {
+  std::array<std::string, 3> words{name_of(it.resource), label_of(it.resource), name_of(it.basis)};
+  io(words[0], words[1], it.allowed, words[2]);
+  it.resource = enum_named<Resource>(resource_names, words[0]);
+  it.basis = enum_named<Basis>(basis_names, words[2]);
+}
 void packed_fields(auto& io, FeePart& it) { io(it.name); }
-void packed_fields(auto& io, ResourceFee& it) { io(it.basis, it.parts); }
+void packed_fields(auto& io, ResourceFee& it) {
+  std::string basis = name_of(it.basis);
+  io(basis, it.parts);
+  it.basis = enum_named<Basis>(basis_names, basis);
+}
+
+void packed_fields(auto& io, Diagnostic& it) {
+  std::string text = it.arguments.empty() && it.kind == DiagnosticKind::saved ? "" : it.text();
+  io(text);
+  it = diagnostic(DiagnosticKind::saved, text);
+}
 
 namespace {
 
 constexpr std::size_t longest_result = 120;
 constexpr std::size_t most_keys_named = 8;
 
-void wording_fields(auto& io, Profile& profile) {
+void wording_fields(auto& io, RawProfile& profile) {
   RunInfo& run = profile.run;
   io(run.name, run.call, run.network, run.protocol, run.status, run.fidelity, run.cause,
      run.missing, run.guessed, run.cut_short, run.default_settings, run.notes, profile.bill.limits,
@@ -31,7 +45,7 @@ void wording_fields(auto& io, Profile& profile) {
 }
 
 // The wording says how many there are.
-void number_fields(auto& io, Profile& profile) {
+void number_fields(auto& io, RawProfile& profile) {
   io(profile.run.result, profile.run.cost, profile.run.limit, profile.run.chain);
   for (Limit& limit : profile.bill.limits) io(limit.used, limit.declared);
   if (!profile.bill.fee) return;
@@ -47,35 +61,34 @@ void shorten(std::vector<std::string>& keys) {
   keys.push_back(grouped(more) + " more");
 }
 
-EntryPoint entry_point_of(const Trace& trace) {
-  const CallSummary call = summarize_call(trace.invocation.value().function);
-  const std::string& network = trace.profile.run.network;
-  if (call.kind == "invoke_contract") return {network, call.contract, printable(call.function)};
-  return {network, "", call.kind == "upload_contract_wasm" ? "upload Wasm" : "create contract"};
+EntryPoint entry_point_of(const RawProfile& profile) {
+  const CallTarget& target = profile.target.value();
+  return {profile.run.network, target.contract,
+          target.contract.empty() ? target.text("") : printable(target.function)};
 }
 
 // With no tree, the footprint says which contracts it could reach.
-std::map<std::string, std::string> code_of(const Trace& trace, bool replayed) {
+std::map<std::string, std::string> code_of(const ProfiledCall& profiled, bool replayed) {
   std::map<std::string, std::string> code;
-  for (const Frame& frame : trace.profile.tree.frames()) {
+  for (const Frame& frame : profiled.profile.tree.frames()) {
     if (frame.kind == FrameKind::contract) code.emplace(frame.contract, frame.wasm);
   }
   if (replayed) return code;
-  for (const FootprintEntry& entry : trace.invocation.value().footprint) {
+  for (const LedgerEntry& entry : profiled.input.value().invocation.footprint) {
     if (!xdr::is_instance(entry.key)) continue;
-    code.emplace(describe_key(entry.key).contract,
-                 to_hex(executable_of(trace.invocation.value(), entry.key).wasm_hash));
+    code.emplace(xdr::owner_of(entry.key),
+                 to_hex(executable_of(profiled.input.value().invocation, entry.key).wasm_hash));
   }
   return code;
 }
 
-CallSeries series_of(const Trace& trace, const std::string& release) {
-  const RunInfo& run = trace.profile.run;
-  const std::string result = trace.chain ? trace.chain->result : "";
+CallSeries series_of(const ProfiledCall& profiled, const std::string& release) {
+  const RunInfo& run = profiled.profile.run;
+  const std::string result = profiled.input->chain ? profiled.input->chain->result : "";
   const bool incomplete = run.fidelity == Fidelity::incomplete;
   // stellar-core can refuse a call before the host runs, and then there is nothing to draw.
   const bool replayed = !incomplete && run.cost.cpu > 0;
-  return {.entry = entry_point_of(trace),
+  return {.entry = entry_point_of(profiled.profile),
           .release = release,
           .status = run.status,
           .out_of_resources = run.status == Status::over_budget ||
@@ -84,29 +97,28 @@ CallSeries series_of(const Trace& trace, const std::string& release) {
           .measured = run.cost.cpu > 0,
           .replayed = replayed,
           .protocol = run.protocol,
-          .prices = id_of(pack(trace.invocation.value().settings.cpu_prices)),
-          .code = code_of(trace, replayed)};
+          .prices = id_of(pack(profiled.input.value().invocation.settings.cpu_prices)),
+          .code = code_of(profiled, replayed)};
 }
 
-void add_figures(StoredCall& call, const Trace& trace) {
-  const Invocation& invocation = trace.invocation.value();
-  const Profile& profile = trace.profile;
+void add_figures(StoredCall& call, const ProfiledCall& profiled) {
+  const Invocation& invocation = profiled.input.value().invocation;
+  const RawProfile& profile = profiled.profile;
   CallFigures& figures = call.figures;
   figures.ledger = profile.run.ledger;
   figures.argument_bytes = invocation.function.size();
-  for (const FootprintEntry& entry : invocation.footprint) {
+  for (const LedgerEntry& entry : invocation.footprint) {
     if (call.series.replayed && !xdr::is_code(entry.key)) figures.state_bytes += entry.entry.size();
   }
   // Of a call on a network, a sum must hold only what was charged.
-  if (profile.bill.fee && !trace.chain) figures.fee = profile.bill.fee->total();
-  if (trace.chain && trace.chain->fee) {
-    figures.fee =
-        static_cast<std::uint64_t>(trace.chain->fee->non_refundable + trace.chain->fee->refundable);
+  if (profile.bill.fee && !profiled.input->chain) figures.fee = profile.bill.fee->total();
+  if (profiled.input->chain && profiled.input->chain->fee) {
+    figures.fee = static_cast<std::uint64_t>(profiled.input->chain->fee->non_refundable +
+                                             profiled.input->chain->fee->refundable);
   }
   for (std::size_t i = 0; i < watched_limits.size(); ++i) {
-    const auto limit =
-        std::ranges::find(profile.bill.limits, watched_limits.at(i).name, &Limit::name);
-    if (limit == profile.bill.limits.end()) continue;
+    const Limit* limit = profile.bill.limit(watched_limits.at(i));
+    if (limit == nullptr) continue;
     figures.used.at(i) = limit->used;
     call.series.allowed.at(i) = limit->allowed.value_or(0);
   }
@@ -114,14 +126,14 @@ void add_figures(StoredCall& call, const Trace& trace) {
 }
 
 // A local call has no transaction, so it is known by all that went into it.
-Bytes hash_of(const Trace& trace) {
-  if (auto hash = from_hex(trace.profile.run.transaction); hash && hash->size() == hash_size)
+Bytes hash_of(const ProfiledCall& profiled) {
+  if (auto hash = from_hex(profiled.profile.run.transaction); hash && hash->size() == hash_size)
     return std::move(*hash);
-  const Invocation& call = trace.invocation.value();
+  const Invocation& call = profiled.input.value().invocation;
   Packer all;
   all(call.function, call.auth, call.ledger.protocol, call.ledger.sequence, call.ledger.close_time,
       call.settings.cpu_prices);
-  for (const FootprintEntry& entry : call.footprint) all(entry.key, entry.entry, entry.live_until);
+  for (const LedgerEntry& entry : call.footprint) all(entry.key, entry.entry, entry.live_until);
   return sha256(all.bytes);
 }
 
@@ -131,14 +143,14 @@ StoredId fingerprint_of(const Invocation& invocation) {
   return id_of(invocation.ledger.network_id + invocation.seed);
 }
 
-StoredCall stored_call(Trace trace, const std::string& release) {
-  RunInfo& run = trace.profile.run;
-  StoredCall call{.hash = hash_of(trace),
-                  .fingerprint = fingerprint_of(trace.invocation.value()),
+StoredCall stored_call(ProfiledCall profiled, const std::string& release) {
+  RunInfo& run = profiled.profile.run;
+  StoredCall call{.hash = hash_of(profiled),
+                  .fingerprint = fingerprint_of(profiled.input.value().invocation),
                   .close_time = run.close_time,
-                  .series = series_of(trace, release)};
-  add_figures(call, trace);
-  if (call.series.replayed) call.tree = std::make_shared<PackedTree>(pack_tree(trace.profile));
+                  .series = series_of(profiled, release)};
+  add_figures(call, profiled);
+  if (call.series.replayed) call.tree = std::make_shared<PackedTree>(pack_tree(profiled.profile));
 
   if (!run.transaction.empty()) run.name.clear();
   if (run.transaction.empty() && run.name.empty()) run.name = run.call;
@@ -146,19 +158,18 @@ StoredCall stored_call(Trace trace, const std::string& release) {
   shorten(run.missing);
   shorten(run.guessed);
   Packer wording;
-  wording_fields(wording, trace.profile);
+  wording_fields(wording, profiled.profile);
   call.wording = std::move(wording.bytes);
   Packer numbers;
-  number_fields(numbers, trace.profile);
+  number_fields(numbers, profiled.profile);
   call.numbers = std::move(numbers.bytes);
 
-  trace.profile = {};
-  call.trace = std::make_shared<Trace>(std::move(trace));
+  call.input = std::make_shared<CallInput>(std::move(*profiled.input));
   return call;
 }
 
-Profile unpack_report(ByteView wording, ByteView numbers) {
-  Profile profile;
+RawProfile unpack_report(ByteView wording, ByteView numbers) {
+  RawProfile profile;
   Unpacker words(wording);
   wording_fields(words, profile);
   Unpacker figures(numbers);

@@ -4,7 +4,8 @@
 #include <memory>
 #include <optional>
 
-#include "formats/trace/trace.h"
+#include "engine/host/call_input.h"
+#include "engine/profiler/profiler.h"
 #include "monitor/store/packed_tree.h"
 
 namespace soroprof {
@@ -32,15 +33,15 @@ struct StoredCall {
   Bytes wording;
   Bytes numbers;
   std::shared_ptr<const PackedTree> tree;  // Null if it was not replayed.
-  std::shared_ptr<const Trace> trace;      // With no profile.
+  std::shared_ptr<const CallInput> input;
 };
 
-// `trace` must have its invocation, and a tree that can be trusted unless it is incomplete.
-StoredCall stored_call(Trace trace, const std::string& release);
+// `profiled` must have its input, and a tree that can be trusted unless it is incomplete.
+StoredCall stored_call(ProfiledCall profiled, const std::string& release);
 StoredId fingerprint_of(const Invocation& invocation);
 
 // The run and the bill of a call, with no tree. Throws Malformed.
-Profile unpack_report(ByteView wording, ByteView numbers);
+RawProfile unpack_report(ByteView wording, ByteView numbers);
 
 void packed_fields(auto& io, CallFigures& it) {
   io(it.ledger, it.state_bytes, it.argument_bytes, it.fee, it.used);

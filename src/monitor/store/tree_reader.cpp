@@ -6,14 +6,15 @@
 #include "base/compression.h"
 #include "engine/host/host_info.h"
 #include "engine/symbols/symbolize.h"
-#include "query/labels.h"
+#include "model/cost_type.h"
+#include "query/functions.h"
 
 namespace soroprof {
 namespace {
 
 constexpr std::size_t most_layouts_kept = 20'000;
 constexpr std::size_t most_trees_kept = 300'000;
-constexpr std::uint16_t wasm_insn_exec = 0;
+constexpr auto wasm_insn_exec = static_cast<std::uint16_t>(CostType::wasm_insn_exec);
 
 template <typename Item>
 const Item& stored(const std::unordered_map<StoredId, Item>& items, StoredId id) {
@@ -23,17 +24,6 @@ const Item& stored(const std::unordered_map<StoredId, Item>& items, StoredId id)
 }
 
 SqlValues values_of(const std::set<StoredId>& ids) { return {ids.begin(), ids.end()}; }
-
-// A frame was named when its call was stored, and a better name may be known by now.
-Frame renamed(Frame frame, const StoreCatalog& catalog) {
-  if (frame.kind == FrameKind::contract) {
-    frame.name.replace(0, std::min(frame.name.rfind("::"), frame.name.size()),
-                       catalog.name_of(frame.contract));
-  } else if (frame.kind == FrameKind::phase && frame.name.starts_with(frame.key + " of ")) {
-    frame.name = frame.key + " of " + catalog.name_of(frame.contract);
-  }
-  return frame;
-}
 
 // Fuel had another price in these calls, so it goes in as the CPU that it cost.
 void add_without_fuel(CallTree& sum, const CallTree& part) {
@@ -68,7 +58,7 @@ NodeId tracked_node(const CallTree& tree, NodeId id) {
     const NodeId parent = tree[id].parent;
     const bool is_step = frame.kind == FrameKind::phase && parent != NodeId::root &&
                          tree.frame_of(parent).kind == FrameKind::phase;
-    if (!is_step && !frame.library && !frame.name.starts_with("wasm_func[")) break;
+    if (!is_step && !frame.library && !frame.is_nameless()) break;
   }
   return id;
 }
@@ -77,7 +67,7 @@ NodeId tracked_node(const CallTree& tree, NodeId id) {
 
 // Stored stacks, as one tree with code offsets.
 struct TreeReader::MergedTree {
-  Profile profile;
+  RawProfile profile;
   std::unordered_map<StoredId, NodeId> nodes;
   std::unordered_map<StoredId, FrameId> frames;
 };
@@ -167,7 +157,7 @@ NodeId TreeReader::node_for(StoredId stack, MergedTree& merged) {
     if (!merged.frames.contains(step.frame)) {
       const Frame& frame = stored(frames_, step.frame);
       catalog_.load_symbols(frame.wasm);
-      merged.frames[step.frame] = tree.intern(renamed(frame, catalog_));
+      merged.frames[step.frame] = tree.intern(frame);
     }
     node = merged.nodes[path.back()] = tree.enter({node, merged.frames[step.frame], step.site});
   }
@@ -214,11 +204,15 @@ Profile TreeReader::sum(const TreeCounts& counts) {
       whole = std::move(named);
     } else {
       add_without_fuel(whole.tree, named.tree);
+      whole.labels.files.merge(named.labels.files);
     }
   }
   whole.tree[NodeId::root].calls = calls;
+  // A contract goes by the best name that is known now, whenever its calls were stored.
+  for (const Frame& frame : whole.tree.frames())
+    whole.labels.contracts[frame.contract] = catalog_.labels().contract_label(frame.contract);
   if (protocol != 0) whole.cost_types = host_info(protocol).cost_types;
-  whole.run.cost = {whole.tree.total().cpu, whole.tree.total().memory};
+  whole.run.cost = whole.tree.total().figures();
   return whole;
 }
 
@@ -235,13 +229,11 @@ std::size_t TreeReader::track(TrackedFunction function) {
   return index;
 }
 
-std::size_t TreeReader::function_for(const CallTree& named, NodeId node) {
-  const NodeId id = tracked_node(named, node);
-  const Frame& frame = named.frame_of(id);
-  if (frame.kind == FrameKind::contract)
-    return track({frame.name.substr(frame.name.rfind("::") + 2), frame.kind, frame.contract});
-  return track({frame.name, frame.is_guest_code() ? FrameKind::wasm : frame.kind, frame.contract,
-                definition_of(frame)});
+std::size_t TreeReader::function_for(const Frame& frame) {
+  const Labels& labels = catalog_.labels();
+  return track({frame.kind == FrameKind::contract ? frame.name : labels.name(frame),
+                frame.is_guest_code() ? FrameKind::wasm : frame.kind, frame.contract,
+                labels.definition(frame)});
 }
 
 // The symbolizer moves a profile's positions to their named nodes, so each node and each
@@ -259,9 +251,16 @@ void TreeReader::find_terms(const std::vector<StoredId>& layouts) {
     for (const InstructionCost& it : tree[id].code) points.push_back({.position = {id, it.offset}});
   }
   const Profile named = symbolize(merged.profile, catalog_.symbols());
-  std::vector<std::uint32_t> function_of;
-  for (const NodeId id : named.tree.ids())
-    function_of.push_back(static_cast<std::uint32_t>(function_for(named.tree, id)));
+  const std::vector<FunctionId> ids = functions_by_frame(named.tree);
+  const auto tracked = [&](NodeId id) {
+    return std::optional(ids[index_of(named.tree[tracked_node(named.tree, id)].frame)]);
+  };
+  std::vector<std::uint32_t> function_of(named.tree.nodes().size());
+  for (const auto& [function, group] : group_by(named.tree, tracked)) {
+    const std::size_t index = function_for(named.tree.frames()[index_of(function)]);
+    for (const NodeId id : group.nodes)
+      function_of[index_of(id)] = static_cast<std::uint32_t>(index);
+  }
   const auto function_at = [&](std::size_t point) {
     return function_of[index_of(named.timeline.points[point].position.node)];
   };

@@ -39,7 +39,7 @@ class TreeReader {
   NodeId node_for(StoredId stack, MergedTree& merged);
   void add_layout(StoredId layout, const TreeValues& values, MergedTree& merged);
   void find_terms(const std::vector<StoredId>& layouts);
-  std::size_t function_for(const CallTree& named, NodeId node);
+  std::size_t function_for(const Frame& frame);
   std::size_t track(TrackedFunction function);
 
   Database& database_;

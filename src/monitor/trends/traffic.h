@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "model/resource.h"
 #include "model/run_info.h"
 
 namespace soroprof {
@@ -19,24 +20,17 @@ using StoredId = std::int64_t;  // 0 is none.
 inline constexpr std::uint64_t seconds_in_hour = 3600;
 inline constexpr std::uint64_t seconds_in_day = 24 * seconds_in_hour;
 
-struct WatchedLimit {
-  const char* name;  // As in Limit.
-  const char* label;
-};
-
 // The network's limits that a call can grow into. Stored figures are in this order.
-inline constexpr std::array<WatchedLimit, 10> watched_limits{{
-    {"cpu", "CPU instructions"},
-    {"memory", "bytes of memory"},
-    {"footprint_entries", "footprint keys"},
-    {"disk_read_entries", "entries read from disk"},
-    {"disk_read_bytes", "bytes read from disk"},
-    {"write_entries", "entries written"},
-    {"write_bytes", "bytes written"},
-    {"event_bytes", "bytes of events and result"},
-    {"entry_bytes", "bytes in one entry"},
-    {"transaction_bytes", "bytes of transaction"},
-}};
+inline constexpr std::array watched_limits = {Resource::cpu,
+                                              Resource::memory,
+                                              Resource::footprint_entries,
+                                              Resource::disk_read_entries,
+                                              Resource::disk_read_bytes,
+                                              Resource::write_entries,
+                                              Resource::write_bytes,
+                                              Resource::event_bytes,
+                                              Resource::entry_bytes,
+                                              Resource::transaction_bytes};
 using LimitFigures = std::array<std::uint64_t, watched_limits.size()>;
 
 // What a transaction calls: the pages' "transaction".

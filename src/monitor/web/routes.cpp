@@ -9,6 +9,7 @@
 #include "formats/flamegraph/formats.h"
 #include "formats/flamegraph/page_data.h"
 #include "formats/json/json_report.h"
+#include "formats/trace/trace.h"
 #include "monitor/alerts/alert_formats.h"
 #include "monitor/web/stored_profile.h"
 #include "monitor/web/traffic_json.h"
@@ -28,10 +29,10 @@ ApiReply pprof_reply(const Profile& profile, const std::string& name) {
 // A tree alone has no timeline, and does not say where a fee went. A sum over several prices of
 // fuel does not say what the wasted fuel cost.
 Json viewer_data(const StoredProfile& profile) {
-  Listings listings = wasm_listings(profile.trace);
-  listings.sources = source_listings(profile.trace, profile.named, SourceFor::page);
+  Listings listings = wasm_listings(profile.rerun);
+  listings.sources = source_listings(profile.named, profile.symbols, SourceFor::page);
   Json data = page_data(profile.named, cpu_metric(), listings);
-  if (profile.trace.invocation) return data;
+  if (profile.rerun.input) return data;
   data["timeline"]["step"] = 0;
   Json metrics = Json::array();
   for (Json& metric : data["metrics"]) {
@@ -122,7 +123,7 @@ ApiReply event_reply(StoreReader& reader, const std::vector<std::string>& steps)
   const std::string name = fmt::format("event-{}", *id);
   auto profile = rerun_event(reader, *event, {part == "viewer" ? max_spans_in_page : 0});
   if (part == "trace") {
-    if (profile) return {trace_to_text(profile->trace), "application/json", name + ".trace.json"};
+    if (profile) return {trace_to_text(profile->rerun), "application/json", name + ".trace.json"};
     throw NotFound(fmt::format("the trace of event {} was not kept", *id),
                    "`soroprof debug HASH --generate-trace` makes it again.");
   }

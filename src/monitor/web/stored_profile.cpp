@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "engine/host/xdr.h"
 #include "engine/profiler/profiler.h"
+#include "formats/trace/labelled_frames.h"
 
 namespace soroprof {
 namespace {
@@ -16,7 +17,7 @@ void add_symbols_of(const std::string& wasm, StoreCatalog& catalog, Symbols& sym
 StoredProfile sum_of(StoreReader& reader, const TreeCounts& trees) {
   StoredProfile sum{reader.trees().sum(trees)};
   for (const Frame& frame : sum.named.tree.frames())
-    add_symbols_of(frame.wasm, reader.catalog(), sum.trace.symbols);
+    add_symbols_of(frame.wasm, reader.catalog(), sum.symbols);
   return sum;
 }
 
@@ -40,22 +41,24 @@ StoredProfile profile_of_event(StoreReader& reader, const StoredEvent& event) {
 
 std::optional<StoredProfile> rerun_event(StoreReader& reader, const StoredEvent& event,
                                          SpanOptions spans) {
-  auto trace = reader.events().trace_of(event.id);
-  if (!trace) return std::nullopt;
+  auto input = reader.events().trace_of(event.id);
+  if (!input) return std::nullopt;
   const RunInfo& stored = event.report.run;
-  trace->profile.run = stored;
-  for (const FootprintEntry& entry : trace->invocation.value().footprint) {
+  std::tie(input->name, input->transaction, input->network, input->default_settings) =
+      std::tie(stored.name, stored.transaction, stored.network, stored.default_settings);
+  read_input_from_report(*input, stored);
+  for (const LedgerEntry& entry : input->invocation.footprint) {
     if (xdr::is_code(entry.key))
-      add_symbols_of(to_hex(xdr::hash_in(entry.key)), reader.catalog(), trace->symbols);
+      add_symbols_of(to_hex(xdr::hash_in(entry.key)), reader.catalog(), input->symbols);
   }
   for (const auto& [contract, wasm] : event.series->code)
-    trace->contract_names[contract] = reader.catalog().name_of(contract);
-  Trace again = Profiler({.spans = spans}).run(std::move(*trace));
+    input->names[contract] = reader.catalog().labels().contract_label(contract).name;
+  ProfiledCall again = Profiler({.spans = spans}).profile(std::move(*input));
   RunInfo& run = again.profile.run;
   if (run.cost != stored.cost || run.fidelity != stored.fidelity) return std::nullopt;
   run.ledger = stored.ledger;
   run.close_time = stored.close_time;
-  return StoredProfile{named_profile(again), std::move(again)};
+  return StoredProfile{profile_of(again), again.symbols(), std::move(again)};
 }
 
 }  // namespace soroprof

@@ -10,8 +10,8 @@ namespace soroprof {
 
 struct StoredProfile {
   Profile named;
-  // With the invocation and the replayed tree if it was run again, and always with the symbols.
-  Trace trace;
+  Symbols symbols;
+  ProfiledCall rerun;  // It has no input, unless the call was run again.
 };
 
 // The exact sum of the slices' replayed calls.

@@ -44,8 +44,8 @@ Json summary_json(const Slices& slices, const TrafficSummary& summary) {
           {"fee", summary.calls_with_fee == 0
                       ? Json()
                       : Json{{"count", summary.calls_with_fee}, {"total", summary.fee}}},
-          {"tightest_limit", peak ? Json{{"name", watched_limits.at(peak->limit).name},
-                                         {"label", watched_limits.at(peak->limit).label},
+          {"tightest_limit", peak ? Json{{"name", name_of(watched_limits.at(peak->limit))},
+                                         {"label", label_of(watched_limits.at(peak->limit))},
                                          {"used", peak->used},
                                          {"allowed", peak->allowed}}
                                   : Json()}};

@@ -12,6 +12,7 @@ namespace soroprof {
 Findings::Findings(const Profile& of)
     : profile(of),
       tree(of.tree),
+      labels(of.labels),
       charged(charged_lines(of.tree)),
       totals_(inclusive_values(of, cpu_metric())),
       contracts_(totals_.size()) {
@@ -46,7 +47,7 @@ std::uint64_t Findings::calls_of(const std::vector<NodeId>& nodes) const {
 
 std::string Findings::line_of(std::vector<NodeId> nodes) const {
   std::ranges::stable_sort(nodes, std::greater(), [&](NodeId id) { return totals_[index_of(id)]; });
-  const std::vector<std::string> lines = lines_of(tree, charged, nodes);
+  const std::vector<std::string> lines = lines_of(profile, charged, nodes);
   return lines.empty() ? "" : lines.front();
 }
 

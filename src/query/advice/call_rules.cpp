@@ -5,7 +5,6 @@
 
 #include "base/text.h"
 #include "query/advice/rules.h"
-#include "query/labels.h"
 
 namespace soroprof {
 namespace {
@@ -18,13 +17,14 @@ void identical_calls(Findings& findings) {
       if (repeat.contract.empty())
         return frame.kind == FrameKind::host && frame.name == repeat.function;
       return frame.kind == FrameKind::contract && frame.contract == repeat.contract &&
-             frame.name.ends_with("::" + repeat.function);
+             frame.name == repeat.function;
     });
     if (nodes.empty()) continue;
     findings.found.push_back(
         {"identical_calls", "The same call is made again",
          fmt::format("{} to {} had the arguments and the result of an earlier one.",
-                     counted(repeat.calls, "call", "calls"), findings.tree.frame_of(nodes[0]).name),
+                     counted(repeat.calls, "call", "calls"),
+                     findings.labels.name(findings.tree.frame_of(nodes[0]))),
          "Make the call once and keep its result. If it has an effect, make one call for the whole "
          "amount.",
          nodes, repeat.cpu, 0, false});
@@ -34,7 +34,7 @@ void identical_calls(Findings& findings) {
 std::vector<NodeId> instantiations(const Findings& findings) {
   const CallTree& tree = findings.tree;
   return findings.nodes_where([&](NodeId id, const Frame& frame) {
-    return frame.name == instantiate_frame_name &&
+    return frame.phase == Phase::instantiate_vm &&
            tree.frame_of(tree[id].parent).kind == FrameKind::contract;
   });
 }
@@ -51,8 +51,9 @@ void repeated_instantiation(Findings& findings) {
     findings.found.push_back(
         {.kind = "repeated_instantiation",
          .title = "A contract is instantiated repeatedly",
-         .finding = fmt::format("{} is called {} times, and each call builds a new VM.",
-                                contract_name(tree, contract), grouped(findings.calls_of(calls))),
+         .finding =
+             fmt::format("{} is called {} times, and each call builds a new VM.",
+                         findings.labels.contract(contract), grouped(findings.calls_of(calls))),
          .change = "Give it one function that takes the whole batch, or that returns all that the "
                    "caller needs.",
          .nodes = nodes,
@@ -76,7 +77,7 @@ void deep_chain(Findings& findings) {
   if (deepest.size() < least_chain_depth) return;
   std::vector<std::string> names;
   names.reserve(deepest.size());
-  for (const NodeId id : deepest) names.push_back(tree.frame_of(id).name);
+  for (const NodeId id : deepest) names.push_back(findings.labels.name(tree.frame_of(id)));
   std::vector<NodeId> between = all;
   std::erase_if(between, [&](NodeId id) {
     return std::count(deepest.begin() + 1, deepest.end() - 1, tree[id].parent) == 0;

@@ -7,7 +7,6 @@
 
 #include "base/text.h"
 #include "query/advice/rules.h"
-#include "query/labels.h"
 
 namespace soroprof {
 namespace {
@@ -58,8 +57,8 @@ void copying_in_a_loop(Findings& findings) {
     findings.add_for_host_calls(
         {"copy_in_loop", fmt::format("A {} is copied in a loop", object),
          fmt::format("{} calls {} {} times, and each call copies the whole {}.",
-                     tree.frame_of(contract).name, function, grouped(findings.calls_of(nodes)),
-                     object),
+                     findings.labels.name(tree.frame_of(contract)), function,
+                     grouped(findings.calls_of(nodes)), object),
          instead_of(function), nodes});
   }
 }
@@ -103,14 +102,15 @@ void skipped_branches(Findings& findings) {
     findings.found.push_back(
         {.kind = "skipped_branch",
          .title = "A large branch is billed and skipped",
-         .finding = fmt::format("{} of what {} is billed for never runs: the VM bills a function's "
-                                "or a loop's whole body on entry.",
-                                percent(skipped, waste.fuel.billed), tree[function].name),
+         .finding =
+             fmt::format("{} of what {} is billed for never runs: the VM bills a function's "
+                         "or a loop's whole body on entry.",
+                         percent(skipped, waste.fuel.billed), findings.labels.name(tree[function])),
          .change = "Move the branch that is seldom taken into a function of its own, marked "
                    "#[inline(never)].",
          .nodes = waste.nodes,
          .cpu = skipped * findings.profile.cpu_per_fuel,
-         .line = worst == waste.by_line.end() ? "" : label_of(tree, worst->first)});
+         .line = worst == waste.by_line.end() ? "" : findings.profile.label(worst->first)});
   }
 }
 

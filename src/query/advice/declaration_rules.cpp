@@ -5,7 +5,6 @@
 
 #include "base/text.h"
 #include "query/advice/rules.h"
-#include "query/storage.h"
 
 namespace soroprof {
 namespace {
@@ -14,12 +13,12 @@ void unused_keys(Findings& findings) {
   const Profile& profile = findings.profile;
   std::vector<std::string> names;
   for (const KeyRecord& key : profile.bill.keys) {
-    if (key.unused) names.push_back(key_title(profile, key));
+    if (key.unused) names.push_back(profile.labels.title(key.key));
   }
   if (names.empty()) return;
   const auto nodes = findings.nodes_where([&](NodeId, const Frame& frame) {
     return std::ranges::any_of(profile.bill.keys, [&](const KeyRecord& key) {
-      return key.unused && key.key == frame.key && key.contract == frame.contract;
+      return key.unused && key.key == frame.key;
     });
   });
   // The measured saving has the fee for its CPU in it already.
@@ -43,21 +42,22 @@ void over_declaration(Findings& findings) {
   for (const Limit& limit : bill.limits) {
     // A margin of a quarter is prudence, since state changes before a transaction is applied.
     if (!limit.declared || *limit.declared <= limit.used + limit.used / 4) continue;
-    const std::string name = limit.name == "cpu" ? "instructions" : replaced(limit.name, "_", " ");
+    const std::string name = limit.resource == Resource::cpu
+                                 ? "instructions"
+                                 : replaced(name_of(limit.resource), "_", " ");
     const auto part = std::ranges::find(bill.over_declared, name, &FeePart::name);
     if (part == bill.over_declared.end() || part->stroops == 0) continue;
     stroops += part->stroops;
-    parts.push_back(fmt::format("{} {} and uses {}", grouped(*limit.declared), limit.label,
-                                grouped(limit.used)));
+    parts.push_back(fmt::format("{} {} and uses {}", grouped(*limit.declared),
+                                label_of(limit.resource), grouped(limit.used)));
   }
   if (parts.empty()) return;
   findings.found.push_back(
       {"over_declared", "Resources are over-declared",
        fmt::format("It declares {}. What is declared is not refunded.", joined(parts, "; ")),
        "Declare what `soroprof simulate` suggests, which keeps a small margin.",
-       findings.nodes_where([](NodeId, const Frame& frame) {
-         return frame.is_fee && frame.name == over_declared_frame_name;
-       }),
+       findings.nodes_where(
+           [](NodeId, const Frame& frame) { return frame.phase == Phase::over_declared; }),
        0, stroops});
 }
 

@@ -5,7 +5,6 @@
 
 #include "base/text.h"
 #include "query/advice/rules.h"
-#include "query/labels.h"
 
 namespace soroprof {
 namespace {
@@ -15,18 +14,18 @@ constexpr std::uint32_t least_unused_links = 12;
 
 void advise_on_module(Findings& findings, const ModuleUse& use) {
   const CallTree& tree = findings.tree;
-  const auto named = [&](std::initializer_list<std::string_view> names) {
+  const auto in_phase = [&](Phase phase, std::initializer_list<std::string_view> steps = {""}) {
     return findings.nodes_where([&](NodeId id, const Frame& frame) {
-      return frame.kind == FrameKind::phase && std::ranges::count(names, frame.name) > 0 &&
+      return frame.phase == phase && std::ranges::count(steps, frame.name) > 0 &&
              tree.frame_of(findings.contract_of(id)).wasm == use.wasm;
     });
   };
-  const std::vector<NodeId> vms = named({instantiate_frame_name});
+  const std::vector<NodeId> vms = in_phase(Phase::instantiate_vm);
   if (vms.empty()) return;
-  const std::string contract = contract_name(tree, tree.frame_of(vms[0]).contract);
+  const std::string contract = findings.labels.contract(tree.frame_of(vms[0]).contract);
 
   if (use.blank_pages >= least_blank_pages) {
-    const std::vector<NodeId> nodes = named({"linear memory"});
+    const std::vector<NodeId> nodes = in_phase(Phase::linear_memory);
     findings.found.push_back(
         {"untouched_memory", "Initial linear memory is never touched",
          fmt::format("{} starts with {} pages of 64 KiB, paid for in CPU and in memory, and {} of "
@@ -38,7 +37,8 @@ void advise_on_module(Findings& findings, const ModuleUse& use) {
   }
   if (use.unused_imports + use.unused_exports >= least_unused_links &&
       2 * use.unused_imports > use.imports) {
-    const std::vector<NodeId> nodes = named({"InstantiateWasmImports", "InstantiateWasmExports"});
+    const std::vector<NodeId> nodes =
+        in_phase(Phase::vm_step, {"InstantiateWasmImports", "InstantiateWasmExports"});
     findings.found.push_back(
         {"unused_imports", "Imports and exports are paid for at every call",
          fmt::format(
@@ -57,9 +57,9 @@ void advise_on_module(Findings& findings, const ModuleUse& use) {
          "On the contract's functions and types, write // in place of ///, or keep the docs to a "
          "line.",
          findings.nodes_where([&](NodeId id, const Frame& frame) {
-           return !frame.is_fee && (frame.key == "code " + use.wasm.substr(0, 8) ||
-                                    (frame.name == decode_code_frame_name &&
-                                     tree.frame_of(findings.contract_of(id)).wasm == use.wasm));
+           return !frame.is_fee() && (frame.key == StorageKey::code_of(use.wasm) ||
+                                      (frame.phase == Phase::decode_code &&
+                                       tree.frame_of(findings.contract_of(id)).wasm == use.wasm));
          }),
          use.doc_cpu, 0, false});
   }

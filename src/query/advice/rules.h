@@ -22,12 +22,13 @@ class Findings {
   [[nodiscard]] std::string line_of(std::vector<NodeId> nodes) const;
 
   // Adds advice to do without some host calls. The code that leads up to them goes too, so the
-  // bound
-  // is the whole of their lines. With no lines there is no bound, and the figure is their own cost.
+  // bound is the whole of their lines. With no lines there is no bound, and the figure is their own
+  // cost.
   void add_for_host_calls(Advice advice);
 
   const Profile& profile;
   const CallTree& tree;
+  const Labels& labels;
   const std::vector<NodeId> charged;  // See charged_lines.
   std::vector<Advice> found;
 

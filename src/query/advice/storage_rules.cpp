@@ -5,7 +5,6 @@
 
 #include "base/text.h"
 #include "query/advice/rules.h"
-#include "query/labels.h"
 #include "query/storage.h"
 
 namespace soroprof {
@@ -19,20 +18,21 @@ void repeated_access(Findings& findings) {
   struct Accesses {
     std::vector<NodeId> checks, reads, writes;
   };
-  std::map<std::pair<NodeId, std::string>, Accesses> by_key;
+  std::map<std::pair<NodeId, StorageKey>, Accesses> by_key;
   for (const NodeId id : tree.ids()) {
     const Frame& frame = tree.frame_of(id);
     if (frame.key.empty() || frame.kind != FrameKind::host ||
         !tree.frame_of(tree[id].parent).is_guest_code())
       continue;
     Accesses& accesses = by_key[{findings.contract_of(id), frame.key}];
-    if (frame.name == "has_contract_data") accesses.checks.push_back(id);
-    if (frame.name == "get_contract_data") accesses.reads.push_back(id);
-    if (frame.name == "put_contract_data") accesses.writes.push_back(id);
+    if (frame.access() == StorageAccess::has) accesses.checks.push_back(id);
+    if (frame.access() == StorageAccess::get) accesses.reads.push_back(id);
+    if (frame.access() == StorageAccess::put) accesses.writes.push_back(id);
   }
   for (auto& [place, accesses] : by_key) {
-    const auto& [contract, key] = place;
-    const std::string& caller = tree.frame_of(contract).name;
+    const NodeId contract = place.first;
+    const std::string key = findings.labels.key(place.second);
+    const std::string caller = findings.labels.name(tree.frame_of(contract));
     const std::uint64_t calls = tree[contract].calls;
     const auto times = [&](std::uint64_t count) {
       return fmt::format("{} times{}", grouped(count),
@@ -59,21 +59,22 @@ void unused_instance_storage(Findings& findings) {
   for (const KeyUse& use : storage_uses(profile)) {
     const KeyRecord& key = profile.bill.keys[use.index];
     const auto instance =
-        std::ranges::find(profile.evidence.instances, key.contract, &InstanceUse::contract);
-    if (key.key != "instance" || instance == profile.evidence.instances.end()) continue;
+        std::ranges::find(profile.evidence.instances, key.key.contract, &InstanceUse::contract);
+    if (key.key.kind != KeyKind::instance || instance == profile.evidence.instances.end()) continue;
     const std::uint64_t size = key.size_before.value_or(0);
     if (instance->unused_bytes < least_unused_instance_bytes || 2 * instance->unused_bytes < size)
       continue;
     const auto nodes = findings.nodes_where([&](NodeId, const Frame& frame) {
-      return frame.kind == FrameKind::phase && frame.contract == key.contract && !frame.is_fee &&
-             (frame.key == "instance" || frame.name == decode_instance_frame_name ||
-              frame.name == save_instance_frame_name);
+      return frame.kind == FrameKind::phase && frame.contract == key.key.contract &&
+             !frame.is_fee() &&
+             (frame.key == key.key || frame.phase == Phase::decode_instance ||
+              frame.phase == Phase::save_instance);
     });
     findings.found.push_back(
         {"unused_instance_storage", "Instance storage is decoded but not used",
          fmt::format("Every call decodes all {} bytes of the instance of {}. This one never uses "
                      "{} of them: {}.",
-                     grouped(size), contract_name(findings.tree, key.contract),
+                     grouped(size), findings.labels.contract(key.key.contract),
                      grouped(instance->unused_bytes), listed(instance->unused_keys, 4)),
          "Move what most calls do not need to persistent storage, each under its own key.", nodes,
          findings.cpu_of(nodes), key.write_fee});

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/error.h"
+#include "base/task.h"
 #include "base/text.h"
 #include "engine/host/host_files.h"
 #include "engine/host/xdr.h"
@@ -34,6 +35,7 @@ class History {
   LedgerFiles& files() { return files_; }
 
   std::shared_ptr<const Ledger> read(const LedgerPlace& place) {
+    stop_if_cancelled();
     auto ledger = files_.read(place, fallbacks_.passphrase);
     if (!ledger->fits_network) {
       throw wrong_passphrase("the ledgers in " + files_.file_of(place).string(),
@@ -53,7 +55,7 @@ class History {
     for (const LedgerPlace* place : chain.ledgers) state.look_ahead(*read(*place));
     for (const auto& [key, stored] : snapshot_.entries) {
       state.assume(key, stored.entry);
-      if (stored.live_until) state.assume_live_until(key, *stored.live_until);
+      if (xdr::has_ttl(key) && !stored.ttl_assumed) state.assume_live_until(key, stored.live_until);
     }
     PastCallBuilder builder(state, fallbacks_);
     for (std::size_t i = 0; i < chain.ledgers.size(); ++i) {
@@ -143,28 +145,29 @@ FoundCall find_call(const FileSources& sources, ByteView hash) {
   return std::move(*found);
 }
 
-Moment find_moment(const FileSources& sources, ByteView hash, std::optional<std::uint32_t> after) {
+LedgerView find_view(const FileSources& sources, ByteView hash,
+                     std::optional<std::uint32_t> after) {
   const auto history = std::make_shared<History>(sources, hash);
   for (const Chain& chain : history->files().chains()) {
     const auto home = std::ranges::find_if(chain.ledgers, std::mem_fn(&LedgerPlace::holds_wanted));
     if (home == chain.ledgers.end()) continue;
-    std::optional<Moment> moment;
+    std::optional<LedgerView> view;
     history->walk(
         chain, *home,
         [&](const auto& at, const Ledger& ledger, std::size_t index, auto& builder) {
           const bool is_wanted = &at == *home && ledger.transactions[index].has_hash(hash);
-          if (!after && is_wanted) moment = builder.moment(ledger);
+          if (!after && is_wanted) view = builder.view(ledger);
         },
         [&](const Ledger& ledger, PastCallBuilder& builder) {
-          if (after == ledger.header.sequence - 1) moment = builder.moment(ledger);
+          if (after == ledger.header.sequence - 1) view = builder.view(ledger);
         });
-    if (!moment) {
+    if (!view) {
       throw Error(fmt::format("the ledgers given start at {}, too late to show what ledger {} left",
                               chain.ledgers.front()->sequence, after.value_or(0)),
                   "Give every ledger from there to the transaction's.");
     }
-    moment->find = [history, find = moment->find](const Bytes& key) { return find(key); };
-    return std::move(*moment);
+    view->find = [history, find = view->find](const Bytes& key) { return find(key); };
+    return std::move(*view);
   }
   throw not_found(history->files(), hash);
 }

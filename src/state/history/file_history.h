@@ -31,7 +31,7 @@ struct FoundCall {
 FoundCall find_call(const FileSources& sources, ByteView hash);
 
 // The state that the same call saw, or that which the earlier ledger `after` left.
-Moment find_moment(const FileSources& sources, ByteView hash, std::optional<std::uint32_t> after);
+LedgerView find_view(const FileSources& sources, ByteView hash, std::optional<std::uint32_t> after);
 
 // Visits every host call, chain by chain. `unsupported` gets the protocol of each that has no host.
 void for_each_call(const FileSources& sources, const std::function<void(FoundCall)>& visit,

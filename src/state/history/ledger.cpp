@@ -6,7 +6,6 @@
 
 #include "base/bridge.h"
 #include "base/crypto.h"
-#include "engine/host/describe.h"
 #include "query/metric.h"
 
 namespace soroprof {
@@ -85,7 +84,7 @@ Transaction transaction_of(const bridge::FlatTransaction& flat) {
     chain.result = internal_error_result;
   chain.success_hash = owned(flat.success_hash);
   if (chain.succeeded()) chain.writes_hash = writes_hash(transaction, envelope);
-  if (!flat.error.empty()) chain.error = describe_value(owned(flat.error));
+  chain.error = xdr::error_in(owned(flat.error));
   for (const bridge::Metric& metric : flat.metrics) {
     chain.metrics[std::string(metric.name)] = metric.value;
   }

@@ -15,7 +15,7 @@ void keep_longer(Bytes& ttl_entry, const Bytes& other) {
 
 }  // namespace
 
-const KnownEntry* LedgerState::find(const Bytes& key) const {
+const EntryHistory* LedgerState::find(const Bytes& key) const {
   const auto found = entries_.find(key);
   return found == entries_.end() ? nullptr : &found->second;
 }
@@ -92,7 +92,7 @@ void LedgerState::apply(const Change& change, std::uint32_t sequence) {
     entries_.erase(change.key);  // The old, expired value.
     return;
   }
-  KnownEntry& known = entries_[change.key];
+  EntryHistory& known = entries_[change.key];
   if (change.kind == ChangeKind::created ||
       (change.kind == ChangeKind::restored && known.evicted != false)) {
     known.maybe_stayed_live = change.kind == ChangeKind::restored && !known.evicted;

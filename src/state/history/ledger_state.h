@@ -11,7 +11,7 @@
 
 namespace soroprof {
 
-struct KnownEntry {
+struct EntryHistory {
   Bytes entry;  // Empty when the key is known to have none.
   // Whether it has been moved to the hot archive; unknown for one whose past we have not seen.
   std::optional<bool> evicted;
@@ -23,7 +23,7 @@ struct KnownEntry {
 class LedgerState {
  public:
   // Null when no source has shown the key. TTLs are entries too.
-  [[nodiscard]] const KnownEntry* find(const Bytes& key) const;
+  [[nodiscard]] const EntryHistory* find(const Bytes& key) const;
   // Whether a ledger changes the key without showing what it held before.
   [[nodiscard]] bool has_lost(const Bytes& key) const { return lost_.contains(key); }
   // Sets what the key held at the start, unless that is already known.
@@ -50,7 +50,7 @@ class LedgerState {
   void reveal_extension(const Bytes& ttl_key);
   void end_stage();
 
-  std::unordered_map<Bytes, KnownEntry> entries_;
+  std::unordered_map<Bytes, EntryHistory> entries_;
   std::unordered_set<Bytes> lost_;  // Keys whose first change does not show their earlier value.
   // TTLs extended through a read-only key, which the rest of the parallel stage does not see.
   std::unordered_map<Bytes, Bytes> hidden_extensions_;

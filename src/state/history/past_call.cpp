@@ -16,9 +16,9 @@
 namespace soroprof {
 namespace {
 
-void as_it_is(FootprintEntry& /*entry*/) {}
+void as_it_is(LedgerEntry& /*entry*/) {}
 
-void make_absent(FootprintEntry& entry) { entry = {entry.key, entry.writable}; }
+void make_absent(LedgerEntry& entry) { entry = {entry.key, entry.writable}; }
 
 class FootprintBuilder {
  public:
@@ -31,7 +31,7 @@ class FootprintBuilder {
         sequence_(call.invocation.ledger.sequence) {}
 
   void add(const Bytes& key, bool writable, bool offered_for_restore) {
-    FootprintEntry& entry = call_.invocation.footprint.emplace_back(FootprintEntry{key, writable});
+    LedgerEntry& entry = call_.invocation.footprint.emplace_back(LedgerEntry{key, writable});
     find_value(entry);
     if (entry.entry.empty() || !xdr::has_ttl(key)) return;
     find_lifetime(entry, offered_for_restore);
@@ -49,36 +49,36 @@ class FootprintBuilder {
     call_.unknowns.push_back({call_.invocation.footprint.size() - 1, std::move(options), missing});
   }
 
-  void find_value(FootprintEntry& entry) {
+  void find_value(LedgerEntry& entry) {
     if (const Change* change = own_change(entry.key)) {
       if (change->kind != ChangeKind::created) entry.entry = change->entry;
       entry.restored = change->kind == ChangeKind::restored;
     } else if (entry.writable && call_.chain.succeeded()) {
       // A success rewrites every writable entry that exists.
-    } else if (const KnownEntry* known = state_.find(entry.key)) {
+    } else if (const EntryHistory* known = state_.find(entry.key)) {
       entry.entry = known->entry;
     } else {
       find_elsewhere(entry);
     }
   }
 
-  void find_elsewhere(FootprintEntry& entry) {
-    const Hindsight past = fallbacks_.rewind ? fallbacks_.rewind(entry.key) : Hindsight{};
-    entry.entry = past.entry.value_or("");
-    if (!past.stand_in.empty()) {
-      return add_unknown({{past.stand_in, as_it_is}, {"absent", make_absent, true}}, true);
+  void find_elsewhere(LedgerEntry& entry) {
+    const auto past = fallbacks_.rewind ? fallbacks_.rewind(entry.key) : std::nullopt;
+    if (past) entry.entry = past->entry;
+    if (past && !past->value_guess.empty()) {
+      return add_unknown({{past->value_guess, as_it_is}, {"absent", make_absent, true}}, true);
     }
-    if (!past.entry && !find_code(entry)) add_unknown({{"absent", as_it_is}}, true);
+    if (!past && !find_code(entry)) add_unknown({{"absent", as_it_is}}, true);
   }
 
-  bool find_code(FootprintEntry& entry) {
+  bool find_code(LedgerEntry& entry) {
     if (!xdr::is_code(entry.key) || !fallbacks_.wasm_folder) return false;
     const std::uint32_t protocol = call_.invocation.ledger.protocol;
     const auto entries = fallbacks_.wasm_folder->entries_for(protocol, xdr::hash_in(entry.key));
     if (!entries) return false;
     entry.entry = entries->refined;
     add_unknown({{"uploaded under protocol 21 or later", as_it_is},
-                 {"uploaded before protocol 21", [entries](FootprintEntry& it) {
+                 {"uploaded before protocol 21", [entries](LedgerEntry& it) {
                     if (!it.entry.empty()) it.entry = entries->unrefined;
                   }}});
     return true;
@@ -91,7 +91,7 @@ class FootprintBuilder {
         change != nullptr && change->kind == ChangeKind::state) {
       return xdr::live_until(change->entry);
     }
-    const KnownEntry* ttl = state_.find(ttl_key);
+    const EntryHistory* ttl = state_.find(ttl_key);
     if (ttl != nullptr) return ttl->entry.empty() ? 0 : xdr::live_until(ttl->entry);
     const LaterTtl later = later_ttl(key);
     return later.unchanged ? std::optional(later.live_until) : std::nullopt;
@@ -102,9 +102,9 @@ class FootprintBuilder {
                                 : LaterTtl{};
   }
 
-  void find_lifetime(FootprintEntry& entry, bool offered_for_restore) {
+  void find_lifetime(LedgerEntry& entry, bool offered_for_restore) {
     const Settings& settings = call_.invocation.settings;
-    const auto restore = [until = after(settings.min_persistent_ttl)](FootprintEntry& it) {
+    const auto restore = [until = after(settings.min_persistent_ttl)](LedgerEntry& it) {
       it.restored = true;
       it.live_until = until;
     };
@@ -125,12 +125,12 @@ class FootprintBuilder {
     if (call_.chain.result != "EntryArchived") guess_lifetime(entry, {});
   }
 
-  using Modifier = std::function<void(FootprintEntry&)>;
+  using Modifier = std::function<void(LedgerEntry&)>;
 
   // A TTL changes the cost only through whether an extension takes place.
-  void guess_lifetime(FootprintEntry& entry, const Modifier& restore) {
+  void guess_lifetime(LedgerEntry& entry, const Modifier& restore) {
     const auto living = [](std::uint32_t until) {
-      return [until](FootprintEntry& it) {
+      return [until](LedgerEntry& it) {
         it.restored = false;
         it.live_until = until;
       };
@@ -151,14 +151,14 @@ class FootprintBuilder {
   }
 
   // Validators cache the code that was in the live state when the last ledger closed.
-  void find_whether_cached(FootprintEntry& entry) {
-    const KnownEntry* known = state_.find(entry.key);
+  void find_whether_cached(LedgerEntry& entry) {
+    const EntryHistory* known = state_.find(entry.key);
     const bool arrived_now = known != nullptr && known->live_since == sequence_;
     const std::optional<bool> evicted = known != nullptr ? known->evicted : std::nullopt;
     entry.cached = !arrived_now && !(entry.restored && evicted != false);
     if (arrived_now ? known->maybe_stayed_live : entry.restored && !evicted) {
       add_unknown({{"evicted, and so parsed again", as_it_is},
-                   {"still in the module cache", [](FootprintEntry& it) { it.cached = true; }}});
+                   {"still in the module cache", [](LedgerEntry& it) { it.cached = true; }}});
     }
   }
 
@@ -175,13 +175,12 @@ class FootprintBuilder {
 };
 
 // As a call would see it that shows nothing of the key itself, and stops at an archived entry.
-SeenEntry look_up(const Bytes& key, const LedgerState& state, const FallbackSources& fallbacks,
-                  PastCall call) {
+LedgerEntry look_up(const Bytes& key, const LedgerState& state, const FallbackSources& fallbacks,
+                    PastCall call) {
   call.chain.result = "EntryArchived";
   const Transaction no_changes;
   FootprintBuilder(state, fallbacks, no_changes, call).add(key, false, false);
-  const FootprintEntry& entry = call.invocation.footprint.front();
-  SeenEntry seen{entry.entry, entry.live_until, entry.cached};
+  LedgerEntry seen = call.invocation.footprint.front();
   for (const UnknownEntry& unknown : call.unknowns) {
     std::string& guess = unknown.missing ? seen.value_guess : seen.ttl_guess;
     guess = unknown.options.front().meaning;
@@ -197,7 +196,7 @@ PastCall PastCallBuilder::blank_call(const Ledger& ledger) {
   }
   const LedgerInfo info = state_.info_for(ledger);
   settings_.use_defaults_for(info);
-  PastCall call{.passphrase = fallbacks_.passphrase,
+  PastCall call{.network = printable(network_name(fallbacks_.passphrase)),
                 .invocation = {.ledger = info, .settings = settings_.settings()},
                 .default_settings = settings_.defaults_used(),
                 .notes = settings_.notes()};
@@ -206,10 +205,9 @@ PastCall PastCallBuilder::blank_call(const Ledger& ledger) {
   return call;
 }
 
-Moment PastCallBuilder::moment(const Ledger& ledger) {
+LedgerView PastCallBuilder::view(const Ledger& ledger) {
   const PastCall call = blank_call(ledger);
-  return {call.invocation.ledger, call.invocation.settings, call.default_settings,
-          printable(network_name(call.passphrase)),
+  return {call.invocation.ledger, call.invocation.settings, call.default_settings, call.network,
           [call, state = std::make_shared<const LedgerState>(state_), fallbacks = fallbacks_](
               const Bytes& key) { return look_up(key, *state, fallbacks, call); }};
 }

@@ -5,8 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "engine/host/call_input.h"
 #include "state/history/ledger_state.h"
-#include "state/ledger/moment.h"
+#include "state/ledger/ledger_view.h"
 #include "state/ledger/settings_layers.h"
 #include "state/ledger/wasm_folder.h"
 
@@ -16,7 +17,7 @@ namespace soroprof {
 struct UnknownEntry {
   struct Option {
     std::string meaning;
-    std::function<void(FootprintEntry&)> apply;
+    std::function<void(LedgerEntry&)> apply;
     // Contracts can see neither TTLs nor how code was parsed, so most options change only the cost.
     bool changes_result = false;
   };
@@ -29,24 +30,19 @@ struct UnknownEntry {
 struct PastCall {
   Bytes hash;
   Bytes envelope;
-  std::string passphrase;
+  std::string network;
   Invocation invocation;
   ChainRecord chain;
   std::vector<UnknownEntry> unknowns;
   std::string default_settings;
-  std::vector<std::string> notes;
+  Diagnostics notes;
+  std::vector<Guess> guessed_settings;  // Those that were taken from a later time.
   // It failed for an archived entry. We have taken as such each that has been archived since.
   bool archival_is_guessed = false;
 };
 
 // Throws an Error that says what the transaction is, unless it is a host call that we can replay.
 void require_host_call(const Ledger& ledger, const Transaction& transaction);
-
-// What a later state tells of an entry that the ledgers do not show.
-struct Hindsight {
-  std::optional<Bytes> entry;  // No bytes when there was none; nothing when that is unknown.
-  std::string stand_in;        // Empty if that is its value then; else says whose value it is.
-};
 
 struct LaterTtl {
   std::uint32_t live_until = 0;  // 0 if it is archived.
@@ -60,7 +56,8 @@ struct FallbackSources {
   SettingsLayers settings;
   std::shared_ptr<WasmFolder> wasm_folder;
   // These two are asked only about what the ledgers do not show.
-  std::function<Hindsight(const Bytes& key)> rewind;
+  // A rewound entry has a `value_guess` if it is of another time, and is empty if nothing is known.
+  std::function<std::optional<LedgerEntry>(const Bytes& key)> rewind;
   std::function<std::optional<LaterTtl>(const Bytes& key, const LedgerState& state)> later_ttl;
 };
 
@@ -72,7 +69,7 @@ class PastCallBuilder {
   // The state must be as that transaction saw it.
   PastCall build(const Ledger& ledger, std::size_t index);
   // A copy of the state as it stands in `ledger`. What the fallbacks refer to must outlive it.
-  Moment moment(const Ledger& ledger);
+  LedgerView view(const Ledger& ledger);
   [[nodiscard]] std::uint32_t protocol_of(const Ledger& ledger) const {
     return state_.info_for(ledger).protocol;
   }

@@ -18,10 +18,6 @@ std::string SettingsOrigin::phrase() const {
                      ledger == 0 ? "for" : fmt::format("from ledger {} on", ledger), protocol);
 }
 
-std::string SettingsOrigin::note(const Path& file) const {
-  return fmt::format("It uses {}, as saved in {}.", phrase(), printable(file.string()));
-}
-
 Json saved_settings(const SettingsOrigin& origin, const Json& upgrade_set) {
   return {{"format", settings_format},
           {"version", settings_version},

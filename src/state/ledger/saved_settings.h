@@ -5,7 +5,6 @@
 #include <optional>
 #include <string>
 
-#include "base/files.h"
 #include "base/json_fwd.h"
 
 namespace soroprof {
@@ -18,7 +17,6 @@ struct SettingsOrigin {
 
   // "testnet's settings of 2026-10-26, from ledger 5 on protocol 29".
   [[nodiscard]] std::string phrase() const;
-  [[nodiscard]] std::string note(const Path& file) const;
 };
 
 Json saved_settings(const SettingsOrigin& origin, const Json& upgrade_set);

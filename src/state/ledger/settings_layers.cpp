@@ -41,7 +41,9 @@ void SettingsLayers::add_file(const Path& path) {
       path, "a settings file",
       "--settings takes a ConfigUpgradeSet as JSON, as `soroprof settings -o FILE` saves it.",
       [&](const Json& set) {
-        if (const auto origin = origin_of_settings(set)) notes_.push_back(origin->note(path));
+        if (const auto origin = origin_of_settings(set))
+          notes_.push_back(
+              diagnostic(DiagnosticKind::saved_settings, origin->phrase(), path.string()));
         const Json& entries = field(set, "updated_entry");
         if (!entries.is_array()) throw Malformed("\"updated_entry\" is not a list");
         bool any = false;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/files.h"
+#include "model/diagnostic.h"
 #include "state/ledger/default_settings.h"
 
 namespace soroprof {
@@ -35,7 +36,7 @@ class SettingsLayers {
   // Says what still comes from the built-in settings; empty if nothing does.
   [[nodiscard]] std::string defaults_used() const;
   // Says where a file came from, if `soroprof settings` saved it.
-  [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
+  [[nodiscard]] const Diagnostics& notes() const { return notes_; }
 
  private:
   std::string add(const Json& setting);
@@ -44,7 +45,7 @@ class SettingsLayers {
   std::string passphrase_;
   const DefaultSettings* defaults_ = nullptr;
   std::map<std::string, std::string> given_;  // Each setting's JSON, by its name.
-  std::vector<std::string> notes_;
+  Diagnostics notes_;
 };
 
 }  // namespace soroprof

@@ -4,7 +4,6 @@
 
 #include "base/crypto.h"
 #include "base/json.h"
-#include "engine/host/host_files.h"
 #include "engine/host/xdr.h"
 
 namespace soroprof {
@@ -35,14 +34,16 @@ void modernize(Json& json) {
 }
 
 // Either {entry, live_until}, or the older [key, [entry, live_until]].
-StoredEntry read_entry(const Json& item) {
+LedgerEntry read_entry(const Json& item) {
   Json entry = item.is_array() ? item.at(1).at(0) : field(item, "entry");
   const Json& live_until = item.is_array() ? item.at(1).at(1) : optional_field(item, "live_until");
   modernize(entry);
-  StoredEntry stored{xdr::from_json("LedgerEntry", entry)};
-  if (!live_until.is_null()) stored.live_until = to_unsigned32(live_until);
-  // stellar-cli does not look TTLs up, and writes this for them all.
-  if (stored.live_until == UINT32_MAX) stored.live_until.reset();
+  const Bytes bytes = xdr::from_json("LedgerEntry", entry);
+  LedgerEntry stored = LedgerEntry::at_rest(xdr::key_of(bytes), bytes);
+  // stellar-cli does not look TTLs up, and writes the largest number for them all.
+  const std::uint32_t until = live_until.is_null() ? UINT32_MAX : to_unsigned32(live_until);
+  stored.ttl_assumed = xdr::has_ttl(stored.key) && until == UINT32_MAX;
+  if (xdr::has_ttl(stored.key) && !stored.ttl_assumed) stored.live_until = until;
   return stored;
 }
 
@@ -60,13 +61,12 @@ Snapshot snapshot_of(const Json& file) {
   if (ledger.contains("state_size")) snapshot.ledger.state_size = to_unsigned(ledger["state_size"]);
   if (snapshot.ledger.network_id.size() != hash_size) throw Malformed("its network_id is no hash");
   for (std::size_t index = 0; index < items.size(); ++index) {
-    StoredEntry stored =
+    LedgerEntry stored =
         decoding([&] { return read_entry(items[index]); },
                  [&](const std::string& reason) {
                    return Malformed(fmt::format("entry {}: {}", index + 1, reason));
                  });
-    const Bytes key = xdr::key_of(stored.entry);
-    if (!xdr::has_ttl(key)) stored.live_until.reset();
+    const Bytes key = stored.key;
     snapshot.entries[key] = std::move(stored);
   }
   return snapshot;
@@ -79,30 +79,6 @@ Snapshot read_snapshot(const Path& path) {
       path, "a ledger snapshot",
       "--state takes the JSON that `stellar snapshot create` or a soroban-sdk test writes.",
       snapshot_of);
-}
-
-std::vector<std::string> snapshot_notes(const LedgerInfo& own, std::uint32_t protocol,
-                                        const SnapshotChoices& choices) {
-  std::vector<std::string> notes;
-  if (!choices.protocol && protocol != own.protocol) {
-    notes.push_back(fmt::format(
-        "It ran on protocol {}, {}, though the snapshot is of protocol {}. --protocol-version "
-        "chooses another.",
-        protocol,
-        protocol == default_protocol ? "which is the default" : "the oldest that has a host",
-        own.protocol));
-  } else if (!choices.protocol && protocol != default_protocol) {
-    notes.push_back(fmt::format(
-        "It ran on protocol {}, because that is the snapshot's, and not on the default of {}. "
-        "--protocol-version chooses another.",
-        protocol, default_protocol));
-  }
-  if (!choices.timestamp && own.close_time == 0) {
-    notes.emplace_back(
-        "The snapshot's time is 0, so a contract that reads the ledger's timestamp sees 1970. "
-        "Older versions of stellar-cli leave it so, and --timestamp sets it.");
-  }
-  return notes;
 }
 
 }  // namespace soroprof

@@ -17,8 +17,10 @@ TtlAssumption::TtlAssumption(const Settings& settings, std::optional<std::uint32
   temporary_ = ttl(settings.min_temporary_ttl);
 }
 
-std::uint32_t TtlAssumption::live_until(ByteView key, std::uint32_t sequence) const {
-  return sequence + (xdr::is_temporary(key) ? temporary_ : persistent_);
+LedgerEntry TtlAssumption::applied(LedgerEntry entry, std::uint32_t sequence) const {
+  if (entry.ttl_assumed && entry.live_until == 0)
+    entry.live_until = sequence + (xdr::is_temporary(entry.key) ? temporary_ : persistent_);
+  return entry;
 }
 
 }  // namespace soroprof

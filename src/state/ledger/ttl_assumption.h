@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "base/bytes.h"
+#include "engine/host/ledger_entry.h"
 #include "engine/host/settings.h"
 
 namespace soroprof {
@@ -16,7 +16,8 @@ class TtlAssumption {
   // as a new entry.
   explicit TtlAssumption(const Settings& settings, std::optional<std::uint32_t> ledgers = {});
 
-  [[nodiscard]] std::uint32_t live_until(ByteView key, std::uint32_t sequence) const;
+  // An entry whose TTL is known, or has been assumed already, stays as it is.
+  [[nodiscard]] LedgerEntry applied(LedgerEntry entry, std::uint32_t sequence) const;
 
  private:
   std::uint32_t persistent_ = 0;

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "base/json.h"
+#include "base/task.h"
 #include "base/text.h"
 
 namespace soroprof {
@@ -79,8 +80,8 @@ struct Connection::Failure {
   }
 };
 
-Connection::Connection(Network network, Duration timeout, Progress progress)
-    : network_(std::move(network)), timeout_(timeout), progress_(std::move(progress)) {
+Connection::Connection(Network network, Duration timeout)
+    : network_(std::move(network)), timeout_(timeout) {
   for (const std::string& header : network_.headers) {
     if (!is_header(header)) {
       throw Error("an RPC header or token is not valid",
@@ -124,10 +125,10 @@ bool Connection::call(const std::string& method, const Json& params,
     const auto next = static_cast<std::size_t>(std::ranges::min_element(due) - due.begin());
     if (due[next] >= request.deadline) break;
     if (due[next] - Clock::now() > 500ms) {
-      progress_(
-          fmt::format("{} {}; waiting to try again", servers_[next].origin, failures[next].what));
+      tell(fmt::format("{} {}; waiting to try again", servers_[next].origin, failures[next].what));
     }
     std::this_thread::sleep_until(due[next]);
+    stop_if_cancelled();
     Failure failure = ask(servers_[next], request);
     if (failure.what.empty()) {
       std::swap(servers_.front(), servers_[next]);

@@ -12,13 +12,10 @@
 
 namespace soroprof {
 
-// Gets a line for the user while the work goes on.
-using Progress = std::function<void(const std::string&)>;
-
 class Connection {
  public:
   // `timeout` is for one call, with all its retries. Throws Error for a bad URL or header.
-  Connection(Network network, Duration timeout, Progress progress);
+  Connection(Network network, Duration timeout);
 
   // Passes the result to `read`, which throws Malformed to have it asked for again. Returns false
   // if `may_be_out_of_range`, and every server says so. Throws SystemError when none answers.
@@ -46,7 +43,7 @@ class Connection {
 
   Network network_;
   Duration timeout_;
-  Progress progress_;
+
   std::vector<Server> servers_;  // The one that last answered comes first.
   std::vector<std::string> secrets_;
 };

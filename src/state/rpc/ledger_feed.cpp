@@ -31,10 +31,10 @@ LedgerFeed::LedgerFeed(const Network& network, const FetchOptions& options,
                        const std::function<FallbackSources(const std::string&)>& fallbacks_for)
     : network_(network),
       options_(options),
-      connection_(network, options.timeout, options.progress),
+      connection_(network, options.timeout),
       given_(fallbacks_for(connection_.passphrase())),
       fallbacks_(given_) {
-  options_.progress = [](const std::string&) {};
+  options_.tells_of_rewinding = false;
 }
 
 std::uint32_t LedgerFeed::latest_ledger() {
@@ -104,13 +104,13 @@ void LedgerFeed::learn(const std::vector<Bytes>& keys, std::uint32_t sequence) {
   entries_->fetch_entries(keys, sequence);
   Rewinder rewinder(*entries_, sequence);
   for (const Bytes& key : keys) {
-    const LiveEntry& today = entries_->entry(key, sequence);
+    const FetchedEntry& today = entries_->entry(key, sequence);
     Fetched& fetched = fetched_[key] = {{}, today.entry.empty(), today.live_until, today.as_of};
     if (state_.find(key) != nullptr) continue;
     fetched.past = rewinder.rewind(key, options_.search_ledgers);
     fetched.was_restored = rewinder.was_restored(key);
-    if (!fetched.past.entry || !fetched.past.stand_in.empty()) continue;
-    state_.assume(key, std::move(*fetched.past.entry));
+    if (!fetched.past || !fetched.past->value_guess.empty()) continue;
+    state_.assume(key, std::move(fetched.past->entry));
     fetched.past = {};
   }
 }
@@ -123,7 +123,7 @@ void LedgerFeed::learn_unseen(const Ledger& ledger, const Calls& calls) {
     wants_any = true;
     for (Bytes& key : footprint_of(*transaction.envelope)) {
       if (fetched_.contains(key)) continue;
-      const KnownEntry* known = state_.find(key);
+      const EntryHistory* known = state_.find(key);
       const bool lacks_ttl = known != nullptr && !known->entry.empty() && xdr::has_ttl(key) &&
                              state_.find(xdr::ttl_key(key)) == nullptr;
       if (known == nullptr || lacks_ttl) unseen.insert(std::move(key));
@@ -132,19 +132,19 @@ void LedgerFeed::learn_unseen(const Ledger& ledger, const Calls& calls) {
   if (wants_any && !builder_) {
     learn(setting_keys(), ledger.header.sequence);
     fallbacks_ = given_;
-    fallbacks_.rewind = std::bind_front(&LedgerFeed::hindsight, this);
+    fallbacks_.rewind = std::bind_front(&LedgerFeed::rewound, this);
     fallbacks_.later_ttl = [this](const Bytes& key, const LedgerState&) { return later_ttl(key); };
     for (const Bytes& key : setting_keys()) {
-      if (const auto& later = fetched_.at(key).past.entry) fallbacks_.settings.add_entry(*later);
+      if (const auto& later = fetched_.at(key).past) fallbacks_.settings.add_entry(later->entry);
     }
     builder_.emplace(state_, fallbacks_);
   }
   learn({unseen.begin(), unseen.end()}, ledger.header.sequence);
 }
 
-Hindsight LedgerFeed::hindsight(const Bytes& key) const {
+std::optional<LedgerEntry> LedgerFeed::rewound(const Bytes& key) const {
   const auto found = fetched_.find(key);
-  return found == fetched_.end() ? Hindsight() : found->second.past;
+  return found == fetched_.end() ? std::optional<LedgerEntry>() : found->second.past;
 }
 
 std::optional<LaterTtl> LedgerFeed::later_ttl(const Bytes& key) const {

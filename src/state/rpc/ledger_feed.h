@@ -38,12 +38,12 @@ class LedgerFeed {
   void fetch_or_fail(std::uint32_t first, std::uint32_t last);
   void learn_unseen(const Ledger& ledger, const Calls& calls);
   void learn(const std::vector<Bytes>& keys, std::uint32_t sequence);
-  [[nodiscard]] Hindsight hindsight(const Bytes& key) const;
+  [[nodiscard]] std::optional<LedgerEntry> rewound(const Bytes& key) const;
   [[nodiscard]] std::optional<LaterTtl> later_ttl(const Bytes& key) const;
 
   // What the server said of a key, and what that shows of its past.
   struct Fetched {
-    Hindsight past;
+    std::optional<LedgerEntry> past;
     bool is_absent = false;
     std::uint32_t live_until = 0;
     std::uint32_t as_of = 0;

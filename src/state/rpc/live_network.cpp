@@ -8,6 +8,7 @@
 
 #include "base/crypto.h"
 #include "base/json.h"
+#include "base/task.h"
 #include "base/text.h"
 #include "engine/host/xdr.h"
 #include "state/ledger/networks.h"
@@ -23,9 +24,7 @@ constexpr std::size_t page_bytes = std::size_t{8} << 20;
 }  // namespace
 
 LiveNetwork::LiveNetwork(const Network& network, FetchOptions options)
-    : options_(std::move(options)),
-      connection_(network, options_.timeout, options_.progress),
-      network_(network) {}
+    : options_(std::move(options)), connection_(network, options_.timeout), network_(network) {}
 
 std::string LiveNetwork::name() {
   return printable(network_.name.empty() ? network_name(passphrase()) : network_.name);
@@ -51,7 +50,7 @@ const Ledger* LiveNetwork::ledger(std::uint32_t sequence, const Agrees& agrees,
         return &(ledgers_[sequence] = std::move(kept));
       }
     } catch (const Malformed&) {
-      options_.progress(fmt::format("The cached ledger {} is damaged; fetching it", sequence));
+      tell(fmt::format("The cached ledger {} is damaged; fetching it", sequence));
     }
   }
   const std::uint32_t others = page_size() - 1;
@@ -132,7 +131,7 @@ void LiveNetwork::fetch_batch(const std::vector<Bytes>& keys, std::uint32_t not_
   });
 }
 
-const LiveEntry& LiveNetwork::entry(const Bytes& key, std::uint32_t not_before) {
+const FetchedEntry& LiveNetwork::entry(const Bytes& key, std::uint32_t not_before) {
   fetch_entries({key}, not_before);
   return entries_.at(key);
 }
@@ -142,7 +141,7 @@ std::optional<Bytes> LiveNetwork::kept_code(const Bytes& key) {
   try {
     if (entry && sha256(xdr::wasm_of(*entry)) == xdr::hash_in(key)) return entry;
   } catch (const Malformed&) {
-    options_.progress("Some cached code is damaged; fetching it");
+    tell("Some cached code is damaged; fetching it");
   }
   return std::nullopt;
 }

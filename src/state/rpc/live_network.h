@@ -17,7 +17,7 @@ struct FetchOptions {
   // How far to search for past state: this many ledgers on each side of the transaction, and as
   // many again on the way back from today.
   std::uint32_t search_ledgers = 100;
-  Progress progress = [](const std::string&) {};
+  bool tells_of_rewinding = true;
 };
 
 struct LedgerRange {
@@ -45,7 +45,7 @@ class LiveNetwork {
 
   // Asks, in as few requests as it can, for those not yet known as of ledger `not_before`.
   void fetch_entries(const std::vector<Bytes>& keys, std::uint32_t not_before);
-  const LiveEntry& entry(const Bytes& key, std::uint32_t not_before);
+  const FetchedEntry& entry(const Bytes& key, std::uint32_t not_before);
   // A code entry that was fetched in some earlier run.
   std::optional<Bytes> kept_code(const Bytes& key);
 
@@ -59,7 +59,7 @@ class LiveNetwork {
   Connection connection_;
   Network network_;
   std::map<std::uint32_t, Ledger> ledgers_;
-  std::map<Bytes, LiveEntry> entries_;
+  std::map<Bytes, FetchedEntry> entries_;
   std::size_t largest_ledger_ = 0;  // In bytes.
   std::uint32_t oldest_in_window_ = 0;
   std::uint32_t too_old_ = 0;  // The latest ledger that was refused for its age.

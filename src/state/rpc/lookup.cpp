@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/task.h"
 #include "base/text.h"
 #include "state/history/past_call.h"
 
@@ -75,7 +76,7 @@ FoundTransaction find_transaction(const std::vector<Network>& networks, const Fe
   std::exception_ptr first_failure;
   for (const Network& each : networks) {
     const bool is_first = &each == networks.data();
-    if (!is_first) options.progress("Looking on " + each.name);
+    if (!is_first) tell("Looking on " + each.name);
     FoundTransaction found{.on_first_network = is_first};
     try {
       found.network = std::make_shared<LiveNetwork>(each, options);

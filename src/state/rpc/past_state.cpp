@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "base/error.h"
-#include "engine/host/describe.h"
+#include "base/task.h"
 #include "engine/host/xdr.h"
 
 namespace soroprof {
@@ -34,13 +34,16 @@ PastCall PastState::call(std::size_t position) {
   fetch_entries(ledger_.transactions.at(position));
   const LedgerState state = state_in(ledger_, position);
   const FallbackSources fallbacks = fallbacks_for(state, std::max(reach_, first_reach));
-  return PastCallBuilder(state, fallbacks).build(ledger_, position);
+  PastCall call = PastCallBuilder(state, fallbacks).build(ledger_, position);
+  call.network = network_->name();
+  call.guessed_settings = guessed_settings_;
+  return call;
 }
 
-Moment PastState::moment_before(std::size_t position) { return moment_in(ledger_, position); }
+LedgerView PastState::view_before(std::size_t position) { return view_in(ledger_, position); }
 
 // A key that no ledger from there to ours changes is rewound just as for our own.
-Moment PastState::moment_after(std::uint32_t sequence, std::size_t position) {
+LedgerView PastState::view_after(std::uint32_t sequence, std::size_t position) {
   if (sequence_ - sequence > network_->options().search_ledgers) {
     throw Error(
         fmt::format("ledger {} is {} before the transaction's, and each of those must be read",
@@ -57,42 +60,40 @@ Moment PastState::moment_after(std::uint32_t sequence, std::size_t position) {
   const Ledger& next = *window_.at(sequence + 1 - first);
   const Envelope& envelope = ledger_.transactions.at(position).envelope.value();
   while (true) {
-    Moment moment = moment_in(next, std::nullopt);
+    LedgerView view = view_in(next, std::nullopt);
     const auto in_doubt = [&](const Bytes& key) {
-      return may_have_expired(key, moment) || was_evicted_unseen(key, moment);
+      return may_have_expired(key, view) || was_evicted_unseen(key, view);
     };
     const bool settled = std::ranges::none_of(envelope.read_only, in_doubt) &&
                          std::ranges::none_of(envelope.read_write, in_doubt);
-    if (settled || !search_further()) return moment;
+    if (settled || !search_further()) return view;
   }
 }
 
 // An entry expires with no change in any ledger, so only its TTL tells when.
-bool PastState::may_have_expired(const Bytes& key, const Moment& moment) {
-  if (moment.find(key).ttl_guess.empty() || kept_code_.contains(key)) return false;
+bool PastState::may_have_expired(const Bytes& key, const LedgerView& view) {
+  if (view.find(key).ttl_guess.empty() || kept_code_.contains(key)) return false;
   return xdr::is_temporary(key) || rewinder_.was_restored(key) ||
          network_->entry(key, sequence_).live_until == 0;
 }
 
 // An eviction shows that there was an entry, but not what it held.
-bool PastState::was_evicted_unseen(const Bytes& key, const Moment& moment) const {
-  return !moment.find(key).value_guess.empty() &&
+bool PastState::was_evicted_unseen(const Bytes& key, const LedgerView& view) const {
+  return !view.find(key).value_guess.empty() &&
          std::ranges::any_of(window_, [&](const Ledger* ledger) {
-           return ledger->header.sequence >= moment.ledger.sequence &&
+           return ledger->header.sequence >= view.ledger.sequence &&
                   std::ranges::count(ledger->evicted, key) > 0;
          });
 }
 
-Moment PastState::moment_in(const Ledger& ledger, std::optional<std::size_t> position) {
+LedgerView PastState::view_in(const Ledger& ledger, std::optional<std::size_t> position) {
   const LedgerState state = state_in(ledger, position);
   // No figure will show a wrong value to be wrong, so entries are rewound all the way.
   const FallbackSources fallbacks = fallbacks_for(state, UINT32_MAX);
-  Moment moment = PastCallBuilder(state, fallbacks).moment(ledger);
-  moment.network = network_->name();
-  moment.find = [self = shared_from_this(), find = moment.find](const Bytes& key) {
-    return find(key);
-  };
-  return moment;
+  LedgerView view = PastCallBuilder(state, fallbacks).view(ledger);
+  view.network = network_->name();
+  view.find = [self = shared_from_this(), find = view.find](const Bytes& key) { return find(key); };
+  return view;
 }
 
 LedgerState PastState::state_in(const Ledger& ledger, std::optional<std::size_t> position) const {
@@ -137,26 +138,26 @@ FallbackSources PastState::fallbacks_for(const LedgerState& state, std::uint32_t
   guessed_settings_.clear();
   for (const Bytes& key : setting_keys()) {
     if (state.find(key) != nullptr) continue;
-    const Hindsight past = rewinder_.rewind(key, UINT32_MAX);
-    if (!past.entry) continue;
-    fallbacks.settings.add_entry(*past.entry);
-    if (past.stand_in.empty()) continue;
-    guessed_settings_.push_back(fmt::format("{} ({})", key_label(key), past.stand_in));
+    const std::optional<LedgerEntry> past = rewinder_.rewind(key, UINT32_MAX);
+    if (!past) continue;
+    fallbacks.settings.add_entry(past->entry);
+    if (!past->value_guess.empty()) guessed_settings_.push_back({key, past->value_guess});
   }
   return fallbacks;
 }
 
-Hindsight PastState::rewind(const Bytes& key, std::uint32_t steps) {
-  if (const auto code = kept_code_.find(key); code != kept_code_.end()) return {code->second};
-  Hindsight past = rewinder_.rewind(key, steps);
+std::optional<LedgerEntry> PastState::rewind(const Bytes& key, std::uint32_t steps) {
+  if (const auto code = kept_code_.find(key); code != kept_code_.end())
+    return LedgerEntry{.key = key, .entry = code->second};
+  std::optional<LedgerEntry> past = rewinder_.rewind(key, steps);
   const auto given = snapshot_.entries.find(key);
-  if ((past.entry && past.stand_in.empty()) || given == snapshot_.entries.end()) return past;
-  return {given->second.entry, "as --state has it"};
+  if ((past && past->value_guess.empty()) || given == snapshot_.entries.end()) return past;
+  return LedgerEntry{.key = key, .entry = given->second.entry, .value_guess = "as --state has it"};
 }
 
 std::optional<LaterTtl> PastState::later_ttl(const Bytes& key, const LedgerState& state) {
   if (kept_code_.contains(key)) return std::nullopt;
-  const LiveEntry& today = network_->entry(key, sequence_);
+  const FetchedEntry& today = network_->entry(key, sequence_);
   if (today.entry.empty()) return std::nullopt;
   const bool lost = state.has_lost(xdr::ttl_key(key));
   const bool read_to_today = window_.back()->header.sequence >= today.as_of;
@@ -173,8 +174,8 @@ bool PastState::search_further() {
     return std::exchange(reach_, std::max(reach_, 1U)) == 0 && !kept_code_.empty();
   }
   reach_ = std::min(limit, std::max(first_reach, 4 * reach_));
-  network_->options().progress(fmt::format(
-      "Looking for past state within {} ledgers of {} (of at most {})", reach_, sequence_, limit));
+  tell(fmt::format("Looking for past state within {} ledgers of {} (of at most {})", reach_,
+                   sequence_, limit));
   const std::uint32_t latest = network_->entry(setting_keys().front(), sequence_).as_of;
   extend_forward(sequence_ + std::min(reach_, latest - sequence_));
   extend_backward(sequence_ - std::min(reach_, sequence_));
@@ -210,8 +211,8 @@ void PastState::extend_backward(std::uint32_t first) {
 
 void PastState::report_progress() const {
   if (window_.size() % ledgers_between_reports != 0) return;
-  network_->options().progress(fmt::format(
-      "Read ledgers {} to {}", window_.front()->header.sequence, window_.back()->header.sequence));
+  tell(fmt::format("Read ledgers {} to {}", window_.front()->header.sequence,
+                   window_.back()->header.sequence));
 }
 
 }  // namespace soroprof

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 
+#include "state/history/past_call.h"
 #include "state/ledger/snapshot.h"
 #include "state/rpc/rewind.h"
 
@@ -19,31 +20,27 @@ class PastState : public std::enable_shared_from_this<PastState> {
 
   // The ledger's host call at that position.
   PastCall call(std::size_t position);
-  // The settings that the last call took from a later time, each with what was taken.
-  [[nodiscard]] const std::vector<std::string>& guessed_settings() const {
-    return guessed_settings_;
-  }
 
   // Reads more ledgers. Returns false when the search is at its end.
   bool search_further();
 
   // The state that the call at `position` saw, and that which an earlier ledger left for it.
-  Moment moment_before(std::size_t position);
-  Moment moment_after(std::uint32_t sequence, std::size_t position);
+  LedgerView view_before(std::size_t position);
+  LedgerView view_after(std::uint32_t sequence, std::size_t position);
 
  private:
   // As `ledger` opened, or as its call at `position` saw it.
   [[nodiscard]] LedgerState state_in(const Ledger& ledger,
                                      std::optional<std::size_t> position) const;
-  Moment moment_in(const Ledger& ledger, std::optional<std::size_t> position);
+  LedgerView view_in(const Ledger& ledger, std::optional<std::size_t> position);
   void extend_forward(std::uint32_t last);
   void extend_backward(std::uint32_t first);
   void report_progress() const;
-  bool may_have_expired(const Bytes& key, const Moment& moment);
-  [[nodiscard]] bool was_evicted_unseen(const Bytes& key, const Moment& moment) const;
+  bool may_have_expired(const Bytes& key, const LedgerView& view);
+  [[nodiscard]] bool was_evicted_unseen(const Bytes& key, const LedgerView& view) const;
   void fetch_entries(const Transaction& transaction);
   FallbackSources fallbacks_for(const LedgerState& state, std::uint32_t rewind_steps);
-  Hindsight rewind(const Bytes& key, std::uint32_t steps);
+  std::optional<LedgerEntry> rewind(const Bytes& key, std::uint32_t steps);
   std::optional<LaterTtl> later_ttl(const Bytes& key, const LedgerState& state);
 
   std::shared_ptr<LiveNetwork> network_;
@@ -55,7 +52,7 @@ class PastState : public std::enable_shared_from_this<PastState> {
   std::deque<const Ledger*> window_;  // Consecutive.
   std::uint32_t reach_ = 0;           // How far it has been asked to go on each side.
   std::map<Bytes, Bytes> kept_code_;
-  std::vector<std::string> guessed_settings_;
+  std::vector<Guess> guessed_settings_;
 };
 
 }  // namespace soroprof

@@ -46,29 +46,29 @@ PresentSettings present_settings(LiveNetwork& network) {
   return present;
 }
 
-Moment present_moment(const std::shared_ptr<LiveNetwork>& network) {
+LedgerView present_view(const std::shared_ptr<LiveNetwork>& network) {
   auto [next, layers] = present_settings(*network);
   const std::uint32_t latest = next.sequence++;
   next.close_time += seconds_between_ledgers;
   const auto entries = std::make_shared<PresentEntries>(network, latest);
-  Moment moment{
+  LedgerView view{
       .ledger = next,
       .settings = layers.settings(),
       .default_settings = layers.defaults_used(),
       .network = network->name(),
       .find =
           [entries, latest](const Bytes& key) {
-            const LiveEntry& live = entries->find(key);
-            SeenEntry seen{live.entry, live.live_until};
+            LedgerEntry seen = entries->find(key);
+            seen.key = key;
             // A server does not say whether archived code has left the validators' cache.
-            if (xdr::is_code(key) && !live.entry.empty() && live.live_until <= latest)
+            if (xdr::is_code(key) && seen.exists() && seen.live_until <= latest)
               seen.ttl_guess = "evicted, and so parsed again";
             return seen;
           },
       .expect = [network, latest](const auto& wanted) { network->fetch_entries(wanted, latest); },
       .inconsistency = [entries] { return entries->inconsistency(); }};
-  fit_prices(moment.settings, moment.ledger.protocol);
-  return moment;
+  fit_prices(view.settings, view.ledger.protocol);
+  return view;
 }
 
 }  // namespace soroprof

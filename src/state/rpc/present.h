@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "state/ledger/moment.h"
+#include "state/ledger/ledger_view.h"
 #include "state/ledger/settings_layers.h"
 #include "state/rpc/live_network.h"
 
@@ -16,6 +16,6 @@ struct PresentSettings {
 PresentSettings present_settings(LiveNetwork& network);
 
 // Entries are fetched as they are asked for, and so some may be of a later ledger than others.
-Moment present_moment(const std::shared_ptr<LiveNetwork>& network);
+LedgerView present_view(const std::shared_ptr<LiveNetwork>& network);
 
 }  // namespace soroprof

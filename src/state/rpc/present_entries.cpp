@@ -1,22 +1,20 @@
 #include "state/rpc/present_entries.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "base/text.h"
-#include "engine/host/describe.h"
+#include "engine/host/keys.h"
 
 namespace soroprof {
 
-const LiveEntry& PresentEntries::find(const Bytes& key) {
+const FetchedEntry& PresentEntries::find(const Bytes& key) {
   if (const auto known = found_.find(key); known != found_.end()) return known->second;
   return found_[key] = network_->entry(key, first_ledger_);
 }
 
 // The entries of earlier ledgers are asked for again. If none has changed, the newest held them
 // all.
-std::optional<std::string> PresentEntries::inconsistency() {
+std::optional<Diagnostic> PresentEntries::inconsistency() {
   std::uint32_t oldest = UINT32_MAX;
   std::uint32_t newest = 0;
   for (const auto& [key, live] : found_) {
@@ -30,16 +28,13 @@ std::optional<std::string> PresentEntries::inconsistency() {
   network_->fetch_entries(older, newest);
   std::vector<std::string> changed;
   for (const Bytes& key : older) {
-    const LiveEntry& now = network_->entry(key, newest);
-    const LiveEntry& used = found_.at(key);
+    const FetchedEntry& now = network_->entry(key, newest);
+    const FetchedEntry& used = found_.at(key);
     if (now.entry != used.entry || now.live_until != used.live_until)
       changed.push_back(key_label(key));
   }
   if (changed.empty()) return std::nullopt;
-  return fmt::format(
-      "The entries are not all of one ledger. They were fetched from ledgers {} to {}, and {} "
-      "changed meanwhile, so the call may have run on a state that never was. Run it again.",
-      oldest, newest, listed(changed, 4));
+  return diagnostic(DiagnosticKind::mixed_ledgers, oldest, newest, listed(changed, 4));
 }
 
 }  // namespace soroprof

@@ -5,7 +5,6 @@
 #include <map>
 #include <memory>
 #include <optional>
-#include <string>
 
 #include "state/rpc/live_network.h"
 
@@ -17,14 +16,14 @@ class PresentEntries {
       : network_(std::move(network)), first_ledger_(first_ledger) {}
 
   // A key always gives what it gave first.
-  const LiveEntry& find(const Bytes& key);
+  const FetchedEntry& find(const Bytes& key);
   // A note for the report, unless some one ledger held all that has been found.
-  std::optional<std::string> inconsistency();
+  std::optional<Diagnostic> inconsistency();
 
  private:
   std::shared_ptr<LiveNetwork> network_;
   std::uint32_t first_ledger_;
-  std::map<Bytes, LiveEntry> found_;
+  std::map<Bytes, FetchedEntry> found_;
 };
 
 }  // namespace soroprof

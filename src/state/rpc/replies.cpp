@@ -27,8 +27,10 @@ EntriesReply read_entries_reply(const Json& result) {
                   (extension.empty() ? big_endian32(0) : extension);
     const Json& live_until = optional_field(item, "liveUntilLedgerSeq");
     const Bytes key = xdr::key_of(entry);
-    reply.entries[key] = {std::move(entry), live_until.is_null() ? 0 : to_unsigned32(live_until),
-                          reply.latest_ledger};
+    reply.entries[key] = {
+        LedgerEntry::at_rest(key, std::move(entry),
+                             live_until.is_null() ? 0 : to_unsigned32(live_until)),
+        reply.latest_ledger};
   }
   return reply;
 }

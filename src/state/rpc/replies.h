@@ -7,6 +7,7 @@
 
 #include "base/bytes.h"
 #include "base/json_fwd.h"
+#include "engine/host/ledger_entry.h"
 
 namespace soroprof {
 
@@ -22,15 +23,14 @@ struct TransactionReply {
 };
 
 // A key as a server has it today.
-struct LiveEntry {
-  Bytes entry;                   // Empty when it is absent, or temporary and expired.
-  std::uint32_t live_until = 0;  // 0 for one that is archived, or that has no TTL.
-  std::uint32_t as_of = 0;       // The server's latest ledger when it answered.
+// An archived one has a TTL of 0, and a temporary one that has expired is absent.
+struct FetchedEntry : LedgerEntry {
+  std::uint32_t as_of = 0;  // The server's latest ledger when it answered.
 };
 
 struct EntriesReply {
   std::uint32_t latest_ledger = 0;
-  std::map<Bytes, LiveEntry> entries;  // By key.
+  std::map<Bytes, FetchedEntry> entries;  // By key.
 };
 
 struct LedgersReply {

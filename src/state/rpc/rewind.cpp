@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/task.h"
 #include "engine/host/xdr.h"
 
 namespace soroprof {
@@ -16,13 +17,14 @@ std::vector<const Change*> changes_to(const Bytes& key, const Ledger& ledger) {
 }
 
 // An earlier life leaves no trace in the next, but code and instances cannot be deleted.
-Hindsight created_later(const Bytes& key) {
-  return xdr::is_code(key) || xdr::is_instance(key) ? Hindsight{Bytes()} : Hindsight{};
+std::optional<LedgerEntry> created_later(const Bytes& key) {
+  return xdr::is_code(key) || xdr::is_instance(key) ? std::optional(LedgerEntry{key})
+                                                    : std::nullopt;
 }
 
 }  // namespace
 
-Hindsight Rewinder::rewind(const Bytes& key, std::uint32_t steps) {
+std::optional<LedgerEntry> Rewinder::rewind(const Bytes& key, std::uint32_t steps) {
   Bytes entry = network_.entry(key, sequence_).entry;
   if (entry.empty()) return {};
   for (std::uint32_t step = 0; xdr::last_modified(entry) >= sequence_; ++step) {
@@ -32,14 +34,18 @@ Hindsight Rewinder::rewind(const Bytes& key, std::uint32_t steps) {
     const bool restored = change != nullptr && change->kind == ChangeKind::restored;
     if (restored) restored_.insert(key);
     if (!restored && (change == nullptr || change->kind != ChangeKind::state)) {
-      return {entry, fmt::format("as ledger {} left it", written)};
+      return LedgerEntry{
+          .key = key, .entry = entry, .value_guess = fmt::format("as ledger {} left it", written)};
     }
     entry = change->entry;
     if (xdr::last_modified(entry) >= written) {
-      return {entry, fmt::format("as ledger {} {} it", written, restored ? "restored" : "found")};
+      return LedgerEntry{.key = key,
+                         .entry = entry,
+                         .value_guess = fmt::format("as ledger {} {} it", written,
+                                                    restored ? "restored" : "found")};
     }
   }
-  return {entry};
+  return LedgerEntry{.key = key, .entry = entry};
 }
 
 const Change* Rewinder::change_before(const Bytes& key, const Bytes& entry) {
@@ -47,9 +53,9 @@ const Change* Rewinder::change_before(const Bytes& key, const Bytes& entry) {
   if (!visited_.contains(written)) {
     if (visited_.size() >= network_.options().search_ledgers) return nullptr;
     visited_.insert(written);
-    if (visited_.size() % 5 == 0) {
-      network_.options().progress(fmt::format("Rewinding entries: {} of at most {} ledgers read",
-                                              visited_.size(), network_.options().search_ledgers));
+    if (network_.options().tells_of_rewinding && visited_.size() % 5 == 0) {
+      tell(fmt::format("Rewinding entries: {} of at most {} ledgers read", visited_.size(),
+                       network_.options().search_ledgers));
     }
   }
   const Ledger* ledger =

@@ -4,7 +4,6 @@
 
 #include <set>
 
-#include "state/history/past_call.h"
 #include "state/rpc/live_network.h"
 
 namespace soroprof {
@@ -14,7 +13,7 @@ class Rewinder {
   Rewinder(LiveNetwork& network, std::uint32_t sequence) : network_(network), sequence_(sequence) {}
 
   // Follows at most `steps` changes, and then offers the oldest value that it saw.
-  Hindsight rewind(const Bytes& key, std::uint32_t steps);
+  std::optional<LedgerEntry> rewind(const Bytes& key, std::uint32_t steps);
   // Whether `rewind` has passed a ledger in which the entry was restored.
   [[nodiscard]] bool was_restored(const Bytes& key) const { return restored_.contains(key); }
 

@@ -50,15 +50,11 @@ bool is_contract_address(std::string_view text) {
   return text.starts_with('C') && is_address(text);
 }
 
-std::optional<StoredEntry> LocalLedger::find(const Bytes& key) {
+LedgerEntry LocalLedger::find(const Bytes& key) {
   if (const auto known = entries_.find(key); known != entries_.end()) return known->second;
-  std::optional<StoredEntry> stored = fallback_ ? fallback_(key) : std::nullopt;
-  if (stored && xdr::has_ttl(key) && !stored->live_until) {
-    stored->live_until = ttl_assumption.live_until(key, info.sequence);
-    stored->ttl_assumed = true;
-  }
-  entries_[key] = stored;
-  if (!stored && xdr::key_type(key) == xdr::EntryType::trustline) {
+  entries_[key] =
+      fallback_ ? ttl_assumption.applied(fallback_(key), info.sequence) : LedgerEntry{key};
+  if (!entries_[key].exists() && xdr::key_type(key) == xdr::EntryType::trustline) {
     const Json trustline = xdr::to_json("LedgerKey", key).front();
     const std::string holder = string_of(field(trustline, "account_id"));
     if (keys_.contains(holder)) put_trustline(holder, field(trustline, "asset"), 0);
@@ -67,21 +63,24 @@ std::optional<StoredEntry> LocalLedger::find(const Bytes& key) {
 }
 
 Executable LocalLedger::executable_at(const std::string& contract) {
-  return executable_of(xdr::instance_key(contract), [this](const Bytes& key) {
-    return find(key).value_or(StoredEntry()).entry;
-  });
+  return executable_of(xdr::instance_key(contract),
+                       [this](const Bytes& key) { return find(key).entry; });
 }
 
 void LocalLedger::put(const Json& data) {
-  StoredEntry stored{xdr::from_json(
-      "LedgerEntry", {{"last_modified_ledger_seq", info.sequence}, {"data", data}, {"ext", "v0"}})};
-  if (data.contains("contract_data")) stored.live_until = info.sequence + lifetime - 1;
-  put(std::move(stored));
+  put_entry(
+      xdr::from_json("LedgerEntry",
+                     {{"last_modified_ledger_seq", info.sequence}, {"data", data}, {"ext", "v0"}}),
+      data.contains("contract_data") ? info.sequence + lifetime - 1 : 0);
 }
 
-void LocalLedger::put(StoredEntry stored) {
-  const Bytes key = xdr::key_of(stored.entry);
-  entries_[key] = std::move(stored);
+void LocalLedger::put_entry(const Bytes& entry, std::uint32_t live_until) {
+  put(LedgerEntry::at_rest(xdr::key_of(entry), entry, live_until));
+}
+
+void LocalLedger::put(LedgerEntry entry) {
+  const Bytes key = entry.key;
+  entries_[key] = std::move(entry);
 }
 
 void LocalLedger::put_instance(const std::string& contract, ByteView wasm_hash) {
@@ -96,13 +95,12 @@ void LocalLedger::put_instance(const std::string& contract, ByteView wasm_hash) 
 
 void LocalLedger::commit(const Outcome& outcome) {
   for (const EntryChange& change : outcome.changes) {
-    std::optional<StoredEntry>& stored = entries_[change.key];
-    const bool was_assumed = stored && stored->ttl_assumed;
-    if (change.writable)
-      stored = change.entry.empty() ? std::nullopt : std::optional(StoredEntry{change.entry});
-    if (!stored || change.new_live_until == 0) continue;
-    stored->live_until = change.new_live_until;
-    stored->ttl_assumed = was_assumed && change.new_live_until == change.old_live_until;
+    LedgerEntry& stored = entries_.try_emplace(change.key, LedgerEntry{change.key}).first->second;
+    const bool was_assumed = stored.ttl_assumed;
+    if (change.writable) stored = LedgerEntry::at_rest(change.key, change.entry);
+    if (!stored.exists() || change.new_live_until == 0) continue;
+    stored.live_until = change.new_live_until;
+    stored.ttl_assumed = was_assumed && change.new_live_until == change.old_live_until;
   }
 }
 
@@ -114,7 +112,7 @@ std::string LocalLedger::account(const std::string& name) {
 }
 
 void LocalLedger::ensure_account(const std::string& address) {
-  if (find(xdr::account_key(address))) return;
+  if (find(xdr::account_key(address)).exists()) return;
   put(Json{{"account",
             {{"account_id", address},
              {"balance", starting_balance},
@@ -138,7 +136,7 @@ void LocalLedger::set_balance(const Json& asset, const std::string& contract,
   if (is_contract_address(holder)) return put(contract_balance(contract, holder, amount));
   ensure_account(holder);
   if (asset != "native") return put_trustline(holder, asset, amount);
-  Json data = xdr::to_json("LedgerEntry", find(xdr::account_key(holder))->entry)["data"];
+  Json data = xdr::to_json("LedgerEntry", find(xdr::account_key(holder)).entry)["data"];
   data["account"]["balance"] = amount;
   put(data);
 }

@@ -2,14 +2,12 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <string>
 
 #include "base/crypto.h"
 #include "engine/host/executable.h"
 #include "engine/host/recording.h"
 #include "state/ledger/ttl_assumption.h"
-#include "state/sandbox/recording_host.h"
 
 namespace soroprof {
 
@@ -23,18 +21,19 @@ bool is_contract_address(std::string_view text);
 class LocalLedger {
  public:
   // `fallback` supplies the entries that nothing here has set.
-  explicit LocalLedger(LedgerInfo header, EntrySource fallback = {})
+  explicit LocalLedger(LedgerInfo header, FindEntry fallback = {})
       : info(std::move(header)), fallback_(std::move(fallback)) {}
 
   // One of our accounts also has a trustline to every asset, made when it is first looked for.
-  std::optional<StoredEntry> find(const Bytes& key);
-  EntrySource source() {
+  LedgerEntry find(const Bytes& key);
+  FindEntry source() {
     return [this](const Bytes& key) { return find(key); };
   }
   Executable executable_at(const std::string& contract);
   // `data` is a LedgerEntryData. A contract's data lives as long as an entry can.
   void put(const Json& data);
-  void put(StoredEntry stored);
+  void put_entry(const Bytes& entry, std::uint32_t live_until = 0);
+  void put(LedgerEntry entry);
   // With no storage, and no constructor run.
   void put_instance(const std::string& contract, ByteView wasm_hash);
   void commit(const Outcome& outcome);
@@ -56,8 +55,8 @@ class LocalLedger {
  private:
   void put_trustline(const std::string& account, const Json& asset, std::int64_t balance);
 
-  EntrySource fallback_;
-  std::map<Bytes, std::optional<StoredEntry>> entries_;
+  FindEntry fallback_;
+  std::map<Bytes, LedgerEntry> entries_;
   std::map<std::string, SigningKey> keys_;  // By address.
 };
 

@@ -48,11 +48,11 @@ Json request_for(const Invocation& invocation, AuthMode mode) {
       {"memory_prices", prices_json(settings.memory_prices)}};
 }
 
-Json answer_for(const std::optional<StoredEntry>& stored) {
-  if (!stored) return {{"entry", nullptr}};
-  return {{"entry",
-           to_base64(stored->auth_stands_in ? with_auth_stand_in(stored->entry) : stored->entry)},
-          {"live_until", stored->live_until ? Json(*stored->live_until) : Json()}};
+Json answer_for(const LedgerEntry& stored) {
+  if (!stored.exists()) return {{"entry", nullptr}};
+  return {
+      {"entry", to_base64(stored.auth_stands_in ? with_auth_stand_in(stored.entry) : stored.entry)},
+      {"live_until", xdr::has_ttl(stored.key) ? Json(stored.live_until) : Json()}};
 }
 
 std::vector<Bytes> all_bytes(const Json& list) {
@@ -77,14 +77,14 @@ class WriteSearch {
   void try_read_only(std::span<const Bytes> keys) {
     if (keys.empty() || runs_left_ == 0) return;
     Invocation simulation = invocation_;
-    for (FootprintEntry& entry : simulation.footprint)
+    for (LedgerEntry& entry : simulation.footprint)
       entry.writable = entry.writable && std::ranges::count(keys, entry.key) == 0;
-    std::ranges::stable_sort(simulation.footprint, {}, &FootprintEntry::writable);
+    std::ranges::stable_sort(simulation.footprint, {}, &LedgerEntry::writable);
     simulation.declared.instructions = static_cast<std::uint32_t>(
         std::min<std::int64_t>(simulation.declared.instructions * limit_factor, UINT32_MAX));
     const Outcome outcome = run_on_host(simulation);
     if (outcome.cpu > invocation_.declared.instructions / 4) --runs_left_;
-    if (outcome.error != "Error(Storage, ExceededLimit)") {
+    if (outcome.error != outside_footprint) {
       invocation_.footprint = std::move(simulation.footprint);
     } else if (keys.size() > 1) {
       try_read_only(keys.first(keys.size() / 2));
@@ -101,14 +101,14 @@ class WriteSearch {
 
 void drop_unneeded_writes(Invocation& invocation) {
   std::vector<Bytes> keys;
-  for (const FootprintEntry& entry : invocation.footprint) {
+  for (const LedgerEntry& entry : invocation.footprint) {
     if (entry.writable && !entry.restored) keys.push_back(entry.key);
   }
   WriteSearch(invocation).try_read_only(keys);
 }
 
 Discovery RecordingHost::discover(const Invocation& invocation, AuthMode mode,
-                                  const EntrySource& entries) {
+                                  const FindEntry& entries) {
   // If `entries` throws, the process is left in the middle of a call, and so must not be kept.
   std::unique_ptr<Process>& kept = processes_[invocation.ledger.protocol];
   std::unique_ptr<Process> process = std::move(kept);
@@ -139,24 +139,19 @@ Discovery RecordingHost::discover(const Invocation& invocation, AuthMode mode,
   }
 }
 
-void fill_footprint(Invocation& invocation, const Discovery& discovery,
-                    const EntrySource& entries) {
+void fill_footprint(Invocation& invocation, const Discovery& discovery, const FindEntry& entries) {
   const std::uint32_t sequence = invocation.ledger.sequence;
   invocation.footprint.clear();
   invocation.declared.archived_entries = 0;
   for (const auto* keys : {&discovery.read_only, &discovery.read_write}) {
     for (const Bytes& key : *keys) {
-      FootprintEntry& entry =
-          invocation.footprint.emplace_back(FootprintEntry{key, keys == &discovery.read_write});
-      auto stored = entries(key);
-      const bool expired = stored && stored->live_until && *stored->live_until < sequence;
-      if (!stored || (expired && xdr::is_temporary(key))) continue;
-      entry.entry = std::move(stored->entry);
-      entry.live_until = stored->live_until.value_or(0);
-      entry.cached = xdr::is_code(key) && !expired;
-      entry.auth_stands_in = stored->auth_stands_in;
-      entry.ttl_assumed = stored->ttl_assumed && !expired;
-      if (!expired) continue;
+      LedgerEntry& entry = invocation.footprint.emplace_back(entries(key));
+      const bool expired = entry.has_expired(sequence);
+      if (!entry.exists() || (expired && xdr::is_temporary(key))) entry = {key};
+      entry.writable = keys == &discovery.read_write;
+      entry.cached = xdr::is_code(key) && entry.exists() && !expired;
+      if (!entry.exists() || !expired) continue;
+      entry.ttl_assumed = false;
       entry.restored = entry.writable;
       entry.live_until =
           sequence + static_cast<std::uint32_t>(invocation.settings.min_persistent_ttl) - 1;

@@ -5,16 +5,13 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <optional>
 #include <vector>
 
 #include "base/process.h"
-#include "state/ledger/snapshot.h"
+#include "engine/host/invocation.h"
+#include "engine/host/ledger_entry.h"
 
 namespace soroprof {
-
-// Empty for a key that has no entry. An expired entry is returned with its old TTL.
-using EntrySource = std::function<std::optional<StoredEntry>(const Bytes& key)>;
 
 enum class AuthMode : std::uint8_t {
   record,   // Every authorisation is granted, and those asked for are returned unsigned.
@@ -32,7 +29,7 @@ struct Discovery {
 class RecordingHost {
  public:
   // Ignores the invocation's footprint and declared resources.
-  Discovery discover(const Invocation& invocation, AuthMode mode, const EntrySource& entries);
+  Discovery discover(const Invocation& invocation, AuthMode mode, const FindEntry& entries);
 
  private:
   std::map<std::uint32_t, std::unique_ptr<Process>> processes_;  // By protocol, once used.
@@ -40,7 +37,7 @@ class RecordingHost {
 
 // Gives the invocation that footprint, as the next ledger would hand it to the host: code is
 // cached, expired temporary entries are gone, and archived ones are restored.
-void fill_footprint(Invocation& invocation, const Discovery& discovery, const EntrySource& entries);
+void fill_footprint(Invocation& invocation, const Discovery& discovery, const FindEntry& entries);
 
 // For a call that ran out: makes read-only each key that it runs as far without writing.
 void drop_unneeded_writes(Invocation& invocation);

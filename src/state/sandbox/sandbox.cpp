@@ -4,10 +4,9 @@
 
 #include <algorithm>
 
-#include "engine/host/describe.h"
 #include "engine/host/diagnostics.h"
+#include "engine/host/keys.h"
 #include "engine/host/xdr.h"
-#include "state/ledger/networks.h"
 #include "state/sandbox/auth_builder.h"
 
 namespace soroprof {
@@ -34,15 +33,6 @@ bool is_by_source_account(const Bytes& auth_entry) {
 
 }  // namespace
 
-LedgerInfo empty_ledger(std::uint32_t protocol) {
-  constexpr std::uint64_t start_of_2026 = 1'767'225'600;
-  return {.protocol = protocol,
-          .sequence = 60'000'000,
-          .close_time = start_of_2026,
-          .base_reserve = 5'000'000,
-          .network_id = sha256(mainnet.passphrase)};
-}
-
 Bytes invoke_function(const std::string& contract, const std::string& function,
                       const std::vector<Bytes>& arguments) {
   return xdr::from_json("HostFunction", {{"invoke_contract",
@@ -58,7 +48,7 @@ Bytes upload_function(ByteView wasm) {
       .append(-wasm.size() % 4, '\0');
 }
 
-Sandbox::Sandbox(LedgerInfo ledger, Settings settings, EntrySource fallback)
+Sandbox::Sandbox(LedgerInfo ledger, Settings settings, FindEntry fallback)
     : ledger_(std::move(ledger), std::move(fallback)), settings_(std::move(settings)) {
   ledger_.lifetime = static_cast<std::uint32_t>(settings_.min_persistent_ttl);
   ledger_.ttl_assumption = TtlAssumption(settings_);
@@ -107,7 +97,7 @@ bool Sandbox::discover_with(const std::vector<Bytes>& unsigned_auth, Invocation&
     if (auto signed_entry = sign_auth(entry, ledger_, stand_ins))
       invocation.auth.push_back(std::move(*signed_entry));
   }
-  const EntrySource entries = [&](const Bytes& key) {
+  const FindEntry entries = [&](const Bytes& key) {
     const auto stand_in = stand_ins.entries.find(key);
     return stand_in != stand_ins.entries.end() ? stand_in->second : ledger_.find(key);
   };
@@ -158,7 +148,7 @@ std::string Sandbox::deploy(const std::string& name, ByteView wasm_hash,
 
 std::string Sandbox::deploy_asset(const Json& asset) {
   std::string address = asset_address(asset);
-  if (ledger_.find(xdr::instance_key(address))) return address;
+  if (ledger_.find(xdr::instance_key(address)).exists()) return address;
   const Json creation{{"contract_id_preimage", {{"asset", asset}}},
                       {"executable", "stellar_asset"}};
   const Bytes function = xdr::from_json("HostFunction", {{"create_contract", creation}});
@@ -170,16 +160,9 @@ std::string Sandbox::deploy_asset(const Json& asset) {
 void Sandbox::replace_code(const std::string& contract, ByteView wasm_hash) {
   const Executable executable = ledger_.executable_at(contract);
   const bool changes_tag = executable.follows_tag && !executable.wasm_hash.empty();
-  StoredEntry holder =
-      ledger_.find(changes_tag ? executable.holder_key : xdr::instance_key(contract)).value();
-  Json entry = xdr::to_json("LedgerEntry", holder.entry);
-  Json& value = entry["data"]["contract_data"]["val"];
-  if (changes_tag) {
-    value = {{"bytes", to_hex(wasm_hash)}};
-  } else {
-    value["contract_instance"]["executable"] = {{"wasm", to_hex(wasm_hash)}};
-  }
-  holder.entry = xdr::from_json("LedgerEntry", entry);
+  LedgerEntry holder =
+      ledger_.find(changes_tag ? executable.holder_key : xdr::instance_key(contract));
+  holder.entry = xdr::with_wasm_hash(holder.entry, wasm_hash);
   ledger_.put(std::move(holder));
 }
 
@@ -200,7 +183,7 @@ std::string Sandbox::asset_address(const Json& asset) const {
 }
 
 Bytes Sandbox::wasm_at(const std::string& contract) {
-  if (!ledger_.find(xdr::instance_key(contract))) {
+  if (!ledger_.find(xdr::instance_key(contract)).exists()) {
     throw Error("there is no contract at " + contract,
                 "Check the address, and that the state or the network holds it.");
   }
@@ -218,11 +201,11 @@ Bytes Sandbox::wasm_at(const std::string& contract) {
         contract + " was registered natively by a test, so the snapshot has no Wasm for it",
         "Give its build too, to run in its place: soroprof run WASM --state FILE --id ID -- …");
   }
-  if (!code) {
+  if (!code.exists()) {
     throw Error(fmt::format("the code of {}, with the hash {}, is missing", contract, to_hex(hash)),
                 "Give its Wasm too, or a folder that holds it with --wasm-dir.");
   }
-  return xdr::wasm_of(code->entry);
+  return xdr::wasm_of(code.entry);
 }
 
 }  // namespace soroprof

@@ -4,14 +4,13 @@
 #include <string>
 #include <vector>
 
-#include "engine/host/host_files.h"
+#include "model/diagnostic.h"
+#include "state/ledger/ledger_view.h"
 #include "state/sandbox/local_ledger.h"
+#include "state/sandbox/recording_host.h"
 #include "state/sandbox/signing.h"
 
 namespace soroprof {
-
-// A ledger of mainnet's that holds nothing.
-LedgerInfo empty_ledger(std::uint32_t protocol = default_protocol);
 
 // Each makes a HostFunction. An argument is an ScVal.
 Bytes invoke_function(const std::string& contract, const std::string& function,
@@ -20,13 +19,14 @@ Bytes upload_function(ByteView wasm);
 
 struct PreparedCall {
   Invocation invocation;  // With its footprint and signed auth, and the network's CPU limit.
-  std::vector<std::string> notes;
+  Diagnostics notes;
 };
 
 class Sandbox {
  public:
   // `settings` must fit the ledger's protocol: see fit_prices.
-  Sandbox(LedgerInfo ledger, Settings settings, EntrySource fallback = {});
+  Sandbox(LedgerInfo ledger, Settings settings, FindEntry fallback = {});
+  explicit Sandbox(const LedgerView& view) : Sandbox(view.ledger, view.settings, view.find) {}
 
   LocalLedger& ledger() { return ledger_; }
   [[nodiscard]] const Settings& settings() const { return settings_; }

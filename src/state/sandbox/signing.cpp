@@ -13,6 +13,10 @@ namespace {
 // How long a wallet usually lets a signature live, in ledgers.
 constexpr std::uint32_t signature_lifetime = 100;
 
+const char* how_auth_passed(const StandIns& stand_ins) {
+  return stand_ins.missing_check_auth == MissingCheckAuth::stand_in ? "is mocked" : "was skipped";
+}
+
 void stand_in_for_unknown_contract(const std::string& address, const LocalLedger& ledger,
                                    StandIns& stand_ins) {
   const Bytes wasm = accepting_wasm(ledger.info.protocol);
@@ -23,13 +27,14 @@ void stand_in_for_unknown_contract(const std::string& address, const LocalLedger
                   {"key", "ledger_key_contract_instance"},
                   {"durability", "persistent"},
                   {"val", {{"contract_instance", instance}}}};
-  stand_ins.entries[xdr::code_key(sha256(wasm))] = {make_code_entry(ledger.info.protocol, wasm),
-                                                    live_until, true};
-  stand_ins.entries[xdr::instance_key(address)] = {
-      xdr::from_json(
-          "LedgerEntry",
-          {{"last_modified_ledger_seq", 0}, {"data", {{"contract_data", data}}}, {"ext", "v0"}}),
-      live_until};
+  const auto add = [&](const Bytes& entry) -> LedgerEntry& {
+    const Bytes key = xdr::key_of(entry);
+    return stand_ins.entries[key] = LedgerEntry::at_rest(key, entry, live_until);
+  };
+  add(make_code_entry(ledger.info.protocol, wasm)).auth_stands_in = true;
+  add(xdr::from_json(
+      "LedgerEntry",
+      {{"last_modified_ledger_seq", 0}, {"data", {{"contract_data", data}}}, {"ext", "v0"}}));
 }
 
 // Returns false for a contract that cannot check a signature.
@@ -38,27 +43,22 @@ bool stand_in_for_contract(const std::string& address, LocalLedger& ledger, Stan
   const Bytes code_key = xdr::code_key(executable.wasm_hash);
   const bool names_wasm = !executable.wasm_hash.empty();
   // The SDK's tests register a native contract as the empty Wasm.
-  auto code =
-      names_wasm && executable.wasm_hash != sha256("") ? ledger.find(code_key) : std::nullopt;
+  LedgerEntry code =
+      names_wasm && executable.wasm_hash != sha256("") ? ledger.find(code_key) : LedgerEntry();
   const bool is_asset =
-      !names_wasm && !executable.follows_tag && ledger.find(executable.holder_key);
+      !names_wasm && !executable.follows_tag && ledger.find(executable.holder_key).exists();
   const bool lacks_check =
-      is_asset || (code && !wasm::decode(xdr::wasm_of(code->entry)).exported(check_auth_name));
+      is_asset ||
+      (code.exists() && !wasm::decode(xdr::wasm_of(code.entry)).exported(check_auth_name));
   if (lacks_check && stand_ins.missing_check_auth == MissingCheckAuth::refuse) {
-    stand_ins.notes[address] =
-        "The call needs the authority of " + address +
-        ", which has no __check_auth, so the network would refuse it too. Such a contract "
-        "authorises the calls that it makes itself, and deeper ones only with "
-        "authorize_as_current_contract.";
+    stand_ins.notes[address] = diagnostic(DiagnosticKind::no_check_auth, address);
     return false;
   }
   stand_ins.notes[address] =
-      "Auth was skipped for " + address +
-      ": the cost of its own __check_auth is missing, and so are the entries that it reads. "
-      "A stand-in that accepts everything ran in its place.";
-  if (code) {
-    code->auth_stands_in = true;
-    stand_ins.entries[code_key] = std::move(*code);
+      diagnostic(DiagnosticKind::contract_auth_stand_in, how_auth_passed(stand_ins), address);
+  if (code.exists()) {
+    code.auth_stands_in = true;
+    stand_ins.entries[code_key] = std::move(code);
   } else {
     stand_in_for_unknown_contract(address, ledger, stand_ins);
   }
@@ -69,13 +69,13 @@ SigningKey add_stand_in_signer(const std::string& address, LocalLedger& ledger) 
   constexpr int full_weight = 255;
   SigningKey key = key_for("stand-in signer");
   ledger.ensure_account(address);
-  Json entry = xdr::to_json("LedgerEntry", ledger.find(xdr::account_key(address))->entry);
+  Json entry = xdr::to_json("LedgerEntry", ledger.find(xdr::account_key(address)).entry);
   Json& signers = entry["data"]["account"]["signers"];
   const Json signer{{"key", address_of(key)}, {"weight", full_weight}};
   if (std::count(signers.begin(), signers.end(), signer) == 0) {
     if (!signers.empty()) signers.erase(signers.size() - 1);  // So that the entry keeps its size.
     signers.push_back(signer);
-    ledger.put(StoredEntry{xdr::from_json("LedgerEntry", entry)});
+    ledger.put_entry(xdr::from_json("LedgerEntry", entry));
   }
   return key;
 }
@@ -103,9 +103,7 @@ std::optional<Bytes> sign_auth(ByteView entry, LocalLedger& ledger, StandIns& st
     const SigningKey* own = ledger.signing_key(address);
     if (own == nullptr) {
       stand_ins.notes[address] =
-          "Auth was skipped for " + address +
-          ", whose key we do not hold: the cost of checking its own signers is missing. One "
-          "stand-in signature was checked in their place.";
+          diagnostic(DiagnosticKind::account_auth_stand_in, how_auth_passed(stand_ins), address);
     }
     const Json preimage{{"network_id", to_hex(ledger.info.network_id)},
                         {"nonce", credentials["nonce"]},

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "model/diagnostic.h"
 #include "state/sandbox/local_ledger.h"
 
 namespace soroprof {
@@ -21,9 +22,9 @@ enum class MissingCheckAuth : std::uint8_t {
 // everything.
 struct StandIns {
   MissingCheckAuth missing_check_auth = MissingCheckAuth::refuse;
-  std::map<std::string, std::string>
+  std::map<std::string, Diagnostic>
       notes;                             // By address: what was done, and what it does to the cost.
-  std::map<Bytes, StoredEntry> entries;  // In place of the ledger's, for this call only.
+  std::map<Bytes, LedgerEntry> entries;  // In place of the ledger's, for this call only.
 };
 
 // `entry` is a SorobanAuthorizationEntry as the recording host returns it. The result is empty for

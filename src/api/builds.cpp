@@ -1,0 +1,87 @@
+#include "api/builds.h"
+
+#include "features/size/size.h"
+#include "state/sandbox/sandbox.h"
+
+namespace soroprof {
+
+CrateOptions BuildRequest::applied_to(CrateOptions crate) const {
+  crate.all_features = crate.all_features || all_features;
+  crate.default_features = crate.default_features && !no_default_features;
+  crate.profile = profile.value_or(crate.profile);
+  crate.meta.insert(crate.meta.end(), meta.begin(), meta.end());
+  crate.cli = cli.value_or(crate.cli);
+  crate.locked = locked;
+  crate.optimize = optimize.value_or(crate.cli.optimizes_by_default());
+  return crate;
+}
+
+bool is_crate(const Path& path) {
+  std::error_code ignored;
+  return std::filesystem::is_directory(path, ignored) || path.filename() == "Cargo.toml";
+}
+
+std::vector<BuiltContract> build_contracts(CrateOptions crate,
+                                           const std::optional<Path>& out_folder,
+                                           const Task& task) {
+  const TaskScope scope(task);
+  crate.writes_target = true;
+  std::vector<BuiltContract> contracts = build_crates(crate);
+  if (!out_folder) return contracts;
+  std::filesystem::create_directories(*out_folder);
+  for (BuiltContract& built : contracts) {
+    built.file = *out_folder / built.file.filename();
+    write_file(built.file, built.wasm);
+  }
+  return contracts;
+}
+
+BuildMatch match_deployed(const CrateOptions& crate, const std::string& deployed,
+                          const Sources& sources, const Task& task) {
+  const TaskScope scope(task);
+  if (std::error_code ignored;
+      std::filesystem::exists(deployed, ignored) || deployed.ends_with(".wasm"))
+    return match_build(read_file(deployed), crate);
+  Scenario scenario{.contracts = {{.id = deployed}}};
+  const LedgerView view = starting_ledger(scenario, sources, true);
+  const Bytes wasm = Sandbox(view).wasm_at(scenario.contracts[0].id);
+  if (wasm.empty())
+    throw Error(deployed + " is an asset contract, which has no Wasm",
+                "Give a contract that was built from source.");
+  return match_build(wasm, crate);
+}
+
+CodeSize size_of_contract(const Path& contract, const BuildRequest& build, const Sources& sources,
+                          const Task& task) {
+  const TaskScope scope(task);
+  SymbolFinder symbols = sources.symbols();
+  const LedgerView view = snapshot_view(sources.ledger);
+  const Bytes wasm = is_crate(contract) ? build_crate(build.for_crate(contract)).wasm
+                                        : symbols.load_contract(contract);
+  return measure_size(wasm, contract, view, symbols);
+}
+
+std::vector<std::pair<Bytes, StoredSymbols>> read_symbol_store(const std::vector<Path>& wasm_files,
+                                                               const Task& task) {
+  const TaskScope scope(task);
+  const SymbolStore store;
+  std::vector<Path> files = wasm_files.empty() ? store.files() : std::vector<Path>();
+  for (const std::string wasm : wasm_files) {
+    if (!std::filesystem::exists(
+            files.emplace_back(store.file_for(decode_contract(read_file(wasm), wasm)))))
+      throw Error("the store has no symbols for " + wasm,
+                  "Make them with `soroprof build --match " + wasm + "`.");
+  }
+  std::vector<std::pair<Bytes, StoredSymbols>> whole;
+  for (const Path& file : files) {
+    try {
+      const Bytes bytes = read_file(file);
+      whole.emplace_back(bytes, parse_stored_symbols(bytes));
+    } catch (const std::runtime_error& failure) {
+      warn(fmt::format("{} is left out: {}", file.string(), failure.what()));
+    }
+  }
+  return whole;
+}
+
+}  // namespace soroprof

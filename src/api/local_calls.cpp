@@ -1,0 +1,236 @@
+#include "api/local_calls.h"
+
+#include "features/cargo/cargo_workspace.h"
+#include "features/scenario/call_arguments.h"
+#include "features/scenario/demo.h"
+#include "features/scenario/runner.h"
+#include "features/scenario/scenario_state.h"
+#include "features/tests/capture.h"
+#include "features/tests/captured_call.h"
+#include "features/tests/sdk_tests.h"
+
+namespace soroprof {
+namespace {
+
+// The address comes from the name. With one name for all, two builds differ only in their code.
+constexpr const char* only_contract = "contract";
+
+// One call is a scenario of one contract, and is named after its function.
+Scenario scenario_of_call(const ScenarioRequest& request) {
+  if (!request.contract && request.id.empty())
+    throw Error(
+        "no contract was given",
+        "Give a Wasm file or a crate's folder, --id with --network or --state, or --scenario.");
+  if (!request.id.empty() && !request.constructor.empty())
+    throw Error("the contract at --id is already deployed, so no constructor runs",
+                "Leave out --constructor, or --id.");
+  ScenarioContract contract{
+      .name = only_contract, .id = request.id, .constructor = request.constructor};
+  if (request.contract && is_crate(*request.contract)) {
+    contract.crate = CrateOptions{*request.contract, request.build.package, request.build.features};
+  } else {
+    contract.wasm = request.contract;
+  }
+  const std::vector<std::string> words = request.call.value_or(std::vector<std::string>());
+  const std::string function = words.empty() ? "" : words[0];
+  return {.contracts = {std::move(contract)},
+          .calls = {{.name = function,
+                     .contract = only_contract,
+                     .function = function,
+                     .words = std::vector(words.begin() + (words.empty() ? 0 : 1), words.end()),
+                     .source = request.source_account.value_or(default_source)}}};
+}
+
+Scenario scenario_of(const ScenarioRequest& request) {
+  if (request.file && (request.call || request.contract || !request.id.empty() ||
+                       !request.constructor.empty() || request.source_account))
+    throw Error("a scenario names its own contracts and calls",
+                "Give either a scenario, or a contract and a call after `--`.");
+  Scenario scenario = request.file ? read_scenario(*request.file) : scenario_of_call(request);
+  for (ScenarioContract& contract : scenario.contracts) {
+    if (contract.crate) contract.crate = request.build.applied_to(*contract.crate);
+  }
+  const LedgerOptions& ledger = request.sources.ledger;
+  if (ledger.timestamp) scenario.timestamp = ledger.timestamp;
+  if (ledger.assumed_ttl) scenario.assumed_ttl = ledger.assumed_ttl;
+  return scenario;
+}
+
+// Empty unless the call asks for it.
+std::string help_for(const Scenario& scenario, const LedgerView& view) {
+  if (scenario.calls.empty() || !scenario.calls[0].words) return "";
+  const auto is_help = [](const std::string& word) { return word == "--help" || word == "-h"; };
+  const ScenarioCall& call = scenario.calls[0];
+  const bool of_function = std::ranges::any_of(*call.words, is_help);
+  if (!call.function.empty() && !is_help(call.function) && !of_function) return "";
+  ScenarioState state(scenario, view);
+  std::string help = contract_help(state.spec_of(call.contract), of_function ? call.function : "");
+  if (call.function.empty())
+    throw Error("no function was given", "Name one after `--`.\n" + std::string(trimmed(help)));
+  return help;
+}
+
+std::vector<std::string> names_in(const Scenario& scenario) {
+  std::vector<std::string> names;
+  for (const ScenarioCall& call : scenario.calls) {
+    if (!call.name.empty()) names.push_back(call.name);
+  }
+  return names;
+}
+
+std::vector<std::string> names_to_profile(const Scenario& scenario,
+                                          const std::vector<std::string>& wanted) {
+  const std::vector<std::string> names = names_in(scenario);
+  if (names.empty())
+    throw Error("no call in the scenario has a name, so there is nothing to profile",
+                "Add name = \"…\" to each call to profile.");
+  for (const std::string& name : wanted) {
+    if (std::ranges::count(names, name) == 0)
+      throw Error(fmt::format("no call is named '{}'", name),
+                  "There are " + listed(names, 30) + ".");
+  }
+  return wanted.empty() ? names : wanted;
+}
+
+// Leaves the call to measure as the scenario's last, and returns its name.
+std::string end_at_call(Scenario& scenario, const std::optional<std::string>& wanted) {
+  const std::vector<std::string> names = names_in(scenario);
+  if (names.empty())
+    throw Error("there is no call to measure",
+                "Name a function after `--`, or give a call of the scenario a name.");
+  std::string name = wanted.value_or(names.size() == 1 ? names[0] : "");
+  if (std::ranges::count(names, name) == 0) {
+    throw Error(name.empty() ? "the scenario has several named calls"
+                             : fmt::format("no call is named '{}'", name),
+                "Pick one with --call: " + listed(names, 30) + ".");
+  }
+  scenario.calls.erase(std::ranges::find(scenario.calls, name, &ScenarioCall::name) + 1,
+                       scenario.calls.end());
+  return name;
+}
+
+// Returns a line for each capture that cannot be profiled.
+std::vector<std::string> profile_each(const TestRun& run, const Profiler& profiler,
+                                      const LedgerOptions& ledger, const TakeCall& take) {
+  std::vector<std::string> failures;
+  for (const Capture& capture : run.captures) {
+    std::optional<ProfiledCall> call;
+    try {
+      call = profile_capture(profiler, capture, run.contracts, ledger);
+    } catch (const SystemError&) {
+      throw;
+    } catch (const Error& error) {
+      failures.push_back(
+          fmt::format("'{}' cannot be profiled: {}. {}", capture.name, error.what(), error.remedy));
+    }
+    if (call) take(*call);
+  }
+  return failures;
+}
+
+}  // namespace
+
+RunResult run_calls(const RunRequest& request, const Task& task) {
+  const TaskScope scope(task);
+  SymbolFinder symbols = request.sources.symbols();
+  Scenario scenario = scenario_of(request);
+  // A mistake is found before anything is compiled. A command line may yet ask for help.
+  if (request.file) names_to_profile(scenario, request.names);
+  const bool is_live = request.sources.network.is_named() || !request.id.empty();
+  if (request.save_state && (!is_live || options_for(scenario, request.sources.ledger).state))
+    throw Error("--save-state saves what is fetched from a network, and this run uses none",
+                "Give --network or --rpc-url, and no --state.");
+  const LedgerView start = starting_ledger(scenario, request.sources, is_live);
+  std::set<Bytes> fetched;
+  LedgerView view = start;
+  view.find = [&](const Bytes& key) { return start.find(*fetched.insert(key).first); };
+  load_code(scenario, symbols);
+  if (std::string help = help_for(scenario, view); !help.empty()) return {std::move(help)};
+
+  const std::vector<std::string> names = names_to_profile(scenario, request.names);
+  request.begin(names.size());
+  RunResult result{
+      .failed_expectations = run_scenario(
+          scenario, view, request.sources.replay, symbols,
+          {[&](const ScenarioCall& call) { return std::ranges::count(names, call.name) > 0; },
+           [&](const ScenarioCall&, const ProfiledCall& call) { request.take(call); }})};
+  if (request.save_state) {
+    save_state(*request.save_state, start, fetched);
+    tell("Saved the state: " + request.save_state->string());
+  }
+  return result;
+}
+
+void run_demo(const Sources& sources, const TakeCall& take, const Task& task) {
+  const TaskScope scope(task);
+  SymbolFinder symbols = sources.symbols();
+  const Scenario scenario = demo_scenario(symbols);
+  run_scenario(scenario, view_for(scenario, sources.ledger), sources.replay, symbols,
+               {.profiled = [&](const ScenarioCall&, const ProfiledCall& call) { take(call); }});
+}
+
+Sweep sweep_call(const SweepRequest& request, const Task& task) {
+  const TaskScope scope(task);
+  SymbolFinder symbols = request.sources.symbols();
+  Scenario scenario = scenario_of(request);
+  const std::string name = end_at_call(scenario, request.name);
+  const LedgerView view = view_for(scenario, request.sources.ledger);
+  load_code(scenario, symbols);
+  Sweep swept = sweep(Variation(std::move(scenario), view, request.varied), request.range, view,
+                      request.sources.replay, symbols);
+  swept.name = name;
+  return swept;
+}
+
+BenchReport bench_scenario(const BenchRequest& request, const Task& task) {
+  const TaskScope scope(task);
+  Suite suite{Path(request.file.value()).replace_extension(), request.filter};
+  Scenario scenario = scenario_of(request);
+  check_gate_options(request.gate, suite.path);
+  SymbolFinder symbols = request.sources.symbols();
+  const auto is_wanted = [&](const ScenarioCall& call) {
+    return !call.name.empty() && call.name.find(request.filter) != std::string::npos;
+  };
+  if (std::ranges::none_of(scenario.calls, is_wanted)) return conclude_suite(request.gate, suite);
+  const LedgerView view = snapshot_view(
+      options_of_baseline(request.gate, suite, options_for(scenario, request.sources.ledger)));
+  load_code(scenario, symbols);
+  suite.failures =
+      run_scenario(scenario, view, request.sources.quick_replay(), symbols,
+                   {is_wanted, [&](const ScenarioCall& call, ProfiledCall profiled) {
+                      suite.calls.push_back({call.name, std::move(profiled), call.limit});
+                    }});
+  return conclude_suite(request.gate, suite);
+}
+
+BenchReport profile_tests(const TestRequest& request, const Task& task) {
+  const TaskScope scope(task);
+  const CrateOptions crate = request.build.for_crate(request.workspace);
+  Suite suite{.path = read_workspace(crate.path).manifest.parent_path() / "tests",
+              .is_partial = !request.filter.empty() || !crate.package.empty()};
+  if (request.gate) check_gate_options(*request.gate, suite.path);
+  const LedgerOptions ledger =
+      options_of_baseline(request.gate.value_or(GateOptions()), suite, request.sources.ledger);
+
+  const ScratchFolder scratch;
+  const TestRun run = run_sdk_tests(crate, request.filter, scratch.path());
+  if (run.captures.empty() && run.passed) {
+    throw Error(request.filter.empty()
+                    ? "no test captured a call"
+                    : fmt::format("no test with '{}' in its name captured a call", request.filter),
+                "Add the soroprof crate as a dev-dependency, and wrap a call: "
+                "soroprof::capture(&env, \"swap\", || client.swap(..))");
+  }
+  SymbolFinder symbols = request.sources.symbols();
+  suite.failures = profile_each(run, Profiler(request.sources.replay, &symbols), ledger,
+                                [&](const ProfiledCall& call) {
+                                  request.take(call);
+                                  if (request.gate)
+                                    suite.calls.push_back({call.profile.run.name, call});
+                                });
+  if (!run.passed) suite.failures.emplace_back("the tests did not pass");
+  return request.gate ? conclude_suite(*request.gate, suite)
+                      : BenchReport{.failures = suite.failures};
+}
+
+}  // namespace soroprof

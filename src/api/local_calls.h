@@ -1,0 +1,69 @@
+// Requests that run contracts here: one call, a scenario, a sweep, a benchmark, or a workspace's
+// tests.
+#pragma once
+
+#include "api/builds.h"
+#include "features/gate/bench_report.h"
+#include "features/gate/suite.h"
+#include "features/sweep/sweep.h"
+
+namespace soroprof {
+
+// Either a scenario's file, or one contract and a call to it.
+struct ScenarioRequest {
+  Sources sources;
+  BuildRequest build;
+  std::optional<Path> file;
+  std::optional<Path> contract;  // A Wasm file or a crate.
+  std::string id;                // Of a contract that is deployed already.
+  Json constructor = Json::object();
+  std::optional<std::string> source_account;
+  std::optional<std::vector<std::string>>
+      call;  // The function, and its arguments as stellar-cli takes them.
+};
+
+using TakeCall = std::function<void(const ProfiledCall&)>;
+
+struct RunRequest : ScenarioRequest {
+  std::vector<std::string> names;  // Of the calls to profile. By default, all that have one.
+  std::optional<Path> save_state;
+  std::function<void(std::size_t calls)> begin = [](std::size_t) {};
+  TakeCall take;
+};
+
+struct RunResult {
+  std::string help;  // If the call asked for the contract's, and so was not made.
+  std::vector<std::string> failed_expectations;
+};
+
+RunResult run_calls(const RunRequest& request, const Task& task);
+void run_demo(const Sources& sources, const TakeCall& take, const Task& task);
+
+struct SweepRequest : ScenarioRequest {
+  std::optional<std::string> name;  // Of the call to measure, if several have one.
+  std::string varied;
+  SizeRange range;
+};
+
+Sweep sweep_call(const SweepRequest& request, const Task& task);
+
+struct BenchRequest : ScenarioRequest {
+  std::string filter;
+  GateOptions gate;
+};
+
+BenchReport bench_scenario(const BenchRequest& request, const Task& task);
+
+struct TestRequest {
+  Sources sources;
+  BuildRequest build;
+  Path workspace = ".";
+  std::string filter;
+  std::optional<GateOptions> gate;
+  TakeCall take;
+};
+
+// With no gate, the report has only the run's failures.
+BenchReport profile_tests(const TestRequest& request, const Task& task);
+
+}  // namespace soroprof

@@ -1,0 +1,23 @@
+// From a profiled call to what people read.
+#pragma once
+
+#include "engine/profiler/profiler.h"
+#include "engine/symbols/symbolize.h"
+#include "formats/flamegraph/formats.h"
+
+namespace soroprof {
+
+struct ViewRequest {
+  const Metric* metric = &cpu_metric();
+  LibraryFrames library_frames = LibraryFrames::folded;
+  std::uint64_t calls_per_day = 0;
+  bool with_source = true;  // In a page.
+};
+
+// Throws an Error if the call cannot be measured in that metric.
+Profile view_call(const ProfiledCall& call, const ViewRequest& view);
+
+// The contents of a file in that format.
+std::string render_call(const ProfiledCall& call, const ViewRequest& view, const Format& format);
+
+}  // namespace soroprof

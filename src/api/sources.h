@@ -1,0 +1,56 @@
+// Where a request finds its ledgers, settings and symbols. A request reads only what bears on it.
+#pragma once
+
+#include "base/task.h"
+#include "engine/replay/replay.h"
+#include "engine/symbols/symbol_finder.h"
+#include "features/scenario/scenario.h"
+#include "features/settings/settings_source.h"
+#include "state/history/file_history.h"
+#include "state/rpc/live_network.h"
+#include "state/rpc/network_choice.h"
+
+namespace soroprof {
+
+struct NetworkRequest {
+  NetworkFlags flags;
+  std::optional<Path> config_folder;  // stellar-cli's.
+  std::uint32_t timeout_seconds = 30;
+  bool uses_cache = true;
+  std::uint64_t cache_megabytes = 500;
+  std::optional<std::uint32_t> search_ledgers;
+
+  [[nodiscard]] bool is_named() const { return flags.name || flags.urls; }
+  [[nodiscard]] StellarConfig config() const;
+  // The one that is meant, and then any others on which to look for a transaction.
+  [[nodiscard]] std::vector<Network> networks() const;
+  [[nodiscard]] FetchOptions fetching() const;
+  [[nodiscard]] std::shared_ptr<LiveNetwork> connect() const;
+};
+
+struct Sources {
+  std::vector<Path> ledger_files;
+  NetworkRequest network;
+  LedgerOptions ledger;
+  std::vector<Path> debug_builds;
+  ReplayOptions replay;
+
+  [[nodiscard]] FileSources files() const;
+  [[nodiscard]] SymbolFinder symbols() const;
+  // For a request that gives no advice, and so needs no evidence for it.
+  [[nodiscard]] ReplayOptions quick_replay() const;
+};
+
+// Of the calls that were left out of some ledgers, by protocol.
+void warn_of_missing_hosts(const std::map<std::uint32_t, std::uint64_t>& calls);
+
+// A ledger in memory, a snapshot, or the network's present state. With `is_live`, the scenario's
+// names can be stellar-cli's, and their addresses are put into it.
+LedgerView starting_ledger(Scenario& scenario, const Sources& sources, bool is_live);
+
+// Those in `file`, or else the network's. Built-in ones will do for mainnet and testnet, unless
+// `must_be_current`.
+ShownSettings find_settings(const Sources& sources, const std::optional<Path>& file,
+                            bool must_be_current, const Task& task);
+
+}  // namespace soroprof

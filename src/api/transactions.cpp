@@ -1,0 +1,176 @@
+#include "api/transactions.h"
+
+#include "engine/profiler/naming.h"
+#include "features/compare/compare_calls.h"
+#include "features/compare/upgrade_replayer.h"
+#include "features/what_if/code_swap.h"
+#include "features/what_if/past_transaction.h"
+#include "features/what_if/unsent_transaction.h"
+#include "formats/trace/trace.h"
+#include "state/rpc/lookup.h"
+#include "state/rpc/present.h"
+#include "state/sandbox/local_ledger.h"
+
+namespace soroprof {
+namespace {
+
+// A trace comes as it was saved, and is not run.
+PastTransaction find_past(const Profiler& profiler, const PastCallRequest& request,
+                          const SavedOrPastCall& call) {
+  if (call.hash.empty()) return {read_trace(call.trace)};
+  const Sources& sources = request.sources;
+  if (sources.ledger_files.empty()) {
+    const FoundTransaction found = find_transaction(
+        sources.network.networks(), sources.network.fetching(), call.hash, request.ledger);
+    tell(fmt::format("Found in ledger {} of {}", found.ledger->header.sequence,
+                     found.network->label()),
+         MessageKind::detail);
+    return past_on_network(profiler, found, sources.files());
+  }
+  const FoundCall found = find_call(sources.files(), call.hash);
+  tell("Found in " + found.file.string(), MessageKind::detail);
+  if (found.other_chains > 0) {
+    warn(fmt::format("{} a transaction with this hash too. This is the one in {}.",
+                     counted(found.other_chains, "other chain holds", "other chains hold"),
+                     found.file.string()));
+  }
+  return past_in_files(profiler, sources.files(), found.call);
+}
+
+std::vector<Replacement> load_builds(const PastCallRequest& request, SymbolFinder& symbols) {
+  std::vector<Replacement> builds;
+  for (const auto& [contract, file] : request.builds)
+    builds.push_back({contract, symbols.load_contract(file), file});
+  return builds;
+}
+
+WhatIf changes_to(const PastTransaction& past, const PastCallRequest& request,
+                  std::vector<Replacement> builds) {
+  const Sources& sources = request.sources;
+  for (Replacement& build : builds) {
+    if (build.contract.empty() || !past.call.input) continue;
+    const Bytes& network_id = past.call.input->invocation.ledger.network_id;
+    build.contract =
+        sources.network.config().contract(build.contract, network_id).value_or(build.contract);
+  }
+  // With ledger files, the settings only fill in what those do not show.
+  return {std::move(builds), request.state_at, sources.ledger.protocol,
+          sources.ledger_files.empty() ? sources.ledger.settings : std::nullopt};
+}
+
+// A debug build that fits none of the code seen so far is refused, and it may be of the other side.
+std::vector<Replacement> known_builds(const PastCallRequest& request, SymbolFinder& symbols) {
+  std::vector<Replacement> builds = load_builds(request, symbols);
+  for (const Replacement& build : builds) symbols_of(build.wasm, default_protocol, symbols);
+  return builds;
+}
+
+std::vector<Replacement> builds_for(const std::string& contract, const PastCallRequest& request,
+                                    SymbolFinder& symbols) {
+  std::vector<Replacement> builds = known_builds(request, symbols);
+  for (Replacement& build : builds) {
+    if (build.contract.empty()) build.contract = contract;
+    if (!is_contract_address(build.contract))
+      throw Error(fmt::format("'{}' is not a contract's address", build.contract),
+                  "One has 56 characters, and starts with C.");
+  }
+  if (builds.empty()) throw Error("no new build was given", "Name it with --wasm.");
+  if (std::ranges::count(builds, contract, &Replacement::contract) == 0)
+    throw Error("no build is for " + contract, "Give one as --wasm FILE, with no address.");
+  return builds;
+}
+
+// For the same reason, with debug builds both runs are found before either is given its symbols.
+std::vector<PastTransaction> find_runs(const Profiler& profiler, const PastCallRequest& request,
+                                       SymbolFinder& symbols) {
+  const bool names_later = !request.sources.debug_builds.empty();
+  std::vector<PastTransaction> runs;
+  for (const SavedOrPastCall& call : request.calls) {
+    const ProfiledCall& run =
+        runs.emplace_back(find_past(names_later ? Profiler() : profiler, request, call)).call;
+    require_tree(run.profile.run);
+    if (!names_later || !run.input) continue;
+    for (const LedgerEntry& entry : run.input->invocation.footprint) {
+      if (xdr::is_code(entry.key) && entry.exists())
+        symbols_of(xdr::wasm_of(entry.entry), run.profile.run.protocol, symbols);
+    }
+  }
+  for (PastTransaction& run : runs) {
+    if (names_later) run.call = profiler.profile_again(std::move(run.call));
+  }
+  return runs;
+}
+
+}  // namespace
+
+ProfiledCall debug_call(const PastCallRequest& request, const Task& task) {
+  const TaskScope scope(task);
+  SymbolFinder symbols = request.sources.symbols();
+  std::vector<Replacement> builds = load_builds(request, symbols);
+  const Profiler profiler(request.sources.replay, &symbols);
+  // With new builds, the debug builds and their warnings are about those, and not about the old
+  // code.
+  SymbolFinder old_symbols;
+  PastTransaction past = find_past(builds.empty() ? profiler : Profiler({}, &old_symbols), request,
+                                   request.calls.at(0));
+  if (auto changed = what_if(profiler, past, changes_to(past, request, std::move(builds))))
+    return std::move(*changed);
+  return past.view ? std::move(past.call) : profiler.profile_again(std::move(past.call));
+}
+
+CallComparison compare_runs(const PastCallRequest& request, const Task& task) {
+  const TaskScope scope(task);
+  if (request.calls.size() == 2 &&
+      (request.sources.ledger.protocol || !request.builds.empty() || request.state_at))
+    throw Error("--wasm, --state-at and --protocol-version make the second run from the first",
+                "Give either two runs, or one and what to change in it.");
+  SymbolFinder symbols = request.sources.symbols();
+  const Profiler profiler(request.sources.quick_replay(), &symbols);
+  std::vector<Replacement> builds = known_builds(request, symbols);
+  const std::vector<PastTransaction> runs = find_runs(profiler, request, symbols);
+  const PastTransaction& before = runs.at(0);
+  if (runs.size() == 2) return compare_calls(before.call, runs[1].call, request.library_frames);
+
+  const auto after = what_if(profiler, before, changes_to(before, request, std::move(builds)));
+  if (!after)
+    throw Error("there is nothing to compare it with",
+                "Give a second trace or hash, or a new build with --wasm.");
+  require_tree(after->profile.run);
+  const auto redeclared =
+      request.builds.empty() ? std::nullopt : on_equal_terms(profiler, before, *after);
+  return compare_calls(redeclared ? *redeclared : before.call, *after, request.library_frames);
+}
+
+UpgradeReplay replay_upgrade(const PastCallRequest& request, const std::string& contract,
+                             LedgerRange range, const Task& task) {
+  const TaskScope scope(task);
+  const Sources& sources = request.sources;
+  SymbolFinder symbols = sources.symbols();
+  const Profiler profiler(sources.quick_replay(), &symbols);
+  UpgradeReplayer replayer(profiler, contract, builds_for(contract, request, symbols));
+  if (sources.ledger_files.empty()) {
+    replayer.add_range([&] { return sources.network.connect(); }, range, sources.files());
+  } else {
+    replayer.add_files(sources.files());
+  }
+  const UpgradeReplay& replay = replayer.result();
+  if (replay.replayed > 0) return replay;
+  if (replay.left_out.empty())
+    throw Error("these ledgers hold no call to " + contract,
+                "Check the address, or give other ledgers.");
+  throw Error(fmt::format("no call to {} can be replayed. Of the first, {}", contract,
+                          replay.left_out[0].remark),
+              "Check the new build. Missing entries can be given with --state or with earlier "
+              "ledgers, and the deployed code with --wasm-dir.");
+}
+
+ProfiledCall simulate_transaction(const Sources& sources, ByteView envelope, const Task& task) {
+  const TaskScope scope(task);
+  SymbolFinder symbols = sources.symbols();
+  const LedgerView view = sources.ledger.state
+                              ? snapshot_view(sources.ledger, SnapshotUse::transaction)
+                              : overridden(present_view(sources.network.connect()), sources.ledger);
+  return simulate(Profiler(sources.replay, &symbols), envelope, view);
+}
+
+}  // namespace soroprof

@@ -1,0 +1,48 @@
+// Requests about transactions: past ones, with or without a change, and ones not yet sent.
+#pragma once
+
+#include "api/sources.h"
+#include "base/bytes.h"
+#include "engine/profiler/profiler.h"
+#include "engine/symbols/symbolize.h"
+#include "features/compare/call_comparison.h"
+#include "features/compare/upgrade_replay.h"
+#include "state/rpc/live_network.h"
+
+namespace soroprof {
+
+// A transaction, by its hash or by a trace that was saved from it.
+struct SavedOrPastCall {
+  Bytes hash;
+  Path trace;
+};
+
+struct NewBuild {
+  std::string contract;  // As in Replacement, or an alias of stellar-cli's.
+  Path file;
+};
+
+// The protocol and the settings in `sources` are changes too.
+struct PastCallRequest {
+  Sources sources;
+  std::vector<SavedOrPastCall> calls;
+  std::optional<std::uint32_t> ledger;  // That holds them, if they are older than a server's index.
+  std::vector<NewBuild> builds;
+  std::optional<std::uint32_t> state_at;
+  LibraryFrames library_frames = LibraryFrames::folded;  // For a comparison.
+};
+
+// Of one call.
+ProfiledCall debug_call(const PastCallRequest& request, const Task& task);
+
+// Of two calls, or of one with and without the changes.
+CallComparison compare_runs(const PastCallRequest& request, const Task& task);
+
+// Replays every call to `contract` on the builds. They are in the ledger files, or else in `range`.
+UpgradeReplay replay_upgrade(const PastCallRequest& request, const std::string& contract,
+                             LedgerRange range, const Task& task);
+
+// `envelope` is the XDR of a host call.
+ProfiledCall simulate_transaction(const Sources& sources, ByteView envelope, const Task& task);
+
+}  // namespace soroprof

@@ -1,0 +1,62 @@
+#include "cli/gate_options.h"
+
+#include "base/json.h"
+
+namespace soroprof {
+namespace {
+
+std::uint64_t tolerance_in(const std::string& given) {
+  constexpr std::size_t places = 4;
+  constexpr std::uint64_t most = 1000 * parts_per_million;
+
+  std::vector<std::string> parts =
+      split(given.ends_with('%') ? given.substr(0, given.size() - 1) : given, '.');
+  if (parts.size() == 1) parts.emplace_back();
+  const bool is_decimal =
+      parts.size() == 2 && parts[1].size() <= places && !(parts[0] + parts[1]).empty();
+  const auto ppm =
+      is_decimal ? parse_unsigned(parts[0] + parts[1] + std::string(places - parts[1].size(), '0'))
+                 : std::nullopt;
+  if (!ppm || *ppm > most)
+    throw Error(fmt::format("--tolerance cannot be '{}'", given),
+                "Give a percentage such as 2 or 0.5, with four decimals at most.");
+  return *ppm;
+}
+
+}  // namespace
+
+void GateOutput::add_options(Options& options, GateOptions& gate) {
+  options.text("--save-baseline", "NAME",
+               "Compare with this baseline if there is one, then save the run as it", gate.save_as);
+  options.text("--baseline", "NAME", "Compare with this baseline, and not with the previous run",
+               gate.baseline);
+  options.flag("--reset", "Forget the previous run first", gate.reset);
+  options.flag("--check", "Exit with 1 on a regression, a missing call, or a call past its limit",
+               gate.check);
+  options.add({"--tolerance", "PERCENT", "The rise in CPU, memory or fee that is no regression [0]",
+               [&](const std::string& given) { gate.tolerance_ppm = tolerance_in(given); }});
+  options.number("--top", "N", "How many rows of each table to show; 0 for all [5]", rows);
+  options.flag("--markdown", "Print a pull-request comment or a job summary", as_markdown);
+  options.text("--markdown-output", "FILE", "Write that to a file, whatever is printed",
+               markdown_file);
+}
+
+void GateOutput::check(bool as_json) const {
+  if (as_json && as_markdown)
+    throw Error("only one of --json and --markdown can have standard output",
+                "Use --markdown-output FILE.");
+}
+
+void GateOutput::print(const BenchReport& report, bool as_json) const {
+  if (markdown_file) write_file(*markdown_file, bench_markdown(report, rows));
+  write_file("-", as_json ? to_text(bench_json(report), 2) + "\n"
+                          : (as_markdown ? bench_markdown : bench_text)(report, rows));
+}
+
+ExitCode conclude(const BenchReport& report) {
+  for (const std::string& failure : report.failures) tell("failed: " + failure);
+  if (report.saved) tell("Saved: " + report.saved->string());
+  return exit_code(report.passes());
+}
+
+}  // namespace soroprof

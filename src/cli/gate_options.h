@@ -1,0 +1,23 @@
+// The options of baselines and the gate, and the printing of their report.
+#pragma once
+
+#include "cli/command.h"
+#include "features/gate/bench_report.h"
+#include "features/gate/suite.h"
+
+namespace soroprof {
+
+struct GateOutput {
+  std::size_t rows = 5;
+  bool as_markdown = false;
+  std::optional<Path> markdown_file;
+
+  // --json is the command's own.
+  void add_options(Options& options, GateOptions& gate);
+  void check(bool as_json) const;
+  void print(const BenchReport& report, bool as_json) const;
+};
+
+ExitCode conclude(const BenchReport& report);
+
+}  // namespace soroprof

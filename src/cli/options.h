@@ -1,0 +1,84 @@
+// Options, each bound to the field of a request that it sets, so that the compiler checks every
+// use.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace soroprof {
+
+enum class Takes : std::uint8_t {
+  nothing,
+  one,
+  one_each_time,  // The option can be repeated.
+  many,           // Several values after it.
+};
+
+struct Option {
+  std::string names;  // "-o,--output"; a name with no dash is a positional argument.
+  std::string value;  // What help calls its value.
+  std::string help;
+  std::function<void(const std::string&)>
+      set;  // It gets each value in turn, and throws an Error for a bad one.
+  Takes takes = value.empty() ? Takes::nothing : Takes::one;
+};
+
+// Takes 1,000 and 1_000 too.
+std::uint64_t number_in(const std::string& text, const std::string& names, std::uint64_t least,
+                        std::uint64_t most);
+
+// The fields must outlive it.
+class Options {
+ public:
+  void add(Option option) { all_.push_back(std::move(option)); }
+
+  template <typename Field, typename Value = bool>
+  void flag(const char* names, const char* help, Field& field, Value value = true) {
+    add({names, "", help, [&field, value](const std::string&) { field = value; }});
+  }
+
+  void text(const char* names, const char* value, const char* help, auto& field) {
+    add({names, value, help, [&field](const std::string& text) { field = text; }});
+  }
+
+  void list(const char* names, const char* value, const char* help, auto& field,
+            Takes takes = Takes::one_each_time) {
+    add({names, value, help, [&field](const std::string& text) { field.emplace_back(text); },
+         takes});
+  }
+
+  // `most` is of the type that the field holds.
+  template <typename Number = std::uint64_t>
+  void number(const char* names, const char* value, const char* help, auto& field,
+              std::uint64_t least = 0, Number most = std::numeric_limits<Number>::max()) {
+    add({names, value, help, [=, &field](const std::string& text) {
+           field = static_cast<Number>(number_in(text, names, least, most));
+         }});
+  }
+
+  // Sets `field` if any of the options that `declare` adds is given.
+  void note_use(bool& field, const std::function<void()>& declare);
+
+  void ledger(const char* names, const char* help, auto& field) {
+    number(names, "N", help, field, 1, std::uint32_t{INT32_MAX});
+  }
+
+  [[nodiscard]] const std::vector<Option>& all() const { return all_; }
+
+ private:
+  std::vector<Option> all_;
+};
+
+// The choices for an option's help.
+template <typename Named>
+std::string names_in(std::span<const Named> all) {
+  std::string names;
+  for (const Named& each : all) names.append(names.empty() ? "" : ", ").append(each.name);
+  return names;
+}
+
+}  // namespace soroprof

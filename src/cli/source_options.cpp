@@ -1,0 +1,168 @@
+#include "cli/source_options.h"
+
+#include "formats/trace/trace.h"
+
+namespace soroprof {
+namespace {
+
+bool is_file(const std::string& path) {
+  std::error_code ignored;
+  return std::filesystem::exists(path, ignored);
+}
+
+std::optional<Bytes> as_transaction_hash(std::string_view text) {
+  std::string word = lowercase(trimmed(text));
+  if (word.starts_with("http://") || word.starts_with("https://")) {
+    constexpr const char* digits = "0123456789abcdef";
+    for (std::size_t start = word.find_first_of(digits); start != std::string::npos;) {
+      const std::size_t end = std::min(word.find_first_not_of(digits, start), word.size());
+      if (end - start == 2 * hash_size) return from_hex(word.substr(start, end - start));
+      start = word.find_first_of(digits, end);
+    }
+  }
+  if (word.starts_with("0x")) word.erase(0, 2);
+  return word.size() == 2 * hash_size ? from_hex(word) : std::nullopt;
+}
+
+}  // namespace
+
+void add_network_name_options(Options& options, NetworkRequest& network) {
+  options.text("-n,--network", "NAME",
+               "testnet, mainnet, futurenet, local, or one of stellar-cli's", network.flags.name);
+  options.text("--network-passphrase", "TEXT", "The passphrase of any other network",
+               network.flags.passphrase);
+  options.text("--config-dir", "DIR", "stellar-cli's configuration [~/.config/stellar]",
+               network.config_folder);
+}
+
+void add_server_options(Options& options, NetworkRequest& network) {
+  options.text("--rpc-url", "URL", "A Stellar RPC server; with commas, others to fall back on",
+               network.flags.urls);
+  options.list("--rpc-header", "'NAME: VALUE'", "A header for the server", network.flags.headers);
+  options.text("--rpc-token", "TOKEN", "A bearer token for the server", network.flags.token);
+  options.number("--rpc-timeout", "SECONDS", "The time for one request, with its retries [30]",
+                 network.timeout_seconds, 1, 3600U);
+  options.flag("--no-cache", "Neither read nor write the cache of ledgers and code",
+               network.uses_cache, false);
+  options.number("--cache-limit", "MB", "The most that the cache may hold [500]",
+                 network.cache_megabytes, 0, UINT32_MAX);
+}
+
+void add_ledger_file_options(Options& options, Sources& sources) {
+  options.list("--ledgers", "PATH", "LedgerCloseMeta files, or folders of them",
+               sources.ledger_files, Takes::many);
+  options.text(
+      "--settings", "FILE",
+      "Settings as ConfigUpgradeSet JSON: what ledger files do not show, or else others to try",
+      sources.ledger.settings);
+  options.text("--state", "FILE", "Entries that the ledgers do not show, as a ledger snapshot",
+               sources.ledger.state);
+  options.text("--wasm-dir", "DIR", "Contract code and debug builds, found by hash",
+               sources.ledger.wasm_folder);
+  add_network_name_options(options, sources.network);
+}
+
+void add_protocol_option(Options& options, Sources& sources, const char* help) {
+  options.add({"--protocol-version", "N", help, [&](const std::string& text) {
+                 sources.ledger.protocol =
+                     require_host(static_cast<std::uint32_t>(
+                                      number_in(text, "--protocol-version", 0, UINT32_MAX)))
+                         .protocol;
+               }});
+}
+
+void add_snapshot_options(Options& options, Sources& sources) {
+  options.number("--timestamp", "SECONDS", "The ledger's time, since 1970",
+                 sources.ledger.timestamp, 0, std::uint64_t{INT64_MAX});
+  options.number("--assume-ttl", "LEDGERS",
+                 "The TTL of entries whose own the snapshot lacks [a new entry's]",
+                 sources.ledger.assumed_ttl, 0, std::uint32_t{INT32_MAX});
+}
+
+void add_symbol_options(Options& options, Sources& sources) {
+  options.list("--symbols", "DEBUG.wasm", "A debug build of code that runs, stripped or optimised",
+               sources.debug_builds);
+}
+
+void add_replay_options(Options& options, Sources& sources) {
+  options.number("--sample-rate", "N",
+                 "The timeline's finest step, in fuel; it changes no total [1000]",
+                 sources.replay.sample_rate, 1, UINT32_MAX);
+  options.number("--max-instructions", "N", "Stop the replay at this much billed fuel [100000000]",
+                 sources.replay.max_fuel, 1);
+}
+
+void add_past_call_options(Command& command, PastCallRequest& request) {
+  Options& options = command.options;
+  add_ledger_file_options(options, request.sources);
+  add_server_options(options, request.sources.network);
+  options.ledger("--ledger", "The transaction's ledger, if it is older than the server's index",
+                 request.ledger);
+  options.number("--search-ledgers", "N",
+                 "How many ledgers to search each way for past state [100]",
+                 request.sources.network.search_ledgers, 0, 1'000'000U);
+  options.add(
+      {"--wasm", "[CONTRACT=]FILE", "Replay it with this build in place of a contract's code",
+       [&](const std::string& given) {
+         const std::size_t equals = is_file(given) ? std::string::npos : given.find('=');
+         request.builds.push_back({equals == std::string::npos ? "" : given.substr(0, equals),
+                                   given.substr(equals + 1)});
+       },
+       Takes::one_each_time});
+  options.ledger("--state-at", "Replay it on the state that the earlier ledger N left",
+                 request.state_at);
+  add_protocol_option(options, request.sources, "Replay it on another protocol's host");
+  add_symbol_options(options, request.sources);
+  add_replay_options(options, request.sources);
+  options.flag("-v,--verbose", "Say more of what is being done", command.is_verbose);
+  command.refusals = erst_refusals();
+}
+
+void take_hashes(std::vector<Path>& ledger_files, std::vector<std::string>& subjects) {
+  const auto hashes = std::ranges::stable_partition(
+      ledger_files, [](const Path& word) { return !as_transaction_hash(word.string()); });
+  subjects.insert(subjects.end(), hashes.begin(), hashes.end());
+  if (!ledger_files.empty() && hashes.size() == ledger_files.size())
+    throw Error("no ledgers were given",
+                "Name LedgerCloseMeta files, or a folder of them, with --ledgers.");
+  ledger_files.erase(hashes.begin(), hashes.end());
+}
+
+SavedOrPastCall call_named(const std::string& subject) {
+  if (const auto hash = as_transaction_hash(subject)) return {.hash = *hash};
+  if (subject == "-" || is_file(subject)) return {.trace = subject};
+  throw Error(fmt::format("'{}' is neither a transaction hash nor a file", clipped(subject, 200)),
+              subject.starts_with("AAAA")
+                  ? "For a transaction that has not been sent, use `soroprof simulate XDR`."
+                  : "A hash has 64 hex digits. A trace is a file that --generate-trace wrote.");
+}
+
+void add_trace_options(Options& options, std::optional<Path>& trace) {
+  options.text("trace", "TRACE", "A file that --generate-trace wrote, or one of Erst's traces",
+               trace);
+  options.text("-f,--file", "TRACE", "The same, as Erst takes it", trace);
+}
+
+ProfiledCall read_given_trace(const std::optional<Path>& trace) {
+  if (!trace)
+    throw Error("no trace was given",
+                "Name one. `soroprof debug HASH --generate-trace` saves a trace.");
+  return read_trace(*trace);
+}
+
+void add_simulation_options(Options& options, Sources& sources) {
+  add_network_name_options(options, sources.network);
+  add_server_options(options, sources.network);
+  options.text("--state", "FILE", "A ledger snapshot to run on, in place of a server",
+               sources.ledger.state);
+  options.text("--settings", "FILE", "Other prices and limits, as ConfigUpgradeSet JSON",
+               sources.ledger.settings);
+  add_protocol_option(options, sources, "Run it on another protocol's host");
+  options.text("--wasm-dir", "DIR", "Debug builds of the code that runs",
+               sources.ledger.wasm_folder);
+  add_snapshot_options(options, sources);
+  add_symbol_options(options, sources);
+  add_replay_options(options, sources);
+}
+
+}  // namespace soroprof

@@ -1,0 +1,37 @@
+// The options that say where calls come from, and how they are replayed.
+#pragma once
+
+#include "api/sources.h"
+#include "api/transactions.h"
+#include "cli/command.h"
+
+namespace soroprof {
+
+// --network, --network-passphrase and --config-dir, which need no server.
+void add_network_name_options(Options& options, NetworkRequest& network);
+void add_server_options(Options& options, NetworkRequest& network);
+void add_ledger_file_options(Options& options, Sources& sources);
+void add_protocol_option(Options& options, Sources& sources,
+                         const char* help = "The protocol to run on [29]");
+// For what a snapshot may leave out.
+void add_snapshot_options(Options& options, Sources& sources);
+void add_symbol_options(Options& options, Sources& sources);
+void add_replay_options(Options& options, Sources& sources);
+
+// Where a past call can be found, and what can be changed in it.
+void add_past_call_options(Command& command, PastCallRequest& request);
+// `--ledgers` takes every word after it, so hashes that come last are moved from there to
+// `subjects`.
+void take_hashes(std::vector<Path>& ledger_files, std::vector<std::string>& subjects);
+// `subject` is a trace's file, or a hash: in either case, with or without `0x`, or in an explorer's
+// URL.
+SavedOrPastCall call_named(const std::string& subject);
+
+// The trace that a command takes, by position or by --file.
+void add_trace_options(Options& options, std::optional<Path>& trace);
+ProfiledCall read_given_trace(const std::optional<Path>& trace);
+
+// Where a transaction that has not been sent is run.
+void add_simulation_options(Options& options, Sources& sources);
+
+}  // namespace soroprof

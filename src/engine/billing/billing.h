@@ -1,0 +1,23 @@
+// Works out a call's limits, its fee, and what each key and event paid of that.
+#pragma once
+
+#include "engine/host/call_input.h"
+#include "engine/host/recording.h"
+#include "model/bill.h"
+#include "model/run_info.h"
+
+namespace soroprof {
+
+// A local call has no envelope, so it is taken to declare exactly what it uses.
+Invocation as_declared(const CallInput& input, const Outcome& outcome);
+
+// Only a call that succeeds pays rent and for its events. `events` says where the replay met those.
+Bill bill_for(const CallInput& input, const Outcome& outcome, Status status,
+              std::vector<EventRecord> events);
+// For a call that could not be replayed: what its envelope and the chain's record show.
+Bill bill_from_chain(const CallInput& input);
+
+// Says so if TTLs were assumed, or if the fee is not the chain's.
+Diagnostics notes_on_bill(const CallInput& input, const Bill& bill);
+
+}  // namespace soroprof

@@ -1,0 +1,63 @@
+#include "engine/profiler/single_calls.h"
+
+#include <algorithm>
+
+#include "base/json.h"
+#include "engine/host/describe.h"
+#include "engine/host/keys.h"
+#include "engine/host/xdr.h"
+#include "engine/replay/replay.h"
+#include "query/functions.h"
+
+namespace soroprof {
+namespace {
+
+void add_entry(StoredValues& values, const LedgerEntry& stored) {
+  const StorageKey key = storage_key_of(stored.key);
+  const Json entry = xdr::to_json("LedgerEntry", stored.entry);
+  const Json& value = field(field(field(entry, "data"), "contract_data"), "val");
+  values[key] = describe_json_value(value);
+  for (const Json& item : optional_field(optional_field(value, "contract_instance"), "storage"))
+    values[{KeyKind::instance_value, key.contract, xdr::from_json("ScVal", field(item, "key"))}] =
+        describe_json_value(field(item, "val"));
+}
+
+}  // namespace
+
+ProfiledCall with_spans(ProfiledCall trace, SpanOptions options) {
+  RawProfile& saved = trace.profile;
+  if (saved.spans.kept.size() > options.most) {
+    saved.spans.left_out += saved.spans.kept.size() - options.most;
+    saved.spans.kept.resize(options.most);
+  }
+  if (!trace.input || !saved.spans.kept.empty() || saved.run.fidelity == Fidelity::incomplete ||
+      saved.run.cost.cpu == 0)
+    return trace;
+  const std::uint64_t max_fuel = saved.run.cut_short ? guest_fuel(saved).billed : UINT64_MAX;
+  const Invocation& invocation = trace.input->invocation;
+  RawProfile again = replay(invocation, record(invocation, Detail::values),
+                            {.max_fuel = max_fuel, .spans = options}, trace.input->symbols);
+  if (again.tree.nodes() == saved.tree.nodes()) {
+    saved.spans = std::move(again.spans);
+    saved.tree =
+        std::move(again.tree);  // An older trace knows some of its keys only by their text.
+  } else {
+    saved.run.notes.push_back({DiagnosticKind::calls_not_shown});
+  }
+  return trace;
+}
+
+StoredValues stored_values(const ProfiledCall& trace) {
+  StoredValues values;
+  if (!trace.input) return values;
+
+  for (const LedgerEntry& stored : trace.input->invocation.footprint) {
+    if (stored.writable && !stored.entry.empty() &&
+        xdr::key_type(stored.key) == xdr::EntryType::contract_data) {
+      add_entry(values, stored);
+    }
+  }
+  return values;
+}
+
+}  // namespace soroprof

@@ -1,0 +1,28 @@
+// What `bench` prints: in a terminal, or as a comment on a pull request.
+#pragma once
+
+#include "base/files.h"
+#include "base/json_fwd.h"
+#include "features/gate/gate.h"
+
+namespace soroprof {
+
+struct BenchReport {
+  std::string suite;
+  std::string against;  // "the baseline main", "the previous run", or empty.
+  bool is_check = false;
+  std::vector<GateResult> calls;
+  std::vector<std::string> failures;  // Of the run itself, such as expectations that were not met.
+  std::vector<std::string> notes;
+  std::optional<Path> saved;  // The baseline that the run was saved as.
+
+  [[nodiscard]] bool passes() const;
+};
+
+// At most `rows` of each table; 0 means all.
+std::string bench_text(const BenchReport& report, std::size_t rows);
+std::string bench_markdown(const BenchReport& report, std::size_t rows);
+
+Json bench_json(const BenchReport& report);
+
+}  // namespace soroprof

@@ -1,0 +1,212 @@
+#include "features/gate/suite.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "base/crypto.h"
+#include "base/json.h"
+#include "base/task.h"
+#include "base/text.h"
+#include "engine/profiler/profiler.h"
+#include "features/compare/comparison_json.h"
+#include "features/compare/run_summary.h"
+#include "features/gate/baseline.h"
+#include "features/gate/bench_report.h"
+#include "state/ledger/networks.h"
+
+namespace soroprof {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view suffix = ".tsv";
+
+struct BaselineFile {
+  Path file;
+  std::string name;  // Empty for the previous run.
+
+  [[nodiscard]] bool exists() const { return fs::exists(file); }
+  [[nodiscard]] std::string title() const {
+    return name.empty() ? "the previous run" : "the baseline " + name;
+  }
+  [[nodiscard]] Baseline read() const {
+    try {
+      return parse_baseline(read_text(file));
+    } catch (const Malformed& failure) {
+      throw Error(fmt::format("{} in {} is damaged: {}", title(), file.string(), failure.what()),
+                  name.empty() ? "--reset forgets it."
+                               : "Restore the file, or save it anew with --save-baseline " + name +
+                                     " and no filter.");
+    }
+  }
+};
+
+Path folder_of(const Path& suite) { return suite.parent_path() / "baselines"; }
+
+BaselineFile named_baseline(const Path& suite, const std::string& name) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '-' || letter == '_' || letter == '.';
+  };
+  if (name.empty() || name.size() > 100 || !std::ranges::all_of(name, is_plain))
+    throw Error(fmt::format("a baseline cannot be named '{}'", name),
+                "Use up to 100 letters, digits, dots, - and _.");
+  return {folder_of(suite) / fmt::format("{}.{}{}", suite.filename().string(), name, suffix), name};
+}
+
+// It is this machine's own, so it stays out of the repository.
+BaselineFile previous_run(const Path& suite) {
+  const std::string whole = fs::weakly_canonical(fs::absolute(suite)).string();
+  return {cache_folder() / "bench" / (to_hex(sha256(whole)) + std::string(suffix))};
+}
+
+std::vector<std::string> saved_names(const Path& suite) {
+  std::vector<std::string> names;
+  if (!fs::is_directory(folder_of(suite))) return names;
+  const std::string prefix = suite.filename().string() + ".";
+  for (const Path& file : files_under(folder_of(suite))) {
+    const std::string stem = file.stem().string();
+    if (file.extension() == suffix && stem.starts_with(prefix))
+      names.push_back(stem.substr(prefix.size()));
+  }
+  return names;
+}
+
+BaselineFile baseline_to_compare(const GateOptions& options, const Path& suite) {
+  if (const auto& name = options.baseline ? options.baseline : options.save_as)
+    return named_baseline(suite, *name);
+  const std::vector<std::string> names = saved_names(suite);
+  if (!options.check || names.empty()) return previous_run(suite);
+  if (names.size() == 1) return named_baseline(suite, names[0]);
+  if (std::ranges::count(names, "main") > 0) return named_baseline(suite, "main");
+  throw Error("there are several baselines to check against: " + listed(names),
+              "Name one with --baseline.");
+}
+
+std::optional<Baseline> chosen_baseline(const GateOptions& options, const Path& suite) {
+  const BaselineFile baseline_file = baseline_to_compare(options, suite);
+  const bool is_needed = options.check || options.baseline;
+  if (baseline_file.name.empty() && options.reset) return std::nullopt;
+  if (!baseline_file.exists() && is_needed) {
+    const std::vector<std::string> names = saved_names(suite);
+    throw Error(baseline_file.name.empty()
+                    ? "there is no baseline to check against"
+                    : fmt::format("there is no baseline '{}': {} is missing", baseline_file.name,
+                                  baseline_file.file.string()),
+                fmt::format("Save one with --save-baseline {}, and commit it.{}",
+                            baseline_file.name.empty() ? "main" : baseline_file.name,
+                            names.empty() ? "" : " Those saved are " + listed(names) + "."));
+  }
+  if (!baseline_file.exists()) return std::nullopt;
+  try {
+    return baseline_file.read();
+  } catch (const Error&) {
+    if (is_needed || baseline_file.name.empty()) throw;
+    return std::nullopt;  // It is about to be saved anew.
+  }
+}
+
+void drop_unless(Baseline& baseline, const Suite& suite, bool meant_to_run) {
+  std::erase_if(baseline, [&](const auto& item) {
+    const bool is_meant = suite.is_partial
+                              ? std::ranges::count(suite.calls, item.first, &SuiteCall::name) > 0
+                              : item.first.find(printable(suite.filter)) != std::string::npos;
+    return is_meant != meant_to_run;
+  });
+}
+
+void save(const BaselineFile& baseline_file, const std::vector<MeasuredCall>& calls,
+          const Suite& suite) {
+  Baseline baseline;
+  if ((suite.is_partial || !suite.filter.empty()) && baseline_file.exists())
+    baseline = baseline_file.read();
+  drop_unless(baseline, suite, false);
+  for (const MeasuredCall& call : calls) baseline[call.name] = call.summary;
+  fs::create_directories(baseline_file.file.parent_path());
+  write_file(baseline_file.file, baseline_to_text(baseline));
+}
+
+std::vector<MeasuredCall> measure_calls(const Suite& suite) {
+  std::vector<MeasuredCall> calls;
+  for (const SuiteCall& call : suite.calls) {
+    require_tree(call.profiled.profile.run);
+    const std::string name = printable(call.name);
+    if (std::ranges::count(calls, name, &MeasuredCall::name) > 0)
+      throw Error(fmt::format("two calls are named '{}'", name),
+                  "A baseline knows a call by its name: give each its own.");
+    calls.push_back({name, summarize_run(call.profiled, profile_of(call.profiled)), call.limit,
+                     !call.profiled.profile.run.divergence.empty()});
+  }
+  return calls;
+}
+
+}  // namespace
+
+void check_gate_options(const GateOptions& options, const Path& suite) {
+  if (options.check && (options.save_as || options.reset))
+    throw Error(fmt::format("--check changes no baseline, so it does not go with {}",
+                            options.reset ? "--reset" : "--save-baseline"),
+                "Run them one after the other.");
+  if (const auto name = options.save_as) named_baseline(suite, *name);
+
+  chosen_baseline(options, suite);
+}
+
+LedgerOptions options_of_baseline(const GateOptions& options, Suite& suite, LedgerOptions ledger) {
+  const bool is_merged = options.save_as && (suite.is_partial || !suite.filter.empty());
+  if (!options.check && !options.baseline && !is_merged) return ledger;
+  const std::optional<Baseline> baseline = chosen_baseline(options, suite.path);
+  if (!baseline) return ledger;
+  const auto was_made_in = [&](const LedgerView& view) {
+    return std::ranges::any_of(*baseline, [&](const auto& call) {
+      return call.second.settings == fingerprint_of(view.settings);
+    });
+  };
+  const LedgerView today = snapshot_view(ledger);
+  if (today.default_settings.empty() || was_made_in(today)) return ledger;
+  for (const DefaultSettings& defaults : default_settings(mainnet.passphrase)) {
+    LedgerOptions earlier = ledger;
+    earlier.defaults = &defaults;
+    if (!was_made_in(snapshot_view(earlier))) continue;
+    suite.notes.push_back(
+        fmt::format("The baseline was made at the built-in prices of {}, so this run uses those "
+                    "too, and not {}. "
+                    "To move it to them, save it again with --save-baseline and no filter.",
+                    defaults.date, today.default_settings));
+    return earlier;
+  }
+  return ledger;
+}
+
+BenchReport conclude_suite(const GateOptions& options, const Suite& suite) {
+  check_gate_options(options, suite.path);
+  if (options.reset) fs::remove(previous_run(suite.path).file);
+  const std::vector<MeasuredCall> calls = measure_calls(suite);
+  std::optional<Baseline> baseline = chosen_baseline(options, suite.path);
+  if (baseline) drop_unless(*baseline, suite, true);
+  if (calls.empty() && suite.failures.empty() && (!options.check || baseline.value().empty())) {
+    throw Error(suite.filter.empty() ? "there is no named call to measure"
+                                     : fmt::format("no call has '{}' in its name", suite.filter),
+                suite.filter.empty() ? "Give a name to each call that is to be measured."
+                                     : "Leave out the filter to see them all.");
+  }
+  BenchReport report{printable(suite.path.filename().string()),
+                     baseline ? baseline_to_compare(options, suite.path).title() : "",
+                     options.check,
+                     judge_calls(calls, baseline, options.tolerance_ppm),
+                     suite.failures,
+                     suite.notes};
+  if (options.save_as && !suite.failures.empty())
+    warn("the baseline was not saved, because the run failed");
+  if (report.is_check || !suite.failures.empty()) return report;
+  if (options.save_as) {
+    const BaselineFile named = named_baseline(suite.path, *options.save_as);
+    save(named, calls, suite);
+    report.saved = named.file;
+  }
+  save(previous_run(suite.path), calls, suite);
+  return report;
+}
+
+}  // namespace soroprof

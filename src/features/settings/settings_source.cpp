@@ -1,0 +1,47 @@
+#include "features/settings/settings_source.h"
+
+#include "base/json.h"
+#include "base/task.h"
+#include "state/ledger/default_settings.h"
+#include "state/ledger/networks.h"
+#include "state/rpc/present.h"
+
+namespace soroprof {
+
+ShownSettings settings_of_server(LiveNetwork& network) {
+  const PresentSettings present = present_settings(network);
+  if (const std::string defaults = present.layers.defaults_used(); !defaults.empty())
+    warn("the server lacks some settings, so these stand in for them: " + defaults);
+  const LedgerInfo& ledger = present.ledger;
+  const SettingsOrigin origin{network.name(), split(utc_time(ledger.close_time), 'T').front(),
+                              ledger.protocol, ledger.sequence};
+  return {origin, present.layers.settings(), "From the server: " + origin.phrase() + "."};
+}
+
+ShownSettings built_in_settings(std::string_view passphrase, std::uint32_t protocol) {
+  const DefaultSettings& chosen = default_settings_for(passphrase, {.protocol = protocol});
+  std::vector<std::string> tables;
+  for (const DefaultSettings& table : default_settings(passphrase))
+    tables.push_back(fmt::format("{} (protocol {})", table.date, table.protocol));
+  const SettingsOrigin origin{std::string(chosen.network), std::string(chosen.date),
+                              chosen.protocol};
+  return {origin, chosen.settings,
+          fmt::format("Built in: {}.\nThere are tables of {}; --protocol-version chooses one.\n"
+                      "The network may have voted since. To save today's: soroprof settings "
+                      "--network {} -o FILE",
+                      origin.phrase(), joined(tables, ", "), chosen.network)};
+}
+
+ShownSettings settings_in_file(const Path& file) {
+  SettingsLayers layers(mainnet.passphrase);
+  layers.add_file(file);
+  const SettingsOrigin origin =
+      origin_of_settings(parse_json(read_text(file)))
+          .value_or(SettingsOrigin{"a network", "some day", default_protocol});
+  std::string heading = "The settings in " + printable(file.string());
+  if (!layers.notes().empty()) heading += ": " + origin.phrase();
+  if (!layers.defaults_used().empty()) heading += ", over " + layers.defaults_used();
+  return {origin, layers.settings(), heading + "."};
+}
+
+}  // namespace soroprof
