@@ -9,7 +9,7 @@ CrateOptions BuildRequest::applied_to(CrateOptions crate) const {
   crate.all_features = crate.all_features || all_features;
   crate.default_features = crate.default_features && !no_default_features;
   crate.profile = profile.value_or(crate.profile);
-  crate.meta.insert(crate.meta.end(), meta.begin(), meta.end());
+  append(crate.meta, meta);
   crate.cli = cli.value_or(crate.cli);
   crate.locked = locked;
   crate.optimize = optimize.value_or(crate.cli.optimizes_by_default());

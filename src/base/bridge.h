@@ -22,12 +22,8 @@ inline Bytes owned(const rust::Vec<std::uint8_t>& bytes) {
 }
 
 // For a list of structs that each wrap some bytes.
-template <typename Blob>
-std::vector<Bytes> all_owned(const rust::Vec<Blob>& blobs) {
-  std::vector<Bytes> list;
-  list.reserve(blobs.size());
-  for (const Blob& blob : blobs) list.push_back(owned(blob.bytes));
-  return list;
+std::vector<Bytes> all_owned(const auto& blobs) {
+  return mapped(blobs, [](const auto& blob) { return owned(blob.bytes); });
 }
 
 // Runs `call`, and turns a failure in the bridge into Malformed.

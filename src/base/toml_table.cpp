@@ -36,9 +36,7 @@ void TomlTable::allow_only(const std::vector<std::string>& allowed, const std::s
 }
 
 std::vector<std::string> TomlTable::keys() const {
-  std::vector<std::string> names;
-  for (const auto& item : json().items()) names.push_back(item.key());
-  return names;
+  return mapped(json().items(), [&](const auto& item) { return item.key(); });
 }
 
 std::string TomlTable::place(const std::string& key) const {

@@ -13,7 +13,7 @@ struct BenchCommand : Command {
   bool as_json = false;
 
   BenchCommand()
-      : Command("bench", "Metric a scenario's calls against a baseline, and gate CI",
+      : Command("bench", "Measure a scenario's calls against a baseline, and gate CI",
                 "soroprof bench\n"
                 "soroprof bench --save-baseline main\n"
                 "soroprof bench swap --baseline main --check --tolerance 0.5") {

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "base/lists.h"
 #include "base/text.h"
 #include "cli/command.h"
 
@@ -80,9 +81,7 @@ Command* find_command(const Commands& commands, std::vector<std::string>& words)
 }
 
 Error unknown_command(const Commands& commands, const std::string& word) {
-  std::vector<std::string> names;
-  names.reserve(commands.size());
-  for (const Command& command : commands) names.push_back(command.name);
+  const std::vector<std::string> names = mapped(commands, &Command::name);
   return {word.starts_with('-') ? "no command was given"
                                 : fmt::format("there is no command '{}'", word),
           "The commands are " + joined(names, ", ") + ". `soroprof --help` describes them."};

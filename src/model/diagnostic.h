@@ -1,60 +1,106 @@
-// Something that a reader must know before trusting a profile. Reports call these notes.
+// What a reader must know before trusting a profile. Reports call these notes.
 #pragma once
 
-#include <fmt/format.h>
+#include <fmt/args.h>
 
-#include <cstdint>
-#include <string>
-#include <vector>
+#include "base/lists.h"
+#include "base/text.h"
 
 namespace soroprof {
 
-// diagnostic.cpp has the sentence for each. A `saved` one was read from a file, which keeps only
-// that.
-enum class DiagnosticKind : std::uint8_t {
-  saved,
-  saved_settings,
-  default_prices,
-  protocol_default_prices,
-  other_protocol,
-  snapshot_protocol,
-  snapshot_time,
-  mixed_ledgers,
-  other_network,
-  search_ended,
-  no_check_auth,
-  contract_auth_stand_in,
-  account_auth_stand_in,
-  unknown_ttls,
-  fee_differs,
-  stopped_before_host,
-  not_reproduced,
-  kept_code,
-  native_mock,
-  ambiguous_build,
-  result_differs_from_test,
-  events_differ_from_test,
-  several_calls,
-  calls_not_shown,
-  no_costs,
-  generated_traffic
+// Each kind is one of the constants below. Files keep only the text, and that is read back as
+// `saved`.
+struct DiagnosticKind {
+  const char* sentence;
 };
 
+namespace note {
+inline constexpr DiagnosticKind saved{"{}"};
+inline constexpr DiagnosticKind saved_settings{"It uses {}, as saved in {}."};
+inline constexpr DiagnosticKind default_prices{
+    "The settings have no price for {}, so the host's defaults stand in: {}."};
+inline constexpr DiagnosticKind protocol_default_prices{
+    "These cost types have the host's default prices: {}."};
+inline constexpr DiagnosticKind other_protocol{
+    "It ran on protocol {}, {}, though the snapshot is of protocol {}. --protocol-version chooses "
+    "another."};
+inline constexpr DiagnosticKind snapshot_protocol{
+    "It ran on protocol {}, because that is the snapshot's, and not on the default of {}. "
+    "--protocol-version chooses another."};
+inline constexpr DiagnosticKind snapshot_time{
+    "The snapshot's time is 0, so a contract that reads the ledger's timestamp sees 1970. Older "
+    "versions of stellar-cli leave it so, and --timestamp sets it."};
+inline constexpr DiagnosticKind mixed_ledgers{
+    "The entries are not all of one ledger. They were fetched from ledgers {} to {}, and {} "
+    "changed meanwhile, so the call may have run on a state that never was. Run it again."};
+inline constexpr DiagnosticKind other_network{
+    "It was found on {}, which is not the default network."};
+inline constexpr DiagnosticKind search_ended{
+    "Past state was looked for up to {} ledgers on each side, as far as the server has them. "
+    "--search-ledgers takes the search further."};
+inline constexpr DiagnosticKind no_check_auth{
+    "The call needs the authority of {}, which has no __check_auth, so the network would refuse it "
+    "too. Such a contract authorises the calls that it makes itself, and deeper ones only with "
+    "authorize_as_current_contract."};
+inline constexpr DiagnosticKind contract_auth_stand_in{
+    "Auth {} for {}: the cost of its own __check_auth is missing, and so are the entries that it "
+    "reads. A stand-in that accepts everything ran in its place."};
+inline constexpr DiagnosticKind account_auth_stand_in{
+    "Auth {} for {}, whose key we do not hold: the cost of checking its own signers is missing. "
+    "One stand-in signature was checked in their place."};
+inline constexpr DiagnosticKind unknown_ttls{
+    "The TTLs of {} are unknown, because the snapshot has a placeholder or nothing for them. It "
+    "was assumed that {} {} ledgers left; --assume-ttl sets that.{}"};
+inline constexpr DiagnosticKind fee_differs{
+    "The fee shown is not the chain's, which was {} non-refundable and {} refundable, of which {} "
+    "was rent. The likely cause is other fee settings, another size of state, or a guessed TTL."};
+inline constexpr DiagnosticKind stopped_before_host{
+    "stellar-core stopped before the host ran, so nothing was metered: {}."};
+inline constexpr DiagnosticKind not_reproduced{"Even unchanged, the call was not reproduced: {}."};
+inline constexpr DiagnosticKind kept_code{
+    "These run the code that the trace holds, since no build here is theirs: {}."};
+inline constexpr DiagnosticKind native_mock{
+    "{} is a native mock that has no Wasm ({}). A stand-in gave its answers, so its real cost is "
+    "missing."};
+inline constexpr DiagnosticKind ambiguous_build{
+    "{} was taken to be {}, though {} also has {}. soroprof::built_from says which it is."};
+inline constexpr DiagnosticKind result_differs_from_test{
+    "In the test the call {}, but here it {}."};
+inline constexpr DiagnosticKind events_differ_from_test{
+    "The call publishes other events here than in the test."};
+inline constexpr DiagnosticKind several_calls{
+    "Its closure makes several calls. The last is profiled, on the ledger as it was before the "
+    "first."};
+inline constexpr DiagnosticKind calls_not_shown{
+    "Single calls are not shown, because running the trace again did not give its saved tree. "
+    "`soroprof debug TRACE --generate-trace` saves it afresh."};
+inline constexpr DiagnosticKind no_costs{
+    "This trace has no costs: none of its steps has a host_state.gas_used. `soroprof debug HASH` "
+    "measures the transaction."};
+inline constexpr DiagnosticKind generated_traffic{
+    "This traffic is generated: one run stands for all the calls like it."};
+}  // namespace note
+
 struct Diagnostic {
-  DiagnosticKind kind = DiagnosticKind::saved;
-  std::vector<std::string> arguments;
+  const DiagnosticKind* kind = &note::saved;
+  std::vector<std::string> arguments{""};
 
   // It is printable, whatever the arguments hold.
-  [[nodiscard]] std::string text() const;
+  [[nodiscard]] std::string text() const {
+    fmt::dynamic_format_arg_store<fmt::format_context> values;
+    for (const std::string& argument : arguments) values.push_back(argument);
+    return printable(fmt::vformat(kind->sentence, values));
+  }
   bool operator==(const Diagnostic&) const = default;
 };
 using Diagnostics = std::vector<Diagnostic>;
 
-Diagnostic diagnostic(DiagnosticKind kind, const auto&... arguments) {
-  return {kind, {fmt::to_string(arguments)...}};
+Diagnostic diagnostic(const DiagnosticKind& kind, const auto&... arguments) {
+  return {&kind, {fmt::to_string(arguments)...}};
 }
 
-std::vector<std::string> texts_of(const Diagnostics& diagnostics);
-Diagnostics saved_diagnostics(const std::vector<std::string>& texts);
+inline std::vector<std::string> texts_of(const Diagnostics& all) {
+  return mapped(all, &Diagnostic::text);
+}
 
 }  // namespace soroprof

@@ -1,42 +1,22 @@
 #include "model/frame.h"
 
 namespace soroprof {
-namespace {
-
-Category category_of_phase(Phase phase) {
-  using enum Phase;
-  switch (phase) {
-    case set_up_storage:
-    case load_entry:
-    case encode_results:
-    case decode_code:
-    case decode_instance:
-    case entry_fees: return Category::entries;
-    case decode_auth: return Category::auth;
-    case upload_wasm:
-    case create_contract: return Category::calls;
-    case instantiate_vm:
-    case vm_step: return Category::vm;
-    case linear_memory: return Category::linear_memory;
-    case save_instance:
-    case read_fee:
-    case write_fee:
-    case rent: return Category::storage;
-    case unattributed:
-    case not_replayed:
-    case over_declared:
-    case unused_resource:
-    case rounding: return Category::unknown;
-    case event_fee:
-    case result_fee: return Category::events;
-    default: return Category::setup;
-  }
-}
-
-}  // namespace
 
 Frame Frame::of_phase(Phase phase, std::string contract, std::string name) {
-  return {std::move(name), FrameKind::phase, phase, category_of_phase(phase), std::move(contract)};
+  using enum Phase;
+  const auto is = [&](auto... phases) { return ((phase == phases) || ...); };
+  Category category = Category::setup;
+  if (is(set_up_storage, load_entry, encode_results, decode_code, decode_instance, entry_fees))
+    category = Category::entries;
+  if (is(decode_auth)) category = Category::auth;
+  if (is(upload_wasm, create_contract)) category = Category::calls;
+  if (is(instantiate_vm, vm_step)) category = Category::vm;
+  if (is(linear_memory)) category = Category::linear_memory;
+  if (is(save_instance, read_fee, write_fee, rent)) category = Category::storage;
+  if (is(unattributed, not_replayed, over_declared, unused_resource, rounding))
+    category = Category::unknown;
+  if (is(event_fee, result_fee)) category = Category::events;
+  return {std::move(name), FrameKind::phase, phase, category, std::move(contract)};
 }
 
 StorageAccess Frame::access() const {

@@ -154,10 +154,8 @@ Cost own_cost(const CallTree& tree, NodeId id) {
 }
 
 CostRows frame_rows(const Profile& profile) {
-  CostRows rows;
-  for (const Frame& frame : profile.tree.frames())
-    rows.push_back(function_row(profile.labels, frame));
-  return rows;
+  return mapped(profile.tree.frames(),
+                [&](const Frame& frame) { return function_row(profile.labels, frame); });
 }
 
 CostSummary summarize_costs(const Profile& profile) {

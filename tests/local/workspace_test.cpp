@@ -59,7 +59,14 @@ TEST_F(Workspace, ProfilesItsOwnTestsWithLinesInEachCrateAndLeavesThemAsTheyWere
   EXPECT_THAT(to_text(reports[0]["notes"]), Not(HasSubstr("In the test")));
   const Json& swap = reports[1];
   EXPECT_EQ(swap["result"], "9745");
-  EXPECT_EQ(function_named(swap, "pair::swap")["calls"], 1);
+  // Both hops' pairs are built from one crate, so their addresses tell them apart.
+std::size_t pairs = 0;
+for (const Json& function : swap["functions"]) {
+  if (function["kind"] != "contract" || !string_of(function["name"]).starts_with("pair")) continue;
+  const std::string pair = "pair (" + abbreviated(string_of(function["contract"])) + ")::";
+  if (function["name"] == pair + "swap") pairs += to_unsigned(function["calls"]);
+}
+EXPECT_EQ(pairs, 2);
   EXPECT_EQ(function_named(swap, "factory::pair")["calls"], 2);
   EXPECT_THAT(crates_with_lines(swap),
               ::testing::IsSupersetOf({"router", "factory", "pair", "maths"}));

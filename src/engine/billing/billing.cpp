@@ -198,7 +198,7 @@ Diagnostic note_on_ttls(const Invocation& call, const std::optional<FeeRange>& r
   if (range && range->least != range->most)
     effect = fmt::format(" With other TTLs the fee ranges from {} to {} stroops.",
                          grouped(range->least), grouped(range->most));
-  return diagnostic(DiagnosticKind::unknown_ttls,
+  return diagnostic(note::unknown_ttls,
                     counted(static_cast<std::uint64_t>(count), "entry", "entries"),
                     count == 1 ? "it has" : "each has", joined(ttls, " or "), effect);
 }
@@ -242,9 +242,9 @@ Diagnostics notes_on_bill(const CallInput& input, const Bill& bill) {
     notes.push_back(note_on_ttls(input.invocation, bill.fee.value().range));
   if (input.is_on_chain() && input.chain->fee && bill.fee.value().basis != Basis::charged) {
     const Fee& charged = *input.chain->fee;
-    notes.push_back(
-        diagnostic(DiagnosticKind::fee_differs, grouped(non_negative(charged.non_refundable)),
-                   grouped(non_negative(charged.refundable)), grouped(non_negative(charged.rent))));
+    notes.push_back(diagnostic(note::fee_differs, grouped(non_negative(charged.non_refundable)),
+                               grouped(non_negative(charged.refundable)),
+                               grouped(non_negative(charged.rent))));
   }
   return notes;
 }

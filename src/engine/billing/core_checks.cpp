@@ -3,12 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <tuple>
 
 #include "base/text.h"
+#include "engine/billing/limits.h"
 #include "engine/billing/usage.h"
 #include "engine/host/keys.h"
 #include "engine/host/xdr.h"
+#include "model/bill.h"
 
 namespace soroprof {
 namespace {
@@ -31,24 +32,12 @@ std::string check_size(const Bytes& key, const Bytes& entry, const Settings& set
 
 std::string check_declaration(const Invocation& invocation) {
   const Declared& declared = invocation.declared;
-  const Settings& settings = invocation.settings;
-  std::int64_t longest_key = 0;
-  for (const LedgerEntry& entry : invocation.footprint) {
-    longest_key = std::max(longest_key, std::ssize(entry.key));
-  }
-  const std::tuple<const char*, std::int64_t, std::int64_t> limits[] = {
-      {"instructions", declared.instructions, settings.max_instructions},
-      {"bytes read from disk", declared.disk_read_bytes, settings.max_disk_read_bytes},
-      {"bytes written", declared.write_bytes, settings.max_write_bytes},
-      {"entries read from disk", disk_read_entries(invocation), settings.max_disk_read_entries},
-      {"entries written", write_entries(invocation), settings.max_write_entries},
-      {"keys in its footprint", std::ssize(invocation.footprint), settings.max_footprint_entries},
-      {"bytes in one key", longest_key, settings.max_key_bytes},
-      {"bytes of transaction", declared.transaction_bytes, settings.max_transaction_bytes}};
-  for (const auto& [what, asked, allowed] : limits) {
-    if (asked <= allowed) continue;
-    return fmt::format("it asks for {} {}, and the network allows {}", number(asked), what,
-                       number(allowed));
+  for (const Limit& limit : limits_of(invocation, {}, true)) {
+    const bool is_asked = limit.basis == Basis::declared || limit.declared;
+    const std::uint64_t asked = limit.declared.value_or(limit.used);
+    if (!is_asked || !limit.allowed || asked <= *limit.allowed) continue;
+    return fmt::format("it asks for {} {}, and the network allows {}", grouped(asked),
+                       label_of(limit.resource), grouped(*limit.allowed));
   }
   const std::int64_t due = fee_for(invocation, {}).non_refundable;
   if (due <= declared.resource_fee) return "";

@@ -102,8 +102,8 @@ ContractSpec::ContractSpec(ByteView wasm) {
     }
   }
   if (functions_.empty()) functions_ = exported_functions(module);
-  Json types = Json::array();
-  for (const Json& entry : definitions_) types.push_back(with_known_types(entry));
+  const Json types =
+      mapped(definitions_, [&](const Json& entry) { return with_known_types(entry); });
   types_ = to_text(types);
 }
 
@@ -196,9 +196,8 @@ std::string type_name(const Json& type) {
   if (kind != "bool" && kind[0] != 'i' && kind[0] != 'u')
     kind[0] = static_cast<char>(std::toupper(kind[0]));
   if (type.is_string()) return kind;
-  std::vector<std::string> inner;
-  for (const Json& each : kind == "Tuple" ? type.front().front() : type.front())
-    inner.push_back(type_name(each));
+  const std::vector<std::string> inner =
+      mapped(kind == "Tuple" ? type.front().front() : type.front(), type_name);
   return kind == "Tuple" ? "(" + joined(inner, ", ") + ")" : kind + "<" + joined(inner, ", ") + ">";
 }
 

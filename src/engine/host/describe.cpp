@@ -6,6 +6,7 @@
 #include <array>
 
 #include "base/json.h"
+#include "base/lists.h"
 #include "base/text.h"
 #include "engine/host/xdr.h"
 
@@ -35,11 +36,10 @@ std::string write_vector(const Json& items, bool with_types) {
 }
 
 std::string write_map(const Json& pairs, bool with_types) {
-  std::vector<std::string> parts;
-  for (const Json& pair : pairs) {
-    parts.push_back(whole_value(field(pair, "key"), with_types) + ": " +
-                    whole_value(field(pair, "val"), with_types));
-  }
+  const std::vector<std::string> parts = mapped(pairs, [&](const Json& pair) {
+    return whole_value(field(pair, "key"), with_types) + ": " +
+           whole_value(field(pair, "val"), with_types);
+  });
   return "{" + joined(parts, ", ") + "}";
 }
 

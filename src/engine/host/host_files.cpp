@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/error.h"
+#include "base/lists.h"
 #include "base/process.h"
 
 namespace soroprof {
@@ -32,8 +33,7 @@ bool has_host(std::uint32_t protocol) {
 
 const HostPin& require_host(std::uint32_t protocol) {
   if (has_host(protocol)) return *std::ranges::find(pins, protocol, &HostPin::protocol);
-  std::vector<std::uint32_t> protocols;
-  for (const HostPin& pin : pins) protocols.push_back(pin.protocol);
+  const std::vector<std::uint32_t> protocols = mapped(pins, &HostPin::protocol);
   throw Error(fmt::format("there is no host for protocol {}", protocol),
               fmt::format("This build has the hosts of protocols {}. A later protocol needs a "
                           "newer soroprof; those before 23 are not supported.",

@@ -5,6 +5,7 @@
 
 #include "base/crypto.h"
 #include "base/error.h"
+#include "base/lists.h"
 #include "base/task.h"
 #include "engine/host/auth_stand_in.h"
 #include "engine/host/host_module.h"
@@ -14,10 +15,9 @@ namespace soroprof {
 namespace {
 
 std::vector<ffi::Price> flat_prices(const std::vector<Price>& prices) {
-  std::vector<ffi::Price> flat;
-  flat.reserve(prices.size());
-  for (const Price& price : prices) flat.push_back({price.constant, price.linear});
-  return flat;
+  return mapped(prices, [&](const Price& price) {
+    return ffi::Price{price.constant, price.linear};
+  });
 }
 
 // A SorobanResources.
@@ -64,9 +64,8 @@ std::shared_ptr<const ffi::HostOutput> invoke(const Invocation& invocation, bool
     slots.back().entry = ffi::lend(stand_ins.emplace_back(with_auth_stand_in(entry.entry)));
     slots.back().real_code = ffi::lend(stand_ins.emplace_back(xdr::wasm_of(entry.entry)));
   }
-  std::vector<ffi::ByteSlice> auth;
-  auth.reserve(invocation.auth.size());
-  for (const Bytes& entry : invocation.auth) auth.push_back(ffi::lend(entry));
+  const std::vector<ffi::ByteSlice> auth =
+      mapped(invocation.auth, [&](const Bytes& entry) { return ffi::lend(entry); });
   const auto cpu_prices = flat_prices(settings.cpu_prices);
   const auto memory_prices = flat_prices(settings.memory_prices);
   const Bytes resources = resources_of(invocation);

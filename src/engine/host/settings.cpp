@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/json.h"
+#include "base/lists.h"
 
 namespace soroprof {
 namespace {
@@ -61,12 +62,9 @@ std::int64_t not_negative(const Json& number) {
 
 std::vector<Price> read_prices(const Json& table) {
   if (!table.is_array() || table.empty()) throw Malformed("a cost table is not a list of prices");
-  std::vector<Price> prices;
-  for (const Json& row : table) {
-    prices.push_back(
-        {not_negative(field(row, "const_term")), not_negative(field(row, "linear_term"))});
-  }
-  return prices;
+  return mapped(table, [&](const Json& row) {
+    return Price{not_negative(field(row, "const_term")), not_negative(field(row, "linear_term"))};
+  });
 }
 
 }  // namespace
@@ -102,10 +100,9 @@ std::string apply_setting(Settings& settings, const Json& entry) {
 Json settings_to_json(const Settings& settings) {
   Json entries = Json::array();
   for (const auto& [name, member] : price_tables) {
-    Json table = Json::array();
-    for (const Price& price : settings.*member) {
-      table.push_back({{"const_term", price.constant}, {"linear_term", price.linear}});
-    }
+    Json table = mapped(settings.*member, [&](const Price& price) {
+      return Json{{"const_term", price.constant}, {"linear_term", price.linear}};
+    });
     entries.push_back({{name, std::move(table)}});
   }
   for (const NumberField& number : numbers) {
@@ -118,10 +115,9 @@ Json settings_to_json(const Settings& settings) {
 
 Settings settings_from_json(const Json& upgrade_set) {
   Settings settings;
-  std::vector<std::string> given;
-  for (const Json& entry : field(upgrade_set, "updated_entry")) {
-    given.push_back(apply_setting(settings, entry));
-  }
+  const std::vector<std::string> given =
+      mapped(field(upgrade_set, "updated_entry"),
+             [&](const Json& entry) { return apply_setting(settings, entry); });
   for (const std::string& name : setting_names()) {
     if (std::ranges::count(given, name) == 0)
       throw Malformed("the setting " + name + " is missing");

@@ -65,8 +65,7 @@ RawProfile profile_without_run(const CallInput& input, const Execution& executio
   }
   profile.bill = bill_for(input, {.error = HostError()}, judgement.status, {});
   profile = described(std::move(profile), input, judgement);
-  profile.run.notes.push_back(
-      diagnostic(DiagnosticKind::stopped_before_host, execution.stop_reason));
+  profile.run.notes.push_back(diagnostic(note::stopped_before_host, execution.stop_reason));
   return profile;
 }
 

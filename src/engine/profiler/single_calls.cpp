@@ -42,7 +42,7 @@ ProfiledCall with_spans(ProfiledCall trace, SpanOptions options) {
     saved.tree =
         std::move(again.tree);  // An older trace knows some of its keys only by their text.
   } else {
-    saved.run.notes.push_back({DiagnosticKind::calls_not_shown});
+    saved.run.notes.push_back(diagnostic(note::calls_not_shown));
   }
   return trace;
 }

@@ -1,6 +1,7 @@
 #include "engine/symbols/binaryen.h"
 
 #include "base/error.h"
+#include "base/lists.h"
 #include "base/process.h"
 #include "base/task.h"
 #include "base/text.h"
@@ -60,7 +61,7 @@ Bytes Binaryen::optimize(ByteView wasm, const std::vector<std::string>& options,
   write_file(scratch / "in.wasm", wasm);
   Launch launch{.words = {program(), scratch / "in.wasm", "-o", scratch / "out.wasm"},
                 .errors = scratch / "errors"};
-  launch.words.insert(launch.words.end(), options.begin(), options.end());
+  append(launch.words, options);
   if (map != nullptr) {
     write_file(scratch / "in.map", source_map_text(*map));
     launch.words.insert(launch.words.end(),

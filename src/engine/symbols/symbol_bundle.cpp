@@ -2,6 +2,7 @@
 
 #include "base/compression.h"
 #include "base/json.h"
+#include "base/lists.h"
 
 namespace soroprof {
 namespace {
@@ -15,17 +16,14 @@ std::vector<StoredSymbols> read_bundle(const Path& file) {
     throw Malformed("it is some other kind of file");
   if (to_unsigned(field(bundle, "version")) != bundle_version)
     throw Malformed("it is from a newer soroprof");
-  std::vector<StoredSymbols> all;
-  for (const Json& item : field(bundle, "symbols"))
-    all.push_back(parse_stored_symbols(base64_bytes(item)));
-  return all;
+  return mapped(field(bundle, "symbols"),
+                [&](const Json& item) { return parse_stored_symbols(base64_bytes(item)); });
 }
 
 }  // namespace
 
 Bytes make_bundle(const std::vector<Bytes>& store_files) {
-  Json symbols = Json::array();
-  for (const Bytes& file : store_files) symbols.push_back(to_base64(file));
+  Json symbols = mapped(store_files, to_base64);
   return gzip(to_text(
       {{"format", format_name}, {"version", bundle_version}, {"symbols", std::move(symbols)}}));
 }

@@ -8,6 +8,7 @@
 
 #include "base/crypto.h"
 #include "base/error.h"
+#include "base/lists.h"
 #include "engine/symbols/debug_build.h"
 #include "engine/symbols/optimized_symbols.h"
 #include "engine/symbols/source_text.h"
@@ -113,9 +114,7 @@ void SymbolFinder::add_debug_build(const Path& file) {
   debug_builds_.push_back(std::move(build));
 }
 
-void SymbolFinder::add_candidates(const std::vector<Path>& files) {
-  candidates_.insert(candidates_.end(), files.begin(), files.end());
-}
+void SymbolFinder::add_candidates(const std::vector<Path>& files) { append(candidates_, files); }
 
 const SymbolTable& SymbolFinder::symbols_for(ByteView wasm, const ImportNamer& name_import) {
   const auto [place, added] = by_wasm_.try_emplace(sha256(wasm));

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/lists.h"
 #include "base/text.h"
 #include "engine/symbols/symbol_finder.h"
 #include "engine/wasm/custom_sections.h"
@@ -73,8 +74,7 @@ Cargo::Cargo(const CargoWorkspace& workspace, const CrateOptions& options,
       folder_(workspace.target_folder / "soroprof"),
       target_(wasm_target_of(rustc_version_in(workspace.manifest.parent_path()))) {
   std::vector<std::string> known;
-  for (const CargoPackage& package : packages)
-    known.insert(known.end(), package.features.begin(), package.features.end());
+  for (const CargoPackage& package : packages) append(known, package.features);
   for (const std::string& given : options.features) {
     for (const std::string& feature : split(replaced(given, " ", ","), ',')) {
       if (feature.empty()) continue;
@@ -147,9 +147,7 @@ void Cargo::forget_other_checkouts() const {
   const Path marker =
       folder_ / fmt::format("checkout.{}.{}", target_, Path(options_.profile).filename().string());
   if (fs::exists(marker) && read_file(marker) == workspace_.root.string()) return;
-  std::vector<std::string> members;
-  members.reserve(workspace_.packages.size());
-  for (const CargoPackage& package : workspace_.packages) members.push_back(package.name);
+  const std::vector<std::string> members = mapped(workspace_.packages, &CargoPackage::name);
   clean(members);
   fs::create_directories(folder_);
   write_file(marker, workspace_.root.string());

@@ -180,8 +180,7 @@ std::vector<BuiltContract> build_crates(const CrateOptions& options) {
 BuiltContract build_crate(const CrateOptions& options) {
   Builder builder(options);
   if (builder.packages().size() == 1) return builder.build_all().front();
-  std::vector<std::string> names;
-  for (const CargoPackage& package : builder.packages()) names.push_back(package.name);
+  const std::vector<std::string> names = mapped(builder.packages(), &CargoPackage::name);
   throw Error(
       fmt::format("{} holds several contracts: {}", options.path.string(), listed(names, 30)),
       "Give the folder of one, or name its package.");

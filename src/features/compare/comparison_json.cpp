@@ -44,8 +44,7 @@ Json cost_summary_json(const CostSummary& summary) {
 }
 
 Json changes_json(const RowChanges& rows, const Metric& metric) {
-  Json json = Json::array();
-  for (const RowChange& row : ranked_changes(rows, metric)) json.push_back(change_json(row));
+  Json json = mapped(ranked_changes(rows, metric), change_json);
   for (const RowChange& row : rows) {
     if (row.delta(metric) == 0 && row.cost_before() != row.cost_after())
       json.push_back(change_json(row));

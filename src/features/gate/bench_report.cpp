@@ -49,7 +49,7 @@ void add_costliest(ReportWriter& writer, const CostSummary& summary, const Metri
   CostRows all = summary.lines;
   if (all.empty()) {
     all = summary.functions;
-    all.insert(all.end(), summary.host.begin(), summary.host.end());
+    append(all, summary.host);
   }
   const auto cost = [&](const CostRow& row) { return row.cost.*metric.of; };
   std::ranges::stable_sort(all, std::greater(), cost);
@@ -64,7 +64,7 @@ void add_costliest(ReportWriter& writer, const CostSummary& summary, const Metri
 
 std::vector<std::string> remarks_on(const GateResult& call) {
   std::vector<std::string> remarks = call.failures;
-  remarks.insert(remarks.end(), call.past_limits.begin(), call.past_limits.end());
+  append(remarks, call.past_limits);
   if (!call.now) return remarks;
   if (!call.old_result.empty()) {
     remarks.push_back(
@@ -73,8 +73,7 @@ std::vector<std::string> remarks_on(const GateResult& call) {
     remarks.push_back("It fails with " + call.now->result);
   }
   if (call.comparison) {
-    remarks.insert(remarks.end(), call.comparison->warnings.begin(),
-                   call.comparison->warnings.end());
+    append(remarks, call.comparison->warnings);
   } else {
     for (const std::string& doubt : call.now->doubts) remarks.push_back("It " + doubt + ".");
   }

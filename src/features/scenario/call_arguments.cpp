@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/lists.h"
 #include "base/text.h"
 
 namespace soroprof {
@@ -12,10 +13,9 @@ namespace {
 constexpr std::string_view file_suffix = "-file-path";
 
 std::string what_it_takes(const SpecFunction& function) {
-  std::vector<std::string> parameters;
-  parameters.reserve(function.parameters.size());
-  for (const Parameter& each : function.parameters)
-    parameters.push_back(each.name + ": " + type_name(each.type));
+  const std::vector<std::string> parameters =
+      mapped(function.parameters,
+             [&](const Parameter& each) { return each.name + ": " + type_name(each.type); });
   return parameters.empty() ? "It takes no arguments."
                             : "It takes " + joined(parameters, ", ") + ".";
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/lists.h"
 #include "base/text.h"
 #include "engine/host/describe.h"
 #include "engine/host/diagnostics.h"
@@ -26,8 +27,7 @@ std::vector<HostError> errors_meant(const Json& expected, const ContractSpec& sp
       code && *code <= UINT32_MAX)
     return {contract_error(*code)};
   if (const auto error = HostError::parse(replaced(text, " ", ""))) return {*error};
-  std::vector<HostError> errors;
-  for (const std::uint32_t code : spec.error_codes(text)) errors.push_back(contract_error(code));
+  std::vector<HostError> errors = mapped(spec.error_codes(text), contract_error);
   if (!errors.empty()) return errors;
   throw Error(fmt::format("the contract has no error '{}'", text),
               "Give true for any error, a contract error's number or name, or text such as "
@@ -49,8 +49,7 @@ std::string unexpected_error(const Json& expected, const ContractSpec& spec,
     return outcome.succeeded() ? "it should fail, but " + what_it_did(outcome) : "";
   const std::vector<HostError> errors = errors_meant(expected, spec);
   if (std::ranges::count(errors, outcome.error) > 0) return "";
-  std::vector<std::string> texts;
-  for (const HostError& error : errors) texts.push_back(error.text());
+  const std::vector<std::string> texts = mapped(errors, &HostError::text);
   return fmt::format("it should fail with {}, but {}", joined(texts, " or "), what_it_did(outcome));
 }
 

@@ -69,7 +69,7 @@ class ScenarioRunner {
   ProfiledCall profile(const ScenarioCall& call, PreparedCall prepared,
                        const Execution& execution) {
     CallInput input = input_in(view_, call.name, std::move(prepared.invocation));
-    input.notes.insert(input.notes.end(), prepared.notes.begin(), prepared.notes.end());
+    append(input.notes, prepared.notes);
     input.names = call.words ? names_of_files() : state_.contract_names();
     return profiler_.profile(std::move(input), execution);
   }

@@ -94,9 +94,8 @@ ProfiledCall replay_saved_call(const Profiler& profiler, const Scenario& scenari
   std::optional<ProfiledCall> changed = what_if(profiler, past, changes);
   ProfiledCall profiled =
       changed ? std::move(*changed) : profiler.profile_again(std::move(past.call));
-  return kept.empty()
-             ? profiled
-             : with_note(std::move(profiled), diagnostic(DiagnosticKind::kept_code, listed(kept)));
+  return kept.empty() ? profiled
+                      : with_note(std::move(profiled), diagnostic(note::kept_code, listed(kept)));
 }
 
 std::string failed_expectation_in(const ProfiledCall& profiled, const ScenarioCall& call) {

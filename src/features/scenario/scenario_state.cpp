@@ -202,9 +202,7 @@ std::string ScenarioState::contract_address(const std::string& name) {
   const Json value =
       is_known ? reference(name.starts_with('$') ? name : "$" + name).value_or(Json()) : Json(name);
   if (value.is_string() && is_contract_address(string_of(value))) return string_of(value);
-  std::vector<std::string> known;
-  known.reserve(scenario_.contracts.size());
-  for (const ScenarioContract& contract : scenario_.contracts) known.push_back(contract.name);
+  const std::vector<std::string> known = mapped(scenario_.contracts, &ScenarioContract::name);
   throw Error(fmt::format("there is no contract '{}'", name),
               "Give a contract's address, a saved one such as $pair, or one of these: " +
                   listed(known, 30) + ".");

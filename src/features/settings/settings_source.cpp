@@ -20,9 +20,10 @@ ShownSettings settings_of_server(LiveNetwork& network) {
 
 ShownSettings built_in_settings(std::string_view passphrase, std::uint32_t protocol) {
   const DefaultSettings& chosen = default_settings_for(passphrase, {.protocol = protocol});
-  std::vector<std::string> tables;
-  for (const DefaultSettings& table : default_settings(passphrase))
-    tables.push_back(fmt::format("{} (protocol {})", table.date, table.protocol));
+  const std::vector<std::string> tables =
+      mapped(default_settings(passphrase), [&](const DefaultSettings& table) {
+        return fmt::format("{} (protocol {})", table.date, table.protocol);
+      });
   const SettingsOrigin origin{std::string(chosen.network), std::string(chosen.date),
                               chosen.protocol};
   return {origin, chosen.settings,

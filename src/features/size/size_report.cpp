@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/json.h"
+#include "base/lists.h"
 #include "base/text.h"
 #include "formats/text/table.h"
 
@@ -34,11 +35,7 @@ Json row_json(const SizeRow& row) {
           {"call_cpu", row.call_cpu}};
 }
 
-Json size_rows_json(const std::vector<SizeRow>& rows) {
-  Json list = Json::array();
-  for (const SizeRow& row : rows) list.push_back(row_json(row));
-  return list;
-}
+Json size_rows_json(const std::vector<SizeRow>& rows) { return mapped(rows, row_json); }
 
 }  // namespace
 

@@ -92,10 +92,9 @@ Growth growth_of(const std::vector<Sample>& samples) {
 }
 
 Growth growth_of(const Sweep& sweep, const Metric& metric) {
-  std::vector<Sample> samples;
-  samples.reserve(sweep.points.size());
-  for (const SweepPoint& point : sweep.points)
-    samples.push_back({point.size, point.summary.total().*metric.of});
+  const std::vector<Sample> samples = mapped(sweep.points, [&](const SweepPoint& point) {
+    return Sample{point.size, point.summary.total().*metric.of};
+  });
   return growth_of(samples);
 }
 
@@ -106,7 +105,7 @@ std::vector<GrowingRow> growing_lines(const Sweep& sweep, const Metric& metric) 
 std::vector<GrowingRow> growing_functions(const Sweep& sweep, const Metric& metric) {
   return growing(sweep, metric, [](const CostSummary& summary) {
     CostRows rows = summary.functions;
-    rows.insert(rows.end(), summary.host.begin(), summary.host.end());
+    append(rows, summary.host);
     return rows;
   });
 }

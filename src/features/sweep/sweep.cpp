@@ -130,7 +130,7 @@ Sweep sweep(const Variation& variation, SizeRange range, const LedgerView& view,
     return point;
   });
   made.varied = variation.title();
-  made.notes.insert(made.notes.end(), notes.begin(), notes.end());
+  append(made.notes, notes);
   if (made.points.empty()) return made;
   for (const std::string& doubt : made.points.back().summary.doubts)
     made.notes.push_back("The largest run " + doubt + ".");

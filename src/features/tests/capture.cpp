@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "base/json.h"
+#include "base/lists.h"
 #include "base/text.h"
 #include "engine/host/xdr.h"
 
@@ -83,9 +84,9 @@ std::optional<std::vector<Bytes>> SeenCall::arguments(std::size_t count) const {
   if (count == 1) return std::vector{packed_arguments};
   const Json packed = xdr::to_json("ScVal", packed_arguments);
   if (packed != "void" && !packed.contains("vec")) return std::nullopt;
-  std::vector<Bytes> values;
-  for (const Json& item : optional_field(packed, "vec"))
-    values.push_back(xdr::from_json("ScVal", item));
+  const std::vector<Bytes> values = mapped(optional_field(packed, "vec"), [&](const Json& item) {
+    return xdr::from_json("ScVal", item);
+  });
   return values.size() == count ? std::optional(values) : std::nullopt;
 }
 

@@ -141,9 +141,8 @@ std::optional<Diagnostic> difference_from_test(const Capture& capture, const Out
   const std::string here = outcome.succeeded() ? "returns " + describe_value(outcome.value)
                                                : "fails with " + explain_failure(outcome);
   if (result.has_value() != outcome.succeeded() || (result && *result != outcome.value))
-    return diagnostic(DiagnosticKind::result_differs_from_test, in_test, here);
-  if (result && outcome.events != capture.events)
-    return Diagnostic{DiagnosticKind::events_differ_from_test};
+    return diagnostic(note::result_differs_from_test, in_test, here);
+  if (result && outcome.events != capture.events) return diagnostic(note::events_differ_from_test);
   return std::nullopt;
 }
 
@@ -156,8 +155,7 @@ void describe_stand_in(CallInput& input, const NativeContract& native, const Can
   input.names[native.address] =
       chosen.package.empty() ? "mock " + abbreviated(native.address) : printable(chosen.package);
   if (chosen.package.empty()) {
-    input.notes.push_back(
-        diagnostic(DiagnosticKind::native_mock, native.address, listed(functions)));
+    input.notes.push_back(diagnostic(note::native_mock, native.address, listed(functions)));
     return;
   }
   std::vector<std::string> others;
@@ -166,8 +164,8 @@ void describe_stand_in(CallInput& input, const NativeContract& native, const Can
       others.push_back(printable(other.package));
   }
   if (others.empty()) return;
-  input.notes.push_back(diagnostic(DiagnosticKind::ambiguous_build, native.address,
-                                   printable(chosen.package), listed(others), listed(functions)));
+  input.notes.push_back(diagnostic(note::ambiguous_build, native.address, printable(chosen.package),
+                                   listed(others), listed(functions)));
 }
 
 }  // namespace
@@ -191,12 +189,12 @@ ProfiledCall profile_capture(const Profiler& profiler, const Capture& capture,
   PreparedCall prepared = prepare(capture, view, natives, choice);
   const Execution execution = profiler.execute(prepared.invocation);
   CallInput input = input_in(view, capture.name, std::move(prepared.invocation));
-  input.notes.insert(input.notes.end(), prepared.notes.begin(), prepared.notes.end());
+  append(input.notes, prepared.notes);
   for (std::size_t i = 0; i < natives.size(); ++i)
     describe_stand_in(input, natives[i], natives[i].candidates[choice[i]]);
   if (const auto differs = difference_from_test(capture, execution.recording->outcome))
     input.notes.push_back(*differs);
-  if (capture.top_level_calls > 1) input.notes.push_back({DiagnosticKind::several_calls});
+  if (capture.top_level_calls > 1) input.notes.push_back(diagnostic(note::several_calls));
   return profiler.profile(std::move(input), execution);
 }
 

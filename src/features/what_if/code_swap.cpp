@@ -208,11 +208,6 @@ Bytes CodeSwap::new_key(const Bytes& key) const {
   return key;
 }
 
-std::vector<std::string> CodeSwap::phrases() const {
-  std::vector<std::string> phrases;
-  phrases.reserve(swaps_.size());
-  for (const Swap& swap : swaps_) phrases.push_back(swap.phrase);
-  return phrases;
-}
+std::vector<std::string> CodeSwap::phrases() const { return mapped(swaps_, &Swap::phrase); }
 
 }  // namespace soroprof

@@ -47,11 +47,10 @@ PastTransaction past_on_network(const Profiler& profiler, const FoundTransaction
   PastTransaction past;
   const bool gave_up = search(profiler, found, *state, past.call);
   if (!found.on_first_network)
-    past.call =
-        with_note(std::move(past.call), diagnostic(DiagnosticKind::other_network, network.name()));
+    past.call = with_note(std::move(past.call), diagnostic(note::other_network, network.name()));
   if (gave_up)
-    past.call = with_note(std::move(past.call), diagnostic(DiagnosticKind::search_ended,
-                                                           network.options().search_ledgers));
+    past.call = with_note(std::move(past.call),
+                          diagnostic(note::search_ended, network.options().search_ledgers));
   past.view = [state, position = found.position](std::optional<std::uint32_t> after) {
     return after ? state->view_after(*after, position) : state->view_before(position);
   };

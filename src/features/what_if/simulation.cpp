@@ -126,8 +126,8 @@ class UnrestrictedCall {
     notes = std::move(prepared.notes);
     if (signed_outcome.error == outcome.error) {
       // Its signatures were not the trouble, so nothing that stood in for them is in the profile.
-      std::erase_if(
-          notes, [](const Diagnostic& note) { return note.kind != DiagnosticKind::no_check_auth; });
+      std::erase_if(notes,
+                    [](const Diagnostic& note) { return note.kind != &note::no_check_auth; });
       return;
     }
     invocation = std::move(prepared.invocation);
@@ -204,7 +204,7 @@ CallInput simulate_call(CallInput input, const SimulationTerms& terms) {
 
   input.guessed.insert(input.guessed.begin(), unrestricted.guessed.begin(),
                        unrestricted.guessed.end());
-  input.notes.insert(input.notes.end(), unrestricted.notes.begin(), unrestricted.notes.end());
+  append(input.notes, unrestricted.notes);
   // A local call declares nothing, and its limit is the network's.
   if (input.envelope.empty()) needed.declared.instructions = all_instructions;
   input.invocation = std::move(simulation.profiled_as_declared ? declared : needed);

@@ -40,7 +40,7 @@ ProfiledCall simulate(const Profiler& profiler, ByteView envelope, const LedgerV
   if (has_no_signature) invocation.declared.transaction_bytes += signature_size;
 
   std::vector<Bytes> keys = call.read_only;
-  keys.insert(keys.end(), call.read_write.begin(), call.read_write.end());
+  append(keys, call.read_write);
   if (std::set(keys.begin(), keys.end()).size() != keys.size()) {
     throw Error("this transaction's footprint has a key twice, so the network would refuse it",
                 "Give it without resources, and soroprof finds its footprint.");

@@ -121,8 +121,7 @@ void require_inputs(CallInput& input, const CodeSwap& swap) {
 
 void move_to_protocol(CallInput& input, std::uint32_t protocol) {
   if (const auto defaulted = fit_prices(input.invocation.settings, protocol); !defaulted.empty())
-    input.notes.push_back(
-        diagnostic(DiagnosticKind::protocol_default_prices, listed(defaulted, 3)));
+    input.notes.push_back(diagnostic(note::protocol_default_prices, listed(defaulted, 3)));
   input.invocation.ledger.protocol = protocol;
 }
 
@@ -186,7 +185,7 @@ std::optional<ProfiledCall> what_if(const Profiler& profiler, const PastTransact
   if (!input.alteration.empty()) {
     phrases.insert(phrases.begin(), input.alteration);
   } else if (before.fidelity == Fidelity::differs) {
-    input.notes.push_back(diagnostic(DiagnosticKind::not_reproduced, before.cause));
+    input.notes.push_back(diagnostic(note::not_reproduced, before.cause));
   }
   input.alteration = joined(phrases, ", and ");
   require_inputs(input, swap);

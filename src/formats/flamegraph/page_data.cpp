@@ -18,14 +18,6 @@
 namespace soroprof {
 namespace {
 
-// One field of every item. A column for each field is far smaller than an object for each item.
-template <typename Item, typename ValueOf>
-Json column(const std::vector<Item>& items, ValueOf value_of) {
-  Json values = Json::array();
-  for (const Item& item : items) values.push_back(std::invoke(value_of, item));
-  return values;
-}
-
 // Addresses, hashes and colours recur in thousands of frames, so each is written once.
 class Strings {
  public:
@@ -69,7 +61,7 @@ class Functions {
   [[nodiscard]] Json json() const {
     Json json{{"strings", strings_.all()}};
     for (std::size_t field = 0; field < fields.size(); ++field)
-      json[fields.at(field)] = column(rows_, [&](const Row& row) { return row.at(field); });
+      json[fields.at(field)] = mapped(rows_, [&](const Row& row) { return row.at(field); });
     return json;
   }
 
@@ -99,28 +91,28 @@ Json charges_json(const CallTree& tree) {
   for (const NodeId id : tree.ids()) {
     for (const TypeCost& type : tree[id].types) charges.emplace_back(id, type);
   }
-  return {{"node", column(charges, [](const Charge& it) { return index_of(it.first); })},
-          {"type", column(charges, [](const Charge& it) { return it.second.type; })},
-          {"count", column(charges, [](const Charge& it) { return it.second.count; })},
-          {"cpu", column(charges, [](const Charge& it) { return it.second.cost.cpu; })},
-          {"memory", column(charges, [](const Charge& it) { return it.second.cost.memory; })}};
+  return {{"node", mapped(charges, [](const Charge& it) { return index_of(it.first); })},
+          {"type", mapped(charges, [](const Charge& it) { return it.second.type; })},
+          {"count", mapped(charges, [](const Charge& it) { return it.second.count; })},
+          {"cpu", mapped(charges, [](const Charge& it) { return it.second.cost.cpu; })},
+          {"memory", mapped(charges, [](const Charge& it) { return it.second.cost.memory; })}};
 }
 
 Json nodes_json(const CallTree& tree, const Functions& functions) {
   const std::vector<Node>& nodes = tree.nodes();
   const auto by_frame = [&](const std::vector<std::size_t>& values) {
-    return column(nodes, [&](const Node& node) { return values[index_of(node.frame)]; });
+    return mapped(nodes, [&](const Node& node) { return values[index_of(node.frame)]; });
   };
-  return {{"parent", column(nodes, [](const Node& node) { return index_of(node.parent); })},
+  return {{"parent", mapped(nodes, [](const Node& node) { return index_of(node.parent); })},
           {"func", by_frame(functions.of_frame)},
           {"key", by_frame(functions.key_of_frame)},
-          {"file", column(nodes, [](const Node& node) { return index_of(node.at.file); })},
-          {"line", column(nodes, [](const Node& node) { return node.at.line; })},
-          {"charged", column(charged_lines(tree), index_of<NodeId>)},
-          {"index", column(nodes, [&](const Node& node) { return tree[node.frame].function; })},
-          {"calls", column(nodes, &Node::calls)},
-          {"billed", column(nodes, [](const Node& node) { return node.fuel.billed; })},
-          {"executed", column(nodes, [](const Node& node) { return node.fuel.executed; })}};
+          {"file", mapped(nodes, [](const Node& node) { return index_of(node.at.file); })},
+          {"line", mapped(nodes, [](const Node& node) { return node.at.line; })},
+          {"charged", mapped(charged_lines(tree), index_of<NodeId>)},
+          {"index", mapped(nodes, [&](const Node& node) { return tree[node.frame].function; })},
+          {"calls", mapped(nodes, &Node::calls)},
+          {"billed", mapped(nodes, [](const Node& node) { return node.fuel.billed; })},
+          {"executed", mapped(nodes, [](const Node& node) { return node.fuel.executed; })}};
 }
 
 Json metrics_json(const Profile& profile) {
@@ -130,7 +122,7 @@ Json metrics_json(const Profile& profile) {
     const auto own = [&](const Node& node) { return metric.own(profile, node); };
     metrics.push_back({{"name", metric.name},
                        {"label", metric.label},
-                       {"values", column(profile.tree.nodes(), own)}});
+                       {"values", mapped(profile.tree.nodes(), own)}});
   }
   return metrics;
 }
@@ -138,13 +130,13 @@ Json metrics_json(const Profile& profile) {
 Json timeline_json(const Timeline& timeline) {
   const auto node = [](const TimelinePoint& point) { return index_of(point.position.node); };
   return {{"step", timeline.step},
-          {"cpu", column(timeline.points, &TimelinePoint::cpu)},
-          {"memory", column(timeline.points, &TimelinePoint::memory)},
-          {"node", column(timeline.points, node)}};
+          {"cpu", mapped(timeline.points, &TimelinePoint::cpu)},
+          {"memory", mapped(timeline.points, &TimelinePoint::memory)},
+          {"node", mapped(timeline.points, node)}};
 }
 
 Json spans_json(const Profile& profile) {
-  Json spans = column(profile.spans.kept, [&](const Span& span) {
+  Json spans = mapped(profile.spans.kept, [&](const Span& span) {
     return Json{{"parent", span.parent ? Json(*span.parent) : Json(-1)},
                 {"node", index_of(span.position.node)},
                 {"start", span.start_cpu},
@@ -164,16 +156,16 @@ Json wasm_function_json(const WasmListing& listing, Strings& texts) {
   return {{"wasm", listing.wasm},
           {"index", listing.function},
           {"name", listing.name},
-          {"offset", column(code, &Listed::offset)},
-          {"depth", column(code, &Listed::depth)},
-          {"text", column(code, [&](const Listed& listed) { return texts(listed.text); })},
-          {"billed", column(code, [](const Listed& listed) { return listed.fuel.billed; })},
-          {"executed", column(code, [](const Listed& listed) { return listed.fuel.executed; })}};
+          {"offset", mapped(code, &Listed::offset)},
+          {"depth", mapped(code, &Listed::depth)},
+          {"text", mapped(code, [&](const Listed& listed) { return texts(listed.text); })},
+          {"billed", mapped(code, [](const Listed& listed) { return listed.fuel.billed; })},
+          {"executed", mapped(code, [](const Listed& listed) { return listed.fuel.executed; })}};
 }
 
 Json wasm_json(const Listings& listings) {
   Strings texts;
-  Json functions = column(listings.functions, [&](const WasmListing& listing) {
+  Json functions = mapped(listings.functions, [&](const WasmListing& listing) {
     return wasm_function_json(listing, texts);
   });
   return {{"functions", std::move(functions)},
@@ -199,10 +191,10 @@ Json page_data(const Profile& profile, const Metric& metric, const Listings& lis
       {"failure",
        failure ? Json{{"node", index_of(failure->position.node)}, {"reason", failure->reason()}}
                : Json()},
-      {"legend", column(palette.legend, swatch_json)},
+      {"legend", mapped(palette.legend, swatch_json)},
       {"costTypes", profile.cost_types},
       {"cpuPerFuel", profile.cpu_per_fuel},
-      {"files", column(profile.tree.files(),
+      {"files", mapped(profile.tree.files(),
                        [&](const SourceFile& file) { return profile.labels.place(file); })},
       {"functions", functions.json()},
       {"nodes", nodes_json(profile.tree, functions)},
@@ -213,7 +205,7 @@ Json page_data(const Profile& profile, const Metric& metric, const Listings& lis
       {"spans", spans_json(profile)},
       {"spansLeftOut", profile.spans.left_out},
       {"sources",
-       column(listings.sources,
+       mapped(listings.sources,
               [&](const SourceListing& source) {
                 return Json{{"file", profile.labels.place(source.file)}, {"lines", source.lines}};
               })},

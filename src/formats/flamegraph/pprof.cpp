@@ -137,8 +137,8 @@ class PprofWriter {
   }
 
   void add_sample(NodeId id) {
-    std::vector<std::uint64_t> values;
-    for (const Metric& metric : all_metrics()) values.push_back(metric.own(profile_, tree_[id]));
+    const std::vector<std::uint64_t> values = mapped(
+        all_metrics(), [&](const Metric& metric) { return metric.own(profile_, tree_[id]); });
     if (std::ranges::max(values) == 0) return;
     std::vector<std::uint64_t> stack;
     for (NodeId node = id;;) {

@@ -11,9 +11,9 @@ namespace soroprof {
 namespace {
 
 Json fee_json(const ResourceFee& fee) {
-  Json parts = Json::array();
-  for (const FeePart& part : fee.parts)
-    parts.push_back({{"name", part.name}, {"stroops", part.stroops}});
+  Json parts = mapped(fee.parts, [&](const FeePart& part) {
+    return Json{{"name", part.name}, {"stroops", part.stroops}};
+  });
   return {
       {"non_refundable", fee.non_refundable},
       {"refundable", fee.refundable},
@@ -51,23 +51,20 @@ Json storage_json(const Profile& profile) {
 }
 
 Json advice_json(const Profile& profile) {
-  Json items = Json::array();
-  for (const Advice& advice : advice_for(profile)) {
-    items.push_back(
-        {{"kind", advice.kind},
-         {"title", advice.title},
-         {"finding", advice.finding},
-         {"change", advice.change},
-         {"line", or_null(advice.line)},
-         {"cpu", advice.cpu == 0 ? Json() : Json(advice.cpu)},
-         {"stroops", advice.stroops},
-         {"at_most", advice.at_most},
-         {"xlm_per_day", profile.calls_per_day == 0
-                             ? Json()
-                             : Json(xlm_per_day(advice.stroops, profile.calls_per_day))},
-         {"nodes", advice.nodes}});
-  }
-  return items;
+  return mapped(advice_for(profile), [&](const Advice& advice) {
+    return Json{{"kind", advice.kind},
+                {"title", advice.title},
+                {"finding", advice.finding},
+                {"change", advice.change},
+                {"line", or_null(advice.line)},
+                {"cpu", advice.cpu == 0 ? Json() : Json(advice.cpu)},
+                {"stroops", advice.stroops},
+                {"at_most", advice.at_most},
+                {"xlm_per_day", profile.calls_per_day == 0
+                                    ? Json()
+                                    : Json(xlm_per_day(advice.stroops, profile.calls_per_day))},
+                {"nodes", advice.nodes}};
+  });
 }
 
 }  // namespace

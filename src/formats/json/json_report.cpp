@@ -48,12 +48,11 @@ Json function_json(const Profile& profile, const FunctionCost& function) {
 
 Json failure_json(const Profile& profile, const Failure& failure) {
   const CallTree& tree = profile.tree;
-  Json stack = Json::array();
-  for (const NodeId id : tree.stack(failure.position.node)) {
-    stack.push_back({{"name", profile.labels.name(tree.frame_of(id))},
-                     {"file", or_null(tree[tree[id].at.file].path)},
-                     {"line", or_null(tree[id].at.line)}});
-  }
+  Json stack = mapped(tree.stack(failure.position.node), [&](const NodeId id) {
+    return Json{{"name", profile.labels.name(tree.frame_of(id))},
+                {"file", or_null(tree[tree[id].at.file].path)},
+                {"line", or_null(tree[id].at.line)}};
+  });
   return {{"reason", failure.reason()},
           {"charge", or_null(failure.charge())},
           {"stack", std::move(stack)}};
@@ -118,16 +117,15 @@ Json full_report(const Profile& profile) {
   for (const FunctionCost& function : function_costs(profile)) {
     if (!function.frame.is_fee()) functions.push_back(function_json(profile, function));
   }
-  Json lines = Json::array();
-  for (const LineCost& line : line_costs(profile, cpu_metric())) {
-    lines.push_back({{"file", profile.tree[line.at.file].path},
-                     {"line", line.at.line},
-                     {"function", profile.labels.name(profile.tree[line.function])},
-                     {"wasm", or_null(profile.tree[line.at.file].wasm)},
-                     {"guest_cpu", line.guest},
-                     {"host_cpu", line.host},
-                     {"total_cpu", line.total}});
-  }
+  Json lines = mapped(line_costs(profile, cpu_metric()), [&](const LineCost& line) {
+    return Json{{"file", profile.tree[line.at.file].path},
+                {"line", line.at.line},
+                {"function", profile.labels.name(profile.tree[line.function])},
+                {"wasm", or_null(profile.tree[line.at.file].wasm)},
+                {"guest_cpu", line.guest},
+                {"host_cpu", line.host},
+                {"total_cpu", line.total}};
+  });
   report["functions"] = std::move(functions);
   report["lines"] = std::move(lines);
   return report;

@@ -24,7 +24,7 @@ std::string ranked(std::vector<Row> rows, const Ranking& ranking, std::uint64_t 
   if (rows.empty()) return "";
   if (ranking.rows != 0 && rows.size() > ranking.rows) rows.resize(ranking.rows);
   const auto add = [&](std::vector<std::string> cells, const std::vector<std::string>& details) {
-    cells.insert(cells.end(), details.begin(), details.end());
+    append(cells, details);
     table.add(std::move(cells));
   };
   add({"Self", "%", "Total", "%"}, headings);
@@ -73,13 +73,12 @@ std::string top_functions(const Profile& profile, const Ranking& ranking) {
 }
 
 std::string top_lines(const Profile& profile, const Ranking& ranking) {
-  std::vector<Row> rows;
-  for (const LineCost& line : line_costs(profile, *ranking.metric)) {
-    rows.push_back({line.own(),
-                    line.total,
-                    {grouped(line.guest), grouped(line.host), profile.label(line.at),
-                     clipped(profile.tree[line.function].name, 64)}});
-  }
+  std::vector<Row> rows = mapped(line_costs(profile, *ranking.metric), [&](const LineCost& line) {
+    return Row{line.own(),
+               line.total,
+               {grouped(line.guest), grouped(line.host), profile.label(line.at),
+                clipped(profile.tree[line.function].name, 64)}};
+  });
   return ranked(std::move(rows), ranking, total_of(profile, *ranking.metric), Table("rrrrrrll"),
                 {"Guest", "Host", "Line", "Function"});
 }

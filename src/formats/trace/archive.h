@@ -1,10 +1,11 @@
 // Writing and reading a struct from one list of its fields, so that the two cannot drift apart.
 //
 // A struct takes part through `void fields(auto& io, Struct& value)`, which calls
-//   io("name", value.member)         for a field that must be there,
+//   io("name", value.member, …)      for fields that must be there,
 //   io.maybe("name", value.member)   for one that is left out when it has its default,
 //   io.bytes("name", value.member)   for binary data, as base64,
-//   io.row(value.a, value.b)         in place of all those, for a compact list of numbers.
+//   io.row(value.a, value.b)         in place of all those, for a compact list of numbers,
+//   io.only(value.a)                 or for just that value.
 #pragma once
 
 #include <algorithm>
@@ -65,7 +66,10 @@ class ArchiveWriter {
 
   static constexpr bool reading = false;
 
-  void operator()(const char* name, const auto& value) { json_[name] = write(value); }
+  void operator()(const char* name, const auto& value, const auto&... rest) {
+    json_[name] = write(value);
+    if constexpr (sizeof...(rest) > 0) (*this)(rest...);
+  }
   template <typename Item>
   void maybe(const char* name, const std::optional<Item>& item) {
     if (item) (*this)(name, item);
@@ -79,6 +83,7 @@ class ArchiveWriter {
     json_[name] = Json::array();
     for (const Bytes& value : values) json_[name].push_back(to_base64(value));
   }
+  void only(const auto& value) { json_ = write(value); }
   void row(const auto&... values) { json_ = Json::array({write(values)...}); }
 
  private:
@@ -132,7 +137,10 @@ class ArchiveReader {
 
   static constexpr bool reading = true;
 
-  void operator()(const char* name, auto& value) const { read(field(json_, name), value); }
+  void operator()(const char* name, auto& value, auto&... rest) const {
+    read(field(json_, name), value);
+    if constexpr (sizeof...(rest) > 0) (*this)(rest...);
+  }
   template <typename Value>
   void maybe(const char* name, Value& value, const Value& /*otherwise*/ = {}) const {
     if (json_.contains(name)) (*this)(name, value);
@@ -141,6 +149,7 @@ class ArchiveReader {
   void bytes(const char* name, std::vector<Bytes>& values) const {
     for (const Json& value : list(field(json_, name))) values.push_back(base64_bytes(value));
   }
+  void only(auto& value) const { read(json_, value); }
   void row(auto&... values) const {
     std::size_t index = 0;
     (read(json_.at(index++), values), ...);

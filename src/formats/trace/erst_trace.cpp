@@ -81,7 +81,7 @@ RawProfile read_erst_trace(const Json& file) {
   run.call = "Erst trace " + run.transaction;
   run.network = "not recorded";
   run.cause = "the costs are the trace's gas_used, which Erst wrote and we did not measure";
-  if (run.cost.cpu == 0) run.notes.push_back({DiagnosticKind::no_costs});
+  if (run.cost.cpu == 0) run.notes.push_back(diagnostic(note::no_costs));
   return profile;
 }
 

@@ -25,38 +25,30 @@ void fields(auto& io, LedgerEntry& entry) {
   io.bytes("key", entry.key);
   io("writable", entry.writable);
   io.bytes("entry", entry.entry);
-  io("live_until", entry.live_until);
-  io("restored", entry.restored);
-  io("cached", entry.cached);
+  io("live_until", entry.live_until, "restored", entry.restored, "cached", entry.cached);
   io.maybe("auth_stands_in", entry.auth_stands_in);
   io.maybe("ttl_assumed", entry.ttl_assumed);
 }
 
 void fields(auto& io, LedgerInfo& ledger) {
-  io("protocol", ledger.protocol);
-  io("sequence", ledger.sequence);
-  io("close_time", ledger.close_time);
-  io("base_reserve", ledger.base_reserve);
+  io("protocol", ledger.protocol, "sequence", ledger.sequence, "close_time", ledger.close_time,
+     "base_reserve", ledger.base_reserve);
   io.bytes("network_id", ledger.network_id);
   io("state_size", ledger.state_size);
 }
 
 void fields(auto& io, Declared& declared) {
-  io("instructions", declared.instructions);
-  io("disk_read_bytes", declared.disk_read_bytes);
-  io("write_bytes", declared.write_bytes);
-  io("archived_entries", declared.archived_entries);
-  io("transaction_bytes", declared.transaction_bytes);
-  io("resource_fee", declared.resource_fee);
+  io("instructions", declared.instructions, "disk_read_bytes", declared.disk_read_bytes,
+     "write_bytes", declared.write_bytes, "archived_entries", declared.archived_entries,
+     "transaction_bytes", declared.transaction_bytes, "resource_fee", declared.resource_fee);
 }
 
 void fields(auto& io, Invocation& invocation) {
   io.bytes("function", invocation.function);
   io.bytes("source", invocation.source);
   io.bytes("auth", invocation.auth);
-  io("footprint", invocation.footprint);
-  io("declared", invocation.declared);
-  io("ledger", invocation.ledger);
+  io("footprint", invocation.footprint, "declared", invocation.declared, "ledger",
+     invocation.ledger);
   io.bytes("seed", invocation.seed);
   Json settings = settings_to_json(invocation.settings);
   io("settings", settings);
@@ -64,9 +56,7 @@ void fields(auto& io, Invocation& invocation) {
 }
 
 void fields(auto& io, Fee& fee) {
-  io("non_refundable", fee.non_refundable);
-  io("refundable", fee.refundable);
-  io("rent", fee.rent);
+  io("non_refundable", fee.non_refundable, "refundable", fee.refundable, "rent", fee.rent);
 }
 
 void fields(auto& io, ChainRecord& chain) {
@@ -76,8 +66,7 @@ void fields(auto& io, ChainRecord& chain) {
   std::string error = chain.error ? chain.error->text() : "";
   io("error", error);
   if (io.reading) chain.error = HostError::parse(error);
-  io("metrics", chain.metrics);
-  io("fee", chain.fee);
+  io("metrics", chain.metrics, "fee", chain.fee);
 }
 
 void fields(auto& io, SourceFunction& it) {
@@ -90,22 +79,14 @@ void fields(auto& io, SymbolTable& table) {
   io.maybe("crate", table.crate);
   io.maybe("workspace", table.workspace);
   io.maybe("built_in_source", table.built_in_source);
-  io("names", table.names);
-  io("wraps", table.wraps);
-  io("sources", table.sources);
-  io("files", table.files);
-  io("functions", table.functions);
-  io("stacks", table.stacks);
-  io("ranges", table.ranges);
+  io("names", table.names, "wraps", table.wraps, "sources", table.sources, "files", table.files,
+     "functions", table.functions, "stacks", table.stacks, "ranges", table.ranges);
   io.maybe("variants", table.variants);
 }
 
 struct NamedCost : Cost {};
 
-void fields(auto& io, NamedCost& figures) {
-  io("cpu", figures.cpu);
-  io("memory", figures.memory);
-}
+void fields(auto& io, NamedCost& figures) { io("cpu", figures.cpu, "memory", figures.memory); }
 
 void fields(auto& io, Verdict& verdict) { io("failure", verdict.failure); }
 void fields(auto& io, DeclaredResource& it) {
@@ -113,32 +94,26 @@ void fields(auto& io, DeclaredResource& it) {
 }
 
 void fields(auto& io, Simulation& simulation) {
-  io("change", simulation.change);
-  io("as_declared", simulation.as_declared);
-  io("within_limits", simulation.within_limits);
-  io("profiled_as_declared", simulation.profiled_as_declared);
-  io("needs_signatures", simulation.needs_signatures);
-  io("new_keys", simulation.new_keys);
-  io("changed_entries", simulation.changed_entries);
-  io("resources", simulation.resources);
+  io("change", simulation.change, "as_declared", simulation.as_declared, "within_limits",
+     simulation.within_limits, "profiled_as_declared", simulation.profiled_as_declared,
+     "needs_signatures", simulation.needs_signatures, "new_keys", simulation.new_keys,
+     "changed_entries", simulation.changed_entries, "resources", simulation.resources);
+}
+
+void fields(auto& io, Diagnostic& it) {
+  std::string text = it.text();
+  io.only(text);
+  if (io.reading) it = diagnostic(note::saved, text);
 }
 
 void fields(auto& io, RunInfo& run) {
-  io("transaction", run.transaction);
-  io("name", run.name);
-  io("call", run.call);
-  io("network", run.network);
-  io("ledger", run.ledger);
-  io("protocol", run.protocol);
-  io("close_time", run.close_time);
-  io("status", run.status);
-  io("result", run.result);
+  io("transaction", run.transaction, "name", run.name, "call", run.call, "network", run.network,
+     "ledger", run.ledger, "protocol", run.protocol, "close_time", run.close_time, "status",
+     run.status, "result", run.result);
   NamedCost cost{run.cost};
   NamedCost limit{run.limit};
   std::optional<NamedCost> chain = run.chain ? std::optional(NamedCost{*run.chain}) : std::nullopt;
-  io("cost", cost);
-  io("limit", limit);
-  io("chain", chain);
+  io("cost", cost, "limit", limit, "chain", chain);
   if (io.reading) std::tie(run.cost, run.limit, run.chain) = std::tie(cost, limit, chain);
   io("fidelity", run.fidelity);
   io.maybe("cause", run.cause);
@@ -147,15 +122,12 @@ void fields(auto& io, RunInfo& run) {
   io.maybe("divergence", run.divergence);
   io.maybe("cut_short", run.cut_short);
   io.maybe("default_settings", run.default_settings);
-  std::vector<std::string> notes = texts_of(run.notes);
-  io.maybe("notes", notes);
-  if (io.reading) run.notes = saved_diagnostics(notes);
+  io.maybe("notes", run.notes);
   io.maybe("trial", run.simulation);
 }
 
 void fields(auto& io, StorageKey& key) {
-  io("kind", key.kind);
-  io("contract", key.contract);
+  io("kind", key.kind, "contract", key.contract);
   io.bytes("id", key.id);
   io.maybe("text", key.text);
 }
@@ -169,9 +141,7 @@ void fields(auto& io, Frame& frame) {
 }
 
 void fields(auto& io, LabelledFrame& frame) {
-  io("name", frame.name);
-  io("kind", frame.kind);
-  io("category", frame.category);
+  io("name", frame.name, "kind", frame.kind, "category", frame.category);
   io.maybe("contract", frame.contract);
   io.maybe("key", frame.key);
   io.maybe("wasm", frame.wasm);
@@ -188,11 +158,9 @@ void fields(auto& io, TimelinePoint& it) { io.row(it.cpu, it.memory, it.position
 void fields(auto& io, HeapUse& it) { io.row(it.allocations, it.bytes); }
 
 void fields(auto& io, Node& node) {
-  io("parent", node.parent);
-  io("frame", node.frame);
+  io("parent", node.parent, "frame", node.frame);
   io.maybe("site", node.site, no_offset);
-  io("calls", node.calls);
-  io("self", node.self);
+  io("calls", node.calls, "self", node.self);
   io.maybe("types", node.types);
   io.maybe("code", node.code);
   io.maybe("heap", node.heap);
@@ -201,8 +169,7 @@ void fields(auto& io, Node& node) {
 void fields(auto& io, Failure& failure) {
   std::string reason = failure.reason();
   std::string charge = failure.charge();
-  io("position", failure.position);
-  io("reason", reason);
+  io("position", failure.position, "reason", reason);
   io.maybe("charge", charge);
   if (!io.reading) return;
   if (const auto error = HostError::parse(reason)) {
@@ -221,9 +188,6 @@ void fields(auto& io, Guess& guess) {
   io("assumption", guess.assumption);
 }
 
-void fields(auto& io, Timeline& timeline) {
-  io("step", timeline.step);
-  io("points", timeline.points);
-}
+void fields(auto& io, Timeline& timeline) { io("step", timeline.step, "points", timeline.points); }
 
 }  // namespace soroprof

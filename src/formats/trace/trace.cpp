@@ -37,10 +37,7 @@ struct TraceFile {
   std::optional<Inputs> inputs;
 };
 
-void fields(auto& io, TraceFile::Tree& tree) {
-  io("frames", tree.frames);
-  io("nodes", tree.nodes);
-}
+void fields(auto& io, TraceFile::Tree& tree) { io("frames", tree.frames, "nodes", tree.nodes); }
 
 void fields(auto& io, TraceFile::Inputs& inputs) {
   io("guessed", inputs.guessed);
@@ -56,15 +53,10 @@ void fields(auto& io, TraceFile& file) {
   io.bytes("envelope", file.input.envelope);
   io("invocation", file.invocation);
   io.maybe("inputs", file.inputs);
-  io("contract_names", file.input.names);
-  io("symbols", file.input.symbols);
-  io("cost_types", profile.cost_types);
-  io("cpu_per_fuel", profile.cpu_per_fuel);
-  io("tree", file.tree);
-  io("timeline", profile.timeline);
-  io("failure", profile.failure);
-  io("bill", profile.bill);
-  io("evidence", profile.evidence);
+  io("contract_names", file.input.names, "symbols", file.input.symbols, "cost_types",
+     profile.cost_types, "cpu_per_fuel", profile.cpu_per_fuel, "tree", file.tree, "timeline",
+     profile.timeline, "failure", profile.failure, "bill", profile.bill, "evidence",
+     profile.evidence);
 }
 
 TraceFile file_of(const ProfiledCall& call) {

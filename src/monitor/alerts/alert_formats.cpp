@@ -41,8 +41,7 @@ std::string as_markdown_text(std::string_view text) {
 }  // namespace
 
 Json alerts_json(const std::vector<Alert>& alerts) {
-  Json items = Json::array();
-  for (const Alert& alert : alerts) items.push_back(alert_json(alert));
+  const Json items = mapped(alerts, alert_json);
   return {{"format", "soroprof-alerts"}, {"version", 1}, {"items", items}};
 }
 

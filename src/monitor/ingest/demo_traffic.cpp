@@ -110,7 +110,7 @@ class Company {
     return stored_call(profiler_.profile({.invocation = invocation,
                                           .transaction = "generated",
                                           .network = "demo",
-                                          .notes = {{DiagnosticKind::generated_traffic}},
+                                          .notes = {diagnostic(note::generated_traffic)},
                                           .names = state_.contract_names()}),
                        release_);
   }

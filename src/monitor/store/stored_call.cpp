@@ -27,9 +27,9 @@ void packed_fields(auto& io, ResourceFee& it) {
 }
 
 void packed_fields(auto& io, Diagnostic& it) {
-  std::string text = it.arguments.empty() && it.kind == DiagnosticKind::saved ? "" : it.text();
+  std::string text = it.text();
   io(text);
-  it = diagnostic(DiagnosticKind::saved, text);
+  it = diagnostic(note::saved, text);
 }
 
 namespace {

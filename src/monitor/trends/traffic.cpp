@@ -6,10 +6,7 @@
 namespace soroprof {
 
 Slices Traffic::all() const {
-  Slices pointers;
-  pointers.reserve(slices.size());
-  for (const TrafficSlice& slice : slices) pointers.push_back(&slice);
-  return pointers;
+  return mapped(slices, [&](const TrafficSlice& slice) { return &slice; });
 }
 
 std::map<EntryPoint, Slices> by_entry_point(const Slices& slices) {

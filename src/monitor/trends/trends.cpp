@@ -44,8 +44,7 @@ std::vector<Epoch> cut_into_epochs(Slices slices) {
 std::vector<Epoch> epochs_of(const Slices& slices) {
   Slices kept;
   for (const Epoch& epoch : cut_into_epochs(slices)) {
-    if (epoch.calls >= least_calls_in_epoch)
-      kept.insert(kept.end(), epoch.slices.begin(), epoch.slices.end());
+    if (epoch.calls >= least_calls_in_epoch) append(kept, epoch.slices);
   }
   return cut_into_epochs(std::move(kept));
 }
@@ -58,7 +57,7 @@ struct Stretch {
   const Epoch* epoch = nullptr;
 
   void append(const Stretch& next) {
-    slices.insert(slices.end(), next.slices.begin(), next.slices.end());
+    append(slices, next.slices);
     cpu += next.cpu;
     bucket_means += next.bucket_means;
     epoch = next.epoch;
@@ -168,7 +167,7 @@ std::vector<CostShift> find_shifts(const Slices& slices, std::uint64_t width) {
     std::vector<Stretch> own;
     add_steady_stretches(buckets_of(epoch, width), own);
     join_alike(own);
-    stretches.insert(stretches.end(), own.begin(), own.end());
+    append(stretches, own);
   }
   std::vector<CostShift> shifts;
   for (std::size_t i = 1; i < stretches.size(); ++i) {

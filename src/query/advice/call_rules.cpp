@@ -45,8 +45,8 @@ void repeated_instantiation(Findings& findings) {
   for (const NodeId id : instantiations(findings))
     by_contract[tree.frame_of(id).contract].push_back(id);
   for (const auto& [contract, nodes] : by_contract) {
-    std::vector<NodeId> calls;
-    for (const NodeId id : nodes) calls.push_back(tree[id].parent);
+    const std::vector<NodeId> calls =
+        mapped(nodes, [&](const NodeId id) { return tree[id].parent; });
     if (findings.calls_of(calls) < 2) continue;
     findings.found.push_back(
         {.kind = "repeated_instantiation",
@@ -75,9 +75,8 @@ void deep_chain(Findings& findings) {
     if (chain.size() > deepest.size()) deepest = std::move(chain);
   }
   if (deepest.size() < least_chain_depth) return;
-  std::vector<std::string> names;
-  names.reserve(deepest.size());
-  for (const NodeId id : deepest) names.push_back(findings.labels.name(tree.frame_of(id)));
+  const std::vector<std::string> names =
+      mapped(deepest, [&](const NodeId id) { return findings.labels.name(tree.frame_of(id)); });
   std::vector<NodeId> between = all;
   std::erase_if(between, [&](NodeId id) {
     return std::count(deepest.begin() + 1, deepest.end() - 1, tree[id].parent) == 0;

@@ -39,7 +39,7 @@ void repeated_access(Findings& findings) {
                          calls == 1 ? "" : fmt::format(" in {} calls", grouped(calls)));
     };
     if (const std::uint64_t reads = findings.calls_of(accesses.reads); reads > calls) {
-      accesses.reads.insert(accesses.reads.end(), accesses.checks.begin(), accesses.checks.end());
+      append(accesses.reads, accesses.checks);
       findings.add_for_host_calls({"repeated_read", "One key is read repeatedly",
                                    fmt::format("{} reads {} {}.", caller, key, times(reads)),
                                    "Read it once, and pass the value to the code that needs it.",

@@ -74,9 +74,7 @@ class History {
   FallbackSources fallbacks_for(const FileSources& sources) {
     const auto passphrase = files_.find_network();
     if (!passphrase) throw wrong_passphrase("these ledgers", sources.passphrases);
-    FallbackSources fallbacks{*passphrase, SettingsLayers(*passphrase)};
-    if (sources.wasm_folder)
-      fallbacks.wasm_folder = std::make_shared<WasmFolder>(*sources.wasm_folder);
+    FallbackSources fallbacks = fallbacks_from({.wasm_folder = sources.wasm_folder}, *passphrase);
     if (sources.state) snapshot_ = read_snapshot(*sources.state);
     // A snapshot's settings come under those of a settings file, not over them.
     std::erase_if(snapshot_.entries, [&](const auto& item) {

@@ -8,6 +8,7 @@
 
 #include "base/crypto.h"
 #include "base/error.h"
+#include "base/lists.h"
 #include "state/history/framing.h"
 
 namespace soroprof {
@@ -133,7 +134,7 @@ std::vector<Chain> LedgerFiles::chains() const {
     }
     std::ranges::reverse(chain.ledgers);
     chain.inherited = chain.ledgers.size();
-    chain.ledgers.insert(chain.ledgers.end(), run.begin(), run.end());
+    append(chain.ledgers, run);
   }
   return chains;
 }

@@ -131,8 +131,7 @@ ProfiledCall profile_past_call(const Profiler& profiler, const PastCall& call) {
     input.guessed.push_back(
         {key, was_stopped ? "" : unknown.options[choice ? (*choice)[i] : 0].meaning});
   }
-  input.guessed.insert(input.guessed.end(), call.guessed_settings.begin(),
-                       call.guessed_settings.end());
+  append(input.guessed, call.guessed_settings);
   return profiler.profile(std::move(input), execution);
 }
 

@@ -28,13 +28,13 @@ Diagnostics notes_on_snapshot(const LedgerInfo& own, std::uint32_t protocol,
   Diagnostics notes;
   if (!options.protocol && protocol != own.protocol) {
     notes.push_back(diagnostic(
-        DiagnosticKind::other_protocol, protocol,
+        note::other_protocol, protocol,
         protocol == default_protocol ? "which is the default" : "the oldest that has a host",
         own.protocol));
   } else if (!options.protocol && protocol != default_protocol) {
-    notes.push_back(diagnostic(DiagnosticKind::snapshot_protocol, protocol, default_protocol));
+    notes.push_back(diagnostic(note::snapshot_protocol, protocol, default_protocol));
   }
-  if (!options.timestamp && own.close_time == 0) notes.push_back({DiagnosticKind::snapshot_time});
+  if (!options.timestamp && own.close_time == 0) notes.push_back(diagnostic(note::snapshot_time));
   return notes;
 }
 
@@ -73,9 +73,9 @@ LedgerView snapshot_view(const LedgerOptions& options, SnapshotUse use) {
   if (options.settings) layers.add_file(*options.settings);
   view.settings = layers.settings();
   view.default_settings = layers.defaults_used();
-  view.notes.insert(view.notes.end(), layers.notes().begin(), layers.notes().end());
+  append(view.notes, layers.notes());
   if (const auto lacking = fit_prices(view.settings, view.ledger.protocol); !lacking.empty())
-    view.notes.push_back(diagnostic(DiagnosticKind::default_prices,
+    view.notes.push_back(diagnostic(note::default_prices,
                                     counted(lacking.size(), "cost type", "cost types"),
                                     listed(lacking, 3)));
   // The user's clock is the contracts' alone, and does not choose the prices.
@@ -103,7 +103,7 @@ LedgerView overridden(LedgerView view, const LedgerOptions& options) {
     SettingsLayers layers(view.settings);
     layers.add_file(*options.settings);
     view.settings = layers.settings();
-    view.notes.insert(view.notes.end(), layers.notes().begin(), layers.notes().end());
+    append(view.notes, layers.notes());
     if (!view.default_settings.empty())
       view.default_settings += ", where " + printable(options.settings->string()) + " is silent";
   }

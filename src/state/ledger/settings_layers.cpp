@@ -12,12 +12,9 @@
 namespace soroprof {
 
 std::vector<Bytes> setting_keys() {
-  std::vector<Bytes> keys;
-  for (const std::string& name : setting_names()) {
-    keys.push_back(
-        xdr::from_json("LedgerKey", {{"config_setting", {{"config_setting_id", name}}}}));
-  }
-  return keys;
+  return mapped(setting_names(), [&](const std::string& name) {
+    return xdr::from_json("LedgerKey", {{"config_setting", {{"config_setting_id", name}}}});
+  });
 }
 
 SettingsLayers::SettingsLayers(std::string_view passphrase) : passphrase_(passphrase) {
@@ -42,8 +39,7 @@ void SettingsLayers::add_file(const Path& path) {
       "--settings takes a ConfigUpgradeSet as JSON, as `soroprof settings -o FILE` saves it.",
       [&](const Json& set) {
         if (const auto origin = origin_of_settings(set))
-          notes_.push_back(
-              diagnostic(DiagnosticKind::saved_settings, origin->phrase(), path.string()));
+          notes_.push_back(diagnostic(note::saved_settings, origin->phrase(), path.string()));
         const Json& entries = field(set, "updated_entry");
         if (!entries.is_array()) throw Malformed("\"updated_entry\" is not a list");
         bool any = false;

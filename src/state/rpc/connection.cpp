@@ -97,7 +97,7 @@ Connection::Connection(Network network, Duration timeout)
       throw Error(fmt::format("RPC URL number {} is not valid", servers_.size() + 1),
                   "A URL starts with https:// or http://, and commas separate several.");
     }
-    secrets_.insert(secrets_.end(), parts->secrets.begin(), parts->secrets.end());
+    append(secrets_, parts->secrets);
     servers_.push_back({HttpPoster(url, network_.headers), parts->origin});
   }
   // Shorter pieces, such as "v1", are no tokens, and hiding them would garble messages.

@@ -21,7 +21,7 @@ constexpr std::uint32_t ledgers_before_forgetting = 17'280;
 
 std::vector<Bytes> footprint_of(const Envelope& envelope) {
   std::vector<Bytes> keys = envelope.read_only;
-  keys.insert(keys.end(), envelope.read_write.begin(), envelope.read_write.end());
+  append(keys, envelope.read_write);
   return keys;
 }
 

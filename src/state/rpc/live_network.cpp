@@ -111,8 +111,7 @@ void LiveNetwork::fetch_entries(const std::vector<Bytes>& keys, std::uint32_t no
 }
 
 void LiveNetwork::fetch_batch(const std::vector<Bytes>& keys, std::uint32_t not_before) {
-  Json encoded = Json::array();
-  for (const Bytes& key : keys) encoded.push_back(to_base64(key));
+  const Json encoded = mapped(keys, to_base64);
   connection_.call("getLedgerEntries", {{"keys", encoded}}, [&](const Json& result) {
     EntriesReply reply = read_entries_reply(result);
     // One address can stand for several servers, some of them behind the others.

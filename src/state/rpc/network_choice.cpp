@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/error.h"
+#include "base/lists.h"
 #include "base/text.h"
 #include "state/ledger/networks.h"
 
@@ -54,7 +55,7 @@ Network network_meant(const NetworkFlags& wishes, const StellarConfig& config) {
     throw Error("the RPC URL is empty", "A URL starts with https:// or http://.");
   }
   if (network.urls.empty()) throw no_url(network);
-  network.headers.insert(network.headers.end(), wishes.headers.begin(), wishes.headers.end());
+  append(network.headers, wishes.headers);
   if (wishes.token) {
     network.headers.push_back(fmt::format("Authorization: Bearer {}", trimmed(*wishes.token)));
   }

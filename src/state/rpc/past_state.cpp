@@ -116,7 +116,7 @@ LedgerState PastState::state_in(const Ledger& ledger, std::optional<std::size_t>
 void PastState::fetch_entries(const Transaction& transaction) {
   const Envelope& envelope = transaction.envelope.value();
   std::vector<Bytes> keys = setting_keys();
-  keys.insert(keys.end(), envelope.read_write.begin(), envelope.read_write.end());
+  append(keys, envelope.read_write);
   kept_code_.clear();
   const bool is_checked = transaction.chain.succeeded() && transaction.chain.has_figures();
   for (const Bytes& key : envelope.read_only) {

@@ -34,7 +34,7 @@ std::optional<Diagnostic> PresentEntries::inconsistency() {
       changed.push_back(key_label(key));
   }
   if (changed.empty()) return std::nullopt;
-  return diagnostic(DiagnosticKind::mixed_ledgers, oldest, newest, listed(changed, 4));
+  return diagnostic(note::mixed_ledgers, oldest, newest, listed(changed, 4));
 }
 
 }  // namespace soroprof

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "base/json.h"
+#include "base/lists.h"
 #include "engine/host/auth_stand_in.h"
 #include "engine/host/host_files.h"
 #include "engine/host/recording.h"
@@ -17,9 +18,9 @@ namespace {
 constexpr std::int64_t limit_factor = 2;
 
 Json prices_json(const std::vector<Price>& prices) {
-  Json list = Json::array();
-  for (const Price& price : prices) list.push_back(Json::array({price.constant, price.linear}));
-  return list;
+  return mapped(prices, [&](const Price& price) {
+    return Json::array({price.constant, price.linear});
+  });
 }
 
 Json request_for(const Invocation& invocation, AuthMode mode) {
@@ -55,11 +56,7 @@ Json answer_for(const LedgerEntry& stored) {
       {"live_until", xdr::has_ttl(stored.key) ? Json(stored.live_until) : Json()}};
 }
 
-std::vector<Bytes> all_bytes(const Json& list) {
-  std::vector<Bytes> items;
-  for (const Json& item : list) items.push_back(base64_bytes(item));
-  return items;
-}
+std::vector<Bytes> all_bytes(const Json& list) { return mapped(list, base64_bytes); }
 
 // A host that has run out of budget cannot say what it touched, but we saw what it asked for.
 Discovery from_keys_asked(const std::set<Bytes>& keys) {

@@ -22,9 +22,7 @@ Json preimage_for(const std::string& name) {
 }
 
 Json values_json(const std::vector<Bytes>& values) {
-  Json list = Json::array();
-  for (const Bytes& value : values) list.push_back(xdr::to_json("ScVal", value));
-  return list;
+  return mapped(values, [&](const Bytes& value) { return xdr::to_json("ScVal", value); });
 }
 
 bool is_by_source_account(const Bytes& auth_entry) {

@@ -51,11 +51,11 @@ bool stand_in_for_contract(const std::string& address, LocalLedger& ledger, Stan
       is_asset ||
       (code.exists() && !wasm::decode(xdr::wasm_of(code.entry)).exported(check_auth_name));
   if (lacks_check && stand_ins.missing_check_auth == MissingCheckAuth::refuse) {
-    stand_ins.notes[address] = diagnostic(DiagnosticKind::no_check_auth, address);
+    stand_ins.notes[address] = diagnostic(note::no_check_auth, address);
     return false;
   }
   stand_ins.notes[address] =
-      diagnostic(DiagnosticKind::contract_auth_stand_in, how_auth_passed(stand_ins), address);
+      diagnostic(note::contract_auth_stand_in, how_auth_passed(stand_ins), address);
   if (code.exists()) {
     code.auth_stands_in = true;
     stand_ins.entries[code_key] = std::move(code);
@@ -103,7 +103,7 @@ std::optional<Bytes> sign_auth(ByteView entry, LocalLedger& ledger, StandIns& st
     const SigningKey* own = ledger.signing_key(address);
     if (own == nullptr) {
       stand_ins.notes[address] =
-          diagnostic(DiagnosticKind::account_auth_stand_in, how_auth_passed(stand_ins), address);
+          diagnostic(note::account_auth_stand_in, how_auth_passed(stand_ins), address);
     }
     const Json preimage{{"network_id", to_hex(ledger.info.network_id)},
                         {"nonce", credentials["nonce"]},
