@@ -121,7 +121,7 @@ void call_every_function(const LedgerView& view, const Bytes& wasm, const CallRu
   const std::vector<Bytes> constructor_arguments = arguments_for(spec.find(constructor_name));
   const Outcome deployed = run(sandbox.prepare_deployment("contract", hash, constructor_arguments));
   // Where the constructor refuses what we made up, its functions can still be tried.
-  deployed.succeeded() ? ledger.commit(deployed) : ledger.put_instance(contract, hash);
+  deployed.succeeded() ? ledger.commit(deployed) : ledger.put(instance_data(contract, hash));
 
   std::vector<SpecFunction> functions = spec.functions();
   std::ranges::stable_partition(functions,

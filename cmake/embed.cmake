@@ -1,5 +1,5 @@
 # embed(TARGET NAME FILE) gives TARGET `std::string_view soroprof::embedded::NAME()`, which returns
-# the bytes of FILE. Run as a script, this file writes that function.
+# the bytes of FILE and is declared in "embedded/NAME.h". Run as a script, this file writes that function.
 
 if(CMAKE_SCRIPT_MODE_FILE)
   file(READ "${INPUT}" hex HEX)
@@ -16,6 +16,8 @@ std::string_view ${NAME}() {
 endif()
 
 function(embed target name file)
+  file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/generated/embedded/${name}.h" CONTENT
+       "#include <string_view>\nnamespace soroprof::embedded { std::string_view ${name}(); }\n")
   set(source "${PROJECT_BINARY_DIR}/embedded/${name}.cpp")
   add_custom_command(
     OUTPUT "${source}"

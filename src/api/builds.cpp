@@ -1,6 +1,5 @@
 #include "api/builds.h"
 
-#include "features/size/size.h"
 #include "state/sandbox/sandbox.h"
 
 namespace soroprof {
@@ -16,10 +15,7 @@ CrateOptions BuildRequest::applied_to(CrateOptions crate) const {
   return crate;
 }
 
-bool is_crate(const Path& path) {
-  std::error_code ignored;
-  return std::filesystem::is_directory(path, ignored) || path.filename() == "Cargo.toml";
-}
+bool is_crate(const Path& path) { return is_folder(path) || path.filename() == "Cargo.toml"; }
 
 std::vector<BuiltContract> build_contracts(CrateOptions crate,
                                            const std::optional<Path>& out_folder,
@@ -39,8 +35,7 @@ std::vector<BuiltContract> build_contracts(CrateOptions crate,
 BuildMatch match_deployed(const CrateOptions& crate, const std::string& deployed,
                           const Sources& sources, const Task& task) {
   const TaskScope scope(task);
-  if (std::error_code ignored;
-      std::filesystem::exists(deployed, ignored) || deployed.ends_with(".wasm"))
+  if (is_present(deployed) || deployed.ends_with(".wasm"))
     return match_build(read_file(deployed), crate);
   Scenario scenario{.contracts = {{.id = deployed}}};
   const LedgerView view = starting_ledger(scenario, sources, true);

@@ -5,7 +5,7 @@
 #include "base/task.h"
 #include "engine/symbols/symbol_store.h"
 #include "features/cargo/match_build.h"
-#include "features/size/code_size.h"
+#include "features/size/size.h"
 
 namespace soroprof {
 

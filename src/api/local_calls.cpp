@@ -2,11 +2,9 @@
 
 #include "features/cargo/cargo_workspace.h"
 #include "features/scenario/call_arguments.h"
-#include "features/scenario/demo.h"
 #include "features/scenario/runner.h"
 #include "features/scenario/scenario_state.h"
 #include "features/tests/capture.h"
-#include "features/tests/captured_call.h"
 #include "features/tests/sdk_tests.h"
 
 namespace soroprof {
@@ -98,12 +96,10 @@ std::string end_at_call(Scenario& scenario, const std::optional<std::string>& wa
   if (names.empty())
     throw Error("there is no call to measure",
                 "Name a function after `--`, or give a call of the scenario a name.");
-  std::string name = wanted.value_or(names.size() == 1 ? names[0] : "");
-  if (std::ranges::count(names, name) == 0) {
-    throw Error(name.empty() ? "the scenario has several named calls"
-                             : fmt::format("no call is named '{}'", name),
+  if (!wanted && names.size() > 1)
+    throw Error("the scenario has several named calls",
                 "Pick one with --call: " + listed(names, 30) + ".");
-  }
+  std::string name = names_to_profile(scenario, {wanted.value_or(names[0])})[0];
   scenario.calls.erase(std::ranges::find(scenario.calls, name, &ScenarioCall::name) + 1,
                        scenario.calls.end());
   return name;
@@ -115,14 +111,10 @@ std::vector<std::string> profile_each(const TestRun& run, const Profiler& profil
   std::vector<std::string> failures;
   for (const Capture& capture : run.captures) {
     std::optional<ProfiledCall> call;
-    try {
-      call = profile_capture(profiler, capture, run.contracts, ledger);
-    } catch (const SystemError&) {
-      throw;
-    } catch (const Error& error) {
-      failures.push_back(
-          fmt::format("'{}' cannot be profiled: {}. {}", capture.name, error.what(), error.remedy));
-    }
+    if (const auto error =
+            refusal_of([&] { call = profile_capture(profiler, capture, run.contracts, ledger); }))
+      failures.push_back(fmt::format("'{}' cannot be profiled: {}. {}", capture.name, error->what(),
+                                     error->remedy));
     if (call) take(*call);
   }
   return failures;

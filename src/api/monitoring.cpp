@@ -4,7 +4,6 @@
 
 #include "engine/profiler/naming.h"
 #include "formats/trace/trace.h"
-#include "monitor/alerts/alert_formats.h"
 #include "monitor/ingest/demo_traffic.h"
 #include "monitor/ingest/ingest_progress.h"
 #include "monitor/ingest/outbound.h"
@@ -55,9 +54,8 @@ class Ingest {
  private:
   void read_traces(Ingester& ingester) const {
     for (const Path& given : request_.traces) {
-      const bool is_folder = std::filesystem::is_directory(given);
-      for (const Path& file : is_folder ? files_under(given) : std::vector<Path>{given}) {
-        if (is_folder && file.filename().string().find(".trace.json") == std::string::npos)
+      for (const Path& file : is_folder(given) ? files_under(given) : std::vector<Path>{given}) {
+        if (file != given && file.filename().string().find(".trace.json") == std::string::npos)
           continue;
         ingester.add(read_trace(file), file);
         if (ingester.batch_is_due()) ingester.write_batch();

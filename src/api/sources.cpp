@@ -50,8 +50,7 @@ void use_stellar_names(const StellarConfig& config, LedgerView& view, Scenario& 
 }  // namespace
 
 StellarConfig NetworkRequest::config() const {
-  if (std::error_code ignored;
-      config_folder && !std::filesystem::is_directory(*config_folder, ignored))
+  if (config_folder && !is_folder(*config_folder))
     throw Error("there is no folder " + config_folder->string(),
                 "--config-dir takes the folder that holds stellar-cli's config.toml.");
   return StellarConfig(config_folder);

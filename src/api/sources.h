@@ -5,7 +5,7 @@
 #include "engine/replay/replay.h"
 #include "engine/symbols/symbol_finder.h"
 #include "features/scenario/scenario.h"
-#include "features/settings/settings_source.h"
+#include "features/settings/settings.h"
 #include "state/history/file_history.h"
 #include "state/rpc/live_network.h"
 #include "state/rpc/network_choice.h"

@@ -1,11 +1,9 @@
 #include "api/transactions.h"
 
 #include "engine/profiler/naming.h"
-#include "features/compare/compare_calls.h"
-#include "features/compare/upgrade_replayer.h"
 #include "features/what_if/code_swap.h"
 #include "features/what_if/past_transaction.h"
-#include "features/what_if/unsent_transaction.h"
+#include "features/what_if/simulation.h"
 #include "formats/trace/trace.h"
 #include "state/rpc/lookup.h"
 #include "state/rpc/present.h"
@@ -38,10 +36,9 @@ PastTransaction find_past(const Profiler& profiler, const PastCallRequest& reque
 }
 
 std::vector<Replacement> load_builds(const PastCallRequest& request, SymbolFinder& symbols) {
-  std::vector<Replacement> builds;
-  for (const auto& [contract, file] : request.builds)
-    builds.push_back({contract, symbols.load_contract(file), file});
-  return builds;
+  return mapped(request.builds, [&](const NewBuild& build) {
+    return Replacement{build.contract, symbols.load_contract(build.file), build.file};
+  });
 }
 
 WhatIf changes_to(const PastTransaction& past, const PastCallRequest& request,
@@ -70,9 +67,7 @@ std::vector<Replacement> builds_for(const std::string& contract, const PastCallR
   std::vector<Replacement> builds = known_builds(request, symbols);
   for (Replacement& build : builds) {
     if (build.contract.empty()) build.contract = contract;
-    if (!is_contract_address(build.contract))
-      throw Error(fmt::format("'{}' is not a contract's address", build.contract),
-                  "One has 56 characters, and starts with C.");
+    require_contract_address(build.contract);
   }
   if (builds.empty()) throw Error("no new build was given", "Name it with --wasm.");
   if (std::ranges::count(builds, contract, &Replacement::contract) == 0)

@@ -5,7 +5,7 @@
 #include "base/bytes.h"
 #include "engine/profiler/profiler.h"
 #include "engine/symbols/symbolize.h"
-#include "features/compare/call_comparison.h"
+#include "features/compare/compare_calls.h"
 #include "features/compare/upgrade_replay.h"
 #include "state/rpc/live_network.h"
 

@@ -1,6 +1,7 @@
 // Failures that the user can act on. A contract's trap is not one: it is a result.
 #pragma once
 
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -23,5 +24,19 @@ struct SystemError : Error {
 struct Malformed : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
+
+// What `work` refuses its input for, if it does. A failure of the system is no refusal, and goes
+// on.
+template <typename Work>
+std::optional<Error> refusal_of(const Work& work) {
+  try {
+    work();
+  } catch (const SystemError&) {
+    throw;
+  } catch (const Error& error) {
+    return error;
+  }
+  return std::nullopt;
+}
 
 }  // namespace soroprof

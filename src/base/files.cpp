@@ -13,6 +13,7 @@
 #include <cstring>
 
 #include "base/error.h"
+#include "base/lists.h"
 
 namespace soroprof {
 namespace {
@@ -89,6 +90,11 @@ Path user_folder(const char* own, const char* standard, const char* under_home) 
 
 }  // namespace
 
+fs::file_status status_of(const Path& path) {
+  std::error_code ignored;
+  return fs::status(path, ignored);
+}
+
 Bytes read_file(const Path& path) {
   const auto fail = [&](const char* reason) {
     return Error(fmt::format("cannot read {}: {}", path.string(), reason), "Check the path.");
@@ -122,7 +128,7 @@ void write_file(const Path& path, ByteView bytes) {
     return;
   }
   std::error_code ignored;
-  if (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored)) {
+  if (is_present(path) && !is_file(path)) {
     // A pipe or a device cannot be replaced by renaming.
     const Descriptor stream(::open(path.c_str(), O_WRONLY | O_CLOEXEC));
     if (stream.get() < 0 || !write_all(stream.get(), bytes)) fail_to_write(path, errno);
@@ -157,10 +163,7 @@ std::vector<Path> files_under(const Path& folder,
                 "Check the path.");
   }
   std::ranges::sort(found);
-  std::vector<Path> files;
-  files.reserve(found.size());
-  for (auto& [key, path] : found) files.push_back(std::move(path));
-  return files;
+  return mapped(found, [](const auto& item) { return item.second; });
 }
 
 std::optional<std::string> environment(const char* name) {

@@ -16,6 +16,12 @@ using Path = std::filesystem::path;
 // Above any ledger file or trace that people bring, before or after decompression.
 inline constexpr std::size_t max_file_size = std::size_t{2} << 30;
 
+// What cannot be looked at counts as not there.
+std::filesystem::file_status status_of(const Path& path);
+inline bool is_present(const Path& path) { return exists(status_of(path)); }
+inline bool is_folder(const Path& path) { return is_directory(status_of(path)); }
+inline bool is_file(const Path& path) { return is_regular_file(status_of(path)); }
+
 // "-" is standard input.
 Bytes read_file(const Path& path);
 // UTF-8 with no byte-order mark, whether it was saved as UTF-8 or as UTF-16.

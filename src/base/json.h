@@ -21,7 +21,7 @@ std::string to_text(const Json& json, int indent = -1);
 
 // Null for what is empty, absent or 0.
 inline Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
-inline Json or_null(std::uint32_t number) { return number == 0 ? Json() : Json(number); }
+inline Json or_null(std::uint64_t number) { return number == 0 ? Json() : Json(number); }
 template <typename Value>
 Json or_null(const std::optional<Value>& value) {
   return value ? Json(*value) : Json();

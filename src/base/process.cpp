@@ -18,6 +18,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/lists.h"
 #include "base/task.h"
 #include "base/text.h"
 
@@ -29,9 +30,7 @@ namespace soroprof {
 namespace {
 
 std::vector<char*> pointers_to(std::vector<std::string>& strings) {
-  std::vector<char*> pointers;
-  pointers.reserve(strings.size() + 1);
-  for (std::string& text : strings) pointers.push_back(text.data());
+  auto pointers = mapped(strings, [](std::string& text) { return text.data(); });
   pointers.push_back(nullptr);
   return pointers;
 }

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "base/bridge.h"
+#include "base/lists.h"
 #include "base/text.h"
 
 namespace soroprof {

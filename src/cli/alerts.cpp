@@ -3,7 +3,6 @@
 #include "api/monitoring.h"
 #include "cli/command.h"
 #include "cli/store_options.h"
-#include "monitor/alerts/alert_formats.h"
 
 namespace soroprof {
 namespace {

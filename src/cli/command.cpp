@@ -1,9 +1,17 @@
 #include "cli/command.h"
 
+#include <cstdio>
 #include <map>
+
+#include "base/text.h"
 
 namespace soroprof {
 namespace {
+
+void print_line(std::string_view line) {
+  // With standard error gone there is nobody left to tell, so a failure here is not one.
+  static_cast<void>(std::fputs((printable(line) + "\n").c_str(), stderr));
+}
 
 auto& registry() {
   static std::multimap<int, Command& (*)()> by_rank;
@@ -18,9 +26,7 @@ bool register_command(int rank, Command& (*make)()) noexcept {
 }
 
 Commands registered_commands() {
-  Commands commands;
-  for (const auto& [rank, make] : registry()) commands.emplace_back(make());
-  return commands;
+  return mapped(registry(), [](const auto& ranked) { return std::ref(ranked.second()); });
 }
 
 std::vector<Refusal> erst_refusals() {
@@ -53,6 +59,19 @@ std::vector<Refusal> erst_refusals() {
       {"--otlp-url", telemetry},
       {"--out-json", "Use --json, and send standard output to the file."},
   };
+}
+
+void print_message(MessageKind kind, std::string_view line, bool with_details) {
+  if (kind == MessageKind::detail && !with_details) return;
+  if (kind != MessageKind::warning) return print_line(line);
+  const std::vector<std::string> lines = split(line, '\n');
+  for (const std::string& each : lines)
+    print_line((&each == lines.data() ? "warning: " : "  ") + each);
+}
+
+void report_error(const Error& error) {
+  print_line(std::string("error: ") + error.what());
+  for (const std::string& line : split(error.remedy, '\n')) print_line("  " + line);
 }
 
 }  // namespace soroprof

@@ -2,10 +2,11 @@
 #pragma once
 
 #include <optional>
+#include <string_view>
 #include <vector>
 
+#include "base/error.h"
 #include "base/task.h"
-#include "cli/messages.h"
 #include "cli/options.h"
 
 namespace soroprof {
@@ -13,6 +14,10 @@ namespace soroprof {
 enum class ExitCode : std::uint8_t { done, check_failed, bad_input, system_failed };
 
 inline ExitCode exit_code(bool passed) { return passed ? ExitCode::done : ExitCode::check_failed; }
+
+// Lines for standard error. They may hold a stranger's words, so they are made printable here.
+void print_message(MessageKind kind, std::string_view line, bool with_details = false);
+void report_error(const Error& error);
 
 // An option of Erst's that has no meaning here.
 struct Refusal {

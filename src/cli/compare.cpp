@@ -3,9 +3,8 @@
 #include "cli/output.h"
 #include "cli/source_options.h"
 #include "engine/symbols/symbolize.h"
-#include "features/compare/call_comparison.h"
-#include "features/compare/compare_report.h"
-#include "features/compare/diff_flamegraph.h"
+#include "features/compare/compare_calls.h"
+#include "features/compare/reports.h"
 #include "formats/flamegraph/formats.h"
 #include "state/rpc/live_network.h"
 

@@ -87,11 +87,10 @@ void add_call_options(Command& command, ScenarioRequest& request) {
 void find_scenario_file(ScenarioRequest& request) {
   if (request.file) return;
   const Path given = request.contract.value_or("");
-  std::error_code ignored;
   if (given.extension() == ".toml" && given.filename() != "Cargo.toml") {
     request.file = std::exchange(request.contract, std::nullopt);
   } else if (given.empty() && request.id.empty() && !request.call &&
-             std::filesystem::exists(default_scenario_file, ignored)) {
+             is_present(default_scenario_file)) {
     request.file = default_scenario_file;
   }
 }

@@ -5,7 +5,6 @@
 #include <filesystem>
 
 #include "cli/command.h"
-#include "cli/messages.h"
 #include "engine/host/host_files.h"
 
 namespace soroprof {

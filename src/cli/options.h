@@ -9,6 +9,9 @@
 #include <string>
 #include <vector>
 
+#include "base/lists.h"
+#include "base/text.h"
+
 namespace soroprof {
 
 enum class Takes : std::uint8_t {
@@ -76,9 +79,7 @@ class Options {
 // The choices for an option's help.
 template <typename Named>
 std::string names_in(std::span<const Named> all) {
-  std::string names;
-  for (const Named& each : all) names.append(names.empty() ? "" : ", ").append(each.name);
-  return names;
+  return joined(mapped<std::string>(all, &Named::name), ", ");
 }
 
 }  // namespace soroprof

@@ -114,7 +114,7 @@ void Output::announce(const std::string& text) const {
 void Output::save(const std::optional<std::string>& chosen, const std::string& name,
                   std::string_view suffix, const std::string& contents) const {
   Path path = chosen.value_or("");
-  if (std::error_code ignored; !chosen || std::filesystem::is_directory(path, ignored)) {
+  if (!chosen || is_folder(path)) {
     path /= name + std::string(suffix);
   } else if (several_) {
     path.replace_filename(name + "." + path.filename().string());

@@ -1,9 +1,9 @@
+#include "features/settings/settings.h"
+
 #include "api/sources.h"
 #include "base/files.h"
 #include "cli/command.h"
 #include "cli/source_options.h"
-#include "features/settings/settings_report.h"
-#include "features/settings/settings_source.h"
 
 namespace soroprof {
 namespace {

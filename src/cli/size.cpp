@@ -1,8 +1,9 @@
+#include "features/size/size.h"
+
 #include "api/builds.h"
 #include "cli/command.h"
 #include "cli/local_options.h"
 #include "cli/source_options.h"
-#include "features/size/size_report.h"
 
 namespace soroprof {
 namespace {

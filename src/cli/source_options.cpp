@@ -5,11 +5,6 @@
 namespace soroprof {
 namespace {
 
-bool is_file(const std::string& path) {
-  std::error_code ignored;
-  return std::filesystem::exists(path, ignored);
-}
-
 std::optional<Bytes> as_transaction_hash(std::string_view text) {
   std::string word = lowercase(trimmed(text));
   if (word.starts_with("http://") || word.starts_with("https://")) {
@@ -104,7 +99,7 @@ void add_past_call_options(Command& command, PastCallRequest& request) {
   options.add(
       {"--wasm", "[CONTRACT=]FILE", "Replay it with this build in place of a contract's code",
        [&](const std::string& given) {
-         const std::size_t equals = is_file(given) ? std::string::npos : given.find('=');
+         const std::size_t equals = is_present(given) ? std::string::npos : given.find('=');
          request.builds.push_back({equals == std::string::npos ? "" : given.substr(0, equals),
                                    given.substr(equals + 1)});
        },
@@ -130,7 +125,7 @@ void take_hashes(std::vector<Path>& ledger_files, std::vector<std::string>& subj
 
 SavedOrPastCall call_named(const std::string& subject) {
   if (const auto hash = as_transaction_hash(subject)) return {.hash = *hash};
-  if (subject == "-" || is_file(subject)) return {.trace = subject};
+  if (subject == "-" || is_present(subject)) return {.trace = subject};
   throw Error(fmt::format("'{}' is neither a transaction hash nor a file", clipped(subject, 200)),
               subject.starts_with("AAAA")
                   ? "For a transaction that has not been sent, use `soroprof simulate XDR`."

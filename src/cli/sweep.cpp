@@ -6,7 +6,6 @@
 #include "cli/command.h"
 #include "cli/local_options.h"
 #include "cli/output.h"
-#include "features/sweep/sweep_report.h"
 #include "query/metric.h"
 
 namespace soroprof {

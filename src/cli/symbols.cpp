@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "engine/symbols/debug_build.h"
-#include "engine/symbols/symbol_bundle.h"
 #include "engine/symbols/symbol_store.h"
 
 namespace soroprof {
@@ -36,9 +35,8 @@ struct SymbolsCommand : Command {
 
   ExitCode run() override {
     if (action == "export") {
-      std::vector<Bytes> files;
-      for (auto& [bytes, symbols] : read_symbol_store(wasm_files, task))
-        files.push_back(std::move(bytes));
+      const auto files =
+          mapped(read_symbol_store(wasm_files, task), &std::pair<Bytes, StoredSymbols>::first);
       if (files.empty())
         throw Error("the store has no symbols to export", "`soroprof build` puts them there.");
       write_file(bundle, make_bundle(files));

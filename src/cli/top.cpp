@@ -1,5 +1,3 @@
-#include "formats/text/top.h"
-
 #include "api/reports.h"
 #include "base/files.h"
 #include "cli/command.h"
@@ -8,7 +6,6 @@
 #include "engine/profiler/profiler.h"
 #include "engine/symbols/source_text.h"
 #include "formats/json/json_report.h"
-#include "formats/text/annotated_source.h"
 #include "formats/text/summary.h"
 #include "model/frame.h"
 #include "model/profile.h"

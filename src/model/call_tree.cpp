@@ -12,7 +12,15 @@ void add_type_cost(std::vector<TypeCost>& types, const TypeCost& more) {
   found->cost += more.cost;
 }
 
+void Node::add_costs(const Node& other) {
+  calls += other.calls;
+  self += other.self;
+  heap += other.heap;
+  for (const TypeCost& type : other.types) add_type_cost(types, type);
+}
+
 CallTree::CallTree() {
+  intern_file({});
   Node& root = nodes_.emplace_back();
   root.frame = intern(Frame::of_phase(Phase::root));
   root.calls = 1;
@@ -27,12 +35,6 @@ FrameId CallTree::intern(Frame frame) {
   }
   frames_.push_back(std::move(frame));
   return frames_by_hash_.emplace(hash, static_cast<FrameId>(frames_.size() - 1))->second;
-}
-
-FileId CallTree::intern_file(const SourceFile& file) {
-  const auto [place, added] = file_ids_.try_emplace(file, static_cast<FileId>(files_.size()));
-  if (added) files_.push_back(file);
-  return place->second;
 }
 
 CallTree::Slot& CallTree::slot_for(const Edge& edge) {

@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/lists.h"
 #include "model/cost.h"
 #include "model/frame.h"
 
@@ -55,6 +56,9 @@ struct InstructionCost {
 struct HeapUse {
   std::uint64_t allocations = 0;
   std::uint64_t bytes = 0;
+  HeapUse& operator+=(const HeapUse& more) {
+    return *this = {allocations + more.allocations, bytes + more.bytes};
+  }
   bool operator==(const HeapUse&) const = default;
 };
 
@@ -66,6 +70,8 @@ struct Node : Edge {
   std::vector<InstructionCost> code;  // The guest's part.
   HeapUse heap;
 
+  // Adds the calls, the cost and the heap of `other`, and not its fuel.
+  void add_costs(const Node& other);
   bool operator==(const Node&) const = default;
 };
 
@@ -76,7 +82,7 @@ class CallTree {
   CallTree();
 
   FrameId intern(Frame frame);
-  FileId intern_file(const SourceFile& file);
+  FileId intern_file(const SourceFile& file) { return static_cast<FileId>(files_(file)); }
   // The node on that edge, made on first use.
   NodeId enter(const Edge& edge);
   NodeId enter(NodeId parent, const Frame& frame) { return enter({parent, intern(frame)}); }
@@ -84,13 +90,13 @@ class CallTree {
   Node& operator[](NodeId id) { return nodes_[index_of(id)]; }
   const Node& operator[](NodeId id) const { return nodes_[index_of(id)]; }
   const Frame& operator[](FrameId id) const { return frames_[index_of(id)]; }
-  const SourceFile& operator[](FileId id) const { return files_[index_of(id)]; }
+  const SourceFile& operator[](FileId id) const { return files_.items[index_of(id)]; }
   [[nodiscard]] const Frame& frame_of(NodeId id) const { return (*this)[(*this)[id].frame]; }
 
   // Parents come before their children, and the root is first.
   [[nodiscard]] const std::vector<Node>& nodes() const { return nodes_; }
   [[nodiscard]] const std::vector<Frame>& frames() const { return frames_; }
-  [[nodiscard]] const std::vector<SourceFile>& files() const { return files_; }
+  [[nodiscard]] const std::vector<SourceFile>& files() const { return files_.items; }
   [[nodiscard]] std::vector<NodeId> ids() const;
   // From the root to `id`.
   [[nodiscard]] std::vector<NodeId> stack(NodeId id) const;
@@ -107,8 +113,7 @@ class CallTree {
 
   std::vector<Frame> frames_;
   std::unordered_multimap<std::size_t, FrameId> frames_by_hash_;
-  std::vector<SourceFile> files_{{}};
-  std::map<SourceFile, FileId> file_ids_{{{}, FileId::none}};
+  Interner<SourceFile> files_;
   std::vector<Node> nodes_;
   // An open hash table, at most half full. A replay looks in it at every host call.
   std::vector<Slot> slots_;

@@ -96,7 +96,7 @@ struct Diagnostic {
 using Diagnostics = std::vector<Diagnostic>;
 
 Diagnostic diagnostic(const DiagnosticKind& kind, const auto&... arguments) {
-  return {&kind, {fmt::to_string(arguments)...}};
+  return {&kind, {fmt::format("{}", arguments)...}};
 }
 
 inline std::vector<std::string> texts_of(const Diagnostics& all) {

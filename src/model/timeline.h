@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "model/call_tree.h"
@@ -33,7 +34,15 @@ struct Timeline {
   [[nodiscard]] std::uint64_t due() const {
     return ((points.empty() ? 0 : points.back().cpu) / step + 1) * step;
   }
-  void add(const TimelinePoint& point);
+  void add(const TimelinePoint& point) {
+    points.push_back(point);
+    while (points.size() > max_points) {
+      step *= 2;
+      for (const TimelinePoint& earlier : std::exchange(points, {})) {
+        if (earlier.cpu >= due()) points.push_back(earlier);
+      }
+    }
+  }
   bool operator==(const Timeline&) const = default;
 };
 

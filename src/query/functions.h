@@ -1,7 +1,6 @@
 // Costs by function, whatever the path that led to it.
 #pragma once
 
-#include <functional>
 #include <map>
 #include <vector>
 

@@ -122,8 +122,8 @@ std::vector<std::string> lines_of(const Profile& profile, const std::vector<Node
   for (const NodeId id : nodes) {
     // A contract's own frame starts afresh, so the line that calls it is its parent's.
     const NodeId from = tree.frame_of(id).kind == FrameKind::contract ? tree[id].parent : id;
-    std::string line = profile.label(tree[charged[index_of(from)]].at);
-    if (!line.empty() && std::ranges::count(lines, line) == 0) lines.push_back(std::move(line));
+    const std::string line = profile.label(tree[charged[index_of(from)]].at);
+    if (!line.empty()) add_once(lines, line);
   }
   return lines;
 }

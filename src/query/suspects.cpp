@@ -1,11 +1,10 @@
-#include "query/suspects.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
 #include "base/text.h"
+#include "query/single_calls.h"
 
 namespace soroprof {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "engine/host/xdr.h"
-#include "engine/wasm/custom_sections.h"
+#include "engine/wasm/edit.h"
 #include "formats/trace/trace.h"
 #include "support/contracts.h"
 #include "support/data.h"

@@ -8,7 +8,7 @@
 #include "chain/meta.h"
 #include "engine/host/host_files.h"
 #include "engine/host/xdr.h"
-#include "engine/wasm/custom_sections.h"
+#include "engine/wasm/edit.h"
 #include "state/ledger/default_settings.h"
 #include "state/ledger/networks.h"
 #include "support/contracts.h"

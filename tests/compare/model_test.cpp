@@ -5,8 +5,8 @@
 
 #include "base/text.h"
 #include "features/compare/alignment.h"
-#include "features/compare/comparison_text.h"
-#include "features/gate/baseline.h"
+#include "features/compare/reports.h"
+#include "features/gate/gate.h"
 #include "features/sweep/sweep.h"
 #include "support/data.h"
 

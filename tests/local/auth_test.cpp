@@ -3,7 +3,7 @@
 
 #include "engine/host/auth_stand_in.h"
 #include "engine/host/xdr.h"
-#include "engine/wasm/custom_sections.h"
+#include "engine/wasm/edit.h"
 #include "support/cases.h"
 #include "support/wat.h"
 

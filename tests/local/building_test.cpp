@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "base/error.h"
-#include "engine/wasm/custom_sections.h"
+#include "engine/wasm/edit.h"
 #include "features/cargo/cargo.h"
 
 namespace soroprof::test {

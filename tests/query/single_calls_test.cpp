@@ -1,8 +1,7 @@
 // What is read from a profile's spans: suspects, and storage changes.
-#include <gmock/gmock.h>
+#include "query/single_calls.h"
 
-#include "query/storage_changes.h"
-#include "query/suspects.h"
+#include <gmock/gmock.h>
 
 namespace soroprof {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "base/json.h"
 #include "engine/host/xdr.h"
-#include "engine/wasm/custom_sections.h"
+#include "engine/wasm/edit.h"
 #include "monitor/trends/traffic.h"
 #include "replay/host_arguments.h"
 #include "support/cases.h"

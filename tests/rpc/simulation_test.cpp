@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "base/text.h"
-#include "engine/billing/core_checks.h"
+#include "engine/billing/limits.h"
 #include "engine/billing/usage.h"
 #include "engine/host/xdr.h"
 #include "rpc/fake_rpc.h"

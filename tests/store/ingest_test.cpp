@@ -9,7 +9,7 @@
 
 #include "base/process.h"
 #include "base/text.h"
-#include "engine/wasm/custom_sections.h"
+#include "engine/wasm/edit.h"
 #include "monitor/store/schema.h"
 #include "rpc/fake_rpc.h"
 #include "store/databases.h"

@@ -5,7 +5,7 @@
 #include "base/process.h"
 #include "engine/host/host_files.h"
 #include "engine/host/host_info.h"
-#include "engine/wasm/custom_sections.h"
+#include "engine/wasm/edit.h"
 
 namespace soroprof::test {
 namespace {

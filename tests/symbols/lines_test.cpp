@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "engine/symbols/binaryen.h"
-#include "engine/wasm/custom_sections.h"
+#include "engine/wasm/edit.h"
 #include "features/cargo/stellar_cli.h"
 #include "support/contracts.h"
 #include "support/data.h"

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "engine/symbols/demangle.h"
-#include "engine/symbols/source_paths.h"
+#include "engine/symbols/module_names.h"
+#include "engine/symbols/source_text.h"
 
 namespace soroprof::test {
 namespace {

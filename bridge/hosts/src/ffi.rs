@@ -1,4 +1,4 @@
-//! What crosses the boundary of a host module. `src/host/module_abi.h` is the same in C++.
+//! What crosses the boundary of a host module. `src/engine/host/module_abi.h` is the same in C++.
 
 use crate::buffers::{List, Slice, Text};
 

@@ -1,4 +1,4 @@
-//! Writes the recording. `src/host/log_reader.cpp` reads it, and describes the format.
+//! Writes the recording. `src/engine/host/log_reader.cpp` reads it, and describes the format.
 
 #[derive(Clone, Copy)]
 pub enum Tag {

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "engine/billing/declaration.h"
 #include "engine/billing/limits.h"
 #include "engine/billing/usage.h"
 #include "engine/host/keys.h"
@@ -189,9 +188,7 @@ FeeRange range_over_ttls(const CallInput& input, const Bill& assumed) {
 Diagnostic note_on_ttls(const Invocation& call, const std::optional<FeeRange>& range) {
   std::vector<std::string> ttls;
   for (const LedgerEntry& entry : call.footprint) {
-    if (!entry.ttl_assumed) continue;
-    std::string ttl = grouped(excess(entry.live_until, call.ledger.sequence));
-    if (std::ranges::count(ttls, ttl) == 0) ttls.push_back(std::move(ttl));
+    if (entry.ttl_assumed) add_once(ttls, grouped(excess(entry.live_until, call.ledger.sequence)));
   }
   const auto count = std::ranges::count(call.footprint, true, &LedgerEntry::ttl_assumed);
   std::string effect = range ? " The fee is the same for any TTL that has not run out." : "";

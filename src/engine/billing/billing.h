@@ -1,9 +1,10 @@
-// Works out a call's limits, its fee, and what each key and event paid of that.
+// A call's limits, its fee, and what each key, event and frame paid of that.
 #pragma once
 
 #include "engine/host/call_input.h"
 #include "engine/host/recording.h"
 #include "model/bill.h"
+#include "model/profile.h"
 #include "model/run_info.h"
 
 namespace soroprof {
@@ -19,5 +20,10 @@ Bill bill_from_chain(const CallInput& input);
 
 // Says so if TTLs were assumed, or if the fee is not the chain's.
 Diagnostics notes_on_bill(const CallInput& input, const Bill& bill);
+
+// Gives each node the fee for its instructions, and adds frames for all else that was paid for.
+// Each is rounded down, and what that leaves of the total is the frame `rounding`. The tree must be
+// named already, because naming splits its nodes.
+void add_fee_frames(Profile& profile);
 
 }  // namespace soroprof

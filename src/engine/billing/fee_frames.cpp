@@ -1,8 +1,7 @@
-#include "engine/billing/fee_frames.h"
-
 #include <algorithm>
 
 #include "base/error.h"
+#include "engine/billing/billing.h"
 #include "query/storage.h"
 
 namespace soroprof {

@@ -1,16 +1,13 @@
 // Each limit that can fail a transaction, with what the call used of it.
 #pragma once
 
+#include <string>
+
 #include "engine/host/call_input.h"
 #include "engine/host/recording.h"
 #include "model/bill.h"
 
 namespace soroprof {
-
-// Settings and fees are signed, though none should be negative.
-inline std::uint64_t non_negative(std::int64_t figure) {
-  return figure < 0 ? 0 : static_cast<std::uint64_t>(figure);
-}
 
 std::vector<Limit> limits_of(const Invocation& call, const Outcome& outcome, bool is_declared);
 // For a call that could not be replayed: what its envelope and stellar-core's own metrics show.
@@ -18,5 +15,15 @@ std::vector<Limit> limits_from_chain(const CallInput& input);
 
 // Code that is too large is left out: it fails its upload, and not a call to it.
 const Limit* first_broken(const std::vector<Limit>& limits);
+
+// What stellar-core checks around the host's run. Each gives its reason to fail the call, or else
+// an empty string. A transaction's own signatures, sequence number and balance are not looked at.
+
+// When it is submitted: the declaration against the network's limits, and against its fee.
+std::string check_declaration(const Invocation& invocation);
+// As it loads the footprint, before the host runs.
+std::string check_entries(const Invocation& invocation);
+// Once the host has succeeded: what it wrote, its events and its rent.
+std::string check_effects(const Invocation& invocation, const Outcome& outcome);
 
 }  // namespace soroprof

@@ -8,6 +8,19 @@
 namespace soroprof {
 namespace {
 
+constexpr std::int64_t instruction_margin_percent = 4;
+constexpr std::int64_t least_instruction_margin = 50'000;
+constexpr std::int64_t refundable_margin_percent = 15;
+
+std::int64_t share(std::int64_t whole, std::int64_t percent) {
+  return whole / 100 * percent + (whole % 100 * percent + 99) / 100;
+}
+
+// Up to what the network allows.
+std::uint32_t instructions(std::int64_t wanted, const Settings& settings) {
+  return static_cast<std::uint32_t>(std::min<std::int64_t>(wanted, settings.cpu_limit()));
+}
+
 std::uint32_t size_of(const Bytes& bytes) { return static_cast<std::uint32_t>(bytes.size()); }
 
 ffi::FeeRates rates_of(const Invocation& invocation) {
@@ -89,6 +102,55 @@ Fee fee_for(const Invocation& invocation, const Outcome& outcome) {
   const auto fee = host.resource_fee(resources, rates);
   const auto rent = host.rent_fee(rent_changes(outcome), rates, invocation.ledger.sequence);
   return {fee.non_refundable, fee.refundable + rent, rent};
+}
+
+std::int64_t size_in_envelope(const Invocation& invocation, bool is_declared) {
+  std::int64_t size = std::ssize(invocation.function);
+  for (const Bytes& entry : invocation.auth) size += std::ssize(entry);
+  if (!is_declared) return size;
+  // A SorobanTransactionData: its version, two lengths, three resources and the fee.
+  size += 4 + 8 + 12 + 8;
+  for (const LedgerEntry& entry : invocation.footprint) size += std::ssize(entry.key);
+  const std::int64_t archived = invocation.declared.archived_entries;
+  return archived == 0 ? size : size + 4 + 4 * archived;
+}
+
+Declared measured_declaration(Invocation invocation, const Outcome& outcome) {
+  Declared& declared = invocation.declared;
+  declared.instructions = instructions(static_cast<std::int64_t>(outcome.cpu), invocation.settings);
+  declared.disk_read_bytes = disk_read_bytes(invocation);
+  declared.write_bytes = write_bytes(outcome);
+  const Fee fee = fee_for(invocation, outcome);
+  declared.resource_fee = fee.non_refundable + fee.refundable;
+  return declared;
+}
+
+Declared suggested_declaration(Invocation invocation, const Outcome& outcome) {
+  Declared& declared = invocation.declared;
+  declared = measured_declaration(invocation, outcome);
+  const std::int64_t used = declared.instructions;
+  const std::int64_t margin =
+      std::max(least_instruction_margin, share(used, instruction_margin_percent));
+  // What a call that fails has used says nothing of what it needs.
+  declared.instructions =
+      instructions(outcome.succeeded() ? used + margin : INT64_MAX, invocation.settings);
+  const Fee fee = fee_for(invocation, outcome);
+  declared.resource_fee =
+      fee.non_refundable + fee.refundable + share(fee.refundable, refundable_margin_percent);
+  return declared;
+}
+
+std::vector<DeclaredResource> resource_rows(const Declared& measured, const Declared* declared,
+                                            const Declared& suggested) {
+  const auto row = [&](const char* name, auto figure) {
+    const auto of = [&](const Declared& it) { return non_negative(it.*figure); };
+    return DeclaredResource{name, of(measured),
+                            declared != nullptr ? std::optional(of(*declared)) : std::nullopt,
+                            of(suggested)};
+  };
+  return {row("instructions", &Declared::instructions),
+          row("disk_read_bytes", &Declared::disk_read_bytes),
+          row("write_bytes", &Declared::write_bytes), row("resource_fee", &Declared::resource_fee)};
 }
 
 }  // namespace soroprof

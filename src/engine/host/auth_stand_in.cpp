@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "engine/host/xdr.h"
-#include "engine/wasm/custom_sections.h"
 #include "engine/wasm/edit.h"
 
 namespace soroprof {

@@ -7,6 +7,8 @@
 #include <string>
 
 #include "base/bytes.h"
+#include "base/crypto.h"
+#include "engine/host/xdr.h"
 #include "model/cost.h"
 #include "model/host_error.h"
 
@@ -49,6 +51,10 @@ struct ChainRecord {
 };
 
 // One hash for the entries that a call left under its writable keys, given by key.
-Bytes hash_of_writes(const std::map<Bytes, Bytes>& entries);
+inline Bytes hash_of_writes(const std::map<Bytes, Bytes>& entries) {
+  Bytes all;
+  for (const auto& [key, entry] : entries) all += xdr::value_of(entry);
+  return sha256(all);
+}
 
 }  // namespace soroprof

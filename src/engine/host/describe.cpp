@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
 
 #include "base/json.h"
@@ -43,10 +42,6 @@ std::string write_map(const Json& pairs, bool with_types) {
   return "{" + joined(parts, ", ") + "}";
 }
 
-std::string write_error(const Json& value) {
-  return xdr::error_in(xdr::from_json("ScVal", value)).value().text();
-}
-
 std::string small_symbol(std::uint64_t bits) {
   constexpr std::string_view alphabet =
       "_0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
@@ -64,11 +59,7 @@ std::string describe_json_value(const Json& value) {
 }
 
 std::string describe_value(ByteView value) {
-  try {
-    return describe_json_value(xdr::to_json("ScVal", value));
-  } catch (const Malformed&) {
-    return "a value that is too deep to show";
-  }
+  return unless_too_deep([&] { return describe_json_value(xdr::to_json("ScVal", value)); });
 }
 
 std::string describe_word(std::uint64_t word) {
@@ -102,7 +93,7 @@ std::string whole_value(const Json& value, bool with_types) {
   const Json& body = value.front();
   if (type == "vec") return write_vector(body, with_types);
   if (type == "map") return write_map(body, with_types);
-  if (type == "error") return write_error(value);
+  if (type == "error") return xdr::error_in(xdr::from_json("ScVal", value)).value().text();
   if (type == "address") return abbreviated(string_of(body));
   if (type == "bytes") return "0x" + abbreviated(string_of(body));
   if (type == "string") return '"' + string_of(body) + '"';

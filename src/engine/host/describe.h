@@ -5,6 +5,7 @@
 #include <string>
 
 #include "base/bytes.h"
+#include "base/error.h"
 #include "base/json_fwd.h"
 
 namespace soroprof {
@@ -17,5 +18,14 @@ std::string whole_value(const Json& value, bool with_types);
 
 // A value in the host's 64-bit form. An object, whose contents are elsewhere, reads `Vec(obj#3)`.
 std::string describe_word(std::uint64_t word);
+
+// A value can be too deep for JSON and still be legal.
+std::string unless_too_deep(const auto& describe) {
+  try {
+    return describe();
+  } catch (const Malformed&) {
+    return "a value that is too deep to show";
+  }
+}
 
 }  // namespace soroprof

@@ -1,7 +1,6 @@
 #include "engine/host/host_info.h"
 
 #include <algorithm>
-#include <map>
 #include <mutex>
 
 #include "engine/host/host_module.h"

@@ -40,6 +40,10 @@ struct Invocation {
   Settings settings;
   Bytes seed;
 
+  // Of a persistent entry that this call makes or restores.
+  [[nodiscard]] std::uint32_t fresh_live_until() const {
+    return ledger.sequence + static_cast<std::uint32_t>(settings.min_persistent_ttl) - 1;
+  }
   // Null for a key that is not in the footprint.
   [[nodiscard]] const LedgerEntry* find(ByteView key) const {
     const auto found = std::ranges::find(footprint, key, &LedgerEntry::key);

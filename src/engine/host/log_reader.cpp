@@ -8,8 +8,6 @@
 //   a step  charges (type, count, CPU, memory), then the fields of its kind
 #include "engine/host/log_reader.h"
 
-#include <algorithm>
-
 namespace soroprof {
 namespace {
 

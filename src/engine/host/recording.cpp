@@ -64,8 +64,7 @@ std::shared_ptr<const ffi::HostOutput> invoke(const Invocation& invocation, bool
     slots.back().entry = ffi::lend(stand_ins.emplace_back(with_auth_stand_in(entry.entry)));
     slots.back().real_code = ffi::lend(stand_ins.emplace_back(xdr::wasm_of(entry.entry)));
   }
-  const std::vector<ffi::ByteSlice> auth =
-      mapped(invocation.auth, [&](const Bytes& entry) { return ffi::lend(entry); });
+  const auto auth = mapped(invocation.auth, [](ByteView entry) { return ffi::lend(entry); });
   const auto cpu_prices = flat_prices(settings.cpu_prices);
   const auto memory_prices = flat_prices(settings.memory_prices);
   const Bytes resources = resources_of(invocation);
@@ -101,9 +100,7 @@ std::shared_ptr<const ffi::HostOutput> invoke(const Invocation& invocation, bool
 }
 
 Outcome outcome_of(const Invocation& invocation, const ffi::HostOutput& output) {
-  Outcome outcome;
-  outcome.cpu = output.cpu;
-  outcome.memory = output.memory;
+  Outcome outcome{output.cpu, output.memory};
   if (output.error != 0) outcome.error = HostError::from_word(output.error);
   outcome.value = copy(output.value);
   for (const ffi::HostChange& change : output.changes) {
@@ -117,8 +114,8 @@ Outcome outcome_of(const Invocation& invocation, const ffi::HostOutput& output) 
     const auto change = std::ranges::find(outcome.changes, entry.key, &EntryChange::key);
     if (change != outcome.changes.end()) change->entry = entry.entry;
   }
-  for (const ffi::ByteList& event : output.events) outcome.events.push_back(copy(event));
-  for (const ffi::ByteList& event : output.diagnostics) outcome.diagnostics.push_back(copy(event));
+  outcome.events = mapped(output.events, ffi::copy);
+  outcome.diagnostics = mapped(output.diagnostics, ffi::copy);
   return outcome;
 }
 

@@ -1,6 +1,7 @@
 // The network's settings that a call's cost, limits and fee depend on.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -59,6 +60,10 @@ struct Settings {
   std::int64_t persistent_rent_denominator = 0;
   std::int64_t temporary_rent_denominator = 0;
 
+  // The most that a transaction can declare.
+  [[nodiscard]] std::uint32_t cpu_limit() const {
+    return static_cast<std::uint32_t>(std::min<std::int64_t>(max_instructions, UINT32_MAX));
+  }
   bool operator==(const Settings&) const = default;
 };
 

@@ -8,7 +8,6 @@
 #include "engine/host/describe.h"
 #include "engine/host/host_info.h"
 #include "engine/host/xdr.h"
-#include "engine/profiler/experiments.h"
 #include "engine/replay/repeats.h"
 #include "engine/wasm/module.h"
 #include "model/cost_type.h"

@@ -1,13 +1,28 @@
-// Gathers what advice and post-mortems rest on. It costs a few more runs of the host.
+// What advice and post-mortems rest on. Most of it is measured by running the call again with one
+// thing changed.
 #pragma once
 
 #include "engine/host/call_input.h"
 #include "engine/host/recording.h"
+#include "model/evidence.h"
 #include "model/profile.h"
 
 namespace soroprof {
 
 // The profile must have its tree and its bill.
 RawProfile with_evidence(RawProfile profile, const CallInput& input, const Recording& recording);
+
+inline constexpr std::uint64_t cpu_ceiling = 1'000'000'000;
+inline constexpr std::uint64_t memory_ceiling = std::uint64_t{256} << 20;
+
+// With both limits raised to our ceilings, or to twice the network's where that is more.
+Need need_of(const Invocation& call);
+
+// Marks the bill's keys that the call does not need, and says what leaving them out saves.
+void find_unused_keys(RawProfile& profile, const Invocation& call, const Outcome& outcome);
+
+// The CPU that the call saves when that module's spec is `bytes` shorter.
+std::uint64_t saving_of_shorter_spec(const Invocation& call, const Outcome& outcome,
+                                     ByteView wasm_hash, std::uint64_t bytes);
 
 }  // namespace soroprof

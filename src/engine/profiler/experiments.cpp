@@ -1,14 +1,13 @@
-#include "engine/profiler/experiments.h"
-
 #include <algorithm>
 #include <span>
 
 #include "base/crypto.h"
 #include "base/text.h"
-#include "engine/billing/declaration.h"
+#include "engine/billing/usage.h"
 #include "engine/host/diagnostics.h"
 #include "engine/host/xdr.h"
-#include "engine/wasm/custom_sections.h"
+#include "engine/profiler/evidence.h"
+#include "engine/wasm/edit.h"
 #include "query/storage.h"
 
 namespace soroprof {
@@ -23,22 +22,18 @@ bool does_the_same(const Outcome& changed, const Outcome& original) {
 }
 
 // A key that the call does need makes the host fail it, so halving finds all that it does not.
-class KeySearch {
- public:
-  KeySearch(const Invocation& call, const Outcome& outcome)
-      : trimmed(call), result(outcome), call_(call), outcome_(outcome) {}
-
+struct KeySearch {
   void try_without(std::span<const std::size_t> suspects) {
-    if (suspects.empty() || spent_ > search_budget) return;
+    if (suspects.empty() || spent > search_budget) return;
     Invocation candidate = trimmed;
     for (const std::size_t index : suspects) {
       std::erase_if(candidate.footprint, [&](const LedgerEntry& entry) {
-        return entry.key == call_.footprint[index].key;
+        return entry.key == call.footprint[index].key;
       });
     }
     Outcome outcome = run_on_host(candidate);
-    spent_ += outcome.cpu;
-    if (does_the_same(outcome, outcome_)) {
+    spent += outcome.cpu;
+    if (does_the_same(outcome, original)) {
       trimmed = std::move(candidate);
       result = std::move(outcome);
       unused.insert(unused.end(), suspects.begin(), suspects.end());
@@ -48,14 +43,12 @@ class KeySearch {
     }
   }
 
-  Invocation trimmed;
-  Outcome result;
+  const Invocation& call;
+  const Outcome& original;
+  Invocation trimmed = call;
+  Outcome result = original;
   std::vector<std::size_t> unused;
-
- private:
-  const Invocation& call_;
-  const Outcome& outcome_;
-  std::uint64_t spent_ = 0;
+  std::uint64_t spent = 0;
 };
 
 // Both sides declare exactly what they use, so that padding is not counted as a saving.
@@ -70,8 +63,7 @@ std::int64_t least_fee(Invocation call, const Outcome& outcome, const Invocation
 Need need_of(const Invocation& call) {
   Invocation raised = call;
   raised.declared.instructions = static_cast<std::uint32_t>(std::clamp<std::int64_t>(
-      2 * std::min<std::int64_t>(call.settings.max_instructions, UINT32_MAX), cpu_ceiling,
-      UINT32_MAX));
+      2 * std::int64_t{call.settings.cpu_limit()}, cpu_ceiling, UINT32_MAX));
   raised.settings.max_memory = std::clamp<std::int64_t>(
       2 * std::min<std::int64_t>(call.settings.max_memory, UINT32_MAX), memory_ceiling, UINT32_MAX);
   const Outcome outcome = run_on_host(raised);
@@ -85,13 +77,13 @@ void find_unused_keys(RawProfile& profile, const Invocation& call, const Outcome
     // Declaring an archived key is how it is restored, and that may be the very purpose.
     if (use.nodes.empty() && !call.footprint.at(use.index).restored) suspects.push_back(use.index);
   }
-  KeySearch search(call, outcome);
+  KeySearch search{call, outcome};
   search.try_without(suspects);
   if (search.unused.empty()) return;
   for (const std::size_t index : search.unused) profile.bill.keys[index].unused = true;
   profile.evidence.unused_keys_cpu = outcome.cpu - std::min(outcome.cpu, search.result.cpu);
-  profile.evidence.unused_keys_stroops = static_cast<std::uint64_t>(std::max<std::int64_t>(
-      0, least_fee(call, outcome, call) - least_fee(search.trimmed, search.result, call)));
+  profile.evidence.unused_keys_stroops =
+      non_negative(least_fee(call, outcome, call) - least_fee(search.trimmed, search.result, call));
 }
 
 std::uint64_t saving_of_shorter_spec(const Invocation& call, const Outcome& outcome,

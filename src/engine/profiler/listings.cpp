@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <set>
 
 #include "base/error.h"
@@ -100,12 +99,6 @@ class Disassembler {
   std::map<std::uint32_t, std::string> names_;
 };
 
-std::uint64_t billed_fuel(const WasmListing& listing) {
-  std::uint64_t fuel = 0;
-  for (const ListedInstruction& instruction : listing.instructions) fuel += instruction.fuel.billed;
-  return fuel;
-}
-
 // By module, then by function.
 auto fuel_by_instruction(const CallTree& replayed) {
   std::map<std::string, std::map<std::uint32_t, FuelByOffset>> fuel;
@@ -156,7 +149,9 @@ Listings wasm_listings(const ProfiledCall& trace) {
   if (!trace.input) return listings;
   std::multimap<std::uint64_t, WasmListing, std::greater<>> by_cost;
   for (WasmListing& listing : billed_functions(trace)) {
-    const std::uint64_t fuel = billed_fuel(listing);
+    std::uint64_t fuel = 0;
+    for (const ListedInstruction& instruction : listing.instructions)
+      fuel += instruction.fuel.billed;
     by_cost.emplace(fuel, std::move(listing));
   }
   std::size_t room = max_listed_instructions;

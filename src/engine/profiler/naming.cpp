@@ -6,7 +6,6 @@
 #include "base/memo.h"
 #include "base/text.h"
 #include "engine/host/call_summary.h"
-#include "engine/host/executable.h"
 #include "engine/host/host_info.h"
 #include "engine/host/keys.h"
 #include "engine/host/xdr.h"

@@ -1,7 +1,6 @@
 #include "engine/profiler/profiler.h"
 
 #include "engine/billing/billing.h"
-#include "engine/billing/fee_frames.h"
 #include "engine/host/call_summary.h"
 #include "engine/host/keys.h"
 #include "engine/profiler/evidence.h"
@@ -51,7 +50,7 @@ RawProfile described(RawProfile profile, const CallInput& input, Judgement judge
   } else {
     for (const Guess& guess : input.guessed) run.guessed.push_back(text_of(guess));
   }
-  for (Diagnostic& note : notes_on_bill(input, profile.bill)) run.notes.push_back(std::move(note));
+  append(run.notes, notes_on_bill(input, profile.bill));
   profile.run = std::move(run);
   return profile;
 }

@@ -1,7 +1,5 @@
 #include "engine/profiler/single_calls.h"
 
-#include <algorithm>
-
 #include "base/json.h"
 #include "engine/host/describe.h"
 #include "engine/host/keys.h"

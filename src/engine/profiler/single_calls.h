@@ -3,7 +3,7 @@
 
 #include "engine/profiler/profiler.h"
 #include "engine/replay/span_log.h"
-#include "query/storage_changes.h"
+#include "query/single_calls.h"
 
 namespace soroprof {
 

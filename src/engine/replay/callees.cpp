@@ -3,10 +3,6 @@
 namespace soroprof {
 namespace {
 
-bool contains(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
-}
-
 std::optional<MemoryWrite> memory_write_of(const HostFunction& function) {
   const auto values = function.parameter_named("vals_pos");
   const auto destination = values ? values : function.parameter_named("lm_pos");
@@ -27,9 +23,9 @@ Category category_of(std::string_view host_function, const HostInfo& host) {
   if (host_function == "contract_event" || host_function.starts_with("log_")) {
     return Category::events;
   }
-  if (contains(host_function, "auth")) return Category::auth;
-  if (group == "call" ||
-      (host_function.starts_with("create_") && contains(host_function, "contract"))) {
+  if (host_function.find("auth") != std::string_view::npos) return Category::auth;
+  if (group == "call" || (host_function.starts_with("create_") &&
+                          host_function.find("contract") != std::string_view::npos)) {
     return Category::calls;
   }
   if (group == "ledger") return Category::storage;

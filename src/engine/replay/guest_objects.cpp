@@ -71,9 +71,7 @@ bool GuestObjects::write_memory(const MemoryWrite& write, const std::vector<Word
 
 bool GuestObjects::write_values(const std::vector<Word>& values, std::uint32_t to,
                                 wasm::Instance& instance) {
-  std::vector<Word> words;
-  words.reserve(values.size());
-  for (const Word value : values) words.push_back(to_guest(value));
+  const std::vector<Word> words = mapped(values, [&](Word value) { return to_guest(value); });
   return instance.write(to, {reinterpret_cast<const char*>(words.data()), 8 * words.size()});
 }
 

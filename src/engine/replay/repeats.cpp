@@ -41,10 +41,7 @@ class Finder {
       sum.calls += 1;
       sum.cpu += repeat.cpu;
     }
-    std::vector<Repeat> repeats;
-    repeats.reserve(sums.size());
-    for (auto& [name, sum] : sums) repeats.push_back(std::move(sum));
-    return repeats;
+    return mapped(sums, [](const auto& sum) { return sum.second; });
   }
 
  private:

@@ -9,7 +9,6 @@
 
 #include "engine/host/auth_stand_in.h"
 #include "engine/host/call_summary.h"
-#include "engine/host/executable.h"
 #include "engine/host/xdr.h"
 #include "engine/replay/frames.h"
 #include "engine/replay/guest.h"

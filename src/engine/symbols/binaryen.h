@@ -1,15 +1,22 @@
 // Binaryen's wasm-opt, in the version that stellar-cli has built in.
 #pragma once
 
-#include <functional>
+#include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "base/files.h"
-#include "engine/symbols/source_map.h"
 
 namespace soroprof {
+
+// Source maps, as Binaryen reads and writes them: from positions in a Wasm file to "lines".
+using SourceMap = std::map<std::uint32_t, std::uint32_t>;
+
+std::string source_map_text(const SourceMap& map);
+// Throws Malformed.
+SourceMap parse_source_map(std::string_view text);
 
 class Binaryen {
  public:

@@ -4,7 +4,7 @@
 // optimiser gives none to a function that it merges from similar ones, nor to the calls of it.
 #pragma once
 
-#include "engine/symbols/inlined_code.h"
+#include "engine/symbols/module_code.h"
 #include "engine/symbols/origins.h"
 
 namespace soroprof {

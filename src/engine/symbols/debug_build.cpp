@@ -7,9 +7,9 @@
 #include <set>
 
 #include "base/text.h"
-#include "engine/symbols/demangle.h"
 #include "engine/symbols/dwarf.h"
-#include "engine/symbols/source_paths.h"
+#include "engine/symbols/module_names.h"
+#include "engine/symbols/source_text.h"
 #include "engine/symbols/stack_interner.h"
 
 namespace soroprof {

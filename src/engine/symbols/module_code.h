@@ -1,6 +1,8 @@
 // A module's functions as instructions, with what is needed to tell them apart after optimising.
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -30,5 +32,19 @@ ModuleCode code_of(const wasm::Module& module);
 
 // False for moves between locals and for empty structure, which the optimiser rewrites freely.
 bool is_operation(const wasm::Instruction& instruction);
+
+// An instruction. The code of an inlined callee follows its call.
+struct InlinedInstruction {
+  const wasm::Instruction* instruction = nullptr;
+  std::optional<std::uint32_t> callee;
+  std::size_t call = 0;  // The index of the call whose callee holds it.
+  std::size_t end = 0;   // The index after it and its callee's code.
+};
+
+// The first element stands for a call of the function itself, and has no instruction.
+using InlinedCode = std::vector<InlinedInstruction>;
+
+InlinedCode inline_callees(const ModuleCode& code, std::uint32_t function,
+                           const std::function<bool(std::uint32_t)>& may_be_inlined);
 
 }  // namespace soroprof

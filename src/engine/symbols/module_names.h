@@ -3,11 +3,18 @@
 
 #include <functional>
 #include <string>
+#include <string_view>
 
 #include "engine/wasm/module.h"
 #include "model/symbol_table.h"
 
 namespace soroprof {
+
+// Both of rustc's schemes, without the hash. Anything else is returned unchanged.
+std::string demangle(std::string_view symbol);
+
+// Drops generic arguments, and reduces `<a::Type<T> as b::Trait>::f` to `a::Type::f`.
+std::string short_name(std::string_view demangled);
 
 // The host's name for an import.
 using ImportNamer = std::function<std::string(const wasm::Import&)>;

@@ -1,7 +1,5 @@
 #include "engine/symbols/origins.h"
 
-#include <algorithm>
-
 #include "engine/symbols/module_code.h"
 
 namespace soroprof {

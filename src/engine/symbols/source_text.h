@@ -1,4 +1,4 @@
-// The text of the author's source files.
+// Source files: whose each one is, and the text of the author's own.
 #pragma once
 
 #include <optional>
@@ -8,6 +8,16 @@
 #include "model/symbol_table.h"
 
 namespace soroprof {
+
+// Whose a source file is, told from its path in DWARF.
+struct SourcePath {
+  // The author's are relative to the workspace. A library's start at its package, and so are the
+  // same on every machine: `soroban-sdk-27.0.6/src/vec.rs`, `library/core/src/num/mod.rs`.
+  std::string shown;
+  std::string library;  // The crate's name; empty for the author's own code.
+};
+
+SourcePath classify_path(const std::string& path, const std::string& workspace);
 
 // For a page, which gets passed on: only a Rust file inside a workspace that is known to be the
 // user's own, because they are working in it or it made the Wasm on this machine.

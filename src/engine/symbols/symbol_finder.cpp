@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <set>
 #include <utility>
 
@@ -12,7 +11,7 @@
 #include "engine/symbols/debug_build.h"
 #include "engine/symbols/optimized_symbols.h"
 #include "engine/symbols/source_text.h"
-#include "engine/wasm/custom_sections.h"
+#include "engine/wasm/edit.h"
 
 namespace soroprof {
 namespace {
@@ -113,8 +112,6 @@ void SymbolFinder::add_debug_build(const Path& file) {
   }
   debug_builds_.push_back(std::move(build));
 }
-
-void SymbolFinder::add_candidates(const std::vector<Path>& files) { append(candidates_, files); }
 
 const SymbolTable& SymbolFinder::symbols_for(ByteView wasm, const ImportNamer& name_import) {
   const auto [place, added] = by_wasm_.try_emplace(sha256(wasm));

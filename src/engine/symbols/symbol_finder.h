@@ -30,7 +30,7 @@ class SymbolFinder {
   // A build that the user says is of some of the code that will run, optimised or not.
   void add_debug_build(const Path& file);
   // Files among which there may be a debug build with the very same code.
-  void add_candidates(const std::vector<Path>& files);
+  void add_candidates(const std::vector<Path>& files) { append(candidates_, files); }
 
   const SymbolTable& symbols_for(ByteView wasm, const ImportNamer& name_import);
   // Null unless it has been asked for the code with that hash.

@@ -2,11 +2,27 @@
 #include "engine/symbols/symbol_store.h"
 
 #include "base/byte_reader.h"
+#include "base/compression.h"
 #include "base/crypto.h"
-#include "engine/wasm/custom_sections.h"
+#include "base/json.h"
+#include "base/lists.h"
+#include "engine/wasm/edit.h"
 
 namespace soroprof {
 namespace {
+
+constexpr const char* format_name = "soroprof-symbols";
+constexpr std::uint64_t bundle_version = 1;
+
+std::vector<StoredSymbols> read_bundle(const Path& file) {
+  const Json bundle = parse_json(decompressed(read_file(file)));
+  if (optional_field(bundle, "format") != format_name)
+    throw Malformed("it is some other kind of file");
+  if (to_unsigned(field(bundle, "version")) != bundle_version)
+    throw Malformed("it is from a newer soroprof");
+  return mapped(field(bundle, "symbols"),
+                [&](const Json& item) { return parse_stored_symbols(base64_bytes(item)); });
+}
 
 constexpr std::string_view section_name = "soroprof.symbols";
 constexpr std::string_view imported_name = "soroprof.imported";
@@ -39,16 +55,14 @@ void SymbolStore::add_imported(const StoredSymbols& symbols) const {
 }
 
 std::vector<Path> SymbolStore::files() const {
-  std::error_code ignored;
-  std::vector<Path> all =
-      std::filesystem::is_directory(folder_, ignored) ? files_under(folder_) : std::vector<Path>();
+  std::vector<Path> all = is_folder(folder_) ? files_under(folder_) : std::vector<Path>();
   std::erase_if(all, [](const Path& file) { return file.extension() != ".wasm"; });
   return all;
 }
 
 std::optional<StoredSymbols> SymbolStore::find(const wasm::Module& deployed) const {
   const Path file = file_for(deployed);
-  if (std::error_code ignored; !std::filesystem::exists(file, ignored)) return std::nullopt;
+  if (!is_present(file)) return std::nullopt;
   StoredSymbols symbols = parse_stored_symbols(read_file(file));
   if (symbols.code_hash != sha256(deployed.code())) throw Malformed("it is for other code");
   return symbols;
@@ -71,6 +85,22 @@ StoredSymbols parse_stored_symbols(Bytes file) {
     (*symbols.origins)[offset] = reader.leb128_32();
   }
   return symbols;
+}
+
+Bytes make_bundle(const std::vector<Bytes>& store_files) {
+  Json symbols = mapped(store_files, to_base64);
+  return gzip(to_text(
+      {{"format", format_name}, {"version", bundle_version}, {"symbols", std::move(symbols)}}));
+}
+
+std::size_t import_bundle(const Path& file, const SymbolStore& store) {
+  const auto all = decoding([&] { return read_bundle(file); },
+                            [&](const std::string& reason) {
+                              return Error(file.string() + " is not a bundle of symbols: " + reason,
+                                           "Give a file that `soroprof symbols export` wrote.");
+                            });
+  for (const StoredSymbols& symbols : all) store.add_imported(symbols);
+  return all.size();
 }
 
 }  // namespace soroprof

@@ -35,4 +35,10 @@ class SymbolStore {
   Path folder_;
 };
 
+// Many files of a symbol store in one, to move between machines. docs/formats.md describes it.
+Bytes make_bundle(const std::vector<Bytes>& store_files);
+
+// Checks them all first, so that a damaged bundle adds nothing. Returns how many there were.
+std::size_t import_bundle(const Path& file, const SymbolStore& store);
+
 }  // namespace soroprof

@@ -17,6 +17,7 @@ class Symbolizer {
         tree_(named) {}
 
   void add_nodes() {
+    tree_[NodeId::root].calls = 0;
     callers_.resize(old_.nodes().size());
     variants_.resize(old_.nodes().size());
     for (const NodeId id : old_.ids()) {
@@ -27,10 +28,7 @@ class Symbolizer {
         add_function(id);
         continue;
       }
-      Node& named = tree_[place({id})];
-      named.calls += id == NodeId::root ? 0 : node.calls;
-      named.self += node.self;
-      for (const TypeCost& type : node.types) add_type_cost(named.types, type);
+      tree_[place({id})].add_costs(node);
     }
   }
 
@@ -62,8 +60,7 @@ class Symbolizer {
     const NodeId entry =
         enter(caller, steps({id, node.code.empty() ? no_offset : node.code[0].offset})[0]);
     if (entry != caller) tree_[entry].calls += node.calls;
-    tree_[entry].heap.allocations += node.heap.allocations;
-    tree_[entry].heap.bytes += node.heap.bytes;
+    tree_[entry].heap += node.heap;
     for (const InstructionCost& instruction : node.code) {
       Node& named = tree_[place({id, instruction.offset})];
       named.self.cpu += instruction.fuel.billed * cpu_per_fuel_;

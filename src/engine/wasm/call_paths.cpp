@@ -1,7 +1,5 @@
 #include "engine/wasm/call_paths.h"
 
-#include <algorithm>
-
 namespace soroprof::wasm {
 namespace {
 

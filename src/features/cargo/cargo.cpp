@@ -8,7 +8,7 @@
 #include "base/lists.h"
 #include "base/text.h"
 #include "engine/symbols/symbol_finder.h"
-#include "engine/wasm/custom_sections.h"
+#include "engine/wasm/edit.h"
 
 namespace soroprof {
 namespace {

@@ -14,8 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 
 Path manifest_of(const Path& crate) {
-  std::error_code ignored;
-  if (fs::is_regular_file(crate, ignored)) return fs::canonical(crate);
+  if (is_file(crate)) return fs::canonical(crate);
   if (const auto manifest = find_manifest(crate)) return *manifest;
   throw Error(fmt::format("there is no Cargo.toml in '{}'", crate.string()),
               "Name the folder of a contract's crate, or of its workspace.");
@@ -51,7 +50,7 @@ std::optional<Path> find_manifest(const Path& folder) {
   std::error_code ignored;
   for (Path above = fs::canonical(folder, ignored); above.has_relative_path();
        above = above.parent_path()) {
-    if (fs::exists(above / "Cargo.toml", ignored)) return above / "Cargo.toml";
+    if (is_present(above / "Cargo.toml")) return above / "Cargo.toml";
   }
   return std::nullopt;
 }

@@ -10,7 +10,7 @@
 #include "base/text.h"
 #include "engine/symbols/binaryen.h"
 #include "engine/symbols/symbol_store.h"
-#include "engine/wasm/custom_sections.h"
+#include "engine/wasm/edit.h"
 #include "features/cargo/cargo.h"
 #include "features/cargo/import_overlay.h"
 

@@ -1,7 +1,6 @@
 // Builds the code that `stellar contract build` would, and keeps its symbols in the store.
 #pragma once
 
-#include <functional>
 #include <map>
 #include <string>
 #include <vector>

@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "engine/symbols/binaryen.h"
-#include "engine/wasm/custom_sections.h"
+#include "engine/wasm/edit.h"
 
 namespace soroprof {
 namespace {

@@ -90,7 +90,7 @@ std::vector<WasmImport> imports_in(const CargoWorkspace& workspace) {
   for (const CargoPackage& package : workspace.packages) {
     for (const char* part : {"src", "tests"}) {
       const Path folder = package.manifest.parent_path() / part;
-      if (std::error_code ignored; !std::filesystem::is_directory(folder, ignored)) continue;
+      if (!is_folder(folder)) continue;
       for (const Path& source : files_under(folder)) {
         if (source.extension() == ".rs") add_imports(package, source, imports);
       }

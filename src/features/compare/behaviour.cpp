@@ -1,8 +1,4 @@
-#include "features/compare/behaviour.h"
-
 #include <fmt/format.h>
-
-#include <algorithm>
 
 #include "base/json.h"
 #include "base/text.h"
@@ -12,6 +8,7 @@
 #include "engine/host/log_reader.h"
 #include "engine/host/recording.h"
 #include "engine/host/xdr.h"
+#include "features/compare/compare_calls.h"
 
 namespace soroprof {
 namespace {
@@ -22,16 +19,6 @@ struct Effect {
   std::string text;
 };
 using Effects = std::map<Bytes, Effect>;
-
-// A value can be too deep for JSON and still be legal.
-template <typename Describe>
-std::string described(Describe describe) {
-  try {
-    return describe();
-  } catch (const Malformed&) {
-    return "a value that is too deep to show";
-  }
-}
 
 Effects result_of(const ProfiledCall& profiled, const Outcome& outcome) {
   const RunInfo& run = profiled.profile.run;
@@ -47,7 +34,7 @@ Effects result_of(const ProfiledCall& profiled, const Outcome& outcome) {
 Effects events_of(const Outcome& outcome) {
   Effects events;
   for (const Bytes& event : outcome.events) {
-    const std::string text = described([&] {
+    const std::string text = unless_too_deep([&] {
       const Json json = xdr::to_json("ContractEvent", event);
       const Json& body = field(json, "body").front();
       const Json& contract = optional_field(json, "contract_id");
@@ -66,7 +53,7 @@ Effects events_of(const Outcome& outcome) {
 Effect content_of(const Bytes& key, const Bytes& entry) {
   if (entry.empty()) return {"", "", "deleted"};
   Effect content{Bytes(xdr::value_of(entry))};
-  content.text = described([&] {
+  content.text = unless_too_deep([&] {
     const Json data = field(xdr::to_json("LedgerEntry", entry), "data").front();
     if (data.contains("balance"))
       return content.whole = "balance " + replaced(to_text(data["balance"]), "\"", "");

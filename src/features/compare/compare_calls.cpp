@@ -1,17 +1,51 @@
 #include "features/compare/compare_calls.h"
 
-#include <algorithm>
-
+#include "base/crypto.h"
+#include "base/json.h"
 #include "engine/host/call_summary.h"
-#include "engine/host/executable.h"
 #include "engine/host/xdr.h"
-#include "features/compare/behaviour.h"
-#include "features/compare/run_summary.h"
 #include "features/what_if/what_if.h"
-#include "formats/text/simulation_report.h"
+#include "formats/text/phrases.h"
 
 namespace soroprof {
 namespace {
+
+struct Overlay {
+  void add(const Profile& profile, std::optional<CostRow> RowChange::*row_side,
+           std::optional<Cost> PathChange::*side) {
+    std::map<decltype(CostRow().identity()), std::size_t> functions;
+    for (std::size_t i = 0; i < costs.functions.size(); ++i) {
+      if (const auto& row = costs.functions[i].*row_side) functions.emplace(row->identity(), i);
+    }
+    const CallTree& tree = profile.tree;
+    const CostRows rows = frame_rows(profile);
+    std::vector<std::size_t> path_of(tree.nodes().size());
+    for (const NodeId id : tree.ids()) {
+      CostRow row = rows[index_of(tree[id].frame)];
+      if (costs.merged_namesakes.contains(row.contract.name)) row.contract.qualifier.clear();
+      const bool is_merged =
+          tree.frame_of(id).is_guest_code() && costs.merged_contracts.contains(row.contract);
+      if (is_merged) row = {.contract = row.contract, .name = whole_guest_name};
+      const std::size_t function = functions.at(row.identity());
+      const std::size_t parent = path_of[index_of(tree[id].parent)];
+      if (paths.empty()) paths.push_back({0, function});
+      const bool stays = id == NodeId::root || (is_merged && paths[parent].function == function);
+      const std::size_t path = path_of[index_of(id)] = stays ? parent : enter(parent, function);
+      std::optional<Cost>& cost = paths[path].*side;
+      cost = cost.value_or(Cost()) += own_cost(tree, id);
+    }
+  }
+
+  std::size_t enter(std::size_t parent, std::size_t function) {
+    const auto [place, added] = known.try_emplace({parent, function}, paths.size());
+    if (added) paths.push_back({parent, function});
+    return place->second;
+  }
+
+  const Comparison& costs;
+  std::vector<PathChange> paths;
+  std::map<std::pair<std::size_t, std::size_t>, std::size_t> known;
+};
 
 bool has_padding(const Profile& profile) {
   return profile.bill.fee && profile.bill.fee->total() != summarize_costs(profile).total().fee;
@@ -68,9 +102,26 @@ CallComparison compare_calls(const ProfiledCall& before, const ProfiledCall& aft
     made.notes.emplace_back("The fees leave out what was declared and not used.");
   for (const std::string& sentence : simulation_sentences(before.profile.run))
     made.notes.push_back("Before: " + sentence);
-  for (const std::string& sentence : simulation_sentences(after.profile.run))
-    made.notes.push_back(sentence);
+  append(made.notes, simulation_sentences(after.profile.run));
   return made;
+}
+
+std::string fingerprint_of(const Settings& settings) {
+  return to_hex(sha256(to_text(settings_to_json(settings)))).substr(0, 16);
+}
+
+CostSummary summarize_run(const ProfiledCall& call, const Profile& profile) {
+  CostSummary summary = summarize_costs(profile);
+  summary.settings = call.input ? fingerprint_of(call.input->invocation.settings) : "unknown";
+  return summary;
+}
+
+std::vector<PathChange> changed_paths(const Profile& before, const Profile& after,
+                                      const Comparison& costs) {
+  Overlay overlay{costs};
+  overlay.add(before, &RowChange::before, &PathChange::before);
+  overlay.add(after, &RowChange::after, &PathChange::after);
+  return std::move(overlay.paths);
 }
 
 }  // namespace soroprof

@@ -1,11 +1,57 @@
-// Compares two runs of a call.
+// Two runs of a call, side by side: their costs, and whether they did the same.
 #pragma once
 
+#include "engine/host/settings.h"
+#include "engine/profiler/profiler.h"
 #include "engine/symbols/symbolize.h"
-#include "features/compare/call_comparison.h"
+#include "features/compare/comparison.h"
 #include "features/what_if/past_transaction.h"
+#include "query/cost_summary.h"
 
 namespace soroprof {
+
+inline constexpr std::array behaviour_aspects = {"result", "events", "writes", "auth"};
+
+struct BehaviourChange {
+  std::string aspect;   // One of behaviour_aspects.
+  std::string subject;  // "event 2", a key, or an address.
+  std::string before;   // Empty where there was none.
+  std::string after;
+};
+
+// A call path in either run. Each cost is its own, without its callees'.
+struct PathChange {
+  std::size_t parent = 0;    // Parents come first, and the root is its own.
+  std::size_t function = 0;  // In the comparison's functions.
+  std::optional<Cost> before;
+  std::optional<Cost> after;
+};
+
+struct CallComparison {
+  CostSummary before;
+  CostSummary after;
+  Comparison costs;
+  // Nothing if it could not be compared.
+  std::optional<std::vector<BehaviourChange>> behaviour;
+  std::vector<PathChange> paths;
+  std::vector<std::string> notes;
+  std::string name;  // Of the run after, for output files.
+};
+
+// Lays the two named trees over each other, by the functions that `costs` has matched.
+std::vector<PathChange> changed_paths(const Profile& before, const Profile& after,
+                                      const Comparison& costs);
+
+// Whether two runs did the same, whatever they cost. It runs both again on the host, and compares
+// whole values. Nothing if a trace lacks its call. Nonces and the hash of the code are no
+// behaviour: any new build changes them.
+std::optional<std::vector<BehaviourChange>> behaviour_changes(const ProfiledCall& before,
+                                                              const ProfiledCall& after);
+
+// What a summary keeps of the settings.
+std::string fingerprint_of(const Settings& settings);
+
+CostSummary summarize_run(const ProfiledCall& call, const Profile& profile);
 
 // A new build is given whatever footprint, resources and signatures it needs. A past call that
 // failed for lack of those would then seem to have been mended by it, so this gives its own code

@@ -1,13 +1,8 @@
-#include "features/compare/compare_report.h"
-
 #include <fmt/format.h>
-
-#include <algorithm>
 
 #include "base/json.h"
 #include "base/text.h"
-#include "features/compare/comparison_json.h"
-#include "features/compare/comparison_text.h"
+#include "features/compare/reports.h"
 
 namespace soroprof {
 namespace {
@@ -33,14 +28,13 @@ Sentences sentences_of(const std::vector<BehaviourChange>& changes) {
 }
 
 Json behaviour_json(const std::vector<BehaviourChange>& changes) {
-  Json json{{"same", changes.empty()}, {"changes", Json::array()}};
-  for (const BehaviourChange& change : changes) {
-    json["changes"].push_back({{"aspect", change.aspect},
-                               {"subject", or_null(change.subject)},
-                               {"before", or_null(change.before)},
-                               {"after", or_null(change.after)}});
-  }
-  return json;
+  const auto json_of = [](const BehaviourChange& change) {
+    return Json{{"aspect", change.aspect},
+                {"subject", or_null(change.subject)},
+                {"before", or_null(change.before)},
+                {"after", or_null(change.after)}};
+  };
+  return {{"same", changes.empty()}, {"changes", mapped(changes, json_of)}};
 }
 
 void add_warnings(ReportWriter& writer, const Comparison& costs, const Sentences& notes) {

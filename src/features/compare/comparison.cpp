@@ -46,16 +46,12 @@ RowChanges paired(const CostRows& before, const CostRows& after) {
   return changes;
 }
 
-bool has_contract(const CostRows& rows, const ContractLabel& contract) {
-  return std::ranges::count(rows, contract, &CostRow::contract) > 0;
-}
-
 std::set<ContractLabel> named_on_one_side(const CostSummary& before, const CostSummary& after) {
   std::set<ContractLabel> contracts;
   for (const auto& [named, other] : {std::pair(&before, &after), std::pair(&after, &before)}) {
     for (const CostRow& line : named->lines) {
-      if (has_contract(other->functions, line.contract) &&
-          !has_contract(other->lines, line.contract))
+      if (std::ranges::count(other->functions, line.contract, &CostRow::contract) > 0 &&
+          std::ranges::count(other->lines, line.contract, &CostRow::contract) == 0)
         contracts.insert(line.contract);
     }
   }
@@ -174,7 +170,7 @@ Comparison compare_costs(CostSummary before, CostSummary after) {
   for (std::size_t i = 0; i < after.phases.size(); ++i)
     made.phases.push_back({before.phases.at(i), after.phases[i]});
   made.functions = paired(before.functions, after.functions);
-  for (RowChange& row : paired(before.host, after.host)) made.functions.push_back(std::move(row));
+  append(made.functions, paired(before.host, after.host));
   made.lines = paired(before.lines, after.lines);
   made.keys = paired(before.keys, after.keys);
   if (std::ranges::any_of(made.functions, [](const RowChange& change) {

@@ -1,8 +1,6 @@
-#include "features/compare/comparison_json.h"
-
-#include <algorithm>
 
 #include "base/json.h"
+#include "features/compare/reports.h"
 
 namespace soroprof {
 namespace {

@@ -1,11 +1,10 @@
-#include "features/compare/comparison_text.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "base/text.h"
+#include "features/compare/reports.h"
 
 namespace soroprof {
 namespace {

@@ -1,20 +1,13 @@
-#include "features/compare/diff_flamegraph.h"
-
 #include <fmt/format.h>
 
 #include "base/json.h"
 #include "base/text.h"
-#include "features/compare/compare_report.h"
-#include "features/compare/comparison_text.h"
+#include "embedded/compare_script.h"
+#include "embedded/compare_style.h"
+#include "features/compare/reports.h"
 #include "formats/flamegraph/formats.h"
 
 namespace soroprof {
-namespace embedded {
-
-std::string_view compare_script();
-std::string_view compare_style();
-
-}  // namespace embedded
 
 namespace {
 
@@ -23,16 +16,13 @@ Json figures_json(const std::optional<Cost>& cost) {
 }
 
 Json rows_json(const RowChanges& changes, bool are_lines) {
-  Json rows = Json::array();
-  for (const RowChange& change : changes) {
+  return mapped(changes, [&](const RowChange& change) {
     const CostRow& row = change.row();
-    const std::string place = row.place();
-    rows.push_back({{"name", are_lines ? line_label(row) : row.title()},
-                    {"place", are_lines ? row.title() : place},
-                    {"before", change.before ? figures_json(change.before->cost) : Json()},
-                    {"after", change.after ? figures_json(change.after->cost) : Json()}});
-  }
-  return rows;
+    return Json{{"name", are_lines ? line_label(row) : row.title()},
+                {"place", are_lines ? row.title() : row.place()},
+                {"before", change.before ? figures_json(change.before->cost) : Json()},
+                {"after", change.after ? figures_json(change.after->cost) : Json()}};
+  });
 }
 
 Json diff_data(const CallComparison& compared, const Metric& metric) {

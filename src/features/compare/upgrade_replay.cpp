@@ -37,9 +37,7 @@ void UpgradeReplay::add_costs(const CallComparison& call) {
   entry.after += call.after.total();
   add_rows(costs.functions, call.costs.functions);
   add_rows(costs.lines, call.costs.lines);
-  for (const std::string& warning : call.costs.warnings) {
-    if (std::ranges::count(costs.warnings, warning) == 0) costs.warnings.push_back(warning);
-  }
+  for (const std::string& warning : call.costs.warnings) add_once(costs.warnings, warning);
   const EntryPointCost sum = total();
   costs.resources.clear();
   for (const Metric& metric : cost_metrics)

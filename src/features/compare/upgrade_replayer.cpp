@@ -1,5 +1,3 @@
-#include "features/compare/upgrade_replayer.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,14 +7,10 @@
 #include "base/text.h"
 #include "engine/host/call_summary.h"
 #include "engine/host/xdr.h"
-#include "features/compare/compare_calls.h"
+#include "features/compare/upgrade_replay.h"
 
 namespace soroprof {
 namespace {
-
-bool has_key(const Invocation& invocation, const Bytes& key) {
-  return invocation.find(key) != nullptr;
-}
 
 bool calls(const ProfiledCall& profiled, const std::string& contract) {
   // It may have failed before it got there.
@@ -48,14 +42,13 @@ void UpgradeReplayer::add_files(const FileSources& sources) {
   for_each_call(
       sources,
       [&](const FoundCall& found) {
-        if (has_key(found.call.invocation, instance_key_))
+        if (found.call.invocation.find(instance_key_) != nullptr)
           add(past_in_files(profiler_, sources, found.call));
       },
       [&](std::uint32_t protocol) {
-        const std::string warning = fmt::format(
-            "Calls of protocol {} were not looked at: there is no host for it.", protocol);
-        if (std::ranges::count(result_.costs.warnings, warning) == 0)
-          result_.costs.warnings.push_back(warning);
+        add_once(result_.costs.warnings,
+                 fmt::format("Calls of protocol {} were not looked at: there is no host for it.",
+                             protocol));
       });
 }
 
@@ -100,7 +93,7 @@ void UpgradeReplayer::add(PastTransaction past) {
   if (call.remark.empty() && !calls(before, result_.contract)) return;
   WhatIf changes;
   for (const Replacement& build : builds_) {
-    if (has_key(before.input.value().invocation, xdr::instance_key(build.contract)))
+    if (before.input.value().invocation.find(xdr::instance_key(build.contract)) != nullptr)
       changes.code.push_back(build);
   }
   const auto is_undeployed = [&](const LedgerEntry& entry) {
@@ -110,12 +103,8 @@ void UpgradeReplayer::add(PastTransaction past) {
     call.remark = "the contract did not exist yet when it began";
   if (!call.remark.empty()) return result_.left_out.push_back(std::move(call));
 
-  try {
-    add_replay(past, changes, call);
-  } catch (const SystemError&) {
-    throw;
-  } catch (const Error& error) {
-    call.remark = printable(error.what());
+  if (const auto error = refusal_of([&] { add_replay(past, changes, call); })) {
+    call.remark = printable(error->what());
     result_.left_out.push_back(std::move(call));
   }
 }

@@ -1,11 +1,10 @@
-#include "features/gate/baseline.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "base/json.h"
 #include "base/text.h"
+#include "features/gate/gate.h"
 
 namespace soroprof {
 namespace {

@@ -7,8 +7,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
-#include "features/compare/comparison_json.h"
-#include "features/compare/comparison_text.h"
+#include "features/compare/reports.h"
 
 namespace soroprof {
 namespace {
@@ -189,15 +188,13 @@ std::string bench_markdown(const BenchReport& report, std::size_t rows) {
 }
 
 Json bench_json(const BenchReport& report) {
-  Json json{{"format", "soroprof-bench"},
-            {"version", 1},
-            {"against", or_null(report.against)},
-            {"passed", report.passes()},
-            {"failures", report.failures},
-            {"notes", report.notes},
-            {"calls", Json::array()}};
-  for (const GateResult& call : report.calls) json["calls"].push_back(gate_result_json(call));
-  return json;
+  return {{"format", "soroprof-bench"},
+          {"version", 1},
+          {"against", or_null(report.against)},
+          {"passed", report.passes()},
+          {"failures", report.failures},
+          {"notes", report.notes},
+          {"calls", mapped(report.calls, gate_result_json)}};
 }
 
 }  // namespace soroprof

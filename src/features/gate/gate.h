@@ -1,5 +1,4 @@
-// Holds a suite of calls against its baseline, and against the limits that the calls set
-// themselves.
+// Holds a suite of calls against its baseline, and against the limits that the calls set.
 #pragma once
 
 #include "features/compare/comparison.h"
@@ -37,5 +36,11 @@ inline constexpr std::uint64_t parts_per_million = 1'000'000;
 std::vector<GateResult> judge_calls(const std::vector<MeasuredCall>& calls,
                                     const std::optional<Baseline>& baseline,
                                     std::uint64_t tolerance_ppm);
+
+// The file is sorted lines of tab-separated fields, to be committed and read in a diff.
+// docs/optimising.md describes it. Every version that was ever released must stay readable.
+std::string baseline_to_text(const Baseline& baseline);
+// Throws Malformed, with the line.
+Baseline parse_baseline(const std::string& text);
 
 }  // namespace soroprof

@@ -9,11 +9,8 @@
 #include "base/json.h"
 #include "base/task.h"
 #include "base/text.h"
-#include "engine/profiler/profiler.h"
-#include "features/compare/comparison_json.h"
-#include "features/compare/run_summary.h"
-#include "features/gate/baseline.h"
-#include "features/gate/bench_report.h"
+#include "features/compare/compare_calls.h"
+#include "features/gate/gate.h"
 #include "state/ledger/networks.h"
 
 namespace soroprof {

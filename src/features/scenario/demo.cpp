@@ -1,16 +1,12 @@
-#include "features/scenario/demo.h"
-
 #include "base/text.h"
+#include "embedded/demo_source.h"
+#include "embedded/demo_toml.h"
+#include "embedded/demo_wasm.h"
 #include "engine/symbols/debug_build.h"
-#include "engine/wasm/custom_sections.h"
+#include "engine/wasm/edit.h"
+#include "features/scenario/runner.h"
 
 namespace soroprof {
-
-namespace embedded {
-std::string_view demo_wasm();
-std::string_view demo_source();
-std::string_view demo_toml();
-}  // namespace embedded
 
 Scenario demo_scenario(SymbolFinder& finder) {
   const wasm::Module module = wasm::decode(Bytes(embedded::demo_wasm()));

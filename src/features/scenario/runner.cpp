@@ -8,7 +8,6 @@
 #include "engine/host/diagnostics.h"
 #include "engine/profiler/naming.h"
 #include "features/cargo/cargo_workspace.h"
-#include "features/scenario/saved_call.h"
 #include "features/scenario/scenario_state.h"
 
 namespace soroprof {

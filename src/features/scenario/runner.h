@@ -33,4 +33,16 @@ std::vector<std::string> run_scenario(const Scenario& scenario, const LedgerView
                                       const ReplayOptions& replay, SymbolFinder& finder,
                                       const ScenarioCallbacks& callbacks);
 
+// Each of the scenario's builds replaces the contract that has its id, its name, or failing those
+// most of its functions. Throws an Error if the scenario has builds and none fits.
+ProfiledCall replay_saved_call(const Profiler& profiler, const Scenario& scenario,
+                               const ScenarioCall& call);
+
+// How the result goes against the call's `expect` or `expect_error`, or nothing.
+std::string failed_expectation_in(const ProfiledCall& profiled, const ScenarioCall& call);
+
+// The built-in example, examples/payroll. Its code is loaded, and its symbols are given to
+// `finder`.
+Scenario demo_scenario(SymbolFinder& finder);
+
 }  // namespace soroprof

@@ -1,5 +1,3 @@
-#include "features/scenario/saved_call.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,9 +5,9 @@
 #include "base/crypto.h"
 #include "base/text.h"
 #include "engine/host/call_summary.h"
-#include "engine/host/executable.h"
 #include "engine/host/xdr.h"
 #include "features/scenario/expectation.h"
+#include "features/scenario/runner.h"
 #include "features/scenario/typed_value.h"
 #include "features/what_if/what_if.h"
 #include "formats/trace/trace.h"

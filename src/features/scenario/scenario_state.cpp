@@ -53,9 +53,8 @@ ScenarioState::ScenarioState(const Scenario& scenario, const LedgerView& view)
         at = sandbox_.asset_address(asset_of(contract));
       } else if (contract.id.empty()) {
         at = sandbox_.address_for(contract.name);
-      } else if (at = contract.id; !is_contract_address(at)) {
-        throw Error(fmt::format("'{}' is not a contract's address", at),
-                    "One has 56 characters, and starts with C.");
+      } else {
+        require_contract_address(at = contract.id);
       }
       names_[contract.deploy ? at : to_hex(sha256(contract.code))] = printable(contract.name);
     });
@@ -222,9 +221,7 @@ std::optional<Json> ScenarioState::reference(const std::string& text) {
     if (text == "$" + steps[0] + ".hash" && !contract->code.empty())
       return Json(to_hex(sha256(contract->code)));
   }
-  std::vector<std::string> known;
-  known.reserve(saved_.size());
-  for (const auto& [name, value] : saved_) known.push_back("$" + name);
+  auto known = mapped(saved_, [](const auto& saved) { return "$" + saved.first; });
   for (const ScenarioContract& contract : scenario_.contracts) {
     if (contract.deploy) known.push_back("$" + contract.name);
     if (!contract.code.empty()) known.push_back("$" + contract.name + ".hash");

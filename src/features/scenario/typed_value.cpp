@@ -42,10 +42,9 @@ std::string how_to_write(const Json& type) {
 }
 
 std::vector<std::string> names_of(const Json& members) {
-  std::vector<std::string> names;
-  for (const Json& member : members)
-    names.push_back(string_of(field(member.contains("name") ? member : member.front(), "name")));
-  return names;
+  return mapped(members, [](const Json& member) {
+    return string_of(field(member.contains("name") ? member : member.front(), "name"));
+  });
 }
 
 // A command line holds only text, so there a list or an object comes as JSON in a string.
@@ -236,8 +235,7 @@ class Normalizer {
   Json structure(const Json& type, const Json& fields, const Json& value) {
     const std::vector<std::string> names = names_of(fields);
     if (!names.empty() && names[0] == "0") {
-      Json types = Json::array();
-      for (const Json& each : fields) types.push_back(type_field(each));
+      const Json types = mapped(fields, type_field);
       return tuple(type, types, value);
     }
     const std::string remedy = "Write an object with the fields " + joined(names, ", ") + ".";

@@ -1,12 +1,11 @@
-#include "features/settings/settings_report.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "base/text.h"
 #include "engine/host/host_info.h"
-#include "formats/text/table.h"
+#include "features/settings/settings.h"
+#include "formats/text/report_writer.h"
 
 namespace soroprof {
 namespace {

@@ -1,7 +1,6 @@
-#include "features/settings/settings_source.h"
-
 #include "base/json.h"
 #include "base/task.h"
+#include "features/settings/settings.h"
 #include "state/ledger/default_settings.h"
 #include "state/ledger/networks.h"
 #include "state/rpc/present.h"

@@ -13,7 +13,7 @@
 #include "engine/host/xdr.h"
 #include "engine/profiler/naming.h"
 #include "engine/profiler/profiler.h"
-#include "engine/wasm/custom_sections.h"
+#include "engine/wasm/edit.h"
 #include "engine/wasm/instruction.h"
 #include "state/sandbox/sandbox.h"
 
@@ -195,7 +195,7 @@ void add_functions(CodeSize& size, const wasm::Module& module, const SymbolTable
 // A call to a function that is not there decodes the code and instantiates it, and then stops.
 std::uint64_t cpu_at_every_call(Sandbox& sandbox, const Bytes& hash) {
   const std::string contract = sandbox.address_for("contract");
-  sandbox.ledger().put_instance(contract, hash);
+  sandbox.ledger().put(instance_data(contract, hash));
   const Bytes function = invoke_function(contract, "soroprof_absent", {});
   const RawProfile profile =
       Profiler({.thorough = false})

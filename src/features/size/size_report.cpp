@@ -1,5 +1,3 @@
-#include "features/size/size_report.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,7 +5,8 @@
 #include "base/json.h"
 #include "base/lists.h"
 #include "base/text.h"
-#include "formats/text/table.h"
+#include "features/size/size.h"
+#include "formats/text/report_writer.h"
 
 namespace soroprof {
 namespace {
@@ -35,8 +34,6 @@ Json row_json(const SizeRow& row) {
           {"call_cpu", row.call_cpu}};
 }
 
-Json size_rows_json(const std::vector<SizeRow>& rows) { return mapped(rows, row_json); }
-
 }  // namespace
 
 std::string size_text(const CodeSize& size, std::size_t rows) {
@@ -58,20 +55,19 @@ std::string size_text(const CodeSize& size, std::size_t rows) {
 }
 
 Json size_json(const CodeSize& size) {
-  return {
-      {"format", "soroprof-size"},
-      {"version", 1},
-      {"protocol", size.protocol},
-      {"bytes", size.total.bytes},
-      {"allowed_bytes", size.allowed_bytes},
-      {"upload", size.total.upload},
-      {"rent", size.total.rent},
-      {"rent_ledgers", size.rent_ledgers},
-      {"call_cpu", size.total.call_cpu},
-      {"default_settings", size.default_settings.empty() ? Json() : Json(size.default_settings)},
-      {"sections", size_rows_json(size.sections)},
-      {"crates", size_rows_json(size.crates)},
-      {"functions", size_rows_json(size.functions)}};
+  return {{"format", "soroprof-size"},
+          {"version", 1},
+          {"protocol", size.protocol},
+          {"bytes", size.total.bytes},
+          {"allowed_bytes", size.allowed_bytes},
+          {"upload", size.total.upload},
+          {"rent", size.total.rent},
+          {"rent_ledgers", size.rent_ledgers},
+          {"call_cpu", size.total.call_cpu},
+          {"default_settings", or_null(size.default_settings)},
+          {"sections", mapped(size.sections, row_json)},
+          {"crates", mapped(size.crates, row_json)},
+          {"functions", mapped(size.functions, row_json)}};
 }
 
 }  // namespace soroprof

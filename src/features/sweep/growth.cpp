@@ -123,9 +123,7 @@ std::vector<Resource> growing_limits(const Sweep& sweep) {
     if (limit.allowed > 0 && (grows || limit.resource == Resource::cpu))
       by_share.emplace(real(limit.used) / real(*limit.allowed), limit.resource);
   }
-  std::vector<Resource> resources;
-  for (const auto& [share, resource] : by_share) resources.push_back(resource);
-  return resources;
+  return mapped(by_share, [](const auto& item) { return item.second; });
 }
 
 }  // namespace soroprof

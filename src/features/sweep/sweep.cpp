@@ -113,7 +113,7 @@ Sweep sweep(const Variation& variation, SizeRange range, const LedgerView& view,
     // The totals are the host's, however little of the guest is replayed.
     if (!in_detail) options.max_fuel = 1;
     SweepPoint point{.size = size};
-    try {
+    const auto error = refusal_of([&] {
       run_scenario(scenario, view, options, finder,
                    {[&](const ScenarioCall& call) { return &call == &scenario.calls.back(); },
                     [&](const ScenarioCall&, const ProfiledCall& profiled) {
@@ -121,12 +121,9 @@ Sweep sweep(const Variation& variation, SizeRange range, const LedgerView& view,
                       for (const Diagnostic& note : profiled.profile.run.notes)
                         notes.insert(note.text());
                     }});
-    } catch (const SystemError&) {
-      throw;
-    } catch (const Error& error) {
-      if (size == range.first) throw;
-      point.failure = printable(error.what());
-    }
+    });
+    if (error && size == range.first) throw Error(*error);
+    if (error) point.failure = printable(error->what());
     return point;
   });
   made.varied = variation.title();

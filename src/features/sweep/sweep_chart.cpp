@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "base/text.h"
-#include "features/sweep/sweep_report.h"
+#include "features/sweep/sweep.h"
 #include "formats/flamegraph/markup.h"
 
 namespace soroprof {

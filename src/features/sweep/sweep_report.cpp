@@ -1,5 +1,3 @@
-#include "features/sweep/sweep_report.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,8 +5,8 @@
 
 #include "base/json.h"
 #include "base/text.h"
-#include "features/compare/comparison_json.h"
-#include "features/compare/comparison_text.h"
+#include "features/compare/reports.h"
+#include "features/sweep/sweep.h"
 
 namespace soroprof {
 namespace {
@@ -56,10 +54,10 @@ void add_growing(ReportWriter& writer, const std::vector<GrowingRow>& growing, b
       {"Each more", "At the largest", "Growth", are_lines ? "Line" : "Function", "In"}};
   for (const auto& [row, growth] : growing) {
     if (most != 0 && rows.size() > most) break;
-    const std::string place = row.place();
+
     rows.push_back({slope_text(growth.slope), grouped(row.cost.*metric.of), order_text(growth),
                     are_lines ? line_label(row) : clipped(row.title(), 70),
-                    are_lines ? row.title() : place});
+                    are_lines ? row.title() : row.place()});
   }
   writer.table(fmt::format("The {} that grow fastest, in {}:", are_lines ? "lines" : "functions",
                            metric.label),
@@ -67,22 +65,19 @@ void add_growing(ReportWriter& writer, const std::vector<GrowingRow>& growing, b
 }
 
 Json growth_json(const Growth& growth) {
-  return {{"order", growth.order},
-          {"exponent", growth.exponent ? Json(*growth.exponent) : Json()},
-          {"slope", growth.slope}};
+  return {{"order", growth.order}, {"exponent", or_null(growth.exponent)}, {"slope", growth.slope}};
 }
 
 Json growing_json(const std::vector<GrowingRow>& growing) {
-  Json json = Json::array();
-  for (const auto& [row, growth] : growing) {
-    json.push_back({{"name", row.name},
-                    {"contract", or_null(row.contract.text())},
-                    {"file", or_null(row.file)},
-                    {"line", row.line == 0 ? Json() : Json(row.line)},
-                    {"cost", cost_json(row.cost)},
-                    {"growth", growth_json(growth)}});
-  }
-  return json;
+  return mapped(growing, [](const GrowingRow& each) {
+    const auto& [row, growth] = each;
+    return Json{{"name", row.name},
+                {"contract", or_null(row.contract.text())},
+                {"file", or_null(row.file)},
+                {"line", or_null(row.line)},
+                {"cost", cost_json(row.cost)},
+                {"growth", growth_json(growth)}};
+  });
 }
 
 }  // namespace

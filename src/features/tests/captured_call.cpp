@@ -1,5 +1,3 @@
-#include "features/tests/captured_call.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,7 +7,7 @@
 #include "engine/host/describe.h"
 #include "engine/host/diagnostics.h"
 #include "engine/host/xdr.h"
-#include "features/tests/mock_wasm.h"
+#include "features/tests/sdk_tests.h"
 #include "state/sandbox/sandbox.h"
 
 namespace soroprof {
@@ -104,8 +102,7 @@ std::vector<Choice> choices_for(const std::vector<NativeContract>& natives) {
   for (std::size_t next = 0; next < choices.size() && choices.size() < most_attempts; ++next) {
     for (std::size_t i = 0; i < natives.size(); ++i) {
       Choice choice = choices[next];
-      if (++choice[i] < natives[i].candidates.size() && std::ranges::count(choices, choice) == 0)
-        choices.push_back(std::move(choice));
+      if (++choice[i] < natives[i].candidates.size()) add_once(choices, choice);
     }
   }
   return choices;
@@ -148,10 +145,7 @@ std::optional<Diagnostic> difference_from_test(const Capture& capture, const Out
 
 void describe_stand_in(CallInput& input, const NativeContract& native, const Candidate& chosen) {
   std::vector<std::string> functions;
-  for (const SeenCall& call : native.calls) {
-    if (std::ranges::count(functions, printable(call.function)) == 0)
-      functions.push_back(printable(call.function));
-  }
+  for (const SeenCall& call : native.calls) add_once(functions, printable(call.function));
   input.names[native.address] =
       chosen.package.empty() ? "mock " + abbreviated(native.address) : printable(chosen.package);
   if (chosen.package.empty()) {

@@ -1,5 +1,3 @@
-#include "features/tests/mock_wasm.h"
-
 #include <bridge/library.h>
 
 #include <array>
@@ -7,8 +5,9 @@
 #include "base/bridge.h"
 #include "engine/host/host_info.h"
 #include "engine/host/xdr.h"
-#include "engine/wasm/custom_sections.h"
+#include "engine/wasm/edit.h"
 #include "engine/wasm/opcode.h"
+#include "features/tests/sdk_tests.h"
 
 namespace soroprof {
 namespace {

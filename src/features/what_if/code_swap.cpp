@@ -9,7 +9,6 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "engine/host/call_summary.h"
-#include "engine/host/executable.h"
 #include "engine/host/recording.h"
 #include "engine/host/xdr.h"
 #include "state/sandbox/sandbox.h"
@@ -106,8 +105,7 @@ CodeSwap::CodeSwap(const CallInput& input, const std::vector<Replacement>& repla
   if (replacements.empty()) return;
   const Invocation& invocation = input.invocation;
   const std::uint32_t protocol = invocation.ledger.protocol;
-  fresh_live_until_ = invocation.ledger.sequence +
-                      static_cast<std::uint32_t>(invocation.settings.min_persistent_ttl) - 1;
+  fresh_live_until_ = invocation.fresh_live_until();
   const std::vector<Target> targets = targets_in(input);
   for (const Replacement& replacement : replacements) {
     const Target target = choose(targets, replacement, summarize_call(invocation.function));

@@ -32,10 +32,7 @@ bool search(const Profiler& profiler, const FoundTransaction& found, PastState& 
 
 PastTransaction past_in_files(const Profiler& profiler, const FileSources& sources,
                               const PastCall& call) {
-  auto view = [sources, hash = call.hash](std::optional<std::uint32_t> after) {
-    return find_view(sources, hash, after);
-  };
-  return {profile_past_call(profiler, call), std::move(view)};
+  return {profile_past_call(profiler, call), std::bind_front(find_view, sources, call.hash)};
 }
 
 PastTransaction past_on_network(const Profiler& profiler, const FoundTransaction& found,

@@ -7,8 +7,8 @@
 
 #include "base/json.h"
 #include "base/text.h"
-#include "engine/billing/core_checks.h"
-#include "engine/billing/declaration.h"
+#include "engine/billing/limits.h"
+#include "engine/billing/usage.h"
 #include "engine/host/diagnostics.h"
 #include "engine/host/keys.h"
 #include "engine/host/xdr.h"
@@ -24,8 +24,7 @@ void admit(LedgerEntry& entry, const Invocation& invocation, bool restores) {
   if (xdr::is_temporary(entry.key)) {
     entry = {entry.key, entry.writable};
   } else if (restores) {
-    const auto lifetime = static_cast<std::uint32_t>(invocation.settings.min_persistent_ttl);
-    entry = {entry.key, true, entry.entry, invocation.ledger.sequence + lifetime - 1, true};
+    entry = {entry.key, true, entry.entry, invocation.fresh_live_until(), true};
   }
 }
 
@@ -61,8 +60,7 @@ class UnrestrictedCall {
   UnrestrictedCall(Invocation call, const SimulationTerms& terms)
       : invocation(std::move(call)), find_(terms.find) {
     for (const LedgerEntry& entry : invocation.footprint) known_[entry.key] = entry;
-    invocation.declared.instructions = static_cast<std::uint32_t>(
-        std::min<std::int64_t>(invocation.settings.max_instructions, UINT32_MAX));
+    invocation.declared.instructions = invocation.settings.cpu_limit();
     run();
     const bool lacks_keys = outcome.error == outside_footprint;
     if (lacks_keys) widen_footprint();
@@ -175,9 +173,9 @@ CallInput simulate_call(CallInput input, const SimulationTerms& terms) {
   }
   UnrestrictedCall unrestricted(declared, terms);
   Invocation& needed = unrestricted.invocation;
-  needed.declared.transaction_bytes = static_cast<std::uint32_t>(std::max<std::int64_t>(
-      0, declared.declared.transaction_bytes + size_in_envelope(needed, true) -
-             size_in_envelope(declared, terms.is_declared)));
+  needed.declared.transaction_bytes = static_cast<std::uint32_t>(
+      non_negative(declared.declared.transaction_bytes + size_in_envelope(needed, true) -
+                   size_in_envelope(declared, terms.is_declared)));
   const Declared measured = measured_declaration(needed, unrestricted.outcome);
   const std::uint32_t all_instructions = needed.declared.instructions;
   needed.declared = suggested_declaration(needed, unrestricted.outcome);

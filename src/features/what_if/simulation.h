@@ -6,6 +6,8 @@
 
 #include "base/bytes.h"
 #include "engine/host/call_input.h"
+#include "engine/profiler/profiler.h"
+#include "state/ledger/ledger_view.h"
 
 namespace soroprof {
 
@@ -24,5 +26,8 @@ LedgerEntry footprint_entry(LedgerEntry found, bool writable, std::vector<Guess>
 // The footprint may hold entries that have expired. The result has its `simulation` filled in, and
 // the invocation that is to be profiled.
 CallInput simulate_call(CallInput input, const SimulationTerms& terms);
+
+// `envelope` is the XDR of a host call, which may lack signatures, auth and resources.
+ProfiledCall simulate(const Profiler& profiler, ByteView envelope, const LedgerView& view);
 
 }  // namespace soroprof

@@ -1,5 +1,3 @@
-#include "features/what_if/unsent_transaction.h"
-
 #include <algorithm>
 
 #include "base/json.h"

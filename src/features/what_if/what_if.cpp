@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "engine/billing/declaration.h"
+#include "engine/billing/usage.h"
 #include "engine/host/host_info.h"
 #include "engine/host/keys.h"
 #include "engine/host/xdr.h"
@@ -105,10 +105,10 @@ void require_inputs(CallInput& input, const CodeSwap& swap) {
   std::erase_if(input.guessed,
                 [&](const Guess& guess) { return supplied && swap.replaces(guess.key); });
   bool lacks_contract = false;
-  std::vector<std::string> labels;
+  const std::vector<std::string> labels = mapped(input.missing, key_label);
   for (const Bytes& key : std::exchange(input.missing, {})) {
     lacks_contract = lacks_contract || xdr::is_code(key) || xdr::is_instance(key);
-    labels.push_back(key_label(key));
+
     if (std::ranges::count(input.guessed, key, &Guess::key) == 0)
       input.guessed.push_back({key, "absent"});
   }
@@ -179,7 +179,7 @@ std::optional<ProfiledCall> what_if(const Profiler& profiler, const PastTransact
     phrases.push_back("with the settings in " + printable(changes.settings->string()));
   }
   const CodeSwap swap(input, changes.code);
-  for (std::string& phrase : swap.phrases()) phrases.push_back(std::move(phrase));
+  append(phrases, swap.phrases());
   if (phrases.empty()) return std::nullopt;
   const RunInfo& before = past.call.profile.run;
   if (!input.alteration.empty()) {

@@ -21,13 +21,11 @@ constexpr Format formats[] = {
 std::span<const Format> all_formats() { return formats; }
 
 const Format& format_named(std::string_view name) {
-  std::vector<std::string> names;
-  for (const Format& format : formats) {
-    if (format.name == lowercase(name)) return format;
-    names.emplace_back(format.name);
-  }
-  throw Error(fmt::format("there is no profile format '{}'", name),
-              "Use one of " + joined(names, ", ") + ".");
+  const Format* found = std::ranges::find(formats, lowercase(name), &Format::name);
+  if (found != std::end(formats)) return *found;
+  throw Error(
+      fmt::format("there is no profile format '{}'", name),
+      "Use one of " + joined(mapped<std::string>(all_formats(), &Format::name), ", ") + ".");
 }
 
 const Format* format_of_file(std::string_view file) {

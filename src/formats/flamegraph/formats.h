@@ -37,4 +37,7 @@ std::string to_pprof(const Profile& profile, const Metric& metric);
 std::string to_folded(const Profile& profile, const Metric& metric);
 std::string to_speedscope(const Profile& profile, const Metric& metric);
 
+// What the viewer is given, in the shape of viewer/types.d.ts. That is no stored format.
+Json page_data(const Profile& profile, const Metric& metric, const Listings& listings);
+
 }  // namespace soroprof

@@ -4,18 +4,13 @@
 #include "base/crypto.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "embedded/viewer_page.h"
+#include "embedded/viewer_script.h"
+#include "embedded/viewer_style.h"
 #include "formats/flamegraph/formats.h"
 #include "formats/flamegraph/markup.h"
-#include "formats/flamegraph/page_data.h"
 
 namespace soroprof {
-namespace embedded {
-
-std::string_view viewer_page();
-std::string_view viewer_script();
-std::string_view viewer_style();
-
-}  // namespace embedded
 
 std::string standalone_page(const std::string& title, std::string_view script,
                             std::string_view style, const Json& data) {

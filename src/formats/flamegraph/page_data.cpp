@@ -1,5 +1,3 @@
-#include "formats/flamegraph/page_data.h"
-
 #include <array>
 #include <map>
 #include <unordered_map>
@@ -12,26 +10,13 @@
 #include "formats/text/phrases.h"
 #include "query/functions.h"
 #include "query/lines.h"
-#include "query/span_text.h"
-#include "query/suspects.h"
+#include "query/single_calls.h"
 
 namespace soroprof {
 namespace {
 
 // Addresses, hashes and colours recur in thousands of frames, so each is written once.
-class Strings {
- public:
-  std::size_t operator()(std::string_view text) {
-    const auto [place, added] = indices_.try_emplace(std::string(text), all_.size());
-    if (added) all_.emplace_back(text);
-    return place->second;
-  }
-  [[nodiscard]] const std::vector<std::string>& all() const { return all_; }
-
- private:
-  std::vector<std::string> all_;
-  std::unordered_map<std::string, std::size_t> indices_;
-};
+using Strings = Interner<std::string>;
 
 // The profile's functions, and each host call's storage key, which is drawn as a frame too.
 class Functions {
@@ -45,23 +30,23 @@ class Functions {
       const std::size_t swatch = palette.swatches[index];
       const std::size_t first = index_of(ids[index]);
       of_frame.push_back(
-          first < index
-              ? of_frame[first]
-              : intern({strings_(profile.labels.title(frame)), strings_(name_of(frame.kind)),
-                        contract, strings_(profile.labels.definition(frame)), strings_(frame.wasm),
-                        color, swatch, frame.library ? 1U : 0U}));
+          first < index ? of_frame[first]
+                        : rows_({strings_(profile.labels.title(frame)),
+                                 strings_(std::string(name_of(frame.kind))), contract,
+                                 strings_(profile.labels.definition(frame)), strings_(frame.wasm),
+                                 color, swatch, frame.library ? 1U : 0U}));
       const std::string key = profile.labels.key_frame(frame);
       const std::size_t none = strings_("");
       key_of_frame.push_back(key.empty() ? 0
-                                         : intern({strings_(key), strings_("key"), contract, none,
-                                                   none, color, swatch, 0}));
+                                         : rows_({strings_(key), strings_("key"), contract, none,
+                                                  none, color, swatch, 0}));
     }
   }
 
   [[nodiscard]] Json json() const {
-    Json json{{"strings", strings_.all()}};
+    Json json{{"strings", strings_.items}};
     for (std::size_t field = 0; field < fields.size(); ++field)
-      json[fields.at(field)] = mapped(rows_, [&](const Row& row) { return row.at(field); });
+      json[fields.at(field)] = mapped(rows_.items, [&](const Row& row) { return row.at(field); });
     return json;
   }
 
@@ -73,15 +58,8 @@ class Functions {
                                         "wasm", "color", "swatch",   "library"};
   using Row = std::array<std::size_t, fields.size()>;
 
-  std::size_t intern(const Row& row) {
-    const auto [place, added] = indices_.try_emplace(row, rows_.size());
-    if (added) rows_.push_back(row);
-    return place->second;
-  }
-
   Strings strings_;
-  std::vector<Row> rows_;
-  std::map<Row, std::size_t> indices_;
+  Interner<Row> rows_;
 };
 
 // One row for each cost type that a node was charged.
@@ -169,7 +147,7 @@ Json wasm_json(const Listings& listings) {
     return wasm_function_json(listing, texts);
   });
   return {{"functions", std::move(functions)},
-          {"texts", texts.all()},
+          {"texts", texts.items},
           {"leftOut", listings.functions_left_out}};
 }
 

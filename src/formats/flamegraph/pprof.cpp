@@ -47,7 +47,7 @@ class PprofWriter {
     if (run.close_time < INT64_MAX / nanoseconds)
       out_.add_uint64(time_nanos, run.close_time * nanoseconds);
     out_.add_uint64(default_sample_type, text(chosen.name));
-    for (const std::string* string : strings_) out_.add_string(string_table, *string);
+    for (const std::string& string : strings_.items) out_.add_string(string_table, string);
     return std::move(bytes_);
   }
 
@@ -78,11 +78,7 @@ class PprofWriter {
     add_numbers(out_, field, numbers);
   }
 
-  std::uint64_t text(std::string_view string) {
-    const auto [place, added] = string_ids_.try_emplace(std::string(string), strings_.size());
-    if (added) strings_.push_back(&place->first);
-    return place->second;
-  }
+  std::uint64_t text(std::string_view string) { return strings_(std::string(string)); }
 
   // The host's own frames are in the mapping with no hash.
   std::uint64_t mapping_id(const std::string& wasm) {
@@ -164,8 +160,7 @@ class PprofWriter {
   const CallTree& tree_;
   Bytes bytes_;
   pbf_writer out_{bytes_};
-  std::map<std::string, std::uint64_t> string_ids_;
-  std::vector<const std::string*> strings_;
+  Interner<std::string> strings_;
   std::map<std::string, std::uint64_t> mapping_ids_;
   std::map<std::pair<std::string, SourceFile>, std::uint64_t> function_ids_;
   std::map<std::vector<std::uint64_t>, std::uint64_t> location_ids_;

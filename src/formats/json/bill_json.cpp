@@ -1,6 +1,5 @@
-#include "formats/json/bill_json.h"
-
 #include "base/json.h"
+#include "formats/json/json_report.h"
 #include "formats/text/phrases.h"
 #include "query/advice/advice.h"
 #include "query/lines.h"
@@ -26,28 +25,26 @@ Json fee_json(const ResourceFee& fee) {
 
 Json storage_json(const Profile& profile) {
   const std::vector<NodeId> charged = charged_lines(profile.tree);
-  Json rows = Json::array();
-  for (const KeyUse& use : storage_uses(profile)) {
+  return mapped(storage_uses(profile), [&](const KeyUse& use) {
     const KeyRecord& key = profile.bill.keys[use.index];
-    rows.push_back({{"key", profile.labels.key(key.key)},
-                    {"contract", or_null(key.key.contract)},
-                    {"writable", key.writable},
-                    {"used", !key.unused},
-                    {"reads", or_null(use.reads)},
-                    {"writes", or_null(use.writes)},
-                    {"size_before", or_null(key.size_before)},
-                    {"size_after", or_null(key.size_after)},
-                    {"live_until_before", or_null(key.live_until_before)},
-                    {"live_until_after", or_null(key.live_until_after)},
-                    {"ttl_assumed", key.ttl_assumed},
-                    {"read_fee", key.read_fee},
-                    {"write_fee", key.write_fee},
-                    {"rent", key.rent},
-                    {"decode_cpu", or_null(use.decode_cpu)},
-                    {"lines", lines_of(profile, charged, use.nodes)},
-                    {"nodes", use.nodes}});
-  }
-  return rows;
+    return Json{{"key", profile.labels.key(key.key)},
+                {"contract", or_null(key.key.contract)},
+                {"writable", key.writable},
+                {"used", !key.unused},
+                {"reads", or_null(use.reads)},
+                {"writes", or_null(use.writes)},
+                {"size_before", or_null(key.size_before)},
+                {"size_after", or_null(key.size_after)},
+                {"live_until_before", or_null(key.live_until_before)},
+                {"live_until_after", or_null(key.live_until_after)},
+                {"ttl_assumed", key.ttl_assumed},
+                {"read_fee", key.read_fee},
+                {"write_fee", key.write_fee},
+                {"rent", key.rent},
+                {"decode_cpu", or_null(use.decode_cpu)},
+                {"lines", lines_of(profile, charged, use.nodes)},
+                {"nodes", use.nodes}};
+  });
 }
 
 Json advice_json(const Profile& profile) {
@@ -57,7 +54,7 @@ Json advice_json(const Profile& profile) {
                 {"finding", advice.finding},
                 {"change", advice.change},
                 {"line", or_null(advice.line)},
-                {"cpu", advice.cpu == 0 ? Json() : Json(advice.cpu)},
+                {"cpu", or_null(advice.cpu)},
                 {"stroops", advice.stroops},
                 {"at_most", advice.at_most},
                 {"xlm_per_day", profile.calls_per_day == 0

@@ -1,8 +1,7 @@
 #include "formats/json/json_report.h"
 
 #include "base/json.h"
-#include "formats/json/bill_json.h"
-#include "formats/text/simulation_report.h"
+#include "formats/text/phrases.h"
 #include "query/functions.h"
 #include "query/lines.h"
 

@@ -12,4 +12,9 @@ Json brief_report(const Profile& profile);
 Json explained_report(const Profile& profile);
 Json full_report(const Profile& profile);
 
+// `fee`, `limits`, `limit` and `needed`.
+void add_bill_figures(Json& report, const Profile& profile);
+// `post_mortem`, `storage` and `advice`, which refer to the nodes of a named tree.
+void add_explanation(Json& report, const Profile& profile);
+
 }  // namespace soroprof

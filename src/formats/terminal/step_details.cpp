@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "query/span_text.h"
+#include "query/single_calls.h"
 
 namespace soroprof::terminal {
 namespace {

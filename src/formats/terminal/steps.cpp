@@ -8,7 +8,6 @@
 #include "formats/text/phrases.h"
 #include "query/group_by.h"
 #include "query/lines.h"
-#include "query/span_text.h"
 
 namespace soroprof::terminal {
 

@@ -8,8 +8,7 @@
 #include <vector>
 
 #include "model/profile.h"
-#include "query/storage_changes.h"
-#include "query/suspects.h"
+#include "query/single_calls.h"
 
 namespace soroprof::terminal {
 

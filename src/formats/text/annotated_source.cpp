@@ -1,5 +1,3 @@
-#include "formats/text/annotated_source.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,7 +5,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "formats/text/table.h"
+#include "formats/text/report_writer.h"
+#include "formats/text/summary.h"
 #include "query/lines.h"
 
 namespace soroprof {

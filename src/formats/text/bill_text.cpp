@@ -1,5 +1,3 @@
-#include "formats/text/bill_text.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,7 +5,8 @@
 
 #include "base/text.h"
 #include "formats/text/phrases.h"
-#include "formats/text/table.h"
+#include "formats/text/report_writer.h"
+#include "formats/text/summary.h"
 #include "query/advice/advice.h"
 #include "query/lines.h"
 #include "query/storage.h"

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
-#include "formats/text/simulation_report.h"
 
 namespace soroprof {
 

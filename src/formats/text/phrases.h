@@ -1,10 +1,12 @@
-// What the summary, the page and the image all say of a run.
+// What the summary, the JSON, the page and the image all say of a run.
 #pragma once
 
 #include <string>
 #include <vector>
 
+#include "base/json_fwd.h"
 #include "model/profile.h"
+#include "model/run_info.h"
 
 namespace soroprof {
 
@@ -17,5 +19,11 @@ inline double xlm_per_day(std::uint64_t stroops, std::uint64_t calls_per_day) {
 }
 // Everything else that a reader must know before trusting the figures.
 std::vector<std::string> caveats(const Profile& profile);
+
+// Both are empty for a run that is no simulation.
+std::vector<std::string> simulation_sentences(const RunInfo& run);
+std::string simulation_table(const RunInfo& run);
+
+Json simulation_json(const Simulation& simulation);
 
 }  // namespace soroprof

@@ -1,10 +1,9 @@
-#include "formats/text/simulation_report.h"
-
 #include <fmt/format.h>
 
 #include "base/json.h"
 #include "base/text.h"
-#include "formats/text/table.h"
+#include "formats/text/phrases.h"
+#include "formats/text/report_writer.h"
 
 namespace soroprof {
 namespace {
@@ -16,8 +15,7 @@ std::string in_words(const Verdict& verdict) {
 }
 
 Json verdict_json(const Verdict& verdict) {
-  return {{"passes", verdict.passes()},
-          {"failure", verdict.passes() ? Json() : Json(verdict.failure)}};
+  return {{"passes", verdict.passes()}, {"failure", or_null(verdict.failure)}};
 }
 
 }  // namespace
@@ -78,10 +76,10 @@ Json simulation_json(const Simulation& simulation) {
   Json resources = Json::object();
   for (const DeclaredResource& resource : simulation.resources) {
     resources[resource.name] = {{"measured", resource.measured},
-                                {"declared", resource.declared ? Json(*resource.declared) : Json()},
+                                {"declared", or_null(resource.declared)},
                                 {"suggested", resource.suggested}};
   }
-  return {{"change", simulation.change.empty() ? Json() : Json(simulation.change)},
+  return {{"change", or_null(simulation.change)},
           {"as_declared", simulation.as_declared ? verdict_json(*simulation.as_declared) : Json()},
           {"within_limits", verdict_json(simulation.within_limits)},
           {"profiled_as_declared", simulation.profiled_as_declared},

@@ -5,11 +5,8 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "formats/text/bill_text.h"
 #include "formats/text/phrases.h"
-#include "formats/text/simulation_report.h"
-#include "formats/text/table.h"
-#include "formats/text/top.h"
+#include "formats/text/report_writer.h"
 #include "query/functions.h"
 #include "query/lines.h"
 #include "query/post_mortem.h"

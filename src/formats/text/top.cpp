@@ -1,9 +1,8 @@
-#include "formats/text/top.h"
-
 #include <algorithm>
 
 #include "base/text.h"
-#include "formats/text/table.h"
+#include "formats/text/report_writer.h"
+#include "formats/text/summary.h"
 #include "query/functions.h"
 #include "query/lines.h"
 

@@ -8,7 +8,6 @@
 //   io.only(value.a)                 or for just that value.
 #pragma once
 
-#include <algorithm>
 #include <limits>
 #include <map>
 #include <optional>
@@ -51,9 +50,7 @@ class ArchiveWriter {
 
   template <typename Item>
   static Json write(const std::vector<Item>& items) {
-    Json list = Json::array();
-    for (const Item& item : items) list.push_back(write(item));
-    return list;
+    return mapped(items, [](const Item& item) { return write(item); });
   }
 
   // As a list of pairs.
@@ -80,8 +77,7 @@ class ArchiveWriter {
   }
   void bytes(const char* name, const Bytes& value) { json_[name] = to_base64(value); }
   void bytes(const char* name, const std::vector<Bytes>& values) {
-    json_[name] = Json::array();
-    for (const Bytes& value : values) json_[name].push_back(to_base64(value));
+    json_[name] = mapped(values, to_base64);
   }
   void only(const auto& value) { json_ = write(value); }
   void row(const auto&... values) { json_ = Json::array({write(values)...}); }

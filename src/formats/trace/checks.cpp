@@ -1,9 +1,8 @@
-#include "formats/trace/checks.h"
-
 #include <algorithm>
 
 #include "base/crypto.h"
 #include "base/error.h"
+#include "formats/trace/trace.h"
 
 namespace soroprof {
 namespace {

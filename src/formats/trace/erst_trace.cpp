@@ -1,9 +1,8 @@
-#include "formats/trace/erst_trace.h"
-
 #include <fmt/format.h>
 
 #include "base/json.h"
 #include "base/text.h"
+#include "formats/trace/trace.h"
 
 namespace soroprof {
 namespace {

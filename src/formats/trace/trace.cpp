@@ -7,8 +7,6 @@
 #include "engine/host/keys.h"
 #include "engine/profiler/naming.h"
 #include "formats/trace/archive.h"
-#include "formats/trace/checks.h"
-#include "formats/trace/erst_trace.h"
 #include "formats/trace/fields.h"
 
 namespace soroprof {

@@ -3,7 +3,9 @@
 #pragma once
 
 #include "base/files.h"
+#include "base/json_fwd.h"
 #include "engine/profiler/profiler.h"
+#include "model/profile.h"
 
 namespace soroprof {
 
@@ -11,5 +13,14 @@ std::string trace_to_text(const ProfiledCall& call);
 
 // Ours, or Erst's. Gzip and zstd are undone.
 ProfiledCall read_trace(const Path& path);
+
+// Erst's trace is a flat list of steps, some with a `gas_used`.
+bool is_erst_trace(const Json& file);
+// Throws Malformed.
+RawProfile read_erst_trace(const Json& file);
+
+// What must hold of anything that is read from a file. Each throws Malformed.
+void check_symbols(const SymbolTable& table);
+void check_trace(ProfiledCall& trace);
 
 }  // namespace soroprof

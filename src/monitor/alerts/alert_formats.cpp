@@ -1,11 +1,10 @@
-#include "monitor/alerts/alert_formats.h"
-
 #include <fmt/format.h>
 
 #include <cctype>
 
 #include "base/json.h"
 #include "base/text.h"
+#include "monitor/alerts/alerts.h"
 
 namespace soroprof {
 namespace {
@@ -20,7 +19,7 @@ Json alert_json(const Alert& alert) {
           {"detail", alert.detail},
           {"since", alert.since},
           {"cause", alert.cause ? Json(shift_cause_names.at(index_of(*alert.cause))) : Json()},
-          {"limit", alert.limit.empty() ? Json() : Json(alert.limit)},
+          {"limit", or_null(alert.limit)},
           {"figures", alert.figures}};
 }
 

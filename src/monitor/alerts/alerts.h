@@ -1,11 +1,11 @@
-// What needs attention in a store: regressions that last, limits that are near, budgets that ran
-// out.
+// What needs attention in a store: lasting regressions, limits that are near, and failed budgets.
 #pragma once
 
 #include <array>
 #include <functional>
 #include <optional>
 
+#include "base/json_fwd.h"
 #include "monitor/store/store_reader.h"
 #include "monitor/trends/trends.h"
 
@@ -43,5 +43,9 @@ void post_new_alerts(Database& database, const std::vector<Alert>& alerts,
 
 // "payroll::pay", "get_contract_data in payroll".
 std::string function_label(const TrackedFunction& function, const StoreCatalog& catalog);
+
+Json alerts_json(const std::vector<Alert>& alerts);
+std::string alerts_markdown(const std::vector<Alert>& alerts, std::uint64_t days);
+std::string webhook_body(const Alert& alert);
 
 }  // namespace soroprof

@@ -42,9 +42,9 @@ void drop_known(Database& database, const char* table, std::map<StoredId, Item>&
 }
 
 void insert_data(Database& database, const char* table, const std::map<StoredId, Bytes>& items) {
-  std::vector<SqlValues> rows;
-  rows.reserve(items.size());
-  for (const auto& [id, bytes] : items) rows.push_back({id, SqlBlob{bytes}});
+  const auto rows = mapped(items, [](const auto& it) {
+    return SqlValues{it.first, SqlBlob{it.second}};
+  });
   database.insert(fmt::format("{} (id, data)", table), rows);
 }
 

@@ -6,8 +6,8 @@
 #include "base/crypto.h"
 #include "engine/host/xdr.h"
 #include "formats/trace/archive.h"
-#include "formats/trace/checks.h"
 #include "formats/trace/fields.h"
+#include "formats/trace/trace.h"
 #include "monitor/store/packing.h"
 #include "monitor/trends/function_traffic.h"
 
@@ -69,9 +69,9 @@ void store_code(Database& database, const CallInput& input) {
     if (table != input.symbols.end() && naming_of(table->second) > naming)
       update_symbols(database, hash, table->second);
   }
-  std::vector<SqlValues> names;
-  names.reserve(input.names.size());
-  for (const auto& [address, name] : input.names) names.push_back({address, name});
+  const auto names = mapped(input.names, [](const auto& it) {
+    return SqlValues{it.first, it.second};
+  });
   database.insert("contracts (address, name)", names);
 }
 

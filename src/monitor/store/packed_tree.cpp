@@ -34,12 +34,8 @@ Bytes pack_frame(Frame frame) {
 }
 
 void absorb(Node& sum, const Node& node) {
-  sum.calls += node.calls;
-  sum.self += node.self;
-  sum.heap.allocations += node.heap.allocations;
-  sum.heap.bytes += node.heap.bytes;
-  for (const TypeCost& type : node.types) add_type_cost(sum.types, type);
-  sum.code.insert(sum.code.end(), node.code.begin(), node.code.end());
+  sum.add_costs(node);
+  append(sum.code, node.code);
 }
 
 TreeLayout::Row row_of(StoredId stack, Node& node, TreeValues& values) {

@@ -6,12 +6,14 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <new>
 #include <optional>
 #include <string>
 #include <type_traits>
 #include <vector>
 
 #include "base/byte_reader.h"
+#include "base/crypto.h"
 #include "monitor/trends/traffic.h"
 
 namespace soroprof {
@@ -136,6 +138,11 @@ Value unpack(ByteView bytes) {
 }
 
 // 63 bits of its SHA-256, and never 0.
-StoredId id_of(ByteView contents);
+inline StoredId id_of(ByteView contents) {
+  const Bytes hash = sha256(contents);
+  ByteReader reader(hash);
+  const std::uint64_t high = reader.big_endian32();
+  return std::max<StoredId>(1, static_cast<StoredId>((high << 32 | reader.big_endian32()) >> 1));
+}
 
 }  // namespace soroprof

@@ -1,10 +1,8 @@
 #include "monitor/store/stored_call.h"
 
-#include <algorithm>
-
 #include "base/crypto.h"
 #include "base/text.h"
-#include "engine/host/executable.h"
+#include "engine/host/call_summary.h"
 #include "engine/host/xdr.h"
 #include "monitor/store/packing.h"
 

@@ -36,15 +36,9 @@ void add_without_fuel(CallTree& sum, const CallTree& part) {
                                       node.site,
                                       {sum.intern_file(part[node.at.file]), node.at.line}}));
     Node& into = sum[places.back()];
-    into.calls += node.calls;
-    into.self += node.self;
-    into.heap.allocations += node.heap.allocations;
-    into.heap.bytes += node.heap.bytes;
+    into.add_costs(node);
     std::uint64_t guest_cpu = node.self.cpu;
-    for (const TypeCost& type : node.types) {
-      add_type_cost(into.types, type);
-      guest_cpu -= type.cost.cpu;
-    }
+    for (const TypeCost& type : node.types) guest_cpu -= type.cost.cpu;
     if (node.fuel.billed > 0)
       add_type_cost(into.types, {wasm_insn_exec, node.fuel.billed, {guest_cpu}});
   }

@@ -70,9 +70,7 @@ TrafficSummary summarize_traffic(const Slices& slices) {
     if (!slice->series->measured) continue;
     for (const CallKind& kind : tally.kinds) by_cpu[kind.cpu] += kind.count;
   }
-  std::vector<CountedValue> values;
-  values.reserve(by_cpu.size());
-  for (const auto& [cpu, count] : by_cpu) values.push_back({cpu, count});
+  auto values = mapped(by_cpu, [](const auto& it) { return CountedValue{it.first, it.second}; });
   summary.cpu = percentiles_of(std::move(values));
   return summary;
 }

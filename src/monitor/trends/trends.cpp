@@ -57,7 +57,7 @@ struct Stretch {
   const Epoch* epoch = nullptr;
 
   void append(const Stretch& next) {
-    append(slices, next.slices);
+    soroprof::append(slices, next.slices);
     cpu += next.cpu;
     bucket_means += next.bucket_means;
     epoch = next.epoch;

@@ -7,10 +7,9 @@
 #include "base/text.h"
 #include "engine/profiler/listings.h"
 #include "formats/flamegraph/formats.h"
-#include "formats/flamegraph/page_data.h"
 #include "formats/json/json_report.h"
 #include "formats/trace/trace.h"
-#include "monitor/alerts/alert_formats.h"
+#include "monitor/alerts/alerts.h"
 #include "monitor/web/stored_profile.h"
 #include "monitor/web/traffic_json.h"
 
@@ -48,8 +47,8 @@ void add_event_fields(Json& report, const StoredEvent& event) {
   const CallSeries& series = *event.series;
   report["event"] = {{"id", event.id},
                      {"call", series.entry.key()},
-                     {"release", series.release.empty() ? Json() : Json(series.release)},
-                     {"fee", event.figures.fee ? Json(*event.figures.fee) : Json()},
+                     {"release", or_null(series.release)},
+                     {"fee", or_null(event.figures.fee)},
                      {"has_profile", event.tree != 0},
                      {"has_trace", event.has_trace}};
 }

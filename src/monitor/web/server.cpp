@@ -5,17 +5,13 @@
 #include "base/crypto.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "embedded/app_page.h"
+#include "embedded/app_script.h"
+#include "embedded/app_style.h"
 #include "monitor/web/http_server.h"
 #include "monitor/web/routes.h"
 
 namespace soroprof {
-namespace embedded {
-
-std::string_view app_page();
-std::string_view app_script();
-std::string_view app_style();
-
-}  // namespace embedded
 namespace {
 
 constexpr std::uint16_t usual_port = 8080;

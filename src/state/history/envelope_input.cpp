@@ -34,16 +34,7 @@ Bytes xdr_in(Bytes contents) {
 }
 
 void require_one_host_call(const Envelope& envelope) {
-  const char* remedy = "Only a contract call, an upload or a deployment has a profile.";
-  if (envelope.operation == "ExtendFootprintTtl") {
-    throw Error("this transaction only extends the TTL of entries, which runs no contract", remedy);
-  }
-  if (envelope.operation == "RestoreFootprint") {
-    throw Error("this transaction only restores archived entries, which runs no contract", remedy);
-  }
-  if (!envelope.invokes_host()) {
-    throw Error("this is a classic Stellar transaction, which runs no contract", remedy);
-  }
+  require_invocation("this transaction", &envelope);
   if (envelope.operation_count > 1) {
     throw Error(fmt::format("this transaction has {} operations", envelope.operation_count),
                 "The network takes a contract call only as a transaction's sole operation.");
@@ -53,9 +44,8 @@ void require_one_host_call(const Envelope& envelope) {
 }  // namespace
 
 Bytes read_envelope(const std::string& given) {
-  std::error_code ignored;
-  const bool is_file = given == "-" || std::filesystem::exists(given, ignored);
-  if (!is_file && given.find("AAAA") > 1) {
+  const bool names_file = given == "-" || is_present(given);
+  if (!names_file && given.find("AAAA") > 1) {
     throw Error(
         fmt::format("'{}' is neither a transaction envelope nor a file", clipped(given, 80)),
         given.size() == 2 * hash_size && from_hex(given)
@@ -63,13 +53,13 @@ Bytes read_envelope(const std::string& given) {
             : how_to_get_one);
   }
   try {
-    Bytes xdr = xdr_in(is_file ? read_file(given) : given);
+    Bytes xdr = xdr_in(names_file ? read_file(given) : given);
     require_one_host_call(decode_envelope(xdr, sha256("")));
     return xdr;
   } catch (const Malformed& failure) {
     const std::string file = given == "-" ? "standard input" : given;
     throw Error(fmt::format("{} is not a transaction envelope: {}",
-                            is_file ? file : "the text given", failure.what()),
+                            names_file ? file : "the text given", failure.what()),
                 how_to_get_one);
   }
 }

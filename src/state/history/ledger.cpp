@@ -33,13 +33,9 @@ Envelope envelope_of(const bridge::FlatEnvelope& flat) {
 }
 
 Changes changes_of(const rust::Vec<bridge::FlatChange>& flat) {
-  Changes changes;
-  changes.reserve(flat.size());
-  for (const bridge::FlatChange& change : flat) {
-    changes.push_back(
-        {static_cast<ChangeKind>(change.kind), owned(change.key), owned(change.entry)});
-  }
-  return changes;
+  return mapped(flat, [](const bridge::FlatChange& change) {
+    return Change{static_cast<ChangeKind>(change.kind), owned(change.key), owned(change.entry)};
+  });
 }
 
 LedgerHeader header_of(const bridge::FlatHeader& flat) {
@@ -122,10 +118,7 @@ Ledger decode_ledger(ByteView bytes, ByteView network_id) {
   ledger.upgrade_changes = changes_of(flat.upgrade_changes);
   ledger.evicted = all_owned(flat.evicted);
   ledger.state_size = flat.state_size;
-  ledger.transactions.reserve(flat.transactions.size());
-  for (const auto& transaction : flat.transactions) {
-    ledger.transactions.push_back(transaction_of(transaction));
-  }
+  ledger.transactions = mapped(flat.transactions, transaction_of);
   return ledger;
 }
 
@@ -158,6 +151,16 @@ void in_apply_order(const Ledger& ledger, const std::function<void(const Change&
   const auto each = [&](const Changes& changes) { std::ranges::for_each(changes, change); };
   in_apply_order(ledger, each,
                  [&](std::size_t index) { each(ledger.transactions[index].operation_changes); });
+}
+
+void require_invocation(const std::string& name, const Envelope* envelope) {
+  if (envelope != nullptr && envelope->invokes_host()) return;
+  const std::string operation = envelope != nullptr ? envelope->operation : "";
+  const char* what = "is a classic Stellar transaction";
+  if (operation == "ExtendFootprintTtl") what = "only extends the TTL of entries";
+  if (operation == "RestoreFootprint") what = "only restores archived entries";
+  throw Error(fmt::format("{} {}, which runs no contract", name, what),
+              "Only a contract call, an upload or a deployment has a profile.");
 }
 
 }  // namespace soroprof

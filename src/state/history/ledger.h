@@ -94,6 +94,9 @@ LedgerSummary summarize_ledger(ByteView bytes);
 Ledger decode_ledger(ByteView bytes, ByteView network_id);
 Envelope decode_envelope(ByteView bytes, ByteView network_id);
 
+// Throws an Error that says what the transaction does instead. A classic one may have no envelope.
+void require_invocation(const std::string& name, const Envelope* envelope);
+
 // Visits the ledger's changes in the order in which stellar-core made them. `operation` gets the
 // index of each Soroban transaction in place of the changes of its operation.
 void in_apply_order(const Ledger& ledger, const std::function<void(const Changes&)>& changes,

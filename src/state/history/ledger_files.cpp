@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 #include <utility>
 
 #include "base/crypto.h"
@@ -60,7 +59,7 @@ LedgerFiles::LedgerFiles(const std::vector<Path>& paths, std::vector<std::string
     : passphrases_(std::move(passphrases)) {
   for (const Path& path : paths) {
     const std::size_t before = places_.size();
-    if (std::error_code ignored; !std::filesystem::is_directory(path, ignored)) {
+    if (!is_folder(path)) {
       add_file(path, false, wanted);
       continue;
     }

@@ -103,8 +103,7 @@ class FootprintBuilder {
   }
 
   void find_lifetime(LedgerEntry& entry, bool offered_for_restore) {
-    const Settings& settings = call_.invocation.settings;
-    const auto restore = [until = after(settings.min_persistent_ttl)](LedgerEntry& it) {
+    const auto restore = [until = call_.invocation.fresh_live_until()](LedgerEntry& it) {
       it.restored = true;
       it.live_until = until;
     };
@@ -138,7 +137,8 @@ class FootprintBuilder {
     std::vector<UnknownEntry::Option> options;
     if (restore) options.push_back({"archived, and restored by this call", restore});
     // Most often it has not changed since, and then the rent comes out right too.
-    const std::uint32_t longest = after(call_.invocation.settings.max_ttl);
+    const std::uint32_t longest =
+        sequence_ + static_cast<std::uint32_t>(call_.invocation.settings.max_ttl) - 1;
     if (const std::uint32_t today = later_ttl(entry.key).live_until;
         today >= sequence_ && today < longest) {
       options.push_back({"the TTL that it has today", living(today)});
@@ -160,11 +160,6 @@ class FootprintBuilder {
       add_unknown({{"evicted, and so parsed again", as_it_is},
                    {"still in the module cache", [](LedgerEntry& it) { it.cached = true; }}});
     }
-  }
-
-  // The last ledger of a lifetime of `ledgers` that starts now.
-  [[nodiscard]] std::uint32_t after(std::int64_t ledgers) const {
-    return sequence_ + static_cast<std::uint32_t>(ledgers) - 1;
   }
 
   const LedgerState& state_;
@@ -238,16 +233,7 @@ PastCall PastCallBuilder::build(const Ledger& ledger, std::size_t index) {
 void require_host_call(const Ledger& ledger, const Transaction& transaction) {
   const std::string name =
       fmt::format("transaction {} in ledger {}", to_hex(transaction.hash), ledger.header.sequence);
-  const char* remedy = "Only a contract call, an upload or a deployment has a profile.";
-  if (!transaction.envelope) {
-    throw Error(name + " is a classic Stellar transaction, which runs no contract", remedy);
-  }
-  if (transaction.envelope->operation == "ExtendFootprintTtl") {
-    throw Error(name + " only extends the TTL of entries, which runs no contract", remedy);
-  }
-  if (transaction.envelope->operation == "RestoreFootprint") {
-    throw Error(name + " only restores archived entries, which runs no contract", remedy);
-  }
+  require_invocation(name, transaction.envelope ? &*transaction.envelope : nullptr);
   if (!transaction.is_host_call()) {
     throw Error(
         fmt::format("{} failed with {} before its call could run", name, transaction.result),

@@ -5,7 +5,7 @@
 #include <set>
 #include <tuple>
 
-#include "engine/billing/core_checks.h"
+#include "engine/billing/limits.h"
 #include "engine/host/xdr.h"
 #include "engine/profiler/fidelity.h"
 

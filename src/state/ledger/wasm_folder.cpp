@@ -24,8 +24,7 @@ std::optional<Bytes> hash_in_name(std::string_view name) {
 }
 
 std::optional<Bytes> read_with_hash(const Path& file, ByteView hash) {
-  if (std::error_code ignored; !std::filesystem::is_regular_file(file, ignored))
-    return std::nullopt;
+  if (!is_file(file)) return std::nullopt;
   Bytes wasm = read_file(file);
   return sha256(wasm) == hash ? std::optional(std::move(wasm)) : std::nullopt;
 }
@@ -34,7 +33,7 @@ std::optional<Bytes> read_with_hash(const Path& file, ByteView hash) {
 
 WasmFolder::WasmFolder(Path folder)
     : folder_(std::move(folder)), entries_(most_entries_kept * (4 + hash_size)) {
-  if (std::error_code ignored; !std::filesystem::is_directory(folder_, ignored))
+  if (!is_folder(folder_))
     throw Error(folder_.string() + " is not a folder",
                 "Give --wasm-dir the folder that holds the .wasm files.");
 }

@@ -6,7 +6,6 @@
 #include "base/error.h"
 #include "engine/host/host_info.h"
 #include "engine/host/xdr.h"
-#include "state/ledger/settings_layers.h"
 #include "state/rpc/present_entries.h"
 
 namespace soroprof {

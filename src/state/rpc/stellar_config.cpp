@@ -31,7 +31,7 @@ std::optional<std::string> text_in(const Json& table, const char* key) {
 }
 
 std::optional<std::string> default_in(const Path& path, const char* name) {
-  if (std::error_code ignored; !fs::exists(path, ignored)) return std::nullopt;
+  if (!is_present(path)) return std::nullopt;
   return text_in(optional_field(read_toml(path), "defaults"), name);
 }
 
@@ -80,7 +80,7 @@ std::optional<std::string> StellarConfig::default_identity() const {
 
 std::vector<std::string> StellarConfig::network_names() const {
   std::vector<std::string> names;
-  if (std::error_code ignored; !fs::is_directory(folder_ / "network", ignored)) return names;
+  if (!is_folder(folder_ / "network")) return names;
   for (const Path& path : files_under(folder_ / "network")) {
     if (path.extension() == ".toml") names.push_back(path.stem());
   }
@@ -137,8 +137,7 @@ std::optional<std::string> StellarConfig::contract(const std::string& alias,
 
 std::optional<Path> StellarConfig::file(const char* kind, const std::string& name) const {
   Path path = folder_ / kind / name;
-  std::error_code ignored;
-  if (name.find('/') != std::string::npos || !fs::exists(path, ignored)) return std::nullopt;
+  if (name.find('/') != std::string::npos || !is_present(path)) return std::nullopt;
   return path;
 }
 

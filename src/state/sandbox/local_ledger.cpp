@@ -83,14 +83,20 @@ void LocalLedger::put(LedgerEntry entry) {
   entries_[key] = std::move(entry);
 }
 
-void LocalLedger::put_instance(const std::string& contract, ByteView wasm_hash) {
+Json instance_data(const std::string& contract, ByteView wasm_hash) {
   const Json instance{{"executable", {{"wasm", to_hex(wasm_hash)}}}, {"storage", nullptr}};
-  put(Json{{"contract_data",
-            {{"ext", "v0"},
-             {"contract", contract},
-             {"key", "ledger_key_contract_instance"},
-             {"durability", "persistent"},
-             {"val", {{"contract_instance", instance}}}}}});
+  return {{"contract_data",
+           {{"ext", "v0"},
+            {"contract", contract},
+            {"key", "ledger_key_contract_instance"},
+            {"durability", "persistent"},
+            {"val", {{"contract_instance", instance}}}}}};
+}
+
+void require_contract_address(std::string_view text) {
+  if (!is_contract_address(text))
+    throw Error(fmt::format("'{}' is not a contract's address", text),
+                "One has 56 characters, and starts with C.");
 }
 
 void LocalLedger::commit(const Outcome& outcome) {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "base/crypto.h"
-#include "engine/host/executable.h"
+#include "engine/host/call_summary.h"
 #include "engine/host/recording.h"
 #include "state/ledger/ttl_assumption.h"
 
@@ -17,6 +17,10 @@ std::string address_of(const SigningKey& key);
 bool is_address(std::string_view text);
 bool is_account_address(std::string_view text);
 bool is_contract_address(std::string_view text);
+void require_contract_address(std::string_view text);
+
+// The LedgerEntryData of an instance that has no storage.
+Json instance_data(const std::string& contract, ByteView wasm_hash);
 
 class LocalLedger {
  public:
@@ -34,8 +38,7 @@ class LocalLedger {
   void put(const Json& data);
   void put_entry(const Bytes& entry, std::uint32_t live_until = 0);
   void put(LedgerEntry entry);
-  // With no storage, and no constructor run.
-  void put_instance(const std::string& contract, ByteView wasm_hash);
+
   void commit(const Outcome& outcome);
 
   // The address of the account of that name, which is funded on first use.

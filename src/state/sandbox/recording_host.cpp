@@ -26,27 +26,23 @@ Json prices_json(const std::vector<Price>& prices) {
 Json request_for(const Invocation& invocation, AuthMode mode) {
   const Settings& settings = invocation.settings;
   const LedgerInfo& ledger = invocation.ledger;
-  Json auth = mode == AuthMode::enforce ? Json::array() : Json();
-  if (mode == AuthMode::enforce) {
-    for (const Bytes& entry : invocation.auth) auth.push_back(to_base64(entry));
-  }
-  return {
-      {"protocol", ledger.protocol},
-      {"function", to_base64(invocation.function)},
-      {"source", to_base64(invocation.source)},
-      {"auth", std::move(auth)},
-      {"sequence", ledger.sequence},
-      {"close_time", ledger.close_time},
-      {"network_id", to_base64(ledger.network_id)},
-      {"base_reserve", ledger.base_reserve},
-      {"min_temporary_ttl", settings.min_temporary_ttl},
-      {"min_persistent_ttl", settings.min_persistent_ttl},
-      {"max_ttl", settings.max_ttl},
-      {"seed", to_base64(invocation.seed)},
-      {"cpu_limit", std::min<std::int64_t>(settings.max_instructions, UINT32_MAX) * limit_factor},
-      {"memory_limit", std::min<std::int64_t>(settings.max_memory, UINT32_MAX) * limit_factor},
-      {"cpu_prices", prices_json(settings.cpu_prices)},
-      {"memory_prices", prices_json(settings.memory_prices)}};
+
+  return {{"protocol", ledger.protocol},
+          {"function", to_base64(invocation.function)},
+          {"source", to_base64(invocation.source)},
+          {"auth", mode == AuthMode::enforce ? Json(mapped(invocation.auth, to_base64)) : Json()},
+          {"sequence", ledger.sequence},
+          {"close_time", ledger.close_time},
+          {"network_id", to_base64(ledger.network_id)},
+          {"base_reserve", ledger.base_reserve},
+          {"min_temporary_ttl", settings.min_temporary_ttl},
+          {"min_persistent_ttl", settings.min_persistent_ttl},
+          {"max_ttl", settings.max_ttl},
+          {"seed", to_base64(invocation.seed)},
+          {"cpu_limit", settings.cpu_limit() * limit_factor},
+          {"memory_limit", std::min<std::int64_t>(settings.max_memory, UINT32_MAX) * limit_factor},
+          {"cpu_prices", prices_json(settings.cpu_prices)},
+          {"memory_prices", prices_json(settings.memory_prices)}};
 }
 
 Json answer_for(const LedgerEntry& stored) {
@@ -55,8 +51,6 @@ Json answer_for(const LedgerEntry& stored) {
       {"entry", to_base64(stored.auth_stands_in ? with_auth_stand_in(stored.entry) : stored.entry)},
       {"live_until", xdr::has_ttl(stored.key) ? Json(stored.live_until) : Json()}};
 }
-
-std::vector<Bytes> all_bytes(const Json& list) { return mapped(list, base64_bytes); }
 
 // A host that has run out of budget cannot say what it touched, but we saw what it asked for.
 Discovery from_keys_asked(const std::set<Bytes>& keys) {
@@ -67,32 +61,23 @@ Discovery from_keys_asked(const std::set<Bytes>& keys) {
 }
 
 // A write to a read-only key stops a call at once, so halving finds the keys that it does write.
-class WriteSearch {
- public:
-  explicit WriteSearch(Invocation& invocation) : invocation_(invocation) {}
-
-  void try_read_only(std::span<const Bytes> keys) {
-    if (keys.empty() || runs_left_ == 0) return;
-    Invocation simulation = invocation_;
-    for (LedgerEntry& entry : simulation.footprint)
-      entry.writable = entry.writable && std::ranges::count(keys, entry.key) == 0;
-    std::ranges::stable_sort(simulation.footprint, {}, &LedgerEntry::writable);
-    simulation.declared.instructions = static_cast<std::uint32_t>(
-        std::min<std::int64_t>(simulation.declared.instructions * limit_factor, UINT32_MAX));
-    const Outcome outcome = run_on_host(simulation);
-    if (outcome.cpu > invocation_.declared.instructions / 4) --runs_left_;
-    if (outcome.error != outside_footprint) {
-      invocation_.footprint = std::move(simulation.footprint);
-    } else if (keys.size() > 1) {
-      try_read_only(keys.first(keys.size() / 2));
-      try_read_only(keys.subspan(keys.size() / 2));
-    }
+void try_read_only(Invocation& invocation, std::span<const Bytes> keys, int& long_runs_left) {
+  if (keys.empty() || long_runs_left == 0) return;
+  Invocation attempt = invocation;
+  for (LedgerEntry& entry : attempt.footprint)
+    entry.writable = entry.writable && std::ranges::count(keys, entry.key) == 0;
+  std::ranges::stable_sort(attempt.footprint, {}, &LedgerEntry::writable);
+  attempt.declared.instructions = static_cast<std::uint32_t>(
+      std::min<std::int64_t>(attempt.declared.instructions * limit_factor, UINT32_MAX));
+  const Outcome outcome = run_on_host(attempt);
+  if (outcome.cpu > invocation.declared.instructions / 4) --long_runs_left;
+  if (outcome.error != outside_footprint) {
+    invocation.footprint = std::move(attempt.footprint);
+  } else if (keys.size() > 1) {
+    try_read_only(invocation, keys.first(keys.size() / 2), long_runs_left);
+    try_read_only(invocation, keys.subspan(keys.size() / 2), long_runs_left);
   }
-
- private:
-  Invocation& invocation_;
-  int runs_left_ = 6;  // Of those that take long.
-};
+}
 
 }  // namespace
 
@@ -101,7 +86,8 @@ void drop_unneeded_writes(Invocation& invocation) {
   for (const LedgerEntry& entry : invocation.footprint) {
     if (entry.writable && !entry.restored) keys.push_back(entry.key);
   }
-  WriteSearch(invocation).try_read_only(keys);
+  int long_runs_left = 6;
+  try_read_only(invocation, keys, long_runs_left);
 }
 
 Discovery RecordingHost::discover(const Invocation& invocation, AuthMode mode,
@@ -125,8 +111,8 @@ Discovery RecordingHost::discover(const Invocation& invocation, AuthMode mode,
     }
     kept = std::move(process);
     if (const Json& found = optional_field(reply, "found"); !found.is_null()) {
-      return {found["succeeded"] == true, all_bytes(found["read_only"]),
-              all_bytes(found["read_write"]), all_bytes(found["auth"])};
+      const auto list = [&](const char* name) { return mapped(found[name], base64_bytes); };
+      return {found["succeeded"] == true, list("read_only"), list("read_write"), list("auth")};
     }
     const std::string failure = string_of(field(reply, "failed"));
     if (failure.find("Budget, ExceededLimit") != std::string::npos) return from_keys_asked(asked);
@@ -150,8 +136,7 @@ void fill_footprint(Invocation& invocation, const Discovery& discovery, const Fi
       if (!entry.exists() || !expired) continue;
       entry.ttl_assumed = false;
       entry.restored = entry.writable;
-      entry.live_until =
-          sequence + static_cast<std::uint32_t>(invocation.settings.min_persistent_ttl) - 1;
+      entry.live_until = invocation.fresh_live_until();
       if (entry.restored) ++invocation.declared.archived_entries;
     }
   }

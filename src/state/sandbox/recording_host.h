@@ -2,7 +2,6 @@
 // That host charges otherwise than the network's, so nothing is ever measured there.
 #pragma once
 
-#include <functional>
 #include <map>
 #include <memory>
 #include <vector>

@@ -55,8 +55,7 @@ Sandbox::Sandbox(LedgerInfo ledger, Settings settings, FindEntry fallback)
 Invocation Sandbox::bare_call(Bytes function, const std::string& source_address) {
   return {.function = std::move(function),
           .source = xdr::from_json("AccountId", source_address),
-          .declared = {.instructions = static_cast<std::uint32_t>(
-                           std::min<std::int64_t>(settings_.max_instructions, UINT32_MAX))},
+          .declared = {.instructions = settings_.cpu_limit()},
           .ledger = ledger_.info,
           .settings = settings_,
           .seed = sha256(big_endian64(++calls_))};

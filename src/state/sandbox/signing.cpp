@@ -21,20 +21,15 @@ void stand_in_for_unknown_contract(const std::string& address, const LocalLedger
                                    StandIns& stand_ins) {
   const Bytes wasm = accepting_wasm(ledger.info.protocol);
   const std::uint32_t live_until = ledger.info.sequence + ledger.lifetime - 1;
-  const Json instance{{"executable", {{"wasm", to_hex(sha256(wasm))}}}, {"storage", nullptr}};
-  const Json data{{"ext", "v0"},
-                  {"contract", address},
-                  {"key", "ledger_key_contract_instance"},
-                  {"durability", "persistent"},
-                  {"val", {{"contract_instance", instance}}}};
+
   const auto add = [&](const Bytes& entry) -> LedgerEntry& {
     const Bytes key = xdr::key_of(entry);
     return stand_ins.entries[key] = LedgerEntry::at_rest(key, entry, live_until);
   };
   add(make_code_entry(ledger.info.protocol, wasm)).auth_stands_in = true;
-  add(xdr::from_json(
-      "LedgerEntry",
-      {{"last_modified_ledger_seq", 0}, {"data", {{"contract_data", data}}}, {"ext", "v0"}}));
+  add(xdr::from_json("LedgerEntry", {{"last_modified_ledger_seq", 0},
+                                     {"data", instance_data(address, sha256(wasm))},
+                                     {"ext", "v0"}}));
 }
 
 // Returns false for a contract that cannot check a signature.

@@ -1,4 +1,4 @@
-// What contracts wrote to their storage, in order.
+// What the viewers say of single calls: their arguments, what they wrote, and which look suspect.
 #pragma once
 
 #include <cstddef>
@@ -8,8 +8,12 @@
 #include <vector>
 
 #include "model/profile.h"
+#include "model/span.h"
 
 namespace soroprof {
+
+// In a storage call the key stands for the first and for the storage type.
+std::vector<std::string> shown_arguments(const Profile& profile, const Span& span);
 
 // Values as text.
 using StoredValues = std::map<StorageKey, std::string>;
@@ -23,5 +27,13 @@ struct StorageChange {
 
 // `initial` is what the contracts held when the transaction began.
 std::vector<StorageChange> storage_changes(const ProfileData& profile, const StoredValues& initial);
+
+struct Suspicion {
+  std::string tag;     // A word or two: "read again".
+  std::string reason;  // A sentence.
+};
+
+// By index into the profile's spans.
+std::map<std::size_t, Suspicion> suspect_spans(const Profile& profile);
 
 }  // namespace soroprof
