@@ -6,7 +6,7 @@ import { Help, shortcuts } from './parts/shortcuts.js';
 import { Toolbar } from './parts/toolbar.js';
 import { Session } from './session.js';
 import { initialState } from './state.js';
-import { dispatchKey, html, setChildren } from './ui/dom.js';
+import { dispatchKey, html, isInWindow, setChildren } from './ui/dom.js';
 import { Tooltip } from './ui/tooltip.js';
 import { tabsFor } from './views/tabs.js';
 
@@ -21,8 +21,9 @@ import { tabsFor } from './views/tabs.js';
  */
 export function mount(element, data, { state = initialState(data), onChange } = {}) {
   const tabs = tabsFor(data);
-  const session = new Session(data, state, () => {
+  const session = new Session(data, state, (changes) => {
     draw();
+    if ('select' in changes || 'view' in changes) reveal('select' in changes && 'view' in changes);
     onChange?.(session.state);
   });
   const tooltip = new Tooltip();
@@ -67,6 +68,19 @@ export function mount(element, data, { state = initialState(data), onChange } = 
       ((focused.id && document.getElementById(focused.id)) || view.keys).focus({ preventScroll: true });
   }
 
+  /**
+   * Scrolls the view to the selection, and the page to the view.
+   * @param {boolean} isJump The reader asked to be taken there, so the view comes even if it has nothing to mark.
+   */
+  function reveal(isJump) {
+    if (!session.selected) return;
+    const view = currentView();
+    const marked = view.reveal ? view.reveal() : view.element.querySelector('.row[aria-selected="true"], .current');
+    // What was clicked is in sight, and must stay under the pointer for a second click.
+    if (isJump || (marked && !isInWindow(marked))) main.scrollIntoView({ block: 'nearest' });
+    marked?.scrollIntoView({ block: 'nearest' });
+  }
+
   const actions = shortcuts(session, toolbar, help, focusView);
   /** @param {KeyboardEvent} event */
   function onKey(event) {
@@ -78,6 +92,7 @@ export function mount(element, data, { state = initialState(data), onChange } = 
 
   setChildren(element, root);
   draw();
+  reveal(false);
   const sizeOf = () => `${stage.clientWidth} ${stage.clientHeight}`;
   let drawnSize = sizeOf();
   const observer = new ResizeObserver(() => {
@@ -91,6 +106,7 @@ export function mount(element, data, { state = initialState(data), onChange } = 
     setState(next) {
       session.state = next;
       draw();
+      reveal(false);
     },
     unmount() {
       observer.disconnect();

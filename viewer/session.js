@@ -16,7 +16,7 @@ export class Session {
   /**
    * @param {PageData} data
    * @param {State} state
-   * @param {() => void} changed
+   * @param {(changes: Partial<State>) => void} changed
    */
   constructor(data, state, changed) {
     this.data = data;
@@ -30,7 +30,7 @@ export class Session {
   /** @param {Partial<State>} changes */
   update(changes) {
     this.state = { ...this.state, ...changes };
-    this.changed();
+    this.changed(changes);
   }
 
   /**
@@ -136,7 +136,13 @@ export class Session {
     }
     const { tree } = this;
     const boxes = /** @type {Box[]} */ (nodes.map((node) => tree.boxOf[node]?.call).filter(Boolean));
-    this.update({ zoom: boxes.length === 0 ? '' : tree.addressOf(commonAncestor(boxes)) });
+    const drawn = boxes.filter(({ total }) => total > 0);
+    const around = drawn.length > 0 ? drawn : boxes;
+    this.update({
+      view: 'flamegraph',
+      select,
+      zoom: around.length === 0 ? '' : tree.addressOf(commonAncestor(around)),
+    });
   }
 
   /** @param {Func} func */

@@ -8,6 +8,9 @@ import { boundOf, STROOPS_IN_XLM } from '../views/limits.js';
 /** @import { Session } from '../session.js' */
 /** @import { Child } from '../ui/dom.js' */
 
+/** How many of the other limits a short window has room for. */
+const FULLEST_SHOWN = 4;
+
 /**
  * @param {string} title
  * @param {Child} figure
@@ -57,6 +60,9 @@ function feeCard(fee) {
 
 /** @param {Limit[]} limits */
 function otherLimitsCard(limits) {
+  /** @param {Limit} limit */
+  const fullness = (limit) => limit.used && limit.used / (boundOf(limit)?.value ?? Infinity);
+  const fullest = [...limits].sort((a, b) => fullness(b) - fullness(a)).slice(0, FULLEST_SHOWN);
   const rows = limits.map((limit) => {
     const { label, used } = limit;
     const bound = boundOf(limit);
@@ -65,7 +71,7 @@ function otherLimitsCard(limits) {
     const share = bound && bound.value > 0 ? percent(used, bound.value) : grouped(used);
     return html(
       'li',
-      { title, class: classes({ bad: over }) },
+      { title, class: classes({ bad: over, slack: !over && !fullest.includes(limit) }) },
       html('span', {}, capitalized(label)),
       meter(used, bound ? bound.value : Infinity),
       html('b', {}, share),
@@ -135,6 +141,27 @@ function caveatList({ report, fidelityReason, caveats }) {
 }
 
 /**
+ * All that the header says in sentences. However much that is, the views keep their room until the reader asks.
+ * @param {Child[]} children
+ */
+function notes(...children) {
+  const text = html('div', { id: 'notes' }, ...children);
+  const more = button({ id: 'more-notes', class: 'link', 'aria-controls': 'notes', hidden: '' }, () => {
+    text.classList.toggle('open');
+    label();
+  });
+  function label() {
+    const isOpen = text.classList.contains('open');
+    more.hidden = !isOpen && text.scrollHeight <= text.clientHeight + 1;
+    more.textContent = isOpen ? 'Less' : 'More';
+    more.setAttribute('aria-expanded', String(isOpen));
+  }
+  const observer = new ResizeObserver(label);
+  for (const each of [text, ...text.children]) observer.observe(each);
+  return html('div', { class: 'notes' }, text, more);
+}
+
+/**
  * @param {Session} session
  * @param {HTMLElement[]} actions
  */
@@ -187,8 +214,6 @@ export function header(session, actions) {
       report.fee && feeCard(report.fee),
       others.length > 0 && otherLimitsCard(others),
     ),
-    failureBanner(session),
-    adviceBanner(session),
-    caveatList(data),
+    notes(failureBanner(session), adviceBanner(session), caveatList(data)),
   );
 }

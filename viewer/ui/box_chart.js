@@ -146,10 +146,10 @@ export class BoxChart {
     setChildren(this.drawing, drawBoxes(this.boxes, this.grid));
   }
 
-  /** Scrolls to the box that the keys are on. */
+  /** Scrolls to the box that the keys are on, and returns its element if it is selected. */
   reveal() {
     const box = this.current();
-    if (!box) return;
+    if (!box) return null;
     const { element, grid } = this;
     const top = topOf(grid, box.row);
     const margin = Math.min(3 * grid.rowHeight, element.clientHeight / 3);
@@ -157,6 +157,8 @@ export class BoxChart {
       top - margin,
       Math.max(element.scrollTop, top + grid.rowHeight + margin - element.clientHeight),
     );
+    const selected = this.boxes.filter(({ look }) => look === 'selected');
+    return this.drawing.querySelectorAll('.selected')[selected.indexOf(box)] || null;
   }
 
   /** @param {MouseEvent} pointer */

@@ -79,3 +79,9 @@ export function dispatchKey(event, actions) {
   event.stopPropagation();
   actions[event.key]();
 }
+
+/** @param {Element} element */
+export function isInWindow(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  return top >= 0 && bottom <= innerHeight;
+}

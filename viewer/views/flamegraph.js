@@ -112,6 +112,10 @@ export class FlamegraphView {
     }
   }
 
+  reveal() {
+    return this.chart.reveal();
+  }
+
   /** An inverted graph repeats a function under each that it calls, so there the search steps by function. */
   matches() {
     const { session } = this;

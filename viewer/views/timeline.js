@@ -131,6 +131,10 @@ export class TimelineView {
     this.memory.draw(this.range, chart.grid.width);
   }
 
+  reveal() {
+    return this.chart.reveal();
+  }
+
   /** The share is the tree's, which is exact: what is too brief for a sample has no slice. */
   matches() {
     const { session } = this;

@@ -20,6 +20,7 @@ import { meter, swatch } from '../ui/marks.js';
  * @property {HTMLElement} element
  * @property {HTMLElement} keys What has the keyboard while the view does.
  * @property {() => void} draw It is in the page, and has its size.
+ * @property {() => Element | null} [reveal] Scrolls to the selection, and returns what marks it. A table needs none.
  * @property {() => Matches} matches Called after `draw`, when there is a search.
  */
 
