@@ -67,6 +67,8 @@ interface RunReport {
   cost: Figures;
   budget: Figures;
   limits?: Limit[];
+  /** The name of the limit that stopped the call. */
+  limit?: string | null;
   fee?: Fee | null;
   storage?: StorageUse[];
   advice?: Advice[];

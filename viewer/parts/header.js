@@ -3,7 +3,7 @@ import { button, classes, html } from '../ui/dom.js';
 import { brief, bytes, capitalized, counted, grouped, percent, xlm } from '../ui/format.js';
 import { meter, tag } from '../ui/marks.js';
 import { NO_ADVICE, stakeOf } from '../views/advice.js';
-import { boundOf, STROOPS_IN_XLM } from '../views/limits.js';
+import { boundOf, limitMeter, STROOPS_IN_XLM } from '../views/limits.js';
 
 /** @import { Session } from '../session.js' */
 /** @import { Child } from '../ui/dom.js' */
@@ -27,24 +27,29 @@ function card(title, figure, ...details) {
  */
 function budgetCard(title, report, name) {
   const limit = report.limits?.find((it) => it.name === name) || {
+    name,
     used: report.cost[name],
     declared: null,
     allowed: null,
   };
-  const bound = boundOf(limit);
+  const bound = boundOf(report, limit);
   if (!bound) return card(title, grouped(limit.used));
-  const needed = limit.used > bound.value && report.needed && !report.needed.more_than && report.needed;
-  return card(
+  const room = `${name === 'memory' ? bytes(bound.value) : brief(bound.value)} ${bound.word}`;
+  const needed = bound.broken && report.needed;
+  // A second run that ran out too says only that more is needed, and only of what it passed.
+  const isKnown = needed && (!needed.more_than || needed[name] > bound.value);
+  const element = card(
     title,
-    html('span', { class: classes({ bad: limit.used > bound.value }) }, grouped(limit.used)),
-    meter(limit.used, bound.value),
-    html(
-      'p',
-      {},
-      `${percent(limit.used, bound.value)} of ${name === 'memory' ? bytes(bound.value) : brief(bound.value)} ${bound.word}`,
-    ),
-    needed && html('p', {}, `It needs ${grouped(needed[name])}`),
+    html('span', { class: classes({ bad: bound.broken }) }, grouped(limit.used)),
+    limitMeter(limit.used, bound),
+    report.limit === name
+      ? html('p', {}, html('b', { class: 'bad' }, '✕ Ran out'), ` of ${room}`)
+      : html('p', {}, `${percent(limit.used, bound.value)} of ${room}`),
+    isKnown && html('p', {}, `It needs ${needed.more_than ? 'more than ' : ''}${grouped(needed[name])}`),
   );
+  element.id = `${name}-card`;
+  element.classList.toggle('broken', bound.broken);
+  return element;
 }
 
 /** @param {Fee} fee */
@@ -58,16 +63,19 @@ function feeCard(fee) {
   );
 }
 
-/** @param {Limit[]} limits */
-function otherLimitsCard(limits) {
+/**
+ * @param {RunReport} report
+ * @param {Limit[]} limits
+ */
+function otherLimitsCard(report, limits) {
   /** @param {Limit} limit */
-  const fullness = (limit) => limit.used && limit.used / (boundOf(limit)?.value ?? Infinity);
+  const fullness = (limit) => limit.used && limit.used / (boundOf(report, limit)?.value ?? Infinity);
   const fullest = [...limits].sort((a, b) => fullness(b) - fullness(a)).slice(0, FULLEST_SHOWN);
   const rows = limits.map((limit) => {
     const { label, used } = limit;
-    const bound = boundOf(limit);
+    const bound = boundOf(report, limit);
     const title = `${capitalized(label)}: ${grouped(used)}${bound ? ` of ${grouped(bound.value)} ${bound.word}` : ''}`;
-    const over = bound !== null && used > bound.value;
+    const over = bound?.broken;
     const share = bound && bound.value > 0 ? percent(used, bound.value) : grouped(used);
     return html(
       'li',
@@ -212,7 +220,7 @@ export function header(session, actions) {
       budgetCard('CPU instructions', report, 'cpu'),
       budgetCard('Memory, in bytes', report, 'memory'),
       report.fee && feeCard(report.fee),
-      others.length > 0 && otherLimitsCard(others),
+      others.length > 0 && otherLimitsCard(report, others),
     ),
     notes(failureBanner(session), adviceBanner(session), caveatList(data)),
   );

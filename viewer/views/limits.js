@@ -1,7 +1,7 @@
 // Every limit with its three figures, and the fee in its parts.
 import { classes, html, setChildren } from '../ui/dom.js';
 import { capitalized, grouped, percent, xlm } from '../ui/format.js';
-import { meter, tag } from '../ui/marks.js';
+import { meter, stretch, tag } from '../ui/marks.js';
 
 /** @import { Session } from '../session.js' */
 /** @import { Child } from '../ui/dom.js' */
@@ -10,11 +10,26 @@ export const STROOPS_IN_XLM = 1e7;
 
 /**
  * The bound that says most: one that was broken, else the network's, else the transaction's own.
- * @param {Pick<Limit, 'used' | 'declared' | 'allowed'>} limit
+ * @param {RunReport} report
+ * @param {Pick<Limit, 'name' | 'used' | 'declared' | 'allowed'>} limit
  */
-export function boundOf({ used, declared, allowed }) {
-  if (declared !== null && (used > declared || allowed === null)) return { value: declared, word: 'declared' };
-  return allowed === null ? null : { value: allowed, word: 'allowed' };
+export function boundOf(report, { name, used, declared, allowed }) {
+  // The host can refuse a charge without counting it, so a call that ran out may have used less than it had.
+  if (report.limit === name && (name === 'cpu' || name === 'memory')) {
+    const value = report.budget[name];
+    return { value, word: value === declared ? 'declared' : 'allowed', broken: true };
+  }
+  if (declared !== null && (used > declared || allowed === null))
+    return { value: declared, word: 'declared', broken: used > declared };
+  return allowed === null ? null : { value: allowed, word: 'allowed', broken: used > allowed };
+}
+
+/**
+ * @param {number} used
+ * @param {{ value: number, broken: boolean }} bound
+ */
+export function limitMeter(used, { value, broken }) {
+  return broken ? stretch(0, 1, 1, 'var(--bad)') : meter(used, value);
 }
 
 /**
@@ -47,17 +62,18 @@ export class LimitsView {
   }
 
   limits() {
-    const rows = (this.session.data.report.limits || []).map((limit) => {
+    const { report } = this.session.data;
+    const rows = (report.limits || []).map((limit) => {
       const { label, used, declared, allowed, basis } = limit;
-      const bound = boundOf(limit);
-      const over = bound && used > bound.value && tag('over', 'bad');
+      const bound = boundOf(report, limit);
+      const over = bound?.broken && tag(used > bound.value ? 'over' : 'ran out', 'bad');
       const share =
         bound &&
         html(
           'span',
           { class: 'share' },
           percent(used, bound.value),
-          meter(used, bound.value),
+          limitMeter(used, bound),
           html('span', { class: 'bound' }, `of ${bound.word}`),
         );
       const [asked, most] = [declared, allowed].map((value) => (value === null ? '–' : grouped(value)));
