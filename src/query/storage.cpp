@@ -39,6 +39,7 @@ class KeyTally {
         add_decoding(code(tree_.frame_of(tree_[id].parent).wasm), id);
       if (KeyUse* use = frame.phase == Phase::load_entry ? find(frame.key) : nullptr)
         *use->decode_cpu += tree_[id].self.cpu;
+      if (KeyUse* use = frame.is_fee() ? find(frame.key) : nullptr) use->nodes.push_back(id);
     }
     for (std::size_t i = 0; i < keys_.size(); ++i) {
       KeyUse& use = uses_[i];
@@ -120,6 +121,8 @@ std::vector<std::string> lines_of(const Profile& profile, const std::vector<Node
   const CallTree& tree = profile.tree;
   std::vector<std::string> lines;
   for (const NodeId id : nodes) {
+    // A fee is placed where the key is most likely used, which is no proof of a line.
+    if (tree.frame_of(id).is_fee()) continue;
     // A contract's own frame starts afresh, so the line that calls it is its parent's.
     const NodeId from = tree.frame_of(id).kind == FrameKind::contract ? tree[id].parent : id;
     const std::string line = profile.label(tree[charged[index_of(from)]].at);

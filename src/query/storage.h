@@ -15,7 +15,8 @@ struct KeyUse {
   std::optional<std::uint64_t> writes;
   // Empty for those from protocol 28, when an entry is decoded wherever it is first used.
   std::optional<std::uint64_t> decode_cpu = 0;
-  std::vector<NodeId> nodes;  // That touch it, in the order in which they first ran.
+  // Those that touch it, in the order in which they first ran, and then the frames of its fees.
+  std::vector<NodeId> nodes;
   // The first that does each; the root if none is known to.
   NodeId reader = NodeId::root;
   NodeId writer = NodeId::root;

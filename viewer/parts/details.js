@@ -8,7 +8,7 @@ import { stakeOf } from '../views/advice.js';
 import { kindOf } from '../views/box_looks.js';
 import { suspicionTag } from '../views/calls.js';
 import { meaningOf } from '../views/cost_types.js';
-import { change, feeOf, hostCallsOn } from '../views/storage.js';
+import { change, feeOf, framesOf, hostCallsOn } from '../views/storage.js';
 import { hasCode } from '../views/tabs.js';
 import {
   byCostType,
@@ -164,7 +164,7 @@ const bodies = {
         ['of which rent', use.rent > 0 && grouped(use.rent)],
       ]),
       byLine(session, 'Lines', profile.outermost(nodes), profile.totals(metric)),
-      byFunction(session, nodes),
+      byFunction(session, framesOf(session, use)),
     ];
   },
   advice(session, { id, nodes }) {

@@ -32,6 +32,15 @@ export function hostCallsOn({ profile }, use) {
   return use.nodes.filter((node) => profile.funcOf(node).kind === 'host' && profile.nodes.key[node] !== 0);
 }
 
+/**
+ * Its host calls, and the frames of its fees. A nonce or a trustline has only the latter.
+ * @param {Session} session
+ * @param {StorageUse} use
+ */
+export function framesOf(session, use) {
+  return [...hostCallsOn(session, use), ...use.nodes.filter((node) => session.profile.funcOf(node).kind === 'phase')];
+}
+
 /** @param {StorageUse} use */
 export function feeOf(use) {
   return use.read_fee + use.write_fee + use.rent;
@@ -68,6 +77,15 @@ export class StorageView {
       cell: (key) =>
         html('span', { class: valueOf(key) ? '' : 'quiet' }, valueOf(key) === null ? '–' : grouped(valueOf(key) ?? 0)),
     });
+    const [isFee, isCpu] = [metric.name === 'fee', metric.name === 'cpu'];
+    /** @type {(needed: boolean, column: Column<Key>) => Column<Key>} What the metric needs stays at any width. */
+    const keptIf = (needed, column) => (needed ? { ...column, narrow: column.width } : { ...column, spare: true });
+    const hostCalls = shareColumn(
+      'Host calls',
+      (/** @type {Key} */ { cost }) => cost,
+      whole,
+      `The ${metric.label} of the host calls that touch it`,
+    );
     return [
       {
         name: 'Key',
@@ -82,13 +100,19 @@ export class StorageView {
         ...figure('Bytes', '112px', (key) => key.size_after || key.size_before || 0),
         cell: (key) => change(data.report, key.size_before, key.size_after),
       },
-      { ...figure('Rent', '80px', ({ rent }) => rent, 'In stroops'), spare: true },
-      { ...figure('Fee', '80px', feeOf, 'For reading it, writing it and its rent, in stroops'), narrow: '80px' },
-      figure('Decoding', '86px', ({ decode_cpu: cpu }) => cpu, 'In CPU instructions'),
+      keptIf(
+        isFee,
+        figure('Rent', '80px', ({ rent }) => rent, 'In stroops'),
+      ),
       {
-        ...shareColumn('Host calls', ({ cost }) => cost, whole, `The ${metric.label} of the host calls that touch it`),
-        spare: true,
+        ...figure('Fee', '80px', feeOf, 'For reading it, writing it and its rent, in stroops'),
+        narrow: isFee ? '80px' : null,
       },
+      keptIf(
+        isCpu,
+        figure('Decoding', '86px', ({ decode_cpu: cpu }) => cpu, 'In CPU instructions'),
+      ),
+      { ...hostCalls, narrow: isFee ? null : `${Math.max(90, 8 * grouped(whole).length + 12)}px` },
     ];
   }
 
@@ -100,7 +124,7 @@ export class StorageView {
   draw() {
     const { session, columns } = this;
     const { selected, profile, metric } = session;
-    const sort = session.state.sort || 'Fee';
+    const sort = session.state.sort || (metric.name === 'fee' ? 'Fee' : 'Host calls');
     const rows = session.cached('key rows', [sort, metric], () => {
       const keys = (session.data.report.storage || []).map((use, id) => ({
         ...use,
@@ -132,7 +156,7 @@ export class StorageView {
     const { rows } = this.table.contents;
     const found = indicesWhere(rows, (key) => this.finds(key));
     const value = profile.totalOf(
-      found.flatMap((index) => hostCallsOn(this.session, rows[index])),
+      found.flatMap((index) => framesOf(this.session, rows[index])),
       metric,
     );
     return rowMatches(this.table, found, value, metric);
