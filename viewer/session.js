@@ -2,6 +2,7 @@
 import { InvertedTree } from './model/inverted_tree.js';
 import { Lines } from './model/lines.js';
 import { Profile } from './model/profile.js';
+import { isFound, nodesOnLine, queryOf, searchTree } from './model/search.js';
 import { resolveSelection } from './model/selection.js';
 import { commonAncestor, Tree, WHOLE } from './model/tree.js';
 
@@ -85,7 +86,7 @@ export class Session {
   }
 
   get query() {
-    return this.state.search.trim().toLowerCase();
+    return queryOf(this.state.search);
   }
 
   /**
@@ -94,7 +95,7 @@ export class Session {
    */
   finds(...texts) {
     const { query } = this;
-    return query !== '' && texts.some((text) => text !== null && text.toLowerCase().includes(query));
+    return query !== '' && texts.some((text) => text !== null && isFound(text, query));
   }
 
   /** @returns {(func: Func) => boolean} */
@@ -104,6 +105,17 @@ export class Session {
       const found = this.profile.funcs.map((func) => this.finds(func.name, func.contract, func.definition));
       return (/** @type {Func} */ func) => found[func.id];
     });
+  }
+
+  /** The nodes that stand on the line that the search names, if it names one. */
+  get foundOnLine() {
+    return this.cached('found on line', [this.query], () => nodesOnLine(this.profile, this.query));
+  }
+
+  /** What the search finds in the tree, by name and by line. */
+  get found() {
+    const { tree, findsFunc } = this;
+    return this.cached('found', [tree, findsFunc], () => searchTree(tree, findsFunc, this.foundOnLine));
   }
 
   /** @param {string} view */

@@ -84,6 +84,14 @@ export class Profile {
     return line[node] === 0 ? '' : `${this.data.files[file[node]]}:${line[node]}`;
   }
 
+  /**
+   * The author's line that made the call which `node` stands for, or empty.
+   * @param {number} node
+   */
+  calledFrom(node) {
+    return this.lineOf(this.nodes.charged[this.nodes.parent[node]]);
+  }
+
   /** @param {(node: number) => boolean} test */
   nodesWhere(test) {
     const found = [];

@@ -127,11 +127,11 @@ export function callersAndCallees(session, func) {
 export function costliestPath(session, node) {
   const { profile, metric } = session;
   const totals = profile.totals(metric);
-  const { calls, parent } = profile.nodes;
+  const { calls } = profile.nodes;
   if (totals[node] === 0) return false;
   const steps = profile.costliestPath(node, metric).map((step) => {
     const { name, color } = profile.funcOf(step);
-    const line = profile.lineOf(step) || profile.lineOf(profile.nodes.charged[parent[step]]);
+    const line = profile.lineOf(step) || profile.calledFrom(step);
     return entryButton(
       {
         label: name,

@@ -8,6 +8,7 @@ import { stakeOf } from '../views/advice.js';
 import { kindOf } from '../views/box_looks.js';
 import { suspicionTag } from '../views/calls.js';
 import { meaningOf } from '../views/cost_types.js';
+import { SELF_AND_TOTAL } from '../views/listings.js';
 import { change, feeOf, framesOf, hostCallsOn } from '../views/storage.js';
 import { hasCode } from '../views/tabs.js';
 import {
@@ -68,7 +69,7 @@ const bodies = {
     if (!box) return [];
     return [
       facts([...costFacts(session, nodes, nodes, tree.nodesWithin([box])), callCount(box.calls)]),
-      byLine(session, 'Lines', profile.outermost(nodes), profile.totals(metric)),
+      byLine(session, 'Its total, by line', profile.outermost(nodes), profile.totals(metric)),
       byCostType(session, nodes),
     ];
   },
@@ -84,14 +85,14 @@ const bodies = {
         callCount(sumOver(nodes, profile.nodes.calls)),
       ]),
       ...callersAndCallees(session, func),
-      byLine(session, 'Lines', profile.outermost(nodes), profile.totals(metric)),
+      byLine(session, 'Its total, by line', profile.outermost(nodes), profile.totals(metric)),
       byCostType(session, own),
     ];
   },
   call(session, { id }) {
     const { data, profile } = session;
     const span = data.spans[id];
-    const line = profile.lineOf(profile.nodes.charged[profile.nodes.parent[span.node]]);
+    const line = profile.calledFrom(span.node);
     const value = (/** @type {string} */ text) => html('code', { class: 'value' }, text);
     return [
       span.suspicion && prose(suspicionTag(span), span.suspicion.reason),
@@ -109,9 +110,12 @@ const bodies = {
     const line = session.lines.lineOf[id];
     if (!line) return [];
     const text = line.file.text?.[line.number - 1];
+    // These have the names that the gutter and the list of the costliest lines give them.
+    const [[, total], [, self], ...others] = costFacts(session, nodes, line.charged);
     return [
       text && html('code', { class: 'value' }, text.trim()),
-      facts(costFacts(session, nodes, line.charged)),
+      facts([[`Total ${session.metric.label}`, total], ['of which self', self], ...others]),
+      html('p', { class: 'more' }, SELF_AND_TOTAL),
       byFunction(session, line.charged),
       byCostType(session, line.charged),
     ];
@@ -134,7 +138,7 @@ const bodies = {
     return [
       facts([[`Its own ${metric.label}`, withShare(sumOver(nodes, metric.values), whole)]]),
       byFunction(session, nodes),
-      byLine(session, 'Lines', nodes, metric.values),
+      byLine(session, 'Its own cost, by line', nodes, metric.values),
     ];
   },
   key(session, { id }) {
@@ -163,7 +167,7 @@ const bodies = {
         ['Fee, in stroops', grouped(feeOf(use))],
         ['of which rent', use.rent > 0 && grouped(use.rent)],
       ]),
-      byLine(session, 'Lines', profile.outermost(nodes), profile.totals(metric)),
+      byLine(session, 'Its host calls, by line', profile.outermost(nodes), profile.totals(metric)),
       byFunction(session, framesOf(session, use)),
     ];
   },
@@ -177,7 +181,7 @@ const bodies = {
     ];
     return [
       ...(state.view === 'advice' ? [] : words),
-      byLine(session, 'Lines', profile.outermost(nodes), profile.totals(metric)),
+      byLine(session, 'Its frames’ total, by line', profile.outermost(nodes), profile.totals(metric)),
       byFunction(session, nodes),
     ];
   },

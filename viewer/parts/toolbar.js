@@ -113,10 +113,10 @@ export class Toolbar {
     if (of !== this.step.of) this.step = { index: -1, of };
     this.matches = matches;
     if (!matches) return setChildren(this.status);
-    const { count, value, metric } = matches;
+    const { count, value, metric, isLine } = matches;
     const place = this.step.index < 0 ? '' : `${grouped(this.step.index + 1)} of `;
     const cost = value
-      ? `: ${grouped(value)} ${metric.label}, ${percent(value, profile.whole(metric))} of the total`
+      ? `: ${isLine ? 'the line and what it calls take ' : ''}${grouped(value)} ${metric.label}, ${percent(value, profile.whole(metric))} of the total`
       : '';
     return setChildren(this.status, html('b', {}, `${place}${counted(count, 'match', 'matches')}`), cost);
   }

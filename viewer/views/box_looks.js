@@ -28,9 +28,10 @@ export function boxLooks(session, byFunc) {
     const boxes = selected.nodes.map((node) => (ofKey ? tree.boxOf[node] : tree.boxOf[node]?.call));
     return new Set(boxes.filter((box) => selected.kind !== 'function' || box?.func === selected.func));
   });
+  const found = session.foundOnLine.length > 0 ? session.found : null;
   const scattered = selected !== null && SCATTERED.includes(selected.kind);
   return (box) => {
-    const match = findsFunc(box.func);
+    const match = findsFunc(box.func) || Boolean(byFunc ? found?.holderFuncs.has(box.func) : found?.holders.has(box));
     if (chosen.has(byFunc ? box.func : box))
       return { match, look: selected?.kind === 'type' || selected?.kind === 'group' ? '' : 'selected' };
     const isKeyOfChosen = scattered && !byFunc && chosen.has(box.call);

@@ -103,7 +103,8 @@ export class CallsView {
     const { session } = this;
     return (
       session.findsFunc(session.profile.funcOf(span.node)) ||
-      session.finds(...span.arguments, span.result, span.suspicion?.tag ?? null)
+      session.finds(...span.arguments, span.result, span.suspicion?.tag ?? null) ||
+      (session.foundOnLine.length > 0 && session.finds(session.profile.calledFrom(span.node)))
     );
   }
 

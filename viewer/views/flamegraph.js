@@ -119,12 +119,13 @@ export class FlamegraphView {
   /** An inverted graph repeats a function under each that it calls, so there the search steps by function. */
   matches() {
     const { session } = this;
-    const { tree, findsFunc, state } = session;
-    const { boxes, value } = session.cached('matching boxes', [tree, findsFunc], () => tree.search(findsFunc));
+    const { state } = session;
+    const { boxes, value, isLine } = session.found;
     const stops = state.invert ? [...new Map(boxes.map((box) => [box.func, box])).values()] : boxes;
     return {
       count: stops.length,
       value,
+      isLine,
       metric: session.metric,
       goTo: (/** @type {number} */ index) => this.goTo(stops[index]),
     };

@@ -1,4 +1,5 @@
 import { functionCosts } from '../model/functions.js';
+import { searchTree } from '../model/search.js';
 import { classes, html, setChildren } from '../ui/dom.js';
 import { counted, grouped } from '../ui/format.js';
 import { sorted, Table } from '../ui/table.js';
@@ -6,6 +7,7 @@ import { shapeControls } from './shape_controls.js';
 import { caption, funcName, indicesWhere, remark, rowMatches, shareColumn } from './view.js';
 
 /** @import { FunctionCost } from '../model/functions.js' */
+/** @import { Func } from '../model/profile.js' */
 /** @import { Session } from '../session.js' */
 /** @import { Column } from '../ui/table.js' */
 
@@ -51,9 +53,15 @@ export class FunctionsView {
     ];
   }
 
+  /** @param {Func} func */
+  finds(func) {
+    const { session } = this;
+    return session.findsFunc(func) || (session.foundOnLine.length > 0 && session.found.holderFuncs.has(func));
+  }
+
   draw() {
     const { session, columns } = this;
-    const { tree, selected, findsFunc, metric } = session;
+    const { tree, selected, metric } = session;
     const sort = session.state.sort || 'Self';
     const rows = session.cached('function rows', [tree, sort], () => sorted(functionCosts(tree), columns, sort));
     const funcs = session.cached(
@@ -71,15 +79,15 @@ export class FunctionsView {
       columns,
       rows,
       sort,
-      look: ({ func }) => classes({ related: funcs.has(func), match: findsFunc(func) }),
+      look: ({ func }) => classes({ related: funcs.has(func), match: this.finds(func) }),
       current: rows.findIndex(({ func }) => func === chosen),
     });
   }
 
   matches() {
-    const { tree, findsFunc, metric } = this.session;
-    const found = indicesWhere(this.table.contents.rows, ({ func }) => findsFunc(func));
-    const { value } = tree.search((func) => func.kind !== 'key' && findsFunc(func));
-    return rowMatches(this.table, found, value, metric);
+    const { tree, findsFunc, foundOnLine, metric } = this.session;
+    const found = indicesWhere(this.table.contents.rows, ({ func }) => this.finds(func));
+    const { value, isLine } = searchTree(tree, (func) => func.kind !== 'key' && findsFunc(func), foundOnLine);
+    return { ...rowMatches(this.table, found, value, metric), isLine };
   }
 }

@@ -10,6 +10,9 @@ import { shareColumn } from './view.js';
 /** @import { Session } from '../session.js' */
 /** @import { Column } from '../ui/table.js' */
 
+export const SELF_AND_TOTAL =
+  'Self has the library code and host calls that a line runs. Total adds the other functions and contracts.';
+
 /**
  * @typedef {object} CodeRow
  * @property {string} place A line's number, or an instruction's offset.
@@ -26,6 +29,7 @@ import { shareColumn } from './view.js';
  * @property {CodeRow[]} rows
  * @property {Column<CodeRow>[]} columns
  * @property {string} remark
+ * @property {SourceFile} [file]
  * @property {Metric} metric
  */
 
@@ -113,7 +117,8 @@ export function sourceListing(session, file) {
   return {
     rows,
     metric,
-    remark: text ? `In ${metric.label}.` : 'This page does not hold the text of this file.',
+    file,
+    remark: `In ${metric.label}. ${text ? SELF_AND_TOTAL : 'This page does not hold the text of this file.'}`,
     columns: [
       { ...total, sortBy: undefined, narrow: null },
       heatColumn('Self', rows, whole, 'The line’s own code, with the library code and the host calls that it runs'),

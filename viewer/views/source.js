@@ -1,4 +1,5 @@
 // Cost in the gutter of the source, or of the Wasm where there is no source.
+import { lineLabel } from '../model/lines.js';
 import { sumOver } from '../model/profile.js';
 import { classes, html, setChildren } from '../ui/dom.js';
 import { clipped, counted, pathEnd } from '../ui/format.js';
@@ -124,17 +125,29 @@ export class SourceView {
       columns,
       rows,
       current: selected ? current : -1,
-      look: (row) =>
-        classes({ related: related.has(row.nodes), skipped: neverRan(row), match: session.finds(row.text) }),
+      look: (row) => classes({ related: related.has(row.nodes), skipped: neverRan(row), match: this.finds(row) }),
     });
     if (isNew && !selected) this.table.reveal(current, true);
   }
 
+  /** @param {CodeRow} row */
+  finds({ text, place }) {
+    const { session } = this;
+    const file = this.listing?.file;
+    // A file's name alone would find every row.
+    const label = file && session.query.endsWith(`:${place}`) ? `${file.path}:${place}` : null;
+    return session.finds(text, label);
+  }
+
+  /** A line that the search names is found in the other files too. */
   matches() {
     const { session } = this;
-    const { rows, metric } = /** @type {Listing} */ (this.listing);
-    const found = indicesWhere(rows, (row) => session.finds(row.text));
-    const nodes = found.flatMap((index) => rows[index].nodes);
+    const { rows, metric, file } = /** @type {Listing} */ (this.listing);
+    const found = indicesWhere(rows, (row) => this.finds(row));
+    const elsewhere = session.lines.files
+      .flatMap((other) => (other === file || session.foundOnLine.length === 0 ? [] : [...other.lines.values()]))
+      .filter((line) => session.finds(lineLabel(line)));
+    const nodes = [...found.map((index) => rows[index]), ...elsewhere].flatMap((line) => line.nodes);
     const value =
       nodes.length > 0
         ? session.profile.totalOf(nodes, metric)
@@ -142,6 +155,18 @@ export class SourceView {
             found,
             rows.map((row) => row.self),
           );
-    return rowMatches(this.table, found, value, metric);
+    const here = rowMatches(this.table, found, value, metric);
+    // The steps keep the order of the files, whichever of them is open.
+    const { files } = session.lines;
+    const earlier = elsewhere.filter((line) => file && files.indexOf(line.file) < files.indexOf(file)).length;
+    return {
+      ...here,
+      count: found.length + elsewhere.length,
+      isLine: session.foundOnLine.length > 0,
+      goTo(/** @type {number} */ index) {
+        if (index >= earlier && index < earlier + found.length) here.goTo(index - earlier);
+        else session.showSource(`line-${elsewhere[index < earlier ? index : index - found.length].nodes[0]}`);
+      },
+    };
   }
 }

@@ -138,12 +138,13 @@ export class TimelineView {
   /** The share is the tree's, which is exact: what is too brief for a sample has no slice. */
   matches() {
     const { session } = this;
-    const { tree, findsFunc } = session;
-    const { value } = session.cached('matching boxes', [tree, findsFunc], () => tree.search(findsFunc));
-    const found = this.slices.filter(({ box }) => findsFunc(box.func));
+    const { findsFunc } = session;
+    const { value, holders, isLine } = session.found;
+    const found = this.slices.filter(({ box }) => findsFunc(box.func) || holders.has(box));
     return {
       count: found.length,
       value,
+      isLine,
       metric: session.metric,
       goTo: (/** @type {number} */ index) => this.goTo(found[index]),
     };

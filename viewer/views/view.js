@@ -10,6 +10,7 @@ import { meter, swatch } from '../ui/marks.js';
  * @typedef {object} Matches What the search found in one view.
  * @property {number} count
  * @property {number | null} value What they cost, with nothing counted twice.
+ * @property {boolean} [isLine] Whether that is a line's total, and so only a part of the functions that are marked.
  * @property {Metric} metric That of `value`.
  * @property {(index: number) => void} goTo
  * @property {() => void} [peek] Scrolls to the first, and leaves the selection as it is.
