@@ -88,3 +88,13 @@ export function fromFragment(fragment, data) {
     code: text('code'),
   };
 }
+
+/**
+ * Whether the reader has gone to another place, which Back should undo.
+ * @param {State} from
+ * @param {State} to
+ */
+export function isMove(from, to) {
+  const names = /** @type {const} */ (['view', 'zoom', 'range', 'invert', 'focus', 'hidden']);
+  return names.some((name) => String(from[name]) !== String(to[name]));
+}

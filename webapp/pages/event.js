@@ -1,9 +1,10 @@
 // One call, in the viewer.
+import { remember } from '../../viewer/history.js';
 import { mount } from '../../viewer/mount.js';
-import { fromFragment, toFragment } from '../../viewer/state.js';
+import { fromFragment, isMove, toFragment } from '../../viewer/state.js';
 import { html, setChildren } from '../../viewer/ui/dom.js';
 import { capitalized, grouped } from '../../viewer/ui/format.js';
-import { eventAddress, queryOf, transactionAddress } from '../address.js';
+import { currentAddress, eventAddress, queryOf, transactionAddress } from '../address.js';
 import { apiAddress, ask } from '../api.js';
 import { timeOf } from '../format.js';
 import { costOf, outcomeTag } from '../parts/events.js';
@@ -104,14 +105,13 @@ export function eventPage(visit) {
       const room = html('div', { class: 'app-viewer' });
       setChildren(element, trail(visit, report, Boolean(data?.spans.length)), data ? room : withoutProfile(report));
       if (!data) return;
+      const current = () => fromFragment(queryOf(currentAddress().params), data);
       const { unmount } = mount(room, data, {
-        state: fromFragment(queryOf(visit.params), data),
-        onChange: (state) =>
-          history.replaceState(
-            null,
-            '',
-            eventAddress(report.event.id, Object.fromEntries(new URLSearchParams(toFragment(state, data)))),
-          ),
+        state: current(),
+        onChange(state) {
+          const view = Object.fromEntries(new URLSearchParams(toFragment(state, data)));
+          remember(eventAddress(report.event.id, view), isMove(current(), state));
+        },
       });
       visit.signal.addEventListener('abort', unmount);
     },
