@@ -1,10 +1,12 @@
 // Files that the page saves. They are made in the browser, with no request.
-import { drawBoxes } from '../ui/box_chart.js';
+import { drawBoxes, LETTER_WIDTH, MATCH_COLOR } from '../ui/box_chart.js';
 import { button, html, svg } from '../ui/dom.js';
 import { clipped, grouped, percent } from '../ui/format.js';
 import { layOutFlames } from '../views/flamegraph.js';
 
+/** @import { Box } from '../model/tree.js' */
 /** @import { Session } from '../session.js' */
+/** @import { Placed } from '../ui/box_chart.js' */
 
 const WIDTH = 1200;
 const MARGIN = 12;
@@ -17,6 +19,31 @@ text{font:12px ui-monospace,Menlo,Consolas,'DejaVu Sans Mono',monospace;fill:#4c
 @media (prefers-color-scheme:dark){.page{fill:#1e1e2e}text,.title,.dimmed text,.ancestor text{fill:#cdd6f4}}`;
 
 /**
+ * The colours that `boxes` have, in as many rows as they need.
+ * @param {Session} session
+ * @param {Placed<Box>[]} boxes
+ */
+function legendOf({ data, state }, boxes) {
+  const drawn = new Set(boxes.map(({ item }) => item.func.swatch));
+  const entries = data.legend.filter((_, index) => drawn.has(index));
+  if (boxes.some(({ match }) => match))
+    entries.push({ label: `matches “${clipped(state.search.trim(), 20)}”`, contract: '', color: MATCH_COLOR });
+  const element = svg('g', { class: 'legend' });
+  let [x, y] = [MARGIN, HEADER_HEIGHT];
+  for (const { label, color } of entries) {
+    const text = clipped(label, 30);
+    const width = 30 + LETTER_WIDTH * text.length;
+    if (x + width > WIDTH) [x, y] = [MARGIN, y + ROW_HEIGHT];
+    element.append(
+      svg('rect', { x, y, width: 11, height: 11, rx: 2, fill: color }),
+      svg('text', { x: x + 15, y: y + 10 }, text),
+    );
+    x += width;
+  }
+  return { element, bottom: y + ROW_HEIGHT + 4 };
+}
+
+/**
  * The flamegraph as it is now zoomed, shaped and searched.
  * @param {Session} session
  */
@@ -26,7 +53,8 @@ function flamegraphImage(session) {
   const width = WIDTH - 2 * MARGIN;
   const boxes = layOutFlames(session, width);
   const rows = boxes.reduce((most, { row }) => Math.max(most, row + 1), 0);
-  const height = HEADER_HEIGHT + rows * ROW_HEIGHT + MARGIN;
+  const legend = legendOf(session, boxes);
+  const height = legend.bottom + rows * ROW_HEIGHT + MARGIN;
   const drawing = drawBoxes(boxes, { width, rows, rowHeight: ROW_HEIGHT, upward: !state.invert }, ({ func, total }) => {
     return `${func.name} (${grouped(total)} ${metric.label}, ${percent(total, whole)})`;
   });
@@ -43,7 +71,8 @@ function flamegraphImage(session) {
         ' · ',
       ),
     ),
-    svg('g', { transform: `translate(${MARGIN} ${HEADER_HEIGHT})` }, drawing),
+    legend.element,
+    svg('g', { transform: `translate(${MARGIN} ${legend.bottom})` }, drawing),
   );
   return new XMLSerializer().serializeToString(image);
 }

@@ -2,11 +2,11 @@
 import { dispatchKey, html, setChildren, svg } from './dom.js';
 import { fitted } from './format.js';
 
-const LETTER_WIDTH = 7.25;
+export const LETTER_WIDTH = 7.25;
 const NARROWEST_LABEL = 4 * LETTER_WIDTH + 8;
 /** With more boxes than this, those too narrow for a label are drawn as one shape for each colour. */
 const MOST_ELEMENTS = 1200;
-const MATCH_COLOR = 'rgb(230, 0, 230)';
+export const MATCH_COLOR = 'rgb(230, 0, 230)';
 
 /**
  * @template T
