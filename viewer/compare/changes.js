@@ -22,6 +22,16 @@ export function relative(before, after) {
   return after > before ? `+${share.toFixed(2)}%` : `−${(after > 0 ? Math.min(share, 99.99) : share).toFixed(2)}%`;
 }
 
+/**
+ * "1,200 → 900 (−300, −25.00%)".
+ * @param {number} before
+ * @param {number} after
+ */
+export function fromTo(before, after) {
+  const change = before === after ? ['no change'] : [signed(after - before), relative(before, after)];
+  return `${grouped(before)} → ${grouped(after)} (${change.filter(Boolean).join(', ')})`;
+}
+
 /** @param {number} change */
 export function toneOf(change) {
   if (change === 0) return 'quiet';

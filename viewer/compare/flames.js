@@ -3,6 +3,7 @@ import { BoxChart } from '../ui/box_chart.js';
 import { html, setChildren } from '../ui/dom.js';
 import { grouped } from '../ui/format.js';
 import { colorOf, relative, signed, toneOf } from './changes.js';
+import { isMatch } from './paths.js';
 
 /** @import { Placed } from '../ui/box_chart.js' */
 /** @import { Tooltip } from '../ui/tooltip.js' */
@@ -54,7 +55,7 @@ export class Flames {
       pick: (path) => update({ selected: path.id }),
       open: (path) => update({ zoom: path.id, selected: path.id }),
     });
-    this.caption = html('div', { class: 'caption', 'aria-live': 'polite' });
+    this.caption = html('div', { class: 'caption' });
     this.element = html('div', { class: `flames ${side}` }, this.caption, this.chart.element);
   }
 
@@ -67,7 +68,7 @@ export class Flames {
     const { side } = this;
     /** @type {(path: Path, x: number, width: number) => Placed<Path>} */
     const place = (path, x, width) => {
-      const match = query !== '' && `${path.func.name} ${path.func.place}`.toLowerCase().includes(query);
+      const match = isMatch(path.func, query);
       const faded = path.depth < zoom.depth || (query !== '' && !match) ? 'dimmed' : '';
       const label = side === 'either' ? labelOf(path) : path.func.name;
       return {

@@ -1,10 +1,12 @@
-// The page of `soroprof compare --profile`. The view, the measure and the zoom are in the URL's fragment.
+// The page of `soroprof compare --profile`. What the reader has chosen is in the URL's fragment.
+import { remember } from '../history.js';
+import { queryOf } from '../model/search.js';
 import { button, html, setChildren } from '../ui/dom.js';
-import { capitalized, grouped } from '../ui/format.js';
+import { capitalized, counted, grouped } from '../ui/format.js';
 import { Tooltip } from '../ui/tooltip.js';
-import { relative, signed, toneOf } from './changes.js';
+import { fromTo, relative, signed, toneOf } from './changes.js';
 import { Flames } from './flames.js';
-import { pathsOf } from './paths.js';
+import { isMatch, pathsOf } from './paths.js';
 import { ChangedRows } from './rows.js';
 
 /** @import { Path } from './paths.js' */
@@ -28,7 +30,34 @@ function fromFragment(data) {
     view: Object.keys(VIEWS).find((view) => view === given.get('view')) || 'difference',
     measure: index('measure', data.measures, data.measure),
     zoom: index('zoom', data.paths, 0),
+    selected: index('selected', data.paths, -1),
+    search: given.get('search') || '',
+    sort: given.get('sort') || 'Change',
   };
+}
+
+/**
+ * What only one of the runs has stands out.
+ * @param {DiffData} data
+ */
+function runNames({ before, after }) {
+  /** @type {(title: string, side: DiffSide, other: DiffSide) => HTMLElement[]} */
+  const row = (title, side, other) => [
+    html('dt', {}, title),
+    html(
+      'dd',
+      { id: `run-${title.toLowerCase()}` },
+      ...[side.call, ...side.details].flatMap((text, index) => [
+        index > 0 && ' · ',
+        html(
+          text === other.call || other.details.includes(text) ? 'span' : 'b',
+          { class: index === 0 ? 'code' : null },
+          text,
+        ),
+      ]),
+    ),
+  ];
+  return html('dl', { class: 'runs' }, ...row('Before', before, after), ...row('After', after, before));
 }
 
 /** @param {DiffData} data */
@@ -51,14 +80,19 @@ class ComparePage {
    */
   constructor(element, data) {
     this.data = data;
-    this.state = { ...fromFragment(data), selected: -1, query: '', sort: 'Change' };
+    this.state = fromFragment(data);
     this.trees = data.measures.map((_, measure) => pathsOf(data, measure));
     this.tooltip = new Tooltip();
     /** @param {'before' | 'after' | 'either'} side */
     const flames = (side) => new Flames(side, this.tooltip, (change) => this.update(change));
     this.difference = [flames('either')];
     this.sides = [flames('before'), flames('after')];
-    this.rows = new ChangedRows((sort) => this.update({ sort }));
+    this.rows = new ChangedRows(
+      (sort) => this.update({ sort }),
+      (row) => this.showRow(row),
+    );
+    /** The figures that hovering gives, for the keys and for touch. */
+    this.figures = html('p', { id: 'figures', 'aria-live': 'polite' });
     this.cards = this.trees.map(([root], measure) => this.card(root, measure));
     this.tabs = Object.keys(VIEWS).map((view) =>
       button({ role: 'tab', 'data-view': view }, () => this.update({ view }), VIEWS[view]),
@@ -66,8 +100,9 @@ class ComparePage {
     this.stage = html('div', { class: 'stage' });
     this.shown = '';
 
-    const search = html('input', { id: 'search', type: 'search', placeholder: 'Search', 'aria-label': 'Search' });
-    search.addEventListener('input', () => this.update({ query: search.value.toLowerCase() }));
+    this.search = html('input', { id: 'search', type: 'search', placeholder: 'Search', 'aria-label': 'Search' });
+    this.search.addEventListener('input', () => this.update({ search: this.search.value }));
+    this.found = html('output', { id: 'status', class: 'found' });
     const reset = button({ id: 'reset' }, () => this.update({ zoom: 0, selected: -1 }), 'Reset Zoom');
     element.className = 'soroprof comparison';
     setChildren(
@@ -76,6 +111,7 @@ class ComparePage {
         'div',
         { class: 'lead' },
         html('h1', {}, data.call),
+        runNames(data),
         html('div', { class: 'totals' }, ...this.cards),
         findings(data),
       ),
@@ -83,13 +119,18 @@ class ComparePage {
         'div',
         { class: 'toolbar' },
         html('nav', { role: 'tablist' }, ...this.tabs),
-        html('div', { class: 'tools' }, reset, search),
+        html('div', { class: 'tools' }, reset, this.search),
       ),
+      this.found,
       this.stage,
+      this.figures,
       this.tooltip.element,
     );
     addEventListener('resize', () => this.draw());
-    addEventListener('hashchange', () => this.update(fromFragment(data)));
+    addEventListener('hashchange', () => {
+      this.state = fromFragment(data);
+      this.draw();
+    });
     this.draw();
   }
 
@@ -113,11 +154,40 @@ class ComparePage {
 
   /** @param {Partial<ComparePage['state']>} change */
   update(change) {
-    const { view, measure, zoom } = Object.assign(this.state, change);
+    const { view, measure, zoom, selected, search, sort } = Object.assign(this.state, change);
+    const fields = new URLSearchParams({ view, measure: String(measure), zoom: String(zoom) });
+    if (selected >= 0) fields.set('selected', String(selected));
+    if (search !== '') fields.set('search', search);
+    if (sort !== 'Change') fields.set('sort', sort);
     const now = fromFragment(this.data);
-    if (now.view !== view || now.measure !== measure || now.zoom !== zoom)
-      location.hash = `view=${view}&measure=${measure}&zoom=${zoom}`;
+    remember(`#${fields}`, now.view !== view || now.measure !== measure || now.zoom !== zoom);
     this.draw();
+  }
+
+  /**
+   * @param {DiffRow} row
+   * @param {string} figures
+   */
+  showFigures({ name, place }, figures) {
+    const unit = capitalized(this.data.measures[this.state.measure]);
+    setChildren(
+      this.figures,
+      html('b', { class: 'code' }, name),
+      html('span', { class: 'quiet' }, ` ${place}`),
+      html('br'),
+      `${unit}: ${figures}`,
+    );
+  }
+
+  /** @param {DiffRow} row */
+  showRow(row) {
+    const { measure } = this.state;
+    this.showFigures(row, fromTo(row.before?.[measure] ?? 0, row.after?.[measure] ?? 0));
+  }
+
+  /** @param {Path} path */
+  showPath({ func, before, after, ownBefore, ownAfter }) {
+    this.showFigures(func, `${fromTo(before, after)} in all, and ${fromTo(ownBefore, ownAfter)} of its own`);
   }
 
   draw() {
@@ -127,6 +197,21 @@ class ComparePage {
     this.cards.forEach((card, index) => card.setAttribute('aria-pressed', String(index === measure)));
     for (const tab of this.tabs) tab.setAttribute('aria-selected', String(tab.dataset.view === view));
     const graphs = view === 'difference' || view === 'sides' ? this[view] : [];
+    const paths = this.trees[measure];
+    const query = queryOf(state.search);
+    if (this.search.value !== state.search) this.search.value = state.search;
+    this.found.hidden = query === '' || graphs.length === 0;
+    this.found.textContent = counted(
+      paths.filter((path) => path.either > 0 && isMatch(path.func, query)).length,
+      'match',
+      'matches',
+    );
+    if (graphs.length > 0 && state.selected >= 0) this.showPath(paths[state.selected]);
+    else
+      setChildren(
+        this.figures,
+        html('span', { class: 'quiet' }, 'Click, or use the arrow keys, to see the figures here.'),
+      );
     if (this.shown !== view)
       setChildren(
         this.stage,
@@ -135,14 +220,13 @@ class ComparePage {
           : this.rows.element,
       );
     this.shown = view;
-    if (view === 'lines' || view === 'functions' || view === 'keys') this.rows.draw(data[view], state);
+    if (view === 'lines' || view === 'functions' || view === 'keys') this.rows.draw(data, view, state);
 
-    const paths = this.trees[measure];
     let zoom = paths[state.zoom];
     while (zoom.either === 0 && zoom.parent) zoom = zoom.parent;
     const rows = 1 + paths.reduce((deepest, path) => (path.either > 0 ? Math.max(deepest, path.depth) : deepest), 0);
     for (const graph of graphs)
-      graph.draw({ zoom, selected: state.selected, query: state.query, unit: data.measures[measure] }, rows);
+      graph.draw({ zoom, selected: state.selected, query, unit: data.measures[measure] }, rows);
   }
 }
 

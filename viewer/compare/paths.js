@@ -1,4 +1,5 @@
 // The call paths of both runs as one tree, in one measure.
+import { isFound } from '../model/search.js';
 
 /**
  * @typedef {object} Path
@@ -60,4 +61,12 @@ export function pathsOf(data, measure) {
     path.parent.either += path.either;
   }
   return paths;
+}
+
+/**
+ * @param {DiffRow} row
+ * @param {string} query
+ */
+export function isMatch({ name, place }, query) {
+  return query !== '' && isFound(`${name} ${place}`, query);
 }

@@ -1,26 +1,65 @@
 // The functions, lines or storage keys that changed.
+import { queryOf } from '../model/search.js';
 import { html } from '../ui/dom.js';
 import { grouped } from '../ui/format.js';
 import { sorted, Table } from '../ui/table.js';
 import { relative, signed, toneOf } from './changes.js';
-import { presenceOf } from './paths.js';
+import { isMatch, presenceOf } from './paths.js';
 
 /** @import { Column } from '../ui/table.js' */
 
+/** @typedef {'lines' | 'functions' | 'keys'} Kind */
+
+const NOUNS = { lines: 'line', functions: 'function', keys: 'storage key' };
+
+/**
+ * An empty table may mean that nothing changed, but also that nothing could be compared, or was found.
+ * @param {DiffData} data
+ * @param {Kind} kind
+ * @param {number} measure
+ * @param {string} search
+ */
+function whyEmpty(data, kind, measure, search) {
+  const [all, noun] = [data[kind], NOUNS[kind]];
+  if (all.length === 0 && kind === 'lines') {
+    const { before, after } = data;
+    if (before.hasLines && after.hasLines)
+      return 'No contract has source lines in both runs, so no lines can be compared.';
+    const lacking =
+      before.hasLines || after.hasLines ? `The run ${before.hasLines ? 'after' : 'before'} has no` : 'Neither run has';
+    return `${lacking} source lines, so none can be compared. A contract has them when soroprof builds it.`;
+  }
+  if (all.length === 0) return `Neither run has a ${noun} with a cost.`;
+  const query = queryOf(search);
+  const found = all.filter((row) => query === '' || isMatch(row, query));
+  if (found.length === 0) return `No ${noun} matches “${search.trim()}”.`;
+  const others = data.measures.filter((_, at) =>
+    found.some((row) => (row.before?.[at] ?? 0) !== (row.after?.[at] ?? 0)),
+  );
+  const which = query === '' ? noun : `${noun} that matches “${search.trim()}”`;
+  return others.length === 0
+    ? `No ${which} changed.`
+    : `No ${which} changed in ${data.measures[measure]}, only in ${others.join(' and ')}.`;
+}
+
 export class ChangedRows {
-  /** @param {(sort: string) => void} sort */
-  constructor(sort) {
+  /**
+   * @param {(sort: string) => void} sort
+   * @param {(row: DiffRow) => void} pick
+   */
+  constructor(sort, pick) {
     /** @type {Table<DiffRow>} */
-    this.table = new Table('changes', 'What changed', 24, { pick: () => {}, open: () => {}, sort });
+    this.table = new Table('changes', 'What changed', 24, { pick, open: () => {}, sort });
     this.caption = html('div', { class: 'caption quiet' });
     this.element = html('div', { class: 'view' }, this.caption, this.table.element);
   }
 
   /**
-   * @param {DiffRow[]} all
-   * @param {{ measure: number, query: string, sort: string }} state
+   * @param {DiffData} data
+   * @param {Kind} kind
+   * @param {{ measure: number, search: string, sort: string }} state
    */
-  draw(all, { measure, query, sort }) {
+  draw(data, kind, { measure, search, sort }) {
     /** @param {DiffRow} row */
     const before = (row) => (row.before ? row.before[measure] : 0);
     /** @param {DiffRow} row */
@@ -68,11 +107,13 @@ export class ChangedRows {
         sortBy: (row) => row.place,
       },
     ];
-    const rows = all.filter((row) => change(row) !== 0 && `${row.name} ${row.place}`.toLowerCase().includes(query));
+    const query = queryOf(search);
+    const rows = data[kind].filter((row) => change(row) !== 0 && (query === '' || isMatch(row, query)));
+    const sum = signed(rows.reduce((total, row) => total + change(row), 0));
     this.caption.textContent =
       rows.length > 0
-        ? `${grouped(rows.length)} changed, by ${signed(rows.reduce((sum, row) => sum + change(row), 0))} in all.`
-        : 'Nothing here changed.';
+        ? `${grouped(rows.length)} ${query === '' ? '' : 'that match '}changed, by ${sum} in all.`
+        : whyEmpty(data, kind, measure, search);
     this.table.draw({ columns, rows: sorted(rows, columns, sort), look: () => '', current: -1, sort });
   }
 }

@@ -10,8 +10,18 @@ interface DiffRow {
   after: DiffFigures;
 }
 
+interface DiffSide {
+  /** With its arguments. */
+  call: string;
+  /** Its transaction, its code and where it ran. */
+  details: string[];
+  hasLines: boolean;
+}
+
 interface DiffData {
   call: string;
+  before: DiffSide;
+  after: DiffSide;
   measures: string[];
   measure: number;
   warnings: string[];

@@ -2,7 +2,9 @@
 
 #include "base/crypto.h"
 #include "base/json.h"
+#include "base/text.h"
 #include "engine/host/call_summary.h"
+#include "engine/host/describe.h"
 #include "engine/host/xdr.h"
 #include "features/what_if/what_if.h"
 #include "formats/text/phrases.h"
@@ -49,6 +51,37 @@ struct Overlay {
 
 bool has_padding(const Profile& profile) {
   return profile.bill.fee && profile.bill.fee->total() != summarize_costs(profile).total().fee;
+}
+
+// In brackets. Empty for an upload, a deployment, or a trace that lacks its call.
+std::string arguments_of(const ProfiledCall& call) {
+  if (!call.input) return "";
+  const Bytes& function = call.input->invocation.function;
+  if (summarize_call(function).kind != HostFunctionKind::invoke_contract) return "";
+  const std::string text = unless_too_deep([&] {
+    const Json json = xdr::to_json("HostFunction", function);
+    std::vector<std::string> arguments;
+    for (const Json& value : field(json.front(), "args"))
+      arguments.push_back(describe_json_value(value));
+    return joined(arguments, ", ");
+  });
+  return "(" + clipped(text, 200) + ")";
+}
+
+RunName run_name(const ProfiledCall& call, const Profile& profile) {
+  const RunInfo& run = profile.run;
+  RunName name{run.call + arguments_of(call), {}};
+  if (!run.transaction.empty()) name.details.push_back("transaction " + run.transaction);
+  if (run.simulation && !run.simulation->change.empty())
+    name.details.push_back(run.simulation->change);
+  std::vector<std::string> builds;
+  for (const Frame& frame : profile.tree.frames()) {
+    if (frame.kind == FrameKind::contract && !frame.wasm.empty())
+      add_once(builds, frame.wasm.substr(0, 8));
+  }
+  if (!builds.empty()) name.details.push_back("Wasm " + joined(builds, ", "));
+  if (const std::string where = where_it_ran(run); !where.empty()) name.details.push_back(where);
+  return name;
 }
 
 void add_warnings(CallComparison& made, const ProfiledCall& before, const ProfiledCall& after) {
@@ -98,6 +131,8 @@ CallComparison compare_calls(const ProfiledCall& before, const ProfiledCall& aft
   made.paths = changed_paths(old_profile, new_profile, made.costs);
   add_warnings(made, before, after);
   made.name = after.profile.run.name;
+  made.before_name = run_name(before, old_profile);
+  made.after_name = run_name(after, new_profile);
   if (has_padding(old_profile) || has_padding(new_profile))
     made.notes.emplace_back("The fees leave out what was declared and not used.");
   for (const std::string& sentence : simulation_sentences(before.profile.run))

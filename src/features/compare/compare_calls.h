@@ -27,6 +27,12 @@ struct PathChange {
   std::optional<Cost> after;
 };
 
+// What tells one of the two runs from the other.
+struct RunName {
+  std::string call;                  // With its arguments.
+  std::vector<std::string> details;  // Its transaction, its code and where it ran.
+};
+
 struct CallComparison {
   CostSummary before;
   CostSummary after;
@@ -36,6 +42,8 @@ struct CallComparison {
   std::vector<PathChange> paths;
   std::vector<std::string> notes;
   std::string name;  // Of the run after, for output files.
+  RunName before_name;
+  RunName after_name;
 };
 
 // Lays the two named trees over each other, by the functions that `costs` has matched.

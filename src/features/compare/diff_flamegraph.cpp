@@ -25,9 +25,15 @@ Json rows_json(const RowChanges& changes, bool are_lines) {
   });
 }
 
+Json side_json(const RunName& name, const CostSummary& summary) {
+  return {{"call", name.call}, {"details", name.details}, {"hasLines", !summary.lines.empty()}};
+}
+
 Json diff_data(const CallComparison& compared, const Metric& metric) {
   const Comparison& costs = compared.costs;
   Json data{{"call", compared.after.call},
+            {"before", side_json(compared.before_name, compared.before)},
+            {"after", side_json(compared.after_name, compared.after)},
             {"measure", &metric - cost_metrics.data()},
             {"warnings", costs.conflicts},
             {"notes", compared.notes},
