@@ -6,7 +6,7 @@ import { Help, shortcuts } from './parts/shortcuts.js';
 import { Toolbar } from './parts/toolbar.js';
 import { Session } from './session.js';
 import { initialState } from './state.js';
-import { dispatchKey, html, isInWindow, setChildren } from './ui/dom.js';
+import { dispatchKey, html, isInWindow, scrollWindowTo, setChildren } from './ui/dom.js';
 import { Tooltip } from './ui/tooltip.js';
 import { tabsFor } from './views/tabs.js';
 
@@ -78,7 +78,8 @@ export function mount(element, data, { state = initialState(data), onChange } = 
     const marked = view.reveal ? view.reveal() : view.element.querySelector('.row[aria-selected="true"], .current');
     // What was clicked is in sight, and must stay under the pointer for a second click.
     if (isJump || (marked && !isInWindow(marked))) main.scrollIntoView({ block: 'nearest' });
-    marked?.scrollIntoView({ block: 'nearest' });
+    if (marked instanceof SVGElement) scrollWindowTo(marked);
+    else marked?.scrollIntoView({ block: 'nearest' });
   }
 
   const actions = shortcuts(session, toolbar, help, focusView);

@@ -1,8 +1,9 @@
 // The page of `soroprof compare --profile`. What the reader has chosen is in the URL's fragment.
 import { remember } from '../history.js';
 import { queryOf } from '../model/search.js';
-import { button, html, setChildren } from '../ui/dom.js';
+import { button, html, scrollWindowTo, setChildren } from '../ui/dom.js';
 import { capitalized, counted, grouped } from '../ui/format.js';
+import { notes } from '../ui/notes.js';
 import { Tooltip } from '../ui/tooltip.js';
 import { fromTo, relative, signed, toneOf } from './changes.js';
 import { Flames } from './flames.js';
@@ -63,9 +64,7 @@ function runNames({ before, after }) {
 /** @param {DiffData} data */
 function findings(data) {
   const [verdict, ...changes] = data.behaviour;
-  return html(
-    'div',
-    { class: 'findings' },
+  return notes(
     ...data.warnings.map((warning) => html('p', { class: 'warn' }, `Warning: ${warning}`)),
     html('p', { id: 'behaviour', class: data.sameBehaviour ? 'good' : 'bad' }, verdict),
     ...changes.map((change) => html('p', { class: 'code' }, change)),
@@ -99,6 +98,7 @@ class ComparePage {
     );
     this.stage = html('div', { class: 'stage' });
     this.shown = '';
+    this.revealed = '';
 
     this.search = html('input', { id: 'search', type: 'search', placeholder: 'Search', 'aria-label': 'Search' });
     this.search.addEventListener('input', () => this.update({ search: this.search.value }));
@@ -227,6 +227,13 @@ class ComparePage {
     const rows = 1 + paths.reduce((deepest, path) => (path.either > 0 ? Math.max(deepest, path.depth) : deepest), 0);
     for (const graph of graphs)
       graph.draw({ zoom, selected: state.selected, query, unit: data.measures[measure] }, rows);
+    if (this.revealed === `${view} ${state.selected}`) return;
+    this.revealed = `${view} ${state.selected}`;
+    for (const { chart } of state.selected < 0 ? [] : graphs) {
+      const marked = chart.reveal();
+      // The figures stay at the foot of the window.
+      if (marked) scrollWindowTo(marked, this.figures.offsetHeight);
+    }
   }
 }
 

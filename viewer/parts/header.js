@@ -2,6 +2,7 @@
 import { button, classes, html } from '../ui/dom.js';
 import { brief, bytes, capitalized, counted, grouped, percent, xlm } from '../ui/format.js';
 import { meter, tag } from '../ui/marks.js';
+import { notes } from '../ui/notes.js';
 import { NO_ADVICE, stakeOf } from '../views/advice.js';
 import { boundOf, limitMeter, STROOPS_IN_XLM } from '../views/limits.js';
 
@@ -146,27 +147,6 @@ function caveatList({ report, fidelityReason, caveats }) {
   const doubt = report.fidelity === 'differs' ? [`This profile differs from the chain: ${fidelityReason}.`] : [];
   const items = [...doubt, ...caveats].map((text) => html('li', {}, ...withFlags(text)));
   return items.length > 0 && html('ul', { class: 'caveats' }, ...items);
-}
-
-/**
- * All that the header says in sentences. However much that is, the views keep their room until the reader asks.
- * @param {Child[]} children
- */
-function notes(...children) {
-  const text = html('div', { id: 'notes' }, ...children);
-  const more = button({ id: 'more-notes', class: 'link', 'aria-controls': 'notes', hidden: '' }, () => {
-    text.classList.toggle('open');
-    label();
-  });
-  function label() {
-    const isOpen = text.classList.contains('open');
-    more.hidden = !isOpen && text.scrollHeight <= text.clientHeight + 1;
-    more.textContent = isOpen ? 'Less' : 'More';
-    more.setAttribute('aria-expanded', String(isOpen));
-  }
-  const observer = new ResizeObserver(label);
-  for (const each of [text, ...text.children]) observer.observe(each);
-  return html('div', { class: 'notes' }, text, more);
 }
 
 /**

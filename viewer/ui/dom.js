@@ -85,3 +85,13 @@ export function isInWindow(element) {
   const { top, bottom } = element.getBoundingClientRect();
   return top >= 0 && bottom <= innerHeight;
 }
+
+/**
+ * Scrolls the window alone. Given a part of a drawing, Firefox’s scrollIntoView() goes to the top of the drawing.
+ * @param {Element} element
+ * @param {number} [covered] How much of the window’s foot does not count.
+ */
+export function scrollWindowTo(element, covered = 0) {
+  const { top, bottom } = element.getBoundingClientRect();
+  scrollBy(0, Math.min(Math.floor(top), Math.max(0, Math.ceil(bottom - innerHeight + covered))));
+}

@@ -11,7 +11,7 @@ import { shareColumn } from './view.js';
 /** @import { Column } from '../ui/table.js' */
 
 export const SELF_AND_TOTAL =
-  'Self has the library code and host calls that a line runs. Total adds the other functions and contracts.';
+  'Self includes the library code, host calls and asset contracts that a line runs. Total adds all else that it calls.';
 
 /**
  * @typedef {object} CodeRow

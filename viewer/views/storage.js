@@ -112,7 +112,11 @@ export class StorageView {
         isCpu,
         figure('Decoding', '86px', ({ decode_cpu: cpu }) => cpu, 'In CPU instructions'),
       ),
-      { ...hostCalls, narrow: isFee ? null : `${Math.max(90, 8 * grouped(whole).length + 12)}px` },
+      {
+        ...hostCalls,
+        width: `calc(${Math.max(grouped(whole).length, 9)}ch + 132px)`,
+        narrow: isFee ? null : `${Math.max(90, 8 * grouped(whole).length + 12)}px`,
+      },
     ];
   }
 
