@@ -1,9 +1,9 @@
 // The views that explain the bill: limits, fee, storage keys, advice and the post-mortem.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { work } from './contracts.js';
+import { forever, growMemory, skip, work } from './contracts.js';
 import { ownCall } from './ledgers.js';
-import { demo, expectText, frame, grouped, press, rowsOf, run, soroprof, withPage } from './support.js';
+import { demo, expectText, frame, grouped, press, rowsOf, run, sized, soroprof, withPage } from './support.js';
 
 const report = demo();
 
@@ -84,3 +84,67 @@ test('a call that ran out names the budget, the need and the place', () => {
     await expectText(page, '#failure', await page.getAttribute('.frame.selected', 'data-name'));
   });
 });
+
+for (const [limit, other, code, room] of [
+  ['cpu', 'memory', forever(skip(work(5000))), '400M'],
+  ['memory', 'cpu', growMemory, '40 MiB'],
+]) {
+  test(`the ${limit} card says that it ran out, though the call used less than it had`, () => {
+    const ran = run(limit, [{ name: 'greedy', code }], { hasMemory: true });
+    assert.deepEqual([ran.limit, ran.cost[limit] <= ran.budget[limit]], [limit, true]);
+    return withPage(`${limit}.html#view=limits`, {}, async (page) => {
+      await expectText(
+        page,
+        `#${limit}-card.broken`,
+        `Ran out of ${room} allowed`,
+        'It needs',
+        grouped(ran.needed[limit]),
+      );
+      assert.doesNotMatch(await page.innerText(`#${other}-card:not(.broken)`), /Ran out|needs/);
+      assert.equal(await page.locator('#limits .tag.bad').count(), 1);
+      await expectText(page, '#limits tr:has(.tag.bad)', 'ran out', grouped(ran.cost[limit]));
+    });
+  });
+}
+
+for (const width of [1280, 1024, 400]) {
+  test(`at ${width} pixels Storage has the columns of the metric, and is sorted by one`, () =>
+    withPage('demo.html#view=storage', sized(width, 800), async (page) => {
+      for (const [metric, needed] of [
+        ['cpu', ['Host calls', 'Decoding']],
+        ['memory', ['Host calls']],
+        ['fee', ['Fee', 'Rent']],
+      ]) {
+        await page.selectOption('#metric', metric);
+        await expectText(page, '#storage .head', ...needed);
+        await expectText(page, '#storage [aria-sort]', needed[0]);
+        assert.ok((await page.locator('#storage .row > *').first().boundingBox()).width >= 170, metric);
+      }
+    }));
+}
+
+test('under Fee every key that has one opens on the frames that make it up', () =>
+  withPage('demo.html#view=storage&metric=fee', sized(1440, 1500), async (page) => {
+    const paid = report.storage.filter((use) => use.read_fee + use.write_fee + use.rent > 0);
+    for (const kind of ['temporary nonce', 'trustline'])
+      assert.ok(
+        paid.some(({ key }) => key.startsWith(kind)),
+        kind,
+      );
+    for (const { key, read_fee: read, write_fee: write, rent } of paid) {
+      await press(page, '7');
+      await page.getByTitle(key, { exact: true }).first().click();
+      await press(page, 'Enter');
+      const names = await page.$$eval('.frame.selected', (all) => all.map((it) => it.dataset.name));
+      const [phase] = [
+        ['read', read],
+        ['write', write],
+        ['rent for', rent],
+      ].sort((a, b) => b[1] - a[1])[0];
+      assert.ok(
+        names.some((name) => name.startsWith(`${phase} ${key}`)),
+        `${key}: ${names}`,
+      );
+      assert.equal(await page.inputValue('#metric'), 'fee');
+    }
+  }));

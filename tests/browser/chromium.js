@@ -3,13 +3,14 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
 
-export function launchChromium() {
+export function onPath(...names) {
   const folders = process.env.PATH.split(delimiter);
-  const candidates = ['chromium', 'google-chrome', 'chromium-browser'].flatMap((name) =>
-    folders.map((it) => join(it, name)),
-  );
+  return names.flatMap((name) => folders.map((it) => join(it, name))).find(existsSync);
+}
+
+export function launchChromium() {
   return chromium.launch({
-    executablePath: process.env.CHROMIUM || candidates.find(existsSync),
+    executablePath: process.env.CHROMIUM || onPath('chromium', 'google-chrome', 'chromium-browser'),
     headless: false,
     args: ['--headless=new', '--disable-gpu', '--disable-quic'],
   });

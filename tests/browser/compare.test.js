@@ -1,7 +1,23 @@
 import assert from 'node:assert/strict';
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import { call, work } from './contracts.js';
-import { expectText, grouped, rowsOf, run, soroprof, withPage } from './support.js';
+import { ownCall } from './ledgers.js';
+import {
+  demo,
+  expectText,
+  folder,
+  grouped,
+  isInSight,
+  press,
+  rowsOf,
+  sized,
+  run,
+  soroprof,
+  withPage,
+} from './support.js';
 
 const hostile = '</script <img src=x onerror=alert(1) <!--';
 const before = run('old', [
@@ -66,3 +82,77 @@ test('the table ranks functions by their change, and sums to the total', () =>
       [[`−${grouped(own(before, 'goes'))}`, 'removed']],
     );
   }));
+
+test('each side is named by its call and its code', () =>
+  withPage('diff.html', {}, async (page) => {
+    for (const [side, file] of [
+      ['before', 'old.wasm'],
+      ['after', 'new.wasm'],
+    ]) {
+      const hash = createHash('sha256')
+        .update(readFileSync(join(folder, file)))
+        .digest('hex');
+      await expectText(page, `#run-${side}`, '::main()', 'protocol');
+      assert.ok((await page.locator(`#run-${side} b`).allInnerTexts()).includes(`Wasm ${hash.slice(0, 8)}`));
+    }
+  }));
+
+test('a past call is named by its arguments and its transaction', () => {
+  const { hash, words } = ownCall('add.xdr', 9);
+  soroprof('debug', ...words, '--trace-output', 'add.json');
+  soroprof('compare', 'old.json', 'add.json', '-o', 'past.html');
+  return withPage('past.html', {}, async (page) => {
+    assert.match(await page.innerText('#run-after .code'), /::add\(\d+\w*, \d+\w*\)$/);
+    await expectText(page, '#run-after', `transaction ${hash}`);
+  });
+});
+
+test('an empty table says why it is empty', async () => {
+  demo();
+  soroprof('compare', 'demo.json', 'demo.json', '-o', 'same.html');
+  for (const [address, words] of [
+    ['diff.html#view=lines', 'Neither run has source lines'],
+    ['diff.html#view=functions&search=Nowhere', 'No function matches “Nowhere”.'],
+    ['diff.html#view=functions&search=steady', 'No function that matches “steady” changed.'],
+    ['diff.html#view=functions&search=shrinks&measure=1', 'changed in bytes of memory, only in CPU instructions'],
+    ['same.html#view=lines', 'No line changed.'],
+  ]) {
+    await withPage(address, {}, (page) => expectText(page, '.caption', words));
+  }
+});
+
+test('the search is in the link, and Back skips its keystrokes', () =>
+  withPage('diff.html', {}, async (page) => {
+    await page.getByRole('tab', { name: 'Side by side' }).click();
+    await page.locator('#search').pressSequentially('SHRINKS');
+    await page.reload();
+    assert.equal(await page.inputValue('#search'), 'SHRINKS');
+    assert.equal(await page.getAttribute('#after .match', 'data-name'), 'shrinks');
+    assert.equal(await page.innerText('#status'), '1 match');
+    await page.goBack();
+    await box(page, 'either', 'shrinks').waitFor();
+    assert.equal(await page.inputValue('#search'), '');
+  }));
+
+for (const [width, height] of [
+  [1366, 650],
+  [400, 800],
+]) {
+  test(`the keys show a frame’s figures and a row’s, at ${width} pixels`, () =>
+    withPage('diff.html', sized(width, height), async (page) => {
+      const change = `${grouped(own(before, 'shrinks'))} → ${grouped(own(after, 'shrinks'))}`;
+      await page.focus('.chart');
+      await press(page, 'ArrowUp');
+      await expectText(page, '#figures', `${grouped(before.cost.cpu)} → ${grouped(after.cost.cpu)}`);
+      assert.ok(await isInSight(page.locator('#figures')));
+      assert.ok(await isInSight(page.locator('.frame.selected')));
+      await box(page, 'either', 'goes').click({ force: true });
+      await page.click('#reset');
+      await page.locator('.chart').press('ArrowLeft');
+      await expectText(page, '#figures', 'shrinks', change, 'of its own');
+      await page.getByRole('tab', { name: 'Functions' }).click();
+      await page.fill('#search', 'shrinks');
+      await page.locator('#changes').press('ArrowDown');
+      await expectText(page, '#figures', 'shrinks', change);
+    }));
+}

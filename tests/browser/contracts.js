@@ -34,12 +34,15 @@ export const atMost = (times, code) => [
 /** A branch past `code`, which is billed all the same. */
 export const skip = (code) => [0x02, 0x40, 0x41, 1, 0x0d, 0, ...code, 0x0b];
 export const trap = [0x00];
+export const forever = (code) => [0x03, 0x40, ...code, 0x0c, 0, 0x0b];
+/** Asks for 64 MiB more. The contract must have a memory. */
+export const growMemory = [0x41, 0x80, 0x08, 0x40, 0, 0x1a];
 
 /**
  * A contract whose one export, `main`, calls the first of `functions`.
  * @param {{ name: string, code: number[] }[]} functions
  */
-export function contract(functions) {
+export function contract(functions, { hasMemory = false } = {}) {
   const returnVoid = [0x42, 2];
   const all = [...functions, { name: 'main', code: [...call(0), ...returnVoid] }];
   const protocol23 = [0, 0, 0, 0, 0, 0, 0, 23, 0, 0, 0, 0];
@@ -55,6 +58,7 @@ export function contract(functions) {
         ]),
       ),
       section(3, list([...functions.map(() => [0]), [1]])),
+      hasMemory ? section(5, list([[0, 1]])) : [],
       section(6, list([[0x7f, 1, 0x41, 0, 0x0b]])),
       section(7, list([[...text('main'), 0, ...unsigned(functions.length)]])),
       section(10, list(all.map(({ code }) => sized([0, ...code, 0x0b])))),

@@ -1,6 +1,7 @@
 // The page and the image of a real transaction, whose figures are stellar-core's own.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { needsDarkTheme } from './browsers.js';
 import { ownCall } from './ledgers.js';
 import { frame, grouped, soroprof, widthOf, withPage } from './support.js';
 
@@ -56,15 +57,16 @@ test('search ignores case, finds addresses and paints magenta until Clear', () =
     assert.equal(await page.inputValue('#search'), '');
   }));
 
-test('the page follows the system theme', () =>
+test('the page follows the system theme', needsDarkTheme, () =>
   withPage(additionPage(), { colorScheme: 'dark' }, async (page) => {
     assert.equal(await styleOf(page.locator('body'), 'backgroundColor'), 'rgb(30, 30, 46)');
     assert.equal(await styleOf(page.locator('body'), 'color'), 'rgb(205, 214, 244)');
     await page.emulateMedia({ colorScheme: 'light' });
     assert.equal(await styleOf(page.locator('body'), 'backgroundColor'), 'rgb(255, 255, 255)');
-  }));
+  }),
+);
 
-test('the image has no script, and follows the theme too', () => {
+test('the image has no script, and follows the theme too', needsDarkTheme, () => {
   soroprof('debug', ...addition.words, '-o', 'add.svg');
   return withPage('add.svg', { colorScheme: 'dark' }, async (page) => {
     assert.equal(await page.locator('script').count(), 0);

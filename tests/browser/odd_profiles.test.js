@@ -1,8 +1,9 @@
 // Contracts that recurse, skip code, trap or have hostile names, and traces that are not ours.
 import assert from 'node:assert/strict';
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { download } from './browsers.js';
 import { atMost, call, skip, trap, work } from './contracts.js';
 import { dataFile, needsData, ownCall } from './ledgers.js';
 import {
@@ -109,11 +110,8 @@ test('names that are markup stay text', async () => {
     );
     await frame(page, 'window.ran=1>').hover();
     await expectText(page, '#tooltip', names[1]);
-    const [download] = await Promise.all([
-      page.waitForEvent('download'),
-      page.getByRole('button', { name: 'Export SVG' }).click(),
-    ]);
-    await download.saveAs(join(folder, 'exported.svg'));
+    const name = await download(page.getByRole('button', { name: 'Export SVG' }), folder);
+    renameSync(join(folder, name), join(folder, 'exported.svg'));
     await visitEveryView(page);
     assert.deepEqual(await page.evaluate(() => [window.ran, document.images.length, document.scripts.length]), [
       undefined,

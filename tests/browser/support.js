@@ -1,4 +1,4 @@
-// Makes pages with the real executable, and opens them in headless Chromium.
+// Makes pages with the real executable, and opens them in a headless browser.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after } from 'node:test';
 import { pathToFileURL } from 'node:url';
-import { launchChromium } from './chromium.js';
+import { launchBrowser } from './browsers.js';
 import { contract } from './contracts.js';
 import { root } from './ledgers.js';
 
@@ -28,8 +28,8 @@ export function demo() {
 }
 
 /** Runs a contract of these functions, writes NAME.html and NAME.json, and returns the JSON report. */
-export function run(name, functions) {
-  writeFileSync(join(folder, `${name}.wasm`), contract(functions));
+export function run(name, functions, options) {
+  writeFileSync(join(folder, `${name}.wasm`), contract(functions, options));
   return JSON.parse(
     soroprof('run', `${name}.wasm`, '--json', '-o', `${name}.html`, '--trace-output', `${name}.json`, '--', 'main'),
   );
@@ -52,7 +52,16 @@ export async function expectText(page, selector, ...parts) {
   for (const part of parts) assert.ok(text.includes(part), `${selector} lacks "${part}": ${text}`);
 }
 
-const browser = await launchChromium();
+/** Whether the element is in the window, with nothing over it and no scrolling box hiding it. */
+export const isInSight = (locator) =>
+  locator.evaluate((element) => {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    return element.contains(document.elementFromPoint(x + Math.min(width / 2, 100), y + height / 2));
+  });
+
+export const sized = (width, height) => ({ viewport: { width, height } });
+
+const browser = await launchBrowser();
 
 after(async () => {
   await browser.close();

@@ -5,6 +5,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
+import { download, needsDarkTheme } from './browsers.js';
 import {
   demo,
   expectText,
@@ -215,6 +216,59 @@ test('search gives the matched share, and steps through the matches', () =>
     assert.match(seen.join(), /^1 \S*require_admin,2 \S*require_auth,1 \S*require_admin$/);
   }));
 
+test('search finds each line that the page lists, and gives its total', () =>
+  withPage('demo.html', {}, async (page) => {
+    const defining = new Set(report.functions.map(({ line }) => line));
+    const lines = report.lines.filter(({ file, line }) => file === 'src/lib.rs' && !defining.has(line));
+    assert.ok(lines.length > 5);
+    for (const tab of ['Flamegraph', 'Functions', 'Source']) {
+      await openTab(page, tab);
+      for (const { line, total_cpu: total } of lines) {
+        await page.fill('#search', `lib.rs:${line}`);
+        await expectText(page, '#status', `the line and what it calls take ${grouped(total)} CPU`);
+      }
+    }
+    await page.fill('#search', 'lib.rs:81');
+    await press(page, 'Enter');
+    await expectText(page, '.row.match[aria-selected="true"]', 'MonthlyRaise');
+    for (const tab of ['Flamegraph', 'Timeline', 'Calls', 'Storage']) {
+      await page.fill('#search', 'lib.rs:81');
+      await openTab(page, tab);
+      assert.match(await page.innerText('#status'), /^[1-9]/, tab);
+      // Line 8 has no code, and is not the start of line 81.
+      await page.fill('#search', 'lib.rs:8');
+      assert.equal(await page.innerText('#status'), '0 matches', tab);
+    }
+  }));
+
+test('a line’s two figures are called self and total wherever they are', () =>
+  withPage('demo.html', {}, async (page) => {
+    const line = report.lines.find((it) => it.file === 'src/lib.rs' && it.line === 90);
+    const [self, total] = [grouped(line.guest_cpu + line.host_cpu), grouped(line.total_cpu)];
+    assert.notEqual(self, total);
+    await expectText(page, '#details', 'Costliest lines, by self');
+    await frame(page, 'compound').click();
+    await expectText(page, '[aria-label="Its total, by line"]', `src/lib.rs:90 ${total}`);
+    await page.locator('.entry', { hasText: 'src/lib.rs:90' }).click();
+    await expectText(page, '#details', `Total CPU instructions ${total}`, `of which self ${self}`, 'Total adds');
+  }));
+
+test('Back undoes each zoom of the timeline, and Forward makes it again', () =>
+  withPage('demo.html#view=timeline', {}, async (page) => {
+    const transfers = (count) =>
+      page.waitForFunction((it) => document.querySelectorAll('[data-name="USDC::transfer"]').length === it, count);
+    await frame(page, 'USDC::transfer').click();
+    await transfers(1);
+    const zoomed = page.url();
+    await press(page, '+');
+    await page.goBack();
+    await page.waitForURL(zoomed);
+    await page.goBack();
+    await transfers(6);
+    await page.goForward();
+    await transfers(1);
+  }));
+
 test('focusing and collapsing libraries reshape the graph', () =>
   withPage('demo.html', {}, async (page) => {
     await frame(page, 'serve_one_month').click();
@@ -285,14 +339,7 @@ test('everything works from the keyboard', () =>
     assert.equal(await page.getAttribute('#collapseLibraries', 'aria-pressed'), 'true');
   }));
 
-async function exported(page, label) {
-  const [download] = await Promise.all([
-    page.waitForEvent('download'),
-    page.getByRole('button', { name: label }).click(),
-  ]);
-  await download.saveAs(join(folder, download.suggestedFilename()));
-  return download.suggestedFilename();
-}
+const exported = (page, label) => download(page.getByRole('button', { name: label }), folder);
 
 test('the page exports an image of what it shows, and a profile that pprof reads', async () => {
   let [image, profile] = [];
@@ -315,6 +362,30 @@ test('the page exports an image of what it shows, and a profile that pprof reads
     execFileSync('go', ['tool', 'pprof', '-top', profile], { cwd: folder, encoding: 'utf8', stdio: 'pipe' }),
     new RegExp(`of ${report.cost.cpu} total`),
   );
+});
+
+test('both kinds of image have a legend of their colours, above the frames', async () => {
+  let [image, onPage] = [];
+  await withPage('demo.html#search=compound', {}, async (page) => {
+    [image, onPage] = [await exported(page, 'Export SVG'), await page.locator('.legend button').allInnerTexts()];
+  });
+  soroprof('profile', 'demo.json', '--profile-format', 'svg', '-o', 'direct.svg');
+  for (const [file, selector, more] of [
+    [image, '.legend rect', ['matches “compound”']],
+    ['direct.svg', 'svg > rect:not(.page)', []],
+  ]) {
+    await withPage(file, {}, async (page) => {
+      const labels = await page.$$eval(selector, (all) => all.map((it) => it.nextElementSibling.textContent));
+      for (const label of ['payroll', 'USDC', 'storage', 'VM', ...more])
+        assert.ok(labels.includes(label), `${file}: ${label}`);
+      for (const label of labels) assert.ok([...onPage, ...more].includes(label), label);
+      const edges = (of, edge) =>
+        page.$$eval(of, (all, name) => all.map((it) => it.getBoundingClientRect()[name]), edge);
+      assert.ok(
+        Math.max(...(await edges(selector, 'bottom'))) < Math.min(...(await edges('g:has(> title) > rect', 'top'))),
+      );
+    });
+  }
 });
 
 /** The text in sight whose contrast with what is behind it is under WCAG's 4.5. */
@@ -347,12 +418,23 @@ for (const [colorScheme, width] of [
   ['light', 400],
   ['dark', 400],
 ]) {
-  test(`every view is readable and fits, ${colorScheme} at ${width} pixels`, () =>
-    withPage('demo.html#select=call-3&search=get', { colorScheme, viewport: { width, height: 800 } }, async (page) => {
-      for (const tab of await page.getByRole('tab').all()) {
-        await tab.click();
-        assert.deepEqual(await page.evaluate(faintText), []);
-        assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), await tab.innerText());
-      }
-    }));
+  test(
+    `every view is readable and fits, ${colorScheme} at ${width} pixels`,
+    colorScheme === 'dark' ? needsDarkTheme : {},
+    () =>
+      withPage(
+        'demo.html#select=call-3&search=get',
+        { colorScheme, viewport: { width, height: 800 } },
+        async (page) => {
+          for (const tab of await page.getByRole('tab').all()) {
+            await tab.click();
+            assert.deepEqual(await page.evaluate(faintText), []);
+            assert.ok(
+              await page.evaluate(() => document.documentElement.scrollWidth <= document.documentElement.clientWidth),
+              await tab.innerText(),
+            );
+          }
+        },
+      ),
+  );
 }

@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
-import { launchChromium } from './chromium.js';
+import { download, launchBrowser } from './browsers.js';
 import { dataFile, needsData, ownCall } from './ledgers.js';
 import { program, startServer } from './server.js';
 
@@ -14,7 +14,7 @@ const folder = mkdtempSync(join(tmpdir(), 'soroprof-'));
 const here = { cwd: folder, env: { ...process.env, SOROPROF_DATA: join(folder, 'data'), SOROPROF_TOKEN: '' } };
 const soroprof = (...words) => execFileSync(program, words, { ...here, encoding: 'utf8', stdio: 'pipe' });
 
-const [browser, demo] = await Promise.all([launchChromium(), startServer(['demo', '--serve'], here)]);
+const [browser, demo] = await Promise.all([launchBrowser(), startServer(['demo', '--serve'], here)]);
 
 after(async () => {
   await Promise.all([browser.close(), demo.stop()]);
@@ -35,6 +35,9 @@ async function going(page, action) {
   await settled(page);
 }
 const follow = (page, selector) => going(page, () => page.locator(selector).first().click());
+// In Firefox page.goBack() and page.goto() may never return when only the fragment changes.
+const open = (page, fragment) => going(page, () => page.evaluate((hash) => (location.hash = hash), fragment));
+const back = (page) => going(page, () => page.evaluate(() => history.back()));
 const choose = (page, menu, option) => going(page, () => page.selectOption(menu, option));
 
 /** Then fails if the page threw, or asked anything of another server. */
@@ -114,7 +117,7 @@ test('dragging over the chart, or using its keys, filters the page; Back undoes 
     assert.match(await textOf(page, '#regressed'), /No function has regressed/);
     assert.equal(await page.locator('#alerts').count(), 0);
 
-    await going(page, () => page.goBack());
+    await back(page);
     assert.equal(await textOf(page, '#summary .headline'), '6,000');
     await page.focus('#percentile-chart');
     for (const key of ['ArrowLeft', 'Space', 'ArrowLeft']) await page.keyboard.press(key);
@@ -130,7 +133,7 @@ test('a slow function links to the transactions that call it, and to an example'
     assert.equal(await textOf(page, 'h1'), 'payroll::pay');
     assert.equal(await page.inputValue('#search'), name);
     assert.ok((await page.locator('.frame.match').count()) > 0);
-    await going(page, () => page.goBack());
+    await back(page);
     await follow(page, `${row} a:text-is("payroll::pay")`);
     assert.match(await textOf(page, '#flamegraph'), /Aggregated Flamegraph/);
   }));
@@ -143,7 +146,7 @@ test('regressed and improved functions name their cause, with examples from each
       await follow(page, `${panel} a:text-is("${side}")`);
       const report = await demo.api(`events/${page.url().match(/event\/(\d+)/)[1]}`);
       assert.ok((await textOf(page, 'header')).includes(grouped(report.cost.cpu)));
-      await going(page, () => page.goBack());
+      await back(page);
       return report;
     };
     assert.ok((await example('#regressed', 'After')).cost.cpu > 2 * (await example('#regressed', 'Before')).cost.cpu);
@@ -164,11 +167,8 @@ test("a transaction's page has the sum of its profiles, and events that open in 
       'Source',
       'Cost types',
     ]);
-    const [download] = await Promise.all([
-      page.waitForEvent('download'),
-      page.click('#flamegraph a:text("merged pprof")'),
-    ]);
-    assert.ok(gunzipSync(readFileSync(await download.path())).includes('compound'));
+    const merged = await download(page.locator('#flamegraph a:text("merged pprof")'), folder);
+    assert.ok(gunzipSync(readFileSync(join(folder, merged))).includes('compound'));
 
     assert.equal((await cellsOf(page, '#events'))[0][4], grouped(pay.cpu.max));
     await follow(page, '#events a:text-is("Next")');
@@ -176,13 +176,26 @@ test("a transaction's page has the sum of its profiles, and events that open in 
     await follow(page, '#events a:text-is("Waterfall")');
     assert.equal(await textOf(page, '[role=tab][aria-selected=true]'), 'Calls');
     assert.match(await textOf(page, '.stage'), /require_auth/);
-    const [trace] = await Promise.all([page.waitForEvent('download'), page.click('text=Download trace')]);
-    assert.match(soroprof('top', await trace.path()), /compound|scale/);
+    const trace = await download(page.getByText('Download trace'), folder);
+    assert.match(soroprof('top', trace), /compound|scale/);
 
     await follow(page, '#trail a');
     await follow(page, '#events tbody tr:not(:has-text("Waterfall")) a:text-is("Profile")');
     assert.match(await textOf(page, '#trail'), /trace was not kept/);
     assert.ok((await page.locator('.frame').count()) > 10);
+  }));
+
+test('Back undoes a zoom of an event’s timeline', () =>
+  visiting(demo, '', async (page) => {
+    await follow(page, '#transactions a:text-is("payroll::pay")');
+    await follow(page, '#events a:text-is("Waterfall")');
+    await page.getByRole('tab', { name: 'Timeline' }).click();
+    const whole = page.url();
+    await page.locator('.chart').press('+');
+    await page.waitForURL(/range=/);
+    await back(page);
+    assert.equal(page.url(), whole);
+    assert.equal(await textOf(page, '[role=tab][aria-selected=true]'), 'Timeline');
   }));
 
 test('a hash, or its start, leads to its event', () =>
@@ -222,7 +235,10 @@ test('no page is wider than a phone', async () => {
   const [{ call }] = (await demo.api('transactions')).items;
   for (const address of ['', `#/transaction?call=${call}`, '#/compare', '#/event/1']) {
     const fits = async (page) =>
-      assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), address);
+      assert.ok(
+        await page.evaluate(() => document.documentElement.scrollWidth <= document.documentElement.clientWidth),
+        address,
+      );
     await visiting(demo, address, fits, { viewport: { width: 390, height: 800 }, colorScheme: 'dark' });
   }
 });
@@ -246,7 +262,7 @@ test("an empty store says how to fill it, and a stranger's names stay text", asy
         await follow(page, selector);
         assert.equal(await textOf(page, 'h1'), `${markup}::pay`);
       }
-      await going(page, () => page.goto(`${server.url}#/event/999`));
+      await open(page, '#/event/999');
       assert.match(await textOf(page, '[role=alert]'), /There is no event 999/);
     });
   });
@@ -263,7 +279,7 @@ test('a call that was not replayed shows the totals of the chain, and why', asyn
   await withStore('last.db', (server) =>
     visiting(server, '', async (page) => {
       assert.match(await textOf(page, '#slowest'), /None of these calls has a profile/);
-      await page.goto(`${server.url}#/search?hash=${hash}`);
+      await open(page, `#/search?hash=${hash}`);
       assert.match(await textOf(page, '#not-replayed'), new RegExp(`${grouped(cpu)}.*${grouped(memory)}.*instance`));
     }),
   );
@@ -274,7 +290,7 @@ test('so does one of mainnet’s, with its fee and a remedy', needsData, async (
   await withStore('mainnet.db', (server) =>
     visiting(server, '', async (page) => {
       assert.match(await textOf(page, '#slowest'), /None of these calls has a profile/);
-      await page.goto(`${server.url}#/search?hash=3c002a57dd14`);
+      await open(page, '#/search?hash=3c002a57dd14');
       assert.match(await textOf(page, '#not-replayed'), /1,654,849.*1,522,195.*18,773.*--wasm-dir/);
     }),
   );
