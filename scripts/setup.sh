@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing, and says so. Usage: setup.sh rust|build|package|check|lint
+# Installs what is missing, and says so. Usage: setup.sh rust|build|package|check|firefox|lint
 set -euo pipefail
 # shellcheck source=scripts/environment.sh
 source "$(dirname "$0")/environment.sh"
@@ -9,6 +9,8 @@ source "$root/scripts/setup/packages.sh"
 source "$root/scripts/setup/rust.sh"
 purpose=$1
 cd "$root"
+
+is_for_tests() { [[ $purpose == check || $purpose == firefox || $purpose == lint ]]; }
 
 # Debian's names. PACKAGE:PROGRAM:VERSION is not needed when the PATH has that version or a later one.
 packages=(
@@ -22,7 +24,7 @@ formulae=(
   zlib ncurses sqlite libevent openssl@3
 )
 [[ $purpose != package ]] || packages+=(dpkg-dev file)
-if [[ $purpose == check || $purpose == lint ]]; then
+if is_for_tests; then
   packages+=(
     libgtest-dev libgmock-dev postgresql wabt:wat2wasm:1.0.27 zstd:zstd:1 tmux git:git:2 openssl
     nodejs:node:18.17 npm:npm:7 golang-go:go:1.18 fonts-dejavu-core
@@ -32,6 +34,10 @@ if [[ $purpose == check || $purpose == lint ]]; then
   elif ! command -v google-chrome >/dev/null; then
     packages+=(chromium-browser:chromium:112)
   fi
+fi
+# Ubuntu has no firefox-esr, so there a Firefox must be on the PATH already.
+if [[ $purpose == firefox && -z ${FIREFOX:-} ]] && ! is_recent firefox 153; then
+  packages+=(firefox-esr:firefox-esr:153)
 fi
 if [[ $purpose == lint ]]; then
   packages+=(clang-format-14 shellcheck:shellcheck:0.8 clang-tidy-22 clang-22 libclang-rt-22-dev)
@@ -67,7 +73,7 @@ elif [[ ! -e build/release/build.ninja ]]; then
   say "This is not Debian or Ubuntu, so nothing is installed for you. Debian's names for what is needed: ${packages[*]%%:*}"
 fi
 install_rust
-[[ $purpose == check || $purpose == lint ]] || exit 0
+is_for_tests || exit 0
 
 # Tests build these with Cargo offline.
 fetch_crates

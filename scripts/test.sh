@@ -5,6 +5,7 @@
 #   own      the same, less those that repeat a test on stellar-core's ledgers
 #   cargo    the C++ tests that build contracts; they share a target folder, and so run in turn
 #   browser  the pages, in Chromium
+#   firefox  the same in Firefox, which is installed if it is missing
 #   scripts  set-up and the build's own scripts
 set -euo pipefail
 # shellcheck source=scripts/environment.sh
@@ -23,6 +24,7 @@ run_job() {
     cpp-*) GTEST_TOTAL_SHARDS=$shards GTEST_SHARD_INDEX=${1#*-} "${tests[@]}" --gtest_filter="-$cargo_suites" ;;
     own-*) GTEST_TOTAL_SHARDS=$shards GTEST_SHARD_INDEX=${1#*-} "${tests[@]}" --gtest_filter="-$cargo_suites:*core" ;;
     browser | scripts) node --test --test-reporter=tap "tests/$1"/*.test.js ;;
+    firefox) SOROPROF_TEST_BROWSER=firefox run_job browser ;;
     *) fail "There is no group of tests called $1." ;;
   esac
 }
@@ -42,6 +44,7 @@ fi
 
 jobs=()
 for group; do
+  [[ $group != firefox ]] || scripts/setup.sh firefox
   if [[ $group == cpp || $group == own ]]; then
     for ((shard = 0; shard < shards; ++shard)); do jobs+=("$group-$shard"); done
   else
@@ -63,7 +66,10 @@ read -r passed failed skipped < <(cat $logs/* | awk '
   /^# (fail|cancelled) / { failed += $3 }
   /^# skipped / { skipped += $3 }
   END { print passed + 0, failed + 0, skipped + 0 }')
-if ((skipped > 0)); then
+if grep -qs 'SKIP.*Firefox' $logs/firefox; then
+  say "Some tests cannot run in Firefox. docs/testing.md says which, and why."
+fi
+if grep -hsE '^\[  SKIPPED \]|# SKIP' $logs/* | grep -v Firefox >/dev/null; then
   say "The skipped tests read real ledgers, which are not in ${SOROPROF_TEST_DATA:-../shared/data}. docs/testing.md says where they come from."
 fi
 echo "$passed passed, $failed failed, $skipped skipped"

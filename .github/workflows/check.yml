@@ -32,4 +32,5 @@ jobs:
           key: check-${{ hashFiles('bridge/Cargo.lock') }}-${{ github.sha }}
           restore-keys: check-${{ hashFiles('bridge/Cargo.lock') }}-
       - run: ./check
+      - run: scripts/test.sh firefox
       - run: scripts/lint.sh
