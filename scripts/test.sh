@@ -14,7 +14,7 @@ cd "$root"
 # No test may use the database or the token that its runner works with.
 unset SOROPROF_DB SOROPROF_TOKEN
 logs=build/release/test-logs
-cargo_suites='Workspace.*:Lines.*:EditedPayroll.*:BlendExample.*'
+cargo_suites='Workspace.*:Lines.*:Lines/*:CaseCrate.*:EditedPayroll.*:BlendExample.*'
 shards=$((2 * cores))
 
 run_job() {

@@ -11,7 +11,8 @@ add_folder(engine/host HOT USES model engine/wasm)
 add_folder(engine/replay HOT USES engine/host)
 add_folder(engine/symbols USES model engine/wasm)
 add_folder(engine/billing IN profiler USES engine/host query)
-add_folder(engine/profiler USES engine/replay engine/symbols engine/billing)
+add_folder(engine/failure IN profiler USES engine/host)
+add_folder(engine/profiler USES engine/replay engine/symbols engine/billing engine/failure)
 
 add_folder(state/ledger HOT IN history USES engine/host)
 add_folder(state/history HOT USES state/ledger engine/profiler)
@@ -70,6 +71,8 @@ set_source_files_properties(allocator.cpp base/fmt_library.cpp engine/wasm/machi
                             formats/terminal/full_screen.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(engine/symbols/dwarf_reader.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
                             COMPILE_OPTIONS -std=c++17)
+# Left to chance, the place of the interpreter's loop in memory changes its speed by half.
+set_source_files_properties(engine/wasm/machine.cpp PROPERTIES COMPILE_OPTIONS "-falign-functions=64;-falign-loops=64")
 # CLI11 is slow to compile, slower still to optimise, and runs once.
 set_source_files_properties(cli/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
 

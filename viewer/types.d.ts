@@ -73,6 +73,8 @@ interface RunReport {
   storage?: StorageUse[];
   advice?: Advice[];
   post_mortem?: string[];
+  failure?: { message: string; details: string[]; remedy: string | null; site: { text: string | null } | null };
+  risks?: { message: string }[];
   needed?: (Figures & { more_than: boolean }) | null;
 }
 
@@ -154,6 +156,10 @@ interface PageData {
   where: string;
   fidelityReason: string;
   caveats: string[];
+  /** It is on no chain, so that `unchecked` is no doubt about it. */
+  isLocal: boolean;
+  /** The author's line at which it failed, in words, or empty. */
+  site: string;
   failure: { node: number; reason: string } | null;
   legend: { label: string; contract: string; color: string }[];
   costTypes: string[];

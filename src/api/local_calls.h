@@ -41,7 +41,7 @@ void run_demo(const Sources& sources, const TakeCall& take, const Task& task);
 
 struct SweepRequest : ScenarioRequest {
   std::optional<std::string> name;  // Of the call to measure, if several have one.
-  std::string varied;
+  std::vector<std::string> varied;  // They all take each size in `range`.
   SizeRange range;
 };
 

@@ -9,10 +9,14 @@ namespace soroprof {
 
 struct ViewRequest {
   const Metric* metric = &cpu_metric();
+  bool metric_is_chosen = false;
   LibraryFrames library_frames = LibraryFrames::folded;
   std::uint64_t calls_per_day = 0;
-  bool with_source = true;  // In a page.
+  bool with_source = true;
 };
+
+// For a summary or a page: unless the user has chosen one, the metric that the call is about.
+const Metric& leading_metric(const ViewRequest& view, const Profile& profile);
 
 // Throws an Error if the call cannot be measured in that metric.
 Profile view_call(const ProfiledCall& call, const ViewRequest& view);

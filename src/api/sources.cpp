@@ -71,6 +71,8 @@ std::shared_ptr<LiveNetwork> NetworkRequest::connect() const {
   return std::make_shared<LiveNetwork>(networks().front(), fetching());
 }
 
+std::vector<std::string> Sources::passphrases() const { return possible_passphrases(network); }
+
 FileSources Sources::files() const {
   return {ledger_files,
           ledger_files.empty() ? std::vector<std::string>() : possible_passphrases(network),
@@ -100,7 +102,9 @@ void warn_of_missing_hosts(const std::map<std::uint32_t, std::uint64_t>& calls) 
 LedgerView starting_ledger(Scenario& scenario, const Sources& sources, bool is_live) {
   const LedgerOptions options = options_for(scenario, sources.ledger);
   LedgerView view = is_live && !options.state ? overridden(present_view(sources.network.connect()),
-                                                           {options.protocol, options.settings})
+                                                           {.protocol = options.protocol,
+                                                            .settings = options.settings,
+                                                            .risk_ledgers = options.risk_ledgers})
                                               : snapshot_view(options);
   // Otherwise a scenario would mean different things on different machines.
   if (is_live) use_stellar_names(sources.network.config(), view, scenario);

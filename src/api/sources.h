@@ -7,6 +7,7 @@
 #include "features/scenario/scenario.h"
 #include "features/settings/settings.h"
 #include "state/history/file_history.h"
+#include "state/ledger/networks.h"
 #include "state/rpc/live_network.h"
 #include "state/rpc/network_choice.h"
 
@@ -21,6 +22,10 @@ struct NetworkRequest {
   std::optional<std::uint32_t> search_ledgers;
 
   [[nodiscard]] bool is_named() const { return flags.name || flags.urls; }
+  // Mainnet has no public server, so its name alone names none.
+  [[nodiscard]] bool has_server() const {
+    return flags.urls || (flags.name && flags.name != mainnet.name);
+  }
   [[nodiscard]] StellarConfig config() const;
   // The one that is meant, and then any others on which to look for a transaction.
   [[nodiscard]] std::vector<Network> networks() const;
@@ -35,6 +40,8 @@ struct Sources {
   std::vector<Path> debug_builds;
   ReplayOptions replay;
 
+  // Of the networks that a ledger or a transaction may be from.
+  [[nodiscard]] std::vector<std::string> passphrases() const;
   [[nodiscard]] FileSources files() const;
   [[nodiscard]] SymbolFinder symbols() const;
   // For a request that gives no advice, and so needs no evidence for it.

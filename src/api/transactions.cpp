@@ -1,5 +1,6 @@
 #include "api/transactions.h"
 
+#include "base/json.h"
 #include "engine/profiler/naming.h"
 #include "features/what_if/code_swap.h"
 #include "features/what_if/past_transaction.h"
@@ -15,8 +16,20 @@ namespace {
 // A trace comes as it was saved, and is not run.
 PastTransaction find_past(const Profiler& profiler, const PastCallRequest& request,
                           const SavedOrPastCall& call) {
-  if (call.hash.empty()) return {read_trace(call.trace)};
   const Sources& sources = request.sources;
+  if (call.hash.empty()) {
+    const Json file = read_saved_json(call.trace);
+    if (!is_saved_transaction(file)) return {trace_in(file, call.trace)};
+    const auto server = sources.network.has_server() && sources.ledger_files.empty()
+                            ? sources.network.connect()
+                            : nullptr;
+    SavedTransaction saved = read_saved_transaction(
+        file, call.trace, server ? std::vector{server->passphrase()} : sources.passphrases());
+    if (!sources.ledger_files.empty())
+      return find_past(profiler, request, {.hash = saved.ledger.transactions[0].hash});
+    return past_as_saved(profiler, std::move(saved), sources.files(), sources.ledger.protocol,
+                         server);
+  }
   if (sources.ledger_files.empty()) {
     const FoundTransaction found = find_transaction(
         sources.network.networks(), sources.network.fetching(), call.hash, request.ledger);
@@ -50,9 +63,10 @@ WhatIf changes_to(const PastTransaction& past, const PastCallRequest& request,
     build.contract =
         sources.network.config().contract(build.contract, network_id).value_or(build.contract);
   }
-  // With ledger files, the settings only fill in what those do not show.
+  // With files, the settings only fill in what those do not show.
   return {std::move(builds), request.state_at, sources.ledger.protocol,
-          sources.ledger_files.empty() ? sources.ledger.settings : std::nullopt};
+          past.has_used_settings || !sources.ledger_files.empty() ? std::nullopt
+                                                                  : sources.ledger.settings};
 }
 
 // A debug build that fits none of the code seen so far is refused, and it may be of the other side.

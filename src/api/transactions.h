@@ -11,7 +11,7 @@
 
 namespace soroprof {
 
-// A transaction, by its hash or by a trace that was saved from it.
+// A transaction, by its hash or by a file: a trace, or see saved_transaction.h.
 struct SavedOrPastCall {
   Bytes hash;
   Path trace;

@@ -16,7 +16,7 @@ constexpr std::size_t ed25519_key_size = 32;
 constexpr std::size_t ed25519_signature_size = 64;
 
 using DigestContext = std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)>;
-using PrivateKey = std::unique_ptr<EVP_PKEY, void (*)(EVP_PKEY*)>;
+using Key = std::unique_ptr<EVP_PKEY, void (*)(EVP_PKEY*)>;
 
 void require_openssl(bool succeeded, const char* what) {
   if (succeeded) return;
@@ -25,9 +25,9 @@ void require_openssl(bool succeeded, const char* what) {
       "Check its configuration, and that OPENSSL_CONF names a good file if it is set.");
 }
 
-PrivateKey ed25519_key(ByteView seed) {
-  PrivateKey key(EVP_PKEY_new_raw_private_key(EVP_PKEY_ED25519, nullptr, raw(seed), seed.size()),
-                 EVP_PKEY_free);
+Key ed25519_key(ByteView seed) {
+  Key key(EVP_PKEY_new_raw_private_key(EVP_PKEY_ED25519, nullptr, raw(seed), seed.size()),
+          EVP_PKEY_free);
   require_openssl(key != nullptr, "an Ed25519 key");
   return key;
 }
@@ -66,6 +66,17 @@ bool same_secret(ByteView one, ByteView other) {
   return CRYPTO_memcmp(sha256(one).data(), sha256(other).data(), hash_size) == 0;
 }
 
+bool is_ed25519_signature(ByteView signature, ByteView public_key, ByteView message) {
+  const Key key(
+      EVP_PKEY_new_raw_public_key(EVP_PKEY_ED25519, nullptr, raw(public_key), public_key.size()),
+      EVP_PKEY_free);
+  const DigestContext context(EVP_MD_CTX_new(), EVP_MD_CTX_free);
+  return key && context &&
+         EVP_DigestVerifyInit(context.get(), nullptr, nullptr, nullptr, key.get()) == 1 &&
+         EVP_DigestVerify(context.get(), raw(signature), signature.size(), raw(message),
+                          message.size()) == 1;
+}
+
 SigningKey::SigningKey(ByteView seed) : public_key_(ed25519_key_size, '\0'), seed_(seed) {
   std::size_t size = public_key_.size();
   require_openssl(
@@ -74,7 +85,7 @@ SigningKey::SigningKey(ByteView seed) : public_key_(ed25519_key_size, '\0'), see
 }
 
 Bytes SigningKey::sign(ByteView message) const {
-  const PrivateKey key = ed25519_key(seed_);
+  const Key key = ed25519_key(seed_);
   const DigestContext context(EVP_MD_CTX_new(), EVP_MD_CTX_free);
   Bytes signature(ed25519_signature_size, '\0');
   std::size_t size = signature.size();

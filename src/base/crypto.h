@@ -14,6 +14,8 @@ Bytes pbkdf2_sha512(ByteView password, ByteView salt, int rounds);
 // The time that it takes says nothing of either.
 bool same_secret(ByteView one, ByteView other);
 
+bool is_ed25519_signature(ByteView signature, ByteView public_key, ByteView message);
+
 // An Ed25519 key, derived from a 32-byte seed.
 class SigningKey {
  public:

@@ -143,4 +143,14 @@ std::string utc_time(std::uint64_t unix_seconds) {
   return fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(time));
 }
 
+std::string stroops_text(std::uint64_t stroops) {
+  constexpr std::uint64_t in_one_xlm = 10'000'000;
+  std::string text = counted(stroops, "stroop", "stroops");
+  if (stroops < in_one_xlm / 100) return text;
+  std::string xlm = fmt::format("{}.{:07}", grouped(stroops / in_one_xlm), stroops % in_one_xlm);
+  xlm.erase(xlm.find_last_not_of('0') + 1);
+  if (xlm.ends_with('.')) xlm.pop_back();
+  return fmt::format("{} ({} XLM)", text, xlm);
+}
+
 }  // namespace soroprof

@@ -18,6 +18,8 @@ std::string grouped(std::uint64_t number);
 std::string signed_grouped(std::int64_t number);
 // "12.3%"; never "0.0%" for a part that is there, nor "100.0%" for one that is not the whole.
 std::string percent(std::uint64_t part, std::uint64_t whole);
+// "18,773 stroops", and for a large fee "135,018,314 stroops (13.5018314 XLM)".
+std::string stroops_text(std::uint64_t stroops);
 // "1 entry", "2 entries".
 std::string counted(std::uint64_t number, std::string_view one, std::string_view many);
 

@@ -16,7 +16,8 @@ struct DebugCommand : Command {
                 "soroprof debug --profile HASH --network testnet\n"
                 "soroprof debug HASH --wasm new.wasm\n"
                 "soroprof debug HASH --ledgers ledgers/ --wasm-dir contracts/") {
-    options.list("transaction", "HASH|TRACE", "The transaction's hash, or a trace to run again",
+    options.list("transaction", "HASH|FILE",
+                 "Its hash, a trace, a saved getTransaction reply, or a fixture of Erst's",
                  subjects, Takes::one);
     add_past_call_options(*this, request);
     output.add_options(options);

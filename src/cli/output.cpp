@@ -40,10 +40,15 @@ void warn_of_doubts(const Profile& profile) {
 
 void add_view_options(Options& options, ViewRequest& view, bool& explains) {
   options.add({"--profile-metric", "METRIC", "What to draw and rank by: " + names_in(all_metrics()),
-               [&](const std::string& name) { view.metric = &metric_named(name); }});
+               [&](const std::string& name) {
+                 view.metric = &metric_named(name);
+                 view.metric_is_chosen = true;
+               }});
   options.flag("--all-frames", "Show every frame of core, soroban_sdk and other libraries",
                view.library_frames, LibraryFrames::all);
-  options.flag("--explain", "Print every limit, storage key and piece of advice", explains);
+  options.flag("--explain",
+               "Also print the stack, the frames, and every limit, key and piece of advice",
+               explains);
   options.number("--calls-per-day", "N", "Also give what advice puts at stake in XLM a day",
                  view.calls_per_day, 1);
 }
@@ -54,7 +59,8 @@ void Output::add_options(Options& options) {
   options.add({"--profile-format", "FORMAT", "The file's format: " + names_in(all_formats()),
                [this](const std::string& name) { format = &format_named(name); }});
   options.text("-o,--output", "FILE", "Another name for that file; - is standard output", file);
-  options.flag("--no-source", "Leave your source text out of the page", view_.with_source, false);
+  options.flag("--no-source", "Leave your source text out of the page and the report",
+               view_.with_source, false);
   options.flag("--json", "Print the report as JSON, and nothing else", as_json);
   options.flag("--generate-trace", "Save the run as NAME.trace.json", writes_trace_);
   options.text("--trace-output", "FILE", "Save the run under this name", trace_file_);
@@ -87,7 +93,8 @@ void Output::write(const ProfiledCall& call) {
     if (as_json || !shows_summary) {
       warn_of_doubts(profile);
     } else {
-      announce((names_used_.empty() ? "" : "\n") + summary(profile, *view_.metric, explains_));
+      announce((names_used_.empty() ? "" : "\n") +
+               summary(profile, leading_metric(view_, profile), explains_));
     }
   }
   const std::string name = unused_name(call.profile.run.name);

@@ -21,6 +21,7 @@ struct RunCommand : Command {
     add_call_options(*this, request);
     options.list("--call", "NAME", "Profile only this call of the scenario", request.names);
     add_local_ledger_options(options, request.sources);
+    add_risk_option(options, request.sources);
     add_network_name_options(options, request.sources.network);
     add_server_options(options, request.sources.network);
     options.text("--save-state", "FILE", "Save the entries that were fetched, for --state",

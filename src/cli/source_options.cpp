@@ -74,6 +74,12 @@ void add_snapshot_options(Options& options, Sources& sources) {
                  sources.ledger.assumed_ttl, 0, std::uint32_t{INT32_MAX});
 }
 
+void add_risk_option(Options& options, Sources& sources) {
+  options.number("--risk-ledgers", "N",
+                 "How far ahead to look for TTLs that run out; 0 for not at all [100]",
+                 sources.ledger.risk_ledgers, 0, std::uint32_t{INT32_MAX});
+}
+
 void add_symbol_options(Options& options, Sources& sources) {
   options.list("--symbols", "DEBUG.wasm", "A debug build of code that runs, stripped or optimised",
                sources.debug_builds);
@@ -126,10 +132,11 @@ void take_hashes(std::vector<Path>& ledger_files, std::vector<std::string>& subj
 SavedOrPastCall call_named(const std::string& subject) {
   if (const auto hash = as_transaction_hash(subject)) return {.hash = *hash};
   if (subject == "-" || is_present(subject)) return {.trace = subject};
-  throw Error(fmt::format("'{}' is neither a transaction hash nor a file", clipped(subject, 200)),
-              subject.starts_with("AAAA")
-                  ? "For a transaction that has not been sent, use `soroprof simulate XDR`."
-                  : "A hash has 64 hex digits. A trace is a file that --generate-trace wrote.");
+  throw Error(
+      fmt::format("'{}' is neither a transaction hash nor a file", clipped(subject, 200)),
+      subject.starts_with("AAAA")
+          ? "For a transaction that has not been sent, use `soroprof simulate XDR`."
+          : "A hash has 64 hex digits. A file is a trace, or a saved getTransaction reply.");
 }
 
 void add_trace_options(Options& options, std::optional<Path>& trace) {
@@ -155,6 +162,7 @@ void add_simulation_options(Options& options, Sources& sources) {
   add_protocol_option(options, sources, "Run it on another protocol's host");
   options.text("--wasm-dir", "DIR", "Debug builds of the code that runs",
                sources.ledger.wasm_folder);
+  add_risk_option(options, sources);
   add_snapshot_options(options, sources);
   add_symbol_options(options, sources);
   add_replay_options(options, sources);

@@ -15,6 +15,7 @@ void add_protocol_option(Options& options, Sources& sources,
                          const char* help = "The protocol to run on [29]");
 // For what a snapshot may leave out.
 void add_snapshot_options(Options& options, Sources& sources);
+void add_risk_option(Options& options, Sources& sources);
 void add_symbol_options(Options& options, Sources& sources);
 void add_replay_options(Options& options, Sources& sources);
 

@@ -11,18 +11,17 @@
 namespace soroprof {
 namespace {
 
-std::pair<std::string, SizeRange> sizes_in(const std::vector<std::string>& varied) {
-  const char* remedy =
-      "Write --vary ARGUMENT=FIRST..LAST, or --vary CALL.repeat=FIRST..LAST for a set-up call.";
-  if (varied.size() != 1) throw Error("a sweep varies just one thing", remedy);
-  const std::string& given = varied[0];
+constexpr const char* how_to_vary =
+    "Write --vary ARGUMENT=FIRST..LAST, or --vary CALL.repeat=FIRST..LAST for a set-up call.";
+
+std::pair<std::string, SizeRange> sizes_in(const std::string& given) {
   const std::size_t equals = given.rfind('=');
   const std::string sizes = replaced(replaced(given.substr(equals + 1), ",", ""), "_", "");
   const std::size_t dots = sizes.find("..");
   const auto first = parse_unsigned(sizes.substr(0, dots));
   const auto last = parse_unsigned(dots == std::string::npos ? "" : sizes.substr(dots + 2));
   if (equals == std::string::npos || !first || !last || *first >= *last)
-    throw Error(fmt::format("--vary cannot be '{}'", given), remedy);
+    throw Error(fmt::format("--vary cannot be '{}'", given), how_to_vary);
   return {given.substr(0, equals), {*first, *last}};
 }
 
@@ -41,8 +40,10 @@ struct SweepCommand : Command {
                 "soroprof sweep --scenario soroprof.toml --call pay --vary hire.repeat=1..200 "
                 "--profile") {
     add_call_options(*this, request);
-    options.list("--vary", "NAME=FIRST..LAST",
-                 "A number, the length of a Vec, Bytes or String, or CALL.repeat", varied);
+    options.list(
+        "--vary", "NAME=FIRST..LAST",
+        "A number, the length of a Vec, Bytes or String, or CALL.repeat; several grow together",
+        varied);
     options.text("--call", "NAME", "The scenario's call to measure", request.name);
     options.flag("--profile", "Draw a chart, as NAME.sweep.svg", draws);
     options.text("-o,--output", "FILE", "Another name for that file; - is standard output", chart);
@@ -57,7 +58,16 @@ struct SweepCommand : Command {
   }
 
   ExitCode run() override {
-    std::tie(request.varied, request.range) = sizes_in(varied);
+    if (varied.empty()) throw Error("nothing was given to vary", how_to_vary);
+    request.range = sizes_in(varied[0]).second;
+    for (const auto& [argument, range] : mapped(varied, sizes_in)) {
+      if (range.first != request.range.first || range.last != request.range.last)
+        throw Error("all that a sweep varies grows together, so it takes one range",
+                    "Give each --vary the same FIRST..LAST.");
+      if (std::ranges::count(request.varied, argument) > 0)
+        throw Error(fmt::format("--vary has '{}' twice", argument), "Give it once.");
+      request.varied.push_back(argument);
+    }
     if (as_json && chart == "-")
       throw Error("only one of --json and -o - can have standard output", "Give the chart a file.");
     find_scenario_file(request);

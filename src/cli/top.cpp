@@ -45,9 +45,11 @@ struct TopCommand : Command {
     }
     require_tree(profile.run);
     ranking.metric = view.metric;
-    write_file("-", fmt::format("{}: {} {} ({})\n\n{}", profile.run.call,
-                                grouped(total_of(profile, *view.metric)), view.metric->label,
-                                name_of(profile.run.fidelity), table(profile, call.symbols())));
+    write_file("-",
+               fmt::format("{}: {} {} ({})\n\n{}", profile.run.call,
+                           grouped(total_of(profile, *view.metric)), view.metric->label,
+                           profile.run.is_local() ? "measured here" : name_of(profile.run.fidelity),
+                           table(profile, call.symbols())));
     return ExitCode::done;
   }
 

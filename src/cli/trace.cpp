@@ -11,6 +11,8 @@
 #include "formats/terminal/full_screen.h"
 #include "formats/terminal/navigator.h"
 #include "formats/terminal/screen.h"
+#include "formats/text/phrases.h"
+#include "formats/text/report_writer.h"
 
 namespace soroprof {
 namespace {
@@ -46,6 +48,11 @@ struct TraceCommand : Command {
     if (prints) {
       for (const std::string& note : steps.notes()) tell("note: " + note);
       write_file("-", terminal::printed_tree(steps, all_calls, color));
+      Table findings("ll");
+      for (const auto& [label, text] : cause_lines(profile)) findings.add({label, text});
+      for (const Risk& risk : profile.run.risks.value_or(Risks()))
+        findings.add({"Risk", risk_sentence(risk, profile)});
+      write_file("-", findings.text());
       return ExitCode::done;
     }
     terminal::Navigator navigator(steps, all_calls);

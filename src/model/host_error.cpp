@@ -49,4 +49,32 @@ std::string HostError::text() const {
                      word(code_names, code, type != ErrorType::contract));
 }
 
+std::string HostError::meaning() const {
+  constexpr Words subjects = {"",
+                              "in the contract's Wasm",
+                              "in a call between contracts",
+                              "in storage",
+                              "in a host object",
+                              "in a cryptographic check",
+                              "in an event",
+                              "in the budget",
+                              "in a value",
+                              "in authorisation"};
+  constexpr Words faults = {"arithmetic overflowed or divided by zero",
+                            "an index was out of bounds",
+                            "an input was not valid",
+                            "something that was needed is missing",
+                            "something was there already",
+                            "a limit was passed",
+                            "something was done that is not allowed",
+                            "the host met a fault of its own",
+                            "a value was of the wrong type",
+                            "a value was of the wrong size"};
+  const auto subject = static_cast<std::size_t>(type);
+  const auto fault = static_cast<std::size_t>(code);
+  if (type == ErrorType::contract) return fmt::format("a contract raised its error #{}", fault);
+  if (subject >= subjects.size() || fault >= faults.size()) return "the host failed with " + text();
+  return fmt::format("{}, {}", faults.at(fault), subjects.at(subject));
+}
+
 }  // namespace soroprof

@@ -21,7 +21,7 @@ enum class ErrorType : std::uint32_t {
   value,
   auth
 };
-enum class ErrorCode : std::uint32_t { missing_value = 3, exceeded_limit = 5 };
+enum class ErrorCode : std::uint32_t { missing_value = 3, exceeded_limit = 5, internal_error = 7 };
 
 struct HostError {
   ErrorType type{};
@@ -34,11 +34,14 @@ struct HostError {
 
   // "Error(Contract, #3)", "Error(Budget, ExceededLimit)".
   [[nodiscard]] std::string text() const;
+  // In plain words: "a value is of the wrong type".
+  [[nodiscard]] std::string meaning() const;
+
   auto operator<=>(const HostError&) const = default;
 };
 
 inline constexpr HostError budget_exceeded{ErrorType::budget, ErrorCode::exceeded_limit};
-inline constexpr HostError outside_footprint{ErrorType::storage, ErrorCode::exceeded_limit};
+inline constexpr HostError footprint_error{ErrorType::storage, ErrorCode::exceeded_limit};
 inline constexpr HostError entry_missing{ErrorType::storage, ErrorCode::missing_value};
 
 }  // namespace soroprof

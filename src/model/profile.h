@@ -19,6 +19,16 @@ namespace soroprof {
 
 enum class FailureKind : std::uint8_t { host_error, trap, out_of_cpu, out_of_memory };
 
+// How a guest came to its panic. See engine/wasm/panic_path.h.
+struct PanicBranch {
+  Position last;  // The last instruction of the innermost function that could have returned.
+  Position position;
+  bool is_shared = false;
+  bool is_ambiguous = false;
+
+  bool operator==(const PanicBranch&) const = default;
+};
+
 // Where the error that ended the call began.
 struct Failure {
   Position position;
@@ -26,7 +36,11 @@ struct Failure {
   std::string
       detail;  // What trapped, or the cost types that the charge past a limit may have been of.
   HostError error;
+  std::optional<PanicBranch> branch;
 
+  [[nodiscard]] bool is_panic() const {
+    return kind == FailureKind::trap && detail == "unreachable";
+  }
   [[nodiscard]] bool ran_out() const { return kind >= FailureKind::out_of_cpu; }
   [[nodiscard]] std::string charge() const { return ran_out() ? detail : ""; }
   [[nodiscard]] std::string reason() const {
@@ -36,18 +50,28 @@ struct Failure {
   bool operator==(const Failure&) const = default;
 };
 
-enum class HostFunctionKind : std::uint8_t { invoke_contract, create_contract, upload_wasm };
+enum class HostFunctionKind : std::uint8_t {
+  invoke_contract,
+  create_contract,
+  upload_wasm,
+  extend_ttl,
+  restore
+};
 
-// What a transaction asks of the host. Only an invocation has a contract and a function.
+// What a transaction asks for. Only an invocation has a contract and a function.
 struct CallTarget {
   HostFunctionKind kind{};
   std::string contract;
   std::string function;
 
+  // stellar-core does these by itself, so they have a fee and no metered cost.
+  [[nodiscard]] bool is_ttl_operation() const { return kind >= HostFunctionKind::extend_ttl; }
   // "token::transfer" for that name of the contract, or "upload Wasm".
   [[nodiscard]] std::string text(const std::string& contract_name) const {
     if (kind == HostFunctionKind::invoke_contract)
       return contract_name + "::" + printable(function);
+    if (is_ttl_operation())
+      return kind == HostFunctionKind::restore ? "restore entries" : "extend TTL";
     return kind == HostFunctionKind::upload_wasm ? "upload Wasm" : "create contract";
   }
 };
@@ -74,6 +98,9 @@ struct ProfileData {
     for (Span& span : spans.kept) visit(span.position);
     for (EventRecord& event : bill.events) visit(event.position);
     if (failure) visit(failure->position);
+    if (!failure || !failure->branch) return;
+    visit(failure->branch->last);
+    visit(failure->branch->position);
   }
 };
 
@@ -83,6 +110,7 @@ struct RawProfile : ProfileData {};
 // With source lines in place of offsets, the fee laid out over the tree, and words for all of it.
 struct Profile : ProfileData {
   Labels labels;
+  std::optional<FailureSite> site;
   std::uint64_t calls_per_day = 0;  // If the user says, to put advice in XLM a day.
 
   // "src/lib.rs:12", or empty.

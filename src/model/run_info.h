@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "model/cause.h"
 #include "model/cost.h"
 #include "model/diagnostic.h"
 #include "model/simulation.h"
@@ -56,6 +57,14 @@ struct RunInfo {
   std::string default_settings;  // Which built-in settings were used, if any.
   Diagnostics notes;             // What else a reader must know.
   std::optional<Simulation> simulation;
+  std::optional<Cause> failure_cause;  // What the host showed of it. query/cause.h has the rest.
+  std::optional<Risks> risks;          // Empty if none were looked for.
+
+  // It was measured here and is on no chain, so that `unchecked` is no doubt about it.
+  [[nodiscard]] bool is_local() const {
+    return fidelity == Fidelity::unchecked && protocol != 0 &&
+           (transaction.empty() || (simulation && simulation->change.empty()));
+  }
 
   // Whether the replay saw every instruction, and so can say which were billed but never run.
   [[nodiscard]] bool knows_what_ran() const { return divergence.empty() && !cut_short; }

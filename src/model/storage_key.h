@@ -44,4 +44,10 @@ struct StorageKey {
   auto operator<=>(const StorageKey&) const = default;
 };
 
+// By the host's StorageType.
+inline KeyKind kind_of_storage(std::uint64_t type) {
+  constexpr std::array kinds = {KeyKind::temporary, KeyKind::persistent, KeyKind::instance_value};
+  return type < kinds.size() ? kinds.at(type) : KeyKind::other;
+}
+
 }  // namespace soroprof

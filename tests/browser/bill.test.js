@@ -1,9 +1,25 @@
 // The views that explain the bill: limits, fee, storage keys, advice and the post-mortem.
 import assert from 'node:assert/strict';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
+import { gunzipSync } from 'node:zlib';
 import { forever, growMemory, skip, work } from './contracts.js';
 import { ownCall } from './ledgers.js';
-import { demo, expectText, frame, grouped, press, rowsOf, run, sized, soroprof, withPage } from './support.js';
+import {
+  demo,
+  expectText,
+  folder,
+  frame,
+  grouped,
+  press,
+  root,
+  rowsOf,
+  run,
+  sized,
+  soroprof,
+  withPage,
+} from './support.js';
 
 const report = demo();
 
@@ -148,3 +164,65 @@ test('under Fee every key that has one opens on the frames that make it up', () 
       assert.equal(await page.inputValue('#metric'), 'fee');
     }
   }));
+
+test('the header says why a call failed, and what is about to fail', async () => {
+  const cases = join(root, 'tests/cases');
+  const lab = [
+    'run',
+    '--state',
+    join(cases, 'states/expires-soon.json'),
+    '--id',
+    'CBUKY4CO37KJ7HRNXB76I37HLEXXPFS6BF5I2P5W3QHEETZQ4LO4GBEL',
+  ];
+  soroprof(...lab, '-o', 'risk.html', '--', 'read', '--id', '1');
+  await withPage('risk.html', {}, async (page) => {
+    await expectText(page, '#risks', 'persistent Row(1)', 'expires in 2 ledgers');
+    await expectText(page, '#fidelity', 'Measured here');
+  });
+  soroprof('profile', join(root, 'tests/trace/with-cause.trace.json.gz'), '-o', 'cause.html');
+  await withPage('cause.html', {}, (page) =>
+    expectText(
+      page,
+      '#failure',
+      'which the snapshot does not hold',
+      'At src/lib.rs:62, in read',
+      'save the snapshot again',
+    ),
+  );
+});
+
+test('an extension opens on its fee, and a call that was not replayed has a page too', async () => {
+  const cases = join(root, 'tests/cases');
+  soroprof(
+    'simulate',
+    join(cases, 'envelopes/extend.xdr'),
+    '--state',
+    join(cases, 'states/archived.json'),
+    '-o',
+    'extend.html',
+  );
+  await withPage('extend.html', {}, (page) => expectText(page, '#details', '337,332,864'));
+
+  // The first ledgers hold the contract's code, so the last one alone lacks it.
+  const [hash] = soroprof('verify', '--ledgers', join(root, 'examples/ledgers'))
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => JSON.parse(line))
+    .filter(({ status }) => status !== 'success')
+    .map(({ transaction }) => transaction);
+  const ledgers = gunzipSync(readFileSync(join(root, 'examples/ledgers/payroll.xdr.gz')));
+  const records = [];
+  for (let at = 0; at < ledgers.length; at += records.at(-1).length)
+    records.push(ledgers.subarray(at, at + 4 + (ledgers.readUInt32BE(at) & 0x7fffffff)));
+  writeFileSync(
+    join(folder, 'alone.xdr'),
+    records.find((record) => record.includes(Buffer.from(hash, 'hex'))),
+  );
+  soroprof('debug', hash, '--ledgers', 'alone.xdr', '-o', 'incomplete.html');
+  await withPage('incomplete.html', {}, async (page) => {
+    await expectText(page, 'header', 'Fidelity: incomplete', 'Missing: ', 'ran out of CPU');
+    await expectText(page, '#cpu-card', 'Ran out');
+    await expectText(page, '#details', 'Not replayed');
+    await expectText(page, '.stage', 'CPU instructions');
+  });
+});

@@ -34,7 +34,7 @@ test('the header says what was called, how it ended, and that the page holds sou
       'header',
       'payroll::pay',
       'Success',
-      'unchecked',
+      'Measured here',
       grouped(report.cost.cpu),
       grouped(report.cost.memory),
       'Holds source: 1 file',

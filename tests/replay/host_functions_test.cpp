@@ -90,7 +90,7 @@ class HostFunctions : public ::testing::TestWithParam<std::uint32_t> {
     Invocation call = plain_call;
     call.function = invoke_function(self, name, chosen);
     std::optional<HostError> error = run_on_host(call).error;
-    if (error == outside_footprint || (error && error->type == ErrorType::auth)) {
+    if (error == footprint_error || (error && error->type == ErrorType::auth)) {
       call = bench.call(self, name, chosen);
       error = run_on_host(call).error;
     }

@@ -224,9 +224,9 @@ TEST_P(Live, ExplainsATransactionThatRanNoContract) {
   };
   const Case cases[] = {{"classic", 2, "014fcfa4f59b51d4.xdr",
                          "a6f3a931dccdb245b78c9c7cdc7f3253700d68b7df677c9aec32ba465e5e3d21"},
-                        {"extends the TTL", 10, "12b1e74d406d16ee.xdr",
+                        {"extend TTL", 10, "12b1e74d406d16ee.xdr",
                          "0a3a3b679861dbdcd9c0972a1daead12a581149bb0f15ed15de320cc19d8f194"},
-                        {"restores", 11, "03df1dc73d71eb00.xdr",
+                        {"restore entries", 11, "03df1dc73d71eb00.xdr",
                          "108f86501d276ea6472eba9c8bb2d3c0496bb01509f1f6617e59214a0cc8b3c0"},
                         {"TxBadSeq", 12, "65a4f7bacbc7afa1.xdr",
                          "60b5b665fa46886a7ea97d7e83c58fb8ede7e78aa1aba9cf5fb658decb23571f"}};
@@ -234,8 +234,35 @@ TEST_P(Live, ExplainsATransactionThatRanNoContract) {
   for (const auto& [phrase, own_ledger, core_file, core_hash] : cases) {
     const Stream stream = is_core ? core_stream(core_file) : own_stream("odd.xdr");
     const std::string hash = is_core ? core_hash : hashes_in(stream, own_ledger).front();
-    expect_refusal(cli(Words{"debug", hash} + FakeRpc(stream).flags()), {phrase});
+    const Ran ran = cli(Words{"debug", hash} + FakeRpc(stream).flags());
+    if (std::string_view(phrase).find(' ') == std::string_view::npos) {
+      expect_refusal(ran, {phrase});
+    } else {
+      EXPECT_THAT(ran.out, AllOf(HasSubstr(phrase), HasSubstr("of which"), HasSubstr("Rent")))
+          << ran.err;
+    }
   }
+}
+
+// The server is asked only if it is named, and then it may or may not still have the ledger.
+TEST_P(Live, ReplaysASavedReply) {
+  const FakeRpc server(add_stream);
+  cli.write("reply.json", to_text(server.call("getTransaction", {{"hash", add.transaction}})));
+  const Words named{"--network-passphrase", add_stream.passphrase, "--protocol-version", "27"};
+  const Json alone = report("reply.json", named);
+  EXPECT_EQ(alone["fidelity"], "incomplete");
+  EXPECT_EQ(alone["cost"], add.figures());
+  EXPECT_EQ(report("reply.json", add_stream.options())["fidelity"], "exact");
+  EXPECT_EQ(report("reply.json", server.flags())["fidelity"],
+            report(add.transaction, server.flags())["fidelity"]);
+
+  const ExpectedCall& old = storage_stream.call_in(12);
+  cli.write("old.json",
+            to_text(FakeRpc(storage_stream).call("getTransaction", {{"hash", old.transaction}})));
+  const FakeRpc forgetful(storage_stream, {{"oldest", 20}});
+  const Json fetched = report("old.json", named + forgetful.flags());
+  EXPECT_EQ(fetched["cost"], old.figures());
+  EXPECT_EQ(fetched["fidelity"], "exact") << fetched["cause"];
 }
 
 TEST_P(Live, FindsAFeeBumpByItsInnerHash) {

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "engine/billing/limits.h"
 #include "engine/billing/usage.h"
+#include "engine/host/call_summary.h"
 #include "engine/host/xdr.h"
 #include "rpc/fake_rpc.h"
 #include "state/history/file_history.h"
@@ -73,7 +74,7 @@ TEST_F(StellarCoresChecks, GiveTheChainsResult) {
         const Outcome outcome = run_on_host(call.invocation);
         failure =
             outcome.succeeded() ? check_effects(call.invocation, outcome) : outcome.error->text();
-        if (failure.empty()) {
+        if (failure.empty() && !summarize_call(call.invocation.function).is_ttl_operation()) {
           const auto& metrics = call.chain.metrics;
           EXPECT_EQ(disk_read_bytes(call.invocation), metrics.at("ledger_read_byte"));
           EXPECT_EQ(write_bytes(outcome), metrics.at("ledger_write_byte"));

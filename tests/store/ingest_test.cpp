@@ -288,8 +288,10 @@ TEST_P(IngestFile, PushesLabelledPprofToPyroscope) {
     for (const Json& series : post["body"]["series"]) {
       EXPECT_THAT(to_text(series["labels"]), HasSubstr(R"({"name":"release","value":"v2"})"));
       // The call that made the contract is stored too, and has no contract of its own.
-      EXPECT_THAT(to_text(series["labels"]),
-                  ::testing::AnyOf(HasSubstr(add_contract), HasSubstr("create contract")));
+      EXPECT_THAT(
+          to_text(series["labels"]),
+          ::testing::AnyOf(HasSubstr(add_contract),
+                           HasSubstr(GetParam() == Maker::own ? "create contract" : add_contract)));
       calls_of_contract +=
           to_text(series["labels"]).find(add_contract) != std::string::npos ? 1 : 0;
       for (const Json& sample : series["samples"]) {

@@ -405,6 +405,16 @@ TEST(StoreFile, VersionOneStaysReadable) {
             108'321 + 129'753 + 92'177);
 }
 
+// A call to two tokens that are both called USDC, with typed frames and keys.
+TEST(StoreFile, WithTypedFramesStaysReadable) {
+  const Cli cli;
+  cli.write("old.db", decompressed(read_file(source_folder() / "tests/store/typed-frames.db.gz")));
+  cli.prepare({"ingest", "--db", "old.db"});
+  const Json report = api_json(cli.path("old.db"), "events/1");
+  EXPECT_EQ(report["cost"]["cpu"], 224'543);
+  EXPECT_THAT(to_text(report["functions"]), ::testing::ContainsRegex("USDC \\(C[^\"]*::decimals"));
+}
+
 TEST(KeyPattern, KeepsTheNameAndDropsTheArguments) {
   const std::string account = address_of(key_for("alice"));
   const auto data = [&](const Json& key, const char* durability) {

@@ -123,7 +123,7 @@ TEST_F(Lines, ThatAreBrokenNeverCostTheProfile) {
 
 TEST_F(Lines, MakeTheStackOfATrap) {
   const std::string out =
-      cli.ok({"run", debug_build("hot"), "--", "withdraw", "--amount", "11"}).out;
+      cli.ok({"run", debug_build("hot"), "--explain", "--", "withdraw", "--amount", "11"}).out;
   const std::size_t inner =
       out.find(fmt::format("at {}:{}", hot_file, line_marked("hot", "overflows")));
   EXPECT_LT(inner,

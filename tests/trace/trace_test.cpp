@@ -54,6 +54,16 @@ TEST(StoredTrace, OfVersionOneOpensAndRunsAgain) {
   }
 }
 
+TEST(StoredTrace, WithTypedFramesAndACauseStaysReadable) {
+  const Path sample = source_folder() / "tests/trace/with-cause.trace.json.gz";
+  for (const char* command : {"top", "debug"}) {
+    const Json failure = Cli().ok({command, sample, "--json"}).json()["failure"];
+    EXPECT_EQ(failure["kind"], "missing_input") << command;
+    EXPECT_EQ(failure["key"], "persistent Row(2)") << command;
+    EXPECT_EQ(failure["site"]["line"], 62) << command;
+  }
+}
+
 TEST(StoredTrace, ThatIsDamagedOrNewerIsRefused) {
   const Cli cli;
   cli.prepare({"demo", "--trace-output", "good.json"});

@@ -226,6 +226,11 @@ function heading(session, { title, func, nodes }) {
 /** @param {Session} session */
 function overview(session) {
   const { metric, whole } = session;
+  if (session.data.report.fidelity === 'incomplete')
+    return [
+      html('h2', {}, 'Not replayed'),
+      prose("These are the chain's totals. A breakdown needs the entries that are missing."),
+    ];
   const all = [...metric.values.keys()];
   // Where most code has no lines, the costliest of the few that do would mislead.
   const hasLines =

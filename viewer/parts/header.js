@@ -91,18 +91,34 @@ function otherLimitsCard(report, limits) {
 
 /** @param {Session} session */
 function failureBanner(session) {
-  const { report, failure } = session.data;
-  const sentences = report.post_mortem || [];
-  if (report.status === 'success' && sentences.length === 0) return null;
-  const line = failure && session.lines.lineOf[failure.node];
-  const place =
-    failure && ` in ${session.profile.funcOf(failure.node).name}${line ? `, at ${line.file.path}:${line.number}` : ''}`;
-  const summary = failure ? `${capitalized(failure.reason)}${place}.` : report.result;
+  const { report, failure, site } = session.data;
+  const cause = report.failure;
+  const [first, ...details] = cause ? [cause.message, ...cause.details] : report.post_mortem || [];
+  if (!first) return null;
+  // A post-mortem says where it tripped.
+  const place = report.status === 'failed' && (site || (failure && session.profile.funcOf(failure.node).name));
   return html(
     'div',
     { id: 'failure', class: 'banner bad' },
-    html('p', {}, html('b', {}, sentences[0] || summary), ` ${sentences.slice(1).join(' ')}`),
+    html(
+      'p',
+      {},
+      html('b', {}, first),
+      ` ${details.join(' ')}`,
+      place && ` ${site ? 'At' : 'In'} ${place}${cause?.site?.text ? ': ' : '.'}`,
+      place && cause?.site?.text && html('code', {}, cause.site.text),
+      cause?.remedy && html('span', { class: 'remedy' }, cause.remedy),
+    ),
     failure && button({ class: 'link' }, () => session.showFlamegraph(`frame-${failure.node}`), 'Show where'),
+  );
+}
+
+/** @param {RunReport} report */
+function riskBanner({ risks = [] }) {
+  const sentences = risks.map(({ message }) => message).join(' ');
+  return (
+    sentences &&
+    html('div', { id: 'risks', class: 'banner' }, html('p', {}, html('b', { class: 'warn' }, 'At risk: '), sentences))
   );
 }
 
@@ -182,8 +198,9 @@ export function header(session, actions) {
       html(
         'span',
         { id: 'fidelity' },
-        tag(`Fidelity: ${report.fidelity}`, tones[report.fidelity]),
-        report.fidelity !== 'differs' && `${capitalized(data.fidelityReason)}.`,
+        tag(data.isLocal ? 'Measured here' : `Fidelity: ${report.fidelity}`, tones[report.fidelity]),
+        report.fidelity !== 'differs' &&
+          (data.isLocal ? 'On the official host.' : `${capitalized(data.fidelityReason)}.`),
       ),
       html('span', {}, capitalized(data.where)),
       report.transaction && html('code', {}, report.transaction),
@@ -202,6 +219,6 @@ export function header(session, actions) {
       report.fee && feeCard(report.fee),
       others.length > 0 && otherLimitsCard(report, others),
     ),
-    notes(failureBanner(session), adviceBanner(session), caveatList(data)),
+    notes(failureBanner(session), riskBanner(report), adviceBanner(session), caveatList(data)),
   );
 }

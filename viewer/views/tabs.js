@@ -28,6 +28,9 @@ export function hasCode(data) {
  */
 export function tabsFor(data) {
   const { report } = data;
+  const limits = { name: 'limits', label: 'Limits and fee', View: LimitsView };
+  // The chain's totals are all that is known of a call that was not replayed.
+  if (report.fidelity === 'incomplete' && report.limits?.length) return [limits];
   return [
     { name: 'flamegraph', label: 'Flamegraph', View: FlamegraphView, shown: true },
     { name: 'timeline', label: 'Timeline', View: TimelineView, shown: report.cost.cpu > 0 && data.timeline.step > 0 },
@@ -36,7 +39,7 @@ export function tabsFor(data) {
     { name: 'source', label: 'Source', View: SourceView, shown: hasCode(data) },
     { name: 'cost-types', label: 'Cost types', View: CostTypesView, shown: data.costTypes.length > 0 },
     { name: 'storage', label: 'Storage', View: StorageView, shown: Boolean(report.storage?.length) },
-    { name: 'limits', label: 'Limits and fee', View: LimitsView, shown: Boolean(report.limits?.length) },
+    { ...limits, shown: Boolean(report.limits?.length) },
     { name: 'advice', label: 'Advice', View: AdviceView, shown: Boolean(report.advice) },
   ].filter(({ shown }) => shown);
 }

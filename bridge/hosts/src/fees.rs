@@ -1,7 +1,16 @@
 //! The host's fee functions.
 
-use crate::env::fees;
-use crate::ffi;
+use crate::env::xdr::{LedgerEntry, Limits, ReadXdr};
+use crate::env::{budget::Budget, e2e_invoke, fees};
+use crate::{ffi, invoke::cost_params, Fallible};
+
+/// Code pays rent for the memory that its module takes, too.
+pub fn rent_size(entry: &[u8], cpu: &[ffi::Price], memory: &[ffi::Price]) -> Fallible<u32> {
+    let budget = Budget::try_from_configs(0, 0, cost_params(cpu)?, cost_params(memory)?)?;
+    let size = entry.len().try_into()?;
+    let entry = LedgerEntry::from_xdr(entry, Limits::len(entry.len()))?;
+    Ok(e2e_invoke::entry_size_for_rent(&budget, &entry, size)?)
+}
 
 pub fn resource_fee(of: &ffi::FeeResources, rates: &ffi::FeeRates) -> ffi::ResourceFee {
     let (non_refundable, refundable) = fees::compute_transaction_resource_fee(

@@ -79,7 +79,7 @@ pub fn invoke(input: &ffi::HostInput) -> Fallible<ffi::HostOutput> {
     Ok(output)
 }
 
-fn cost_params(prices: &[ffi::Price]) -> Fallible<ContractCostParams> {
+pub fn cost_params(prices: &[ffi::Price]) -> Fallible<ContractCostParams> {
     let entries = prices.iter().map(|price| ContractCostParamEntry {
         ext: ExtensionPoint::V0,
         const_term: price.constant,

@@ -104,3 +104,12 @@ extern "C" fn soroprof_rent_fee(
 ) -> Box<Reply<i64>> {
     reply(|| Ok(fees::rent_fee(&of, rates, ledger)))
 }
+
+#[no_mangle]
+extern "C" fn soroprof_rent_size(
+    entry: Slice<u8>,
+    cpu_prices: Slice<ffi::Price>,
+    memory_prices: Slice<ffi::Price>,
+) -> Box<Reply<u32>> {
+    reply(|| fees::rent_size(&entry, &cpu_prices, &memory_prices))
+}

@@ -2,8 +2,8 @@
 
 use crate::{blobs, encode, ffi, Fallible};
 use stellar_xdr::{
-    FeeBumpTransactionInnerTx, OperationBody, SorobanTransactionDataExt, TransactionEnvelope,
-    TransactionExt, TransactionV1Envelope,
+    FeeBumpTransactionInnerTx, Memo, MuxedAccount, OperationBody, Preconditions, PreconditionsV2,
+    SorobanTransactionDataExt, TransactionEnvelope, TransactionExt, TransactionV1Envelope,
 };
 
 fn inner(envelope: &TransactionEnvelope) -> Option<&TransactionV1Envelope> {
@@ -40,9 +40,15 @@ pub fn flatten(envelope: &TransactionEnvelope, network: [u8; 32]) -> Fallible<ff
         let source = operation.source_account.as_ref();
         let source = source.unwrap_or(&transaction.source_account);
         flat.source = encode(&source.clone().account_id())?;
-        if let OperationBody::InvokeHostFunction(invoke) = &operation.body {
-            flat.function = encode(&invoke.host_function)?;
-            flat.auth = blobs(&invoke.auth)?;
+        match &operation.body {
+            OperationBody::InvokeHostFunction(invoke) => {
+                flat.function = encode(&invoke.host_function)?;
+                flat.auth = blobs(&invoke.auth)?;
+            }
+            OperationBody::ExtendFootprintTtl(_) | OperationBody::RestoreFootprint(_) => {
+                flat.function = encode(&operation.body)?;
+            }
+            _ => {}
         }
     }
     if let TransactionExt::V1(data) = &transaction.ext {
@@ -58,4 +64,47 @@ pub fn flatten(envelope: &TransactionEnvelope, network: [u8; 32]) -> Fallible<ff
         }
     }
     Ok(flat)
+}
+
+pub fn terms(envelope: &TransactionEnvelope) -> Fallible<Vec<ffi::EnvelopeTerms>> {
+    let inner = inner(envelope).ok_or("it is of version 0")?;
+    let transaction = &inner.tx;
+    let conditions = match transaction.cond.clone() {
+        Preconditions::None => PreconditionsV2::default(),
+        Preconditions::Time(bounds) => PreconditionsV2 {
+            time_bounds: Some(bounds),
+            ..Default::default()
+        },
+        Preconditions::V2(conditions) => conditions,
+    };
+    let times = conditions.time_bounds.unwrap_or_default();
+    let ledgers = conditions.ledger_bounds.unwrap_or_default();
+    let operations = transaction.operations.iter();
+    let mut sources = operations
+        .filter_map(|it| it.source_account.as_ref())
+        .chain([&transaction.source_account]);
+    let mut all = vec![ffi::EnvelopeTerms {
+        source: encode(&transaction.source_account.clone().account_id())?,
+        fee: transaction.fee.into(),
+        signatures: blobs(&inner.signatures)?,
+        sequence: transaction.seq_num.0,
+        min_sequence: conditions.min_seq_num.map_or(-1, |it| it.0),
+        min_sequence_age: conditions.min_seq_age.0,
+        min_sequence_gap: conditions.min_seq_ledger_gap,
+        min_time: times.min_time.0,
+        max_time: times.max_time.0,
+        min_ledger: ledgers.min_ledger,
+        max_ledger: ledgers.max_ledger,
+        has_memo: transaction.memo != Memo::None,
+        is_muxed: sources.any(|it| matches!(it, MuxedAccount::MuxedEd25519(_))),
+    }];
+    if let TransactionEnvelope::TxFeeBump(bump) = envelope {
+        all.push(ffi::EnvelopeTerms {
+            source: encode(&bump.tx.fee_source.clone().account_id())?,
+            fee: bump.tx.fee,
+            signatures: blobs(&bump.signatures)?,
+            ..Default::default()
+        });
+    }
+    Ok(all)
 }

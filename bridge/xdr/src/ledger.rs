@@ -1,6 +1,6 @@
 //! A `LedgerCloseMeta` of any version as one flat shape.
 
-use crate::{blobs, encode, envelope, ffi, limits, Fallible};
+use crate::{blobs, decode, encode, envelope, ffi, limits, Fallible};
 use std::collections::HashMap;
 use stellar_xdr::*;
 
@@ -152,6 +152,46 @@ pub fn flatten(bytes: &[u8], network: [u8; 32]) -> Fallible<ffi::FlatLedger> {
     Ok(flat)
 }
 
+pub fn saved(
+    envelope: ffi::FlatEnvelope,
+    result: &[u8],
+    meta: &[u8],
+    diagnostics: &[ffi::Blob],
+) -> Fallible<ffi::FlatTransaction> {
+    let meta = decode(meta)?;
+    let TransactionMeta::V4(parts) = &meta else {
+        return Err(
+            "its meta is from before protocol 23, which is the oldest that has a host".into(),
+        );
+    };
+    let mut pair = TransactionResultPair::default();
+    if !result.is_empty() {
+        pair.result = decode(result)?;
+    }
+    let mut flat = transaction(&Applied {
+        result: &pair,
+        fee: &[],
+        meta: &meta,
+        refund: &[],
+    })?;
+    if parts.diagnostic_events.is_empty() {
+        let events: Fallible<Vec<_>> = diagnostics.iter().map(|it| decode(&it.bytes)).collect();
+        add_diagnostics(&mut flat, &events?)?;
+    }
+    if result.is_empty() {
+        flat.result.clear();
+        // Only a transaction that succeeds has the meta of its operation.
+        if let Some(operation) = parts.operations.first() {
+            let value = parts.soroban_meta.clone().and_then(|it| it.return_value);
+            flat.success_preimage = encode(&value.unwrap_or(ScVal::Void))?;
+            flat.success_preimage.extend(encode(&operation.events)?);
+        }
+    }
+    flat.hash = envelope.hash.clone();
+    flat.envelope = envelope;
+    Ok(flat)
+}
+
 fn staged_envelopes(phases: &[TransactionPhase]) -> Vec<(&TransactionEnvelope, u32)> {
     let mut found = Vec::new();
     for phase in phases {
@@ -237,15 +277,32 @@ fn add_result(flat: &mut ffi::FlatTransaction, pair: &TransactionResultPair) {
         },
     };
     flat.result = name.into();
-    if let [OperationResult::OpInner(OperationResultTr::InvokeHostFunction(result))] = operations {
-        flat.operation_result = result.name().into();
-        if let InvokeHostFunctionResult::Success(hash) = result {
-            flat.success_hash = hash.0.into();
+    match operations {
+        [OperationResult::OpInner(OperationResultTr::InvokeHostFunction(result))] => {
+            flat.operation_result = result.name().into();
+            if let InvokeHostFunctionResult::Success(hash) = result {
+                flat.success_hash = hash.0.into();
+            }
         }
+        [OperationResult::OpInner(OperationResultTr::ExtendFootprintTtl(result))] => {
+            flat.operation_result = result.name().into();
+        }
+        [OperationResult::OpInner(OperationResultTr::RestoreFootprint(result))] => {
+            flat.operation_result = result.name().into();
+        }
+        _ => {}
     }
 }
 
 fn add_diagnostics(flat: &mut ffi::FlatTransaction, events: &[DiagnosticEvent]) -> Fallible<()> {
+    for event in events.iter().filter(|it| !it.in_successful_contract_call) {
+        let ContractEventBody::V0(body) = &event.event.body;
+        let is_error = matches!(&body.topics[..], [ScVal::Symbol(topic), ScVal::Error(_)] if topic.as_slice() == b"error");
+        if is_error && event.event.type_ == ContractEventType::Diagnostic {
+            let bytes = encode(event)?;
+            flat.diagnostics.push(ffi::Blob { bytes });
+        }
+    }
     // A contract can emit any topics, but only in an event that carries its id.
     for event in events.iter().filter(|it| it.event.contract_id.is_none()) {
         let ContractEventBody::V0(body) = &event.event.body;

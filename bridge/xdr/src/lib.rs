@@ -40,6 +40,7 @@ mod ffi {
         /// The type of the first operation, such as `InvokeHostFunction`.
         operation: String,
         operation_count: u32,
+        /// A `HostFunction`, or the `OperationBody` that extends or restores entries.
         function: Vec<u8>,
         source: Vec<u8>,
         auth: Vec<Blob>,
@@ -51,6 +52,27 @@ mod ffi {
         disk_read_bytes: u32,
         write_bytes: u32,
         resource_fee: i64,
+    }
+
+    /// What stellar-core checks of a transaction, or of the fee bump around it, besides its call.
+    #[derive(Default)]
+    struct EnvelopeTerms {
+        /// An `AccountId`.
+        source: Vec<u8>,
+        fee: i64,
+        /// Each a `DecoratedSignature`.
+        signatures: Vec<Blob>,
+        sequence: i64,
+        /// -1 if there is none.
+        min_sequence: i64,
+        min_sequence_age: u64,
+        min_sequence_gap: u32,
+        min_time: u64,
+        max_time: u64,
+        min_ledger: u32,
+        max_ledger: u32,
+        has_memo: bool,
+        is_muxed: bool,
     }
 
     struct Metric {
@@ -65,12 +87,16 @@ mod ffi {
         envelope: FlatEnvelope,
         /// The parallel stage, from 1; 0 in a sequential phase.
         stage: u32,
-        /// The names of the transaction's result code, and of its `InvokeHostFunction`'s if it ran.
+        /// The names of the transaction's result code, and of its Soroban operation's if it ran.
         result: String,
         operation_result: String,
         success_hash: Vec<u8>,
         /// The error of the `host_fn_failed` diagnostic event, as an `ScVal`.
         error: Vec<u8>,
+        /// The host's `error` events, each a `DiagnosticEvent`.
+        diagnostics: Vec<Blob>,
+        /// What `success_hash` is the hash of, for a transaction that was saved with no result.
+        success_preimage: Vec<u8>,
         metrics: Vec<Metric>,
         has_fees: bool,
         non_refundable_fee: i64,
@@ -120,6 +146,15 @@ mod ffi {
         fn summarize_ledger(bytes: &[u8]) -> Result<LedgerSummary>;
         fn flatten_ledger(bytes: &[u8], network_id: &[u8]) -> Result<FlatLedger>;
         fn flatten_envelope(bytes: &[u8], network_id: &[u8]) -> Result<FlatEnvelope>;
+        /// The transaction's, and then the fee bump's if there is one.
+        fn envelope_terms(bytes: &[u8]) -> Result<Vec<EnvelopeTerms>>;
+        /// A `TransactionResult`, which may be empty, a `TransactionMeta`, and `DiagnosticEvent`s.
+        fn flatten_saved(
+            envelope: FlatEnvelope,
+            result: &[u8],
+            meta: &[u8],
+            diagnostics: &[Blob],
+        ) -> Result<FlatTransaction>;
         fn entry_key(entry: &[u8]) -> Result<Vec<u8>>;
         /// The Wasm of a code entry.
         fn entry_code(entry: &[u8]) -> Result<Vec<u8>>;
@@ -180,6 +215,19 @@ fn flatten_ledger(bytes: &[u8], network_id: &[u8]) -> Fallible<ffi::FlatLedger> 
 
 fn flatten_envelope(bytes: &[u8], network_id: &[u8]) -> Fallible<ffi::FlatEnvelope> {
     guarded(|| envelope::flatten(&decode(bytes)?, network_id.try_into()?))
+}
+
+fn envelope_terms(bytes: &[u8]) -> Fallible<Vec<ffi::EnvelopeTerms>> {
+    guarded(|| envelope::terms(&decode(bytes)?))
+}
+
+fn flatten_saved(
+    envelope: ffi::FlatEnvelope,
+    result: &[u8],
+    meta: &[u8],
+    diagnostics: &[ffi::Blob],
+) -> Fallible<ffi::FlatTransaction> {
+    guarded(|| ledger::saved(envelope, result, meta, diagnostics))
 }
 
 fn entry_key(entry: &[u8]) -> Fallible<Vec<u8>> {

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "engine/billing/usage.h"
 #include "engine/host/keys.h"
+#include "engine/host/ttl_operation.h"
 #include "engine/host/xdr.h"
 
 namespace soroprof {
@@ -141,16 +142,19 @@ std::string check_declaration(const Invocation& invocation) {
 }
 
 std::string check_entries(const Invocation& invocation) {
+  // Those pass over the entries that they do not change.
+  const bool is_ttl_operation = ttl_operation_of(invocation.function).has_value();
   std::vector<std::string> archived;
   for (const LedgerEntry& entry : invocation.footprint) {
-    if (entry.has_expired(invocation.ledger.sequence)) archived.push_back(key_label(entry.key));
+    if (!is_ttl_operation && entry.has_expired(invocation.ledger.sequence))
+      archived.push_back(key_label(entry.key));
   }
   if (!archived.empty()) {
     return "it needs archived entries that it does not restore: " + listed(archived);
   }
   for (const LedgerEntry& entry : invocation.footprint) {
     std::string failure = check_size(entry.key, entry.entry, invocation.settings);
-    if (!failure.empty()) return failure;
+    if (!failure.empty() && !is_ttl_operation) return failure;
   }
   const std::uint32_t read = disk_read_bytes(invocation);
   if (read <= invocation.declared.disk_read_bytes) return "";
@@ -161,7 +165,10 @@ std::string check_entries(const Invocation& invocation) {
 std::string check_effects(const Invocation& invocation, const Outcome& outcome) {
   const Declared& declared = invocation.declared;
   for (const EntryChange& change : outcome.changes) {
-    std::string failure = check_size(change.key, change.entry, invocation.settings);
+    const bool is_extended = ttl_operation_of(invocation.function) == HostFunctionKind::extend_ttl;
+    std::string failure =
+        check_size(change.key, is_extended ? Bytes(invocation.entry_at(change.key)) : change.entry,
+                   invocation.settings);
     if (!failure.empty()) return failure;
   }
   if (write_bytes(outcome) > declared.write_bytes) {

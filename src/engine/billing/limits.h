@@ -17,7 +17,7 @@ std::vector<Limit> limits_from_chain(const CallInput& input);
 const Limit* first_broken(const std::vector<Limit>& limits);
 
 // What stellar-core checks around the host's run. Each gives its reason to fail the call, or else
-// an empty string. A transaction's own signatures, sequence number and balance are not looked at.
+// an empty string.
 
 // When it is submitted: the declaration against the network's limits, and against its fee.
 std::string check_declaration(const Invocation& invocation);

@@ -130,7 +130,7 @@ Declared suggested_declaration(Invocation invocation, const Outcome& outcome) {
   declared = measured_declaration(invocation, outcome);
   const std::int64_t used = declared.instructions;
   const std::int64_t margin =
-      std::max(least_instruction_margin, share(used, instruction_margin_percent));
+      used == 0 ? 0 : std::max(least_instruction_margin, share(used, instruction_margin_percent));
   // What a call that fails has used says nothing of what it needs.
   declared.instructions =
       instructions(outcome.succeeded() ? used + margin : INT64_MAX, invocation.settings);

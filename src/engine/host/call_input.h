@@ -5,6 +5,7 @@
 #include "engine/host/chain_record.h"
 #include "engine/host/invocation.h"
 #include "engine/host/recording.h"
+#include "model/cause.h"
 #include "model/diagnostic.h"
 #include "model/labels.h"
 #include "model/simulation.h"
@@ -24,6 +25,8 @@ struct CallInput {
   std::optional<ChainRecord> chain;
   std::string alteration;  // How it was changed from the chain's, such as "on protocol 28".
   std::optional<Simulation> simulation;
+  std::optional<Risks> risks;
+  bool is_from_snapshot = false;  // So an entry that it lacks may be on the network all the same.
 
   // For the report. The text is printable.
   std::string name;

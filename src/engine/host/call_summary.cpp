@@ -4,6 +4,7 @@
 #include "base/crypto.h"
 #include "base/json.h"
 #include "base/memo.h"
+#include "engine/host/ttl_operation.h"
 #include "engine/host/xdr.h"
 
 namespace soroprof {
@@ -36,6 +37,7 @@ CallSummary summary_from_json(ByteView host_function) {
 
 CallSummary summarize_call(ByteView host_function) {
   constexpr std::uint32_t upload = 2;
+  if (const auto kind = ttl_operation_of(host_function)) return {{*kind}};
   // An upload is read directly: as JSON its Wasm would be spelt out in hex.
   if (ByteReader reader(host_function); reader.big_endian32() == upload) {
     CallSummary summary;

@@ -24,15 +24,20 @@ struct Fee {
 // A whole transaction's result, when stellar-core or the host has met a fault of its own.
 inline constexpr const char* internal_error_result = "TxInternalError";
 
+// Of a transaction that was saved without its result, and did not succeed.
+inline constexpr const char* unknown_failure_result = "Failed";
+
 struct ChainRecord {
   // The operation's result, by its XDR name: Success, Trapped, ResourceLimitExceeded…
   std::string result;
   Bytes success_hash;              // Of the return value and the events.
   Bytes writes_hash;               // See hash_of_writes.
   std::optional<HostError> error;  // The host's, where the node kept diagnostics.
+
   // stellar-core's `core_metrics`; empty when the node kept no diagnostics.
   std::map<std::string, std::uint64_t> metrics;
   std::optional<Fee> fee;
+  std::vector<Bytes> diagnostics;  // The `error` events of a call that failed.
 
   [[nodiscard]] bool succeeded() const { return result == "Success"; }
   [[nodiscard]] bool has_figures() const {

@@ -37,6 +37,28 @@ std::vector<SpecFunction> asset_functions() {
           {"transfer_from", "", {spender, from, address("to"), amount}, "void"}};
 }
 
+Json asset_errors() {
+  constexpr std::pair<const char*, const char*> errors[] = {
+      {"OperationNotSupportedError", "This asset or this holder does not allow that."},
+      {"AlreadyInitializedError", "The asset contract exists already."},
+      {"UnauthorizedError", "The address may not do that."},
+      {"AuthenticationError", "An account's signatures are not valid."},
+      {"AccountMissingError", "The account does not exist."},
+      {"AccountIsNotClassic", "The address is a contract's, and an account's is needed."},
+      {"NegativeAmountError", "An amount is negative."},
+      {"AllowanceError", "The allowance is too small, or its expiry is not valid."},
+      {"BalanceError", "A balance is too small, or would pass its limit."},
+      {"BalanceDeauthorizedError", "The issuer has not authorised the holder."},
+      {"OverflowError", "An amount is too large."},
+      {"TrustlineMissingError", "The account has no trustline to the asset."},
+      {"InsufficientAccountReserve", "The account has too little XLM for its reserve."},
+      {"TooManyAccountSubentries", "The account can have no more trustlines."}};
+  Json cases = Json::array();
+  for (const auto& [name, doc] : errors)
+    cases.push_back({{"name", name}, {"doc", doc}, {"value", cases.size() + 2}});
+  return {{"udt_error_enum_v0", {{"cases", std::move(cases)}}}};
+}
+
 std::vector<SpecFunction> exported_functions(const wasm::Module& module) {
   std::vector<SpecFunction> functions;
   for (const wasm::Export& entry : module.exports) {
@@ -86,6 +108,7 @@ Json inside_tuple(const Json& type) { return {{"tuple", {{"value_types", Json::a
 ContractSpec::ContractSpec(ByteView wasm) {
   if (wasm.empty()) {
     functions_ = asset_functions();
+    definitions_["ContractError"] = asset_errors();
     return;
   }
   const wasm::Module module = wasm::decode(Bytes(wasm));
@@ -152,6 +175,17 @@ std::vector<std::uint32_t> ContractSpec::error_codes(const std::string& name) co
     }
   }
   return codes;
+}
+
+std::vector<SpecError> ContractSpec::errors_numbered(std::uint32_t code) const {
+  std::vector<SpecError> errors;
+  for (const Json& entry : definitions_) {
+    for (const Json& each : optional_field(optional_field(entry, "udt_error_enum_v0"), "cases")) {
+      if (field(each, "value") == code)
+        errors.push_back({string_of(field(each, "name")), string_of(field(each, "doc"))});
+    }
+  }
+  return errors;
 }
 
 Bytes ContractSpec::encode(const Json& type, const Json& value) const {

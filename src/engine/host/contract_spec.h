@@ -20,6 +20,11 @@ struct SpecFunction {
   Json result;  // What it returns when it succeeds.
 };
 
+struct SpecError {
+  std::string name;
+  std::string doc;
+};
+
 inline constexpr const char* constructor_name = "__constructor";
 
 class ContractSpec {
@@ -36,6 +41,8 @@ class ContractSpec {
   // Whether a value of that type is written as a tagged ScVal, since the spec does not say how
   // else. The SDK leaves out aliases, and the types of crates that do not export theirs.
   [[nodiscard]] bool is_opaque(const Json& type) const;
+  // The cases of its error types that have that code. Two types may have the same one.
+  [[nodiscard]] std::vector<SpecError> errors_numbered(std::uint32_t code) const;
   // The codes of the error cases of that name.
   [[nodiscard]] std::vector<std::uint32_t> error_codes(const std::string& name) const;
 

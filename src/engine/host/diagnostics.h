@@ -1,11 +1,39 @@
 // The host's own words for why a call failed.
 #pragma once
 
+#include <optional>
 #include <string>
+#include <vector>
 
+#include "base/json.h"
 #include "engine/host/recording.h"
 
 namespace soroprof {
+
+// One of its `error` events.
+struct HostMessage {
+  HostError error;
+  std::string contract;  // That was running, if any.
+  std::string words;     // Printable.
+  std::vector<Json> values;
+
+  // The words, and then the values.
+  [[nodiscard]] std::string text() const;
+  // It says no more than that an error went on to a caller.
+  [[nodiscard]] bool only_passes_it_on() const;
+};
+
+struct HostMessages {
+  std::vector<HostMessage> fatal;     // From the first error that nothing recovered from.
+  std::optional<HostMessage> caught;  // The start of the last one that a contract did catch.
+
+  // Null if all of them only pass an error on.
+  [[nodiscard]] const HostMessage* first() const;
+  [[nodiscard]] const HostMessage* saying(std::string_view part) const;
+};
+
+// Each is a DiagnosticEvent.
+HostMessages host_messages(const std::vector<Bytes>& diagnostics);
 
 // The error, and what the host said when it first met it. Safe to print.
 std::string explain_failure(const Outcome& outcome);

@@ -43,6 +43,7 @@ HostModule::HostModule(std::uint32_t protocol) {
   find(describe, "soroprof_describe");
   find(invoke_, "soroprof_invoke");
   find(code_entry_, "soroprof_code_entry");
+  find(rent_size_, "soroprof_rent_size");
   find(resource_fee_, "soroprof_resource_fee");
   find(rent_fee_, "soroprof_rent_fee");
   info_ = value_of(describe());
@@ -65,6 +66,11 @@ std::shared_ptr<const ffi::HostOutput> HostModule::invoke(const ffi::HostInput& 
 
 Bytes HostModule::code_entry(ByteView wasm, ByteView hash, bool refined) const {
   return copy(*value_of(code_entry_(ffi::lend(wasm), ffi::lend(hash), refined)));
+}
+
+std::uint32_t HostModule::rent_size(ByteView entry, const std::vector<ffi::Price>& cpu_prices,
+                                    const std::vector<ffi::Price>& memory_prices) const {
+  return *value_of(rent_size_(ffi::lend(entry), ffi::lend(cpu_prices), ffi::lend(memory_prices)));
 }
 
 ffi::ResourceFee HostModule::resource_fee(const ffi::FeeResources& resources,

@@ -31,7 +31,7 @@ struct Declared {
 };
 
 struct Invocation {
-  Bytes function;                      // A HostFunction.
+  Bytes function;                      // A HostFunction, or see ttl_operation.h.
   Bytes source;                        // An AccountId.
   std::vector<Bytes> auth;             // Each a SorobanAuthorizationEntry.
   std::vector<LedgerEntry> footprint;  // The read-only keys come first.

@@ -31,6 +31,8 @@ struct LedgerEntry {
             .cached = cached};
   }
 
+  // A temporary entry is gone once it has expired. Its TTL stays, to say that it was there.
+  void expire() { *this = {key, writable, "", live_until}; }
   [[nodiscard]] bool exists() const { return !entry.empty(); }
   [[nodiscard]] bool has_expired(std::uint32_t sequence) const {
     return exists() && xdr::has_ttl(key) && live_until < sequence;

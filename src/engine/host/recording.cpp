@@ -9,6 +9,7 @@
 #include "base/task.h"
 #include "engine/host/auth_stand_in.h"
 #include "engine/host/host_module.h"
+#include "engine/host/ttl_operation.h"
 #include "engine/host/xdr.h"
 
 namespace soroprof {
@@ -121,11 +122,19 @@ Outcome outcome_of(const Invocation& invocation, const ffi::HostOutput& output) 
 
 }  // namespace
 
+std::uint32_t rent_size_of(const Invocation& invocation, ByteView entry) {
+  return HostModule::of(invocation.ledger.protocol)
+      .rent_size(entry, flat_prices(invocation.settings.cpu_prices),
+                 flat_prices(invocation.settings.memory_prices));
+}
+
 Outcome run_on_host(const Invocation& invocation) {
+  if (ttl_operation_of(invocation.function)) return apply_ttl_operation(invocation);
   return outcome_of(invocation, *invoke(invocation, false, Detail::costs));
 }
 
 Recording record(const Invocation& invocation, Detail detail) {
+  if (ttl_operation_of(invocation.function)) return {apply_ttl_operation(invocation)};
   const auto output = invoke(invocation, true, detail);
   return {outcome_of(invocation, *output), view(output->log), output, detail};
 }

@@ -51,6 +51,9 @@ struct Recording {
 Outcome run_on_host(const Invocation& invocation);
 Recording record(const Invocation& invocation, Detail detail = Detail::costs);
 
+// The bytes that an entry pays rent for, which for code is more than its size.
+std::uint32_t rent_size_of(const Invocation& invocation, ByteView entry);
+
 // The entry that uploading `wasm` makes. Those from before protocol 21 are not `refined`: they
 // have no cost inputs. Throws Malformed for code that the host rejects.
 Bytes make_code_entry(std::uint32_t protocol, ByteView wasm, bool refined = true);

@@ -8,7 +8,9 @@
 #include "base/text.h"
 #include "engine/billing/billing.h"
 #include "engine/billing/limits.h"
+#include "engine/billing/usage.h"
 #include "engine/host/describe.h"
+#include "engine/host/ttl_operation.h"
 #include "engine/host/xdr.h"
 #include "model/bill.h"
 
@@ -35,11 +37,12 @@ std::string likely_cause(const CallInput& input) {
 
 // stellar-core can still fail a call that the host has passed.
 Judgement judge_status(const CallInput& input, const Outcome& outcome) {
+  const bool is_ttl = ttl_operation_of(input.invocation.function).has_value();
   if (outcome.error)
     return {outcome.over_budget() ? Status::over_budget : Status::failed, outcome.error->text()};
   if (input.is_on_chain() && !input.chain->succeeded() &&
-      difference_from_chain(outcome, *input.chain).empty())
-    return {Status::failed, input.chain->result + ", after the host had succeeded"};
+      difference_from_chain(input, outcome).empty())
+    return {Status::failed, input.chain->result + (is_ttl ? "" : ", after the host had succeeded")};
   if (input.envelope.empty()) {
     const std::vector<Limit> limits = limits_of(as_declared(input, outcome), outcome, false);
     if (const Limit* broken = first_broken(limits))
@@ -49,7 +52,7 @@ Judgement judge_status(const CallInput& input, const Outcome& outcome) {
   }
   if (input.simulation && !input.simulation->verdict().passes())
     return {Status::failed, input.simulation->verdict().failure};
-  return {Status::success, describe_value(outcome.value)};
+  return {Status::success, is_ttl ? "" : describe_value(outcome.value)};
 }
 
 // Empty if it does not.
@@ -58,8 +61,7 @@ std::string why_it_differs(const CallInput& input, const Outcome& outcome,
   if (!divergence.empty())
     return "the totals are the host's, but the replay diverged " + divergence;
   if (!input.chain) return "";
-  if (const std::string difference = difference_from_chain(outcome, *input.chain);
-      !difference.empty())
+  if (const std::string difference = difference_from_chain(input, outcome); !difference.empty())
     return difference + "; " + likely_cause(input);
   if (!input.simulation || input.simulation->verdict().passes() == input.chain->succeeded())
     return "";
@@ -98,7 +100,7 @@ std::string difference_in_result(const Outcome& outcome, const ChainRecord& chai
   }
   if (chain.error) return chain.error == outcome.error ? "" : both;
   // That says nothing of how the host ended.
-  if (chain.result == internal_error_result) return "";
+  if (chain.result == internal_error_result || chain.result == unknown_failure_result) return "";
   // After a good run of the host, stellar-core can still find a limit passed or a fee too low.
   if (chain.result == "InsufficientRefundableFee") return outcome.succeeded() ? "" : both;
   if (chain.result == "ResourceLimitExceeded")
@@ -117,10 +119,27 @@ std::string difference_from_chain(const Outcome& outcome, const ChainRecord& cha
                      grouped(chain.cost()->memory));
 }
 
+std::string difference_from_chain(const CallInput& input, const Outcome& outcome) {
+  const ChainRecord& chain = input.chain.value();
+  const Invocation& call = input.invocation;
+  if (!ttl_operation_of(call.function)) return difference_from_chain(outcome, chain);
+  const std::string failure = check_entries(call) + check_effects(call, outcome);
+  if (failure.empty() != chain.succeeded()) {
+    return failure.empty() ? "the replay succeeded but the chain failed with " + chain.result
+                           : "the chain succeeded, but in the replay " + failure;
+  }
+  const Fee fee = fee_for(call, failure.empty() ? outcome : Outcome());
+  if (!chain.fee || fee == *chain.fee) return "";
+  return fmt::format("the replay pays {} stroops and {} of rent, and the chain {} and {}",
+                     grouped(non_negative(fee.non_refundable)), grouped(non_negative(fee.rent)),
+                     grouped(non_negative(chain.fee->non_refundable)),
+                     grouped(non_negative(chain.fee->rent)));
+}
+
 bool ran_the_call(const CallInput& input, const Execution& execution) {
   return execution.recording &&
          (!input.chain || input.missing.empty() ||
-          difference_from_chain(execution.recording->outcome, *input.chain).empty());
+          difference_from_chain(input, execution.recording->outcome).empty());
 }
 
 Judgement judge(const CallInput& input, const Execution& execution, const std::string& divergence) {
@@ -138,7 +157,8 @@ Judgement judge(const CallInput& input, const Execution& execution, const std::s
   } else if (!input.chain) {
     judgement.cause =
         "it ran here on the official host, and there is no chain figure to compare with";
-  } else if (!input.chain->cost()) {
+  } else if (ttl_operation_of(input.invocation.function) ? !input.chain->fee
+                                                         : !input.chain->cost()) {
     judgement.cause =
         "the result is the chain's, but its node kept no diagnostics, so there were no figures to "
         "check against";

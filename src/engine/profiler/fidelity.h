@@ -8,6 +8,8 @@ namespace soroprof {
 
 // Empty when the figures and the result are the chain's, as far as the chain gives them.
 std::string difference_from_chain(const Outcome& outcome, const ChainRecord& chain);
+// The same for a call that has a chain record, and for a TTL operation, whose figures are its fee.
+std::string difference_from_chain(const CallInput& input, const Outcome& outcome);
 // The same, whatever they cost.
 std::string difference_in_result(const Outcome& outcome, const ChainRecord& chain);
 

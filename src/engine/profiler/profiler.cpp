@@ -1,11 +1,13 @@
 #include "engine/profiler/profiler.h"
 
 #include "engine/billing/billing.h"
+#include "engine/failure/failure.h"
 #include "engine/host/call_summary.h"
 #include "engine/host/keys.h"
 #include "engine/profiler/evidence.h"
 #include "engine/profiler/fidelity.h"
 #include "engine/profiler/naming.h"
+#include "query/failure_site.h"
 
 namespace soroprof {
 namespace {
@@ -23,7 +25,8 @@ RawProfile described(RawProfile profile, const CallInput& input, Judgement judge
   const CallSummary call = summarize_call(invocation.function);
   profile.target = call;
   profile.names = names_by_address(input, profile.tree);
-  const std::optional<Cost> chain = input.chain ? input.chain->cost() : std::nullopt;
+  std::optional<Cost> chain = input.chain ? input.chain->cost() : std::nullopt;
+  if (call.is_ttl_operation() && input.chain) chain = Cost();
   const bool is_incomplete = judgement.fidelity == Fidelity::incomplete;
   RunInfo run{.transaction = input.transaction,
               .name = input.name,
@@ -44,7 +47,8 @@ RawProfile described(RawProfile profile, const CallInput& input, Judgement judge
               .cut_short = profile.run.cut_short,
               .default_settings = input.default_settings,
               .notes = input.notes,
-              .simulation = input.simulation};
+              .simulation = input.simulation,
+              .risks = input.risks};
   if (is_incomplete) {
     for (const Bytes& key : input.missing) run.missing.push_back(key_label(key));
   } else {
@@ -76,7 +80,8 @@ RawProfile raw_profile(const CallInput& input, const Execution& execution,
   const Judgement judgement = judge(input, execution, profile.run.divergence);
   profile.bill =
       bill_for(input, recording.outcome, judgement.status, std::move(profile.bill.events));
-  if (options.thorough) profile = with_evidence(std::move(profile), input, recording);
+  if (options.thorough && !recording.log.empty())
+    profile = with_evidence(std::move(profile), input, recording);
   return described(std::move(profile), input, judgement);
 }
 
@@ -93,6 +98,11 @@ ProfiledCall Profiler::profile(CallInput input, const Execution& execution) cons
     input.names = names_for(input);
   }
   RawProfile raw = raw_profile(input, execution, options_);
+  if (options_.finds_causes && raw.run.status == Status::failed) {
+    const Recording* recording = ran_the_call(input, execution) ? &*execution.recording : nullptr;
+    raw.run.failure_cause =
+        find_cause(input, recording, raw, {contract_labels(raw), key_labels(raw)});
+  }
   return {std::move(input), std::move(raw)};
 }
 
@@ -112,6 +122,7 @@ ProfiledCall Profiler::profile_again(ProfiledCall saved) const {
 
 Profile profile_of(const RawProfile& raw, const Symbols& symbols, LibraryFrames library_frames) {
   Profile profile = symbolize(raw, symbols, library_frames);
+  locate_failure(profile);
   add_fee_frames(profile);
   profile.labels.contracts = contract_labels(profile);
   profile.labels.keys = key_labels(profile);

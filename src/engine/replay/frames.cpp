@@ -10,13 +10,12 @@ namespace {
 // `value` is the call's first argument, if that was logged.
 StorageKey key_of(const Step& call, const Callee& callee, const std::string& contract,
                   ByteView value) {
+  // What is not replayed belongs to no contract, and has no keys.
+  if (contract.empty() && (callee.storage || value.empty())) return {};
   if (callee.extends_contract)
     return StorageKey::instance_of(value.empty() ? contract : xdr::address_in(value));
   if (value.empty() || !callee.storage) return {};
-  // By the host's StorageType.
-  constexpr std::array kinds = {KeyKind::temporary, KeyKind::persistent, KeyKind::instance_value};
-  const Word storage = call.arguments.at(*callee.storage);
-  return {storage < kinds.size() ? kinds.at(storage) : KeyKind::other, contract, Bytes(value)};
+  return {kind_of_storage(call.arguments.at(*callee.storage)), contract, Bytes(value)};
 }
 
 }  // namespace

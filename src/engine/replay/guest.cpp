@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "engine/wasm/panic_path.h"
 
 namespace soroprof {
 namespace {
@@ -90,6 +91,7 @@ std::optional<Stop> Guest::run(Charge& fuel) {
       const auto function = site_->program().module().exported(function_);
       if (!function) throw Malformed("there is no such export");
       machine_.emplace(site_->paths()).start(*function, arguments_);
+      if (context_.may_have_panicked) machine_->note_branches();
     }
     return machine_ ? run_machine(fuel) : std::nullopt;
   } catch (const Malformed& failure) {
@@ -176,12 +178,23 @@ void Guest::check_end(Stop stop) {
     return diverge(failed ? "failed with " + HostError::from_word(step.result).text() : "returned",
                    describe(stop));
   }
-  if (stop == Stop::trapped)
-    context_.costs.fail({position(), FailureKind::trap, std::string(machine_->trap())});
+  if (stop == Stop::trapped) context_.costs.fail(trap());
   if (stop == Stop::needs_fuel)
     context_.costs.fail({position(), FailureKind::out_of_cpu, "WasmInsnExec"});
   if (stop == Stop::needs_pages)
     context_.costs.fail({position(), FailureKind::out_of_memory, "MemAlloc"});
+}
+
+Failure Guest::trap() {
+  Failure failure{position(), FailureKind::trap, std::string(machine_->trap())};
+  const auto panic = failure.is_panic() ? wasm::panic_path(machine_->open_calls()) : std::nullopt;
+  if (!panic) return failure;
+  const NodeId node = site_->node_of(*panic->path, context_.costs.tree());
+  failure.branch = {{node, panic->offset},
+                    {node, panic->branch == wasm::no_site ? panic->offset : panic->branch},
+                    panic->is_shared,
+                    panic->is_ambiguous};
+  return failure;
 }
 
 void Guest::diverge(const std::string& host, const std::string& replay) {

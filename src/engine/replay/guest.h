@@ -24,6 +24,7 @@ struct GuestContext {
   std::string& divergence;  // The first one.
   std::uint64_t fuel_allowed = 0;
   bool watches_memory = false;
+  bool may_have_panicked = false;
 };
 
 class Guest {
@@ -47,6 +48,7 @@ class Guest {
   bool grow_memory();
   void check_call(const Step& call, const Callee& callee);
   void check_end(wasm::Stop stop);
+  Failure trap();
   void diverge(const std::string& host, const std::string& replay);
   void stop_replay();
   void charge_unreplayed(const Charge& fuel);

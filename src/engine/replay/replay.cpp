@@ -44,7 +44,13 @@ class Walk {
         callees_(log_, host_info(invocation.ledger.protocol)),
         frames_(profile.tree, log_),
         spans_(profile, costs_, log_, options.spans),
-        context_{costs_, log_, code_, profile.run.divergence, options.max_fuel, options.thorough} {}
+        context_{costs_,
+                 log_,
+                 code_,
+                 profile.run.divergence,
+                 options.max_fuel,
+                 options.thorough,
+                 !recording.outcome.succeeded() && !recording.outcome.over_budget()} {}
 
   void run() {
     const NodeId inputs = phase(NodeId::root, Phase::load_inputs);
@@ -383,7 +389,7 @@ RawProfile replay(const Invocation& invocation, const Recording& recording,
   profile.cpu_per_fuel =
       invocation.settings.cpu_prices.at(index_of(CostType::wasm_insn_exec)).of(0);
   profile.timeline.step = std::max<std::uint64_t>(options.sample_rate * profile.cpu_per_fuel, 1);
-  Walk(invocation, recording, options, symbols, profile).run();
+  if (!recording.log.empty()) Walk(invocation, recording, options, symbols, profile).run();
   if (recording.outcome.succeeded()) profile.failure.reset();
   if (!profile.run.knows_what_ran()) forget_what_was_skipped(profile.tree);
 

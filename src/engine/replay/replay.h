@@ -17,6 +17,7 @@ struct ReplayOptions {
 
   // Whether to gather the evidence for advice too, which is slower.
   bool thorough = true;
+  bool finds_causes = true;  // Of failures, which may take another run.
 
   [[nodiscard]] Detail detail() const { return spans.most > 0 ? Detail::values : Detail::costs; }
 };

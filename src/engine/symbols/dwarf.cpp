@@ -21,12 +21,16 @@ bool is_a_body(const wasm::Module& module, std::uint64_t start, std::uint64_t en
 
 }  // namespace
 
-Dwarf read_dwarf(const wasm::Module& module) {
+std::map<std::string, ByteView> debug_sections(const wasm::Module& module) {
   std::map<std::string, ByteView> sections;
   for (const wasm::Section& section : module.sections) {
     if (section.name.starts_with(".debug_")) sections[section.name] = module.payload(section);
   }
-  DwarfReader reader(sections);
+  return sections;
+}
+
+Dwarf read_dwarf(const wasm::Module& module) {
+  DwarfReader reader(debug_sections(module));
   Dwarf dwarf;
   for (const DwarfUnit& unit : reader.units()) {
     dwarf.unit_folders.push_back(unit.folder);

@@ -25,6 +25,9 @@ struct Dwarf {
   std::vector<DwarfRun> runs;           // By offset. Each holds until the next.
 };
 
+// As DwarfReader takes them. They point into the module.
+std::map<std::string, ByteView> debug_sections(const wasm::Module& module);
+
 // What cannot be read is left out.
 Dwarf read_dwarf(const wasm::Module& module);
 

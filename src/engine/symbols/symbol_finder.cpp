@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/lists.h"
 #include "engine/symbols/debug_build.h"
+#include "engine/symbols/forbidden_code.h"
 #include "engine/symbols/optimized_symbols.h"
 #include "engine/symbols/source_text.h"
 #include "engine/wasm/edit.h"
@@ -27,6 +28,10 @@ constexpr const char* how_to_get_lines =
     "\n"
     "and run `cargo build --profile profiling --target wasm32v1-none`. Then profile the file in\n"
     "target/wasm32v1-none/profiling, or pass it as --symbols.";
+
+constexpr const char* no_lines =
+    "this Wasm has no debug symbols, so there are no source lines. If it is yours, see `soroprof "
+    "build`.";
 
 std::set<std::string> export_names(const wasm::Module& module) {
   std::set<std::string> names;
@@ -65,6 +70,12 @@ void SymbolFinder::warn(const std::string& line) const {
 
 Bytes SymbolFinder::load_contract(const Path& file) {
   wasm::Module module = decode_contract(read_file(file), file);
+  try {
+    require_allowed_code(module, file);
+  } catch (const Malformed&) {
+    return std::move(module.bytes);  // The host says what is wrong with it.
+  }
+  may_be_own_code_ = true;
   if (looks_unoptimized(module)) {
     warn(file.string() +
          " is an unoptimised dev build, and its costs mislead: they are many times those of "
@@ -195,7 +206,8 @@ void SymbolFinder::conclude(bool has_lines) {
         "Its lines would blame the wrong source. Build the deployed commit, with the same compiler "
         "and flags, or leave out --symbols to see costs by function.");
   }
-  if (!has_lines && !std::exchange(warned_of_lines_, true)) warn(how_to_get_lines);
+  if (!has_lines && !std::exchange(warned_of_lines_, true))
+    warn(may_be_own_code_ ? how_to_get_lines : no_lines);
 }
 
 }  // namespace soroprof

@@ -63,6 +63,7 @@ class SymbolFinder {
   std::map<Bytes, SymbolTable> by_code_;  // By the hash of the code section.
   std::map<Bytes, SymbolTable, std::less<>> by_wasm_;
   bool warned_of_lines_ = false;
+  bool may_be_own_code_ = false;  // The user gave a Wasm file, and so may be able to build it.
 };
 
 }  // namespace soroprof

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <tuple>
 
 #include "engine/wasm/fuel.h"
 #include "engine/wasm/instruction.h"
@@ -169,6 +170,11 @@ class Compiler {
     Op op{.code = opcode,
           .a = static_cast<std::uint32_t>(instruction.immediate),
           .b = static_cast<std::uint32_t>(instruction.immediate >> 32)};
+    makers_.resize(std::max<std::size_t>(makers_.size(), height_ + 1));
+    if (opcode == Opcode::i32_or)
+      std::tie(op.a, op.b) = std::pair(makers_[height_ - 1], makers_[height_]);
+    if (stack_effect(opcode).pushes > 0 && opcode != Opcode::local_tee)
+      makers_[height_ - 1] = here();
     if (pays_by_size(opcode)) {
       op.c = code_.counters++;
       code_.sized.push_back({offset_, op.c});
@@ -201,6 +207,8 @@ class Compiler {
     const FunctionType& type = indirect ? module_.types[index] : module_.type_of(index);
     adjust({size_of(type.parameters) + (indirect ? 1 : 0), size_of(type.results)});
     if (!indirect && module_.is_import(index)) opcode = Opcode::call_host;
+    makers_.resize(std::max<std::size_t>(makers_.size(), height_));
+    if (!type.results.empty()) makers_[height_ - 1] = here();
     emit({.code = opcode, .a = index, .c = code_.call_sites++});
   }
 
@@ -291,6 +299,7 @@ class Compiler {
   std::uint32_t function_;
   FunctionCode code_;
   std::vector<Scope> scopes_;
+  std::vector<std::uint32_t> makers_;   // The op that made each value on the stack.
   std::optional<std::uint32_t> block_;  // Empty where paths meet, until an instruction needs one.
   std::uint32_t offset_ = 0;
   std::uint32_t height_ = 0;

@@ -23,7 +23,8 @@ namespace soroprof::wasm {
 //   if_            a = target when the condition is zero
 //   br_table       a = the number of targets, which are the ops that follow
 //   call, call_host, call_indirect   a = function or type, c = the call site's number
-//   constants      a = low half, b = high half
+//   i32_or         a and b = the ops that made its two sides
+//   constants       a = low half, b = high half
 //   the rest       a = index or memory offset, c = the counter of fuel paid by size
 struct Op {
   Opcode code = Opcode::nop;

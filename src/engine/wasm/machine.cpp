@@ -56,6 +56,7 @@ constexpr auto ones = [](auto value) { return std::popcount(value); };
 }  // namespace
 
 // One stretch of running. It copies the machine's hot state, so that it can stay in registers.
+template <bool NotesBranches>
 class Machine::Run {
  public:
   explicit Run(Machine& machine)
@@ -154,7 +155,18 @@ class Machine::Run {
     return go_to(op_->a);
   }
 
-  bool branch_if() { return *--top_ != 0 ? branch() : enter_block(); }
+  // Many panics share one trap, and then only the last branch tells which of them it is.
+  U64 condition() {
+    if constexpr (NotesBranches) machine_.frame_.branch = op_;
+    return *--top_;
+  }
+  bool or32() {
+    U64& disjuncts = machine_.frame_.disjuncts;
+    if constexpr (NotesBranches)
+      disjuncts = disjuncts << 2 | bits(top_[-2] != 0) << 1 | bits(top_[-1] != 0);
+    return binary<U64>(std::bit_or());
+  }
+  bool branch_if() { return condition() != 0 ? branch() : enter_block(); }
 
   bool leave_function() {
     if (op_->keep != 0) *locals_ = top_[-1];
@@ -314,10 +326,14 @@ class Machine::Run {
       case Opcode::jump: return go_to(op_->a);
       case Opcode::br: return branch();
       case Opcode::br_if: return branch_if();
-      case Opcode::if_: return *--top_ != 0 ? next() : go_to(op_->a);
-      case Opcode::br_table: op_ += std::min(static_cast<U32>(*--top_), op_->a - 1); return next();
+      case Opcode::if_: return condition() != 0 ? next() : go_to(op_->a);
+      case Opcode::br_table: {
+        const auto index = static_cast<U32>(condition());
+        op_ += std::min(index, op_->a - 1);
+        return next();
+      }
       case Opcode::return_: return leave_function();
-      case Opcode::return_if: return *--top_ != 0 ? leave_function() : enter_block();
+      case Opcode::return_if: return condition() != 0 ? leave_function() : enter_block();
       case Opcode::call: return call(op_->a);
       case Opcode::call_host: return call_host(op_->a);
       case Opcode::call_indirect: return call_indirect();
@@ -383,7 +399,7 @@ class Machine::Run {
       case Opcode::i64_ge_u: return binary<U64>(std::greater_equal());
       case Opcode::i32_and:
       case Opcode::i64_and: return bit_and();
-      case Opcode::i32_or:
+      case Opcode::i32_or: return or32();
       case Opcode::i64_or: return binary<U64>(std::bit_or());
       case Opcode::i32_xor:
       case Opcode::i64_xor: return binary<U64>(std::bit_xor());
@@ -517,7 +533,7 @@ Stop Machine::run() {
   if (import_ != no_function) return Stop::host_call;
   // A module may export a host function as its own, and then none of its code runs.
   if (frame_.op == nullptr) return Stop::returned;
-  return Run(*this).until_stopped();
+  return notes_branches_ ? Run<true>(*this).until_stopped() : Run<false>(*this).until_stopped();
 }
 
 std::span<const U64> Machine::arguments() const {
@@ -547,6 +563,15 @@ void Machine::abandon() {
   }
   callers_.clear();
   frame_ = {.path = &paths_.root()};
+}
+
+std::vector<OpenCall> Machine::open_calls() const {
+  std::vector<OpenCall> calls;
+  for (const Frame& frame : callers_)
+    calls.push_back({frame.path, frame.op, frame.branch, frame.disjuncts});
+  if (frame_.op != nullptr)
+    calls.push_back({frame_.path, frame_.op, frame_.branch, frame_.disjuncts});
+  return calls;
 }
 
 U32 Machine::offset() const {

@@ -20,6 +20,13 @@ enum class Stop : std::uint8_t {
   trapped,      // See trap().
 };
 
+struct OpenCall {
+  const CallPath* path = nullptr;
+  const Op* op = nullptr;
+  const Op* branch = nullptr;  // These two are as in Machine::Frame.
+  std::uint64_t disjuncts = 0;
+};
+
 class Machine {
  public:
   // Instantiates the program of `paths`, whose counters it adds to. Throws Malformed.
@@ -45,6 +52,10 @@ class Machine {
   // Where it stopped.
   [[nodiscard]] const CallPath& path() const { return *frame_.path; }
   [[nodiscard]] std::uint32_t offset() const;
+  // Keeps what open_calls says of branches, which slows the run.
+  void note_branches() { notes_branches_ = true; }
+  // The calls that are open there, outermost first.
+  [[nodiscard]] std::vector<OpenCall> open_calls() const;
   Instance& instance() { return instance_; }
 
  private:
@@ -52,7 +63,11 @@ class Machine {
     CallPath* path = nullptr;
     const Op* op = nullptr;  // The op being run; in a caller, its call.
     std::uint64_t* locals = nullptr;
+    const Op* branch = nullptr;  // The last one that had a condition, whether or not it was taken.
+    // Two bits for each i32.or, the latest lowest: whether its left and its right side were true.
+    std::uint64_t disjuncts = 0;
   };
+  template <bool NotesBranches>
   class Run;
 
   bool enter(CallPath& path);
@@ -68,6 +83,7 @@ class Machine {
   std::uint64_t wanted_ = 0;
   std::uint32_t import_ = no_function;
   std::string_view trap_;
+  bool notes_branches_ = false;
 };
 
 }  // namespace soroprof::wasm

@@ -9,6 +9,7 @@
 #include "base/crypto.h"
 #include "base/text.h"
 #include "engine/symbols/binaryen.h"
+#include "engine/symbols/forbidden_code.h"
 #include "engine/symbols/symbol_store.h"
 #include "engine/wasm/edit.h"
 #include "features/cargo/cargo.h"
@@ -68,6 +69,7 @@ class Builder {
   BuiltContract build(const CargoPackage& package) {
     const ImportOverlay overlay = supply(imports_needed_by(package, workspace_, imports_));
     const wasm::Module debug_build = wasm::decode(cargo_.compile(package, overlay.variables()));
+    require_allowed_code(debug_build, package.name);
     BuiltContract built{package.name, workspace_.target_folder / cargo_.file_of(package),
                         deployable(package, debug_build)};
     built.symbols = store_.file_for(wasm::decode(built.wasm));

@@ -6,6 +6,7 @@
 #include "base/task.h"
 #include "base/text.h"
 #include "engine/host/call_summary.h"
+#include "engine/host/ttl_operation.h"
 #include "engine/host/xdr.h"
 #include "features/compare/upgrade_replay.h"
 
@@ -42,7 +43,8 @@ void UpgradeReplayer::add_files(const FileSources& sources) {
   for_each_call(
       sources,
       [&](const FoundCall& found) {
-        if (found.call.invocation.find(instance_key_) != nullptr)
+        if (found.call.invocation.find(instance_key_) != nullptr &&
+            !ttl_operation_of(found.call.invocation.function))
           add(past_in_files(profiler_, sources, found.call));
       },
       [&](std::uint32_t protocol) {
@@ -68,7 +70,7 @@ void UpgradeReplayer::add_range(const std::function<std::shared_ptr<LiveNetwork>
     }
     for (std::size_t position = 0; position < ledger->transactions.size(); ++position) {
       const Transaction& transaction = ledger->transactions[position];
-      if (!transaction.is_host_call()) continue;
+      if (!transaction.was_applied() || ttl_operation_of(transaction.envelope->function)) continue;
       const Envelope& envelope = transaction.envelope.value();
       if (std::ranges::count(envelope.read_only, instance_key_) +
               std::ranges::count(envelope.read_write, instance_key_) >

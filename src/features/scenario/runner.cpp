@@ -9,6 +9,7 @@
 #include "engine/profiler/naming.h"
 #include "features/cargo/cargo_workspace.h"
 #include "features/scenario/scenario_state.h"
+#include "features/what_if/simulation.h"
 
 namespace soroprof {
 namespace {
@@ -26,6 +27,7 @@ class ScenarioRunner {
       : scenario_(scenario),
         view_(view),
         profiler_(replay, &finder),
+        finds_risks_(replay.thorough),
         finder_(finder),
         state_(scenario, view) {}
 
@@ -70,6 +72,9 @@ class ScenarioRunner {
     CallInput input = input_in(view_, call.name, std::move(prepared.invocation));
     append(input.notes, prepared.notes);
     input.names = call.words ? names_of_files() : state_.contract_names();
+    if (view_.risk_ledgers > 0 && finds_risks_)
+      input.risks = find_risks(input, {.is_declared = false, .find = state_.entries()}, input,
+                               view_.risk_ledgers);
     return profiler_.profile(std::move(input), execution);
   }
 
@@ -104,6 +109,7 @@ class ScenarioRunner {
   const Scenario& scenario_;
   const LedgerView& view_;
   Profiler profiler_;
+  bool finds_risks_;
   SymbolFinder& finder_;
   ScenarioState state_;
   std::vector<std::string> failed_expectations_;

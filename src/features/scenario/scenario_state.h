@@ -27,6 +27,7 @@ class ScenarioState {
   // `expect_error`, or nothing.
   std::string conclude(const ScenarioCall& call, std::uint64_t round, const Outcome& outcome);
 
+  FindEntry entries() { return sandbox_.ledger().source(); }
   // By address, or by Wasm hash.
   [[nodiscard]] const ContractNames& contract_names() const { return names_; }
 

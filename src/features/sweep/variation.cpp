@@ -54,43 +54,55 @@ const SpecFunction& function_of(ScenarioState& state, const Scenario& scenario) 
 
 }  // namespace
 
-Variation::Variation(Scenario scenario, const LedgerView& view, const std::string& name)
+Variation::Variation(Scenario scenario, const LedgerView& view,
+                     const std::vector<std::string>& names)
     : scenario_(std::move(scenario)) {
   // What it should return was written for one size.
   for (ScenarioCall& call : scenario_.calls) call.expect.reset();
-  scenario_.calls.back().expect_error.reset();
-  if (name.ends_with(repeat_suffix)) {
-    choose_repeats(name.substr(0, name.size() - repeat_suffix.size()));
-  } else {
-    choose_argument(view, name);
+  ScenarioCall& last = scenario_.calls.back();
+  last.expect_error.reset();
+  std::optional<SpecFunction> function;
+  for (const std::string& name : names) {
+    if (name.ends_with(repeat_suffix)) {
+      choose_repeats(name.substr(0, name.size() - repeat_suffix.size()));
+      continue;
+    }
+    if (!function) {
+      ScenarioState state(scenario_, view);
+      function = function_of(state, scenario_);
+      if (last.words) last.args = arguments_in(*function, *last.words);
+    }
+    choose_argument(*function, name);
   }
 }
 
+std::string Variation::title() const { return joined(titles_, " and "); }
+
 void Variation::choose_repeats(const std::string& call) {
   std::vector<std::string> known;
+  std::optional<std::size_t> found;
   for (std::size_t i = 0; i + 1 < scenario_.calls.size(); ++i) {
     const ScenarioCall& each = scenario_.calls[i];
     if (each.function.empty()) continue;
     known.push_back(each.name.empty() ? each.function : each.name);
     if (known.back() != call) continue;
-    if (repeated_) {
+    if (found) {
       throw Error(fmt::format("several set-up calls are to '{}'", call),
                   "Give the one that is meant a name, and vary that.");
     }
-    repeated_ = i;
+    found = i;
   }
-  if (!repeated_) {
+  if (!found) {
     throw Error(fmt::format("no call before the measured one is '{}'", call),
                 known.empty() ? "Set-up calls are written in a scenario."
                               : "There are " + listed(known, 30) + ".");
   }
-  title_ = "the repeats of " + printable(call);
-  most_ = longest;
+  repeated_.push_back(*found);
+  titles_.push_back("the repeats of " + printable(call));
+  most_ = std::min(most_, longest);
 }
 
-void Variation::choose_argument(const LedgerView& view, const std::string& name) {
-  ScenarioState state(scenario_, view);
-  const SpecFunction& function = function_of(state, scenario_);
+void Variation::choose_argument(const SpecFunction& function, const std::string& name) {
   const auto parameter = std::ranges::find_if(
       function.parameters, [&](const Parameter& each) { return same_name(each.name, name); });
   if (parameter == function.parameters.end()) {
@@ -98,60 +110,53 @@ void Variation::choose_argument(const LedgerView& view, const std::string& name)
                 fmt::format("Vary one of its own, or a set-up call as CALL.repeat. It is: {}",
                             usage_of(function)));
   }
+  auto& [argument, kind, pattern] =
+      arguments_.emplace_back(Argument{parameter->name, kind_of(parameter->type)});
   ScenarioCall& call = scenario_.calls.back();
-  const Json given = call.words ? arguments_in(function, *call.words) : call.args;
-  call.args = Json::object();
-  for (const auto& [key, value] : given.items()) {
-    (same_name(parameter->name, key) ? pattern_ : call.args[key]) = value;
-  }
-  argument_ = parameter->name;
-  kind_ = kind_of(parameter->type);
-  title_ = printable(argument_);
-  if (is_number(kind_)) {
-    if (kind_ == "u32" || kind_ == "i32") most_ = kind_ == "u32" ? UINT32_MAX : INT32_MAX;
-    return;
-  }
-  title_ = "the length of " + title_;
-  most_ = longest;
-  if (kind_ == "vec") {
-    pattern_ = items_from(*parameter, pattern_);
-  } else if (kind_ != "bytes" && kind_ != "string") {
+  const Json given = std::exchange(call.args, Json::object());
+  for (const auto& [key, value] : given.items())
+    (same_name(argument, key) ? pattern : call.args[key]) = value;
+
+  titles_.push_back((is_number(kind) ? "" : "the length of ") + printable(argument));
+  if (kind == "u32" || kind == "i32")
+    most_ = std::min<std::uint64_t>(most_, kind == "u32" ? UINT32_MAX : INT32_MAX);
+  if (is_number(kind)) return;
+  most_ = std::min(most_, longest);
+  if (kind == "vec") {
+    pattern = items_from(*parameter, pattern);
+  } else if (kind != "bytes" && kind != "string") {
     throw Error(
-        fmt::format("{} is a {}, which has no size to vary", argument_, type_name(parameter->type)),
+        fmt::format("{} is a {}, which has no size to vary", argument, type_name(parameter->type)),
         "Vary a number, a Vec, Bytes or a String.");
-  } else if (!pattern_.is_string() || string_of(pattern_).empty()) {
-    pattern_ = kind_ == "bytes" ? "ab" : "a";
+  } else if (!pattern.is_string() || string_of(pattern).empty()) {
+    pattern = kind == "bytes" ? "ab" : "a";
   }
 }
 
-Json Variation::value_at(std::uint64_t size) const {
-  if (is_number(kind_)) return std::to_string(size);
-  if (kind_ != "vec") {
-    const std::string pattern = string_of(pattern_);
-    const std::size_t length = kind_ == "bytes" ? 2 * size : size;
+Json Variation::Argument::value_at(std::uint64_t size) const {
+  if (is_number(kind)) return std::to_string(size);
+  if (kind != "vec") {
+    const std::size_t length = kind == "bytes" ? 2 * size : size;
     std::string text;
-    while (text.size() < length) text += pattern;
+    while (text.size() < length) text += string_of(pattern);
     return text.substr(0, length);
   }
   Json items = Json::array();
   for (std::uint64_t i = 0; i < size; ++i)
     items.push_back(
-        parse_json(replaced(to_text(pattern_[i % pattern_.size()]), "{i}", std::to_string(i + 1))));
+        parse_json(replaced(to_text(pattern[i % pattern.size()]), "{i}", std::to_string(i + 1))));
   return items;
 }
 
 Scenario Variation::at(std::uint64_t size) const {
   Scenario varied = scenario_;
-  if (repeated_) {
-    varied.calls[*repeated_].repeat = size;
-    return varied;
-  }
+  for (const std::size_t call : repeated_) varied.calls[call].repeat = size;
   ScenarioCall& call = varied.calls.back();
-  call.args[argument_] = value_at(size);
-  if (!call.words) return varied;
-  call.words->clear();
-  for (const auto& [name, value] : call.args.items())
-    call.words->push_back(fmt::format("--{}={}", name, to_text(value)));
+  for (const Argument& argument : arguments_) call.args[argument.name] = argument.value_at(size);
+  if (!call.words || arguments_.empty()) return varied;
+  call.words = mapped(call.args.items(), [](const auto& item) {
+    return fmt::format("--{}={}", item.key(), to_text(item.value()));
+  });
   return varied;
 }
 

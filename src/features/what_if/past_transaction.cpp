@@ -54,4 +54,37 @@ PastTransaction past_on_network(const Profiler& profiler, const FoundTransaction
   return past;
 }
 
+PastTransaction past_as_saved(const Profiler& profiler, SavedTransaction saved,
+                              const FileSources& files, std::optional<std::uint32_t> protocol,
+                              const std::shared_ptr<LiveNetwork>& server) {
+  const Ledger* whole = server ? server->ledger(saved.ledger.header.sequence) : nullptr;
+  for (std::size_t i = 0; whole != nullptr && i < whole->transactions.size(); ++i) {
+    if (whole->transactions[i].has_hash(saved.ledger.transactions[0].hash))
+      return past_on_network(profiler, {server, whole, i}, files);
+  }
+  Snapshot state = files.state ? read_snapshot(*files.state) : Snapshot();
+  Diagnostics notes = choose_protocol(saved, protocol, state);
+  const auto [call, view] = rebuild_call(saved, files, std::move(state));
+  PastTransaction past{profile_past_call(profiler, call),
+                       [seen = view](std::optional<std::uint32_t> after) {
+                         if (!after) return seen;
+                         throw Error("a saved transaction shows the state of its own ledger only",
+                                     "For --state-at, give its hash, with --ledgers or a server.");
+                       },
+                       true};
+  if (server && past.call.profile.run.fidelity != Fidelity::exact) {
+    PastTransaction fetched = past_on_network(profiler, {server, &saved.ledger, 0}, files);
+    if (fetched.call.profile.run.fidelity <= past.call.profile.run.fidelity)
+      past.call = std::move(fetched.call);
+  }
+  const RunInfo& run = past.call.profile.run;
+  // Figures that match bear the protocol out.
+  if (run.fidelity == Fidelity::exact) notes.clear();
+  const auto& fee = past.call.profile.bill.fee;
+  if (run.fidelity == Fidelity::differs || (fee && fee->basis == Basis::computed))
+    notes.push_back(diagnostic(note::no_ledger_around));
+  for (const Diagnostic& note : notes) past.call = with_note(std::move(past.call), note);
+  return past;
+}
+
 }  // namespace soroprof

@@ -6,6 +6,7 @@
 
 #include "engine/profiler/profiler.h"
 #include "state/history/file_history.h"
+#include "state/history/saved_transaction.h"
 #include "state/rpc/lookup.h"
 
 namespace soroprof {
@@ -15,6 +16,7 @@ struct PastTransaction {
   // The state that the call saw, or that which the earlier ledger `after` left. A saved trace has
   // none.
   std::function<LedgerView(std::optional<std::uint32_t> after)> view;
+  bool has_used_settings = false;  // Those that the user gave, for what its source does not show.
 };
 
 PastTransaction past_in_files(const Profiler& profiler, const FileSources& sources,
@@ -24,5 +26,11 @@ PastTransaction past_in_files(const Profiler& profiler, const FileSources& sourc
 // and the Wasm folder fill in for what the server cannot show.
 PastTransaction past_on_network(const Profiler& profiler, const FoundTransaction& found,
                                 const FileSources& files);
+
+// With a server, that supplies the transaction's ledger, or if it no longer has that, its entries.
+// `protocol` is for a file that does not say.
+PastTransaction past_as_saved(const Profiler& profiler, SavedTransaction saved,
+                              const FileSources& files, std::optional<std::uint32_t> protocol,
+                              const std::shared_ptr<LiveNetwork>& server);
 
 }  // namespace soroprof

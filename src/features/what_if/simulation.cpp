@@ -11,6 +11,7 @@
 #include "engine/billing/usage.h"
 #include "engine/host/diagnostics.h"
 #include "engine/host/keys.h"
+#include "engine/host/ttl_operation.h"
 #include "engine/host/xdr.h"
 #include "state/sandbox/sandbox.h"
 
@@ -22,7 +23,7 @@ namespace {
 void admit(LedgerEntry& entry, const Invocation& invocation, bool restores) {
   if (!entry.has_expired(invocation.ledger.sequence)) return;
   if (xdr::is_temporary(entry.key)) {
-    entry = {entry.key, entry.writable};
+    entry.expire();
   } else if (restores) {
     entry = {entry.key, true, entry.entry, invocation.fresh_live_until(), true};
   }
@@ -62,7 +63,7 @@ class UnrestrictedCall {
     for (const LedgerEntry& entry : invocation.footprint) known_[entry.key] = entry;
     invocation.declared.instructions = invocation.settings.cpu_limit();
     run();
-    const bool lacks_keys = outcome.error == outside_footprint;
+    const bool lacks_keys = outcome.error == footprint_error;
     if (lacks_keys) widen_footprint();
     if (terms.may_sign && !outcome.succeeded() && met_auth_error(outcome)) sign_again();
   }
@@ -89,6 +90,10 @@ class UnrestrictedCall {
 
   void run() {
     std::vector<LedgerEntry>& footprint = invocation.footprint;
+    if (ttl_operation_of(invocation.function)) {
+      outcome = run_on_host(invocation);
+      return;
+    }
     for (LedgerEntry& entry : footprint) admit(entry, invocation, true);
     std::ranges::stable_sort(footprint, {}, &LedgerEntry::writable);
     invocation.declared.archived_entries =
@@ -193,6 +198,8 @@ CallInput simulate_call(CallInput input, const SimulationTerms& terms) {
     const bool reaches_host = check_entries(declared).empty();
     simulation.as_declared = verdict_on(
         declared, reaches_host ? std::optional(run_on_host(declared)) : std::nullopt, true);
+    if (std::string& failure = simulation.as_declared->failure; !terms.refusal.empty())
+      failure += (failure.empty() ? "" : "; and ") + terms.refusal;
     const bool nothing_gained =
         simulation.as_declared == simulation.within_limits && simulation.new_keys.empty();
     simulation.profiled_as_declared =

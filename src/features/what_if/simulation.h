@@ -18,6 +18,7 @@ struct SimulationTerms {
   bool keeps_declaration = false;
   std::set<Bytes> offered;  // The keys that it offers to restore.
   FindEntry find;           // For the keys that its footprint lacks.
+  std::string refusal;      // Why stellar-core would not take its envelope, if so.
 };
 
 // An entry for a footprint. What was guessed of it is added to `guessed`.
@@ -26,6 +27,11 @@ LedgerEntry footprint_entry(LedgerEntry found, bool writable, std::vector<Guess>
 // The footprint may hold entries that have expired. The result has its `simulation` filled in, and
 // the invocation that is to be profiled.
 CallInput simulate_call(CallInput input, const SimulationTerms& terms);
+
+// What would change if it were sent within `horizon` ledgers. `input` is as simulate_call takes it,
+// and `now` as that returns it.
+Risks find_risks(const CallInput& input, const SimulationTerms& terms, const CallInput& now,
+                 std::uint32_t horizon);
 
 // `envelope` is the XDR of a host call, which may lack signatures, auth and resources.
 ProfiledCall simulate(const Profiler& profiler, ByteView envelope, const LedgerView& view);

@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "engine/host/xdr.h"
+#include "features/what_if/envelope_checks.h"
 #include "features/what_if/simulation.h"
 #include "state/history/ledger.h"
 
@@ -53,8 +54,15 @@ ProfiledCall simulate(const Profiler& profiler, ByteView envelope, const LedgerV
       .is_declared = call.has_resources,
       .may_sign = call.auth.empty() || std::ranges::any_of(call.auth, is_unsigned),
       .offered = call.offered_keys(),
-      .find = view.find};
+      .find = view.find,
+      .refusal = check_envelope(call, view)};
+  const CallInput unsimulated = input;
   input = simulate_call(std::move(input), terms);
+  if (view.risk_ledgers > 0) input.risks = find_risks(unsimulated, terms, input, view.risk_ledgers);
+  if (const std::string lack = check_signatures(call, view); !lack.empty())
+    input.notes.push_back(diagnostic(note::signatures_lacking, lack));
+  if (!terms.is_declared && !terms.refusal.empty())
+    input.notes.push_back(diagnostic(note::envelope_refused, terms.refusal));
   if (const auto note = view.inconsistency()) input.notes.push_back(*note);
   return profiler.profile(std::move(input));
 }

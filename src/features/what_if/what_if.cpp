@@ -163,6 +163,7 @@ std::optional<ProfiledCall> what_if(const Profiler& profiler, const PastTransact
                 "Give one that --generate-trace wrote.");
   }
   CallInput input = *past.call.input;
+  input.risks.reset();
   std::vector<std::string> phrases;
   std::vector<std::string> changed_entries;
   std::optional<LedgerView> view;

@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "formats/text/phrases.h"
+#include "query/cause.h"
 #include "query/functions.h"
 #include "query/lines.h"
 
@@ -45,16 +46,61 @@ Json function_json(const Profile& profile, const FunctionCost& function) {
   return json;
 }
 
-Json failure_json(const Profile& profile, const Failure& failure) {
+Json site_json(const Profile& profile, const FailureSite& site) {
+  return {{"file", profile.tree[site.at.file].path},
+          {"line", or_null(site.at.line)},
+          {"function", profile.tree[site.function].name},
+          {"certain", site.certain},
+          {"text", or_null(site.text)}};
+}
+
+Json failure_json(const Profile& profile, const Cause& cause) {
   const CallTree& tree = profile.tree;
-  Json stack = mapped(tree.stack(failure.position.node), [&](const NodeId id) {
+  const std::optional<Failure>& failure = profile.failure;
+  const auto frame_json = [&](NodeId id) {
     return Json{{"name", profile.labels.name(tree.frame_of(id))},
                 {"file", or_null(tree[tree[id].at.file].path)},
                 {"line", or_null(tree[id].at.line)}};
-  });
-  return {{"reason", failure.reason()},
-          {"charge", or_null(failure.charge())},
-          {"stack", std::move(stack)}};
+  };
+  Json json{{"reason", failure ? failure->reason() : profile.run.result},
+            {"charge", failure ? or_null(failure->charge()) : Json()},
+            {"stack", mapped(failure ? tree.stack(failure->position.node) : std::vector<NodeId>(),
+                             frame_json)},
+            {"kind", name_of(cause.kind)},
+            {"message", cause.message},
+            {"details", cause.details},
+            {"remedy", or_null(cause.remedy)},
+            {"site", profile.site ? site_json(profile, *profile.site) : Json()}};
+  const std::string panic =
+      panic_kind_names.at(profile.site ? static_cast<std::size_t>(profile.site->panic) : 0);
+  const std::string footprint = cause.is_read_only ? "read_only" : "undeclared";
+  const bool names_key = cause.kind == CauseKind::outside_footprint && !cause.key.empty();
+  const std::pair<const char*, std::string> subjects[] = {{"panic", panic},
+                                                          {"contract", cause.contract},
+                                                          {"key", cause.key},
+                                                          {"footprint", names_key ? footprint : ""},
+                                                          {"nearest_key", cause.nearest_key},
+                                                          {"error_name", cause.error_name},
+                                                          {"error_doc", cause.error_doc},
+                                                          {"address", cause.address},
+                                                          {"argument", cause.argument}};
+  for (const auto& [name, subject] : subjects) {
+    if (!subject.empty()) json[name] = subject;
+  }
+  return json;
+}
+
+Json risk_json(const Profile& profile, const Risk& risk) {
+  Json json{{"kind", risk_kind_names.at(static_cast<std::size_t>(risk.kind))},
+            {"key", profile.labels.key(risk.key)},
+            {"contract", or_null(risk.key.contract)},
+            {"ledgers", risk.ledgers},
+            {"message", risk_sentence(risk, profile)}};
+  if (!risk.effect) return json;
+  const auto& [failure, failure_as_declared, result, fee] = *risk.effect;
+  json["failure"] = or_null(failure.empty() ? failure_as_declared : failure);
+  json["fee"] = failure.empty() ? Json(fee) : Json();
+  return json;
 }
 
 void add_breakdown(Json& report, const Profile& profile) {
@@ -69,7 +115,6 @@ void add_breakdown(Json& report, const Profile& profile) {
                       {"host_objects", memory.host_objects},
                       {"not_replayed", memory.unknown},
                       {"allocated", profile.tree.total().allocated}};
-  if (profile.failure) report["failure"] = failure_json(profile, *profile.failure);
 }
 
 }  // namespace
@@ -101,6 +146,12 @@ Json brief_report(const Profile& profile) {
   if (run.simulation) report["trial"] = simulation_json(*run.simulation);
   add_bill_figures(report, profile);
   if (run.fidelity != Fidelity::incomplete) add_breakdown(report, profile);
+  if (const auto cause = cause_of(profile)) report["failure"] = failure_json(profile, *cause);
+  if (run.risks)
+    report["risks"] =
+        mapped(*run.risks, [&](const Risk& risk) { return risk_json(profile, risk); });
+  // Its rent by key is all that there is to say of it.
+  if (profile.target && profile.target->is_ttl_operation()) add_explanation(report, profile);
   return report;
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "formats/text/phrases.h"
 #include "query/single_calls.h"
 
 namespace soroprof::terminal {
@@ -61,6 +62,10 @@ std::vector<Line> call_details(const Steps& steps, std::size_t step, std::size_t
   const RunInfo& run = steps.profile().run;
   Fields fields(width, 10);
   fields.add("Call", step == 0 ? run.call : steps.profile().labels.title(frame), Style::strong);
+  if (step == 0 || step == steps.failure()) {
+    for (const auto& [label, text] : cause_lines(steps.profile()))
+      fields.add(label == "What to do" ? "To do" : label, text, Style::bad);
+  }
   fields.add("Cost", fmt::format("{} CPU instructions ({})", grouped(call.cpu),
                                  percent(call.cpu, run.cost.cpu)));
   if (call.span != nullptr) add_span(fields, steps.profile(), *call.span);
@@ -70,6 +75,8 @@ std::vector<Line> call_details(const Steps& steps, std::size_t step, std::size_t
   if (step == 0) {
     fields.add("Result", run.result, call.failed ? Style::bad : Style::good);
     for (const std::string& note : steps.notes()) fields.add("Note", note, Style::warning);
+    for (const Risk& risk : run.risks.value_or(Risks()))
+      fields.add("Risk", risk_sentence(risk, steps.profile()), Style::warning);
     fields.add("Hash", run.transaction);
   }
   return std::move(fields.lines);
@@ -81,13 +88,18 @@ std::vector<Line> source_details(const Steps& steps, std::size_t step,
   if (steps[step].line == NodeId::root) return {{{"This step has no source line.", Style::quiet}}};
   const Node& node = tree[steps[step].line];
   const Frame& function = tree[node.frame];
-  std::vector<Line> lines{{{steps.profile().label(node.at), Style::strong},
+  const std::optional<FailureSite>& site = steps.profile().site;
+  const SourceLine at =
+      site && site->function == node.frame && site->at.line != 0 && step == steps.failure()
+          ? site->at
+          : node.at;
+  std::vector<Line> lines{{{steps.profile().label(at), Style::strong},
                            {" in " + steps.profile().labels.name(function), Style::quiet}}};
-  const auto source = std::ranges::find(sources, tree[node.at.file], &SourceListing::file);
+  const auto source = std::ranges::find(sources, tree[at.file], &SourceListing::file);
   if (source == sources.end() || rows < 2) return lines;
-  const std::size_t first = node.at.line - std::min<std::size_t>((rows - 2) / 2, node.at.line - 1);
+  const std::size_t first = at.line - std::min<std::size_t>((rows - 2) / 2, at.line - 1);
   for (std::size_t line = first; line <= source->lines.size() && lines.size() < rows; ++line) {
-    const bool here = line == node.at.line;
+    const bool here = line == at.line;
     lines.push_back({{fmt::format("{}{:>4} {}", here ? ">" : " ", line, source->lines[line - 1]),
                       here ? Style::strong : Style::quiet}});
   }

@@ -124,7 +124,7 @@ std::optional<std::size_t> Steps::failure() const {
 std::vector<std::string> Steps::notes() const {
   const RunInfo& run = profile_.run;
   std::vector<std::string> lines = caveats(profile_);
-  if (run.fidelity != Fidelity::exact && !run.cause.empty())
+  if (run.fidelity != Fidelity::exact && !run.is_local() && !run.cause.empty())
     lines.insert(lines.begin(),
                  fmt::format("Fidelity is {}: {}.", name_of(run.fidelity), run.cause));
   if (profile_.spans.left_out > 0)
@@ -136,10 +136,10 @@ std::vector<std::string> Steps::notes() const {
 }
 
 std::string headline(const RunInfo& run) {
-  return fmt::format("{}: {}, {} CPU instructions, {} bytes ({}{})", run.call,
-                     replaced(name_of(run.status), "_", " "), grouped(run.cost.cpu),
-                     grouped(run.cost.memory), name_of(run.fidelity),
-                     run.cut_short ? ", cut short" : "");
+  return fmt::format(
+      "{}: {}, {} CPU instructions, {} bytes ({}{})", run.call,
+      replaced(name_of(run.status), "_", " "), grouped(run.cost.cpu), grouped(run.cost.memory),
+      run.is_local() ? "measured here" : name_of(run.fidelity), run.cut_short ? ", cut short" : "");
 }
 
 }  // namespace soroprof::terminal

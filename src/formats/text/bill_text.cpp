@@ -52,8 +52,8 @@ std::string fee_sentence(const ResourceFee& fee) {
   const bool is_doubtful = fee.range && fee.range->least != fee.range->most;
   const std::string basis =
       name_of(fee.basis) + std::string(is_doubtful ? " with assumed TTLs" : "");
-  return fmt::format("{} stroops, {}: {} non-refundable and {} refundable, of which {} is rent",
-                     grouped(fee.total()), basis, grouped(fee.non_refundable),
+  return fmt::format("{}, {}: {} non-refundable and {} refundable, of which {} is rent",
+                     stroops_text(fee.total()), basis, grouped(fee.non_refundable),
                      grouped(fee.refundable), grouped(fee.rent));
 }
 
@@ -96,18 +96,24 @@ std::string storage_text(const Profile& profile, std::size_t rows) {
   const std::size_t shown = rows == 0 ? uses.size() : std::min(rows, uses.size());
   const std::vector<NodeId> charged = charged_lines(profile.tree);
   Table table("rrrrrrrll");
-  table.add({"Reads", "Writes", "Bytes", "TTL", "Rent", "Fee", "Decoding", "Key", "Lines"});
+  const bool runs_no_host = profile.target && profile.target->is_ttl_operation();
+  const auto add = [&](Cells cells) {
+    if (runs_no_host) cells[0] = cells[1] = cells[6] = cells[8] = "";
+    table.add(std::move(cells));
+  };
+  add({"Reads", "Writes", "Bytes", "TTL", "Rent", "Fee", "Decoding", "Key", "Lines"});
   for (std::size_t i = 0; i < shown; ++i) {
     const KeyUse& use = uses[i];
     const KeyRecord& key = profile.bill.keys[use.index];
-    table.add({or_dash(use.reads), or_dash(use.writes),
-               size_change(key, profile.run.status == Status::success),
-               ttl_change(key, profile.run.ledger), grouped(key.rent), grouped(fee_of(use)),
-               or_dash(use.decode_cpu), clipped(profile.labels.title(key.key), 56),
-               key.unused ? "never used" : listed(lines_of(profile, charged, use.nodes), 2)});
+    add({or_dash(use.reads), or_dash(use.writes),
+         size_change(key, profile.run.status == Status::success),
+         ttl_change(key, profile.run.ledger), grouped(key.rent), grouped(fee_of(use)),
+         or_dash(use.decode_cpu), clipped(profile.labels.title(key.key), 56),
+         key.unused ? "never used" : listed(lines_of(profile, charged, use.nodes), 2)});
   }
-  return "\nStorage, with fees in stroops and decoding in instructions:\n" + table.text("  ") +
-         more(uses.size() - shown, "more key", "more keys");
+  return fmt::format("\nStorage, with fees in stroops{}:\n",
+                     runs_no_host ? "" : " and decoding in instructions") +
+         table.text("  ") + more(uses.size() - shown, "more key", "more keys");
 }
 
 std::string advice_text(const Profile& profile, std::size_t items) {
@@ -117,14 +123,16 @@ std::string advice_text(const Profile& profile, std::size_t items) {
     return "\nAdvice: nothing that we know how to find is worth changing. None of it reaches 1% of "
            "the CPU or of the fee.\n";
   const std::size_t shown = items == 0 ? advice.size() : std::min(items, advice.size());
-  std::string text = "\nAdvice, by the cost at stake:\n";
+  std::string text = shown < advice.size()
+                         ? fmt::format("\nAdvice, the largest of {}:\n", advice.size())
+                         : "\nAdvice, by the cost at stake:\n";
   for (std::size_t i = 0; i < shown; ++i) {
     const Advice& item = advice[i];
     text += fmt::format("  {}. {}{} ({})\n     {}\n     {}\n", i + 1, item.title,
                         item.line.empty() ? "" : ", at " + item.line,
                         stake_of(item, profile.calls_per_day), item.finding, item.change);
   }
-  return text + more(advice.size() - shown, "smaller item", "smaller items");
+  return text;
 }
 
 }  // namespace soroprof

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "query/cause.h"
 
 namespace soroprof {
 
@@ -37,6 +38,46 @@ std::vector<std::string> caveats(const Profile& profile) {
                                 run.default_settings));
   }
   for (const Diagnostic& note : run.notes) lines.push_back(note.text());
+  return lines;
+}
+
+std::string site_phrase(const Profile& profile) {
+  if (!profile.site) return "";
+  const FailureSite& site = *profile.site;
+  const std::string& function = profile.tree[site.function].name;
+  const std::string place = profile.labels.place(profile.tree[site.at.file], site.at.line);
+  if (site.at.line == 0) return fmt::format("somewhere in {}, in {}", function, place);
+  return fmt::format("{}, in {}{}", place, function,
+                     site.certain ? "" : ", or a check near it that the compiler merged with it");
+}
+
+std::string risk_sentence(const Risk& risk, const Profile& profile) {
+  const std::string key = profile.labels.title(risk.key);
+  const std::string time = counted(risk.ledgers, "ledger", "ledgers");
+  std::string text = risk.kind == RiskKind::expires
+                         ? fmt::format("{} expires in {}.", key, time)
+                         : fmt::format("In {} the call extends the TTL of {}.", time, key);
+  if (!risk.effect) return text;
+  const auto& [failure, failure_as_declared, result, fee] = *risk.effect;
+  if (!failure.empty()) return fmt::format("{} The call then fails: {}.", text, failure);
+  if (!result.empty()) text += fmt::format(" The call then returns {}.", result);
+  const bool is_archived = risk.kind == RiskKind::expires && risk.key.kind != KeyKind::temporary;
+  return fmt::format("{} It then {}needs {}{}.", text, is_archived ? "has to restore it, and " : "",
+                     stroops_text(fee),
+                     failure_as_declared.empty() ? "" : ", so as declared it fails");
+}
+
+std::vector<std::pair<std::string, std::string>> cause_lines(const Profile& profile) {
+  const std::optional<Cause> cause = cause_of(profile);
+  if (!cause) return {};
+  std::vector<std::pair<std::string, std::string>> lines{{"Cause", cause->message}};
+  for (const std::string& detail : cause->details) lines.emplace_back("", detail);
+  // A post-mortem says where it tripped.
+  if (profile.site && profile.run.status != Status::over_budget) {
+    lines.emplace_back("Where", site_phrase(profile));
+    if (!profile.site->text.empty()) lines.emplace_back("", "  " + profile.site->text);
+  }
+  if (!cause->remedy.empty()) lines.emplace_back("What to do", cause->remedy);
   return lines;
 }
 

@@ -20,6 +20,12 @@ inline double xlm_per_day(std::uint64_t stroops, std::uint64_t calls_per_day) {
 // Everything else that a reader must know before trusting the figures.
 std::vector<std::string> caveats(const Profile& profile);
 
+// "src/lib.rs:38, in quote", which says so if it is in doubt. Empty with no site.
+std::string site_phrase(const Profile& profile);
+std::string risk_sentence(const Risk& risk, const Profile& profile);
+// The cause, its details, its place and its remedy, each with a label. Empty for a success.
+std::vector<std::pair<std::string, std::string>> cause_lines(const Profile& profile);
+
 // Both are empty for a run that is no simulation.
 std::vector<std::string> simulation_sentences(const RunInfo& run);
 std::string simulation_table(const RunInfo& run);

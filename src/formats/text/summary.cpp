@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/text.h"
 #include "formats/text/phrases.h"
 #include "formats/text/report_writer.h"
+#include "query/advice/advice.h"
 #include "query/functions.h"
 #include "query/lines.h"
 #include "query/post_mortem.h"
@@ -34,17 +36,45 @@ std::string memory_parts(const MemoryUse& use) {
   return joined(parts, ", ");
 }
 
-std::string facts(const Profile& profile) {
+// Of the network's, unless that is on CPU or memory, which have rows of their own. Any key is a
+// large share of its limit, and the size of code limits only its upload.
+std::string tightest_limit(const Profile& profile) {
+  const auto share = [](const Limit& limit) {
+    return limit.allowed.value_or(0) == 0 || limit.resource == Resource::code_bytes ||
+                   (limit.resource == Resource::key_bytes && !limit.is_broken())
+               ? 0
+               : static_cast<double>(limit.used) / static_cast<double>(*limit.allowed);
+  };
+  const auto tightest = std::ranges::max_element(profile.bill.limits, {}, share);
+  if (tightest == profile.bill.limits.end() || share(*tightest) == 0 ||
+      tightest->resource <= Resource::memory)
+    return "";
+  return fmt::format("the tightest is on {}: {}, {} of the {} allowed",
+                     label_of(tightest->resource), grouped(tightest->used),
+                     percent(tightest->used, *tightest->allowed), grouped(*tightest->allowed));
+}
+
+void add_outcome(Table& table, const Profile& profile, bool in_full) {
+  constexpr std::size_t most_risks = 3;
   const RunInfo& run = profile.run;
-  Table table("ll");
-  if (!run.transaction.empty()) table.add({"Transaction", run.transaction});
-  table.add({"Call", run.call});
-  table.add({"Network", where_it_ran(run)});
   table.add({"Outcome", replaced(name_of(run.status), "_", " ") +
                             (run.result.empty() ? "" : ": " + run.result)});
+  for (const auto& [label, text] : cause_lines(profile)) table.add({label, text});
+  const char* label = "Verdict";
+  for (const std::string& sentence : simulation_sentences(run))
+    table.add({std::exchange(label, ""), sentence});
+  const Risks risks = run.risks.value_or(Risks());
+  const std::size_t shown = in_full ? risks.size() : std::min(risks.size(), most_risks);
+  for (std::size_t i = 0; i < shown; ++i) table.add({"Risk", risk_sentence(risks[i], profile)});
+  if (shown < risks.size())
+    table.add({"", fmt::format("There are {} more.", risks.size() - shown)});
+}
+
+void add_metered(Table& table, const Profile& profile, bool in_full) {
+  const RunInfo& run = profile.run;
   table.add({"CPU", against(run.cost.cpu, "instructions", run.limit.cpu,
                             run.transaction.empty() ? "allowed" : "declared")});
-  if (const Fuel fuel = guest_fuel(profile); fuel.billed > 0) {
+  if (const Fuel fuel = guest_fuel(profile); in_full && fuel.billed > 0) {
     const std::string skipped =
         run.knows_what_ran()
             ? percent(fuel.billed - fuel.executed, fuel.billed) + " is billed but never run and "
@@ -55,11 +85,29 @@ std::string facts(const Profile& profile) {
                                        guest_cpu(profile)))});
   }
   table.add({"Memory", against(run.cost.memory, "bytes", run.limit.memory, "allowed")});
-  if (const std::string parts = memory_parts(memory_use(profile)); !parts.empty())
+  if (const std::string parts = memory_parts(memory_use(profile)); in_full && !parts.empty())
     table.add({"", parts});
+}
+
+std::string facts(const Profile& profile, bool in_full) {
+  const RunInfo& run = profile.run;
+  Table table("ll");
+  if (!run.transaction.empty()) table.add({"Transaction", run.transaction});
+  table.add({"Call", run.call});
+  table.add({"Network", where_it_ran(run)});
+  add_outcome(table, profile, in_full);
+  if (!profile.target || !profile.target->is_ttl_operation()) add_metered(table, profile, in_full);
+  if (const std::string limit = tightest_limit(profile);
+      !limit.empty() && run.status != Status::over_budget)
+    table.add({"Limit", limit});
   if (profile.bill.fee) table.add({"Fee", fee_sentence(*profile.bill.fee)});
-  if (const std::string parts = fee_text(profile); !parts.empty()) table.add({"", parts});
-  table.add({"Fidelity", fmt::format("{}: {}", name_of(run.fidelity), fidelity_reason(run))});
+  if (const std::string parts = fee_text(profile); in_full && !parts.empty())
+    table.add({"", parts});
+  if (run.is_local()) {
+    table.add({"Measured", "here, on the official host"});
+  } else {
+    table.add({"Fidelity", fmt::format("{}: {}", name_of(run.fidelity), fidelity_reason(run))});
+  }
   return table.text();
 }
 
@@ -85,22 +133,34 @@ std::string failure_stack(const Profile& profile, const Failure& failure) {
 }  // namespace
 
 std::string summary(const Profile& profile, const Metric& metric, bool in_full) {
-  std::string text = facts(profile);
-  const std::vector<std::string> notes = caveats(profile);
+  std::string text = facts(profile, in_full);
+  std::vector<std::string> notes = caveats(profile);
+  notes.erase(notes.begin(), notes.begin() + std::ssize(simulation_sentences(profile.run)));
+  if (profile.run.status == Status::success) append(notes, post_mortem(profile));
   if (!notes.empty()) text += "\n";
   for (const std::string& note : notes) text += "Note: " + note + "\n";
   text += simulation_table(profile.run);
-  const std::vector<std::string> sentences = post_mortem(profile);
-  if (!sentences.empty()) text += "\nPost-mortem:\n  " + joined(sentences, "\n  ") + "\n";
-  if (profile.failure) text += failure_stack(profile, *profile.failure);
-  if (const std::string frames = top_functions(profile, {&metric, 10}); !frames.empty()) {
+  if (profile.target && profile.target->is_ttl_operation())
+    return text + (in_full ? limits_text(profile, true) : "") +
+           storage_text(profile, in_full ? 0 : 8);
+  if (in_full && profile.failure) text += failure_stack(profile, *profile.failure);
+  const std::size_t rows = in_full ? 10 : 3;
+  const std::string lines = top_lines(profile, {&metric, rows});
+  if (const std::string frames =
+          in_full || lines.empty() ? top_functions(profile, {&metric, rows}) : "";
+      !frames.empty())
     text += fmt::format("\nThe costliest frames, in {}:\n{}", metric.label, frames);
-  }
-  if (const std::string lines = top_lines(profile, {&metric, 5}); !lines.empty()) {
-    text += "\nThe costliest lines, each with the host calls that it makes:\n" + lines;
-  }
-  return text + limits_text(profile, in_full) + storage_text(profile, in_full ? 0 : 5) +
-         advice_text(profile, in_full ? 0 : 3);
+  if (!lines.empty())
+    text +=
+        fmt::format("\nThe costliest lines, each with the host calls that it makes:\n{}", lines);
+  if (in_full || profile.run.fidelity == Fidelity::incomplete)
+    return text + limits_text(profile, in_full) + storage_text(profile, 0) +
+           advice_text(profile, 0);
+  const bool has_advice = profile.run.status == Status::success || !advice_for(profile).empty();
+  return text + (has_advice ? advice_text(profile, 1) : "") +
+         fmt::format(
+             "\n--explain adds {}the frames, the limits, the storage keys and all advice.\n",
+             profile.failure ? "the stack, " : "");
 }
 
 }  // namespace soroprof

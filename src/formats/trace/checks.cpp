@@ -50,6 +50,8 @@ void check_trace(ProfiledCall& trace) {
   });
   require(std::ranges::is_sorted(profile.timeline.points, {}, &TimelinePoint::cpu),
           "its timeline runs backwards");
+  require(!profile.run.failure_cause || !profile.run.failure_cause->message.empty(),
+          "its cause has no words");
   for (const Limit& limit : profile.bill.limits)
     require(limit.declared || limit.allowed, "a limit has no bound");
   const Cost total = profile.tree.total();

@@ -19,6 +19,8 @@ inline const auto& names_of(Status /*unused*/) { return status_names; }
 inline const auto& names_of(Fidelity /*unused*/) { return fidelity_names; }
 
 inline const auto& names_of(Phase /*unused*/) { return phase_names; }
+inline const auto& names_of(CauseKind /*unused*/) { return cause_kind_names; }
+inline const auto& names_of(RiskKind /*unused*/) { return risk_kind_names; }
 inline const auto& names_of(KeyKind /*unused*/) { return key_kind_names; }
 
 void fields(auto& io, LedgerEntry& entry) {
@@ -67,6 +69,9 @@ void fields(auto& io, ChainRecord& chain) {
   io("error", error);
   if (io.reading) chain.error = HostError::parse(error);
   io("metrics", chain.metrics, "fee", chain.fee);
+  Json diagnostics = mapped(chain.diagnostics, to_base64);
+  io.maybe("diagnostics", diagnostics, Json::array());
+  if (io.reading) chain.diagnostics = mapped(diagnostics, base64_bytes);
 }
 
 void fields(auto& io, SourceFunction& it) {
@@ -106,6 +111,20 @@ void fields(auto& io, Diagnostic& it) {
   if (io.reading) it = diagnostic(note::saved, text);
 }
 
+void fields(auto& io, Cause& it) {
+  io("kind", it.kind, "message", it.message, "remedy", it.remedy, "details", it.details, "contract",
+     it.contract, "key", it.key, "is_read_only", it.is_read_only, "nearest_key", it.nearest_key,
+     "error_name", it.error_name, "error_doc", it.error_doc, "address", it.address, "argument",
+     it.argument);
+}
+void fields(auto& io, Risk::Effect& it) {
+  io("failure", it.failure, "failure_as_declared", it.failure_as_declared, "result", it.result,
+     "fee", it.fee);
+}
+void fields(auto& io, Risk& it) {
+  io("kind", it.kind, "key", it.key, "ledgers", it.ledgers, "effect", it.effect);
+}
+
 void fields(auto& io, RunInfo& run) {
   io("transaction", run.transaction, "name", run.name, "call", run.call, "network", run.network,
      "ledger", run.ledger, "protocol", run.protocol, "close_time", run.close_time, "status",
@@ -124,6 +143,8 @@ void fields(auto& io, RunInfo& run) {
   io.maybe("default_settings", run.default_settings);
   io.maybe("notes", run.notes);
   io.maybe("trial", run.simulation);
+  io.maybe("failure_cause", run.failure_cause);
+  io.maybe("risks", run.risks);
 }
 
 void fields(auto& io, StorageKey& key) {
@@ -166,16 +187,21 @@ void fields(auto& io, Node& node) {
   io.maybe("heap", node.heap);
 }
 
+void fields(auto& io, PanicBranch& it) {
+  io.row(it.last, it.position, it.is_shared, it.is_ambiguous);
+}
+
 void fields(auto& io, Failure& failure) {
   std::string reason = failure.reason();
   std::string charge = failure.charge();
   io("position", failure.position, "reason", reason);
   io.maybe("charge", charge);
+  io.maybe("branch", failure.branch);
   if (!io.reading) return;
   if (const auto error = HostError::parse(reason)) {
     failure.error = *error;
   } else if (reason.starts_with("trap: ")) {
-    failure = {failure.position, FailureKind::trap, reason.substr(6)};
+    failure = {failure.position, FailureKind::trap, reason.substr(6), {}, failure.branch};
   } else {
     failure = {failure.position,
                reason == "out of CPU" ? FailureKind::out_of_cpu : FailureKind::out_of_memory,

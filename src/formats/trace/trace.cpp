@@ -51,6 +51,7 @@ void fields(auto& io, TraceFile& file) {
   io.bytes("envelope", file.input.envelope);
   io("invocation", file.invocation);
   io.maybe("inputs", file.inputs);
+  io.maybe("from_snapshot", file.input.is_from_snapshot);
   io("contract_names", file.input.names, "symbols", file.input.symbols, "cost_types",
      profile.cost_types, "cpu_per_fuel", profile.cpu_per_fuel, "tree", file.tree, "timeline",
      profile.timeline, "failure", profile.failure, "bill", profile.bill, "evidence",
@@ -132,6 +133,7 @@ ProfiledCall call_of(TraceFile file) {
   input.invocation = std::move(*file.invocation);
   std::tie(input.name, input.transaction, input.network, input.default_settings, input.simulation) =
       std::tie(run.name, run.transaction, run.network, run.default_settings, run.simulation);
+  input.risks = run.risks;
   if (file.inputs) {
     input.guessed = file.inputs->guessed;
     input.missing = file.inputs->missing;
@@ -143,6 +145,12 @@ ProfiledCall call_of(TraceFile file) {
   profile.target = summarize_call(input.invocation.function);
   profile.names = names_by_address(input, profile.tree);
   return {std::move(input), std::move(profile)};
+}
+
+Error not_a_trace(const Path& path, const std::string& reason) {
+  return {fmt::format("{} is not a trace that can be read: {}", path.string(), reason),
+          "Give a file that --generate-trace wrote, or one of Erst's traces. `soroprof debug` also "
+          "takes a getTransaction reply, and Erst's fixtures."};
 }
 
 ProfiledCall trace_of(const Json& file, const Path& path) {
@@ -175,13 +183,15 @@ std::string trace_to_text(const ProfiledCall& call) {
   return text + "}\n";
 }
 
-ProfiledCall read_trace(const Path& path) {
-  return decoding(
-      [&] { return trace_of(parse_json(as_utf8(decompressed(read_file(path)))), path); },
-      [&](const std::string& reason) {
-        return Error(fmt::format("{} is not a trace that can be read: {}", path.string(), reason),
-                     "Give a file that --generate-trace wrote, or one of Erst's traces.");
-      });
+Json read_saved_json(const Path& path) {
+  return decoding([&] { return parse_json(as_utf8(decompressed(read_file(path)))); },
+                  std::bind_front(not_a_trace, path));
 }
+
+ProfiledCall trace_in(const Json& file, const Path& path) {
+  return decoding([&] { return trace_of(file, path); }, std::bind_front(not_a_trace, path));
+}
+
+ProfiledCall read_trace(const Path& path) { return trace_in(read_saved_json(path), path); }
 
 }  // namespace soroprof

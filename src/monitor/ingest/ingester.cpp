@@ -21,6 +21,7 @@ constexpr std::uint64_t longest_gap_between_ledgers = 600;
 
 ReplayOptions for_ingest(ReplayOptions options) {
   options.thorough = false;
+  options.finds_causes = false;
   options.sample_rate = UINT32_MAX;  // No timeline is stored.
   return options;
 }

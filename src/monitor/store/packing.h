@@ -87,6 +87,7 @@ class Unpacker {
   }
 
   void operator()(auto&... values) { (take(values), ...); }
+  [[nodiscard]] bool done() const { return reader_.done(); }
 
  private:
   template <typename Value>

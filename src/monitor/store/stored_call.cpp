@@ -24,6 +24,11 @@ void packed_fields(auto& io, ResourceFee& it) {
   it.basis = enum_named<Basis>(basis_names, basis);
 }
 
+void packed_fields(auto& io, KeyRecord& it) {
+  io(it.key.kind, it.key.contract, it.key.id, it.writable, it.size_before, it.size_after,
+     it.live_until_before, it.live_until_after, it.read_fee, it.write_fee, it.rent);
+}
+
 void packed_fields(auto& io, Diagnostic& it) {
   std::string text = it.text();
   io(text);
@@ -160,6 +165,8 @@ StoredCall stored_call(ProfiledCall profiled, const std::string& release) {
   call.wording = std::move(wording.bytes);
   Packer numbers;
   number_fields(numbers, profiled.profile);
+  // It has no tree to show its rent by key.
+  if (profiled.profile.target.value().is_ttl_operation()) numbers(profiled.profile.bill.keys);
   call.numbers = std::move(numbers.bytes);
 
   call.input = std::make_shared<CallInput>(std::move(*profiled.input));
@@ -172,6 +179,7 @@ RawProfile unpack_report(ByteView wording, ByteView numbers) {
   wording_fields(words, profile);
   Unpacker figures(numbers);
   number_fields(figures, profile);
+  if (!figures.done()) figures(profile.bill.keys);
   return profile;
 }
 

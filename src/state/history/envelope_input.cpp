@@ -34,7 +34,7 @@ Bytes xdr_in(Bytes contents) {
 }
 
 void require_one_host_call(const Envelope& envelope) {
-  require_invocation("this transaction", &envelope);
+  if (!envelope.is_soroban()) throw classic_transaction("this");
   if (envelope.operation_count > 1) {
     throw Error(fmt::format("this transaction has {} operations", envelope.operation_count),
                 "The network takes a contract call only as a transaction's sole operation.");

@@ -53,10 +53,7 @@ class History {
             const std::function<void(const Ledger&, PastCallBuilder&)>& open = {}) {
     LedgerState state;
     for (const LedgerPlace* place : chain.ledgers) state.look_ahead(*read(*place));
-    for (const auto& [key, stored] : snapshot_.entries) {
-      state.assume(key, stored.entry);
-      if (xdr::has_ttl(key) && !stored.ttl_assumed) state.assume_live_until(key, stored.live_until);
-    }
+    assume_snapshot(state, snapshot_);
     PastCallBuilder builder(state, fallbacks_);
     for (std::size_t i = 0; i < chain.ledgers.size(); ++i) {
       const LedgerPlace& place = *chain.ledgers[i];
@@ -74,16 +71,9 @@ class History {
   FallbackSources fallbacks_for(const FileSources& sources) {
     const auto passphrase = files_.find_network();
     if (!passphrase) throw wrong_passphrase("these ledgers", sources.passphrases);
-    FallbackSources fallbacks = fallbacks_from({.wasm_folder = sources.wasm_folder}, *passphrase);
+
     if (sources.state) snapshot_ = read_snapshot(*sources.state);
-    // A snapshot's settings come under those of a settings file, not over them.
-    std::erase_if(snapshot_.entries, [&](const auto& item) {
-      const bool is_setting = xdr::key_type(item.first) == xdr::EntryType::config_setting;
-      if (is_setting) fallbacks.settings.add_entry(item.second.entry);
-      return is_setting;
-    });
-    if (sources.settings) fallbacks.settings.add_file(*sources.settings);
-    return fallbacks;
+    return fallbacks_with(snapshot_, sources, *passphrase);
   }
 
   LedgerFiles files_;
@@ -110,6 +100,25 @@ FallbackSources fallbacks_from(const FileSources& files, const std::string& pass
   return fallbacks;
 }
 
+FallbackSources fallbacks_with(Snapshot& snapshot, const FileSources& files,
+                               const std::string& passphrase) {
+  FallbackSources fallbacks = fallbacks_from({.wasm_folder = files.wasm_folder}, passphrase);
+  std::erase_if(snapshot.entries, [&](const auto& item) {
+    const bool is_setting = xdr::key_type(item.first) == xdr::EntryType::config_setting;
+    if (is_setting) fallbacks.settings.add_entry(item.second.entry);
+    return is_setting;
+  });
+  if (files.settings) fallbacks.settings.add_file(*files.settings);
+  return fallbacks;
+}
+
+void assume_snapshot(LedgerState& state, const Snapshot& snapshot) {
+  for (const auto& [key, stored] : snapshot.entries) {
+    state.assume(key, stored.entry);
+    if (xdr::has_ttl(key) && !stored.ttl_assumed) state.assume_live_until(key, stored.live_until);
+  }
+}
+
 FoundCall find_call(const FileSources& sources, ByteView hash) {
   History history(sources, hash);
   std::optional<FoundCall> found;
@@ -131,7 +140,7 @@ FoundCall find_call(const FileSources& sources, ByteView hash) {
         home.transactions,
         [&](const Transaction& transaction) { return transaction.has_hash(hash); });
     // Only the inner hash of a classic fee bump is in the summary and in no envelope of ours.
-    require_host_call(home, wanted != home.transactions.end() ? *wanted : Transaction{Bytes(hash)});
+    require_applied(home, wanted != home.transactions.end() ? *wanted : Transaction{Bytes(hash)});
     history.walk(chain, first,
                  [&](const auto& at, const Ledger& ledger, std::size_t index, auto& builder) {
                    if (&at != first || !ledger.transactions[index].has_hash(hash)) return;

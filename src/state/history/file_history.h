@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "state/history/past_call.h"
+#include "state/ledger/snapshot.h"
 
 namespace soroprof {
 
@@ -21,6 +22,12 @@ struct FileSources {
 
 // Of `files`, just the settings and the Wasm folder.
 FallbackSources fallbacks_from(const FileSources& files, const std::string& passphrase);
+
+// The same, with the settings that it takes out of `snapshot`. They come under those of a file.
+FallbackSources fallbacks_with(Snapshot& snapshot, const FileSources& files,
+                               const std::string& passphrase);
+// For the keys of which `state` knows nothing yet.
+void assume_snapshot(LedgerState& state, const Snapshot& snapshot);
 
 struct FoundCall {
   PastCall call;

@@ -3,33 +3,43 @@
 #include <bridge/xdr.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "base/bridge.h"
 #include "base/crypto.h"
+#include "base/json.h"
+#include "engine/host/ttl_operation.h"
 #include "query/metric.h"
 
 namespace soroprof {
 namespace {
 
 Envelope envelope_of(const bridge::FlatEnvelope& flat) {
-  return {.xdr = owned(flat.xdr),
-          .hash = owned(flat.hash),
-          .inner_hash = owned(flat.inner_hash),
-          .operation = std::string(flat.operation),
-          .operation_count = flat.operation_count,
-          .function = owned(flat.function),
-          .source = owned(flat.source),
-          .auth = all_owned(flat.auth),
-          .has_resources = flat.has_resources,
-          .read_only = all_owned(flat.read_only),
-          .read_write = all_owned(flat.read_write),
-          .archived = {flat.archived.begin(), flat.archived.end()},
-          .declared = {.instructions = flat.instructions,
-                       .disk_read_bytes = flat.disk_read_bytes,
-                       .write_bytes = flat.write_bytes,
-                       .archived_entries = static_cast<std::uint32_t>(flat.archived.size()),
-                       .transaction_bytes = flat.inner_size,
-                       .resource_fee = flat.resource_fee}};
+  Envelope envelope{
+      .xdr = owned(flat.xdr),
+      .hash = owned(flat.hash),
+      .inner_hash = owned(flat.inner_hash),
+      .operation = std::string(flat.operation),
+      .operation_count = flat.operation_count,
+      .function = owned(flat.function),
+      .source = owned(flat.source),
+      .auth = all_owned(flat.auth),
+      .has_resources = flat.has_resources,
+      .read_only = all_owned(flat.read_only),
+      .read_write = all_owned(flat.read_write),
+      .archived = {flat.archived.begin(), flat.archived.end()},
+      .declared = {.instructions = flat.instructions,
+                   .disk_read_bytes = flat.disk_read_bytes,
+                   .write_bytes = flat.write_bytes,
+                   .archived_entries = static_cast<std::uint32_t>(flat.archived.size()),
+                   .transaction_bytes = flat.inner_size,
+                   .resource_fee = flat.resource_fee}};
+  if (ttl_operation_of(envelope.function) == HostFunctionKind::restore) {
+    envelope.archived.resize(envelope.read_write.size());
+    std::iota(envelope.archived.begin(), envelope.archived.end(), 0);
+    envelope.declared.archived_entries = static_cast<std::uint32_t>(envelope.archived.size());
+  }
+  return envelope;
 }
 
 Changes changes_of(const rust::Vec<bridge::FlatChange>& flat) {
@@ -76,9 +86,14 @@ Transaction transaction_of(const bridge::FlatTransaction& flat) {
   ChainRecord& chain = transaction.chain;
   chain.result = std::string(flat.operation_result);
   // Such a transaction has no result for its operation, though the host ran.
-  if (transaction.result == internal_error_result && envelope.invokes_host())
+  if (transaction.result == internal_error_result && envelope.is_soroban())
     chain.result = internal_error_result;
   chain.success_hash = owned(flat.success_hash);
+  if (transaction.result.empty()) {
+    chain.result = flat.success_preimage.empty() ? unknown_failure_result : "Success";
+    chain.success_hash = sha256(owned(flat.success_preimage));
+  }
+  if (!chain.succeeded()) chain.diagnostics = all_owned(flat.diagnostics);
   if (chain.succeeded()) chain.writes_hash = writes_hash(transaction, envelope);
   chain.error = xdr::error_in(owned(flat.error));
   for (const bridge::Metric& metric : flat.metrics) {
@@ -153,14 +168,43 @@ void in_apply_order(const Ledger& ledger, const std::function<void(const Change&
                  [&](std::size_t index) { each(ledger.transactions[index].operation_changes); });
 }
 
-void require_invocation(const std::string& name, const Envelope* envelope) {
-  if (envelope != nullptr && envelope->invokes_host()) return;
-  const std::string operation = envelope != nullptr ? envelope->operation : "";
-  const char* what = "is a classic Stellar transaction";
-  if (operation == "ExtendFootprintTtl") what = "only extends the TTL of entries";
-  if (operation == "RestoreFootprint") what = "only restores archived entries";
-  throw Error(fmt::format("{} {}, which runs no contract", name, what),
-              "Only a contract call, an upload or a deployment has a profile.");
+Transaction decode_transaction(const TransactionParts& parts, ByteView network_id) {
+  const auto diagnostics = mapped(parts.diagnostics, [](const Bytes& event) {
+    bridge::Blob blob;
+    std::ranges::copy(std::span(raw(event), event.size()), std::back_inserter(blob.bytes));
+    return blob;
+  });
+  const auto flat = bridged([&] {
+    return bridge::flatten_saved(bridge::flatten_envelope(slice(parts.envelope), slice(network_id)),
+                                 slice(parts.result), slice(parts.meta), slice(diagnostics));
+  });
+  return transaction_of(flat);
+}
+
+std::vector<EnvelopeTerms> terms_of(const Envelope& envelope) {
+  return mapped(bridged([&] { return bridge::envelope_terms(slice(envelope.xdr)); }),
+                [](const bridge::EnvelopeTerms& it) {
+                  return EnvelopeTerms{
+                      string_of(xdr::to_json("AccountId", owned(it.source))),
+                      it.fee,
+                      all_owned(it.signatures),
+                      it.sequence,
+                      it.min_sequence < 0 ? std::nullopt : std::optional(it.min_sequence),
+                      it.min_sequence_age,
+                      it.min_sequence_gap,
+                      it.min_time,
+                      it.max_time,
+                      it.min_ledger,
+                      it.max_ledger,
+                      it.has_memo,
+                      it.is_muxed};
+                });
+}
+
+Error classic_transaction(const std::string& name) {
+  return {name + " is a classic Stellar transaction, which runs no contract",
+          "Only a contract call, an upload, a deployment, an extension or a restoration has a "
+          "profile."};
 }
 
 }  // namespace soroprof

@@ -28,8 +28,8 @@ struct Envelope {
   std::vector<std::uint32_t> archived;  // Positions in read_write that it offers to restore.
   Declared declared;
 
-  [[nodiscard]] bool invokes_host() const { return !function.empty(); }
-  // The keys at the positions in `archived`.
+  [[nodiscard]] bool is_soroban() const { return !function.empty(); }
+  // The keys at the positions in `archived`, which in a restoration are all that it writes.
   [[nodiscard]] std::set<Bytes> offered_keys() const;
 };
 
@@ -48,14 +48,14 @@ struct Transaction {
   std::optional<Envelope> envelope;  // Only Soroban transactions have theirs.
   std::uint32_t stage = 0;           // Its parallel stage, from 1.
   std::string result;                // TxSuccess, TxBadSeq…
-  ChainRecord chain;  // Its result is empty unless an InvokeHostFunction was applied.
+  ChainRecord chain;                 // Its result is empty unless a Soroban operation was applied.
   Changes fee_changes;
   Changes changes_before;
   Changes operation_changes;
   Changes changes_after;
   Changes refund_changes;
 
-  [[nodiscard]] bool is_host_call() const { return envelope && !chain.result.empty(); }
+  [[nodiscard]] bool was_applied() const { return envelope && !chain.result.empty(); }
   [[nodiscard]] bool has_hash(ByteView wanted) const {
     return hash == wanted || (envelope && envelope->inner_hash == wanted);
   }
@@ -94,8 +94,37 @@ LedgerSummary summarize_ledger(ByteView bytes);
 Ledger decode_ledger(ByteView bytes, ByteView network_id);
 Envelope decode_envelope(ByteView bytes, ByteView network_id);
 
-// Throws an Error that says what the transaction does instead. A classic one may have no envelope.
-void require_invocation(const std::string& name, const Envelope* envelope);
+// One transaction as a server gives it. The result may be empty. Throws Malformed.
+struct TransactionParts {
+  Bytes envelope;
+  Bytes result;
+  Bytes meta;
+  std::vector<Bytes> diagnostics;
+};
+Transaction decode_transaction(const TransactionParts& parts, ByteView network_id);
+
+// What stellar-core checks of a transaction, or of the fee bump around it, besides its call.
+struct EnvelopeTerms {
+  std::string source;
+  std::int64_t fee = 0;
+  std::vector<Bytes> signatures;  // Each a DecoratedSignature.
+  std::int64_t sequence = 0;
+  std::optional<std::int64_t> min_sequence;
+  std::uint64_t min_sequence_age = 0;
+  std::uint32_t min_sequence_gap = 0;
+  // An upper bound of 0 is none.
+  std::uint64_t min_time = 0;
+  std::uint64_t max_time = 0;
+  std::uint32_t min_ledger = 0;
+  std::uint32_t max_ledger = 0;
+  bool has_memo = false;
+  bool is_muxed = false;
+};
+// The transaction's, and then the fee bump's if there is one.
+std::vector<EnvelopeTerms> terms_of(const Envelope& envelope);
+
+// `name` is what the message calls it.
+Error classic_transaction(const std::string& name);
 
 // Visits the ledger's changes in the order in which stellar-core made them. `operation` gets the
 // index of each Soroban transaction in place of the changes of its operation.

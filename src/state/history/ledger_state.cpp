@@ -71,7 +71,7 @@ void LedgerState::apply(const Ledger& ledger, const std::function<void(std::size
         for (const Bytes& key : transaction.envelope->read_write) {
           if (!hidden_extensions_.empty()) reveal_extension(xdr::ttl_key(key));
         }
-        if (transaction.is_host_call()) before_call(index);
+        if (transaction.was_applied()) before_call(index);
         apply_operation(transaction, sequence);
       });
   for (const Bytes& key : ledger.evicted) {

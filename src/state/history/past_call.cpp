@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "engine/host/host_info.h"
+#include "engine/host/ttl_operation.h"
 #include "engine/host/xdr.h"
 #include "state/ledger/networks.h"
 
@@ -118,10 +119,11 @@ class FootprintBuilder {
     if (!live_until) return guess_lifetime(entry, may_restore ? restore : Modifier());
     entry.live_until = *live_until;
     if (*live_until >= sequence_) return;
-    if (xdr::is_temporary(entry.key)) return make_absent(entry);
+    if (xdr::is_temporary(entry.key)) return entry.expire();
     if (may_restore) return restore(entry);
     // The host never sees an archived entry. If it did run, what we know of this one is stale.
-    if (call_.chain.result != "EntryArchived") guess_lifetime(entry, {});
+    if (call_.chain.result != "EntryArchived" && !ttl_operation_of(call_.invocation.function))
+      guess_lifetime(entry, {});
   }
 
   using Modifier = std::function<void(LedgerEntry&)>;
@@ -230,11 +232,11 @@ PastCall PastCallBuilder::build(const Ledger& ledger, std::size_t index) {
   return call;
 }
 
-void require_host_call(const Ledger& ledger, const Transaction& transaction) {
+void require_applied(const Ledger& ledger, const Transaction& transaction) {
   const std::string name =
       fmt::format("transaction {} in ledger {}", to_hex(transaction.hash), ledger.header.sequence);
-  require_invocation(name, transaction.envelope ? &*transaction.envelope : nullptr);
-  if (!transaction.is_host_call()) {
+  if (!transaction.envelope || !transaction.envelope->is_soroban()) throw classic_transaction(name);
+  if (!transaction.was_applied()) {
     throw Error(
         fmt::format("{} failed with {} before its call could run", name, transaction.result),
         "Nothing was metered. Check its sequence number, signatures and fee.");

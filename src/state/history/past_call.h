@@ -41,8 +41,8 @@ struct PastCall {
   bool archival_is_guessed = false;
 };
 
-// Throws an Error that says what the transaction is, unless it is a host call that we can replay.
-void require_host_call(const Ledger& ledger, const Transaction& transaction);
+// Throws an Error that says what the transaction is, unless its Soroban operation was applied.
+void require_applied(const Ledger& ledger, const Transaction& transaction);
 
 struct LaterTtl {
   std::uint32_t live_until = 0;  // 0 if it is archived.

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "engine/billing/limits.h"
+#include "engine/host/ttl_operation.h"
 #include "engine/host/xdr.h"
 #include "engine/profiler/fidelity.h"
 
@@ -117,8 +118,10 @@ ProfiledCall profile_past_call(const Profiler& profiler, const PastCall& call) {
   if (was_stopped) {
     if (execution.stop_reason.empty()) choice.reset();
   } else if (const Outcome& outcome = execution.recording->outcome;
-             !difference_from_chain(outcome, call.chain).empty()) {
-    choice = lacks_a_contract(call, outcome) ? std::nullopt : search(call, outcome);
+             !difference_from_chain(input, outcome).empty()) {
+    choice = lacks_a_contract(call, outcome) || ttl_operation_of(call.invocation.function)
+                 ? std::nullopt
+                 : search(call, outcome);
     if (choice) {
       input.invocation = with_choice(call, *choice);
       execution = profiler.execute(input.invocation);

@@ -54,6 +54,8 @@ LedgerView snapshot_view(const LedgerOptions& options, SnapshotUse use) {
       options.state ? read_snapshot(*options.state) : Snapshot{empty_ledger()});
   const bool is_own_network = use == SnapshotUse::transaction;
   LedgerView view{.ledger = snapshot->ledger, .network = is_own_network ? "a snapshot" : "local"};
+  view.is_snapshot = options.state && use != SnapshotUse::test;
+  if (view.is_snapshot) view.risk_ledgers = options.risk_ledgers;
   std::string_view passphrase = mainnet.passphrase;
   for (const KnownNetwork& known : known_networks) {
     if (!is_own_network || sha256(known.passphrase) != view.ledger.network_id) continue;
@@ -107,6 +109,7 @@ LedgerView overridden(LedgerView view, const LedgerOptions& options) {
     if (!view.default_settings.empty())
       view.default_settings += ", where " + printable(options.settings->string()) + " is silent";
   }
+  view.risk_ledgers = options.risk_ledgers;
   view.ledger.protocol = options.protocol.value_or(view.ledger.protocol);
   view.ledger.close_time = options.timestamp.value_or(view.ledger.close_time);
   fit_prices(view.settings, view.ledger.protocol);
@@ -138,6 +141,7 @@ void save_state(const Path& path, const LedgerView& view, std::set<Bytes> keys) 
 
 CallInput input_in(const LedgerView& view, const std::string& name, Invocation invocation) {
   CallInput input{.invocation = std::move(invocation),
+                  .is_from_snapshot = view.is_snapshot,
                   .name = printable(name),
                   .network = view.network,
                   .default_settings = view.default_settings,

@@ -16,6 +16,8 @@ struct LedgerView {
   std::string default_settings;
   std::string network;
   FindEntry find;
+  bool is_snapshot = false;
+  std::uint32_t risk_ledgers = 0;  // How far ahead to look for risks, which only real state has.
   // Says which keys `find` will be asked for, so that they can be fetched together.
   std::function<void(const std::vector<Bytes>&)> expect = [](const std::vector<Bytes>&) {};
   Diagnostics notes;
@@ -33,6 +35,7 @@ struct LedgerOptions {
   std::optional<Path> wasm_folder;  // For code that the state lacks.
   std::optional<std::uint64_t> timestamp;
   std::optional<std::uint32_t> assumed_ttl;
+  std::uint32_t risk_ledgers = 100;
   const DefaultSettings* defaults =
       nullptr;  // In place of those for the ledger's protocol and date.
 };

@@ -119,7 +119,7 @@ void LedgerFeed::learn_unseen(const Ledger& ledger, const Calls& calls) {
   std::set<Bytes> unseen;
   bool wants_any = false;
   for (const Transaction& transaction : ledger.transactions) {
-    if (!transaction.is_host_call() || !calls.wants(*transaction.envelope)) continue;
+    if (!transaction.was_applied() || !calls.wants(*transaction.envelope)) continue;
     wants_any = true;
     for (Bytes& key : footprint_of(*transaction.envelope)) {
       if (fetched_.contains(key)) continue;

@@ -91,8 +91,8 @@ FoundTransaction find_transaction(const std::vector<Network>& networks, const Fe
     if (found.ledger == nullptr) continue;
     // Only a classic fee bump has an inner hash that the index knows and our envelopes do not.
     const auto position = position_in(*found.ledger, hash);
-    require_host_call(*found.ledger,
-                      position ? found.ledger->transactions[*position] : Transaction{Bytes(hash)});
+    require_applied(*found.ledger,
+                    position ? found.ledger->transactions[*position] : Transaction{Bytes(hash)});
     found.position = position.value();
     return found;
   }

@@ -4,66 +4,11 @@
 
 #include "base/byte_reader.h"
 #include "base/crypto.h"
+#include "engine/host/failed_steps.h"
 #include "engine/host/log_reader.h"
 #include "engine/host/xdr.h"
 
 namespace soroprof {
-namespace {
-
-struct OpenFrame {
-  std::size_t number = 0;
-  ByteView contract;
-  std::string_view function;
-  std::vector<Word> arguments;
-};
-
-struct Refusal {
-  std::vector<OpenFrame> frames;
-  std::size_t call = 0;
-  std::vector<Word> arguments;
-};
-
-std::optional<Refusal> last_refusal(LogReader& log) {
-  constexpr Word auth_error = 9 << 8 | 3;
-  std::vector<OpenFrame> frames;
-  std::vector<Refusal> open;
-  std::optional<Refusal> last;
-  std::size_t pushes = 0;
-  std::size_t calls = 0;
-  for (; log.current().kind != StepKind::finish; log.advance()) {
-    const Step& step = log.current();
-    if (step.kind == StepKind::push)
-      frames.push_back({pushes++, step.contract, step.function, step.arguments});
-    if (step.kind == StepKind::pop) frames.pop_back();
-    const bool is_call = step.kind == StepKind::call || step.kind == StepKind::return_;
-    if (!is_call || !log.function_name(step.number).starts_with("require_auth")) continue;
-    if (step.kind == StepKind::call) {
-      open.push_back({frames, ++calls, step.arguments});
-      continue;
-    }
-    if (!step.ok && static_cast<std::uint32_t>(step.result) == auth_error) last = open.back();
-    open.pop_back();
-  }
-  return last;
-}
-
-// A SorobanAuthorizedFunction. require_auth stands for its frame's arguments.
-Json function_of(const Refusal& refusal, const LogReader& log) {
-  const OpenFrame& frame = refusal.frames.back();
-  Json arguments = Json::array();
-  if (refusal.arguments.size() == 2) {
-    arguments = field(xdr::to_json("ScVal", log.value(refusal.arguments[1])), "vec");
-  } else {
-    for (const Word word : frame.arguments)
-      arguments.push_back(xdr::to_json("ScVal", log.value(word)));
-  }
-  return {{"contract_fn",
-           {{"contract_address", xdr::address_in(frame.contract)},
-            {"function_name", frame.function},
-            {"args", std::move(arguments)}}}};
-}
-
-}  // namespace
 
 AuthBuilder::AuthBuilder(const Invocation& invocation)
     : source_(string_of(xdr::to_json("AccountId", invocation.source))), seed_(invocation.seed) {
@@ -79,12 +24,12 @@ AuthBuilder::AuthBuilder(const Invocation& invocation)
 
 bool AuthBuilder::grant_refusal(const Recording& recording) {
   LogReader log(recording.log);
-  const auto refusal = last_refusal(log);
+  const auto refusal = find_failed_steps(log).refusal;
   if (!refusal || std::ranges::count(grants_, refusal->call, &Grant::call) > 0) return false;
   Grant grant{.frame = refusal->frames.back().number, .call = refusal->call};
   try {
     grant.address = xdr::address_in(log.value(refusal->arguments.at(0)));
-    grant.function = function_of(*refusal, log);
+    grant.function = refused_function(*refusal, log);
   } catch (const Malformed&) {
     return false;  // An argument that has no XDR form cannot be authorised on the network either.
   }

@@ -71,7 +71,7 @@ void try_read_only(Invocation& invocation, std::span<const Bytes> keys, int& lon
       std::min<std::int64_t>(attempt.declared.instructions * limit_factor, UINT32_MAX));
   const Outcome outcome = run_on_host(attempt);
   if (outcome.cpu > invocation.declared.instructions / 4) --long_runs_left;
-  if (outcome.error != outside_footprint) {
+  if (outcome.error != footprint_error) {
     invocation.footprint = std::move(attempt.footprint);
   } else if (keys.size() > 1) {
     try_read_only(invocation, keys.first(keys.size() / 2), long_runs_left);
@@ -130,7 +130,8 @@ void fill_footprint(Invocation& invocation, const Discovery& discovery, const Fi
     for (const Bytes& key : *keys) {
       LedgerEntry& entry = invocation.footprint.emplace_back(entries(key));
       const bool expired = entry.has_expired(sequence);
-      if (!entry.exists() || (expired && xdr::is_temporary(key))) entry = {key};
+      if (!entry.exists()) entry = {key};
+      if (expired && xdr::is_temporary(key)) entry.expire();
       entry.writable = keys == &discovery.read_write;
       entry.cached = xdr::is_code(key) && entry.exists() && !expired;
       if (!entry.exists() || !expired) continue;

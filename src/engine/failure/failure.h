@@ -1,0 +1,14 @@
+// Puts the error that ended a call into words.
+#pragma once
+
+#include "engine/host/call_input.h"
+#include "model/profile.h"
+
+namespace soroprof {
+
+// `recording` is null for a call that was not run, and then the chain's diagnostics are used. There
+// is no cause here for a call that ran out of budget, or that stellar-core failed after the host.
+std::optional<Cause> find_cause(const CallInput& input, const Recording* recording,
+                                const RawProfile& profile, const Labels& labels);
+
+}  // namespace soroprof

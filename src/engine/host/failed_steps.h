@@ -1,0 +1,43 @@
+// Where a recording's log shows a call to have failed, with the frames that were open there.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "base/json_fwd.h"
+#include "engine/host/log_reader.h"
+#include "model/storage_key.h"
+
+namespace soroprof {
+
+// It points into the log.
+struct OpenFrame {
+  std::size_t number = 0;  // Frames are numbered as they start.
+  ByteView contract;       // An ScVal. The transaction's own frame has none.
+  std::string_view function;
+  std::vector<Word> arguments;
+  bool has_acted = false;   // It has used storage or auth, published an event or called a contract.
+  bool authorizes = false;  // It has called authorize_as_current_contract.
+  StorageKey absent;  // What it looked for and did not find, if that was the last that it did.
+};
+
+struct FailedStep {
+  std::vector<OpenFrame> frames;
+  // Of a refusal: which call to require_auth it is, from 1, and its arguments.
+  std::size_t call = 0;
+  std::vector<Word> arguments;
+};
+
+struct FailedSteps {
+  std::optional<FailedStep> origin;   // The first error that nothing recovered from.
+  std::optional<FailedStep> refusal;  // The last authorisation that was refused.
+};
+
+FailedSteps find_failed_steps(LogReader& log);
+
+// These need a log with Detail::values, and throw Malformed for a value that has no XDR form.
+Json arguments_of(const OpenFrame& frame, const LogReader& log);
+// The SorobanAuthorizedFunction that was wanted.
+Json refused_function(const FailedStep& refusal, const LogReader& log);
+
+}  // namespace soroprof

@@ -1,0 +1,117 @@
+#include "engine/wasm/panic_path.h"
+
+#include <algorithm>
+
+namespace soroprof::wasm {
+namespace {
+
+// For each op, those that can run just before it.
+using Sources = std::vector<std::vector<std::size_t>>;
+
+bool is_return(const Op& op) { return op.code == Opcode::return_ || op.code == Opcode::return_if; }
+
+bool has_target(Opcode code) {
+  return code == Opcode::jump || code == Opcode::br || code == Opcode::br_if || code == Opcode::if_;
+}
+
+bool falls_through(Opcode code) {
+  return code != Opcode::jump && code != Opcode::br && code != Opcode::return_ &&
+         code != Opcode::unreachable;
+}
+
+Sources sources_in(const FunctionCode& code) {
+  Sources sources(code.ops.size() + 1);
+  for (std::size_t i = 0; i < code.ops.size(); ++i) {
+    const Op& op = code.ops[i];
+    if (has_target(op.code)) sources.at(op.a).push_back(i);
+    if (falls_through(op.code)) sources[i + 1].push_back(i);
+    for (std::size_t arm = 2; op.code == Opcode::br_table && arm <= op.a; ++arm)
+      sources.at(i + arm).push_back(i);
+  }
+  return sources;
+}
+
+bool leads_to_a_return(const FunctionCode& code, const Sources& sources, std::size_t op) {
+  std::vector<bool> leads(sources.size());
+  std::vector<std::size_t> open;
+  for (std::size_t i = 0; i < code.ops.size(); ++i) {
+    if (is_return(code.ops[i])) open.push_back(i);
+  }
+  while (!open.empty()) {
+    const std::size_t next = open.back();
+    open.pop_back();
+    if (!leads[next]) open.insert(open.end(), sources[next].begin(), sources[next].end());
+    leads[next] = true;
+  }
+  return leads[op];
+}
+
+// Walks back from `op` for as long as there is just one way to have come, as far as `branch`.
+bool has_other_ways_in(const Sources& sources, std::size_t op, std::size_t branch) {
+  for (std::size_t steps = 0; op != branch && steps < sources.size(); ++steps) {
+    if (sources[op].size() != 1) return sources[op].size() > 1;
+    op = sources[op][0];
+  }
+  return false;
+}
+
+bool is_comparison(Opcode code) { return code >= Opcode::i32_eqz && code <= Opcode::i64_ge_u; }
+
+// Optimisers make one branch of two that lead to the same place, and keep the line of either.
+bool joins_conditions(const FunctionCode& code, std::size_t last) {
+  if (last == 0) return false;
+  const Opcode operand = code.ops[last - 1].code;
+  return code.ops[last].code == Opcode::i32_or ||
+         (code.ops[last].code == Opcode::i32_and &&
+          (is_comparison(operand) || operand == Opcode::local_get));
+}
+
+// The op itself, or of the conditions that were joined there, the only one that was true.
+std::optional<std::size_t> true_condition(const FunctionCode& code, std::size_t op,
+                                          std::uint64_t disjuncts) {
+  for (; code.ops[op].code == Opcode::i32_or; disjuncts >>= 2) {
+    if (disjuncts % 4 == 0 || disjuncts % 4 == 3) return std::nullopt;
+    const std::size_t side = disjuncts % 4 == 2 ? code.ops[op].a : code.ops[op].b;
+    const auto between = std::span(code.ops).first(op).subspan(std::min(side + 1, op));
+    const bool goes_on = code.ops[side].code == Opcode::i32_or;
+    if (goes_on && std::ranges::count(between, Opcode::i32_or, &Op::code) > 0) return std::nullopt;
+    op = side;
+  }
+  // A value that was worked out earlier has lost its line.
+  return code.ops[op].code == Opcode::local_get || joins_conditions(code, op) ? std::nullopt
+                                                                              : std::optional(op);
+}
+
+}  // namespace
+
+std::optional<PanicPath> panic_path(const std::vector<OpenCall>& open_calls) {
+  if (open_calls.empty()) return std::nullopt;
+  auto call = open_calls.end() - 1;
+  while (call != open_calls.begin() && std::ranges::none_of(call->path->code->ops, is_return))
+    --call;
+  const FunctionCode& code = *call->path->code;
+  const auto op = static_cast<std::size_t>(call->op - code.ops.data());
+  PanicPath found{call->path, code.offsets[op]};
+  if (call->branch == nullptr) return found;
+  const auto branch = static_cast<std::size_t>(call->branch - code.ops.data());
+  found.branch = code.offsets[branch];
+  const Sources sources = sources_in(code);
+  // wasm-opt inlines a panic as a bare trap, and which of its callers' copies that is gets lost.
+  found.is_shared =
+      code.ops[op].code == Opcode::unreachable || has_other_ways_in(sources, op, branch);
+  std::size_t test = branch - 1;
+  while (test > 0 && code.ops[test].code == Opcode::i32_eqz) --test;
+  const Opcode kind = code.ops[branch].code;
+  // wasm-opt makes an `if` of a block and a branch, and gives it the line of the block's start.
+  if (kind == Opcode::if_ || joins_conditions(code, test)) {
+    const auto condition = true_condition(code, test, call->disjuncts);
+    found.branch = code.offsets[condition.value_or(kind == Opcode::if_ ? test : branch)];
+    found.is_ambiguous = !condition;
+    found.is_shared = true;
+  }
+  if (kind == Opcode::br_table || (found.is_shared && !leads_to_a_return(code, sources, branch)))
+    found.is_ambiguous = true;
+  return found;
+}
+
+}  // namespace soroprof::wasm

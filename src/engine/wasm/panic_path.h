@@ -1,0 +1,23 @@
+// How a run came to an `unreachable`. A compiler merges panics, so the trap's own place says
+// little.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "engine/wasm/machine.h"
+
+namespace soroprof::wasm {
+
+struct PanicPath {
+  const CallPath* path = nullptr;  // Of the innermost function that could have returned.
+  std::uint32_t offset = 0;        // Of its trap, or of its call that never came back.
+  std::uint32_t branch =
+      no_site;             // Its last branch before that, or the part of its condition that held.
+  bool is_shared = false;  // That code may stand for other panics too.
+  bool is_ambiguous = false;  // It tests several conditions, or the panic was certain before it.
+};
+
+std::optional<PanicPath> panic_path(const std::vector<OpenCall>& open_calls);
+
+}  // namespace soroprof::wasm

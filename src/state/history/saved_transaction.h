@@ -1,0 +1,32 @@
+// One transaction as people save it: a server's reply to getTransaction, or a fixture of Erst's.
+#pragma once
+
+#include <optional>
+
+#include "base/json_fwd.h"
+#include "state/history/file_history.h"
+#include "state/ledger/snapshot.h"
+
+namespace soroprof {
+
+struct SavedTransaction {
+  Ledger ledger;  // With just that transaction. Its protocol is 0 if the file does not say.
+  std::string passphrase;
+  Snapshot later;  // The entries that came with it, which are from after the call.
+};
+
+bool is_saved_transaction(const Json& file);
+
+// Its network is the first of `passphrases` on which it has the hash that the file gives.
+SavedTransaction read_saved_transaction(const Json& file, const Path& path,
+                                        const std::vector<std::string>& passphrases);
+
+// Settles its protocol, if the file does not say. Returns a note if that is a guess.
+Diagnostics choose_protocol(SavedTransaction& saved, std::optional<std::uint32_t> chosen,
+                            const Snapshot& state);
+
+// The call, and the state that it saw, from the file and from `files` alone.
+std::pair<PastCall, LedgerView> rebuild_call(const SavedTransaction& saved,
+                                             const FileSources& files, Snapshot state);
+
+}  // namespace soroprof

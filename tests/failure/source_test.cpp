@@ -1,0 +1,40 @@
+// What the text of a line adds to the branch that led to a panic.
+#include <gmock/gmock.h>
+
+#include "base/text.h"
+#include "query/failure_site.h"
+
+namespace soroprof::test {
+namespace {
+
+TEST(PanicSource, GivesOnlyWhatTheTextMakesCertain) {
+  using enum PanicKind;
+  const struct {
+    const char* source;
+    std::uint32_t line;
+    PanicKind kind;
+    bool certain;
+  } cases[] = {{"if a == b {\n  panic!(\"x + y\");\n}", 2, explicit_panic, true},
+               {"if a\n  || b {\n  log(a);\n  unreachable!()\n}", 4, explicit_panic, true},
+               {"if ok {\n  go();\n} else {\n  panic!();\n}", 4, explicit_panic, true},
+               {"match x {\n  Some(y) => y,\n  None => panic!(),\n}", 3, explicit_panic, true},
+               {"if *a < 0 { panic!() }", 1, explicit_panic, true},
+               {"if a {\n  if b {\n    panic!();\n  }\n  panic!();\n}", 5, explicit_panic, true},
+               {"if a + 1 > b {\n  panic!();\n}", 1, unknown, false},
+               {"match x {\n  1 => panic!(),\n  2 => panic!(),\n}", 1, unknown, false},
+               {"if a {\n  return;\n}\npanic!();", 1, unknown, false},
+               {"let c = a / (b - 1);", 1, unknown, true},
+               {"let c = a*b; // a / b", 1, overflow, true},
+               {"assert!(a % 2 == 0);", 1, assertion, true},
+               {"let c = items[i];", 1, index, true},
+               {"let c = [a, b];", 1, unknown, true}};
+  for (const auto& [source, line, kind, certain] : cases) {
+    const FailureSite site = read_in_source({.at = {.line = 1}, .certain = true, .is_branch = true},
+                                            split(source, '\n'), true);
+    EXPECT_EQ(std::tuple(site.at.line, site.panic, site.certain), std::tuple(line, kind, certain))
+        << source;
+  }
+}
+
+}  // namespace
+}  // namespace soroprof::test
