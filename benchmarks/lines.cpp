@@ -20,8 +20,6 @@ struct HostCall {
 
 constexpr ReplayOptions every_call{.spans = {1'000'000, true}, .thorough = false};
 
-void tell_user(const std::string& line) { fmt::print(stderr, "{}\n", line); }
-
 void add_host_calls(const ProfiledCall& trace, std::vector<HostCall>& calls) {
   const Profile profile = profile_of(trace);
   const CallTree& tree = profile.tree;

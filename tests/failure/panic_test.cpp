@@ -1,4 +1,5 @@
 // Real Rust panics, before and after wasm-opt. The lines are those that the contract marks.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "support/cases.h"

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/json.h"
+#include "base/lists.h"
 #include "base/text.h"
 #include "engine/host/describe.h"
 #include "engine/host/xdr.h"

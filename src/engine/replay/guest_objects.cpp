@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/lists.h"
+
 namespace soroprof {
 namespace {
 

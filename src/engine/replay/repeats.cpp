@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "base/lists.h"
 #include "base/text.h"
 #include "engine/host/log_reader.h"
 #include "engine/host/xdr.h"

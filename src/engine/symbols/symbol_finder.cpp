@@ -8,6 +8,7 @@
 #include "base/crypto.h"
 #include "base/error.h"
 #include "base/lists.h"
+#include "base/task.h"
 #include "engine/symbols/debug_build.h"
 #include "engine/symbols/forbidden_code.h"
 #include "engine/symbols/optimized_symbols.h"

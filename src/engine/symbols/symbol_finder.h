@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "base/lists.h"
 #include "engine/symbols/binaryen.h"
 #include "engine/symbols/module_names.h"
 #include "engine/symbols/symbol_store.h"

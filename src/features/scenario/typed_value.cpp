@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/lists.h"
 #include "base/text.h"
 
 namespace soroprof {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "engine/host/host_files.h"
 #include "engine/host/host_info.h"
 #include "features/settings/settings.h"
 #include "formats/text/report_writer.h"

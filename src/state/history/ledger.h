@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "base/error.h"
 #include "engine/host/chain_record.h"
 #include "engine/host/invocation.h"
 
