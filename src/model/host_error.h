@@ -21,7 +21,12 @@ enum class ErrorType : std::uint32_t {
   value,
   auth
 };
-enum class ErrorCode : std::uint32_t { missing_value = 3, exceeded_limit = 5, internal_error = 7 };
+enum class ErrorCode : std::uint32_t {
+  arith_domain = 0,
+  missing_value = 3,
+  exceeded_limit = 5,
+  internal_error = 7
+};
 
 struct HostError {
   ErrorType type{};

@@ -119,8 +119,7 @@ std::optional<Conditional> conditional_at(const std::vector<std::string>& lines,
     std::string in_arms;
     for (const char letter : code) {
       if (!is_open && (letter == ';' || letter == '}')) return std::nullopt;
-      depth += letter == '{' ? 1 : 0;
-      depth -= letter == '}' ? 1 : 0;
+      depth += static_cast<int>(letter == '{') - static_cast<int>(letter == '}');
       is_open = is_open || depth > 0;
       if (!is_open) found.condition += letter;
       if (depth == 1) in_arms += letter;

@@ -114,7 +114,7 @@ std::vector<Limit> limits_from_chain(const CallInput& input) {
       limit.used = metrics.at(name->second);
       limit.basis = Basis::charged;
     }
-    if (limit.basis != Basis::measured) known.push_back(std::move(limit));
+    if (limit.basis != Basis::measured) known.push_back(limit);
   }
   return known;
 }

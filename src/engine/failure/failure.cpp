@@ -18,7 +18,7 @@ std::string on_one_line(const std::string& doc) {
 
 // "Closed (#7)", or "#7" if the spec has no name for it.
 std::string error_title(const std::vector<SpecError>& errors, HostError error) {
-  const std::string number = fmt::format("#{}", static_cast<std::uint32_t>(error.code));
+  std::string number = fmt::format("#{}", static_cast<std::uint32_t>(error.code));
   if (errors.empty()) return number;
   return fmt::format("{} ({})", printable(joined(mapped(errors, &SpecError::name), " or ")),
                      number);

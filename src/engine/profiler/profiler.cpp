@@ -14,7 +14,7 @@ namespace {
 
 std::string call_label(const ProfileData& profile, const CallSummary& call) {
   const std::string wasm = to_hex(call.wasm_hash).substr(0, 8);
-  const std::string label = call.text(Labels{contract_labels(profile)}.contract(call.contract));
+  std::string label = call.text(Labels{contract_labels(profile)}.contract(call.contract));
   if (wasm.empty()) return label;
   return label + (call.kind == HostFunctionKind::upload_wasm ? " " : " from Wasm ") + wasm;
 }

@@ -567,6 +567,7 @@ void Machine::abandon() {
 
 std::vector<OpenCall> Machine::open_calls() const {
   std::vector<OpenCall> calls;
+  calls.reserve(callers_.size() + 1);
   for (const Frame& frame : callers_)
     calls.push_back({frame.path, frame.op, frame.branch, frame.disjuncts});
   if (frame_.op != nullptr)

@@ -56,15 +56,14 @@ ProfiledCall simulate(const Profiler& profiler, ByteView envelope, const LedgerV
       .offered = call.offered_keys(),
       .find = view.find,
       .refusal = check_envelope(call, view)};
-  const CallInput unsimulated = input;
-  input = simulate_call(std::move(input), terms);
-  if (view.risk_ledgers > 0) input.risks = find_risks(unsimulated, terms, input, view.risk_ledgers);
+  CallInput now = simulate_call(input, terms);
+  if (view.risk_ledgers > 0) now.risks = find_risks(input, terms, now, view.risk_ledgers);
   if (const std::string lack = check_signatures(call, view); !lack.empty())
-    input.notes.push_back(diagnostic(note::signatures_lacking, lack));
+    now.notes.push_back(diagnostic(note::signatures_lacking, lack));
   if (!terms.is_declared && !terms.refusal.empty())
-    input.notes.push_back(diagnostic(note::envelope_refused, terms.refusal));
-  if (const auto note = view.inconsistency()) input.notes.push_back(*note);
-  return profiler.profile(std::move(input));
+    now.notes.push_back(diagnostic(note::envelope_refused, terms.refusal));
+  if (const auto note = view.inconsistency()) now.notes.push_back(*note);
+  return profiler.profile(std::move(now));
 }
 
 }  // namespace soroprof

@@ -2,6 +2,7 @@
 
 #include "monitor/store/code.h"
 #include "monitor/store/packing.h"
+#include "monitor/store/stored_call.h"
 
 namespace soroprof {
 

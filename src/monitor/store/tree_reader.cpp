@@ -230,6 +230,20 @@ std::size_t TreeReader::function_for(const Frame& frame) {
                 labels.definition(frame)});
 }
 
+std::vector<std::uint32_t> TreeReader::functions_by_node(const CallTree& tree) {
+  const std::vector<FunctionId> ids = functions_by_frame(tree);
+  const auto tracked = [&](NodeId id) {
+    return std::optional(ids[index_of(tree[tracked_node(tree, id)].frame)]);
+  };
+  std::vector<std::uint32_t> function_of(tree.nodes().size());
+  for (const auto& [function, group] : group_by(tree, tracked)) {
+    const std::size_t index = function_for(tree.frames()[index_of(function)]);
+    for (const NodeId id : group.nodes)
+      function_of[index_of(id)] = static_cast<std::uint32_t>(index);
+  }
+  return function_of;
+}
+
 // The symbolizer moves a profile's positions to their named nodes, so each node and each
 // instruction is given one.
 void TreeReader::find_terms(const std::vector<StoredId>& layouts) {
@@ -245,16 +259,7 @@ void TreeReader::find_terms(const std::vector<StoredId>& layouts) {
     for (const InstructionCost& it : tree[id].code) points.push_back({.position = {id, it.offset}});
   }
   const Profile named = symbolize(merged.profile, catalog_.symbols());
-  const std::vector<FunctionId> ids = functions_by_frame(named.tree);
-  const auto tracked = [&](NodeId id) {
-    return std::optional(ids[index_of(named.tree[tracked_node(named.tree, id)].frame)]);
-  };
-  std::vector<std::uint32_t> function_of(named.tree.nodes().size());
-  for (const auto& [function, group] : group_by(named.tree, tracked)) {
-    const std::size_t index = function_for(named.tree.frames()[index_of(function)]);
-    for (const NodeId id : group.nodes)
-      function_of[index_of(id)] = static_cast<std::uint32_t>(index);
-  }
+  const std::vector<std::uint32_t> function_of = functions_by_node(named.tree);
   const auto function_at = [&](std::size_t point) {
     return function_of[index_of(named.timeline.points[point].position.node)];
   };

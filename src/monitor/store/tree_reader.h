@@ -38,6 +38,7 @@ class TreeReader {
   void for_each_tree(const SqlValues& trees, const VisitTree& visit);
   NodeId node_for(StoredId stack, MergedTree& merged);
   void add_layout(StoredId layout, const TreeValues& values, MergedTree& merged);
+  std::vector<std::uint32_t> functions_by_node(const CallTree& tree);
   void find_terms(const std::vector<StoredId>& layouts);
   std::size_t function_for(const Frame& frame);
   std::size_t track(TrackedFunction function);

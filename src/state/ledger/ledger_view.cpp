@@ -38,6 +38,25 @@ Diagnostics notes_on_snapshot(const LedgerInfo& own, std::uint32_t protocol,
   return notes;
 }
 
+decltype(LedgerView::find) finder_for(const std::shared_ptr<const Snapshot>& snapshot,
+                                      const LedgerView& view, const LedgerOptions& options,
+                                      bool is_own_network) {
+  return [snapshot, is_own_network, ledger = view.ledger,
+          ttl = TtlAssumption(view.settings, options.assumed_ttl),
+          folder = options.wasm_folder && !is_own_network
+                       ? std::make_shared<WasmFolder>(*options.wasm_folder)
+                       : nullptr](const Bytes& key) {
+    // A sandbox assumes TTLs itself, since its ledger moves on.
+    if (const auto found = snapshot->entries.find(key); found != snapshot->entries.end())
+      return is_own_network ? ttl.applied(found->second, ledger.sequence) : found->second;
+    const auto wasm = folder && xdr::is_code(key) ? folder->find(xdr::hash_in(key)) : std::nullopt;
+    LedgerEntry code =
+        LedgerEntry::at_rest(key, wasm ? make_code_entry(ledger.protocol, *wasm) : "");
+    code.ttl_assumed = code.exists();
+    return code;
+  };
+}
+
 }  // namespace
 
 LedgerInfo empty_ledger(std::uint32_t protocol) {
@@ -83,20 +102,7 @@ LedgerView snapshot_view(const LedgerOptions& options, SnapshotUse use) {
   // The user's clock is the contracts' alone, and does not choose the prices.
   view.ledger.close_time = options.timestamp.value_or(view.ledger.close_time);
 
-  view.find = [snapshot, is_own_network, ledger = view.ledger,
-               ttl = TtlAssumption(view.settings, options.assumed_ttl),
-               folder = options.wasm_folder && !is_own_network
-                            ? std::make_shared<WasmFolder>(*options.wasm_folder)
-                            : nullptr](const Bytes& key) {
-    // A sandbox assumes TTLs itself, since its ledger moves on.
-    if (const auto found = snapshot->entries.find(key); found != snapshot->entries.end())
-      return is_own_network ? ttl.applied(found->second, ledger.sequence) : found->second;
-    const auto wasm = folder && xdr::is_code(key) ? folder->find(xdr::hash_in(key)) : std::nullopt;
-    LedgerEntry code =
-        LedgerEntry::at_rest(key, wasm ? make_code_entry(ledger.protocol, *wasm) : "");
-    code.ttl_assumed = code.exists();
-    return code;
-  };
+  view.find = finder_for(snapshot, view, options, is_own_network);
   return view;
 }
 
