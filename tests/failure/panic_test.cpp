@@ -114,9 +114,9 @@ TEST(CaseCrate, TellsTheSixPanicsOfOneFunctionApart) {
   write_crate(cli, "lab.rs");
   cli.prepare({"build", "w", "--out-dir", "."});
   const std::tuple<const char*, const char*, const char*, int> cases[] = {
-      {"2", "2", "1", 38}, {"2", "3", "0", 41},          {"2", "3", "4294967295", 46},
-      {"8", "3", "1", 47}, {"2", "3", "2000000000", 48}, {"1", "3", "1", 49},
-      {"0", "3", "1", 49}};
+      {"2", "2", "1", 97},  {"2", "3", "0", 100},          {"2", "3", "4294967295", 105},
+      {"8", "3", "1", 110}, {"2", "3", "2000000000", 114}, {"1", "3", "1", 115},
+      {"0", "3", "1", 115}};
   for (const auto& [sell, buy, amount, line] : cases) {
     const Json site =
         report_of(cli, {"run", "lean.wasm"},

@@ -15,8 +15,6 @@
 namespace soroprof {
 namespace {
 
-namespace fs = std::filesystem;
-
 Error bad_file(const Path& path, const std::string& reason) {
   return {fmt::format("{} is not as stellar-cli writes it: {}", path.string(), reason),
           "Correct it, or add it again with stellar-cli."};
