@@ -33,6 +33,7 @@ add_folder(features/compare IN analyses USES features/what_if formats/flamegraph
 add_folder(features/gate IN analyses USES features/compare)
 add_folder(features/sweep IN analyses USES features/scenario features/compare)
 add_folder(features/size IN analyses USES state/sandbox engine/profiler formats/text)
+add_folder(features/cost_table IN tables USES features/tests features/size formats/flamegraph)
 add_folder(features/settings IN analyses USES state/rpc formats/text)
 
 add_folder(monitor/trends HOT IN store USES query)
@@ -41,7 +42,7 @@ add_folder(monitor/alerts IN monitor USES monitor/store)
 add_folder(monitor/ingest IN monitor USES monitor/alerts features/scenario formats/flamegraph)
 add_folder(monitor/web IN monitor USES monitor/alerts formats/flamegraph)
 
-add_folder(api USES features/tests features/gate features/sweep features/size features/settings
+add_folder(api USES features/cost_table features/gate features/sweep features/settings
                     monitor/ingest monitor/web)
 add_folder(cli USES api formats/terminal)
 
@@ -58,12 +59,16 @@ target_link_libraries(cli PRIVATE CLI11::CLI11)
 embed(reports viewer_page "${PROJECT_SOURCE_DIR}/viewer/page.html")
 bundle_page(reports viewer "${PROJECT_SOURCE_DIR}/viewer")
 bundle_page(analyses compare "${PROJECT_SOURCE_DIR}/viewer/compare")
+bundle_page(tables suite "${PROJECT_SOURCE_DIR}/viewer/suite")
 embed(monitor app_page "${PROJECT_SOURCE_DIR}/webapp/page.html")
 bundle_page(monitor app "${PROJECT_SOURCE_DIR}/webapp")
 embed(calls demo_wasm "${rust_output}/payroll.wasm")
 embed(calls demo_source "${PROJECT_SOURCE_DIR}/examples/payroll/src/lib.rs")
 embed(calls demo_toml "${PROJECT_SOURCE_DIR}/examples/payroll/soroprof.toml")
 add_dependencies(calls cargo-demo)
+foreach(hook sdk host host_before_23)
+  embed(calls ${hook}_hook "${PROJECT_SOURCE_DIR}/capture/hook/${hook}.rs")
+endforeach()
 
 # These are compiled apart from their libraries. The first two define what other files declare, the
 # interpreter's loop would inline its whole library, and curses.h has macros such as `move`.
@@ -77,8 +82,9 @@ set_source_files_properties(engine/wasm/machine.cpp PROPERTIES COMPILE_OPTIONS "
 set_source_files_properties(cli/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
 
 # Nothing refers to a command's file, so a linker would leave it out of a library.
-add_executable(soroprof $<TARGET_OBJECTS:cli>)
-target_link_libraries(soroprof PRIVATE allocator cli)
+# It keeps the first copy of each template, so the unoptimised file must come after `base`.
+add_executable(soroprof $<FILTER:$<TARGET_OBJECTS:cli>,EXCLUDE,command_line>)
+target_link_libraries(soroprof PRIVATE allocator base cli)
 add_dependencies(soroprof cargo-enforcing-${default_protocol} cargo-recording-${default_protocol})
 file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/generated/soroprof_version.h" @ONLY CONTENT
      "#define SOROPROF_VERSION \"@PROJECT_VERSION@\"\n")

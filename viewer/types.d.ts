@@ -158,6 +158,7 @@ interface PageData {
   caveats: string[];
   /** It is on no chain, so that `unchecked` is no doubt about it. */
   isLocal: boolean;
+  isSum: boolean;
   /** The author's line at which it failed, in words, or empty. */
   site: string;
   failure: { node: number; reason: string } | null;

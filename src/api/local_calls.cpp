@@ -1,11 +1,8 @@
 #include "api/local_calls.h"
 
-#include "features/cargo/cargo_workspace.h"
 #include "features/scenario/call_arguments.h"
 #include "features/scenario/runner.h"
 #include "features/scenario/scenario_state.h"
-#include "features/tests/capture.h"
-#include "features/tests/sdk_tests.h"
 
 namespace soroprof {
 namespace {
@@ -22,8 +19,10 @@ Scenario scenario_of_call(const ScenarioRequest& request) {
   if (!request.id.empty() && !request.constructor.empty())
     throw Error("the contract at --id is already deployed, so no constructor runs",
                 "Leave out --constructor, or --id.");
-  ScenarioContract contract{
-      .name = only_contract, .id = request.id, .constructor = request.constructor};
+  ScenarioContract contract{.name = only_contract,
+                            .id = request.id,
+                            .constructor = request.constructor,
+                            .signer = request.signer};
   if (request.contract && is_crate(*request.contract)) {
     contract.crate = CrateOptions{*request.contract, request.build.package, request.build.features};
   } else {
@@ -41,7 +40,7 @@ Scenario scenario_of_call(const ScenarioRequest& request) {
 
 Scenario scenario_of(const ScenarioRequest& request) {
   if (request.file && (request.call || request.contract || !request.id.empty() ||
-                       !request.constructor.empty() || request.source_account))
+                       !request.constructor.empty() || request.source_account || request.signer))
     throw Error("a scenario names its own contracts and calls",
                 "Give either a scenario, or a contract and a call after `--`.");
   Scenario scenario = request.file ? read_scenario(*request.file) : scenario_of_call(request);
@@ -103,21 +102,6 @@ std::string end_at_call(Scenario& scenario, const std::optional<std::string>& wa
   scenario.calls.erase(std::ranges::find(scenario.calls, name, &ScenarioCall::name) + 1,
                        scenario.calls.end());
   return name;
-}
-
-// Returns a line for each capture that cannot be profiled.
-std::vector<std::string> profile_each(const TestRun& run, const Profiler& profiler,
-                                      const LedgerOptions& ledger, const TakeCall& take) {
-  std::vector<std::string> failures;
-  for (const Capture& capture : run.captures) {
-    std::optional<ProfiledCall> call;
-    if (const auto error =
-            refusal_of([&] { call = profile_capture(profiler, capture, run.contracts, ledger); }))
-      failures.push_back(fmt::format("'{}' cannot be profiled: {}. {}", capture.name, error->what(),
-                                     error->remedy));
-    if (call) take(*call);
-  }
-  return failures;
 }
 
 }  // namespace
@@ -187,42 +171,24 @@ BenchReport bench_scenario(const BenchRequest& request, const Task& task) {
   const LedgerView view = snapshot_view(
       options_of_baseline(request.gate, suite, options_for(scenario, request.sources.ledger)));
   load_code(scenario, symbols);
-  suite.failures =
-      run_scenario(scenario, view, request.sources.quick_replay(), symbols,
-                   {is_wanted, [&](const ScenarioCall& call, ProfiledCall profiled) {
-                      suite.calls.push_back({call.name, std::move(profiled), call.limit});
-                    }});
-  return conclude_suite(request.gate, suite);
-}
-
-BenchReport profile_tests(const TestRequest& request, const Task& task) {
-  const TaskScope scope(task);
-  const CrateOptions crate = request.build.for_crate(request.workspace);
-  Suite suite{.path = read_workspace(crate.path).manifest.parent_path() / "tests",
-              .is_partial = !request.filter.empty() || !crate.package.empty()};
-  if (request.gate) check_gate_options(*request.gate, suite.path);
-  const LedgerOptions ledger =
-      options_of_baseline(request.gate.value_or(GateOptions()), suite, request.sources.ledger);
-
-  const ScratchFolder scratch;
-  const TestRun run = run_sdk_tests(crate, request.filter, scratch.path());
-  if (run.captures.empty() && run.passed) {
-    throw Error(request.filter.empty()
-                    ? "no test captured a call"
-                    : fmt::format("no test with '{}' in its name captured a call", request.filter),
-                "Add the soroprof crate as a dev-dependency, and wrap a call: "
-                "soroprof::capture(&env, \"swap\", || client.swap(..))");
+  suite.failures = run_scenario(
+      scenario, view, request.sources.quick_replay(), symbols,
+      {is_wanted, [&](const ScenarioCall& call, const ProfiledCall& profiled) {
+         suite.calls.push_back(measure_call(call.name, profiled, profile_of(profiled)));
+         suite.calls.back().limit = call.limit;
+       }});
+  for (const ScenarioContract& contract : scenario.contracts) {
+    if (contract.code.empty()) continue;
+    // A build that only replays a trace may need that trace's newer protocol.
+    const auto refusal = refusal_of([&] {
+      const SizeRow size = measure_total(contract.code, contract.name, view);
+      suite.code.push_back({printable(contract.name), {size.bytes, size.rent}, contract.limit});
+    });
+    if (refusal)
+      suite.notes.push_back(
+          fmt::format("The code rent is not checked, because {}.", refusal->what()));
   }
-  SymbolFinder symbols = request.sources.symbols();
-  suite.failures = profile_each(run, Profiler(request.sources.replay, &symbols), ledger,
-                                [&](const ProfiledCall& call) {
-                                  request.take(call);
-                                  if (request.gate)
-                                    suite.calls.push_back({call.profile.run.name, call});
-                                });
-  if (!run.passed) suite.failures.emplace_back("the tests did not pass");
-  return request.gate ? conclude_suite(*request.gate, suite)
-                      : BenchReport{.failures = suite.failures};
+  return conclude_suite(request.gate, std::move(suite));
 }
 
 }  // namespace soroprof

@@ -1,5 +1,4 @@
-// Requests that run contracts here: one call, a scenario, a sweep, a benchmark, or a workspace's
-// tests.
+// Requests that run contracts here: one call, a scenario, a sweep or a benchmark.
 #pragma once
 
 #include "api/builds.h"
@@ -17,6 +16,7 @@ struct ScenarioRequest {
   std::optional<Path> contract;  // A Wasm file or a crate.
   std::string id;                // Of a contract that is deployed already.
   Json constructor = Json::object();
+  std::optional<Signer> signer;  // If that contract is an account.
   std::optional<std::string> source_account;
   std::optional<std::vector<std::string>>
       call;  // The function, and its arguments as stellar-cli takes them.
@@ -53,17 +53,5 @@ struct BenchRequest : ScenarioRequest {
 };
 
 BenchReport bench_scenario(const BenchRequest& request, const Task& task);
-
-struct TestRequest {
-  Sources sources;
-  BuildRequest build;
-  Path workspace = ".";
-  std::string filter;
-  std::optional<GateOptions> gate;
-  TakeCall take;
-};
-
-// With no gate, the report has only the run's failures.
-BenchReport profile_tests(const TestRequest& request, const Task& task);
 
 }  // namespace soroprof

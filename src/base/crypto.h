@@ -28,4 +28,18 @@ class SigningKey {
   Bytes seed_;
 };
 
+// A secp256r1 key, as passkeys have. It is derived from a 32-byte seed.
+class P256Key {
+ public:
+  explicit P256Key(ByteView seed);
+  // Uncompressed, in 65 bytes.
+  [[nodiscard]] const Bytes& public_key() const { return public_key_; }
+  // r and then s, with the low s that the host requires.
+  [[nodiscard]] Bytes sign_digest(ByteView digest) const;
+
+ private:
+  Bytes public_key_;
+  Bytes secret_;
+};
+
 }  // namespace soroprof

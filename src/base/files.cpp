@@ -146,6 +146,12 @@ void write_file(const Path& path, ByteView bytes) {
   }
 }
 
+void write_script(const Path& path, ByteView text) {
+  if (!is_file(path) || read_file(path) != text) write_file(path, text);
+  std::filesystem::permissions(path, std::filesystem::perms::owner_exec,
+                               std::filesystem::perm_options::add);
+}
+
 std::vector<Path> files_under(const Path& folder,
                               const std::function<bool(std::string_view)>& wanted) {
   std::vector<std::pair<std::string, Path>> found;

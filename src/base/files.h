@@ -31,6 +31,9 @@ std::string read_text(const Path& path);
 // Writes the file whole or not at all. "-" is standard output.
 void write_file(const Path& path, ByteView bytes);
 
+// Makes it executable. One that is the same already is left alone, since it may be running.
+void write_script(const Path& path, ByteView text);
+
 // Every file below `folder`, sorted by path, with numbers in names sorted by value.
 // `wanted` is asked of each file's own name.
 std::vector<Path> files_under(const Path& folder,

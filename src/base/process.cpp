@@ -15,6 +15,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <mutex>
 #include <utility>
 
 #include "base/error.h"
@@ -51,6 +52,9 @@ Process::Process(const Launch& launch) {
     return SystemError(fmt::format("cannot start {}: {}", launch.words.at(0), std::strerror(code)),
                        "Check that it is installed and on the PATH.");
   };
+  // A program that another thread started meanwhile would inherit the socket, and keep it open.
+  static std::mutex starting;
+  const std::scoped_lock lock(starting);
   // One socket serves both directions, and writing to it after the program has gone raises no
   // signal.
   std::array<int, 2> ends{};

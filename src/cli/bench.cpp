@@ -19,7 +19,8 @@ struct BenchCommand : Command {
                 "soroprof bench swap --baseline main --check --tolerance 0.5") {
     options.text("filter", "FILTER", "Only the calls that have this in their name", request.filter);
     options.text("--scenario", "FILE", "The scenario [soroprof.toml]", request.file);
-    output.add_options(options, request.gate);
+    add_gate_options(options, request.gate);
+    output.add_options(options);
     options.flag("--json", "Print the results as JSON, and nothing else", as_json);
     add_local_ledger_options(options, request.sources);
     add_build_options(options, request.build, false);

@@ -1,4 +1,5 @@
 #include "api/transactions.h"
+#include "base/file_names.h"
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/source_options.h"

@@ -23,9 +23,25 @@ std::uint64_t tolerance_in(const std::string& given) {
   return *ppm;
 }
 
+ScopedLimit limit_in(const std::string& given) {
+  std::vector<std::string> names = call_limit_names();
+  append(names, code_limit_names());
+  const std::size_t equals = given.rfind('=');
+  const std::string what = given.substr(0, equals);
+  const std::size_t dot = what.rfind('.');
+  const std::string name = dot == std::string::npos ? what : what.substr(dot + 1);
+  if (equals == std::string::npos || std::ranges::count(names, name) == 0)
+    throw Error(
+        fmt::format("--limit cannot be '{}'", given),
+        "Write cpu=5000000 for every call, or pool::swap.fee=20000 for some. The names are " +
+            joined(names, ", ") + ".");
+  return {dot == std::string::npos ? "" : what.substr(0, dot), name,
+          number_in(given.substr(equals + 1), "--limit", 0, INT64_MAX)};
+}
+
 }  // namespace
 
-void GateOutput::add_options(Options& options, GateOptions& gate) {
+void add_gate_options(Options& options, GateOptions& gate) {
   options.text("--save-baseline", "NAME",
                "Compare with this baseline if there is one, then save the run as it", gate.save_as);
   options.text("--baseline", "NAME", "Compare with this baseline, and not with the previous run",
@@ -33,12 +49,22 @@ void GateOutput::add_options(Options& options, GateOptions& gate) {
   options.flag("--reset", "Forget the previous run first", gate.reset);
   options.flag("--check", "Exit with 1 on a regression, a missing call, or a call past its limit",
                gate.check);
-  options.add({"--tolerance", "PERCENT", "The rise in CPU, memory or fee that is no regression [0]",
+  options.add({"--tolerance", "PERCENT",
+               "The rise in CPU, memory, fee or code rent that is no regression [0]",
                [&](const std::string& given) { gate.tolerance_ppm = tolerance_in(given); }});
+  options.add({"--limit", "[WHAT.]NAME=N",
+               "Exit with 1 if a call or a contract's code uses more, as in fee=20000",
+               [&](const std::string& given) { gate.limits.push_back(limit_in(given)); },
+               Takes::one_each_time});
+}
+
+void GateOutput::add_options(Options& options) {
   options.number("--top", "N", "How many rows of each table to show; 0 for all [5]", rows);
   options.flag("--markdown", "Print a pull-request comment or a job summary", as_markdown);
   options.text("--markdown-output", "FILE", "Write that to a file, whatever is printed",
                markdown_file);
+  options.text("--annotations-output", "FILE",
+               "Write the GitHub commands that annotate the lines which rose", annotations_file);
 }
 
 void GateOutput::check(bool as_json) const {
@@ -49,6 +75,9 @@ void GateOutput::check(bool as_json) const {
 
 void GateOutput::print(const BenchReport& report, bool as_json) const {
   if (markdown_file) write_file(*markdown_file, bench_markdown(report, rows));
+  if (annotations_file)
+    write_file(*annotations_file,
+               bench_annotations(report, environment("GITHUB_WORKSPACE").value_or(".")));
   write_file("-", as_json ? to_text(bench_json(report), 2) + "\n"
                           : (as_markdown ? bench_markdown : bench_text)(report, rows));
 }

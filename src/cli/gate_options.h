@@ -7,13 +7,16 @@
 
 namespace soroprof {
 
+void add_gate_options(Options& options, GateOptions& gate);
+
 struct GateOutput {
   std::size_t rows = 5;
   bool as_markdown = false;
   std::optional<Path> markdown_file;
+  std::optional<Path> annotations_file;
 
   // --json is the command's own.
-  void add_options(Options& options, GateOptions& gate);
+  void add_options(Options& options);
   void check(bool as_json) const;
   void print(const BenchReport& report, bool as_json) const;
 };

@@ -5,14 +5,16 @@
 namespace soroprof {
 namespace {
 
+Json json_option(const std::string& option, const std::string& given) {
+  return decoding([&] { return parse_json(given); },
+                  [&](const std::string& reason) {
+                    return Error(option + " is not valid JSON: " + reason,
+                                 "Write an object, or the simpler form that --help shows.");
+                  });
+}
+
 Json constructor_arguments(const std::string& given) {
-  if (given.starts_with('{')) {
-    return decoding([&] { return parse_json(given); },
-                    [](const std::string& reason) {
-                      return Error("--constructor is not valid JSON: " + reason,
-                                   "Write an object, or NAME=VALUE for each argument.");
-                    });
-  }
+  if (given.starts_with('{')) return json_option("--constructor", given);
   const std::size_t equals = given.find('=');
   if (equals == std::string::npos)
     throw Error(fmt::format("--constructor cannot be '{}'", given),
@@ -75,6 +77,12 @@ void add_call_options(Command& command, ScenarioRequest& request) {
       {"--constructor", "NAME=VALUE", "An argument of its constructor",
        [&](const std::string& given) { request.constructor.update(constructor_arguments(given)); },
        Takes::one_each_time});
+  options.add(
+      {"--signer", "KIND", "Sign for it as an account: ed25519, secp256r1, webauthn, or JSON",
+       [&](const std::string& given) {
+         request.signer =
+             read_signer(given.starts_with('{') ? json_option("--signer", given) : Json(given));
+       }});
   options.text("--id", "ADDRESS", "Call the contract there; a Wasm or crate replaces its code",
                request.id);
   options.text("-s,--source-account,--source", "NAME", "The transaction's source account [default]",

@@ -1,7 +1,7 @@
 #include "cli/output.h"
 
-#include <cctype>
 #include <cstdio>
+#include <utility>
 
 #include "base/json.h"
 #include "base/task.h"
@@ -11,16 +11,6 @@
 #include "formats/trace/trace.h"
 
 namespace soroprof {
-
-std::string as_file_name(std::string_view name) {
-  constexpr std::size_t longest = 150;
-  std::string safe(name.substr(0, longest));
-  for (char& letter : safe) {
-    const bool plain = std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '-';
-    if (!plain) letter = '_';
-  }
-  return safe;
-}
 
 void save_picture(const Path& file, const std::string& contents, bool output_is_data) {
   write_file(file, contents);
@@ -86,28 +76,24 @@ void Output::expect_several_calls() {
                 "Name a file, or pick one call.");
 }
 
-void Output::write(const ProfiledCall& call) {
+void Output::write(const ProfiledCall& call, const Json& more) {
   if (!only_files) {
     const Profile profile = view_call(call, view_);
-    if (as_json) write_file("-", to_text(full_report(profile), several_ ? -1 : 2) + "\n");
+    if (as_json) {
+      Json report = full_report(profile);
+      report.update(more);
+      write_file("-", to_text(report, several_ ? -1 : 2) + "\n");
+    }
     if (as_json || !shows_summary) {
-      warn_of_doubts(profile);
+      if (warns) warn_of_doubts(profile);
     } else {
-      announce((names_used_.empty() ? "" : "\n") +
+      announce((std::exchange(is_first_, false) ? "" : "\n") +
                summary(profile, leading_metric(view_, profile), explains_));
     }
   }
-  const std::string name = unused_name(call.profile.run.name);
+  const std::string name = names_.unused(call.profile.run.name);
   if (writes_trace_ || trace_file_) save(trace_file_, name, ".trace.json", trace_to_text(call));
   if (format != nullptr) save(file, name, format->suffix, render_call(call, view_, *format));
-}
-
-// Some file systems ignore case.
-std::string Output::unused_name(const std::string& call) {
-  std::string name = as_file_name(call);
-  for (int number = 2; !names_used_.insert(lowercase(name)).second; ++number)
-    name = fmt::format("{}-{}", as_file_name(call), number);
-  return name;
 }
 
 void Output::announce(const std::string& text) const {

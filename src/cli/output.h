@@ -2,15 +2,14 @@
 #pragma once
 
 #include "api/reports.h"
+#include "base/file_names.h"
 #include "base/files.h"
+#include "base/json.h"
 #include "cli/options.h"
 #include "engine/profiler/profiler.h"
 #include "formats/flamegraph/formats.h"
 
 namespace soroprof {
-
-// A call's name comes from a contract or a trace, and must not lead out of the folder.
-std::string as_file_name(std::string_view name);
 
 // Writes it, and says so: on standard error if standard output is for a program to read.
 void save_picture(const Path& file, const std::string& contents, bool output_is_data);
@@ -34,13 +33,16 @@ class Output {
     return format != nullptr || writes_trace_ || trace_file_;
   }
 
-  void write(const ProfiledCall& call);
+  // `more` has fields to add to its JSON report.
+  void write(const ProfiledCall& call, const Json& more = Json::object());
+  [[nodiscard]] const ViewRequest& view() const { return view_; }
 
   bool writes_profile = false;
   const Format* format = nullptr;  // Once it is prepared, null when no profile is to be written.
   std::optional<std::string> file;
   bool as_json = false;
   bool shows_summary = true;
+  bool warns = true;  // Of what the notes say, where no summary shows them.
   bool only_files =
       false;  // For a command that prints something else: standard output is left to it.
 
@@ -48,14 +50,14 @@ class Output {
   void announce(const std::string& text) const;
   void save(const std::optional<std::string>& chosen, const std::string& name,
             std::string_view suffix, const std::string& contents) const;
-  std::string unused_name(const std::string& call);
 
   ViewRequest view_;
   bool explains_ = false;
   bool writes_trace_ = false;
   std::optional<std::string> trace_file_;
   bool several_ = false;
-  std::set<std::string> names_used_;
+  bool is_first_ = true;
+  FileNames names_;
 };
 
 }  // namespace soroprof

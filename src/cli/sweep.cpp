@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "api/local_calls.h"
+#include "base/file_names.h"
 #include "cli/command.h"
 #include "cli/local_options.h"
 #include "cli/output.h"

@@ -1,14 +1,21 @@
-#include "api/local_calls.h"
+#include "api/tests.h"
 #include "cli/command.h"
 #include "cli/gate_options.h"
 #include "cli/local_options.h"
 #include "cli/output.h"
 #include "cli/source_options.h"
-#include "features/gate/bench_report.h"
-#include "features/gate/suite.h"
+#include "features/cost_table/table_report.h"
 
 namespace soroprof {
 namespace {
+
+constexpr const char* default_site = "tests.costs.html";
+
+MockedAuth mocked_auth_named(const std::string& name) {
+  if (name != "stand-in" && name != "account")
+    throw Error(fmt::format("--mocked-auth cannot be '{}'", name), "Give stand-in or account.");
+  return name == "account" ? MockedAuth::account : MockedAuth::stand_in;
+}
 
 struct TestCommand : Command {
   TestRequest request;
@@ -16,19 +23,33 @@ struct TestCommand : Command {
   GateOptions gate;
   GateOutput gate_output;
   bool has_gate = false;
+  bool has_gate_output = false;
+  std::optional<Path> table_file;
 
   TestCommand()
-      : Command("test", "Profile the calls that a workspace's own tests capture",
-                "soroprof test swap --profile\nsoroprof test --save-baseline main\nsoroprof test "
-                "--baseline main --check") {
+      : Command("test", "Profile every contract call that a workspace's own tests make",
+                "soroprof test\nsoroprof test swap --profile\nsoroprof test --save-baseline "
+                "main\nsoroprof test --baseline main --check") {
     options.text("filter", "FILTER", "Only the tests that have this in their name", request.filter);
     options.text("--manifest-path", "PATH", "The workspace's folder or Cargo.toml [.]",
                  request.workspace);
+    options.flag("--all", "Profile every call, even if the tests mark some with soroprof::capture",
+                 request.ignores_marks);
+    options.add(
+        {"--mocked-auth", "KIND",
+         "What checks mocked auth: stand-in, or account for a signature [stand-in]",
+         [this](const std::string& kind) { request.mocked_auth = mocked_auth_named(kind); }});
+    options.flag("--simulate",
+                 "Find each footprint by simulating the Wasm, and never take the test's",
+                 request.rediscovers);
+    options.text("--table-json", "FILE", "Write the cost table as JSON; - is standard output",
+                 table_file);
     add_settings_option(options, request.sources);
     add_protocol_option(options, request.sources);
     add_build_options(options, request.build);
     output.add_options(options);
-    options.note_use(has_gate, [&] { gate_output.add_options(options, gate); });
+    options.note_use(has_gate, [&] { add_gate_options(options, gate); });
+    options.note_use(has_gate_output, [&] { gate_output.add_options(options); });
     add_replay_options(options, request.sources);
   }
 
@@ -36,17 +57,68 @@ struct TestCommand : Command {
     request.sources.replay.spans = output.prepare();
     output.expect_several_calls();
     gate_output.check(output.as_json);
-    output.only_files = has_gate;
+    const bool only_marks = follows_marks(request);
+    // Marked calls have no table, so for them these can only be about the gate's report.
+    has_gate = has_gate || (only_marks && has_gate_output);
+    if (only_marks && table_file)
+      throw Error("this workspace marks its calls, and those have no cost table", "Add --all.");
+    if (!only_marks) prepare_for_all_calls();
+    output.only_files = has_gate || (!only_marks && !output.as_json);
     if (has_gate) request.gate = gate;
     request.sources.replay.thorough = !has_gate || output.writes_files();
-    request.take = [&](const ProfiledCall& call) { output.write(call); };
+    if (!output.only_files || output.writes_files()) {
+      request.take = [&](const ProfiledCall& call, const CallOrigin& origin) {
+        const Json test{{"package", origin.package},
+                        {"name", origin.test},
+                        {"contract", origin.contract},
+                        {"function", origin.function},
+                        {"same_result", origin.has_same_result}};
+        output.write(call, {{"test", test}});
+      };
+    }
     const BenchReport report = profile_tests(request, task);
     if (has_gate) gate_output.print(report, output.as_json);
+    if (request.site && has_table_) tell("Generated: " + request.site->string());
     return conclude(report);
   }
+
+ private:
+  void prepare_for_all_calls() {
+    if (table_file == "-" && (has_gate || output.as_json || gate_output.as_markdown))
+      throw Error("--table-json - needs standard output to itself", "Give it a file.");
+    // One site takes the place of a page for each call.
+    if (output.format == &format_named("html")) {
+      const Path given = output.file.value_or(default_site);
+      request.site = is_folder(given) ? given / default_site : given;
+      request.sources.replay.spans = {};
+      output.format = nullptr;
+    }
+    request.view = output.view();
+    output.warns = false;
+    request.take_table = [this](const CostTable& table) { print(table); };
+  }
+
+  void print(const CostTable& table) {
+    has_table_ = true;
+    if (table_file) write_file(*table_file, to_text(cost_table_json(table), 2) + "\n");
+    if (has_gate) return;
+    if (gate_output.markdown_file)
+      write_file(*gate_output.markdown_file, cost_table_text(table, true));
+    if (!output.as_json && table_file != "-")
+      return write_file("-", cost_table_text(table, gate_output.as_markdown));
+    std::size_t left_out = 0;
+    for (const LeftOut& each : table.left_out) left_out += each.calls;
+    if (left_out + table.differing.size() > 0)
+      tell(fmt::format(
+          "{} not profiled, and {} another result than in the test. The cost table lists them.",
+          counted(left_out, "call was", "calls were"),
+          counted(table.differing.size(), "gives", "give")));
+  }
+
+  bool has_table_ = false;
 };
 
-const bool has_test = register_command<TestCommand>(125);
+const bool has_test = register_command<TestCommand>(35);
 
 }  // namespace
 }  // namespace soroprof

@@ -27,6 +27,9 @@ struct Limit {
   std::optional<std::uint64_t> allowed;
   Basis basis{};
 
+  [[nodiscard]] double share() const {
+    return allowed.value_or(0) == 0 ? 0 : static_cast<double>(used) / static_cast<double>(*allowed);
+  }
   [[nodiscard]] bool over_declared() const { return declared && used > *declared; }
   [[nodiscard]] bool over_allowed() const { return allowed && used > *allowed; }
   [[nodiscard]] bool is_broken() const { return over_declared() || over_allowed(); }
@@ -89,6 +92,18 @@ struct Bill {
   std::uint64_t result_fee = 0;
   std::vector<FeePart> over_declared;
 
+  // The network's limit that the call came nearest to. Any key is a large share of its limit, and
+  // the size of code limits only its upload, so those are left out. Null if there is none.
+  [[nodiscard]] const Limit* tightest_limit() const {
+    const auto share = [](const Limit& limit) {
+      return limit.resource == Resource::code_bytes ||
+                     (limit.resource == Resource::key_bytes && !limit.is_broken())
+                 ? 0
+                 : limit.share();
+    };
+    const auto tightest = std::ranges::max_element(limits, {}, share);
+    return tightest == limits.end() || share(*tightest) == 0 ? nullptr : &*tightest;
+  }
   // Null if it has none.
   [[nodiscard]] const Limit* limit(Resource resource) const {
     const auto found = std::ranges::find(limits, resource, &Limit::resource);

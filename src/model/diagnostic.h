@@ -72,15 +72,23 @@ inline constexpr DiagnosticKind kept_code{
 inline constexpr DiagnosticKind native_mock{
     "{} is a native mock that has no Wasm ({}). A stand-in gave its answers, so its real cost is "
     "missing."};
-inline constexpr DiagnosticKind ambiguous_build{
-    "{} was taken to be {}, though {} also has {}. soroprof::built_from says which it is."};
+inline constexpr DiagnosticKind direct_check_auth{
+    "The test calls __check_auth by itself, which no transaction can, so here it is called as {}. "
+    "A signed call pays for this, and also for its auth entry and a nonce."};
+inline constexpr DiagnosticKind as_accounts{
+    "Auth is mocked in the test for {}. Here each is an ordinary account with one signature, and "
+    "holds assets in trustlines."};
+inline constexpr DiagnosticKind not_as_accounts{
+    "It is not priced with ordinary accounts in place of the mocked addresses, because with those "
+    "it {}."};
+inline constexpr DiagnosticKind test_ttl_limits{
+    "It ran with the test's own limits on TTLs, so its rent is not mainnet's. With mainnet's it "
+    "{}."};
 inline constexpr DiagnosticKind result_differs_from_test{
     "In the test the call {}, but here it {}."};
-inline constexpr DiagnosticKind events_differ_from_test{
-    "The call publishes other events here than in the test."};
+
 inline constexpr DiagnosticKind several_calls{
-    "Its closure makes several calls. The last is profiled, on the ledger as it was before the "
-    "first."};
+    "Its closure makes several calls. The last is profiled."};
 inline constexpr DiagnosticKind calls_not_shown{
     "Single calls are not shown, because running the trace again did not give its saved tree. "
     "`soroprof debug TRACE --generate-trace` saves it afresh."};

@@ -111,6 +111,7 @@ struct RawProfile : ProfileData {};
 struct Profile : ProfileData {
   Labels labels;
   std::optional<FailureSite> site;
+  bool is_sum = false;              // Of many calls, so it has no one outcome and no timeline.
   std::uint64_t calls_per_day = 0;  // If the user says, to put advice in XLM a day.
 
   // "src/lib.rs:12", or empty.

@@ -3,6 +3,8 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
+#include <vector>
 
 namespace soroprof {
 
@@ -48,6 +50,16 @@ inline constexpr std::array resource_labels = {"CPU instructions",
                                                "bytes in one Wasm",
                                                "bytes of transaction",
                                                "stroops of rent and events"};
+
+// What a user can set a limit on: in a call, and in a contract's code.
+inline std::vector<std::string> call_limit_names() {
+  std::vector<std::string> names(resource_names.begin(), resource_names.end());
+  // The last is a part of the fee, and has no limit of the network's.
+  names.back() = "fee";
+  names.emplace_back("rent");
+  return names;
+}
+inline std::vector<std::string> code_limit_names() { return {"wasm_bytes", "code_rent"}; }
 
 inline const char* name_of(Resource resource) {
   return resource_names.at(static_cast<std::size_t>(resource));

@@ -153,6 +153,18 @@ Cost own_cost(const CallTree& tree, NodeId id) {
           .fee = tree.frame_of(id).phase == Phase::unused_resource ? 0 : self.fee};
 }
 
+bool follows_code_size(const std::string& resource) {
+  return resource == "cpu" || resource == "memory" || resource == "fee" || resource == "rent" ||
+         resource == "code_bytes";
+}
+
+bool follows_code_size(const CostRow& host_row) {
+  const std::string& name = host_row.name;
+  return name.starts_with("InstantiateWasm") || name.starts_with("ParseWasm") ||
+         name == "instantiate VM" || name == "linear memory" || name == "decode entry" ||
+         name == "decode code" || name == "set up call" || name == "rounding";
+}
+
 CostRows frame_rows(const Profile& profile) {
   return mapped(profile.tree.frames(),
                 [&](const Frame& frame) { return function_row(profile.labels, frame); });
@@ -171,6 +183,7 @@ CostSummary summarize_costs(const Profile& profile) {
       .protocol = run.protocol,
       .status = run.status,
       .result = run.result,
+      .fee_per_10k_instructions = profile.bill.fee_per_10k_instructions,
       .doubts = doubts_of(run),
       .phases = phase_rows(tree),
       .functions = sum_rows(
@@ -190,7 +203,11 @@ CostSummary summarize_costs(const Profile& profile) {
   }
   for (const Metric& metric : cost_metrics)
     summary.resources[metric.name] = summary.total().*metric.of;
-  if (!profile.bill.fee) summary.resources.erase("fee");
+  if (profile.bill.fee) {
+    summary.resources["rent"] = profile.bill.fee->rent;
+  } else {
+    summary.resources.erase("fee");
+  }
   return summary;
 }
 

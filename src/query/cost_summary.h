@@ -40,11 +40,13 @@ struct CostSummary {
   std::string settings;  // A fingerprint of the network's.
   Status status = Status::success;
   std::string result;
+  std::uint64_t fee_per_10k_instructions = 0;
   std::vector<std::string> doubts;  // Why its parts may be in the wrong place.
 
-  std::map<std::string, std::uint64_t> resources;  // The measures, and the limits by their names.
-  CostRows phases;                                 // They sum to the total.
-  CostRows functions;                              // The guest's. With `host`, they do too.
+  std::map<std::string, std::uint64_t>
+      resources;       // The measures, rent, and the limits by their names.
+  CostRows phases;     // They sum to the total.
+  CostRows functions;  // The guest's. With `host`, they do too.
   CostRows host;
   CostRows lines;  // A function's are in the order of the source.
   CostRows keys;
@@ -54,6 +56,10 @@ struct CostSummary {
 
 // Its `settings` are left for the caller, since a profile does not hold them.
 CostSummary summarize_costs(const Profile& profile);
+
+// Whether a row of the host's work, or a resource, changes in every call when a Wasm grows.
+bool follows_code_size(const std::string& resource);
+bool follows_code_size(const CostRow& host_row);
 
 // The row, with no cost, that each frame is counted in.
 CostRows frame_rows(const Profile& profile);

@@ -74,7 +74,7 @@ export async function withPage(file, options, use) {
   const page = await context.newPage();
   page.setDefaultTimeout(20000);
   const [name, fragment = ''] = file.split('#');
-  const address = pathToFileURL(join(folder, name)).href;
+  const address = pathToFileURL(join(folder, decodeURIComponent(name))).href;
   const problems = [];
   page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
   page.on('pageerror', (error) => problems.push(error.message));

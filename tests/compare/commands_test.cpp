@@ -1,4 +1,5 @@
 // compare, bench and sweep, as a user runs them.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <regex>
@@ -232,6 +233,32 @@ TEST_F(HotSuite, GateFailsOnAMissingCallALimitAnExpectationOrAnotherProtocol) {
   expect_failure({"other"}, "missing from the baseline");
 }
 
+TEST_F(HotSuite, AnyResourceAndTheCodeCanHaveALimit) {
+  const Json saved = cli.ok({"bench", "--save-baseline", "main", "--json"}).json();
+  for (const auto& [name, used] : saved["calls"][1]["cost"].items()) {
+    const auto code_with = [&](std::uint64_t most) {
+      write_scenario(10, 100, fmt::format("limit = {{ {} = {} }}", name, most));
+      return cli({"bench", "--check"}).code;
+    };
+    EXPECT_EQ(code_with(to_unsigned(used)), 0) << name;
+    if (used > 0) {
+      EXPECT_EQ(code_with(to_unsigned(used) - 1), 1) << name;
+    }
+  }
+  write_scenario(10, 100);
+  const Json size = cli.ok({"size", debug_build("hot"), "--json"}).json();
+  for (const auto& [name, figure] : {std::pair("wasm_bytes", "bytes"), {"code_rent", "rent"}}) {
+    const std::uint64_t used = to_unsigned(size[figure]);
+    EXPECT_EQ(cli({"bench", "--limit", fmt::format("{}={}", name, used)}).code, 0);
+    EXPECT_EQ(cli({"bench", "--limit", fmt::format("hot.{}={}", name, used - 1)}).code, 1);
+  }
+  expect_refusal(cli({"bench", "--limit", "gas=1"}), {"gas=1", "write_bytes"});
+  expect_refusal(cli({"bench", "--limit", "hto.cpu=1"}), {"'hto'"});
+  cli.write("soroprof.toml",
+            replaced(cli.read("soroprof.toml"), "wasm =", "limit = { wasm_bytes = 9 }\nwasm ="));
+  EXPECT_THAT(cli({"bench", "--check"}).out, HasSubstr("bytes of Wasm, past its limit of 9"));
+}
+
 TEST_F(HotSuite, AMissingOrDamagedBaselineIsNeverAPass) {
   expect_refusal(cli({"bench", "--check"}), {"no baseline", "--save-baseline"});
   expect_refusal(cli({"bench", "--baseline", "main"}), {"no baseline 'main'"});
@@ -270,6 +297,10 @@ TEST_F(HotSuite, TheActionsCheckReportsAndExitsAsTheGateDoes) {
   expect_result(0, "passed", "Check passed: 1 call");
   write_scenario(11, 100);
   expect_result(1, "failed", "regressed");
+  cli.environment["GITHUB_WORKSPACE"] = source_folder();
+  EXPECT_THAT(
+      cli.program({source_folder() / "action/check.sh"}).out,
+      ::testing::ContainsRegex("\n::[0-9a-f]+::\n::warning file=tests/contracts/hot/src/lib.rs,"));
 }
 
 TEST_F(HotSuite, CompareWarnsOfWhatDoesNotCompare) {

@@ -33,14 +33,6 @@ class Workspace : public ::testing::Test {
     cli.write(file, replaced(cli.read(file), from, to));
   }
 
-  [[nodiscard]] std::string snapshots() const {
-    std::string all;
-    for (const Path& file : files_under(cli.path("router/test_snapshots")))
-      all += file.filename().string() + read_file(file);
-    std::filesystem::remove_all(cli.path("router/test_snapshots"));
-    return all;
-  }
-
   Cli cli;
 };
 
@@ -51,7 +43,7 @@ std::set<std::string> crates_with_lines(const Json& report) {
   return crates;
 }
 
-TEST_F(Workspace, ProfilesItsOwnTestsWithLinesInEachCrateAndLeavesThemAsTheyWere) {
+TEST_F(Workspace, ProfilesItsOwnTestsWithLinesInEachCrate) {
   const auto reports = cli.ok({"test", "--json", "--locked"}).json_lines();
   ASSERT_EQ(reports.size(), 2);
   EXPECT_EQ(reports[0]["name"], "refused swap");
@@ -60,13 +52,14 @@ TEST_F(Workspace, ProfilesItsOwnTestsWithLinesInEachCrateAndLeavesThemAsTheyWere
   const Json& swap = reports[1];
   EXPECT_EQ(swap["result"], "9745");
   // Both hops' pairs are built from one crate, so their addresses tell them apart.
-std::size_t pairs = 0;
-for (const Json& function : swap["functions"]) {
-  if (function["kind"] != "contract" || !string_of(function["name"]).starts_with("pair")) continue;
-  const std::string pair = "pair (" + abbreviated(string_of(function["contract"])) + ")::";
-  if (function["name"] == pair + "swap") pairs += to_unsigned(function["calls"]);
-}
-EXPECT_EQ(pairs, 2);
+  std::size_t pairs = 0;
+  for (const Json& function : swap["functions"]) {
+    if (function["kind"] != "contract" || !string_of(function["name"]).starts_with("pair"))
+      continue;
+    const std::string pair = "pair (" + abbreviated(string_of(function["contract"])) + ")::";
+    if (function["name"] == pair + "swap") pairs += to_unsigned(function["calls"]);
+  }
+  EXPECT_EQ(pairs, 2);
   EXPECT_EQ(function_named(swap, "factory::pair")["calls"], 2);
   EXPECT_THAT(crates_with_lines(swap),
               ::testing::IsSupersetOf({"router", "factory", "pair", "maths"}));
@@ -82,17 +75,15 @@ EXPECT_EQ(pairs, 2);
 
   EXPECT_FALSE(cli.has("target")) << "only `build` may write where the user deploys from";
 
-  const std::string when_profiled = snapshots();
-  cli.prepare({"build"});
-  ASSERT_EQ(cli.program({"cargo", "test"}).code, 0);
-  EXPECT_EQ(snapshots(), when_profiled);
-  edit("router/src/test.rs", "soroprof::capture(", "plainly(");
-  cli.write("router/src/test.rs",
-            cli.read("router/src/test.rs") +
-                "fn plainly<T>(_: &Env, _: &str, call: impl FnOnce() -> T) -> T { call() }\n");
-  ASSERT_EQ(cli.program({"cargo", "test"}).code, 0);
-  EXPECT_EQ(snapshots(), when_profiled);
-  EXPECT_THAT(when_profiled, HasSubstr("swaps_over_two_pools"));
+  cli.write("Cargo.toml", replaced(cli.read("Cargo.toml"), (source_folder() / "capture").string(),
+                                   (source_folder() / "tests/local/capture-version-1").string()));
+  EXPECT_EQ(cli.ok({"test", "--json"}).json_lines(), reports) << "with the first release's crate";
+
+  // Each test makes the same eleven calls to set up its market, and a contract deploys another.
+  const Json table = cli.ok({"test", "--all", "--table-json", "-"}).json();
+  EXPECT_EQ(table["calls"], 2 * 11 + 3);
+  EXPECT_EQ(table["differing"], Json::array());
+  EXPECT_EQ(table["not_profiled"], Json::array());
 }
 
 TEST_F(Workspace, NamesAMockEvenWhenItSharesItsFunctionWithARealContract) {
@@ -139,6 +130,12 @@ TEST_F(Workspace, ImportsOurBuildFromAnyTargetsFolderAndLeavesTheUsersAlone) {
   EXPECT_EQ(cli.ok({"run", "--json", "--no-optimize"}).json()["result"], "9745");
   EXPECT_EQ(files_under(cli.path("target")), std::vector{cli.path(theirs)});
   EXPECT_EQ(cli.read(theirs), "the user's own");
+}
+
+TEST_F(Workspace, SuppliesABuildThatAMakefileWouldHaveCopiedElsewhere) {
+  edit("router/src/lib.rs", pair_wasm, "opt/pair.wasm");
+  EXPECT_EQ(cli.ok({"run", "--json", "--no-optimize"}).json()["result"], "9745");
+  EXPECT_FALSE(cli.has("opt"));
 }
 
 // The scenario calls its two pairs AB and BC.

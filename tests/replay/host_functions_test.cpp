@@ -174,7 +174,7 @@ TEST_P(HostFunctions, ThatDelegateASignatureReplay) {
                            {"delegates", Json::array({signer})}}}};
   call.auth = {xdr::from_json("SorobanAuthorizationEntry", auth)};
   const FindEntry entries = bench.sandbox().ledger().source();
-  fill_footprint(call, RecordingHost().discover(call, AuthMode::enforce, entries), entries);
+  fill_footprint(call, discover(call, AuthMode::enforce, entries), entries);
   ASSERT_EQ(run_on_host(call).error, std::nullopt);
   for (const std::string& name : names) expect_replayed(call, name);
 }

@@ -159,7 +159,7 @@ TEST(Replay, SaysWhereItDivergesAndKeepsTheHostsTotals) {
   EXPECT_FALSE(is_known(profile, metric_named("wasted")));
   const CostSummary summary = summarize_costs(profile);
   EXPECT_FALSE(
-      judge_calls({{"spin", summary, {}, true}}, Baseline{{"spin", summary}}, 0)[0].passes());
+      judge_calls({{"spin", summary, {}, true}}, Baseline{{{"spin", summary}}}, 0)[0].passes());
 }
 
 TEST(Replay, NeitherTreeNorTimelineGrowsWithTheInstructionsRun) {

@@ -208,12 +208,13 @@ export function header(session, actions) {
     html(
       'div',
       { class: classes({ cards: true, full: others.length > 0 }) },
-      card(
-        'Outcome',
-        outcome,
-        report.result &&
-          html('p', { class: 'result', title: report.result }, `${succeeded ? 'Returned ' : ''}${report.result}`),
-      ),
+      !data.isSum &&
+        card(
+          'Outcome',
+          outcome,
+          report.result &&
+            html('p', { class: 'result', title: report.result }, `${succeeded ? 'Returned ' : ''}${report.result}`),
+        ),
       budgetCard('CPU instructions', report, 'cpu'),
       budgetCard('Memory, in bytes', report, 'memory'),
       report.fee && feeCard(report.fee),

@@ -104,10 +104,13 @@ Bytes key_of(ByteView entry) {
 Bytes code_key(ByteView wasm_hash) { return key_with_hash(EntryType::contract_code, wasm_hash); }
 
 Bytes instance_key(const std::string& contract) {
-  return from_json("LedgerKey", {{"contract_data",
-                                  {{"contract", contract},
-                                   {"key", "ledger_key_contract_instance"},
-                                   {"durability", "persistent"}}}});
+  thread_local Memo<Bytes> known(small_memo_bytes);
+  return known.get(contract, [&] {
+    return from_json("LedgerKey", {{"contract_data",
+                                    {{"contract", contract},
+                                     {"key", "ledger_key_contract_instance"},
+                                     {"durability", "persistent"}}}});
+  });
 }
 
 Bytes account_key(const std::string& account) {

@@ -17,17 +17,6 @@ namespace {
 using wasm::Opcode;
 using FuelByOffset = std::map<std::uint32_t, Fuel>;
 
-std::vector<std::string> printable_lines(std::string_view text) {
-  constexpr std::size_t longest = 400;
-  if (text.ends_with('\n')) text.remove_suffix(1);
-  std::vector<std::string> lines = split(text, '\n');
-  for (std::string& line : lines) {
-    if (line.ends_with('\r')) line.pop_back();
-    line = clipped(printable(replaced(line, "\t", "    ")), longest);
-  }
-  return lines;
-}
-
 bool has_index(Opcode opcode) {
   return opcode == Opcode::br || opcode == Opcode::br_if || opcode == Opcode::ref_func ||
          (opcode >= Opcode::local_get && opcode <= Opcode::global_set);
@@ -125,6 +114,17 @@ std::vector<WasmListing> billed_functions(const ProfiledCall& trace) {
 }
 
 }  // namespace
+
+std::vector<std::string> printable_lines(std::string_view text) {
+  constexpr std::size_t longest = 400;
+  if (text.ends_with('\n')) text.remove_suffix(1);
+  std::vector<std::string> lines = split(text, '\n');
+  for (std::string& line : lines) {
+    if (line.ends_with('\r')) line.pop_back();
+    line = clipped(printable(replaced(line, "\t", "    ")), longest);
+  }
+  return lines;
+}
 
 std::vector<SourceListing> source_listings(const Profile& profile, const Symbols& symbols,
                                            SourceFor reader) {

@@ -15,6 +15,9 @@ inline constexpr std::size_t max_listed_instructions = 50'000;
 // A page gets passed on, so less may go into it than onto the user's own screen.
 enum class SourceFor : std::uint8_t { page, terminal };
 
+// As a listing has them.
+std::vector<std::string> printable_lines(std::string_view text);
+
 std::vector<SourceListing> source_listings(const Profile& profile, const Symbols& symbols,
                                            SourceFor reader);
 // Every Wasm function that was billed, as far as there is room. It holds no source.

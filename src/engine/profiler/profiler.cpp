@@ -120,6 +120,15 @@ ProfiledCall Profiler::profile_again(ProfiledCall saved) const {
   return profile(std::move(*saved.input));
 }
 
+CallTotals totals_of(const CallInput& input, const Outcome& outcome) {
+  Judgement judgement = judge(input, {Recording{outcome}}, "");
+  Bill bill = bill_for(input, outcome, judgement.status, {});
+  return {judgement.status,
+          std::move(judgement.result),
+          {.cpu = outcome.cpu, .memory = outcome.memory, .fee = bill.fee.value().total()},
+          std::move(bill)};
+}
+
 Profile profile_of(const RawProfile& raw, const Symbols& symbols, LibraryFrames library_frames) {
   Profile profile = symbolize(raw, symbols, library_frames);
   locate_failure(profile);

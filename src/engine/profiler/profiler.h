@@ -36,6 +36,15 @@ class Profiler {
   SymbolFinder* finder_;
 };
 
+// What a profile of that run would say of it as a whole. This needs no replay, and so is quicker.
+struct CallTotals {
+  Status status{};
+  std::string result;
+  Cost cost;
+  Bill bill;
+};
+CallTotals totals_of(const CallInput& input, const Outcome& outcome);
+
 // The last stage, which is what reports read.
 Profile profile_of(const RawProfile& raw, const Symbols& symbols,
                    LibraryFrames library_frames = LibraryFrames::folded);

@@ -37,9 +37,7 @@ Variables with_line_tables(const std::string& target) {
     if (environment(variable.c_str())) return {{variable, extended(variable.c_str(), line_tables)}};
   }
   // Panic messages hold paths, so stellar-cli's remapping is part of the code.
-  const Path home =
-      environment("CARGO_HOME").value_or(environment("HOME").value_or("") + "/.cargo");
-  const std::string registry = (home / "registry/src").string();
+  const std::string registry = (cargo_home() / "registry/src").string();
   const std::string remap =
       registry.find(' ') == std::string::npos ? "--remap-path-prefix=" + registry + "= " : "";
   return {{"CARGO_BUILD_RUSTFLAGS", extended("CARGO_BUILD_RUSTFLAGS", remap + line_tables)}};

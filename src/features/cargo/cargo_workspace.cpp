@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/lists.h"
 #include "base/process.h"
 #include "base/text.h"
 #include "base/toml_table.h"
@@ -34,17 +35,51 @@ CargoPackage package_of(const Json& json, const Json& default_members) {
     if (!holds(kinds, "cdylib") && !holds(kinds, "lib") && !holds(kinds, "rlib")) continue;
     package.library = replaced(string_of(field(target, "name")), "-", "_");
     package.is_contract = holds(kinds, "cdylib");
+    package.source = string_of(field(target, "src_path"));
   }
   for (const auto& feature : field(json, "features").items())
     package.features.push_back(feature.key());
   for (const Json& dependency : field(json, "dependencies")) {
-    if (optional_field(dependency, "kind") != "dev")
-      package.dependencies.push_back(string_of(field(dependency, "name")));
+    (optional_field(dependency, "kind") == "dev" ? package.dev_dependencies : package.dependencies)
+        .push_back(string_of(field(dependency, "name")));
+    if (optional_field(dependency, "kind").is_null() &&
+        optional_field(dependency, "target").is_null() && field(dependency, "optional") == false &&
+        holds(field(dependency, "features"), "testutils"))
+      package.needs_testutils = true;
   }
   return package;
 }
 
+Json cargo_metadata(const Path& manifest, const std::vector<std::string>& options) {
+  Launch cargo{.words = {"cargo", "metadata", "--format-version=1", "--manifest-path", manifest},
+               .folder = manifest.parent_path()};
+  append(cargo.words, options);
+  const Finished metadata = run_program(cargo);
+  if (metadata.code != 0)
+    throw Error("Cargo cannot read " + manifest.string(), "Its message is above.");
+  return parse_json(metadata.output);
+}
+
+// The nearest comes first.
+std::vector<Path> config_files(const Path& folder) {
+  std::vector<Path> folders;
+  for (Path above = folder; above.has_relative_path(); above = above.parent_path())
+    folders.push_back(above / ".cargo");
+  folders.push_back(cargo_home());
+  std::vector<Path> files;
+  for (const Path& each : folders) {
+    for (const char* name : {"config", "config.toml"}) {
+      if (is_file(each / name)) files.push_back(each / name);
+    }
+  }
+  return files;
+}
+
 }  // namespace
+
+Path cargo_home() {
+  return environment("CARGO_HOME").value_or(environment("HOME").value_or("") + "/.cargo");
+}
 
 std::optional<Path> find_manifest(const Path& folder) {
   std::error_code ignored;
@@ -60,19 +95,40 @@ CargoWorkspace read_workspace(const Path& crate) {
   if (!find_program("cargo"))
     throw SystemError("cargo is not on the PATH",
                       "Install Rust with rustup, then run: rustup target add wasm32v1-none");
-  const Finished metadata =
-      run_program({.words = {"cargo", "metadata", "--no-deps", "--format-version=1",
-                             "--manifest-path", workspace.manifest},
-                   .folder = workspace.manifest.parent_path()});
-  if (metadata.code != 0)
-    throw Error("Cargo cannot read " + workspace.manifest.string(), "Its message is above.");
-  const Json json = parse_json(metadata.output);
+  const Json json = cargo_metadata(workspace.manifest, {"--no-deps"});
   workspace.root = string_of(field(json, "workspace_root"));
   workspace.target_folder = string_of(field(json, "target_directory"));
   for (const Json& package : field(json, "packages"))
     workspace.packages.push_back(
         package_of(package, optional_field(json, "workspace_default_members")));
   return workspace;
+}
+
+std::vector<ResolvedCrate> resolved_crates(const CargoWorkspace& workspace,
+                                           const std::vector<std::string>& cargo_options) {
+  const Json json = cargo_metadata(workspace.manifest, cargo_options);
+  std::map<std::string, std::vector<std::string>> features;
+  for (const Json& node : field(field(json, "resolve"), "nodes"))
+    features[string_of(field(node, "id"))] = mapped(field(node, "features"), string_of);
+  return mapped(field(json, "packages"), [&](const Json& package) {
+    return ResolvedCrate{string_of(field(package, "name")), string_of(field(package, "version")),
+                         Path(string_of(field(package, "manifest_path"))).parent_path(),
+                         features[string_of(field(package, "id"))]};
+  });
+}
+
+std::string users_rustc_wrapper(const CargoWorkspace& workspace) {
+  for (const char* variable : {"RUSTC_WRAPPER", "CARGO_BUILD_RUSTC_WRAPPER"}) {
+    if (const auto wrapper = environment(variable)) return *wrapper;
+  }
+  for (const Path& file : config_files(workspace.manifest.parent_path())) {
+    const Json config = parse_toml(read_text(file), file).root;
+    const Json& wrapper = optional_field(optional_field(config, "build"), "rustc-wrapper");
+    if (!wrapper.is_string()) continue;
+    const Path program = string_of(wrapper);
+    return program.has_parent_path() ? file.parent_path().parent_path() / program : program;
+  }
+  return "";
 }
 
 bool strips_names(const CargoWorkspace& workspace, std::string profile) {

@@ -17,6 +17,9 @@ struct CargoPackage {
   bool is_default = false;  // Built when no package is named.
   std::vector<std::string> features;
   std::vector<std::string> dependencies;  // Not those of its tests.
+  std::vector<std::string> dev_dependencies;
+  Path source;                   // The root of its library.
+  bool needs_testutils = false;  // Even outside its tests, so it cannot be built as Wasm.
 };
 
 struct CargoWorkspace {
@@ -26,11 +29,27 @@ struct CargoWorkspace {
   std::vector<CargoPackage> packages;
 };
 
+Path cargo_home();
+
 // As Cargo does, it looks in the folders above too.
 std::optional<Path> find_manifest(const Path& folder);
 
 // `crate` is a folder, or its Cargo.toml.
 CargoWorkspace read_workspace(const Path& crate);
+
+struct ResolvedCrate {
+  std::string name;
+  std::string version;
+  Path folder;
+  std::vector<std::string> features;
+};
+
+// All that the workspace depends on, given those options for features. Cargo downloads them.
+std::vector<ResolvedCrate> resolved_crates(const CargoWorkspace& workspace,
+                                           const std::vector<std::string>& cargo_options);
+
+// What Cargo would run rustc through, such as sccache. Empty if nothing.
+std::string users_rustc_wrapper(const CargoWorkspace& workspace);
 
 // Whether a build with that profile has no name section.
 bool strips_names(const CargoWorkspace& workspace, std::string profile);

@@ -7,6 +7,7 @@
 
 #include "base/bridge.h"
 #include "base/crypto.h"
+#include "base/task.h"
 #include "base/text.h"
 #include "engine/symbols/binaryen.h"
 #include "engine/symbols/forbidden_code.h"
@@ -51,17 +52,35 @@ class Builder {
   std::vector<BuiltContract> build_all() {
     std::vector<BuiltContract> wanted;
     for (const CargoPackage& package : build_order(workspace_, imports_, packages_)) {
-      BuiltContract built = build(package);
-      if (std::ranges::count(packages_, built.package, &CargoPackage::name) > 0)
-        wanted.push_back(std::move(built));
+      if (std::ranges::count(packages_, package.name, &CargoPackage::name) > 0) {
+        wanted.push_back(build(package));
+      } else if (!built_.contains(package.library)) {
+        build(package);
+      }
     }
     return wanted;
   }
 
-  WorkspaceBuild build_for_tests() {
-    WorkspaceBuild built{build_all()};
-    built.variables = supply(imports_).variables();
-    for (const WasmImport& import : imports_) built.importers.push_back(import.importer);
+  ImportedBuilds build_imports(const std::vector<CargoPackage>& tested) {
+    const std::vector<WasmImport> needed = imports_of_tests(tested, workspace_, imports_);
+    std::erase_if(packages_, [&](const CargoPackage& package) {
+      return std::ranges::count(needed, package.library, &WasmImport::library) == 0;
+    });
+    ImportedBuilds built{build_all()};
+    built.variables = supply(needed).variables();
+    built.importers = mapped(needed, &WasmImport::importer);
+    append(built.contracts, of_other_workspaces_);
+    return built;
+  }
+
+  std::vector<BuiltContract> build_those_that_can_be(const std::vector<CargoPackage>& packages) {
+    std::vector<BuiltContract> built;
+    for (const CargoPackage& package : packages) {
+      if (package.needs_testutils) continue;
+      packages_ = {package};
+      if (const auto error = refusal_of([&] { append(built, build_all()); }))
+        warn(fmt::format("{}, so it counts as a mock. {}", error->what(), error->remedy));
+    }
     return built;
   }
 
@@ -114,7 +133,8 @@ class Builder {
                                .cli = options_.cli,
                                .locked = options_.locked,
                                .optimize = options_.optimize};
-      return built_[import.library] = Builder(other, outer_).build_all().front().wasm;
+      of_other_workspaces_.push_back(Builder(other, outer_).build_all().front());
+      return built_[import.library] = of_other_workspaces_.back().wasm;
     }
     return std::nullopt;
   }
@@ -171,7 +191,25 @@ class Builder {
   Binaryen binaryen_;
   SymbolStore store_;
   std::map<std::string, Bytes> built_;  // By library.
+  std::vector<BuiltContract> of_other_workspaces_;
 };
+
+CrateOptions for_wasm(CrateOptions options) {
+  std::vector<std::string> known;
+  for (const CargoPackage& package : read_workspace(options.path).packages) {
+    if (package.is_contract) append(known, package.features);
+  }
+  const auto given = split(replaced(joined(options.features, ","), " ", ","), ',');
+  std::erase_if(known, [&](const std::string& feature) {
+    return feature.find("test") != std::string::npos ||
+           (!options.all_features && std::ranges::count(given, feature) == 0);
+  });
+  options.features = std::move(known);
+  options.all_features = false;
+  options.package.clear();
+  options.whole_workspace = true;
+  return options;
+}
 
 }  // namespace
 
@@ -188,10 +226,13 @@ BuiltContract build_crate(const CrateOptions& options) {
       "Give the folder of one, or name its package.");
 }
 
-WorkspaceBuild build_for_tests(CrateOptions options) {
-  options.package.clear();
-  options.whole_workspace = true;
-  return Builder(options).build_for_tests();
+ImportedBuilds build_imports(const CrateOptions& options, const std::vector<CargoPackage>& tested) {
+  return Builder(for_wasm(options)).build_imports(tested);
+}
+
+std::vector<BuiltContract> build_for_tests(const CrateOptions& options,
+                                           const std::vector<CargoPackage>& contracts) {
+  return Builder(for_wasm(options)).build_those_that_can_be(contracts);
 }
 
 }  // namespace soroprof

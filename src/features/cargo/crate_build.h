@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/files.h"
+#include "features/cargo/cargo_workspace.h"
 #include "features/cargo/stellar_cli.h"
 
 namespace soroprof {
@@ -38,12 +39,18 @@ std::vector<BuiltContract> build_crates(const CrateOptions& options);
 // Throws an Error, before building any, if they choose several.
 BuiltContract build_crate(const CrateOptions& options);
 
-// All of a workspace's contracts, and how to compile its tests against them.
-struct WorkspaceBuild {
+// In these two, `options` are those of a run of tests. A feature that has "test" in its name, or
+// that a contract lacks, is left out of its build.
+
+// What the tests of some packages import, and how to compile them against it.
+struct ImportedBuilds {
   std::vector<BuiltContract> contracts;
   std::map<std::string, std::string> variables;  // For Cargo.
   std::vector<std::string> importers;            // The packages that then take in our builds.
 };
-WorkspaceBuild build_for_tests(CrateOptions options);
+ImportedBuilds build_imports(const CrateOptions& options, const std::vector<CargoPackage>& tested);
+// A mock may be a cdylib that was never meant for Wasm, so one that fails is only warned of.
+std::vector<BuiltContract> build_for_tests(const CrateOptions& options,
+                                           const std::vector<CargoPackage>& contracts);
 
 }  // namespace soroprof

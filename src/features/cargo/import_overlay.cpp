@@ -11,14 +11,21 @@ namespace fs = std::filesystem;
 constexpr const char* importer_mark = ".soroprof-importer";
 
 // The SDK's macros start from CARGO_MANIFEST_DIR, and include_bytes! from the current folder.
-constexpr std::string_view rustc_wrapper = R"sh(#!/bin/sh
+constexpr std::string_view enter_mirror = R"sh(#!/bin/sh
 there=$SOROPROF_MIRROR${CARGO_MANIFEST_DIR#"$SOROPROF_MIRRORED"}
 if [ -n "$CARGO_MANIFEST_DIR" ] && [ -e "$there/.soroprof-importer" ]; then
   here=$(pwd -P)
   cd "$SOROPROF_MIRROR${here#"$SOROPROF_MIRRORED"}" || exit
-  CARGO_MANIFEST_DIR=$there exec "$@" "--remap-path-prefix=$SOROPROF_MIRROR=${SOROPROF_MIRRORED:-/}"
+  CARGO_MANIFEST_DIR=$there
+fi
+)sh";
+constexpr std::string_view run_rustc = R"sh(if [ "$CARGO_MANIFEST_DIR" = "$there" ]; then
+  exec "$@" "--remap-path-prefix=$SOROPROF_MIRROR=${SOROPROF_MIRRORED:-/}"
 fi
 exec ${SOROPROF_RUSTC_WRAPPER:+"$SOROPROF_RUSTC_WRAPPER"} "$@"
+)sh";
+// `cargo test` has rustdoc read a library again, for its doc tests.
+constexpr std::string_view run_rustdoc = R"sh(exec "$SOROPROF_RUSTDOC" "$@"
 )sh";
 
 bool is_within(const Path& path, const Path& folder) {
@@ -71,12 +78,12 @@ ImportOverlay::ImportOverlay(const Path& folder, const CargoWorkspace& workspace
     if (std::ranges::count(imports, package.name, &WasmImport::importer) > 0)
       write_file(mirrored(package.manifest.parent_path()) / importer_mark, "");
   }
-  const Path wrapper = folder / "rustc-wrapper";
-  if (!fs::exists(wrapper) || read_file(wrapper) != rustc_wrapper)
-    write_file(wrapper, rustc_wrapper);
-  fs::permissions(wrapper, fs::perms::owner_exec, fs::perm_options::add);
-  variables_ = {{"RUSTC_WRAPPER", wrapper},
-                {"SOROPROF_RUSTC_WRAPPER", environment("RUSTC_WRAPPER").value_or("")},
+  write_script(folder / "rustc-wrapper", std::string(enter_mirror).append(run_rustc));
+  write_script(folder / "rustdoc", std::string(enter_mirror).append(run_rustdoc));
+  variables_ = {{"RUSTC_WRAPPER", folder / "rustc-wrapper"},
+                {"SOROPROF_RUSTC_WRAPPER", users_rustc_wrapper(workspace)},
+                {"RUSTDOC", folder / "rustdoc"},
+                {"SOROPROF_RUSTDOC", environment("RUSTDOC").value_or("rustdoc")},
                 {"SOROPROF_MIRROR", mirror_},
                 {"SOROPROF_MIRRORED", top_.has_relative_path() ? top_ : ""}};
 }

@@ -16,8 +16,10 @@ bool is_test_file(const Path& relative) {
   });
 }
 
-// Empty unless it names a build's output.
-std::optional<WasmImport> import_at(const Path& base, const Path& written) {
+// Empty unless it names a build's output: a file in a target's folder, or one that is missing and
+// is named after a contract of the workspace.
+std::optional<WasmImport> import_at(const CargoWorkspace& workspace, const Path& base,
+                                    const Path& written) {
   if (written.is_absolute()) return std::nullopt;
   WasmImport import{.folders = {base}};
   for (const Path& part : written.parent_path()) {
@@ -28,10 +30,14 @@ std::optional<WasmImport> import_at(const Path& base, const Path& written) {
   // `stellar contract optimize` writes NAME.optimized.wasm.
   import.library = split(written.filename().string(), '.').front();
   const std::string target = import.folders.back().parent_path().filename();
-  return target.starts_with("wasm32") ? std::optional(std::move(import)) : std::nullopt;
+  const bool is_unbuilt =
+      !is_present(import.file) &&
+      std::ranges::count(workspace.packages, import.library, &CargoPackage::library) > 0;
+  return target.starts_with("wasm32") || is_unbuilt ? std::optional(std::move(import))
+                                                    : std::nullopt;
 }
 
-void add_imports(const CargoPackage& package, const Path& source,
+void add_imports(const CargoWorkspace& workspace, const CargoPackage& package, const Path& source,
                  std::vector<WasmImport>& imports) {
   const Path folder = package.manifest.parent_path();
   bool in_test = is_test_file(source.lexically_relative(folder));
@@ -48,7 +54,7 @@ void add_imports(const CargoPackage& package, const Path& source,
     if (start == std::string_view::npos) continue;
     const Path base =
         line.find("include_bytes!") == std::string_view::npos ? folder : source.parent_path();
-    auto import = import_at(base, line.substr(start + 1, end + 4 - start));
+    auto import = import_at(workspace, base, line.substr(start + 1, end + 4 - start));
     if (!import) continue;
     import->importer = package.name;
     import->by_test = in_test;
@@ -92,7 +98,7 @@ std::vector<WasmImport> imports_in(const CargoWorkspace& workspace) {
       const Path folder = package.manifest.parent_path() / part;
       if (!is_folder(folder)) continue;
       for (const Path& source : files_under(folder)) {
-        if (source.extension() == ".rs") add_imports(package, source, imports);
+        if (source.extension() == ".rs") add_imports(workspace, package, source, imports);
       }
     }
   }
@@ -108,6 +114,23 @@ std::vector<WasmImport> imports_needed_by(const CargoPackage& package,
   std::erase_if(needed, [&](const WasmImport& import) {
     return import.by_test || !compiled.contains(import.importer);
   });
+  return needed;
+}
+
+std::vector<WasmImport> imports_of_tests(const std::vector<CargoPackage>& tested,
+                                         const CargoWorkspace& workspace,
+                                         const std::vector<WasmImport>& imports) {
+  std::set<std::string> compiled;
+  for (const CargoPackage& package : tested) {
+    add_with_dependencies(package, workspace, compiled);
+    for (const CargoPackage& other : workspace.packages) {
+      if (std::ranges::count(package.dev_dependencies, other.name) > 0)
+        add_with_dependencies(other, workspace, compiled);
+    }
+  }
+  std::vector<WasmImport> needed = imports;
+  std::erase_if(needed,
+                [&](const WasmImport& import) { return !compiled.contains(import.importer); });
   return needed;
 }
 

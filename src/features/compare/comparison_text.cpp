@@ -61,7 +61,10 @@ std::string absolute_change(std::uint64_t before, std::uint64_t after) {
 
 std::string resource_label(const std::string& name) {
   const auto* found = std::ranges::find(resource_names, name);
-  if (found == resource_names.end()) return name == "fee" ? "stroops of fee" : name;
+  if (name == "fee" || name == "rent") return "stroops of " + name;
+  if (name == "wasm_bytes") return "bytes of Wasm";
+  if (name == "code_rent") return "stroops of code rent";
+  if (found == resource_names.end()) return name;
   return label_of(static_cast<Resource>(found - resource_names.begin()));
 }
 

@@ -3,33 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "base/json.h"
 #include "base/text.h"
 #include "features/compare/reports.h"
+#include "features/gate/overview.h"
 
 namespace soroprof {
 namespace {
-
-std::string trend_of(const GateResult& call, const BenchReport& report) {
-  if (!call.now) return "missing";
-  if (call.diverged) return "diverged";
-  if (!call.past_limits.empty()) return "past its limit";
-  if (!call.comparison) return report.against.empty() ? "measured" : "new";
-  if (!call.comparison->conflicts.empty()) return "not comparable";
-  if (!call.comparison->has_changes()) return "no change";
-  bool rose = false;
-  bool fell = false;
-  for (const auto& [name, before, after] : call.comparison->resources) {
-    if (std::ranges::count(cost_metrics, name, &Metric::name) == 0) continue;
-    rose = rose || after > before;
-    fell = fell || after < before;
-  }
-  if (!call.failures.empty()) return fell ? "regressed in part" : "regressed";
-  if (rose && !fell) return "within tolerance";
-  return fell ? "improved" : "same totals";
-}
 
 void add_figures(ReportWriter& writer, const CostSummary& summary) {
   const Cost total = summary.total();
@@ -83,42 +64,43 @@ bool has_changes(const GateResult& call) {
   return call.comparison && call.comparison->has_changes();
 }
 
-// By the first measure that changed, and by the one that fails a check if that is another.
-void add_causes(ReportWriter& writer, const GateResult& call, bool is_check, std::size_t rows) {
-  bool is_first = true;
+// By the measure that is at issue, or else by the first that changed.
+void add_causes(ReportWriter& writer, const GateResult& call, std::size_t rows) {
   for (const Metric& metric : cost_metrics) {
     if (!call.comparison || ranked_changes(call.comparison->functions, metric).empty()) continue;
-    if (std::exchange(is_first, false) || (is_check && !call.passes() && &metric == call.at_issue))
-      add_changed_rows(writer, *call.comparison, metric, rows);
+    add_changed_rows(writer, *call.comparison, call.rise > 0 ? *call.at_issue : metric, rows);
+    break;
   }
   if (!call.past_limits.empty()) add_costliest(writer, call.now.value(), *call.at_issue, rows);
 }
 
-std::string verdict_on(const BenchReport& report) {
-  const auto failed =
-      static_cast<std::size_t>(std::ranges::count(report.calls, false, &GateResult::passes));
-  const std::string calls = counted(report.calls.size(), "call", "calls");
-  if (report.against.empty())
-    return fmt::format("Measured {}, with no earlier run to compare with.", calls);
-  if (!report.is_check) return fmt::format("Compared {} with {}.", calls, report.against);
-  if (report.passes()) return fmt::format("Check passed: {} against {}.", calls, report.against);
-  if (failed == 0) return "Check failed: the calls did not do what was expected of them.";
-  return fmt::format("Check failed: {} of {} against {}.", failed, calls, report.against);
+void add_call(ReportWriter& writer, const GateResult& call, const BenchReport& report,
+              std::size_t rows) {
+  std::vector<std::string> lines{fmt::format(
+      "{}{}: {}", call.name, call.now && !report.has_many_calls ? " (" + call.now->call + ")" : "",
+      trend_of(call, report))};
+  for (const std::string& remark : remarks_on(call)) lines.push_back("  " + remark);
+  writer.paragraph(lines);
+  if (has_changes(call)) {
+    add_totals(writer, *call.comparison, true);
+  } else if (call.now) {
+    add_figures(writer, *call.now);
+  }
+  add_causes(writer, call, rows);
 }
 
-Cells overview_of(const GateResult& call, const BenchReport& report) {
-  Cells cells{call.name};
-  const auto changes = call.comparison ? call.comparison->resources : std::vector<ResourceChange>();
-  for (const Metric& metric : cost_metrics) {
-    std::string cell = call.now ? grouped(call.now->total().*metric.of) : "";
-    for (const ResourceChange& each : changes) {
-      if (each.name == metric.name && each.before != each.after)
-        cell += " (" + relative_change(each.before, each.after) + ")";
-    }
-    cells.push_back(std::move(cell));
-  }
-  cells.push_back(trend_of(call, report));
-  return cells;
+bool has_details(const GateResult& call) { return has_changes(call) || !remarks_on(call).empty(); }
+
+Json code_result_json(const CodeResult& code) {
+  const auto figures = [](const CodeCost& cost) {
+    return Json{{"wasm_bytes", cost.wasm_bytes}, {"code_rent", cost.code_rent}};
+  };
+  Json json{{"name", code.name},
+            {"cost", figures(code.now)},
+            {"before", code.before ? figures(*code.before) : Json()},
+            {"failures", code.failures}};
+  for (const std::string& failure : code.past_limits) json["failures"].push_back(failure);
+  return json;
 }
 
 Json gate_result_json(const GateResult& result) {
@@ -133,57 +115,63 @@ Json gate_result_json(const GateResult& result) {
 }  // namespace
 
 bool BenchReport::passes() const {
-  return failures.empty() && (!is_check || std::ranges::all_of(calls, &GateResult::passes));
+  const auto holds = [&](const GateVerdict& verdict) {
+    return is_check ? verdict.passes() : !enforces_limits || verdict.past_limits.empty();
+  };
+  return failures.empty() && std::ranges::all_of(calls, holds) && std::ranges::all_of(code, holds);
 }
 
 std::string bench_text(const BenchReport& report, std::size_t rows) {
   ReportWriter writer;
-  for (const GateResult& call : report.calls) {
-    std::vector<std::string> lines{fmt::format("{}{}: {}", call.name,
-                                               call.now ? " (" + call.now->call + ")" : "",
-                                               trend_of(call, report))};
-    for (const std::string& remark : remarks_on(call)) lines.push_back("  " + remark);
-    writer.paragraph(lines);
-    if (has_changes(call)) {
-      add_totals(writer, *call.comparison, true);
-    } else if (call.now) {
-      add_figures(writer, *call.now);
+  if (report.has_many_calls) {
+    std::size_t shown = 0;
+    for (const CallGroup& group : notable_calls(report)) {
+      if (has_changes(*group.worst) || !group.worst->past_limits.empty()) {
+        if (rows == 0 || ++shown <= rows) add_call(writer, *group.worst, report, rows);
+      }
     }
-    add_causes(writer, call, report.is_check, rows);
+    add_overview(writer, report, 0);
+  } else {
+    for (const GateResult& call : report.calls) add_call(writer, call, report, rows);
   }
+  add_code_table(writer, report, false);
   for (const std::string& note : report.notes) writer.paragraph({"Note: " + note});
+  add_lead(writer, report);
   writer.paragraph({verdict_on(report)});
   return writer.text();
 }
 
 std::string bench_markdown(const BenchReport& report, std::size_t rows) {
+  constexpr std::size_t rows_in_sight = 4;
   // GitHub refuses a comment of more than 65,536 characters.
-  constexpr std::size_t room = 55'000;
+  constexpr std::size_t room = 45'000;
+  constexpr std::size_t most_folded_rows = 60;
   ReportWriter writer(true);
   writer.heading("Contract costs in " + report.suite);
   writer.paragraph({verdict_on(report)});
   writer.paragraph(report.failures);
+  add_lead(writer, report);
   writer.paragraph(report.notes);
-  std::vector<Cells> overview{
-      {"Call", "CPU instructions", "Memory, bytes", "Fee, stroops", "Verdict"}};
-  for (const GateResult& call : report.calls) overview.push_back(overview_of(call, report));
-  writer.table("", "lrrrl", overview);
+  add_overview(writer, report, rows_in_sight);
+  add_code_table(writer, report, true);
 
-  std::vector<const GateResult*> detailed;
-  for (const GateResult& call : report.calls) {
-    if (has_changes(call) || !remarks_on(call).empty()) detailed.push_back(&call);
-  }
-  std::ranges::stable_partition(detailed, [](const GateResult* call) { return !call->passes(); });
-  for (const GateResult* call : detailed) {
-    if (writer.text().size() > room) {
-      writer.paragraph({"There is no room for the details of the other calls."});
+  ReportWriter details(true);
+  const std::vector<CallGroup> groups = notable_calls(report);
+  if (groups.size() > rows_in_sight) add_overview(details, report, most_folded_rows);
+  for (const CallGroup& group : groups) {
+    const GateResult& call = *group.worst;
+    if (!has_details(call)) continue;
+    if (details.text().size() > room) {
+      details.paragraph({"There is no room for the details of the other calls."});
       break;
     }
-    writer.heading(call->name + " (" + trend_of(*call, report) + ")", 4);
-    writer.paragraph(remarks_on(*call));
-    if (has_changes(*call)) add_totals(writer, *call->comparison, true);
-    add_causes(writer, *call, report.is_check, rows);
+    details.heading(call.name + " (" + trend_of(call, report) + ")", 4);
+    details.paragraph(remarks_on(call));
+    if (has_changes(call)) add_totals(details, *call.comparison, true);
+    add_causes(details, call, rows);
   }
+  add_code_table(details, report, false);
+  writer.fold("Details", details);
   return writer.text();
 }
 
@@ -194,7 +182,8 @@ Json bench_json(const BenchReport& report) {
           {"passed", report.passes()},
           {"failures", report.failures},
           {"notes", report.notes},
-          {"calls", mapped(report.calls, gate_result_json)}};
+          {"calls", mapped(report.calls, gate_result_json)},
+          {"code", mapped(report.code, code_result_json)}};
 }
 
 }  // namespace soroprof

@@ -11,7 +11,10 @@ struct BenchReport {
   std::string suite;
   std::string against;  // "the baseline main", "the previous run", or empty.
   bool is_check = false;
+  bool enforces_limits = false;  // Even if it is no check.
+  bool has_many_calls = false;
   std::vector<GateResult> calls;
+  std::vector<CodeResult> code;
   std::vector<std::string> failures;  // Of the run itself, such as expectations that were not met.
   std::vector<std::string> notes;
   std::optional<Path> saved;  // The baseline that the run was saved as.
@@ -22,6 +25,9 @@ struct BenchReport {
 // At most `rows` of each table; 0 means all.
 std::string bench_text(const BenchReport& report, std::size_t rows);
 std::string bench_markdown(const BenchReport& report, std::size_t rows);
+
+// GitHub's commands that annotate the lines which rose. Their paths are relative to `repository`.
+std::string bench_annotations(const BenchReport& report, const Path& repository);
 
 Json bench_json(const BenchReport& report);
 

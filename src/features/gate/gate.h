@@ -1,46 +1,66 @@
-// Holds a suite of calls against its baseline, and against the limits that the calls set.
+// Holds a suite's calls and code against its baseline, and against the limits that are set on them.
 #pragma once
 
 #include "features/compare/comparison.h"
+#include "features/gate/baseline.h"
 
 namespace soroprof {
 
-// Digests by the call's name.
-using Baseline = std::map<std::string, CostSummary>;
+// The most that may be used, by the names in model/resource.h.
+using UserLimits = std::map<std::string, std::uint64_t>;
 
 struct MeasuredCall {
   std::string name;
   CostSummary summary;
-  std::map<std::string, std::uint64_t> limit;  // By the name of a measure.
+  UserLimits limit;
   bool diverged = false;
+  std::map<std::string, std::string> workspaces;  // By contract: what its files are relative to.
 };
 
-struct GateResult {
+struct MeasuredCode {
   std::string name;
-  std::optional<CostSummary> now;        // Empty for a call that only the baseline has.
-  std::optional<Comparison> comparison;  // Empty unless both have it.
-  bool diverged = false;
-  std::string old_result;  // If it returned something else before.
-  // Sentences. The first kind fail the gate against a baseline; the second whatever it says.
+  CodeCost cost;
+  UserLimits limit;
+};
+
+// Sentences. The first kind fail the gate against a baseline; the second whatever it says.
+struct GateVerdict {
   std::vector<std::string> failures;
   std::vector<std::string> past_limits;
-  const Metric* at_issue = cost_metrics.data();  // The first that a failure or a limit is about.
 
   [[nodiscard]] bool passes() const { return failures.empty() && past_limits.empty(); }
+};
+
+struct GateResult : GateVerdict {
+  std::string name;
+  std::optional<CostSummary> now;  // Empty for a call that only the baseline has.
+  // Empty unless both have it. Of its functions, lines and keys it keeps those that changed.
+  std::optional<Comparison> comparison;
+  bool diverged = false;
+  std::string old_result;  // If it returned something else before.
+  // The measure that rose most past the tolerance, or else the first that is past a limit.
+  const Metric* at_issue = cost_metrics.data();
+  double rise = 0;  // Of that measure, as a share of what it was.
+  std::map<std::string, std::string> workspaces;
+};
+
+struct CodeResult : GateVerdict {
+  std::string name;
+  CodeCost now;
+  std::optional<CodeCost> before;
+
+  [[nodiscard]] bool has_changed() const { return before && *before != now; }
 };
 
 // A tolerance of 1% is 10,000.
 inline constexpr std::uint64_t parts_per_million = 1'000'000;
 
 // `baseline` holds just the calls that should have run.
-std::vector<GateResult> judge_calls(const std::vector<MeasuredCall>& calls,
+std::vector<GateResult> judge_calls(std::vector<MeasuredCall> calls,
                                     const std::optional<Baseline>& baseline,
                                     std::uint64_t tolerance_ppm);
-
-// The file is sorted lines of tab-separated fields, to be committed and read in a diff.
-// docs/optimising.md describes it. Every version that was ever released must stay readable.
-std::string baseline_to_text(const Baseline& baseline);
-// Throws Malformed, with the line.
-Baseline parse_baseline(const std::string& text);
+std::vector<CodeResult> judge_code(const std::vector<MeasuredCode>& code,
+                                   const std::optional<Baseline>& baseline,
+                                   std::uint64_t tolerance_ppm);
 
 }  // namespace soroprof

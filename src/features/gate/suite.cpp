@@ -104,41 +104,81 @@ std::optional<Baseline> chosen_baseline(const GateOptions& options, const Path& 
   }
 }
 
-void drop_unless(Baseline& baseline, const Suite& suite, bool meant_to_run) {
-  std::erase_if(baseline, [&](const auto& item) {
+// Leaves the calls that were meant to run, or else the others.
+void keep_calls(Baseline& baseline, const Suite& suite, const std::set<std::string>& ran,
+                bool meant_to_run) {
+  std::erase_if(baseline.calls, [&](const auto& item) {
     const bool is_meant = suite.is_partial
-                              ? std::ranges::count(suite.calls, item.first, &SuiteCall::name) > 0
+                              ? ran.contains(item.first)
                               : item.first.find(printable(suite.filter)) != std::string::npos;
     return is_meant != meant_to_run;
   });
 }
 
-void save(const BaselineFile& baseline_file, const std::vector<MeasuredCall>& calls,
-          const Suite& suite) {
+void save(const BaselineFile& baseline_file, const BenchReport& report, const Suite& suite,
+          const std::set<std::string>& ran) {
   Baseline baseline;
   if ((suite.is_partial || !suite.filter.empty()) && baseline_file.exists())
     baseline = baseline_file.read();
-  drop_unless(baseline, suite, false);
-  for (const MeasuredCall& call : calls) baseline[call.name] = call.summary;
+  keep_calls(baseline, suite, ran, false);
+  for (const GateResult& call : report.calls) {
+    if (call.now) baseline.calls[call.name] = *call.now;
+  }
+  for (const CodeResult& code : report.code) baseline.code[code.name] = code.now;
   fs::create_directories(baseline_file.file.parent_path());
   write_file(baseline_file.file, baseline_to_text(baseline));
 }
 
-std::vector<MeasuredCall> measure_calls(const Suite& suite) {
-  std::vector<MeasuredCall> calls;
-  for (const SuiteCall& call : suite.calls) {
-    require_tree(call.profiled.profile.run);
-    const std::string name = printable(call.name);
-    if (std::ranges::count(calls, name, &MeasuredCall::name) > 0)
-      throw Error(fmt::format("two calls are named '{}'", name),
+std::set<std::string> names_of_calls(const Suite& suite) {
+  std::set<std::string> names;
+  for (const MeasuredCall& call : suite.calls) {
+    if (!names.insert(call.name).second)
+      throw Error(fmt::format("two calls are named '{}'", call.name),
                   "A baseline knows a call by its name: give each its own.");
-    calls.push_back({name, summarize_run(call.profiled, profile_of(call.profiled)), call.limit,
-                     !call.profiled.profile.run.divergence.empty()});
   }
-  return calls;
+  return names;
+}
+
+// Where a call has two limits on one thing, the lower holds.
+void add_limit(Suite& suite, const ScopedLimit& limit) {
+  bool is_used = false;
+  const auto add = [&](UserLimits& limits, std::initializer_list<std::string> names) {
+    if (!limit.scope.empty() && std::ranges::count(names, limit.scope) == 0) return;
+    std::uint64_t& most = limits.try_emplace(limit.name, limit.most).first->second;
+    most = std::min(most, limit.most);
+    is_used = true;
+  };
+  if (std::ranges::count(code_limit_names(), limit.name) > 0) {
+    for (MeasuredCode& code : suite.code) add(code.limit, {code.name});
+  } else {
+    for (MeasuredCall& call : suite.calls) {
+      const std::string& function = call.summary.entry_point;
+      add(call.limit, {call.name, function, function.substr(0, function.rfind("::"))});
+    }
+  }
+  if (is_used || limit.scope.empty() || suite.is_partial || !suite.filter.empty() ||
+      !suite.failures.empty())
+    return;
+  throw Error(
+      fmt::format("--limit is set on '{}', and nothing of that name was measured", limit.scope),
+      "Name a contract, a function as contract::function, or a call.");
 }
 
 }  // namespace
+
+MeasuredCall measure_call(const std::string& name, const ProfiledCall& call,
+                          const Profile& profile) {
+  require_tree(profile.run);
+  MeasuredCall measured{
+      printable(name), summarize_run(call, profile), {}, !profile.run.divergence.empty()};
+  for (const Frame& frame : profile.tree.frames()) {
+    const auto table = call.symbols().find(frame.wasm);
+    if (frame.kind == FrameKind::contract && table != call.symbols().end())
+      measured.workspaces[profile.labels.contract_label(frame.contract).name] =
+          table->second.workspace;
+  }
+  return measured;
+}
 
 void check_gate_options(const GateOptions& options, const Path& suite) {
   if (options.check && (options.save_as || options.reset))
@@ -156,7 +196,7 @@ LedgerOptions options_of_baseline(const GateOptions& options, Suite& suite, Ledg
   const std::optional<Baseline> baseline = chosen_baseline(options, suite.path);
   if (!baseline) return ledger;
   const auto was_made_in = [&](const LedgerView& view) {
-    return std::ranges::any_of(*baseline, [&](const auto& call) {
+    return std::ranges::any_of(baseline->calls, [&](const auto& call) {
       return call.second.settings == fingerprint_of(view.settings);
     });
   };
@@ -176,13 +216,14 @@ LedgerOptions options_of_baseline(const GateOptions& options, Suite& suite, Ledg
   return ledger;
 }
 
-BenchReport conclude_suite(const GateOptions& options, const Suite& suite) {
+BenchReport conclude_suite(const GateOptions& options, Suite suite) {
   check_gate_options(options, suite.path);
   if (options.reset) fs::remove(previous_run(suite.path).file);
-  const std::vector<MeasuredCall> calls = measure_calls(suite);
+  const std::set<std::string> ran = names_of_calls(suite);
+  for (const ScopedLimit& limit : options.limits) add_limit(suite, limit);
   std::optional<Baseline> baseline = chosen_baseline(options, suite.path);
-  if (baseline) drop_unless(*baseline, suite, true);
-  if (calls.empty() && suite.failures.empty() && (!options.check || baseline.value().empty())) {
+  if (baseline) keep_calls(*baseline, suite, ran, true);
+  if (ran.empty() && suite.failures.empty() && (!options.check || baseline.value().calls.empty())) {
     throw Error(suite.filter.empty() ? "there is no named call to measure"
                                      : fmt::format("no call has '{}' in its name", suite.filter),
                 suite.filter.empty() ? "Give a name to each call that is to be measured."
@@ -191,18 +232,22 @@ BenchReport conclude_suite(const GateOptions& options, const Suite& suite) {
   BenchReport report{printable(suite.path.filename().string()),
                      baseline ? baseline_to_compare(options, suite.path).title() : "",
                      options.check,
-                     judge_calls(calls, baseline, options.tolerance_ppm),
+                     !options.limits.empty(),
+                     suite.has_many_calls,
+                     judge_calls(std::move(suite.calls), baseline, options.tolerance_ppm),
+                     judge_code(suite.code, baseline, options.tolerance_ppm),
                      suite.failures,
                      suite.notes};
+  baseline.reset();
   if (options.save_as && !suite.failures.empty())
     warn("the baseline was not saved, because the run failed");
   if (report.is_check || !suite.failures.empty()) return report;
   if (options.save_as) {
     const BaselineFile named = named_baseline(suite.path, *options.save_as);
-    save(named, calls, suite);
+    save(named, report, suite, ran);
     report.saved = named.file;
   }
-  save(previous_run(suite.path), calls, suite);
+  save(previous_run(suite.path), report, suite, ran);
   return report;
 }
 

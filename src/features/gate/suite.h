@@ -7,19 +7,25 @@
 
 namespace soroprof {
 
+// A limit from the command line.
+struct ScopedLimit {
+  std::string scope;  // A contract, "contract::function" or a call's name. Empty for all.
+  std::string name;
+  std::uint64_t most = 0;
+};
+
 struct GateOptions {
   std::optional<std::string> baseline;  // To compare with. By default that is the previous run.
   std::optional<std::string> save_as;
   bool reset = false;  // Forget the previous run first.
   bool check = false;
   std::uint64_t tolerance_ppm = 0;
+  std::vector<ScopedLimit> limits;
 };
 
-struct SuiteCall {
-  std::string name;
-  ProfiledCall profiled;
-  std::map<std::string, std::uint64_t> limit;  // The most cpu, memory or fee that it may cost.
-};
+// Throws an Error if the call has no tree.
+MeasuredCall measure_call(const std::string& name, const ProfiledCall& call,
+                          const Profile& profile);
 
 struct Suite {
   // Its folder and its name. `contracts/soroprof` keeps the baseline `main` in
@@ -28,8 +34,10 @@ struct Suite {
   // A baseline's calls whose names lack this were not meant to run: they are neither missed nor
   // lost.
   std::string filter;
-  bool is_partial = false;  // The same holds for every call that did not run.
-  std::vector<SuiteCall> calls;
+  bool is_partial = false;      // The same holds for every call that did not run.
+  bool has_many_calls = false;  // So its report has a row for each function, and not for each call.
+  std::vector<MeasuredCall> calls;
+  std::vector<MeasuredCode> code;
   std::vector<std::string> failures;  // Of the run itself. They fail it, and nothing is saved.
   std::vector<std::string> notes;
 };
@@ -42,6 +50,6 @@ void check_gate_options(const GateOptions& options, const Path& suite);
 LedgerOptions options_of_baseline(const GateOptions& options, Suite& suite, LedgerOptions ledger);
 
 // Compares and saves.
-BenchReport conclude_suite(const GateOptions& options, const Suite& suite);
+BenchReport conclude_suite(const GateOptions& options, Suite suite);
 
 }  // namespace soroprof

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "base/toml_table.h"
+#include "model/resource.h"
 
 namespace soroprof {
 namespace {
@@ -39,10 +40,21 @@ void require_with(const TomlTable& table, std::initializer_list<const char*> key
   }
 }
 
+std::map<std::string, std::uint64_t> read_limit(const TomlTable& holder,
+                                                const std::vector<std::string>& names) {
+  std::map<std::string, std::uint64_t> most;
+  const auto table = holder.table("limit");
+  if (!table) return most;
+  table->allow_only(names, "limit");
+  for (const std::string& key : table->keys()) most[key] = table->number(key, INT64_MAX).value();
+  return most;
+}
+
 ScenarioContract read_contract(const std::string& name, const TomlTable& table) {
-  table.allow_only({"wasm", "crate", "asset", "id", "package", "features", "all_features",
-                    "default_features", "profile", "constructor", "deploy", "balances"},
-                   "a contract");
+  table.allow_only(
+      {"wasm", "crate", "asset", "id", "package", "features", "all_features", "default_features",
+       "profile", "constructor", "deploy", "balances", "signer", "limit"},
+      "a contract");
   ScenarioContract contract{.name = name,
                             .origin = origin_of(table),
                             .wasm = table.path("wasm"),
@@ -50,7 +62,10 @@ ScenarioContract read_contract(const std::string& name, const TomlTable& table) 
                             .id = table.text("id").value_or(""),
                             .deploy = table.flag("deploy").value_or(true),
                             .constructor = object_at(table, "constructor"),
-                            .balances = object_at(table, "balances")};
+                            .balances = object_at(table, "balances"),
+                            .limit = read_limit(table, code_limit_names())};
+  if (const auto signer = table.value("signer"))
+    located(table.place("signer"), [&] { contract.signer = read_signer(*signer); });
   if (const auto crate = table.path("crate")) {
     contract.crate = {.path = *crate,
                       .package = table.text("package").value_or(""),
@@ -68,6 +83,9 @@ ScenarioContract read_contract(const std::string& name, const TomlTable& table) 
   }
   require_with(table, {"package", "features", "all_features", "default_features", "profile"},
                contract.crate.has_value(), "crate");
+  require_with(table, {"signer"}, !is_asset && contract.deploy,
+               "a contract that has an address and code");
+  require_with(table, {"limit"}, has_code, "wasm or crate");
   require_with(table, {"balances"}, is_asset, "asset");
   require_with(table, {"deploy"}, has_code && contract.id.empty(), "wasm or crate, and no id");
   require_with(table, {"constructor"}, has_code && contract.id.empty() && contract.deploy,
@@ -91,15 +109,6 @@ Advance read_advance(const TomlTable& call) {
           seconds.value_or(ledgers.value_or(0) * seconds_per_ledger)};
 }
 
-std::map<std::string, std::uint64_t> read_limit(const TomlTable& call) {
-  std::map<std::string, std::uint64_t> most;
-  const auto table = call.table("limit");
-  if (!table) return most;
-  table->allow_only({"cpu", "memory", "fee"}, "limit");
-  for (const std::string& key : table->keys()) most[key] = table->number(key, INT64_MAX).value();
-  return most;
-}
-
 ScenarioCall read_call(const TomlTable& table) {
   if (table.has("trace"))
     table.allow_only({"trace", "name", "expect", "expect_error", "limit"},
@@ -118,7 +127,7 @@ ScenarioCall read_call(const TomlTable& table) {
                     .expect = table.value("expect"),
                     .expect_error = table.value("expect_error"),
                     .save = table.text("save").value_or(""),
-                    .limit = read_limit(table)};
+                    .limit = read_limit(table, call_limit_names())};
   require_with(table, {"limit"}, !call.name.empty(), "a call that has a name");
   call.trace = table.path("trace");
   if (call.trace && call.name.empty())

@@ -8,6 +8,7 @@
 
 #include "base/json.h"
 #include "features/cargo/crate_build.h"
+#include "features/scenario/signer.h"
 
 namespace soroprof {
 
@@ -38,6 +39,8 @@ struct ScenarioContract {
   bool deploy = true;  // Otherwise its code is only uploaded, for a factory to use.
   Json constructor = Json::object();
   Json balances = Json::object();
+  std::optional<Signer> signer;                // If it is an account.
+  std::map<std::string, std::uint64_t> limit;  // On its `wasm_bytes` and its `code_rent`.
 };
 
 struct Advance {
@@ -61,7 +64,7 @@ struct ScenarioCall {
   std::optional<Json> expect_error;
   std::string save;
   std::optional<Path> trace;  // A saved call to replay, in place of a contract and a function.
-  std::map<std::string, std::uint64_t> limit;  // The most cpu, memory or fee that `bench` accepts.
+  std::map<std::string, std::uint64_t> limit;  // The most of a resource that `bench` accepts.
 };
 
 struct Scenario {

@@ -38,6 +38,17 @@ const Json& part_of(const Json& whole, const std::string& step, const std::strin
               "The value there is " + clipped(to_text(whole), 200) + ".");
 }
 
+// `part` is "public_key", "public_keys", or one of those such as "public_keys.1".
+std::optional<Json> public_keys_of(const ScenarioContract& contract, const std::string& part) {
+  if (!contract.signer) return std::nullopt;
+  const Json keys = mapped(contract.signer->public_keys(), to_hex);
+  if (part == "public_key") return std::make_optional<Json>(keys.front());
+  if (part == "public_keys") return std::make_optional<Json>(keys);
+  if (!part.starts_with("public_keys.")) return std::nullopt;
+  return std::make_optional<Json>(
+      part_of(keys, part.substr(part.find('.') + 1), "$" + contract.name + ".public_keys"));
+}
+
 }  // namespace
 
 ScenarioState::ScenarioState(const Scenario& scenario, const LedgerView& view)
@@ -56,9 +67,24 @@ ScenarioState::ScenarioState(const Scenario& scenario, const LedgerView& view)
       } else {
         require_contract_address(at = contract.id);
       }
+      if (contract.signer) add_signer(contract);
       names_[contract.deploy ? at : to_hex(sha256(contract.code))] = printable(contract.name);
     });
   }
+}
+
+void ScenarioState::add_signer(const ScenarioContract& contract) {
+  const std::string& wallet = addresses_.at(contract.name);
+  sandbox_.ledger().wallet_signers[wallet] = [&](ByteView payload, std::size_t calls) {
+    Bytes signature;
+    located(contract.origin.of("signer"), [&] {
+      const Bytes wasm = sandbox_.ledger().find(xdr::instance_key(wallet)).exists()
+                             ? sandbox_.wasm_at(wallet)
+                             : contract.code;
+      signature = contract.signer.value().sign(payload, calls, spec_for(wasm), names(true));
+    });
+    return signature;
+  };
 }
 
 void ScenarioState::deploy_contracts() {
@@ -220,11 +246,13 @@ std::optional<Json> ScenarioState::reference(const std::string& text) {
     if (steps.size() == 1 || text == "$" + steps[0] + ".address") return Json(address(steps[0]));
     if (text == "$" + steps[0] + ".hash" && !contract->code.empty())
       return Json(to_hex(sha256(contract->code)));
+    if (auto keys = public_keys_of(*contract, text.substr(steps[0].size() + 2))) return keys;
   }
   auto known = mapped(saved_, [](const auto& saved) { return "$" + saved.first; });
   for (const ScenarioContract& contract : scenario_.contracts) {
     if (contract.deploy) known.push_back("$" + contract.name);
     if (!contract.code.empty()) known.push_back("$" + contract.name + ".hash");
+    if (contract.signer) known.push_back("$" + contract.name + ".public_key");
   }
   throw Error(fmt::format("{} refers to nothing", text),
               "So far there are " + listed(known, 30) + ". Write $$ for a dollar sign.");
@@ -232,7 +260,12 @@ std::optional<Json> ScenarioState::reference(const std::string& text) {
 
 Names ScenarioState::names(bool with_references) {
   Names made{[this](const std::string& name) { return address(name); }};
-  if (with_references) made.reference = [this](const std::string& text) { return reference(text); };
+  made.reference = [this, with_references](const std::string& text) -> std::optional<Json> {
+    if (with_references) return reference(text);
+    // A command line has just one contract, and no other references.
+    if (!text.starts_with('$') || scenario_.contracts.empty()) return std::nullopt;
+    return public_keys_of(scenario_.contracts.front(), text.substr(1));
+  };
   return made;
 }
 

@@ -36,6 +36,7 @@ class ScenarioState {
   // The name in "$name.field.0", and then each part.
   [[nodiscard]] std::vector<std::string> steps_of(const std::string& reference) const;
   [[nodiscard]] bool waits_for_result(const Json& value) const;
+  void add_signer(const ScenarioContract& contract);
   std::string place(const ScenarioContract& contract);
   void place_asset(const ScenarioContract& contract);
   void place_code(const ScenarioContract& contract);

@@ -212,6 +212,8 @@ std::uint64_t cpu_at_every_call(Sandbox& sandbox, const Bytes& hash) {
   return cpu;
 }
 
+}  // namespace
+
 SizeRow measure_total(const Bytes& wasm, const std::string& name, const LedgerView& view) {
   // Code near the network's limits would pass them once it is padded.
   Settings unlimited = view.settings;
@@ -225,8 +227,6 @@ SizeRow measure_total(const Bytes& wasm, const std::string& name, const LedgerVi
           static_cast<std::uint64_t>(fee.non_refundable + fee.refundable - fee.rent),
           static_cast<std::uint64_t>(fee.rent), cpu_at_every_call(sandbox, hash)};
 }
-
-}  // namespace
 
 CodeSize measure_size(const Bytes& wasm, const std::string& name, const LedgerView& view,
                       SymbolFinder& finder) {

@@ -31,7 +31,8 @@ struct CodeSize {
   std::vector<SizeRow> crates;     // The same, by whose source each instruction is from.
 };
 
-// Throws an Error that calls it `name` if the host rejects the code.
+// Both throw an Error that calls it `name` if the host rejects the code.
+SizeRow measure_total(const Bytes& wasm, const std::string& name, const LedgerView& view);
 CodeSize measure_size(const Bytes& wasm, const std::string& name, const LedgerView& view,
                       SymbolFinder& finder);
 

@@ -1,4 +1,5 @@
-// A call that the `soroprof` crate captured in a test. docs/formats.md describes its two files.
+// The calls that a workspace's tests made, as capture/ wrote them down. docs/formats.md describes
+// the files.
 #pragma once
 
 #include <map>
@@ -7,35 +8,54 @@
 #include <vector>
 
 #include "base/files.h"
+#include "features/tests/test_ledger.h"
+#include "state/sandbox/recording_host.h"
 
 namespace soroprof {
 
+// Values are ScVals. One that has no such form is empty.
 struct SeenCall {
   std::string contract;
   std::string function;
-  // The host logs no arguments as void, one as itself, and more as a list. So a list, or void, may
-  // also be one argument.
-  Bytes packed_arguments;
-  std::optional<Bytes> result;  // Empty if it failed.
-
-  // Empty if they cannot be that many.
-  [[nodiscard]] std::optional<std::vector<Bytes>> arguments(std::size_t count) const;
-  // The likelier first.
-  [[nodiscard]] std::vector<std::size_t> possible_counts() const;
+  std::vector<Bytes> arguments;
+  Bytes result;  // An error is a value too. It is empty after a panic.
 };
 
-struct Capture {
+// A call that reached a contract which the test registered as Rust.
+struct NativeCall : SeenCall {
+  std::string type;  // "jar::contract::Jar".
+};
+
+// A top-level call.
+struct TestCall : SeenCall {
+  TestLedger ledger;
+  std::optional<std::vector<Bytes>> auth;  // The test's own entries. Empty if it mocks all auth.
+  std::vector<NativeCall> natives;
+  Discovery seen;  // The keys that it used but for nonces, and the auth that it needed, unsigned.
+  std::map<std::string, std::string> built_from;  // Packages by address, where the test says.
+  Bytes fingerprint;                              // Calls that have the same one cost the same.
+};
+
+// What a `soroprof::capture` wraps.
+struct Mark {
   std::string name;
-  std::string test;
-  std::string package;
-  Path ledger;                                  // A snapshot, from before the call.
-  std::uint64_t top_level_calls = 1;            // That the closure made.
-  std::map<std::string, std::string> packages;  // By address, where the test said which.
-  std::vector<SeenCall> calls;                  // The captured one, then all that it made.
-  std::vector<Bytes> events;
+  std::size_t first_call = 0;
+  std::size_t calls = 0;
 };
 
-// In the order of their packages and tests. No two have the same name.
-std::vector<Capture> read_captures(const Path& folder);
+// The calls of one thread.
+struct CapturedTest {
+  std::string package;
+  std::string target;  // The crate that the test was compiled in.
+  std::string name;
+  std::vector<TestCall> calls;
+  std::vector<Mark> marks;
+
+  // "jar::test::deposits". No two tests of a workspace have the same one.
+  [[nodiscard]] std::string title() const;
+};
+
+// In the order of their titles, whichever ran first.
+std::vector<CapturedTest> read_captures(const Path& folder);
 
 }  // namespace soroprof

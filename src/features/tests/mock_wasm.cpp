@@ -1,3 +1,5 @@
+#include "features/tests/mock_wasm.h"
+
 #include <bridge/library.h>
 
 #include <array>
@@ -7,7 +9,6 @@
 #include "engine/host/xdr.h"
 #include "engine/wasm/edit.h"
 #include "engine/wasm/opcode.h"
-#include "features/tests/sdk_tests.h"
 
 namespace soroprof {
 namespace {
@@ -63,11 +64,9 @@ auto code_of(const std::vector<SeenCall>& calls, const std::string& function,
 
   std::map<Bytes, Bytes> answers;
   for (const SeenCall& seen : calls) {
-    const auto arguments =
-        seen.function == function && seen.result ? seen.arguments(parameters) : std::nullopt;
-    if (arguments)
-      answers.emplace(big_endian32(vec_value) + big_endian32(1) + xdr::list_of(*arguments),
-                      *seen.result);
+    if (seen.function == function && !seen.result.empty() && seen.arguments.size() == parameters)
+      answers.emplace(big_endian32(vec_value) + big_endian32(1) + xdr::list_of(seen.arguments),
+                      seen.result);
   }
   for (const auto& [question, answer] : answers) {
     body.op(Opcode::local_get, parameters)
@@ -85,8 +84,9 @@ auto code_of(const std::vector<SeenCall>& calls, const std::string& function,
 
 }  // namespace
 
-Bytes mock_wasm(const std::vector<SeenCall>& calls,
-                const std::map<std::string, std::size_t>& parameters, std::uint32_t protocol) {
+Bytes mock_wasm(const std::vector<SeenCall>& calls, std::uint32_t protocol) {
+  std::map<std::string, std::size_t> parameters;
+  for (const SeenCall& call : calls) parameters.emplace(call.function, call.arguments.size());
   std::vector<bridge::WasmFunction> functions;
   for (const char* name : helper_names) {
     const HostFunction& helper = *host_info(protocol).named(name);

@@ -103,7 +103,7 @@ class UnrestrictedCall {
 
   // Keys that it declares and does not use stay, so that nothing else about the call changes.
   void widen_footprint() {
-    const Discovery found = RecordingHost().discover(invocation, AuthMode::enforce, source());
+    const Discovery found = discover(invocation, AuthMode::enforce, source());
     std::vector<LedgerEntry>& footprint = invocation.footprint;
     for (const auto* keys : {&found.read_only, &found.read_write}) {
       for (const Bytes& key : *keys) {

@@ -166,7 +166,8 @@ Json page_data(const Profile& profile, const Metric& metric, const Listings& lis
       {"where", where_it_ran(profile.run)},
       {"fidelityReason", fidelity_reason(profile.run)},
       {"caveats", caveats(profile)},
-      {"isLocal", profile.run.is_local()},
+      {"isLocal", profile.run.is_local() || profile.is_sum},
+      {"isSum", profile.is_sum},
       {"site", site_phrase(profile)},
       {"failure",
        failure ? Json{{"node", index_of(failure->position.node)}, {"reason", failure->reason()}}

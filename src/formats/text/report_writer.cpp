@@ -37,8 +37,11 @@ std::string as_markdown(std::string_view text) {
   std::vector<std::string> words = split(printable(text), ' ');
   for (std::string& word : words) {
     if (is_plain(word)) continue;
+    const std::string colon = word.size() > 1 && word.ends_with(':') ? ":" : "";
+    word.erase(word.size() - colon.size());
     const bool is_simple = word.find_first_of("`|\\") == std::string::npos;
     word = is_simple ? fmt::format("`{}`", word) : as_code(word);
+    word += colon;
   }
   return joined(words, " ");
 }
@@ -81,6 +84,13 @@ void ReportWriter::table(std::string_view title, std::string_view alignment,
     block += "|\n";
   }
   add_block(block);
+}
+
+void ReportWriter::fold(std::string_view summary, const ReportWriter& inside) {
+  if (inside.text_.empty()) return;
+  add_block(markdown_ ? fmt::format("<details><summary>{}</summary>\n\n{}\n</details>\n",
+                                    as_markdown(summary), inside.text_)
+                      : inside.text_);
 }
 
 std::string Table::text(std::string_view indent) const {

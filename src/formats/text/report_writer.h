@@ -34,6 +34,9 @@ class ReportWriter {
   // The first row has the headings, and with no other there is no table. `alignment` is as Table's.
   void table(std::string_view title, std::string_view alignment, const std::vector<Cells>& rows);
 
+  // In Markdown, what `inside` holds is hidden until the reader opens it.
+  void fold(std::string_view summary, const ReportWriter& inside);
+
   [[nodiscard]] const std::string& text() const { return text_; }
 
  private:

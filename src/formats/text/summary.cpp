@@ -36,19 +36,10 @@ std::string memory_parts(const MemoryUse& use) {
   return joined(parts, ", ");
 }
 
-// Of the network's, unless that is on CPU or memory, which have rows of their own. Any key is a
-// large share of its limit, and the size of code limits only its upload.
+// Of the network's, unless that is on CPU or memory, which have rows of their own.
 std::string tightest_limit(const Profile& profile) {
-  const auto share = [](const Limit& limit) {
-    return limit.allowed.value_or(0) == 0 || limit.resource == Resource::code_bytes ||
-                   (limit.resource == Resource::key_bytes && !limit.is_broken())
-               ? 0
-               : static_cast<double>(limit.used) / static_cast<double>(*limit.allowed);
-  };
-  const auto tightest = std::ranges::max_element(profile.bill.limits, {}, share);
-  if (tightest == profile.bill.limits.end() || share(*tightest) == 0 ||
-      tightest->resource <= Resource::memory)
-    return "";
+  const Limit* tightest = profile.bill.tightest_limit();
+  if (tightest == nullptr || tightest->resource <= Resource::memory) return "";
   return fmt::format("the tightest is on {}: {}, {} of the {} allowed",
                      label_of(tightest->resource), grouped(tightest->used),
                      percent(tightest->used, *tightest->allowed), grouped(*tightest->allowed));

@@ -1,6 +1,7 @@
 #include "state/sandbox/local_ledger.h"
 
 #include "base/json.h"
+#include "base/text.h"
 #include "engine/host/xdr.h"
 
 namespace soroprof {
@@ -11,7 +12,7 @@ constexpr std::int64_t starting_balance = 10'000 * std::int64_t{10'000'000};
 Json symbol(const char* name) { return {{"symbol", name}}; }
 
 // As an asset contract stores the balance of another contract.
-Json contract_balance(const std::string& contract, const std::string& holder, std::int64_t amount) {
+Json balance_data(const std::string& contract, const std::string& holder, std::int64_t amount) {
   const auto pair = [](const char* name, const Json& value) {
     return Json{{"key", symbol(name)}, {"val", value}};
   };
@@ -139,12 +140,25 @@ const SigningKey* LocalLedger::signing_key(const std::string& address) const {
 
 void LocalLedger::set_balance(const Json& asset, const std::string& contract,
                               const std::string& holder, std::int64_t amount) {
-  if (is_contract_address(holder)) return put(contract_balance(contract, holder, amount));
+  if (is_contract_address(holder)) return put(balance_data(contract, holder, amount));
   ensure_account(holder);
   if (asset != "native") return put_trustline(holder, asset, amount);
   Json data = xdr::to_json("LedgerEntry", find(xdr::account_key(holder)).entry)["data"];
   data["account"]["balance"] = amount;
   put(data);
+}
+
+std::optional<std::int64_t> LocalLedger::contract_balance(const std::string& contract,
+                                                          const std::string& holder) {
+  Json key = balance_data(contract, holder, 0);
+  for (const char* part : {"ext", "val"}) key.front().erase(part);
+  const LedgerEntry stored = find(xdr::from_json("LedgerKey", key));
+  if (!stored.exists()) return std::nullopt;
+  const Json entry = xdr::to_json("LedgerEntry", stored.entry);
+  const Json& amount = field(field(field(field(entry, "data").front(), "val"), "map").at(0), "val");
+  // An account can hold no more than this.
+  return static_cast<std::int64_t>(std::min<std::uint64_t>(
+      parse_unsigned(string_of(field(amount, "i128"))).value_or(INT64_MAX), INT64_MAX));
 }
 
 void LocalLedger::put_trustline(const std::string& account, const Json& asset,

@@ -22,6 +22,10 @@ void require_contract_address(std::string_view text);
 // The LedgerEntryData of an instance that has no storage.
 Json instance_data(const std::string& contract, ByteView wasm_hash);
 
+// Gives the ScVal that a contract account's __check_auth takes as the signature of `payload`, which
+// authorises that many calls.
+using WalletSigner = std::function<Bytes(ByteView payload, std::size_t calls)>;
+
 class LocalLedger {
  public:
   // `fallback` supplies the entries that nothing here has set.
@@ -51,7 +55,12 @@ class LocalLedger {
   void set_balance(const Json& asset, const std::string& contract, const std::string& holder,
                    std::int64_t amount);
 
+  // What that asset's contract holds for another contract, if anything.
+  std::optional<std::int64_t> contract_balance(const std::string& contract,
+                                               const std::string& holder);
+
   LedgerInfo info;
+  std::map<std::string, WalletSigner> wallet_signers;  // By the address of a contract account.
   std::uint32_t lifetime = 0;    // Of the entries that `put` makes, in ledgers.
   TtlAssumption ttl_assumption;  // For those of the fallback's that have no TTL.
 

@@ -1,11 +1,14 @@
 #include "state/sandbox/recording_host.h"
 
 #include <algorithm>
+#include <map>
+#include <memory>
 #include <set>
 #include <span>
 
 #include "base/json.h"
 #include "base/lists.h"
+#include "base/process.h"
 #include "engine/host/auth_stand_in.h"
 #include "engine/host/host_files.h"
 #include "engine/host/recording.h"
@@ -90,18 +93,18 @@ void drop_unneeded_writes(Invocation& invocation) {
   try_read_only(invocation, keys, long_runs_left);
 }
 
-Discovery RecordingHost::discover(const Invocation& invocation, AuthMode mode,
-                                  const FindEntry& entries) {
+Discovery discover(const Invocation& invocation, AuthMode mode, const FindEntry& entries) {
+  thread_local std::map<std::uint32_t, std::unique_ptr<Process>> processes;  // By protocol.
   // If `entries` throws, the process is left in the middle of a call, and so must not be kept.
-  std::unique_ptr<Process>& kept = processes_[invocation.ledger.protocol];
+  std::unique_ptr<Process>& kept = processes[invocation.ledger.protocol];
   std::unique_ptr<Process> process = std::move(kept);
-  const Path program = host_file(HostMode::recording, invocation.ledger.protocol);
-  if (!process) process = std::make_unique<Process>(Launch{{program}});
+  const auto program = [&] { return host_file(HostMode::recording, invocation.ledger.protocol); };
+  if (!process) process = std::make_unique<Process>(Launch{{program()}});
   std::set<Bytes> asked;
   for (Json message = request_for(invocation, mode);;) {
     const auto line = process->send(to_text(message) + "\n") ? process->read_line() : std::nullopt;
     if (!line) {
-      throw SystemError(program.string() + " stopped unexpectedly",
+      throw SystemError(program().string() + " stopped unexpectedly",
                         "Check that it is from the same build as soroprof.");
     }
     const Json reply = parse_json(*line);

@@ -2,11 +2,8 @@
 // That host charges otherwise than the network's, so nothing is ever measured there.
 #pragma once
 
-#include <map>
-#include <memory>
 #include <vector>
 
-#include "base/process.h"
 #include "engine/host/invocation.h"
 #include "engine/host/ledger_entry.h"
 
@@ -25,14 +22,8 @@ struct Discovery {
   bool ran_out = false;     // Then it forgets what was written too, and every key may have been.
 };
 
-class RecordingHost {
- public:
-  // Ignores the invocation's footprint and declared resources.
-  Discovery discover(const Invocation& invocation, AuthMode mode, const FindEntry& entries);
-
- private:
-  std::map<std::uint32_t, std::unique_ptr<Process>> processes_;  // By protocol, once used.
-};
+// Ignores the invocation's footprint and declared resources.
+Discovery discover(const Invocation& invocation, AuthMode mode, const FindEntry& entries);
 
 // Gives the invocation that footprint, as the next ledger would hand it to the host: code is
 // cached, expired temporary entries are gone, and archived ones are restored.

@@ -29,14 +29,42 @@ bool is_by_source_account(const Bytes& auth_entry) {
   return auth_entry.starts_with(big_endian32(0));
 }
 
+std::vector<GivenAuth> as_unsigned(const std::vector<Bytes>& entries) {
+  return mapped(entries, [](const Bytes& entry) { return GivenAuth{entry, false}; });
+}
+
+FindEntry with_stand_ins(LocalLedger& ledger, const StandIns& stand_ins) {
+  return [&](const Bytes& key) {
+    const auto stand_in = stand_ins.entries.find(key);
+    return stand_in != stand_ins.entries.end() ? stand_in->second : ledger.find(key);
+  };
+}
+
+// The signer's account or instance, and its nonce.
+std::pair<Bytes, Bytes> keys_of_signer(const Bytes& auth_entry) {
+  const Json credentials =
+      xdr::to_json("SorobanAuthorizationEntry", auth_entry)["credentials"].front();
+  const std::string signer = string_of(field(credentials, "address"));
+  const Json nonce{{"contract", signer},
+                   {"key", {{"ledger_key_nonce", {{"nonce", field(credentials, "nonce")}}}}},
+                   {"durability", "temporary"}};
+  return {signer.starts_with('C') ? xdr::instance_key(signer) : xdr::account_key(signer),
+          xdr::from_json("LedgerKey", {{"contract_data", nonce}})};
+}
+
+PreparedCall prepared(Invocation invocation, bool ran_out, const StandIns& stand_ins) {
+  if (ran_out) drop_unneeded_writes(invocation);
+  return {std::move(invocation), mapped(stand_ins.notes, [](const auto& it) { return it.second; })};
+}
+
 }  // namespace
 
 Bytes invoke_function(const std::string& contract, const std::string& function,
                       const std::vector<Bytes>& arguments) {
-  return xdr::from_json("HostFunction", {{"invoke_contract",
-                                          {{"contract_address", contract},
-                                           {"function_name", function},
-                                           {"args", values_json(arguments)}}}});
+  constexpr std::uint32_t invoke = 0;
+  const Bytes name = xdr::from_json("ScVal", {{"symbol", function}}).substr(4);
+  return big_endian32(invoke) + xdr::from_json("ScAddress", contract) + name +
+         xdr::list_of(arguments);
 }
 
 Bytes upload_function(ByteView wasm) {
@@ -64,41 +92,66 @@ Invocation Sandbox::bare_call(Bytes function, const std::string& source_address)
 PreparedCall Sandbox::prepare(Bytes function, const std::string& source_address,
                               MissingCheckAuth missing_check_auth) {
   Invocation invocation = bare_call(std::move(function), source_address);
-  const Discovery found = recording_host_.discover(invocation, AuthMode::record, ledger_.source());
+  const Discovery found = discover(invocation, AuthMode::record, ledger_.source());
   StandIns stand_ins{missing_check_auth};
   bool ran_out = false;
   if (!found.succeeded) {
     AuthBuilder auth(invocation);
     int grants = 0;
     do {
-      ran_out = discover_with(auth.entries(), invocation, stand_ins);
+      ran_out = discover_with(as_unsigned(auth.entries()), invocation, stand_ins);
     } while (++grants < max_grants && auth.grant_refusal(record(invocation, Detail::values)));
   } else if (std::ranges::all_of(found.auth, is_by_source_account)) {
     invocation.auth = found.auth;
     fill_footprint(invocation, found, ledger_.source());
   } else {
-    ran_out = discover_with(found.auth, invocation, stand_ins);
+    ran_out = discover_with(as_unsigned(found.auth), invocation, stand_ins);
   }
-  if (ran_out) drop_unneeded_writes(invocation);
-  PreparedCall prepared{std::move(invocation)};
-  for (auto& [address, note] : stand_ins.notes) prepared.notes.push_back(std::move(note));
-  return prepared;
+  return prepared(std::move(invocation), ran_out, stand_ins);
+}
+
+PreparedCall Sandbox::prepare_with(Bytes function, const std::string& source_address,
+                                   const std::vector<GivenAuth>& auth) {
+  Invocation invocation = bare_call(std::move(function), source_address);
+  StandIns stand_ins{MissingCheckAuth::stand_in};
+  const bool ran_out = discover_with(auth, invocation, stand_ins);
+  return prepared(std::move(invocation), ran_out, stand_ins);
+}
+
+PreparedCall Sandbox::prepare_as_seen(Bytes function, const std::string& source_address,
+                                      Discovery seen) {
+  Invocation invocation = bare_call(std::move(function), source_address);
+  StandIns stand_ins{MissingCheckAuth::stand_in};
+  const FindEntry entries = with_stand_ins(ledger_, stand_ins);
+  const auto add_read = [&](const Bytes& key) {
+    if (std::ranges::count(seen.read_write, key) == 0) add_once(seen.read_only, key);
+  };
+  for (const Bytes& entry : seen.auth) {
+    invocation.auth.push_back(sign_auth(entry, ledger_, stand_ins).value());
+    const auto [signer, nonce] = keys_of_signer(entry);
+    seen.read_write.push_back(nonce);
+    add_read(signer);
+    if (xdr::is_instance(signer)) add_read(xdr::code_key(xdr::wasm_hash_in(entries(signer).entry)));
+  }
+  // The order changes the cost a little. Past this many bytes, `seen` was in order already.
+  const auto start_of = [](const Bytes& key) { return ByteView(key).substr(0, 44); };
+  std::ranges::stable_sort(seen.read_only, {}, start_of);
+  std::ranges::stable_sort(seen.read_write, {}, start_of);
+  fill_footprint(invocation, seen, entries);
+  return prepared(std::move(invocation), false, stand_ins);
 }
 
 // Checking a signature reads entries of its own, so the footprint is found again with them in
 // place.
-bool Sandbox::discover_with(const std::vector<Bytes>& unsigned_auth, Invocation& invocation,
+bool Sandbox::discover_with(const std::vector<GivenAuth>& auth, Invocation& invocation,
                             StandIns& stand_ins) {
   invocation.auth.clear();
-  for (const Bytes& entry : unsigned_auth) {
-    if (auto signed_entry = sign_auth(entry, ledger_, stand_ins))
+  for (const auto& [entry, is_signed] : auth) {
+    if (auto signed_entry = is_signed ? entry : sign_auth(entry, ledger_, stand_ins))
       invocation.auth.push_back(std::move(*signed_entry));
   }
-  const FindEntry entries = [&](const Bytes& key) {
-    const auto stand_in = stand_ins.entries.find(key);
-    return stand_in != stand_ins.entries.end() ? stand_in->second : ledger_.find(key);
-  };
-  const Discovery found = recording_host_.discover(invocation, AuthMode::enforce, entries);
+  const FindEntry entries = with_stand_ins(ledger_, stand_ins);
+  const Discovery found = discover(invocation, AuthMode::enforce, entries);
   fill_footprint(invocation, found, entries);
   return found.ran_out;
 }
@@ -163,20 +216,19 @@ void Sandbox::replace_code(const std::string& contract, ByteView wasm_hash) {
   ledger_.put(std::move(holder));
 }
 
-std::string Sandbox::address_from(const Json& preimage) const {
+std::string contract_address_from(const Json& preimage, ByteView network_id) {
   constexpr std::uint32_t contract_address = 1;
-  const Json whole{{"network_id", to_hex(ledger_.info.network_id)},
-                   {"contract_id_preimage", preimage}};
+  const Json whole{{"network_id", to_hex(network_id)}, {"contract_id_preimage", preimage}};
   const Bytes id = sha256(xdr::from_json("HashIdPreimage", {{"contract_id", whole}}));
   return string_of(xdr::to_json("ScAddress", big_endian32(contract_address) + id));
 }
 
 std::string Sandbox::address_for(const std::string& name) const {
-  return address_from(preimage_for(name));
+  return contract_address_from(preimage_for(name), ledger_.info.network_id);
 }
 
 std::string Sandbox::asset_address(const Json& asset) const {
-  return address_from({{"asset", asset}});
+  return contract_address_from({{"asset", asset}}, ledger_.info.network_id);
 }
 
 Bytes Sandbox::wasm_at(const std::string& contract) {

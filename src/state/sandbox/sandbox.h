@@ -17,6 +17,15 @@ Bytes invoke_function(const std::string& contract, const std::string& function,
                       const std::vector<Bytes>& arguments);
 Bytes upload_function(ByteView wasm);
 
+// `preimage` is a ContractIdPreimage.
+std::string contract_address_from(const Json& preimage, ByteView network_id);
+
+// An auth entry that the caller has made. One that is not signed is signed as mocked auth is.
+struct GivenAuth {
+  Bytes entry;
+  bool is_signed = true;
+};
+
 struct PreparedCall {
   Invocation invocation;  // With its footprint and signed auth, and the network's CPU limit.
   Diagnostics notes;
@@ -34,6 +43,14 @@ class Sandbox {
   // Changes nothing that a contract can see: commit the outcome of running it for that.
   PreparedCall prepare(Bytes function, const std::string& source_address,
                        MissingCheckAuth missing_check_auth = MissingCheckAuth::refuse);
+
+  // The same, with just that auth, whether or not it is what the call needs.
+  PreparedCall prepare_with(Bytes function, const std::string& source_address,
+                            const std::vector<GivenAuth>& auth);
+
+  // The same, where another run has shown the keys that the call uses and the auth that it needs.
+  // This adds the keys that checking its auth uses. It is much quicker, since nothing runs.
+  PreparedCall prepare_as_seen(Bytes function, const std::string& source_address, Discovery seen);
 
   // Its limits are raised: a build that is too large for the network is still worth profiling.
   Invocation prepare_upload(ByteView wasm);
@@ -58,14 +75,13 @@ class Sandbox {
  private:
   Invocation bare_call(Bytes function, const std::string& source_address);
   // Returns whether the call ran out.
-  bool discover_with(const std::vector<Bytes>& unsigned_auth, Invocation& invocation,
+  bool discover_with(const std::vector<GivenAuth>& auth, Invocation& invocation,
                      StandIns& stand_ins);
   void apply(const Invocation& invocation, const std::string& failure, const std::string& remedy);
-  [[nodiscard]] std::string address_from(const Json& preimage) const;
 
   LocalLedger ledger_;
   Settings settings_;
-  RecordingHost recording_host_;
+
   std::uint64_t calls_ = 0;
 };
 

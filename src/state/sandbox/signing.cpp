@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/json.h"
+#include "base/memo.h"
 #include "engine/host/auth_stand_in.h"
 #include "engine/host/xdr.h"
 #include "engine/wasm/module.h"
@@ -19,17 +20,22 @@ const char* how_auth_passed(const StandIns& stand_ins) {
 
 void stand_in_for_unknown_contract(const std::string& address, const LocalLedger& ledger,
                                    StandIns& stand_ins) {
-  const Bytes wasm = accepting_wasm(ledger.info.protocol);
+  const std::uint32_t protocol = ledger.info.protocol;
   const std::uint32_t live_until = ledger.info.sequence + ledger.lifetime - 1;
-
-  const auto add = [&](const Bytes& entry) -> LedgerEntry& {
-    const Bytes key = xdr::key_of(entry);
-    return stand_ins.entries[key] = LedgerEntry::at_rest(key, entry, live_until);
-  };
-  add(make_code_entry(ledger.info.protocol, wasm)).auth_stands_in = true;
-  add(xdr::from_json("LedgerEntry", {{"last_modified_ledger_seq", 0},
-                                     {"data", instance_data(address, sha256(wasm))},
-                                     {"ext", "v0"}}));
+  thread_local Memo<std::array<LedgerEntry, 2>> known(small_memo_bytes / 16);
+  const auto& entries = known.get(address + big_endian32(protocol), [&] {
+    const Bytes wasm = accepting_wasm(protocol);
+    const Bytes instance =
+        xdr::from_json("LedgerEntry", {{"last_modified_ledger_seq", 0},
+                                       {"data", instance_data(address, sha256(wasm))},
+                                       {"ext", "v0"}});
+    LedgerEntry code =
+        LedgerEntry::at_rest(xdr::code_key(sha256(wasm)), make_code_entry(protocol, wasm));
+    code.auth_stands_in = true;
+    return std::array{code, LedgerEntry::at_rest(xdr::key_of(instance), instance)};
+  });
+  for (const LedgerEntry& entry : entries)
+    (stand_ins.entries[entry.key] = entry).live_until = live_until;
 }
 
 // Returns false for a contract that cannot check a signature.
@@ -75,6 +81,12 @@ SigningKey add_stand_in_signer(const std::string& address, LocalLedger& ledger) 
   return key;
 }
 
+std::size_t calls_in(const Json& invocation) {
+  std::size_t calls = 1;
+  for (const Json& below : field(invocation, "sub_invocations")) calls += calls_in(below);
+  return calls;
+}
+
 Json signature_of(const SigningKey& key, ByteView payload) {
   const auto pair = [](const char* name, ByteView bytes) {
     return Json{{"key", {{"symbol", name}}}, {"val", {{"bytes", to_hex(bytes)}}}};
@@ -92,7 +104,18 @@ std::optional<Bytes> sign_auth(ByteView entry, LocalLedger& ledger, StandIns& st
   Json& credentials = json["credentials"]["address"];
   const std::string address = string_of(credentials["address"]);
   credentials["signature_expiration_ledger"] = ledger.info.sequence + signature_lifetime;
-  if (is_contract_address(address)) {
+  const auto payload = [&] {
+    const Json preimage{{"network_id", to_hex(ledger.info.network_id)},
+                        {"nonce", credentials["nonce"]},
+                        {"signature_expiration_ledger", credentials["signature_expiration_ledger"]},
+                        {"invocation", json["root_invocation"]}};
+    return sha256(xdr::from_json("HashIdPreimage", {{"soroban_authorization", preimage}}));
+  };
+  if (const auto wallet = ledger.wallet_signers.find(address);
+      wallet != ledger.wallet_signers.end()) {
+    credentials["signature"] =
+        xdr::to_json("ScVal", wallet->second(payload(), calls_in(json["root_invocation"])));
+  } else if (is_contract_address(address)) {
     if (!stand_in_for_contract(address, ledger, stand_ins)) return std::nullopt;
   } else {
     const SigningKey* own = ledger.signing_key(address);
@@ -100,14 +123,8 @@ std::optional<Bytes> sign_auth(ByteView entry, LocalLedger& ledger, StandIns& st
       stand_ins.notes[address] =
           diagnostic(note::account_auth_stand_in, how_auth_passed(stand_ins), address);
     }
-    const Json preimage{{"network_id", to_hex(ledger.info.network_id)},
-                        {"nonce", credentials["nonce"]},
-                        {"signature_expiration_ledger", credentials["signature_expiration_ledger"]},
-                        {"invocation", json["root_invocation"]}};
-    const Bytes payload =
-        sha256(xdr::from_json("HashIdPreimage", {{"soroban_authorization", preimage}}));
     credentials["signature"] =
-        signature_of(own != nullptr ? *own : add_stand_in_signer(address, ledger), payload);
+        signature_of(own != nullptr ? *own : add_stand_in_signer(address, ledger), payload());
   }
   return xdr::from_json("SorobanAuthorizationEntry", json);
 }

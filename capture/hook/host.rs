@@ -1,0 +1,101 @@
+//! What sdk.rs needs of the host that tests run on, and cannot reach from outside it.
+//!
+//! It is compiled as a child of the host's `auth` module, and only for a user's tests. No figure is
+//! ever taken from that host.
+
+use super::AuthorizationMode;
+use crate::budget::Budget;
+use crate::storage::{AccessType, Footprint};
+use crate::xdr::{LedgerKey, ScAddress, ScVal, SorobanAuthorizationEntry};
+use crate::{Host, HostError, Val};
+use std::{cell::RefCell, collections::HashMap, rc::Rc};
+
+thread_local! {
+    /// The host takes its entries apart, so they are kept here, by `soroprof_auth_key`.
+    static ENTRIES: RefCell<HashMap<Vec<u64>, Vec<SorobanAuthorizationEntry>>> = RefCell::default();
+    /// Each key that a call uses, and whether it writes it. Older hosts add up all their calls' keys.
+    static ACCESSES: RefCell<Option<Vec<(Rc<LedgerKey>, bool)>>> = RefCell::default();
+}
+
+impl Footprint {
+    pub(crate) fn soroprof_record_access(
+        &mut self,
+        key: &Rc<LedgerKey>,
+        access: AccessType,
+        budget: &Budget,
+    ) -> Result<(), HostError> {
+        ACCESSES.with_borrow_mut(|accesses| {
+            if let Some(accesses) = accesses {
+                accesses.push((key.clone(), access == AccessType::ReadWrite));
+            }
+        });
+        self.record_access(key, access, budget)
+    }
+}
+
+#[doc(hidden)]
+impl Host {
+    /// The budget is put back afterwards, so a test that asserts on it sees nothing of `work`.
+    pub fn soroprof_unmetered<T>(&self, work: impl FnOnce() -> T) -> T {
+        let budget = self.budget_cloned();
+        let before = budget.0.borrow().clone();
+        let _ = budget.reset_unlimited();
+        let result = work();
+        *budget.0.borrow_mut() = before;
+        result
+    }
+
+    /// The keys are in order, and each is there once.
+    pub fn soroprof_footprint_of<T>(
+        &self,
+        call: impl FnOnce() -> T,
+    ) -> (T, Vec<(Rc<LedgerKey>, bool)>) {
+        ACCESSES.set(Some(Vec::new()));
+        let result = call();
+        let mut keys = ACCESSES.take().unwrap_or_default();
+        keys.sort_by(|one, other| one.0.cmp(&other.0).then(other.1.cmp(&one.1)));
+        keys.dedup_by(|later, first| later.0 == first.0);
+        (result, keys)
+    }
+
+    pub fn soroprof_value(&self, value: Val) -> Option<ScVal> {
+        self.from_host_val(value).ok()
+    }
+
+    /// Unlike `get_current_contract_address`, this makes no object.
+    pub fn soroprof_current_contract(&self) -> Option<ScVal> {
+        let id = self.get_current_contract_id_opt_internal().ok()??;
+        Some(ScVal::Address(ScAddress::Contract(id)))
+    }
+
+    pub fn soroprof_set_auths(
+        &self,
+        entries: Vec<SorobanAuthorizationEntry>,
+    ) -> Result<(), HostError> {
+        self.set_authorization_entries(entries.clone())?;
+        if let Some(key) = self.soroprof_auth_key() {
+            ENTRIES.with_borrow_mut(|known| known.insert(key, entries));
+        }
+        Ok(())
+    }
+
+    /// The entries that the next call is checked against, or nothing if all auth is mocked.
+    pub fn soroprof_auths(&self) -> Option<Vec<SorobanAuthorizationEntry>> {
+        let key = self.soroprof_auth_key()?;
+        Some(ENTRIES.with_borrow(|known| known.get(&key).cloned().unwrap_or_default()))
+    }
+
+    /// A client sets entries aside and puts them back. Each entry's address is an object of its
+    /// own, so their handles say which entries are in force.
+    fn soroprof_auth_key(&self) -> Option<Vec<u64>> {
+        let manager = self.try_borrow_authorization_manager().ok()?;
+        if matches!(manager.mode, AuthorizationMode::Recording(..)) {
+            return None;
+        }
+        let mut key = vec![Rc::as_ptr(&self.budget_cloned().0) as u64];
+        for tracker in manager.account_trackers.borrow().iter() {
+            key.push(tracker.borrow().address.to_val().get_payload());
+        }
+        Some(key)
+    }
+}

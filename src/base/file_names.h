@@ -1,0 +1,22 @@
+// Names for files, from words that came from a contract or a trace.
+#pragma once
+
+#include <set>
+#include <string>
+#include <string_view>
+
+namespace soroprof {
+
+// It cannot lead out of its folder.
+std::string as_file_name(std::string_view name);
+
+class FileNames {
+ public:
+  // The same, with a number after it if it has been given out before.
+  std::string unused(std::string_view name);
+
+ private:
+  std::set<std::string> used_;
+};
+
+}  // namespace soroprof
