@@ -38,7 +38,7 @@ if any '^bridge/'; then
   say "Running clippy on the bridge, and checking its features."
   scripts/lint/bridge.sh
 fi
-if any '^(capture|examples|tests/contracts)/.*\.(rs|toml)$'; then
+if any '^(capture|examples|tests/contracts|tests/workspace)/.*\.(rs|toml)$'; then
   say "Running clippy on the contracts."
   scripts/lint/contracts.sh
 fi

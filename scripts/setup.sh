@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing, and says so. Usage: setup.sh rust|build|package|check|firefox|lint
+# Installs what is missing, and says so. Usage: setup.sh rust|build|package|check|firefox|sdks|lint
 set -euo pipefail
 # shellcheck source=scripts/environment.sh
 source "$(dirname "$0")/environment.sh"
@@ -10,7 +10,7 @@ source "$root/scripts/setup/rust.sh"
 purpose=$1
 cd "$root"
 
-is_for_tests() { [[ $purpose == check || $purpose == firefox || $purpose == lint ]]; }
+is_for_tests() { [[ $purpose == check || $purpose == firefox || $purpose == sdks || $purpose == lint ]]; }
 
 # Debian's names. PACKAGE:PROGRAM:VERSION is not needed when the PATH has that version or a later one.
 packages=(
@@ -58,8 +58,20 @@ once() {
 
 fetch_crates() {
   local workspace
-  for workspace in examples/{amm,blend,payroll} tests/contracts; do
+  for workspace in examples/{amm,blend,payroll} tests/{contracts,workspace}; do
     quietly "Fetching the crates of $workspace" cargo fetch --locked --manifest-path "$workspace/Cargo.toml"
+  done
+}
+
+# The tests' workspace has a lock file for each other version of the SDK that it is run with.
+fetch_other_sdks() {
+  local lock copy=$cache/other-sdk
+  for lock in tests/workspace/locks/*.lock; do
+    rm -rf "$copy"
+    cp -r tests/workspace "$copy"
+    cp "$lock" "$copy/Cargo.lock"
+    sed "/^soroban-sdk/s/\".*\"/\"=$(basename "$lock" .lock)\"/" tests/workspace/Cargo.toml >"$copy/Cargo.toml"
+    quietly "Fetching the crates of $lock" cargo fetch --locked --manifest-path "$copy/Cargo.toml"
   done
 }
 
@@ -77,6 +89,7 @@ is_for_tests || exit 0
 
 # Tests build these with Cargo offline.
 fetch_crates
+[[ $purpose != sdks ]] || fetch_other_sdks
 once node_modules "$(digest <package-lock.json)" "Installing the browser tests' tools with npm" \
   npm ci --omit=dev --no-audit --no-fund
 once "$cache/binaryen" 116 "Installing Binaryen 116, the optimiser of stellar-cli, with npm" \

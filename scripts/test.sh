@@ -4,6 +4,7 @@
 #   cpp      the C++ tests, but for those of `cargo`
 #   own      the same, less those that repeat a test on stellar-core's ledgers
 #   cargo    the C++ tests that build contracts; they share a target folder, and so run in turn
+#   sdks     `soroprof test` on the oldest soroban-sdk and the newest, each of which it compiles twice
 #   browser  the pages, in Chromium
 #   firefox  the same in Firefox, which is installed if it is missing
 #   scripts  set-up and the build's own scripts
@@ -14,16 +15,18 @@ cd "$root"
 # No test may use the database or the token that its runner works with.
 unset SOROPROF_DB SOROPROF_TOKEN
 logs=build/release/test-logs
-cargo_suites='Workspace.*:Lines.*:Lines/*:CaseCrate.*:EditedPayroll.*:BlendExample.*'
+sdk_suites='Sdk*'
+cargo_suites='Workspace.*:WholeSuite.*:Lines.*:Lines/*:CaseCrate.*:EditedPayroll.*:BlendExample.*'
 shards=$((2 * cores))
 
 run_job() {
   local tests=(build/release/soroprof-tests --gtest_brief=1)
   case $1 in
-    cargo) "${tests[@]}" --gtest_filter="$cargo_suites" ;;
-    cpp-*) GTEST_TOTAL_SHARDS=$shards GTEST_SHARD_INDEX=${1#*-} "${tests[@]}" --gtest_filter="-$cargo_suites" ;;
-    own-*) GTEST_TOTAL_SHARDS=$shards GTEST_SHARD_INDEX=${1#*-} "${tests[@]}" --gtest_filter="-$cargo_suites:*core" ;;
-    browser | scripts) node --test --test-reporter=tap "tests/$1"/*.test.js ;;
+    cargo) "${tests[@]}" --gtest_filter="$cargo_suites" && run_job suite ;;
+    sdks) "${tests[@]}" --gtest_filter="$sdk_suites" ;;
+    cpp-*) GTEST_TOTAL_SHARDS=$shards GTEST_SHARD_INDEX=${1#*-} "${tests[@]}" --gtest_filter="-$cargo_suites:$sdk_suites" ;;
+    own-*) GTEST_TOTAL_SHARDS=$shards GTEST_SHARD_INDEX=${1#*-} "${tests[@]}" --gtest_filter="-$cargo_suites:$sdk_suites:*core" ;;
+    browser | scripts | suite) node --test --test-reporter=tap "tests/$1"/*.test.js ;;
     firefox) SOROPROF_TEST_BROWSER=firefox run_job browser ;;
     *) fail "There is no group of tests called $1." ;;
   esac
@@ -44,7 +47,7 @@ fi
 
 jobs=()
 for group; do
-  [[ $group != firefox ]] || scripts/setup.sh firefox
+  [[ $group != firefox && $group != sdks ]] || scripts/setup.sh "$group"
   if [[ $group == cpp || $group == own ]]; then
     for ((shard = 0; shard < shards; ++shard)); do jobs+=("$group-$shard"); done
   else

@@ -33,4 +33,5 @@ jobs:
           restore-keys: check-${{ hashFiles('bridge/Cargo.lock') }}-
       - run: ./check
       - run: scripts/test.sh firefox
+      - run: scripts/test.sh sdks
       - run: scripts/lint.sh

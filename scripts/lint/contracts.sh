@@ -16,4 +16,5 @@ done
 # The example's router imports the other contracts' Wasm, and its tests use the capture crate.
 SOROPROF_DATA=$cache/lint SOROPROF_CACHE=$cache build/release/soroprof build --locked examples/amm >/dev/null
 clippy --tests --manifest-path examples/amm/Cargo.toml
+clippy --tests --manifest-path tests/workspace/Cargo.toml
 clippy --manifest-path capture/Cargo.toml
