@@ -11,11 +11,17 @@ inputs:
   scenario:
     description: The scenario whose named calls are measured.
     default: soroprof.toml
+  tests:
+    description: With `true`, measure the calls of the workspace's tests in place of a scenario. With `all`, ignore their marks too.
+    default: "false"
+  limits:
+    description: Limits as `--limit` takes them, one on each line, such as `pool::swap.fee=20000`.
+    default: ""
   baseline:
     description: The committed baseline, as `soroprof bench --save-baseline` named it.
     default: main
   tolerance:
-    description: The rise in CPU, memory or fee, in percent, that is no regression.
+    description: The rise in CPU, memory, fee or code rent, in percent, that is no regression.
     default: "0"
   filter:
     description: Measure only the calls that have this in their name.
@@ -79,6 +85,8 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       env:
         SCENARIO: ${{ inputs.scenario }}
+        TESTS: ${{ inputs.tests }}
+        LIMITS: ${{ inputs.limits }}
         BASELINE: ${{ inputs.baseline }}
         TOLERANCE: ${{ inputs.tolerance }}
         FILTER: ${{ inputs.filter }}
@@ -102,5 +110,5 @@ runs:
         GH_TOKEN: ${{ inputs.token }}
         PULL_REQUEST: ${{ github.event.pull_request.number }}
         REPORT: ${{ steps.check.outputs.report }}
-        SUITE: ${{ inputs.working-directory }}/${{ inputs.scenario }} ${{ inputs.filter }}
+        SUITE: ${{ inputs.working-directory }}/${{ inputs.scenario }} ${{ inputs.filter }}${{ inputs.tests != 'false' && ' tests' || '' }}
       run: '"$GITHUB_ACTION_PATH/action/comment.sh"'

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Runs the gate, puts its results in the job's summary, and exits as it did.
+# Runs the gate, puts its results in the job's summary, annotates the lines that rose,
+# and exits as it did.
 set -euo pipefail
 
 report=$(mktemp "$RUNNER_TEMP/soroprof-XXXXXX.md")
@@ -7,9 +8,16 @@ report=$(mktemp "$RUNNER_TEMP/soroprof-XXXXXX.md")
 pause=$(od -An -N16 -tx1 /dev/urandom | tr -d ' ')
 echo "::stop-commands::$pause"
 code=0
-soroprof bench --check --scenario "$SCENARIO" --baseline "$BASELINE" --tolerance "$TOLERANCE" \
-  --markdown-output "$report" ${FILTER:+-- "$FILTER"} 2>&1 || code=$?
+case ${TESTS:-false} in
+  false) command=(bench --scenario "$SCENARIO") ;;
+  all) command=(test --all) ;;
+  *) command=(test) ;;
+esac
+while read -r limit; do [[ -z $limit ]] || command+=("--limit=$limit"); done <<<"${LIMITS:-}"
+soroprof "${command[@]}" --check --baseline "$BASELINE" --tolerance "$TOLERANCE" --markdown-output "$report" \
+  --annotations-output "$report.lines" ${FILTER:+-- "$FILTER"} 2>&1 || code=$?
 echo "::$pause::"
+[[ ! -e $report.lines ]] || cat "$report.lines"
 
 case $code in
   0) result=passed ;;
