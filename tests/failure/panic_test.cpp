@@ -131,7 +131,7 @@ TEST(CaseCrate, NamesTheLineThatUsesFloats) {
   allow_builds(cli);
   write_crate(cli, "floaty.rs");
   expect_refusal(cli({"build", "w"}),
-                 {"floats are not allowed", "with_margin, line 7", "Use integers"});
+                 {"floats are not allowed", "with_margin, line 8", "Use integers"});
 }
 
 }  // namespace
