@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "base/compression.h"
+#include "features/gate/baseline.h"
 #include "store/databases.h"
 #include "support/cases.h"
 
@@ -113,8 +114,14 @@ TEST_F(Namesakes, PassAgainstBaselinesOfBothVersions) {
     EXPECT_THAT(cli.ok({"bench", "s.toml", "--check"}).out, HasSubstr("no change")) << version;
   }
   cli.prepare({"bench", "s.toml", "--save-baseline", "main"});
-  EXPECT_EQ(read_file(cli.path("baselines/s.main.tsv")),
-            read_file(case_file("traces/namesakes-2.tsv")));
+  // Version 3 has the same rows, with rent and the price of instructions besides.
+  Baseline saved = parse_baseline(cli.read("baselines/s.main.tsv"));
+  for (auto& [name, call] : saved.calls) {
+    call.resources.erase("rent");
+    call.fee_per_10k_instructions = 0;
+  }
+  EXPECT_EQ(baseline_to_text({saved.calls}),
+            baseline_to_text(parse_baseline(read_file(case_file("traces/namesakes-2.tsv")))));
 }
 
 TEST(Labels, AddressesWithTheSameEndsAreShownWhole) {

@@ -69,12 +69,13 @@ std::string baseline_to_text(const Baseline& baseline) {
     text += fmt::format("code\t{}\t{}\t{}\n", name, code.wasm_bytes, code.code_rent);
 
   // The first call of each function is written whole, and each other as it differs from the last.
-  std::map<std::tuple<std::string, Status, std::uint32_t, std::string>, std::string> latest;
-  for (const auto& [name, call] : baseline.calls) {
-    const std::string last =
-        std::exchange(latest[{call.entry_point, call.status, call.protocol, call.settings}], name);
-    const auto difference =
-        last.empty() ? std::nullopt : difference_between(call, baseline.calls.at(last));
+  using Function = std::tuple<std::string, Status, std::uint32_t, std::string>;
+  std::map<Function, std::pair<std::string, CostSummary>> latest;
+  for (auto [name, call] : baseline.calls) {
+    sort_rows(call);
+    const auto [last, like] = std::exchange(
+        latest[{call.entry_point, call.status, call.protocol, call.settings}], {name, call});
+    const auto difference = last.empty() ? std::nullopt : difference_between(call, like);
     text += difference ? fmt::format("\ncall\t{}\t{}\tlike\n", name, last)
                        : fmt::format("\ncall\t{}\t{}\t{}\t{}\t{}\n", name, call.entry_point,
                                      call.protocol, call.settings, call.fee_per_10k_instructions);
