@@ -9,10 +9,12 @@ extern crate soroprof_xdr;
 mod assemble;
 mod codecs;
 mod toml_items;
+mod toml_value;
 
 use assemble::assemble;
 use codecs::*;
 use toml_items::parse_toml;
+use toml_value::set_toml_value;
 
 #[cxx::bridge(namespace = "soroprof::bridge")]
 mod ffi {
@@ -70,6 +72,8 @@ mod ffi {
         /// Empty if it is no secret key.
         fn seed_of_secret_key(key: &[u8]) -> Vec<u8>;
         fn parse_toml(text: &[u8]) -> Toml;
+        /// Keeps the comments. In a list, the last of `keys` is an index, which may be its length.
+        fn set_toml_value(text: &str, keys: &[String], value: &str) -> Result<String>;
         /// A module that exports each function that has code. Each of those has one local.
         fn assemble(functions: &[WasmFunction], data: &[u8]) -> Vec<u8>;
 
