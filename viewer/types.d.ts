@@ -51,7 +51,8 @@ interface Advice {
   line: string | null;
   cpu: number | null;
   stroops: number | null;
-  at_most: boolean;
+  saving: string;
+  basis: 'measured' | 'estimated';
   xlm_per_day: number | null;
   nodes: number[];
 }

@@ -38,21 +38,6 @@ Scenario scenario_of_call(const ScenarioRequest& request) {
                      .source = request.source_account.value_or(default_source)}}};
 }
 
-Scenario scenario_of(const ScenarioRequest& request) {
-  if (request.file && (request.call || request.contract || !request.id.empty() ||
-                       !request.constructor.empty() || request.source_account || request.signer))
-    throw Error("a scenario names its own contracts and calls",
-                "Give either a scenario, or a contract and a call after `--`.");
-  Scenario scenario = request.file ? read_scenario(*request.file) : scenario_of_call(request);
-  for (ScenarioContract& contract : scenario.contracts) {
-    if (contract.crate) contract.crate = request.build.applied_to(*contract.crate);
-  }
-  const LedgerOptions& ledger = request.sources.ledger;
-  if (ledger.timestamp) scenario.timestamp = ledger.timestamp;
-  if (ledger.assumed_ttl) scenario.assumed_ttl = ledger.assumed_ttl;
-  return scenario;
-}
-
 // Empty unless the call asks for it.
 std::string help_for(const Scenario& scenario, const LedgerView& view) {
   if (scenario.calls.empty() || !scenario.calls[0].words) return "";
@@ -75,20 +60,6 @@ std::vector<std::string> names_in(const Scenario& scenario) {
   return names;
 }
 
-std::vector<std::string> names_to_profile(const Scenario& scenario,
-                                          const std::vector<std::string>& wanted) {
-  const std::vector<std::string> names = names_in(scenario);
-  if (names.empty())
-    throw Error("no call in the scenario has a name, so there is nothing to profile",
-                "Add name = \"…\" to each call to profile.");
-  for (const std::string& name : wanted) {
-    if (std::ranges::count(names, name) == 0)
-      throw Error(fmt::format("no call is named '{}'", name),
-                  "There are " + listed(names, 30) + ".");
-  }
-  return wanted.empty() ? names : wanted;
-}
-
 // Leaves the call to measure as the scenario's last, and returns its name.
 std::string end_at_call(Scenario& scenario, const std::optional<std::string>& wanted) {
   const std::vector<std::string> names = names_in(scenario);
@@ -105,6 +76,35 @@ std::string end_at_call(Scenario& scenario, const std::optional<std::string>& wa
 }
 
 }  // namespace
+
+Scenario scenario_of(const ScenarioRequest& request) {
+  if (request.file && (request.call || request.contract || !request.id.empty() ||
+                       !request.constructor.empty() || request.source_account || request.signer))
+    throw Error("a scenario names its own contracts and calls",
+                "Give either a scenario, or a contract and a call after `--`.");
+  Scenario scenario = request.file ? read_scenario(*request.file) : scenario_of_call(request);
+  for (ScenarioContract& contract : scenario.contracts) {
+    if (contract.crate) contract.crate = request.build.applied_to(*contract.crate);
+  }
+  const LedgerOptions& ledger = request.sources.ledger;
+  if (ledger.timestamp) scenario.timestamp = ledger.timestamp;
+  if (ledger.assumed_ttl) scenario.assumed_ttl = ledger.assumed_ttl;
+  return scenario;
+}
+
+std::vector<std::string> names_to_profile(const Scenario& scenario,
+                                          const std::vector<std::string>& wanted) {
+  const std::vector<std::string> names = names_in(scenario);
+  if (names.empty())
+    throw Error("no call in the scenario has a name, so there is nothing to profile",
+                "Add name = \"…\" to each call to profile.");
+  for (const std::string& name : wanted) {
+    if (std::ranges::count(names, name) == 0)
+      throw Error(fmt::format("no call is named '{}'", name),
+                  "There are " + listed(names, 30) + ".");
+  }
+  return wanted.empty() ? names : wanted;
+}
 
 RunResult run_calls(const RunRequest& request, const Task& task) {
   const TaskScope scope(task);

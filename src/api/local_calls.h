@@ -22,6 +22,11 @@ struct ScenarioRequest {
       call;  // The function, and its arguments as stellar-cli takes them.
 };
 
+Scenario scenario_of(const ScenarioRequest& request);
+// Those that are wanted, or else all that have a name. Throws an Error if that is none.
+std::vector<std::string> names_to_profile(const Scenario& scenario,
+                                          const std::vector<std::string>& wanted);
+
 using TakeCall = std::function<void(const ProfiledCall&)>;
 
 struct RunRequest : ScenarioRequest {

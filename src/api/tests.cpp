@@ -39,17 +39,21 @@ class TestProfiler {
     if (request_.site)
       site.emplace(*request_.site, *request_.view.metric, request_.view.with_source);
     SuiteReplay replay{
-        .options = request_.take ? request_.sources.replay : request_.sources.quick_replay(),
+        .options = request_.take || request_.gives_advice ? request_.sources.replay
+                                                          : request_.sources.quick_replay(),
         .library_frames = request_.gate ? LibraryFrames::folded : request_.view.library_frames};
-    if (site || request_.gate || request_.take) {
+    AdviceSum advice;
+    if (site || request_.gate || request_.take || request_.gives_advice) {
       replay.take = [&](const std::vector<NamedCall>& same, ProfiledCall& call,
                         const Profile& profile, const TableFigures& figures) {
         if (site) site->add(same.front(), call, profile, same.size());
+        if (request_.gives_advice) advice.add(profile, same.size());
         take_calls(same, call, profile, figures.difference.empty());
       };
     }
     CostTable table = replay_suite(run_, replayer_, replay);
     table.is_partial = !request_.filter.empty();
+    if (request_.gives_advice) table.advice = advice.ranked();
     for (const ContractRow& row : table.contracts)
       suite_.code.push_back({row.name, {row.wasm_bytes, row.code_rent}});
     if (!table.differing.empty())

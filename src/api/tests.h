@@ -30,6 +30,7 @@ struct TestRequest {
   // The rest are for a run of all calls. `take` is for marked ones too.
   std::optional<Path> site;  // Its index.
   ViewRequest view;
+  bool gives_advice = false;  // Summed over the calls, in the table.
   // Identical calls are replayed once, and come one after another.
   std::function<void(const ProfiledCall&, const CallOrigin&)> take;
   std::function<void(const CostTable&)> take_table;

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "base/bridge.h"
 #include "base/lists.h"
@@ -26,6 +27,25 @@ TomlDocument parse_toml(const std::string& text, const Path& file) {
     document.lines[pointer] = static_cast<std::uint32_t>(item.line);
   }
   return document;
+}
+
+std::string with_toml_value(const std::string& text, const std::vector<std::string>& keys,
+                            const std::string& value) {
+  const std::vector<rust::String> path(keys.begin(), keys.end());
+  return std::string(bridged([&] {
+    return bridge::set_toml_value(text, {path.data(), path.size()}, value);
+  }));
+}
+
+std::string dotted_key(const std::vector<std::string>& keys) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '-' || letter == '_';
+  };
+  return joined(mapped(keys,
+                       [&](const std::string& key) {
+                         return std::ranges::all_of(key, is_plain) ? key : to_text(key);
+                       }),
+                ".");
 }
 
 void TomlTable::allow_only(const std::vector<std::string>& allowed, const std::string& what) const {

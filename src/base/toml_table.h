@@ -20,6 +20,13 @@ struct TomlDocument {
 // Throws an Error with the line.
 TomlDocument parse_toml(const std::string& text, const Path& file);
 
+// Keeps the comments. `value` is TOML. In a list the last key is an index, which may be its length.
+// Throws Malformed.
+std::string with_toml_value(const std::string& text, const std::vector<std::string>& keys,
+                            const std::string& value);
+// As in `profile.release.package."*".opt-level`.
+std::string dotted_key(const std::vector<std::string>& keys);
+
 // Each reader throws an Error with the line. An absent key gives an empty value.
 class TomlTable {
  public:

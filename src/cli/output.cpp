@@ -6,6 +6,7 @@
 #include "base/json.h"
 #include "base/task.h"
 #include "formats/json/json_report.h"
+#include "formats/text/advice_text.h"
 #include "formats/text/phrases.h"
 #include "formats/text/summary.h"
 #include "formats/trace/trace.h"
@@ -39,7 +40,7 @@ void add_view_options(Options& options, ViewRequest& view, bool& explains) {
   options.flag("--explain",
                "Also print the stack, the frames, and every limit, key and piece of advice",
                explains);
-  options.number("--calls-per-day", "N", "Also give what advice puts at stake in XLM a day",
+  options.number("--calls-per-day", "N", "Also give what advice saves in XLM a day",
                  view.calls_per_day, 1);
 }
 
@@ -89,11 +90,16 @@ void Output::write(const ProfiledCall& call, const Json& more) {
     } else {
       announce((std::exchange(is_first_, false) ? "" : "\n") +
                summary(profile, leading_metric(view_, profile), explains_));
+      if (several_) advice_.add(profile);
     }
   }
   const std::string name = names_.unused(call.profile.run.name);
   if (writes_trace_ || trace_file_) save(trace_file_, name, ".trace.json", trace_to_text(call));
   if (format != nullptr) save(file, name, format->suffix, render_call(call, view_, *format));
+}
+
+void Output::write_summed_advice() const {
+  if (several_) announce(summed_advice_text(advice_.ranked(), explains_ ? 0 : 3));
 }
 
 void Output::announce(const std::string& text) const {

@@ -8,6 +8,7 @@
 #include "cli/options.h"
 #include "engine/profiler/profiler.h"
 #include "formats/flamegraph/formats.h"
+#include "query/advice/summed_advice.h"
 
 namespace soroprof {
 
@@ -36,6 +37,9 @@ class Output {
   // `more` has fields to add to its JSON report.
   void write(const ProfiledCall& call, const Json& more = Json::object());
   [[nodiscard]] const ViewRequest& view() const { return view_; }
+  [[nodiscard]] bool explains() const { return explains_; }
+  // After the summaries of several calls.
+  void write_summed_advice() const;
 
   bool writes_profile = false;
   const Format* format = nullptr;  // Once it is prepared, null when no profile is to be written.
@@ -58,6 +62,7 @@ class Output {
   bool several_ = false;
   bool is_first_ = true;
   FileNames names_;
+  AdviceSum advice_;
 };
 
 }  // namespace soroprof

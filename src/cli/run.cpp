@@ -39,6 +39,7 @@ struct RunCommand : Command {
     request.take = [&](const ProfiledCall& call) { output.write(call); };
     const RunResult result = run_calls(request, task);
     write_file("-", result.help);
+    output.write_summed_advice();
     for (const std::string& failure : result.failed_expectations) tell("failed: " + failure);
     return exit_code(result.failed_expectations.empty());
   }

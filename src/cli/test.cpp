@@ -94,6 +94,7 @@ struct TestCommand : Command {
       output.format = nullptr;
     }
     request.view = output.view();
+    request.gives_advice = output.explains() && !has_gate;
     output.warns = false;
     request.take_table = [this](const CostTable& table) { print(table); };
   }

@@ -1,10 +1,15 @@
 // What was learnt of a call beyond its tree, mostly by running it again with one thing changed.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
+
+#include "model/resource.h"
+#include "model/storage_key.h"
 
 namespace soroprof {
 
@@ -34,12 +39,78 @@ struct ModuleUse {
   std::uint32_t unused_exports = 0;
   std::uint64_t doc_bytes = 0;
   std::uint64_t doc_cpu = 0;  // Saved by a run without them.
+  // What would go with the unused exports that no standard requires.
+  std::uint32_t spare_exports = 0;
+  std::uint32_t spare_imports = 0;
+  std::uint32_t spare_functions = 0;
+  std::uint32_t functions = 0;
+};
+
+// Rust's stack in one module, in bytes.
+struct StackUse {
+  std::string wasm;
+  std::uint64_t size = 0;
+  std::uint64_t peak = 0;              // How far the stack pointer went down in this call.
+  std::optional<std::uint64_t> bound;  // On any call, if the call graph gives one.
+  std::uint64_t suggested = 0;         // A size with a margin over the bound, or else the peak.
+  std::uint64_t spare_pages = 0;       // That the module would then do without.
+  bool operator==(const StackUse&) const = default;
 };
 
 struct InstanceUse {
   std::string contract;
   std::uint64_t unused_bytes = 0;
   std::vector<std::string> unused_keys;
+  // Saved by a run without them.
+  std::uint64_t cpu = 0;
+  std::uint64_t stroops = 0;  // Apart from the fee for that CPU.
+};
+
+// How the guest made one storage key that is a variant of an enum.
+struct KeyConversion {
+  StorageKey key;
+  bool has_fields = false;
+  std::uint64_t count = 0;
+  std::uint64_t cpu = 0;
+  bool operator==(const KeyConversion&) const = default;
+};
+
+// Traces keep these names, which are also those of the advice.
+enum class FeeWaste : std::uint8_t {
+  passing_balance,
+  unchanged_write,
+  could_be_temporary,
+  separate_entries,
+  large_value,
+  large_key,
+  named_key,
+  code_rent,
+  long_extension,
+  large_event,
+  large_transaction,
+  signer_not_source
+};
+inline constexpr std::array fee_waste_names = {
+    "passing_balance", "unchanged_write", "could_be_temporary", "separate_entries",
+    "large_value",     "large_key",       "named_key",          "code_rent",
+    "long_extension",  "large_event",     "large_transaction",  "signer_not_source"};
+
+// What one change takes off the bill, once those before it in the list are made.
+struct FeeSaving {
+  FeeWaste kind{};
+  std::vector<StorageKey> keys;
+  std::vector<std::uint64_t> events;  // By their place in the bill.
+  std::uint64_t amount = 0;           // The bytes that would go, or the ledgers of an extension.
+  std::uint64_t stroops = 0;          // Apart from the fee for CPU.
+  std::map<Resource, std::uint64_t> resources;
+  bool operator==(const FeeSaving&) const = default;
+};
+
+// The bytes of a transaction that its call decides. The rest is its envelope and signatures.
+struct TransactionBytes {
+  std::uint64_t function = 0;
+  std::uint64_t auth = 0;
+  std::uint64_t footprint = 0;
 };
 
 struct Evidence {
@@ -48,6 +119,10 @@ struct Evidence {
   std::vector<Repeat> repeats;
   std::vector<ModuleUse> modules;
   std::vector<InstanceUse> instances;
+  std::vector<StackUse> stacks;
+  std::vector<KeyConversion> key_conversions;
+  std::vector<FeeSaving> fee_savings;
+  std::optional<TransactionBytes> transaction;
   // Saved by a run without the footprint's unused keys.
   std::uint64_t unused_keys_cpu = 0;
   std::uint64_t unused_keys_stroops = 0;

@@ -114,6 +114,11 @@ struct Profile : ProfileData {
   bool is_sum = false;              // Of many calls, so it has no one outcome and no timeline.
   std::uint64_t calls_per_day = 0;  // If the user says, to put advice in XLM a day.
 
+  // That of the first contract which runs it.
+  [[nodiscard]] std::string name_of_code(const std::string& wasm) const {
+    const auto frame = std::ranges::find(tree.frames(), wasm, &Frame::wasm);
+    return frame == tree.frames().end() ? wasm.substr(0, 8) : labels.contract(frame->contract);
+  }
   // "src/lib.rs:12", or empty.
   [[nodiscard]] std::string label(SourceLine at) const {
     return at.line == 0 ? "" : labels.place(tree[at.file], at.line);

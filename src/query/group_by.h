@@ -11,6 +11,9 @@ namespace soroprof {
 void depth_first(const CallTree& tree, const std::function<void(NodeId)>& enter,
                  const std::function<void(NodeId)>& leave);
 
+// By node, in the order in which they were made.
+std::vector<std::vector<NodeId>> children_of(const CallTree& tree);
+
 struct NodeGroup {
   std::vector<NodeId> nodes;  // Callees come before their callers.
   // Those with no other of its nodes above them, so that recursion is counted once in a total.

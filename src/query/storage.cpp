@@ -116,19 +116,24 @@ class KeyTally {
 
 std::vector<KeyUse> storage_uses(const ProfileData& profile) { return KeyTally(profile).count(); }
 
-std::vector<std::string> lines_of(const Profile& profile, const std::vector<NodeId>& charged,
-                                  const std::vector<NodeId>& nodes) {
-  const CallTree& tree = profile.tree;
-  std::vector<std::string> lines;
+std::vector<SourceLine> source_lines_of(const CallTree& tree, const std::vector<NodeId>& charged,
+                                        const std::vector<NodeId>& nodes) {
+  std::vector<SourceLine> lines;
   for (const NodeId id : nodes) {
     // A fee is placed where the key is most likely used, which is no proof of a line.
     if (tree.frame_of(id).is_fee()) continue;
     // A contract's own frame starts afresh, so the line that calls it is its parent's.
     const NodeId from = tree.frame_of(id).kind == FrameKind::contract ? tree[id].parent : id;
-    const std::string line = profile.label(tree[charged[index_of(from)]].at);
-    if (!line.empty()) add_once(lines, line);
+    const SourceLine line = tree[charged[index_of(from)]].at;
+    if (line.line != 0) add_once(lines, line);
   }
   return lines;
+}
+
+std::vector<std::string> lines_of(const Profile& profile, const std::vector<NodeId>& charged,
+                                  const std::vector<NodeId>& nodes) {
+  return mapped(source_lines_of(profile.tree, charged, nodes),
+                [&](SourceLine at) { return profile.label(at); });
 }
 
 }  // namespace soroprof

@@ -26,6 +26,8 @@ struct KeyUse {
 std::vector<KeyUse> storage_uses(const ProfileData& profile);
 
 // The source lines that those nodes are charged to, each once.
+std::vector<SourceLine> source_lines_of(const CallTree& tree, const std::vector<NodeId>& charged,
+                                        const std::vector<NodeId>& nodes);
 std::vector<std::string> lines_of(const Profile& profile, const std::vector<NodeId>& charged,
                                   const std::vector<NodeId>& nodes);
 

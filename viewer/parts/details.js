@@ -4,7 +4,6 @@ import { sumOver } from '../model/profile.js';
 import { button, html, setChildren } from '../ui/dom.js';
 import { capitalized, grouped } from '../ui/format.js';
 import { swatch } from '../ui/marks.js';
-import { stakeOf } from '../views/advice.js';
 import { kindOf } from '../views/box_looks.js';
 import { suspicionTag } from '../views/calls.js';
 import { meaningOf } from '../views/cost_types.js';
@@ -175,7 +174,7 @@ const bodies = {
     const { profile, metric, data, state } = session;
     const advice = (data.report.advice || [])[id];
     const words = [
-      prose(html('b', {}, capitalized(stakeOf(advice)))),
+      prose(html('b', {}, advice.saving)),
       prose(advice.finding),
       prose(html('b', {}, 'Change: '), advice.change),
     ];

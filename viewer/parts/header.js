@@ -3,7 +3,7 @@ import { button, classes, html } from '../ui/dom.js';
 import { brief, bytes, capitalized, counted, grouped, percent, xlm } from '../ui/format.js';
 import { meter, tag } from '../ui/marks.js';
 import { notes } from '../ui/notes.js';
-import { NO_ADVICE, stakeOf } from '../views/advice.js';
+import { NO_ADVICE, savingOf } from '../views/advice.js';
 import { boundOf, limitMeter, STROOPS_IN_XLM } from '../views/limits.js';
 
 /** @import { Session } from '../session.js' */
@@ -130,7 +130,7 @@ function adviceBanner(session) {
   // What to change in a call that failed is said above, and it is not nothing.
   if (!top && status !== 'success') return null;
   if (!top) return html('div', { id: 'top-advice', class: 'banner good' }, html('p', {}, NO_ADVICE));
-  const stake = stakeOf(top);
+  const saving = savingOf(top);
   return html(
     'div',
     { id: 'top-advice', class: 'banner' },
@@ -140,7 +140,7 @@ function adviceBanner(session) {
       html('span', { class: 'quiet' }, 'Top advice: '),
       html('b', {}, capitalized(top.title)),
       top.line && html('code', {}, ` ${top.line}`),
-      stake && html('span', { class: 'quiet' }, `\u00a0· ${stake}`),
+      saving && html('span', { class: 'quiet' }, `\u00a0· ${saving}`),
     ),
     button(
       { class: 'link' },

@@ -7,16 +7,16 @@ import { indicesWhere } from './view.js';
 export const NO_ADVICE = 'Nothing that soroprof knows how to find is worth changing.';
 
 /**
- * "at most 1,200 CPU instructions, 3 stroops".
+ * "saves about 3 stroops · 1,200 CPU instructions".
  * @param {Advice} advice
  */
-export function stakeOf({ cpu, stroops, xlm_per_day: daily, at_most: isBound }) {
+export function savingOf({ cpu, stroops, xlm_per_day: daily, basis }) {
   const parts = [
-    cpu && `${grouped(cpu)} CPU instructions`,
     stroops && counted(stroops, 'stroop'),
+    cpu && `${grouped(cpu)} CPU instructions`,
     daily && `${xlm(daily)} a day`,
   ].filter(Boolean);
-  return parts.length === 0 ? '' : `${isBound ? 'at most ' : ''}${parts.join(' · ')}`;
+  return parts.length === 0 ? '' : `saves ${basis === 'measured' ? '' : 'about '}${parts.join(' · ')}`;
 }
 
 export class AdviceView {
@@ -65,7 +65,7 @@ export class AdviceView {
       'article',
       { class: classes({ current: index === this.current, related, match: this.finds(advice) }) },
       html('h2', {}, html('span', { class: 'rank' }, String(index + 1)), capitalized(advice.title)),
-      html('p', { class: 'stake' }, capitalized(stakeOf(advice))),
+      html('p', { class: 'saving' }, advice.saving),
       html('p', {}, advice.finding),
       html('p', {}, html('b', {}, 'Change: '), advice.change),
       advice.nodes.length > 0 && button({}, () => session.showFlamegraph(name), 'Show its frames'),
@@ -88,7 +88,7 @@ export class AdviceView {
     setChildren(this.element, ...(cards.length > 0 ? cards : [none]));
   }
 
-  /** Pieces of advice can be about the same cost, so their stakes have no sum. */
+  /** Savings are of several resources, so they have no sum in one metric. */
   matches() {
     const found = indicesWhere(this.advice, (advice) => this.finds(advice));
     return {

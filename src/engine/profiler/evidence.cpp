@@ -4,19 +4,24 @@
 #include <set>
 
 #include "base/json.h"
+#include "engine/billing/billing.h"
+#include "engine/billing/savings.h"
 #include "engine/host/contract_spec.h"
 #include "engine/host/describe.h"
 #include "engine/host/host_info.h"
 #include "engine/host/xdr.h"
 #include "engine/replay/repeats.h"
-#include "engine/wasm/module.h"
+#include "engine/wasm/call_graph.h"
+#include "engine/wasm/stack.h"
 #include "model/cost_type.h"
+#include "model/standards.h"
 
 namespace soroprof {
 namespace {
 
 // Below this, docs cannot be a noticeable share of any call.
 constexpr std::uint64_t least_doc_bytes = 256;
+constexpr std::uint64_t least_unused_instance_bytes = 512;
 
 void count_unused_linkage(const RawProfile& profile, const wasm::Module& module, ModuleUse& use) {
   std::set<std::string> called;
@@ -33,10 +38,37 @@ void count_unused_linkage(const RawProfile& profile, const wasm::Module& module,
     ++use.imports;
     if (function == nullptr || !called.contains(function->name)) ++use.unused_imports;
   }
+  // A token's other functions are there for its standard, or are few beside those.
+  const bool is_token = module.exported("transfer") && module.exported("balance");
+  std::vector<std::uint32_t> kept;
   for (const wasm::Export& entry : module.exports) {
     ++use.exports;
-    if (entry.function != wasm::no_function && !entered.contains(entry.name)) ++use.unused_exports;
+    if (entry.function == wasm::no_function) continue;
+    if (!entered.contains(entry.name)) ++use.unused_exports;
+    if (entered.contains(entry.name) || is_standard_name(entry.name) || is_token) {
+      kept.push_back(entry.function);
+    } else {
+      ++use.spare_exports;
+    }
   }
+  const std::vector<bool> needed = wasm::CallGraph(module).reached_from(kept);
+  use.functions = static_cast<std::uint32_t>(module.bodies.size());
+  for (std::uint32_t function = 0; function < needed.size() && use.spare_exports > 0; ++function) {
+    if (!needed[function]) ++(module.is_import(function) ? use.spare_imports : use.spare_functions);
+  }
+}
+
+void examine_stack(const Invocation& call, StackUse& use) {
+  const ByteView entry = call.entry_at(xdr::code_key(from_hex(use.wasm).value()));
+  if (entry.empty()) return;
+  const wasm::Module module = wasm::decode(xdr::wasm_of(entry));
+  const wasm::StackBound bound = wasm::bound_stack(module);
+  if (bound.is_known) use.bound = bound.bytes;
+  use.suggested = wasm::stack_size_for(
+      module, bound.is_known ? bound.with_margin() : wasm::margin_without_bound * use.peak);
+  use.spare_pages =
+      module.initial_pages -
+      std::min<std::uint64_t>(module.initial_pages, wasm::pages_with_stack(module, use.suggested));
 }
 
 void examine_module(const RawProfile& profile, const Invocation& call, const Outcome& outcome,
@@ -54,7 +86,8 @@ void examine_module(const RawProfile& profile, const Invocation& call, const Out
     use.doc_cpu = saving_of_shorter_spec(call, outcome, hash, use.doc_bytes);
 }
 
-void examine_instance(RawProfile& profile, const LedgerEntry& entry) {
+void examine_instance(RawProfile& profile, const Invocation& call, const Outcome& outcome,
+                      const LedgerEntry& entry) {
   const Json data = xdr::to_json("LedgerEntry", entry.entry)["data"]["contract_data"];
   InstanceUse use{string_of(field(data, "contract"))};
   std::set<StorageKey> touched;
@@ -65,14 +98,21 @@ void examine_instance(RawProfile& profile, const LedgerEntry& entry) {
     runs = runs || (frame.kind == FrameKind::contract && !frame.wasm.empty());
   }
   if (!runs) return;
+  Json kept = Json::array();
   for (const Json& item :
        optional_field(optional_field(field(data, "val"), "contract_instance"), "storage")) {
     const Bytes key = xdr::from_json("ScVal", field(item, "key"));
-    if (touched.contains({KeyKind::instance_value, use.contract, key})) continue;
+    if (touched.contains({KeyKind::instance_value, use.contract, key})) {
+      kept.push_back(item);
+      continue;
+    }
     use.unused_keys.push_back(describe_value(key));
     use.unused_bytes += key.size() + xdr::from_json("ScVal", field(item, "val")).size();
   }
-  if (use.unused_bytes > 0) profile.evidence.instances.push_back(std::move(use));
+  if (use.unused_bytes < least_unused_instance_bytes || 2 * use.unused_bytes < entry.entry.size())
+    return;
+  measure_smaller_instance(call, outcome, kept, use);
+  profile.evidence.instances.push_back(std::move(use));
 }
 
 bool calls_a_contract_twice(const CallTree& tree) {
@@ -100,15 +140,25 @@ RawProfile with_evidence(RawProfile profile, const CallInput& input, const Recor
       recording.detail != Detail::values && calls_a_contract_twice(profile.tree);
   evidence.repeats = find_repeats(needs_values ? record(call, Detail::values) : recording,
                                   host_info(call.ledger.protocol));
-  if (!outcome.succeeded()) evidence.modules.clear();
+  evidence.key_conversions = find_key_conversions(profile.tree);
+  evidence.transaction = transaction_bytes_of(call);
+  for (StackUse& use : evidence.stacks) examine_stack(call, use);
+  if (!outcome.succeeded()) {
+    evidence.modules.clear();
+    return profile;
+  }
   for (ModuleUse& use : evidence.modules) examine_module(profile, call, outcome, use);
-  for (const LedgerEntry& entry : call.footprint) {
-    try {
-      if (outcome.succeeded() && xdr::is_instance(entry.key) && !entry.entry.empty())
-        examine_instance(profile, entry);
-    } catch (const Malformed&) {
-      continue;  // It holds a value that is too deep to look into.
+  evidence.fee_savings = find_fee_savings(profile, as_declared(input, outcome), outcome);
+  try {
+    // Who sends a local call is the scenario's choice, and says nothing of its users.
+    if (const auto saving = input.envelope.empty() ? std::nullopt : saving_as_source(call, outcome))
+      evidence.fee_savings.push_back(*saving);
+    for (const LedgerEntry& entry : call.footprint) {
+      if (xdr::is_instance(entry.key) && entry.exists())
+        examine_instance(profile, call, outcome, entry);
     }
+  } catch (const Malformed&) {
+    return profile;  // It has a value that is too deep to look into.
   }
   return profile;
 }

@@ -2,6 +2,7 @@
 // thing changed.
 #pragma once
 
+#include "base/json_fwd.h"
 #include "engine/host/call_input.h"
 #include "engine/host/recording.h"
 #include "model/evidence.h"
@@ -20,6 +21,15 @@ Need need_of(const Invocation& call);
 
 // Marks the bill's keys that the call does not need, and says what leaving them out saves.
 void find_unused_keys(RawProfile& profile, const Invocation& call, const Outcome& outcome);
+
+// What the call saves when that instance holds only `kept`, as a JSON list of its keys and values.
+void measure_smaller_instance(const Invocation& call, const Outcome& outcome, const Json& kept,
+                              InstanceUse& use);
+
+// What it saves if the one account that signs for it is the transaction's source.
+std::optional<FeeSaving> saving_as_source(const Invocation& call, const Outcome& outcome);
+
+std::vector<KeyConversion> find_key_conversions(const CallTree& tree);
 
 // The CPU that the call saves when that module's spec is `bytes` shorter.
 std::uint64_t saving_of_shorter_spec(const Invocation& call, const Outcome& outcome,

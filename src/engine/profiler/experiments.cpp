@@ -2,9 +2,12 @@
 #include <span>
 
 #include "base/crypto.h"
+#include "base/json.h"
 #include "base/text.h"
+#include "engine/billing/savings.h"
 #include "engine/billing/usage.h"
 #include "engine/host/diagnostics.h"
+#include "engine/host/keys.h"
 #include "engine/host/xdr.h"
 #include "engine/profiler/evidence.h"
 #include "engine/wasm/edit.h"
@@ -84,6 +87,46 @@ void find_unused_keys(RawProfile& profile, const Invocation& call, const Outcome
   profile.evidence.unused_keys_cpu = outcome.cpu - std::min(outcome.cpu, search.result.cpu);
   profile.evidence.unused_keys_stroops =
       non_negative(least_fee(call, outcome, call) - least_fee(search.trimmed, search.result, call));
+}
+
+void measure_smaller_instance(const Invocation& call, const Outcome& outcome, const Json& kept,
+                              InstanceUse& use) {
+  PricedCall smaller{call};
+  LedgerEntry& entry = *std::ranges::find(smaller.call.footprint, xdr::instance_key(use.contract),
+                                          &LedgerEntry::key);
+  Json json = xdr::to_json("LedgerEntry", entry.entry);
+  json["data"]["contract_data"]["val"]["contract_instance"]["storage"] = kept;
+  entry.entry = xdr::from_json("LedgerEntry", json);
+  smaller.outcome = run_on_host(smaller.call);
+  if (!does_the_same(smaller.outcome, outcome)) return;
+  const std::uint64_t fee = PricedCall{call, outcome}.fee();
+  use.cpu = outcome.cpu - std::min(outcome.cpu, smaller.outcome.cpu);
+  use.stroops = fee - std::min(fee, smaller.fee());
+}
+
+std::optional<FeeSaving> saving_as_source(const Invocation& call, const Outcome& outcome) {
+  if (call.auth.size() != 1) return std::nullopt;
+  Json entry = xdr::to_json("SorobanAuthorizationEntry", call.auth[0]);
+  const Json signer = optional_field(optional_field(entry["credentials"], "address"), "address");
+  if (!signer.is_string() || !string_of(signer).starts_with('G')) return std::nullopt;
+  const Bytes account = xdr::account_key(string_of(signer));
+  entry["credentials"] = "source_account";
+  PricedCall changed{call};
+  changed.call.source = account.substr(4);
+  changed.call.auth[0] = xdr::from_json("SorobanAuthorizationEntry", entry);
+  changed.call.declared.transaction_bytes -=
+      static_cast<std::uint32_t>(call.auth[0].size() - changed.call.auth[0].size());
+  for (const LedgerEntry& each : call.footprint) {
+    if (xdr::is_nonce(each.key) || (each.key == account && !each.writable)) changed.drop(each.key);
+  }
+  changed.outcome = run_on_host(changed.call);
+  if (!does_the_same(changed.outcome, outcome)) return std::nullopt;
+  const std::uint64_t fee = PricedCall{call, outcome}.fee();
+  return FeeSaving{
+      .kind = FeeWaste::signer_not_source,
+      .keys = {storage_key_of(account)},
+      .stroops = fee - std::min(fee, changed.fee()),
+      .resources = {{Resource::cpu, outcome.cpu - std::min(outcome.cpu, changed.outcome.cpu)}}};
 }
 
 std::uint64_t saving_of_shorter_spec(const Invocation& call, const Outcome& outcome,

@@ -211,9 +211,13 @@ void Guest::diverge(const std::string& host, const std::string& replay) {
 }
 
 void Guest::stop_replay() {
-  if (machine_) machine_->abandon();
-  if (machine_ && context_.watches_memory)
-    site_->program().note_written_pages(machine_->instance().memory().bytes());
+  if (machine_) {
+    machine_->abandon();
+    GuestProgram& program = site_->program();
+    program.lowest_stack_pointer =
+        std::min(program.lowest_stack_pointer, machine_->lowest_stack_pointer());
+    if (context_.watches_memory) program.note_written_pages(machine_->instance().memory().bytes());
+  }
   machine_.reset();
   started_ = true;
 }

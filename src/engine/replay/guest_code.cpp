@@ -9,6 +9,7 @@
 #include "base/memo.h"
 #include "engine/host/xdr.h"
 #include "engine/replay/allocators.h"
+#include "engine/wasm/stack.h"
 
 namespace soroprof {
 
@@ -143,6 +144,10 @@ void GuestCode::add_counts(RawProfile& profile, const Symbols& symbols) {
     profile.evidence.modules.push_back(
         {guest.hash, guest.module().initial_pages,
          static_cast<std::uint32_t>(std::ranges::count(guest.written_pages, false))});
+    if (const std::uint64_t size = wasm::stack_size_of(guest.module());
+        size > 0 && profile.run.knows_what_ran())
+      profile.evidence.stacks.push_back(
+          {guest.hash, size, size - std::min(size, guest.lowest_stack_pointer)});
   }
 }
 

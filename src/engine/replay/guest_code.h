@@ -20,6 +20,7 @@ struct GuestProgram {
   std::string hash;                          // In hex.
   std::vector<const HostFunction*> imports;  // Null for one that this host does not have.
   std::vector<bool> written_pages;  // Of its initial memory: whether a run left anything there.
+  std::uint64_t lowest_stack_pointer = UINT64_MAX;
 
   [[nodiscard]] const wasm::Module& module() const { return compiled->module(); }
   void note_written_pages(std::span<const char> memory);

@@ -3,6 +3,8 @@
 #include <map>
 #include <tuple>
 
+#include "model/routine.h"
+
 namespace soroprof {
 namespace {
 
@@ -50,8 +52,17 @@ class Symbolizer {
   };
 
   NodeId enter(NodeId parent, const Step& step) {
-    if (fold_ && tree_[step.frame].library && tree_.frame_of(parent).library) return parent;
+    if (fold_ && tree_[step.frame].library && tree_.frame_of(parent).library &&
+        !starts_routine(parent, step))
+      return parent;
     return tree_.enter({parent, step.frame, no_offset, step.at});
+  }
+
+  bool starts_routine(NodeId parent, const Step& step) {
+    while (routines_.size() < tree_.frames().size())
+      routines_.push_back(routine_of(tree_.frames()[routines_.size()]));
+    return routines_[index_of(step.frame)] != Routine::none &&
+           routines_[index_of(tree_[parent].frame)] == Routine::none;
   }
 
   void add_function(NodeId id) {
@@ -145,6 +156,7 @@ class Symbolizer {
   CallTree& tree_;
   std::vector<NodeId> callers_;    // The named node that each replayed one hangs from.
   std::vector<Variant> variants_;  // By replayed node.
+  std::vector<Routine> routines_;  // By named frame.
   std::map<std::tuple<FrameId, std::uint32_t, const SourceStack*>, std::vector<Step>> steps_;
   std::map<const SymbolTable*, std::set<std::uint32_t>> authors_files_;
 };

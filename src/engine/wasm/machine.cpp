@@ -14,8 +14,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little,
               "loads and stores copy bytes as they are");
 
-// The host's VM traps at the same two limits.
-constexpr std::size_t max_callers = 1024;
+// The host's VM traps at this too.
 constexpr std::size_t max_stack_values = 131'072;
 
 constexpr std::string_view out_of_bounds = "out of bounds memory access";
@@ -347,7 +346,10 @@ class Machine::Run {
       case Opcode::local_set: return set();
       case Opcode::local_tee: return tee();
       case Opcode::global_get: return push(globals_[op_->a]);
-      case Opcode::global_set: globals_[op_->a] = *--top_; return next();
+      case Opcode::global_set:
+        globals_[op_->a] = *--top_;
+        machine_.lowest_stack_pointer_ = std::min(machine_.lowest_stack_pointer_, globals_[0]);
+        return next();
       case Opcode::i32_const:
       case Opcode::i64_const: return constant();
 

@@ -12,6 +12,9 @@
 
 namespace soroprof::wasm {
 
+// The host's VM traps at a call that would have more.
+inline constexpr std::size_t max_callers = 1024;
+
 enum class Stop : std::uint8_t {
   returned,     // See result().
   host_call,    // See import() and arguments(); go on with answer().
@@ -57,6 +60,8 @@ class Machine {
   // The calls that are open there, outermost first.
   [[nodiscard]] std::vector<OpenCall> open_calls() const;
   Instance& instance() { return instance_; }
+  // The least that global 0 has been set to. See stack.h.
+  [[nodiscard]] std::uint64_t lowest_stack_pointer() const { return lowest_stack_pointer_; }
 
  private:
   struct Frame {
@@ -81,6 +86,7 @@ class Machine {
   std::vector<Frame> callers_;
   std::uint64_t fuel_ = 0;
   std::uint64_t wanted_ = 0;
+  std::uint64_t lowest_stack_pointer_ = UINT64_MAX;
   std::uint32_t import_ = no_function;
   std::string_view trap_;
   bool notes_branches_ = false;

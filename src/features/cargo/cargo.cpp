@@ -7,8 +7,10 @@
 #include "base/error.h"
 #include "base/lists.h"
 #include "base/text.h"
+#include "base/toml_table.h"
 #include "engine/symbols/symbol_finder.h"
 #include "engine/wasm/edit.h"
+#include "features/cargo/cargo_config.h"
 
 namespace soroprof {
 namespace {
@@ -29,20 +31,6 @@ std::string extended(const char* variable, const std::string& flags, const char*
   return present ? *present + separator + added : added;
 }
 
-// Cargo takes flags from just the first of these that is set.
-Variables with_line_tables(const std::string& target) {
-  if (environment("CARGO_ENCODED_RUSTFLAGS"))
-    return {{"CARGO_ENCODED_RUSTFLAGS", extended("CARGO_ENCODED_RUSTFLAGS", line_tables, "\x1f")}};
-  for (const std::string& variable : {std::string("RUSTFLAGS"), flags_variable(target)}) {
-    if (environment(variable.c_str())) return {{variable, extended(variable.c_str(), line_tables)}};
-  }
-  // Panic messages hold paths, so stellar-cli's remapping is part of the code.
-  const std::string registry = (cargo_home() / "registry/src").string();
-  const std::string remap =
-      registry.find(' ') == std::string::npos ? "--remap-path-prefix=" + registry + "= " : "";
-  return {{"CARGO_BUILD_RUSTFLAGS", extended("CARGO_BUILD_RUSTFLAGS", remap + line_tables)}};
-}
-
 // rustup picks the toolchain by the folder, and so follows rust-toolchain.toml.
 std::string rustc_version_in(const Path& folder) {
   const Finished asked = run_program(
@@ -55,6 +43,13 @@ std::string rustc_version_in(const Path& folder) {
   return words[1];
 }
 
+std::string first_error_in(const Path& log) {
+  const std::vector<std::string> lines = split(read_file(log), '\n');
+  const auto error = std::ranges::find_if(
+      lines, [](const std::string& line) { return line.starts_with("error"); });
+  return error == lines.end() ? "it gave no cause" : *error;
+}
+
 }  // namespace
 
 std::string wasm_target_of(const std::string& rustc_version) {
@@ -65,12 +60,16 @@ std::string wasm_target_of(const std::string& rustc_version) {
   return is_old ? "wasm32-unknown-unknown" : "wasm32v1-none";
 }
 
+std::string wasm_target_in(const CargoWorkspace& workspace) {
+  return wasm_target_of(rustc_version_in(workspace.manifest.parent_path()));
+}
+
 Cargo::Cargo(const CargoWorkspace& workspace, const CrateOptions& options,
              const std::vector<CargoPackage>& packages)
     : workspace_(workspace),
       options_(options),
       folder_(workspace.target_folder / "soroprof"),
-      target_(wasm_target_of(rustc_version_in(workspace.manifest.parent_path()))) {
+      target_(wasm_target_in(workspace)) {
   std::vector<std::string> known;
   for (const CargoPackage& package : packages) append(known, package.features);
   for (const std::string& given : options.features) {
@@ -100,12 +99,34 @@ Launch Cargo::command(std::vector<std::string> words) const {
   return {.words = std::move(words), .folder = workspace_.manifest.parent_path()};
 }
 
+// Cargo takes flags from just the first of these that is set.
+Variables Cargo::flag_variables() const {
+  if (environment("CARGO_ENCODED_RUSTFLAGS"))
+    return {{"CARGO_ENCODED_RUSTFLAGS", extended("CARGO_ENCODED_RUSTFLAGS", line_tables, "\x1f")}};
+  if (environment("RUSTFLAGS")) return {{"RUSTFLAGS", extended("RUSTFLAGS", line_tables)}};
+  // This variable's flags are joined with those for the target in .cargo/config.toml.
+  const std::string of_target = flags_variable(target_);
+  std::vector<std::string> flags = options_.candidate.value_or(BuildSettings()).rustflags();
+  if (!flags.empty() || environment(of_target.c_str()) || has_target_flags(workspace_, target_)) {
+    const std::vector<std::string> kept =
+        flags.empty() ? flags : flags_to_keep(workspace_, target_);
+    flags.insert(flags.begin(), kept.begin(), kept.end());
+    flags.emplace_back(line_tables);
+    return {{of_target, extended(of_target.c_str(), joined(flags, " "))}};
+  }
+  // Panic messages hold paths, so stellar-cli's remapping is part of the code.
+  const std::string registry = (cargo_home() / "registry/src").string();
+  const std::string remap =
+      registry.find(' ') == std::string::npos ? "--remap-path-prefix=" + registry + "= " : "";
+  return {{"CARGO_BUILD_RUSTFLAGS", extended("CARGO_BUILD_RUSTFLAGS", remap + line_tables)}};
+}
+
 Bytes Cargo::compile(const CargoPackage& package, const Variables& variables) const {
-  Variables all = with_line_tables(target_);
+  Variables all = flag_variables();
   all.insert(variables.begin(), variables.end());
   Bytes wasm = compile_with(package, all);
   if (wasm::has_dwarf(decode_contract(wasm, folder_ / file_of(package)))) return wasm;
-  // Flags for the target in .cargo/config.toml hide ours, but are joined with this variable's.
+  // Flags under a `cfg` in .cargo/config.toml hide ours too.
   all = variables;
   all[flags_variable(target_)] = line_tables;
   return compile_with(package, all);
@@ -122,7 +143,17 @@ Bytes Cargo::compile_with(const CargoPackage& package, Variables variables) cons
     if (std::ranges::count(package.features, feature) > 0)
       cargo.words.push_back("--features=" + feature);
   }
+  if (options_.candidate) {
+    for (const auto& [keys, value] : options_.candidate->profile)
+      cargo.words.push_back(fmt::format(
+          "--config={}.{}={}", dotted_key({"profile", options_.profile}), dotted_key(keys), value));
+    cargo.errors = folder_ / "candidate.log";
+  }
   if (run_program(cargo).code != 0) {
+    if (cargo.errors)
+      throw Error(
+          fmt::format("Cargo could not build {}: {}", package.name, first_error_in(*cargo.errors)),
+          "");
     throw Error(fmt::format("Cargo could not build {}", package.name),
                 fmt::format("Its message is above. If it cannot find `core`, run this in {}: "
                             "rustup target add {}",

@@ -10,6 +10,8 @@ namespace soroprof {
 // The target for contracts that a rustc of that version has, such as "1.81.0".
 std::string wasm_target_of(const std::string& rustc_version);
 
+std::string wasm_target_in(const CargoWorkspace& workspace);
+
 class Cargo {
  public:
   // Throws Error for a feature that none of `packages` has.
@@ -31,6 +33,7 @@ class Cargo {
   [[nodiscard]] Launch command(std::vector<std::string> words) const;
   [[nodiscard]] Bytes compile_with(const CargoPackage& package,
                                    std::map<std::string, std::string> variables) const;
+  [[nodiscard]] std::map<std::string, std::string> flag_variables() const;
   void forget_other_checkouts() const;
 
   const CargoWorkspace& workspace_;

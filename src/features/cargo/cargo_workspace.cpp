@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "base/json.h"
 #include "base/lists.h"
 #include "base/process.h"
 #include "base/text.h"
-#include "base/toml_table.h"
 
 namespace soroprof {
 namespace {
@@ -60,21 +60,6 @@ Json cargo_metadata(const Path& manifest, const std::vector<std::string>& option
   return parse_json(metadata.output);
 }
 
-// The nearest comes first.
-std::vector<Path> config_files(const Path& folder) {
-  std::vector<Path> folders;
-  for (Path above = folder; above.has_relative_path(); above = above.parent_path())
-    folders.push_back(above / ".cargo");
-  folders.push_back(cargo_home());
-  std::vector<Path> files;
-  for (const Path& each : folders) {
-    for (const char* name : {"config", "config.toml"}) {
-      if (is_file(each / name)) files.push_back(each / name);
-    }
-  }
-  return files;
-}
-
 }  // namespace
 
 Path cargo_home() {
@@ -115,37 +100,6 @@ std::vector<ResolvedCrate> resolved_crates(const CargoWorkspace& workspace,
                          Path(string_of(field(package, "manifest_path"))).parent_path(),
                          features[string_of(field(package, "id"))]};
   });
-}
-
-std::string users_rustc_wrapper(const CargoWorkspace& workspace) {
-  for (const char* variable : {"RUSTC_WRAPPER", "CARGO_BUILD_RUSTC_WRAPPER"}) {
-    if (const auto wrapper = environment(variable)) return *wrapper;
-  }
-  for (const Path& file : config_files(workspace.manifest.parent_path())) {
-    const Json config = parse_toml(read_text(file), file).root;
-    const Json& wrapper = optional_field(optional_field(config, "build"), "rustc-wrapper");
-    if (!wrapper.is_string()) continue;
-    const Path program = string_of(wrapper);
-    return program.has_parent_path() ? file.parent_path().parent_path() / program : program;
-  }
-  return "";
-}
-
-bool strips_names(const CargoWorkspace& workspace, std::string profile) {
-  const Path manifest = workspace.root / "Cargo.toml";
-  const Json root = parse_toml(read_text(manifest), manifest).root;
-  // Cargo has built with it by now, so what it inherits from comes to an end.
-  while (true) {
-    const std::string variable =
-        "CARGO_PROFILE_" + uppercase(replaced(profile, "-", "_")) + "_STRIP";
-    if (const auto given = environment(variable.c_str()))
-      return given == "symbols" || given == "true";
-    const Json& table = optional_field(optional_field(root, "profile"), profile);
-    if (const Json& strip = optional_field(table, "strip"); !strip.is_null())
-      return strip == "symbols" || strip == true;
-    if (!table.contains("inherits")) return false;
-    profile = string_of(field(table, "inherits"));
-  }
 }
 
 std::vector<CargoPackage> chosen_packages(const CargoWorkspace& workspace,

@@ -48,12 +48,6 @@ struct ResolvedCrate {
 std::vector<ResolvedCrate> resolved_crates(const CargoWorkspace& workspace,
                                            const std::vector<std::string>& cargo_options);
 
-// What Cargo would run rustc through, such as sccache. Empty if nothing.
-std::string users_rustc_wrapper(const CargoWorkspace& workspace);
-
-// Whether a build with that profile has no name section.
-bool strips_names(const CargoWorkspace& workspace, std::string profile);
-
 // As stellar-cli chooses: the package named, else the manifest's own, else every default contract.
 std::vector<CargoPackage> chosen_packages(const CargoWorkspace& workspace, const std::string& name);
 

@@ -14,6 +14,7 @@
 #include "engine/symbols/symbol_store.h"
 #include "engine/wasm/edit.h"
 #include "features/cargo/cargo.h"
+#include "features/cargo/cargo_config.h"
 #include "features/cargo/import_overlay.h"
 
 namespace soroprof {
@@ -89,8 +90,9 @@ class Builder {
     const ImportOverlay overlay = supply(imports_needed_by(package, workspace_, imports_));
     const wasm::Module debug_build = wasm::decode(cargo_.compile(package, overlay.variables()));
     require_allowed_code(debug_build, package.name);
-    BuiltContract built{package.name, workspace_.target_folder / cargo_.file_of(package),
-                        deployable(package, debug_build)};
+    BuiltContract built{
+        package.name, workspace_.target_folder / cargo_.file_of(package),
+        options_.candidate ? candidate_of(debug_build) : deployable(package, debug_build)};
     built.symbols = store_.file_for(wasm::decode(built.wasm));
     built_[package.library] = built.wasm;
     if (!options_.writes_target) return built;
@@ -172,6 +174,17 @@ class Builder {
     return deployed.bytes;
   }
 
+  // Many settings give the same code, and a second search gives all of the first one's.
+  Bytes candidate_of(const wasm::Module& debug_build) {
+    const Bytes plain = with_meta_and_spec(debug_build).bytes;
+    std::vector<std::string> flags = options_.cli.optimizer_options();
+    flags[0] = options_.candidate->wasm_opt.value_or(options_.optimize ? flags[0] : "");
+    if (flags[0].empty()) return plain;
+    const Path kept = cargo_.folder() / "candidates" / to_hex(sha256(joined(flags, " ") + plain));
+    if (!fs::exists(kept)) place(kept, binaryen_.optimize(plain, flags));
+    return read_file(kept);
+  }
+
   // The same code can come from source whose lines have moved, so its being there is not enough.
   [[nodiscard]] bool is_stored(const Bytes& deployed, const wasm::Module& debug_build) const {
     try {
@@ -228,6 +241,18 @@ BuiltContract build_crate(const CrateOptions& options) {
 
 ImportedBuilds build_imports(const CrateOptions& options, const std::vector<CargoPackage>& tested) {
   return Builder(for_wasm(options)).build_imports(tested);
+}
+
+CrateOptions options_for_tested(const CrateOptions& options, const std::string& package) {
+  CrateOptions own = for_wasm(options);
+  own.whole_workspace = false;
+  own.package = package;
+  const std::vector<std::string> known =
+      chosen_packages(read_workspace(own.path), package)[0].features;
+  std::erase_if(own.features, [&](const std::string& feature) {
+    return std::ranges::count(known, feature) == 0;
+  });
+  return own;
 }
 
 std::vector<BuiltContract> build_for_tests(const CrateOptions& options,

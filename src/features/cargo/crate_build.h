@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/files.h"
+#include "features/cargo/build_settings.h"
 #include "features/cargo/cargo_workspace.h"
 #include "features/cargo/stellar_cli.h"
 
@@ -25,6 +26,8 @@ struct CrateOptions {
   bool whole_workspace = false;  // Every contract of the workspace that `path` is in.
   // Whether to leave each Wasm where stellar-cli would, which is where the user deploys from.
   bool writes_target = false;
+  // For a build that is only to be measured. It prints nothing, and its symbols are not kept.
+  std::optional<BuildSettings> candidate;
 };
 
 struct BuiltContract {
@@ -39,7 +42,7 @@ std::vector<BuiltContract> build_crates(const CrateOptions& options);
 // Throws an Error, before building any, if they choose several.
 BuiltContract build_crate(const CrateOptions& options);
 
-// In these two, `options` are those of a run of tests. A feature that has "test" in its name, or
+// In these three, `options` are those of a run of tests. A feature that has "test" in its name, or
 // that a contract lacks, is left out of its build.
 
 // What the tests of some packages import, and how to compile them against it.
@@ -49,6 +52,7 @@ struct ImportedBuilds {
   std::vector<std::string> importers;            // The packages that then take in our builds.
 };
 ImportedBuilds build_imports(const CrateOptions& options, const std::vector<CargoPackage>& tested);
+CrateOptions options_for_tested(const CrateOptions& options, const std::string& package);
 // A mock may be a cdylib that was never meant for Wasm, so one that fails is only warned of.
 std::vector<BuiltContract> build_for_tests(const CrateOptions& options,
                                            const std::vector<CargoPackage>& contracts);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "features/cargo/cargo_config.h"
+
 namespace soroprof {
 namespace {
 

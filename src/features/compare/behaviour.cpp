@@ -1,3 +1,5 @@
+#include "features/compare/behaviour.h"
+
 #include <fmt/format.h>
 
 #include "base/json.h"
@@ -8,17 +10,9 @@
 #include "engine/host/log_reader.h"
 #include "engine/host/recording.h"
 #include "engine/host/xdr.h"
-#include "features/compare/compare_calls.h"
 
 namespace soroprof {
 namespace {
-
-struct Effect {
-  Bytes whole;  // What is compared. The text may be cut.
-  std::string subject;
-  std::string text;
-};
-using Effects = std::map<Bytes, Effect>;
 
 Effects result_of(const ProfiledCall& profiled, const Outcome& outcome) {
   const RunInfo& run = profiled.profile.run;
@@ -167,17 +161,33 @@ void add_changes(std::vector<BehaviourChange>& changes, const char* aspect, cons
 
 }  // namespace
 
+void Behaviour::replace_hash(const Bytes& from, const Bytes& to) {
+  const auto renamed = [&](const Bytes& bytes) {
+    return replaced(replaced(bytes, from, to), to_hex(from), to_hex(to));
+  };
+  for (Effects& aspect : effects) {
+    for (auto& [place, effect] : std::exchange(aspect, {}))
+      aspect[renamed(place)] = {renamed(effect.whole), std::move(effect.subject),
+                                std::move(effect.text)};
+  }
+}
+
+Behaviour behaviour_of(const ProfiledCall& call) {
+  return {call.profile.run.status, effects_of(call)};
+}
+
+std::vector<BehaviourChange> behaviour_changes(const Behaviour& before, const Behaviour& after) {
+  // A call that fails leaves nothing, and listing each thing that it no longer does says no more.
+  std::vector<BehaviourChange> changes;
+  for (std::size_t i = 0; i < (before.status == after.status ? behaviour_aspects.size() : 1); ++i)
+    add_changes(changes, behaviour_aspects.at(i), before.effects.at(i), after.effects.at(i));
+  return changes;
+}
+
 std::optional<std::vector<BehaviourChange>> behaviour_changes(const ProfiledCall& before,
                                                               const ProfiledCall& after) {
   if (!before.input || !after.input) return std::nullopt;
-  const auto old_effects = effects_of(before);
-  const auto new_effects = effects_of(after);
-  // A call that fails leaves nothing, and listing each thing that it no longer does says no more.
-  const bool same_status = before.profile.run.status == after.profile.run.status;
-  std::vector<BehaviourChange> changes;
-  for (std::size_t i = 0; i < (same_status ? behaviour_aspects.size() : 1); ++i)
-    add_changes(changes, behaviour_aspects.at(i), old_effects.at(i), new_effects.at(i));
-  return changes;
+  return behaviour_changes(behaviour_of(before), behaviour_of(after));
 }
 
 }  // namespace soroprof

@@ -4,20 +4,12 @@
 #include "engine/host/settings.h"
 #include "engine/profiler/profiler.h"
 #include "engine/symbols/symbolize.h"
+#include "features/compare/behaviour.h"
 #include "features/compare/comparison.h"
 #include "features/what_if/past_transaction.h"
 #include "query/cost_summary.h"
 
 namespace soroprof {
-
-inline constexpr std::array behaviour_aspects = {"result", "events", "writes", "auth"};
-
-struct BehaviourChange {
-  std::string aspect;   // One of behaviour_aspects.
-  std::string subject;  // "event 2", a key, or an address.
-  std::string before;   // Empty where there was none.
-  std::string after;
-};
 
 // A call path in either run. Each cost is its own, without its callees'.
 struct PathChange {
@@ -49,12 +41,6 @@ struct CallComparison {
 // Lays the two named trees over each other, by the functions that `costs` has matched.
 std::vector<PathChange> changed_paths(const Profile& before, const Profile& after,
                                       const Comparison& costs);
-
-// Whether two runs did the same, whatever they cost. It runs both again on the host, and compares
-// whole values. Nothing if a trace lacks its call. Nonces and the hash of the code are no
-// behaviour: any new build changes them.
-std::optional<std::vector<BehaviourChange>> behaviour_changes(const ProfiledCall& before,
-                                                              const ProfiledCall& after);
 
 // What a summary keeps of the settings.
 std::string fingerprint_of(const Settings& settings);

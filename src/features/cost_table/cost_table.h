@@ -3,6 +3,7 @@
 
 #include "engine/profiler/profiler.h"
 #include "features/tests/call_replayer.h"
+#include "query/advice/summed_advice.h"
 
 namespace soroprof {
 
@@ -83,6 +84,7 @@ struct CostTable {
   std::vector<ContractRow> contracts;
   std::vector<CallRemark> differing;
   std::vector<LeftOut> left_out;
+  std::optional<std::vector<SummedAdvice>> advice;  // If it was asked for.
 };
 
 class CostTableBuilder {

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "base/json.h"
+#include "formats/json/json_report.h"
+#include "formats/text/advice_text.h"
 #include "formats/text/report_writer.h"
 #include "query/metric.h"
 
@@ -146,6 +148,15 @@ std::string cost_table_text(const CostTable& table, bool as_markdown) {
                            grouped(table.rent_ledgers)),
                "lrrl", contracts);
   add_remarks(writer, table);
+  if (!table.advice) return writer.text();
+  if (table.advice->empty())
+    writer.paragraph({"Advice: nothing that we know how to find is worth changing."});
+  if (!as_markdown) return writer.text() + summed_advice_text(*table.advice, 0);
+  std::vector<Cells> rows{{"Advice", "Line", "Calls", "Saving", "Change"}};
+  for (const auto& [advice, calls] : *table.advice)
+    rows.push_back({advice.title, advice.line.empty() ? advice.contract : advice.line,
+                    grouped(calls), saving_sentence(advice), advice.change});
+  writer.table("Advice, summed over all the calls:", "llrll", rows);
   return writer.text();
 }
 
@@ -172,7 +183,8 @@ Json cost_table_json(const CostTable& table) {
           {"functions", mapped(table.functions, function_row_json)},
           {"contracts", mapped(table.contracts, contract_json)},
           {"differing", mapped(table.differing, remark_json)},
-          {"not_profiled", mapped(table.left_out, left_out_json)}};
+          {"not_profiled", mapped(table.left_out, left_out_json)},
+          {"advice", table.advice ? summed_advice_json(*table.advice) : Json()}};
 }
 
 }  // namespace soroprof

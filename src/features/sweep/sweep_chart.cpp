@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "features/sweep/sweep.h"
+#include "formats/flamegraph/chart.h"
 #include "formats/flamegraph/markup.h"
 
 namespace soroprof {
@@ -17,24 +18,8 @@ constexpr double top = 84;
 constexpr double bottom = 404;
 constexpr std::size_t most_curves = 5;
 
-constexpr const char* style = R"(
-svg{--back:#fff;--text:#1e1e2e;--quiet:#5c5f77;--rule:#dcdfe7;--c0:#c00d34;--c1:#1a5bdc;--c2:#166f30;--c3:#845200;--c4:#7a30d8;font:13px system-ui,sans-serif}
-@media(prefers-color-scheme:dark){svg{--back:#1e1e2e;--text:#cdd6f4;--quiet:#a6adc8;--rule:#3b3d50;--c0:#f38ba8;--c1:#89b4fa;--c2:#a6e3a1;--c3:#f9e2af;--c4:#cba6f7}}
-text{fill:var(--quiet)}.title{fill:var(--text);font-size:16px;font-weight:600}.rule{stroke:var(--rule)}
-.curve polyline{fill:none;stroke:currentColor;stroke-width:2}.curve circle,.curve text{fill:currentColor}
-)";
-
 double share_of(const Limit& limit) {
   return static_cast<double>(limit.used) / static_cast<double>(limit.allowed.value());
-}
-
-// 1, 2 or 5 times a power of ten, which cuts the span into six parts or fewer.
-double step_for(double span) {
-  const double power = std::pow(10, std::floor(std::log10(span / 6)));
-  for (const double times : {1, 2, 5}) {
-    if (span / (power * times) <= 6) return power * times;
-  }
-  return power * 10;
 }
 
 class Chart {
@@ -121,15 +106,8 @@ class Chart {
 
 std::string sweep_chart(const Sweep& sweep) {
   const Chart chart(sweep);
-  return fmt::format(
-      R"svg(<svg xmlns="http://www.w3.org/2000/svg" width="900" height="464" viewBox="0 0 900 464" role="img"><title>{1}</title><style>{0}</style>
-<rect width="900" height="464" style="fill:var(--back)"/><text class="title" x="16" y="26">{1}</text><text x="16" y="46">{2}</text>
-{3}
-{4}
-</svg>
-)svg",
-      style, escape_markup(clipped(sweep.points[0].summary.call + ", against " + sweep.varied, 90)),
-      escape_markup(clipped(sweep_verdict(sweep), 125)), chart.axes(), chart.curves());
+  return chart_svg(sweep.points[0].summary.call + ", against " + sweep.varied, sweep_verdict(sweep),
+                   chart.axes() + "\n" + chart.curves());
 }
 
 }  // namespace soroprof

@@ -8,6 +8,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "features/cargo/cargo_config.h"
 
 namespace soroprof {
 namespace {

@@ -1,7 +1,7 @@
 #include "base/json.h"
 #include "formats/json/json_report.h"
+#include "formats/text/advice_text.h"
 #include "formats/text/phrases.h"
-#include "query/advice/advice.h"
 #include "query/lines.h"
 #include "query/post_mortem.h"
 #include "query/storage.h"
@@ -47,24 +47,39 @@ Json storage_json(const Profile& profile) {
   });
 }
 
-Json advice_json(const Profile& profile) {
-  return mapped(advice_for(profile), [&](const Advice& advice) {
-    return Json{{"kind", advice.kind},
-                {"title", advice.title},
-                {"finding", advice.finding},
-                {"change", advice.change},
-                {"line", or_null(advice.line)},
-                {"cpu", or_null(advice.cpu)},
-                {"stroops", advice.stroops},
-                {"at_most", advice.at_most},
-                {"xlm_per_day", profile.calls_per_day == 0
-                                    ? Json()
-                                    : Json(xlm_per_day(advice.stroops, profile.calls_per_day))},
-                {"nodes", advice.nodes}};
-  });
+Json advice_json(const Advice& advice, std::uint64_t calls_per_day) {
+  Json resources = Json::object();
+  for (const auto& [resource, amount] : advice.resources) resources[name_of(resource)] = amount;
+  return {{"kind", advice.kind},
+          {"title", advice.title},
+          {"finding", advice.finding},
+          {"change", advice.change},
+          {"line", or_null(advice.line)},
+          {"cpu", or_null(advice.saved(Resource::cpu))},
+          {"stroops", advice.stroops},
+          {"at_most", false},
+          {"xlm_per_day",
+           calls_per_day == 0 ? Json() : Json(xlm_per_day(advice.stroops, calls_per_day))},
+          {"nodes", advice.nodes},
+          {"contract", or_null(advice.contract)},
+          {"saving", saving_sentence(advice, calls_per_day)},
+          {"basis", advice.basis()},
+          {"helps", advice.helps()},
+          {"resources", std::move(resources)},
+          {"shared_cpu", advice.shared_cpu},
+          {"changes_layout", advice.changes_layout}};
 }
 
 }  // namespace
+
+Json summed_advice_json(const std::vector<SummedAdvice>& advice) {
+  return mapped(advice, [](const SummedAdvice& item) {
+    Json json = advice_json(item.advice, 0);
+    json["calls"] = item.calls;
+    json.erase("nodes");
+    return json;
+  });
+}
 
 void add_bill_figures(Json& report, const Profile& profile) {
   report["fee"] = profile.bill.fee ? fee_json(*profile.bill.fee) : Json();
@@ -91,7 +106,10 @@ void add_explanation(Json& report, const Profile& profile) {
   report["post_mortem"] = post_mortem(profile);
   report["storage"] = storage_json(profile);
   // An empty list says that nothing is worth changing, so it is given only if we looked.
-  if (profile.evidence.gathered) report["advice"] = advice_json(profile);
+  if (profile.evidence.gathered)
+    report["advice"] = mapped(advice_for(profile), [&](const Advice& advice) {
+      return advice_json(advice, profile.calls_per_day);
+    });
 }
 
 }  // namespace soroprof

@@ -3,6 +3,7 @@
 
 #include "base/json_fwd.h"
 #include "model/profile.h"
+#include "query/advice/summed_advice.h"
 
 namespace soroprof {
 
@@ -16,5 +17,7 @@ Json full_report(const Profile& profile);
 void add_bill_figures(Json& report, const Profile& profile);
 // `post_mortem`, `storage` and `advice`, which refer to the nodes of a named tree.
 void add_explanation(Json& report, const Profile& profile);
+
+Json summed_advice_json(const std::vector<SummedAdvice>& advice);
 
 }  // namespace soroprof

@@ -7,7 +7,6 @@
 #include "formats/text/phrases.h"
 #include "formats/text/report_writer.h"
 #include "formats/text/summary.h"
-#include "query/advice/advice.h"
 #include "query/lines.h"
 #include "query/storage.h"
 
@@ -35,15 +34,6 @@ std::string more(std::size_t left_out, std::string_view one, std::string_view ma
   return left_out == 0
              ? ""
              : fmt::format("  … and {}. --explain shows all.\n", counted(left_out, one, many));
-}
-
-std::string stake_of(const Advice& advice, std::uint64_t calls_per_day) {
-  std::vector<std::string> parts;
-  if (advice.cpu > 0) parts.push_back(grouped(advice.cpu) + " instructions");
-  parts.push_back(counted(advice.stroops, "stroop", "stroops"));
-  if (calls_per_day > 0)
-    parts.push_back(fmt::format("{:.4g} XLM a day", xlm_per_day(advice.stroops, calls_per_day)));
-  return (advice.at_most ? "at most " : "") + joined(parts, ", ");
 }
 
 }  // namespace
@@ -114,25 +104,6 @@ std::string storage_text(const Profile& profile, std::size_t rows) {
   return fmt::format("\nStorage, with fees in stroops{}:\n",
                      runs_no_host ? "" : " and decoding in instructions") +
          table.text("  ") + more(uses.size() - shown, "more key", "more keys");
-}
-
-std::string advice_text(const Profile& profile, std::size_t items) {
-  if (!profile.evidence.gathered) return "";
-  const std::vector<Advice> advice = advice_for(profile);
-  if (advice.empty())
-    return "\nAdvice: nothing that we know how to find is worth changing. None of it reaches 1% of "
-           "the CPU or of the fee.\n";
-  const std::size_t shown = items == 0 ? advice.size() : std::min(items, advice.size());
-  std::string text = shown < advice.size()
-                         ? fmt::format("\nAdvice, the largest of {}:\n", advice.size())
-                         : "\nAdvice, by the cost at stake:\n";
-  for (std::size_t i = 0; i < shown; ++i) {
-    const Advice& item = advice[i];
-    text += fmt::format("  {}. {}{} ({})\n     {}\n     {}\n", i + 1, item.title,
-                        item.line.empty() ? "" : ", at " + item.line,
-                        stake_of(item, profile.calls_per_day), item.finding, item.change);
-  }
-  return text;
 }
 
 }  // namespace soroprof

@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "base/text.h"
+#include "formats/text/advice_text.h"
 #include "formats/text/phrases.h"
 #include "formats/text/report_writer.h"
-#include "query/advice/advice.h"
 #include "query/functions.h"
 #include "query/lines.h"
 #include "query/post_mortem.h"
@@ -78,6 +78,15 @@ void add_metered(Table& table, const Profile& profile, bool in_full) {
   table.add({"Memory", against(run.cost.memory, "bytes", run.limit.memory, "allowed")});
   if (const std::string parts = memory_parts(memory_use(profile)); in_full && !parts.empty())
     table.add({"", parts});
+  if (!in_full) return;
+  const char* label = "Stack";
+  for (const StackUse& stack : profile.evidence.stacks) {
+    table.add(
+        {std::exchange(label, ""),
+         fmt::format("{} of {} bytes in {}{}", grouped(stack.peak), grouped(stack.size),
+                     profile.name_of_code(stack.wasm),
+                     stack.bound ? ", where no call can use over " + grouped(*stack.bound) : "")});
+  }
 }
 
 std::string facts(const Profile& profile, bool in_full) {
@@ -94,6 +103,10 @@ std::string facts(const Profile& profile, bool in_full) {
   if (profile.bill.fee) table.add({"Fee", fee_sentence(*profile.bill.fee)});
   if (const std::string parts = fee_text(profile); in_full && !parts.empty())
     table.add({"", parts});
+  if (const auto& parts = profile.evidence.transaction; in_full && parts)
+    table.add({"", fmt::format(
+                       "the transaction has {} bytes of call, {} of auth and {} of footprint",
+                       grouped(parts->function), grouped(parts->auth), grouped(parts->footprint))});
   if (run.is_local()) {
     table.add({"Measured", "here, on the official host"});
   } else {

@@ -31,7 +31,6 @@ std::string limits_text(const Profile& profile, bool in_full);
 std::string fee_text(const Profile& profile);
 // 0 rows means all.
 std::string storage_text(const Profile& profile, std::size_t rows);
-std::string advice_text(const Profile& profile, std::size_t items);
 
 // The text of the file that a function is defined in, if it can be had.
 using SourceReader = std::function<std::optional<std::string>(const Frame&)>;

@@ -8,6 +8,7 @@ namespace soroprof {
 
 inline const auto& names_of(Resource /*unused*/) { return resource_names; }
 inline const auto& names_of(Basis /*unused*/) { return basis_names; }
+inline const auto& names_of(FeeWaste /*unused*/) { return fee_waste_names; }
 
 void fields(auto& io, FeePart& it) { io.row(it.name, it.stroops); }
 void fields(auto& io, FeeRange& it) { io.row(it.least, it.most); }
@@ -55,16 +56,42 @@ void fields(auto& io, ModuleUse& it) {
   io("wasm", it.wasm, "initial_pages", it.initial_pages, "blank_pages", it.blank_pages, "imports",
      it.imports, "unused_imports", it.unused_imports, "exports", it.exports, "unused_exports",
      it.unused_exports, "doc_bytes", it.doc_bytes, "doc_cpu", it.doc_cpu);
+  io.maybe("spare_exports", it.spare_exports);
+  io.maybe("spare_imports", it.spare_imports);
+  io.maybe("spare_functions", it.spare_functions);
+  io.maybe("functions", it.functions);
 }
+
+void fields(auto& io, StackUse& it) {
+  io("wasm", it.wasm, "size", it.size, "peak", it.peak, "bound", it.bound, "suggested",
+     it.suggested, "spare_pages", it.spare_pages);
+}
+
+void fields(auto& io, KeyConversion& it) {
+  io("key", it.key, "has_fields", it.has_fields, "count", it.count, "cpu", it.cpu);
+}
+
+void fields(auto& io, FeeSaving& it) {
+  io("kind", it.kind, "keys", it.keys, "events", it.events, "amount", it.amount, "stroops",
+     it.stroops, "resources", it.resources);
+}
+
+void fields(auto& io, TransactionBytes& it) { io.row(it.function, it.auth, it.footprint); }
 
 void fields(auto& io, InstanceUse& it) {
   io("contract", it.contract, "unused_bytes", it.unused_bytes, "unused_keys", it.unused_keys);
+  io.maybe("cpu", it.cpu);
+  io.maybe("stroops", it.stroops);
 }
 
 void fields(auto& io, Evidence& it) {
   io("gathered", it.gathered, "need", it.need, "repeats", it.repeats, "modules", it.modules,
      "instances", it.instances, "unused_keys_cpu", it.unused_keys_cpu, "unused_keys_stroops",
      it.unused_keys_stroops);
+  io.maybe("stacks", it.stacks);
+  io.maybe("key_conversions", it.key_conversions);
+  io.maybe("fee_savings", it.fee_savings);
+  io.maybe("transaction", it.transaction);
 }
 
 }  // namespace soroprof

@@ -12,8 +12,11 @@ namespace soroprof {
 namespace {
 
 constexpr std::uint64_t least_copies = 8;
-// A call is billed as 67 instructions, so moving less than this out of line gains nothing.
-constexpr std::size_t least_skipped_instructions = 68;
+// A call is billed as 67 instructions, even where it is skipped, and a few more pass its arguments.
+constexpr std::uint64_t call_fuel = 72;
+// What it costs to put an item in an array and pass it to the host, in the pair of
+// tests/contracts/habits.
+constexpr std::uint64_t cpu_per_item = 500;
 
 // The host's objects never change, so each of these makes a whole new one.
 bool copies_its_object(const std::string& function) {
@@ -54,64 +57,83 @@ void copying_in_a_loop(Findings& findings) {
     const std::string& function = tree[frame].name;
     const char* object =
         function.starts_with("vec_") ? "Vec" : (function.starts_with("map_") ? "Map" : "Bytes");
-    findings.add_for_host_calls(
+    findings.add(
         {"copy_in_loop", fmt::format("A {} is copied in a loop", object),
          fmt::format("{} calls {} {} times, and each call copies the whole {}.",
                      findings.labels.name(tree.frame_of(contract)), function,
                      grouped(findings.calls_of(nodes)), object),
-         instead_of(function), nodes});
+         instead_of(function), nodes},
+        findings.without_host_calls(
+            nodes, 1 - ratio(tree[contract].calls, findings.calls_of(nodes)) -
+                       ratio(cpu_per_item * findings.calls_of(nodes), findings.cpu_of(nodes))));
+  }
+}
+
+struct BilledInstruction {
+  Fuel fuel;
+  SourceLine line;  // The author's.
+  std::set<NodeId> nodes;
+
+  [[nodiscard]] bool is_rare() const { return 2 * fuel.executed < fuel.billed; }
+};
+using BilledCode = std::map<std::uint32_t, BilledInstruction>;  // By offset.
+
+// A line of which some part often runs is no skipped branch of the author's, whatever a library
+// that is inlined there skips.
+void add_skipped_branches(Findings& findings, const BilledCode& code) {
+  std::set<SourceLine> often_run{SourceLine()};
+  for (const auto& [offset, instruction] : code) {
+    if (!instruction.is_rare()) often_run.insert(instruction.line);
+  }
+  for (auto next = code.begin(); next != code.end();) {
+    std::uint64_t entries = UINT64_MAX;
+    Fuel fuel;
+    std::map<NodeId, std::uint64_t> by_node;
+    for (; next != code.end() && next->second.is_rare(); ++next) {
+      const BilledInstruction& instruction = next->second;
+      if (often_run.contains(instruction.line)) continue;
+      entries = std::min(entries, instruction.fuel.billed);
+      fuel += instruction.fuel;
+      for (const NodeId id : instruction.nodes) by_node[id] += instruction.fuel.billed;
+    }
+    if (next != code.end()) ++next;
+    const std::uint64_t skipped = fuel.billed - fuel.executed;
+    if (by_node.empty() || skipped <= 2 * entries * call_fuel) continue;
+    const std::vector<NodeId> nodes = mapped(by_node, [](const auto& item) { return item.first; });
+    findings.add_with_cpu(
+        {.kind = "skipped_branch",
+         .title = "A large branch is billed and skipped",
+         .finding = fmt::format("This branch is billed {} and seldom runs: the VM bills a "
+                                "function's or a loop's whole body on entry.",
+                                counted(entries, "time", "times")),
+         .change = "Move it into a function of its own, marked #[inline(never)].",
+         .nodes = nodes},
+        (skipped - entries * call_fuel) * findings.profile.cpu_per_fuel);
   }
 }
 
 // The VM bills a whole body on entry. Only a loop, an `if` or another function is billed apart.
 void skipped_branches(Findings& findings) {
-  struct Waste {
-    Fuel fuel;
-    bool is_authors = false;               // Some of the function's code is, so they can change it.
-    std::set<std::uint32_t> instructions;  // That are mostly skipped.
-    std::vector<NodeId> nodes;
-    std::map<SourceLine, std::uint64_t> by_line;
-  };
   const CallTree& tree = findings.tree;
-  std::vector<FrameId> functions(tree.nodes().size());
-  std::map<FrameId, Waste> by_function;
+  std::vector<NodeId> functions(tree.nodes().size());
+  std::map<FrameId, BilledCode> by_function;
   for (const NodeId id : tree.ids()) {
     const Node& node = tree[id];
-    const FrameId function = functions[index_of(id)] =
-        tree[node.frame].kind == FrameKind::inlined ? functions[index_of(node.parent)] : node.frame;
-    if (node.fuel.billed == 0) continue;
-    Waste& waste = by_function[function];
-    waste.fuel += node.fuel;
-    waste.is_authors = waste.is_authors || !tree[node.frame].library;
-    for (const InstructionCost& instruction : node.code) {
-      if (2 * instruction.fuel.executed < instruction.fuel.billed)
-        waste.instructions.insert(instruction.offset);
-    }
-    if (node.fuel.billed == node.fuel.executed) continue;
-    waste.nodes.push_back(id);
-    const SourceLine line = tree[findings.charged[index_of(id)]].at;
-    if (line.line != 0) waste.by_line[line] += node.fuel.billed - node.fuel.executed;
-  }
-  for (const auto& [function, waste] : by_function) {
-    const std::uint64_t skipped = waste.fuel.billed - waste.fuel.executed;
-    if (!waste.is_authors || 2 * skipped < waste.fuel.billed ||
-        waste.instructions.size() < least_skipped_instructions)
+    const NodeId function = functions[index_of(id)] =
+        tree[node.frame].kind == FrameKind::inlined ? functions[index_of(node.parent)] : id;
+    // A function that lies below the author's line is a library's own.
+    const NodeId line = findings.charged[index_of(id)];
+    if (line == NodeId::root || tree.frame_of(line).library ||
+        functions[index_of(line)] != function)
       continue;
-    const auto worst =
-        std::ranges::max_element(waste.by_line, {}, [](const auto& item) { return item.second; });
-    findings.found.push_back(
-        {.kind = "skipped_branch",
-         .title = "A large branch is billed and skipped",
-         .finding =
-             fmt::format("{} of what {} is billed for never runs: the VM bills a function's "
-                         "or a loop's whole body on entry.",
-                         percent(skipped, waste.fuel.billed), findings.labels.name(tree[function])),
-         .change = "Move the branch that is seldom taken into a function of its own, marked "
-                   "#[inline(never)].",
-         .nodes = waste.nodes,
-         .cpu = skipped * findings.profile.cpu_per_fuel,
-         .line = worst == waste.by_line.end() ? "" : findings.profile.label(worst->first)});
+    for (const InstructionCost& instruction : node.code) {
+      BilledInstruction& billed = by_function[tree[function].frame][instruction.offset];
+      billed.fuel += instruction.fuel;
+      billed.line = tree[line].at;
+      billed.nodes.insert(id);
+    }
   }
+  for (const auto& [function, code] : by_function) add_skipped_branches(findings, code);
 }
 
 }  // namespace

@@ -26,12 +26,17 @@ void unused_keys(Findings& findings) {
   const std::uint64_t stroops =
       evidence.unused_keys_stroops -
       std::min(evidence.unused_keys_stroops, profile.bill.stroops_for(evidence.unused_keys_cpu));
-  findings.found.push_back(
-      {"unused_footprint_keys", "The footprint has keys that are never used",
-       fmt::format("The call does the same without {}: {}.", counted(names.size(), "key", "keys"),
-                   listed(names, 4)),
-       "Simulate again just before sending, and declare only the keys that the call can reach.",
-       nodes, evidence.unused_keys_cpu, stroops, false});
+  findings.add(
+      {.kind = "unused_footprint_keys",
+       .title = "The footprint has keys that are never used",
+       .finding = fmt::format("The call does the same without {}: {}.",
+                              counted(names.size(), "key", "keys"), listed(names, 4)),
+       .change =
+           "Simulate again just before sending, and declare only the keys that the call can reach.",
+       .nodes = nodes,
+       .is_measured = true,
+       .stroops = stroops,
+       .resources = {{Resource::cpu, evidence.unused_keys_cpu}}});
 }
 
 void over_declaration(Findings& findings) {
@@ -52,13 +57,14 @@ void over_declaration(Findings& findings) {
                                 label_of(limit.resource), grouped(limit.used)));
   }
   if (parts.empty()) return;
-  findings.found.push_back(
-      {"over_declared", "Resources are over-declared",
-       fmt::format("It declares {}. What is declared is not refunded.", joined(parts, "; ")),
-       "Declare what `soroprof simulate` suggests, which keeps a small margin.",
-       findings.nodes_where(
-           [](NodeId, const Frame& frame) { return frame.phase == Phase::over_declared; }),
-       0, stroops});
+  findings.add({.kind = "over_declared",
+                .title = "Resources are over-declared",
+                .finding = fmt::format("It declares {}. What is declared is not refunded.",
+                                       joined(parts, "; ")),
+                .change = "Declare what `soroprof simulate` suggests, which keeps a small margin.",
+                .nodes = findings.nodes_where(
+                    [](NodeId, const Frame& frame) { return frame.phase == Phase::over_declared; }),
+                .stroops = stroops});
 }
 
 }  // namespace

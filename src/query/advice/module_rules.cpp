@@ -9,69 +9,123 @@
 namespace soroprof {
 namespace {
 
-constexpr std::uint32_t least_blank_pages = 4;
-constexpr std::uint32_t least_unused_links = 12;
+constexpr std::uint32_t least_spare_pages = 4;
+constexpr std::uint32_t least_spare_links = 12;
 
-void advise_on_module(Findings& findings, const ModuleUse& use) {
-  const CallTree& tree = findings.tree;
-  const auto in_phase = [&](Phase phase, std::initializer_list<std::string_view> steps = {""}) {
-    return findings.nodes_where([&](NodeId id, const Frame& frame) {
-      return frame.phase == phase && std::ranges::count(steps, frame.name) > 0 &&
-             tree.frame_of(findings.contract_of(id)).wasm == use.wasm;
+class ModuleAdviser {
+ public:
+  ModuleAdviser(Findings& findings, const ModuleUse& use) : findings_(findings), use_(use) {}
+
+  void advise() {
+    const std::vector<NodeId> vms = in_phase(Phase::instantiate_vm);
+    if (vms.empty()) return;
+    contract_ = findings_.labels.contract(findings_.tree.frame_of(vms[0]).contract);
+    large_stack();
+    spare_exports();
+    spec_docs();
+  }
+
+ private:
+  [[nodiscard]] bool is_its(NodeId id) const {
+    return findings_.tree.frame_of(findings_.contract_of(id)).wasm == use_.wasm;
+  }
+  [[nodiscard]] std::vector<NodeId> in_phase(Phase phase, std::string_view step = "") const {
+    return findings_.nodes_where([&](NodeId id, const Frame& frame) {
+      return frame.phase == phase && frame.name == step && is_its(id);
     });
-  };
-  const std::vector<NodeId> vms = in_phase(Phase::instantiate_vm);
-  if (vms.empty()) return;
-  const std::string contract = findings.labels.contract(tree.frame_of(vms[0]).contract);
+  }
 
-  if (use.blank_pages >= least_blank_pages) {
-    const std::vector<NodeId> nodes = in_phase(Phase::linear_memory);
-    findings.found.push_back(
-        {"untouched_memory", "Initial linear memory is never touched",
-         fmt::format("{} starts with {} pages of 64 KiB, paid for in CPU and in memory, and {} of "
-                     "them still hold only zeros at the end.",
-                     contract, use.initial_pages, use.blank_pages),
-         "Most of it is Rust's stack of 1 MiB. Shrink it with -C link-arg=-zstack-size=65536, and "
-         "test the deepest call again.",
-         nodes, findings.cpu_of(nodes)});
+  void large_stack() {
+    const std::vector<StackUse>& stacks = findings_.profile.evidence.stacks;
+    const auto stack = std::ranges::find(stacks, use_.wasm, &StackUse::wasm);
+    Advice advice{
+        .kind = "untouched_memory",
+        .title = "Initial linear memory is never touched",
+        .finding = fmt::format("{} starts with {} pages of 64 KiB, paid for in CPU and in memory.",
+                               contract_, use_.initial_pages),
+        .nodes = in_phase(Phase::linear_memory),
+        .has_line = false};
+    std::uint64_t spare = std::max(use_.blank_pages, 1U) - 1;
+    if (stack == stacks.end()) {
+      advice.finding +=
+          fmt::format(" {} of them still hold only zeros at the end.", use_.blank_pages);
+      advice.change =
+          "Link it with a smaller stack, such as -zstack-size=65536, and test the deepest call "
+          "again.";
+    } else {
+      spare = stack->spare_pages;
+      advice.finding += fmt::format(" Its stack takes {} bytes of that. This call uses {}, and {}.",
+                                    grouped(stack->size), grouped(stack->peak),
+                                    stack->bound ? "none can use over " + grouped(*stack->bound)
+                                                 : "its call graph gives no bound for others");
+      advice.change = fmt::format("Link it with -C link-arg=-zstack-size={}{}", stack->suggested,
+                                  stack->bound ? ", as `soroprof optimize --apply` does."
+                                               : ", but only if its deepest call still passes.");
+    }
+    if (spare < least_spare_pages) return;
+    Removal removal;
+    for (const NodeId id : advice.nodes) removal[id] = ratio(spare, use_.initial_pages);
+    findings_.add(std::move(advice), removal);
   }
-  if (use.unused_imports + use.unused_exports >= least_unused_links &&
-      2 * use.unused_imports > use.imports) {
-    const std::vector<NodeId> nodes =
-        in_phase(Phase::vm_step, {"InstantiateWasmImports", "InstantiateWasmExports"});
-    findings.found.push_back(
-        {"unused_imports", "Imports and exports are paid for at every call",
-         fmt::format(
-             "This call leaves {} of the {} imports of {} unused, and {} of its {} exports.",
-             use.unused_imports, use.imports, contract, use.unused_exports, use.exports),
-         "Remove the functions that nobody calls, and move the rare ones, such as administration, "
-         "to another contract.",
-         nodes, findings.cpu_of(nodes)});
+
+  void spare_exports() {
+    if (use_.spare_imports + use_.spare_exports < least_spare_links ||
+        2 * use_.spare_imports <= use_.imports)
+      return;
+    Removal removal;
+    std::vector<NodeId> nodes;
+    const std::pair<const char*, double> steps[] = {
+        {"InstantiateWasmImports", ratio(use_.spare_imports, use_.imports)},
+        {"InstantiateWasmExports", ratio(use_.spare_exports, use_.exports)},
+        {"InstantiateWasmFunctions", ratio(use_.spare_functions, use_.functions)}};
+    for (const auto& [step, share] : steps) {
+      for (const NodeId id : in_phase(Phase::vm_step, step))
+        removal[nodes.emplace_back(id)] = share;
+    }
+    findings_.add(
+        {.kind = "unused_imports",
+         .title = "Imports and exports are paid for at every call",
+         .finding = fmt::format(
+             "{} has {} other exports, and {} of its {} imports are there only for those.",
+             contract_, use_.spare_exports, use_.spare_imports, use_.imports),
+         .change =
+             "If this call is made far more often than the others, give it a contract of its own.",
+         .nodes = nodes,
+         .has_line = false},
+        removal);
   }
-  if (use.doc_cpu > 0) {
-    findings.found.push_back(
-        {"spec_docs", "Docs in the spec are paid for at every call",
-         fmt::format(
+
+  void spec_docs() {
+    if (use_.doc_cpu == 0) return;
+    findings_.add_with_cpu(
+        {.kind = "spec_docs",
+         .title = "Docs in the spec are paid for at every call",
+         .finding = fmt::format(
              "The Wasm of {} holds {} bytes of doc comments, which are loaded with its code.",
-             contract, grouped(use.doc_bytes)),
-         "On the contract's functions and types, write // in place of ///, or keep the docs to a "
-         "line.",
-         findings.nodes_where([&](NodeId id, const Frame& frame) {
-           return !frame.is_fee() && (frame.key == StorageKey::code_of(use.wasm) ||
-                                      (frame.phase == Phase::decode_code &&
-                                       tree.frame_of(findings.contract_of(id)).wasm == use.wasm));
+             contract_, grouped(use_.doc_bytes)),
+         .change = "On the contract's functions and types, write // in place of ///, or keep the "
+                   "docs to a line.",
+         .nodes = findings_.nodes_where([&](NodeId id, const Frame& frame) {
+           return !frame.is_fee() && (frame.key == StorageKey::code_of(use_.wasm) ||
+                                      (frame.phase == Phase::decode_code && is_its(id)));
          }),
-         use.doc_cpu, 0, false});
+         .contract = contract_,
+         .has_line = false,
+         .is_measured = true},
+        use_.doc_cpu);
   }
-}
+
+  Findings& findings_;
+  const ModuleUse& use_;
+  std::string contract_;
+};
 
 }  // namespace
 
 void advise_on_modules(Findings& findings) {
   if (!findings.profile.evidence.gathered) return;
-  const std::size_t before = findings.found.size();
-  for (const ModuleUse& use : findings.profile.evidence.modules) advise_on_module(findings, use);
-  for (std::size_t i = before; i < findings.found.size(); ++i) findings.found[i].has_line = false;
+  for (const ModuleUse& use : findings.profile.evidence.modules)
+    ModuleAdviser(findings, use).advise();
 }
 
 }  // namespace soroprof

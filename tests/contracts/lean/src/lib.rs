@@ -1,7 +1,7 @@
-//! The `ping` of the habits contract, with a small stack, no docs and no other function.
+//! The `ping` of the habits contract, with a small stack, no docs and hardly any other function.
 #![no_std]
 
-use soroban_sdk::{contract, contractimpl};
+use soroban_sdk::{contract, contractimpl, Env};
 
 #[contract]
 pub struct Lean;
@@ -10,5 +10,9 @@ pub struct Lean;
 impl Lean {
     pub fn ping() -> u32 {
         1
+    }
+
+    pub fn keep_code(env: Env) {
+        env.storage().instance().extend_ttl(2_400_000, 2_400_000);
     }
 }

@@ -1,0 +1,29 @@
+// Which functions of a module can call which.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "engine/wasm/module.h"
+
+namespace soroprof::wasm {
+
+struct CallGraph {
+  // An indirect call is taken to reach every function of its type that a table can hold. Throws
+  // Malformed.
+  explicit CallGraph(const Module& module);
+
+  // By function, whether one of `roots` is it or leads to it.
+  [[nodiscard]] std::vector<bool> reached_from(std::vector<std::uint32_t> roots) const;
+
+  struct Call {
+    std::uint32_t callee = 0;
+    bool is_indirect = false;
+    auto operator<=>(const Call&) const = default;
+  };
+  std::vector<std::vector<Call>> calls;  // By function.
+};
+
+std::vector<std::uint32_t> exported_functions(const Module& module);
+
+}  // namespace soroprof::wasm

@@ -1,0 +1,40 @@
+// What a call does, apart from what it costs. Nonces and the hash of the code are no behaviour: any
+// new build changes them.
+#pragma once
+
+#include "engine/profiler/profiler.h"
+
+namespace soroprof {
+
+inline constexpr std::array behaviour_aspects = {"result", "events", "writes", "auth"};
+
+struct BehaviourChange {
+  std::string aspect;   // One of behaviour_aspects.
+  std::string subject;  // "event 2", a key, or an address.
+  std::string before;   // Empty where there was none.
+  std::string after;
+};
+
+struct Effect {
+  Bytes whole;  // What is compared. The text may be cut.
+  std::string subject;
+  std::string text;
+};
+using Effects = std::map<Bytes, Effect>;
+
+struct Behaviour {
+  Status status{};
+  std::array<Effects, behaviour_aspects.size()> effects;
+
+  // A factory stores and returns the hash of the code that it deploys.
+  void replace_hash(const Bytes& from, const Bytes& to);
+};
+
+// It runs the call again on the host, for whole values. The call must have its input.
+Behaviour behaviour_of(const ProfiledCall& call);
+std::vector<BehaviourChange> behaviour_changes(const Behaviour& before, const Behaviour& after);
+// Nothing if a trace lacks its call.
+std::optional<std::vector<BehaviourChange>> behaviour_changes(const ProfiledCall& before,
+                                                              const ProfiledCall& after);
+
+}  // namespace soroprof

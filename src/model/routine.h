@@ -1,0 +1,14 @@
+// Kinds of library code that have a cheaper way. Their frames stay in sight where other library
+// frames are folded.
+#pragma once
+
+#include "model/frame.h"
+
+namespace soroprof {
+
+enum class Routine : std::uint8_t { none, wide_arithmetic, hash, big_number, curve };
+
+// By its name, or by the crate that its file is in.
+Routine routine_of(const Frame& frame);
+
+}  // namespace soroprof
