@@ -16,7 +16,7 @@ cd "$root"
 unset SOROPROF_DB SOROPROF_TOKEN
 logs=build/release/test-logs
 sdk_suites='Sdk*'
-cargo_suites='Workspace.*:WholeSuite.*:Lines.*:Lines/*:CaseCrate.*:EditedPayroll.*:BlendExample.*'
+cargo_suites='Workspace.*:WholeSuite.*:Lines.*:Lines/*:CaseCrate.*:EditedPayroll.*:BlendExample.*:Optimize*'
 shards=$((2 * cores))
 
 run_job() {

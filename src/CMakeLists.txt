@@ -34,6 +34,7 @@ add_folder(features/gate IN analyses USES features/compare)
 add_folder(features/sweep IN analyses USES features/scenario features/compare)
 add_folder(features/size IN analyses USES state/sandbox engine/profiler formats/text)
 add_folder(features/cost_table IN tables USES features/tests features/size formats/flamegraph)
+add_folder(features/optimize USES features/cost_table features/compare)
 add_folder(features/settings IN analyses USES state/rpc formats/text)
 
 add_folder(monitor/trends HOT IN store USES query)
@@ -42,7 +43,7 @@ add_folder(monitor/alerts IN monitor USES monitor/store)
 add_folder(monitor/ingest IN monitor USES monitor/alerts features/scenario formats/flamegraph)
 add_folder(monitor/web IN monitor USES monitor/alerts formats/flamegraph)
 
-add_folder(api USES features/cost_table features/gate features/sweep features/settings
+add_folder(api USES features/optimize features/gate features/sweep features/settings
                     monitor/ingest monitor/web)
 add_folder(cli USES api formats/terminal)
 

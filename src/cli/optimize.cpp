@@ -1,0 +1,111 @@
+#include "api/optimize.h"
+
+#include "cli/command.h"
+#include "cli/local_options.h"
+#include "cli/output.h"
+#include "cli/source_options.h"
+#include "features/optimize/optimize_report.h"
+
+namespace soroprof {
+namespace {
+
+GoalKind goal_named(const std::string& name) {
+  if (std::ranges::count(goal_names, name) == 0)
+    throw Error(fmt::format("--goal cannot be '{}'", name),
+                "Give total, cpu, memory, fee or size.");
+  return enum_named<GoalKind>(goal_names, name);
+}
+
+struct OptimizeCommand : Command {
+  OptimizeRequest request;
+  std::vector<Path> files;
+  bool draws = false;
+  std::string chart;
+  bool as_json = false;
+
+  OptimizeCommand()
+      : Command("optimize", "Find the build settings that cost least, by building and replaying",
+                "soroprof optimize --calls-per-day 5000\nsoroprof optimize --goal cpu --apply\n"
+                "soroprof optimize --tests\nsoroprof optimize traces/") {
+    constexpr std::uint64_t most_calls_per_day = 100'000'000;
+    constexpr std::uint64_t most_stack = 16 << 20;
+    SearchOptions& search = request.search;
+    options.list("workload", "FILE",
+                 "A scenario, or traces and folders of them [soroprof.toml, or else the tests]",
+                 files, Takes::many);
+    options.text("--scenario", "FILE", "Use this scenario", request.scenario);
+    options.list("--call", "NAME", "Count the cost of only this call of the scenario",
+                 request.calls);
+    options.flag("--tests", "Use the calls that the workspace's tests make", request.uses_tests);
+    options.text("--filter", "TEXT", "Only the tests that have this in their name", request.filter);
+    options.text("--manifest-path", "PATH", "The workspace whose settings may change",
+                 request.workspace);
+    options.add({"--goal", "GOAL", "What to make least: total, cpu, memory, fee or size [total]",
+                 [&](const std::string& goal) { search.goal.kind = goal_named(goal); }});
+    options.number("--calls-per-day", "N", "How many calls the total counts [1,000]",
+                   search.goal.calls_per_day, 0, most_calls_per_day);
+    options.number<std::uint32_t>("--time-limit", "SECONDS",
+                                  "Start no more candidates after this long [600]", seconds_);
+    options.number("--stack-size", "BYTES",
+                   "Use this stack, whether or not it can be proved enough", search.stack_size, 16,
+                   most_stack);
+    options.flag("--apply", "Write the best settings to Cargo.toml and .cargo/config.toml",
+                 request.applies);
+    options.flag("--profile", "Draw a chart, as optimize.svg", draws);
+    options.text("-o,--output", "FILE", "Another name for that file", chart);
+    options.flag("--json", "Print the results as JSON, and nothing else", as_json);
+    add_local_ledger_options(options, request.sources);
+    add_build_options(options, request.build);
+  }
+
+  ExitCode run() override {
+    choose_workload();
+    if (request.search.stack_size.value_or(0) % 16 != 0)
+      throw Error("--stack-size must be a multiple of 16", "Give a size such as 32768.");
+    if (chart == "-") throw Error("standard output is for the report", "Give the chart a file.");
+    request.search.time_limit = std::chrono::seconds(seconds_);
+    const Optimization found = optimize_builds(request, task);
+    write_file("-",
+               as_json ? to_text(optimization_json(found), 2) + "\n" : optimization_text(found));
+    if (draws || !chart.empty())
+      save_picture(chart.empty() ? "optimize.svg" : chart, optimization_chart(found), as_json);
+    return ExitCode::done;
+  }
+
+ private:
+  void choose_workload() {
+    std::size_t scenarios = request.scenario ? 1 : 0;
+    for (const Path& file : files) {
+      if (file.filename() == "Cargo.toml" || is_file(file / "Cargo.toml")) {
+        request.workspace = file;
+      } else if (file.extension() == ".toml") {
+        request.scenario = file;
+        ++scenarios;
+      } else {
+        request.traces.push_back(file);
+      }
+    }
+    request.uses_tests = request.uses_tests || !request.filter.empty();
+    const std::size_t given =
+        scenarios + (request.traces.empty() ? 0 : 1) + (request.uses_tests ? 1 : 0);
+    if (given > 1)
+      throw Error("there is more than one workload", "Give one scenario, or traces, or --tests.");
+    if (given == 0) {
+      const Path workspace = request.workspace.value_or("");
+      const Path own =
+          (is_file(workspace) ? workspace.parent_path() : workspace) / default_scenario_file;
+      request.uses_tests = !is_present(own);
+      if (!request.uses_tests) request.scenario = own;
+    }
+    if (request.uses_tests && !request.calls.empty())
+      throw Error("--call names a call of a scenario, and the workload is the tests",
+                  "Choose tests with --filter.");
+  }
+
+  std::uint32_t seconds_ = 600;
+};
+
+const bool has_optimize = register_command<OptimizeCommand>(125);
+
+}  // namespace
+}  // namespace soroprof

@@ -1,0 +1,61 @@
+#include "features/optimize/optimization.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace soroprof {
+
+std::uint64_t Goal::total(const Measurement& measurement) const {
+  const double fees = measurement.mean_fee() * static_cast<double>(calls_per_day) * days();
+  return measurement.code_cost() + static_cast<std::uint64_t>(std::llround(fees));
+}
+
+bool Goal::prefers(const Measurement& first, const Measurement& second) const {
+  const auto rank = [&](const Measurement& it) {
+    const std::array figures = {total(it), it.cost.cpu, it.cost.memory, it.cost.fee, it.wasm_bytes};
+    return std::tuple(figures.at(index_of(kind)), total(it), it.cost.cpu, it.cost.memory);
+  };
+  // A setting that saves a few instructions is not worth more rent.
+  const auto [less, more] = std::minmax({std::get<0>(rank(first)), std::get<0>(rank(second))});
+  if ((kind == GoalKind::cpu || kind == GoalKind::memory) && (more - less) * 1000 < more &&
+      total(first) != total(second))
+    return total(first) < total(second);
+  return rank(first) < rank(second);
+}
+
+BreakEven break_even(const Measurement& present, const Measurement& candidate) {
+  using enum BreakEven::Kind;
+  const double dearer_code =
+      static_cast<double>(candidate.code_cost()) - static_cast<double>(present.code_cost());
+  const double cheaper_call = present.mean_fee() - candidate.mean_fee();
+  if (dearer_code == 0 && cheaper_call == 0) return {same};
+  if (dearer_code <= 0 && cheaper_call >= 0) return {always};
+  if (dearer_code >= 0 && cheaper_call <= 0) return {never};
+  return {dearer_code > 0 ? after : until,
+          static_cast<std::uint64_t>(std::ceil(dearer_code / cheaper_call))};
+}
+
+std::vector<std::size_t> Optimization::unbeaten() const {
+  const auto figures = [&](std::size_t index) {
+    const Measurement& it = candidates[index].measurement.value();
+    return std::array{it.code_cost(), it.cost.cpu, it.cost.memory, it.cost.fee};
+  };
+  std::vector<std::size_t> measured;
+  for (std::size_t i = 0; i < candidates.size(); ++i) {
+    if (candidates[i].measurement) measured.push_back(i);
+  }
+  std::vector<std::size_t> kept = measured;
+  std::erase_if(kept, [&](std::size_t index) {
+    return index != 0 && index != best && std::ranges::any_of(measured, [&](std::size_t other) {
+             const bool is_as_easy =
+                 candidates[other].can_be_applied() || !candidates[index].can_be_applied();
+             return is_as_easy &&
+                    std::ranges::equal(figures(other), figures(index), std::less_equal()) &&
+                    (other < index || figures(other) != figures(index));
+           });
+  });
+  std::ranges::stable_sort(kept, {}, figures);
+  return kept;
+}
+
+}  // namespace soroprof

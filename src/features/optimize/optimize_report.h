@@ -1,0 +1,18 @@
+// A search for better settings, as text, as JSON and as a chart.
+#pragma once
+
+#include "features/optimize/optimization.h"
+
+namespace soroprof {
+
+// "opt-level 3, stack 32,768".
+std::string settings_text(const BuildSettings& settings);
+// How it compares with the present build, or why it was rejected.
+std::string outcome_text(const Measurement& present, const Candidate& candidate);
+std::string break_even_text(const BreakEven& point);
+
+std::string optimization_text(const Optimization& found);
+Json optimization_json(const Optimization& found);
+std::string optimization_chart(const Optimization& found);
+
+}  // namespace soroprof

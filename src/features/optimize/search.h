@@ -1,0 +1,18 @@
+// Looks for better build settings. It changes one at a time, and goes on from the best so far.
+#pragma once
+
+#include <chrono>
+
+#include "features/optimize/optimization.h"
+
+namespace soroprof {
+
+struct SearchOptions {
+  Goal goal;
+  std::chrono::seconds time_limit{600};     // No candidate starts after this.
+  std::optional<std::uint64_t> stack_size;  // That the user vouches for.
+};
+
+Optimization search_builds(const Measurer& measurer, const SearchOptions& options);
+
+}  // namespace soroprof
