@@ -185,7 +185,7 @@ TEST_F(AdvicePairs, SumsOverTheCallsOfAScenario) {
   const std::string text = cli.ok({"run", "s.toml", "--explain"}).out;
   EXPECT_THAT(
       text.substr(text.find("summed over all")),
-      AllOf(HasSubstr("(2 calls)"), HasSubstr(grouped(cpu) + " "), Not(HasSubstr("exports"))));
+      AllOf(HasSubstr("(2 calls, "), HasSubstr(grouped(cpu) + " "), Not(HasSubstr("exports"))));
 }
 
 class FeeAdvicePairs : public AdvicePairs {

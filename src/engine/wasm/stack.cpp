@@ -26,6 +26,8 @@ class FrameReader {
       if (opcode == Opcode::block || opcode == Opcode::loop || opcode == Opcode::if_)
         blocks_.push_back(opcode);
       if (opcode == Opcode::end && !blocks_.empty()) blocks_.pop_back();
+      if (gets_pointer(at_) && (is(at_ + 1, Opcode::local_set) || is(at_ + 1, Opcode::local_tee)))
+        pointers_.insert(code_[at_ + 1].immediate);
       if (code_[at_].immediate != 0) continue;
       if (code_[at_].opcode == Opcode::global_get && !read_prologue()) return std::nullopt;
       if (code_[at_].opcode == Opcode::global_set && !restores()) return std::nullopt;
@@ -36,6 +38,9 @@ class FrameReader {
  private:
   [[nodiscard]] bool is(std::size_t index, Opcode opcode) const {
     return index < code_.size() && code_[index].opcode == opcode;
+  }
+  [[nodiscard]] bool gets_pointer(std::size_t index) const {
+    return is(index, Opcode::local_get) && pointers_.contains(code_[index].immediate);
   }
   [[nodiscard]] std::int64_t constant_at(std::size_t index) const {
     return static_cast<std::int32_t>(code_[index].immediate);
@@ -86,9 +91,6 @@ class FrameReader {
 
   // Whether the global.set here is a prologue's, or else moves the pointer no lower than one did.
   [[nodiscard]] bool restores() const {
-    const auto gets_pointer = [&](std::size_t index) {
-      return is(index, Opcode::local_get) && pointers_.contains(code_[index].immediate);
-    };
     return at_ == lowers_at_ || gets_pointer(at_ - 1) ||
            (gets_pointer(at_ - 3) && step_at(at_ - 2).value_or(-1) >= 0);
   }
@@ -96,7 +98,7 @@ class FrameReader {
   std::span<const Instruction> code_;
   std::size_t at_ = 0;
   std::size_t lowers_at_ = SIZE_MAX;
-  std::set<std::uint64_t> pointers_;  // The locals that a prologue has set.
+  std::set<std::uint64_t> pointers_;  // The locals that a prologue has set, and their copies.
   std::vector<Opcode> blocks_;        // That are open.
   std::uint64_t size_ = 0;
 };

@@ -105,6 +105,13 @@ void add_bill_figures(Json& report, const Profile& profile) {
 void add_explanation(Json& report, const Profile& profile) {
   report["post_mortem"] = post_mortem(profile);
   report["storage"] = storage_json(profile);
+  report["stacks"] = mapped(profile.evidence.stacks, [&](const StackUse& stack) {
+    return Json{{"contract", profile.name_of_code(stack.wasm)},
+                {"wasm", stack.wasm},
+                {"size", stack.size},
+                {"peak", stack.peak},
+                {"bound", or_null(stack.bound)}};
+  });
   // An empty list says that nothing is worth changing, so it is given only if we looked.
   if (profile.evidence.gathered)
     report["advice"] = mapped(advice_for(profile), [&](const Advice& advice) {

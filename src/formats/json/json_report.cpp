@@ -115,13 +115,6 @@ void add_breakdown(Json& report, const Profile& profile) {
                       {"host_objects", memory.host_objects},
                       {"not_replayed", memory.unknown},
                       {"allocated", profile.tree.total().allocated}};
-  report["stacks"] = mapped(profile.evidence.stacks, [&](const StackUse& stack) {
-    return Json{{"contract", profile.name_of_code(stack.wasm)},
-                {"wasm", stack.wasm},
-                {"size", stack.size},
-                {"peak", stack.peak},
-                {"bound", or_null(stack.bound)}};
-  });
 }
 
 }  // namespace

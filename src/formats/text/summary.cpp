@@ -161,10 +161,10 @@ std::string summary(const Profile& profile, const Metric& metric, bool in_full) 
     return text + limits_text(profile, in_full) + storage_text(profile, 0) +
            advice_text(profile, 0);
   const bool has_advice = profile.run.status == Status::success || !advice_for(profile).empty();
-  return text + (has_advice ? advice_text(profile, 1) : "") +
-         fmt::format(
-             "\n--explain adds {}the frames, the limits, the storage keys and all advice.\n",
-             profile.failure ? "the stack, " : "");
+  const std::string advice = has_advice ? advice_text(profile, 1) : "";
+  return text + (advice.empty() ? "\n" : advice) +
+         fmt::format("--explain adds {}the frames, the limits, the storage keys and all advice.\n",
+                     profile.failure ? "the stack, " : "");
 }
 
 }  // namespace soroprof
