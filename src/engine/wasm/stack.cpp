@@ -26,8 +26,7 @@ class FrameReader {
       if (opcode == Opcode::block || opcode == Opcode::loop || opcode == Opcode::if_)
         blocks_.push_back(opcode);
       if (opcode == Opcode::end && !blocks_.empty()) blocks_.pop_back();
-      if (gets_pointer(at_) && (is(at_ + 1, Opcode::local_set) || is(at_ + 1, Opcode::local_tee)))
-        pointers_.insert(code_[at_ + 1].immediate);
+
       if (code_[at_].immediate != 0) continue;
       if (code_[at_].opcode == Opcode::global_get && !read_prologue()) return std::nullopt;
       if (code_[at_].opcode == Opcode::global_set && !restores()) return std::nullopt;
@@ -74,6 +73,7 @@ class FrameReader {
     const auto step = step_at(at_ + 1);
     if (!step || *step > 0) return false;
     size_ += static_cast<std::uint64_t>(-*step);
+    frames_.insert(-*step);
     at_ += 2;
     pass_copies();
     if (is(at_ + 1, Opcode::i32_const) && is(at_ + 2, Opcode::i32_and)) {
@@ -91,14 +91,17 @@ class FrameReader {
 
   // Whether the global.set here is a prologue's, or else moves the pointer no lower than one did.
   [[nodiscard]] bool restores() const {
+    // An epilogue may take the pointer from another local, such as the result of a memcpy to it.
     return at_ == lowers_at_ || gets_pointer(at_ - 1) ||
+           frames_.contains(step_at(at_ - 2).value_or(-1)) ||
            (gets_pointer(at_ - 3) && step_at(at_ - 2).value_or(-1) >= 0);
   }
 
   std::span<const Instruction> code_;
   std::size_t at_ = 0;
   std::size_t lowers_at_ = SIZE_MAX;
-  std::set<std::uint64_t> pointers_;  // The locals that a prologue has set, and their copies.
+  std::set<std::uint64_t> pointers_;  // The locals that a prologue has set.
+  std::set<std::int64_t> frames_;     // Their sizes.
   std::vector<Opcode> blocks_;        // That are open.
   std::uint64_t size_ = 0;
 };
@@ -148,23 +151,25 @@ StackBound bound_stack(const Module& module) {
   // Each round allows one more nested call. A cycle that has no frame does no harm.
   std::vector<std::uint64_t> depths = frames;
   std::vector<CallGraph::Call> deepest(frames.size());
-  std::optional<std::uint32_t> deepened;
+  bool is_growing = false;
+  std::uint32_t deepened = 0;
   for (std::size_t round = 0; round < max_callers; ++round) {
     const std::vector<std::uint64_t> below = depths;
-    deepened.reset();
+    is_growing = false;
     for (const std::uint32_t function : functions) {
       for (const CallGraph::Call& call : graph.calls[function]) {
         if (frames[function] + below[call.callee] <= depths[function]) continue;
         depths[function] = frames[function] + below[call.callee];
         deepest[function] = call;
         deepened = function;
+        is_growing = true;
       }
     }
-    if (!deepened) break;
+    if (!is_growing) break;
   }
-  StackBound bound = deepened ? cycle_below(*deepened, deepest) : StackBound();
+  StackBound bound = is_growing ? cycle_below(deepened, deepest) : StackBound();
   bound.bytes = depths.empty() ? 0 : std::ranges::max(depths);
-  bound.is_known = !deepened || bound.bytes <= stack_size_of(module);
+  bound.is_known = !is_growing || bound.bytes <= stack_size_of(module);
   return bound;
 }
 
