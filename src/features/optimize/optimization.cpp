@@ -15,10 +15,16 @@ bool Goal::prefers(const Measurement& first, const Measurement& second) const {
     const std::array figures = {total(it), it.cost.cpu, it.cost.memory, it.cost.fee, it.wasm_bytes};
     return std::tuple(figures.at(index_of(kind)), total(it), it.cost.cpu, it.cost.memory);
   };
-  // A setting that saves a few instructions is not worth more rent.
-  const auto [less, more] = std::minmax({std::get<0>(rank(first)), std::get<0>(rank(second))});
-  if ((kind == GoalKind::cpu || kind == GoalKind::memory) && (more - less) * 1000 < more &&
-      total(first) != total(second))
+  const auto is_near = [](std::uint64_t one, std::uint64_t other) {
+    return (std::max(one, other) - std::min(one, other)) * 1000 < other;
+  };
+  // A setting that changes next to nothing is not worth a line in the user's files.
+  if (is_near(first.cost.cpu, second.cost.cpu) && is_near(first.cost.memory, second.cost.memory) &&
+      is_near(first.code_cost(), second.code_cost()))
+    return false;
+  // Nor is one that saves a few instructions worth more rent.
+  if ((kind == GoalKind::cpu || kind == GoalKind::memory) &&
+      is_near(std::get<0>(rank(first)), std::get<0>(rank(second))))
     return total(first) < total(second);
   return rank(first) < rank(second);
 }
