@@ -69,11 +69,16 @@ Process::Process(const Launch& launch) {
                                      O_WRONLY | O_CREAT | O_TRUNC, 0600);
   }
   if (launch.folder) posix_spawn_file_actions_addchdir_np(&actions, launch.folder->c_str());
+  // In a group of its own, its children can be ended with it. Ctrl-C does not reach such a group.
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  if (can_be_cancelled()) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
   std::vector<std::string> words = launch.words;
   std::vector<std::string> variables = environment_with(launch.environment);
-  const int code = posix_spawnp(&id_, words.at(0).c_str(), &actions, nullptr,
+  const int code = posix_spawnp(&id_, words.at(0).c_str(), &actions, &attributes,
                                 pointers_to(words).data(), pointers_to(variables).data());
   posix_spawn_file_actions_destroy(&actions);
+  posix_spawnattr_destroy(&attributes);
   ::close(ends[1]);
   if (code != 0) {
     ::close(ends[0]);
@@ -82,7 +87,10 @@ Process::Process(const Launch& launch) {
   channel_ = ends[0];
 }
 
-Process::~Process() { wait(); }
+Process::~Process() {
+  if (id_ > 0 && is_cancelled()) ::kill(-id_, SIGTERM);
+  wait();
+}
 
 // NOLINTNEXTLINE(readability-make-member-function-const): it acts on the process.
 bool Process::send(std::string_view text) {
@@ -96,11 +104,9 @@ bool Process::send(std::string_view text) {
 
 bool Process::read_more() {
   constexpr int milliseconds_between_checks = 100;
-  for (pollfd channel{channel_, POLLIN}; ::poll(&channel, 1, milliseconds_between_checks) == 0;) {
-    if (!is_cancelled()) continue;
-    ::kill(id_, SIGTERM);
-    throw Cancelled();
-  }
+  pollfd channel{channel_, POLLIN};
+  stop_if_cancelled();
+  while (::poll(&channel, 1, milliseconds_between_checks) == 0) stop_if_cancelled();
   std::array<char, 16384> block{};
   const ssize_t size = ::read(channel_, block.data(), block.size());
   if (size > 0) unread_.append(block.data(), static_cast<std::size_t>(size));

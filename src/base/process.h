@@ -26,6 +26,7 @@ class Process {
   explicit Process(const Launch& launch);
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
+  // It waits for the program, unless the task is cancelled: then it ends it and its children.
   ~Process();
 
   // Returns false if it has stopped reading.

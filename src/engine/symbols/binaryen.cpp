@@ -2,11 +2,12 @@
 
 #include <bridge/library.h>
 
+#include <fstream>
+
 #include "base/bridge.h"
 #include "base/error.h"
 #include "base/json.h"
 #include "base/lists.h"
-#include "base/process.h"
 #include "base/task.h"
 #include "base/text.h"
 
@@ -21,28 +22,15 @@ bool is_right_version(const Path& program) {
   return run_program({{program, "--version"}}).output.find("version 116") != std::string::npos;
 }
 
-}  // namespace
-
-std::vector<std::string> Binaryen::stellar_options() {
-  return {"-Oz",
-          "--converge",
-          "--mvp-features",
-          "--enable-mutable-globals",
-          "--enable-sign-ext",
-          "--enable-bulk-memory"};
-}
-
-const Path& Binaryen::program() {
-  if (program_) return *program_;
-  if (const auto chosen = environment("SOROPROF_WASM_OPT")) return program_.emplace(*chosen);
+Path find_or_install_wasm_opt() {
+  if (const auto chosen = environment("SOROPROF_WASM_OPT")) return *chosen;
   const Path folder = cache_folder() / "binaryen";
   const Path from_npm = folder / "node_modules/binaryen/bin/wasm-opt";
   const Path from_cargo = folder / "bin/wasm-opt";
   for (const Path& installed : {from_npm, from_cargo}) {
-    if (std::filesystem::exists(installed)) return program_.emplace(installed);
+    if (std::filesystem::exists(installed)) return installed;
   }
-  if (const auto found = find_program("wasm-opt"); found && is_right_version(*found))
-    return program_.emplace(*found);
+  if (const auto found = find_program("wasm-opt"); found && is_right_version(*found)) return *found;
 
   std::filesystem::create_directories(folder);
   const bool has_npm = find_program("npm") && find_program("node");
@@ -60,27 +48,59 @@ const Path& Binaryen::program() {
         "Binaryen 116 could not be installed",
         "Install it yourself, and put its wasm-opt on the PATH or name it in SOROPROF_WASM_OPT.");
   }
-  return program_.emplace(has_npm ? from_npm : from_cargo);
+  return has_npm ? from_npm : from_cargo;
 }
 
-Bytes Binaryen::optimize(ByteView wasm, const std::vector<std::string>& options, SourceMap* map) {
-  const ScratchFolder scratch;
-  write_file(scratch / "in.wasm", wasm);
-  Launch launch{.words = {program(), scratch / "in.wasm", "-o", scratch / "out.wasm"},
-                .errors = scratch / "errors"};
+}  // namespace
+
+std::vector<std::string> Binaryen::stellar_options() {
+  return {"-Oz",
+          "--converge",
+          "--mvp-features",
+          "--enable-mutable-globals",
+          "--enable-sign-ext",
+          "--enable-bulk-memory"};
+}
+
+const std::vector<std::string>& Binaryen::command() {
+  if (!command_.empty()) return command_;
+  const Path program = find_or_install_wasm_opt();
+  std::string first_line;
+  std::getline(std::ifstream(program), first_line);
+  // npm's build is Wasm, and Node would spend most of a short run on optimising that.
+  if (first_line == "#!/usr/bin/env node") command_ = {"node", "--wasm-tiering-budget=2000000000"};
+  command_.push_back(program);
+  return command_;
+}
+
+Bytes Binaryen::optimize(ByteView wasm, const std::vector<std::string>& options) {
+  return BinaryenRun(*this, wasm, options).finish();
+}
+
+BinaryenRun::BinaryenRun(Binaryen& binaryen, ByteView wasm, const std::vector<std::string>& options,
+                         const SourceMap* map) {
+  write_file(scratch_ / "in.wasm", wasm);
+  Launch launch{.words = binaryen.command(), .errors = scratch_ / "errors"};
+  launch.words.insert(launch.words.end(), {scratch_ / "in.wasm", "-o", scratch_ / "out.wasm"});
   append(launch.words, options);
   if (map != nullptr) {
-    write_file(scratch / "in.map", source_map_text(*map));
+    write_file(scratch_ / "in.map", source_map_text(*map));
     launch.words.insert(launch.words.end(),
-                        {"-ism", scratch / "in.map", "-osm", scratch / "out.map"});
+                        {"-ism", scratch_ / "in.map", "-osm", scratch_ / "out.map"});
   }
-  if (run_program(launch).code != 0) {
-    throw Error("wasm-opt failed: " + clipped(trimmed(read_file(scratch / "errors")), 300),
+  process_.emplace(launch);
+}
+
+Bytes BinaryenRun::finish() {
+  process_->read_to_end();
+  if (process_->wait() != 0) {
+    throw Error("wasm-opt failed: " + clipped(trimmed(read_file(scratch_ / "errors")), 300),
                 "Check that the contract was built for wasm32v1-none.");
   }
-  if (map != nullptr) *map = parse_source_map(read_file(scratch / "out.map"));
-  return read_file(scratch / "out.wasm");
+  return read_file(scratch_ / "out.wasm");
 }
+
+SourceMap BinaryenRun::map() const { return parse_source_map(read_file(scratch_ / "out.map")); }
 
 std::string source_map_text(const SourceMap& map) {
   std::vector<std::string> entries;

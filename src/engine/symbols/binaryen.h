@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "base/files.h"
+#include "base/process.h"
 
 namespace soroprof {
 
@@ -23,14 +23,28 @@ class Binaryen {
   // What `stellar contract build` passes.
   static std::vector<std::string> stellar_options();
 
-  // `map` is carried through in place. The code that comes with it differs a little from that
-  // without.
-  Bytes optimize(ByteView wasm, const std::vector<std::string>& options, SourceMap* map = nullptr);
+  Bytes optimize(ByteView wasm, const std::vector<std::string>& options);
+  // The words that start it. The first call installs it, if it is missing.
+  const std::vector<std::string>& command();
 
  private:
-  const Path& program();
+  std::vector<std::string> command_;
+};
 
-  std::optional<Path> program_;
+// One run of wasm-opt, which starts at once, so that another can go on beside it.
+class BinaryenRun {
+ public:
+  // `map` is carried through. The code that comes with it differs a little from that without.
+  BinaryenRun(Binaryen& binaryen, ByteView wasm, const std::vector<std::string>& options,
+              const SourceMap* map = nullptr);
+
+  Bytes finish();
+  // Once it is finished.
+  [[nodiscard]] SourceMap map() const;
+
+ private:
+  ScratchFolder scratch_;
+  std::optional<Process> process_;
 };
 
 }  // namespace soroprof

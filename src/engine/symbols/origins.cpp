@@ -40,17 +40,25 @@ Origins line_up(const Code& deployed, const Code& mapped, const SourceMap& map,
   return origins;
 }
 
-}  // namespace
-
-Origins trace_origins(Binaryen& binaryen, const wasm::Module& original,
-                      const std::vector<std::string>& options, const wasm::Module& optimized) {
+SourceMap map_to_offsets(const wasm::Module& original) {
   SourceMap map;
   for (const std::uint32_t function : original.own_functions()) {
     for (const Instruction& instruction : wasm::read_body(original, function).instructions) {
       map[code_position(original) + instruction.offset] = instruction.offset;
     }
   }
-  const wasm::Module mapped = wasm::decode(binaryen.optimize(original.bytes, options, &map));
+  return map;
+}
+
+}  // namespace
+
+OriginTracer::OriginTracer(Binaryen& binaryen, const wasm::Module& original,
+                           const std::vector<std::string>& options)
+    : offsets_(map_to_offsets(original)), run_(binaryen, original.bytes, options, &offsets_) {}
+
+Origins OriginTracer::finish(const wasm::Module& optimized) {
+  const wasm::Module mapped = wasm::decode(run_.finish());
+  const SourceMap map = run_.map();
   Origins origins;
   if (mapped.function_types.size() != optimized.function_types.size() ||
       mapped.bodies.size() != optimized.bodies.size())

@@ -17,8 +17,18 @@ namespace soroprof {
 // none.
 using Origins = std::map<std::uint32_t, std::uint32_t>;
 
-// Optimising `original` with `options` must give `optimized`.
-Origins trace_origins(Binaryen& binaryen, const wasm::Module& original,
-                      const std::vector<std::string>& options, const wasm::Module& optimized);
+// It starts wasm-opt at once, so that the plain run can go on beside it.
+class OriginTracer {
+ public:
+  OriginTracer(Binaryen& binaryen, const wasm::Module& original,
+               const std::vector<std::string>& options);
+
+  // Optimising `original` with `options` must give `optimized`.
+  Origins finish(const wasm::Module& optimized);
+
+ private:
+  SourceMap offsets_;
+  BinaryenRun run_;
+};
 
 }  // namespace soroprof

@@ -176,7 +176,7 @@ std::optional<SymbolTable> SymbolFinder::fit(DebugBuild& build, const wasm::Modu
     if (wasm::decode(binaryen_.optimize(input.bytes, options)).code() != module.code()) continue;
     build.used = true;
     return optimized_symbols(*build.table, build.module, module,
-                             trace_origins(binaryen_, input, options, module));
+                             OriginTracer(binaryen_, input, options).finish(module));
   }
   build.misfit = "its code differs, both as it is and after stellar-cli's wasm-opt";
   return std::nullopt;

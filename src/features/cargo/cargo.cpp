@@ -93,10 +93,11 @@ Path Cargo::file_of(const CargoPackage& package) const {
 
 Launch Cargo::command(std::vector<std::string> words) const {
   words.insert(words.begin(), "cargo");
-  words.insert(words.end(),
-               {"--profile=" + options_.profile, "--target", target_, "--target-dir", folder_});
+  words.insert(words.end(), {"--profile=" + options_.profile, "--target", target_});
   if (options_.locked) words.emplace_back("--locked");
-  return {.words = std::move(words), .folder = workspace_.manifest.parent_path()};
+  Launch cargo{.words = std::move(words), .folder = workspace_.manifest.parent_path()};
+  send_output_to(cargo, folder_);
+  return cargo;
 }
 
 // Cargo takes flags from just the first of these that is set.
@@ -136,7 +137,7 @@ Bytes Cargo::compile_with(const CargoPackage& package, Variables variables) cons
   Launch cargo =
       command({"rustc", "--lib", "--crate-type=cdylib", "--manifest-path", package.manifest});
   variables.merge(options_.cli.variables());
-  cargo.environment = std::move(variables);
+  cargo.environment.merge(variables);
   if (options_.all_features) cargo.words.emplace_back("--all-features");
   if (!options_.default_features) cargo.words.emplace_back("--no-default-features");
   for (const std::string& feature : features_) {

@@ -6,7 +6,6 @@
 
 #include "base/json.h"
 #include "base/lists.h"
-#include "base/process.h"
 #include "base/text.h"
 
 namespace soroprof {
@@ -42,6 +41,8 @@ CargoPackage package_of(const Json& json, const Json& default_members) {
   for (const Json& dependency : field(json, "dependencies")) {
     (optional_field(dependency, "kind") == "dev" ? package.dev_dependencies : package.dependencies)
         .push_back(string_of(field(dependency, "name")));
+    if (const Json& folder = optional_field(dependency, "path"); !folder.is_null())
+      package.local_dependencies.emplace_back(string_of(folder));
     if (optional_field(dependency, "kind").is_null() &&
         optional_field(dependency, "target").is_null() && field(dependency, "optional") == false &&
         holds(field(dependency, "features"), "testutils"))
@@ -64,6 +65,11 @@ Json cargo_metadata(const Path& manifest, const std::vector<std::string>& option
 
 Path cargo_home() {
   return environment("CARGO_HOME").value_or(environment("HOME").value_or("") + "/.cargo");
+}
+
+void send_output_to(Launch& cargo, const Path& folder) {
+  cargo.words.insert(cargo.words.end(), {"--target-dir", folder});
+  cargo.environment["CARGO_BUILD_BUILD_DIR"] = folder;
 }
 
 std::optional<Path> find_manifest(const Path& folder) {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "base/files.h"
+#include "base/process.h"
 
 namespace soroprof {
 
@@ -18,8 +18,9 @@ struct CargoPackage {
   std::vector<std::string> features;
   std::vector<std::string> dependencies;  // Not those of its tests.
   std::vector<std::string> dev_dependencies;
-  Path source;                   // The root of its library.
-  bool needs_testutils = false;  // Even outside its tests, so it cannot be built as Wasm.
+  std::vector<Path> local_dependencies;  // Their folders.
+  Path source;                           // The root of its library.
+  bool needs_testutils = false;          // Even outside its tests, so it cannot be built as Wasm.
 };
 
 struct CargoWorkspace {
@@ -30,6 +31,10 @@ struct CargoWorkspace {
 };
 
 Path cargo_home();
+
+// Keeps all of its output in `folder`, so that it shares no lock and no file with the user's
+// builds.
+void send_output_to(Launch& cargo, const Path& folder);
 
 // As Cargo does, it looks in the folders above too.
 std::optional<Path> find_manifest(const Path& folder);

@@ -165,10 +165,12 @@ class Builder {
         last.starts_with(stamp) && is_stored(last.substr(hash_size), debug_build))
       return last.substr(hash_size);
 
+    std::optional<OriginTracer> tracer;
+    if (options_.optimize) tracer.emplace(binaryen_, plain, flags);
     const wasm::Module deployed =
         options_.optimize ? wasm::decode(binaryen_.optimize(plain.bytes, flags)) : plain;
     StoredSymbols symbols{debug_build};
-    if (options_.optimize) symbols.origins = trace_origins(binaryen_, plain, flags, deployed);
+    if (tracer) symbols.origins = tracer->finish(deployed);
     store_.add(deployed, symbols);
     write_file(kept, stamp + deployed.bytes);
     return deployed.bytes;

@@ -38,9 +38,10 @@ std::vector<std::string> feature_options(const CrateOptions& crate) {
 }
 
 Launch cargo_in(const CargoWorkspace& workspace, const Path& folder, const char* command) {
-  return {
-      .words = {"cargo", command, "--manifest-path", workspace.manifest, "--target-dir", folder},
-      .folder = workspace.manifest.parent_path()};
+  Launch cargo{.words = {"cargo", command, "--manifest-path", workspace.manifest},
+               .folder = workspace.manifest.parent_path()};
+  send_output_to(cargo, folder);
+  return cargo;
 }
 
 // Cargo judges by dates, and so misses a change that only `stamp` shows.
@@ -119,7 +120,7 @@ TestRun run_sdk_tests(const CargoWorkspace& workspace, const CrateOptions& crate
   append(cargo.words, feature_options(crate));
   if (!crate.package.empty()) cargo.words.push_back("--package=" + crate.package);
   if (!filter.empty()) cargo.words.insert(cargo.words.end(), {"--", filter});
-  cargo.environment = hook.added_to(imported.variables);
+  cargo.environment.merge(hook.added_to(imported.variables));
   cargo.environment["SOROPROF_CAPTURE"] = captures.path();
   Process process(cargo);
   while (const auto line = process.read_line()) tell(*line);
