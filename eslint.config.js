@@ -5,5 +5,6 @@ export default [
   { ignores: ['build/', '**/target/'] },
   js.configs.recommended,
   { files: ['viewer/**', 'webapp/**'], languageOptions: { ecmaVersion: 2020, globals: globals.browser } },
+  { files: ['editors/**'], languageOptions: { globals: globals.node } },
   { files: ['scripts/**', 'tests/**', 'benchmarks/**'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

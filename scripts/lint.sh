@@ -34,6 +34,10 @@ if any '\.(js|ts|css)$|^(package|tsconfig).*json$'; then
   say "Running Prettier, ESLint and the TypeScript checker."
   npm run --silent lint
 fi
+if any '^editors/vscode/'; then
+  say "Packing the VS Code extension."
+  scripts/package_extension.sh
+fi
 if any '^bridge/'; then
   say "Running clippy on the bridge, and checking its features."
   scripts/lint/bridge.sh

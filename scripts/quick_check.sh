@@ -11,7 +11,7 @@ changed=$(git diff --name-only HEAD && git ls-files --others --exclude-standard)
 touches() { grep -qE "$1" <<<"$changed"; }
 
 groups=()
-if touches '^(src/(features/(cargo|tests|cost_table|sweep)|engine/symbols/(bin|opt|orig)|query/failure_site|engine/(wasm|replay/guest))|capture/|viewer/suite|examples/amm|tests/(local|suite|workspace|symbols|compare|failure|contracts/panics)/)'; then
+if touches '^(src/(lsp|api/(source_|watch|optimize)|features/(cargo|tests|cost_table|sweep|optimize|watch|source_costs)|engine/symbols/(bin|opt|orig)|query/failure_site|engine/(wasm|replay/guest))|capture/|viewer/suite|examples/amm|tests/(local|suite|editor|optimize|workspace|symbols|compare|failure|contracts/panics)/)'; then
   groups+=(cargo)
 fi
 if touches '^(viewer|webapp|tests/browser|src/monitor/web|src/formats/flamegraph|src/features/compare/diff)'; then groups+=(browser); fi

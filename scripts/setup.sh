@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing, and says so. Usage: setup.sh rust|build|package|check|firefox|sdks|lint
+# Installs what is missing, and says so. Usage: setup.sh rust|build|package|extension|check|firefox|sdks|lint
 set -euo pipefail
 # shellcheck source=scripts/environment.sh
 source "$(dirname "$0")/environment.sh"
@@ -24,10 +24,11 @@ formulae=(
   zlib ncurses sqlite libevent openssl@3
 )
 [[ $purpose != package ]] || packages+=(dpkg-dev file)
+[[ $purpose != extension ]] || packages=(esbuild:esbuild:0.14 nodejs:node:18.17 npm:npm:7)
 if is_for_tests; then
   packages+=(
     libgtest-dev libgmock-dev postgresql wabt:wat2wasm:1.0.27 zstd:zstd:1 tmux git:git:2 openssl
-    nodejs:node:18.17 npm:npm:7 golang-go:go:1.18 fonts-dejavu-core
+    nodejs:node:18.17 npm:npm:7 golang-go:go:1.18 fonts-dejavu-core neovim:nvim:0.7
   )
   if ! grep -qsi '^ID=ubuntu' /etc/os-release; then
     packages+=(chromium:chromium:112)
@@ -84,6 +85,11 @@ elif command -v brew >/dev/null && [[ $purpose == build || $purpose == package ]
 elif [[ ! -e build/release/build.ninja ]]; then
   say "This is not Debian or Ubuntu, so nothing is installed for you. Debian's names for what is needed: ${packages[*]%%:*}"
 fi
+if [[ $purpose == extension || $purpose == lint ]]; then
+  once editors/vscode/node_modules "$(digest <editors/vscode/package-lock.json)" "Installing the VS Code extension's tools with npm" \
+    npm ci --prefix editors/vscode --ignore-scripts --no-audit --no-fund
+fi
+[[ $purpose != extension ]] || exit 0
 install_rust
 is_for_tests || exit 0
 

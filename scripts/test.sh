@@ -4,6 +4,7 @@
 #   cpp      the C++ tests, but for those of `cargo`
 #   own      the same, less those that repeat a test on stellar-core's ledgers
 #   cargo    the C++ tests that build contracts; they share a target folder, and so run in turn
+#   editor   the language server and --watch, which are also a part of `cargo`
 #   sdks     `soroprof test` on the oldest soroban-sdk and the newest, each of which it compiles twice
 #   browser  the pages, in Chromium
 #   firefox  the same in Firefox, which is installed if it is missing
@@ -22,7 +23,8 @@ shards=$((2 * cores))
 run_job() {
   local tests=(build/release/soroprof-tests --gtest_brief=1)
   case $1 in
-    cargo) "${tests[@]}" --gtest_filter="$cargo_suites" && run_job suite ;;
+    cargo) "${tests[@]}" --gtest_filter="$cargo_suites" && run_job suite && run_job editor ;;
+    editor) printf '%s\n' tests/editor/*.test.js | xargs -n1 node --test --test-reporter=tap ;;
     sdks) "${tests[@]}" --gtest_filter="$sdk_suites" ;;
     cpp-*) GTEST_TOTAL_SHARDS=$shards GTEST_SHARD_INDEX=${1#*-} "${tests[@]}" --gtest_filter="-$cargo_suites:$sdk_suites" ;;
     own-*) GTEST_TOTAL_SHARDS=$shards GTEST_SHARD_INDEX=${1#*-} "${tests[@]}" --gtest_filter="-$cargo_suites:$sdk_suites:*core" ;;

@@ -35,6 +35,8 @@ add_folder(features/sweep IN analyses USES features/scenario features/compare)
 add_folder(features/size IN analyses USES state/sandbox engine/profiler formats/text)
 add_folder(features/cost_table IN tables USES features/tests features/size formats/flamegraph)
 add_folder(features/optimize USES features/cost_table features/compare)
+add_folder(features/watch IN editing USES features/scenario features/gate)
+add_folder(features/source_costs IN editing USES features/watch)
 add_folder(features/settings IN analyses USES state/rpc formats/text)
 
 add_folder(monitor/trends HOT IN store USES query)
@@ -43,9 +45,10 @@ add_folder(monitor/alerts IN monitor USES monitor/store)
 add_folder(monitor/ingest IN monitor USES monitor/alerts features/scenario formats/flamegraph)
 add_folder(monitor/web IN monitor USES monitor/alerts formats/flamegraph)
 
-add_folder(api USES features/optimize features/gate features/sweep features/settings
+add_folder(api USES features/optimize features/source_costs features/sweep features/settings
                     monitor/ingest monitor/web)
-add_folder(cli USES api formats/terminal)
+add_folder(lsp USES api)
+add_folder(cli USES lsp formats/terminal)
 
 # Other people's libraries, and the files that are built into the program.
 target_link_libraries(base PUBLIC system::fmt nlohmann_json::nlohmann_json bridge
@@ -55,9 +58,11 @@ target_link_libraries(reports PRIVATE system::curses)
 target_include_directories(reports SYSTEM PRIVATE "${PROTOZERO_INCLUDE_DIR}")
 target_link_libraries(store PRIVATE system::sqlite)
 target_link_libraries(monitor PRIVATE system::libevent)
+target_link_libraries(lsp PRIVATE system::libevent)
 target_link_libraries(cli PRIVATE CLI11::CLI11)
 
 embed(reports viewer_page "${PROJECT_SOURCE_DIR}/viewer/page.html")
+embed(reports refresh_script "${PROJECT_SOURCE_DIR}/viewer/refresh.js")
 bundle_page(reports viewer "${PROJECT_SOURCE_DIR}/viewer")
 bundle_page(analyses compare "${PROJECT_SOURCE_DIR}/viewer/compare")
 bundle_page(tables suite "${PROJECT_SOURCE_DIR}/viewer/suite")

@@ -9,9 +9,11 @@ import { fromFragment, isMove, toFragment } from './state.js';
  */
 function start(element, data) {
   const current = () => fromFragment(location.hash, data);
+  const editor = window.acquireVsCodeApi?.();
   const viewer = mount(element, data, {
     state: current(),
     onChange: (state) => remember(`#${toFragment(state, data)}`, isMove(current(), state)),
+    onLine: editor && ((file, line) => editor.postMessage({ file, line })),
   });
   addEventListener('hashchange', () => viewer.setState(current()));
 }

@@ -1,4 +1,5 @@
 // The viewer, for any page to put in an element of its own. It touches neither the URL nor the rest of the page.
+import { nodeWithLine } from './model/selection.js';
 import { Details } from './parts/details.js';
 import { exportButtons } from './parts/exports.js';
 import { header } from './parts/header.js';
@@ -16,15 +17,18 @@ import { tabsFor } from './views/tabs.js';
 /**
  * @param {HTMLElement} element It gives the viewer its height.
  * @param {PageData} data
- * @param {{ state?: State, onChange?: (state: State) => void }} [options]
+ * @param {{ state?: State, onChange?: (state: State) => void, onLine?: (file: string, line: number) => void }} [options]
+ * `onLine` gets the source line of what the reader selects.
  * @returns {{ setState: (state: State) => void, unmount: () => void }}
  */
-export function mount(element, data, { state = initialState(data), onChange } = {}) {
+export function mount(element, data, { state = initialState(data), onChange, onLine } = {}) {
   const tabs = tabsFor(data);
   const session = new Session(data, state, (changes) => {
     draw();
     if ('select' in changes || 'view' in changes) reveal('select' in changes && 'view' in changes);
     onChange?.(session.state);
+    const node = onLine && 'select' in changes && session.selected ? nodeWithLine(session, session.selected) : 0;
+    if (node) onLine?.(data.files[data.nodes.file[node]], data.nodes.line[node]);
   });
   const tooltip = new Tooltip();
   const help = new Help();

@@ -182,3 +182,8 @@ interface PageData {
   /** Gzipped, in base64. */
   pprof: string;
 }
+
+interface Window {
+  /** A panel of VS Code has this, for messages to the extension. */
+  acquireVsCodeApi?: () => { postMessage: (message: unknown) => void };
+}

@@ -177,6 +177,11 @@ BenchReport bench_scenario(const BenchRequest& request, const Task& task) {
          suite.calls.push_back(measure_call(call.name, profiled, profile_of(profiled)));
          suite.calls.back().limit = call.limit;
        }});
+  add_code_to(suite, scenario, view);
+  return conclude_suite(request.gate, std::move(suite));
+}
+
+void add_code_to(Suite& suite, const Scenario& scenario, const LedgerView& view) {
   for (const ScenarioContract& contract : scenario.contracts) {
     if (contract.code.empty()) continue;
     // A build that only replays a trace may need that trace's newer protocol.
@@ -188,7 +193,6 @@ BenchReport bench_scenario(const BenchRequest& request, const Task& task) {
       suite.notes.push_back(
           fmt::format("The code rent is not checked, because {}.", refusal->what()));
   }
-  return conclude_suite(request.gate, std::move(suite));
 }
 
 }  // namespace soroprof

@@ -58,5 +58,7 @@ struct BenchRequest : ScenarioRequest {
 };
 
 BenchReport bench_scenario(const BenchRequest& request, const Task& task);
+// The size and the rent of each contract, once its code is loaded.
+void add_code_to(Suite& suite, const Scenario& scenario, const LedgerView& view);
 
 }  // namespace soroprof

@@ -13,6 +13,7 @@ struct ViewRequest {
   LibraryFrames library_frames = LibraryFrames::folded;
   std::uint64_t calls_per_day = 0;
   bool with_source = true;
+  bool page_refreshes = false;  // When it is written again.
 };
 
 // For a summary or a page: unless the user has chosen one, the metric that the call is about.

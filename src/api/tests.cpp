@@ -37,7 +37,8 @@ class TestProfiler {
   void profile_all_calls() {
     std::optional<SuiteSite> site;
     if (request_.site)
-      site.emplace(*request_.site, *request_.view.metric, request_.view.with_source);
+      site.emplace(*request_.site, *request_.view.metric, request_.view.with_source,
+                   request_.view.page_refreshes);
     SuiteReplay replay{
         .options = request_.take || request_.gives_advice ? request_.sources.replay
                                                           : request_.sources.quick_replay(),
@@ -145,6 +146,7 @@ BenchReport profile_tests(const TestRequest& request, const Task& task) {
       only_marks || request.rediscovers};
 
   const TestRun run = run_sdk_tests(workspace, crate, request.filter);
+  if (request.take_builds) request.take_builds(run.contracts);
   if (!run.passed) suite.failures.emplace_back("the tests did not pass");
   if (std::ranges::any_of(run.tests, [&](const CapturedTest& test) {
         return only_marks ? !test.marks.empty() : !test.calls.empty();

@@ -26,6 +26,7 @@ struct TestRequest {
   MockedAuth mocked_auth = MockedAuth::stand_in;
   bool rediscovers = false;
   std::optional<GateOptions> gate;
+  std::function<void(const std::vector<BuiltContract>&)> take_builds;
 
   // The rest are for a run of all calls. `take` is for marked ones too.
   std::optional<Path> site;  // Its index.

@@ -1,4 +1,4 @@
-#include "api/local_calls.h"
+#include "api/watch.h"
 #include "cli/command.h"
 #include "cli/gate_options.h"
 #include "cli/local_options.h"
@@ -11,6 +11,7 @@ struct BenchCommand : Command {
   BenchRequest request;
   GateOutput output;
   bool as_json = false;
+  bool watches = false;
 
   BenchCommand()
       : Command("bench", "Measure a scenario's calls against a baseline, and gate CI",
@@ -22,6 +23,7 @@ struct BenchCommand : Command {
     add_gate_options(options, request.gate);
     output.add_options(options);
     options.flag("--json", "Print the results as JSON, and nothing else", as_json);
+    add_watch_option(options, watches);
     add_local_ledger_options(options, request.sources);
     add_build_options(options, request.build, false);
   }
@@ -35,6 +37,12 @@ struct BenchCommand : Command {
           std::string("there is no ") + default_scenario_file + " here",
           "Write a scenario with a name on each call to measure, or give one with --scenario.");
     output.check(as_json);
+    if (watches)
+      watch_files([&] { return files_behind(request); }, [&] { run_once(); }, report_error, task);
+    return run_once();
+  }
+
+  ExitCode run_once() {
     const BenchReport report = bench_scenario(request, task);
     output.print(report, as_json);
     return conclude(report);

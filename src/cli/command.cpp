@@ -34,8 +34,7 @@ std::vector<Refusal> erst_refusals() {
       "A replay uses its ledger's own time. A scenario of `soroprof run` can set the clock.";
   const char* prices = "Prices come from the network's settings: give others with --settings.";
   const char* waiting = "Run the command again once the transaction is in a ledger.";
-  const char* reloading =
-      "Run `soroprof run` again after each build, by hand or with a file watcher.";
+  const char* reloading = "`soroprof run --watch` runs a local call again at each save.";
   const char* telemetry =
       "soroprof sends no telemetry. --profile-format pprof writes a file that other tools read.";
   return {

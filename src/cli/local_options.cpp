@@ -92,6 +92,10 @@ void add_call_options(Command& command, ScenarioRequest& request) {
   command.after_dashes = &request.call;
 }
 
+void add_watch_option(Options& options, bool& watches) {
+  options.flag("--watch", "Run again at each save, and print what changed", watches);
+}
+
 void find_scenario_file(ScenarioRequest& request) {
   if (request.file) return;
   const Path given = request.contract.value_or("");

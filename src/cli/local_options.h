@@ -17,4 +17,6 @@ void add_call_options(Command& command, ScenarioRequest& request);
 // The scenario may have been given in place of a contract, or be the folder's own.
 void find_scenario_file(ScenarioRequest& request);
 
+void add_watch_option(Options& options, bool& watches);
+
 }  // namespace soroprof

@@ -5,6 +5,7 @@
 
 #include "base/json.h"
 #include "base/task.h"
+#include "formats/flamegraph/page_file.h"
 #include "formats/json/json_report.h"
 #include "formats/text/advice_text.h"
 #include "formats/text/phrases.h"
@@ -70,6 +71,13 @@ SpanOptions Output::prepare() {
   return {format != nullptr && format->write == to_html ? max_spans_in_page : 0};
 }
 
+void Output::begin_again() {
+  view_.page_refreshes = true;
+  is_first_ = true;
+  names_ = {};
+  advice_ = {};
+}
+
 void Output::expect_several_calls() {
   several_ = true;
   if (file == "-" || trace_file_ == "-")
@@ -118,7 +126,7 @@ void Output::save(const std::optional<std::string>& chosen, const std::string& n
   } else if (several_) {
     path.replace_filename(name + "." + path.filename().string());
   }
-  write_file(path, contents);
+  write_page(path, contents, view_.page_refreshes && suffix == format_named("html").suffix);
   if (path != "-") announce("Generated: " + printable(path.string()) + "\n");
 }
 

@@ -28,6 +28,9 @@ class Output {
   // this output shows, which the replay must then collect.
   SpanOptions prepare();
 
+  // For --watch: what follows is another run, whose files take the place of this one's.
+  void begin_again();
+
   // Each call then gets a file of its own, and its report a line.
   void expect_several_calls();
   [[nodiscard]] bool writes_files() const {

@@ -1,8 +1,9 @@
-#include "api/local_calls.h"
+#include "api/watch.h"
 #include "cli/command.h"
 #include "cli/local_options.h"
 #include "cli/output.h"
 #include "cli/source_options.h"
+#include "features/watch/run_changes.h"
 
 namespace soroprof {
 namespace {
@@ -10,6 +11,8 @@ namespace {
 struct RunCommand : Command {
   RunRequest request;
   Output output;
+  bool watches = false;
+  RunChanges changes;
 
   RunCommand()
       : Command("run", "Profile a local call, or the calls of a scenario",
@@ -28,6 +31,7 @@ struct RunCommand : Command {
                  request.save_state);
     add_build_options(options, request.build);
     output.add_options(options);
+    add_watch_option(options, watches);
   }
 
   ExitCode run() override {
@@ -37,11 +41,33 @@ struct RunCommand : Command {
       if (calls > 1) output.expect_several_calls();
     };
     request.take = [&](const ProfiledCall& call) { output.write(call); };
+    if (watches)
+      watch_files([&] { return files_behind(request); }, [&] { run_and_compare(); }, report_error,
+                  task);
+    return run_once();
+  }
+
+  ExitCode run_once() {
     const RunResult result = run_calls(request, task);
     write_file("-", result.help);
     output.write_summed_advice();
     for (const std::string& failure : result.failed_expectations) tell("failed: " + failure);
     return exit_code(result.failed_expectations.empty());
+  }
+
+  // After the first run, only a call that fails has its summary printed.
+  void run_and_compare() {
+    const bool shows_changes = changes.has_earlier_run() && !output.as_json && output.file != "-";
+    output.begin_again();
+    changes.begin();
+    request.take = [&](const ProfiledCall& call) {
+      changes.add(call);
+      output.only_files = shows_changes && call.profile.run.status == Status::success;
+      output.write(call);
+    };
+    run_once();
+    const BenchReport report = changes.conclude();
+    if (shows_changes) write_file("-", "\n" + bench_text(report, 5));
   }
 };
 

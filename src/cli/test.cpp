@@ -1,4 +1,5 @@
 #include "api/tests.h"
+#include "api/watch.h"
 #include "cli/command.h"
 #include "cli/gate_options.h"
 #include "cli/local_options.h"
@@ -23,6 +24,7 @@ struct TestCommand : Command {
   GateOptions gate;
   GateOutput gate_output;
   bool has_gate = false;
+  bool watches = false;
   bool has_gate_output = false;
   std::optional<Path> table_file;
 
@@ -44,6 +46,7 @@ struct TestCommand : Command {
                  request.rediscovers);
     options.text("--table-json", "FILE", "Write the cost table as JSON; - is standard output",
                  table_file);
+    add_watch_option(options, watches);
     add_settings_option(options, request.sources);
     add_protocol_option(options, request.sources);
     add_build_options(options, request.build);
@@ -57,6 +60,7 @@ struct TestCommand : Command {
     request.sources.replay.spans = output.prepare();
     output.expect_several_calls();
     gate_output.check(output.as_json);
+    if (watches) output.begin_again();
     const bool only_marks = follows_marks(request);
     // Marked calls have no table, so for them these can only be about the gate's report.
     has_gate = has_gate || (only_marks && has_gate_output);
@@ -76,13 +80,29 @@ struct TestCommand : Command {
         output.write(call, {{"test", test}});
       };
     }
+    if (watches)
+      watch_files([&] { return files_of_workspace(request.workspace); }, [&] { run_and_compare(); },
+                  report_error, task);
+    return run_once();
+  }
+
+ private:
+  ExitCode run_once() {
     const BenchReport report = profile_tests(request, task);
     if (has_gate) gate_output.print(report, output.as_json);
     if (request.site && has_table_) tell("Generated: " + request.site->string());
     return conclude(report);
   }
 
- private:
+  // The first run prints its table, and the others what the gate says of the run before.
+  void run_and_compare() {
+    output.begin_again();
+    if (!output.as_json && table_file != "-") request.gate = gate;
+    run_once();
+    has_gate = request.gate.has_value();
+    output.only_files = output.only_files || has_gate;
+  }
+
   void prepare_for_all_calls() {
     if (table_file == "-" && (has_gate || output.as_json || gate_output.as_markdown))
       throw Error("--table-json - needs standard output to itself", "Give it a file.");

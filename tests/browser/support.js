@@ -69,7 +69,7 @@ after(async () => {
 });
 
 /** Runs `use` on the page, which may be named with a fragment, and then fails if the page logged an error or asked for anything. */
-export async function withPage(file, options, use) {
+export async function withPage(file, { refreshes = false, ...options }, use) {
   const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
   const page = await context.newPage();
   page.setDefaultTimeout(20000);
@@ -78,9 +78,10 @@ export async function withPage(file, options, use) {
   const problems = [];
   page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
   page.on('pageerror', (error) => problems.push(error.message));
+  const allowed = refreshes ? [address, `${address}.version.js`] : [address];
   page.on(
     'request',
-    (request) => request.url().split('#')[0] !== address && problems.push(`requested ${request.url()}`),
+    (request) => allowed.includes(request.url().split(/[#?]/)[0]) || problems.push(`requested ${request.url()}`),
   );
   try {
     await page.goto(`${address}#${fragment}`);

@@ -66,3 +66,21 @@ export function resolveSelection(session, name) {
   const found = Object.keys(finders).includes(kind) ? finders[kind](session, id, text) : null;
   return found ? { ...found, kind, id, has: new Set(found.nodes) } : null;
 }
+
+/**
+ * The node whose line stands for a selection: the first line of one of the author's functions, and for anything else
+ * the line that most of it is charged to.
+ * @param {Session} session
+ * @param {Selected} selected
+ * @returns {number} 0 if it has none.
+ */
+export function nodeWithLine({ profile, metric }, { nodes, func }) {
+  const { line, charged } = profile.nodes;
+  const own = func ? nodes.filter((node) => charged[node] === node) : [];
+  if (own.length > 0) return own.reduce((first, node) => (line[node] < line[first] ? node : first));
+  // A contract's own frame is charged to no line, so the line that called it stands for it.
+  const lineOf = (/** @type {number} */ node) => charged[node] || charged[profile.nodes.parent[node]] || 0;
+  const costOf = (/** @type {number} */ node) => profile.totalOf([node], metric);
+  const placed = nodes.filter(lineOf);
+  return placed.length === 0 ? 0 : lineOf(placed.reduce((most, node) => (costOf(node) > costOf(most) ? node : most)));
+}

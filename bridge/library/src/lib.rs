@@ -8,11 +8,13 @@ extern crate soroprof_xdr;
 
 mod assemble;
 mod codecs;
+mod diff;
 mod toml_items;
 mod toml_value;
 
 use assemble::assemble;
 use codecs::*;
+use diff::diff_lines;
 use toml_items::parse_toml;
 use toml_value::set_toml_value;
 
@@ -44,6 +46,13 @@ mod ffi {
         error_line: usize,
     }
 
+    /// So many lines from `before` on stand from `after` on, as they were or edited.
+    struct LineRun {
+        before: usize,
+        after: usize,
+        count: usize,
+    }
+
     struct WasmInstruction {
         opcode: u8,
         immediate: i64,
@@ -71,6 +80,7 @@ mod ffi {
         fn demangle(symbol: &[u8]) -> String;
         /// Empty if it is no secret key.
         fn seed_of_secret_key(key: &[u8]) -> Vec<u8>;
+        fn diff_lines(before: &CxxVector<CxxString>, after: &CxxVector<CxxString>) -> Vec<LineRun>;
         fn parse_toml(text: &[u8]) -> Toml;
         /// Keeps the comments. In a list, the last of `keys` is an index, which may be its length.
         fn set_toml_value(text: &str, keys: &[String], value: &str) -> Result<String>;

@@ -9,6 +9,7 @@
 #include "engine/symbols/source_text.h"
 #include "features/cost_table/table_report.h"
 #include "formats/flamegraph/formats.h"
+#include "formats/flamegraph/page_file.h"
 #include "query/lines.h"
 
 namespace soroprof {
@@ -58,7 +59,8 @@ class SourceCosts {
 void remove_old_pages(const Path& folder) {
   if (!is_folder(folder)) return;
   for (const Path& file : files_under(folder)) {
-    if (file.string().ends_with(".sum.html") || file.string().ends_with(".costliest.html"))
+    const std::string name = replaced(file.filename().string(), ".html.version.js", ".html");
+    if (name.ends_with(".sum.html") || name.ends_with(".costliest.html"))
       std::filesystem::remove(file);
   }
 }
@@ -88,8 +90,8 @@ void SuiteSite::write(const CostTable& table,
     sources.add(sum);
     const Listings listings{with_source_ ? source_listings(sum, symbols_, SourceFor::page)
                                          : std::vector<SourceListing>()};
-    write_file(folder / (name + ".sum.html"), to_page(sum, metric_, listings));
-    write_file(folder / (name + ".costliest.html"), page_of(row.costliest));
+    write_page(folder / (name + ".sum.html"), to_page(sum, metric_, listings), refreshes_);
+    write_page(folder / (name + ".costliest.html"), page_of(row.costliest), refreshes_);
     data["functions"][i].update({{"page", name}, {"notes", note_letters(row)}});
   }
   data.update({{"headline", headline_of(table)},
@@ -97,8 +99,10 @@ void SuiteSite::write(const CostTable& table,
                {"isPartial", table.is_partial},
                {"folder", folder.filename().string()},
                {"sources", with_source_ ? sources.json() : Json::array()}});
-  write_file(index_, standalone_page("Costs in the tests", embedded::suite_script(),
-                                     embedded::suite_style(), data));
+  write_page(index_,
+             standalone_page("Costs in the tests", embedded::suite_script(),
+                             embedded::suite_style(), data),
+             refreshes_);
 }
 
 }  // namespace soroprof

@@ -11,8 +11,11 @@ namespace soroprof {
 class SuiteSite {
  public:
   // The other pages go into a folder beside `index`.
-  SuiteSite(Path index, const Metric& metric, bool with_source)
-      : index_(std::move(index)), metric_(metric), with_source_(with_source) {}
+  SuiteSite(Path index, const Metric& metric, bool with_source, bool refreshes)
+      : index_(std::move(index)),
+        metric_(metric),
+        with_source_(with_source),
+        refreshes_(refreshes) {}
 
   void add(const NamedCall& call, const ProfiledCall& profiled, const Profile& profile,
            std::uint64_t times);
@@ -28,6 +31,7 @@ class SuiteSite {
   Path index_;
   const Metric& metric_;
   bool with_source_;
+  bool refreshes_;
   std::map<std::string, SummedProfile> sums_;  // By function.
   Symbols symbols_;
 };

@@ -60,6 +60,12 @@ const Metric& metric_past_limit(const UserLimits& limits, const Cost& cost) {
 
 }  // namespace
 
+Baseline baseline_of(const std::vector<MeasuredCall>& calls) {
+  Baseline baseline;
+  for (const MeasuredCall& call : calls) baseline.calls[call.name] = call.summary;
+  return baseline;
+}
+
 std::vector<GateResult> judge_calls(std::vector<MeasuredCall> calls,
                                     const std::optional<Baseline>& baseline,
                                     std::uint64_t tolerance_ppm) {

@@ -55,6 +55,8 @@ struct CodeResult : GateVerdict {
 // A tolerance of 1% is 10,000.
 inline constexpr std::uint64_t parts_per_million = 1'000'000;
 
+Baseline baseline_of(const std::vector<MeasuredCall>& calls);
+
 // `baseline` holds just the calls that should have run.
 std::vector<GateResult> judge_calls(std::vector<MeasuredCall> calls,
                                     const std::optional<Baseline>& baseline,

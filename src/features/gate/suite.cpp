@@ -216,6 +216,14 @@ LedgerOptions options_of_baseline(const GateOptions& options, Suite& suite, Ledg
   return ledger;
 }
 
+std::optional<std::pair<std::string, Baseline>> saved_baseline(
+    const Path& suite, const std::optional<std::string>& name) {
+  if (!name && saved_names(suite).empty()) return std::nullopt;
+  const GateOptions options{.baseline = name, .check = true};
+  return std::pair(baseline_to_compare(options, suite).name,
+                   chosen_baseline(options, suite).value());
+}
+
 BenchReport conclude_suite(const GateOptions& options, Suite suite) {
   check_gate_options(options, suite.path);
   if (options.reset) fs::remove(previous_run(suite.path).file);

@@ -49,6 +49,10 @@ void check_gate_options(const GateOptions& options, const Path& suite);
 // baseline was made with. If those are not today's, this adds a note that says so.
 LedgerOptions options_of_baseline(const GateOptions& options, Suite& suite, LedgerOptions ledger);
 
+// The name and the contents of the saved baseline that `--check` would use, if there is one.
+std::optional<std::pair<std::string, Baseline>> saved_baseline(
+    const Path& suite, const std::optional<std::string>& name);
+
 // Compares and saves.
 BenchReport conclude_suite(const GateOptions& options, Suite suite);
 

@@ -10,6 +10,8 @@ std::string settings_text(const BuildSettings& settings);
 // How it compares with the present build, or why it was rejected.
 std::string outcome_text(const Measurement& present, const Candidate& candidate);
 std::string break_even_text(const BreakEven& point);
+// What became of the stack, and why.
+std::string stack_sentence(const Optimization& found);
 
 std::string optimization_text(const Optimization& found);
 Json optimization_json(const Optimization& found);

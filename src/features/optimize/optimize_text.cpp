@@ -121,6 +121,8 @@ void add_calls(ReportWriter& writer, const Optimization& found) {
                "lrrrrrrr", rows);
 }
 
+}  // namespace
+
 std::string stack_sentence(const Optimization& found) {
   const StackPlan& stack = found.stack;
   const std::optional<std::uint64_t> chosen = found.candidates[found.best].settings.stack_size;
@@ -144,8 +146,6 @@ std::string stack_sentence(const Optimization& found) {
       "{} So it is left as it is. If you know that {} bytes are enough, give --stack-size {}.",
       doubt, grouped(stack.size), stack.size);
 }
-
-}  // namespace
 
 std::string settings_text(const BuildSettings& settings) {
   std::vector<std::string> parts;

@@ -33,12 +33,14 @@ class Search {
 
   Optimization run() && {
     try_stack();
-    try_opt_levels();
-    try_lto();
-    try_inlining();
-    try_packages();
-    check_other_stacks();
-    try_wasm_opt();
+    if (!options_.only_stack) {
+      try_opt_levels();
+      try_lto();
+      try_inlining();
+      try_packages();
+      check_other_stacks();
+      try_wasm_opt();
+    }
     found_.changes = changes_for(measurer_, best().settings);
     add_notes();
     return std::move(found_);

@@ -11,6 +11,7 @@ struct SearchOptions {
   Goal goal;
   std::chrono::seconds time_limit{600};     // No candidate starts after this.
   std::optional<std::uint64_t> stack_size;  // That the user vouches for.
+  bool only_stack = false;
 };
 
 Optimization search_builds(const Measurer& measurer, const SearchOptions& options);

@@ -36,6 +36,10 @@ class StoreCatalog {
   // Holds those of `wasm_hash`, if there are any, and of each that was asked for before.
   const Symbols& load_symbols(const std::string& wasm_hash);
   [[nodiscard]] const Symbols& symbols() const { return symbols_; }
+  // In place of the stored ones, whose lines are those of the source as it was.
+  void use_symbols(const std::string& wasm_hash, SymbolTable table) {
+    symbols_[wasm_hash] = std::move(table);
+  }
 
  private:
   void read_series();

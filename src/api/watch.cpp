@@ -1,0 +1,55 @@
+#include "api/watch.h"
+
+#include <thread>
+
+namespace soroprof {
+
+SourceFiles files_behind(const ScenarioRequest& request) {
+  SourceFiles files;
+  for (const auto& file :
+       {request.file, request.sources.ledger.state, request.sources.ledger.settings}) {
+    if (file) files.roots.insert(*file);
+  }
+  files.add_scenario(scenario_of(request));
+  return files;
+}
+
+SourceFiles files_of_workspace(const Path& workspace) {
+  SourceFiles files;
+  files.add_workspace(find_manifest(workspace).value_or(workspace));
+  return files;
+}
+
+void watch_files(const std::function<SourceFiles()>& list, const std::function<void()>& run,
+                 const std::function<void(const Error&)>& report, const Task& task) {
+  const TaskScope scope(task);
+  SourceFiles files = list();
+  const auto stamp_after_a_while = [&] {
+    stop_if_cancelled();
+    std::this_thread::sleep_for(std::chrono::milliseconds(150));
+    return files.stamp();
+  };
+  for (bool is_first = true;; is_first = false) {
+    // These are from before the run, so that a save during it is not missed.
+    Bytes stamp = files.stamp();
+    Bytes digest = files.digest();
+    try {
+      if (!is_first) {
+        files = list();
+        digest = files.digest();
+      }
+      run();
+    } catch (const Error& error) {
+      report(error);
+    }
+    tell("Watching for changes. Press Ctrl-C to stop.");
+    do {
+      while (stamp_after_a_while() == stamp) {
+      }
+      // An editor may save in steps, and Git changes many files.
+      for (Bytes before; before != stamp;) before = std::exchange(stamp, stamp_after_a_while());
+    } while (files.digest() == digest);
+  }
+}
+
+}  // namespace soroprof

@@ -1,0 +1,34 @@
+#include "cli/command.h"
+#include "lsp/server.h"
+
+namespace soroprof {
+namespace {
+
+struct LspCommand : Command {
+  lsp::Settings settings;
+
+  LspCommand()
+      : Command("lsp", "Show costs in an editor, as a language server on standard input and output",
+                "soroprof lsp\nsoroprof lsp --trace swap.trace.json") {
+    SourceCostsRequest& workload = settings.workload;
+    options.text("--scenario", "FILE", "Measure this scenario [soroprof.toml, or else the tests]",
+                 workload.scenario);
+    options.flag("--tests", "Measure the calls that the workspace's tests make",
+                 workload.uses_tests);
+    options.text("--trace", "FILE", "Show a saved call", workload.trace);
+    options.text("--db", "STORE", "Show the last week of a store's traffic", workload.store);
+    options.text("--baseline", "NAME", "Show changes since this baseline", workload.baseline);
+    options.add({"--profile-metric", "METRIC", "What the hints show: cpu, memory or fee [cpu]",
+                 [&](const std::string& metric) { settings.metric = &cost_metric_named(metric); }});
+    options.add(
+        {"--stdio", "", "Does nothing; some editors always pass it", [](const std::string&) {}});
+  }
+
+  // The protocol sets these two exit codes.
+  ExitCode run() override { return exit_code(lsp::serve(settings)); }
+};
+
+const bool has_lsp = register_command<LspCommand>(127);
+
+}  // namespace
+}  // namespace soroprof

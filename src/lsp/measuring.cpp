@@ -1,0 +1,169 @@
+#include "lsp/measuring.h"
+
+#include <fmt/format.h>
+
+#include "features/optimize/optimize_report.h"
+
+namespace soroprof::lsp {
+namespace {
+
+constexpr const char* being_measured = "measuring again";
+
+}  // namespace
+
+void Measuring::work() {
+  // Git and other programs change files too, and the editor does not say so.
+  constexpr auto time_between_looks = std::chrono::seconds(2);
+  for (std::uint64_t run = 0; !is_stopped_;) {
+    std::unique_lock lock(mutex_);
+    woken_.wait_for(lock, time_between_looks,
+                    [&] { return is_stopped_ || wanted_run_ != run || !fixes_.empty(); });
+    if (is_stopped_ || !request_) continue;
+    const SourceCostsRequest request = *request_;
+    const std::vector<Json> fixes = std::exchange(fixes_, {});
+    const bool is_asked = wanted_run_ != run;
+    run = wanted_run_;
+    lock.unlock();
+    for (const Json& id : fixes) fix_stack(request, id);
+    if (is_asked || files_.stamp() != stamp_) measure(request, run);
+  }
+}
+
+void Measuring::stop() {
+  const std::scoped_lock lock(mutex_);
+  is_stopped_ = true;
+  woken_.notify_one();
+}
+
+void Measuring::choose(const SourceCostsRequest& request, bool shows_progress) {
+  const std::scoped_lock lock(mutex_);
+  if (request_ == request) return;
+  request_ = request;
+  shows_progress_ = shows_progress;
+  figures_ = {std::make_shared<SourceCosts>(cached_source_costs(request).value_or(SourceCosts()))};
+  if (figures_.costs->sources.digest() != figures_.costs->digest)
+    figures_.staleness = being_measured;
+  ++wanted_run_;
+  woken_.notify_one();
+}
+
+void Measuring::measure_again() {
+  const std::scoped_lock lock(mutex_);
+  figures_.staleness = being_measured;
+  ++wanted_run_;
+  woken_.notify_one();
+}
+
+void Measuring::shrink_stack_for(const Json& id) {
+  const std::scoped_lock lock(mutex_);
+  if (!request_) throw Error("there is no workspace", "Open the folder of a contract.");
+  fixes_.push_back(id);
+  woken_.notify_one();
+}
+
+Figures Measuring::figures() const {
+  const std::scoped_lock lock(mutex_);
+  return figures_;
+}
+
+void Measuring::measure(const SourceCostsRequest& request, std::uint64_t run) {
+  stamp_ = files_.stamp();
+  const std::shared_ptr<const SourceCosts> shown = figures().costs;
+  const bool is_same_source = shown->sources.digest() == shown->digest;
+  // A store grows, so a save is also the way to read it again.
+  if (is_same_source && measured_ == request && !request.store)
+    return publish(run, [](Figures& now) { now.staleness.clear(); });
+  if (!is_same_source) publish(run, [](Figures& now) { now.staleness = being_measured; });
+
+  bool is_done = false;
+  const auto error = with_progress(
+      [&] { return wanted_run_ != run; },
+      [&](const Task& task) {
+        // If the workload cannot even be read, the mend will be somewhere in its folder.
+        files_.roots.insert(request.folder);
+        stamp_ = files_.stamp();
+        if (!has_contracts(request))
+          return tell("There is no Soroban contract in " + request.folder.string(),
+                      MessageKind::detail);
+        files_ = files_behind(request);
+        stamp_ = files_.stamp();
+        const auto costs = std::make_shared<SourceCosts>(measure_source(request, files_, task));
+        publish(run, [&](Figures& now) { now = {costs}; });
+        is_done = wanted_run_ == run;
+      });
+  measured_ = is_done ? std::optional(request) : std::nullopt;
+  if (is_done) last_error_.clear();
+  if (!error) return;
+  publish(run, [&](Figures& now) { now.staleness = clipped(*error, 80); });
+  // While a build is being mended, each save would say the same.
+  if (std::exchange(last_error_, *error) != *error)
+    show(Shown::warning,
+         fmt::format("soroprof cannot measure: {}. {}The server's log says more.", *error,
+                     shown->files.empty() ? "" : "The last figures stay, marked as stale. "));
+}
+
+void Measuring::fix_stack(const SourceCostsRequest& request, const Json& id) {
+  bool is_applied = false;
+  const auto error = with_progress(
+      [] { return false; },
+      [&](const Task& task) {
+        const Optimization found = shrink_stack(request, task);
+        is_applied = found.is_applied;
+        const std::string& rejection = found.candidates.back().rejection;
+        show(is_applied ? Shown::info : Shown::warning,
+             stack_sentence(found) +
+                 (rejection.empty() ? ""
+                                    : " A smaller one is rejected, because " + rejection + "."));
+      });
+  if (error) return connection_.fail(id, ErrorCode::request_failed, *error);
+  connection_.respond(id, {{"applied", is_applied}});
+}
+
+std::optional<std::string> Measuring::with_progress(const std::function<bool()>& is_unwanted,
+                                                    const std::function<void(const Task&)>& job) {
+  const std::string token = fmt::format("soroprof-{}", ++jobs_);
+  const auto progress = [&](const Json& value) {
+    if (shows_progress_) connection_.notify("$/progress", {{"token", token}, {"value", value}});
+  };
+  if (shows_progress_) connection_.request("window/workDoneProgress/create", {{"token", token}});
+  progress({{"kind", "begin"}, {"title", "soroprof"}});
+  const Task task{[&](MessageKind kind, std::string_view line) {
+                    if (kind == MessageKind::progress)
+                      progress({{"kind", "report"}, {"message", clipped(printable(line), 100)}});
+                    show(Shown::log, std::string(line));
+                  },
+                  [&] { return is_stopped_ || is_unwanted(); }};
+  std::optional<std::string> failure;
+  try {
+    const TaskScope scope(task);
+    job(task);
+  } catch (const Cancelled&) {
+    show(Shown::log, "That run is out of date, so it is cancelled.");
+  } catch (const Error& error) {
+    failure = printable(error.what());
+    show(Shown::log, fmt::format("{}. {}", error.what(), error.remedy));
+  } catch (const std::exception& error) {
+    failure = printable(error.what());
+    show(Shown::log, *failure);
+  }
+  progress({{"kind", "end"}});
+  return failure;
+}
+
+void Measuring::publish(std::uint64_t run, const std::function<void(Figures&)>& change) {
+  {
+    const std::scoped_lock lock(mutex_);
+    if (wanted_run_ != run) return;
+    change(figures_);
+  }
+  changed_();
+}
+
+void Measuring::show(Shown kind, const std::string& message) {
+  // VS Code makes a link of [text](address) in a message, and a link can run a command.
+  const std::string text = replaced(printable(message), "](", "] (");
+  connection_.notify(kind == Shown::log ? "window/logMessage" : "window/showMessage",
+                     {{"type", kind}, {"message", text}});
+}
+
+}  // namespace soroprof::lsp

@@ -1,0 +1,66 @@
+// Builds and measures in the background, whenever the workload's files have changed.
+#pragma once
+
+#include <condition_variable>
+
+#include "api/source_costs.h"
+#include "lsp/connection.h"
+
+namespace soroprof::lsp {
+
+enum class Shown : std::uint8_t { error = 1, warning, info, log };
+
+struct Figures {
+  std::shared_ptr<const SourceCosts> costs = std::make_shared<SourceCosts>();
+  std::string staleness;  // Why they are not of the files on disk. Empty if they are.
+};
+
+// `work` runs on one thread, and the rest is for another.
+class Measuring {
+ public:
+  // `changed` is called on the working thread, when `figures` would give others.
+  Measuring(Connection& connection, std::function<void()> changed)
+      : connection_(connection), changed_(std::move(changed)) {}
+
+  // Returns once it is stopped.
+  void work();
+  void stop();
+
+  // Both cancel a run that is under way. The first gives the cached figures at once.
+  void choose(const SourceCostsRequest& request, bool shows_progress);
+  void measure_again();
+  // It answers that request when it is done.
+  void shrink_stack_for(const Json& id);
+
+  [[nodiscard]] Figures figures() const;
+
+ private:
+  void measure(const SourceCostsRequest& request, std::uint64_t run);
+  void fix_stack(const SourceCostsRequest& request, const Json& id);
+  // Returns the message of an error from `job`, which has been logged in full.
+  std::optional<std::string> with_progress(const std::function<bool()>& is_unwanted,
+                                           const std::function<void(const Task&)>& job);
+  void publish(std::uint64_t run, const std::function<void(Figures&)>& change);
+  void show(Shown kind, const std::string& message);
+
+  Connection& connection_;
+  std::function<void()> changed_;
+  std::atomic<std::uint64_t> wanted_run_ = 0;
+  std::atomic<bool> is_stopped_ = false;
+  std::atomic<bool> shows_progress_ = false;
+
+  mutable std::mutex mutex_;
+  std::condition_variable woken_;
+  std::optional<SourceCostsRequest> request_;
+  std::vector<Json> fixes_;
+  Figures figures_;
+
+  // These are the working thread's own.
+  SourceFiles files_;
+  Bytes stamp_;
+  std::optional<SourceCostsRequest> measured_;  // By the last run, if that succeeded.
+  std::string last_error_;
+  std::uint64_t jobs_ = 0;
+};
+
+}  // namespace soroprof::lsp

@@ -1,0 +1,18 @@
+// What the server is to show. The command line gives the defaults, and the editor may replace them.
+#pragma once
+
+#include "api/source_costs.h"
+
+namespace soroprof::lsp {
+
+struct Settings {
+  SourceCostsRequest workload;
+  const Metric* metric = cost_metrics.data();
+
+  // `given` has the editor's, alone or under "soroprof". Throws an Error for a bad one.
+  [[nodiscard]] Settings with(const Json& given) const;
+  // With paths that are relative to `root` made whole.
+  [[nodiscard]] SourceCostsRequest workload_in(const Path& root, const Path& folder) const;
+};
+
+}  // namespace soroprof::lsp

@@ -1,0 +1,41 @@
+#include "features/source_costs/contract_functions.h"
+
+#include <gmock/gmock.h>
+
+namespace soroprof::test {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::Pair;
+
+TEST(ContractFunctions, AreThePublicOnesOfAMarkedBlock) {
+  EXPECT_THAT(contract_functions(R"rust(use soroban_sdk::{contract, contractimpl};
+impl Plain { pub fn helper() {} }
+// #[contractimpl]
+impl Other { pub fn commented() {} }
+#[contractimpl]
+impl<'a> Pool {
+    /// Not } fn this.
+    pub fn swap(text: &'a str) { let _ = ("}\"}", '}', '\'', r#"}"}"#); fn inner() {} }
+    fn private() {}
+    pub(crate) fn of_the_crate() {}
+    #[only_owner]
+    pub fn
+        r#type() { /* } */ }
+}
+pub fn after() {}
+#[soroban_sdk::contractimpl(contracttrait)]
+impl Token for Pool { fn balance() {} }
+)rust"),
+              ElementsAre(Pair(8, "swap"), Pair(13, "type"), Pair(17, "balance")));
+}
+
+TEST(ContractFunctions, AreThoseSoFarInAFileThatIsCutShort) {
+  const std::string source =
+      "#[contractimpl] impl A { pub fn a() { \"\\\"\"; '\\''; r#\"\"#; /**/ } }";
+  for (std::size_t size = source.find("a()") + 1; size <= source.size(); ++size)
+    EXPECT_THAT(contract_functions(source.substr(0, size)), ElementsAre(Pair(1, "a"))) << size;
+}
+
+}  // namespace
+}  // namespace soroprof::test
