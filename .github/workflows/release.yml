@@ -23,6 +23,9 @@ jobs:
         run: ./run demo
       - name: Make the packages
         run: scripts/package.sh
+      - name: Pack the VS Code extension
+        if: matrix.name == 'linux'
+        run: scripts/package_extension.sh
       - uses: actions/upload-artifact@v6
         with:
           name: packages-${{ matrix.name }}
