@@ -5,9 +5,10 @@ namespace soroprof::lsp {
 Settings Settings::with(const Json& given) const {
   const Json& ours = given.contains("soroprof") ? given["soroprof"] : given;
   const auto text = [&](const char* name) -> std::optional<std::string> {
-    if (!ours.contains(name) || ours[name].is_null() || ours[name] == "") return std::nullopt;
-    if (ours[name].is_string()) return string_of(ours[name]);
-    throw Error(std::string("the setting ") + name + " is not text", "Put it in quotes.");
+    if (!ours.contains(name) || ours[name].is_null()) return std::nullopt;
+    if (!ours[name].is_string())
+      throw Error(std::string("the setting ") + name + " is not text", "Put it in quotes.");
+    return string_of(ours[name]).empty() ? std::nullopt : std::optional(string_of(ours[name]));
   };
   Settings settings = *this;
   const SourceCostsRequest chosen{.scenario = text("scenario"),

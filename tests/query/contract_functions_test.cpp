@@ -32,7 +32,7 @@ impl Token for Pool { fn balance() {} }
 
 TEST(ContractFunctions, AreThoseSoFarInAFileThatIsCutShort) {
   const std::string source =
-      "#[contractimpl] impl A { pub fn a() { \"\\\"\"; '\\''; r#\"\"#; /**/ } }";
+      R"rust(#[contractimpl] impl A { pub fn a() { "\""; '\''; r#""#; /**/ } })rust";
   for (std::size_t size = source.find("a()") + 1; size <= source.size(); ++size)
     EXPECT_THAT(contract_functions(source.substr(0, size)), ElementsAre(Pair(1, "a"))) << size;
 }

@@ -23,20 +23,25 @@ namespace {
 constexpr std::uint64_t least_doc_bytes = 256;
 constexpr std::uint64_t least_unused_instance_bytes = 512;
 
-void count_unused_linkage(const RawProfile& profile, const wasm::Module& module, ModuleUse& use) {
+void count_unused_imports(const RawProfile& profile, const wasm::Module& module, ModuleUse& use) {
   std::set<std::string> called;
-  std::set<std::string> entered;
   for (const Node& node : profile.tree.nodes()) {
     const Frame& frame = profile.tree[node.frame];
     if (frame.kind == FrameKind::host && profile.tree.frame_of(node.parent).wasm == use.wasm)
       called.insert(frame.name);
-    if (frame.kind == FrameKind::contract && frame.wasm == use.wasm) entered.insert(frame.name);
   }
   const HostInfo& host = host_info(profile.run.protocol);
   for (const wasm::Import& import : module.imports) {
     const HostFunction* function = host.imported(import.module, import.name);
     ++use.imports;
     if (function == nullptr || !called.contains(function->name)) ++use.unused_imports;
+  }
+}
+
+void count_unused_exports(const RawProfile& profile, const wasm::Module& module, ModuleUse& use) {
+  std::set<std::string> entered;
+  for (const Frame& frame : profile.tree.frames()) {
+    if (frame.kind == FrameKind::contract && frame.wasm == use.wasm) entered.insert(frame.name);
   }
   // A token's other functions are there for its standard, or are few beside those.
   const bool is_token = module.exported("transfer") && module.exported("balance");
@@ -77,7 +82,8 @@ void examine_module(const RawProfile& profile, const Invocation& call, const Out
   const ByteView entry = call.entry_at(xdr::code_key(hash));
   if (entry.empty()) return;
   const wasm::Module module = wasm::decode(xdr::wasm_of(entry));
-  count_unused_linkage(profile, module, use);
+  count_unused_imports(profile, module, use);
+  count_unused_exports(profile, module, use);
   use.doc_bytes = spec_doc_bytes(module.custom("contractspecv0"));
   // Twice the price of decoding them is more than they can cost, and often too little to matter.
   const std::uint64_t at_most =

@@ -178,7 +178,7 @@ class Builder {
 
   // Many settings give the same code, and a second search gives all of the first one's.
   Bytes candidate_of(const wasm::Module& debug_build) {
-    const Bytes plain = with_meta_and_spec(debug_build).bytes;
+    Bytes plain = with_meta_and_spec(debug_build).bytes;
     std::vector<std::string> flags = options_.cli.optimizer_options();
     flags[0] = options_.candidate->wasm_opt.value_or(options_.optimize ? flags[0] : "");
     if (flags[0].empty()) return plain;

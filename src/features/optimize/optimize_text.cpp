@@ -139,7 +139,7 @@ std::string stack_sentence(const Optimization& found) {
             : fmt::format(" That is for as many nested calls as the VM allows, because {}.",
                           stack.cycle));
   }
-  const std::string doubt =
+  std::string doubt =
       fmt::format("{}. Other calls have no bound, because {}.", start, stack.obstacle);
   if (chosen || !stack.saves_pages) return doubt;
   return fmt::format(

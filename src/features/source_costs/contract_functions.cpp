@@ -55,7 +55,8 @@ std::map<std::uint32_t, std::string> contract_functions(std::string_view source)
       ++depth;
       is_public = false;
     } else if (token == "}") {
-      is_marked = depth > 0 && --depth > 0;
+      depth -= std::min<std::size_t>(depth, 1);
+      is_marked = depth > 0;
     } else if (depth == 0) {
       is_trait = is_trait || token == "for";
     } else if (depth == 1 && previous == "fn" && is_in_word(static_cast<unsigned char>(token[0]))) {

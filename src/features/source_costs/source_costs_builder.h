@@ -3,6 +3,7 @@
 
 #include "features/gate/gate.h"
 #include "features/source_costs/source_costs.h"
+#include "model/symbol_table.h"
 
 namespace soroprof {
 
