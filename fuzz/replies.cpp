@@ -1,7 +1,8 @@
-// The `result` of each RPC method that returns data.
+// The `result` of each RPC method that returns data, and a lake's .config.json.
 #include "state/rpc/replies.h"
 
 #include "base/json.h"
+#include "state/lake/lake.h"
 #include "target.h"
 
 void soroprof::fuzz(ByteView input) {
@@ -9,6 +10,8 @@ void soroprof::fuzz(ByteView input) {
   decoding(
       [&] {
         if (result.contains("entries")) read_entries_reply(result);
+        if (result.contains("events")) read_events_reply(result);
+        if (result.contains("ledgersPerBatch")) read_lake_layout(input).key_of(UINT32_MAX);
         if (result.contains("ledgers")) read_ledgers_reply(result);
         read_transaction_reply(result);
       },

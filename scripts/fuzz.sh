@@ -21,6 +21,7 @@ cp build/release/ledgers/streams/add.xdr $corpus/framing
 head -c 3000 $corpus/framing/add.xdr | gzip | base64 >$corpus/framing/packed
 cp build/release/ledgers/streams/settings.json $corpus/snapshot
 cp examples/blend/pool.toml examples/payroll/soroprof.toml $corpus/scenario
+echo '{"networkPassphrase": "", "compression": "zstd", "ledgersPerBatch": 2, "batchesPerPartition": 8}' >$corpus/replies/lake
 if [[ -d $data ]]; then
   cp "$data/formats/erst-trace.json" $corpus/trace
   cp "$data"/snapshots/* "$data/settings/core-p27.json" $corpus/snapshot

@@ -17,6 +17,7 @@ add_folder(engine/profiler USES engine/replay engine/symbols engine/billing engi
 add_folder(state/ledger HOT IN history USES engine/host)
 add_folder(state/history HOT USES state/ledger engine/profiler)
 add_folder(state/rpc IN sources USES state/history)
+add_folder(state/lake IN sources USES state/rpc)
 add_folder(state/sandbox IN sources USES state/ledger)
 
 add_folder(formats/trace USES engine/profiler)
@@ -26,7 +27,7 @@ add_folder(formats/flamegraph IN reports USES formats/json)
 add_folder(formats/terminal IN reports USES formats/text)
 
 add_folder(features/cargo IN calls USES engine/symbols engine/host)
-add_folder(features/what_if IN calls USES state/rpc state/sandbox)
+add_folder(features/what_if IN calls USES state/lake state/sandbox)
 add_folder(features/scenario IN calls USES features/cargo features/what_if formats/trace)
 add_folder(features/tests IN calls USES features/scenario)
 add_folder(features/compare IN analyses USES features/what_if formats/flamegraph)

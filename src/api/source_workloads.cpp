@@ -8,6 +8,7 @@
 #include "engine/profiler/naming.h"
 #include "features/scenario/runner.h"
 #include "formats/trace/trace.h"
+#include "monitor/alerts/alerts.h"
 #include "monitor/store/schema.h"
 #include "monitor/store/store_reader.h"
 
@@ -162,9 +163,8 @@ Bill bill_of_traffic(const Slices& slices) {
 }
 
 void show_traffic(SourceWorkload& workload, StoreReader& reader, const CurrentCode& current) {
-  const std::uint64_t end = reader.catalog().last_time() + 1;
   const Traffic traffic =
-      reader.traffic({.from = end - std::min(end, days_of_traffic * seconds_in_day)});
+      reader.traffic({.from = start_of_last(days_of_traffic, reader.catalog())});
   Slices slices = successes(traffic.all());
   const Symbols shown = builds_to_show(reader.catalog(), slices, current);
   std::erase_if(slices, [&](const TrafficSlice* slice) {

@@ -3,6 +3,7 @@
 #include "features/scenario/runner.h"
 #include "state/ledger/networks.h"
 #include "state/rpc/present.h"
+#include "state/rpc/server_entries.h"
 #include "state/sandbox/local_ledger.h"
 
 namespace soroprof {
@@ -61,7 +62,8 @@ std::vector<Network> NetworkRequest::networks() const {
 }
 
 FetchOptions NetworkRequest::fetching() const {
-  FetchOptions options{.timeout = std::chrono::seconds(timeout_seconds)};
+  if (!download) download = std::make_shared<DownloadMeter>(most_megabytes, !tells_of_downloads);
+  FetchOptions options{.timeout = std::chrono::seconds(timeout_seconds), .download = download};
   options.search_ledgers = search_ledgers.value_or(options.search_ledgers);
   if (uses_cache) options.cache = DiskCache(cache_folder() / "rpc-v1", cache_megabytes * 1'000'000);
   return options;
@@ -74,9 +76,34 @@ std::shared_ptr<LiveNetwork> NetworkRequest::connect() const {
 std::vector<std::string> Sources::passphrases() const { return possible_passphrases(network); }
 
 FileSources Sources::files() const {
-  return {ledger_files,
-          ledger_files.empty() ? std::vector<std::string>() : possible_passphrases(network),
-          ledger.settings, ledger.state, ledger.wasm_folder};
+  FileSources files{ledger_files,
+                    has_ledgers() ? possible_passphrases(network) : std::vector<std::string>(),
+                    ledger.settings, ledger.state, ledger.wasm_folder};
+  if (ledger_files.empty()) return files;
+  if (lake) throw Error("both --lake and --ledgers are given", "Give one of them.");
+  files.range = ledger_range;
+  // Ledgers that the user has brought say nothing of which server they would have us ask.
+  if (network.flags.urls)
+    files.server = entries_of_server(network.networks().front(), network.fetching());
+  return files;
+}
+
+LakeSources Sources::open_lake() const {
+  const FileSources given = files();
+  const bool is_public = lake == "public";
+  if (is_public && given.passphrases.size() == 1 && given.passphrases[0] != mainnet.passphrase)
+    throw Error("soroprof knows the public lake of mainnet only",
+                "Give the address of that network's lake.");
+  return {is_public ? mainnet_lake : lake.value(), network.fetching(), given,
+          network.flags.urls ? std::optional(network.networks().front()) : std::nullopt};
+}
+
+void Sources::for_each_ledger_set(const std::function<void(const FileSources&)>& visit) const {
+  if (!lake) return visit(files());
+  if (!ledger_range)
+    throw Error("it is not said which of the lake's ledgers to read",
+                "Give --ledger-range FIRST..LAST.");
+  open_lake().for_each_part(*ledger_range, visit);
 }
 
 SymbolFinder Sources::symbols() const {

@@ -7,6 +7,7 @@
 #include "features/scenario/scenario.h"
 #include "features/settings/settings.h"
 #include "state/history/file_history.h"
+#include "state/lake/lake_sources.h"
 #include "state/ledger/networks.h"
 #include "state/rpc/live_network.h"
 #include "state/rpc/network_choice.h"
@@ -20,6 +21,10 @@ struct NetworkRequest {
   bool uses_cache = true;
   std::uint64_t cache_megabytes = 500;
   std::optional<std::uint32_t> search_ledgers;
+  std::optional<std::uint64_t> most_megabytes;
+  bool tells_of_downloads = true;
+  // All that one request downloads counts towards its limit. It is made when it is first needed.
+  mutable std::shared_ptr<DownloadMeter> download;
 
   [[nodiscard]] bool is_named() const { return flags.name || flags.urls; }
   // Mainnet has no public server, so its name alone names none.
@@ -35,6 +40,8 @@ struct NetworkRequest {
 
 struct Sources {
   std::vector<Path> ledger_files;
+  std::optional<std::string> lake;  // An address, a folder or "public".
+  std::optional<LedgerRange> ledger_range;
   NetworkRequest network;
   LedgerOptions ledger;
   std::vector<Path> debug_builds;
@@ -43,6 +50,10 @@ struct Sources {
   // Of the networks that a ledger or a transaction may be from.
   [[nodiscard]] std::vector<std::string> passphrases() const;
   [[nodiscard]] FileSources files() const;
+  [[nodiscard]] LakeSources open_lake() const;
+  [[nodiscard]] bool has_ledgers() const { return lake || !ledger_files.empty(); }
+  // Visits the ledger files, or else each part of the lake's `ledger_range`.
+  void for_each_ledger_set(const std::function<void(const FileSources&)>& visit) const;
   [[nodiscard]] SymbolFinder symbols() const;
   // For a request that gives no advice, and so needs no evidence for it.
   [[nodiscard]] ReplayOptions quick_replay() const;

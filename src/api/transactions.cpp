@@ -13,6 +13,17 @@
 namespace soroprof {
 namespace {
 
+// A lake has no index, so only the user or a server can say which ledger to look in.
+std::uint32_t ledger_holding(ByteView hash, const PastCallRequest& request) {
+  if (request.ledger) return *request.ledger;
+  const NetworkRequest& network = request.sources.network;
+  if (const auto found =
+          network.flags.urls ? network.connect()->transaction(hash).ledger : std::nullopt)
+    return *found;
+  throw Error("a lake cannot find a transaction by its hash alone",
+              "Give its ledger with --ledger N. A block explorer shows that.");
+}
+
 // A trace comes as it was saved, and is not run.
 PastTransaction find_past(const Profiler& profiler, const PastCallRequest& request,
                           const SavedOrPastCall& call) {
@@ -20,15 +31,20 @@ PastTransaction find_past(const Profiler& profiler, const PastCallRequest& reque
   if (call.hash.empty()) {
     const Json file = read_saved_json(call.trace);
     if (!is_saved_transaction(file)) return {trace_in(file, call.trace)};
-    const auto server = sources.network.has_server() && sources.ledger_files.empty()
+    const auto server = sources.network.has_server() && !sources.has_ledgers()
                             ? sources.network.connect()
                             : nullptr;
     SavedTransaction saved = read_saved_transaction(
         file, call.trace, server ? std::vector{server->passphrase()} : sources.passphrases());
-    if (!sources.ledger_files.empty())
+    if (sources.has_ledgers())
       return find_past(profiler, request, {.hash = saved.ledger.transactions[0].hash});
     return past_as_saved(profiler, std::move(saved), sources.files(), sources.ledger.protocol,
                          server);
+  }
+  if (sources.lake) {
+    const std::uint32_t home = ledger_holding(call.hash, request);
+    return past_in_lake(profiler, sources.open_lake(), call.hash,
+                        {std::min(home, request.state_at.value_or(home)), home});
   }
   if (sources.ledger_files.empty()) {
     const FoundTransaction found = find_transaction(
@@ -65,8 +81,7 @@ WhatIf changes_to(const PastTransaction& past, const PastCallRequest& request,
   }
   // With files, the settings only fill in what those do not show.
   return {std::move(builds), request.state_at, sources.ledger.protocol,
-          past.has_used_settings || !sources.ledger_files.empty() ? std::nullopt
-                                                                  : sources.ledger.settings};
+          past.has_used_settings || sources.has_ledgers() ? std::nullopt : sources.ledger.settings};
 }
 
 // A debug build that fits none of the code seen so far is refused, and it may be of the other side.
@@ -151,16 +166,21 @@ CallComparison compare_runs(const PastCallRequest& request, const Task& task) {
 }
 
 UpgradeReplay replay_upgrade(const PastCallRequest& request, const std::string& contract,
-                             LedgerRange range, const Task& task) {
+                             const Task& task) {
   const TaskScope scope(task);
   const Sources& sources = request.sources;
   SymbolFinder symbols = sources.symbols();
   const Profiler profiler(sources.quick_replay(), &symbols);
   UpgradeReplayer replayer(profiler, contract, builds_for(contract, request, symbols));
-  if (sources.ledger_files.empty()) {
-    replayer.add_range([&] { return sources.network.connect(); }, range, sources.files());
+  if (sources.has_ledgers()) {
+    sources.for_each_ledger_set([&](const FileSources& files) { replayer.add_files(files); });
+  } else if (sources.ledger_range) {
+    replayer.add_range([&] { return sources.network.connect(); }, *sources.ledger_range,
+                       sources.files());
   } else {
-    replayer.add_files(sources.files());
+    throw Error("no ledgers were given",
+                "Give files with --ledgers, or a server's or a lake's ledgers as --ledger-range "
+                "FIRST..LAST.");
   }
   const UpgradeReplay& replay = replayer.result();
   if (replay.replayed > 0) return replay;

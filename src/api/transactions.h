@@ -38,9 +38,10 @@ ProfiledCall debug_call(const PastCallRequest& request, const Task& task);
 // Of two calls, or of one with and without the changes.
 CallComparison compare_runs(const PastCallRequest& request, const Task& task);
 
-// Replays every call to `contract` on the builds. They are in the ledger files, or else in `range`.
+// Replays every call to `contract` on the builds. They are in the ledger files, or else in the
+// range of a lake's or a server's ledgers.
 UpgradeReplay replay_upgrade(const PastCallRequest& request, const std::string& contract,
-                             LedgerRange range, const Task& task);
+                             const Task& task);
 
 // `envelope` is the XDR of a host call.
 ProfiledCall simulate_transaction(const Sources& sources, ByteView envelope, const Task& task);

@@ -6,9 +6,9 @@ namespace soroprof {
 
 Verification verify_ledgers(const VerifyRequest& request, const Task& task) {
   const TaskScope scope(task);
-  if (request.sources.ledger_files.empty())
+  if (!request.sources.has_ledgers())
     throw Error("no ledgers were given",
-                "Name LedgerCloseMeta files, or a folder of them, with --ledgers.");
+                "Name LedgerCloseMeta files, or a folder of them, with --ledgers, or give --lake.");
   Verification result;
   const auto check = [&](const FoundCall& found) -> OrderedWork::Sequel {
     thread_local SymbolFinder symbols;
@@ -21,12 +21,14 @@ Verification verify_ledgers(const VerifyRequest& request, const Task& task) {
     };
   };
   OrderedWork work(request.threads);
-  for_each_call(
-      request.sources.files(),
-      [&](FoundCall found) {
-        work.add([&check, found = std::move(found)] { return check(found); });
-      },
-      [&](std::uint32_t protocol) { ++result.without_host[protocol]; });
+  request.sources.for_each_ledger_set([&](const FileSources& files) {
+    for_each_call(
+        files,
+        [&](FoundCall found) {
+          work.add([&check, found = std::move(found)] { return check(found); });
+        },
+        [&](std::uint32_t protocol) { ++result.without_host[protocol]; });
+  });
   work.finish();
   if (result.counts.empty() && !result.without_host.empty())
     require_host(result.without_host.begin()->first);

@@ -78,8 +78,8 @@ Bytes zstd(ByteView bytes) {
   const std::size_t size = ZSTD_compressCCtx(context.get(), packed.data(), packed.size(),
                                              bytes.data(), bytes.size(), ZSTD_CLEVEL_DEFAULT);
   if (ZSTD_isError(size) != 0) throw std::bad_alloc();
-  packed.resize(size);
-  return packed;
+  // A copy, so that a caller who keeps it does not keep the spare room too.
+  return packed.substr(0, size);
 }
 
 Bytes unzstd(ByteView packed) {

@@ -4,12 +4,12 @@
 #include <chrono>
 #include <memory>
 
+#include "base/error.h"
+
 namespace soroprof {
 namespace {
 
 constexpr std::size_t jobs_ahead_per_thread = 32;
-// The host recurses, and a new thread's stack is only 512 KiB on macOS.
-constexpr std::size_t stack_bytes = std::size_t{16} << 20;
 
 bool is_ready(const std::future<OrderedWork::Sequel>& result) {
   return result.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
@@ -18,18 +18,12 @@ bool is_ready(const std::future<OrderedWork::Sequel>& result) {
 }  // namespace
 
 OrderedWork::OrderedWork(std::size_t threads) {
-  pthread_attr_t attributes;
-  ::pthread_attr_init(&attributes);
-  ::pthread_attr_setstacksize(&attributes, stack_bytes);
-  const auto start = [](void* self) -> void* {
-    static_cast<OrderedWork*>(self)->work();
-    return nullptr;
-  };
   // The owner is one of them: it runs a job whenever it would otherwise wait.
-  for (pthread_t helper{};
-       helpers_.size() + 1 < threads && ::pthread_create(&helper, &attributes, start, this) == 0;)
-    helpers_.push_back(helper);
-  ::pthread_attr_destroy(&attributes);
+  try {
+    while (helpers_.size() + 1 < threads) helpers_.emplace_back([this] { work(); });
+  } catch (const SystemError&) {
+    return;  // It makes do with those that it has.
+  }
 }
 
 OrderedWork::~OrderedWork() {
@@ -38,7 +32,7 @@ OrderedWork::~OrderedWork() {
     stopping_ = true;
   }
   changed_.notify_all();
-  for (const pthread_t& helper : helpers_) ::pthread_join(helper, nullptr);
+  helpers_.clear();
 }
 
 void OrderedWork::add(std::function<Sequel()> job) {

@@ -1,14 +1,14 @@
 // Runs jobs on every core, and hands their results back in the order in which they were given.
 #pragma once
 
-#include <pthread.h>
-
 #include <condition_variable>
 #include <deque>
 #include <functional>
 #include <future>
+#include <list>
 #include <mutex>
-#include <vector>
+
+#include "base/thread.h"
 
 namespace soroprof {
 
@@ -39,7 +39,7 @@ class OrderedWork {
   std::deque<std::packaged_task<Sequel()>> waiting_;
   bool stopping_ = false;
   std::deque<std::future<Sequel>> results_;
-  std::vector<pthread_t> helpers_;
+  std::list<HostThread> helpers_;
 };
 
 std::size_t core_count();

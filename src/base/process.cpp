@@ -15,6 +15,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <fstream>
 #include <mutex>
 #include <utility>
 
@@ -143,6 +144,28 @@ Finished run_program(const Launch& launch) {
   Process process(launch);
   std::string output = process.read_to_end();
   return {process.wait(), std::move(output)};
+}
+
+bool survives(const std::function<void()>& work) {
+  const pid_t copy = ::fork();
+  if (copy < 0)
+    throw SystemError(fmt::format("cannot start a process: {}", std::strerror(errno)),
+                      "Free some memory.");
+  if (copy == 0) {
+    std::ofstream("/proc/self/oom_score_adj") << 1000;
+    try {
+      work();
+    } catch (const std::bad_alloc&) {
+      ::_exit(1);
+    } catch (...) {
+      ::_exit(0);
+    }
+    ::_exit(0);
+  }
+  int status = 0;
+  while (::waitpid(copy, &status, 0) < 0 && errno == EINTR) {
+  }
+  return WIFEXITED(status) && WEXITSTATUS(status) == 0;
 }
 
 std::optional<Path> find_program(const std::string& name) {

@@ -52,6 +52,10 @@ struct Finished {
 };
 
 Finished run_program(const Launch& launch);
+// Runs `work` in a copy of this process, which is the first to go if memory runs out. Returns
+// whether it got to its end, by a result or by an exception. No other thread may be running.
+bool survives(const std::function<void()>& work);
+
 std::optional<Path> find_program(const std::string& name);
 Path this_program();
 

@@ -7,28 +7,15 @@
 #include "features/compare/compare_calls.h"
 #include "features/compare/reports.h"
 #include "formats/flamegraph/formats.h"
-#include "state/rpc/live_network.h"
 
 namespace soroprof {
 namespace {
-
-LedgerRange range_in(const std::string& given) {
-  const std::size_t dots = given.find("..");
-  const auto first = parse_unsigned(given.substr(0, dots));
-  const auto last = dots == std::string::npos ? first : parse_unsigned(given.substr(dots + 2));
-  if (!first || !last || *first == 0 || *first > *last || *last >= UINT32_MAX) {
-    throw Error(given.empty() ? "no ledgers were given"
-                              : fmt::format("--ledger-range cannot be '{}'", given),
-                "Give files with --ledgers, or a server's ledgers as --ledger-range FIRST..LAST.");
-  }
-  return {static_cast<std::uint32_t>(*first), static_cast<std::uint32_t>(*last)};
-}
 
 struct CompareCommand : Command {
   PastCallRequest request;
   std::vector<std::string> subjects;
   std::optional<std::string> contract;
-  std::string range;
+
   bool checks = false;
   CompareView view;
   bool draws = false;
@@ -45,8 +32,7 @@ struct CompareCommand : Command {
     options.list("after", "HASH|TRACE", "The run after; or else say what to change in the first",
                  subjects, Takes::one);
     options.text("--contract", "ADDRESS", "Replay every call to this contract on --wasm", contract);
-    options.text("--ledger-range", "FIRST..LAST", "A server's ledgers to look for those calls in",
-                 range);
+    add_ledger_range_option(options, request.sources);
     options.flag("--check", "Exit with 1 if behaviour differs", checks);
     options.number("--top", "N", "How many rows of each table to show; 0 for all [10]", view.rows);
     options.flag("--profile", "Write a differential flamegraph, as NAME.diff.flamegraph.html",
@@ -74,7 +60,7 @@ struct CompareCommand : Command {
     if (format == nullptr) format = format_of_file(file.string());
     if (format == nullptr && (draws || !file.empty())) format = &format_named("html");
     if (contract && subjects.empty()) return compare_traffic();
-    if (contract || subjects.empty() || subjects.size() > 2 || !range.empty()) {
+    if (contract || subjects.empty() || subjects.size() > 2 || request.sources.ledger_range) {
       throw Error("it is not clear what to compare",
                   "Give two traces or hashes, one of them and --wasm, or --contract and --wasm "
                   "with some ledgers.");
@@ -118,11 +104,8 @@ struct CompareCommand : Command {
           "many",
           "Give one of them by its hash, with --wasm.");
     }
-    const bool has_files = !request.sources.ledger_files.empty();
-    if (has_files && !range.empty())
-      throw Error("--ledger-range is for a server, and --ledgers reads files", "Give one of them.");
-    const UpgradeReplay replay =
-        replay_upgrade(request, *contract, has_files ? LedgerRange() : range_in(range), task);
+
+    const UpgradeReplay replay = replay_upgrade(request, *contract, task);
     write_file("-", as_json ? to_text(upgrade_replay_json(replay, *view.metric), 2) + "\n"
                             : upgrade_replay_text(replay, view));
     return exit_code(!checks || replay.differing.empty());

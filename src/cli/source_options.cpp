@@ -41,11 +41,15 @@ void add_server_options(Options& options, NetworkRequest& network) {
                network.uses_cache, false);
   options.number("--cache-limit", "MB", "The most that the cache may hold [500]",
                  network.cache_megabytes, 0, UINT32_MAX);
+  options.number("--max-download", "MB", "Download no more ledgers than this",
+                 network.most_megabytes, 1, UINT32_MAX);
 }
 
 void add_ledger_file_options(Options& options, Sources& sources) {
   options.list("--ledgers", "PATH", "LedgerCloseMeta files, or folders of them",
                sources.ledger_files, Takes::many);
+  options.text("--lake", "URL",
+               "A data lake of ledgers: https://, s3://, gs://, a folder, or public", sources.lake);
   options.text(
       "--settings", "FILE",
       "Settings as ConfigUpgradeSet JSON: what ledger files do not show, or else others to try",
@@ -55,6 +59,21 @@ void add_ledger_file_options(Options& options, Sources& sources) {
   options.text("--wasm-dir", "DIR", "Contract code and debug builds, found by hash",
                sources.ledger.wasm_folder);
   add_network_name_options(options, sources.network);
+}
+
+void add_ledger_range_option(Options& options, Sources& sources) {
+  options.add(
+      {"--ledger-range", "FIRST..LAST", "The ledgers to read", [&](const std::string& given) {
+         const std::size_t dots = given.find("..");
+         const auto first = parse_unsigned(given.substr(0, dots));
+         const auto last =
+             dots == std::string::npos ? first : parse_unsigned(given.substr(dots + 2));
+         if (!first || !last || *first == 0 || *first > *last || *last > INT32_MAX)
+           throw Error(fmt::format("--ledger-range cannot be '{}'", given),
+                       "Write it as FIRST..LAST, such as 63000000..63000099.");
+         sources.ledger_range = {static_cast<std::uint32_t>(*first),
+                                 static_cast<std::uint32_t>(*last)};
+       }});
 }
 
 void add_protocol_option(Options& options, Sources& sources, const char* help) {
@@ -97,7 +116,8 @@ void add_past_call_options(Command& command, PastCallRequest& request) {
   Options& options = command.options;
   add_ledger_file_options(options, request.sources);
   add_server_options(options, request.sources.network);
-  options.ledger("--ledger", "The transaction's ledger, if it is older than the server's index",
+  options.ledger("--ledger",
+                 "The transaction's ledger, for a lake, or if it is older than the server's index",
                  request.ledger);
   options.number("--search-ledgers", "N",
                  "How many ledgers to search each way for past state [100]",

@@ -11,6 +11,7 @@ namespace soroprof {
 void add_network_name_options(Options& options, NetworkRequest& network);
 void add_server_options(Options& options, NetworkRequest& network);
 void add_ledger_file_options(Options& options, Sources& sources);
+void add_ledger_range_option(Options& options, Sources& sources);
 void add_protocol_option(Options& options, Sources& sources,
                          const char* help = "The protocol to run on [29]");
 // For what a snapshot may leave out.

@@ -31,6 +31,8 @@ struct VerifyCommand : Command {
       : Command("verify", "Replay every call in some ledgers, and compare with the chain's figures",
                 "soroprof verify --ledgers ledgers/ --wasm-dir contracts/") {
     add_ledger_file_options(options, request.sources);
+    add_ledger_range_option(options, request.sources);
+    add_server_options(options, request.sources.network);
     add_replay_options(options, request.sources);
     options.flag("--json", "Print a JSON report a line, as it does into a pipe or a file", as_json);
     options.number("-j,--jobs", "N", "How many calls to replay at once [one for each core]",

@@ -63,8 +63,9 @@ void UpgradeReplayer::add_range(const std::function<std::shared_ptr<LiveNetwork>
       network = connect();
       tell(fmt::format("Reading ledgers from {} to {}", sequence, range.last));
     }
-    const Ledger* ledger = network->ledger(sequence, {}, {sequence, range.last});
+    const auto ledger = network->ledger(sequence, {}, {sequence, range.last});
     if (ledger == nullptr) {
+      network->options().download->require_room_for(0);
       throw Error(fmt::format("{} does not serve ledger {}", network->label(), sequence),
                   "Give a range that it has, or a server with an archive.");
     }

@@ -1,8 +1,11 @@
 #include "features/what_if/past_transaction.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <memory>
 
+#include "base/task.h"
 #include "state/history/reproduce.h"
 #include "state/rpc/past_state.h"
 
@@ -12,20 +15,17 @@ namespace {
 // Returns whether it gave up, with entries still unknown.
 bool search(const Profiler& profiler, const FoundTransaction& found, PastState& state,
             ProfiledCall& profiled) {
-  do {
+  while (true) {
     const PastCall call = state.call(found.position);
-    const bool in_doubt = !call.unknowns.empty() || !call.guessed_settings.empty();
-    // With no figures, one failure looks much like another, and so proves little.
-    const bool result_will_do =
-        call.chain.succeeded() || std::ranges::none_of(call.unknowns, &UnknownEntry::missing);
-    const bool can_be_checked = !call.archival_is_guessed;
-    profiled = profile_past_call(profiler, call);
-    const Fidelity fidelity = profiled.profile.run.fidelity;
-    const bool reproduced =
-        fidelity == Fidelity::exact || (fidelity == Fidelity::unchecked && result_will_do);
-    if (!in_doubt || (reproduced && can_be_checked)) return false;
-  } while (state.search_further());
-  return true;
+    PastProfile tried = try_past_call(profiler, call);
+    profiled = std::move(tried.call);
+    // Code that came from the disk may not have been there then.
+    const bool differs =
+        profiled.profile.run.fidelity == Fidelity::differs && !call.unknowns.empty();
+    if ((tried.needs_more_state || differs) && state.try_harder()) continue;
+    if (!tried.needs_more_state) return false;
+    if (!state.search_further()) return true;
+  }
 }
 
 }  // namespace
@@ -35,11 +35,30 @@ PastTransaction past_in_files(const Profiler& profiler, const FileSources& sourc
   return {profile_past_call(profiler, call), std::bind_front(find_view, sources, call.hash)};
 }
 
+PastTransaction past_in_lake(const Profiler& profiler, const LakeSources& lake, ByteView hash,
+                             LedgerRange needed) {
+  const std::uint32_t most = lake.search_ledgers();
+  for (std::uint32_t reach = 0;; reach = std::min(most, std::max(6U, 4 * reach))) {
+    if (reach > 0)
+      tell(fmt::format("Looking for past state within {} ledgers of {} (of at most {})", reach,
+                       needed.last, most));
+    const std::uint32_t first =
+        std::min(needed.first, needed.last - std::min(std::max(reach, 1U), needed.last - 1));
+    const FileSources files = lake.files(needed, {first, needed.last + reach});
+    const PastCall call = find_call(files, hash).call;
+    PastProfile tried = try_past_call(profiler, call);
+    if (tried.needs_more_state && reach < most && lake.can_download()) continue;
+    if (tried.needs_more_state)
+      tried.call = with_note(std::move(tried.call), diagnostic(note::search_ended, most));
+    return {std::move(tried.call), std::bind_front(find_view, files, call.hash)};
+  }
+}
+
 PastTransaction past_on_network(const Profiler& profiler, const FoundTransaction& found,
                                 const FileSources& files) {
   LiveNetwork& network = *found.network;
   const auto state = std::make_shared<PastState>(
-      found.network, *found.ledger, fallbacks_from(files, network.passphrase()),
+      found.network, found.ledger, fallbacks_from(files, network.passphrase()),
       files.state ? read_snapshot(*files.state) : Snapshot());
   PastTransaction past;
   const bool gave_up = search(profiler, found, *state, past.call);
@@ -57,7 +76,7 @@ PastTransaction past_on_network(const Profiler& profiler, const FoundTransaction
 PastTransaction past_as_saved(const Profiler& profiler, SavedTransaction saved,
                               const FileSources& files, std::optional<std::uint32_t> protocol,
                               const std::shared_ptr<LiveNetwork>& server) {
-  const Ledger* whole = server ? server->ledger(saved.ledger.header.sequence) : nullptr;
+  const auto whole = server ? server->ledger(saved.ledger.header.sequence) : nullptr;
   for (std::size_t i = 0; whole != nullptr && i < whole->transactions.size(); ++i) {
     if (whole->transactions[i].has_hash(saved.ledger.transactions[0].hash))
       return past_on_network(profiler, {server, whole, i}, files);
@@ -73,7 +92,8 @@ PastTransaction past_as_saved(const Profiler& profiler, SavedTransaction saved,
                        },
                        true};
   if (server && past.call.profile.run.fidelity != Fidelity::exact) {
-    PastTransaction fetched = past_on_network(profiler, {server, &saved.ledger, 0}, files);
+    PastTransaction fetched =
+        past_on_network(profiler, {server, std::make_shared<Ledger>(saved.ledger), 0}, files);
     if (fetched.call.profile.run.fidelity <= past.call.profile.run.fidelity)
       past.call = std::move(fetched.call);
   }

@@ -7,6 +7,7 @@
 #include "engine/profiler/profiler.h"
 #include "state/history/file_history.h"
 #include "state/history/saved_transaction.h"
+#include "state/lake/lake_sources.h"
 #include "state/rpc/lookup.h"
 
 namespace soroprof {
@@ -21,6 +22,10 @@ struct PastTransaction {
 
 PastTransaction past_in_files(const Profiler& profiler, const FileSources& sources,
                               const PastCall& call);
+
+// The call is in the last of the ledgers that are `needed`. It reads others around them as it must.
+PastTransaction past_in_lake(const Profiler& profiler, const LakeSources& lake, ByteView hash,
+                             LedgerRange needed);
 
 // It searches no further than it takes to reproduce the call. Of `files`, the settings, the state
 // and the Wasm folder fill in for what the server cannot show.

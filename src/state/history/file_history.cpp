@@ -27,12 +27,35 @@ Error wrong_passphrase(const std::string& ledgers, const std::vector<std::string
           "Give their network's passphrase with --network-passphrase, or name it with --network."};
 }
 
+std::vector<Bytes> unseen_keys(const Ledger& ledger, const LedgerState& state) {
+  std::vector<Bytes> keys;
+  for (const Transaction& transaction : ledger.transactions) {
+    if (!transaction.was_applied()) continue;
+    append(keys, transaction.envelope->read_only);
+    append(keys, transaction.envelope->read_write);
+  }
+  std::erase_if(keys, [&](const Bytes& key) {
+    const EntryHistory* known = state.find(key);
+    return known != nullptr && (!xdr::has_ttl(key) || state.find(xdr::ttl_key(key)) != nullptr);
+  });
+  return keys;
+}
+
 class History {
  public:
   History(const FileSources& sources, ByteView wanted)
-      : files_(sources.ledgers, sources.passphrases, wanted), fallbacks_(fallbacks_for(sources)) {}
+      : files_(sources.ledgers, sources.passphrases, wanted, sources.range),
+        server_(sources.server),
+        scratch_(sources.scratch),
+        given_(fallbacks_for(sources)),
+        fallbacks_(given_) {}
 
   LedgerFiles& files() { return files_; }
+  // One that was fetched goes by its name at its source.
+  [[nodiscard]] Path name_of(const LedgerPlace& place) const {
+    return scratch_ ? files_.file_of(place).lexically_proximate(scratch_->path())
+                    : files_.file_of(place);
+  }
 
   std::shared_ptr<const Ledger> read(const LedgerPlace& place) {
     stop_if_cancelled();
@@ -54,11 +77,14 @@ class History {
     LedgerState state;
     for (const LedgerPlace* place : chain.ledgers) state.look_ahead(*read(*place));
     assume_snapshot(state, snapshot_);
+    if (server_) server_(fallbacks_ = given_, read(*chain.ledgers.front())->header);
     PastCallBuilder builder(state, fallbacks_);
     for (std::size_t i = 0; i < chain.ledgers.size(); ++i) {
       const LedgerPlace& place = *chain.ledgers[i];
       const auto held = read(place);
       const Ledger& ledger = *held;
+      if (fallbacks_.expect && (last == nullptr || &place == last))
+        fallbacks_.expect(unseen_keys(ledger, state));
       if (open) open(ledger, builder);
       state.apply(ledger, [&](std::size_t index) {
         if (i >= chain.inherited) visit(place, ledger, index, builder);
@@ -78,11 +104,16 @@ class History {
 
   LedgerFiles files_;
 
+  SupplyEntries server_;
+  std::shared_ptr<ScratchFolder> scratch_;
   Snapshot snapshot_;
-  FallbackSources fallbacks_;
+  FallbackSources given_;
+  FallbackSources fallbacks_;  // Those, and the server's for the chain that is being walked.
 };
 
 Error not_found(const LedgerFiles& files, ByteView hash) {
+  if (files.places().empty())
+    return {"none of the ledgers given is in --ledger-range", "Check the range."};
   const auto [first, last] = std::ranges::minmax(files.places(), {}, &LedgerPlace::sequence);
   return {fmt::format("transaction {} is not in the {} given ({} to {})", to_hex(hash),
                       counted(files.places().size(), "ledger", "ledgers"), first.sequence,
@@ -108,6 +139,7 @@ FallbackSources fallbacks_with(Snapshot& snapshot, const FileSources& files,
     if (is_setting) fallbacks.settings.add_entry(item.second.entry);
     return is_setting;
   });
+  fallbacks.has_settings_file = files.settings.has_value();
   if (files.settings) fallbacks.settings.add_file(*files.settings);
   return fallbacks;
 }
@@ -144,7 +176,7 @@ FoundCall find_call(const FileSources& sources, ByteView hash) {
     history.walk(chain, first,
                  [&](const auto& at, const Ledger& ledger, std::size_t index, auto& builder) {
                    if (&at != first || !ledger.transactions[index].has_hash(hash)) return;
-                   found = {builder.build(ledger, index), history.files().file_of(at)};
+                   found = {builder.build(ledger, index), history.name_of(at)};
                  });
   }
   if (!found) throw not_found(history.files(), hash);
@@ -187,7 +219,7 @@ void for_each_call(const FileSources& sources, const std::function<void(FoundCal
                  [&](const auto& at, const Ledger& ledger, std::size_t index, auto& builder) {
                    const std::uint32_t protocol = builder.protocol_of(ledger);
                    if (!has_host(protocol)) return unsupported(protocol);
-                   visit({builder.build(ledger, index), history.files().file_of(at)});
+                   visit({builder.build(ledger, index), history.name_of(at)});
                  });
   }
 }

@@ -11,6 +11,9 @@
 
 namespace soroprof {
 
+// Fills in for the ledgers of one chain, which starts at `first`.
+using SupplyEntries = std::function<void(FallbackSources& fallbacks, const LedgerHeader& first)>;
+
 struct FileSources {
   std::vector<Path> ledgers;
   // The network's passphrase is the first of these that fits the ledgers.
@@ -18,6 +21,11 @@ struct FileSources {
   std::optional<Path> settings;
   std::optional<Path> state;
   std::optional<Path> wasm_folder;
+  SupplyEntries server;
+
+  // For ledgers that were fetched: those to read, and the folder that they are in for now.
+  std::optional<LedgerRange> range;
+  std::shared_ptr<ScratchFolder> scratch;
 };
 
 // Of `files`, just the settings and the Wasm folder.

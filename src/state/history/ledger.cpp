@@ -137,6 +137,42 @@ Ledger decode_ledger(ByteView bytes, ByteView network_id) {
   return ledger;
 }
 
+Ledger with_only(const Ledger& ledger, const std::set<Bytes>& keys) {
+  const auto is_kept = [&](const Bytes& key) { return keys.contains(key); };
+  std::size_t changes_kept = 0;
+  const auto kept = [&](const Changes& all) {
+    Changes some;
+    std::ranges::copy_if(all, std::back_inserter(some), is_kept, &Change::key);
+    changes_kept += some.size();
+    return some;
+  };
+  Ledger part{{.header = ledger.header},
+              {},
+              true,
+              ledger.upgrades_protocol,
+              kept(ledger.upgrade_changes),
+              {},
+              ledger.state_size};
+  std::ranges::copy_if(ledger.evicted, std::back_inserter(part.evicted), is_kept);
+  for (const Transaction& whole : ledger.transactions) {
+    changes_kept = 0;
+    Transaction transaction{.stage = whole.stage,
+                            .fee_changes = kept(whole.fee_changes),
+                            .changes_before = kept(whole.changes_before),
+                            .operation_changes = kept(whole.operation_changes),
+                            .changes_after = kept(whole.changes_after),
+                            .refund_changes = kept(whole.refund_changes)};
+    // The footprint decides when others see a TTL that it has extended.
+    if (whole.envelope)
+      transaction.envelope = {.read_only = whole.envelope->read_only,
+                              .read_write = whole.envelope->read_write};
+    if (changes_kept > 0 ||
+        (whole.envelope && std::ranges::any_of(whole.envelope->read_write, is_kept)))
+      part.transactions.push_back(std::move(transaction));
+  }
+  return part;
+}
+
 Envelope decode_envelope(ByteView bytes, ByteView network_id) {
   return envelope_of(
       bridged([&] { return bridge::flatten_envelope(slice(bytes), slice(network_id)); }));

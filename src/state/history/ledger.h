@@ -73,6 +73,11 @@ struct LedgerHeader {
   Bytes transaction_set_hash;
 };
 
+struct LedgerRange {
+  std::uint32_t first = 0;
+  std::uint32_t last = 0;
+};
+
 struct LedgerSummary {
   std::size_t size = 0;
   LedgerHeader header;
@@ -94,6 +99,9 @@ struct Ledger : LedgerSummary {
 LedgerSummary summarize_ledger(ByteView bytes);
 Ledger decode_ledger(ByteView bytes, ByteView network_id);
 Envelope decode_envelope(ByteView bytes, ByteView network_id);
+
+// Just what bears on those keys, which is a small part of one of mainnet's.
+Ledger with_only(const Ledger& ledger, const std::set<Bytes>& keys);
 
 // One transaction as a server gives it. The result may be empty. Throws Malformed.
 struct TransactionParts {

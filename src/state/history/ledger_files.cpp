@@ -55,8 +55,8 @@ std::vector<Run> joined_runs(std::vector<Run> runs) {
 }  // namespace
 
 LedgerFiles::LedgerFiles(const std::vector<Path>& paths, std::vector<std::string> passphrases,
-                         ByteView wanted)
-    : passphrases_(std::move(passphrases)) {
+                         ByteView wanted, std::optional<LedgerRange> range)
+    : range_(range), passphrases_(std::move(passphrases)) {
   for (const Path& path : paths) {
     const std::size_t before = places_.size();
     if (!is_folder(path)) {
@@ -87,6 +87,10 @@ void LedgerFiles::add_file(const Path& path, bool in_folder, ByteView wanted) {
     for_each_ledger(bytes, [&](std::size_t offset, ByteView record) {
       const LedgerSummary summary = summarize(record);
       const LedgerHeader& header = summary.header;
+      if (range_ && (header.sequence < range_->first || header.sequence > range_->last)) {
+        kept_.erase(places_.size());
+        return summary.size;
+      }
       places_.push_back({files_.size(), offset, summary.size, header.hash, header.previous_hash,
                          header.sequence, !summary.hashes.empty(), summary.holds(wanted)});
       return summary.size;

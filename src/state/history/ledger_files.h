@@ -31,9 +31,10 @@ struct Chain {
 
 class LedgerFiles {
  public:
-  // Reads them all once, noting which ledgers hold the transaction `wanted`.
-  LedgerFiles(const std::vector<Path>& paths, std::vector<std::string> passphrases,
-              ByteView wanted);
+  // Reads them all once, noting which ledgers hold the transaction `wanted`. Those outside `range`
+  // are left out.
+  LedgerFiles(const std::vector<Path>& paths, std::vector<std::string> passphrases, ByteView wanted,
+              std::optional<LedgerRange> range = {});
   LedgerFiles(const LedgerFiles&) = delete;
   LedgerFiles& operator=(const LedgerFiles&) = delete;
 
@@ -52,6 +53,7 @@ class LedgerFiles {
   // Valid until the next call.
   ByteView bytes_of(const LedgerPlace& place);
 
+  std::optional<LedgerRange> range_;
   std::vector<Path> files_;
   std::vector<LedgerPlace> places_;
   std::optional<std::size_t> open_file_;

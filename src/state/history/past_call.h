@@ -54,11 +54,14 @@ struct LaterTtl {
 struct FallbackSources {
   std::string passphrase;
   SettingsLayers settings;
+  bool has_settings_file = false;
   std::shared_ptr<WasmFolder> wasm_folder;
   // These two are asked only about what the ledgers do not show.
   // A rewound entry has a `value_guess` if it is of another time, and is empty if nothing is known.
   std::function<std::optional<LedgerEntry>(const Bytes& key)> rewind;
   std::function<std::optional<LaterTtl>(const Bytes& key, const LedgerState& state)> later_ttl;
+  // They may be asked about these, which are quicker to fetch together.
+  std::function<void(const std::vector<Bytes>& keys)> expect;
 };
 
 class PastCallBuilder {

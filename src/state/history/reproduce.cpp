@@ -52,7 +52,7 @@ std::vector<Choice> choices_after(const Choice& start, const PastCall& call, boo
 // Choices that keep every first option but one come first, then those that leave two, and so on.
 // One that changes nothing in the outcome is not built on, which keeps unused keys out of the
 // count.
-std::optional<Choice> search(const PastCall& call, const Outcome& first) {
+std::optional<Choice> search(const PastCall& call, const Outcome& first, bool& tried_all) {
   const auto signature = [](const Outcome& outcome) {
     return std::tuple(outcome.cpu, outcome.memory, outcome.error);
   };
@@ -72,6 +72,7 @@ std::optional<Choice> search(const PastCall& call, const Outcome& first) {
         open.emplace_back(std::move(choice), needs_another_result(outcome, call.chain));
     }
   }
+  tried_all = true;
   return std::nullopt;
 }
 
@@ -110,6 +111,11 @@ CallInput input_of(const PastCall& call) {
 }
 
 ProfiledCall profile_past_call(const Profiler& profiler, const PastCall& call) {
+  return try_past_call(profiler, call).call;
+}
+
+PastProfile try_past_call(const Profiler& profiler, const PastCall& call) {
+  bool tried_all = false;
   CallInput input = input_of(call);
   const bool was_stopped = call.chain.stopped_before_host();
   Execution execution = was_stopped ? Execution{.stop_reason = reason_to_stop(call)}
@@ -121,7 +127,7 @@ ProfiledCall profile_past_call(const Profiler& profiler, const PastCall& call) {
              !difference_from_chain(input, outcome).empty()) {
     choice = lacks_a_contract(call, outcome) || ttl_operation_of(call.invocation.function)
                  ? std::nullopt
-                 : search(call, outcome);
+                 : search(call, outcome, tried_all);
     if (choice) {
       input.invocation = with_choice(call, *choice);
       execution = profiler.execute(input.invocation);
@@ -135,7 +141,19 @@ ProfiledCall profile_past_call(const Profiler& profiler, const PastCall& call) {
         {key, was_stopped ? "" : unknown.options[choice ? (*choice)[i] : 0].meaning});
   }
   append(input.guessed, call.guessed_settings);
-  return profiler.profile(std::move(input), execution);
+  ProfiledCall profiled = profiler.profile(std::move(input), execution);
+
+  const bool lacks_a_value = std::ranges::any_of(call.unknowns, &UnknownEntry::missing);
+  const Fidelity fidelity = profiled.profile.run.fidelity;
+  // With no figures, one failure looks much like another, and so proves little.
+  const bool is_reproduced =
+      !call.archival_is_guessed &&
+      (fidelity == Fidelity::exact ||
+       (fidelity == Fidelity::unchecked && (call.chain.succeeded() || !lacks_a_value)));
+  // A TTL has few options. Once all have been tried, knowing the true one cannot help.
+  const bool is_in_doubt =
+      lacks_a_value || !call.guessed_settings.empty() || (!call.unknowns.empty() && !tried_all);
+  return {std::move(profiled), !is_reproduced && is_in_doubt};
 }
 
 }  // namespace soroprof

@@ -13,4 +13,11 @@ CallInput input_of(const PastCall& call);
 
 ProfiledCall profile_past_call(const Profiler& profiler, const PastCall& call);
 
+struct PastProfile {
+  ProfiledCall call;
+  // It is not reproduced, and an entry that no source showed may be why.
+  bool needs_more_state = false;
+};
+PastProfile try_past_call(const Profiler& profiler, const PastCall& call);
+
 }  // namespace soroprof

@@ -80,8 +80,8 @@ struct Connection::Failure {
   }
 };
 
-Connection::Connection(Network network, Duration timeout)
-    : network_(std::move(network)), timeout_(timeout) {
+Connection::Connection(Network network, Duration timeout, std::shared_ptr<DownloadMeter> meter)
+    : network_(std::move(network)), timeout_(timeout), meter_(std::move(meter)) {
   for (const std::string& header : network_.headers) {
     if (!is_header(header)) {
       throw Error("an RPC header or token is not valid",
@@ -98,7 +98,7 @@ Connection::Connection(Network network, Duration timeout)
                   "A URL starts with https:// or http://, and commas separate several.");
     }
     append(secrets_, parts->secrets);
-    servers_.push_back({HttpPoster(url, network_.headers), parts->origin});
+    servers_.push_back({HttpClient(url, network_.headers), parts->origin});
   }
   // Shorter pieces, such as "v1", are no tokens, and hiding them would garble messages.
   std::erase_if(secrets_, [](const std::string& secret) { return secret.size() < 4; });
@@ -140,7 +140,11 @@ bool Connection::call(const std::string& method, const Json& params,
     pauses[next] = std::min(3 * pauses[next], longest_pause);
     failures[next] = std::move(failure);
   }
-  if (may_be_out_of_range && std::ranges::any_of(failures, &Failure::out_of_range)) return false;
+  if (const auto refused = std::ranges::find_if(failures, &Failure::out_of_range);
+      may_be_out_of_range && refused != failures.end()) {
+    refusal_ = refused->what;
+    return false;
+  }
   std::vector<std::string> causes;
   for (std::size_t i = 0; i < servers_.size(); ++i) {
     if (tries[i] == 0) continue;
@@ -181,8 +185,9 @@ Connection::Failure Connection::exchange(Server& server, const Request& request)
   if (!request.params.empty()) message["params"] = request.params;
   // A silent server must leave time for another try, and for every other server.
   const Duration patience = timeout_ / std::max<std::size_t>(3, servers_.size() + 1);
-  const HttpReply reply = server.poster.post(
+  const HttpReply reply = server.client.post(
       to_text(message), std::chrono::ceil<Duration>(request.deadline - Clock::now()), patience);
+  meter_->add(reply.bytes);
   if (reply.fault != Fault::none) return Failure::of_transfer(reply);
   if (reply.status != 200) return Failure::of_status(reply);
   if (trimmed(reply.body).starts_with('<')) return {"sent an HTML page, not JSON", check_url, 2};

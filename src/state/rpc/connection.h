@@ -7,6 +7,7 @@
 
 #include "base/json_fwd.h"
 #include "model/profile.h"
+#include "state/rpc/download_meter.h"
 #include "state/rpc/http.h"
 #include "state/rpc/network.h"
 
@@ -15,12 +16,15 @@ namespace soroprof {
 class Connection {
  public:
   // `timeout` is for one call, with all its retries. Throws Error for a bad URL or header.
-  Connection(Network network, Duration timeout);
+  Connection(Network network, Duration timeout, std::shared_ptr<DownloadMeter> meter);
 
   // Passes the result to `read`, which throws Malformed to have it asked for again. Returns false
   // if `may_be_out_of_range`, and every server says so. Throws SystemError when none answers.
   bool call(const std::string& method, const Json& params,
             const std::function<void(const Json&)>& read, bool may_be_out_of_range = false);
+
+  // What a server said, when `call` last returned false.
+  [[nodiscard]] const std::string& refusal() const { return refusal_; }
 
   // As the server confirms it. Throws Error if the server is on another network.
   const std::string& passphrase();
@@ -29,7 +33,7 @@ class Connection {
 
  private:
   struct Server {
-    HttpPoster poster;
+    HttpClient client;
     std::string origin;
     bool checked = false;
   };
@@ -43,6 +47,8 @@ class Connection {
 
   Network network_;
   Duration timeout_;
+  std::shared_ptr<DownloadMeter> meter_;
+  std::string refusal_;
 
   std::vector<Server> servers_;  // The one that last answered comes first.
   std::vector<std::string> secrets_;

@@ -12,7 +12,7 @@ namespace soroprof {
 namespace fs = std::filesystem;
 
 std::optional<Bytes> DiskCache::find(const std::string& name) const {
-  const Path path = folder_ / (name + ".gz");
+  const Path path = folder_ / (name + ".zst");
   std::error_code failure;
   if (max_bytes_ == 0) return std::nullopt;
   fs::last_write_time(path, fs::file_time_type::clock::now(), failure);
@@ -27,11 +27,11 @@ std::optional<Bytes> DiskCache::find(const std::string& name) const {
 
 void DiskCache::keep(const std::string& name, ByteView bytes) {
   if (max_bytes_ == 0) return;
-  const Bytes packed = gzip(bytes);
+  const Bytes packed = zstd(bytes);
   std::error_code ignored;
   fs::create_directories(folder_, ignored);
   try {
-    write_file(folder_ / (name + ".gz"), packed);
+    write_file(folder_ / (name + ".zst"), packed);
     if (packed.size() > room_) return trim();
     room_ -= packed.size();
   } catch (const Error&) {

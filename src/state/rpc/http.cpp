@@ -80,7 +80,7 @@ std::optional<UrlParts> split_url(const std::string& url) {
   return parts;
 }
 
-HttpPoster::HttpPoster(const std::string& url, const std::vector<std::string>& headers)
+HttpClient::HttpClient(const std::string& url, const std::vector<std::string>& headers)
     : handle_(curl_easy_init(), curl_easy_cleanup) {
   CURL* handle = handle_.get();
   if (handle == nullptr) throw std::bad_alloc();
@@ -91,6 +91,7 @@ HttpPoster::HttpPoster(const std::string& url, const std::vector<std::string>& h
   curl_easy_setopt(handle, CURLOPT_URL, url.c_str());
   curl_easy_setopt(handle, CURLOPT_HTTPHEADER, list);
   curl_easy_setopt(handle, CURLOPT_USERAGENT, "soroprof");
+  curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
   curl_easy_setopt(handle, CURLOPT_ACCEPT_ENCODING, "");
   curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, receive);
   curl_easy_setopt(handle, CURLOPT_XFERINFOFUNCTION, has_stalled);
@@ -104,10 +105,24 @@ HttpPoster::HttpPoster(const std::string& url, const std::vector<std::string>& h
     curl_easy_setopt(handle, CURLOPT_CAPATH, std::string(trusted.folder).c_str());
 }
 
-HttpReply HttpPoster::post(const std::string& json, Duration limit, Duration patience) {
+HttpReply HttpClient::post(const std::string& json, Duration limit, Duration patience) {
+  curl_easy_setopt(handle_.get(), CURLOPT_POSTFIELDS, json.c_str());
+  return perform(limit, patience);
+}
+
+HttpReply HttpClient::get(const std::string& url, Duration limit, Duration patience) {
+  CURL* handle = handle_.get();
+  curl_easy_setopt(handle, CURLOPT_URL, url.c_str());
+  curl_easy_setopt(handle, CURLOPT_HTTPHEADER, nullptr);
+  curl_easy_setopt(handle, CURLOPT_FILETIME, 1L);
+  curl_easy_setopt(handle, CURLOPT_FOLLOWLOCATION, 1L);
+  curl_easy_setopt(handle, CURLOPT_REDIR_PROTOCOLS_STR, "http,https");
+  return perform(limit, patience);
+}
+
+HttpReply HttpClient::perform(Duration limit, Duration patience) {
   CURL* handle = handle_.get();
   Transfer transfer{patience};
-  curl_easy_setopt(handle, CURLOPT_POSTFIELDS, json.c_str());
   // To libcurl, 0 is no limit.
   curl_easy_setopt(handle, CURLOPT_TIMEOUT_MS, std::max<long>(limit.count(), 1));
   curl_easy_setopt(handle, CURLOPT_WRITEDATA, &transfer);
@@ -115,6 +130,12 @@ HttpReply HttpPoster::post(const std::string& json, Duration limit, Duration pat
   const CURLcode code = curl_easy_perform(handle);
   HttpReply reply{fault_of(code), curl_easy_strerror(code), 0, std::move(transfer.body)};
   curl_off_t seconds = 0;
+  curl_off_t bytes = 0;
+  curl_off_t modified = 0;
+  curl_easy_getinfo(handle, CURLINFO_SIZE_DOWNLOAD_T, &bytes);
+  curl_easy_getinfo(handle, CURLINFO_FILETIME_T, &modified);
+  reply.bytes = static_cast<std::uint64_t>(bytes);
+  reply.modified = modified;
   curl_easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &reply.status);
   curl_easy_getinfo(handle, CURLINFO_RETRY_AFTER, &seconds);
   reply.retry_after = std::chrono::seconds(std::clamp<curl_off_t>(seconds, 0, INT32_MAX));

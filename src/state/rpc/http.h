@@ -1,4 +1,4 @@
-// HTTP POST, from libcurl.
+// HTTP requests, by libcurl.
 #pragma once
 
 #include <chrono>
@@ -29,17 +29,24 @@ struct HttpReply {
   long status = 0;
   std::string body;
   Duration retry_after{};
+  std::uint64_t bytes = 0;    // That came over the wire.
+  std::int64_t modified = 0;  // As the server says of a file, in Unix seconds.
 };
 
-// Keeps its connection open between requests. It follows no redirect, which would pass tokens on.
-class HttpPoster {
+// Keeps its connection open between requests.
+class HttpClient {
  public:
-  HttpPoster(const std::string& url, const std::vector<std::string>& headers);
+  HttpClient(const std::string& url, const std::vector<std::string>& headers);
 
-  // Gives up after `limit`, or once the server has sent nothing for `patience`.
+  // Both give up after `limit`, or once the server has sent nothing for `patience`. A post follows
+  // no redirect, which would pass tokens on.
   HttpReply post(const std::string& json, Duration limit, Duration patience);
+  // `url` is another on the same server.
+  HttpReply get(const std::string& url, Duration limit, Duration patience);
 
  private:
+  HttpReply perform(Duration limit, Duration patience);
+
   std::shared_ptr<void> headers_;
   std::shared_ptr<void> handle_;
 };

@@ -14,8 +14,6 @@
 namespace soroprof {
 namespace {
 
-constexpr std::size_t most_ledgers_in_page = 100;
-constexpr std::size_t feed_page_bytes = std::size_t{16} << 20;
 // About a day. State only grows, so it is then learnt again, with just what is still in use.
 constexpr std::uint32_t ledgers_before_forgetting = 17'280;
 
@@ -31,7 +29,7 @@ LedgerFeed::LedgerFeed(const Network& network, const FetchOptions& options,
                        const std::function<FallbackSources(const std::string&)>& fallbacks_for)
     : network_(network),
       options_(options),
-      connection_(network, options.timeout),
+      connection_(network, options.timeout, options.download),
       given_(fallbacks_for(connection_.passphrase())),
       fallbacks_(given_) {
   options_.tells_of_rewinding = false;
@@ -48,23 +46,20 @@ std::uint32_t LedgerFeed::latest_ledger() {
 }
 
 bool LedgerFeed::fetch_page(std::uint32_t first, std::uint32_t last) {
-  const std::size_t fit = largest_ledger_ == 0 ? 0 : feed_page_bytes / largest_ledger_;
-  const std::size_t limit = std::min<std::size_t>(
-      std::clamp<std::size_t>(fit, 2, most_ledgers_in_page), last - first + 1);
+  options_.download->require_room_for(pages_.ledger_size());
   const Bytes network_id = sha256(passphrase());
-  const auto read = [&](const Json& result) {
+  const auto read = [&](const LedgersReply& reply) {
     ahead_.clear();
-    for (const auto& [sequence, bytes] : read_ledgers_reply(result).ledgers) {
+    for (const auto& [sequence, bytes] : reply.ledgers) {
       const Ledger& ledger = ahead_.emplace_back(decode_ledger(bytes, network_id));
       if (ledger.header.sequence != first + ahead_.size() - 1 || !ledger.fits_network)
         throw Malformed(fmt::format("it is not this network's ledger {}", sequence));
-      largest_ledger_ = std::max(largest_ledger_, bytes.size());
     }
     if (ahead_.empty()) throw Malformed(fmt::format("it lacks ledger {}", first));
-    latest_ = std::max(latest_, to_unsigned32(field(result, "latestLedger")));
+    latest_ = std::max(latest_, reply.latest_ledger);
   };
-  const Json params{{"startLedger", first}, {"pagination", {{"limit", limit}}}};
-  if (!connection_.call("getLedgers", params, read, true)) return false;
+  last = first + std::min(last - first, pages_.count_in(options_.download->room()) - 1);
+  if (!pages_.fetch(connection_, {first, last}, read)) return false;
   for (const Ledger& ledger : ahead_) state_.look_ahead(ledger);
   seen_through_ = ahead_.back().header.sequence;
   entries_.reset();
@@ -98,16 +93,17 @@ void LedgerFeed::start_at(std::uint32_t sequence) {
   }
 }
 
-void LedgerFeed::learn(const std::vector<Bytes>& keys, std::uint32_t sequence) {
+void LedgerFeed::learn(const std::vector<Bytes>& keys, const LedgerHeader& ledger) {
   if (keys.empty()) return;
+  const std::uint32_t sequence = ledger.sequence;
   if (!entries_) entries_ = std::make_unique<LiveNetwork>(network_, options_);
   entries_->fetch_entries(keys, sequence);
-  Rewinder rewinder(*entries_, sequence);
+  Rewinder rewinder(*entries_, ledger, options_.search_ledgers);
   for (const Bytes& key : keys) {
     const FetchedEntry& today = entries_->entry(key, sequence);
     Fetched& fetched = fetched_[key] = {{}, today.entry.empty(), today.live_until, today.as_of};
     if (state_.find(key) != nullptr) continue;
-    fetched.past = rewinder.rewind(key, options_.search_ledgers);
+    fetched.past = rewinder.rewind(key, today.entry.empty() ? Effort::quick : Effort::thorough);
     fetched.was_restored = rewinder.was_restored(key);
     if (!fetched.past || !fetched.past->value_guess.empty()) continue;
     state_.assume(key, std::move(fetched.past->entry));
@@ -130,7 +126,7 @@ void LedgerFeed::learn_unseen(const Ledger& ledger, const Calls& calls) {
     }
   }
   if (wants_any && !builder_) {
-    learn(setting_keys(), ledger.header.sequence);
+    learn(setting_keys(), ledger.header);
     fallbacks_ = given_;
     fallbacks_.rewind = std::bind_front(&LedgerFeed::rewound, this);
     fallbacks_.later_ttl = [this](const Bytes& key, const LedgerState&) { return later_ttl(key); };
@@ -139,7 +135,7 @@ void LedgerFeed::learn_unseen(const Ledger& ledger, const Calls& calls) {
     }
     builder_.emplace(state_, fallbacks_);
   }
-  learn({unseen.begin(), unseen.end()}, ledger.header.sequence);
+  learn({unseen.begin(), unseen.end()}, ledger.header);
 }
 
 std::optional<LedgerEntry> LedgerFeed::rewound(const Bytes& key) const {

@@ -37,7 +37,7 @@ class LedgerFeed {
   bool fetch_page(std::uint32_t first, std::uint32_t last);
   void fetch_or_fail(std::uint32_t first, std::uint32_t last);
   void learn_unseen(const Ledger& ledger, const Calls& calls);
-  void learn(const std::vector<Bytes>& keys, std::uint32_t sequence);
+  void learn(const std::vector<Bytes>& keys, const LedgerHeader& ledger);
   [[nodiscard]] std::optional<LedgerEntry> rewound(const Bytes& key) const;
   [[nodiscard]] std::optional<LaterTtl> later_ttl(const Bytes& key) const;
 
@@ -55,7 +55,7 @@ class LedgerFeed {
   Connection connection_;
   FallbackSources given_;
   std::uint32_t latest_ = 0;
-  std::size_t largest_ledger_ = 0;
+  LedgerPages pages_;
 
   // These begin again wherever the reading jumps.
   LedgerState state_;

@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "base/compression.h"
 #include "base/crypto.h"
 #include "base/json.h"
 #include "base/task.h"
@@ -17,14 +18,14 @@ namespace soroprof {
 namespace {
 
 constexpr std::size_t max_keys_in_request = 200;
-// A server allows 200, but one of mainnet's takes megabytes, and a request has ten seconds.
-constexpr std::size_t max_ledgers_in_request = 50;
-constexpr std::size_t page_bytes = std::size_t{8} << 20;
+constexpr std::size_t most_bytes_decoded = std::size_t{8} << 20;
 
 }  // namespace
 
 LiveNetwork::LiveNetwork(const Network& network, FetchOptions options)
-    : options_(std::move(options)), connection_(network, options_.timeout), network_(network) {}
+    : options_(std::move(options)),
+      connection_(network, options_.timeout, options_.download),
+      network_(network) {}
 
 std::string LiveNetwork::name() {
   return printable(network_.name.empty() ? network_name(passphrase()) : network_.name);
@@ -38,22 +39,55 @@ TransactionReply LiveNetwork::transaction(ByteView hash) {
   return reply;
 }
 
-const Ledger* LiveNetwork::ledger(std::uint32_t sequence, const Agrees& agrees,
-                                  LedgerRange nearby) {
-  if (ledgers_.contains(sequence)) return &ledgers_[sequence];
-  if (const auto bytes = options_.cache.find(cache_name(std::to_string(sequence)));
-      bytes && agrees) {
-    try {
-      Ledger kept = decode_ledger(*bytes, sha256(passphrase()));
-      if (kept.header.sequence == sequence && agrees(kept, *bytes)) {
-        largest_ledger_ = std::max(largest_ledger_, bytes->size());
-        return &(ledgers_[sequence] = std::move(kept));
-      }
-    } catch (const Malformed&) {
-      tell(fmt::format("The cached ledger {} is damaged; fetching it", sequence));
-    }
+std::shared_ptr<const Ledger> LiveNetwork::decoded(std::uint32_t sequence, ByteView bytes) {
+  auto ledger = std::make_shared<const Ledger>(decode_ledger(bytes, sha256(passphrase())));
+  if (ledger->header.sequence != sequence || !ledger->fits_network)
+    throw Malformed(fmt::format("it is not this network's ledger {}", sequence));
+  return ledger;
+}
+
+void LiveNetwork::hold(std::shared_ptr<const Ledger> ledger, ByteView bytes) {
+  const std::uint32_t sequence = ledger->header.sequence;
+  if (!compressed_.contains(sequence)) compressed_[sequence] = zstd(bytes);
+  if ((decoded_bytes_ += bytes.size()) > most_bytes_decoded) {
+    decoded_.clear();
+    decoded_bytes_ = bytes.size();
   }
-  const std::uint32_t others = page_size() - 1;
+  decoded_[sequence] = std::move(ledger);
+  pages_.note_ledger(bytes);
+}
+
+std::shared_ptr<const Ledger> LiveNetwork::held(std::uint32_t sequence) {
+  if (!compressed_.contains(sequence)) return nullptr;
+  if (!decoded_.contains(sequence)) {
+    const Bytes bytes = unzstd(compressed_[sequence]);
+    hold(decoded(sequence, bytes), bytes);
+  }
+  return decoded_[sequence];
+}
+
+std::shared_ptr<const Ledger> LiveNetwork::ledger(std::uint32_t sequence, const Agrees& agrees,
+                                                  LedgerRange nearby) {
+  if (compressed_.contains(sequence)) return held(sequence);
+  const bool is_never_reset = passphrase() == mainnet.passphrase;
+  try {
+    if (const auto bytes = agrees || is_never_reset
+                               ? options_.cache.find(cache_name(std::to_string(sequence)))
+                               : std::nullopt) {
+      if (auto kept = decoded(sequence, *bytes); is_never_reset || agrees(*kept, *bytes))
+        hold(std::move(kept), *bytes);
+    } else if (const auto other =
+                   options_.other_ledgers ? options_.other_ledgers(sequence) : std::nullopt) {
+      hold(decoded(sequence, *other), *other);
+    }
+  } catch (const Malformed&) {
+    tell(fmt::format("The copy of ledger {} is damaged; fetching it", sequence));
+  }
+  DownloadMeter& download = *options_.download;
+  if (compressed_.contains(sequence) || !download.has_room_for(pages_.ledger_size()))
+    return held(sequence);
+
+  const std::uint32_t others = pages_.count_in(download.room()) - 1;
   const std::uint32_t last =
       sequence + std::min(others, std::max(nearby.last, sequence) - sequence);
   const std::uint32_t first =
@@ -62,37 +96,41 @@ const Ledger* LiveNetwork::ledger(std::uint32_t sequence, const Agrees& agrees,
   // The range may start before the server's history does, and a page may come short.
   for (const std::uint32_t start :
        std::set{first, std::clamp(oldest_in_window_, first, sequence), sequence}) {
-    if (start > too_old_) fetch_ledgers({start, last});
-    if (ledgers_.contains(sequence)) return &ledgers_[sequence];
+    if (start > too_old_ && !compressed_.contains(sequence)) fetch_ledgers({start, last});
   }
-  return nullptr;
-}
-
-std::uint32_t LiveNetwork::page_size() const {
-  const std::size_t fit = largest_ledger_ == 0 ? 0 : page_bytes / largest_ledger_;
-  return static_cast<std::uint32_t>(std::clamp<std::size_t>(fit, 2, max_ledgers_in_request));
+  return held(sequence);
 }
 
 void LiveNetwork::fetch_ledgers(LedgerRange range) {
-  const Bytes network_id = sha256(passphrase());
-  const auto read = [&](const Json& result) {
-    const LedgersReply reply = read_ledgers_reply(result);
+  const bool served = pages_.fetch(connection_, range, [&](const LedgersReply& reply) {
     oldest_in_window_ = reply.oldest_ledger;
     for (const auto& [sequence, bytes] : reply.ledgers) {
-      if (ledgers_.contains(sequence)) continue;
-      Ledger ledger = decode_ledger(bytes, network_id);
-      if (ledger.header.sequence != sequence || !ledger.fits_network) {
-        throw Malformed(fmt::format("it is not this network's ledger {}", sequence));
-      }
-      ledgers_[sequence] = std::move(ledger);
-      largest_ledger_ = std::max(largest_ledger_, bytes.size());
+      if (compressed_.contains(sequence)) continue;
+      hold(decoded(sequence, bytes), bytes);
       options_.cache.keep(cache_name(std::to_string(sequence)), bytes);
     }
-  };
-  const Json params{{"startLedger", range.first},
-                    {"pagination", {{"limit", range.last - range.first + 1}}}};
-  const bool served = connection_.call("getLedgers", params, read, true);
+  });
   if (!served && range.first < oldest_in_window_) too_old_ = std::max(too_old_, range.first);
+}
+
+std::vector<std::uint32_t> LiveNetwork::ledgers_with_events(const std::string& contract,
+                                                            std::uint32_t first) {
+  constexpr int most_events = 50;
+  const Json filter{{"type", "contract"}, {"contractIds", Json::array({contract})}};
+  const Json params{{"startLedger", first},
+                    {"filters", Json::array({filter})},
+                    {"pagination", {{"limit", most_events}}}};
+  std::vector<std::uint32_t> ledgers;
+  try {
+    if (has_events_)
+      connection_.call(
+          "getEvents", params, [&](const Json& result) { ledgers = read_events_reply(result); },
+          true);
+  } catch (const SystemError& failure) {
+    tell(failure.what(), MessageKind::detail);
+    has_events_ = false;
+  }
+  return ledgers;
 }
 
 void LiveNetwork::fetch_entries(const std::vector<Bytes>& keys, std::uint32_t not_before) {

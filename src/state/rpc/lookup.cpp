@@ -21,7 +21,7 @@ std::optional<std::size_t> position_in(const Ledger& ledger, ByteView hash) {
 
 // The ledger that holds the transaction, or else null and what the network has instead.
 struct Sighting {
-  const Ledger* ledger = nullptr;
+  std::shared_ptr<const Ledger> ledger;
   std::string instead;
 };
 
@@ -37,8 +37,9 @@ Sighting in_index(LiveNetwork& network, ByteView hash) {
     return kept.header.close_time == reply.close_time && position_in(kept, hash) &&
            bytes.find(reply.meta) != ByteView::npos;
   };
-  const Ledger* ledger = network.ledger(sequence, agrees, {sequence - 1, sequence});
+  const auto ledger = network.ledger(sequence, agrees, {sequence - 1, sequence});
   if (ledger == nullptr) {
+    network.options().download->require_room_for(0);
     throw SystemError(fmt::format("{} says that the transaction is in ledger {}, but does not "
                                   "serve that ledger",
                                   network.label(), sequence),
@@ -48,8 +49,9 @@ Sighting in_index(LiveNetwork& network, ByteView hash) {
 }
 
 Sighting in_ledger(LiveNetwork& network, ByteView hash, std::uint32_t sequence) {
-  // The server vouches for nothing here, so this one ledger is never taken from the disk.
-  const Ledger* ledger = network.ledger(sequence, {}, {sequence - 1, sequence});
+  // The server vouches for nothing here, so only mainnet's is taken from the disk.
+  const auto ledger = network.ledger(sequence, {}, {sequence - 1, sequence});
+  if (ledger == nullptr) network.options().download->require_room_for(0);
   if (ledger == nullptr) return {nullptr, fmt::format("does not serve ledger {}", sequence)};
   if (position_in(*ledger, hash)) return {ledger};
   return {nullptr, fmt::format("has no such contract call in ledger {}", sequence)};

@@ -11,7 +11,7 @@ namespace soroprof {
 
 struct FoundTransaction {
   std::shared_ptr<LiveNetwork> network;
-  const Ledger* ledger = nullptr;  // Held by the network.
+  std::shared_ptr<const Ledger> ledger;
   std::size_t position = 0;
   bool on_first_network = true;
 };

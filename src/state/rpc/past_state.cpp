@@ -12,35 +12,35 @@
 namespace soroprof {
 namespace {
 
-// A busy entry has changed too often since to be rewound, and is sooner found near the ledger.
+// Ledgers this near are kept whole, for the keys that a what-if may come to read.
 constexpr std::uint32_t first_reach = 6;
 constexpr std::uint32_t ledgers_between_reports = 20;
 
 }  // namespace
 
-PastState::PastState(std::shared_ptr<LiveNetwork> network, const Ledger& ledger,
+PastState::PastState(std::shared_ptr<LiveNetwork> network, std::shared_ptr<const Ledger> ledger,
                      FallbackSources fallbacks, Snapshot snapshot)
     : network_(std::move(network)),
-      ledger_(ledger),
-      sequence_(ledger.header.sequence),
+      ledger_(std::move(ledger)),
+      sequence_(ledger_->header.sequence),
       fallbacks_(std::move(fallbacks)),
       snapshot_(std::move(snapshot)),
-      rewinder_(*network_, sequence_),
-      window_{&ledger} {
+      rewinder_(*network_, ledger_->header, 2 * network_->options().search_ledgers),
+      window_{ledger_} {
   extend_backward(sequence_ - 1);
 }
 
 PastCall PastState::call(std::size_t position) {
-  fetch_entries(ledger_.transactions.at(position));
-  const LedgerState state = state_in(ledger_, position);
-  const FallbackSources fallbacks = fallbacks_for(state, std::max(reach_, first_reach));
-  PastCall call = PastCallBuilder(state, fallbacks).build(ledger_, position);
+  fetch_entries(ledger_->transactions.at(position));
+  const LedgerState state = state_in(*ledger_, position);
+  const FallbackSources fallbacks = fallbacks_for(state, effort_);
+  PastCall call = PastCallBuilder(state, fallbacks).build(*ledger_, position);
   call.network = network_->name();
   call.guessed_settings = guessed_settings_;
   return call;
 }
 
-LedgerView PastState::view_before(std::size_t position) { return view_in(ledger_, position); }
+LedgerView PastState::view_before(std::size_t position) { return view_in(*ledger_, position); }
 
 // A key that no ledger from there to ours changes is rewound just as for our own.
 LedgerView PastState::view_after(std::uint32_t sequence, std::size_t position) {
@@ -50,17 +50,18 @@ LedgerView PastState::view_after(std::uint32_t sequence, std::size_t position) {
                     sequence, sequence_ - sequence),
         fmt::format("Allow that with --search-ledgers {}.", sequence_ - sequence));
   }
-  extend_backward(sequence);
+  while (window_.front()->header.sequence + first_reach < sequence_) window_.pop_front();
+  extend_backward(sequence, true);
   const std::uint32_t first = window_.front()->header.sequence;
   if (first > sequence + 1) {
     throw Error(fmt::format("{} has no ledger before {}, so it cannot show what ledger {} left",
                             network_->label(), first, sequence),
                 "Give a server that has an archive, or the ledgers themselves with --ledgers.");
   }
-  const Ledger& next = *window_.at(sequence + 1 - first);
-  const Envelope& envelope = ledger_.transactions.at(position).envelope.value();
+  const std::shared_ptr<const Ledger> next = window_.at(sequence + 1 - first);
+  const Envelope& envelope = ledger_->transactions.at(position).envelope.value();
   while (true) {
-    LedgerView view = view_in(next, std::nullopt);
+    LedgerView view = view_in(*next, std::nullopt);
     const auto in_doubt = [&](const Bytes& key) {
       return may_have_expired(key, view) || was_evicted_unseen(key, view);
     };
@@ -80,7 +81,7 @@ bool PastState::may_have_expired(const Bytes& key, const LedgerView& view) {
 // An eviction shows that there was an entry, but not what it held.
 bool PastState::was_evicted_unseen(const Bytes& key, const LedgerView& view) const {
   return !view.find(key).value_guess.empty() &&
-         std::ranges::any_of(window_, [&](const Ledger* ledger) {
+         std::ranges::any_of(window_, [&](const auto& ledger) {
            return ledger->header.sequence >= view.ledger.sequence &&
                   std::ranges::count(ledger->evicted, key) > 0;
          });
@@ -89,7 +90,7 @@ bool PastState::was_evicted_unseen(const Bytes& key, const LedgerView& view) con
 LedgerView PastState::view_in(const Ledger& ledger, std::optional<std::size_t> position) {
   const LedgerState state = state_in(ledger, position);
   // No figure will show a wrong value to be wrong, so entries are rewound all the way.
-  const FallbackSources fallbacks = fallbacks_for(state, UINT32_MAX);
+  const FallbackSources fallbacks = fallbacks_for(state, Effort::thorough);
   LedgerView view = PastCallBuilder(state, fallbacks).view(ledger);
   view.network = network_->name();
   view.find = [self = shared_from_this(), find = view.find](const Bytes& key) { return find(key); };
@@ -98,9 +99,9 @@ LedgerView PastState::view_in(const Ledger& ledger, std::optional<std::size_t> p
 
 LedgerState PastState::state_in(const Ledger& ledger, std::optional<std::size_t> position) const {
   LedgerState state;
-  for (const Ledger* each : window_) state.look_ahead(*each);
-  for (const Ledger* each : window_) {
-    if (each == &ledger) break;
+  for (const auto& each : window_) state.look_ahead(*each);
+  for (const auto& each : window_) {
+    if (each.get() == &ledger) break;
     state.apply(*each, [](std::size_t) {});
   }
   if (!position) return state;
@@ -120,8 +121,9 @@ void PastState::fetch_entries(const Transaction& transaction) {
   kept_code_.clear();
   const bool is_checked = transaction.chain.succeeded() && transaction.chain.has_figures();
   for (const Bytes& key : envelope.read_only) {
-    auto code =
-        reach_ == 0 && is_checked && xdr::is_code(key) ? network_->kept_code(key) : std::nullopt;
+    auto code = effort_ == Effort::quick && is_checked && xdr::is_code(key)
+                    ? network_->kept_code(key)
+                    : std::nullopt;
     if (code && xdr::last_modified(*code) < sequence_) {
       kept_code_[key] = std::move(*code);
     } else {
@@ -129,16 +131,18 @@ void PastState::fetch_entries(const Transaction& transaction) {
     }
   }
   network_->fetch_entries(keys, sequence_);
+  append(keys, envelope.read_only);
+  for (const Bytes& key : keys) keys_.insert({key, xdr::ttl_key(key)});
 }
 
-FallbackSources PastState::fallbacks_for(const LedgerState& state, std::uint32_t rewind_steps) {
+FallbackSources PastState::fallbacks_for(const LedgerState& state, Effort effort) {
   FallbackSources fallbacks = fallbacks_;
-  fallbacks.rewind = [this, rewind_steps](const Bytes& key) { return rewind(key, rewind_steps); };
+  fallbacks.rewind = [this, effort](const Bytes& key) { return rewind(key, effort); };
   fallbacks.later_ttl = std::bind_front(&PastState::later_ttl, this);
   guessed_settings_.clear();
   for (const Bytes& key : setting_keys()) {
     if (state.find(key) != nullptr) continue;
-    const std::optional<LedgerEntry> past = rewinder_.rewind(key, UINT32_MAX);
+    const std::optional<LedgerEntry> past = rewinder_.rewind(key, Effort::thorough);
     if (!past) continue;
     fallbacks.settings.add_entry(past->entry);
     if (!past->value_guess.empty()) guessed_settings_.push_back({key, past->value_guess});
@@ -146,10 +150,10 @@ FallbackSources PastState::fallbacks_for(const LedgerState& state, std::uint32_t
   return fallbacks;
 }
 
-std::optional<LedgerEntry> PastState::rewind(const Bytes& key, std::uint32_t steps) {
+std::optional<LedgerEntry> PastState::rewind(const Bytes& key, Effort effort) {
   if (const auto code = kept_code_.find(key); code != kept_code_.end())
     return LedgerEntry{.key = key, .entry = code->second};
-  std::optional<LedgerEntry> past = rewinder_.rewind(key, steps);
+  std::optional<LedgerEntry> past = rewinder_.rewind(key, effort);
   const auto given = snapshot_.entries.find(key);
   if ((past && past->value_guess.empty()) || given == snapshot_.entries.end()) return past;
   return LedgerEntry{.key = key, .entry = given->second.entry, .value_guess = "as --state has it"};
@@ -160,7 +164,8 @@ std::optional<LaterTtl> PastState::later_ttl(const Bytes& key, const LedgerState
   const FetchedEntry& today = network_->entry(key, sequence_);
   if (today.entry.empty()) return std::nullopt;
   const bool lost = state.has_lost(xdr::ttl_key(key));
-  const bool read_to_today = window_.back()->header.sequence >= today.as_of;
+  const bool read_to_today = window_.back()->header.sequence >= today.as_of &&
+                             (keys_.contains(key) || today.as_of <= sequence_ + first_reach);
   return LaterTtl{.live_until = today.live_until,
                   .unchanged = today.live_until != 0 && read_to_today && !lost,
                   .was_archived = !xdr::is_temporary(key) &&
@@ -169,10 +174,7 @@ std::optional<LaterTtl> PastState::later_ttl(const Bytes& key, const LedgerState
 
 bool PastState::search_further() {
   const std::uint32_t limit = network_->options().search_ledgers;
-  if (reach_ >= limit) {
-    // Even with no search, the server has the last word on code.
-    return std::exchange(reach_, std::max(reach_, 1U)) == 0 && !kept_code_.empty();
-  }
+  if (reach_ >= limit || !network_->options().download->has_room_for(0)) return false;
   reach_ = std::min(limit, std::max(first_reach, 4 * reach_));
   tell(fmt::format("Looking for past state within {} ledgers of {} (of at most {})", reach_,
                    sequence_, limit));
@@ -185,28 +187,34 @@ bool PastState::search_further() {
 void PastState::extend_forward(std::uint32_t last) {
   while (window_.back()->header.sequence < last) {
     const LedgerHeader& end = window_.back()->header;
-    const Ledger* next = network_->ledger(
+    const auto next = network_->ledger(
         end.sequence + 1,
         [&](const Ledger& kept, ByteView) { return kept.header.previous_hash == end.hash; },
         {end.sequence + 1, last});
     if (next == nullptr) return;
-    window_.push_back(next);
+    window_.push_back(needed_of(next));
     report_progress();
   }
 }
 
-void PastState::extend_backward(std::uint32_t first) {
+void PastState::extend_backward(std::uint32_t first, bool keeps_all) {
   first = std::max(first, 1U);
   while (window_.front()->header.sequence > first) {
     const LedgerHeader& start = window_.front()->header;
-    const Ledger* previous = network_->ledger(
+    const auto previous = network_->ledger(
         start.sequence - 1,
         [&](const Ledger& kept, ByteView) { return kept.header.hash == start.previous_hash; },
         {first, start.sequence - 1});
     if (previous == nullptr) return;
-    window_.push_front(previous);
+    window_.push_front(keeps_all ? previous : needed_of(previous));
     report_progress();
   }
+}
+
+std::shared_ptr<const Ledger> PastState::needed_of(std::shared_ptr<const Ledger> ledger) const {
+  const std::uint32_t sequence = ledger->header.sequence;
+  if (sequence + first_reach >= sequence_ && sequence <= sequence_ + first_reach) return ledger;
+  return std::make_shared<const Ledger>(with_only(*ledger, keys_));
 }
 
 void PastState::report_progress() const {

@@ -17,7 +17,7 @@ constexpr std::uint64_t seconds_between_ledgers = 5;
 const Ledger& newest_ledger(LiveNetwork& network, std::uint32_t latest) {
   constexpr std::uint32_t most_lag = 3;
   for (std::uint32_t lag = 0; lag <= most_lag && lag < latest; ++lag) {
-    if (const Ledger* ledger = network.ledger(latest - lag)) return *ledger;
+    if (const auto ledger = network.ledger(latest - lag)) return *ledger;
   }
   throw SystemError(fmt::format("{} does not serve its latest ledger, {}", network.label(), latest),
                     "Try again later, or give another server with --rpc-url.");

@@ -1,6 +1,7 @@
 #include "state/rpc/replies.h"
 
 #include "base/json.h"
+#include "base/lists.h"
 #include "engine/host/xdr.h"
 
 namespace soroprof {
@@ -36,12 +37,20 @@ EntriesReply read_entries_reply(const Json& result) {
 }
 
 LedgersReply read_ledgers_reply(const Json& result) {
-  LedgersReply reply{to_unsigned32(field(result, "oldestLedger"))};
+  LedgersReply reply{to_unsigned32(field(result, "oldestLedger")),
+                     to_unsigned32(field(result, "latestLedger"))};
   for (const Json& item : field(result, "ledgers")) {
     reply.ledgers[to_unsigned32(field(item, "sequence"))] =
         base64_bytes(field(item, "metadataXdr"));
   }
   return reply;
+}
+
+std::vector<std::uint32_t> read_events_reply(const Json& result) {
+  std::vector<std::uint32_t> ledgers;
+  for (const Json& event : optional_field(result, "events"))
+    add_once(ledgers, to_unsigned32(field(event, "ledger")));
+  return ledgers;
 }
 
 }  // namespace soroprof

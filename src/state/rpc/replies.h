@@ -34,12 +34,15 @@ struct EntriesReply {
 };
 
 struct LedgersReply {
-  std::uint32_t oldest_ledger = 0;         // Of its own window, even if it has an archive.
+  std::uint32_t oldest_ledger = 0;  // Of its own window, even if it has an archive.
+  std::uint32_t latest_ledger = 0;
   std::map<std::uint32_t, Bytes> ledgers;  // Each a LedgerCloseMeta, by its sequence number.
 };
 
 TransactionReply read_transaction_reply(const Json& result);
 EntriesReply read_entries_reply(const Json& result);
 LedgersReply read_ledgers_reply(const Json& result);
+// The ledgers that its events are in, in order.
+std::vector<std::uint32_t> read_events_reply(const Json& result);
 
 }  // namespace soroprof

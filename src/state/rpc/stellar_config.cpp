@@ -8,7 +8,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "base/toml_table.h"
-#include "engine/host/xdr.h"
+#include "state/ledger/asset_contracts.h"
 #include "state/ledger/networks.h"
 #include "state/rpc/account_keys.h"
 
@@ -53,14 +53,6 @@ Network read_network(const std::string& name, const Path& path) {
     network.headers.push_back(string_of(header[0]) + ": " + string_of(header[1]));
   }
   return network;
-}
-
-std::string native_asset_contract(ByteView network_id) {
-  const Bytes preimage = xdr::from_json(
-      "HashIdPreimage",
-      {{"contract_id",
-        {{"network_id", to_hex(network_id)}, {"contract_id_preimage", {{"asset", "native"}}}}}});
-  return string_of(xdr::to_json("ScAddress", big_endian32(1) + sha256(preimage)));
 }
 
 }  // namespace
@@ -120,7 +112,7 @@ std::optional<std::string> StellarConfig::identity(const std::string& name) cons
 
 std::optional<std::string> StellarConfig::contract(const std::string& alias,
                                                    ByteView network_id) const {
-  if (alias == "native") return native_asset_contract(network_id);
+  if (alias == "native") return asset_contract("native", network_id);
   const auto path = file("contract-ids", alias + ".json");
   if (!path) return std::nullopt;
   return read_json_file(*path, "a contract alias",
@@ -131,6 +123,21 @@ std::optional<std::string> StellarConfig::contract(const std::string& alias,
                           }
                           return std::nullopt;
                         });
+}
+
+std::map<std::string, std::string> StellarConfig::aliases() const {
+  std::map<std::string, std::string> by_address;
+  if (!is_folder(folder_ / "contract-ids")) return by_address;
+  for (const Path& path : files_under(folder_ / "contract-ids")) {
+    // One that is damaged only leaves a contract with no name.
+    refusal_of([&] {
+      read_json_file(path, "a contract alias", "", [&](const Json& json) {
+        for (const Json& address : field(json, "ids"))
+          by_address.emplace(string_of(address), printable(path.stem().string()));
+      });
+    });
+  }
+  return by_address;
 }
 
 std::optional<Path> StellarConfig::file(const char* kind, const std::string& name) const {

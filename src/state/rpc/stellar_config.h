@@ -1,6 +1,7 @@
 // What stellar-cli keeps in its configuration folder. It is only ever read.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,6 +28,9 @@ class StellarConfig {
   [[nodiscard]] std::optional<std::string> identity(const std::string& name) const;
   [[nodiscard]] std::optional<std::string> contract(const std::string& alias,
                                                     ByteView network_id) const;
+
+  // By address, of every network.
+  [[nodiscard]] std::map<std::string, std::string> aliases() const;
 
  private:
   [[nodiscard]] std::optional<Path> file(const char* kind, const std::string& name) const;

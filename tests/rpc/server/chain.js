@@ -35,7 +35,7 @@ const envelopesOf = (ledger) =>
   );
 
 // In stellar-core's order: every Soroban transaction is charged and numbered before any of them runs.
-function changesOf(ledger) {
+export function changesOf(ledger) {
   const applied = ledger.tx_processing;
   const metas = applied.map((each) => each.tx_apply_processing.v4);
   const classicPhase = ledger.tx_set.v1.phases[0].v0.flatMap((part) => only(part)[1].txs);
@@ -56,7 +56,7 @@ function changesOf(ledger) {
 function readLedgers(file) {
   const bytes = readFileSync(file);
   const ledgers = [];
-  for (let at = 0; at < bytes.length; ) {
+  for (let at = 0; at < bytes.length;) {
     const end = at + 4 + (bytes.readUInt32BE(at) & 0x7fffffff);
     const xdr = bytes.subarray(at + 4, end).toString('base64');
     ledgers.push({ ...decode('LedgerCloseMeta', xdr).v2, xdr });

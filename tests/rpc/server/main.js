@@ -7,6 +7,8 @@ import https from 'node:https';
 import { createInterface } from 'node:readline';
 import Ajv from 'ajv';
 import { Chain } from './chain.js';
+import { bucketOf } from './lake.js';
+import { longChainMethods } from './long_chain.js';
 import { methodsFor, RpcError } from './methods.js';
 import { decode, encode } from './xdr.js';
 
@@ -62,7 +64,7 @@ const faults = {
 // `faults` are used in turn, request after request; null lets one through. With `later`, the chain
 // moves on to the ledger `later.end` when the entry `later.key` is asked for.
 async function open({ faults: cycle = [null], header, tls, later, ...options }) {
-  const methods = methodsFor(new Chain(options), options);
+  const methods = options.age ? longChainMethods(options) : methodsFor(new Chain(options), options);
   const requests = [];
   const serve = async (request, response) => {
     const chunks = [];
@@ -76,23 +78,31 @@ async function open({ faults: cycle = [null], header, tls, later, ...options }) 
     const fault = cycle[requests.length % cycle.length];
     requests.push({ method: message.method, params: message.params, headers: request.headers, at: Date.now() });
     if (header && request.headers[header[0]] !== header[1]) return response.writeHead(401).end();
+    if (options.grown) Object.assign(methods, methodsFor(new Chain({ ...options, end: options.grown }), options));
     if (later && message.params?.keys?.includes(later.key)) {
       Object.assign(methods, methodsFor(new Chain({ ...options, end: later.end }), options));
     }
     const reply = JSON.stringify(answer(methods, message));
+    requests.at(-1).bytes = reply.length;
     return fault ? faults[fault](response, reply, request) : response.end(reply);
   };
   const keys = tls && { key: readFileSync(tls.key), cert: readFileSync(tls.certificate) };
-  const server = tls ? https.createServer(keys, serve) : http.createServer(serve);
+  return listen(tls ? https.createServer(keys, serve) : http.createServer(serve), { methods, requests, options });
+}
+
+async function listen(server, state) {
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
-  const url = `${tls ? 'https' : 'http'}://127.0.0.1:${server.address().port}`;
-  servers.set(url, { server, methods, requests });
+  const url = `${server instanceof https.Server ? 'https' : 'http'}://127.0.0.1:${server.address().port}`;
+  servers.set(url, { server, ...state });
   return url;
 }
 
 const servers = new Map();
 const commands = {
   open,
+  bucket: (options, requests = []) => listen(http.createServer(bucketOf(options, requests)), { requests }),
+  // The chain moves on to that ledger.
+  grow: ([url, end]) => (servers.get(url).options.grown = end),
   close(url) {
     const { server } = servers.get(url);
     server.close();

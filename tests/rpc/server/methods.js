@@ -27,8 +27,8 @@ function checkKeys(keys) {
 }
 
 // `oldest` starts the window. Only with an `archive` does getLedgers reach further back. It
-// returns at most `pageSize` ledgers, however many are asked for.
-export function methodsFor(chain, { oldest = 0, archive = false, pageSize = 200 }) {
+// returns at most `pageSize` ledgers, however many are asked for, and refuses a request for over `pageLimit`.
+export function methodsFor(chain, { oldest = 0, archive = false, pageSize = 200, pageLimit = 200 }) {
   const [first, last] = [chain.ledgers.find((ledger) => sequenceOf(ledger) >= oldest), chain.ledgers.at(-1)];
   const window = (asTime) => ({
     latestLedger: chain.latest,
@@ -63,12 +63,16 @@ export function methodsFor(chain, { oldest = 0, archive = false, pageSize = 200 
     },
 
     getLedgers({ startLedger, pagination: { limit = 50 } = {} }) {
-      if (limit > 200) throw badRequest('limit must not exceed 200');
+      if (limit > pageLimit) throw badRequest(`limit must not exceed ${pageLimit}`);
       const lowest = sequenceOf(archive ? chain.ledgers[0] : first);
       if (!(startLedger >= lowest && startLedger <= chain.latest)) {
-        throw badRequest(`start ledger must be between the oldest ledger: ${lowest} and the latest ledger: ${chain.latest}`);
+        throw badRequest(
+          `start ledger must be between the oldest ledger: ${lowest} and the latest ledger: ${chain.latest}`,
+        );
       }
-      const page = chain.ledgers.filter((ledger) => sequenceOf(ledger) >= startLedger).slice(0, Math.min(limit, pageSize));
+      const page = chain.ledgers
+        .filter((ledger) => sequenceOf(ledger) >= startLedger)
+        .slice(0, Math.min(limit, pageSize));
       return {
         ...window(Number),
         cursor: String(sequenceOf(page.at(-1))),
