@@ -28,13 +28,15 @@ class Ingest {
     if (request.pyroscope_url)
       pyroscope_.emplace(pyroscope_push_url(*request.pyroscope_url), "--pyroscope-url");
     options_.replay = request.sources.replay;
+    options_.aliases = request.sources.network.config().aliases();
     // Last, so that a bad request makes no store.
     database_ = open_store(request.store, DatabaseAccess::write);
     reader_.emplace(*database_);
   }
 
   bool run() {
-    const bool has_files = !request_.sources.ledger_files.empty();
+    const bool has_files = request_.sources.has_ledgers();
+    if (!request_.names.empty()) rename_contracts(*database_, request_.names);
     options_.written = std::bind_front(&Ingest::after_batch, this);
     Ingester ingester(*database_, options_);
     read_traces(ingester);
@@ -42,9 +44,10 @@ class Ingest {
     if (request_.range) read_server(ingester);
     if (request_.range || has_files || !request_.traces.empty()) {
       progress_.conclude(ingester.counts(), database_->label());
-    } else {
+    } else if (request_.names.empty()) {
       tell(
-          "No calls were given. They come from --ledgers, --from-ledger, --follow or trace files.");
+          "No calls were given. They come from --ledgers, --lake, --from-ledger, --follow or trace "
+          "files.");
     }
     ingester.with_retries([&] { run_maintenance(); });
     symbols_.conclude(true);
@@ -66,13 +69,15 @@ class Ingest {
 
   void read_ledger_files(Ingester& ingester) const {
     std::map<std::uint32_t, std::uint64_t> without_host;
-    for_each_call(
-        request_.sources.files(),
-        [&](const FoundCall& found) {
-          ingester.add(found.call);
-          if (ingester.batch_is_due()) ingester.write_batch();
-        },
-        [&](std::uint32_t protocol) { ++without_host[protocol]; });
+    request_.sources.for_each_ledger_set([&](const FileSources& files) {
+      for_each_call(
+          files,
+          [&](const FoundCall& found) {
+            ingester.add(found.call);
+            if (ingester.batch_is_due()) ingester.write_batch();
+          },
+          [&](std::uint32_t protocol) { ++without_host[protocol]; });
+    });
     ingester.write_batch();
     warn_of_missing_hosts(without_host);
   }
@@ -80,6 +85,7 @@ class Ingest {
   void read_server(Ingester& ingester) {
     NetworkRequest network = request_.sources.network;
     network.search_ledgers = network.search_ledgers.value_or(ingest_search_ledgers);
+    network.tells_of_downloads = false;
     BackfillOptions range = request_.range.value();
     range.remaining = std::bind_front(&IngestProgress::set_remaining, &progress_);
     backfill(*database_, ingester, network.networks().front(), network.fetching(),

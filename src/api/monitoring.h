@@ -14,6 +14,7 @@ struct IngestRequest {
   std::optional<BackfillOptions> range;  // Of a server's ledgers.
   IngestOptions options;
   std::optional<std::uint64_t> days_kept;
+  ContractNames names;  // They take the place of any that the store has.
   std::optional<std::string> webhook_url;
   std::optional<std::string> pyroscope_url;
 };

@@ -10,14 +10,14 @@ namespace {
 constexpr std::size_t longest_release = 100;
 
 bool reads_server(const IngestRequest& request, const BackfillOptions& range) {
-  const bool has_files = !request.sources.ledger_files.empty() || !request.traces.empty();
+  const bool has_files = request.sources.has_ledgers() || !request.traces.empty();
   if (!range.first && !range.follow) {
     if (!range.last && (has_files || !request.sources.network.is_named())) return false;
     throw Error("it is not said which of the server's ledgers to read",
                 "Give --from-ledger N, or --follow for those that close from now on.");
   }
   if (has_files || request.sources.ledger.state) {
-    throw Error("--from-ledger and --follow read a server, and cannot go with files",
+    throw Error("--from-ledger and --follow read a server, and cannot go with files or a lake",
                 "Run ingest once for each source, with the same --db.");
   }
   if (range.last && (range.follow || *range.last < *range.first)) {
@@ -52,6 +52,19 @@ struct IngestCommand : Command {
                  Takes::one_each_time});
     options.text("--release", "LABEL", "A label for these calls, to filter and compare by",
                  request.options.release);
+    options.add(
+        {"--name", "ADDRESS=NAME", "Name a contract, in all of the store's calls",
+         [this](const std::string& given) {
+           const std::size_t equals = given.find('=');
+           const std::string label(equals == std::string::npos
+                                       ? ""
+                                       : trimmed(std::string_view(given).substr(equals + 1)));
+           if (label.empty() || character_count(label) > longest_release)
+             throw Error("--name needs a name of 1 to 100 characters",
+                         "Write --name ADDRESS=NAME.");
+           request.names[checked_contract(given.substr(0, equals), "--name")] = printable(label);
+         },
+         Takes::one_each_time});
     options.number("--retain-days", "N",
                    "Remove calls that are more than N days older than the latest",
                    request.days_kept, 1, 36'500U);
@@ -77,11 +90,19 @@ struct IngestCommand : Command {
                    "Stop a call's replay at this much billed fuel [100000000]",
                    request.sources.replay.max_fuel, 1);
     add_ledger_file_options(options, request.sources);
+    add_ledger_range_option(options, request.sources);
     add_server_options(options, request.sources.network);
     add_symbol_options(options, request.sources);
   }
 
   ExitCode run() override {
+    if (const auto& given = request.sources.ledger_range; given && !request.sources.has_ledgers()) {
+      if (range.first || range.last)
+        throw Error("the range is given twice",
+                    "Give --ledger-range, or --from-ledger and --to-ledger.");
+      range.first = given->first;
+      range.last = given->last;
+    }
     if (reads_server(request, range)) request.range = range;
     request.options.release = printable(request.options.release);
     if (character_count(request.options.release) > longest_release)

@@ -3,7 +3,6 @@
 #include "base/files.h"
 #include "base/task.h"
 #include "base/text.h"
-#include "monitor/store/schema.h"
 #include "state/sandbox/local_ledger.h"
 
 namespace soroprof {
@@ -18,10 +17,10 @@ std::string store_address(const std::optional<std::string>& given) {
   throw Error("no store was given", "Name a file with --db profiles.db, or a postgres:// URL.");
 }
 
-std::string checked_contract(const std::string& address) {
+std::string checked_contract(const std::string& address, const std::string& option) {
   if (is_contract_address(address)) return address;
   // It may be a secret key, pasted by mistake.
-  throw Error("--contract " + clipped(address, 8) + " is not a contract's address",
+  throw Error(option + " " + clipped(address, 8) + " is not a contract's address",
               "One has 56 characters, and starts with C.");
 }
 
@@ -36,9 +35,9 @@ void add_serve_options(Options& options, ServeOptions& serving) {
 }
 
 void serve_until_stopped(const std::string& store, const ServeOptions& serving) {
-  serve_store(*open_store(store, DatabaseAccess::read), serving, [&](const std::string& url) {
+  serve_store(store, serving, [&](const std::string& url) {
     write_file("-", "Serving on " + url + "\n");
-    if (!serving.token.empty()) tell("In a browser, add ?token= and the token to that, once.");
+    if (!serving.token.empty()) tell("A browser will ask for the token, once.");
     tell("Press Ctrl-C to stop.");
   });
 }

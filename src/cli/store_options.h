@@ -11,7 +11,7 @@ void add_store_option(Options& options, std::optional<std::string>& store);
 std::string store_address(const std::optional<std::string>& given);
 
 // Throws an Error unless it is a contract's address.
-std::string checked_contract(const std::string& address);
+std::string checked_contract(const std::string& address, const std::string& option = "--contract");
 
 void add_serve_options(Options& options, ServeOptions& serving);
 // Says where, and returns when it is told to stop.

@@ -58,6 +58,8 @@ std::string Labels::name(const Frame& frame) const {
 }
 
 std::string Labels::title(const Frame& frame) const {
+  if (frame.kind == FrameKind::contract && upgraded.contains(frame.contract) && !frame.wasm.empty())
+    return fmt::format("{} (Wasm {})", name(frame), frame.wasm.substr(0, 8));
   return name(frame) + (frame.wraps.empty() ? "" : " (" + frame.wraps + ")");
 }
 

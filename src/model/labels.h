@@ -30,6 +30,7 @@ struct Labels {
   ContractLabels contracts;
   std::map<StorageKey, std::string> keys;
   std::map<SourceFile, std::string> files;  // Only those whose path is another's too.
+  std::set<std::string> upgraded;           // The contracts that ran more than one Wasm.
 
   [[nodiscard]] ContractLabel contract_label(const std::string& address) const;
   [[nodiscard]] std::string contract(const std::string& address) const {

@@ -9,11 +9,15 @@
 
 #include "base/process.h"
 #include "base/text.h"
+#include "chain/chain_writer.h"
 #include "engine/wasm/edit.h"
 #include "monitor/store/schema.h"
 #include "rpc/fake_rpc.h"
+#include "state/ledger/default_settings.h"
+#include "state/ledger/networks.h"
 #include "store/databases.h"
 #include "support/contracts.h"
+#include "support/wat.h"
 
 namespace soroprof::test {
 namespace {
@@ -226,10 +230,11 @@ TEST_P(IngestFile, ResumesOnceAFullDiskHasRoom) {
   EXPECT_EQ(stored_costs(address, storage_stream), costs_by_chain(storage_stream));
 }
 
-// Writes each request as a line of a file, and refuses those to /down.
+// See receiver.js.
 class Receiver {
  public:
-  explicit Receiver(const Path& log) : log_(log), node_({{"node", "-e", script, log}}) {
+  explicit Receiver(const Path& log)
+      : log_(log), node_({{"node", source_folder() / "tests/store/receiver.js", log}}) {
     write_file(log, "");
     url = node_.read_line().value();
   }
@@ -239,18 +244,6 @@ class Receiver {
   std::string url;
 
  private:
-  static constexpr const char* script = R"(
-    const server = require('http').createServer(async (request, response) => {
-      let body = '';
-      for await (const chunk of request) body += chunk;
-      if (request.url.startsWith('/down')) return response.writeHead(503).end();
-      const post = { path: request.url, type: request.headers['content-type'], body: JSON.parse(body) };
-      require('fs').appendFileSync(process.argv[1], JSON.stringify(post) + '\n');
-      response.end('{}');
-    });
-    server.listen(0, '127.0.0.1', () => console.log(`http://127.0.0.1:${server.address().port}`));
-    process.stdin.resume().on('end', () => process.exit());)";
-
   Path log_;
   Process node_;
 };
@@ -305,6 +298,43 @@ TEST_P(IngestFile, PushesLabelledPprofToPyroscope) {
   EXPECT_EQ(calls_of_contract, 1);
   EXPECT_GE(pushed, add.cpu);
   EXPECT_EQ(api_json(address, "transactions")["all"]["cpu"]["total"], pushed);
+}
+
+TEST_P(IngestFile, SaysWhyPyroscopeRefuses) {
+  const Receiver pyroscope(cli.path("posts"));
+  const Ran ran =
+      cli(ingest + add_stream.options() + Words{"--pyroscope-url", pyroscope.url + "/recent"});
+  EXPECT_EQ(ran.code, 3);
+  EXPECT_THAT(ran.err, AllOf(HasSubstr("HTTP 400"), HasSubstr("outside of ingestion window")));
+}
+
+// Each function of a pair calls both of the next pair, so the call has a million paths.
+TEST(IngestMemory, ACallThatExhaustsItIsStoredWithThatReason) {
+  constexpr int depth = 19;
+  std::string functions;
+  for (int pair = 1; pair < depth; ++pair) {
+    const std::string body = fmt::format("(func (call {}) (call {}))", 2 * pair + 1, 2 * pair + 2);
+    functions += body + body;
+  }
+  ChainWriter chain(27, default_settings_for(mainnet.passphrase, {.protocol = 27}).settings);
+  const std::string contract = chain.deploy(chain.upload(contract_from_wat(
+      "(module (func (export \"large\") (result i64) (call 1) (call 2) (i64.const 2))" + functions +
+      "(func) (func) (func (export \"small\") (result i64) (i64.const 2)) (memory 1))")));
+  for (const char* function : {"large", "small"})
+    chain.close({chain.draft(contract, function, Json::array())});
+  const Cli cli;
+  cli.write("ledgers.xdr", chain.stream());
+  const Ran ran =
+      cli.program({"sh", "-c", R"(ulimit -d 100000 && exec "$@")", "sh", soroprof_program(),
+                   "ingest", "--db", "calls.db", "--ledgers", "ledgers.xdr"});
+  ASSERT_EQ(ran.code, 0) << ran.err;
+  const Json large =
+      api_json(cli.path("calls.db"), "events?call=" + contract + "::large")["items"].at(0);
+  EXPECT_THAT(string_of(large["cause"]), HasSubstr("ran out of memory"));
+  EXPECT_EQ(large["cost"], chain.calls().at(chain.calls().size() - 2).figures());
+  EXPECT_EQ(api_json(cli.path("calls.db"), "events?call=" + contract + "::small")["items"].at(
+                0)["fidelity"],
+            "exact");
 }
 
 TEST(IngestTraces, AContractIsFoundAtAnyDepth) {

@@ -1,7 +1,9 @@
 // `soroprof serve`, over real HTTP.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <future>
+#include <thread>
 
 #include "base/process.h"
 #include "base/text.h"
@@ -173,6 +175,60 @@ TEST_P(Serve, AnswersOfOneMomentWhileIngestRuns) {
     }
     EXPECT_GT(seen, 10);
   }
+}
+
+TEST_P(Serve, HasMetricsAndAHealthRoute) {
+  for (const std::string& address : {cli.path("calls.db").string(), new_postgres_database()}) {
+    cli.prepare({"ingest", "--db", address});
+    const Server server(cli, {"--db", address, "--token", token});
+    EXPECT_EQ(server.get("health", {"-H", "Host: 10.0.0.7"}).body, R"({"status":"ok"})");
+    EXPECT_EQ(server.get("metrics").status, 401);
+    const std::vector<Json> reports = cli.ok(Words{"verify"} + add_stream.options()).json_lines();
+    const auto exact =
+        std::ranges::count_if(reports, [](const Json& it) { return it["fidelity"] == "exact"; });
+    for (int run = 0; run < 2; ++run)
+      cli.prepare(Words{"ingest", "--db", address} + add_stream.options());
+    EXPECT_THAT(
+        server.get("metrics", {"-H", std::string("Authorization: Bearer ") + token}).body,
+        AllOf(HasSubstr(fmt::format("\nsoroprof_ingested_calls_total {}\n", reports.size())),
+              HasSubstr(fmt::format("\nsoroprof_exact_calls_total {}\n", exact)),
+              HasSubstr("\nsoroprof_ingest_ledger 9\n"),
+              HasSubstr("\nsoroprof_ingest_lag_seconds ")));
+  }
+}
+
+TEST_P(Serve, ADamagedStoreIsTheServersFault) {
+  for (const char* damage : {"DROP TABLE calls", "UPDATE series SET data = x'ff'"}) {
+    std::filesystem::remove(cli.path("calls.db"));
+    fill();
+    const Server server(cli, {"--db", "calls.db"});
+    connect_to(cli.path("calls.db"), DatabaseAccess::write)->execute(damage);
+    EXPECT_GE(server.get("api/transactions").status, 500) << damage;
+  }
+}
+
+// While PostgreSQL's lock is held, no query for a tree can end.
+TEST_P(Serve, AnswersLightRequestsWhileSlowOnesWait) {
+  const std::string address = new_postgres_database();
+  cli.prepare(Words{"ingest", "--db", address} + add_stream.options());
+  const Server server(cli, {"--db", address});
+  const auto database = connect_to(address, DatabaseAccess::write);
+  std::vector<std::future<Answer>> slow;
+  database->transaction(DatabaseAccess::write, [&] {
+    database->execute("LOCK TABLE trees");
+    for (int i = 0; i < 10; ++i)
+      slow.push_back(std::async(std::launch::async, [&] { return server.get("api/viewer"); }));
+    while (database->number("SELECT count(*) FROM pg_locks WHERE NOT granted") < 4)
+      std::this_thread::yield();
+    // This one's client leaves before it is answered.
+    EXPECT_NE(
+        run_program({{"curl", "-s", "--noproxy", "*", "-m", "0.1", server.url + "api/viewer"}})
+            .code,
+        0);
+    EXPECT_EQ(server.get("api/transactions").status, 200);
+  });
+  for (auto& answer : slow) EXPECT_EQ(answer.get().status, 200);
+  EXPECT_EQ(server.get("api/viewer").status, 200);
 }
 
 TEST_P(Serve, SaysSoWhileItsDatabaseIsDownAndThenRecovers) {

@@ -34,6 +34,8 @@ std::string to_page(const Profile& profile, const Metric& metric, const Listings
 std::string to_html(const Profile& profile, const Metric& metric);
 std::string to_svg(const Profile& profile, const Metric& metric);
 std::string to_pprof(const Profile& profile, const Metric& metric);
+// Pyroscope refuses a hyphen in a sample type, and cannot query a profile that has no period type.
+std::string to_pyroscope_pprof(const Profile& profile);
 std::string to_folded(const Profile& profile, const Metric& metric);
 std::string to_speedscope(const Profile& profile, const Metric& metric);
 

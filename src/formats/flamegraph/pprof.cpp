@@ -23,6 +23,8 @@ enum Field : protozero::pbf_tag_type {
   function = 5,
   string_table = 6,
   time_nanos = 9,
+  period_type = 11,
+  period = 12,
   comment = 13,
   default_sample_type = 14,
 };
@@ -37,9 +39,14 @@ class PprofWriter {
     mapping_id("");
   }
 
-  Bytes write(const Metric& chosen) && {
+  Bytes write(const Metric& chosen, bool is_for_pyroscope) && {
     for (const Metric& metric : all_metrics())
-      add(sample_type, {text(metric.name), text(metric.unit)});
+      add(sample_type,
+          {text(replaced(metric.name, "-", is_for_pyroscope ? "_" : "-")), text(metric.unit)});
+    if (is_for_pyroscope) {
+      add(period_type, {text(chosen.name), text(chosen.unit)});
+      out_.add_uint64(period, 1);
+    }
     for (const NodeId id : tree_.ids()) add_sample(id);
     const RunInfo& run = profile_.run;
     for (const std::string& line : comments()) out_.add_uint64(comment, text(line));
@@ -170,7 +177,11 @@ class PprofWriter {
 }  // namespace
 
 std::string to_pprof(const Profile& profile, const Metric& metric) {
-  return gzip(PprofWriter(profile).write(metric));
+  return gzip(PprofWriter(profile).write(metric, false));
+}
+
+std::string to_pyroscope_pprof(const Profile& profile) {
+  return gzip(PprofWriter(profile).write(cpu_metric(), true));
 }
 
 }  // namespace soroprof

@@ -172,11 +172,15 @@ std::vector<Alert> find_alerts(StoreReader& reader, const Traffic& traffic) {
   return alerts;
 }
 
+std::uint64_t start_of_last(std::uint64_t days, const StoreCatalog& catalog) {
+  const std::uint64_t end = catalog.last_time() + 1;
+  return end - std::min(end, days * seconds_in_day);
+}
+
 std::vector<Alert> recent_alerts(StoreReader& reader, CallFilter filter, std::uint64_t days) {
   std::vector<Alert> alerts;
   reader.read([&] {
-    const std::uint64_t end = reader.catalog().last_time() + 1;
-    filter.from = end - std::min(end, days * seconds_in_day);
+    filter.from = start_of_last(days, reader.catalog());
     alerts = find_alerts(reader, reader.traffic(filter));
   });
   return alerts;

@@ -5,9 +5,12 @@
 #include <algorithm>
 #include <thread>
 
+#include "base/process.h"
 #include "base/task.h"
 #include "engine/host/xdr.h"
+#include "monitor/store/progress.h"
 #include "state/history/reproduce.h"
+#include "state/ledger/asset_contracts.h"
 
 namespace soroprof {
 namespace {
@@ -17,6 +20,8 @@ using Clock = std::chrono::steady_clock;
 // Each holds its code until it is written.
 constexpr std::size_t most_calls_in_batch = 500;
 constexpr auto longest_batch = std::chrono::seconds(1);
+// Each guest call takes some 300 of these, so a smaller call has too few paths to fill memory.
+constexpr std::uint32_t large_call_instructions = 30'000'000;
 constexpr std::uint64_t longest_gap_between_ledgers = 600;
 
 ReplayOptions for_ingest(ReplayOptions options) {
@@ -56,13 +61,24 @@ bool Ingester::is_stored(const PastCall& call) const {
 }
 
 // One call that we cannot take apart must not stop all that come after it.
-ProfiledCall Ingester::profile(const PastCall& call) const {
+void Ingester::profile_and_keep(const PastCall& call) {
+  // Running out of memory may end a process with no exception, so a call that is large enough for
+  // that is tried in a copy of the process first.
+  std::string reason = "soroprof ran out of memory on it, or crashed";
   try {
-    return profile_past_call(profiler_, call);
-  } catch (const Malformed& failure) {
-    return without_tree({input_of(call)},
-                        fmt::format("it could not be profiled: {}", failure.what()));
+    if (call.invocation.declared.instructions < large_call_instructions ||
+        survives([&] { profile_past_call(profiler_, call); }))
+      return keep(profile_past_call(profiler_, call));
+  } catch (const SystemError&) {
+    throw;  // Such as a host that cannot be loaded, which is no fault of this call.
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const std::bad_alloc&) {
+    reason = "soroprof ran out of memory on it";
+  } catch (const std::exception& failure) {
+    reason = printable(failure.what());
   }
+  keep(without_tree({input_of(call)}, "it could not be profiled: " + reason));
 }
 
 void Ingester::add(const PastCall& call) {
@@ -72,7 +88,7 @@ void Ingester::add(const PastCall& call) {
   if (is_stored(call)) {
     ++counts_.known;
   } else {
-    keep(profile(call));
+    profile_and_keep(call);
   }
 }
 
@@ -100,6 +116,14 @@ void Ingester::keep(ProfiledCall profiled) {
     profiled = without_tree(std::move(profiled), cause);
   }
 
+  CallInput& input = profiled.input.value();
+  input.names.merge(asset_names(input.invocation));
+  for (const LedgerEntry& entry : input.invocation.footprint) {
+    if (options_.aliases.empty() || !xdr::is_instance(entry.key)) continue;
+    if (const auto alias = options_.aliases.find(xdr::owner_of(entry.key));
+        alias != options_.aliases.end())
+      input.names.insert(*alias);
+  }
   StoredCall call = stored_call(std::move(profiled), options_.release);
   const auto is_reached = [&](const std::string& it) { return call.series.code.contains(it); };
   if (!options_.contracts.empty() && std::ranges::none_of(options_.contracts, is_reached)) return;
@@ -125,6 +149,9 @@ void Ingester::write_batch(const std::function<void()>& also) {
   with_retries([&] {
     database_.transaction(DatabaseAccess::write, [&] {
       written = write_calls(database_, batch_, options_.most_traces);
+      const auto exact =
+          static_cast<std::uint64_t>(std::ranges::count_if(written, &StoredCall::is_exact));
+      add_progress(database_, {written.size(), exact, counts_.ledger, counts_.close_time});
       if (also) also();
     });
   });

@@ -25,6 +25,7 @@ struct IngestCounts {
 struct IngestOptions {
   std::set<std::string> contracts;  // Empty for every call.
   std::string release;
+  ContractNames aliases;  // For the contracts that have no other name.
   std::uint64_t most_traces = default_most_traces;
   ReplayOptions replay;
   // How long to wait for a database that is down.
@@ -56,7 +57,7 @@ class Ingester {
 
  private:
   [[nodiscard]] bool is_stored(const PastCall& call) const;
-  [[nodiscard]] ProfiledCall profile(const PastCall& call) const;
+  void profile_and_keep(const PastCall& call);
   void keep(ProfiledCall profiled);
 
   Database& database_;

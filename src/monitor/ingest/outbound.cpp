@@ -39,14 +39,21 @@ SeriesLabels labels_of(const CallSeries& series, const StoreCatalog& catalog) {
 }  // namespace
 
 JsonService::JsonService(const std::string& url, const std::string& option)
-    : origin_(origin_of(url, option)), poster_(url, {}) {}
+    : origin_(origin_of(url, option)), secrets_(split_url(url).value().secrets), client_(url, {}) {
+  // Shorter pieces, such as "v1", are no tokens.
+  std::erase_if(secrets_, [](const std::string& secret) { return secret.size() < 5; });
+}
 
 void JsonService::post(const std::string& body) {
-  const HttpReply reply = poster_.post(body, time_to_answer, time_to_answer);
+  const HttpReply reply = client_.post(body, time_to_answer, time_to_answer);
   const bool answered = reply.fault == HttpReply::Fault::none;
   if (answered && reply.status / 100 == 2) return;
-  throw SystemError(answered ? fmt::format("{} answered with HTTP {}", origin_, reply.status)
-                             : fmt::format("{} did not answer: {}", origin_, reply.detail),
+  std::string reason(trimmed(reply.body));
+  for (const std::string& secret : secrets_) reason = replaced(reason, secret, "[hidden]");
+  throw SystemError(answered
+                        ? fmt::format("{} answered with HTTP {}{}", origin_, reply.status,
+                                      reason.empty() ? "" : ": " + clipped(printable(reason), 600))
+                        : fmt::format("{} did not answer: {}", origin_, reply.detail),
                     "Check the URL, and that the service is up.");
 }
 
@@ -71,7 +78,7 @@ std::string pyroscope_body(StoreReader& reader, const std::vector<const StoredCa
         Profile sum = reader.trees().sum(trees);
         sum.run.call = labels.at("function");
         sum.run.close_time = time;
-        series["samples"].push_back({{"rawProfile", to_base64(to_pprof(sum, cpu_metric()))}});
+        series["samples"].push_back({{"rawProfile", to_base64(to_pyroscope_pprof(sum))}});
       }
       all.push_back(std::move(series));
     }

@@ -17,7 +17,8 @@ class JsonService {
 
  private:
   std::string origin_;
-  HttpPoster poster_;
+  std::vector<std::string> secrets_;
+  HttpClient client_;
 };
 
 // Where Pyroscope at that address takes profiles.

@@ -129,6 +129,7 @@ class CallWriter {
                         call.figures};
     series_.try_emplace(tallied.series, &call);
     wordings_.try_emplace(wording, call.wording);
+    names_.insert(call.input->names.begin(), call.input->names.end());
     if (call.tree) trees_.try_emplace(call.tree->id, call.tree.get());
     const auto reason = reason_to_keep(call, rollups_.hour_of(tallied));
     tallied.has_trace = reason && most_traces_ > 0;
@@ -151,6 +152,7 @@ class CallWriter {
   }
 
   void finish() {
+    store_names(database_, names_);
     drop_known(database_, "series", series_);
     for (const auto& [id, call] : series_) {
       store_code(database_, *call->input);
@@ -188,6 +190,7 @@ class CallWriter {
   std::map<StoredId, const PackedTree*> trees_;
   std::map<const CallInput*, Bytes> packed_traces_;
   std::set<TraceReason> reasons_;
+  ContractNames names_;
   std::vector<SqlValues> rows_;
 };
 

@@ -69,10 +69,20 @@ void store_code(Database& database, const CallInput& input) {
     if (table != input.symbols.end() && naming_of(table->second) > naming)
       update_symbols(database, hash, table->second);
   }
-  const auto names = mapped(input.names, [](const auto& it) {
-    return SqlValues{it.first, it.second};
+}
+
+void store_names(Database& database, const ContractNames& names) {
+  database.insert("contracts (address, name)", mapped(names, [](const auto& it) {
+                    return SqlValues{it.first, it.second};
+                  }));
+}
+
+void rename_contracts(Database& database, const ContractNames& names) {
+  database.transaction(DatabaseAccess::write, [&] {
+    for (const auto& [address, name] : names)
+      database.execute("DELETE FROM contracts WHERE address = ?", {address});
+    store_names(database, names);
   });
-  database.insert("contracts (address, name)", names);
 }
 
 std::size_t add_late_symbols(Database& database, const FindSymbols& find, bool of_all) {

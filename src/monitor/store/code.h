@@ -12,6 +12,9 @@ namespace soroprof {
 
 // Stores the trace's Wasm and its contracts' names, where they are new.
 void store_code(Database& database, const CallInput& input);
+// The first keeps a name that a contract has, and the second replaces it.
+void store_names(Database& database, const ContractNames& names);
+void rename_contracts(Database& database, const ContractNames& names);
 
 using FindSymbols = std::function<const SymbolTable&(ByteView wasm, std::uint32_t protocol)>;
 // Asks about each Wasm that has no lines, or with `of_all` about every one. Returns how many have

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "monitor/store/event_reader.h"
+#include "monitor/store/progress.h"
 #include "monitor/store/traffic_reader.h"
 #include "monitor/store/tree_reader.h"
 
@@ -22,6 +23,7 @@ class StoreReader {
   }
 
   Traffic traffic(const CallFilter& filter) { return read_traffic(database_, catalog_, filter); }
+  StoredProgress progress() { return read_progress(database_); }
   StoreCatalog& catalog() { return catalog_; }
   TreeReader& trees() { return trees_; }
   EventReader& events() { return events_; }

@@ -151,6 +151,7 @@ StoredCall stored_call(ProfiledCall profiled, const std::string& release) {
   StoredCall call{.hash = hash_of(profiled),
                   .fingerprint = fingerprint_of(profiled.input.value().invocation),
                   .close_time = run.close_time,
+                  .is_exact = run.fidelity == Fidelity::exact,
                   .series = series_of(profiled, release)};
   add_figures(call, profiled);
   if (call.series.replayed) call.tree = std::make_shared<PackedTree>(pack_tree(profiled.profile));

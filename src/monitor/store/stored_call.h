@@ -27,6 +27,7 @@ struct StoredCall {
   // Tells apart the calls of two chains that have the same passphrase, and so the same hashes.
   StoredId fingerprint = 0;
   std::uint64_t close_time = 0;
+  bool is_exact = false;
   CallSeries series;
   CallFigures figures;
   // Its report, in two parts: the words, which most calls share, and what is its own.

@@ -22,6 +22,12 @@ std::uint64_t width_for(std::uint64_t span) {
   return width;
 }
 
+bool has_outcome(const CallSeries& series, OutcomeFilter outcome) {
+  if (outcome == OutcomeFilter::any_failure) return series.status != Status::success;
+  if (outcome == OutcomeFilter::out_of_resources) return series.out_of_resources;
+  return index_of(outcome) == index_of(series.status);
+}
+
 class TrafficReader {
  public:
   TrafficReader(Database& database, const StoreCatalog& catalog, const CallFilter& filter,
@@ -91,7 +97,7 @@ bool CallFilter::admits(const CallSeries& series) const {
   return (!network || *network == series.entry.network) &&
          (!contract || *contract == series.entry.contract || series.code.contains(*contract)) &&
          (!entry || *entry == series.entry.key()) && (!release || *release == series.release) &&
-         (!outcome || *outcome == series.status);
+         (!outcome || has_outcome(series, *outcome));
 }
 
 Traffic read_traffic(Database& database, const StoreCatalog& catalog, const CallFilter& filter) {

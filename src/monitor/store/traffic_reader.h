@@ -8,12 +8,23 @@
 
 namespace soroprof {
 
+// The first three are as in Status. The last is what a budget alert counts.
+enum class OutcomeFilter : std::uint8_t {
+  success,
+  failed,
+  over_budget,
+  any_failure,
+  out_of_resources
+};
+inline constexpr std::array outcome_names = {"success", "failed", "over_budget", "any_failure",
+                                             "out_of_resources"};
+
 struct CallFilter {
   std::optional<std::string> network;
   std::optional<std::string> contract;  // Reached at any depth.
   std::optional<std::string> entry;     // As EntryPoint::key has it.
   std::optional<std::string> release;
-  std::optional<Status> outcome;
+  std::optional<OutcomeFilter> outcome;
   std::optional<std::uint64_t> from;
   std::optional<std::uint64_t> to;  // The first second that is left out.
 

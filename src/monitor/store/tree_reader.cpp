@@ -205,6 +205,12 @@ Profile TreeReader::sum(const TreeCounts& counts) {
   // A contract goes by the best name that is known now, whenever its calls were stored.
   for (const Frame& frame : whole.tree.frames())
     whole.labels.contracts[frame.contract] = catalog_.labels().contract_label(frame.contract);
+  std::map<std::string, std::string> builds;
+  for (const Frame& frame : whole.tree.frames()) {
+    if (frame.kind == FrameKind::contract && !frame.stands_in &&
+        builds.emplace(frame.contract, frame.wasm).first->second != frame.wasm)
+      whole.labels.upgraded.insert(frame.contract);
+  }
   if (protocol != 0) whole.cost_types = host_info(protocol).cost_types;
   whole.run.cost = whole.tree.total().figures();
   return whole;

@@ -7,13 +7,16 @@
 #include <netinet/in.h>
 #include <sys/socket.h>
 
+#include <array>
 #include <csignal>
 #include <cstdlib>
 #include <new>
+#include <utility>
 #include <vector>
 
 #include "base/error.h"
 #include "base/text.h"
+#include "monitor/web/job_queue.h"
 
 namespace soroprof {
 namespace {
@@ -73,15 +76,6 @@ void send_response(evhttp_request* raw, const HttpResponse& response) {
   evhttp_send_reply(raw, response.status, nullptr, nullptr);
 }
 
-// No exception may pass through libevent.
-void on_request(evhttp_request* raw, void* handler) {
-  try {
-    send_response(raw, (*static_cast<HttpServer::Handler*>(handler))(read_request(raw)));
-  } catch (const std::exception&) {
-    evhttp_send_error(raw, HTTP_INTERNAL, nullptr);
-  }
-}
-
 void on_signal(evutil_socket_t /*signal*/, short /*events*/, void* loop) {
   event_base_loopbreak(static_cast<event_base*>(loop));
 }
@@ -94,13 +88,56 @@ std::string HttpRequest::header(const std::string& name) const {
 }
 
 struct HttpServer::State {
+  // No exception may pass through libevent.
+  static void on_request(evhttp_request* raw, void* context) {
+    auto& state = *static_cast<State*>(context);
+    try {
+      HttpRequest request = read_request(raw);
+      JobQueue& queue = state.may_be_slow(request) ? state.slow_jobs : state.quick_jobs;
+      queue.add([&state, raw, request = std::move(request)] { state.answer(raw, request); });
+    } catch (const std::exception&) {
+      evhttp_send_error(raw, HTTP_INTERNAL, nullptr);
+    }
+  }
+
+  // Only the loop's thread may call libevent, so this wakes that.
+  void answer(evhttp_request* raw, const HttpRequest& request) {
+    HttpResponse response;
+    try {
+      response = handler(request);
+    } catch (const std::exception&) {
+      response.status = HTTP_INTERNAL;
+    }
+    const std::scoped_lock lock(mutex);
+    answers.emplace_back(raw, std::move(response));
+    if (answers.size() == 1) ::send(alarm[1], "", 1, 0);
+  }
+
+  // libevent keeps a request whose client has gone until it is answered.
+  static void on_answers(evutil_socket_t socket, short /*events*/, void* context) {
+    auto& state = *static_cast<State*>(context);
+    std::unique_lock lock(state.mutex);
+    char byte = 0;
+    ::recv(socket, &byte, 1, 0);
+    const auto ready = std::exchange(state.answers, {});
+    lock.unlock();
+    for (const auto& [raw, response] : ready) send_response(raw, response);
+  }
+
   Handler handler;
+  std::function<bool(const HttpRequest&)> may_be_slow;
   Owned<event_base> loop = own(event_base_new(), event_base_free);
   Owned<evhttp> http = own(evhttp_new(loop.get()), evhttp_free);
-  std::vector<Owned<event>> signals;
+  std::vector<Owned<event>> events;
+  std::array<int, 2> alarm{};
+  std::mutex mutex;
+  std::vector<std::pair<evhttp_request*, HttpResponse>> answers;
+  JobQueue quick_jobs;
+  JobQueue slow_jobs;
 };
 
-HttpServer::HttpServer(Handler handler) : state_(new State{std::move(handler)}) {
+HttpServer::HttpServer(Handler handler, std::function<bool(const HttpRequest&)> may_be_slow)
+    : state_(new State{std::move(handler), std::move(may_be_slow)}) {
   event_set_log_callback([](int, const char*) {});
   // A browser may hang up before its reply is written.
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
@@ -110,12 +147,14 @@ HttpServer::HttpServer(Handler handler) : state_(new State{std::move(handler)}) 
   evhttp_set_max_body_size(http, largest_request);
   evhttp_set_timeout(http, idle_seconds);
   evhttp_set_default_content_type(http, nullptr);
-  evhttp_set_gencb(http, on_request, &state_->handler);
+  evhttp_set_gencb(http, State::on_request, state_.get());
   event_base* loop = state_->loop.get();
-  for (const int signal : {SIGINT, SIGTERM}) {
-    state_->signals.push_back(own(evsignal_new(loop, signal, on_signal, loop), event_free));
-    event_add(state_->signals.back().get(), nullptr);
-  }
+  if (::socketpair(AF_UNIX, SOCK_STREAM, 0, state_->alarm.data()) != 0)
+    throw SystemError("the server cannot open a socket", "Raise the limit on open files.");
+  for (event* each :
+       {evsignal_new(loop, SIGINT, on_signal, loop), evsignal_new(loop, SIGTERM, on_signal, loop),
+        event_new(loop, state_->alarm[0], EV_READ | EV_PERSIST, State::on_answers, state_.get())})
+    event_add(state_->events.emplace_back(own(each, event_free)).get(), nullptr);
 }
 
 HttpServer::~HttpServer() = default;

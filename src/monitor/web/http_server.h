@@ -1,4 +1,4 @@
-// HTTP, by libevent. Requests are answered one at a time, as the store's one connection needs.
+// HTTP, by libevent. One thread does all the reading and writing, and others work out the answers.
 #pragma once
 
 #include <cstdint>
@@ -33,7 +33,10 @@ class HttpServer {
  public:
   using Handler = std::function<HttpResponse(const HttpRequest&)>;
 
-  explicit HttpServer(Handler handler);
+  // `handler` runs on several threads at once. Requests that may be slow have threads of their own,
+  // so
+  // they never hold up the rest.
+  HttpServer(Handler handler, std::function<bool(const HttpRequest&)> may_be_slow);
   HttpServer(const HttpServer&) = delete;
   HttpServer& operator=(const HttpServer&) = delete;
   ~HttpServer();

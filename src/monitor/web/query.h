@@ -9,6 +9,11 @@
 
 namespace soroprof {
 
+// The request is at fault. Any other Error is the store's.
+struct BadRequest : Error {
+  using Error::Error;
+};
+
 class ApiQuery {
  public:
   explicit ApiQuery(std::multimap<std::string, std::string> values) : values_(std::move(values)) {}

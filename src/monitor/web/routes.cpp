@@ -72,7 +72,7 @@ std::string hex_digits(std::string_view given) {
   if (digits.starts_with("0x")) digits.erase(0, 2);
   if (digits.size() < 4 || digits.size() > 2 * hash_size ||
       digits.find_first_not_of("0123456789abcdef") != std::string::npos) {
-    throw Error("that is not a transaction's hash", "Give from 4 to 64 of its hex digits.");
+    throw BadRequest("that is not a transaction's hash", "Give from 4 to 64 of its hex digits.");
   }
   return digits;
 }
@@ -102,7 +102,8 @@ NotFound no_such_address() {
 
 ApiReply event_reply(StoreReader& reader, const std::vector<std::string>& steps) {
   const auto id = parse_unsigned(steps.at(1));
-  if (!id || *id > INT64_MAX) throw Error("that is not an event's id", "/api/events lists them.");
+  if (!id || *id > INT64_MAX)
+    throw BadRequest("that is not an event's id", "/api/events lists them.");
   const auto event = reader.events().find(static_cast<StoredId>(*id));
   if (!event)
     throw NotFound(fmt::format("there is no event {}", *id),
@@ -140,8 +141,10 @@ StoredProfile sum_of(StoreReader& reader, const Traffic& traffic) {
 
 ApiReply traffic_reply(StoreReader& reader, const std::string& path, ApiQuery& query) {
   const auto traffic = [&] {
-    const CallFilter filter = query.filter();
+    CallFilter filter = query.filter();
     query.refuse_the_rest();
+    if (path == "alerts" && !filter.from && !filter.to)
+      filter.from = start_of_last(default_alert_days, reader.catalog());
     return reader.traffic(filter);
   };
   const auto list = [&](auto answer, std::uint64_t by_default) {

@@ -16,7 +16,7 @@ struct NotFound : Error {
   using Error::Error;
 };
 
-// `path` is what follows /api/. Throws an Error for a bad request.
+// `path` is what follows /api/. Throws BadRequest or NotFound for a bad request.
 ApiReply answer_api(StoreReader& reader, const std::string& path, ApiQuery query);
 
 }  // namespace soroprof

@@ -6,8 +6,6 @@
 #include <optional>
 #include <string>
 
-#include "monitor/store/database.h"
-
 namespace soroprof {
 
 struct ServeOptions {
@@ -20,7 +18,7 @@ struct ServeOptions {
 void check_serve_options(const ServeOptions& options);
 
 // Calls `listening` with its URL, and returns on SIGINT or SIGTERM.
-void serve_store(Database& database, const ServeOptions& options,
+void serve_store(const std::string& store, const ServeOptions& options,
                  const std::function<void(const std::string&)>& listening);
 
 }  // namespace soroprof

@@ -73,6 +73,26 @@ Json cause_json(const CostShift& shift) {
           {"contract", or_null(shift.contract)}};
 }
 
+// Functions are known only for the calls that have a profile.
+Json coverage_json(StoreReader& reader, const Slices& slices) {
+  Slices without = slices;
+  std::erase_if(without, [](const TrafficSlice* slice) { return slice->series->replayed; });
+  const TrafficSummary rest = summarize_traffic(without);
+  const std::uint64_t cpu = summarize_traffic(slices).cpu.total;
+  CallKind costliest;
+  for (const TrafficSlice* slice : without) {
+    for (const CallKind& kind : slice->tally.kinds) {
+      if (kind.cpu * kind.count > costliest.cpu * costliest.count) costliest = kind;
+    }
+  }
+  const auto example = reader.events().find(costliest.example);
+  return {{"cpu", cpu},
+          {"profiled_cpu", cpu - rest.cpu.total},
+          {"without_profile", rest.calls},
+          {"example", example ? Json(example->id) : Json()},
+          {"cause", example ? or_null(example->report.run.cause) : Json()}};
+}
+
 struct FunctionShift {
   const EntryPoint* entry = nullptr;
   const Slices* calls = nullptr;
@@ -182,7 +202,7 @@ Json functions_json(StoreReader& reader, const Traffic& traffic, std::size_t lim
                          {"transaction_count", slow.callers.size()},
                          {"transactions", callers}});
   }
-  return {{"items", items}};
+  return {{"items", items}, {"coverage", coverage_json(reader, slices)}};
 }
 
 Json trends_json(StoreReader& reader, const Traffic& traffic, std::size_t limit) {
@@ -232,7 +252,8 @@ Json comparison_json(StoreReader& reader, const Traffic& base, const Traffic& he
   trees.merge(tree_counts(head.all()));
   const FunctionTable& table = reader.trees().functions(trees);
 
-  std::vector<std::pair<double, Json>> transactions;
+  // By their change, and then by their CPU.
+  std::vector<std::pair<std::pair<double, std::uint64_t>, Json>> transactions;
   std::vector<std::pair<double, std::pair<const EntryPoint*, FunctionChange>>> changes;
   for (const auto& [entry, later] : after) {
     const Slices& earlier = before[entry];
@@ -246,16 +267,19 @@ Json comparison_json(StoreReader& reader, const Traffic& base, const Traffic& he
     row["head"] = summary_json(later);
     row["base"]["success_cpu"] = cpu_json(was);
     row["head"]["success_cpu"] = cpu_json(is);
-    transactions.emplace_back(was.count == 0 || is.count == 0 ? -1 : std::abs(mean(is) - mean(was)),
-                              std::move(row));
+    const double difference = was.count == 0 || is.count == 0 ? 0 : std::abs(mean(is) - mean(was));
+    transactions.emplace_back(std::pair(difference, was.total + is.total), std::move(row));
     for (const auto& change : function_changes(successes(earlier), successes(later), table)) {
       if (change.before.rounded_mean() != change.after.rounded_mean())
         changes.push_back({std::abs(change.difference()), {&entry, change}});
     }
   }
+  Json json{{"transactions", Json::array()},
+            {"functions", Json::array()},
+            {"total_transactions", transactions.size()},
+            {"total_functions", changes.size()}};
   keep_heaviest(transactions, limit);
   keep_heaviest(changes, limit);
-  Json json{{"transactions", Json::array()}, {"functions", Json::array()}};
   for (const auto& [weight, row] : transactions) json["transactions"].push_back(row);
   for (const auto& [weight, row] : changes) {
     const auto& [entry, change] = row;

@@ -1,0 +1,10 @@
+// The state of ingest, in Prometheus's text format. docs/production.md lists the metrics.
+#pragma once
+
+#include "monitor/store/store_reader.h"
+
+namespace soroprof {
+
+std::string prometheus_metrics(StoreReader& reader);
+
+}  // namespace soroprof
