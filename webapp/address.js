@@ -1,6 +1,8 @@
 // Every page, with its filter, has an address in the URL's fragment.
 
-const FILTERS = ['network', 'contract', 'release', 'outcome', 'from', 'to'];
+const FILTERS = ['network', 'contract', 'release', 'outcome', 'from', 'to', 'period'];
+/** The viewer's state that names frames by number, and so means nothing in another sum. */
+const FRAME_STATE = { select: null, zoom: null, focus: null, hidden: null, code: null };
 
 /** @param {Params} params */
 export function queryOf(params) {
@@ -30,15 +32,35 @@ export function currentAddress() {
  * @param {Params} changes
  */
 export function changed({ path, params }, changes) {
-  return addressOf(path.join('/'), { ...params, offset: null, ...changes });
+  const isOtherSum = FILTERS.some((name) => name in changes);
+  // The viewer may have changed the address since the page was drawn.
+  return addressOf(path.join('/'), {
+    ...params,
+    ...currentAddress().params,
+    ...(isOtherSum && FRAME_STATE),
+    ...('from' in changes && { period: null }),
+    offset: null,
+    ...changes,
+  });
 }
 
 /**
- * @param {Visit} visit
+ * As links carry it.
+ * @param {{ params: Params }} visit
  * @returns {Params}
  */
 export function filterOf({ params }) {
   return Object.fromEntries(FILTERS.map((name) => [name, params[name]]));
+}
+
+/**
+ * As the API takes it. A period is the last so many seconds of calls, and so moves on as calls come.
+ * @param {Visit} visit
+ * @returns {Params}
+ */
+export function apiFilterOf(visit) {
+  const { period, ...filter } = filterOf(visit);
+  return Number(period) > 0 ? { ...filter, from: Math.max(0, (visit.store.last || 0) + 1 - Number(period)) } : filter;
 }
 
 /**
@@ -55,5 +77,11 @@ export function transactionAddress(visit, { network, call }, more = {}) {
  * @param {Params} [view] The viewer's state.
  */
 export function eventAddress(id, view = {}) {
-  return addressOf(`event/${id}`, view);
+  const here = currentAddress();
+  const { network, contract, outcome } = here.params;
+  // On Compare, the release and the times are those of just one side.
+  return addressOf(`event/${id}`, {
+    ...(here.path[0] === 'compare' ? { network, contract, outcome } : filterOf(here)),
+    ...view,
+  });
 }

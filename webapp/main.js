@@ -2,6 +2,7 @@
 import { html, setChildren } from '../viewer/ui/dom.js';
 import { currentAddress } from './address.js';
 import { ask } from './api.js';
+import { keepFresh } from './freshness.js';
 import { comparePage } from './pages/compare.js';
 import { eventPage } from './pages/event.js';
 import { overviewPage } from './pages/overview.js';
@@ -24,7 +25,7 @@ function emptyStore() {
     'div',
     { id: 'no-calls', class: 'app-page app-welcome' },
     html('h1', {}, 'No calls are stored yet'),
-    html('p', {}, 'Leave this running, start one of these on the same store, and reload.'),
+    html('p', {}, 'Leave this running, start one of these on the same store, and its calls will appear here.'),
     html('h2', {}, 'Follow a contract on a live network'),
     html('pre', {}, 'soroprof ingest --db DB --network testnet --follow --contract C…'),
     html('h2', {}, 'Read ledger files'),
@@ -57,9 +58,11 @@ function start(app) {
       if (place !== shownPath) scrollTo(0, 0);
       else if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
       shownPath = place;
+      keepFresh(visit, draw);
     } catch (error) {
       if (signal.aborted) return;
       setChildren(app, html('div', { class: 'app-page' }, failure(error)));
+      setTimeout(() => signal.aborted || draw(), 5000);
     }
     app.removeAttribute('aria-busy');
   }

@@ -73,6 +73,14 @@ interface SlowFunction extends TrackedFunction {
   transactions: (EntryPoint & { count: number; cpu: number })[];
 }
 
+interface Coverage {
+  cpu: number;
+  profiled_cpu: number;
+  without_profile: number;
+  example: number | null;
+  cause: string | null;
+}
+
 type CauseKind = 'upgrade' | 'protocol' | 'prices' | 'state' | 'mix' | 'unknown';
 
 interface Cause {
@@ -113,6 +121,8 @@ type ComparedSide = TrafficSummary & { success_cpu: CpuFigures | null };
 interface Comparison {
   transactions: (EntryPoint & { base: ComparedSide; head: ComparedSide })[];
   functions: (FunctionChange & { significant: boolean })[];
+  total_transactions: number;
+  total_functions: number;
 }
 
 interface EventReport extends RunReport {

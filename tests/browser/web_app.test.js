@@ -1,75 +1,27 @@
 // Follows the web app's links, on the demo's traffic and on small stores of its own.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { after, test } from 'node:test';
+import { test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
-import { download, launchBrowser } from './browsers.js';
+import { download } from './browsers.js';
 import { dataFile, needsData, ownCall } from './ledgers.js';
-import { program, startServer } from './server.js';
-
-const folder = mkdtempSync(join(tmpdir(), 'soroprof-'));
-const here = { cwd: folder, env: { ...process.env, SOROPROF_DATA: join(folder, 'data'), SOROPROF_TOKEN: '' } };
-const soroprof = (...words) => execFileSync(program, words, { ...here, encoding: 'utf8', stdio: 'pipe' });
-
-const [browser, demo] = await Promise.all([launchBrowser(), startServer(['demo', '--serve'], here)]);
-
-after(async () => {
-  await Promise.all([browser.close(), demo.stop()]);
-  rmSync(folder, { recursive: true });
-});
-
-const grouped = (number) => number.toLocaleString('en-US');
-const textOf = async (page, selector) => (await page.locator(selector).first().innerText()).replace(/\s+/g, ' ');
-const paramsOf = (page) => Object.fromEntries(new URLSearchParams(page.url().split('?')[1]));
-const cellsOf = (page, panel) =>
-  page.$$eval(`${panel} tbody tr`, (rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent)));
-const settled = (page) => page.waitForSelector('body:not(:has([aria-busy])) .app-bar:not([data-old])');
-
-/** Does something that leads to another page, and waits until that is whole. */
-async function going(page, action) {
-  await page.evaluate(() => document.querySelector('.app-bar').setAttribute('data-old', ''));
-  await action();
-  await settled(page);
-}
-const follow = (page, selector) => going(page, () => page.locator(selector).first().click());
-// In Firefox page.goBack() and page.goto() may never return when only the fragment changes.
-const open = (page, fragment) => going(page, () => page.evaluate((hash) => (location.hash = hash), fragment));
-const back = (page) => going(page, () => page.evaluate(() => history.back()));
-const choose = (page, menu, option) => going(page, () => page.selectOption(menu, option));
-
-/** Then fails if the page threw, or asked anything of another server. */
-async function visiting(server, address, use, options = {}) {
-  const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
-  const page = await context.newPage();
-  page.setDefaultTimeout(60000);
-  const problems = [];
-  page.on('pageerror', (error) => problems.push(error.message));
-  page.on(
-    'console',
-    (message) => message.type() === 'error' && !message.text().includes('status of 4') && problems.push(message.text()),
-  );
-  page.on('request', (request) => !request.url().startsWith(server.url) && problems.push(`requested ${request.url()}`));
-  try {
-    await page.goto(server.url + address);
-    await settled(page);
-    await use(page);
-  } finally {
-    await context.close();
-  }
-  assert.deepEqual(problems, []);
-}
-
-async function withStore(file, use) {
-  const server = await startServer(['serve', '--db', file], here);
-  try {
-    await use(server);
-  } finally {
-    await server.stop();
-  }
-}
+import {
+  back,
+  cellsOf,
+  choose,
+  demo,
+  folder,
+  follow,
+  going,
+  grouped,
+  open,
+  paramsOf,
+  soroprof,
+  textOf,
+  visiting,
+  withStore,
+} from './web_app.js';
 
 test('the overview lists transactions, costliest first, and its filters narrow them', () =>
   visiting(demo, '', async (page) => {
@@ -95,7 +47,7 @@ test('the overview lists transactions, costliest first, and its filters narrow t
     await follow(page, 'text=Clear filters');
     await choose(page, '#network', 'demo');
     await choose(page, '#period', { label: 'Last 24 hours of calls' });
-    const lastDay = await demo.api(`events?limit=0&from=${paramsOf(page).from}`);
+    const lastDay = await demo.api(`events?limit=0&from=${(await demo.api('store')).last + 1 - 86400}`);
     assert.ok(lastDay.total > 300 && lastDay.total < 600);
     assert.equal(await textOf(page, '#summary .headline'), grouped(lastDay.total));
   }));

@@ -1,10 +1,10 @@
 // Two releases or two periods, side by side.
 import { html } from '../../viewer/ui/dom.js';
 import { grouped } from '../../viewer/ui/format.js';
-import { addressOf, changed } from '../address.js';
+import { apiFilterOf, changed, currentAddress, transactionAddress } from '../address.js';
 import { ask } from '../api.js';
 import { isoTime, relativeChange } from '../format.js';
-import { placeMenus, releaseMenu } from '../parts/filters.js';
+import { outcomeMenu, placeMenus, releaseMenu } from '../parts/filters.js';
 import { changeTag, exampleLink, functionName } from '../parts/functions.js';
 import { awaited, grid, link, notice, panel } from '../parts/panel.js';
 import { failureRate, meanFee } from '../parts/summary.js';
@@ -12,18 +12,24 @@ import { failureRate, meanFee } from '../parts/summary.js';
 /** @import { Child } from '../../viewer/ui/dom.js' */
 
 const SIDES = ['base_release', 'base_from', 'base_to', 'release', 'from', 'to'];
-const SHOWN = 25;
+const [FUNCTIONS_SHOWN, MOST_SHOWN] = [25, 1000];
 
 /**
- * The last two releases, or else the two halves of the stored time.
- * @param {StoreInfo} store
- * @returns {Record<string, string>}
+ * What came before the release or the period that the reader was looking at. With neither, the last two releases, or
+ * else the two halves of the stored time.
+ * @param {Visit} visit
+ * @returns {Params}
  */
-function usualSides({ releases, first, last }) {
-  if (releases.length > 1)
-    return { base_release: releases[releases.length - 2].name, release: releases[releases.length - 1].name };
-  const middle = String(Math.ceil(((first || 0) + (last || 0)) / 2));
-  return { base_to: middle, from: middle };
+function usualSides(visit) {
+  const { releases, first, last } = visit.store;
+  const { release, from, to } = apiFilterOf(visit);
+  const end = Number(to) || (last || 0) + 1;
+  if (from) return { from, period: null, base_from: Math.max(0, 2 * Number(from) - end), base_to: from };
+  const names = releases.map(({ name }) => name);
+  const after = String(release || names[names.length - 1]);
+  if (names.indexOf(after) > 0) return { base_release: names[names.indexOf(after) - 1], release: after };
+  const middle = Math.ceil(((first || 0) + end - 1) / 2);
+  return release ? {} : { base_to: middle, from: middle };
 }
 
 /**
@@ -39,9 +45,14 @@ function timeField(visit, name, label) {
     step: 1,
     value: /^\d{1,11}$/.test(given) ? isoTime(Number(given)) : null,
   });
-  const apply = () => (location.hash = changed(visit, { [name]: input.value && Date.parse(`${input.value}Z`) / 1000 }));
+  // A browser leaves out seconds that are 0, so the text differs from what it was given even with no edit.
+  const seconds = (/** @type {string} */ text) => text && Date.parse(`${text}Z`) / 1000;
+  function apply() {
+    if (input.isConnected && seconds(input.value) !== seconds(input.defaultValue))
+      location.hash = changed(visit, { [name]: seconds(input.value) });
+  }
   // It changes with each digit that is typed, so it counts once the reader is done.
-  input.addEventListener('blur', () => input.value !== input.defaultValue && input.isConnected && apply());
+  input.addEventListener('blur', apply);
   input.addEventListener('keydown', ({ key }) => key === 'Enter' && apply());
   return html('label', {}, label, input);
 }
@@ -75,11 +86,24 @@ const figure = (number) => (typeof number === 'number' ? grouped(number) : '–'
  * @param {Visit} visit
  * @param {EntryPoint} entry
  */
-function transactionLink({ params }, { network, call, label }) {
-  return html(
-    'a',
-    { class: 'name', href: addressOf('transaction', { network, call, contract: params.contract }) },
-    label,
+function transactionLink(visit, entry) {
+  return html('a', { class: 'name', href: transactionAddress(visit, entry) }, entry.label);
+}
+
+/**
+ * @param {number} shown
+ * @param {number} total
+ * @param {string | null} more The address that shows more.
+ */
+function pager(shown, total, more) {
+  return (
+    total > shown &&
+    html(
+      'p',
+      { class: 'app-pager' },
+      html('span', {}, `${grouped(shown)} of ${grouped(total)}`),
+      more && link(more, 'Show more'),
+    )
   );
 }
 
@@ -120,9 +144,9 @@ function transactionTable(visit, { transactions }) {
 
 /**
  * @param {Visit} visit
- * @param {Comparison} comparison
+ * @param {Comparison['functions']} functions
  */
-function functionTable(visit, { functions }) {
+function functionTable(visit, functions) {
   if (functions.length === 0)
     return notice('No function differs, among the transactions that have profiles on both sides.');
   const slight = (/** @type {FunctionChange} */ { before, after }) =>
@@ -166,16 +190,18 @@ function functionTable(visit, { functions }) {
 /** @param {Visit} given */
 export function comparePage(given) {
   document.title = 'Compare · soroprof';
-  const visit = SIDES.some((name) => given.params[name])
-    ? given
-    : { ...given, params: { ...given.params, ...usualSides(given.store) } };
+  // `chosen` tells sides that the reader has opened up to all calls from sides that have not been set yet.
+  const isChosen = ['chosen', 'base_release', 'base_from', 'base_to'].some((name) => given.params[name]);
+  const sides = isChosen ? {} : usualSides(given);
+  history.replaceState(null, '', changed(given, { ...sides, chosen: 'true' }));
+  const visit = { ...given, params: currentAddress().params };
   const { params } = visit;
   /** @type {Promise<Comparison>} */
   const answer = ask(
     'compare',
     {
-      ...Object.fromEntries([...SIDES, 'network', 'contract', 'call'].map((name) => [name, params[name]])),
-      limit: SHOWN,
+      ...Object.fromEntries([...SIDES, 'network', 'contract', 'outcome', 'call'].map((name) => [name, params[name]])),
+      limit: MOST_SHOWN,
     },
     visit.signal,
   );
@@ -186,6 +212,7 @@ export function comparePage(given) {
       'div',
       { class: 'app-filters' },
       ...placeMenus(visit),
+      outcomeMenu(visit),
       params.call && link(changed(visit, { call: null }), 'Show all transactions'),
     ),
     html('div', { class: 'app-pair' }, sidePanel(visit, 'base_', 'Before'), sidePanel(visit, '', 'After')),
@@ -193,13 +220,23 @@ export function comparePage(given) {
       'compared-transactions',
       'Transactions',
       'CPU is of the calls that succeeded. The largest change first.',
-      awaited(visit, answer, (it) => transactionTable(visit, it)),
+      awaited(visit, answer, (it) =>
+        html('div', {}, transactionTable(visit, it), pager(it.transactions.length, it.total_transactions, null)),
+      ),
     ),
     panel(
       'compared-functions',
       'Functions',
       "Each one's own CPU instructions, in one call of its transaction.",
-      awaited(visit, answer, (it) => functionTable(visit, it)),
+      awaited(visit, answer, ({ functions, total_functions: total }) => {
+        const shown = params.all ? functions : functions.slice(0, FUNCTIONS_SHOWN);
+        return html(
+          'div',
+          {},
+          functionTable(visit, shown),
+          pager(shown.length, total, params.all ? null : changed(visit, { all: 'true' })),
+        );
+      }),
     ),
   );
 }

@@ -1,12 +1,11 @@
 // One call, in the viewer.
-import { remember } from '../../viewer/history.js';
-import { mount } from '../../viewer/mount.js';
-import { fromFragment, isMove, toFragment } from '../../viewer/state.js';
+
 import { html, setChildren } from '../../viewer/ui/dom.js';
 import { capitalized, grouped } from '../../viewer/ui/format.js';
-import { currentAddress, eventAddress, queryOf, transactionAddress } from '../address.js';
+import { transactionAddress } from '../address.js';
 import { apiAddress, ask } from '../api.js';
 import { timeOf } from '../format.js';
+import { mountViewer } from '../parts/embedded_viewer.js';
 import { costOf, outcomeTag } from '../parts/events.js';
 import { awaited, link } from '../parts/panel.js';
 import { card } from '../parts/summary.js';
@@ -14,17 +13,20 @@ import { card } from '../parts/summary.js';
 /**
  * @param {Visit} visit
  * @param {EventReport} report
- * @param {boolean} hasCalls
+ 
  */
-function trail(visit, report, hasCalls) {
+function trail(visit, report) {
   const { event } = report;
+  const network = ['mainnet', 'testnet', 'futurenet', 'local'].includes(report.network)
+    ? ` --network ${report.network}`
+    : '';
   const again =
     report.transaction &&
     html(
       'span',
       {},
       ' ',
-      html('code', {}, `soroprof debug ${report.transaction.slice(0, 8)}… --profile`),
+      html('code', {}, `soroprof debug ${report.transaction} --ledger ${report.ledger}${network} --profile`),
       ' shows them.',
     );
   return html(
@@ -32,9 +34,9 @@ function trail(visit, report, hasCalls) {
     { id: 'trail', class: 'app-trail' },
     link(transactionAddress(visit, { network: report.network, call: event.call }), `← All calls of ${report.call}`),
     event.release && html('span', {}, `Release ${event.release}`),
-    hasCalls && html('span', {}, link(apiAddress(`events/${event.id}/trace`), 'Download trace')),
+    event.has_trace && html('span', {}, link(apiAddress(`events/${event.id}/trace`), 'Download trace')),
     event.has_profile &&
-      !hasCalls &&
+      !event.has_trace &&
       html('span', {}, 'Its whole trace was not kept, so it has no waterfall, arguments or advice.', again),
   );
 }
@@ -103,17 +105,8 @@ export function eventPage(visit) {
     ({ report, data }, element) => {
       document.title = `${report.call} · soroprof`;
       const room = html('div', { class: 'app-viewer' });
-      setChildren(element, trail(visit, report, Boolean(data?.spans.length)), data ? room : withoutProfile(report));
-      if (!data) return;
-      const current = () => fromFragment(queryOf(currentAddress().params), data);
-      const { unmount } = mount(room, data, {
-        state: current(),
-        onChange(state) {
-          const view = Object.fromEntries(new URLSearchParams(toFragment(state, data)));
-          remember(eventAddress(report.event.id, view), isMove(current(), state));
-        },
-      });
-      visit.signal.addEventListener('abort', unmount);
+      setChildren(element, trail(visit, report), data ? room : withoutProfile(report));
+      if (data) mountViewer(visit, room, data);
     },
     'app-event',
   );

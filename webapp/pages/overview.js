@@ -1,7 +1,7 @@
 // The first page: all transactions, and what has changed.
 import { html } from '../../viewer/ui/dom.js';
 import { grouped } from '../../viewer/ui/format.js';
-import { changed, filterOf, transactionAddress } from '../address.js';
+import { apiFilterOf, changed, transactionAddress } from '../address.js';
 import { apiAddress, ask } from '../api.js';
 import { rounded } from '../format.js';
 import { alertList } from '../parts/alerts.js';
@@ -68,7 +68,7 @@ function transactionTable(visit, { items, total }) {
 
 /** @param {Visit} visit */
 export function overviewPage(visit) {
-  const filter = filterOf(visit);
+  const filter = apiFilterOf(visit);
   /** @type {Promise<TransactionList>} */
   const answer = ask(
     'transactions',

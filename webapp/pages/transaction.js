@@ -1,10 +1,11 @@
 // One contract's function: its figures, the sum of its profiles, and its single calls.
-import { mount } from '../../viewer/mount.js';
+
 import { html } from '../../viewer/ui/dom.js';
 import { counted, grouped } from '../../viewer/ui/format.js';
-import { addressOf, changed, filterOf } from '../address.js';
+import { addressOf, apiFilterOf, changed, filterOf } from '../address.js';
 import { apiAddress, ask } from '../api.js';
 import { alertList } from '../parts/alerts.js';
+import { mountViewer } from '../parts/embedded_viewer.js';
 import { eventTable } from '../parts/events.js';
 import { filterBar } from '../parts/filters.js';
 import { slowestPanel, trendPanels } from '../parts/functions.js';
@@ -27,7 +28,7 @@ function flamegraphPanel(visit, filter) {
     if (profiles === 0) return notice('None of these calls has a profile.');
     words.textContent = `The exact sum of ${counted(profiles, 'profile')}: ${grouped(data.report.cost.cpu)} CPU instructions.`;
     element.classList.add('app-sum');
-    visit.signal.addEventListener('abort', mount(element, data).unmount);
+    mountViewer(visit, element, data);
   });
   return panel(
     'flamegraph',
@@ -72,8 +73,8 @@ function eventsPanel(visit, filter) {
 
 /** @param {Visit} visit */
 export function transactionPage(visit) {
-  const { call = '', network, contract } = visit.params;
-  const filter = { ...filterOf(visit), call };
+  const { call = '', network } = visit.params;
+  const filter = { ...apiFilterOf(visit), call };
   const [address, ...rest] = call.split('::');
   const known = visit.store.contracts.find((it) => it.address === address);
   const label = known ? [known.name, ...rest].join('::') : call;
@@ -92,7 +93,7 @@ export function transactionPage(visit) {
         { class: 'where' },
         html('span', {}, network),
         rest.length > 0 && html('span', {}, html('code', {}, address)),
-        link(addressOf('compare', { network, contract, call }), 'Compare periods or releases'),
+        link(addressOf('compare', { ...filterOf(visit), call }), 'Compare periods or releases'),
       ),
     ),
     filterBar(visit, false),

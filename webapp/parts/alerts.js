@@ -20,7 +20,8 @@ const KINDS = /** @type {const} */ ({
  */
 function alertRow(visit, alert) {
   const [word, tone] = KINDS[alert.kind];
-  const name = html('a', { class: 'name', href: transactionAddress(visit, alert) }, alert.label);
+  const href = transactionAddress(visit, alert, alert.kind === 'budget_failure' ? { outcome: 'out_of_resources' } : {});
+  const name = html('a', { class: 'name', href }, alert.label);
   return html(
     'li',
     {},
@@ -53,6 +54,9 @@ export function alertList(visit, filter) {
         { id: 'alerts', class: 'app-panel app-alerts', 'aria-label': 'Alerts' },
         html('ul', {}, ...rows.slice(0, SHOWN)),
         rest,
+        !filter.from &&
+          !filter.to &&
+          html('p', { class: 'app-pager' }, 'Alerts cover the last 7 days of calls, unless a period is chosen.'),
       )
     );
   });

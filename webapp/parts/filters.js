@@ -1,7 +1,7 @@
 // The choices that narrow a page. Each changes the address, and so can be undone with Back.
 import { html } from '../../viewer/ui/dom.js';
-import { changed } from '../address.js';
-import { abbreviated, DAY, HOUR, timeOf } from '../format.js';
+import { apiFilterOf, changed } from '../address.js';
+import { abbreviated, clockOf, DAY, dayOf, HOUR, isoTime, timeOf } from '../format.js';
 import { link } from './panel.js';
 
 /** @type {[string, number][]} */
@@ -78,21 +78,37 @@ export function releaseMenu(visit, name = 'release') {
 }
 
 /** @param {Visit} visit */
+export function outcomeMenu(visit) {
+  return filterMenu(visit, 'outcome', 'All outcomes', [
+    ['success', 'Succeeded'],
+    ['any_failure', 'All failures'],
+    ['out_of_resources', 'Out of any resource'],
+    ['over_budget', 'Out of CPU or memory'],
+    ['failed', 'Failed in another way'],
+  ]);
+}
+
+/** @param {Visit} visit */
 function periodMenu(visit) {
-  const { from = '', to = '' } = visit.params;
-  const end = (visit.store.last || 0) + 1;
-  const options = [
-    ['', 'All time'],
-    ...PERIODS.filter(([, seconds]) => seconds < end).map(([text, seconds]) => [`${end - seconds}-`, text]),
-  ];
-  const chosen = from || to ? `${from}-${to}` : '';
+  const { from = '', to = '', period = '' } = visit.params;
+  const options = [['', 'All time'], ...PERIODS.map(([text, seconds]) => [String(seconds), text])];
   const words = (/** @type {string} */ time, /** @type {string} */ otherwise) =>
     /^\d{1,11}$/.test(time) ? timeOf(Number(time)) : otherwise;
-  if (!options.some(([value]) => value === chosen))
-    options.push([chosen, `${words(from, 'The start')} to ${words(to, 'the latest')} UTC`]);
-  return menu('period', 'period', options, chosen, (value) =>
-    changed(visit, { from: value.split('-')[0], to: value.split('-')[1] }),
-  );
+  const chosen = period || (from || to ? 'range' : '');
+  if (chosen === 'range') options.push([chosen, `${words(from, 'The start')} to ${words(to, 'the latest')} UTC`]);
+  return menu('period', 'period', options, chosen, (value) => changed(visit, { from: null, to: null, period: value }));
+}
+
+/**
+ * The dates of the stored calls that the period covers.
+ * @param {Visit} visit
+ */
+function dates(visit) {
+  const { from, to } = apiFilterOf(visit);
+  const first = Math.max(Number(from) || 0, visit.store.first || 0);
+  const last = Math.min((Number(to) || Infinity) - 1, visit.store.last || 0);
+  const date = (/** @type {number} */ time) => `${dayOf(time)} ${isoTime(time).slice(0, 4)} ${clockOf(time, false)}`;
+  return first <= last && html('span', { id: 'dates', class: 'quiet' }, `${date(first)} to ${date(last)} UTC`);
 }
 
 /**
@@ -100,12 +116,7 @@ function periodMenu(visit) {
  * @param {boolean} withPlaces False on a page that is of one contract already.
  */
 export function filterBar(visit, withPlaces) {
-  const outcomes = [
-    ['success', 'Succeeded'],
-    ['failed', 'Failed'],
-    ['over_budget', 'Over budget'],
-  ];
-  const names = [...(withPlaces ? ['network'] : []), 'contract', 'release', 'outcome', 'from', 'to'];
+  const names = [...(withPlaces ? ['network'] : []), 'contract', 'release', 'outcome', 'from', 'to', 'period'];
   const clear =
     names.some((name) => visit.params[name]) &&
     link(changed(visit, Object.fromEntries(names.map((name) => [name, null]))), 'Clear filters');
@@ -116,8 +127,9 @@ export function filterBar(visit, withPlaces) {
     withPlaces && network,
     (withPlaces || visit.params.contract) && contract,
     releaseMenu(visit),
-    filterMenu(visit, 'outcome', 'All outcomes', outcomes),
+    outcomeMenu(visit),
     periodMenu(visit),
+    dates(visit),
     clear,
   );
 }

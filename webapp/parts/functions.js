@@ -83,12 +83,22 @@ function callers(visit, { transactions, transaction_count: count }) {
   );
 }
 
+/** @param {Coverage} coverage */
+function coverageNote({ cpu, profiled_cpu: profiled, without_profile: calls, example, cause }) {
+  return html(
+    'p',
+    { id: 'coverage', class: 'app-notice' },
+    `This covers ${rounded(profiled)} of ${rounded(cpu)} instructions. The rest is in ${counted(calls, 'call')} with no profile`,
+    example && cause ? html('span', {}, ', such as ', link(eventAddress(example), 'this one'), `: ${cause}.`) : '.',
+  );
+}
+
 /**
  * @param {Visit} visit
  * @param {Params} filter
  */
 export function slowestPanel(visit, filter) {
-  /** @type {Promise<{ items: SlowFunction[] }>} */
+  /** @type {Promise<{ items: SlowFunction[], coverage: Coverage }>} */
   const answer = ask('functions', { ...filter, limit: SLOWEST_SHOWN }, visit.signal);
   const table = awaited(visit, answer, ({ items }) => {
     if (items.length === 0) return notice('None of these calls has a profile.');
@@ -115,11 +125,13 @@ export function slowestPanel(visit, filter) {
       items,
     );
   });
+  const rest = awaited(visit, answer, ({ coverage }) => coverage.without_profile > 0 && coverageNote(coverage));
   return panel(
     'slowest',
     'Slowest Functions',
     'By their own CPU instructions, without those of what they call.',
     table,
+    rest,
   );
 }
 

@@ -1,12 +1,14 @@
-// The bar on every page: where to go, and the search by hash.
+// The bar on every page: where to go, how fresh the page is, and the search.
 import { html } from '../../viewer/ui/dom.js';
 import { addressOf, filterOf } from '../address.js';
 
 /** @param {Visit} visit */
 export function topBar(visit) {
-  const { network, contract } = filterOf(visit);
+  const { network, contract, outcome } = filterOf(visit);
   const comparing = visit.path[0] === 'compare';
-  const words = 'Search by transaction hash';
+  // On Compare, the release and the times are those of just one side.
+  const filter = comparing ? { network, contract, outcome } : filterOf(visit);
+  const words = 'Transaction hash or contract';
   const hash = html('input', {
     id: 'hash',
     type: 'search',
@@ -18,9 +20,13 @@ export function topBar(visit) {
   const search = html('form', { role: 'search' }, hash);
   search.addEventListener('submit', (event) => {
     event.preventDefault();
-    // An explorer's address has the hash in it.
-    const digits = hash.value.match(/[0-9a-f]{64}/i)?.[0] || hash.value.trim();
-    if (digits) location.hash = addressOf('search', { hash: digits });
+    const text = hash.value.trim();
+    // An explorer's address has the hash or the contract in it.
+    const digits = text.match(/[0-9a-f]{64}/i)?.[0];
+    const named = visit.store.contracts.find(({ name }) => name.toLowerCase() === text.toLowerCase());
+    const address = !digits && (text.match(/\bC[A-Z2-7]{55}\b/i)?.[0].toUpperCase() || named?.address);
+    if (address) location.hash = addressOf('', { ...filter, contract: address });
+    else if (text) location.hash = addressOf('search', { hash: digits || text });
   });
   return html(
     'div',
@@ -32,17 +38,14 @@ export function topBar(visit) {
       html(
         'a',
         {
-          href: addressOf('', comparing ? { network, contract } : filterOf(visit)),
+          href: addressOf('', filter),
           'aria-current': visit.path[0] === '' ? 'page' : null,
         },
         'Overview',
       ),
-      html(
-        'a',
-        { href: addressOf('compare', { network, contract }), 'aria-current': comparing ? 'page' : null },
-        'Compare',
-      ),
+      html('a', { href: addressOf('compare', filter), 'aria-current': comparing ? 'page' : null }, 'Compare'),
     ),
+    html('span', { id: 'freshness', class: 'quiet app-freshness' }),
     search,
   );
 }
