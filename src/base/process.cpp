@@ -88,10 +88,7 @@ Process::Process(const Launch& launch) {
   channel_ = ends[0];
 }
 
-Process::~Process() {
-  if (id_ > 0 && is_cancelled()) ::kill(-id_, SIGTERM);
-  wait();
-}
+Process::~Process() { wait(); }
 
 // NOLINTNEXTLINE(readability-make-member-function-const): it acts on the process.
 bool Process::send(std::string_view text) {
@@ -132,6 +129,8 @@ std::string Process::read_to_end() {
 
 int Process::wait() {
   constexpr int signalled = 128;
+  // A cancelled task must not wait for work that no one wants.
+  if (id_ > 0 && is_cancelled()) ::kill(-id_, SIGTERM);
   if (channel_ >= 0) ::close(std::exchange(channel_, -1));
   int status = 0;
   while (id_ > 0 && ::waitpid(id_, &status, 0) < 0 && errno == EINTR) {

@@ -37,7 +37,7 @@ TEST(Requests, StopBeforeTheNextCallOnceCancelled) {
 TEST(Requests, StopTheProgramThatTheyAreWaitingFor) {
   const Task task{.is_cancelled = [] { return true; }};
   const TaskScope scope(task);
-  Process sleeper({{"sleep", "1000"}});
+  Process sleeper({{"sleep", "60"}});
   EXPECT_THROW(sleeper.read_to_end(), Cancelled);
   EXPECT_EQ(sleeper.wait(), 128 + SIGTERM);
 }
