@@ -1,6 +1,7 @@
 // Advice on what only a whole transaction has: what it declares, and who sends it.
 #include <gmock/gmock.h>
 
+#include "engine/billing/billing.h"
 #include "engine/host/xdr.h"
 #include "formats/trace/trace.h"
 #include "query/advice/advice.h"
@@ -62,9 +63,10 @@ TEST_P(AdviceOnATransaction, FindsASignerThatCouldBeTheSource) {
   const auto sent_by = [&](const std::string& source) {
     cli.prepare({"run", debug_build("fees"), "--source", source, "--trace-output", "t.json", "--",
                  "take_unnamed", "--who", "alice", "--terms", "[]"});
+    // A transaction has a size and declares its instructions, which a local call does not.
+    const CallInput local = read_trace(cli.path("t.json")).input.value();
     return Profiler().profile(
-        {.invocation = read_trace(cli.path("t.json")).input.value().invocation,
-         .envelope = envelope});
+        {.invocation = as_declared(local, run_on_host(local.invocation)), .envelope = envelope});
   };
   const ProfiledCall signed_apart = sent_by("bob");
   const ProfiledCall fixed = sent_by("alice");

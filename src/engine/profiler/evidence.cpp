@@ -157,9 +157,7 @@ RawProfile with_evidence(RawProfile profile, const CallInput& input, const Recor
   evidence.fee_savings = find_fee_savings(profile, as_declared(input, outcome), outcome);
   try {
     // Who sends a local call is the scenario's choice, and says nothing of its users.
-    if (const auto saving = input.envelope.empty()
-                                ? std::nullopt
-                                : saving_as_source(as_declared(input, outcome), outcome))
+    if (const auto saving = input.envelope.empty() ? std::nullopt : saving_as_source(call, outcome))
       evidence.fee_savings.push_back(*saving);
     for (const LedgerEntry& entry : call.footprint) {
       if (xdr::is_instance(entry.key) && entry.exists())
