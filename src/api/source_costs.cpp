@@ -5,6 +5,7 @@
 #include "api/watch.h"
 #include "base/crypto.h"
 #include "base/file_names.h"
+#include "base/user_folders.h"
 #include "formats/flamegraph/page_file.h"
 
 namespace soroprof {
@@ -17,7 +18,7 @@ Path cache_of(const SourceCostsRequest& request) {
   const std::string identity = joined({request.folder, request.scenario_file().value_or(""),
                                        request.trace.value_or(""), request.store.value_or("")},
                                       "\n");
-  return cache_folder() / "editor" / to_hex(sha256(identity)).substr(0, 16);
+  return writable_cache("editor") / to_hex(sha256(identity)).substr(0, 16);
 }
 
 void add_changes(SourceWorkload& workload, const SourceCostsRequest& request,

@@ -1,5 +1,6 @@
 #include "api/sources.h"
 
+#include "base/user_folders.h"
 #include "features/scenario/runner.h"
 #include "state/ledger/networks.h"
 #include "state/rpc/present.h"

@@ -11,6 +11,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
+#include <random>
 
 #include "base/error.h"
 #include "base/lists.h"
@@ -82,10 +83,10 @@ std::string sort_key(const std::string& name) {
   return key;
 }
 
-Path user_folder(const char* own, const char* standard, const char* under_home) {
-  if (const auto folder = environment(own)) return *folder;
-  if (const auto folder = environment(standard)) return Path(*folder) / "soroprof";
-  return Path(environment("HOME").value_or(".")) / under_home / "soroprof";
+// The pid would not do: threads share one, and so can processes in containers that share a folder.
+std::string draft_name() {
+  thread_local std::random_device random;
+  return fmt::format(".soroprof-{:08x}{:08x}.tmp", random(), random());
 }
 
 }  // namespace
@@ -135,9 +136,9 @@ void write_file(const Path& path, ByteView bytes) {
     return;
   }
   const Path target = fs::is_symlink(path, ignored) ? fs::weakly_canonical(path, ignored) : path;
-  const Path draft = target.parent_path() / fmt::format(".soroprof-{}.tmp", ::getpid());
+  const Path draft = target.parent_path() / draft_name();
   const DeferredSignals deferred;
-  const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
   if (file.get() < 0) fail_to_write(path, errno);
   if (!write_all(file.get(), bytes) || ::rename(draft.c_str(), target.c_str()) != 0) {
     const int code = errno;
@@ -177,9 +178,5 @@ std::optional<std::string> environment(const char* name) {
   if (value == nullptr || *value == '\0') return std::nullopt;
   return value;
 }
-
-Path cache_folder() { return user_folder("SOROPROF_CACHE", "XDG_CACHE_HOME", ".cache"); }
-
-Path data_folder() { return user_folder("SOROPROF_DATA", "XDG_DATA_HOME", ".local/share"); }
 
 }  // namespace soroprof

@@ -40,10 +40,6 @@ std::vector<Path> files_under(const Path& folder,
                               const std::function<bool(std::string_view)>& wanted = {});
 
 std::optional<std::string> environment(const char* name);
-// Where soroprof keeps what it can fetch or build again.
-Path cache_folder();
-// Where it keeps what it cannot: the symbol store.
-Path data_folder();
 
 // A new folder that is removed with all it holds when this goes out of scope.
 class ScratchFolder {

@@ -1,9 +1,11 @@
 #include <gmock/gmock.h>
 
+#include <future>
 #include <random>
 
 #include "base/crypto.h"
 #include "base/error.h"
+#include "base/files.h"
 #include "base/memo.h"
 
 namespace soroprof::test {
@@ -41,6 +43,24 @@ TEST(Encodings, ComeBackWhole) {
     EXPECT_TRUE(from_base64(to_base64(bytes)) == bytes) << size;
     EXPECT_TRUE(from_hex(to_hex(bytes)) == bytes) << size;
   }
+}
+
+// Threads share a pid, as processes in two containers can.
+TEST(Files, ThatAreWrittenToOneFolderAtOnceStayApart) {
+  const ScratchFolder folder;
+  const auto rewrite = [&](char letter) {
+    const Path file = folder / std::string(1, letter);
+    const Bytes bytes(100'000, letter);
+    for (int round = 0; round < 200; ++round) {
+      write_file(file, bytes);
+      if (read_file(file) != bytes) return false;
+    }
+    return true;
+  };
+  auto other = std::async(std::launch::async, rewrite, 'a');
+  EXPECT_TRUE(rewrite('b'));
+  EXPECT_TRUE(other.get());
+  EXPECT_EQ(files_under(folder.path()).size(), 2);
 }
 
 TEST(Memo, WorksOutEachKeyOnceUntilItIsFull) {

@@ -170,6 +170,21 @@ class HotSuite : public ::testing::Test {
   Cli cli;
 };
 
+TEST_F(HotSuite, RunsWithAWarningWhereNoCacheCanBeWritten) {
+  const Json calls = cli.ok({"bench", "--json"}).json()["calls"];
+  const auto expect_warning = [&](const std::string& cause) {
+    const Ran ran = cli.ok({"bench", "--json"});
+    EXPECT_EQ(ran.json()["calls"], calls);
+    EXPECT_THAT(ran.err, AllOf(HasSubstr(cause), HasSubstr("Set SOROPROF_CACHE")));
+  };
+  // Permissions do not stop root, but no one can make a folder inside a file.
+  cli.environment["SOROPROF_CACHE"] = cli.path("soroprof.toml/cache");
+  expect_warning("cannot write to");
+  for (const char* name : {"SOROPROF_CACHE", "XDG_CACHE_HOME", "HOME"}) cli.environment[name] = "";
+  expect_warning("HOME is not set");
+  EXPECT_FALSE(cli.has(".cache"));
+}
+
 TEST_F(HotSuite, ComparesWithThePreviousRunUntilItIsForgotten) {
   const Json first = cli.ok({"bench", "--json"}).json();
   EXPECT_TRUE(first["against"].is_null());

@@ -2,6 +2,7 @@
 
 #include "base/process.h"
 #include "base/text.h"
+#include "base/user_folders.h"
 #include "support/data.h"
 
 namespace soroprof::test {

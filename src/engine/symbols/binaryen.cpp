@@ -10,6 +10,7 @@
 #include "base/lists.h"
 #include "base/task.h"
 #include "base/text.h"
+#include "base/user_folders.h"
 
 namespace soroprof {
 namespace {
@@ -24,15 +25,15 @@ bool is_right_version(const Path& program) {
 
 Path find_or_install_wasm_opt() {
   if (const auto chosen = environment("SOROPROF_WASM_OPT")) return *chosen;
-  const Path folder = cache_folder() / "binaryen";
-  const Path from_npm = folder / "node_modules/binaryen/bin/wasm-opt";
-  const Path from_cargo = folder / "bin/wasm-opt";
-  for (const Path& installed : {from_npm, from_cargo}) {
-    if (std::filesystem::exists(installed)) return installed;
+  const Path from_npm = "node_modules/binaryen/bin/wasm-opt";
+  const Path from_cargo = "bin/wasm-opt";
+  const Path cached = cache_folder() / "binaryen";
+  for (const Path& installed : {cached / from_npm, cached / from_cargo}) {
+    if (is_present(installed)) return installed;
   }
   if (const auto found = find_program("wasm-opt"); found && is_right_version(*found)) return *found;
 
-  std::filesystem::create_directories(folder);
+  const Path folder = writable_cache("binaryen");
   const bool has_npm = find_program("npm") && find_program("node");
   tell(
       has_npm
@@ -48,7 +49,7 @@ Path find_or_install_wasm_opt() {
         "Binaryen 116 could not be installed",
         "Install it yourself, and put its wasm-opt on the PATH or name it in SOROPROF_WASM_OPT.");
   }
-  return has_npm ? from_npm : from_cargo;
+  return folder / (has_npm ? from_npm : from_cargo);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "base/files.h"
+#include "base/user_folders.h"
 #include "engine/symbols/origins.h"
 
 namespace soroprof {

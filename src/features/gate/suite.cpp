@@ -9,6 +9,7 @@
 #include "base/json.h"
 #include "base/task.h"
 #include "base/text.h"
+#include "base/user_folders.h"
 #include "features/compare/compare_calls.h"
 #include "features/gate/gate.h"
 #include "state/ledger/networks.h"
@@ -255,7 +256,7 @@ BenchReport conclude_suite(const GateOptions& options, Suite suite) {
     save(named, report, suite, ran);
     report.saved = named.file;
   }
-  save(previous_run(suite.path), report, suite, ran);
+  save({writable_cache("bench") / previous_run(suite.path).file.filename()}, report, suite, ran);
   return report;
 }
 
