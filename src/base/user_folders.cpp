@@ -21,9 +21,10 @@ const Path& temporary_cache(std::string_view reason) {
   static const ScratchFolder folder;
   static std::atomic<bool> has_warned = false;
   if (!has_warned.exchange(true)) {
-    warn(fmt::format("{}, so nothing is kept for the next run. Set SOROPROF_CACHE to a folder that "
-                     "you can write to.",
-                     reason));
+    warn(
+        fmt::format("{}, so nothing is kept for the next run. Set SOROPROF_CACHE to a folder that "
+                    "you can write to.",
+                    reason));
   }
   return folder.path();
 }
