@@ -10,4 +10,5 @@ scripts/setup.sh lint
 build_sanitized tests
 # A report must fail a test even where the test expects soroprof to exit with 1.
 export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
-build/sanitize/soroprof-tests --gtest_brief=1 "$@"
+# ASan cannot start under a limit on memory.
+build/sanitize/soroprof-tests --gtest_brief=1 --gtest_filter='-IngestMemory.*:LittleMemory.*' "$@"

@@ -1,7 +1,10 @@
 // The host allocates for nearly every value, and mimalloc saves a fifth of all the time. These take
 // the place of the C library's functions in the whole process, the loaded hosts too. Its operator
 // new is not used, since that cannot throw.
+#include <cerrno>
 #include <cstddef>
+
+#include "base/allocation.h"
 
 extern "C" {
 
@@ -12,6 +15,7 @@ void mi_free(void* block);
 void* mi_memalign(std::size_t alignment, std::size_t size);
 int mi_posix_memalign(void** block, std::size_t alignment, std::size_t size);
 std::size_t mi_malloc_usable_size(const void* block);
+void mi_register_error(void (*handle)(int error, void* context), void* context);
 
 void* malloc(std::size_t size) { return mi_malloc(size); }
 void* calloc(std::size_t count, std::size_t size) { return mi_calloc(count, size); }
@@ -26,3 +30,15 @@ int posix_memalign(void** block, std::size_t alignment, std::size_t size) {
 }
 std::size_t malloc_usable_size(void* block) { return mi_malloc_usable_size(block); }
 }
+
+namespace {
+
+[[gnu::constructor]] void note_failed_allocations() {
+  mi_register_error(
+      [](int error, void* /*context*/) {
+        if (error == ENOMEM) soroprof::allocation_failed = true;
+      },
+      nullptr);
+}
+
+}  // namespace

@@ -23,6 +23,16 @@ void append_within_limit(Bytes& whole, const Bytes& block, std::size_t size) {
   whole.append(block, 0, size);
 }
 
+// Ledgers shrink about sixfold. A small file that would fill the memory is stopped early.
+void check_ratio(std::size_t packed, std::size_t unpacked) {
+  constexpr std::size_t always_allowed = std::size_t{100} << 20;
+  constexpr std::size_t max_ratio = 100;
+  if (unpacked > always_allowed && unpacked / max_ratio > packed) {
+    throw Malformed(
+        "it unpacks to more than 100 MiB and 100 times its size, so it must be unpacked first");
+  }
+}
+
 Bytes gunzip(ByteView packed) {
   z_stream stream{};
   if (inflateInit2(&stream, gzip_window) != Z_OK) throw std::bad_alloc();
@@ -38,10 +48,30 @@ Bytes gunzip(ByteView packed) {
     const int status = inflate(&stream, Z_NO_FLUSH);
     if (status == Z_BUF_ERROR) throw Malformed("its gzip data ends too early");
     if (status != Z_OK && status != Z_STREAM_END) throw Malformed("its gzip data is damaged");
+    check_ratio(packed.size() - stream.avail_in, whole.size());
     append_within_limit(whole, block, block_size - stream.avail_out);
     if (status != Z_STREAM_END) continue;
     if (stream.avail_in == 0) return whole;
     inflateReset(&stream);  // Files joined by `cat` are one valid file.
+  }
+}
+
+Bytes unzstd_with(ByteView packed, void (*check)(std::size_t, std::size_t)) {
+  thread_local const std::unique_ptr<ZSTD_DCtx, std::size_t (*)(ZSTD_DCtx*)> context(
+      ZSTD_createDCtx(), ZSTD_freeDCtx);
+  ZSTD_DCtx_reset(context.get(), ZSTD_reset_session_only);
+  ZSTD_inBuffer input{packed.data(), packed.size(), 0};
+  Bytes whole;
+  thread_local Bytes block(block_size, '\0');
+  while (true) {
+    ZSTD_outBuffer output{block.data(), block.size(), 0};
+    const std::size_t pending = ZSTD_decompressStream(context.get(), &output, &input);
+    if (ZSTD_isError(pending) != 0) throw Malformed("its zstd data is damaged");
+    check(input.pos, whole.size());
+    append_within_limit(whole, block, output.pos);
+    if (input.pos < input.size) continue;
+    if (pending == 0) return whole;
+    if (output.pos < output.size) throw Malformed("its zstd data ends too early");
   }
 }
 
@@ -66,7 +96,7 @@ Bytes gzip(ByteView bytes) {
 
 Bytes decompressed(Bytes bytes) {
   if (bytes.starts_with("\x1f\x8b")) return gunzip(bytes);
-  if (bytes.starts_with("\x28\xb5\x2f\xfd")) return unzstd(bytes);
+  if (bytes.starts_with("\x28\xb5\x2f\xfd")) return unzstd_with(bytes, check_ratio);
   return bytes;
 }
 
@@ -83,21 +113,7 @@ Bytes zstd(ByteView bytes) {
 }
 
 Bytes unzstd(ByteView packed) {
-  thread_local const std::unique_ptr<ZSTD_DCtx, std::size_t (*)(ZSTD_DCtx*)> context(
-      ZSTD_createDCtx(), ZSTD_freeDCtx);
-  ZSTD_DCtx_reset(context.get(), ZSTD_reset_session_only);
-  ZSTD_inBuffer input{packed.data(), packed.size(), 0};
-  Bytes whole;
-  thread_local Bytes block(block_size, '\0');
-  while (true) {
-    ZSTD_outBuffer output{block.data(), block.size(), 0};
-    const std::size_t pending = ZSTD_decompressStream(context.get(), &output, &input);
-    if (ZSTD_isError(pending) != 0) throw Malformed("its zstd data is damaged");
-    append_within_limit(whole, block, output.pos);
-    if (input.pos < input.size) continue;
-    if (pending == 0) return whole;
-    if (output.pos < output.size) throw Malformed("its zstd data ends too early");
-  }
+  return unzstd_with(packed, [](std::size_t, std::size_t) {});
 }
 
 }  // namespace soroprof

@@ -7,7 +7,7 @@ namespace soroprof {
 
 Bytes gzip(ByteView bytes);
 Bytes zstd(ByteView bytes);
-// Throws Malformed.
+// For what soroprof packed itself, however much that shrank. Throws Malformed.
 Bytes unzstd(ByteView packed);
 
 // Undoes gzip or zstd, and returns any other bytes unchanged. Throws Malformed.

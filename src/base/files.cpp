@@ -3,6 +3,7 @@
 #include <bridge/library.h>
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -103,16 +104,23 @@ Bytes read_file(const Path& path) {
   const Descriptor file(path == "-" ? ::dup(STDIN_FILENO)
                                     : ::open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (file.get() < 0) throw fail(std::strerror(errno));
+  const auto check_size = [&](std::size_t size) {
+    if (size > max_file_size)
+      throw Error(fmt::format("{} is larger than 2 GiB", path.string()), "Split it into parts.");
+  };
   Bytes bytes;
+  // A pipe has no size until it ends.
+  if (struct stat status{}; ::fstat(file.get(), &status) == 0 && S_ISREG(status.st_mode)) {
+    check_size(static_cast<std::size_t>(status.st_size));
+    bytes.reserve(static_cast<std::size_t>(status.st_size));
+  }
   std::array<char, 65536> block{};
   while (true) {
     const ssize_t size = ::read(file.get(), block.data(), block.size());
     if (size == 0) return bytes;
     if (size < 0 && errno != EINTR) throw fail(std::strerror(errno));
     if (size > 0) bytes.append(block.data(), static_cast<std::size_t>(size));
-    if (bytes.size() > max_file_size) {
-      throw Error(fmt::format("{} is larger than 2 GiB", path.string()), "Split it into parts.");
-    }
+    check_size(bytes.size());
   }
 }
 

@@ -42,17 +42,38 @@ Integer to_integer(const Json& number, std::string_view what) {
   return value;
 }
 
-}  // namespace
-
-Json parse_json(std::string_view text) {
+Json parse_with(std::string_view text, const Json::parser_callback_t& keep) {
   if (trimmed(text).empty()) throw Malformed("it is empty");
   check_depth(text);
   try {
-    return Json::parse(text);
+    return Json::parse(text, keep);
   } catch (const Json::exception& failure) {
     const std::string reason = failure.what();
     throw Malformed(clipped(reason.substr(reason.find("] ") + 2), 200));
   }
+}
+
+}  // namespace
+
+Json parse_json(std::string_view text) { return parse_with(text, nullptr); }
+
+Json parse_json(std::string_view text, std::string_view name,
+                const std::function<void(const Json&)>& take) {
+  using Event = Json::parse_event_t;
+  bool after_name = false;
+  int item_depth = 0;
+  return parse_with(text, [&](int depth, Event event, const Json& part) {
+    if (item_depth == 0) {
+      if (after_name && event == Event::array_start) item_depth = depth + 1;
+      after_name = event == Event::key && depth <= 2 && string_of(part) == name;
+      return true;
+    }
+    if (depth < item_depth) item_depth = 0;
+    if (depth != item_depth || event == Event::object_start || event == Event::array_start)
+      return true;
+    take(part);
+    return false;
+  });
 }
 
 std::string to_text(const Json& json, int indent) {

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,6 +17,10 @@
 namespace soroprof {
 
 Json parse_json(std::string_view text);
+// The same, but the items of the list in the field `name`, at the top or one level down, go to
+// `take` as they are read, and the list is left empty. JSON takes many times the room of its text.
+Json parse_json(std::string_view text, std::string_view name,
+                const std::function<void(const Json&)>& take);
 // On one line, or indented. Invalid UTF-8 is replaced and never throws.
 std::string to_text(const Json& json, int indent = -1);
 
@@ -53,15 +58,22 @@ auto decoding(Read read, Fail fail) {
   }
 }
 
-// Passes the file's JSON to `read`. An error calls the file "not `kind`", and gives `remedy`.
+// Passes the file's text to `read`. An error calls the file "not `kind`", and gives `remedy`.
 template <typename Read>
-auto read_json_file(const Path& path, const std::string& kind, const std::string& remedy,
+auto read_text_file(const Path& path, const std::string& kind, const std::string& remedy,
                     Read read) {
   const std::string text = read_text(path);
-  return decoding([&] { return read(parse_json(text)); },
+  return decoding([&] { return read(text); },
                   [&](const std::string& reason) {
                     return Error(path.string() + " is not " + kind + ": " + reason, remedy);
                   });
+}
+
+template <typename Read>
+auto read_json_file(const Path& path, const std::string& kind, const std::string& remedy,
+                    Read read) {
+  return read_text_file(path, kind, remedy,
+                        [&](std::string_view text) { return read(parse_json(text)); });
 }
 
 }  // namespace soroprof

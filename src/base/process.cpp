@@ -151,6 +151,8 @@ bool survives(const std::function<void()>& work) {
     throw SystemError(fmt::format("cannot start a process: {}", std::strerror(errno)),
                       "Free some memory.");
   if (copy == 0) {
+    // The program goes on if this copy dies, so the copy must not report its end.
+    static_cast<void>(std::signal(SIGABRT, SIG_DFL));
     std::ofstream("/proc/self/oom_score_adj") << 1000;
     try {
       work();

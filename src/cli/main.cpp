@@ -1,9 +1,11 @@
 #include <fmt/format.h>
 #include <soroprof_version.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <filesystem>
 
+#include "base/allocation.h"
 #include "cli/command.h"
 #include "engine/host/host_files.h"
 
@@ -12,6 +14,21 @@ namespace {
 
 constexpr const char* our_fault =
     "This is a fault in soroprof. Please report it, with the command that you ran.";
+
+// It allocates nothing, and so a signal handler may call it.
+void report_out_of_memory() {
+  constexpr std::string_view message =
+      "error: out of memory\n  Give fewer or smaller files, or use a larger machine.\n";
+  [[maybe_unused]] const ssize_t written = ::write(STDERR_FILENO, message.data(), message.size());
+}
+
+// Rust aborts when an allocation fails, and so does C++ inside a destructor. Any other abort goes
+// on when this returns.
+extern "C" void exit_if_out_of_memory(int /*signal*/) {
+  if (!allocation_failed) return;
+  report_out_of_memory();
+  ::_exit(static_cast<int>(ExitCode::system_failed));
+}
 
 std::string version() {
   std::string text = "soroprof " SOROPROF_VERSION "\n";
@@ -33,7 +50,7 @@ ExitCode run_and_report(std::vector<std::string> words) {
                   "Check that the files given are whole and unedited."});
     return ExitCode::bad_input;
   } catch (const std::bad_alloc&) {
-    report_error({"out of memory", "Give fewer or smaller files, or use a larger machine."});
+    report_out_of_memory();
   } catch (const std::filesystem::filesystem_error& error) {
     report_error({error.what(), "Check that the path exists and that you may use it."});
   } catch (const std::exception& error) {
@@ -48,5 +65,6 @@ ExitCode run_and_report(std::vector<std::string> words) {
 int main(int argc, char** argv) {
   // Past a file size limit, a write then fails and is cleaned up after, as on a full disk.
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  static_cast<void>(std::signal(SIGABRT, soroprof::exit_if_out_of_memory));
   return static_cast<int>(soroprof::run_and_report({argv + 1, argv + argc}));
 }

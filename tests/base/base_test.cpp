@@ -6,6 +6,7 @@
 #include "base/crypto.h"
 #include "base/error.h"
 #include "base/files.h"
+#include "base/json.h"
 #include "base/memo.h"
 
 namespace soroprof::test {
@@ -61,6 +62,15 @@ TEST(Files, ThatAreWrittenToOneFolderAtOnceStayApart) {
   EXPECT_TRUE(rewrite('b'));
   EXPECT_TRUE(other.get());
   EXPECT_EQ(files_under(folder.path()).size(), 2);
+}
+
+TEST(LongLists, AreTakenItemByItem) {
+  Json taken = Json::array();
+  const Json rest = parse_json(
+      R"({"a":["list",[0]],"b":{"list":[1,[2,[3]],{"list":[4]},null],"c":[5]},"list":6})", "list",
+      [&](const Json& item) { taken.push_back(item); });
+  EXPECT_EQ(to_text(taken), R"([1,[2,[3]],{"list":[4]},null])");
+  EXPECT_EQ(to_text(rest), R"({"a":["list",[0]],"b":{"list":[],"c":[5]},"list":6})");
 }
 
 TEST(Memo, WorksOutEachKeyOnceUntilItIsFull) {

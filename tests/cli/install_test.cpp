@@ -37,7 +37,7 @@ TEST_P(Installed, RunsTheDemoALocalCallAndAReplayAsStellarClisPlugin) {
 TEST(Package, ThatLacksAHostSaysSo) {
   const Cli cli;
   std::filesystem::create_directory(cli.path("bin"));
-  std::filesystem::copy(this_program().parent_path() / "soroprof", cli.path("bin"));
+  std::filesystem::copy(soroprof_program(), cli.path("bin"));
   const Words program{cli.path("bin/soroprof")};
   EXPECT_THAT(cli.program(program + Words{"--version"}).out, HasSubstr("protocol 23"));
   const auto expect_failure = [&](const char* phrase) {
@@ -144,9 +144,8 @@ TEST_P(Installed, VerifiesTheSameOnAnyNumberOfCoresAndStopsQuietlyAtAClosedPipe)
   const Ran one = cli.ok(verify + Words{"--jobs", "1"});
   EXPECT_GE(one.json_lines().size(), many.calls.size());
   EXPECT_EQ(one.out, cli.ok(verify + Words{"--jobs", "5"}).out);
-  const Ran cut = cli.program(
-      Words{"sh", "-c", R"("$@" | head -n 1)", "-", this_program().parent_path() / "soroprof"} +
-      verify);
+  const Ran cut =
+      cli.program(Words{"sh", "-c", R"("$@" | head -n 1)", "-", soroprof_program()} + verify);
   EXPECT_EQ(cut.json_lines().size(), 1);
   EXPECT_EQ(cut.err, "");
 }

@@ -13,8 +13,6 @@ namespace {
 
 constexpr int interrupted = 128 + SIGINT;
 
-Path program() { return this_program().parent_path() / "soroprof"; }
-
 TEST(CtrlC, LeavesEachFileOldOrWhole) {
   const Cli cli;
   const Words demo{"demo", "-o", "page.html", "--trace-output", "trace.json"};
@@ -26,9 +24,9 @@ TEST(CtrlC, LeavesEachFileOldOrWhole) {
   int stopped = 0;
   for (double seconds = 0.002;; seconds *= 1.03 + static_cast<double>(random() % 10) / 100) {
     for (const auto& [name, contents] : whole) cli.write(name, "old");
-    const Ran ran = cli.program(
-        Words{"timeout", "--preserve-status", "-s", "INT", std::to_string(seconds), program()} +
-        demo);
+    const Ran ran = cli.program(Words{"timeout", "--preserve-status", "-s", "INT",
+                                      std::to_string(seconds), soroprof_program()} +
+                                demo);
     EXPECT_EQ(ran.err, "");
     EXPECT_EQ(files_under(cli.path("")).size(), whole.size());
     for (const auto& [name, contents] : whole)
@@ -48,8 +46,8 @@ TEST(CtrlC, RemovesTemporaryFolders) {
   const std::string script = R"(env --default-signal=INT "$@" &
     until ls tmp/*/demo.db >/dev/null 2>&1; do kill -0 $! || exit; sleep 0.02; done
     kill -INT $!; wait $!)";
-  const Ran ran = cli.program({"bash", "-c", script, "-", program(), "demo", "--serve", "--calls",
-                               "1000000", "--port", "0"});
+  const Ran ran = cli.program({"bash", "-c", script, "-", soroprof_program(), "demo", "--serve",
+                               "--calls", "1000000", "--port", "0"});
   EXPECT_EQ(ran.code, interrupted) << ran.err;
   EXPECT_TRUE(std::filesystem::is_empty(cli.path("tmp")));
 }

@@ -100,8 +100,7 @@ TEST_P(Formats, GoServesThePprofFile) {
 
 TEST_P(Formats, AFileIsWrittenWholeOrNotAtAll) {
   cli.write("page.html", "the old page");
-  const Words limited{"bash", "-c", R"(ulimit -f 4; exec "$@")", "-",
-                      this_program().parent_path() / "soroprof"};
+  const Words limited{"bash", "-c", R"(ulimit -f 4; exec "$@")", "-", soroprof_program()};
   const Ran ran = cli.program(limited + Words{"debug", add.transaction, "-o", "page.html"} +
                               add_stream.options());
   EXPECT_EQ(ran.code, 3) << ran.err;

@@ -92,8 +92,8 @@ TEST_P(Live, SharesItsCacheBetweenProcesses) {
   const FakeRpc server(storage_stream);
   std::vector<std::unique_ptr<Process>> processes;
   for (std::uint32_t ledger = 12; ledger < 18; ++ledger) {
-    const Words words{this_program().parent_path() / "soroprof", "debug",
-                      storage_stream.call_in(ledger).transaction, "--json"};
+    const Words words{soroprof_program(), "debug", storage_stream.call_in(ledger).transaction,
+                      "--json"};
     processes.push_back(std::make_unique<Process>(
         Launch{words + server.flags(), cli.environment, cli.path(""), cli.path("errors")}));
   }

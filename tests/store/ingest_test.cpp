@@ -25,8 +25,6 @@ namespace {
 using ::testing::HasSubstr;
 using Costs = std::multiset<std::tuple<std::string, std::uint64_t, std::uint64_t>>;
 
-Path soroprof_program() { return this_program().parent_path() / "soroprof"; }
-
 Costs costs_by_chain(const Stream& stream, std::uint32_t last_ledger = UINT32_MAX) {
   Costs costs;
   for (const ExpectedCall& call : stream.calls) {
@@ -324,9 +322,7 @@ TEST(IngestMemory, ACallThatExhaustsItIsStoredWithThatReason) {
     chain.close({chain.draft(contract, function, Json::array())});
   const Cli cli;
   cli.write("ledgers.xdr", chain.stream());
-  const Ran ran =
-      cli.program({"sh", "-c", R"(ulimit -d 100000 && exec "$@")", "sh", soroprof_program(),
-                   "ingest", "--db", "calls.db", "--ledgers", "ledgers.xdr"});
+  const Ran ran = cli.with_memory(100, {"ingest", "--db", "calls.db", "--ledgers", "ledgers.xdr"});
   ASSERT_EQ(ran.code, 0) << ran.err;
   const Json large =
       api_json(cli.path("calls.db"), "events?call=" + contract + "::large")["items"].at(0);

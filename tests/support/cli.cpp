@@ -35,6 +35,14 @@ Cli::Cli()
              "rpc_url = ''\nnetwork_passphrase = 'Test SDF Network ; September 2015'\n");
 }
 
+Path soroprof_program() { return this_program().parent_path() / "soroprof"; }
+
+Ran Cli::with_memory(int megabytes, const Words& arguments) const {
+  return program(Words{"sh", "-c", R"(ulimit -d "$0" && exec "$@")",
+                       std::to_string(megabytes * 1000), soroprof_program()} +
+                 arguments);
+}
+
 Ran Cli::program(const Words& words, const std::string& input) const {
   Process process({words, environment, path(""), folder_ / "errors"});
   process.send(input);
@@ -44,7 +52,7 @@ Ran Cli::program(const Words& words, const std::string& input) const {
 }
 
 Ran Cli::operator()(const Words& arguments, const std::string& input) const {
-  return program(Words{this_program().parent_path() / "soroprof"} + arguments, input);
+  return program(Words{soroprof_program()} + arguments, input);
 }
 
 Ran Cli::ok(const Words& arguments) const {

@@ -22,6 +22,8 @@ struct Ran {
   [[nodiscard]] std::vector<Json> json_lines() const;
 };
 
+Path soroprof_program();
+
 class Cli {
  public:
   Cli();
@@ -30,6 +32,8 @@ class Cli {
   // Fails the test unless it exits with 0.
   [[nodiscard]] Ran ok(const Words& arguments) const;
   void prepare(const Words& arguments) const { static_cast<void>(ok(arguments)); }
+  // Its allocations fail past that many megabytes.
+  [[nodiscard]] Ran with_memory(int megabytes, const Words& arguments) const;
   // Runs another program in the same folder.
   [[nodiscard]] Ran program(const Words& words, const std::string& input = "") const;
 

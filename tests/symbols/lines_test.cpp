@@ -72,6 +72,18 @@ TEST_F(Lines, OfOptimisedCodeComeFromItsDebugBuild) {
   expect_lines({"optimized.wasm", "--symbols", debug_build("hot")});
 }
 
+TEST_F(Lines, OfOptimisedCodeNeedNoOptimiserTheSecondTime) {
+  optimize("stripped.wasm", "optimized.wasm");
+  write_script(cli.path("counted"), "#!/bin/sh\necho >>runs\nexec \"$WASM_OPT\" \"$@\"\n");
+  cli.environment["WASM_OPT"] = wasm_opt();
+  cli.environment["SOROPROF_WASM_OPT"] = cli.path("counted");
+  const Words words{"optimized.wasm", "--symbols", debug_build("hot")};
+  expect_lines(words);
+  const std::string runs = cli.read("runs");
+  expect_lines(words);
+  EXPECT_EQ(cli.read("runs"), runs);
+}
+
 TEST_F(Lines, CanBeAddedToARunThatIsPast) {
   optimize("stripped.wasm", "optimized.wasm");
   const Json bare =

@@ -25,8 +25,8 @@ class Terminal {
   Terminal(const Cli& cli, const std::string& trace, const std::string& variable = "NO_COLOR=")
       : cli_(cli) {
     tmux({"new-session", "-d", "-x", "160", "-y", "45", "sh", "-c",
-          R"(env "$2" "$0" trace -f "$1"; echo "exit $?"; read -r line)",
-          this_program().parent_path() / "soroprof", trace, variable});
+          R"(env "$2" "$0" trace -f "$1"; echo "exit $?"; read -r line)", soroprof_program(), trace,
+          variable});
   }
   Terminal(const Terminal&) = delete;
   Terminal& operator=(const Terminal&) = delete;

@@ -28,7 +28,7 @@ class Server {
  public:
   Server(const Cli& cli, const Words& options)
       : process_({Words{"sh", "-c", R"("$@" & read -r _; kill -TERM $!; wait $!)", "sh",
-                        this_program().parent_path() / "soroprof", "serve", "--port", "0"} +
+                        soroprof_program(), "serve", "--port", "0"} +
                       options,
                   cli.environment, cli.path(""), cli.path("server.log")}) {
     const std::string line = process_.read_line().value();

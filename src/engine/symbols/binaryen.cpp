@@ -1,10 +1,12 @@
 #include "engine/symbols/binaryen.h"
 
 #include <bridge/library.h>
+#include <fmt/format.h>
 
 #include <fstream>
 
 #include "base/bridge.h"
+#include "base/crypto.h"
 #include "base/error.h"
 #include "base/json.h"
 #include "base/lists.h"
@@ -52,6 +54,18 @@ Path find_or_install_wasm_opt() {
   return folder / (has_npm ? from_npm : from_cargo);
 }
 
+constexpr std::uint64_t cache_bytes = std::uint64_t{64} << 20;
+
+// The program's file and its date stand for its version, which takes a run to ask for.
+std::string name_of_run(const Path& program, ByteView wasm, const std::vector<std::string>& options,
+                        const std::string& map) {
+  std::error_code ignored;
+  const Path file = program.has_parent_path() ? program : find_program(program).value_or(program);
+  const auto date = std::filesystem::last_write_time(file, ignored).time_since_epoch().count();
+  return to_hex(sha256(
+      fmt::format("{}\n{}\n{}\n{}\n{}", file.string(), date, joined(options, " "), map, wasm)));
+}
+
 }  // namespace
 
 std::vector<std::string> Binaryen::stellar_options() {
@@ -79,13 +93,20 @@ Bytes Binaryen::optimize(ByteView wasm, const std::vector<std::string>& options)
 }
 
 BinaryenRun::BinaryenRun(Binaryen& binaryen, ByteView wasm, const std::vector<std::string>& options,
-                         const SourceMap* map) {
+                         const SourceMap* map)
+    : cache_(cache_folder() / "optimized", cache_bytes) {
+  const std::string map_text = map != nullptr ? source_map_text(*map) : "";
+  name_ = name_of_run(binaryen.command().back(), wasm, options, map_text);
+  wasm_ = cache_.find(name_ + ".wasm");
+  map_ = map != nullptr ? cache_.find(name_ + ".map") : "";
+  if (wasm_ && map_) return;
+
   write_file(scratch_ / "in.wasm", wasm);
   Launch launch{.words = binaryen.command(), .errors = scratch_ / "errors"};
   launch.words.insert(launch.words.end(), {scratch_ / "in.wasm", "-o", scratch_ / "out.wasm"});
   append(launch.words, options);
   if (map != nullptr) {
-    write_file(scratch_ / "in.map", source_map_text(*map));
+    write_file(scratch_ / "in.map", map_text);
     launch.words.insert(launch.words.end(),
                         {"-ism", scratch_ / "in.map", "-osm", scratch_ / "out.map"});
   }
@@ -93,15 +114,22 @@ BinaryenRun::BinaryenRun(Binaryen& binaryen, ByteView wasm, const std::vector<st
 }
 
 Bytes BinaryenRun::finish() {
+  if (!process_) return wasm_.value();
   process_->read_to_end();
   if (process_->wait() != 0) {
     throw Error("wasm-opt failed: " + clipped(trimmed(read_file(scratch_ / "errors")), 300),
                 "Check that the contract was built for wasm32v1-none.");
   }
-  return read_file(scratch_ / "out.wasm");
+  wasm_ = read_file(scratch_ / "out.wasm");
+  cache_.keep(name_ + ".wasm", *wasm_);
+  if (!map_) {
+    map_ = read_file(scratch_ / "out.map");
+    cache_.keep(name_ + ".map", *map_);
+  }
+  return *wasm_;
 }
 
-SourceMap BinaryenRun::map() const { return parse_source_map(read_file(scratch_ / "out.map")); }
+SourceMap BinaryenRun::map() const { return parse_source_map(map_.value()); }
 
 std::string source_map_text(const SourceMap& map) {
   std::vector<std::string> entries;

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "base/disk_cache.h"
 #include "base/process.h"
 
 namespace soroprof {
@@ -31,7 +32,8 @@ class Binaryen {
   std::vector<std::string> command_;
 };
 
-// One run of wasm-opt, which starts at once, so that another can go on beside it.
+// One run of wasm-opt, which starts at once, so that another can go on beside it. What it makes is
+// cached, so the same run is not made twice.
 class BinaryenRun {
  public:
   // `map` is carried through. The code that comes with it differs a little from that without.
@@ -43,6 +45,10 @@ class BinaryenRun {
   [[nodiscard]] SourceMap map() const;
 
  private:
+  DiskCache cache_;
+  std::string name_;  // In the cache.
+  std::optional<Bytes> wasm_;
+  std::optional<Bytes> map_;
   ScratchFolder scratch_;
   std::optional<Process> process_;
 };

@@ -47,12 +47,22 @@ LedgerEntry read_entry(const Json& item) {
   return stored;
 }
 
-Snapshot snapshot_of(const Json& file) {
+Snapshot snapshot_of(std::string_view text) {
+  Snapshot snapshot;
+  std::size_t number = 0;
+  const Json file = parse_json(text, "ledger_entries", [&](const Json& item) {
+    ++number;
+    LedgerEntry stored = decoding([&] { return read_entry(item); },
+                                  [&](const std::string& reason) {
+                                    return Malformed(fmt::format("entry {}: {}", number, reason));
+                                  });
+    const Bytes key = stored.key;
+    snapshot.entries[key] = std::move(stored);
+  });
   // A test's snapshot keeps the ledger beside its auth and events.
   const Json& ledger = file.contains("ledger") ? file.at("ledger") : file;
-  const Json& items = field(ledger, "ledger_entries");
-  if (!items.is_array()) throw Malformed("\"ledger_entries\" is not a list");
-  Snapshot snapshot;
+  if (!field(ledger, "ledger_entries").is_array())
+    throw Malformed("\"ledger_entries\" is not a list");
   snapshot.ledger = {.protocol = to_unsigned32(field(ledger, "protocol_version")),
                      .sequence = to_unsigned32(field(ledger, "sequence_number")),
                      .close_time = to_unsigned(field(ledger, "timestamp")),
@@ -60,22 +70,13 @@ Snapshot snapshot_of(const Json& file) {
                      .network_id = hex_bytes(field(ledger, "network_id"))};
   if (ledger.contains("state_size")) snapshot.ledger.state_size = to_unsigned(ledger["state_size"]);
   if (snapshot.ledger.network_id.size() != hash_size) throw Malformed("its network_id is no hash");
-  for (std::size_t index = 0; index < items.size(); ++index) {
-    LedgerEntry stored =
-        decoding([&] { return read_entry(items[index]); },
-                 [&](const std::string& reason) {
-                   return Malformed(fmt::format("entry {}: {}", index + 1, reason));
-                 });
-    const Bytes key = stored.key;
-    snapshot.entries[key] = std::move(stored);
-  }
   return snapshot;
 }
 
 }  // namespace
 
 Snapshot read_snapshot(const Path& path) {
-  return read_json_file(
+  return read_text_file(
       path, "a ledger snapshot",
       "--state takes the JSON that `stellar snapshot create` or a soroban-sdk test writes.",
       snapshot_of);

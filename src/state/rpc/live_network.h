@@ -4,7 +4,7 @@
 #include <map>
 #include <vector>
 
-#include "state/rpc/disk_cache.h"
+#include "base/disk_cache.h"
 #include "state/rpc/ledger_pages.h"
 
 namespace soroprof {

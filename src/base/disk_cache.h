@@ -1,5 +1,6 @@
-// Bytes that were fetched once, kept on disk up to a size. Processes can share it: a file appears
-// whole or not at all. Its failures are never errors, since all that it holds can be fetched again.
+// Bytes that were fetched or made once, kept on disk up to a size. Processes can share it: a file
+// appears whole or not at all. Its failures are never errors, since all that it holds can be had
+// again.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-#include "state/rpc/disk_cache.h"
+#include "base/disk_cache.h"
 
 #include <algorithm>
 #include <tuple>
