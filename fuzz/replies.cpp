@@ -11,7 +11,8 @@ void soroprof::fuzz(ByteView input) {
       [&] {
         if (result.contains("entries")) read_entries_reply(result);
         if (result.contains("events")) read_events_reply(result);
-        if (result.contains("ledgersPerBatch")) read_lake_layout(input).key_of(UINT32_MAX);
+        if (result.contains("ledgersPerBatch"))
+          static_cast<void>(read_lake_layout(input).key_of(UINT32_MAX));
         if (result.contains("ledgers")) read_ledgers_reply(result);
         read_transaction_reply(result);
       },
