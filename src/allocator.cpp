@@ -36,7 +36,7 @@ namespace {
 [[gnu::constructor]] void note_failed_allocations() {
   mi_register_error(
       [](int error, void* /*context*/) {
-        if (error == ENOMEM) soroprof::allocation_failed = true;
+        if (error == ENOMEM) soroprof::allocation_failed = 1;
       },
       nullptr);
 }

@@ -1,11 +1,11 @@
 // What the allocator tells the rest of the program.
 #pragma once
 
-#include <atomic>
+#include <csignal>
 
 namespace soroprof {
 
-// Whether it has ever had no memory to give.
-inline std::atomic<bool> allocation_failed;
+// Whether it has ever had no memory to give. A signal handler reads it.
+inline volatile std::sig_atomic_t allocation_failed = 0;
 
 }  // namespace soroprof

@@ -25,7 +25,7 @@ void report_out_of_memory() {
 // Rust aborts when an allocation fails, and so does C++ inside a destructor. Any other abort goes
 // on when this returns.
 extern "C" void exit_if_out_of_memory(int /*signal*/) {
-  if (!allocation_failed) return;
+  if (allocation_failed == 0) return;
   report_out_of_memory();
   ::_exit(static_cast<int>(ExitCode::system_failed));
 }

@@ -97,6 +97,19 @@ std::string reason_to_stop(const PastCall& call) {
                                    : "");
 }
 
+// `choice` is empty if no guess gave the chain's figures.
+void note_guesses(CallInput& input, const PastCall& call, const std::optional<Choice>& choice) {
+  const bool was_stopped = call.chain.stopped_before_host();
+  for (std::size_t i = 0; i < call.unknowns.size(); ++i) {
+    const UnknownEntry& unknown = call.unknowns[i];
+    const Bytes& key = call.invocation.footprint[unknown.entry].key;
+    if (!choice && (unknown.missing || was_stopped)) input.missing.push_back(key);
+    input.guessed.push_back(
+        {key, was_stopped ? "" : unknown.options[choice ? (*choice)[i] : 0].meaning});
+  }
+  append(input.guessed, call.guessed_settings);
+}
+
 }  // namespace
 
 CallInput input_of(const PastCall& call) {
@@ -133,14 +146,7 @@ PastProfile try_past_call(const Profiler& profiler, const PastCall& call) {
       execution = profiler.execute(input.invocation);
     }
   }
-  for (std::size_t i = 0; i < call.unknowns.size(); ++i) {
-    const UnknownEntry& unknown = call.unknowns[i];
-    const Bytes& key = call.invocation.footprint[unknown.entry].key;
-    if (!choice && (unknown.missing || was_stopped)) input.missing.push_back(key);
-    input.guessed.push_back(
-        {key, was_stopped ? "" : unknown.options[choice ? (*choice)[i] : 0].meaning});
-  }
-  append(input.guessed, call.guessed_settings);
+  note_guesses(input, call, choice);
   ProfiledCall profiled = profiler.profile(std::move(input), execution);
 
   const bool lacks_a_value = std::ranges::any_of(call.unknowns, &UnknownEntry::missing);

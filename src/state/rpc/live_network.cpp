@@ -49,7 +49,8 @@ std::shared_ptr<const Ledger> LiveNetwork::decoded(std::uint32_t sequence, ByteV
 void LiveNetwork::hold(std::shared_ptr<const Ledger> ledger, ByteView bytes) {
   const std::uint32_t sequence = ledger->header.sequence;
   if (!compressed_.contains(sequence)) compressed_[sequence] = zstd(bytes);
-  if ((decoded_bytes_ += bytes.size()) > most_bytes_decoded) {
+  decoded_bytes_ += bytes.size();
+  if (decoded_bytes_ > most_bytes_decoded) {
     decoded_.clear();
     decoded_bytes_ = bytes.size();
   }
