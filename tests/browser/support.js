@@ -52,12 +52,18 @@ export async function expectText(page, selector, ...parts) {
   for (const part of parts) assert.ok(text.includes(part), `${selector} lacks "${part}": ${text}`);
 }
 
+/** Waits until a whole frame has been painted. A view whose size changed is drawn anew just before the next one. */
+const painted = (page) =>
+  page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
+
 /** Whether the element is in the window, with nothing over it and no scrolling box hiding it. */
-export const isInSight = (locator) =>
-  locator.evaluate((element) => {
+export async function isInSight(locator) {
+  await painted(locator.page());
+  return locator.evaluate((element) => {
     const { x, y, width, height } = element.getBoundingClientRect();
     return element.contains(document.elementFromPoint(x + Math.min(width / 2, 100), y + height / 2));
   });
+}
 
 export const sized = (width, height) => ({ viewport: { width, height } });
 
@@ -85,6 +91,7 @@ export async function withPage(file, { refreshes = false, ...options }, use) {
   );
   try {
     await page.goto(`${address}#${fragment}`);
+    await painted(page);
     await use(page);
   } finally {
     await context.close();
