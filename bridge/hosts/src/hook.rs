@@ -6,13 +6,8 @@ use crate::env::{
 };
 use crate::log::{Log, Tag};
 use crate::unmetered::{self, unmetered, ShadowLimits};
-use crate::{ffi, value_text};
-use std::{
-    cell::RefCell,
-    collections::HashSet,
-    fmt::{Debug, Write},
-    rc::Rc,
-};
+use crate::{ffi, value_text, words};
+use std::{cell::RefCell, collections::HashSet, fmt::Debug, rc::Rc};
 
 /// Room for turning storage keys into XDR. It is bounded, because a few objects that refer to each
 /// other many times can stand for a huge value.
@@ -56,7 +51,6 @@ pub struct Recorder {
     logged_objects: HashSet<u64>,
     logged_values: HashSet<u64>,
     callees: Callees,
-    text: String,
     words: Vec<u64>,
     changes: Vec<Charged>,
 }
@@ -104,7 +98,6 @@ impl Recorder {
             logged_objects: HashSet::new(),
             logged_values: HashSet::new(),
             callees: Callees::default(),
-            text: String::new(),
             words: Vec::new(),
             changes: Vec::new(),
         }))
@@ -196,7 +189,7 @@ impl Recorder {
                 let Callee {
                     number, is_storage, ..
                 } = self.callee(name);
-                let result = result.map(|value| value_text::word_in(value).unwrap_or(0));
+                let result = result.map(|value| words::of_result(value));
                 if let (Ok(value), true) = (result, is_storage) {
                     self.note_details(host, &[value]);
                 }
@@ -222,12 +215,6 @@ impl Recorder {
     fn outcome(&mut self, result: Result<u64, &HostError>) {
         let word = result.unwrap_or_else(|failure| failure.error.to_val().get_payload());
         self.log.put(&[result.is_ok().into(), word]);
-    }
-
-    fn print(&mut self, value: &dyn Debug) -> &str {
-        self.text.clear();
-        let _ = write!(self.text, "{value:?}");
-        &self.text
     }
 
     /// `text` is `push KIND:ID:FUNCTION(ARGUMENTS)`, where KIND is VM, SAC or a host function's type.
@@ -268,8 +255,10 @@ impl Recorder {
         let callee = self.callee(name);
         self.words.clear();
         for (argument, (_, kind)) in arguments.iter().zip(callee.parameters) {
-            let word = value_text::parse_argument(kind, self.print(argument));
-            self.words.push(word.unwrap_or(0));
+            self.words.push(match words::variants_of(kind) {
+                Some(variants) => words::of_enum(*argument, variants),
+                None => words::of_argument(*argument),
+            });
         }
         match callee.subject {
             Subject::Object(index) => self.note_object(host, self.words[index]),

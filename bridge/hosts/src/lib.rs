@@ -14,6 +14,7 @@ mod log;
 mod module_cache;
 mod unmetered;
 mod value_text;
+mod words;
 
 #[cfg(feature = "p23")]
 use host23 as env;

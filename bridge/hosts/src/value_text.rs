@@ -1,6 +1,5 @@
-//! Turns the hook's Debug text (`U32(5)`, `Vec(obj#3)`) back into the 64 bits that it stands for.
-
-use std::fmt::Debug;
+//! A frame's arguments reach the hook only as text, such as `U32(5), Vec(obj#3)`. This turns each
+//! back into the 64 bits that it stands for.
 
 const SMALL_TYPES: [&str; 11] = [
     "U32",
@@ -57,21 +56,14 @@ const ERROR_CODES: [&str; 10] = [
 ];
 const SYMBOL_ALPHABET: &str = "_0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 
-/// The bits of a host function's result, which is a `Val` or an integer unless it is nothing.
-pub fn word_in(result: &dyn Debug) -> Option<u64> {
-    let is_word = size_of_val(result) == 8 && align_of_val(result) == align_of::<u64>();
-    // SAFETY: the size and alignment are a u64's, and each such result type wraps just that.
-    is_word.then(|| unsafe { *std::ptr::from_ref(result).cast::<u64>() })
-}
-
-/// `None` for text that is no value, as some arguments of the host's calls to itself are.
-pub fn parse(text: &str) -> Option<u64> {
+/// `None` for text that is no value.
+fn parse(text: &str) -> Option<u64> {
     let Some((kind, body)) = text.strip_suffix(')').and_then(|text| text.split_once('(')) else {
         return match text {
-            "False" | "Temporary" | "InstanceAndCode" => Some(0),
-            "True" | "Persistent" => Some(1),
-            "Void" | "Instance" | "Code" => Some(2),
-            _ => integer(text.strip_prefix("bad:").unwrap_or(text)),
+            "False" => Some(0),
+            "True" => Some(1),
+            "Void" => Some(2),
+            _ => None,
         };
     };
     if let Some(handle) = body.strip_prefix("obj#") {
@@ -89,14 +81,6 @@ pub fn parse(text: &str) -> Option<u64> {
         _ => integer(body)? << 8,
     };
     Some(bits | tag)
-}
-
-/// As `parse`, for an argument of that type: two of the host's enums have a variant `Instance`.
-pub fn parse_argument(kind: &str, text: &str) -> Option<u64> {
-    if kind == "ContractTtlExtension" && text == "Instance" {
-        return Some(1);
-    }
-    parse(text)
 }
 
 /// The values of a list such as `U32(1), Error(Contract, #2)`.
