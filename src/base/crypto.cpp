@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "base/error.h"
+#include "base/memo.h"
 
 namespace soroprof {
 namespace {
@@ -16,7 +17,7 @@ constexpr std::size_t ed25519_key_size = 32;
 constexpr std::size_t ed25519_signature_size = 64;
 
 using DigestContext = std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)>;
-using Key = std::unique_ptr<EVP_PKEY, void (*)(EVP_PKEY*)>;
+using Key = std::shared_ptr<EVP_PKEY>;
 
 void require_openssl(bool succeeded, const char* what) {
   if (succeeded) return;
@@ -25,11 +26,15 @@ void require_openssl(bool succeeded, const char* what) {
       "Check its configuration, and that OPENSSL_CONF names a good file if it is set.");
 }
 
+// Making a key takes as long as signing does, and a scenario uses the same few at every call.
 Key ed25519_key(ByteView seed) {
-  Key key(EVP_PKEY_new_raw_private_key(EVP_PKEY_ED25519, nullptr, raw(seed), seed.size()),
-          EVP_PKEY_free);
-  require_openssl(key != nullptr, "an Ed25519 key");
-  return key;
+  thread_local Memo<Key> known(small_memo_bytes);
+  return known.get(seed, [&] {
+    Key key(EVP_PKEY_new_raw_private_key(EVP_PKEY_ED25519, nullptr, raw(seed), seed.size()),
+            EVP_PKEY_free);
+    require_openssl(key != nullptr, "an Ed25519 key");
+    return key;
+  });
 }
 
 }  // namespace

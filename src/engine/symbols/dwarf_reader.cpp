@@ -2,6 +2,7 @@
 
 #include <llvm/DebugInfo/DWARF/DWARFCompileUnit.h>
 #include <llvm/DebugInfo/DWARF/DWARFContext.h>
+#include <llvm/DebugInfo/DWARF/DWARFDebugAranges.h>
 #include <llvm/Support/MemoryBuffer.h>
 
 #include "base/error.h"
@@ -10,6 +11,10 @@ namespace soroprof {
 namespace {
 
 std::string text_of(const char* text) { return text == nullptr ? "" : text; }
+
+llvm::DWARFUnit* unit_at(llvm::DWARFContext& context, std::uint32_t offset) {
+  return context.getCompileUnitForOffset(context.getDebugAranges()->findAddress(offset));
+}
 
 }  // namespace
 
@@ -42,7 +47,7 @@ std::vector<DwarfUnit> DwarfReader::units() {
 }
 
 DwarfPlace DwarfReader::place_of(std::uint32_t offset) {
-  llvm::DWARFUnit* unit = context_->getDIEsForAddress(offset).CompileUnit;
+  llvm::DWARFUnit* unit = unit_at(*context_, offset);
   if (unit == nullptr) return {UINT64_MAX, 0};
   const llvm::DWARFDie innermost = unit->getSubroutineForAddress(offset);
   const auto* lines = context_->getLineTableForUnit(unit);
@@ -51,8 +56,24 @@ DwarfPlace DwarfReader::place_of(std::uint32_t offset) {
 }
 
 std::vector<DwarfFrame> DwarfReader::stack_at(std::uint32_t offset, DwarfFrame bare) {
-  llvm::DWARFUnit* unit = context_->getDIEsForAddress(offset).CompileUnit;
+  llvm::DWARFUnit* unit = unit_at(*context_, offset);
   if (unit == nullptr) return {};
+  // Within one entry only the innermost line changes, and LLVM would name every frame again.
+  const auto [entry, row] = place_of(offset);
+  const auto* table = context_->getLineTableForUnit(unit);
+  if (table == nullptr || row == table->UnknownRowIndex) return read_stack(offset, std::move(bare));
+  const llvm::DWARFDebugLine::Row& line = table->Rows[row];
+  std::vector<DwarfFrame>& stack = stacks_[{entry, bare.function, line.File}];
+  if (stack.empty()) return stack = read_stack(offset, std::move(bare));
+  if (!stack.back().file.empty()) {
+    stack.back().line = line.Line;
+    stack.back().column = line.Column;
+  }
+  return stack;
+}
+
+std::vector<DwarfFrame> DwarfReader::read_stack(std::uint32_t offset, DwarfFrame bare) {
+  llvm::DWARFUnit* unit = unit_at(*context_, offset);
   llvm::SmallVector<llvm::DWARFDie, 16> chain;
   unit->getInlinedChainForAddress(offset, chain);
   const llvm::DIInliningInfo lines = context_->getInliningInfoForAddress(

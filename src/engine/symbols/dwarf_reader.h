@@ -7,6 +7,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 namespace llvm {
@@ -49,7 +50,12 @@ class DwarfReader {
   std::vector<DwarfFrame> stack_at(std::uint32_t offset, DwarfFrame bare);
 
  private:
+  std::vector<DwarfFrame> read_stack(std::uint32_t offset, DwarfFrame bare);
+
   std::unique_ptr<llvm::DWARFContext> context_;
+  // By innermost entry, Wasm function and file.
+  std::map<std::tuple<std::uint64_t, std::uint64_t, std::uint16_t>, std::vector<DwarfFrame>>
+      stacks_;
 };
 
 }  // namespace soroprof

@@ -161,37 +161,38 @@ Json page_data(const Profile& profile, const Metric& metric, const Listings& lis
   const Palette palette = palette_for(profile);
   const Functions functions(profile, palette);
   const std::optional<Failure>& failure = profile.failure;
-  return {
-      {"report", explained_report(profile)},
-      {"where", where_it_ran(profile.run)},
-      {"fidelityReason", fidelity_reason(profile.run)},
-      {"caveats", caveats(profile)},
-      {"isLocal", profile.run.is_local() || profile.is_sum},
-      {"isSum", profile.is_sum},
-      {"site", site_phrase(profile)},
-      {"failure",
-       failure ? Json{{"node", index_of(failure->position.node)}, {"reason", failure->reason()}}
-               : Json()},
-      {"legend", mapped(palette.legend, swatch_json)},
-      {"costTypes", profile.cost_types},
-      {"cpuPerFuel", profile.cpu_per_fuel},
-      {"files", mapped(profile.tree.files(),
-                       [&](const SourceFile& file) { return profile.labels.place(file); })},
-      {"functions", functions.json()},
-      {"nodes", nodes_json(profile.tree, functions)},
-      {"charges", charges_json(profile.tree)},
-      {"metrics", metrics_json(profile)},
-      {"metric", metric.name},
-      {"timeline", timeline_json(profile.timeline)},
-      {"spans", spans_json(profile)},
-      {"spansLeftOut", profile.spans.left_out},
-      {"sources",
-       mapped(listings.sources,
-              [&](const SourceListing& source) {
-                return Json{{"file", profile.labels.place(source.file)}, {"lines", source.lines}};
-              })},
-      {"wasm", wasm_json(listings)},
-      {"pprof", to_base64(to_pprof(profile, metric))}};
+  // An object copies all its fields each time that it grows, so it starts with room for them.
+  Json::object_t data;
+  data.reserve(32);
+  data["report"] = explained_report(profile);
+  data["where"] = where_it_ran(profile.run);
+  data["fidelityReason"] = fidelity_reason(profile.run);
+  data["caveats"] = caveats(profile);
+  data["isLocal"] = profile.run.is_local() || profile.is_sum;
+  data["isSum"] = profile.is_sum;
+  data["site"] = site_phrase(profile);
+  data["failure"] =
+      failure ? Json{{"node", index_of(failure->position.node)}, {"reason", failure->reason()}}
+              : Json();
+  data["legend"] = mapped(palette.legend, swatch_json);
+  data["costTypes"] = profile.cost_types;
+  data["cpuPerFuel"] = profile.cpu_per_fuel;
+  data["files"] = mapped(profile.tree.files(),
+                         [&](const SourceFile& file) { return profile.labels.place(file); });
+  data["functions"] = functions.json();
+  data["nodes"] = nodes_json(profile.tree, functions);
+  data["charges"] = charges_json(profile.tree);
+  data["metrics"] = metrics_json(profile);
+  data["metric"] = metric.name;
+  data["timeline"] = timeline_json(profile.timeline);
+  data["spans"] = spans_json(profile);
+  data["spansLeftOut"] = profile.spans.left_out;
+  data["sources"] = mapped(listings.sources, [&](const SourceListing& source) {
+    return Json{{"file", profile.labels.place(source.file)}, {"lines", source.lines}};
+  });
+  data["wasm"] = wasm_json(listings);
+  data["pprof"] = to_base64(to_pprof(profile, metric));
+  return data;
 }
 
 }  // namespace soroprof
