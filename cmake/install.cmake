@@ -11,6 +11,8 @@ install(TARGETS soroprof)
 install(CODE "execute_process(COMMAND \"${CMAKE_COMMAND}\" --build \"${PROJECT_BINARY_DIR}\" --target hosts
               COMMAND_ERROR_IS_FATAL ANY)")
 install(PROGRAMS ${host_files} DESTINATION lib/soroprof)
+# scripts/package.sh compiles it. Without it, the program installs a slower one on first use.
+install(PROGRAMS "$ENV{SOROPROF_BUILD_CACHE}/binaryen/bin/wasm-opt" DESTINATION lib/soroprof OPTIONAL)
 install(FILES "${staged}/stellar-profile" TYPE BIN)
 install(FILES LICENSE README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)

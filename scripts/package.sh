@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Makes a tarball, and on Debian a .deb, in packages/. Each holds the hosts of every protocol.
+# Makes a tarball, and on Debian a .deb, in packages/. Each holds the hosts of every protocol, and
+# wasm-opt.
 set -euo pipefail
 # shellcheck source=scripts/environment.sh
 source "$(dirname "$0")/environment.sh"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing, and says so. Usage: setup.sh rust|build|package|extension|check|firefox|sdks|lint
+# Installs what is missing, and says so. Usage: setup.sh rust|build|binaryen|package|extension|check|firefox|sdks|lint
 set -euo pipefail
 # shellcheck source=scripts/environment.sh
 source "$(dirname "$0")/environment.sh"
@@ -76,6 +76,11 @@ fetch_other_sdks() {
   done
 }
 
+compile_binaryen() {
+  cargo install --locked --no-track --root "$cache/binaryen" --target-dir "$cache/binaryen/target" wasm-opt@0.116.1 &&
+    strip "$cache/binaryen/bin/wasm-opt" && rm -rf "$cache/binaryen/target"
+}
+
 if [[ $purpose == rust ]]; then
   :
 elif command -v apt-get >/dev/null; then
@@ -91,6 +96,10 @@ if [[ $purpose == extension || $purpose == lint ]]; then
 fi
 [[ $purpose != extension ]] || exit 0
 install_rust
+if [[ $purpose == binaryen || $purpose == package ]]; then
+  once "$cache/binaryen/bin" 116 "Compiling Binaryen 116, the optimiser of stellar-cli. That takes about 8 minutes on two cores" \
+    compile_binaryen
+fi
 is_for_tests || exit 0
 
 # Tests build these with Cargo offline.
@@ -98,7 +107,7 @@ fetch_crates
 [[ $purpose != sdks ]] || fetch_other_sdks
 once node_modules "$(digest <package-lock.json)" "Installing the browser tests' tools with npm" \
   npm ci --omit=dev --no-audit --no-fund
-once "$cache/binaryen" 116 "Installing Binaryen 116, the optimiser of stellar-cli, with npm" \
+once "$cache/binaryen/node_modules" 116 "Installing Binaryen 116, the optimiser of stellar-cli, with npm" \
   npm install --prefix "$cache/binaryen" --no-audit --no-fund --ignore-scripts binaryen@116.0.0
 once examples/blend/wasm "$(digest <examples/blend/fetch.sh)" "Fetching Blend's contracts for the example" \
   examples/blend/fetch.sh

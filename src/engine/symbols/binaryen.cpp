@@ -30,7 +30,9 @@ Path find_or_install_wasm_opt() {
   const Path from_npm = "node_modules/binaryen/bin/wasm-opt";
   const Path from_cargo = "bin/wasm-opt";
   const Path cached = cache_folder() / "binaryen";
-  for (const Path& installed : {cached / from_npm, cached / from_cargo}) {
+  // npm's build runs under Node, and takes several times as long as the other two.
+  const Path packaged = this_program().parent_path().parent_path() / "lib/soroprof/wasm-opt";
+  for (const Path& installed : {packaged, cached / from_cargo, cached / from_npm}) {
     if (is_present(installed)) return installed;
   }
   if (const auto found = find_program("wasm-opt"); found && is_right_version(*found)) return *found;
