@@ -1,4 +1,5 @@
 // Decodes a module, analyses its fuel, and runs each export a little.
+#include "engine/replay/path_costs.h"
 #include "engine/wasm/machine.h"
 #include "target.h"
 
@@ -10,7 +11,8 @@ void soroprof::fuzz(ByteView input) {
   for (const std::uint32_t function : module.own_functions()) program.code(function);
   // The host refuses what it cannot pay for, so the interpreter never sees such a module.
   if (module.initial_pages > most_pages) return;
-  wasm::CallPaths paths(program);
+  wasm::PathBudget budget{{SIZE_MAX, SIZE_MAX / 2}};
+  wasm::CallPaths paths(program, budget);
   wasm::Machine machine(paths);
   for (const wasm::Export& entry : module.exports) {
     if (entry.function == wasm::no_function) continue;
@@ -24,6 +26,7 @@ void soroprof::fuzz(ByteView input) {
     machine.abandon();
   }
   for (const wasm::CallPath& path : paths.all()) {
-    if (path.caller != nullptr) wasm::for_each_billed(path, [](auto...) {});
+    Node node;
+    if (path.caller != nullptr) set_fuel(node, path);
   }
 }

@@ -28,9 +28,12 @@ Profile view_call(const ProfiledCall& call, const ViewRequest& view) {
     if (!view.with_source) profile.site->text.clear();
   }
   if (!is_known(profile, *view.metric)) {
-    throw Error("the replay did not reach the end of this call, so it cannot say what never ran",
-                profile.run.cut_short ? "Raise --max-instructions, or choose another metric."
-                                      : "Choose another metric.");
+    throw Error(
+        profile.run.folded
+            ? "this call has too many paths for its profile to say what never ran"
+            : "the replay did not reach the end of this call, so it cannot say what never ran",
+        profile.run.cut_short ? "Raise --max-instructions, or choose another metric."
+                              : "Choose another metric.");
   }
   return profile;
 }

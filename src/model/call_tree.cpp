@@ -5,13 +5,6 @@
 
 namespace soroprof {
 
-void add_type_cost(std::vector<TypeCost>& types, const TypeCost& more) {
-  const auto found = std::ranges::find(types, more.type, &TypeCost::type);
-  if (found == types.end()) return types.push_back(more);
-  found->count += more.count;
-  found->cost += more.cost;
-}
-
 void Node::add_costs(const Node& other) {
   calls += other.calls;
   self += other.self;
@@ -28,8 +21,13 @@ CallTree::CallTree() {
 
 FrameId CallTree::intern(Frame frame) {
   std::size_t hash = frame.function + frame.line + index_of(frame.phase);
-  for (const std::string* text : {&frame.name, &frame.contract, &frame.key.id})
-    hash = hash * 1'000'003 + std::hash<std::string>()(*text);
+  // An address ends in its checksum.
+  const std::string_view address = frame.contract;
+  const std::string_view checksum =
+      address.substr(address.size() - std::min<std::size_t>(address.size(), 8));
+  for (const std::string_view text :
+       {std::string_view(frame.name), checksum, std::string_view(frame.key.id)})
+    hash = hash * 1'000'003 + (text.empty() ? 0 : std::hash<std::string_view>()(text));
   for (auto [same, end] = frames_by_hash_.equal_range(hash); same != end; ++same) {
     if ((*this)[same->second] == frame) return same->second;
   }
@@ -51,7 +49,7 @@ CallTree::Slot& CallTree::slot_for(const Edge& edge) {
   }
 }
 
-NodeId CallTree::enter(const Edge& edge) {
+[[gnu::flatten]] NodeId CallTree::enter(const Edge& edge) {
   if (2 * nodes_.size() > slots_.size()) {
     const std::size_t larger = std::max<std::size_t>(4 * slots_.size(), 64);
     for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(larger))) {

@@ -75,7 +75,15 @@ struct Node : Edge {
   bool operator==(const Node&) const = default;
 };
 
-void add_type_cost(std::vector<TypeCost>& types, const TypeCost& more);
+inline void add_type_cost(std::vector<TypeCost>& types, const TypeCost& more) {
+  for (TypeCost& known : types) {
+    if (known.type != more.type) continue;
+    known.count += more.count;
+    known.cost += more.cost;
+    return;
+  }
+  types.push_back(more);
+}
 
 class CallTree {
  public:

@@ -13,7 +13,7 @@ Frame Frame::of_phase(Phase phase, std::string contract, std::string name) {
   if (is(instantiate_vm, vm_step)) category = Category::vm;
   if (is(linear_memory)) category = Category::linear_memory;
   if (is(save_instance, read_fee, write_fee, rent)) category = Category::storage;
-  if (is(unattributed, not_replayed, over_declared, unused_resource, rounding))
+  if (is(unattributed, not_replayed, folded_paths, over_declared, unused_resource, rounding))
     category = Category::unknown;
   if (is(event_fee, result_fee)) category = Category::events;
   return {std::move(name), FrameKind::phase, phase, category, std::move(contract)};

@@ -41,8 +41,8 @@ inline std::string_view name_of(Category category) {
   return category_names.at(static_cast<std::size_t>(category));
 }
 
-// A part of the host's own work. Those after `other` are parts of the fee, and have no other cost.
-// Stores keep these numbers, and traces these names.
+// A part of the host's own work. Those from `event_fee` to `rent` are parts of the fee, and have
+// no other cost. Stores keep these numbers, and traces these names.
 enum class Phase : std::uint8_t {
   root,
   load_inputs,
@@ -72,7 +72,8 @@ enum class Phase : std::uint8_t {
   entry_fees,
   read_fee,
   write_fee,
-  rent
+  rent,
+  folded_paths
 };
 inline constexpr std::array phase_names = {"transaction_invoke",
                                            "load inputs",
@@ -102,7 +103,8 @@ inline constexpr std::array phase_names = {"transaction_invoke",
                                            "ledger entries",
                                            "read",
                                            "write",
-                                           "rent for"};
+                                           "rent for",
+                                           "folded paths"};
 
 // Many contracts have a src/lib.rs, so the author's files are known by their Wasm too. A library's
 // path has its version, and needs no more.
@@ -142,7 +144,7 @@ struct Frame {
     return kind == FrameKind::wasm || kind == FrameKind::inlined;
   }
   [[nodiscard]] bool is_nameless() const { return kind == FrameKind::wasm && name.empty(); }
-  [[nodiscard]] bool is_fee() const { return phase > Phase::other; }
+  [[nodiscard]] bool is_fee() const { return phase >= Phase::event_fee && phase <= Phase::rent; }
   [[nodiscard]] StorageAccess access() const;
   // The last step of its Rust path. That is all that is known of a function once it is inlined.
   [[nodiscard]] std::string bare_name() const;

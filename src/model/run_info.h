@@ -54,6 +54,7 @@ struct RunInfo {
   std::vector<std::string> guessed;  // Inputs that no source showed, and what was taken for them.
   std::string divergence;            // Where our interpreter left the host's path.
   bool cut_short = false;
+  bool folded = false;  // It had too many paths, so the smallest are in frames of their sum.
   std::string default_settings;  // Which built-in settings were used, if any.
   Diagnostics notes;             // What else a reader must know.
   std::optional<Simulation> simulation;
@@ -66,8 +67,8 @@ struct RunInfo {
            (transaction.empty() || (simulation && simulation->change.empty()));
   }
 
-  // Whether the replay saw every instruction, and so can say which were billed but never run.
-  [[nodiscard]] bool knows_what_ran() const { return divergence.empty() && !cut_short; }
+  // Whether the tree has every instruction, and so can say which were billed but never run.
+  [[nodiscard]] bool knows_what_ran() const { return divergence.empty() && !cut_short && !folded; }
   bool operator==(const RunInfo&) const = default;
 };
 

@@ -132,6 +132,11 @@ std::vector<std::string> doubts_of(const RunInfo& run) {
         "was cut short by --max-instructions, so its totals are right but its functions and "
         "lines are not whole");
   }
+  if (run.folded) {
+    doubts.emplace_back(
+        "has too many call paths, so its totals are right but its functions and lines are not "
+        "whole");
+  }
   if (!run.divergence.empty()) doubts.push_back("was not replayed to its end: " + run.divergence);
   if (run.fidelity == Fidelity::differs && !run.simulation && run.divergence.empty())
     doubts.push_back("does not reproduce the chain: " + run.cause);

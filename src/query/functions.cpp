@@ -66,13 +66,20 @@ MemoryUse memory_use(const ProfileData& profile) {
 
 Fuel guest_fuel(const ProfileData& profile) {
   Fuel fuel;
-  for (const Node& node : profile.tree.nodes()) fuel += node.fuel;
+  for (const Node& node : profile.tree.nodes()) {
+    fuel += node.fuel;
+    if (profile.tree[node.frame].phase != Phase::folded_paths) continue;
+    for (const TypeCost& type : node.types) {
+      if (type.type == index_of(CostType::wasm_insn_exec)) fuel += {type.count, type.count};
+    }
+  }
   return fuel;
 }
 
 std::uint64_t guest_cpu(const ProfileData& profile) {
-  std::uint64_t cpu = guest_fuel(profile).billed * profile.cpu_per_fuel;
+  std::uint64_t cpu = 0;
   for (const Node& node : profile.tree.nodes()) {
+    cpu += node.fuel.billed * profile.cpu_per_fuel;
     for (const TypeCost& type : node.types)
       cpu += type.type == index_of(CostType::wasm_insn_exec) ? type.cost.cpu : 0;
   }

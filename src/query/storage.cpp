@@ -18,6 +18,7 @@ class KeyTally {
   explicit KeyTally(const ProfileData& profile)
       : tree_(profile.tree),
         decodes_late_(profile.run.protocol >= first_protocol_with_peak_memory),
+        is_folded_(profile.run.folded),
         keys_(profile.bill.keys),
         uses_(keys_.size()),
         checks_(keys_.size()) {
@@ -44,6 +45,7 @@ class KeyTally {
     for (std::size_t i = 0; i < keys_.size(); ++i) {
       KeyUse& use = uses_[i];
       if (use.reads) use.reads = std::max(*use.reads, checks_[i]);
+      if (is_folded_) use.reads = use.writes = std::nullopt;
       if (decodes_late_ && !use.reads && keys_[i].size_before && !keys_[i].unused)
         use.decode_cpu.reset();
     }
@@ -105,6 +107,7 @@ class KeyTally {
 
   const CallTree& tree_;
   bool decodes_late_;
+  bool is_folded_;  // Any count would leave out the calls that are folded.
   const std::vector<KeyRecord>& keys_;
   std::vector<KeyUse> uses_;
   std::vector<std::uint64_t> checks_;

@@ -22,7 +22,7 @@ bool host_accepts(const Bytes& wasm) {
 
 struct Running {
   explicit Running(Bytes bytes)
-      : program(wasm::decode(std::move(bytes))), paths(program), machine(paths) {}
+      : program(wasm::decode(std::move(bytes))), paths(program, budget), machine(paths) {}
 
   wasm::Stop invoke(const Json& action) {
     std::vector<std::uint64_t> arguments;
@@ -35,6 +35,7 @@ struct Running {
   }
 
   wasm::Program program;
+  wasm::PathBudget budget;
   wasm::CallPaths paths;
   wasm::Machine machine;
 };

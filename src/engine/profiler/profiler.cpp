@@ -45,6 +45,7 @@ RawProfile described(RawProfile profile, const CallInput& input, Judgement judge
               .cause = printable(judgement.cause),
               .divergence = profile.run.divergence,
               .cut_short = profile.run.cut_short,
+              .folded = profile.run.folded,
               .default_settings = input.default_settings,
               .notes = input.notes,
               .simulation = input.simulation,

@@ -22,20 +22,33 @@ Charge take_all(std::vector<Charge>& charges, CostType type) {
   return take(charges, {type, UINT64_MAX, UINT64_MAX, UINT64_MAX});
 }
 
-CostAttribution::CostAttribution(RawProfile& profile, const Settings& settings)
+CostAttribution::CostAttribution(RawProfile& profile, const Settings& settings,
+                                 std::size_t max_nodes, Folding* folding)
     : profile_(profile),
       settings_(settings),
       sample_due_(profile.timeline.due()),
-      linear_memory_(1) {}
+      linear_memory_(1),
+      max_nodes_(max_nodes),
+      folding_(folding) {}
 
 NodeId CostAttribution::enter(const Edge& edge) {
-  return not_replayed_ ? *not_replayed_ : tree().enter(edge);
+  if (!makes_nodes()) return not_replayed_ ? *not_replayed_ : *fold_;
+  const NodeId node = tree().enter(edge);
+  if (index_of(node) >= max_nodes_ && !folds()) throw wasm::TooManyPaths();
+  return node;
 }
 
 NodeId CostAttribution::call(const Edge& edge, std::uint64_t times) {
   const NodeId node = enter(edge);
-  if (!not_replayed_) tree()[node].calls += times;
+  if (makes_nodes()) tree()[node].calls += times;
   return node;
+}
+
+NodeId CostAttribution::call_from_any_site(const Edge& edge) {
+  const NodeId id = call({edge.parent, edge.frame});
+  Node& node = tree()[id];
+  if (makes_nodes()) node.site = node.calls == 1 || node.site == edge.site ? edge.site : no_offset;
+  return id;
 }
 
 Edge CostAttribution::edge(NodeId parent, Phase phase, std::string name) {
@@ -56,14 +69,16 @@ void CostAttribution::charge(const Charge& charge, NodeId node) {
   held_ += charge.memory;
   peak_reached_ = peak_reached_ || held_ >= peak;
   if (sample_due()) sample({node});
-  if (over_limit() && !profile_.failure)
-    fail({{node},
-          cpu_ > profile_.run.limit.cpu ? FailureKind::out_of_cpu : FailureKind::out_of_memory,
-          profile_.cost_types.at(index_of(charge.type))});
+  if (over_limit() && !profile_.failure) run_out(charge, node);
 }
 
-void CostAttribution::charge(std::vector<Charge>& charges, NodeId node) {
-  if (charges.empty()) return;
+void CostAttribution::run_out(const Charge& charge, NodeId node) {
+  fail({{node},
+        cpu_ > profile_.run.limit.cpu ? FailureKind::out_of_cpu : FailureKind::out_of_memory,
+        profile_.cost_types.at(index_of(charge.type))});
+}
+
+[[gnu::flatten]] void CostAttribution::charge_each(std::vector<Charge>& charges, NodeId node) {
   const bool had_failed = profile_.failure.has_value();
   for (const Charge& charge : charges) this->charge(charge, node);
   if (!had_failed && profile_.failure) name_last_charge(charges);
@@ -84,6 +99,12 @@ void CostAttribution::name_last_charge(const std::vector<Charge>& charges) {
 std::uint64_t CostAttribution::burn(std::uint64_t fuel) {
   const std::uint64_t cpu = fuel * profile_.cpu_per_fuel;
   cpu_ += cpu;
+  if (fold_ && fuel > 0) {
+    Node& folded = tree()[*fold_];
+    folded.self.cpu += cpu;
+    add_type_cost(folded.types,
+                  {static_cast<std::uint16_t>(CostType::wasm_insn_exec), fuel, {cpu}});
+  }
   return cpu;
 }
 
@@ -142,12 +163,29 @@ void CostAttribution::give_back(NodeId node, std::uint64_t bytes) {
 }
 
 void CostAttribution::fail(Failure failure) {
-  if (!profile_.failure && !not_replayed_) profile_.failure = std::move(failure);
+  if (profile_.failure || not_replayed_) return;
+  profile_.failure = std::move(failure);
+  if (folds()) folding_->note_failure();
 }
 
 void CostAttribution::cut_short() {
-  not_replayed_ = call(edge(NodeId::root, Phase::not_replayed));
+  not_replayed_ = tree().enter(edge(NodeId::root, Phase::not_replayed));
+  tree()[*not_replayed_].calls = 1;
   profile_.run.cut_short = true;
+}
+
+void CostAttribution::open_call(CallKey call, NodeId caller, std::uint32_t instructions) {
+  if (makes_nodes() && !keeps(call)) {
+    fold_ = this->call(edge(caller, Phase::folded_paths));
+    profile_.run.folded = true;
+  }
+  if (fold_) ++calls_in_fold_;
+  folding_->open(call, cpu_, instructions);
+}
+
+void CostAttribution::close_call() {
+  folding_->close(cpu_);
+  if (fold_ && --calls_in_fold_ == 0) fold_.reset();
 }
 
 }  // namespace soroprof

@@ -7,6 +7,7 @@
 
 #include "engine/host/log_reader.h"
 #include "engine/host/settings.h"
+#include "engine/replay/folding.h"
 #include "model/profile.h"
 
 namespace soroprof {
@@ -17,12 +18,16 @@ Charge take_all(std::vector<Charge>& charges, CostType type);
 
 class CostAttribution {
  public:
-  // `profile.run` must have its cost and limits.
-  CostAttribution(RawProfile& profile, const Settings& settings);
+  // `profile.run` must have its cost and limits. Without `folding`, a node past `max_nodes` throws
+  // TooManyPaths.
+  CostAttribution(RawProfile& profile, const Settings& settings, std::size_t max_nodes,
+                  Folding* folding);
 
   // The node for one more call on that edge.
   NodeId call(const Edge& edge, std::uint64_t times = 1);
-  // The same, counting no call.
+  // The same, with one node for all sites. It has a site only if all its calls are from that one.
+  NodeId call_from_any_site(const Edge& edge);
+  // The node on that edge, counting no call.
   NodeId enter(const Edge& edge);
   // For a frame that belongs to the same contract as its parent.
   Edge edge(NodeId parent, Phase phase, std::string name = "");
@@ -30,7 +35,9 @@ class CostAttribution {
 
   void charge(const Charge& charge, NodeId node);
   // Charges them all, and leaves the list empty.
-  void charge(std::vector<Charge>& charges, NodeId node);
+  void charge(std::vector<Charge>& charges, NodeId node) {
+    if (!charges.empty()) charge_each(charges, node);
+  }
   // Moves time on for guest code, whose cost is added to its nodes once it has all been counted.
   // Returns the CPU that the fuel costs.
   std::uint64_t burn(std::uint64_t fuel);
@@ -38,7 +45,7 @@ class CostAttribution {
   [[nodiscard]] std::uint64_t held() const { return held_; }
   [[nodiscard]] bool sample_due() const { return cpu_ >= sample_due_; }
   [[nodiscard]] std::uint64_t fuel_until_sample() const;
-  void sample(Position position);
+  [[gnu::noinline]] void sample(Position position);
 
   // What the host charges once for `input`.
   [[nodiscard]] Charge price(CostType type, std::uint64_t input) const;
@@ -60,8 +67,18 @@ class CostAttribution {
   void recover() { profile_.failure.reset(); }
 
   // From now on everything goes to one `not replayed` frame.
-  void cut_short();
+  [[gnu::noinline]] void cut_short();
   [[nodiscard]] bool is_cut_short() const { return not_replayed_.has_value(); }
+
+  // Whether the replay folds paths. If so, every call must lie between open_call and close_call.
+  [[nodiscard]] bool folds() const { return folding_ != nullptr; }
+  [[nodiscard]] bool keeps(CallKey call) const { return !fold_ && folding_->keeps(call); }
+  [[gnu::noinline]] void open_call(CallKey call, NodeId caller, std::uint32_t instructions = 0);
+  [[gnu::noinline]] void close_call();
+  // Within a call that is folded, the node that stands for every edge.
+  [[nodiscard]] std::optional<NodeId> fold() const { return fold_; }
+  // Whether a call that starts now can have a node of its own.
+  [[nodiscard]] bool makes_nodes() const { return !not_replayed_ && !fold_; }
 
  private:
   struct LinearMemory {
@@ -70,7 +87,9 @@ class CostAttribution {
     bool certain;
   };
 
-  void name_last_charge(const std::vector<Charge>& charges);
+  void charge_each(std::vector<Charge>& charges, NodeId node);
+  [[gnu::noinline]] void run_out(const Charge& charge, NodeId node);
+  [[gnu::noinline]] void name_last_charge(const std::vector<Charge>& charges);
   void give_back(NodeId node, std::uint64_t bytes);
 
   RawProfile& profile_;
@@ -81,6 +100,10 @@ class CostAttribution {
   std::uint64_t sample_due_;
   std::vector<std::vector<LinearMemory>> linear_memory_;  // By open frame.
   std::optional<NodeId> not_replayed_;
+  std::size_t max_nodes_;
+  Folding* folding_;
+  std::optional<NodeId> fold_;
+  std::size_t calls_in_fold_ = 0;  // That are open.
 };
 
 }  // namespace soroprof

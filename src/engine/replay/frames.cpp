@@ -35,10 +35,7 @@ FrameId FrameMaker::contract(const Step& push, bool stands_in) {
   return place->second;
 }
 
-FrameId FrameMaker::host_call(const Step& call, const Callee& callee, FrameId caller) {
-  if (latest_.size() <= call.number) latest_.resize(call.number + 1);
-  auto& latest = latest_[call.number];
-  if (latest && latest->first == caller) return latest->second;
+FrameId FrameMaker::find_host_call(const Step& call, const Callee& callee, FrameId caller) {
   const ByteView value = callee.has_logged_value ? log_.value(call.arguments.at(0)) : ByteView();
   const auto [place, added] = host_calls_.try_emplace(
       {call.number, caller, value, callee.storage ? call.arguments.at(*callee.storage) : 0});
@@ -49,8 +46,19 @@ FrameId FrameMaker::host_call(const Step& call, const Callee& callee, FrameId ca
                                   .contract = tree_[caller].contract,
                                   .key = key_of(call, callee, tree_[caller].contract, value)});
   }
-  if (!callee.has_logged_value) latest = {caller, place->second};
+  if (!callee.has_logged_value) latest_[call.number] = {caller, place->second};
   return place->second;
+}
+
+CallKey FrameMaker::contract_key(const Step& push) {
+  return combined(combined(combined({}, push.contract), push.function), push.wasm_hash);
+}
+
+CallKey FrameMaker::host_call_key(const Step& call, const Callee& callee) const {
+  const CallKey key = combined({}, call.number);
+  if (!callee.has_logged_value) return key;
+  return combined(combined(key, log_.value(call.arguments.at(0))),
+                  callee.storage ? call.arguments.at(*callee.storage) : 0);
 }
 
 FrameId FrameMaker::entry(const LedgerEntry& entry) {

@@ -8,6 +8,7 @@
 #include "engine/host/ledger_entry.h"
 #include "engine/host/log_reader.h"
 #include "engine/replay/callees.h"
+#include "engine/replay/folding.h"
 #include "model/call_tree.h"
 
 namespace soroprof {
@@ -18,10 +19,21 @@ class FrameMaker {
 
   FrameId contract(const Step& push, bool stands_in);
   // `caller` is the frame of the contract, or of the phase, that the call is made in.
-  FrameId host_call(const Step& call, const Callee& callee, FrameId caller);
+  FrameId host_call(const Step& call, const Callee& callee, FrameId caller) {
+    if (latest_.size() <= call.number) latest_.resize(call.number + 1);
+    const auto& latest = latest_[call.number];
+    return latest && latest->first == caller ? latest->second
+                                             : find_host_call(call, callee, caller);
+  }
   FrameId entry(const LedgerEntry& entry);
 
+  // What tells these calls apart as their frames would, without making those.
+  [[nodiscard]] static CallKey contract_key(const Step& push);
+  [[nodiscard]] CallKey host_call_key(const Step& call, const Callee& callee) const;
+
  private:
+  FrameId find_host_call(const Step& call, const Callee& callee, FrameId caller);
+
   CallTree& tree_;
   const LogReader& log_;
 

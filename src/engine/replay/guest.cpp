@@ -32,28 +32,32 @@ Guest::Guest(GuestContext& context, NodeId contract) : context_(context), contra
   site_ = &context.code.site(*program, contract);
 }
 
-Edge Guest::run_to_call(const Callee& callee) {
-  Step& billed = context_.log.following();
-  const bool dispatched = billed.count(CostType::dispatch_host_function) > 0;
-  Charge fuel = take_all(billed.charges, CostType::wasm_insn_exec);
+[[gnu::flatten]] Edge Guest::run_to_call(const Callee& callee) {
+  Charge fuel = take_all(context_.log.following().charges, CostType::wasm_insn_exec);
   const std::uint64_t logged = fuel.count;
   ++calls_;
   unanswered_ = true;
   if (const auto stop = run(fuel)) {
-    if (*stop != Stop::host_call) {
-      diverge(call_text(callee.name, context_.log.current().arguments), describe(*stop));
-    } else if (!dispatched && 2 * fuel.count == logged) {
-      // Billing that fuel broke the budget, and the host then bills it again as it unwinds.
-      billed.charges.push_back(std::exchange(fuel, {}));
-    } else if (fuel.count != 0) {
-      diverge(fmt::format("burnt {} fuel", logged), fmt::format("burnt {}", logged - fuel.count));
-    }
+    if (*stop != Stop::host_call || fuel.count != 0) check_stop(*stop, callee, fuel, logged);
     if (machine_) check_call(context_.log.current(), callee);
   }
-  charge_unreplayed(fuel);
+  if (fuel.count != 0) charge_unreplayed(fuel);
   if (!machine_) return {contract_};
   const Position caller = position();
   return {caller.node, {}, caller.offset};
+}
+
+// The guest did not come to a host call with just the fuel that was logged.
+void Guest::check_stop(Stop stop, const Callee& callee, Charge& fuel, std::uint64_t logged) {
+  Step& billed = context_.log.following();
+  if (stop != Stop::host_call) {
+    diverge(call_text(callee.name, context_.log.current().arguments), describe(stop));
+  } else if (billed.count(CostType::dispatch_host_function) == 0 && 2 * fuel.count == logged) {
+    // Billing that fuel broke the budget, and the host then bills it again as it unwinds.
+    billed.charges.push_back(std::exchange(fuel, {}));
+  } else {
+    diverge(fmt::format("burnt {} fuel", logged), fmt::format("burnt {}", logged - fuel.count));
+  }
 }
 
 void Guest::answer(const Callee& callee) {
@@ -80,23 +84,29 @@ void Guest::run_to_end() {
       check_end(*stop);
     }
   }
-  charge_unreplayed(fuel);
+  if (fuel.count != 0) charge_unreplayed(fuel);
   stop_replay();
 }
 
 std::optional<Stop> Guest::run(Charge& fuel) {
   if (context_.costs.is_cut_short()) stop_replay();
   try {
-    if (!std::exchange(started_, true) && site_ != nullptr) {
-      const auto function = site_->program().module().exported(function_);
-      if (!function) throw Malformed("there is no such export");
-      machine_.emplace(site_->paths()).start(*function, arguments_);
-      if (context_.may_have_panicked) machine_->note_branches();
-    }
+    if (!std::exchange(started_, true) && site_ != nullptr) start();
     return machine_ ? run_machine(fuel) : std::nullopt;
   } catch (const Malformed& failure) {
     diverge("ran it", std::string("cannot: ") + failure.what());
     return std::nullopt;
+  }
+}
+
+void Guest::start() {
+  const auto function = site_->program().module().exported(function_);
+  if (!function) throw Malformed("there is no such export");
+  machine_.emplace(site_->paths()).start(*function, arguments_);
+  if (context_.may_have_panicked) machine_->note_branches();
+  if (context_.costs.folds() && machine_->path().code != nullptr) {
+    machine_->stop_at_calls();
+    open_call(site_->paths().root());
   }
 }
 
@@ -106,13 +116,17 @@ std::optional<Stop> Guest::run_machine(Charge& fuel) {
     const std::uint64_t granted =
         std::min({fuel.count, context_.fuel_allowed, std::max(wanted, costs.fuel_until_sample())});
     machine_->set_fuel(granted);
+    const wasm::CallPath& running = machine_->path();
     const Stop stop = machine_->run();
     const std::uint64_t used = granted - machine_->fuel();
     fuel.count -= used;
     fuel.cpu -= costs.burn(used);
     context_.fuel_allowed -= used;
+    if (stop == Stop::entered) open_call(running);
+    if (stop == Stop::left) close_call();
     if (costs.sample_due()) costs.sample(position());
     wanted = stop == Stop::needs_fuel ? machine_->wanted() : 0;
+    if (stop == Stop::entered || stop == Stop::left) continue;
     if (stop == Stop::needs_pages && grow_memory()) continue;
     if (stop != Stop::needs_fuel || wanted > fuel.count) return stop;
     if (wanted > context_.fuel_allowed) {
@@ -121,6 +135,20 @@ std::optional<Stop> Guest::run_machine(Charge& fuel) {
       return std::nullopt;
     }
   }
+}
+
+void Guest::open_call(const wasm::CallPath& caller) {
+  CostAttribution& costs = context_.costs;
+  const wasm::CallPath& callee = machine_->path();
+  costs.open_call(CallKey{callee.function},
+                  caller.is_folded() ? contract_ : site_->node_of(caller, costs.tree()),
+                  static_cast<std::uint32_t>(callee.code->metered.size()));
+  ++open_calls_;
+}
+
+void Guest::close_call() {
+  context_.costs.close_call();
+  --open_calls_;
 }
 
 // The host charges for growth with no event of its own, among the charges of the current step.
@@ -156,10 +184,15 @@ void Guest::check_call(const Step& call, const Callee& callee) {
     same = given[i] == call.arguments[i] ||
            (function->parameters.at(i).tagged && objects_.to_host(given[i]) == call.arguments[i]);
   }
-  if (same && callee.memory_write) arguments_ = call.arguments;
-  if (same) return;
+  if (!same) return diverge_at_call(call, callee);
+  if (callee.memory_write) arguments_ = call.arguments;
+}
+
+void Guest::diverge_at_call(const Step& call, const Callee& callee) {
+  const HostFunction* function = site_->program().imports[machine_->import()];
   arguments_.clear();
-  for (const Word argument : given) arguments_.push_back(objects_.to_host(argument));
+  for (const Word argument : machine_->arguments())
+    arguments_.push_back(objects_.to_host(argument));
   diverge(call_text(callee.name, call.arguments),
           call_text(function != nullptr ? function->name : "an unknown import", arguments_));
 }
@@ -188,7 +221,7 @@ void Guest::check_end(Stop stop) {
 Failure Guest::trap() {
   Failure failure{position(), FailureKind::trap, std::string(machine_->trap())};
   const auto panic = failure.is_panic() ? wasm::panic_path(machine_->open_calls()) : std::nullopt;
-  if (!panic) return failure;
+  if (!panic || panic->path->is_folded()) return failure;
   const NodeId node = site_->node_of(*panic->path, context_.costs.tree());
   failure.branch = {{node, panic->offset},
                     {node, panic->branch == wasm::no_site ? panic->offset : panic->branch},
@@ -218,17 +251,18 @@ void Guest::stop_replay() {
         std::min(program.lowest_stack_pointer, machine_->lowest_stack_pointer());
     if (context_.watches_memory) program.note_written_pages(machine_->instance().memory().bytes());
   }
+  while (open_calls_ > 0) close_call();
   machine_.reset();
   started_ = true;
 }
 
 void Guest::charge_unreplayed(const Charge& fuel) {
   CostAttribution& costs = context_.costs;
-  if (fuel.count == 0) return;
   costs.charge(fuel, costs.enter(costs.edge(contract_, Phase::unattributed)));
 }
 
 Position Guest::position() {
+  if (const auto fold = context_.costs.fold()) return {*fold};
   return {site_->node_of(machine_->path(), context_.costs.tree()), machine_->offset()};
 }
 
@@ -238,7 +272,7 @@ std::string Guest::describe(Stop stop) {
     case Stop::needs_fuel: return fmt::format("needed {} more fuel", machine_->wanted());
     case Stop::needs_pages: return fmt::format("asked for {} more pages", machine_->wanted());
     case Stop::trapped: return "trapped: " + std::string(machine_->trap());
-    case Stop::host_call: break;
+    default: break;
   }
   const HostFunction* function = site_->program().imports[machine_->import()];
   return "called " + (function != nullptr ? function->name : "an unknown import");

@@ -42,18 +42,25 @@ class Guest {
   [[nodiscard]] bool in_host_call() const { return unanswered_; }
 
  private:
+  // run_to_call inlines all that it calls, since it can run a million times. The rare ways are not.
   // Empty when the replay of this guest is over, because it diverged or was cut short.
   std::optional<wasm::Stop> run(Charge& fuel);
+  [[gnu::noinline]] void start();
   std::optional<wasm::Stop> run_machine(Charge& fuel);
-  bool grow_memory();
+  [[gnu::noinline]] void open_call(const wasm::CallPath& caller);
+  void close_call();
+  [[gnu::noinline]] bool grow_memory();
   void check_call(const Step& call, const Callee& callee);
+  [[gnu::noinline]] void diverge_at_call(const Step& call, const Callee& callee);
+  [[gnu::noinline]] void check_stop(wasm::Stop stop, const Callee& callee, Charge& fuel,
+                                    std::uint64_t logged);
   void check_end(wasm::Stop stop);
   Failure trap();
-  void diverge(const std::string& host, const std::string& replay);
-  void stop_replay();
-  void charge_unreplayed(const Charge& fuel);
+  [[gnu::noinline]] void diverge(const std::string& host, const std::string& replay);
+  [[gnu::noinline]] void stop_replay();
+  [[gnu::noinline]] void charge_unreplayed(const Charge& fuel);
   Position position();
-  std::string describe(wasm::Stop stop);
+  [[gnu::noinline]] std::string describe(wasm::Stop stop);
 
   GuestContext& context_;
   NodeId contract_;
@@ -65,6 +72,7 @@ class Guest {
   bool unanswered_ = false;
   GuestObjects objects_;
   std::uint64_t calls_ = 0;
+  std::size_t open_calls_ = 0;  // Counted only in a replay that folds paths.
 };
 
 }  // namespace soroprof

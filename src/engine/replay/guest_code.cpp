@@ -9,6 +9,7 @@
 #include "base/memo.h"
 #include "engine/host/xdr.h"
 #include "engine/replay/allocators.h"
+#include "engine/replay/path_costs.h"
 #include "engine/wasm/stack.h"
 
 namespace soroprof {
@@ -23,48 +24,20 @@ std::shared_ptr<wasm::Program> program_in(ByteView code_entry) {
   });
 }
 
-// What one path's counters come to, instruction by instruction.
-struct PathCosts {
-  const wasm::CallPath* path = nullptr;
-  std::vector<InstructionCost> code;
-  Fuel fuel;
-
-  void work_out(const wasm::CallPath& of) {
-    code.resize(of.code->metered.size());
-    InstructionCost* end = code.data();
-    std::uint32_t last = no_offset;
-    Fuel sum;
-    wasm::for_each_billed(of,
-                          [&](std::uint32_t offset, std::uint64_t billed, std::uint64_t executed) {
-                            if (std::exchange(last, offset) == offset) {
-                              end[-1].fuel += {billed, executed};
-                            } else {
-                              *end++ = {offset, {billed, executed}};
-                            }
-                            sum += {billed, executed};
-                          });
-    code.resize(static_cast<std::size_t>(end - code.data()));
-    fuel = sum;
-    path = &of;
-  }
-};
-
 }  // namespace
 
-NodeId GuestSite::node_of(const wasm::CallPath& path, CallTree& tree) {
-  while (nodes_.size() <= path.index) {
-    const wasm::CallPath& next = paths_.all()[nodes_.size()];
-    const auto [frame, is_new] = frames_.try_emplace(next.function);
-    if (is_new) {
-      frame->second = tree.intern({.kind = FrameKind::wasm,
-                                   .category = Category::guest,
-                                   .contract = tree.frame_of(nodes_.front()).contract,
-                                   .wasm = program_.hash,
-                                   .function = next.function});
-    }
-    nodes_.push_back(tree.enter({nodes_[next.caller->index], frame->second, next.site}));
+void GuestSite::add_next_node(CallTree& tree) {
+  const wasm::CallPath& next = paths_.all()[nodes_.size()];
+  if (next.is_folded()) return nodes_.push_back(NodeId::root);
+  std::optional<FrameId>& frame = frames_[next.function];
+  if (!frame) {
+    frame = tree.intern({.kind = FrameKind::wasm,
+                         .category = Category::guest,
+                         .contract = tree.frame_of(nodes_.front()).contract,
+                         .wasm = program_.hash,
+                         .function = next.function});
   }
-  return nodes_[path.index];
+  nodes_.push_back(tree.enter({nodes_[next.caller->index], *frame, next.site}));
 }
 
 void GuestProgram::note_written_pages(std::span<const char> memory) {
@@ -78,8 +51,6 @@ void GuestProgram::note_written_pages(std::span<const char> memory) {
 
 void GuestSite::add_counts(CallTree& tree, std::uint64_t cpu_per_fuel, const SymbolTable* symbols) {
   const Allocators allocators(program_.module(), symbols);
-  // A small function is called from many places, and mostly runs alike at each.
-  std::vector<PathCosts> latest(program_.module().function_types.size());
   for (const wasm::CallPath& path : paths_.all()) {
     if (path.caller == nullptr) continue;
     Node& node = tree[node_of(path, tree)];
@@ -87,17 +58,10 @@ void GuestSite::add_counts(CallTree& tree, std::uint64_t cpu_per_fuel, const Sym
     node.site = path.site;
     node.calls += path.calls;
     node.heap = allocators.use_of(path);
-    PathCosts& costs = latest[path.function];
-    if (costs.path == nullptr || costs.path->counters != path.counters ||
-        costs.path->cuts != path.cuts)
-      costs.work_out(path);
-    node.code.insert(node.code.end(), costs.code.begin(), costs.code.end());
-    node.fuel += costs.fuel;
-    node.self.cpu += costs.fuel.billed * cpu_per_fuel;
+    set_fuel(node, path);
+    node.self.cpu += node.fuel.billed * cpu_per_fuel;
   }
 }
-
-GuestCode::GuestCode(const Invocation& invocation) : invocation_(invocation) {}
 
 ByteView GuestCode::add(ByteView wasm) {
   return uploaded_.emplace(sha256(wasm), wasm).first->first;
@@ -128,7 +92,7 @@ GuestProgram* GuestCode::find(ByteView hash) {
 }
 
 GuestSite& GuestCode::site(GuestProgram& program, NodeId contract) {
-  return sites_.try_emplace({contract, program.hash}, program, contract).first->second;
+  return sites_.try_emplace({contract, program.hash}, program, budget_, contract).first->second;
 }
 
 void GuestCode::add_counts(RawProfile& profile, const Symbols& symbols) {

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -29,25 +30,35 @@ struct GuestProgram {
 // All the runs of one module under one contract frame.
 class GuestSite {
  public:
-  GuestSite(GuestProgram& program, NodeId contract)
-      : program_(program), paths_(*program.compiled), nodes_{contract} {}
+  GuestSite(GuestProgram& program, wasm::PathBudget& budget, NodeId contract)
+      : program_(program),
+        paths_(*program.compiled, budget),
+        nodes_{contract},
+        frames_(program.module().function_types.size()) {}
 
   GuestProgram& program() { return program_; }
   wasm::CallPaths& paths() { return paths_; }
-  NodeId node_of(const wasm::CallPath& path, CallTree& tree);
+  // The path must not be folded.
+  NodeId node_of(const wasm::CallPath& path, CallTree& tree) {
+    while (nodes_.size() <= path.index) add_next_node(tree);
+    return nodes_[path.index];
+  }
   // `symbols` may be null.
   void add_counts(CallTree& tree, std::uint64_t cpu_per_fuel, const SymbolTable* symbols);
 
  private:
+  [[gnu::noinline]] void add_next_node(CallTree& tree);
+
   GuestProgram& program_;
   wasm::CallPaths paths_;
-  std::vector<NodeId> nodes_;                // By path.
-  std::map<std::uint32_t, FrameId> frames_;  // By function.
+  std::vector<NodeId> nodes_;                   // By path.
+  std::vector<std::optional<FrameId>> frames_;  // By function.
 };
 
 class GuestCode {
  public:
-  explicit GuestCode(const Invocation& invocation);
+  GuestCode(const Invocation& invocation, wasm::PathBudget budget)
+      : invocation_(invocation), budget_(std::move(budget)) {}
 
   // Code that the call itself uploads. Returns its hash.
   ByteView add(ByteView wasm);
@@ -59,6 +70,7 @@ class GuestCode {
 
  private:
   const Invocation& invocation_;
+  wasm::PathBudget budget_;
   std::map<Bytes, ByteView> uploaded_;
   std::map<Bytes, std::unique_ptr<GuestProgram>> programs_;
   std::map<std::pair<NodeId, std::string>, GuestSite> sites_;

@@ -34,13 +34,13 @@ struct Scope {
 class Walk {
  public:
   Walk(const Invocation& invocation, const Recording& recording, const ReplayOptions& options,
-       const Symbols& symbols, RawProfile& profile)
+       const Symbols& symbols, Folding* folding, RawProfile& profile)
       : invocation_(invocation),
         symbols_(symbols),
         profile_(profile),
         log_(recording.log),
-        costs_(profile, invocation.settings),
-        code_(invocation),
+        costs_(profile, invocation.settings, options.path_limits.paths, folding),
+        code_(invocation, path_budget(options.path_limits)),
         callees_(log_, host_info(invocation.ledger.protocol)),
         frames_(profile.tree, log_),
         spans_(profile, costs_, log_, options.spans),
@@ -66,10 +66,16 @@ class Walk {
  private:
   Step& step() { return log_.current(); }
 
+  wasm::PathBudget path_budget(wasm::PathLimits limits) {
+    if (!costs_.folds()) return {limits};
+    return {.limits = limits,
+            .keeps = [this](std::uint32_t function) { return costs_.keeps(CallKey{function}); }};
+  }
+
   // A part of the host's own work, which happens once for each call of its parent.
   NodeId phase(NodeId parent, Phase which) {
     const NodeId node = costs_.enter(costs_.edge(parent, which));
-    if (!costs_.is_cut_short()) profile_.tree[node].calls = profile_.tree[parent].calls;
+    if (costs_.makes_nodes()) profile_.tree[node].calls = profile_.tree[parent].calls;
     return node;
   }
 
@@ -138,7 +144,8 @@ class Walk {
   }
 
   void settle(const Scope& scope) {
-    instantiate(scope.node, scope.wasm_hash, false);
+    if (std::ranges::any_of(step().charges, builds_vm))
+      instantiate(scope.node, scope.wasm_hash, false);
     costs_.charge(step().charges, scope.node);
   }
 
@@ -152,19 +159,21 @@ class Walk {
   bool host_call(Edge edge, const Scope& caller) {
     const std::uint32_t function = step().number;
     const Callee& callee = callees_.of(step());
-    edge.frame = frames_.host_call(step(), callee, caller.owner);
+    if (costs_.folds()) costs_.open_call(frames_.host_call_key(step(), callee), edge.parent);
+    if (!costs_.fold()) edge.frame = frames_.host_call(step(), callee, caller.owner);
     const ByteView wasm_hash = code_named_by(step(), callee);
-    last_call_ = costs_.call(edge);
+    last_call_ = costs_.folds() ? costs_.call_from_any_site(edge) : costs_.call(edge);
     spans_.open(last_call_, step());
     const Scope scope{last_call_, caller.owner, wasm_hash.empty() ? caller.wasm_hash : wasm_hash};
     log_.advance();
     host_work(scope);
     last_call_ = scope.node;
     spans_.close(step());
-    if (step().kind != StepKind::return_ || step().number != function) return false;
-    note_outcome(scope.node);
-    if (step().ok && callee.emits_event) profile_.bill.events.push_back({{scope.node}});
-    return true;
+    const bool returned = step().kind == StepKind::return_ && step().number == function;
+    if (returned) note_outcome(scope.node);
+    if (returned && step().ok && callee.emits_event) profile_.bill.events.push_back({{scope.node}});
+    if (costs_.folds()) costs_.close_call();
+    return returned;
   }
 
   ByteView code_named_by(const Step& call, const Callee& callee) {
@@ -192,16 +201,18 @@ class Walk {
   // The log is at a contract's push, which follows the instantiation of its VM.
   void contract(const Scope& caller, NodeId parent) {
     const bool stands_in = is_stand_in(step());
-    const NodeId node = costs_.call({parent, frames_.contract(step(), stands_in)});
     std::vector<Charge> of_callee;
     split_off_callee(of_callee);
     costs_.charge(step().charges, caller.node);
     step().charges = std::move(of_callee);
+    if (costs_.folds()) costs_.open_call(FrameMaker::contract_key(step()), parent);
+    const NodeId node =
+        costs_.call({parent, costs_.fold() ? FrameId() : frames_.contract(step(), stands_in)});
     spans_.open(node, step());
     costs_.open_frame();
     decode_entries(node);
     const std::size_t events_before = profile_.bill.events.size();
-    instantiate(node, step().wasm_hash, true);
+    if (std::ranges::any_of(step().charges, builds_vm)) instantiate(node, step().wasm_hash, true);
     if (step().frame == "VM" && !stands_in) {
       guest(node);
     } else {
@@ -210,6 +221,7 @@ class Walk {
     }
     spans_.close(step());
     pop(node);
+    if (costs_.folds()) costs_.close_call();
     if (!last_frame_succeeded_) profile_.bill.events.resize(events_before);
   }
 
@@ -268,7 +280,6 @@ class Walk {
   // frame.
   void instantiate(NodeId parent, ByteView wasm_hash, bool framed) {
     std::vector<Charge>& charges = step().charges;
-    if (std::ranges::none_of(charges, builds_vm)) return;
     const NodeId vm = costs_.call(costs_.edge(parent, Phase::instantiate_vm),
                                   std::max<std::uint64_t>(instantiations(), 1));
     const Charge linear = take_linear_memory(wasm_hash);
@@ -376,10 +387,8 @@ void forget_what_was_skipped(CallTree& tree) {
   }
 }
 
-}  // namespace
-
-RawProfile replay(const Invocation& invocation, const Recording& recording,
-                  const ReplayOptions& options, const Symbols& symbols) {
+RawProfile walk(const Invocation& invocation, const Recording& recording,
+                const ReplayOptions& options, const Symbols& symbols, Folding* folding) {
   RawProfile profile;
   profile.run.protocol = invocation.ledger.protocol;
   profile.run.cost = {recording.outcome.cpu, recording.outcome.memory};
@@ -389,7 +398,29 @@ RawProfile replay(const Invocation& invocation, const Recording& recording,
   profile.cpu_per_fuel =
       invocation.settings.cpu_prices.at(index_of(CostType::wasm_insn_exec)).of(0);
   profile.timeline.step = std::max<std::uint64_t>(options.sample_rate * profile.cpu_per_fuel, 1);
-  if (!recording.log.empty()) Walk(invocation, recording, options, symbols, profile).run();
+  if (!recording.log.empty()) Walk(invocation, recording, options, symbols, folding, profile).run();
+  if (folding == nullptr && profile.tree.nodes().size() > options.path_limits.paths)
+    throw wasm::TooManyPaths();
+  return profile;
+}
+
+RawProfile walk_within_limits(const Invocation& invocation, const Recording& recording,
+                              const ReplayOptions& options, const Symbols& symbols) {
+  try {
+    return walk(invocation, recording, options, symbols, nullptr);
+  } catch (const wasm::TooManyPaths&) {
+    Folding folding;
+    walk(invocation, recording, options, symbols, &folding);
+    folding.choose(options.path_limits);
+    return walk(invocation, recording, options, symbols, &folding);
+  }
+}
+
+}  // namespace
+
+RawProfile replay(const Invocation& invocation, const Recording& recording,
+                  const ReplayOptions& options, const Symbols& symbols) {
+  RawProfile profile = walk_within_limits(invocation, recording, options, symbols);
   if (recording.outcome.succeeded()) profile.failure.reset();
   if (!profile.run.knows_what_ran()) forget_what_was_skipped(profile.tree);
 

@@ -5,6 +5,7 @@
 
 #include "engine/host/recording.h"
 #include "engine/replay/span_log.h"
+#include "engine/wasm/call_paths.h"
 #include "model/profile.h"
 #include "model/symbol_table.h"
 
@@ -13,7 +14,8 @@ namespace soroprof {
 struct ReplayOptions {
   std::uint64_t sample_rate = 1000;  // The timeline's finest step, in fuel.
   std::uint64_t max_fuel = 100'000'000;
-  SpanOptions spans;  // Their values need a recording with Detail::values.
+  SpanOptions spans;             // Their values need a recording with Detail::values.
+  wasm::PathLimits path_limits;  // Past these, the smallest paths are folded.
 
   // Whether to gather the evidence for advice too, which is slower.
   bool thorough = true;
@@ -22,7 +24,8 @@ struct ReplayOptions {
   [[nodiscard]] Detail detail() const { return spans.most > 0 ? Detail::values : Detail::costs; }
 };
 
-// Of `run`, it fills in the cost, the limits, the divergence and whether it was cut short.
+// Of `run`, it fills in the cost, the limits, the divergence and whether it was cut short or
+// folded.
 RawProfile replay(const Invocation& invocation, const Recording& recording,
                   const ReplayOptions& options = {}, const Symbols& symbols = {});
 

@@ -6,8 +6,7 @@
 
 namespace soroprof {
 
-void SpanLog::open(NodeId node, const Step& step) {
-  if (options_.most == 0) return;
+void SpanLog::open_span(NodeId node, const Step& step) {
   add_late_charges();
   const Category category = profile_.tree.frame_of(node).category;
   Spans& spans = profile_.spans;
@@ -19,7 +18,7 @@ void SpanLog::open(NodeId node, const Step& step) {
   open_.emplace_back();
   if (!options_.every_call && (category == Category::objects || category == Category::context))
     return;
-  if (spans.kept.size() >= options_.most || costs_.is_cut_short()) {
+  if (spans.kept.size() >= options_.most || !costs_.makes_nodes()) {
     ++spans.left_out;
     return;
   }
@@ -33,8 +32,7 @@ void SpanLog::open(NodeId node, const Step& step) {
   spans.kept.push_back(std::move(span));
 }
 
-void SpanLog::close(const Step& step) {
-  if (options_.most == 0) return;
+void SpanLog::close_span(const Step& step) {
   add_late_charges();
   const std::optional<std::size_t> index = open_.back();
   open_.pop_back();

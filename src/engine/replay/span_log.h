@@ -22,9 +22,13 @@ class SpanLog {
       : profile_(profile), costs_(costs), log_(log), options_(options) {}
 
   // `step` is a push or a call.
-  void open(NodeId node, const Step& step);
+  void open(NodeId node, const Step& step) {
+    if (options_.most > 0) open_span(node, step);
+  }
   // `step` is the pop or the return, or the pop that a failed call went straight to.
-  void close(const Step& step);
+  void close(const Step& step) {
+    if (options_.most > 0) close_span(step);
+  }
 
  private:
   // A call that has returned, and its node's own CPU at that moment.
@@ -33,6 +37,8 @@ class SpanLog {
     std::uint64_t own_cpu = 0;
   };
 
+  void open_span(NodeId node, const Step& step);
+  void close_span(const Step& step);
   void add_late_charges();
   [[nodiscard]] const HostFunction* function_of(NodeId node) const;
   [[nodiscard]] std::string text_of(Word word, bool tagged) const;

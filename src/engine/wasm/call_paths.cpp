@@ -1,5 +1,7 @@
 #include "engine/wasm/call_paths.h"
 
+#include <memory>
+
 namespace soroprof::wasm {
 namespace {
 
@@ -20,21 +22,43 @@ CallPath& CallPaths::callee(CallPath& caller, std::uint32_t site, std::uint32_t 
     return *known->second;
   }
   // A function that calls itself from two places would make a new path for every call.
-  const bool merged = paths_.size() > max_paths_by_site || is_on_path(caller, function);
-  CallPath*& path = caller.callees[{merged ? no_site : site, function}];
-  if (path == nullptr) {
-    const FunctionCode& code = program_.code(function);
-    path = &paths_.emplace_back();
-    path->caller = &caller;
-    path->index = static_cast<std::uint32_t>(paths_.size() - 1);
-    path->function = function;
-    path->site = site;
-    path->code = &code;
-    path->counters.resize(code.counters);
-    path->last_callee.resize(code.call_sites);
+  const bool merged = budget_.keeps || paths_.size() > max_paths_by_site ||
+                      2 * budget_.used.instructions > budget_.limits.instructions ||
+                      is_on_path(caller, function);
+  if (budget_.keeps && !budget_.keeps(function)) {
+    CallPath*& shared = folded_[function];
+    if (shared == nullptr) shared = &add(nullptr, no_site, function);
+    return *shared;
   }
+  CallPath*& path = caller.callees[{merged ? no_site : site, function}];
+  if (path == nullptr) path = &add(&caller, site, function);
   if (path->site != site) path->site = no_site;
   return *path;
+}
+
+CallPath& CallPaths::add(CallPath* caller, std::uint32_t site, std::uint32_t function) {
+  const FunctionCode& code = program_.code(function);
+  auto& [limits, used, keeps] = budget_;
+  ++used.paths;
+  used.instructions += code.metered.size();
+  if (!keeps && (used.paths > limits.paths || used.instructions > limits.instructions))
+    throw TooManyPaths();
+  return paths_.emplace_back(CallPath{.caller = caller,
+                                      .index = static_cast<std::uint32_t>(paths_.size()),
+                                      .function = function,
+                                      .site = site,
+                                      .code = &code,
+                                      .counters = zeros<std::uint64_t>(code.counters),
+                                      .last_callee = zeros<CallPath*>(code.call_sites),
+                                      .callees = decltype(CallPath::callees)(&memory_)});
+}
+
+template <typename Item>
+std::span<Item> CallPaths::zeros(std::size_t count) {
+  if (count == 0) return {};
+  Item* items = std::pmr::polymorphic_allocator<Item>(&memory_).allocate(count);
+  std::uninitialized_value_construct_n(items, count);
+  return {items, count};
 }
 
 }  // namespace soroprof::wasm

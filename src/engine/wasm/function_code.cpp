@@ -2,17 +2,21 @@
 
 #include <algorithm>
 #include <optional>
-#include <tuple>
 
 #include "engine/wasm/fuel.h"
 #include "engine/wasm/instruction.h"
-#include "engine/wasm/sequences.h"
+#include "engine/wasm/op_writer.h"
 
 namespace soroprof::wasm {
 namespace {
 
 // The validator's own limit.
 constexpr std::uint64_t max_locals = 50'000;
+
+template <typename Container>
+std::uint32_t size_of(const Container& container) {
+  return static_cast<std::uint32_t>(container.size());
+}
 
 struct StackEffect {
   std::uint32_t pops = 0;
@@ -66,69 +70,67 @@ struct Scope {
   std::uint32_t region = 0;               // The op that prepays the code in it.
   std::optional<std::uint32_t> open_if;   // The op that still needs the else arm's position.
   std::vector<std::uint32_t> exit_jumps;  // The ops that need the end's position.
+
+  [[nodiscard]] std::uint32_t branch_values() const { return kind == Opcode::loop ? 0 : results; }
 };
 
 class Compiler {
  public:
-  Compiler(const Module& module, std::uint32_t function) : module_(module), function_(function) {}
+  Compiler(const Module& module, std::uint32_t function, FunctionCode& code)
+      : module_(module), function_(function), code_(code), ops_(code) {}
 
-  FunctionCode compile() && {
-    const DecodedBody body = read_body(module_, function_);
-    const FunctionType& type = module_.type_of(function_);
-    if (body.locals + type.parameters.size() > max_locals)
-      throw Malformed("it has too many locals");
-    code_.parameters = size_of(type.parameters);
-    code_.locals = static_cast<std::uint32_t>(body.locals);
-    offset_ = module_.body_of(function_).start;
-    scopes_.emplace_back().results = size_of(type.results);
+  void compile(const std::vector<Instruction>& instructions) {
+    ops_.set_offset(module_.body_of(function_).start);
+    scopes_.emplace_back().results = size_of(module_.type_of(function_).results);
     open_region(region_fuel + (code_.parameters + code_.locals) / locals_per_fuel);
-    for (const Instruction& instruction : body.instructions) {
+    for (const Instruction& instruction : instructions) {
       if (scopes_.empty()) throw Malformed("code follows a function's end");
-      offset_ = instruction.offset;
+      ops_.set_offset(instruction.offset);
       translate(instruction);
     }
     if (!scopes_.empty()) throw Malformed("a function has no end");
-    mark_sequences(code_.ops);
-    return std::move(code_);
   }
 
  private:
-  template <typename Container>
-  static std::uint32_t size_of(const Container& container) {
-    return static_cast<std::uint32_t>(container.size());
-  }
-
-  [[nodiscard]] std::uint32_t here() const { return size_of(code_.ops); }
-
-  void emit(const Op& op) {
-    code_.ops.push_back(op);
-    code_.offsets.push_back(offset_);
-  }
-
   void open_region(std::uint32_t fuel) {
     block_ = code_.counters++;
-    scopes_.back().region = here();
-    code_.metered.push_back({offset_, here(), fuel, *block_, *block_});
-    emit({.code = Opcode::enter_region, .a = fuel, .c = *block_});
+    scopes_.back().region = ops_.here();
+    code_.metered.push_back({Opcode::enter_region, static_cast<std::uint16_t>(fuel), ops_.offset(),
+                             ops_.here(), *block_, *block_});
+    ops_.emit({.code = Opcode::enter_region, .a = fuel, .c = *block_});
   }
 
-  // Bills the op that is emitted next to the region of `scope`.
-  void bill(std::uint32_t fuel, const Scope& scope) {
+  void bill(Opcode opcode, std::uint32_t fuel, const Scope& scope) {
     if (!block_) {
       block_ = code_.counters++;
-      emit({.code = Opcode::enter_block, .c = *block_});
+      ops_.emit({.code = Opcode::enter_block, .c = *block_});
     }
     Op& region = code_.ops[scope.region];
     region.a += fuel;
-    code_.metered.push_back({offset_, here(), fuel, region.c, *block_});
+    code_.metered.push_back(
+        {opcode, static_cast<std::uint16_t>(fuel), ops_.offset(), no_op, region.c, *block_});
   }
 
-  void bill(Opcode opcode) { bill(fuel_for(opcode), scopes_.back()); }
+  void bill(Opcode opcode) { bill(opcode, fuel_for(opcode), scopes_.back()); }
 
-  void adjust(StackEffect effect) {
-    if (height_ < scopes_.back().height + effect.pops) throw Malformed("a value is missing");
-    height_ = height_ - effect.pops + effect.pushes;
-    code_.max_height = std::max(code_.max_height, height_);
+  // These two are for the op that does the work of the instruction just billed.
+  void emit(const Op& op) {
+    code_.metered.back().op = ops_.here();
+    ops_.emit(op);
+  }
+
+  void emit_with_result(const Op& op) {
+    code_.metered.back().op = ops_.here();
+    ops_.emit_with_result(op);
+  }
+
+  void require_values(std::uint32_t count) const {
+    if (ops_.height() < scopes_.back().height + count) throw Malformed("a value is missing");
+  }
+
+  void note_maker() {
+    makers_.resize(std::max<std::size_t>(makers_.size(), ops_.height()));
+    makers_[ops_.height() - 1] = size_of(code_.metered) - 1;
   }
 
   void leave_reachable_code() {
@@ -151,12 +153,12 @@ class Compiler {
       case Opcode::call:
       case Opcode::call_indirect: return call(opcode, immediate);
       case Opcode::unreachable: emit({.code = opcode}); break;
-      case Opcode::return_: branch(size_of(scopes_) - 1); break;
-      case Opcode::br: branch(immediate); break;
+      case Opcode::return_: emit(branch(size_of(scopes_) - 1)); break;
+      case Opcode::br: emit(branch(immediate)); break;
       case Opcode::br_table:
-        adjust({1, 0});
-        emit({.code = opcode, .a = size_of(instruction.targets)});
-        for (const std::uint32_t depth : instruction.targets) branch(depth);
+        require_values(1);
+        emit({.code = opcode, .a = size_of(instruction.targets), .b = ops_.pop_slot()});
+        for (const std::uint32_t depth : instruction.targets) ops_.emit(branch(depth));
         break;
       default: return plain(instruction);
     }
@@ -165,21 +167,64 @@ class Compiler {
 
   void plain(const Instruction& instruction) {
     const Opcode opcode = instruction.opcode;
+    const StackEffect effect = stack_effect(opcode);
     check_index(instruction);
-    adjust(stack_effect(opcode));
-    Op op{.code = opcode,
-          .a = static_cast<std::uint32_t>(instruction.immediate),
-          .b = static_cast<std::uint32_t>(instruction.immediate >> 32)};
-    makers_.resize(std::max<std::size_t>(makers_.size(), height_ + 1));
-    if (opcode == Opcode::i32_or)
-      std::tie(op.a, op.b) = std::pair(makers_[height_ - 1], makers_[height_]);
-    if (stack_effect(opcode).pushes > 0 && opcode != Opcode::local_tee)
-      makers_[height_ - 1] = here();
-    if (pays_by_size(opcode)) {
-      op.c = code_.counters++;
-      code_.sized.push_back({offset_, op.c});
+    require_values(effect.pops);
+    if (opcode == Opcode::i32_or) {
+      const std::uint32_t height = ops_.height();
+      makers_.resize(std::max<std::size_t>(makers_.size(), height));
+      code_.disjunctions.push_back(
+          {size_of(code_.metered) - 1, makers_[height - 2], makers_[height - 1]});
     }
+    if (!moves_value(instruction)) compute(instruction, effect);
+    if (effect.pushes > 0 && opcode != Opcode::local_tee) note_maker();
+  }
+
+  bool moves_value(const Instruction& instruction) {
+    const auto local = static_cast<std::uint32_t>(instruction.immediate);
+    switch (instruction.opcode) {
+      case Opcode::i32_const:
+      case Opcode::i64_const: ops_.push_constant(instruction.immediate); return true;
+      case Opcode::local_get: ops_.push_local(local); return true;
+      case Opcode::local_set: ops_.set_local(local); return true;
+      case Opcode::local_tee:
+        ops_.set_local(local);
+        ops_.push_local(local);
+        return true;
+      case Opcode::drop: ops_.pop(); return true;
+      // An i32 is kept with its upper half clear.
+      case Opcode::i64_extend_i32_u: return true;
+      default: return false;
+    }
+  }
+
+  void compute(const Instruction& instruction, StackEffect effect) {
+    const Opcode opcode = instruction.opcode;
+    const auto index = static_cast<std::uint32_t>(instruction.immediate);
+    Op op{.code = opcode, .a = index};
+    if (pays_by_size(opcode)) {
+      op.b = ops_.pop_settled(effect.pops);
+      op.c = code_.counters++;
+      code_.sized.push_back({ops_.offset(), op.c});
+      emit(op);
+      return ops_.reset(ops_.height(), effect.pushes);
+    }
+    if (opcode == Opcode::select) {
+      op.constant = ops_.pop_slot();
+      op.b = ops_.pop_slot();
+    } else if (effect.pops == 2 || opcode == Opcode::global_set) {
+      set_value(op, ops_.pop());
+    }
+    if (effect.pops > 0 && opcode != Opcode::global_set) op.a = ops_.pop_slot();
+    if (is_load(opcode)) op.constant = index;
+    if (is_store(opcode)) op.c = index;
+    if (effect.pushes > 0) return emit_with_result(op);
     emit(op);
+  }
+
+  static void set_value(Op& op, Operand value) {
+    op.b = value.slot;
+    op.constant = value.constant;
   }
 
   void check_index(const Instruction& instruction) const {
@@ -205,53 +250,65 @@ class Compiler {
       throw Malformed("it calls a function that does not exist");
     }
     const FunctionType& type = indirect ? module_.types[index] : module_.type_of(index);
-    adjust({size_of(type.parameters) + (indirect ? 1 : 0), size_of(type.results)});
+    require_values(size_of(type.parameters) + (indirect ? 1 : 0));
     if (!indirect && module_.is_import(index)) opcode = Opcode::call_host;
-    makers_.resize(std::max<std::size_t>(makers_.size(), height_));
-    if (!type.results.empty()) makers_[height_ - 1] = here();
-    emit({.code = opcode, .a = index, .c = code_.call_sites++});
+    Op op{.code = opcode, .a = index, .c = code_.call_sites++};
+    if (indirect) op.constant = ops_.pop_slot();
+    op.b = ops_.pop_settled(size_of(type.parameters));
+    emit(op);
+    ops_.reset(ops_.height(), size_of(type.results));
+    if (!type.results.empty()) note_maker();
   }
 
-  // Emits a jump, a br or a return_.
-  void branch(std::uint32_t depth) {
+  Scope& target_at(std::uint32_t depth) {
     if (depth >= scopes_.size()) throw Malformed("a branch has no target");
     Scope& target = scopes_[scopes_.size() - 1 - depth];
-    const bool backward = target.kind == Opcode::loop;
-    const std::uint32_t keep = backward ? 0 : target.results;
-    adjust({keep, keep});
-    Op op{.keep = static_cast<std::uint8_t>(keep), .b = height_ - target.height - keep};
-    op.code = op.b == 0 ? Opcode::jump : Opcode::br;
+    require_values(target.branch_values());
+    return target;
+  }
+
+  // A jump, a br or a return_, which must be the next op.
+  Op branch(std::uint32_t depth) {
+    Scope& target = target_at(depth);
+    Op op{.keeps = target.branch_values() > 0, .c = ops_.slot_at(target.height)};
+    if (op.keeps) set_value(op, ops_.top());
+    op.code = op.keeps && op.b != op.c ? Opcode::br : Opcode::jump;
     if (&target == &scopes_.front()) {
       op.code = Opcode::return_;
-    } else if (backward) {
+    } else if (target.kind == Opcode::loop) {
       op.a = target.region;
     } else {
-      target.exit_jumps.push_back(here());
+      target.exit_jumps.push_back(ops_.here());
     }
-    emit(op);
+    return op;
   }
 
   void branch_if(std::uint32_t depth) {
     const bool returns = depth + std::size_t{1} == scopes_.size();
-    adjust({1, 0});
-    if (!returns) bill(Opcode::br_if);
-    branch(depth);
+    require_values(1);
+    bill(Opcode::br_if, returns ? 0 : fuel_for(Opcode::br_if), scopes_.back());
+    const std::uint32_t condition = ops_.pop_slot();
+    if (target_at(depth).branch_values() > 0) ops_.top_slot();
+    const Op taken = branch(depth);
     block_ = code_.counters++;
-    code_.ops.back().code = returns ? Opcode::return_if : Opcode::br_if;
-    code_.ops.back().c = *block_;
+    emit({returns ? Opcode::return_if : Opcode::br_if, taken.keeps, taken.a, condition, *block_,
+          std::uint64_t{taken.b} << 32 | taken.c});
   }
 
   void open_scope(Opcode kind, std::uint32_t results) {
     Scope scope;
     if (reachable_ && kind == Opcode::if_) {
-      adjust({1, 0});
+      require_values(1);
       bill(kind);
-      scope.open_if = here();
-      emit({.code = kind});
+      const std::uint32_t condition = ops_.pop_slot();
+      ops_.settle_all();
+      scope.open_if = ops_.here();
+      emit({.code = kind, .b = condition});
     }
+    if (reachable_) ops_.settle_all();
     scope.kind = kind;
     scope.reachable = reachable_;
-    scope.height = height_;
+    scope.height = ops_.height();
     scope.results = results;
     scope.region = scopes_.back().region;
     scopes_.push_back(std::move(scope));
@@ -263,12 +320,12 @@ class Compiler {
     if (!scope.reachable) return;
     if (!scope.open_if) throw Malformed("an else has no if");
     if (reachable_) {
-      bill(fuel_for(Opcode::else_), scopes_[scopes_.size() - 2]);
-      branch(0);
+      bill(Opcode::else_, fuel_for(Opcode::else_), scopes_[scopes_.size() - 2]);
+      emit(branch(0));
     }
-    code_.ops[*scope.open_if].a = here();
+    code_.ops[*scope.open_if].a = ops_.here();
     scope.open_if.reset();
-    height_ = scope.height;
+    ops_.reset(scope.height, 0);
     reachable_ = true;
     open_region(region_fuel);
   }
@@ -277,39 +334,56 @@ class Compiler {
     Scope& scope = scopes_.back();
     if (scopes_.size() == 1 && reachable_) {
       bill(Opcode::return_);
-      branch(0);
-    } else if (reachable_ && height_ != scope.height + scope.results) {
-      throw Malformed("a block leaves the wrong number of values");
+      emit(branch(0));
+    } else if (reachable_) {
+      if (ops_.height() != scope.height + scope.results)
+        throw Malformed("a block leaves the wrong number of values");
+      ops_.settle_all();
     }
     if (scope.open_if) {
       if (scope.results != 0) throw Malformed("an if with a result has no else");
       scope.exit_jumps.push_back(*scope.open_if);
     }
-    for (const std::uint32_t jump : scope.exit_jumps) code_.ops[jump].a = here();
+    for (const std::uint32_t jump : scope.exit_jumps) code_.ops[jump].a = ops_.here();
     if (!scope.exit_jumps.empty()) block_.reset();
-    if (scope.reachable) {
-      height_ = scope.height + scope.results;
-      code_.max_height = std::max(code_.max_height, height_);
-    }
+    if (scope.reachable) ops_.reset(scope.height, scope.results);
     reachable_ = scope.reachable;
     scopes_.pop_back();
   }
 
   const Module& module_;
   std::uint32_t function_;
-  FunctionCode code_;
+  FunctionCode& code_;
+  OpWriter ops_;
   std::vector<Scope> scopes_;
-  std::vector<std::uint32_t> makers_;   // The op that made each value on the stack.
+  std::vector<std::uint32_t> makers_;   // The instruction that made each value on the stack.
   std::optional<std::uint32_t> block_;  // Empty where paths meet, until an instruction needs one.
-  std::uint32_t offset_ = 0;
-  std::uint32_t height_ = 0;
   bool reachable_ = true;
 };
+
+std::vector<MeteredRun> runs_in(const std::vector<MeteredInstruction>& metered) {
+  std::vector<MeteredRun> runs;
+  for (std::uint32_t at = 0; at < metered.size(); ++at) {
+    if (metered[at].fuel == 0) continue;
+    const bool goes_on = at > 0 && metered[at - 1].fuel > 0 &&
+                         metered[at - 1].region == metered[at].region &&
+                         metered[at - 1].block == metered[at].block;
+    if (!goes_on) runs.push_back({at});
+    ++runs.back().count;
+  }
+  return runs;
+}
 
 }  // namespace
 
 FunctionCode compile(const Module& module, std::uint32_t function) {
-  return Compiler(module, function).compile();
+  const DecodedBody body = read_body(module, function);
+  FunctionCode code{.parameters = size_of(module.type_of(function).parameters)};
+  if (body.locals + code.parameters > max_locals) throw Malformed("it has too many locals");
+  code.locals = static_cast<std::uint32_t>(body.locals);
+  Compiler(module, function, code).compile(body.instructions);
+  code.runs = runs_in(code.metered);
+  return code;
 }
 
 }  // namespace soroprof::wasm

@@ -13,34 +13,59 @@
 
 namespace soroprof::wasm {
 
-// What the operands mean:
+// Ops name the slots of their function's frame: its locals, one that holds zero, and one for each
+// height of its operand stack. "The value" below is slot b plus the constant, so it can be either.
+//
 //   enter_region   a = fuel, c = counter
 //   enter_block    c = counter
 //   jump           a = target
-//   br             a = target, b = values to drop from under the `keep` kept ones
-//   br_if          the same, and c = the counter of the block that follows
-//   return_if      c = the same
-//   if_            a = target when the condition is zero
-//   br_table       a = the number of targets, which are the ops that follow
-//   call, call_host, call_indirect   a = function or type, c = the call site's number
-//   i32_or         a and b = the ops that made its two sides
-//   constants       a = low half, b = high half
-//   the rest       a = index or memory offset, c = the counter of fuel paid by size
+//   br             a = target, and slot c gets the value
+//   br_if          a = target, b = condition, c = the counter of the block that follows. If it
+//                  keeps a value, the constant's high half is its slot and the low half its new one
+//   return_if      the same, with no target
+//   return_        it returns the value, if it keeps one
+//   if_            a = target when slot b is zero
+//   br_table       a = the number of targets, which are the ops that follow, b = index
+//   call, call_host, call_indirect   a = function or type, b = the first argument and the result,
+//                  c = the call site's number, constant = the slot of the table's index
+//   select         slot c gets slot a, or b if the slot that the constant names is zero
+//   loads          slot c gets what is at slot a plus the constant
+//   stores         the value goes to slot a plus c
+//   those that pay by size   a = segment, b = the first operand, c = the counter of that fuel
+//   globals        a = index
+//   the rest       slot c gets the result of slot a, of the value, or of both
 struct Op {
   Opcode code = Opcode::nop;
-  Opcode dispatch = Opcode::nop;  // Its code, or that of the sequence which it starts.
-  std::uint8_t keep = 0;
+  bool keeps = false;
   std::uint32_t a = 0;
   std::uint32_t b = 0;
   std::uint32_t c = 0;
+  std::uint64_t constant = 0;
 };
 
+inline constexpr std::uint32_t no_op = UINT32_MAX;
+
+// A reachable instruction that does something, or the start of a region.
 struct MeteredInstruction {
+  Opcode code = Opcode::nop;
+  std::uint16_t fuel = 0;
   std::uint32_t offset = 0;
-  std::uint32_t op = 0;
-  std::uint32_t fuel = 0;
+  std::uint32_t op = no_op;  // One that only moves a value has none.
   std::uint32_t region = 0;
   std::uint32_t block = 0;
+};
+
+// Metered instructions that follow each other, cost something, and have the same two counters.
+struct MeteredRun {
+  std::uint32_t first = 0;
+  std::uint32_t count = 0;
+};
+
+// An i32.or, and what made its two sides. All three are indices of metered instructions.
+struct Disjunction {
+  std::uint32_t instruction = 0;
+  std::uint32_t left = 0;
+  std::uint32_t right = 0;
 };
 
 struct SizedInstruction {
@@ -52,7 +77,9 @@ struct FunctionCode {
   std::vector<Op> ops;
   std::vector<std::uint32_t> offsets;  // Of each op.
   std::vector<MeteredInstruction> metered;
+  std::vector<MeteredRun> runs;
   std::vector<SizedInstruction> sized;
+  std::vector<Disjunction> disjunctions;
   std::uint32_t parameters = 0;
   std::uint32_t locals = 0;
   std::uint32_t max_height = 0;  // Of the operand stack.

@@ -21,6 +21,8 @@ enum class Stop : std::uint8_t {
   needs_fuel,   // The next charge, wanted(), is more than is left. It is made whole or not at all.
   needs_pages,  // memory.grow asks for wanted() pages; go on with grant_pages().
   trapped,      // See trap().
+  entered,      // It is at the start of a function that it called. See stop_at_calls().
+  left,         // It is back from one.
 };
 
 struct OpenCall {
@@ -38,7 +40,11 @@ class Machine {
   void start(std::uint32_t function, std::span<const std::uint64_t> arguments);
   // Throws Malformed when a function that it reaches does not compile.
   Stop run();
-  void answer(std::uint64_t result);
+  void answer(std::uint64_t result) {
+    *operands_ = result;
+    import_ = no_function;
+    is_answered_ = true;
+  }
   void grant_pages();
   // Ends a run that will never return, so that code it did not reach is not counted as run.
   void abandon();
@@ -48,15 +54,22 @@ class Machine {
 
   [[nodiscard]] std::uint64_t result() const { return stack_[0]; }
   [[nodiscard]] std::uint32_t import() const { return import_; }
-  [[nodiscard]] std::span<const std::uint64_t> arguments() const;
+  [[nodiscard]] std::span<const std::uint64_t> arguments() const {
+    return {operands_, module_.type_of(import_).parameters.size()};
+  }
   [[nodiscard]] std::uint64_t wanted() const { return wanted_; }
   [[nodiscard]] std::string_view trap() const { return trap_; }
 
   // Where it stopped.
   [[nodiscard]] const CallPath& path() const { return *frame_.path; }
-  [[nodiscard]] std::uint32_t offset() const;
+  [[nodiscard]] std::uint32_t offset() const {
+    if (frame_.op == nullptr) return no_site;
+    const FunctionCode& code = *frame_.path->code;
+    return code.offsets[static_cast<std::size_t>(frame_.op - code.ops.data())];
+  }
   // Keeps what open_calls says of branches, which slows the run.
   void note_branches() { notes_branches_ = true; }
+  void stop_at_calls() { stops_at_calls_ = true; }
   // The calls that are open there, outermost first.
   [[nodiscard]] std::vector<OpenCall> open_calls() const;
   Instance& instance() { return instance_; }
@@ -67,21 +80,21 @@ class Machine {
   struct Frame {
     CallPath* path = nullptr;
     const Op* op = nullptr;  // The op being run; in a caller, its call.
-    std::uint64_t* locals = nullptr;
+    std::uint64_t* slots = nullptr;
     const Op* branch = nullptr;  // The last one that had a condition, whether or not it was taken.
     // Two bits for each i32.or, the latest lowest: whether its left and its right side were true.
     std::uint64_t disjuncts = 0;
   };
-  template <bool NotesBranches>
+  template <bool IsWatched>
   class Run;
 
-  bool enter(CallPath& path);
+  bool enter(CallPath& path, std::uint64_t* slots);
 
   CallPaths& paths_;
   const Module& module_;
   Instance instance_;
   std::unique_ptr<std::uint64_t[]> stack_;
-  std::uint64_t* top_;  // One past the last value.
+  std::uint64_t* operands_ = nullptr;  // Of the op that waits for an answer, which goes there too.
   Frame frame_;
   std::vector<Frame> callers_;
   std::uint64_t fuel_ = 0;
@@ -89,7 +102,9 @@ class Machine {
   std::uint64_t lowest_stack_pointer_ = UINT64_MAX;
   std::uint32_t import_ = no_function;
   std::string_view trap_;
+  bool is_answered_ = false;  // The op that it stopped at is done.
   bool notes_branches_ = false;
+  bool stops_at_calls_ = false;
 };
 
 }  // namespace soroprof::wasm

@@ -163,10 +163,6 @@ std::vector<std::uint32_t> Module::own_functions() const {
   return functions;
 }
 
-const FunctionType& Module::type_of(std::uint32_t function) const {
-  return types[function_types.at(function)];
-}
-
 const Body& Module::body_of(std::uint32_t function) const {
   return bodies.at(function - imports.size());
 }

@@ -91,7 +91,9 @@ struct Module {
   [[nodiscard]] bool is_import(std::uint32_t function) const { return function < imports.size(); }
   // The indices of those that are not imports.
   [[nodiscard]] std::vector<std::uint32_t> own_functions() const;
-  [[nodiscard]] const FunctionType& type_of(std::uint32_t function) const;
+  [[nodiscard]] const FunctionType& type_of(std::uint32_t function) const {
+    return types[function_types.at(function)];
+  }
   [[nodiscard]] const Body& body_of(std::uint32_t function) const;
   [[nodiscard]] std::optional<std::uint32_t> exported(std::string_view name) const;
 };

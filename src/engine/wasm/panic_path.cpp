@@ -57,29 +57,49 @@ bool has_other_ways_in(const Sources& sources, std::size_t op, std::size_t branc
 
 bool is_comparison(Opcode code) { return code >= Opcode::i32_eqz && code <= Opcode::i64_ge_u; }
 
+// The instruction just before that one, unless paths meet between them.
+std::optional<std::size_t> previous(const FunctionCode& code, std::size_t instruction) {
+  if (instruction == 0 || code.metered[instruction - 1].block != code.metered[instruction].block)
+    return std::nullopt;
+  return instruction - 1;
+}
+
+// The instruction that made the condition of a branch, looking past negations.
+std::size_t test_of(const FunctionCode& code, std::size_t branch_op) {
+  const auto branch = std::ranges::find(code.metered, branch_op, &MeteredInstruction::op);
+  auto test = static_cast<std::size_t>(branch - code.metered.begin());
+  while (const auto before = previous(code, test)) {
+    test = *before;
+    if (code.metered[test].code != Opcode::i32_eqz) break;
+  }
+  return test;
+}
+
 // Optimisers make one branch of two that lead to the same place, and keep the line of either.
 bool joins_conditions(const FunctionCode& code, std::size_t last) {
-  if (last == 0) return false;
-  const Opcode operand = code.ops[last - 1].code;
-  return code.ops[last].code == Opcode::i32_or ||
-         (code.ops[last].code == Opcode::i32_and &&
+  const auto before = previous(code, last);
+  const Opcode operand = before ? code.metered[*before].code : Opcode::nop;
+  return code.metered[last].code == Opcode::i32_or ||
+         (code.metered[last].code == Opcode::i32_and &&
           (is_comparison(operand) || operand == Opcode::local_get));
 }
 
-// The op itself, or of the conditions that were joined there, the only one that was true.
-std::optional<std::size_t> true_condition(const FunctionCode& code, std::size_t op,
+// The instruction itself, or of the conditions that were joined there, the only one that was true.
+std::optional<std::size_t> true_condition(const FunctionCode& code, std::size_t instruction,
                                           std::uint64_t disjuncts) {
-  for (; code.ops[op].code == Opcode::i32_or; disjuncts >>= 2) {
+  const auto is_or = [&](std::size_t at) { return code.metered[at].code == Opcode::i32_or; };
+  for (; is_or(instruction); disjuncts >>= 2) {
     if (disjuncts % 4 == 0 || disjuncts % 4 == 3) return std::nullopt;
-    const std::size_t side = disjuncts % 4 == 2 ? code.ops[op].a : code.ops[op].b;
-    const auto between = std::span(code.ops).first(op).subspan(std::min(side + 1, op));
-    const bool goes_on = code.ops[side].code == Opcode::i32_or;
-    if (goes_on && std::ranges::count(between, Opcode::i32_or, &Op::code) > 0) return std::nullopt;
-    op = side;
+    const auto joined =
+        std::ranges::find(code.disjunctions, instruction, &Disjunction::instruction);
+    instruction = disjuncts % 4 == 2 ? joined->left : joined->right;
+    // The next two bits are those of the i32.or before this one.
+    if (is_or(instruction) && std::prev(joined)->instruction != instruction) return std::nullopt;
   }
   // A value that was worked out earlier has lost its line.
-  return code.ops[op].code == Opcode::local_get || joins_conditions(code, op) ? std::nullopt
-                                                                              : std::optional(op);
+  return code.metered[instruction].code == Opcode::local_get || joins_conditions(code, instruction)
+             ? std::nullopt
+             : std::optional(instruction);
 }
 
 }  // namespace
@@ -99,13 +119,13 @@ std::optional<PanicPath> panic_path(const std::vector<OpenCall>& open_calls) {
   // wasm-opt inlines a panic as a bare trap, and which of its callers' copies that is gets lost.
   found.is_shared =
       code.ops[op].code == Opcode::unreachable || has_other_ways_in(sources, op, branch);
-  std::size_t test = branch - 1;
-  while (test > 0 && code.ops[test].code == Opcode::i32_eqz) --test;
+  const std::size_t test = test_of(code, branch);
   const Opcode kind = code.ops[branch].code;
   // wasm-opt makes an `if` of a block and a branch, and gives it the line of the block's start.
   if (kind == Opcode::if_ || joins_conditions(code, test)) {
     const auto condition = true_condition(code, test, call->disjuncts);
-    found.branch = code.offsets[condition.value_or(kind == Opcode::if_ ? test : branch)];
+    if (condition || kind == Opcode::if_)
+      found.branch = code.metered[condition.value_or(test)].offset;
     found.is_ambiguous = !condition;
     found.is_shared = true;
   }

@@ -44,7 +44,8 @@ void SummedProfile::add(const Profile& call, std::uint64_t times) {
   sum_.labels.files.insert(call.labels.files.begin(), call.labels.files.end());
   sum_.cost_types = call.cost_types;
   sum_.cpu_per_fuel = call.cpu_per_fuel;
-  sum_.run.cut_short = sum_.run.cut_short || !call.run.knows_what_ran();
+  sum_.run.cut_short = sum_.run.cut_short || call.run.cut_short || !call.run.divergence.empty();
+  sum_.run.folded = sum_.run.folded || call.run.folded;
 }
 
 Profile SummedProfile::finish(const std::string& title) const {

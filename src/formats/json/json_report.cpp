@@ -135,6 +135,7 @@ Json brief_report(const Profile& profile) {
               {"guessed", run.guessed},
               {"divergence", or_null(run.divergence)},
               {"cut_short", run.cut_short},
+              {"folded", run.folded},
               {"name", run.name},
               {"call", run.call},
               {"result", or_null(run.result)},

@@ -29,6 +29,12 @@ std::vector<std::string> caveats(const Profile& profile) {
         "The replay was cut short by --max-instructions. The rest of the cost is in the frame 'not "
         "replayed'.");
   }
+  if (run.folded) {
+    lines.emplace_back(
+        "It has too many call paths, so the smallest are summed in frames named 'folded paths'. "
+        "The totals and each path's cost are exact, but what is folded counts for no function, "
+        "line or key.");
+  }
   if (!run.guessed.empty()) {
     lines.push_back(
         fmt::format("Not shown by any source, and so guessed: {}.", listed(run.guessed, 4)));

@@ -140,6 +140,7 @@ void fields(auto& io, RunInfo& run) {
   io.maybe("guessed", run.guessed);
   io.maybe("divergence", run.divergence);
   io.maybe("cut_short", run.cut_short);
+  io.maybe("folded", run.folded);
   io.maybe("default_settings", run.default_settings);
   io.maybe("notes", run.notes);
   io.maybe("trial", run.simulation);
