@@ -1,5 +1,6 @@
 // What profiling costs over the floor: the official host, running the same calls with no hook.
-// Usage, from the repository's root: soroprof-overhead [extremes|blend|core] [DATA_FOLDER]
+// Usage, from the repository's root: soroprof-overhead [extremes|blend|core] [DATA_FOLDER] [STAGE]
+// With a STAGE, which is floor, record or replay, it only repeats that, for a profiler to watch.
 #include <fmt/format.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -8,6 +9,7 @@
 #include <algorithm>
 #include <ctime>
 
+#include "base/thread.h"
 #include "engine/profiler/profiler.h"
 #include "features/scenario/runner.h"
 #include "state/history/file_history.h"
@@ -17,16 +19,26 @@ namespace soroprof {
 namespace {
 
 constexpr int rounds = 21;
-using Calls = std::vector<Invocation>;
-using Work = void (*)(const Invocation&);
+constexpr int fewer_rounds = 5;
+using Calls = std::vector<CallInput>;
+using Work = void (*)(const CallInput&);
 
-void floor_of(const Invocation& call) { run_on_host(call); }
-void recording_of(const Invocation& call) { record(call); }
-void profile_of(const Invocation& call) { replay(call, record(call), {.thorough = false}); }
+void floor_of(const CallInput& call) { run_on_host(call.invocation); }
+void recording_of(const CallInput& call) { record(call.invocation); }
+void profile_of(const CallInput& call) {
+  replay(call.invocation, record(call.invocation), {.thorough = false});
+}
+void advice_of(const CallInput& call) { static_cast<void>(Profiler().profile(call)); }
+
+// Parsed modules are kept by thread, so a new one has none.
+template <Work Warm>
+void cold(const CallInput& call) {
+  const HostThread thread([&] { Warm(call); });
+}
 
 double cpu_seconds(Work work, const Calls& calls) {
   const std::clock_t start = std::clock();
-  for (const Invocation& call : calls) work(call);
+  for (const CallInput& call : calls) work(call);
   return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
 }
 
@@ -51,20 +63,38 @@ double median(std::vector<double> values) {
   return values[values.size() / 2];
 }
 
-void measure(const std::string& name, const Calls& calls) {
-  const double more_memory = peak_megabytes(profile_of, calls) - peak_megabytes(floor_of, calls);
-  std::vector<double> floors;
-  std::vector<double> recorded;
+// In turn, so that a machine whose speed drifts affects both alike.
+double ratio(Work work, Work floor, const Calls& calls, int count = rounds) {
   std::vector<double> ratios;
-  // In turn, so that a machine whose speed drifts affects both alike.
-  for (int round = 0; round < rounds; ++round) {
-    floors.push_back(cpu_seconds(floor_of, calls));
-    recorded.push_back(cpu_seconds(recording_of, calls) / floors.back());
-    ratios.push_back(cpu_seconds(profile_of, calls) / floors.back());
+  for (int round = 0; round < count; ++round) {
+    const double least = cpu_seconds(floor, calls);
+    ratios.push_back(cpu_seconds(work, calls) / least);
   }
-  fmt::print("{:<28} {:>8.1f} ms {:>6.2f} times {:>6.2f} times {:>+7.1f} MB\n", name,
-             1000 * median(floors), median(recorded), median(ratios), more_memory);
+  return median(ratios);
+}
+
+void compare(const std::string& name, const Calls& calls) {
+  const double more_memory = peak_megabytes(profile_of, calls) - peak_megabytes(floor_of, calls);
+  const double recorded = ratio(recording_of, floor_of, calls);
+  fmt::print("{:<28} {:>8.1f} ms {:>9.2f} {:>9.2f} {:>9.2f} {:>9.2f} {:>+7.1f} MB\n", name,
+             1000 * cpu_seconds(floor_of, calls), recorded, ratio(profile_of, floor_of, calls),
+             ratio(cold<profile_of>, cold<floor_of>, calls, fewer_rounds),
+             ratio(advice_of, floor_of, calls, fewer_rounds), more_memory);
   static_cast<void>(std::fflush(stdout));
+}
+
+void repeat(const std::string& stage, const Calls& calls) {
+  constexpr std::clock_t duration = 3 * CLOCKS_PER_SEC;
+  const auto recordings =
+      mapped(calls, [](const CallInput& call) { return record(call.invocation); });
+  std::size_t count = 0;
+  for (const std::clock_t start = std::clock(); std::clock() - start < duration; ++count) {
+    const std::size_t at = count % calls.size();
+    if (stage == "floor") floor_of(calls[at]);
+    if (stage == "record") recording_of(calls[at]);
+    if (stage == "replay") replay(calls[at].invocation, recordings[at], {.thorough = false});
+  }
+  fmt::print("{} takes {:.0f} µs a call\n", stage, 3e6 / static_cast<double>(count));
 }
 
 Calls core_calls(const Path& data) {
@@ -77,28 +107,34 @@ Calls core_calls(const Path& data) {
         sources,
         [&](const FoundCall& found) {
           ProfiledCall trace = profile_past_call(Profiler({.thorough = false}), found.call);
-          if (trace.profile.run.cost.cpu > 0) calls.push_back(std::move(trace.input->invocation));
+          if (trace.profile.run.cost.cpu > 0) calls.push_back(std::move(*trace.input));
         },
         [](std::uint32_t) {});
   }
   return calls;
 }
 
-std::map<std::string, Invocation> calls_of(const Path& file) {
+std::map<std::string, CallInput> calls_of(const Path& file) {
   Scenario scenario = read_scenario(file);
   SymbolFinder symbols;
   load_code(scenario, symbols);
-  std::map<std::string, Invocation> calls;
+  std::map<std::string, CallInput> calls;
   run_scenario(scenario, view_for(scenario), {.thorough = false}, symbols,
                {.profiled = [&](const ScenarioCall& call, ProfiledCall trace) {
-                 calls[call.name] = std::move(trace.input->invocation);
+                 trace.input->symbols.clear();
+                 calls[call.name] = std::move(*trace.input);
                }});
   return calls;
 }
 
-void run(const std::string& only, const Path& data) {
-  fmt::print("{:<28} {:>11} {:>12} {:>12} {:>10}\n", "Work", "Floor", "Recorded", "And replayed",
-             "Peak");
+void run(const std::string& only, const Path& data, const std::string& stage) {
+  const auto measure = [&](const std::string& name, const Calls& calls) {
+    stage.empty() ? compare(name, calls) : repeat(stage, calls);
+  };
+  if (stage.empty()) {
+    fmt::print("{:<28} {:>11} {:>9} {:>9} {:>9} {:>9} {:>10}\n", "Work", "Floor", "Recorded",
+               "Replayed", "Cold", "Advice", "Peak");
+  }
   if (only.empty() || only == "extremes") {
     for (const auto& [name, call] : calls_of("benchmarks/extremes.toml")) measure(name, {call});
   }
@@ -116,7 +152,8 @@ void run(const std::string& only, const Path& data) {
 
 int main(int argc, char** argv) {
   try {
-    soroprof::run(argc > 1 ? argv[1] : "", argc > 2 ? argv[2] : "../shared/data");
+    soroprof::run(argc > 1 ? argv[1] : "", argc > 2 ? argv[2] : "../shared/data",
+                  argc > 3 ? argv[3] : "");
     return 0;
   } catch (const std::exception& error) {
     static_cast<void>(std::fputs(error.what(), stderr));
