@@ -1,0 +1,41 @@
+// What an editor sends, and all that reads Rust source.
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "features/source_costs/contract_functions.h"
+#include "features/tests/contract_types.h"
+#include "lsp/connection.h"
+#include "lsp/document.h"
+#include "target.h"
+
+namespace soroprof {
+namespace {
+
+void read_messages(const Path& file) {
+  static lsp::Connection connection = [] {
+    ::dup2(::open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO);
+    return lsp::Connection();
+  }();
+  if (std::freopen(file.c_str(), "rb", stdin) == nullptr) return;
+  while (connection.read()) {
+  }
+}
+
+}  // namespace
+
+void fuzz(ByteView input) {
+  const Path file = as_file(input);
+  read_messages(file);
+  const std::string text = as_utf8(Bytes(input));
+  const lsp::Document document(text, std::string_view(text).substr(text.size() / 3));
+  for (const auto& [line, name] : contract_functions(text)) {
+    if (const auto now = document.line_now(line)) static_cast<void>(document.range_of(*now));
+  }
+  const CargoWorkspace workspace{
+      .packages = {{.library = "jar", .is_contract = true, .source = file}}};
+  package_of_type(workspace, "jar::test::Jar");
+}
+
+}  // namespace soroprof
