@@ -4,6 +4,7 @@
 
 #include <random>
 
+#include "engine/wasm/module.h"
 #include "formats/text/phrases.h"
 #include "formats/trace/trace.h"
 #include "query/functions.h"
@@ -58,7 +59,7 @@ std::map<std::vector<Frame>, std::uint64_t> cpu_by_path(const Profile& profile) 
 TEST(Folding, KeepsTheLargestPathsWithTheirWholeCost) {
   const Invocation call = call_of_go(doubling_contract(9, "(drop (call $get_ledger_sequence))"));
   const Profile whole = within(call, {});
-  const Profile folded = within(call, {.paths = 66});
+  const Profile folded = within(call, {.paths = 99});
   EXPECT_FALSE(whole.run.folded);
   EXPECT_TRUE(folded.run.folded);
   EXPECT_THAT(caveats(folded), testing::Contains(testing::HasSubstr("'folded paths'")));
@@ -84,6 +85,19 @@ TEST(Folding, KeepsTheLargestPathsWithTheirWholeCost) {
   EXPECT_GT(least_kept, most_folded);
 }
 
+TEST(Folding, KeepsTheSiteOfEachCallThatIsFolded) {
+  const Invocation call = call_of_go(doubling_contract(9));
+  const CallTree tree = replay(call, record(call), {.path_limits = {.paths = 99}}).tree;
+  const Bytes code = Bytes(wasm::decode(doubling_contract(9)).code());
+  std::size_t with_site = 0;
+  for (const Node& node : tree.nodes()) {
+    if (tree[node.frame].phase != Phase::folded_paths || node.site == no_offset) continue;
+    EXPECT_EQ(code.at(node.site), 0x10);  // A call.
+    ++with_site;
+  }
+  EXPECT_EQ(with_site, 25);  // A quarter of the limit.
+}
+
 TEST(Folding, AlsoBoundsTheInstructionsOnAllPaths) {
   std::string leaf;
   for (int count = 0; count < 500; ++count) leaf += "i32.const 0 drop ";
@@ -102,7 +116,7 @@ TEST(Folding, KeepsThePathToAFailure) {
       return std::tuple(profile.tree.frame_of(at.node), profile.tree.stack(at.node).size(),
                         at.offset);
     };
-    EXPECT_EQ(place_in(within(call, {.paths = 66})), place_in(within(call, {}))) << ending;
+    EXPECT_EQ(place_in(within(call, {.paths = 99})), place_in(within(call, {}))) << ending;
   }
 }
 
@@ -112,12 +126,17 @@ TEST(Folding, ChangesNoCostOfARandomProgram) {
     Bench bench;
     const std::string contract = bench.deploy(contract_from_wat(random_program(seed)));
     const Invocation call = bench.call(contract, fmt::format("f{}", seed % random_functions));
-    const Profile folded = within(call, {.paths = std::mt19937(seed)() % 16});
+    const Profile folded = within(call, {.paths = std::mt19937(seed)() % 24});
     const Outcome unhooked = run_on_host(call);
     EXPECT_EQ(folded.run.divergence, "") << seed;
     EXPECT_EQ(folded.tree.total().figures(), (Cost{unhooked.cpu, unhooked.memory})) << seed;
+    // A function may be kept at one of its call sites, and folded at another.
     const auto whole = cpu_by_path(within(call, {}));
-    for (const auto& [path, cpu] : cpu_by_path(folded)) EXPECT_EQ(whole.at(path), cpu) << seed;
+    const std::uint64_t in_folds = own_cost(folded, Phase::folded_paths).cpu;
+    for (const auto& [path, cpu] : cpu_by_path(folded)) {
+      EXPECT_GE(whole.at(path), cpu) << seed;
+      EXPECT_LE(whole.at(path), cpu + in_folds) << seed;
+    }
     folds += folded.run.folded ? 1 : 0;
   }
   EXPECT_GT(folds, 8);
@@ -133,7 +152,7 @@ TEST(LittleMemory, IsEnoughForAMillionPaths) {
   EXPECT_TRUE(ran.json()["folded"]);
   const ProfiledCall saved = read_trace(cli.path("trace.json"));
   EXPECT_TRUE(saved.profile.run.folded);
-  EXPECT_LE(saved.profile.tree.nodes().size(), 50'000);
+  EXPECT_LE(saved.profile.tree.nodes().size(), wasm::PathLimits().paths);
   EXPECT_EQ(saved.profile.tree.total().cpu, run_on_host(saved.input.value().invocation).cpu);
 }
 

@@ -44,13 +44,6 @@ NodeId CostAttribution::call(const Edge& edge, std::uint64_t times) {
   return node;
 }
 
-NodeId CostAttribution::call_from_any_site(const Edge& edge) {
-  const NodeId id = call({edge.parent, edge.frame});
-  Node& node = tree()[id];
-  if (makes_nodes()) node.site = node.calls == 1 || node.site == edge.site ? edge.site : no_offset;
-  return id;
-}
-
 Edge CostAttribution::edge(NodeId parent, Phase phase, std::string name) {
   return {parent,
           tree().intern(Frame::of_phase(phase, tree().frame_of(parent).contract, std::move(name)))};
@@ -174,13 +167,17 @@ void CostAttribution::cut_short() {
   profile_.run.cut_short = true;
 }
 
-void CostAttribution::open_call(CallKey call, NodeId caller, std::uint32_t instructions) {
-  if (makes_nodes() && !keeps(call)) {
-    fold_ = this->call(edge(caller, Phase::folded_paths));
+void CostAttribution::open_call(CallKey call, Position caller, std::uint32_t instructions) {
+  if (makes_nodes() && !keeps(call, caller.offset)) {
+    Edge folded = edge(caller.node, Phase::folded_paths);
+    // The site gives it the caller's line, but one function can have thousands.
+    if (4 * folds_by_site_ < max_nodes_) folded.site = caller.offset;
+    fold_ = this->call(folded);
+    if (tree()[*fold_].calls == 1) ++folds_by_site_;
     profile_.run.folded = true;
   }
   if (fold_) ++calls_in_fold_;
-  folding_->open(call, cpu_, instructions);
+  folding_->open(combined(call, caller.offset), cpu_, instructions);
 }
 
 void CostAttribution::close_call() {

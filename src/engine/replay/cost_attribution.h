@@ -25,9 +25,7 @@ class CostAttribution {
 
   // The node for one more call on that edge.
   NodeId call(const Edge& edge, std::uint64_t times = 1);
-  // The same, with one node for all sites. It has a site only if all its calls are from that one.
-  NodeId call_from_any_site(const Edge& edge);
-  // The node on that edge, counting no call.
+  // The same, counting no call.
   NodeId enter(const Edge& edge);
   // For a frame that belongs to the same contract as its parent.
   Edge edge(NodeId parent, Phase phase, std::string name = "");
@@ -72,8 +70,10 @@ class CostAttribution {
 
   // Whether the replay folds paths. If so, every call must lie between open_call and close_call.
   [[nodiscard]] bool folds() const { return folding_ != nullptr; }
-  [[nodiscard]] bool keeps(CallKey call) const { return !fold_ && folding_->keeps(call); }
-  [[gnu::noinline]] void open_call(CallKey call, NodeId caller, std::uint32_t instructions = 0);
+  [[nodiscard]] bool keeps(CallKey call, std::uint32_t site) const {
+    return !fold_ && folding_->keeps(combined(call, site));
+  }
+  [[gnu::noinline]] void open_call(CallKey call, Position caller, std::uint32_t instructions = 0);
   [[gnu::noinline]] void close_call();
   // Within a call that is folded, the node that stands for every edge.
   [[nodiscard]] std::optional<NodeId> fold() const { return fold_; }
@@ -103,6 +103,7 @@ class CostAttribution {
   std::size_t max_nodes_;
   Folding* folding_;
   std::optional<NodeId> fold_;
+  std::size_t folds_by_site_ = 0;
   std::size_t calls_in_fold_ = 0;  // That are open.
 };
 

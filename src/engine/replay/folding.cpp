@@ -56,8 +56,8 @@ void Folding::choose(wasm::PathLimits limits) {
     return std::tuple(weight.leads_to_failure, weight.cpu, weight.path);
   });
   for (const Weight& weight : std::exchange(closed_, {})) {
-    // Each path that is kept may also get a frame for what is folded into it.
-    if (2 * kept_.size() >= limits.paths || weight.instructions > limits.instructions) break;
+    // The rest of the room is for the frames of what is folded.
+    if (3 * kept_.size() >= limits.paths || weight.instructions > limits.instructions) break;
     limits.instructions -= weight.instructions;
     kept_.insert(weight.path);
   }

@@ -10,7 +10,7 @@
 
 namespace soroprof {
 
-// A hash of what tells a call from the others that its caller makes.
+// A hash of what tells a call from the others that its caller makes, or of a whole path.
 enum class CallKey : std::uint64_t {};
 
 CallKey combined(CallKey key, std::uint64_t more);

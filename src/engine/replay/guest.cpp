@@ -43,8 +43,7 @@ Guest::Guest(GuestContext& context, NodeId contract) : context_(context), contra
   }
   if (fuel.count != 0) charge_unreplayed(fuel);
   if (!machine_) return {contract_};
-  const Position caller = position();
-  return {caller.node, {}, caller.offset};
+  return {position().node, {}, machine_->offset()};
 }
 
 // The guest did not come to a host call with just the fuel that was logged.
@@ -140,8 +139,8 @@ std::optional<Stop> Guest::run_machine(Charge& fuel) {
 void Guest::open_call(const wasm::CallPath& caller) {
   CostAttribution& costs = context_.costs;
   const wasm::CallPath& callee = machine_->path();
-  costs.open_call(CallKey{callee.function},
-                  caller.is_folded() ? contract_ : site_->node_of(caller, costs.tree()),
+  const NodeId node = caller.is_folded() ? contract_ : site_->node_of(caller, costs.tree());
+  costs.open_call(CallKey{callee.function}, {node, machine_->call_site()},
                   static_cast<std::uint32_t>(callee.code->metered.size()));
   ++open_calls_;
 }

@@ -68,8 +68,9 @@ class Walk {
 
   wasm::PathBudget path_budget(wasm::PathLimits limits) {
     if (!costs_.folds()) return {limits};
-    return {.limits = limits,
-            .keeps = [this](std::uint32_t function) { return costs_.keeps(CallKey{function}); }};
+    return {.limits = limits, .keeps = [this](std::uint32_t site, std::uint32_t function) {
+              return costs_.keeps(CallKey{function}, site);
+            }};
   }
 
   // A part of the host's own work, which happens once for each call of its parent.
@@ -159,10 +160,11 @@ class Walk {
   bool host_call(Edge edge, const Scope& caller) {
     const std::uint32_t function = step().number;
     const Callee& callee = callees_.of(step());
-    if (costs_.folds()) costs_.open_call(frames_.host_call_key(step(), callee), edge.parent);
+    if (costs_.folds())
+      costs_.open_call(frames_.host_call_key(step(), callee), {edge.parent, edge.site});
     if (!costs_.fold()) edge.frame = frames_.host_call(step(), callee, caller.owner);
     const ByteView wasm_hash = code_named_by(step(), callee);
-    last_call_ = costs_.folds() ? costs_.call_from_any_site(edge) : costs_.call(edge);
+    last_call_ = costs_.call(edge);
     spans_.open(last_call_, step());
     const Scope scope{last_call_, caller.owner, wasm_hash.empty() ? caller.wasm_hash : wasm_hash};
     log_.advance();
@@ -205,7 +207,7 @@ class Walk {
     split_off_callee(of_callee);
     costs_.charge(step().charges, caller.node);
     step().charges = std::move(of_callee);
-    if (costs_.folds()) costs_.open_call(FrameMaker::contract_key(step()), parent);
+    if (costs_.folds()) costs_.open_call(FrameMaker::contract_key(step()), {parent});
     const NodeId node =
         costs_.call({parent, costs_.fold() ? FrameId() : frames_.contract(step(), stands_in)});
     spans_.open(node, step());

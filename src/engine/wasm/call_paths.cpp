@@ -21,15 +21,14 @@ CallPath& CallPaths::callee(CallPath& caller, std::uint32_t site, std::uint32_t 
   if (const auto known = caller.callees.find({site, function}); known != caller.callees.end()) {
     return *known->second;
   }
-  // A function that calls itself from two places would make a new path for every call.
-  const bool merged = budget_.keeps || paths_.size() > max_paths_by_site ||
-                      2 * budget_.used.instructions > budget_.limits.instructions ||
-                      is_on_path(caller, function);
-  if (budget_.keeps && !budget_.keeps(function)) {
+  if (budget_.keeps && !budget_.keeps(site, function)) {
     CallPath*& shared = folded_[function];
     if (shared == nullptr) shared = &add(nullptr, no_site, function);
     return *shared;
   }
+  // A function that calls itself from two places would make a new path for every call.
+  const bool merged =
+      !budget_.keeps && (paths_.size() > max_paths_by_site || is_on_path(caller, function));
   CallPath*& path = caller.callees[{merged ? no_site : site, function}];
   if (path == nullptr) path = &add(&caller, site, function);
   if (path->site != site) path->site = no_site;

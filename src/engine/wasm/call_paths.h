@@ -38,8 +38,8 @@ struct CallPath {
 
 // These bound the memory that a profile takes.
 struct PathLimits {
-  std::size_t paths = 50'000;
-  std::size_t instructions = 1'000'000;  // The sizes of the paths' functions, added up.
+  std::size_t paths = 30'000;
+  std::size_t instructions = 2'500'000;  // The sizes of the paths' functions, added up.
 };
 
 struct TooManyPaths : std::exception {};
@@ -48,8 +48,8 @@ struct TooManyPaths : std::exception {};
 struct PathBudget {
   PathLimits limits;
   PathLimits used{0, 0};
-  // Says whether a call of that function gets a path. Without it all do, as far as the limits.
-  std::function<bool(std::uint32_t function)> keeps;
+  // Says whether a call gets a path. Without it all do, as far as the limits.
+  std::function<bool(std::uint32_t site, std::uint32_t function)> keeps;
 };
 
 class CallPaths {

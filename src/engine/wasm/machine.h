@@ -62,10 +62,10 @@ class Machine {
 
   // Where it stopped.
   [[nodiscard]] const CallPath& path() const { return *frame_.path; }
-  [[nodiscard]] std::uint32_t offset() const {
-    if (frame_.op == nullptr) return no_site;
-    const FunctionCode& code = *frame_.path->code;
-    return code.offsets[static_cast<std::size_t>(frame_.op - code.ops.data())];
+  [[nodiscard]] std::uint32_t offset() const { return frame_.offset(); }
+  // That of the call which it is in, in the caller.
+  [[nodiscard]] std::uint32_t call_site() const {
+    return callers_.empty() ? no_site : callers_.back().offset();
   }
   // Keeps what open_calls says of branches, which slows the run.
   void note_branches() { notes_branches_ = true; }
@@ -84,6 +84,11 @@ class Machine {
     const Op* branch = nullptr;  // The last one that had a condition, whether or not it was taken.
     // Two bits for each i32.or, the latest lowest: whether its left and its right side were true.
     std::uint64_t disjuncts = 0;
+
+    [[nodiscard]] std::uint32_t offset() const {
+      if (op == nullptr) return no_site;
+      return path->code->offsets[static_cast<std::size_t>(op - path->code->ops.data())];
+    }
   };
   template <bool IsWatched>
   class Run;

@@ -41,8 +41,14 @@ std::string to_folded(const Profile& profile, const Metric& metric) {
         stack.resize(lengths.back());
         lengths.pop_back();
       });
+  // Deep stacks make hundreds of megabytes, so the text must not be copied as it grows.
+  constexpr std::size_t longest_count = 22;
+  std::size_t size = 0;
+  for (const auto& [frames, count] : counts) size += frames.size() + longest_count;
   std::string text;
-  for (const auto& [frames, count] : counts) text += fmt::format("{} {}\n", frames, count);
+  text.reserve(size);
+  for (; !counts.empty(); counts.erase(counts.begin()))
+    text += fmt::format("{} {}\n", counts.begin()->first, counts.begin()->second);
   return text;
 }
 

@@ -32,8 +32,8 @@ std::vector<std::string> caveats(const Profile& profile) {
   if (run.folded) {
     lines.emplace_back(
         "It has too many call paths, so the smallest are summed in frames named 'folded paths'. "
-        "The totals and each path's cost are exact, but what is folded counts for no function, "
-        "line or key.");
+        "The totals are exact, but what is folded counts only for its callers, and not for its own "
+        "functions, lines or keys.");
   }
   if (!run.guessed.empty()) {
     lines.push_back(

@@ -58,10 +58,11 @@ void fields(auto& io, TraceFile& file) {
      profile.evidence);
 }
 
+// With no nodes.
 TraceFile file_of(const ProfiledCall& call) {
   TraceFile file{.input = call.input.value_or(CallInput{.names = call.profile.names}),
-                 .profile = call.profile,
-                 .tree = {.nodes = call.profile.tree.nodes()}};
+                 .profile = call.profile};
+  file.profile.tree = {};
   if (call.input) {
     file.invocation = file.input.invocation;
     file.inputs = {file.input.guessed, file.input.missing, file.input.notes.size()};
@@ -178,9 +179,20 @@ std::string trace_to_text(const ProfiledCall& call) {
   // A line for each part, so that the start of the file can be read by eye.
   std::string text = fmt::format(R"({{"format":"{}","version":{})", format_name, format_version);
   const Json parts = ArchiveWriter::write(file_of(call));
-  for (const auto& [name, part] : parts.items())
-    text += fmt::format(",\n\"{}\":{}", name, to_text(part));
-  return text + "}\n";
+  for (const auto& [name, part] : parts.items()) {
+    text += fmt::format(",\n\"{}\":", name);
+    if (name != "tree") {
+      text += to_text(part);
+      continue;
+    }
+    // One node at a time, since JSON takes ten times the room of its text.
+    text += fmt::format(R"({{"frames":{},"nodes":[)", to_text(part["frames"]));
+    for (const Node& node : call.profile.tree.nodes())
+      text += to_text(ArchiveWriter::write(node)) + ",";
+    text.back() = ']';
+    text += '}';
+  }
+  return std::move(text) + "}\n";
 }
 
 Json read_saved_json(const Path& path) {
