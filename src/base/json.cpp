@@ -4,6 +4,7 @@
 
 #include <charconv>
 
+#include "base/json_place.h"
 #include "base/text.h"
 
 namespace soroprof {
@@ -28,7 +29,7 @@ void check_depth(std::string_view text) {
 }
 
 [[noreturn]] void expected(std::string_view what, const Json& found) {
-  throw Malformed(fmt::format("expected {}, found {}", what, clipped(to_text(found), 40)));
+  throw BadValue(fmt::format("expected {}, found {}", what, clipped(to_text(found), 40)), found);
 }
 
 template <typename Integer>
@@ -88,7 +89,8 @@ const Json& optional_field(const Json& object, std::string_view name) {
 
 const Json& field(const Json& object, std::string_view name) {
   const auto found = object.find(std::string(name));
-  if (found == object.end()) throw Malformed(fmt::format("the field \"{}\" is missing", name));
+  if (found == object.end())
+    throw BadValue(fmt::format("the field \"{}\" is missing", name), object);
   return *found;
 }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/json.h"
+#include "base/json_place.h"
 #include "base/lists.h"
 
 namespace soroprof {
@@ -56,12 +56,13 @@ constexpr std::pair<const char*, std::vector<Price> Settings::*> price_tables[] 
 
 std::int64_t not_negative(const Json& number) {
   const std::int64_t value = to_signed(number);
-  if (value < 0) throw Malformed("a limit or a price is negative: " + to_text(number));
+  if (value < 0) throw BadValue("a limit or a price is negative: " + to_text(number), number);
   return value;
 }
 
 std::vector<Price> read_prices(const Json& table) {
-  if (!table.is_array() || table.empty()) throw Malformed("a cost table is not a list of prices");
+  if (!table.is_array() || table.empty())
+    throw BadValue("a cost table is not a list of prices", table);
   return mapped(table, [&](const Json& row) {
     return Price{not_negative(field(row, "const_term")), not_negative(field(row, "linear_term"))};
   });
@@ -82,7 +83,8 @@ const std::vector<std::string>& setting_names() {
 }
 
 std::string apply_setting(Settings& settings, const Json& entry) {
-  if (!entry.is_object() || entry.size() != 1) throw Malformed("a setting must have one name");
+  if (!entry.is_object() || entry.size() != 1)
+    throw BadValue("a setting must have one name", entry);
   const std::string& name = entry.begin().key();
   const Json& body = entry.front();
   for (const auto& [table, member] : price_tables) {

@@ -7,8 +7,9 @@
 #include "base/bridge.h"
 #include "base/byte_reader.h"
 #include "base/crypto.h"
-#include "base/json.h"
+#include "base/json_place.h"
 #include "base/memo.h"
+#include "base/text.h"
 
 namespace soroprof::xdr {
 namespace {
@@ -61,7 +62,17 @@ Json to_json(const char* type, ByteView bytes) {
 }
 
 Bytes from_json(const char* type, const Json& json) {
-  return owned(bridged([&] { return bridge::json_to_xdr(type, to_text(json)); }));
+  try {
+    return owned(bridged([&] { return bridge::json_to_xdr(type, to_text(json)); }));
+  } catch (const Malformed& failure) {
+    // That place is in our own text, and not in the user's.
+    constexpr std::string_view place = " at line 1 column ";
+    const std::string reason = failure.what();
+    const std::size_t at = reason.rfind(place);
+    if (at == std::string::npos) throw;
+    throw BadValue(reason.substr(0, at), json,
+                   parse_unsigned(reason.substr(at + place.size())).value_or(0));
+  }
 }
 
 EntryType key_type(ByteView key) { return static_cast<EntryType>(word_at(key, 0)); }

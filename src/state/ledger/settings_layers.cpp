@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/json.h"
+#include "base/json_place.h"
 #include "base/text.h"
 #include "engine/host/xdr.h"
 
@@ -40,20 +40,24 @@ std::string SettingsLayers::add(const Json& setting) {
 }
 
 void SettingsLayers::add_file(const Path& path) {
-  read_json_file(
+  const auto add_all = [&](const Json& set) {
+    if (const auto origin = origin_of_settings(set))
+      notes_.push_back(diagnostic(note::saved_settings, origin->phrase(), path.string()));
+    const Json& entries = field(set, "updated_entry");
+    if (!entries.is_array()) throw BadValue("it is not a list", entries);
+    bool any = false;
+    for (const Json& entry : entries) {
+      const std::string name = add(entry);
+      any = any || std::ranges::count(setting_names(), name) > 0;
+    }
+    if (!any) throw Malformed("it sets no price, limit or fee");
+  };
+  read_text_file(
       path, "a settings file",
       "--settings takes a ConfigUpgradeSet as JSON, as `soroprof settings -o FILE` saves it.",
-      [&](const Json& set) {
-        if (const auto origin = origin_of_settings(set))
-          notes_.push_back(diagnostic(note::saved_settings, origin->phrase(), path.string()));
-        const Json& entries = field(set, "updated_entry");
-        if (!entries.is_array()) throw Malformed("\"updated_entry\" is not a list");
-        bool any = false;
-        for (const Json& entry : entries) {
-          const std::string name = add(entry);
-          any = any || std::ranges::count(setting_names(), name) > 0;
-        }
-        if (!any) throw Malformed("it sets no price, limit or fee");
+      [&](std::string_view text) {
+        const Json set = parse_json(text);
+        with_places(text, {}, set, [&] { add_all(set); });
       });
 }
 

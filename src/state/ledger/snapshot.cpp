@@ -1,9 +1,8 @@
 #include "state/ledger/snapshot.h"
 
-#include <fmt/format.h>
-
 #include "base/crypto.h"
-#include "base/json.h"
+#include "base/json_place.h"
+#include "base/lists.h"
 #include "engine/host/xdr.h"
 
 namespace soroprof {
@@ -34,11 +33,15 @@ void modernize(Json& json) {
 }
 
 // Either {entry, live_until}, or the older [key, [entry, live_until]].
-LedgerEntry read_entry(const Json& item) {
+LedgerEntry read_entry(const Json& item, std::string_view text, JsonPath path) {
   Json entry = item.is_array() ? item.at(1).at(0) : field(item, "entry");
   const Json& live_until = item.is_array() ? item.at(1).at(1) : optional_field(item, "live_until");
-  modernize(entry);
-  const Bytes bytes = xdr::from_json("LedgerEntry", entry);
+  append(path, item.is_array() ? JsonPath{"1", "0"} : JsonPath{"entry"});
+  Bytes bytes;
+  with_places(text, path, entry, [&] {
+    modernize(entry);
+    bytes = xdr::from_json("LedgerEntry", entry);
+  });
   LedgerEntry stored = LedgerEntry::at_rest(xdr::key_of(bytes), bytes);
   // stellar-cli does not look TTLs up, and writes the largest number for them all.
   const std::uint32_t until = live_until.is_null() ? UINT32_MAX : to_unsigned32(live_until);
@@ -47,29 +50,33 @@ LedgerEntry read_entry(const Json& item) {
   return stored;
 }
 
-Snapshot snapshot_of(std::string_view text) {
-  Snapshot snapshot;
-  std::size_t number = 0;
-  const Json file = parse_json(text, "ledger_entries", [&](const Json& item) {
-    ++number;
-    LedgerEntry stored = decoding([&] { return read_entry(item); },
-                                  [&](const std::string& reason) {
-                                    return Malformed(fmt::format("entry {}: {}", number, reason));
-                                  });
-    const Bytes key = stored.key;
-    snapshot.entries[key] = std::move(stored);
-  });
+LedgerInfo ledger_of(const Json& file) {
   // A test's snapshot keeps the ledger beside its auth and events.
   const Json& ledger = file.contains("ledger") ? file.at("ledger") : file;
-  if (!field(ledger, "ledger_entries").is_array())
-    throw Malformed("\"ledger_entries\" is not a list");
-  snapshot.ledger = {.protocol = to_unsigned32(field(ledger, "protocol_version")),
-                     .sequence = to_unsigned32(field(ledger, "sequence_number")),
-                     .close_time = to_unsigned(field(ledger, "timestamp")),
-                     .base_reserve = to_unsigned32(field(ledger, "base_reserve")),
-                     .network_id = hex_bytes(field(ledger, "network_id"))};
-  if (ledger.contains("state_size")) snapshot.ledger.state_size = to_unsigned(ledger["state_size"]);
-  if (snapshot.ledger.network_id.size() != hash_size) throw Malformed("its network_id is no hash");
+  if (const Json& entries = field(ledger, "ledger_entries"); !entries.is_array())
+    throw BadValue("it is not a list", entries);
+  LedgerInfo info{.protocol = to_unsigned32(field(ledger, "protocol_version")),
+                  .sequence = to_unsigned32(field(ledger, "sequence_number")),
+                  .close_time = to_unsigned(field(ledger, "timestamp")),
+                  .base_reserve = to_unsigned32(field(ledger, "base_reserve")),
+                  .network_id = hex_bytes(field(ledger, "network_id"))};
+  if (ledger.contains("state_size")) info.state_size = to_unsigned(ledger["state_size"]);
+  if (info.network_id.size() != hash_size) throw BadValue("it is no hash", ledger["network_id"]);
+  return info;
+}
+
+Snapshot snapshot_of(std::string_view text) {
+  Snapshot snapshot;
+  std::size_t index = 0;
+  const Json file = parse_json(text, "ledger_entries", [&](const Json& item) {
+    const JsonPath path{"ledger_entries", std::to_string(index++)};
+    with_places(text, path, item, [&] {
+      LedgerEntry stored = read_entry(item, text, path);
+      const Bytes key = stored.key;
+      snapshot.entries[key] = std::move(stored);
+    });
+  });
+  with_places(text, {}, file, [&] { snapshot.ledger = ledger_of(file); });
   return snapshot;
 }
 
