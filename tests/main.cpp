@@ -1,4 +1,5 @@
 // Runs the tests, or with `--make-ledgers FOLDER` writes the ledgers that they read.
+// `--make-chain COUNT FILE` writes those of a benchmark.
 #include <gmock/gmock.h>
 
 #include <iostream>
@@ -7,8 +8,14 @@
 
 int main(int argc, char** argv) try {
   ::testing::InitGoogleMock(&argc, argv);
-  if (argc != 3 || std::string_view(argv[1]) != "--make-ledgers") return RUN_ALL_TESTS();
-  soroprof::test::make_ledgers(argv[2]);
+  const std::string_view mode = argc > 1 ? argv[1] : "";
+  if (argc == 3 && mode == "--make-ledgers") {
+    soroprof::test::make_ledgers(argv[2]);
+  } else if (argc == 4 && mode == "--make-chain") {
+    soroprof::test::make_chain(static_cast<std::uint32_t>(std::stoul(argv[2])), argv[3]);
+  } else {
+    return RUN_ALL_TESTS();
+  }
   return 0;
 } catch (const std::exception& failure) {
   std::cerr << failure.what() << "\n";

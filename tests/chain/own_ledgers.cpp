@@ -209,6 +209,21 @@ void write_example(ChainWriter& chain) {
 
 }  // namespace
 
+void make_chain(std::uint32_t ledgers, const Path& file) {
+  constexpr std::uint32_t calls_each = 5;
+  ChainWriter chain(usual_protocol, short_lived_settings());
+  const std::string registry = install_registry(chain, 10);
+  for (std::uint32_t ledger = 0; ledger < ledgers; ++ledger) {
+    std::vector<Draft> calls;
+    for (std::uint32_t call = 0; call < calls_each; ++call) {
+      const Json key = symbol_of(fmt::format("key{}_{}", ledger, call).c_str());
+      calls.push_back(chain.draft(registry, "put", Json::array({key, u64_of(ledger)})));
+    }
+    chain.close(calls);
+  }
+  write_file(file, chain.stream());
+}
+
 void make_ledgers(const Path& output) {
   const Path folder = output / "streams";
   std::filesystem::create_directories(folder);
