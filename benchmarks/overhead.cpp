@@ -1,6 +1,6 @@
 // What profiling costs over the floor: the official host, running the same calls with no hook.
 // Usage, from the repository's root: soroprof-overhead [extremes|blend|core] [DATA_FOLDER] [STAGE]
-// With a STAGE, which is floor, record or replay, it only repeats that, for a profiler to watch.
+// With a STAGE, which is floor, record, replay or advice, it only repeats that, for a profiler.
 #include <fmt/format.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -92,6 +92,7 @@ void repeat(const std::string& stage, const Calls& calls) {
     const std::size_t at = count % calls.size();
     if (stage == "floor") floor_of(calls[at]);
     if (stage == "record") recording_of(calls[at]);
+    if (stage == "advice") advice_of(calls[at]);
     if (stage == "replay") replay(calls[at].invocation, recordings[at], {.thorough = false});
   }
   fmt::print("{} takes {:.0f} µs a call\n", stage, 3e6 / static_cast<double>(count));
