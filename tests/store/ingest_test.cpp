@@ -306,9 +306,12 @@ TEST_P(IngestFile, SaysWhyPyroscopeRefuses) {
   EXPECT_THAT(ran.err, AllOf(HasSubstr("HTTP 400"), HasSubstr("outside of ingestion window")));
 }
 
-// Each function of a pair calls both of the next pair, so the call has a million paths.
+// Each function of a pair calls both of the next pair, so a long function is on 64 paths. Its
+// counts alone take 58 MB.
 TEST(IngestMemory, ACallThatExhaustsItIsStoredWithThatReason) {
-  constexpr int depth = 19;
+  constexpr int depth = 6;
+  std::string long_body;
+  for (int count = 0; count < 19'000; ++count) long_body += "i32.const 0 drop ";
   std::string functions;
   for (int pair = 1; pair < depth; ++pair) {
     const std::string body = fmt::format("(func (call {}) (call {}))", 2 * pair + 1, 2 * pair + 2);
@@ -317,7 +320,8 @@ TEST(IngestMemory, ACallThatExhaustsItIsStoredWithThatReason) {
   ChainWriter chain(27, default_settings_for(mainnet.passphrase, {.protocol = 27}).settings);
   const std::string contract = chain.deploy(chain.upload(contract_from_wat(
       "(module (func (export \"large\") (result i64) (call 1) (call 2) (i64.const 2))" + functions +
-      "(func) (func) (func (export \"small\") (result i64) (i64.const 2)) (memory 1))")));
+      "(func (call $long)) (func (call $long)) (func $long " + long_body + ")" +
+      "(func (export \"small\") (result i64) (i64.const 2)) (memory 1))")));
   for (const char* function : {"large", "small"})
     chain.close({chain.draft(contract, function, Json::array())});
   const Cli cli;
