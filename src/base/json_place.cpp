@@ -30,7 +30,7 @@ struct CountingIterator {
   }
   bool operator==(const CountingIterator& other) const { return at == other.at; }
 
-  const char* text;
+  std::string_view text;
   std::size_t at;
   std::size_t* read;
 };
@@ -42,8 +42,8 @@ class PathWalker {
 
   static void walk(std::string_view text, const Visit& visit) {
     PathWalker walker(visit);
-    Json::sax_parse(CountingIterator{text.data(), 0, &walker.read_},
-                    CountingIterator{text.data(), text.size(), &walker.read_}, &walker);
+    Json::sax_parse(CountingIterator{text, 0, &walker.read_},
+                    CountingIterator{text, text.size(), &walker.read_}, &walker);
   }
 
   bool null() { return value(read_); }

@@ -189,7 +189,7 @@ impl Recorder {
                 let Callee {
                     number, is_storage, ..
                 } = self.callee(name);
-                let result = result.map(|value| words::of_result(value));
+                let result = result.map(words::of_result);
                 if let (Ok(value), true) = (result, is_storage) {
                     self.note_details(host, &[value]);
                 }
