@@ -34,10 +34,10 @@ bool only_panics(const Frame& frame) {
           name == "unreachable" || name == "rust_begin_unwind");
 }
 
-NodeId before_shared_frames(const CallTree& tree, NodeId id) {
+// A library may call back into the author's code, so this goes no further up than that.
+NodeId before_shared_frames(const CallTree& tree, NodeId id, NodeId authors) {
   NodeId kept = id;
-  for (; id != NodeId::root && tree.frame_of(id).kind != FrameKind::contract;
-       id = tree[id].parent) {
+  for (; id != authors && tree.frame_of(id).kind != FrameKind::contract; id = tree[id].parent) {
     if (only_panics(tree.frame_of(id))) kept = tree[id].parent;
   }
   return kept;
@@ -166,7 +166,8 @@ void locate_failure(Profile& profile) {
   if (authors.node == NodeId::root && trapped.file.path.empty() && !trapped.library &&
       !trapped.is_nameless())
     failure.position = trap;
-  if (failure.is_panic()) failure.position.node = before_shared_frames(tree, failure.position.node);
+  if (failure.is_panic())
+    failure.position.node = before_shared_frames(tree, failure.position.node, authors.node);
   if (authors.node == NodeId::root) return;
   const Node& node = tree[authors.node];
   FailureSite& site = profile.site.emplace(FailureSite{node.at, node.frame, node.at.line != 0});

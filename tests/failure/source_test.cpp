@@ -36,5 +36,24 @@ TEST(PanicSource, GivesOnlyWhatTheTextMakesCertain) {
   }
 }
 
+TEST(PanicSite, IsInTheAuthorsClosureThoughALibraryThatSoundsLikeAPanicCalledIt) {
+  Profile profile;
+  CallTree& tree = profile.tree;
+  const SourceFile file{"src/lib.rs"};
+  const NodeId library = tree.enter(
+      NodeId::root, {.name = "retry::until_fail", .kind = FrameKind::wasm, .library = true});
+  const NodeId closure =
+      tree.enter({.parent = library,
+                  .frame = tree.intern({.name = "closure", .kind = FrameKind::wasm, .file = file}),
+                  .at = {tree.intern_file(file), 7}});
+  profile.failure = {.position = {closure},
+                     .kind = FailureKind::trap,
+                     .detail = "unreachable",
+                     .branch = PanicBranch{{closure}, {closure}}};
+  locate_failure(profile);
+  EXPECT_EQ(profile.failure.value().position.node, closure);
+  EXPECT_EQ(profile.site.value().at.line, 7);
+}
+
 }  // namespace
 }  // namespace soroprof::test
