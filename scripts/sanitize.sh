@@ -7,6 +7,7 @@ source "$(dirname "$0")/environment.sh"
 cd "$root"
 
 scripts/setup.sh lint
+scripts/setup.sh sdks
 build_sanitized tests
 # A report must fail a test even where the test expects soroprof to exit with 1.
 export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1

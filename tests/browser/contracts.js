@@ -68,13 +68,15 @@ export function contract(functions, { hasMemory = false } = {}) {
   );
 }
 
-/** Over 100,000 call paths: `levels` rows of functions, each of which calls two in the next row. */
-export function branchingContract(levels = 17, width = 40) {
+/** Nearly as many call paths as a profile holds: rows of functions, most of which call two in the next row. */
+export function branchingContract() {
+  const [levels, width] = [15, 40];
   const functions = [];
   for (let index = 0; index < levels * width; index++) {
     const [level, place] = [Math.floor(index / width), index % width];
     const callees =
       level + 1 < levels ? [(place * 7 + level) % width, (place * 7 + level + 1 + (place % 11)) % width] : [];
+    if (level + 2 === levels && place % 2 === 0) callees.pop();
     functions.push({
       name: `ledger::stage_${level}::step_${place}`,
       code: [...work(1 + ((index * 13) % 17)), ...callees.flatMap((callee) => call((level + 1) * width + callee))],
