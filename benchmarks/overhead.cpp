@@ -15,6 +15,10 @@
 #include "state/history/file_history.h"
 #include "state/history/reproduce.h"
 
+#ifdef __linux__
+extern "C" void mi_collect(bool force);
+#endif
+
 namespace soroprof {
 namespace {
 
@@ -44,6 +48,10 @@ double cpu_seconds(Work work, const Calls& calls) {
 
 // In a child, so that one peak does not hide the next.
 double peak_megabytes(Work work, const Calls& calls) {
+#ifdef __linux__
+  // Free pages that mimalloc has kept would hide the child's growth.
+  mi_collect(true);
+#endif
   const pid_t child = ::fork();
   if (child == 0) {
     cpu_seconds(work, calls);
