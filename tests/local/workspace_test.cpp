@@ -1,6 +1,7 @@
 // A team's workspace, examples/amm: its own tests, its builds and its symbols.
 #include <gmock/gmock.h>
 
+#include <future>
 #include <set>
 
 #include "base/text.h"
@@ -15,18 +16,20 @@ using ::testing::Not;
 
 constexpr const char* pair_wasm = "target/wasm32v1-none/release/pair.wasm";
 
+void copy_amm(Cli& cli) {
+  allow_builds(cli);
+  const Path example = source_folder() / "examples/amm";
+  for (const Path& file : files_under(example)) {
+    const std::string name = file.lexically_relative(example);
+    if (name.starts_with("target/") || name.find("test_snapshots") != std::string::npos) continue;
+    cli.write(name,
+              replaced(read_file(file), "../../capture", (source_folder() / "capture").string()));
+  }
+}
+
 class Workspace : public ::testing::Test {
  protected:
-  void SetUp() override {
-    allow_builds(cli);
-    const Path example = source_folder() / "examples/amm";
-    for (const Path& file : files_under(example)) {
-      const std::string name = file.lexically_relative(example);
-      if (name.starts_with("target/") || name.find("test_snapshots") != std::string::npos) continue;
-      cli.write(name,
-                replaced(read_file(file), "../../capture", (source_folder() / "capture").string()));
-    }
-  }
+  void SetUp() override { copy_amm(cli); }
 
   void edit(const std::string& file, const std::string& from, const std::string& to) const {
     ASSERT_THAT(cli.read(file), HasSubstr(from));
@@ -157,6 +160,18 @@ TEST_F(Workspace, GatesOnWhatItsTestsCapture) {
   EXPECT_EQ(ran.code, 1) << ran.err;
   EXPECT_THAT(ran.out,
               ::testing::AllOf(HasSubstr("maths/src/lib.rs:9"), Not(HasSubstr("refused swap"))));
+}
+
+TEST_F(Workspace, BuildsItsOwnCodeWhileAnotherCheckoutUsesTheSameTargetFolder) {
+  Cli other;
+  copy_amm(other);
+  edit("router/src/lib.rs", "received < least", "received > least");
+  const Words run = {"run", "--scenario", "soroprof.toml"};
+  auto unedited = std::async(std::launch::async, [&] { return other(run); });
+  const Ran edited = cli(run);
+  EXPECT_EQ(edited.code, 1) << edited.err;
+  const Ran ran = unedited.get();
+  EXPECT_EQ(ran.code, 0) << ran.err;
 }
 
 TEST_F(Workspace, TurnsAFailureIntoARegressionTest) {

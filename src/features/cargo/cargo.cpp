@@ -69,6 +69,7 @@ Cargo::Cargo(const CargoWorkspace& workspace, const CrateOptions& options,
     : workspace_(workspace),
       options_(options),
       folder_(workspace.target_folder / "soroprof"),
+      lock_(folder_),
       target_(wasm_target_in(workspace)) {
   std::vector<std::string> known;
   for (const CargoPackage& package : packages) append(known, package.features);
@@ -179,7 +180,6 @@ void Cargo::forget_other_checkouts() const {
   if (fs::exists(marker) && read_file(marker) == workspace_.root.string()) return;
   const std::vector<std::string> members = mapped(workspace_.packages, &CargoPackage::name);
   clean(members);
-  fs::create_directories(folder_);
   write_file(marker, workspace_.root.string());
 }
 

@@ -1,6 +1,7 @@
 // Runs Cargo in a workspace as stellar-cli does, with line tables added.
 #pragma once
 
+#include "base/folder_lock.h"
 #include "base/process.h"
 #include "features/cargo/cargo_workspace.h"
 #include "features/cargo/crate_build.h"
@@ -39,6 +40,8 @@ class Cargo {
   const CargoWorkspace& workspace_;
   const CrateOptions& options_;
   Path folder_;
+  // Cargo's own lock ends before we read its output, which another checkout could then replace.
+  FolderLock lock_;
   std::string target_;
   std::vector<std::string> features_;
 };

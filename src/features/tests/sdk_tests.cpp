@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "base/folder_lock.h"
 #include "base/lists.h"
 #include "base/process.h"
 #include "base/task.h"
@@ -110,6 +111,7 @@ TestRun run_sdk_tests(const CargoWorkspace& workspace, const CrateOptions& crate
   const std::vector<CargoPackage> tested = tested_packages(workspace, crate.package);
   // Cargo cannot tell a hooked SDK from the user's own, so they must not share a folder.
   const Path folder = workspace.target_folder / "soroprof" / "tests";
+  const FolderLock lock(folder);
   const SdkHook hook(workspace, feature_options(crate), folder / "hooked");
   const ImportedBuilds imported = build_imports(crate, tested);
   clean_outdated(workspace, imported, folder);

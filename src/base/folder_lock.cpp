@@ -1,0 +1,57 @@
+#include "base/folder_lock.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <chrono>
+#include <set>
+#include <system_error>
+#include <thread>
+
+#include "base/task.h"
+
+namespace soroprof {
+namespace {
+
+std::set<Path>& locks_of_this_thread() {
+  thread_local std::set<Path> held;
+  return held;
+}
+
+// Some network file systems have no locks. Cargo works on there too.
+bool is_taken(int descriptor) {
+  return ::flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+}
+
+}  // namespace
+
+FolderLock::FolderLock(const Path& folder) {
+  std::filesystem::create_directories(folder);
+  file_ = std::filesystem::canonical(folder) / "soroprof.lock";
+  if (locks_of_this_thread().contains(file_)) return;
+  // A child that outlives us, such as sccache's server, must not keep the lock.
+  descriptor_ = ::open(file_.c_str(), O_RDONLY | O_CREAT | O_CLOEXEC, 0666);
+  if (descriptor_ < 0) {
+    throw std::filesystem::filesystem_error("cannot lock", file_,
+                                            std::error_code(errno, std::generic_category()));
+  }
+  if (is_taken(descriptor_)) tell("Waiting for another soroprof to finish in " + folder.string());
+  while (is_taken(descriptor_)) {
+    if (is_cancelled()) {
+      ::close(descriptor_);
+      throw Cancelled();
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+  locks_of_this_thread().insert(file_);
+}
+
+FolderLock::~FolderLock() {
+  if (descriptor_ < 0) return;
+  locks_of_this_thread().erase(file_);
+  ::close(descriptor_);
+}
+
+}  // namespace soroprof
