@@ -14,6 +14,7 @@
 #include <cstring>
 #include <random>
 
+#include "base/descriptor.h"
 #include "base/error.h"
 #include "base/lists.h"
 
@@ -21,20 +22,6 @@ namespace soroprof {
 namespace {
 
 namespace fs = std::filesystem;
-
-class Descriptor {
- public:
-  explicit Descriptor(int number) : number_(number) {}
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-  ~Descriptor() {
-    if (number_ >= 0) ::close(number_);
-  }
-  [[nodiscard]] int get() const { return number_; }
-
- private:
-  int number_;
-};
 
 // Holds back Ctrl-C and its kin, so that they cannot leave a temporary file behind.
 class DeferredSignals {

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
-#include <unistd.h>
 
 #include <cerrno>
 #include <chrono>
@@ -32,26 +31,22 @@ FolderLock::FolderLock(const Path& folder) {
   file_ = std::filesystem::canonical(folder) / "soroprof.lock";
   if (locks_of_this_thread().contains(file_)) return;
   // A child that outlives us, such as sccache's server, must not keep the lock.
-  descriptor_ = ::open(file_.c_str(), O_RDONLY | O_CREAT | O_CLOEXEC, 0666);
-  if (descriptor_ < 0) {
+  const int opened =
+      descriptor_.emplace(::open(file_.c_str(), O_RDONLY | O_CREAT | O_CLOEXEC, 0666)).get();
+  if (opened < 0) {
     throw std::filesystem::filesystem_error("cannot lock", file_,
                                             std::error_code(errno, std::generic_category()));
   }
-  if (is_taken(descriptor_)) tell("Waiting for another soroprof to finish in " + folder.string());
-  while (is_taken(descriptor_)) {
-    if (is_cancelled()) {
-      ::close(descriptor_);
-      throw Cancelled();
-    }
+  if (is_taken(opened)) tell("Waiting for another soroprof to finish in " + folder.string());
+  while (is_taken(opened)) {
+    stop_if_cancelled();
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
   }
   locks_of_this_thread().insert(file_);
 }
 
 FolderLock::~FolderLock() {
-  if (descriptor_ < 0) return;
-  locks_of_this_thread().erase(file_);
-  ::close(descriptor_);
+  if (descriptor_) locks_of_this_thread().erase(file_);
 }
 
 }  // namespace soroprof

@@ -1,6 +1,9 @@
 // Keeps other processes and threads out of a folder while one works in it.
 #pragma once
 
+#include <optional>
+
+#include "base/descriptor.h"
 #include "base/files.h"
 
 namespace soroprof {
@@ -16,7 +19,7 @@ class FolderLock {
 
  private:
   Path file_;
-  int descriptor_ = -1;
+  std::optional<Descriptor> descriptor_;  // None if this thread had the lock already.
 };
 
 }  // namespace soroprof
