@@ -1,4 +1,6 @@
 // A team's workspace, examples/amm: its own tests, its builds and its symbols.
+#include "support/workspace.h"
+
 #include <gmock/gmock.h>
 
 #include <future>
@@ -17,14 +19,9 @@ using ::testing::Not;
 constexpr const char* pair_wasm = "target/wasm32v1-none/release/pair.wasm";
 
 void copy_amm(Cli& cli) {
-  allow_builds(cli);
-  const Path example = source_folder() / "examples/amm";
-  for (const Path& file : files_under(example)) {
-    const std::string name = file.lexically_relative(example);
-    if (name.starts_with("target/") || name.find("test_snapshots") != std::string::npos) continue;
-    cli.write(name,
-              replaced(read_file(file), "../../capture", (source_folder() / "capture").string()));
-  }
+  copy_sources(cli, "examples/amm");
+  cli.write("Cargo.toml", replaced(cli.read("Cargo.toml"), "../../capture",
+                                   (source_folder() / "capture").string()));
 }
 
 class Workspace : public ::testing::Test {
