@@ -18,7 +18,7 @@ add_folder(state/ledger HOT IN history USES engine/host)
 add_folder(state/history HOT USES state/ledger engine/profiler)
 add_folder(state/rpc IN sources USES state/history)
 add_folder(state/lake IN sources USES state/rpc)
-add_folder(state/sandbox IN sources USES state/ledger)
+add_folder(state/sandbox IN sources USES state/ledger engine/profiler)
 
 add_folder(formats/trace USES engine/profiler)
 add_folder(formats/text IN reports USES query/advice)
