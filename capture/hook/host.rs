@@ -5,6 +5,7 @@
 
 use super::AuthorizationMode;
 use crate::budget::Budget;
+use crate::host::frame::Frame;
 use crate::storage::{AccessType, Footprint};
 use crate::xdr::{LedgerKey, ScAddress, ScVal, SorobanAuthorizationEntry};
 use crate::{Host, HostError, Val};
@@ -66,6 +67,15 @@ impl Host {
     pub fn soroprof_current_contract(&self) -> Option<ScVal> {
         let id = self.get_current_contract_id_opt_internal().ok()??;
         Some(ScVal::Address(ScAddress::Contract(id)))
+    }
+
+    /// The error that the running native contract is panicking with, if it raised one.
+    pub fn soroprof_raised_error(&self) -> Option<Val> {
+        let raised = self.with_current_frame_opt(|frame| match frame {
+            Some(Frame::TestContract(native)) => Ok(*native.panic.borrow()),
+            _ => Ok(None),
+        });
+        Some(raised.ok()??.to_val())
     }
 
     pub fn soroprof_set_auths(

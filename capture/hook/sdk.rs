@@ -246,11 +246,19 @@ impl Drop for Setup {
 /// A native contract. Its type says which crate it is from, and its answers can stand in for it.
 pub(super) struct Native<T>(pub(super) T);
 
-/// The fields of a `native` record, whose first is the result. One that panics has none.
-struct NativeCall(Vec<Field>);
+/// The fields of a `native` record, whose first is the result or the error that was raised. A
+/// plain panic has neither.
+struct NativeCall(Vec<Field>, Host);
 
 impl Drop for NativeCall {
     fn drop(&mut self) {
+        let host = &self.1;
+        if let Some(error) = host
+            .soroprof_raised_error()
+            .filter(|_| std::thread::panicking())
+        {
+            self.0[0] = host.soroprof_unmetered(|| value_of(host, error));
+        }
         record("native", std::mem::take(&mut self.0));
     }
 }
@@ -263,12 +271,13 @@ impl<T: ContractFunctionSet> ContractFunctionSet for Native<T> {
         let host = env.host().clone();
         let encode = |value: &Val| host.soroprof_unmetered(|| value_of(&host, *value));
         let contract = host.soroprof_unmetered(|| host.soroprof_current_contract());
-        let mut call = NativeCall(vec![
+        let fields = vec![
             Field::new(),
             xdr(contract.as_ref()),
             text(std::any::type_name::<T>()),
             text(function),
-        ]);
+        ];
+        let mut call = NativeCall(fields, host.clone());
         call.0.extend(arguments.iter().map(encode));
         let result = self.0.call(function, env, arguments);
         call.0[0] = result.as_ref().map(encode).unwrap_or_default();

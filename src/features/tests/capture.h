@@ -18,7 +18,7 @@ struct SeenCall {
   std::string contract;
   std::string function;
   std::vector<Bytes> arguments;
-  Bytes result;  // An error is a value too. It is empty after a panic.
+  Bytes result;  // An error is a value too. It is empty after a plain panic.
 };
 
 // A call that reached a contract which the test registered as Rust.

@@ -64,7 +64,10 @@ auto code_of(const std::vector<SeenCall>& calls, const std::string& function,
 
   std::map<Bytes, Bytes> answers;
   for (const SeenCall& seen : calls) {
-    if (seen.function == function && !seen.result.empty() && seen.arguments.size() == parameters)
+    // A contract can raise only its own kind of error. For any other the stand-in traps.
+    const auto error = seen.result.empty() ? std::nullopt : xdr::error_in(seen.result);
+    const bool has_answer = error ? error->type == ErrorType::contract : !seen.result.empty();
+    if (seen.function == function && has_answer && seen.arguments.size() == parameters)
       answers.emplace(big_endian32(vec_value) + big_endian32(1) + xdr::list_of(seen.arguments),
                       seen.result);
   }
