@@ -12,6 +12,8 @@
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
+#include <map>
+#include <mutex>
 #include <random>
 
 #include "base/descriptor.h"
@@ -77,6 +79,45 @@ std::string draft_name() {
   return fmt::format(".soroprof-{:08x}{:08x}.tmp", random(), random());
 }
 
+// The files that have been read. A deleted file's number is given out again, so each keeps the
+// path that says whether it is still the same file.
+class FilesRead {
+ public:
+  void add(const struct stat& status, const Path& path) {
+    const std::scoped_lock lock(mutex_);
+    paths_[{status.st_dev, status.st_ino}] = path;
+  }
+
+  bool has(const struct stat& status) {
+    const std::scoped_lock lock(mutex_);
+    const auto found = paths_.find({status.st_dev, status.st_ino});
+    if (found == paths_.end()) return false;
+    struct stat now {};
+    return found->second == "-" || (::stat(found->second.c_str(), &now) == 0 &&
+                                    now.st_dev == status.st_dev && now.st_ino == status.st_ino);
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<std::pair<dev_t, ino_t>, std::string> paths_;
+};
+
+FilesRead& files_read() {
+  static FilesRead files;
+  return files;
+}
+
+// Only root can give a file away, and anyone else then keeps the group if they are in it.
+bool copy_permissions(const struct stat& old, int descriptor) {
+  constexpr mode_t permissions = 07777;
+  const bool has_group = ::fchown(descriptor, old.st_uid, old.st_gid) == 0 ||
+                         ::fchown(descriptor, static_cast<uid_t>(-1), old.st_gid) == 0;
+  // Another group must not gain what the old one was allowed.
+  const mode_t mode = old.st_mode & permissions & (has_group ? permissions : ~mode_t{S_IRWXG});
+  // Some file systems have no modes, and refuse to set one.
+  return ::fchmod(descriptor, mode) == 0 || errno == EPERM || errno == ENOTSUP;
+}
+
 }  // namespace
 
 fs::file_status status_of(const Path& path) {
@@ -99,6 +140,7 @@ Bytes read_file(const Path& path) {
   // A pipe has no size until it ends.
   if (struct stat status{}; ::fstat(file.get(), &status) == 0 && S_ISREG(status.st_mode)) {
     check_size(static_cast<std::size_t>(status.st_size));
+    files_read().add(status, path);
     bytes.reserve(static_cast<std::size_t>(status.st_size));
   }
   std::array<char, 65536> block{};
@@ -118,6 +160,11 @@ std::string as_utf8(Bytes bytes) {
 
 std::string read_text(const Path& path) { return as_utf8(read_file(path)); }
 
+bool was_read(const Path& path) {
+  struct stat status {};
+  return ::stat(path.c_str(), &status) == 0 && files_read().has(status);
+}
+
 void write_file(const Path& path, ByteView bytes) {
   if (path == "-") {
     if (!write_all(STDOUT_FILENO, bytes)) fail_to_write(path, errno);
@@ -133,9 +180,13 @@ void write_file(const Path& path, ByteView bytes) {
   const Path target = fs::is_symlink(path, ignored) ? fs::weakly_canonical(path, ignored) : path;
   const Path draft = target.parent_path() / draft_name();
   const DeferredSignals deferred;
-  const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  struct stat old {};
+  const bool is_there = ::stat(target.c_str(), &old) == 0;
+  const Descriptor file(
+      ::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, is_there ? 0600 : 0666));
   if (file.get() < 0) fail_to_write(path, errno);
-  if (!write_all(file.get(), bytes) || ::rename(draft.c_str(), target.c_str()) != 0) {
+  if ((is_there && !copy_permissions(old, file.get())) || !write_all(file.get(), bytes) ||
+      ::rename(draft.c_str(), target.c_str()) != 0) {
     const int code = errno;
     fs::remove(draft, ignored);
     fail_to_write(path, code);

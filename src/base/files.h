@@ -28,7 +28,11 @@ Bytes read_file(const Path& path);
 std::string as_utf8(Bytes bytes);
 std::string read_text(const Path& path);
 
-// Writes the file whole or not at all. "-" is standard output.
+// Whether this program has read that file, by any path or link.
+bool was_read(const Path& path);
+
+// Writes the file whole or not at all, and one that is there keeps its mode. "-" is standard
+// output. A file that the user names goes through base/output_file.h.
 void write_file(const Path& path, ByteView bytes);
 
 // Makes it executable. One that is the same already is left alone, since it may be running.

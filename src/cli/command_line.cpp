@@ -126,13 +126,8 @@ ExitCode run_command_line(const Commands& commands, std::vector<std::string> wor
                 fmt::format("`soroprof {} --help` lists what it takes.", command->name));
   }
   const CLI::App& parsed = *app.get_subcommand(command->name);
-  for (const Option& option : command->options.all()) {
-    const std::vector<std::string>& given =
-        parsed.get_option(split(option.names, ',').back())->results();
-    const bool switched_off =
-        option.takes == Takes::nothing && !given.empty() && given.back() == "false";
-    if (!switched_off) std::ranges::for_each(given, option.set);
-  }
+  command->options.take(
+      [&](const Option& option) { return parsed.get_option(option.name())->results(); });
   const TaskScope scope(command->task);
   return command->run();
 }

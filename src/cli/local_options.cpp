@@ -25,31 +25,35 @@ Json constructor_arguments(const std::string& given) {
 }  // namespace
 
 void add_build_options(Options& options, BuildRequest& build, bool of_one_crate) {
-  if (of_one_crate) {
-    options.text("-p,--package", "NAME", "The contract to build, in a workspace of several",
-                 build.package);
-    options.list("--features", "LIST", "Cargo features to turn on", build.features);
-  }
-  options.flag("--all-features", "Turn on all of a contract's Cargo features", build.all_features);
-  options.flag("--no-default-features", "Turn off its default ones", build.no_default_features);
-  options.text("--cargo-profile", "NAME", "The Cargo profile to build with [release]",
-               build.profile);
-  options.add(
-      {"--meta", "KEY=VALUE", "Add this to the contract's meta",
-       [&](const std::string& pair) {
-         const std::size_t equals = pair.find('=');
-         if (equals == std::string::npos)
-           throw Error(fmt::format("--meta cannot be '{}'", pair), "Write --meta KEY=VALUE.");
-         build.meta.emplace_back(trimmed(pair.substr(0, equals)), trimmed(pair.substr(equals + 1)));
-       },
-       Takes::one_each_time});
-  options.add({"--cli-version", "VERSION", "Build the very bytes that this stellar-cli does",
-               [&](const std::string& version) { build.cli.emplace(version); }});
-  options.flag("--locked", "Fail if Cargo.lock would change", build.locked);
-  options.flag("--optimize", "Run wasm-opt, though that stellar-cli does not by default",
-               build.optimize);
-  options.flag("--no-optimize", "Skip wasm-opt, as stellar-cli's --optimize=false does",
-               build.optimize, false);
+  options.group(OptionGroup::build, [&] {
+    if (of_one_crate) {
+      options.text("-p,--package", "NAME", "The contract to build, in a workspace of several",
+                   build.package);
+      options.list("--features", "LIST", "Cargo features to turn on", build.features);
+    }
+    options.flag("--all-features", "Turn on all of a contract's Cargo features",
+                 build.all_features);
+    options.flag("--no-default-features", "Turn off its default ones", build.no_default_features);
+    options.text("--cargo-profile", "NAME", "The Cargo profile to build with [release]",
+                 build.profile);
+    options.add({"--meta", "KEY=VALUE", "Add this to the contract's meta",
+                 [&](const std::string& pair) {
+                   const std::size_t equals = pair.find('=');
+                   if (equals == std::string::npos)
+                     throw Error(fmt::format("--meta cannot be '{}'", pair),
+                                 "Write --meta KEY=VALUE.");
+                   build.meta.emplace_back(trimmed(pair.substr(0, equals)),
+                                           trimmed(pair.substr(equals + 1)));
+                 },
+                 Takes::one_each_time});
+    options.add({"--cli-version", "VERSION", "Build the very bytes that this stellar-cli does",
+                 [&](const std::string& version) { build.cli.emplace(version); }});
+    options.flag("--locked", "Fail if Cargo.lock would change", build.locked);
+    options.flag("--optimize", "Run wasm-opt, though that stellar-cli does not by default",
+                 build.optimize);
+    options.flag("--no-optimize", "Skip wasm-opt, as stellar-cli's --optimize=false does",
+                 build.optimize, false);
+  });
 }
 
 void add_settings_option(Options& options, Sources& sources) {

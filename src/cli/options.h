@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "base/files.h"
 #include "base/lists.h"
 #include "base/text.h"
 
@@ -21,6 +22,12 @@ enum class Takes : std::uint8_t {
   many,           // Several values after it.
 };
 
+// Options that several commands share, and that all have no effect in the same cases.
+enum class OptionGroup : std::uint8_t { server, network_name, build, output, replay, simulation };
+
+// What the path in an option's value is for.
+enum class FileRole : std::uint8_t { none, input, output };
+
 struct Option {
   std::string names;  // "-o,--output"; a name with no dash is a positional argument.
   std::string value;  // What help calls its value.
@@ -28,6 +35,11 @@ struct Option {
   std::function<void(const std::string&)>
       set;  // It gets each value in turn, and throws an Error for a bad one.
   Takes takes = value.empty() ? Takes::nothing : Takes::one;
+  FileRole role = FileRole::none;
+  std::vector<OptionGroup> groups;
+  std::vector<std::string> given;  // The values on the command line.
+
+  [[nodiscard]] std::string name() const { return split(names, ',').back(); }
 };
 
 // Takes 1,000 and 1_000 too.
@@ -46,12 +58,19 @@ class Options {
 
   void text(const char* names, const char* value, const char* help, auto& field) {
     add({names, value, help, [&field](const std::string& text) { field = text; }});
+    all_.back().role = role_of(field);
+  }
+
+  // A file that the command writes.
+  void output(const char* names, const char* help, auto& field) {
+    text(names, "FILE", help, field);
+    all_.back().role = FileRole::output;
   }
 
   void list(const char* names, const char* value, const char* help, auto& field,
             Takes takes = Takes::one_each_time) {
-    add({names, value, help, [&field](const std::string& text) { field.emplace_back(text); },
-         takes});
+    add({names, value, help, [&field](const std::string& text) { field.emplace_back(text); }, takes,
+         role_of(field)});
   }
 
   // `most` is of the type that the field holds.
@@ -66,13 +85,37 @@ class Options {
   // Sets `field` if any of the options that `declare` adds is given.
   void note_use(bool& field, const std::function<void()>& declare);
 
+  // Puts the options that `declare` adds in that group.
+  void group(OptionGroup group, const std::function<void()>& declare);
+
   void ledger(const char* names, const char* help, auto& field) {
     number(names, "N", help, field, 1, std::uint32_t{INT32_MAX});
   }
 
   [[nodiscard]] const std::vector<Option>& all() const { return all_; }
 
+  // Sets each option's field from the values that `values_of` finds for it. Throws an Error if an
+  // output is the same file as an input, or as another output.
+  void take(const std::function<std::vector<std::string>(const Option&)>& values_of);
+
+  // The rest are for when the values have been taken. An option goes by the last of its names.
+  [[nodiscard]] bool has(std::string_view name) const;
+  // Throws "--top has no effect with --json" for the first that was given.
+  void refuse(std::initializer_list<std::string_view> names, std::string_view when,
+              const std::string& remedy) const;
+  void refuse(OptionGroup group, std::string_view when, const std::string& remedy) const;
+
  private:
+  template <typename Field>
+  static FileRole role_of(const Field& /*field*/) {
+    constexpr bool is_path = std::is_same_v<Field, Path> ||
+                             std::is_same_v<Field, std::optional<Path>> ||
+                             std::is_same_v<Field, std::vector<Path>>;
+    return is_path ? FileRole::input : FileRole::none;
+  }
+
+  void check_outputs() const;
+
   std::vector<Option> all_;
 };
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/json.h"
+#include "base/output_file.h"
 #include "base/task.h"
 #include "formats/flamegraph/page_file.h"
 #include "formats/json/json_report.h"
@@ -15,7 +16,7 @@
 namespace soroprof {
 
 void save_picture(const Path& file, const std::string& contents, bool output_is_data) {
-  write_file(file, contents);
+  write_output(file, contents);
   if (output_is_data) return tell("Generated: " + file.string());
   if (file != "-") write_file("-", "\nGenerated: " + printable(file.string()) + "\n");
 }
@@ -46,17 +47,19 @@ void add_view_options(Options& options, ViewRequest& view, bool& explains) {
 }
 
 void Output::add_options(Options& options) {
-  options.flag("--profile", "Write the profile to a file, by default NAME.flamegraph.html",
-               writes_profile);
-  options.add({"--profile-format", "FORMAT", "The file's format: " + names_in(all_formats()),
-               [this](const std::string& name) { format = &format_named(name); }});
-  options.text("-o,--output", "FILE", "Another name for that file; - is standard output", file);
-  options.flag("--no-source", "Leave your source text out of the page and the report",
-               view_.with_source, false);
-  options.flag("--json", "Print the report as JSON, and nothing else", as_json);
-  options.flag("--generate-trace", "Save the run as NAME.trace.json", writes_trace_);
-  options.text("--trace-output", "FILE", "Save the run under this name", trace_file_);
-  add_view_options(options, view_, explains_);
+  options.group(OptionGroup::output, [&] {
+    options.flag("--profile", "Write the profile to a file, by default NAME.flamegraph.html",
+                 writes_profile);
+    options.add({"--profile-format", "FORMAT", "The file's format: " + names_in(all_formats()),
+                 [this](const std::string& name) { format = &format_named(name); }});
+    options.output("-o,--output", "Another name for that file; - is standard output", file);
+    options.flag("--no-source", "Leave your source text out of the page and the report",
+                 view_.with_source, false);
+    options.flag("--json", "Print the report as JSON, and nothing else", as_json);
+    options.flag("--generate-trace", "Save the run as NAME.trace.json", writes_trace_);
+    options.output("--trace-output", "Save the run under this name", trace_file_);
+    add_view_options(options, view_, explains_);
+  });
 }
 
 SpanOptions Output::prepare() {
@@ -65,9 +68,6 @@ SpanOptions Output::prepare() {
   if (std::ranges::count(std::array{file == "-", trace_file_ == "-", as_json}, true) > 1)
     throw Error("only one of --json, -o - and --trace-output - can have standard output",
                 "Give the others a file.");
-  if (file && file == trace_file_)
-    throw Error("the profile and the trace would both be written to " + *file,
-                "Give each a file of its own.");
   return {format != nullptr && format->write == to_html ? max_spans_in_page : 0};
 }
 

@@ -22,27 +22,31 @@ std::optional<Bytes> as_transaction_hash(std::string_view text) {
 }  // namespace
 
 void add_network_name_options(Options& options, NetworkRequest& network) {
-  options.text("-n,--network", "NAME",
-               "testnet, mainnet, futurenet, local, or one of stellar-cli's", network.flags.name);
-  options.text("--network-passphrase", "TEXT", "The passphrase of any other network",
-               network.flags.passphrase);
-  options.text("--config-dir", "DIR", "stellar-cli's configuration [~/.config/stellar]",
-               network.config_folder);
+  options.group(OptionGroup::network_name, [&] {
+    options.text("-n,--network", "NAME",
+                 "testnet, mainnet, futurenet, local, or one of stellar-cli's", network.flags.name);
+    options.text("--network-passphrase", "TEXT", "The passphrase of any other network",
+                 network.flags.passphrase);
+    options.text("--config-dir", "DIR", "stellar-cli's configuration [~/.config/stellar]",
+                 network.config_folder);
+  });
 }
 
 void add_server_options(Options& options, NetworkRequest& network) {
-  options.text("--rpc-url", "URL", "A Stellar RPC server; with commas, others to fall back on",
-               network.flags.urls);
-  options.list("--rpc-header", "'NAME: VALUE'", "A header for the server", network.flags.headers);
-  options.text("--rpc-token", "TOKEN", "A bearer token for the server", network.flags.token);
-  options.number("--rpc-timeout", "SECONDS", "The time for one request, with its retries [30]",
-                 network.timeout_seconds, 1, 3600U);
-  options.flag("--no-cache", "Neither read nor write the cache of ledgers and code",
-               network.uses_cache, false);
-  options.number("--cache-limit", "MB", "The most that the cache may hold [500]",
-                 network.cache_megabytes, 0, UINT32_MAX);
-  options.number("--max-download", "MB", "Download no more ledgers than this",
-                 network.most_megabytes, 1, UINT32_MAX);
+  options.group(OptionGroup::server, [&] {
+    options.text("--rpc-url", "URL", "A Stellar RPC server; with commas, others to fall back on",
+                 network.flags.urls);
+    options.list("--rpc-header", "'NAME: VALUE'", "A header for the server", network.flags.headers);
+    options.text("--rpc-token", "TOKEN", "A bearer token for the server", network.flags.token);
+    options.number("--rpc-timeout", "SECONDS", "The time for one request, with its retries [30]",
+                   network.timeout_seconds, 1, 3600U);
+    options.flag("--no-cache", "Neither read nor write the cache of ledgers and code",
+                 network.uses_cache, false);
+    options.number("--cache-limit", "MB", "The most that the cache may hold [500]",
+                   network.cache_megabytes, 0, UINT32_MAX);
+    options.number("--max-download", "MB", "Download no more ledgers than this",
+                   network.most_megabytes, 1, UINT32_MAX);
+  });
 }
 
 void add_ledger_file_options(Options& options, Sources& sources) {
@@ -173,19 +177,21 @@ ProfiledCall read_given_trace(const std::optional<Path>& trace) {
 }
 
 void add_simulation_options(Options& options, Sources& sources) {
-  add_network_name_options(options, sources.network);
-  add_server_options(options, sources.network);
-  options.text("--state", "FILE", "A ledger snapshot to run on, in place of a server",
-               sources.ledger.state);
-  options.text("--settings", "FILE", "Other prices and limits, as ConfigUpgradeSet JSON",
-               sources.ledger.settings);
-  add_protocol_option(options, sources, "Run it on another protocol's host");
-  options.text("--wasm-dir", "DIR", "Debug builds of the code that runs",
-               sources.ledger.wasm_folder);
-  add_risk_option(options, sources);
-  add_snapshot_options(options, sources);
-  add_symbol_options(options, sources);
-  add_replay_options(options, sources);
+  options.group(OptionGroup::simulation, [&] {
+    add_network_name_options(options, sources.network);
+    add_server_options(options, sources.network);
+    options.text("--state", "FILE", "A ledger snapshot to run on, in place of a server",
+                 sources.ledger.state);
+    options.text("--settings", "FILE", "Other prices and limits, as ConfigUpgradeSet JSON",
+                 sources.ledger.settings);
+    add_protocol_option(options, sources, "Run it on another protocol's host");
+    options.text("--wasm-dir", "DIR", "Debug builds of the code that runs",
+                 sources.ledger.wasm_folder);
+    add_risk_option(options, sources);
+    add_snapshot_options(options, sources);
+    add_symbol_options(options, sources);
+    add_replay_options(options, sources);
+  });
 }
 
 }  // namespace soroprof

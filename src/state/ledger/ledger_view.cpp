@@ -2,6 +2,7 @@
 
 #include "base/crypto.h"
 #include "base/json.h"
+#include "base/output_file.h"
 #include "base/text.h"
 #include "engine/host/host_info.h"
 #include "state/ledger/networks.h"
@@ -142,7 +143,7 @@ void save_state(const Path& path, const LedgerView& view, std::set<Bytes> keys) 
                       // Ours alone: it sets the rent.
                       {"state_size", view.ledger.state_size},
                       {"ledger_entries", std::move(entries)}};
-  write_file(path, to_text(snapshot, 2) + "\n");
+  write_output(path, to_text(snapshot, 2) + "\n");
 }
 
 CallInput input_in(const LedgerView& view, const std::string& name, Invocation invocation) {
