@@ -9,11 +9,12 @@
 
 namespace soroprof {
 
-struct Verdict {
+// How one of the two runs of such a call ended.
+struct TrialResult {
   std::string failure;
 
   [[nodiscard]] bool passes() const { return failure.empty(); }
-  bool operator==(const Verdict&) const = default;
+  bool operator==(const TrialResult&) const = default;
 };
 
 // One of the numbers that a transaction declares.
@@ -27,17 +28,18 @@ struct DeclaredResource {
 
 // All its text is printable.
 struct Simulation {
-  std::string change;                  // "on protocol 28"; empty for a call that is new.
-  std::optional<Verdict> as_declared;  // Empty when it declares nothing yet.
-  Verdict within_limits;               // With whatever declaration and signatures it needs.
+  std::string change;                      // "on protocol 28"; empty for a call that is new.
+  std::optional<TrialResult> as_declared;  // Empty when it declares nothing yet.
+  TrialResult within_limits;               // With whatever declaration and signatures it needs.
   bool profiled_as_declared = false;
   bool needs_signatures = false;
   std::vector<std::string> new_keys;         // That its footprint lacks, or has as read-only.
   std::vector<std::string> changed_entries;  // Since the earlier ledger that it ran on.
+  std::vector<std::string> guesses_read;     // The guessed entries that its outcome rests on.
   std::vector<DeclaredResource> resources;   // Empty for a local call, and one that the host fails.
 
   // Of the call that was profiled.
-  [[nodiscard]] const Verdict& verdict() const {
+  [[nodiscard]] const TrialResult& verdict() const {
     return profiled_as_declared && as_declared ? *as_declared : within_limits;
   }
   bool operator==(const Simulation&) const = default;

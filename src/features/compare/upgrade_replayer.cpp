@@ -124,7 +124,7 @@ void UpgradeReplayer::add_replay(const PastTransaction& past, const WhatIf& chan
   if (compared.before.status == new_run.status) result_.add_costs(compared);
   call.call = compared.after.call;
   call.behaviour = compared.behaviour.value();
-  const std::optional<Verdict>& as_declared = new_run.simulation.value().as_declared;
+  const std::optional<TrialResult>& as_declared = new_run.simulation.value().as_declared;
   if (!call.behaviour.empty()) {
     if (!new_run.guessed.empty())
       call.remark = "It rests on guesses: " + listed(new_run.guessed, 1) + ".";

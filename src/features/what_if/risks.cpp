@@ -62,7 +62,7 @@ Risk::Effect effect_after(CallInput input, SimulationTerms terms, std::uint32_t 
   const CallInput later = simulate_call(std::move(input), terms);
   const Simulation& verdicts = later.simulation.value();
   Risk::Effect effect{verdicts.within_limits.failure,
-                      verdicts.as_declared.value_or(Verdict()).failure};
+                      verdicts.as_declared.value_or(TrialResult()).failure};
   if (!effect.failure.empty()) return effect;
   const Outcome outcome = run_on_host(later.invocation);
   if (outcome.value != result) effect.result = describe_value(outcome.value);

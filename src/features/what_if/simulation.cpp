@@ -46,8 +46,8 @@ std::string host_failure(const Invocation& invocation, const Outcome& outcome, b
 }
 
 // The first thing that stellar-core would object to.
-Verdict verdict_on(const Invocation& invocation, const std::optional<Outcome>& outcome,
-                   bool is_declared) {
+TrialResult verdict_on(const Invocation& invocation, const std::optional<Outcome>& outcome,
+                       bool is_declared) {
   for (const auto check : {check_declaration, check_entries}) {
     if (std::string failure = check(invocation); !failure.empty()) return {std::move(failure)};
   }
@@ -165,7 +165,8 @@ std::vector<std::string> new_keys(const Invocation& declared, const Unrestricted
 
 LedgerEntry footprint_entry(LedgerEntry found, bool writable, std::vector<Guess>& guessed) {
   for (std::string* guess : {&found.value_guess, &found.ttl_guess}) {
-    if (!guess->empty()) guessed.push_back({found.key, std::exchange(*guess, "")});
+    if (!guess->empty())
+      guessed.push_back({found.key, std::exchange(*guess, ""), guess == &found.ttl_guess});
   }
   found.writable = writable;
   return found;

@@ -10,11 +10,11 @@ namespace {
 
 constexpr std::size_t most_keys = 6;
 
-std::string in_words(const Verdict& verdict) {
+std::string in_words(const TrialResult& verdict) {
   return verdict.passes() ? "passes" : "fails: " + verdict.failure;
 }
 
-Json verdict_json(const Verdict& verdict) {
+Json verdict_json(const TrialResult& verdict) {
   return {{"passes", verdict.passes()}, {"failure", or_null(verdict.failure)}};
 }
 

@@ -93,7 +93,7 @@ struct NamedCost : Cost {};
 
 void fields(auto& io, NamedCost& figures) { io("cpu", figures.cpu, "memory", figures.memory); }
 
-void fields(auto& io, Verdict& verdict) { io("failure", verdict.failure); }
+void fields(auto& io, TrialResult& verdict) { io("failure", verdict.failure); }
 void fields(auto& io, DeclaredResource& it) {
   io.row(it.name, it.measured, it.declared, it.suggested);
 }
@@ -103,6 +103,7 @@ void fields(auto& io, Simulation& simulation) {
      simulation.within_limits, "profiled_as_declared", simulation.profiled_as_declared,
      "needs_signatures", simulation.needs_signatures, "new_keys", simulation.new_keys,
      "changed_entries", simulation.changed_entries, "resources", simulation.resources);
+  io.maybe("guesses_read", simulation.guesses_read);
 }
 
 void fields(auto& io, Diagnostic& it) {
@@ -213,6 +214,9 @@ void fields(auto& io, Failure& failure) {
 void fields(auto& io, Guess& guess) {
   io.bytes("key", guess.key);
   io("assumption", guess.assumption);
+  io.maybe("is_of_ttl", guess.is_of_ttl);
+  io.maybe("is_confirmed", guess.is_confirmed);
+  io.maybe("is_harmless", guess.is_harmless);
 }
 
 void fields(auto& io, Timeline& timeline) { io("step", timeline.step, "points", timeline.points); }

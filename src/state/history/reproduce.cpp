@@ -104,8 +104,9 @@ void note_guesses(CallInput& input, const PastCall& call, const std::optional<Ch
     const UnknownEntry& unknown = call.unknowns[i];
     const Bytes& key = call.invocation.footprint[unknown.entry].key;
     if (!choice && (unknown.missing || was_stopped)) input.missing.push_back(key);
-    input.guessed.push_back(
-        {key, was_stopped ? "" : unknown.options[choice ? (*choice)[i] : 0].meaning});
+    input.guessed.push_back({key,
+                             was_stopped ? "" : unknown.options[choice ? (*choice)[i] : 0].meaning,
+                             !unknown.missing});
   }
   append(input.guessed, call.guessed_settings);
 }
