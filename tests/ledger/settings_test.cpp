@@ -75,6 +75,42 @@ TEST(SavedSettings, OfVersionOneAreRead) {
               ::testing::ElementsAre(HasSubstr("testnet's settings of 2026-10-26")));
 }
 
+TEST(SettingsFile, WithANameThatIsMisspeltIsRefused) {
+  const Cli cli;
+  const std::string good = R"({"contract_max_size_bytes": 100000})";
+  const auto with = [&](const std::string& more) {
+    return fmt::format(R"({{"updated_entry": [{},
+                          {}]}})",
+                       good, more);
+  };
+  const std::pair<std::string, const char*> cases[] = {
+      {with(R"({"contract_data_key_size_byte": 5})"), "no setting 'contract_data_key_size_byte'"},
+      {with(
+           R"({"contract_historical_data_v0": {"fee_historical1_kb": 1, "fee_historical_kb": 2}})"),
+       "no field 'fee_historical_kb'"},
+      {with(
+           R"({"contract_cost_params_memory_bytes": [{"const_term": 1, "linear_term": 1, "liner_term": 2}]})"),
+       "no field 'liner_term'"},
+      {with(good), "given twice"},
+      {R"({"updated_entry": [)" + good + "],\n\"updated_entries\": []}",
+       "no field 'updated_entries'"}};
+  for (const auto& [text, phrase] : cases) {
+    cli.write("s.json", text);
+    expect_refusal(cli({"settings", "s.json"}), {"s.json", "at line 2", phrase});
+    expect_refusal(
+        cli({"run", case_file("wasm/lab.wasm"), "--settings", "s.json", "--", "put", "--id", "1"}),
+        {phrase});
+  }
+  cli.write("s.json", with(R"({"contract_execution_lanes": {"ledger_max_tx_count": 5}})"));
+  EXPECT_THAT(cli.ok({"settings", "s.json"}).out, HasSubstr("100,000"));
+}
+
+// Each has every field of its settings, as stellar-cli prints them.
+TEST_F(BuiltInSettings, AndThoseOfStellarCoreHaveOnlyKnownNames) {
+  for (const auto& file : std::filesystem::directory_iterator(shared_data() / "settings"))
+    EXPECT_NO_THROW(SettingsLayers(mainnet.passphrase).add_file(file.path())) << file;
+}
+
 TEST(SettingsCommand, ShowsTheBuiltInOnesWithNoServer) {
   const Cli cli;
   EXPECT_THAT(

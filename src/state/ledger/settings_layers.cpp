@@ -8,6 +8,7 @@
 #include "base/json_place.h"
 #include "base/text.h"
 #include "engine/host/xdr.h"
+#include "state/ledger/settings_names.h"
 
 namespace soroprof {
 namespace {
@@ -17,11 +18,11 @@ constexpr std::uint32_t settings_version = 1;
 
 }  // namespace
 
-std::vector<Bytes> setting_keys() {
-  return mapped(setting_names(), [&](const std::string& name) {
-    return xdr::from_json("LedgerKey", {{"config_setting", {{"config_setting_id", name}}}});
-  });
+Bytes setting_key(const std::string& name) {
+  return xdr::from_json("LedgerKey", {{"config_setting", {{"config_setting_id", name}}}});
 }
+
+std::vector<Bytes> setting_keys() { return mapped(setting_names(), setting_key); }
 
 SettingsLayers::SettingsLayers(std::string_view passphrase) : passphrase_(passphrase) {
   use_defaults(default_settings(passphrase).back());
@@ -45,6 +46,7 @@ void SettingsLayers::add_file(const Path& path) {
       notes_.push_back(diagnostic(note::saved_settings, origin->phrase(), path.string()));
     const Json& entries = field(set, "updated_entry");
     if (!entries.is_array()) throw BadValue("it is not a list", entries);
+    require_known_names(set);
     bool any = false;
     for (const Json& entry : entries) {
       const std::string name = add(entry);

@@ -29,6 +29,8 @@ Json saved_settings(const SettingsOrigin& origin, const Json& upgrade_set);
 // Empty for a plain ConfigUpgradeSet. Throws Malformed.
 std::optional<SettingsOrigin> origin_of_settings(const Json& file);
 
+// `name` is that of a ConfigSettingEntry in JSON. Throws Malformed if there is no such setting.
+Bytes setting_key(const std::string& name);
 // The keys of the entries that Settings is made of.
 std::vector<Bytes> setting_keys();
 
