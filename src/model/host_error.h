@@ -23,6 +23,7 @@ enum class ErrorType : std::uint32_t {
 };
 enum class ErrorCode : std::uint32_t {
   arith_domain = 0,
+  index_bounds = 1,
   missing_value = 3,
   exceeded_limit = 5,
   internal_error = 7

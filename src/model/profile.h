@@ -31,6 +31,10 @@ struct PanicBranch {
 
 // Where the error that ended the call began.
 struct Failure {
+  // The trap of a guest whose frames do not fit in Rust's stack. The VM itself sees only an address
+  // that is out of bounds.
+  static constexpr const char* stack_overflow = "stack overflow";
+
   Position position;
   FailureKind kind{};
   std::string
@@ -40,6 +44,9 @@ struct Failure {
 
   [[nodiscard]] bool is_panic() const {
     return kind == FailureKind::trap && detail == "unreachable";
+  }
+  [[nodiscard]] bool is_stack_overflow() const {
+    return kind == FailureKind::trap && detail == stack_overflow;
   }
   [[nodiscard]] bool ran_out() const { return kind >= FailureKind::out_of_cpu; }
   [[nodiscard]] std::string charge() const { return ran_out() ? detail : ""; }

@@ -56,6 +56,7 @@ struct SymbolTable {
   // The stack of the code from each offset to the next. Stack 0 is empty.
   std::map<std::uint32_t, std::uint32_t> ranges;
   std::map<std::uint32_t, Variant> variants;  // By the offset of the call, with its own shift.
+  std::map<std::string, Variant> entries;     // By export, for one that shares its function.
 
   [[nodiscard]] bool has_lines() const { return !ranges.empty(); }
   [[nodiscard]] const SourceStack& stack_at(std::uint32_t offset) const {

@@ -33,13 +33,11 @@ Cause of_panic(Cause cause, const Profile& profile) {
 }
 
 Cause of_post_mortem(const Profile& profile, const std::vector<std::string>& sentences) {
-  const std::optional<Resource> limit = binding_limit(profile);
-  Cause cause{
-      CauseKind::limit_exceeded, sentences.front(), "", {sentences.begin() + 1, sentences.end()}};
-  if (profile.run.status != Status::over_budget) return cause;
-  cause.kind = limit == Resource::memory ? CauseKind::out_of_memory : CauseKind::out_of_cpu;
-  if (!limit) cause.kind = CauseKind::host_limit;
-  return cause;
+  const bool is_over_budget = profile.run.status == Status::over_budget;
+  return {is_over_budget ? budget_cause(profile) : CauseKind::limit_exceeded,
+          sentences.front(),
+          "",
+          {sentences.begin() + 1, sentences.end()}};
 }
 
 // For a call of which only the result is known.
@@ -73,7 +71,7 @@ Cause of_result(const RunInfo& run) {
 std::optional<Cause> cause_of(const Profile& profile) {
   const RunInfo& run = profile.run;
   if (run.status == Status::success) return std::nullopt;
-  if (run.failure_cause)
+  if (run.failure_cause && run.status == Status::failed)
     return run.failure_cause->kind == CauseKind::panic ? of_panic(*run.failure_cause, profile)
                                                        : run.failure_cause;
   // Older traces and stores keep no cause.

@@ -13,11 +13,18 @@ namespace {
 
 using Sentences = std::vector<std::string>;
 
-// The host gives its budget's error for its own fixed limits too. More budget then changes nothing.
-bool met_a_fixed_limit(const ProfileData& profile) {
+// The call ran out again with its limits raised, and at the very same point.
+bool is_unmoved_by_more(const ProfileData& profile) {
   const std::optional<Need>& need = profile.evidence.need;
-  const bool by_budget = profile.failure && profile.failure->ran_out();
-  return need && need->more_than && !by_budget && Cost{need->cpu, need->memory} == profile.run.cost;
+  return need && need->more_than && Cost{need->cpu, need->memory} == profile.run.cost;
+}
+
+std::string fixed_limit_sentence(const Profile& profile) {
+  const bool is_trap = profile.failure && profile.failure->kind == FailureKind::trap;
+  return fmt::format(
+      "It met one of the host's fixed limits{}. A larger budget changes nothing.",
+      is_trap ? ": " + profile.failure->detail
+              : ", such as the depth of the stack or the module's own maximum of memory");
 }
 
 std::string bound_of(const Limit& limit) {
@@ -32,6 +39,13 @@ std::string where_it_tripped(const Profile& profile, const Failure& failure) {
   const CallTree& tree = profile.tree;
   const NodeId node = failure.position.node;
   const std::string line = profile.label(tree[charged_lines(tree)[index_of(node)]].at);
+  if (tree.frame_of(node).phase == Phase::instantiate_vm &&
+      failure.kind == FailureKind::out_of_memory) {
+    const bool is_callee = tree.frame_of(tree[node].parent).kind == FrameKind::host;
+    return fmt::format(
+        "It tripped while {} VM was set up{}, which had no room for its linear memory.",
+        is_callee ? "a callee's" : "the contract's", line.empty() ? "" : " at " + line);
+  }
   const std::string key = profile.labels.key_frame(tree.frame_of(node));
   return fmt::format("It tripped in {}{}{}{}.", profile.labels.title(tree.frame_of(node)),
                      key.empty() ? "" : " " + key, line.empty() ? "" : ", at " + line,
@@ -85,14 +99,16 @@ std::string where_we_stopped(const Profile& profile, const Need& need) {
 
 Sentences of_budget(const Profile& profile) {
   Sentences sentences;
-  const bool of_memory = binding_limit(profile) == Resource::memory;
+  const CauseKind kind = budget_cause(profile);
+  const bool of_memory = kind == CauseKind::out_of_memory;
   const Limit* limit = profile.bill.limit(of_memory ? Resource::memory : Resource::cpu);
   if (limit == nullptr || profile.bill.limit(Resource::cpu) == nullptr) return {};
-  if (met_a_fixed_limit(profile)) {
+  if (kind == CauseKind::host_limit) {
+    sentences.push_back(fixed_limit_sentence(profile));
+  } else if (kind == CauseKind::limit_exceeded) {
     sentences.emplace_back(
-        "It met one of the host's fixed limits, such as the depth of the stack or the module's own "
-        "maximum of memory. "
-        "A larger budget changes nothing.");
+        "It ran out of CPU or of memory, or met one of the host's fixed limits. Its figures are "
+        "within both budgets, and nothing shows which it was.");
   } else {
     sentences.push_back(fmt::format("It ran out of {}: it needs more {} than the {}.",
                                     of_memory ? "memory" : "CPU",
@@ -100,7 +116,7 @@ Sentences of_budget(const Profile& profile) {
   }
   if (profile.run.fidelity == Fidelity::incomplete) return sentences;
   if (profile.failure) sentences.push_back(where_it_tripped(profile, *profile.failure));
-  if (const auto& need = profile.evidence.need; need && !met_a_fixed_limit(profile)) {
+  if (const auto& need = profile.evidence.need; need && kind != CauseKind::host_limit) {
     sentences.push_back(
         need->more_than
             ? where_we_stopped(profile, *need)
@@ -145,13 +161,31 @@ std::string of_limit(const Profile& profile, const Limit& limit) {
 
 }  // namespace
 
+CauseKind budget_cause(const ProfileData& profile) {
+  const RunInfo& run = profile.run;
+  if (run.cost.cpu > run.limit.cpu) return CauseKind::out_of_cpu;
+  if (run.cost.memory > run.limit.memory) return CauseKind::out_of_memory;
+  const FailureKind seen = profile.failure ? profile.failure->kind : FailureKind::host_error;
+  if (seen == FailureKind::out_of_cpu) return CauseKind::out_of_cpu;
+  if (seen == FailureKind::out_of_memory) return CauseKind::out_of_memory;
+  if (seen == FailureKind::trap) return CauseKind::host_limit;
+  if (run.failure_cause) return run.failure_cause->kind;
+  // One large request for pages is refused under the raised limits too, as only a replay shows.
+  if (is_unmoved_by_more(profile))
+    return run.cut_short ? CauseKind::limit_exceeded : CauseKind::host_limit;
+  const Need need = profile.evidence.need.value_or(Need());
+  const bool needs_cpu = need.cpu > run.limit.cpu;
+  const bool needs_memory = need.memory > run.limit.memory;
+  if (needs_cpu == needs_memory) return CauseKind::limit_exceeded;
+  return needs_cpu ? CauseKind::out_of_cpu : CauseKind::out_of_memory;
+}
+
 std::optional<Resource> binding_limit(const ProfileData& profile) {
   const RunInfo& run = profile.run;
   if (run.status == Status::over_budget) {
-    if (met_a_fixed_limit(profile)) return std::nullopt;
-    const bool of_memory = run.cost.memory > run.limit.memory ||
-                           (profile.failure && profile.failure->kind == FailureKind::out_of_memory);
-    return of_memory ? Resource::memory : Resource::cpu;
+    const CauseKind kind = budget_cause(profile);
+    if (kind == CauseKind::out_of_cpu) return Resource::cpu;
+    return kind == CauseKind::out_of_memory ? std::optional(Resource::memory) : std::nullopt;
   }
   const auto broken = std::ranges::find_if(profile.bill.limits, &Limit::is_broken);
   return run.status == Status::success || broken == profile.bill.limits.end()

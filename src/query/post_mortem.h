@@ -8,6 +8,10 @@
 
 namespace soroprof {
 
+// Of a call that is over budget: out_of_cpu, out_of_memory, host_limit, or limit_exceeded if
+// nothing shows which of those it was.
+CauseKind budget_cause(const ProfileData& profile);
+
 // The budget that a call ran out of, or the other limit that failed it.
 std::optional<Resource> binding_limit(const ProfileData& profile);
 

@@ -6,6 +6,7 @@
 #include "engine/failure/failed_call.h"
 #include "engine/host/call_summary.h"
 #include "engine/host/keys.h"
+#include "engine/host/shortage.h"
 #include "engine/wasm/features.h"
 
 namespace soroprof {
@@ -57,6 +58,25 @@ std::optional<Cause> contract_error_cause(const FailedCall& call) {
   return with_absent_key(std::move(cause), call);
 }
 
+std::optional<Cause> stack_cause(const FailedCall& call) {
+  const std::optional<Failure>& failure = call.profile.failure;
+  if (!failure || !failure->is_stack_overflow()) return std::nullopt;
+  const std::string contract = call.contract();
+  Cause cause{.kind = CauseKind::trap,
+              .message = fmt::format("{} had a stack overflow.", who(call, contract)),
+              .remedy =
+                  "Keep large values off the stack, or recurse less. If the contract is linked "
+                  "with -zstack-size, as `soroprof optimize --apply` does it, raise that.",
+              .contract = contract};
+  const std::string wasm = to_hex(executable_at(call.input.invocation, contract).wasm_hash);
+  for (const StackUse& stack : call.profile.evidence.stacks) {
+    if (stack.wasm != wasm) continue;
+    cause.details.push_back(fmt::format("Its stack has {} bytes, and this call needs at least {}.",
+                                        grouped(stack.size), grouped(stack.peak)));
+  }
+  return cause;
+}
+
 std::optional<Cause> trap_cause(const FailedCall& call) {
   const std::optional<Failure>& failure = call.profile.failure;
   const bool is_trap = failure && failure->kind == FailureKind::trap;
@@ -71,10 +91,7 @@ std::optional<Cause> trap_cause(const FailedCall& call) {
   return Cause{
       .kind = CauseKind::trap,
       .message = fmt::format("The Wasm of {} trapped: {}.", who(call, contract), failure->detail),
-      .remedy = failure->detail.starts_with("out of bounds")
-                    ? "Safe Rust does that only when its stack overflows. Look for deep recursion, "
-                      "or large values on the stack."
-                    : "Check the values that reach that code.",
+      .remedy = "Check the values that reach that code.",
       .contract = contract};
 }
 
@@ -134,7 +151,7 @@ Cause other_cause(const FailedCall& call) {
 }
 
 Cause first_cause(const FailedCall& call) {
-  for (const auto rule : {footprint_cause, auth_cause, absence_cause, argument_cause,
+  for (const auto rule : {stack_cause, footprint_cause, auth_cause, absence_cause, argument_cause,
                           contract_error_cause, trap_cause, upload_cause, unusable_input_cause}) {
     try {
       if (std::optional<Cause> cause = rule(call)) return std::move(*cause);
@@ -163,6 +180,15 @@ std::optional<Cause> archived_cause(const CallInput& input, const Labels& labels
 }
 
 }  // namespace
+
+std::optional<Cause> find_shortage(const Invocation& call, Cost used,
+                                   const std::vector<Bytes>& diagnostics) {
+  const std::optional<CauseKind> kind = shortage_of(call, used, diagnostics);
+  if (!kind) return std::nullopt;
+  if (kind == CauseKind::host_limit) return Cause{*kind, "It met one of the host's fixed limits."};
+  return Cause{*kind,
+               kind == CauseKind::out_of_cpu ? "It ran out of CPU." : "It ran out of memory."};
+}
 
 std::optional<Cause> find_cause(const CallInput& input, const Recording* recording,
                                 const RawProfile& profile, const Labels& labels) {

@@ -8,6 +8,7 @@
 #include "base/bytes.h"
 #include "engine/host/ledger_entry.h"
 #include "engine/host/settings.h"
+#include "model/cost.h"
 
 namespace soroprof {
 
@@ -40,6 +41,10 @@ struct Invocation {
   Settings settings;
   Bytes seed;
 
+  // The most that the host lets it use.
+  [[nodiscard]] Cost budget() const {
+    return {declared.instructions, static_cast<std::uint64_t>(settings.max_memory)};
+  }
   // Of a persistent entry that this call makes or restores.
   [[nodiscard]] std::uint32_t fresh_live_until() const {
     return ledger.sequence + static_cast<std::uint32_t>(settings.min_persistent_ttl) - 1;

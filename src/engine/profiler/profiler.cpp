@@ -38,8 +38,7 @@ RawProfile described(RawProfile profile, const CallInput& input, Judgement judge
               .status = judgement.status,
               .result = std::move(judgement.result),
               .cost = is_incomplete ? chain.value_or(profile.run.cost) : profile.run.cost,
-              .limit = {invocation.declared.instructions,
-                        static_cast<std::uint64_t>(invocation.settings.max_memory)},
+              .limit = invocation.budget(),
               .chain = chain,
               .fidelity = judgement.fidelity,
               .cause = printable(judgement.cause),
@@ -103,6 +102,12 @@ ProfiledCall Profiler::profile(CallInput input, const Execution& execution) cons
     const Recording* recording = ran_the_call(input, execution) ? &*execution.recording : nullptr;
     raw.run.failure_cause =
         find_cause(input, recording, raw, {contract_labels(raw), key_labels(raw)});
+  }
+  if (raw.run.status == Status::over_budget) {
+    const bool was_run = ran_the_call(input, execution);
+    raw.run.failure_cause = find_shortage(
+        input.invocation, raw.run.cost,
+        was_run ? execution.recording->outcome.diagnostics : input.chain.value().diagnostics);
   }
   return {std::move(input), std::move(raw)};
 }

@@ -145,9 +145,13 @@ class Walk {
   }
 
   void settle(const Scope& scope) {
-    if (std::ranges::any_of(step().charges, builds_vm))
-      instantiate(scope.node, scope.wasm_hash, false);
+    const std::optional<NodeId> vm_without_memory =
+        std::ranges::any_of(step().charges, builds_vm)
+            ? instantiate(scope.node, scope.wasm_hash, false)
+            : std::nullopt;
     costs_.charge(step().charges, scope.node);
+    if (vm_without_memory && !costs_.over_limit() && had_no_room_for_vm(scope.wasm_hash))
+      costs_.fail({{*vm_without_memory}, FailureKind::out_of_memory, "MemAlloc"});
   }
 
   // A call of the host to itself.
@@ -279,8 +283,8 @@ class Walk {
   }
 
   // Charges the step's charges for building VMs. With `framed`, the last of those runs the open
-  // frame.
-  void instantiate(NodeId parent, ByteView wasm_hash, bool framed) {
+  // frame. Returns their node if no linear memory was found among the charges.
+  std::optional<NodeId> instantiate(NodeId parent, ByteView wasm_hash, bool framed) {
     std::vector<Charge>& charges = step().charges;
     const NodeId vm = costs_.call(costs_.edge(parent, Phase::instantiate_vm),
                                   std::max<std::uint64_t>(instantiations(), 1));
@@ -302,6 +306,17 @@ class Walk {
     if (linear.count == 0 && rest != charges.end()) {
       costs_.suspect_linear_memory(parent, rest->memory);
     }
+    return linear.count == 0 ? std::optional(vm) : std::nullopt;
+  }
+
+  // The host refuses a VM whose first pages do not fit in the budget, and charges nothing for them.
+  // The only other limit on a VM is on its table, and that keeps its code from being uploaded.
+  bool had_no_room_for_vm(ByteView wasm_hash) {
+    const bool ends = step().kind == StepKind::return_ || step().kind == StepKind::pop;
+    if (!ends || step().ok || HostError::from_word(step().result) != budget_exceeded) return false;
+    const GuestProgram* guest = code_.find(wasm_hash);
+    return guest == nullptr || costs_.held() + guest->module().initial_pages * wasm::page_size >
+                                   profile_.run.limit.memory;
   }
 
   // A guest's own call is billed for dispatch, along with the fuel that led up to it.
@@ -394,8 +409,7 @@ RawProfile walk(const Invocation& invocation, const Recording& recording,
   RawProfile profile;
   profile.run.protocol = invocation.ledger.protocol;
   profile.run.cost = {recording.outcome.cpu, recording.outcome.memory};
-  profile.run.limit = {invocation.declared.instructions,
-                       static_cast<std::uint64_t>(invocation.settings.max_memory)};
+  profile.run.limit = invocation.budget();
   profile.cost_types = host_info(invocation.ledger.protocol).cost_types;
   profile.cpu_per_fuel =
       invocation.settings.cpu_prices.at(index_of(CostType::wasm_insn_exec)).of(0);
