@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "model/cost_type.h"
@@ -8,17 +9,6 @@
 #include "query/storage.h"
 
 namespace soroprof {
-namespace {
-
-// An entry is decoded once, however often it is used, so no removal of a repeat saves that.
-std::uint64_t cpu_without_decoding(const Node& node) {
-  const auto decoding =
-      std::ranges::find(node.types, index_of(CostType::val_deser), &TypeCost::type);
-  return node.self.cpu -
-         (decoding == node.types.end() ? 0 : std::min(node.self.cpu, decoding->cost.cpu));
-}
-
-}  // namespace
 
 Findings::Findings(const Profile& of)
     : profile(of),
@@ -38,6 +28,7 @@ Findings::Findings(const Profile& of)
     if (is_effect(ids[i])) effects_[i] = tree[ids[i]].calls;
     effects_[index_of(tree[ids[i]].parent)] += effects_[i];
   }
+  if (profile.run.protocol >= first_protocol_with_peak_memory) peak_.emplace(profile, contracts_);
 }
 
 std::vector<NodeId> Findings::nodes_where(
@@ -135,16 +126,41 @@ Removal Findings::without_host_calls(const std::vector<NodeId>& calls, double sh
   return removal;
 }
 
-void Findings::add(Advice advice, const Removal& removal) {
+double Findings::memory_in(const Removal& removal) const {
+  double memory = 0;
+  for (const auto& [id, share] : removal)
+    memory += std::clamp(share, 0.0, 1.0) * left(id) *
+              static_cast<double>(without_decoding(tree[id]).memory);
+  return memory;
+}
+
+double Findings::take_off_peak(const Removal& removal, Removed what) {
+  if (removal.empty()) return 0;
+  MemoryCut cut;
+  for (const auto& [id, wanted] : removal) {
+    if (left(id) == 0) continue;
+    const double share = std::clamp(wanted, 0.0, 1.0);
+    if (tree.frame_of(id).category != Category::linear_memory) {
+      peak_->add_to(cut, id, share * left(id));
+    } else if (what == Removed::pages || share == 1) {
+      peak_->add_to(cut, id, share);
+    }
+  }
+  // The saving has to hold both for this change alone, and after those before it.
+  const double earlier = peak_->saving_of(memory_cut_);
+  memory_cut_ += cut;
+  return std::min(peak_->saving_of(cut), peak_->saving_of(memory_cut_) - earlier);
+}
+
+void Findings::add(Advice advice, const Removal& removal, Removed what) {
+  const double memory = peak_ ? std::round(take_off_peak(removal, what)) : memory_in(removal);
   double cpu = 0;
   double alone = 0;
-  double memory = 0;
   for (const auto& [id, wanted] : removal) {
     const double share = std::clamp(wanted, 0.0, 1.0);
-    const double own = share * static_cast<double>(cpu_without_decoding(tree[id]));
+    const double own = share * static_cast<double>(without_decoding(tree[id]).cpu);
     alone += own;
     cpu += own * left(id);
-    memory += share * left(id) * static_cast<double>(tree[id].self.memory);
     left_[index_of(id)] *= 1 - share;
   }
   advice.resources[Resource::cpu] += static_cast<std::uint64_t>(cpu);

@@ -65,7 +65,7 @@ class ModuleAdviser {
     if (spare < least_spare_pages) return;
     Removal removal;
     for (const NodeId id : advice.nodes) removal[id] = ratio(spare, use_.initial_pages);
-    findings_.add(std::move(advice), removal);
+    findings_.add(std::move(advice), removal, Removed::pages);
   }
 
   void spare_exports() {

@@ -4,11 +4,15 @@
 #include <functional>
 
 #include "query/advice/advice.h"
+#include "query/advice/peak_memory.h"
 
 namespace soroprof {
 
 // The share of each node's own cost that a change removes.
 using Removal = std::map<NodeId, double>;
+
+// A share of a node is either some of its calls, or some of the pages of each of its VMs.
+enum class Removed : std::uint8_t { calls, pages };
 
 inline double ratio(std::uint64_t part, std::uint64_t whole) {
   return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
@@ -46,7 +50,7 @@ class Findings {
   [[nodiscard]] Removal without_host_calls(const std::vector<NodeId>& calls, double share) const;
 
   // Its saving gets what `removal` takes of the cost that earlier advice has left.
-  void add(Advice advice, const Removal& removal = {});
+  void add(Advice advice, const Removal& removal = {}, Removed what = Removed::calls);
   // The same for a saving of `cpu` that lies within those nodes.
   void add_with_cpu(Advice advice, std::uint64_t cpu);
 
@@ -57,6 +61,9 @@ class Findings {
   std::vector<Advice> found;
 
  private:
+  // These two go by what earlier advice has left.
+  [[nodiscard]] double memory_in(const Removal& removal) const;
+  double take_off_peak(const Removal& removal, Removed what);
   [[nodiscard]] bool is_effect(NodeId id) const;
   [[nodiscard]] NodeId top_of_wrapper(NodeId host_call) const;
 
@@ -66,6 +73,8 @@ class Findings {
       effects_;  // The host calls beneath each that do more than make objects.
   std::vector<NodeId> contracts_;
   std::vector<double> left_;
+  std::optional<PeakMemory> peak_;  // Empty where the memory figure is a sum.
+  MemoryCut memory_cut_;            // By all the advice so far.
 };
 
 // In the order in which they run: a change that removes whole calls goes before one that makes

@@ -1,0 +1,48 @@
+// What a change takes off the memory figure from protocol 28, when that is a peak. A VM's linear
+// memory is given back as its call ends, and all other memory lasts. So fewer calls to a contract
+// save none of its linear memory, and less of it in one VM saves only as much as no other VM holds.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "model/profile.h"
+
+namespace soroprof {
+
+// A node's own cost, less that of decoding entries. An entry is decoded once, however often it is
+// used, so no removal of a repeat saves that.
+Cost without_decoding(const Node& node);
+
+// The bytes that some changes do without.
+struct MemoryCut {
+  double lasting = 0;
+  double lasting_by_peak = 0;       // Those of them that had been allocated at the peak.
+  std::map<NodeId, double> linear;  // In each VM of a contract call.
+
+  MemoryCut& operator+=(const MemoryCut& other);
+};
+
+class PeakMemory {
+ public:
+  // `contracts` has, for each node, the contract call that it is in. Both must outlive this.
+  PeakMemory(const Profile& profile, const std::vector<NodeId>& contracts);
+
+  // Adds that share of a node's own memory. For linear memory it is a share of each VM's.
+  void add_to(MemoryCut& cut, NodeId id, double share) const;
+  // The tree does not keep what was held at other moments than the peak, so this takes the most
+  // that it can have been, and errs towards a smaller saving.
+  [[nodiscard]] double saving_of(const MemoryCut& cut) const;
+
+ private:
+  [[nodiscard]] double linear_bytes(NodeId id) const;
+
+  const CallTree& tree_;
+  const std::vector<NodeId>& contracts_;
+  double peak_;
+  double lasting_ = 0;
+  std::map<NodeId, double> linear_;  // By contract call, and for the root.
+  NodeId at_peak_ = NodeId::root;    // The innermost of them that held a VM at the peak.
+};
+
+}  // namespace soroprof
