@@ -63,6 +63,7 @@ struct KeyRecord {
   bool writable = false;
   bool unused = false;  // The call has been run without it, and did the same.
   bool ttl_assumed = false;
+  bool restored = false;  // It was archived, and the call pays to bring it back.
   // Each is empty where there was no entry, or the call failed before there could be one.
   std::optional<std::uint32_t> size_before;
   std::optional<std::uint32_t> size_after;

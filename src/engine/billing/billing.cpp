@@ -123,6 +123,7 @@ class FeeCalculator {
     KeyRecord record{.key = storage_key_of(entry.key),
                      .writable = entry.writable,
                      .ttl_assumed = entry.ttl_assumed,
+                     .restored = entry.restored,
                      .size_before = unless_zero(entry.entry.size())};
 
     if (record.size_before && !entry.restored)
@@ -206,13 +207,26 @@ Invocation as_declared(const CallInput& input, const Outcome& outcome) {
   return input.envelope.empty() ? declaring_its_use(input.invocation, outcome) : input.invocation;
 }
 
+std::string check_local_call(const Invocation& call, const Outcome& outcome) {
+  if (!outcome.succeeded()) return "";
+  std::vector<std::string> excesses;
+  for (const Limit& limit : limits_of(declaring_its_use(call, outcome), outcome, false)) {
+    if (!limit.over_allowed()) continue;
+    excesses.push_back(fmt::format("it needs {} {}, and the network allows {}", grouped(limit.used),
+                                   label_of(limit.resource), grouped(*limit.allowed)));
+  }
+  return joined(excesses, "; ");
+}
+
 Bill bill_for(const CallInput& input, const Outcome& outcome, Status status,
               std::vector<EventRecord> events) {
   const Invocation call = as_declared(input, outcome);
   Bill bill{.limits = limits_of(call, outcome, !input.envelope.empty()),
             .events = std::move(events)};
-  const bool is_paid =
-      status == Status::success && (input.is_on_chain() || first_broken(bill.limits) == nullptr);
+  // A simulation that only its envelope fails still shows what the call would pay.
+  const bool is_paid = input.is_on_chain()
+                           ? status == Status::success
+                           : outcome.succeeded() && first_broken(bill.limits) == nullptr;
   const Outcome nothing;
   FeeCalculator(call, outcome, bill).add_fee(is_paid ? outcome : nothing);
   ResourceFee& fee = bill.fee.value();

@@ -12,6 +12,9 @@ namespace soroprof {
 // A local call has no envelope, so it is taken to declare exactly what it uses.
 Invocation as_declared(const CallInput& input, const Outcome& outcome);
 
+// Why the network would refuse a local call that the host has passed, or an empty string.
+std::string check_local_call(const Invocation& call, const Outcome& outcome);
+
 // Only a call that succeeds pays rent and for its events. `events` says where the replay met those.
 Bill bill_for(const CallInput& input, const Outcome& outcome, Status status,
               std::vector<EventRecord> events);

@@ -13,19 +13,34 @@
 namespace soroprof {
 namespace {
 
+// A code entry has this much besides its Wasm, which is padded to four bytes. Most of it is the
+// counts by which instantiation is priced, and an entry from before protocol 21 has none.
+constexpr std::uint64_t code_entry_overhead = 100;
+
+// stellar-core holds the whole entry against its limit on code.
+std::uint64_t room_for_wasm(const Settings& settings, std::uint64_t overhead) {
+  return non_negative(settings.max_code_bytes - static_cast<std::int64_t>(overhead)) / 4 * 4;
+}
+
 struct Largest {
   std::uint64_t key = 0;
   std::uint64_t entry = 0;
-  std::uint64_t code = 0;
+  std::uint64_t code_entry = 0;
+  std::uint64_t code = 0;  // The Wasm in that.
 
   void add(const Bytes& its_key, const Bytes& its_entry) {
     key = std::max<std::uint64_t>(key, its_key.size());
     if (its_entry.empty() || !xdr::has_ttl(its_key)) return;
-    if (xdr::is_code(its_key)) {
-      code = std::max<std::uint64_t>(code, xdr::wasm_of(its_entry).size());
-    } else {
+    if (!xdr::is_code(its_key)) {
       entry = std::max<std::uint64_t>(entry, its_entry.size());
+    } else if (its_entry.size() > code_entry) {
+      code_entry = its_entry.size();
+      code = xdr::wasm_of(its_entry).size();
     }
+  }
+  [[nodiscard]] std::uint64_t allowed_code(const Settings& settings) const {
+    return room_for_wasm(settings,
+                         code_entry == 0 ? code_entry_overhead : code_entry - (code + 3) / 4 * 4);
   }
 };
 
@@ -33,7 +48,7 @@ std::string check_size(const Bytes& key, const Bytes& entry, const Settings& set
   Largest size;
   size.add(key, entry);
   const std::uint64_t limit =
-      non_negative(size.code > 0 ? settings.max_code_bytes : settings.max_entry_bytes);
+      size.code > 0 ? size.allowed_code(settings) : non_negative(settings.max_entry_bytes);
   if (size.code + size.entry <= limit) return "";
   return fmt::format("{} has {} bytes, and the network allows {}", key_label(key),
                      grouped(size.code + size.entry), grouped(limit));
@@ -82,7 +97,7 @@ std::vector<Limit> limits_of(const Invocation& call, const Outcome& outcome, boo
        measured},
       {Resource::key_bytes, largest.key, {}, non_negative(settings.max_key_bytes), of_envelope},
       {Resource::entry_bytes, largest.entry, {}, non_negative(settings.max_entry_bytes), measured},
-      {Resource::code_bytes, largest.code, {}, non_negative(settings.max_code_bytes), measured},
+      {Resource::code_bytes, largest.code, {}, largest.allowed_code(settings), measured},
       {Resource::transaction_bytes,
        call.declared.transaction_bytes,
        {},
@@ -119,10 +134,12 @@ std::vector<Limit> limits_from_chain(const CallInput& input) {
   return known;
 }
 
+std::uint64_t max_wasm_bytes(const Settings& settings) {
+  return room_for_wasm(settings, code_entry_overhead);
+}
+
 const Limit* first_broken(const std::vector<Limit>& limits) {
-  const auto found = std::ranges::find_if(limits, [](const Limit& limit) {
-    return limit.resource != Resource::code_bytes && limit.is_broken();
-  });
+  const auto found = std::ranges::find_if(limits, &Limit::is_broken);
   return found == limits.end() ? nullptr : &*found;
 }
 

@@ -13,7 +13,10 @@ std::vector<Limit> limits_of(const Invocation& call, const Outcome& outcome, boo
 // For a call that could not be replayed: what its envelope and stellar-core's own metrics show.
 std::vector<Limit> limits_from_chain(const CallInput& input);
 
-// Code that is too large is left out: it fails its upload, and not a call to it.
+// The most that can be uploaded, which is a little under the network's limit on a code entry.
+std::uint64_t max_wasm_bytes(const Settings& settings);
+
+// Null if the call is within them all.
 const Limit* first_broken(const std::vector<Limit>& limits);
 
 // What stellar-core checks around the host's run. Each gives its reason to fail the call, or else

@@ -12,11 +12,6 @@
 namespace soroprof {
 namespace {
 
-std::string what_it_did(const Outcome& outcome) {
-  return outcome.succeeded() ? "returned " + describe_value(outcome.value)
-                             : "failed with " + explain_failure(outcome);
-}
-
 HostError contract_error(std::uint64_t code) {
   return {ErrorType::contract, static_cast<ErrorCode>(code)};
 }
@@ -36,21 +31,24 @@ std::vector<HostError> errors_meant(const Json& expected, const ContractSpec& sp
 
 }  // namespace
 
-std::string unexpected_result(ByteView expected, const Outcome& outcome) {
-  if (outcome.succeeded() && outcome.value == expected) return "";
-  return fmt::format("it should return {}, but {}", describe_value(expected), what_it_did(outcome));
+std::string Ending::text() const {
+  if (!outcome.succeeded()) return "failed with " + explain_failure(outcome);
+  return refusal.empty() ? "returned " + describe_value(outcome.value)
+                         : "would fail on the network: " + refusal;
 }
 
-std::string unexpected_error(const Json& expected, const ContractSpec& spec,
-                             const Outcome& outcome) {
-  if (expected == false)
-    return outcome.succeeded() ? "" : "it should succeed, but " + what_it_did(outcome);
-  if (expected == true)
-    return outcome.succeeded() ? "it should fail, but " + what_it_did(outcome) : "";
+std::string unexpected_result(ByteView expected, const Ending& ending) {
+  if (ending.passes() && ending.outcome.value == expected) return "";
+  return fmt::format("it should return {}, but {}", describe_value(expected), ending.text());
+}
+
+std::string unexpected_error(const Json& expected, const ContractSpec& spec, const Ending& ending) {
+  if (expected == false) return ending.passes() ? "" : "it should succeed, but " + ending.text();
+  if (expected == true) return ending.passes() ? "it should fail, but " + ending.text() : "";
   const std::vector<HostError> errors = errors_meant(expected, spec);
-  if (std::ranges::count(errors, outcome.error) > 0) return "";
+  if (std::ranges::count(errors, ending.outcome.error) > 0) return "";
   const std::vector<std::string> texts = mapped(errors, &HostError::text);
-  return fmt::format("it should fail with {}, but {}", joined(texts, " or "), what_it_did(outcome));
+  return fmt::format("it should fail with {}, but {}", joined(texts, " or "), ending.text());
 }
 
 }  // namespace soroprof

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "engine/host/diagnostics.h"
 #include "engine/profiler/naming.h"
 #include "features/cargo/cargo_workspace.h"
 #include "features/scenario/scenario_state.h"
@@ -45,12 +44,12 @@ class ScenarioRunner {
         if (call.function.empty()) continue;
         PreparedCall prepared = state_.prepare(call, round);
         if (!wanted || round < call.repeat) {
-          conclude(call, round, run_on_host(prepared.invocation));
+          conclude(call, round, run_on_host(prepared.invocation), callbacks);
           continue;
         }
         const Execution execution = profiler_.execute(prepared.invocation);
         callbacks.profiled(call, profile(call, std::move(prepared), execution));
-        conclude(call, round, execution.recording->outcome);
+        conclude(call, round, execution.recording->outcome, callbacks);
       }
     }
     return std::move(failed_expectations_);
@@ -93,17 +92,22 @@ class ScenarioRunner {
     return names;
   }
 
-  void conclude(const ScenarioCall& call, std::uint64_t round, const Outcome& outcome) {
+  void conclude(const ScenarioCall& call, std::uint64_t round, Outcome outcome,
+                const ScenarioCallbacks& callbacks) {
     const std::string which =
         fmt::format("{}: {}::{}{}", call.origin.table, call.contract, call.function,
                     call.repeat > 1 ? fmt::format(", in round {}", round) : "");
-    if (call.name.empty() && !outcome.succeeded() && !call.expect_error && !call.expect) {
-      throw Error(
-          fmt::format("{}: this set-up call failed with {}", which, explain_failure(outcome)),
-          "Give it a name to see where it stops, or expect_error if it should fail.");
+    const auto [ending, unmet] = state_.conclude(call, round, std::move(outcome));
+    const bool is_surprise = call.expect_error ? !unmet.empty() : !ending.passes();
+    if (is_surprise && callbacks.failed) callbacks.failed(call, round);
+    if (call.name.empty() && !ending.passes() && !call.expect_error && !call.expect) {
+      throw Error(fmt::format("{}: this set-up call {}", which, ending.text()),
+                  ending.outcome.succeeded()
+                      ? "Do that work in several calls, as with `repeat`, or raise the limit with "
+                        "--settings."
+                      : "Give it a name to see where it stops, or expect_error if it should fail.");
     }
-    if (const std::string failure = state_.conclude(call, round, outcome); !failure.empty())
-      failed_expectations_.push_back(which + ": " + failure);
+    if (!unmet.empty()) failed_expectations_.push_back(which + ": " + unmet);
   }
 
   const Scenario& scenario_;

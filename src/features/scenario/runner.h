@@ -25,6 +25,8 @@ struct ScenarioCallbacks {
   // Which named calls to profile; by default all. The others still run, for their effects.
   std::function<bool(const ScenarioCall&)> wants;
   std::function<void(const ScenarioCall&, ProfiledCall)> profiled;
+  // Each round of a call that fails unasked, or that goes against its `expect_error`.
+  std::function<void(const ScenarioCall&, std::uint64_t round)> failed;
 };
 
 // Returns a line for each expectation that was not met. A set-up call that fails unasked throws an

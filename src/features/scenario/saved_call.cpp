@@ -101,17 +101,14 @@ std::string failed_expectation_in(const ProfiledCall& profiled, const ScenarioCa
   const Invocation& invocation = profiled.input.value().invocation;
   const CallSummary summary = summarize_call(invocation.function);
   const ContractSpec spec(summary.contract.empty() ? "" : wasm_at(invocation, summary.contract));
-  const Outcome outcome = run_on_host(invocation);
-  // stellar-core can fail a call that the host passes.
-  if (const RunInfo& run = profiled.profile.run;
-      outcome.succeeded() && run.status != Status::success)
-    return call.expect_error == Json(true) ? "" : "it failed with " + run.result;
-  if (call.expect_error) return unexpected_error(*call.expect_error, spec, outcome);
+  const RunInfo& run = profiled.profile.run;
+  const Ending ending{run_on_host(invocation), run.status == Status::success ? "" : run.result};
+  if (call.expect_error) return unexpected_error(*call.expect_error, spec, ending);
   const SpecFunction* function = spec.find(summary.function);
   const Names as_written{[](const std::string& address) { return address; }};
   return unexpected_result(typed_value(spec, function != nullptr ? function->result : Json("val"),
                                        *call.expect, as_written, "the result"),
-                           outcome);
+                           ending);
 }
 
 }  // namespace soroprof

@@ -6,6 +6,7 @@
 #include <cctype>
 
 #include "base/text.h"
+#include "engine/billing/billing.h"
 #include "engine/host/xdr.h"
 #include "features/scenario/call_arguments.h"
 #include "features/scenario/expectation.h"
@@ -177,10 +178,10 @@ void ScenarioState::place_code(const ScenarioContract& contract) {
     if (contract.code.empty() || !sandbox_.ledger().find(xdr::instance_key(contract.id)).exists())
       sandbox_.wasm_at(contract.id);
     if (!contract.code.empty())
-      sandbox_.replace_code(contract.id, sandbox_.upload(contract.code, what));
+      sandbox_.replace_code(contract.id, sandbox_.upload_within_limits(contract.code, what));
     return;
   }
-  const Bytes hash = sandbox_.upload(contract.code, what);
+  const Bytes hash = sandbox_.upload_within_limits(contract.code, what);
   if (!contract.deploy) return;
   const ContractSpec& spec = spec_for(contract.code);
   const SpecFunction* declared = spec.find(constructor_name);
@@ -310,35 +311,43 @@ PreparedCall ScenarioState::prepare(const ScenarioCall& call, std::uint64_t roun
                   "Give a G… address, or a name such as alice.");
     sandbox_.ledger().ensure_account(source);
   });
-  return sandbox_.prepare(invoke_function(contract, function->name, arguments), source);
+  PreparedCall prepared =
+      sandbox_.prepare(invoke_function(contract, function->name, arguments), source);
+  called_ = prepared.invocation;
+  return prepared;
 }
 
-std::string ScenarioState::conclude(const ScenarioCall& call, std::uint64_t round,
-                                    const Outcome& outcome) {
+ScenarioState::Conclusion ScenarioState::conclude(const ScenarioCall& call, std::uint64_t round,
+                                                  Outcome outcome) {
+  std::string refusal = check_local_call(called_, outcome);
+  Ending ending{std::move(outcome), std::move(refusal)};
   const ContractSpec& spec = *called_spec_;
   const Json& type = spec.function(call.function).result;
   std::string failure;
   located(call.origin.of(call.expect ? "expect" : "expect_error"), [&] {
-    if (call.expect_error) failure = unexpected_error(*call.expect_error, spec, outcome);
+    if (call.expect_error) failure = unexpected_error(*call.expect_error, spec, ending);
     if (call.expect)
       failure = unexpected_result(
           typed_value(spec, type, in_round(*call.expect, round), names(true), "the result"),
-          outcome);
+          ending);
   });
-  if (!outcome.succeeded()) return failure;
-  sandbox_.ledger().commit(outcome);
-  if (call.save.empty()) return failure;
+  if (ending.passes()) sandbox_.ledger().commit(ending.outcome);
+  if (ending.passes() && !call.save.empty()) save_result(call, ending.outcome.value);
+  return {std::move(ending), std::move(failure)};
+}
 
+void ScenarioState::save_result(const ScenarioCall& call, const Bytes& value) {
+  const ContractSpec& spec = *called_spec_;
+  const Json& type = spec.function(call.function).result;
   Json& saved = saved_[call.save];
   try {
-    saved = type == "val" ? xdr::to_json("ScVal", outcome.value) : spec.decode(type, outcome.value);
+    saved = type == "val" ? xdr::to_json("ScVal", value) : spec.decode(type, value);
   } catch (const Malformed&) {
-    saved = xdr::to_json("ScVal", outcome.value);
+    saved = xdr::to_json("ScVal", value);
   }
   if (saved.is_string() && is_contract_address(string_of(saved)))
     names_.emplace(string_of(saved), printable(call.save));
   deploy_contracts();
-  return failure;
 }
 
 }  // namespace soroprof

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "features/scenario/expectation.h"
 #include "features/scenario/scenario.h"
 #include "features/scenario/typed_value.h"
 #include "state/sandbox/sandbox.h"
@@ -23,9 +24,13 @@ class ScenarioState {
   void advance(const Advance& by);
   // `round` counts the call's repeats from 1.
   PreparedCall prepare(const ScenarioCall& call, std::uint64_t round);
-  // Commits the outcome and saves its result. Returns how it goes against the call's `expect` or
-  // `expect_error`, or nothing.
-  std::string conclude(const ScenarioCall& call, std::uint64_t round, const Outcome& outcome);
+  struct Conclusion {
+    Ending ending;
+    std::string unmet;  // How that goes against the call's `expect` or `expect_error`, if it does.
+  };
+  // Of the call that was last prepared. If the network would pass it, this commits it and saves its
+  // result.
+  Conclusion conclude(const ScenarioCall& call, std::uint64_t round, Outcome outcome);
 
   FindEntry entries() { return sandbox_.ledger().source(); }
   // By address, or by Wasm hash.
@@ -40,6 +45,7 @@ class ScenarioState {
   std::string place(const ScenarioContract& contract);
   void place_asset(const ScenarioContract& contract);
   void place_code(const ScenarioContract& contract);
+  void save_result(const ScenarioCall& call, const Bytes& value);
   Json asset_of(const ScenarioContract& contract);
 
   std::string address(const std::string& name);
@@ -58,6 +64,7 @@ class ScenarioState {
   std::map<Bytes, ContractSpec> specs_;  // By Wasm hash.
   // Of the call that was last prepared: a call can replace its own contract's code.
   const ContractSpec* called_spec_ = nullptr;
+  Invocation called_;
 };
 
 }  // namespace soroprof

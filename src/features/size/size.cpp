@@ -8,6 +8,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "engine/billing/billing.h"
+#include "engine/billing/limits.h"
 #include "engine/billing/usage.h"
 #include "engine/host/host_info.h"
 #include "engine/host/xdr.h"
@@ -233,7 +234,7 @@ CodeSize measure_size(const Bytes& wasm, const std::string& name, const LedgerVi
   const wasm::Module module = decode_contract(wasm, name);
   CodeSize size{measure_total(wasm, name, view), view.ledger.protocol,
                 static_cast<std::uint64_t>(view.settings.min_persistent_ttl),
-                static_cast<std::uint64_t>(view.settings.max_code_bytes), view.default_settings};
+                max_wasm_bytes(view.settings), view.default_settings};
   const wasm::Module padded =
       wasm::decode(wasm + wasm::custom_section("padding", Bytes(padding_bytes, '\0')));
   const SizeRow with_padding = measure_total(padded.bytes, name, view);

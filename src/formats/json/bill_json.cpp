@@ -38,6 +38,7 @@ Json storage_json(const Profile& profile) {
                 {"live_until_before", or_null(key.live_until_before)},
                 {"live_until_after", or_null(key.live_until_after)},
                 {"ttl_assumed", key.ttl_assumed},
+                {"restored", key.restored},
                 {"read_fee", key.read_fee},
                 {"write_fee", key.write_fee},
                 {"rent", key.rent},

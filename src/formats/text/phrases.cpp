@@ -6,6 +6,24 @@
 #include "query/cause.h"
 
 namespace soroprof {
+namespace {
+
+// Restoring can be most of a fee, and nothing in the contract's code shows it.
+std::string restoration_sentence(const Profile& profile) {
+  std::vector<std::string> titles;
+  std::uint64_t stroops = 0;
+  for (const KeyRecord& record : profile.bill.keys) {
+    if (!record.restored) continue;
+    titles.push_back(profile.labels.title(record.key));
+    stroops += record.read_fee + record.write_fee + record.rent;
+  }
+  if (titles.empty() || profile.run.status != Status::success) return "";
+  return fmt::format("It restores {}, whose reading, writing and rent take {} of its fee: {}.",
+                     counted(titles.size(), "archived entry", "archived entries"),
+                     stroops_text(stroops), listed(titles, 4));
+}
+
+}  // namespace
 
 std::string where_it_ran(const RunInfo& run) {
   if (run.protocol == 0) return run.network;
@@ -23,6 +41,8 @@ std::string fidelity_reason(const RunInfo& run) {
 std::vector<std::string> caveats(const Profile& profile) {
   const RunInfo& run = profile.run;
   std::vector<std::string> lines = simulation_sentences(run);
+  if (std::string restored = restoration_sentence(profile); !restored.empty())
+    lines.push_back(std::move(restored));
   if (!run.missing.empty()) lines.push_back("Missing: " + listed(run.missing, 20) + ".");
   if (run.cut_short) {
     lines.emplace_back(

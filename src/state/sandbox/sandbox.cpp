@@ -4,9 +4,11 @@
 
 #include <algorithm>
 
+#include "engine/billing/billing.h"
 #include "engine/host/diagnostics.h"
 #include "engine/host/keys.h"
 #include "engine/host/xdr.h"
+#include "engine/profiler/profiler.h"
 #include "state/sandbox/auth_builder.h"
 
 namespace soroprof {
@@ -55,6 +57,27 @@ std::pair<Bytes, Bytes> keys_of_signer(const Bytes& auth_entry) {
 PreparedCall prepared(Invocation invocation, bool ran_out, const StandIns& stand_ins) {
   if (ran_out) drop_unneeded_writes(invocation);
   return {std::move(invocation), mapped(stand_ins.notes, [](const auto& it) { return it.second; })};
+}
+
+Outcome run_to_success(const Invocation& invocation, const std::string& failure,
+                       const std::string& remedy) {
+  Outcome outcome = run_on_host(invocation);
+  if (outcome.succeeded()) return outcome;
+  throw Error(failure + ": " + explain_failure(outcome), remedy);
+}
+
+// The host's words do not say that a stack overflowed, or which budget ran out.
+Error failed_deployment(const Invocation& deployment, const Outcome& outcome,
+                        const std::string& what) {
+  Error error(
+      fmt::format("deploying {} failed: {}", what, explain_failure(outcome)),
+      "Check its constructor's arguments, and that whatever it calls is deployed before it.");
+  const RawProfile profile = Profiler({.thorough = false}).profile({deployment}).profile;
+  const std::optional<Cause>& cause = profile.run.failure_cause;
+  const bool overflowed = profile.failure && profile.failure->is_stack_overflow();
+  if (!cause || !(overflowed || outcome.over_budget())) return error;
+  return {fmt::format("{}. {}", error.what(), cause->message.substr(0, cause->message.size() - 1)),
+          overflowed ? cause->remedy : error.remedy};
 }
 
 }  // namespace
@@ -156,10 +179,11 @@ bool Sandbox::discover_with(const std::vector<GivenAuth>& auth, Invocation& invo
   return found.ran_out;
 }
 
-void Sandbox::apply(const Invocation& invocation, const std::string& failure,
-                    const std::string& remedy) {
-  const Outcome outcome = run_on_host(invocation);
-  if (!outcome.succeeded()) throw Error(failure + ": " + explain_failure(outcome), remedy);
+void Sandbox::commit_within_limits(const Invocation& invocation, const Outcome& outcome,
+                                   const std::string& failure, const std::string& remedy) {
+  if (const std::string excess = check_local_call(invocation, outcome); !excess.empty())
+    throw Error(failure + ": " + excess,
+                remedy + " To profile it all the same, raise the limit with --settings.");
   ledger_.commit(outcome);
 }
 
@@ -171,12 +195,24 @@ Invocation Sandbox::prepare_upload(ByteView wasm) {
   return invocation;
 }
 
+Outcome Sandbox::run_upload(const Invocation& upload, const std::string& what) const {
+  return run_to_success(
+      upload, fmt::format("the host of protocol {} rejects {}", ledger_.info.protocol, what),
+      "It takes contracts built with soroban-sdk for wasm32v1-none, as `soroprof build` makes "
+      "them. One from a newer SDK needs a later --protocol-version.");
+}
+
 Bytes Sandbox::upload(ByteView wasm, const std::string& what) {
-  apply(prepare_upload(wasm),
-        fmt::format("the host of protocol {} rejects {}", ledger_.info.protocol, what),
-        "It takes contracts built with soroban-sdk for wasm32v1-none, as `soroprof build` makes "
-        "them. "
-        "One from a newer SDK needs a later --protocol-version.");
+  ledger_.commit(run_upload(prepare_upload(wasm), what));
+  return sha256(wasm);
+}
+
+Bytes Sandbox::upload_within_limits(ByteView wasm, const std::string& what) {
+  Invocation upload = prepare_upload(wasm);
+  const Outcome outcome = run_upload(upload, what);
+  upload.settings = settings_;
+  commit_within_limits(upload, outcome, what + " cannot be uploaded",
+                       "Make it smaller: `soroprof size` shows where its bytes go.");
   return sha256(wasm);
 }
 
@@ -191,8 +227,11 @@ Invocation Sandbox::prepare_deployment(const std::string& name, ByteView wasm_ha
 
 std::string Sandbox::deploy(const std::string& name, ByteView wasm_hash,
                             const std::vector<Bytes>& arguments, const std::string& what) {
-  apply(prepare_deployment(name, wasm_hash, arguments), "deploying " + what + " failed",
-        "Check its constructor's arguments, and that whatever it calls is deployed before it.");
+  const Invocation deployment = prepare_deployment(name, wasm_hash, arguments);
+  const Outcome outcome = run_on_host(deployment);
+  if (!outcome.succeeded()) throw failed_deployment(deployment, outcome, what);
+  commit_within_limits(deployment, outcome, what + " cannot be deployed",
+                       "Have its constructor do less, and leave the rest to later calls.");
   return address_for(name);
 }
 
@@ -202,8 +241,9 @@ std::string Sandbox::deploy_asset(const Json& asset) {
   const Json creation{{"contract_id_preimage", {{"asset", asset}}},
                       {"executable", "stellar_asset"}};
   const Bytes function = xdr::from_json("HostFunction", {{"create_contract", creation}});
-  apply(prepare(function, ledger_.account(deployer_name)).invocation, "deploying the asset failed",
-        "An asset's code is 1 to 12 letters and digits.");
+  ledger_.commit(run_to_success(prepare(function, ledger_.account(deployer_name)).invocation,
+                                "deploying the asset failed",
+                                "An asset's code is 1 to 12 letters and digits."));
   return address;
 }
 

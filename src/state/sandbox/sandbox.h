@@ -52,13 +52,16 @@ class Sandbox {
   // This adds the keys that checking its auth uses. It is much quicker, since nothing runs.
   PreparedCall prepare_as_seen(Bytes function, const std::string& source_address, Discovery seen);
 
-  // Its limits are raised: a build that is too large for the network is still worth profiling.
+  // Its limits are raised: a build that is too large for the network is still worth measuring.
   Invocation prepare_upload(ByteView wasm);
   Invocation prepare_deployment(const std::string& name, ByteView wasm_hash,
                                 const std::vector<Bytes>& arguments);
 
-  // Each of these throws an Error with the host's reason, which names the thing as `what`.
+  // Each of these throws an Error with its reason, which names the thing as `what`. `upload` asks
+  // only the host, so a call to code that is too large fails instead. The next two also refuse what
+  // the network's limits do not allow.
   Bytes upload(ByteView wasm, const std::string& what);
+  Bytes upload_within_limits(ByteView wasm, const std::string& what);
   std::string deploy(const std::string& name, ByteView wasm_hash,
                      const std::vector<Bytes>& arguments, const std::string& what);
   std::string deploy_asset(const Json& asset);
@@ -77,7 +80,9 @@ class Sandbox {
   // Returns whether the call ran out.
   bool discover_with(const std::vector<GivenAuth>& auth, Invocation& invocation,
                      StandIns& stand_ins);
-  void apply(const Invocation& invocation, const std::string& failure, const std::string& remedy);
+  [[nodiscard]] Outcome run_upload(const Invocation& upload, const std::string& what) const;
+  void commit_within_limits(const Invocation& invocation, const Outcome& outcome,
+                            const std::string& failure, const std::string& remedy);
 
   LocalLedger ledger_;
   Settings settings_;
