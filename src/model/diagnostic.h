@@ -56,12 +56,10 @@ inline constexpr DiagnosticKind fee_differs{
     "was rent. The likely cause is other fee settings, another size of state, or a guessed TTL."};
 inline constexpr DiagnosticKind stopped_before_host{
     "stellar-core stopped before the host ran, so nothing was metered: {}."};
-inline constexpr DiagnosticKind envelope_refused{"Whatever it declares, {}."};
 inline constexpr DiagnosticKind signatures_lacking{
-    "Sign it before you send it, since stellar-core would refuse it as it is: {}. A signature that "
-    "was made for another network, or before a change, is not valid."};
+    "Sign it before you send it, since it lacks some signatures yet: {}."};
 inline constexpr DiagnosticKind protocol_guessed{
-    "The file does not say which protocol it ran on, so that was taken to be {}, {}. "
+    "The file does not say which protocol it ran on, and it could be {}. Protocol {} {}. "
     "--protocol-version gives another."};
 inline constexpr DiagnosticKind no_ledger_around{
     "The file holds the transaction and not its ledger, which seeds the host's random numbers and "

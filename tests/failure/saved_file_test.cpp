@@ -1,6 +1,9 @@
 // `debug FILE` on what people save of a transaction.
 #include <gmock/gmock.h>
 
+#include "rpc/fake_rpc.h"
+#include "state/history/protocol_dates.h"
+#include "state/ledger/networks.h"
 #include "support/cases.h"
 #include "support/data.h"
 
@@ -45,7 +48,55 @@ TEST_F(SavedFiles, InJsonFormAreReadToo) {
   EXPECT_EQ(report["cost"]["cpu"], 11'596'099);
   // The reply's fee_charged, less the bid of 100.
   EXPECT_EQ(report["fee"]["total"], 2'381'822);
-  EXPECT_THAT(notes_of(report), HasSubstr("does not say which protocol"));
+  EXPECT_EQ(report["protocol"], 24) << "it is of 2025-11-25";
+}
+
+TEST_F(SavedFiles, OfMainnetRanOnTheProtocolOfTheirDay) {
+  Words debug{"debug", shared_data() / "replies/reply-protocol-27.json"};
+  const auto code = environment("SOROPROF_TEST_WASM_DIR");
+  if (code) debug = debug + Words{"--wasm-dir", *code};
+  const Json report = report_of(cli, debug);
+  EXPECT_EQ(report["protocol"], 27);
+  EXPECT_EQ(report["fidelity"], code ? "exact" : "incomplete");
+  EXPECT_THAT(notes_of(report), ::testing::Not(HasSubstr("which protocol")));
+}
+
+TEST_F(SavedFiles, SayWhenTheirProtocolIsAGuess) {
+  EXPECT_THAT(notes_of(report_of(cli, {"debug", folder / "get-transaction.json"})),
+              HasSubstr("Protocol 29 is only a guess"));
+}
+
+// An upload needs no state. Each of these hosts charges for it as no other does.
+TEST(SavedFile, IsTriedOnEachProtocolThatItCanHaveRunOn) {
+  const Cli cli;
+  for (const int protocol : {27, 28}) {
+    const Stream stream = own_stream("protocol-" + std::to_string(protocol) + ".xdr");
+    const Json reply =
+        FakeRpc(stream).call("getTransaction", {{"hash", stream.calls[0].transaction}});
+    cli.write("reply.json", to_text(reply));
+    const Json report = report_of(cli, {"debug", "reply.json", "--network-passphrase",
+                                        stream.passphrase, "--settings", stream.settings});
+    EXPECT_EQ(report["fidelity"], "exact");
+    EXPECT_EQ(report["protocol"], protocol);
+    EXPECT_THAT(notes_of(report), HasSubstr("reproduces the chain's figures"));
+  }
+}
+
+// The days are those of Stellar's table of software versions.
+TEST(ProtocolDates, LeaveOneProtocolExceptAroundAnUpgrade) {
+  using ::testing::ElementsAre;
+  constexpr std::uint64_t eighth_of_july_2026 = 1'783'468'800;
+  constexpr std::uint64_t day = 86'400;
+  const auto on_mainnet = [](std::uint64_t time) { return protocols_at(mainnet.passphrase, time); };
+  EXPECT_THAT(on_mainnet(eighth_of_july_2026 - 1), ElementsAre(26));
+  EXPECT_THAT(on_mainnet(eighth_of_july_2026), ElementsAre(26, 27));
+  EXPECT_THAT(on_mainnet(eighth_of_july_2026 + day), ElementsAre(27));
+  EXPECT_THAT(on_mainnet(eighth_of_july_2026 + 60 * day), ElementsAre(27, 28, 29));
+  EXPECT_THAT(on_mainnet(eighth_of_july_2026 - 365 * day), ElementsAre(22));
+  EXPECT_THAT(
+      protocols_at(testnet.passphrase, eighth_of_july_2026 - 1),
+      ::testing::AllOf(::testing::IsSupersetOf({26, 27}), ::testing::Each(::testing::Ge(26))));
+  EXPECT_THAT(protocols_at("another", eighth_of_july_2026), ::testing::Contains(23));
 }
 
 TEST(SavedFile, ThatHoldsNoTransactionSaysWhy) {

@@ -155,6 +155,7 @@ TEST_P(Tried, ABareEnvelopeGetsItsFootprintAndAuth) {
 
 TEST_P(Tried, WhatWasMeasuredIsJustEnoughToDeclare) {
   Json envelope = envelope_in(storage_stream, 12);
+  envelope["tx"]["signatures"] = Json::array();
   const Json measured = simulate(envelope, storage_stream, 11)["trial"]["resources"];
   Json& data = envelope["tx"]["tx"]["ext"]["v1"];
   const auto verdict = [&](const std::string& short_of) {

@@ -97,6 +97,7 @@ pub fn terms(envelope: &TransactionEnvelope) -> Fallible<Vec<ffi::EnvelopeTerms>
         max_ledger: ledgers.max_ledger,
         has_memo: transaction.memo != Memo::None,
         is_muxed: sources.any(|it| matches!(it, MuxedAccount::MuxedEd25519(_))),
+        extra_signers: blobs(&conditions.extra_signers)?,
     }];
     if let TransactionEnvelope::TxFeeBump(bump) = envelope {
         all.push(ffi::EnvelopeTerms {

@@ -24,7 +24,7 @@ macro_rules! convertible {
 
 convertible! {
     both: ScVal, ScAddress, AccountId, LedgerKey, LedgerEntry, HostFunction,
-        SorobanAuthorizationEntry, DiagnosticEvent;
+        SorobanAuthorizationEntry, DiagnosticEvent, SignerKey;
     to_json: ContractEvent;
     from_json: HashIdPreimage, TransactionEnvelope, TransactionResult, TransactionMeta
 }

@@ -73,6 +73,8 @@ mod ffi {
         max_ledger: u32,
         has_memo: bool,
         is_muxed: bool,
+        /// Each a `SignerKey`.
+        extra_signers: Vec<Blob>,
     }
 
     struct Metric {

@@ -2,41 +2,62 @@
 
 #include <fmt/core.h>
 
+#include <cctype>
+
 #include "base/crypto.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "engine/billing/usage.h"
+#include "engine/host/call_summary.h"
 #include "engine/host/keys.h"
 #include "engine/host/ttl_operation.h"
+#include "features/what_if/account.h"
+#include "features/what_if/before_call.h"
+#include "state/ledger/frozen_keys.h"
 
 namespace soroprof {
 namespace {
 
-// For each operation, and once more for a fee bump. No network has ever had another.
-constexpr std::int64_t base_fee = 100;
 constexpr std::uint32_t first_protocol_without_memos = 25;
 
 std::string figure(std::int64_t number) { return grouped(non_negative(number)); }
 
 bool is_persistent(const Bytes& key) { return xdr::has_ttl(key) && !xdr::is_temporary(key); }
 
-std::string check_footprint(const Envelope& envelope, const Settings& settings) {
-  const auto operation = ttl_operation_of(envelope.function);
-  if (operation == HostFunctionKind::extend_ttl) {
-    if (!envelope.read_write.empty()) return "an extension may have no keys to write";
-    if (!std::ranges::all_of(envelope.read_only, xdr::has_ttl))
-      return "only contract data and code can be extended";
-    if (extend_to(envelope.function) >= settings.max_ttl)
-      return fmt::format("it extends to {} ledgers, and the network allows {}",
-                         grouped(extend_to(envelope.function)), figure(settings.max_ttl - 1));
-  }
-  if (operation == HostFunctionKind::restore && !envelope.read_only.empty())
-    return "a restoration may have no read-only keys";
-  for (const auto* keys : {&envelope.read_only, &envelope.read_write}) {
-    for (const Bytes& key : *keys) {
-      if (storage_key_of(key).kind == KeyKind::other)
-        return "its footprint has a kind of key that no contract can use";
-    }
+std::string first_of(std::initializer_list<std::string> objections) {
+  const auto* first = std::ranges::find(objections, false, &std::string::empty);
+  return first == objections.end() ? "" : *first;
+}
+
+std::string as_refusal(const std::string& objection) {
+  return objection.empty() ? "" : "stellar-core refuses it, because " + objection;
+}
+
+// `asset` is an Asset or a TrustLineAsset. Its JSON leaves out the zeros that pad a code, except
+// that a long code keeps at least five characters, and it escapes what is not printable.
+bool has_valid_code(const Json& asset) {
+  if (!asset.is_object() || !asset.front().contains("asset_code")) return true;
+  const std::string code = string_of(asset.front()["asset_code"]);
+  return code.size() >= (asset.contains("credit_alphanum12") ? 5 : 1) &&
+         std::ranges::all_of(code, [](unsigned char letter) { return std::isalnum(letter) != 0; });
+}
+
+std::string check_key(const Bytes& key) {
+  if (storage_key_of(key).kind == KeyKind::other)
+    return "its footprint has a kind of key that no contract can use";
+  if (xdr::key_type(key) != xdr::EntryType::trustline) return "";
+  const Json trustline = xdr::to_json("LedgerKey", key).front();
+  const Json& asset = field(trustline, "asset");
+  const bool can_exist = asset != "native" && has_valid_code(asset) &&
+                         optional_field(asset.front(), "issuer") != field(trustline, "account_id");
+  return can_exist ? ""
+                   : "its footprint has a trustline to XLM, to an asset that is not valid, or to "
+                     "its holder's own asset";
+}
+
+std::string check_footprint(const Envelope& envelope) {
+  for (const Bytes& key : envelope.keys()) {
+    if (std::string objection = check_key(key); !objection.empty()) return objection;
   }
   if (std::ranges::adjacent_find(envelope.archived, std::greater_equal()) !=
       envelope.archived.end())
@@ -48,11 +69,43 @@ std::string check_footprint(const Envelope& envelope, const Settings& settings) 
   return "";
 }
 
+std::string check_operation(const Envelope& envelope, const Settings& settings) {
+  const HostFunctionKind kind = summarize_call(envelope.function).kind;
+  if (kind == HostFunctionKind::extend_ttl) {
+    if (!envelope.read_write.empty()) return "an extension may have no keys to write";
+    if (!std::ranges::all_of(envelope.read_only, xdr::has_ttl))
+      return "only contract data and code can be extended";
+    if (extend_to(envelope.function) >= settings.max_ttl)
+      return fmt::format("it extends to {} ledgers, and the network allows {}",
+                         grouped(extend_to(envelope.function)), figure(settings.max_ttl - 1));
+  }
+  if (kind == HostFunctionKind::restore) {
+    if (!envelope.read_only.empty()) return "a restoration may have no read-only keys";
+    if (!std::ranges::all_of(envelope.read_write, is_persistent))
+      return "only persistent entries and code can be restored";
+  }
+  // The first version of a deployment is the only one that stellar-core looks into.
+  if (kind != HostFunctionKind::create_contract || !envelope.function.starts_with(big_endian32(1)))
+    return "";
+  const Json creation = xdr::to_json("HostFunction", envelope.function).front();
+  return has_valid_code(optional_field(field(creation, "contract_id_preimage"), "asset"))
+             ? ""
+             : "it deploys an asset whose code is not valid";
+}
+
+std::string check_extra_signers(const std::vector<Bytes>& signers) {
+  if (signers.size() == 2 && signers[0] == signers[1]) return "it names an extra signer twice";
+  // Only a signed payload is longer than a type and a key, and this one has just a length of 0.
+  const bool has_empty_payload = std::ranges::count(signers, 4 + hash_size + 4, &Bytes::size) > 0;
+  return has_empty_payload ? "an extra signer has an empty payload" : "";
+}
+
 std::string check_fee(const Envelope& envelope, const std::vector<EnvelopeTerms>& terms) {
   const std::int64_t fee = terms.back().fee;
   const std::int64_t resource_fee = envelope.declared.resource_fee;
-  const std::int64_t least = base_fee * std::ssize(terms);
-  if (resource_fee < 0) return "its resource fee is negative";
+  const std::int64_t least = least_inclusion_fee(terms);
+  if (resource_fee < 0 || resource_fee > max_resource_fee)
+    return "its resource fee is not between 0 and " + figure(max_resource_fee);
   if (fee < resource_fee)
     return fmt::format("its fee of {} is under its resource fee of {}", figure(fee),
                        figure(resource_fee));
@@ -78,137 +131,85 @@ std::string check_bounds(const EnvelopeTerms& terms, const LedgerInfo& ledger) {
              : "";
 }
 
-// A part of an AccountEntry's nested extensions; null if it has none so late.
-const Json& extension(const Json& account, int version) {
-  const Json* part = &account;
-  for (int each = 1; each <= version; ++each)
-    part = &optional_field(optional_field(*part, "ext"), fmt::format("v{}", each));
-  return *part;
-}
-
-std::int64_t number_in(const Json& part, const char* name) {
-  return part.is_null() ? 0 : to_signed(field(part, name));
-}
-
-std::string check_sequence(const EnvelopeTerms& terms, const Json& account,
+std::string check_sequence(const EnvelopeTerms& terms, const Account& source,
                            const LedgerInfo& ledger) {
-  const std::int64_t last = number_in(account, "seq_num");
+  const std::int64_t last = source.sequence();
   if (terms.min_sequence ? last < *terms.min_sequence || last >= terms.sequence
                          : last == INT64_MAX || last + 1 != terms.sequence)
     return fmt::format("its sequence number is {}, and the last that its account used is {}",
                        terms.sequence, last);
-  const Json& bump = extension(account, 3);
-  const auto since = [&](std::uint64_t now, const char* name) {
-    return now - std::min(now, non_negative(number_in(bump, name)));
+  if (non_negative(terms.sequence) == std::uint64_t{ledger.sequence} << 32)
+    return "its sequence number is the one that a new account gets in this ledger";
+  const auto since = [](std::uint64_t now, std::uint64_t then) {
+    return now - std::min(now, then);
   };
-  const bool is_early =
-      since(ledger.sequence, "seq_ledger") < terms.min_sequence_gap ||
-      (ledger.close_time != 0 && since(ledger.close_time, "seq_time") < terms.min_sequence_age);
+  const bool is_early = since(ledger.sequence, source.sequence_ledger()) < terms.min_sequence_gap ||
+                        (ledger.close_time != 0 &&
+                         since(ledger.close_time, source.sequence_time()) < terms.min_sequence_age);
   return is_early ? "too little time has passed since its account's last transaction" : "";
-}
-
-std::string check_balance(std::int64_t fee, const Json& account, const LedgerInfo& ledger) {
-  const Json& sponsorship = extension(account, 2);
-  const std::int64_t reserves = 2 + number_in(account, "num_sub_entries") +
-                                number_in(sponsorship, "num_sponsoring") -
-                                number_in(sponsorship, "num_sponsored");
-  const std::int64_t free =
-      number_in(account, "balance") - reserves * ledger.base_reserve -
-      number_in(optional_field(extension(account, 1), "liabilities"), "selling");
-  return free >= fee
-             ? ""
-             : fmt::format("its fee is {} stroops, and its account has {} beyond its reserve",
-                           figure(fee), figure(free));
-}
-
-enum class Threshold : std::uint8_t { low = 1, medium = 2 };
-
-// One with no signature has yet to be signed, and so is not judged.
-std::string weigh_signatures(const EnvelopeTerms& terms, ByteView hash, const Json& account,
-                             Threshold threshold) {
-  if (terms.signatures.empty()) return "";
-  const Bytes thresholds = hex_bytes(field(account, "thresholds"));
-  std::map<std::string, std::uint64_t> weights{
-      {string_of(field(account, "account_id")), static_cast<std::uint8_t>(thresholds.at(0))}};
-  for (const Json& signer : field(account, "signers"))
-    weights[string_of(field(signer, "key"))] = to_unsigned(field(signer, "weight"));
-  std::uint64_t weight = 0;
-  for (const auto& [signer, its_weight] : weights) {
-    if (!signer.starts_with('G')) return "";  // Other kinds of signer are not checked.
-    const Bytes key = xdr::from_json("AccountId", signer).substr(4);
-    // A hint and a length come before the signature itself.
-    const auto is_its = [&](const Bytes& signature) {
-      return is_ed25519_signature(ByteView(signature).substr(8), key, hash);
-    };
-    if (std::ranges::any_of(terms.signatures, is_its)) weight += its_weight;
-  }
-  const auto needed = std::max<std::uint64_t>(
-      1, static_cast<std::uint8_t>(thresholds.at(static_cast<std::size_t>(threshold))));
-  if (weight >= needed) return "";
-  return fmt::format("its valid signatures for {} weigh {}, and {} is needed",
-                     abbreviated(string_of(field(account, "account_id"))), weight, needed);
-}
-
-// Null if the state has none.
-Json account_at(const std::string& address, const LedgerView& view) {
-  const LedgerEntry entry = view.find(xdr::account_key(address));
-  return entry.exists() ? xdr::to_json("LedgerEntry", entry.entry)["data"]["account"] : Json();
-}
-
-std::string operation_source(const Envelope& envelope) {
-  return string_of(xdr::to_json("AccountId", envelope.source));
-}
-
-std::string check_accounts(const Envelope& envelope, const std::vector<EnvelopeTerms>& terms,
-                           const LedgerView& view) {
-  for (const std::string& address :
-       {terms.front().source, terms.back().source, operation_source(envelope)}) {
-    if (!view.is_snapshot && account_at(address, view).is_null())
-      return "there is no account " + address;
-  }
-  const Json source = account_at(terms.front().source, view);
-  const Json payer = account_at(terms.back().source, view);
-  const std::string failure =
-      source.is_null() ? "" : check_sequence(terms.front(), source, view.ledger);
-  return !failure.empty() || payer.is_null() ? failure
-                                             : check_balance(terms.back().fee, payer, view.ledger);
-}
-
-std::string first_objection(const Envelope& envelope, const LedgerView& view) {
-  const std::vector<EnvelopeTerms> terms = terms_of(envelope);
-  const bool may_have_memo =
-      view.ledger.protocol < first_protocol_without_memos || ttl_operation_of(envelope.function);
-  if (!may_have_memo && (terms[0].has_memo || terms[0].is_muxed))
-    return "a contract call may have no memo, and no muxed source";
-  for (std::string failure : {check_footprint(envelope, view.settings), check_fee(envelope, terms),
-                              check_bounds(terms[0], view.ledger)}) {
-    if (!failure.empty()) return failure;
-  }
-  return check_accounts(envelope, terms, view);
 }
 
 }  // namespace
 
-std::string check_envelope(const Envelope& envelope, const LedgerView& view) {
-  const std::string objection = first_objection(envelope, view);
-  return objection.empty() ? "" : "stellar-core refuses it, because " + objection;
+EnvelopeChecker::EnvelopeChecker(const Envelope& envelope, const LedgerView& view)
+    : envelope_(envelope),
+      view_(view),
+      terms_(terms_of(envelope)),
+      account_keys_{xdr::account_key(terms_.front().source), xdr::account_key(terms_.back().source),
+                    xdr::account_key(envelope.operation_source())} {
+  std::vector<Bytes> keys = envelope.keys();
+  append(keys, account_keys_);
+  append(keys, freeze_setting_keys(view.ledger.protocol));
+  view.expect(keys);
+  signatures_ = check_signatures(envelope, view);
 }
 
-std::string check_signatures(const Envelope& envelope, const LedgerView& view) {
-  const std::vector<EnvelopeTerms> terms = terms_of(envelope);
-  const Threshold of_operation =
-      ttl_operation_of(envelope.function) ? Threshold::low : Threshold::medium;
-  const std::tuple<std::string, const EnvelopeTerms&, ByteView, Threshold> demands[] = {
-      {terms.front().source, terms.front(), envelope.inner_hash, Threshold::low},
-      {operation_source(envelope), terms.front(), envelope.inner_hash, of_operation},
-      {terms.back().source, terms.back(), envelope.hash, Threshold::low}};
-  for (const auto& [address, signed_terms, hash, threshold] : demands) {
-    const Json account = account_at(address, view);
-    std::string failure =
-        account.is_null() ? "" : weigh_signatures(signed_terms, hash, account, threshold);
-    if (!failure.empty()) return failure;
+std::string EnvelopeChecker::lasting_objection() const {
+  const EnvelopeTerms& inner = terms_.front();
+  const bool may_have_memo =
+      view_.ledger.protocol < first_protocol_without_memos || ttl_operation_of(envelope_.function);
+  if (!may_have_memo && (inner.has_memo || inner.is_muxed))
+    return "a contract call may have no memo, and no muxed source";
+  for (const Bytes& key : account_keys_) {
+    if (!view_.is_snapshot && !view_.find(key).exists()) return "there is no " + key_label(key);
   }
-  return "";
+  const std::optional<Account> source = Account::in(view_.find(account_keys_.front()));
+  return first_of({check_extra_signers(inner.extra_signers),
+                   check_operation(envelope_, view_.settings), check_bounds(inner, view_.ledger),
+                   source ? check_sequence(inner, *source, view_.ledger) : "",
+                   signatures_.unreachable});
+}
+
+std::string EnvelopeChecker::check_balance(std::int64_t fee) const {
+  const auto payer = Account::in(view_.find(xdr::account_key(terms_.back().source)));
+  if (!payer || payer->spendable(view_.ledger) >= fee) return "";
+  return fmt::format("its fee is {} stroops, and its account has {} beyond its reserve",
+                     figure(fee), figure(payer->spendable(view_.ledger)));
+}
+
+std::string EnvelopeChecker::check_freeze(std::vector<Bytes> keys, ByteView hash) const {
+  append(keys, account_keys_);
+  const std::optional<Bytes> frozen = first_frozen(keys, hash, view_);
+  return frozen ? fmt::format("the validators have frozen {}", key_label(*frozen)) : "";
+}
+
+std::int64_t EnvelopeChecker::spare_bid() const {
+  const std::int64_t least = resource_fee_taken(envelope_.declared) + least_inclusion_fee(terms_);
+  return std::max(terms_.back().fee, least) - least;
+}
+
+std::string EnvelopeChecker::refusal() const {
+  return as_refusal(
+      first_of({lasting_objection(), check_footprint(envelope_), check_fee(envelope_, terms_),
+                check_freeze(envelope_.keys(), envelope_.hash), check_balance(terms_.back().fee),
+                signatures_.unused}));
+}
+
+std::string EnvelopeChecker::refusal_with(const std::vector<Bytes>& keys,
+                                          std::int64_t resource_fee) const {
+  // Another declaration has another hash, which the validators have not exempted.
+  return as_refusal(first_of({lasting_objection(), check_freeze(keys, ""),
+                              check_balance(resource_fee + least_inclusion_fee(terms_))}));
 }
 
 }  // namespace soroprof

@@ -28,6 +28,34 @@ bool search(const Profiler& profiler, const FoundTransaction& found, PastState& 
   }
 }
 
+// The protocol must be settled.
+PastTransaction replay_saved(const Profiler& profiler, const SavedTransaction& saved,
+                             const FileSources& files, Snapshot state,
+                             const std::shared_ptr<LiveNetwork>& server) {
+  const auto [call, view] = rebuild_call(saved, files, std::move(state));
+  PastTransaction past{profile_past_call(profiler, call),
+                       [seen = view](std::optional<std::uint32_t> after) {
+                         if (!after) return seen;
+                         throw Error("a saved transaction shows the state of its own ledger only",
+                                     "For --state-at, give its hash, with --ledgers or a server.");
+                       },
+                       true};
+  if (server && past.call.profile.run.fidelity != Fidelity::exact) {
+    PastTransaction fetched =
+        past_on_network(profiler, {server, std::make_shared<Ledger>(saved.ledger), 0}, files);
+    if (fetched.call.profile.run.fidelity <= past.call.profile.run.fidelity)
+      past.call = std::move(fetched.call);
+  }
+  return past;
+}
+
+Diagnostic note_on_protocol(std::vector<std::uint32_t> possible, const RunInfo& run) {
+  std::ranges::sort(possible);
+  return diagnostic(
+      note::protocol_guessed, fmt::to_string(fmt::join(possible, " or ")), run.protocol,
+      run.fidelity == Fidelity::exact ? "reproduces the chain's figures" : "is only a guess");
+}
+
 }  // namespace
 
 PastTransaction past_in_files(const Profiler& profiler, const FileSources& sources,
@@ -81,25 +109,20 @@ PastTransaction past_as_saved(const Profiler& profiler, SavedTransaction saved,
     if (whole->transactions[i].has_hash(saved.ledger.transactions[0].hash))
       return past_on_network(profiler, {server, whole, i}, files);
   }
-  Snapshot state = files.state ? read_snapshot(*files.state) : Snapshot();
-  Diagnostics notes = choose_protocol(saved, protocol, state);
-  const auto [call, view] = rebuild_call(saved, files, std::move(state));
-  PastTransaction past{profile_past_call(profiler, call),
-                       [seen = view](std::optional<std::uint32_t> after) {
-                         if (!after) return seen;
-                         throw Error("a saved transaction shows the state of its own ledger only",
-                                     "For --state-at, give its hash, with --ledgers or a server.");
-                       },
-                       true};
-  if (server && past.call.profile.run.fidelity != Fidelity::exact) {
-    PastTransaction fetched =
-        past_on_network(profiler, {server, std::make_shared<Ledger>(saved.ledger), 0}, files);
-    if (fetched.call.profile.run.fidelity <= past.call.profile.run.fidelity)
-      past.call = std::move(fetched.call);
+  const Snapshot state = files.state ? read_snapshot(*files.state) : Snapshot();
+  const std::vector<std::uint32_t> possible = possible_protocols(saved, protocol, state);
+  PastTransaction past;
+  for (const std::uint32_t each : possible) {
+    saved.ledger.header.protocol = each;
+    PastTransaction tried = replay_saved(profiler, saved, files, state, server);
+    const Fidelity fidelity = tried.call.profile.run.fidelity;
+    const bool fits = fidelity == Fidelity::exact || fidelity == Fidelity::unchecked;
+    if (fits || each == possible.front()) past = std::move(tried);
+    if (fits) break;
   }
   const RunInfo& run = past.call.profile.run;
-  // Figures that match bear the protocol out.
-  if (run.fidelity == Fidelity::exact) notes.clear();
+  Diagnostics notes;
+  if (possible.size() > 1) notes.push_back(note_on_protocol(possible, run));
   const auto& fee = past.call.profile.bill.fee;
   if (run.fidelity == Fidelity::differs || (fee && fee->basis == Basis::computed))
     notes.push_back(diagnostic(note::no_ledger_around));

@@ -7,6 +7,7 @@
 #include "engine/host/describe.h"
 #include "engine/host/keys.h"
 #include "engine/host/ttl_operation.h"
+#include "features/what_if/envelope_checks.h"
 #include "features/what_if/simulation.h"
 
 namespace soroprof {
@@ -58,7 +59,6 @@ Risk::Effect effect_after(CallInput input, SimulationTerms terms, std::uint32_t 
                           const Bytes& result) {
   for (LedgerEntry& entry : input.invocation.footprint) entry = aged(entry, ledgers);
   terms.find = [find = terms.find, ledgers](const Bytes& key) { return aged(find(key), ledgers); };
-  terms.refusal.clear();
   const CallInput later = simulate_call(std::move(input), terms);
   const Simulation& verdicts = later.simulation.value();
   Risk::Effect effect{verdicts.within_limits.failure,
@@ -73,8 +73,10 @@ Risk::Effect effect_after(CallInput input, SimulationTerms terms, std::uint32_t 
 
 }  // namespace
 
-Risks find_risks(const CallInput& input, const SimulationTerms& terms, const CallInput& now,
+Risks find_risks(const CallInput& input, SimulationTerms terms, const CallInput& now,
                  std::uint32_t horizon) {
+  // What stellar-core refuses already is no risk of waiting.
+  if (terms.unsent != nullptr && !terms.unsent->refusal().empty()) terms.unsent = nullptr;
   const Invocation& call = now.invocation;
   const Outcome outcome = run_on_host(call);
   if (!outcome.succeeded()) return {};

@@ -11,8 +11,11 @@
 #include "engine/billing/usage.h"
 #include "engine/host/diagnostics.h"
 #include "engine/host/keys.h"
+#include "engine/host/shortage.h"
 #include "engine/host/ttl_operation.h"
 #include "engine/host/xdr.h"
+#include "features/what_if/before_call.h"
+#include "features/what_if/envelope_checks.h"
 #include "state/sandbox/sandbox.h"
 
 namespace soroprof {
@@ -30,19 +33,18 @@ void admit(LedgerEntry& entry, const Invocation& invocation, bool restores) {
 }
 
 std::string host_failure(const Invocation& invocation, const Outcome& outcome, bool is_declared) {
-  std::string explanation = explain_failure(outcome);
-  if (!outcome.over_budget()) return explanation;
-  // The VM stops before a block that it cannot pay for, and so short of the limit.
-  if (outcome.cpu > invocation.declared.instructions ||
-      explanation.find("OutOfFuel") != std::string::npos) {
+  const std::optional<CauseKind> shortage =
+      outcome.over_budget()
+          ? shortage_of(invocation, {outcome.cpu, outcome.memory}, outcome.diagnostics)
+          : std::nullopt;
+  if (shortage == CauseKind::out_of_cpu) {
     return fmt::format("it needs more than the {} instructions that {}",
                        grouped(invocation.declared.instructions),
                        is_declared ? "it declares" : "the network allows");
   }
-  const auto max_memory = static_cast<std::uint64_t>(invocation.settings.max_memory);
-  if (outcome.memory <= max_memory) return explanation;
+  if (shortage != CauseKind::out_of_memory) return explain_failure(outcome);
   return fmt::format("it needs more than the {} bytes of memory that the network allows",
-                     grouped(max_memory));
+                     grouped(invocation.budget().memory));
 }
 
 // The first thing that stellar-core would object to.
@@ -55,21 +57,50 @@ TrialResult verdict_on(const Invocation& invocation, const std::optional<Outcome
                                       : host_failure(invocation, *outcome, is_declared)};
 }
 
+TrialResult with_refusal(TrialResult verdict, const std::string& refusal) {
+  if (!refusal.empty()) verdict.failure += (verdict.passes() ? "" : "; and ") + refusal;
+  return verdict;
+}
+
+TrialResult verdict_as_declared(const Invocation& call, const Payer& payer,
+                                const EnvelopeChecker* unsent) {
+  const auto on_paying = [&](std::int64_t more) {
+    const Invocation paid = payer.paying(call, more);
+    const bool reaches_host = check_entries(paid).empty();
+    return verdict_on(paid, reaches_host ? std::optional(run_on_host(paid)) : std::nullopt, true);
+  };
+  if (unsent == nullptr) return on_paying(0);
+  TrialResult verdict = with_refusal(on_paying(0), unsent->refusal());
+  if (!verdict.passes() || !payer.is_seen_by(call) || unsent->spare_bid() == 0) return verdict;
+  const TrialResult when_busy = on_paying(unsent->spare_bid());
+  if (when_busy.passes()) return verdict;
+  return {fmt::format("a busy network takes up to {} more stroops of its fee, and then: {}",
+                      grouped(non_negative(unsent->spare_bid())), when_busy.failure)};
+}
+
 // The call with all that it needs and that the network allows.
 class UnrestrictedCall {
  public:
-  UnrestrictedCall(Invocation call, const SimulationTerms& terms)
-      : invocation(std::move(call)), find_(terms.find) {
+  // The declaration is replaced by the suggested one.
+  UnrestrictedCall(const Invocation& declared, const SimulationTerms& terms)
+      : invocation(declared), find_(terms.find) {
     for (const LedgerEntry& entry : invocation.footprint) known_[entry.key] = entry;
     invocation.declared.instructions = invocation.settings.cpu_limit();
     run();
     const bool lacks_keys = outcome.error == footprint_error;
     if (lacks_keys) widen_footprint();
     if (terms.may_sign && !outcome.succeeded() && met_auth_error(outcome)) sign_again();
+
+    invocation.declared.transaction_bytes = static_cast<std::uint32_t>(
+        non_negative(declared.declared.transaction_bytes + size_in_envelope(invocation, true) -
+                     size_in_envelope(declared, terms.is_declared)));
+    measured = measured_declaration(invocation, outcome);
+    invocation.declared = suggested_declaration(invocation, outcome);
   }
 
   Invocation invocation;
   Outcome outcome;
+  Declared measured;
   bool was_signed = false;
   Diagnostics notes;
   std::vector<Guess> guessed;
@@ -142,6 +173,40 @@ class UnrestrictedCall {
   std::map<Bytes, LedgerEntry> known_;
 };
 
+// A call that sees its payer's balance has to pass with the fee that it is told to declare.
+UnrestrictedCall with_its_own_fee(const Invocation& declared, const SimulationTerms& terms,
+                                  const Payer& payer) {
+  const std::int64_t declared_fee = resource_fee_taken(declared.declared);
+  const auto on_paying = [&](std::int64_t resource_fee) {
+    const std::int64_t more = resource_fee - declared_fee;
+    SimulationTerms paid = terms;
+    paid.find = [&, more](const Bytes& key) { return payer.paying(terms.find(key), more); };
+    return UnrestrictedCall(payer.paying(declared, more), paid);
+  };
+  UnrestrictedCall first = on_paying(declared_fee);
+  if (!payer.is_seen_by(first.invocation)) return first;
+  // What a call needs shows only in a run that passes.
+  const bool passes = first.outcome.succeeded();
+  const UnrestrictedCall passing = passes ? first : on_paying(0);
+  if (!passing.outcome.succeeded()) return first;
+  UnrestrictedCall with_margin = on_paying(resource_fee_taken(passing.invocation.declared));
+  if (with_margin.outcome.succeeded()) return with_margin;
+  // The payer may have just enough for a declaration with no margin.
+  UnrestrictedCall exact = on_paying(resource_fee_taken(passing.measured));
+  if (!exact.outcome.succeeded()) return passes ? exact : first;
+  exact.invocation.declared = exact.measured;
+  return exact;
+}
+
+TrialResult verdict_within_limits(const UnrestrictedCall& call, const EnvelopeChecker* unsent) {
+  TrialResult verdict = verdict_on(call.invocation, call.outcome, false);
+  if (unsent == nullptr) return verdict;
+  const std::int64_t fee = call.outcome.succeeded() ? resource_fee_taken(call.measured) : 0;
+  return with_refusal(
+      std::move(verdict),
+      unsent->refusal_with(mapped(call.invocation.footprint, &LedgerEntry::key), fee));
+}
+
 std::vector<std::string> new_keys(const Invocation& declared, const UnrestrictedCall& unrestricted,
                                   const SimulationTerms& terms) {
   std::vector<std::string> keys;
@@ -173,38 +238,30 @@ LedgerEntry footprint_entry(LedgerEntry found, bool writable, std::vector<Guess>
 }
 
 CallInput simulate_call(CallInput input, const SimulationTerms& terms) {
+  const Payer payer(input);
   Invocation declared = std::move(input.invocation);
   for (LedgerEntry& entry : declared.footprint) {
     admit(entry, declared, entry.writable && terms.offered.contains(entry.key));
   }
-  UnrestrictedCall unrestricted(declared, terms);
+  UnrestrictedCall unrestricted = with_its_own_fee(declared, terms, payer);
   Invocation& needed = unrestricted.invocation;
-  needed.declared.transaction_bytes = static_cast<std::uint32_t>(
-      non_negative(declared.declared.transaction_bytes + size_in_envelope(needed, true) -
-                   size_in_envelope(declared, terms.is_declared)));
-  const Declared measured = measured_declaration(needed, unrestricted.outcome);
-  const std::uint32_t all_instructions = needed.declared.instructions;
-  needed.declared = suggested_declaration(needed, unrestricted.outcome);
-
   Simulation simulation{.change = input.alteration,
-                        .within_limits = verdict_on(needed, unrestricted.outcome, false),
+                        .within_limits = verdict_within_limits(unrestricted, terms.unsent),
                         .needs_signatures = unrestricted.was_signed,
                         .new_keys = new_keys(declared, unrestricted, terms)};
   // With no envelope there is no size to charge a fee on.
   if (unrestricted.outcome.succeeded() && !input.envelope.empty()) {
-    simulation.resources =
-        resource_rows(measured, terms.is_declared ? &declared.declared : nullptr, needed.declared);
+    simulation.resources = resource_rows(
+        unrestricted.measured, terms.is_declared ? &declared.declared : nullptr, needed.declared);
   }
   if (terms.is_declared) {
-    const bool reaches_host = check_entries(declared).empty();
-    simulation.as_declared = verdict_on(
-        declared, reaches_host ? std::optional(run_on_host(declared)) : std::nullopt, true);
-    if (std::string& failure = simulation.as_declared->failure; !terms.refusal.empty())
-      failure += (failure.empty() ? "" : "; and ") + terms.refusal;
+    simulation.as_declared = verdict_as_declared(declared, payer, terms.unsent);
+    // Its own declaration is one of those that it could have.
+    if (simulation.as_declared->passes()) simulation.within_limits = {};
     const bool nothing_gained =
         simulation.as_declared == simulation.within_limits && simulation.new_keys.empty();
     simulation.profiled_as_declared =
-        reaches_host &&
+        check_entries(declared).empty() &&
         (terms.keeps_declaration || simulation.as_declared->passes() || nothing_gained);
   }
 
@@ -212,8 +269,9 @@ CallInput simulate_call(CallInput input, const SimulationTerms& terms) {
                        unrestricted.guessed.end());
   append(input.notes, unrestricted.notes);
   // A local call declares nothing, and its limit is the network's.
-  if (input.envelope.empty()) needed.declared.instructions = all_instructions;
-  input.invocation = std::move(simulation.profiled_as_declared ? declared : needed);
+  if (input.envelope.empty()) needed.declared.instructions = needed.settings.cpu_limit();
+  input.invocation =
+      simulation.profiled_as_declared ? payer.paying(std::move(declared), 0) : std::move(needed);
   input.simulation = std::move(simulation);
   return input;
 }

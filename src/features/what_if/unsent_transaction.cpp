@@ -2,15 +2,13 @@
 
 #include "base/json.h"
 #include "engine/host/xdr.h"
+#include "features/what_if/before_call.h"
 #include "features/what_if/envelope_checks.h"
 #include "features/what_if/simulation.h"
 #include "state/history/ledger.h"
 
 namespace soroprof {
 namespace {
-
-// A hint, a length and an Ed25519 signature.
-constexpr std::uint32_t signature_size = 4 + 4 + 64;
 
 // Simulation leaves the expiration at 0, for the signer to set.
 bool is_unsigned(const Bytes& auth_entry) {
@@ -35,33 +33,29 @@ ProfiledCall simulate(const Profiler& profiler, ByteView envelope, const LedgerV
   input.envelope = call.xdr;
   input.transaction = input.name;
   Invocation& invocation = input.invocation;
-  const bool has_no_signature = call.hash == call.inner_hash && call.xdr.ends_with(big_endian32(0));
-  if (has_no_signature) invocation.declared.transaction_bytes += signature_size;
-
-  std::vector<Bytes> keys = call.read_only;
-  append(keys, call.read_write);
+  const std::vector<Bytes> keys = call.keys();
   if (std::set(keys.begin(), keys.end()).size() != keys.size()) {
     throw Error("this transaction's footprint has a key twice, so the network would refuse it",
                 "Give it without resources, and soroprof finds its footprint.");
   }
-  view.expect(keys);
+  const EnvelopeChecker checker(call, view);
+  invocation.declared.transaction_bytes += checker.signatures().bytes_to_come;
+  const FindEntry find = before_call(view, call).find;
   for (std::size_t i = 0; i < keys.size(); ++i) {
     invocation.footprint.push_back(
-        footprint_entry(view.find(keys[i]), i >= call.read_only.size(), input.guessed));
+        footprint_entry(find(keys[i]), i >= call.read_only.size(), input.guessed));
   }
   // Auth that has been signed is what the user means to send, so it is profiled even if it fails.
   const SimulationTerms terms{
       .is_declared = call.has_resources,
       .may_sign = call.auth.empty() || std::ranges::any_of(call.auth, is_unsigned),
       .offered = call.offered_keys(),
-      .find = view.find,
-      .refusal = check_envelope(call, view)};
+      .find = find,
+      .unsent = &checker};
   CallInput now = simulate_call(input, terms);
   if (view.risk_ledgers > 0) now.risks = find_risks(input, terms, now, view.risk_ledgers);
-  if (const std::string lack = check_signatures(call, view); !lack.empty())
+  if (const std::string& lack = checker.signatures().lacking; !lack.empty())
     now.notes.push_back(diagnostic(note::signatures_lacking, lack));
-  if (!terms.is_declared && !terms.refusal.empty())
-    now.notes.push_back(diagnostic(note::envelope_refused, terms.refusal));
   if (const auto note = view.inconsistency()) now.notes.push_back(*note);
   return profiler.profile(std::move(now));
 }

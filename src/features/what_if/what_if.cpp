@@ -10,6 +10,7 @@
 #include "engine/host/host_info.h"
 #include "engine/host/keys.h"
 #include "engine/host/xdr.h"
+#include "features/what_if/before_call.h"
 #include "features/what_if/simulation.h"
 
 namespace soroprof {
@@ -86,7 +87,9 @@ LedgerView earlier_view(const PastTransaction& past, std::uint32_t ledger) {
                             "takes here is {}.",
                             own - 1));
   }
-  return past.view(ledger);
+  const CallInput& input = past.call.input.value();
+  return before_call(past.view(ledger),
+                     decode_envelope(input.envelope, input.invocation.ledger.network_id));
 }
 
 bool apply_settings(CallInput& input, const Path& file) {

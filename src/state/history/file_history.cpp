@@ -111,9 +111,12 @@ class History {
   FallbackSources fallbacks_;  // Those, and the server's for the chain that is being walked.
 };
 
+Error none_in_range() {
+  return {"none of the ledgers given is in --ledger-range", "Check the range."};
+}
+
 Error not_found(const LedgerFiles& files, ByteView hash) {
-  if (files.places().empty())
-    return {"none of the ledgers given is in --ledger-range", "Check the range."};
+  if (files.places().empty()) return none_in_range();
   const auto [first, last] = std::ranges::minmax(files.places(), {}, &LedgerPlace::sequence);
   return {fmt::format("transaction {} is not in the {} given ({} to {})", to_hex(hash),
                       counted(files.places().size(), "ledger", "ledgers"), first.sequence,
@@ -214,6 +217,7 @@ LedgerView find_view(const FileSources& sources, ByteView hash,
 void for_each_call(const FileSources& sources, const std::function<void(FoundCall)>& visit,
                    const std::function<void(std::uint32_t)>& unsupported) {
   History history(sources, {});
+  if (history.files().places().empty()) throw none_in_range();
   for (const Chain& chain : history.files().chains()) {
     history.walk(chain, nullptr,
                  [&](const auto& at, const Ledger& ledger, std::size_t index, auto& builder) {

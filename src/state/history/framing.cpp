@@ -9,6 +9,7 @@
 #include "base/crypto.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "engine/host/host_files.h"
 
 namespace soroprof {
 namespace {
@@ -44,6 +45,25 @@ std::optional<std::uint32_t> batch_size(ByteView bytes) {
 
 bool is_record_marked(ByteView bytes) { return !bytes.empty() && raw(bytes)[0] >= 0x80; }
 
+// Of the ledger at the start, if that looks like one. Only its header has to be there.
+std::optional<std::uint32_t> first_protocol_in(ByteView bytes) {
+  constexpr std::uint32_t far_future_protocol = 90;
+  std::size_t start = batch_size(bytes) ? batch_header_size : 0;
+  if (is_record_marked(bytes)) start = 4;
+  try {
+    ByteReader reader(bytes, start);
+    const std::uint32_t version = reader.big_endian32();
+    const std::uint32_t extension = version == 0 ? 0 : reader.big_endian32();
+    reader.take((extension == 1 ? 12 : 0) + hash_size);
+    const std::uint32_t protocol = reader.big_endian32();
+    const bool fits =
+        version < 10 && extension <= 1 && protocol > 0 && protocol < far_future_protocol;
+    return fits ? std::optional(protocol) : std::nullopt;
+  } catch (const Malformed&) {
+    return std::nullopt;
+  }
+}
+
 }  // namespace
 
 Bytes unpacked(Bytes file) {
@@ -60,21 +80,7 @@ Bytes unpacked(Bytes file) {
   return bytes;
 }
 
-bool looks_like_ledgers(ByteView bytes) {
-  constexpr std::uint32_t far_future_protocol = 90;
-  std::size_t start = batch_size(bytes) ? batch_header_size : 0;
-  if (is_record_marked(bytes)) start = 4;
-  try {
-    ByteReader reader(bytes, start);
-    const std::uint32_t version = reader.big_endian32();
-    const std::uint32_t extension = version == 0 ? 0 : reader.big_endian32();
-    reader.take((extension == 1 ? 12 : 0) + hash_size);
-    const std::uint32_t protocol = reader.big_endian32();
-    return version < 10 && extension <= 1 && protocol > 0 && protocol < far_future_protocol;
-  } catch (const Malformed&) {
-    return false;
-  }
-}
+bool looks_like_ledgers(ByteView bytes) { return first_protocol_in(bytes).has_value(); }
 
 void for_each_ledger(ByteView bytes,
                      const std::function<std::size_t(std::size_t, ByteView)>& read) {
@@ -97,6 +103,9 @@ void for_each_ledger(ByteView bytes,
       reader.take(size);
       if (expected > 0) --expected;
     } catch (const Malformed& failure) {
+      // The XDR of a later protocol is no damage.
+      const std::uint32_t protocol = first_protocol_in(reader.rest()).value_or(0);
+      if (protocol > host_pins().back().protocol) require_host(protocol);
       throw Malformed(fmt::format("its ledger number {}, at byte {}, is cut or damaged ({})",
                                   number, grouped(reader.position()), failure.what()));
     }

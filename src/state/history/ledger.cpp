@@ -105,6 +105,16 @@ Transaction transaction_of(const bridge::FlatTransaction& flat) {
 
 }  // namespace
 
+std::vector<Bytes> Envelope::keys() const {
+  std::vector<Bytes> all = read_only;
+  append(all, read_write);
+  return all;
+}
+
+std::string Envelope::operation_source() const {
+  return string_of(xdr::to_json("AccountId", source));
+}
+
 std::set<Bytes> Envelope::offered_keys() const {
   std::set<Bytes> keys;
   for (const std::uint32_t position : archived) {
@@ -233,7 +243,8 @@ std::vector<EnvelopeTerms> terms_of(const Envelope& envelope) {
                       it.min_ledger,
                       it.max_ledger,
                       it.has_memo,
-                      it.is_muxed};
+                      it.is_muxed,
+                      all_owned(it.extra_signers)};
                 });
 }
 

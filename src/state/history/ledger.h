@@ -30,6 +30,10 @@ struct Envelope {
   Declared declared;
 
   [[nodiscard]] bool is_soroban() const { return !function.empty(); }
+  // Its footprint, with the read-only keys first.
+  [[nodiscard]] std::vector<Bytes> keys() const;
+  // The "G…" of `source`.
+  [[nodiscard]] std::string operation_source() const;
   // The keys at the positions in `archived`, which in a restoration are all that it writes.
   [[nodiscard]] std::set<Bytes> offered_keys() const;
 };
@@ -128,6 +132,7 @@ struct EnvelopeTerms {
   std::uint32_t max_ledger = 0;
   bool has_memo = false;
   bool is_muxed = false;
+  std::vector<Bytes> extra_signers;  // Each a SignerKey.
 };
 // The transaction's, and then the fee bump's if there is one.
 std::vector<EnvelopeTerms> terms_of(const Envelope& envelope);

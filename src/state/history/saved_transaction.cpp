@@ -5,7 +5,7 @@
 #include "base/crypto.h"
 #include "base/json.h"
 #include "base/text.h"
-#include "engine/host/host_files.h"
+#include "state/history/protocol_dates.h"
 #include "state/ledger/networks.h"
 
 namespace soroprof {
@@ -117,17 +117,16 @@ SavedTransaction read_saved_transaction(const Json& file, const Path& path,
   });
 }
 
-Diagnostics choose_protocol(SavedTransaction& saved, std::optional<std::uint32_t> chosen,
-                            const Snapshot& state) {
-  LedgerHeader& header = saved.ledger.header;
-  if (header.protocol == 0) header.protocol = chosen.value_or(0);
-  if (header.protocol != 0) return {};
-  const bool by_state = has_host(state.ledger.protocol);
-  header.protocol =
-      by_state ? state.ledger.protocol
-               : default_settings_for(saved.passphrase, {.close_time = header.close_time}).protocol;
-  return {diagnostic(note::protocol_guessed, header.protocol,
-                     by_state ? "which is the snapshot's" : "from its date")};
+std::vector<std::uint32_t> possible_protocols(const SavedTransaction& saved,
+                                              std::optional<std::uint32_t> chosen,
+                                              const Snapshot& state) {
+  const LedgerHeader& header = saved.ledger.header;
+  if (header.protocol != 0) return {header.protocol};
+  if (chosen) return {*chosen};
+  std::vector<std::uint32_t> protocols = protocols_at(saved.passphrase, header.close_time);
+  std::ranges::stable_partition(
+      protocols, [&](std::uint32_t protocol) { return protocol == state.ledger.protocol; });
+  return protocols;
 }
 
 std::pair<PastCall, LedgerView> rebuild_call(const SavedTransaction& saved,

@@ -21,9 +21,10 @@ bool is_saved_transaction(const Json& file);
 SavedTransaction read_saved_transaction(const Json& file, const Path& path,
                                         const std::vector<std::string>& passphrases);
 
-// Settles its protocol, if the file does not say. Returns a note if that is a guess.
-Diagnostics choose_protocol(SavedTransaction& saved, std::optional<std::uint32_t> chosen,
-                            const Snapshot& state);
+// Those that it can have run on, the likeliest first. `chosen` is for a file that does not say.
+std::vector<std::uint32_t> possible_protocols(const SavedTransaction& saved,
+                                              std::optional<std::uint32_t> chosen,
+                                              const Snapshot& state);
 
 // The call, and the state that it saw, from the file and from `files` alone.
 std::pair<PastCall, LedgerView> rebuild_call(const SavedTransaction& saved,

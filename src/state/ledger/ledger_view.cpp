@@ -5,6 +5,7 @@
 #include "base/output_file.h"
 #include "base/text.h"
 #include "engine/host/host_info.h"
+#include "state/ledger/frozen_keys.h"
 #include "state/ledger/networks.h"
 #include "state/ledger/settings_layers.h"
 #include "state/ledger/snapshot.h"
@@ -125,6 +126,7 @@ LedgerView overridden(LedgerView view, const LedgerOptions& options) {
 
 void save_state(const Path& path, const LedgerView& view, std::set<Bytes> keys) {
   for (Bytes& key : setting_keys()) keys.insert(std::move(key));
+  for (Bytes& key : freeze_setting_keys(view.ledger.protocol)) keys.insert(std::move(key));
   Json entries = Json::array();
   for (const Bytes& key : keys) {
     const LedgerEntry seen = view.find(key);
