@@ -56,6 +56,7 @@ Process::Process(const Launch& launch) {
   // A program that another thread started meanwhile would inherit the socket, and keep it open.
   static std::mutex starting;
   const std::scoped_lock lock(starting);
+  const pid_t group = group_.emplace().id();
   // One socket serves both directions, and writing to it after the program has gone raises no
   // signal.
   std::array<int, 2> ends{};
@@ -70,10 +71,16 @@ Process::Process(const Launch& launch) {
                                      O_WRONLY | O_CREAT | O_TRUNC, 0600);
   }
   if (launch.folder) posix_spawn_file_actions_addchdir_np(&actions, launch.folder->c_str());
-  // In a group of its own, its children can be ended with it. Ctrl-C does not reach such a group.
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
-  if (can_be_cancelled()) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
+  posix_spawnattr_setpgroup(&attributes, group);
+  // A terminal stops a group that uses it from the background, and we would then wait for ever.
+  // With these blocked, writing to it works and reading from it fails.
+  sigset_t blocked;
+  sigemptyset(&blocked);
+  for (const int signal : {SIGTTIN, SIGTTOU}) sigaddset(&blocked, signal);
+  posix_spawnattr_setsigmask(&attributes, &blocked);
   std::vector<std::string> words = launch.words;
   std::vector<std::string> variables = environment_with(launch.environment);
   const int code = posix_spawnp(&id_, words.at(0).c_str(), &actions, &attributes,
@@ -104,7 +111,7 @@ bool Process::read_more() {
   constexpr int milliseconds_between_checks = 100;
   pollfd channel{channel_, POLLIN};
   stop_if_cancelled();
-  while (::poll(&channel, 1, milliseconds_between_checks) == 0) stop_if_cancelled();
+  while (::poll(&channel, 1, milliseconds_between_checks) <= 0) stop_if_cancelled();
   std::array<char, 16384> block{};
   const ssize_t size = ::read(channel_, block.data(), block.size());
   if (size > 0) unread_.append(block.data(), static_cast<std::size_t>(size));
@@ -130,12 +137,13 @@ std::string Process::read_to_end() {
 int Process::wait() {
   constexpr int signalled = 128;
   // A cancelled task must not wait for work that no one wants.
-  if (id_ > 0 && is_cancelled()) ::kill(-id_, SIGTERM);
+  if (group_ && is_cancelled()) group_->stop();
   if (channel_ >= 0) ::close(std::exchange(channel_, -1));
   int status = 0;
   while (id_ > 0 && ::waitpid(id_, &status, 0) < 0 && errno == EINTR) {
   }
   id_ = -1;
+  group_.reset();
   return WIFEXITED(status) ? WEXITSTATUS(status) : signalled + WTERMSIG(status);
 }
 
@@ -146,11 +154,13 @@ Finished run_program(const Launch& launch) {
 }
 
 bool survives(const std::function<void()>& work) {
+  ProcessGroup group;
   const pid_t copy = ::fork();
   if (copy < 0)
     throw SystemError(fmt::format("cannot start a process: {}", std::strerror(errno)),
                       "Free some memory.");
   if (copy == 0) {
+    group.join_as_copy();
     // The program goes on if this copy dies, so the copy must not report its end.
     static_cast<void>(std::signal(SIGABRT, SIG_DFL));
     std::ofstream("/proc/self/oom_score_adj") << 1000;

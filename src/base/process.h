@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/files.h"
+#include "base/process_group.h"
 
 namespace soroprof {
 
@@ -19,7 +20,8 @@ struct Launch {
   std::optional<Path> errors;  // A file for its standard error, which is otherwise ours.
 };
 
-// A running program, whose standard input and output are ours to use.
+// A running program, whose standard input and output are ours to use. It and all that it starts end
+// when we do.
 class Process {
  public:
   // Throws SystemError when it cannot be started.
@@ -35,12 +37,13 @@ class Process {
   std::optional<std::string> read_line();
   // Ends its input, and returns the rest of its output.
   std::string read_to_end();
-  // Its exit code, or 128 plus the signal that ended it.
+  // Its exit code, or 128 plus the signal that ended it. What it left running is killed.
   int wait();
 
  private:
   bool read_more();
 
+  std::optional<ProcessGroup> group_;
   pid_t id_ = -1;
   int channel_ = -1;
   std::string unread_;

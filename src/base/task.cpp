@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "base/interrupts.h"
+
 namespace soroprof {
 namespace {
 
@@ -17,9 +19,10 @@ void tell(std::string_view line, MessageKind kind) {
   if (current_task != nullptr && current_task->report) current_task->report(kind, line);
 }
 
-bool can_be_cancelled() { return current_task != nullptr && current_task->is_cancelled; }
-
-bool is_cancelled() { return can_be_cancelled() && current_task->is_cancelled(); }
+bool is_cancelled() {
+  return is_interrupted() ||
+         (current_task != nullptr && current_task->is_cancelled && current_task->is_cancelled());
+}
 
 void stop_if_cancelled() {
   if (is_cancelled()) throw Cancelled();

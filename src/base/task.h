@@ -35,7 +35,6 @@ class TaskScope {
 void tell(std::string_view line, MessageKind kind = MessageKind::progress);
 inline void warn(std::string_view line) { tell(line, MessageKind::warning); }
 
-bool can_be_cancelled();
 bool is_cancelled();
 // Each run of a host, each ledger and each wait begins with this. It throws Cancelled.
 void stop_if_cancelled();
