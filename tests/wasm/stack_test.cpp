@@ -7,6 +7,7 @@
 #include <random>
 
 #include "engine/wasm/edit.h"
+#include "engine/wasm/stack_shortfall.h"
 #include "support/contracts.h"
 #include "support/wat.h"
 
@@ -21,10 +22,10 @@ std::string framed(const std::string& name, std::uint64_t frame, const std::stri
       name, frame, body);
 }
 
-Bytes with_stack(const std::string& functions) {
-  return contract_from_wat(
-             "(module (memory (export \"memory\") 17) (global (mut i32) (i32.const 1048576)) " +
-             functions + " (func (export \"go\") (result i64) call $f0 i64.const 2))") +
+Bytes with_stack(const std::string& functions, std::uint64_t size = 1 << 20) {
+  return contract_from_wat("(module (memory (export \"memory\") 17) (global (mut i32) (i32.const " +
+                           std::to_string(size) + ")) " + functions +
+                           " (func (export \"go\") (result i64) call $f0 i64.const 2))") +
          wasm::custom_section("contractmetav0", "rssdkver");
 }
 
@@ -107,6 +108,24 @@ TEST(StackBound, IsThePeakOfACallThatTakesEveryPath) {
     EXPECT_EQ(use.bound, depths[0]) << seed;
     EXPECT_GE(use.suggested, 2 * depths[0]) << seed;
   }
+}
+
+TEST(StackShortfall, IsOfAStackThatWasMadeSmallerThanItsBound) {
+  const auto shortfall = [](const std::string& functions, std::uint64_t size) {
+    return wasm::stack_shortfall(wasm::decode(with_stack(functions, size)), "vault");
+  };
+  const std::string straight = framed("f0", 1024, "call $a") + framed("a", 2048);
+  EXPECT_FALSE(shortfall(straight, 3072));
+  EXPECT_EQ(shortfall(straight, 3056).value().cause,
+            "the stack of vault was made 3,056 bytes, and a call can use 3,072");
+  EXPECT_TRUE(shortfall(straight, 3056).value().is_certain);
+  EXPECT_FALSE(shortfall(framed("f0", 2 << 20), 1 << 20)) << "that is the stack that Rust gives";
+
+  const std::string cycle = framed("f0", 16, "call $a") + framed("a", 48, "call $f0");
+  EXPECT_FALSE(shortfall(cycle, 65536)) << "1,024 nested calls take half of that";
+  EXPECT_FALSE(shortfall(cycle, 64).value().is_certain) << "one round fits";
+  EXPECT_TRUE(shortfall(cycle, 48).value().is_certain);
+  EXPECT_FALSE(shortfall(framed("f0", 16, "i32.const 64 global.set 0"), 4096).value().is_certain);
 }
 
 TEST(StackBound, HoldsForContractsOfTheSdk) {

@@ -116,12 +116,41 @@ StackBound cycle_below(std::uint32_t function, const std::vector<CallGraph::Call
   return {0, StackObstacle::recursion, function};
 }
 
+// A call back into the path is passed over. The search has a list of its own, since a stranger's
+// module may have a path of any length.
+std::uint64_t deepest_without_cycles(const CallGraph& graph,
+                                     const std::vector<std::uint32_t>& functions,
+                                     const std::vector<std::uint64_t>& frames) {
+  std::vector<std::uint64_t> depths(frames.size());
+  std::vector<bool> entered(frames.size());
+  std::uint64_t deepest = 0;
+  std::vector<std::pair<std::uint32_t, bool>> pending;  // With whether its callees are done.
+  for (const std::uint32_t function : functions) pending.emplace_back(function, false);
+  while (!pending.empty()) {
+    const auto [function, is_done] = pending.back();
+    pending.pop_back();
+    if (is_done) {
+      std::uint64_t below = 0;
+      for (const CallGraph::Call& call : graph.calls[function])
+        below = std::max(below, depths[call.callee]);
+      depths[function] = frames[function] + below;
+      deepest = std::max(deepest, depths[function]);
+    } else if (!entered[function]) {
+      entered[function] = true;
+      pending.emplace_back(function, true);
+      for (const CallGraph::Call& call : graph.calls[function])
+        pending.emplace_back(call.callee, false);
+    }
+  }
+  return deepest;
+}
+
 // The linker puts the end of the static data, zeroed data included, in a global.
 std::uint64_t static_bytes(const Module& module) {
   std::uint64_t end = module.globals.size() > 1 ? std::ranges::max(module.globals)
                                                 : module.initial_pages * page_size;
   for (const auto& segment : module.data)
-    end = std::max(end, segment.position.value_or(0) + segment.contents.size());
+    end = std::max<std::uint64_t>(end, segment.position.value_or(0) + segment.contents.size());
   return end - stack_size_of(module);
 }
 
@@ -137,17 +166,24 @@ std::uint32_t stack_size_of(const Module& module) {
   return static_cast<std::uint32_t>(size);
 }
 
+std::optional<std::uint64_t> frame_size(const Module& module, std::uint32_t function) {
+  return FrameReader(read_body(module, function).instructions).size();
+}
+
 StackBound bound_stack(const Module& module) {
   const CallGraph graph(module);
   const std::vector<bool> reached = graph.reached_from(exported_functions(module));
   std::vector<std::uint32_t> functions = module.own_functions();
   std::erase_if(functions, [&](std::uint32_t function) { return !reached[function]; });
   std::vector<std::uint64_t> frames(graph.calls.size());
+  std::optional<std::uint32_t> dynamic;
   for (const std::uint32_t function : functions) {
-    const auto size = FrameReader(read_body(module, function).instructions).size();
-    if (!size) return {0, StackObstacle::dynamic_frame, function, false};
-    frames[function] = *size;
+    const auto size = frame_size(module, function);
+    if (!size && !dynamic) dynamic = function;
+    frames[function] = size.value_or(0);
   }
+  const std::uint64_t certain = deepest_without_cycles(graph, functions, frames);
+  if (dynamic) return {0, StackObstacle::dynamic_frame, *dynamic, false, certain};
   // Each round allows one more nested call. A cycle that has no frame does no harm.
   std::vector<std::uint64_t> depths = frames;
   std::vector<CallGraph::Call> deepest(frames.size());
@@ -169,7 +205,9 @@ StackBound bound_stack(const Module& module) {
   }
   StackBound bound = is_growing ? cycle_below(deepened, deepest) : StackBound();
   bound.bytes = depths.empty() ? 0 : std::ranges::max(depths);
-  bound.is_known = !is_growing || bound.bytes <= stack_size_of(module);
+  bound.is_known = !is_growing || bound.bytes <= std::max<std::uint64_t>(stack_size_of(module),
+                                                                         default_stack_size);
+  bound.without_obstacles = is_growing ? std::min(certain, bound.bytes) : bound.bytes;
   return bound;
 }
 

@@ -3,13 +3,20 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "engine/wasm/module.h"
 
 namespace soroprof::wasm {
 
+// What rustc gives the linker.
+inline constexpr std::uint64_t default_stack_size = 1 << 20;
+
 // 0 for a module that soroban-sdk did not make, whose layout is not known.
 std::uint32_t stack_size_of(const Module& module);
+
+// The bytes of stack that a function takes. Nothing if that is not fixed. Throws Malformed.
+std::optional<std::uint64_t> frame_size(const Module& module, std::uint32_t function);
 
 enum class StackObstacle : std::uint8_t { none, recursion, indirect_call, dynamic_frame };
 
@@ -19,6 +26,9 @@ struct StackBound {
   StackObstacle obstacle = StackObstacle::none;
   std::uint32_t function = 0;  // That has the obstacle.
   bool is_known = true;  // Not with a dynamic frame, or with a cycle that could fill the stack.
+  // Along a path that enters no function twice and counts no dynamic frame, and so whatever the
+  // input is. With no obstacle it is `bytes`.
+  std::uint64_t without_obstacles = 0;
 
   // A cycle's bound is far above any real call already.
   [[nodiscard]] std::uint64_t with_margin() const {
