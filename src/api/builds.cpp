@@ -17,6 +17,10 @@ CrateOptions BuildRequest::applied_to(CrateOptions crate) const {
 
 bool is_crate(const Path& path) { return is_folder(path) || path.filename() == "Cargo.toml"; }
 
+bool is_wasm_file(const std::string& deployed) {
+  return is_present(deployed) || deployed.ends_with(".wasm");
+}
+
 std::vector<BuiltContract> build_contracts(CrateOptions crate,
                                            const std::optional<Path>& out_folder,
                                            const Task& task) {
@@ -35,8 +39,7 @@ std::vector<BuiltContract> build_contracts(CrateOptions crate,
 BuildMatch match_deployed(const CrateOptions& crate, const std::string& deployed,
                           const Sources& sources, const Task& task) {
   const TaskScope scope(task);
-  if (is_present(deployed) || deployed.ends_with(".wasm"))
-    return match_build(read_file(deployed), crate);
+  if (is_wasm_file(deployed)) return match_build(read_file(deployed), crate);
   Scenario scenario{.contracts = {{.id = deployed}}};
   const LedgerView view = starting_ledger(scenario, sources, true);
   const Bytes wasm = Sandbox(view).wasm_at(scenario.contracts[0].id);

@@ -35,6 +35,7 @@ std::vector<BuiltContract> build_contracts(CrateOptions crate,
                                            const std::optional<Path>& out_folder, const Task& task);
 
 // `deployed` is a Wasm file, or a contract's address or alias.
+bool is_wasm_file(const std::string& deployed);
 BuildMatch match_deployed(const CrateOptions& crate, const std::string& deployed,
                           const Sources& sources, const Task& task);
 

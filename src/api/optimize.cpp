@@ -57,7 +57,6 @@ Workload workload_of(const OptimizeRequest& request) {
 
 Optimization optimize_builds(const OptimizeRequest& request, const Task& task) {
   const TaskScope scope(task);
-  require_plain_environment();
   const Measurer measurer(workload_of(request), request.workspace);
   Optimization found = search_builds(measurer, request.search);
   found.is_applied = request.applies && !found.changes.empty();

@@ -15,9 +15,11 @@ namespace {
 constexpr std::uint64_t least_regression_ppm = 1000;
 
 Path cache_of(const SourceCostsRequest& request) {
-  const std::string identity = joined({request.folder, request.scenario_file().value_or(""),
-                                       request.trace.value_or(""), request.store.value_or("")},
-                                      "\n");
+  const std::string identity =
+      joined({request.folder, request.scenario_file().value_or(""), request.trace.value_or(""),
+              request.store.value_or(""), joined(request.features, ","),
+              request.all_features ? "all" : "", request.no_default_features ? "no default" : ""},
+             "\n");
   return writable_cache("editor") / to_hex(sha256(identity)).substr(0, 16);
 }
 
@@ -45,6 +47,23 @@ std::optional<Path> SourceCostsRequest::scenario_file() const {
   if (scenario || trace || store || uses_tests) return scenario;
   return is_file(folder / default_scenario_file) ? std::optional(folder / default_scenario_file)
                                                  : std::nullopt;
+}
+
+BuildRequest SourceCostsRequest::build() const {
+  return {.features = features,
+          .all_features = all_features,
+          .no_default_features = no_default_features};
+}
+
+void SourceCostsRequest::require_one_meaning() const {
+  if (std::ranges::count(
+          std::array{scenario.has_value(), trace.has_value(), store.has_value(), uses_tests},
+          true) > 1)
+    throw Error("there is more than one workload",
+                "Choose a scenario, the tests, a trace or a store.");
+  if (baseline && (trace || store))
+    throw Error("a baseline is compared with a scenario or the tests, and not with past calls",
+                "Leave out the baseline, or the trace or the store.");
 }
 
 std::optional<Path> workload_folder(const Path& start, const Path& top) {
@@ -79,8 +98,11 @@ std::optional<SourceCosts> cached_source_costs(const SourceCostsRequest& request
 SourceCosts measure_source(const SourceCostsRequest& request, const SourceFiles& files,
                            const Task& task) {
   const TaskScope scope(task);
-  const Bytes digest = files.digest();
+  const SourceSnapshot start = files.snapshot();
   SourceWorkload workload = run_workload(request, task);
+  // The builds have now shown what they read.
+  const SourceFiles read = files_behind(request);
+  const Bytes digest = read.digest();
 
   // Measuring the same source again is no new run.
   const SourceCosts last = cached_source_costs(request).value_or(SourceCosts());
@@ -90,7 +112,7 @@ SourceCosts measure_source(const SourceCostsRequest& request, const SourceFiles&
   add_changes(workload, request, previous);
   SourceCosts costs = std::move(workload.builder).finish();
   std::tie(costs.sources, costs.digest, costs.latest, costs.previous) =
-      std::tie(files, digest, latest, previous);
+      std::tie(read, digest, latest, previous);
 
   tell("Drawing the flamegraphs");
   const Path folder = cache_of(request);
@@ -102,13 +124,14 @@ SourceCosts measure_source(const SourceCostsRequest& request, const SourceFiles&
     write_page(page.file, workload.pages.at(call)(), true);
   }
   // The source was read after the build, so it must not have changed since before that.
-  if (files.digest() != digest) throw Cancelled();
+  if (read.changed_since(start)) throw Cancelled();
   save_source_costs(folder / "figures", costs);
   return costs;
 }
 
 Optimization shrink_stack(const SourceCostsRequest& request, const Task& task) {
-  OptimizeRequest optimize{.scenario = request.scenario_file(),
+  OptimizeRequest optimize{.build = request.build(),
+                           .scenario = request.scenario_file(),
                            .search = {.goal = {GoalKind::memory}, .only_stack = true},
                            .applies = true};
   if (!optimize.scenario) optimize.workspace = request.folder;

@@ -1,7 +1,7 @@
 // An editor's requests: what each line costs, and the fixes that are mechanical.
 #pragma once
 
-#include "api/sources.h"
+#include "api/builds.h"
 #include "features/optimize/optimization.h"
 #include "features/source_costs/source_costs.h"
 
@@ -18,6 +18,13 @@ struct SourceCostsRequest {
   std::optional<std::string>
       baseline;  // By default the one that `--check` uses, or else the previous run.
 
+  std::vector<std::string> features;
+  bool all_features = false;
+  bool no_default_features = false;
+
+  [[nodiscard]] BuildRequest build() const;
+  // Throws an Error if some of it would have no effect.
+  void require_one_meaning() const;
   // Empty unless the workload is a scenario.
   [[nodiscard]] std::optional<Path> scenario_file() const;
   bool operator==(const SourceCostsRequest&) const = default;

@@ -28,9 +28,10 @@ class CurrentCode {
     builder_.add_code(hash, tables_[hash] = symbols_of(wasm, default_protocol, finder_));
   }
 
-  void build(const Path& folder) {
-    for (const BuiltContract& built : build_crates({.path = folder, .whole_workspace = true}))
-      add(built.wasm);
+  void build(const SourceCostsRequest& request) {
+    CrateOptions crate = request.build().for_crate(request.folder);
+    crate.whole_workspace = true;
+    for (const BuiltContract& built : build_crates(crate)) add(built.wasm);
   }
 
   [[nodiscard]] const Symbols& tables() const { return tables_; }
@@ -65,9 +66,9 @@ void add_shown_call(SourceWorkload& workload, const ProfiledCall& call, bool may
     workload.suite.calls.push_back(measure_call(name, call, profile));
 }
 
-void show_scenario(SourceWorkload& workload, const Path& file) {
+void show_scenario(SourceWorkload& workload, const Path& file, const BuildRequest& build) {
   const Sources sources;
-  Scenario scenario = scenario_of({.file = file});
+  Scenario scenario = scenario_of({.build = build, .file = file});
   names_to_profile(scenario, {});
   const LedgerView view = starting_ledger(scenario, sources, false);
   SymbolFinder symbols;
@@ -89,9 +90,11 @@ void show_scenario(SourceWorkload& workload, const Path& file) {
   add_code_to(workload.suite, scenario, view);
 }
 
-void show_tests(SourceWorkload& workload, const Path& folder, const Task& task) {
+void show_tests(SourceWorkload& workload, const Path& folder, const BuildRequest& build,
+                const Task& task) {
   CurrentCode current(workload.builder);
   TestRequest request{.workspace = folder};
+  request.build = build;
   request.take_builds = [&](const std::vector<BuiltContract>& builds) {
     for (const BuiltContract& built : builds) current.add(built.wasm);
   };
@@ -110,7 +113,7 @@ void show_tests(SourceWorkload& workload, const Path& folder, const Task& task) 
 void show_trace(SourceWorkload& workload, const SourceCostsRequest& request) {
   ProfiledCall call = read_trace(request.trace.value());
   CurrentCode current(workload.builder);
-  current.build(request.folder);
+  current.build(request);
   bool is_ours = false;
   for (const auto& [wasm, stored] : Symbols(call.symbols())) {
     const std::optional<SymbolTable> table = current.table_for(wasm, stored);
@@ -194,24 +197,19 @@ void show_traffic(SourceWorkload& workload, StoreReader& reader, const CurrentCo
 }  // namespace
 
 SourceWorkload run_workload(const SourceCostsRequest& request, const Task& task) {
-  if (std::ranges::count(std::array{request.scenario.has_value(), request.trace.has_value(),
-                                    request.store.has_value(), request.uses_tests},
-                         true) > 1)
-    throw Error("there is more than one workload",
-                "Choose a scenario, the tests, a trace or a store.");
   SourceWorkload workload;
   if (const auto scenario = request.scenario_file()) {
-    show_scenario(workload, *scenario);
+    show_scenario(workload, *scenario, request.build());
   } else if (request.trace) {
     show_trace(workload, request);
   } else if (request.store) {
     const auto database = open_store(*request.store, DatabaseAccess::read);
     CurrentCode current(workload.builder);
-    current.build(request.folder);
+    current.build(request);
     StoreReader reader(*database);
     reader.read([&] { show_traffic(workload, reader, current); });
   } else {
-    show_tests(workload, request.folder, task);
+    show_tests(workload, request.folder, request.build(), task);
   }
   return workload;
 }

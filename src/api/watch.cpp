@@ -29,19 +29,24 @@ void watch_files(const std::function<SourceFiles()>& list, const std::function<v
     std::this_thread::sleep_for(std::chrono::milliseconds(150));
     return files.stamp();
   };
+  const auto list_again = [&] { files = list(); };
   for (bool is_first = true;; is_first = false) {
-    // These are from before the run, so that a save during it is not missed.
-    Bytes stamp = files.stamp();
-    Bytes digest = files.digest();
+    // This is from before the run, so that a save during it is not missed.
+    SourceSnapshot start = files.snapshot();
     try {
       if (!is_first) {
-        files = list();
-        digest = files.digest();
+        list_again();
+        start = files.snapshot();
       }
       run();
     } catch (const Error& error) {
       report(error);
     }
+    // The builds have now shown what they read. If this fails, the next run says why.
+    refusal_of(list_again);
+    Bytes stamp = files.stamp();
+    const Bytes digest = files.digest();
+    if (files.changed_since(start)) continue;
     tell("Watching for changes. Press Ctrl-C to stop.");
     do {
       while (stamp_after_a_while() == stamp) {

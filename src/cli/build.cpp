@@ -4,6 +4,7 @@
 #include "cli/local_options.h"
 #include "cli/source_options.h"
 #include "features/cargo/match_build.h"
+#include "features/cargo/toolchain.h"
 
 namespace soroprof {
 namespace {
@@ -14,13 +15,17 @@ std::string match_text(const BuildMatch& found, bool as_json) {
     return to_text({{"match", found.same_code},
                     {"package", package},
                     {"optimized", found.optimized},
+                    {"rustc", found.rustc},
+                    {"target", found.target},
                     {"differences", found.differences}}) +
            "\n";
   if (!found.same_code)
     return fmt::format("No match. The nearest is {}:\n  {}\n", package,
                        joined(found.differences, "\n  "));
-  return fmt::format("Match: {} builds the deployed code{}. Its profiles now have source lines.\n",
-                     package, found.optimized ? "" : ", without wasm-opt");
+  return fmt::format(
+      "Match: {} builds the deployed code, with rustc {} for {}{}. Its profiles now have source "
+      "lines.\n",
+      package, printable(found.rustc), found.target, found.optimized ? "" : ", without wasm-opt");
 }
 
 std::string built_text(const BuiltContract& built, bool as_json) {
@@ -39,39 +44,73 @@ std::string built_text(const BuiltContract& built, bool as_json) {
 
 struct BuildCommand : Command {
   BuildRequest build;
-  Path crate = ".";
+  std::optional<Path> folder;
+  std::optional<Path> manifest;
+  std::string target;
   std::optional<Path> out_folder;
   bool as_json = false;
   std::optional<std::string> deployed;
   Sources sources;
+  bool names_network = false;
+  bool has_server_options = false;
 
   BuildCommand()
       : Command("build", "Build the deployable Wasm, and keep its symbols",
                 "soroprof build contracts/token --locked\nsoroprof build --match CDLZ…CYSC "
                 "--network testnet") {
-    options.text("crate", "CRATE", "A crate's or a workspace's folder [.]", crate);
-    options.text("--manifest-path", "FILE", "The same, as stellar-cli takes it", crate);
+    options.text("crate", "CRATE", "A crate's or a workspace's folder [.]", folder);
+    options.text("--manifest-path", "FILE", "The same, as stellar-cli takes it", manifest);
     add_build_options(options, build);
     options.text("--profile", "NAME", "The Cargo profile, as stellar-cli takes it", build.profile);
+    options.text("--target", "TARGET",
+                 "wasm32v1-none or wasm32-unknown-unknown [the one that stellar-cli chooses]",
+                 target);
     options.text("--out-dir", "DIR", "Copy each Wasm there too", out_folder);
     options.flag("--json", "Print a line of JSON for each contract", as_json);
     options.text("--match", "ADDRESS|WASM",
                  "Check that the build is this deployed code, or say what differs", deployed);
     options.text("--state", "FILE", "A snapshot to find that address in, in place of a network",
                  sources.ledger.state);
-    add_network_name_options(options, sources.network);
-    add_server_options(options, sources.network);
+    options.note_use(names_network, [&] { add_network_name_options(options, sources.network); });
+    options.note_use(has_server_options, [&] { add_server_options(options, sources.network); });
   }
 
   ExitCode run() override {
+    refuse_idle_options();
+    CrateOptions crate = build.for_crate(folder.value_or(manifest.value_or(".")));
+    crate.target = target;
     if (deployed) {
-      const BuildMatch found = match_deployed(build.for_crate(crate), *deployed, sources, task);
+      const BuildMatch found = match_deployed(crate, *deployed, sources, task);
       write_file("-", match_text(found, as_json));
       return exit_code(found.same_code);
     }
-    for (const BuiltContract& built : build_contracts(build.for_crate(crate), out_folder, task))
+    for (const BuiltContract& built : build_contracts(crate, out_folder, task))
       write_file("-", built_text(built, as_json));
     return ExitCode::done;
+  }
+
+ private:
+  void refuse_idle_options() const {
+    if (folder && manifest)
+      throw Error("both a crate and --manifest-path were given", "Give one of them.");
+    if (!target.empty() && target != wasm_target && target != older_wasm_target)
+      throw Error(fmt::format("--target cannot be '{}'", target),
+                  fmt::format("Give {} or {}.", wasm_target, older_wasm_target));
+    if ((names_network || has_server_options || sources.ledger.state) &&
+        (!deployed || is_wasm_file(*deployed)))
+      throw Error("--state and the network's options are for finding the address of --match",
+                  "Leave them out, or give --match ADDRESS.");
+    if (has_server_options && sources.ledger.state)
+      throw Error("with --state, no server is asked", "Leave out --state or the server's options.");
+    if (!deployed) return;
+    if (out_folder)
+      throw Error("--match writes no Wasm, so it takes no --out-dir",
+                  "Run `soroprof build --out-dir DIR` for that.");
+    if (build.optimize)
+      throw Error("--match sees from the deployed code whether to run wasm-opt",
+                  "Leave out --optimize and --no-optimize.");
+    if (!build.meta.empty())
+      throw Error("--match compares the code and not the meta", "Leave out --meta.");
   }
 };
 

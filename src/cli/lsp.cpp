@@ -18,14 +18,22 @@ struct LspCommand : Command {
     options.text("--trace", "FILE", "Show a saved call", workload.trace);
     options.text("--db", "STORE", "Show the last week of a store's traffic", workload.store);
     options.text("--baseline", "NAME", "Show changes since this baseline", workload.baseline);
+    options.list("--features", "LIST", "Cargo features to turn on", workload.features);
+    options.flag("--all-features", "Turn on all of a contract's Cargo features",
+                 workload.all_features);
+    options.flag("--no-default-features", "Turn off its default ones",
+                 workload.no_default_features);
     options.add({"--profile-metric", "METRIC", "What the hints show: cpu, memory or fee [cpu]",
                  [&](const std::string& metric) { settings.metric = &cost_metric_named(metric); }});
     options.add(
         {"--stdio", "", "Does nothing; some editors always pass it", [](const std::string&) {}});
   }
 
-  // The protocol sets these two exit codes.
-  ExitCode run() override { return exit_code(lsp::serve(settings)); }
+  ExitCode run() override {
+    settings.require_one_meaning();
+    // The protocol sets these two exit codes.
+    return exit_code(lsp::serve(settings));
+  }
 };
 
 const bool has_lsp = register_command<LspCommand>(127);

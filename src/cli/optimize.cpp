@@ -49,8 +49,7 @@ struct OptimizeCommand : Command {
     options.number("--stack-size", "BYTES",
                    "Use this stack, whether or not it can be proved enough", search.stack_size, 16,
                    most_stack);
-    options.flag("--apply", "Write the best settings to Cargo.toml and .cargo/config.toml",
-                 request.applies);
+    options.flag("--apply", "Write the best settings to Cargo.toml and build.rs", request.applies);
     options.flag("--profile", "Draw a chart, as optimize.svg", draws);
     options.text("-o,--output", "FILE", "Another name for that file", chart);
     options.flag("--json", "Print the results as JSON, and nothing else", as_json);

@@ -183,7 +183,7 @@ Json FileView::diagnostics() const {
 }
 
 Json FileView::actions(std::size_t first_line, std::size_t last_line) const {
-  constexpr const char* title = "Shrink the stack, in .cargo/config.toml";
+  constexpr const char* title = "Shrink the stack, in build.rs";
   Json actions = Json::array();
   for (const Json& diagnostic : diagnostics()) {
     const Json& line = diagnostic["range"]["start"]["line"];

@@ -87,7 +87,7 @@ void Measuring::measure(const SourceCostsRequest& request, std::uint64_t run) {
                       MessageKind::detail);
         files_ = files_behind(request);
         stamp_ = files_.stamp();
-        const auto costs = std::make_shared<SourceCosts>(measure_source(request, files_, task));
+        const auto costs = std::make_shared<SourceCosts>(measure_and_follow(request, task));
         publish(run, [&](Figures& now) { now = {costs}; });
         is_done = wanted_run_ == run;
       });
@@ -100,6 +100,19 @@ void Measuring::measure(const SourceCostsRequest& request, std::uint64_t run) {
     show(Shown::warning,
          fmt::format("soroprof cannot measure: {}. {}The server's log says more.", *error,
                      shown->files.empty() ? "" : "The last figures stay, marked as stale. "));
+}
+
+// The builds may read more files than were known, even if they fail. The stamp then differs, and so
+// the next look checks those files too.
+SourceCosts Measuring::measure_and_follow(const SourceCostsRequest& request, const Task& task) {
+  try {
+    SourceCosts costs = measure_source(request, files_, task);
+    files_ = costs.sources;
+    return costs;
+  } catch (...) {
+    refusal_of([&] { files_ = files_behind(request); });
+    throw;
+  }
 }
 
 void Measuring::fix_stack(const SourceCostsRequest& request, const Json& id) {

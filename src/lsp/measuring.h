@@ -36,6 +36,7 @@ class Measuring {
 
  private:
   void measure(const SourceCostsRequest& request, std::uint64_t run);
+  SourceCosts measure_and_follow(const SourceCostsRequest& request, const Task& task);
   void fix_stack(const SourceCostsRequest& request, const Json& id);
   // Returns the message of an error from `job`, which has been logged in full.
   std::optional<std::string> with_progress(const std::function<bool()>& is_unwanted,

@@ -11,6 +11,8 @@ struct Settings {
 
   // `given` has the editor's, alone or under "soroprof". Throws an Error for a bad one.
   [[nodiscard]] Settings with(const Json& given) const;
+  // Throws an Error if one of them would have no effect.
+  void require_one_meaning() const;
   // With paths that are relative to `root` made whole.
   [[nodiscard]] SourceCostsRequest workload_in(const Path& root, const Path& folder) const;
 };

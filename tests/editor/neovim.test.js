@@ -178,7 +178,7 @@ test('the advice on the stack has an action that follows it', async () => {
   await editor.measured(async () => (await editor.lens('fn put')).title.endsWith('· put'));
   const [action] = await editor.actions((await diagnostic('untouched_memory')).lnum);
   assert.deepEqual(await editor.request('workspace/executeCommand', action.command), { applied: true });
-  includes(readFileSync(join(workspace, '.cargo/config.toml'), 'utf8'), '-zstack-size=');
+  includes(readFileSync(join(workspace, 'jar/build.rs'), 'utf8'), '-zstack-size=');
   await editor.measured(async () => !(await diagnostic('untouched_memory')));
   const report = run();
   assert.ok(report.cost.memory < first.cost.memory / 4);

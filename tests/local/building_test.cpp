@@ -15,6 +15,17 @@ TEST(WasmTarget, IsTheOneThatTheCompilerHas) {
   EXPECT_EQ(wasm_target_of("1.100.0"), "wasm32v1-none");
 }
 
+// From `get_wasm_target` in stellar-cli, which compares as semver does, and from its tags.
+TEST(StellarCliVersions, RefuseSomeCompilers) {
+  for (const char* rustc : {"1.82.0", "1.83.0", "1.83.0-beta.1", "1.84.0-nightly", "1.91.0"})
+    EXPECT_TRUE(StellarCli().refuses_rustc(rustc)) << rustc;
+  for (const char* rustc : {"1.81.0", "1.82.0-nightly", "1.84.0", "1.91.0-beta.2", "1.91.1"})
+    EXPECT_FALSE(StellarCli().refuses_rustc(rustc)) << rustc;
+  EXPECT_FALSE(StellarCli("22.7.0").refuses_rustc("1.82.0"));
+  EXPECT_FALSE(StellarCli("23.1.4").refuses_rustc("1.91.0"));
+  EXPECT_TRUE(StellarCli("23.2.0").refuses_rustc("1.91.0"));
+}
+
 TEST(StellarCliVersions, WriteTheirOwnMeta) {
   using namespace std::string_literals;
   const auto section = [](const Bytes& entries) {

@@ -220,9 +220,8 @@ TEST_F(Workspace, ConfirmsDeployedCodeAndMovesItsSymbols) {
   edit("maths/src/lib.rs", "997", "995");
   const Ran changed = cli({"build", "--match", "deployed.wasm"});
   EXPECT_EQ(changed.code, 1);
-  EXPECT_THAT(changed.out,
-              ::testing::AllOf(HasSubstr("The nearest is pair"),
-                               HasSubstr("the source, its features or Cargo.lock differ")));
+  EXPECT_THAT(changed.out, ::testing::AllOf(HasSubstr("The nearest is pair"),
+                                            HasSubstr("The cause is not known")));
   const Ran foreign = cli({"build", "--match", source_folder() / "examples/blend/wasm/pool.wasm"});
   EXPECT_THAT(
       foreign.out,

@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "base/text.h"
-#include "support/contracts.h"
+#include "support/bare_crate.h"
 #include "support/workspace.h"
 
 namespace soroprof::test {
@@ -11,55 +11,25 @@ namespace {
 using ::testing::HasSubstr;
 using ::testing::Not;
 
-// It has the SDK's sections and not the SDK, so each of a search's many builds takes a moment.
-constexpr const char* bare_contract = R"(#![no_std]
-use core::hint::black_box;
-#[panic_handler]
-fn panic(_: &core::panic::PanicInfo) -> ! { core::arch::wasm32::unreachable() }
-#[link_section = "contractenvmetav0"]
-pub static PROTOCOL: [u8; 12] = [0, 0, 0, 0, 0, 0, 0, 23, 0, 0, 0, 0];
-#[link_section = "contractmetav0"]
-pub static META: [u8; 24] = *b"\0\0\0\0\0\0\0\x08rssdkver\0\0\0\x0227\0\0";
-
-fn mix(a: u32, b: u32) -> u32 { (a ^ b.rotate_left(5)).wrapping_mul(31) ^ (a >> 3) ^ (b >> 7) }
-#[no_mangle]
-pub fn go() -> u64 {
-    let items = black_box([7u32; 500]);
-    let sum = items.iter().fold(0, |sum, item| mix(mix(sum, *item), mix(*item, sum)));
-    u64::from(sum) << 32 | 4
-}
-#[no_mangle]
-pub fn never_called() -> u64 { black_box(black_box([1u8; 9000]).len() as u64) << 32 | 4 }
-)";
-
 class Optimize : public ::testing::Test {
  protected:
   void SetUp() override {
-    allow_builds(cli);
-    cli.environment["CARGO_TARGET_DIR"] = cli.path("target");
-    cli.write("Cargo.toml", manifest);
-    cli.write("src/lib.rs", bare_contract);
-    cli.write("soroprof.toml",
-              "[contracts.bare]\ncrate = '.'\n[[calls]]\nname = 'go'\ncontract = 'bare'\nfunction "
-              "= 'go'\n");
+    write_bare_workspace(cli);
+    manifest = cli.read("Cargo.toml");
   }
 
   [[nodiscard]] Json optimize(const Words& options) const {
     return cli.ok(Words{"optimize", "--json"} + options).json();
   }
 
-  const std::string manifest =
-      "[package]\nname = 'bare'\nversion = '0.1.0'\nedition = '2021'\n[lib]\ncrate-type = "
-      "['cdylib']\n\n"
-      "# Ours.\n[profile.release]\nopt-level = 'z' # small\noverflow-checks = true\npanic = "
-      "'abort'\nstrip = 'symbols'\nlto = true\ncodegen-units = 1\n";
+  std::string manifest;
   Cli cli;
 };
 
 TEST_F(Optimize, KeepsItsPromiseAndChangesNothingUnasked) {
   const Json thrifty = optimize({"--calls-per-day", "1", "--no-optimize", "-o", "chart.svg"});
   EXPECT_EQ(cli.read("Cargo.toml"), manifest);
-  EXPECT_FALSE(cli.has(".cargo"));
+  EXPECT_FALSE(cli.has("build.rs"));
   EXPECT_LE(thrifty["after"]["code_rent"], thrifty["before"]["code_rent"]);
   EXPECT_THAT(cli.read("chart.svg"), HasSubstr("<svg"));
   EXPECT_LT(thrifty["coverage"]["reached"], thrifty["coverage"]["instructions"]);
@@ -86,16 +56,18 @@ TEST_F(Optimize, LeavesAStackThatItCannotBound) {
                               "a = black_box([n; 200]); walk(n / 2) ^ black_box(&a)[1] } }");
   EXPECT_THAT(cli.ok({"optimize", "--time-limit", "0", "--apply"}).out,
               AllOf(HasSubstr("walk is recursive"), HasSubstr("--stack-size")));
-  EXPECT_FALSE(cli.has(".cargo"));
+  EXPECT_FALSE(cli.has("build.rs"));
   EXPECT_EQ(optimize({"--time-limit", "0", "--stack-size", "32768", "--apply"})["applied"], true);
-  EXPECT_THAT(cli.read(".cargo/config.toml"), HasSubstr("-zstack-size=32768"));
+  EXPECT_THAT(cli.read("build.rs"), HasSubstr("-zstack-size=32768"));
+  EXPECT_THAT(cli.read("Cargo.toml"), HasSubstr("accept-stack-size = 32768"));
+  cli.prepare({"build", "--no-optimize"});
 }
 
 TEST_F(Optimize, RejectsABuildThatBehavesDifferently) {
   const Json found = optimize({"--time-limit", "0", "--stack-size", "1024", "--apply"});
   EXPECT_THAT(to_text(found["candidates"][1]["rejection"]), HasSubstr("go differs in its result"));
   EXPECT_EQ(found["after"], found["before"]);
-  EXPECT_FALSE(cli.has(".cargo"));
+  EXPECT_FALSE(cli.has("build.rs"));
 }
 
 TEST_F(Optimize, TakesSavedTraces) {
@@ -113,8 +85,6 @@ TEST_F(Optimize, SaysWhatIsWrongWithARequest) {
   cli.write("built.toml", "[contracts.a]\nwasm = '" + debug_build("lean").string() +
                               "'\n[[calls]]\nname = 'p'\ncontract = 'a'\nfunction = 'ping'\n");
   expect_refusal(cli({"optimize", "built.toml"}), {"built from source"});
-  cli.environment["RUSTFLAGS"] = "-g";
-  expect_refusal(cli({"optimize"}), {"RUSTFLAGS is set"});
 }
 
 TEST(OptimizeOnTests, AppliesTheStackToAWorkspaceOfTheSdk) {

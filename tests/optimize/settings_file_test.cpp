@@ -1,14 +1,13 @@
 // The edits that --apply makes to files as people write them.
 #include <gmock/gmock.h>
 
-#include "features/optimize/apply.h"
+#include "features/optimize/changes.h"
 
 namespace soroprof::test {
 namespace {
 
 const SettingChange level_change{"Cargo.toml", {"profile", "release", "opt-level"}, "3"};
-const SettingChange stack_change{
-    "config.toml", {"target", "wasm32v1-none", "rustflags"}, "-Clink-arg=-zstack-size=8192"};
+const SettingChange stack_change{"build.rs", {stack_key}, "8192"};
 
 TEST(SettingsFile, KeepsCommentsAndLineEndings) {
   EXPECT_EQ(with_change("# Ours.\n[profile.release]\nopt-level = \"z\"  # small\nlto = true\n",
@@ -20,16 +19,28 @@ TEST(SettingsFile, KeepsCommentsAndLineEndings) {
             "profile.release = { opt-level = 3 }\n");
 }
 
-TEST(SettingsFile, AddsAFlagOrReplacesItsNumber) {
-  const std::string table = "[target.wasm32v1-none]\nrustflags = ";
-  const std::pair<const char*, const char*> cases[] = {
-      {R"(["--cfg=a"] # ours)", R"(["--cfg=a", "-Clink-arg=-zstack-size=8192"] # ours)"},
-      {R"(["-C", "link-arg=-zstack-size=65536"])", R"(["-C", "link-arg=-zstack-size=8192"])"},
-      {R"("--cfg a")", R"("--cfg a -Clink-arg=-zstack-size=8192")"},
-      {R"("-C link-args=-zstack-size=65536 -g")", R"("-C link-args=-zstack-size=8192 -g")"}};
-  for (const auto& [before, after] : cases)
-    EXPECT_EQ(with_change(table + before + "\n", stack_change), table + after + "\n");
-  EXPECT_EQ(with_change("", stack_change), table + "[\"-Clink-arg=-zstack-size=8192\"]\n");
+TEST(SettingsFile, ReplacesOnlyTheNumberInAScriptThatSetsAStack) {
+  EXPECT_EQ(with_change(R"(fn main() { println!("cargo:rustc-link-arg=-zstack-size=65536"); })",
+                        stack_change),
+            R"(fn main() { println!("cargo:rustc-link-arg=-zstack-size=8192"); })");
+  const std::string ours = with_change("", stack_change);
+  EXPECT_EQ(with_change(with_change("", {"build.rs", {stack_key}, "16"}), stack_change), ours);
+}
+
+TEST(SettingsFile, PutsTheStackFirstInAScriptAndKeepsItsLineEndings) {
+  const std::string start = "fn other() {}\r\nfn main() -> Result<(), ()>\r\n{";
+  const std::string rest = "\r\n    return Ok(());\r\n}\r\n";
+  const std::string edited = with_change(start + rest, stack_change);
+  EXPECT_THAT(edited, AllOf(::testing::StartsWith(start), ::testing::EndsWith(rest),
+                            ::testing::HasSubstr("-zstack-size=8192")));
+  EXPECT_EQ(std::ranges::count(edited, '\n'), std::ranges::count(edited, '\r'));
+}
+
+TEST(SettingsFile, RefusesAScriptThatItCannotEditSafely) {
+  for (const char* script :
+       {R"(fn main() { println!("cargo:rustc-link-arg=-zstack-size={}", 1 << 16); })",
+        "#[cfg(unix)] fn main() {}\n#[cfg(windows)] fn main() {}", R"(include!("other.rs");)"})
+    EXPECT_THROW(with_change(script, stack_change), Error) << script;
 }
 
 TEST(SettingsFile, RefusesAFileThatIsNotToml) {

@@ -16,14 +16,11 @@ struct BuildSettings {
   std::optional<std::uint32_t> inline_threshold;
   std::optional<std::string> wasm_opt;  // Its level, such as "-O3". Empty to leave it out.
 
-  // Each ends in `=` and a number.
-  [[nodiscard]] std::vector<std::string> rustflags() const {
-    std::vector<std::string> flags;
-    if (stack_size) flags.push_back("-Clink-arg=-zstack-size=" + std::to_string(*stack_size));
-    if (inline_threshold)
-      flags.push_back("-Cllvm-args=--inline-threshold=" + std::to_string(*inline_threshold));
-    return flags;
+  [[nodiscard]] std::string inline_flag() const {
+    return "-Cllvm-args=--inline-threshold=" + std::to_string(inline_threshold.value());
   }
+  // Only rustflags can set the first, and nothing can set the second for stellar-cli.
+  [[nodiscard]] bool needs_command() const { return inline_threshold || wasm_opt; }
   bool operator==(const BuildSettings&) const = default;
 };
 

@@ -8,8 +8,6 @@
 #include "base/lists.h"
 #include "base/text.h"
 #include "base/toml_table.h"
-#include "engine/symbols/symbol_finder.h"
-#include "engine/wasm/edit.h"
 #include "features/cargo/cargo_config.h"
 
 namespace soroprof {
@@ -18,30 +16,21 @@ namespace {
 namespace fs = std::filesystem;
 using Variables = std::map<std::string, std::string>;
 
-// As flags, not as a Cargo profile: a profile goes into the symbols' hashes, which order the code.
-constexpr const char* line_tables = "-Cdebuginfo=line-tables-only -Cstrip=none";
-
-std::string flags_variable(const std::string& target) {
-  return "CARGO_TARGET_" + uppercase(replaced(target, "-", "_")) + "_RUSTFLAGS";
-}
-
-std::string extended(const char* variable, const std::string& flags, const char* separator = " ") {
-  const std::string added = replaced(flags, " ", separator);
-  const auto present = environment(variable);
-  return present ? *present + separator + added : added;
-}
-
-// rustup picks the toolchain by the folder, and so follows rust-toolchain.toml.
-std::string rustc_version_in(const Path& folder) {
-  const Finished asked = run_program(
-      {.words = {environment("RUSTC").value_or("rustc"), "--version"}, .folder = folder});
-  const std::vector<std::string> words = split(asked.output, ' ');
-  if (asked.code != 0 || words.size() < 2) {
-    throw Error("rustc does not run in " + folder.string(),
-                "Its message is above. Install the toolchain that rust-toolchain.toml names.");
-  }
-  return words[1];
-}
+// Cargo takes rustflags from just one of several places, so adding ours to any would hide the
+// user's or be hidden by them. Nor can they go in a profile, which is part of the symbols' hashes
+// and so orders the code. This wrapper adds them after Cargo has chosen.
+//
+// The linker takes the last stack size that it is given, and Cargo puts rustflags and a build
+// script's after a trial's. So the wrapper repeats the trial's at the end.
+constexpr std::string_view add_flags = R"sh(#!/bin/sh
+case " $* " in
+  *" --target wasm32"*) set -- "$@" -Cdebuginfo=line-tables-only -Cstrip=none ;;
+esac
+for word; do
+  if [ -n "$word" ] && [ "$word" = "$SOROPROF_LAST_FLAG" ]; then set -- "$@" "$word"; fi
+done
+exec ${SOROPROF_NEXT_WRAPPER:+"$SOROPROF_NEXT_WRAPPER"} "$@"
+)sh";
 
 std::string first_error_in(const Path& log) {
   const std::vector<std::string> lines = split(read_file(log), '\n');
@@ -52,103 +41,74 @@ std::string first_error_in(const Path& log) {
 
 }  // namespace
 
-std::string wasm_target_of(const std::string& rustc_version) {
-  constexpr std::uint64_t first_with_wasm32v1 = 84;
-  const std::vector<std::string> figures = split(rustc_version, '.');
-  const bool is_old = figures.size() > 1 && figures[0] == "1" &&
-                      parse_unsigned(figures[1]).value_or(UINT64_MAX) < first_with_wasm32v1;
-  return is_old ? "wasm32-unknown-unknown" : "wasm32v1-none";
+Toolchain toolchain_of(const CargoWorkspace& workspace, const CrateOptions& options) {
+  return {workspace.manifest.parent_path(), options.toolchain};
 }
 
-std::string wasm_target_in(const CargoWorkspace& workspace) {
-  return wasm_target_of(rustc_version_in(workspace.manifest.parent_path()));
+std::string target_of(const CargoWorkspace& workspace, const CrateOptions& options) {
+  return options.target.empty() ? wasm_target_of(toolchain_of(workspace, options).version())
+                                : options.target;
 }
 
-Cargo::Cargo(const CargoWorkspace& workspace, const CrateOptions& options,
-             const std::vector<CargoPackage>& packages)
+Path built_file(const std::string& target, const std::string& profile,
+                const CargoPackage& package) {
+  return Path(target) / (profile == "dev" ? "debug" : profile) / (package.library + ".wasm");
+}
+
+Cargo::Cargo(const CargoWorkspace& workspace, const CrateOptions& options)
     : workspace_(workspace),
       options_(options),
       folder_(workspace.target_folder / "soroprof"),
       lock_(folder_),
-      target_(wasm_target_in(workspace)) {
-  std::vector<std::string> known;
-  for (const CargoPackage& package : packages) append(known, package.features);
-  for (const std::string& given : options.features) {
-    for (const std::string& feature : split(replaced(given, " ", ","), ',')) {
-      if (feature.empty()) continue;
-      if (std::ranges::count(known, feature) == 0) {
-        throw Error(
-            fmt::format("no contract here has the feature '{}'", feature),
-            known.empty() ? "They have no features." : "They have " + listed(known, 30) + ".");
-      }
-      features_.push_back(feature);
-    }
-  }
+      target_(target_of(workspace, options)) {
+  write_script(folder_ / "add-flags", add_flags);
   forget_other_checkouts();
-}
-
-Path Cargo::file_of(const CargoPackage& package) const {
-  return Path(target_) / (options_.profile == "dev" ? "debug" : options_.profile) /
-         (package.library + ".wasm");
 }
 
 Launch Cargo::command(std::vector<std::string> words) const {
   words.insert(words.begin(), "cargo");
   words.insert(words.end(), {"--profile=" + options_.profile, "--target", target_});
   if (options_.locked) words.emplace_back("--locked");
-  Launch cargo{.words = std::move(words), .folder = workspace_.manifest.parent_path()};
+  const Toolchain toolchain = toolchain_of(workspace_, options_);
+  Launch cargo{std::move(words), toolchain.variables(), toolchain.folder};
   send_output_to(cargo, folder_);
   return cargo;
 }
 
-// Cargo takes flags from just the first of these that is set.
-Variables Cargo::flag_variables() const {
-  if (environment("CARGO_ENCODED_RUSTFLAGS"))
-    return {{"CARGO_ENCODED_RUSTFLAGS", extended("CARGO_ENCODED_RUSTFLAGS", line_tables, "\x1f")}};
-  if (environment("RUSTFLAGS")) return {{"RUSTFLAGS", extended("RUSTFLAGS", line_tables)}};
-  // This variable's flags are joined with those for the target in .cargo/config.toml.
-  const std::string of_target = flags_variable(target_);
-  std::vector<std::string> flags = options_.candidate.value_or(BuildSettings()).rustflags();
-  if (!flags.empty() || environment(of_target.c_str()) || has_target_flags(workspace_, target_)) {
-    const std::vector<std::string> kept =
-        flags.empty() ? flags : flags_to_keep(workspace_, target_);
-    flags.insert(flags.begin(), kept.begin(), kept.end());
-    flags.emplace_back(line_tables);
-    return {{of_target, extended(of_target.c_str(), joined(flags, " "))}};
-  }
-  // Panic messages hold paths, so stellar-cli's remapping is part of the code.
-  const std::string registry = (cargo_home() / "registry/src").string();
-  const std::string remap =
-      registry.find(' ') == std::string::npos ? "--remap-path-prefix=" + registry + "= " : "";
-  return {{"CARGO_BUILD_RUSTFLAGS", extended("CARGO_BUILD_RUSTFLAGS", remap + line_tables)}};
+// As stellar-cli sets them. Panic messages hold paths, so its remapping is part of the code.
+std::string Cargo::build_flags() const {
+  std::vector<std::string> flags;
+  if (const auto own = environment("CARGO_BUILD_RUSTFLAGS")) flags.push_back(*own);
+  if (options_.candidate && options_.candidate->inline_threshold)
+    flags.push_back(options_.candidate->inline_flag());
+  if (const std::string registry = cargo_home() / "registry/src";
+      registry.find_first_of(" \t\n") == std::string::npos)
+    flags.push_back("--remap-path-prefix=" + registry + "=");
+  return joined(flags, " ");
 }
 
-Bytes Cargo::compile(const CargoPackage& package, const Variables& variables) const {
-  Variables all = flag_variables();
-  all.insert(variables.begin(), variables.end());
-  Bytes wasm = compile_with(package, all);
-  if (wasm::has_dwarf(decode_contract(wasm, folder_ / file_of(package)))) return wasm;
-  // Flags under a `cfg` in .cargo/config.toml hide ours too.
-  all = variables;
-  all[flags_variable(target_)] = line_tables;
-  return compile_with(package, all);
-}
-
-Bytes Cargo::compile_with(const CargoPackage& package, Variables variables) const {
+Bytes Cargo::compile(const CargoPackage& package, const std::vector<std::string>& features,
+                     Variables variables) const {
   Launch cargo =
       command({"rustc", "--lib", "--crate-type=cdylib", "--manifest-path", package.manifest});
+  append(cargo.words, features);
+  variables["SOROPROF_NEXT_WRAPPER"] = variables.contains("RUSTC_WRAPPER")
+                                           ? variables["RUSTC_WRAPPER"]
+                                           : users_rustc_wrapper(workspace_);
+  variables["RUSTC_WRAPPER"] = folder_ / "add-flags";
+  variables["CARGO_BUILD_RUSTFLAGS"] = build_flags();
   variables.merge(options_.cli.variables());
   cargo.environment.merge(variables);
-  if (options_.all_features) cargo.words.emplace_back("--all-features");
-  if (!options_.default_features) cargo.words.emplace_back("--no-default-features");
-  for (const std::string& feature : features_) {
-    if (std::ranges::count(package.features, feature) > 0)
-      cargo.words.push_back("--features=" + feature);
-  }
   if (options_.candidate) {
     for (const auto& [keys, value] : options_.candidate->profile)
       cargo.words.push_back(fmt::format(
           "--config={}.{}={}", dotted_key({"profile", options_.profile}), dotted_key(keys), value));
+    if (const auto size = options_.candidate->stack_size;
+        size && std::ranges::count(options_.stack_owners, package.name) > 0) {
+      const std::string flag = fmt::format("-Clink-arg=-zstack-size={}", *size);
+      cargo.words.insert(cargo.words.end(), {"--", flag});
+      cargo.environment["SOROPROF_LAST_FLAG"] = flag;
+    }
     cargo.errors = folder_ / "candidate.log";
   }
   if (run_program(cargo).code != 0) {
@@ -156,10 +116,12 @@ Bytes Cargo::compile_with(const CargoPackage& package, Variables variables) cons
       throw Error(
           fmt::format("Cargo could not build {}: {}", package.name, first_error_in(*cargo.errors)),
           "");
-    throw Error(fmt::format("Cargo could not build {}", package.name),
-                fmt::format("Its message is above. If it cannot find `core`, run this in {}: "
-                            "rustup target add {}",
-                            workspace_.manifest.parent_path().string(), target_));
+    throw Error(
+        fmt::format("Cargo could not build {}", package.name),
+        fmt::format("Its message is above. If it cannot find `core`, run this in {}: "
+                    "rustup target add {}{}",
+                    workspace_.manifest.parent_path().string(), target_,
+                    options_.toolchain.empty() ? "" : " --toolchain " + options_.toolchain));
   }
   return read_file(folder_ / file_of(package));
 }

@@ -7,31 +7,42 @@
 namespace soroprof {
 namespace {
 
-// The nearest comes first.
 std::vector<Path> config_files(const Path& folder) {
+  std::vector<Path> files = possible_config_files(folder);
+  std::erase_if(files, [](const Path& file) { return !is_file(file); });
+  return files;
+}
+
+// The value at `keys` in that very profile, or null. A config file overrides the manifest.
+Json own_setting(const CargoWorkspace& workspace, const std::string& profile,
+                 const std::vector<std::string>& keys) {
+  const std::string variable =
+      "CARGO_PROFILE_" + uppercase(replaced(profile + "_" + joined(keys, "_"), "-", "_"));
+  if (const auto given = environment(variable.c_str()))
+    return Json::accept(*given) ? parse_json(*given) : Json(*given);
+  std::vector<Path> files = config_files(workspace.manifest.parent_path());
+  files.push_back(workspace.root / "Cargo.toml");
+  for (const Path& file : files) {
+    const Json root = parse_toml(read_text(file), file).root;
+    const Json* value = &optional_field(optional_field(root, "profile"), profile);
+    for (const std::string& key : keys) value = &optional_field(*value, key);
+    if (!value->is_null()) return *value;
+  }
+  return {};
+}
+
+}  // namespace
+
+std::vector<Path> possible_config_files(const Path& folder) {
   std::vector<Path> folders;
   for (Path above = folder; above.has_relative_path(); above = above.parent_path())
     folders.push_back(above / ".cargo");
   folders.push_back(cargo_home());
   std::vector<Path> files;
-  for (const Path& each : folders) {
-    for (const char* name : {"config", "config.toml"}) {
-      if (is_file(each / name)) files.push_back(each / name);
-    }
-  }
+  for (const Path& each : folders)
+    files.insert(files.end(), {each / "config", each / "config.toml"});
   return files;
 }
-
-// The nearest comes last, as when Cargo joins their lists.
-std::vector<Json> configs_of(const CargoWorkspace& workspace) {
-  std::vector<Json> configs =
-      mapped(config_files(workspace.manifest.parent_path()),
-             [](const Path& file) { return parse_toml(read_text(file), file).root; });
-  std::ranges::reverse(configs);
-  return configs;
-}
-
-}  // namespace
 
 std::string users_rustc_wrapper(const CargoWorkspace& workspace) {
   for (const char* variable : {"RUSTC_WRAPPER", "CARGO_BUILD_RUSTC_WRAPPER"}) {
@@ -49,18 +60,11 @@ std::string users_rustc_wrapper(const CargoWorkspace& workspace) {
 
 Json profile_setting(const CargoWorkspace& workspace, std::string profile,
                      const std::vector<std::string>& keys) {
-  const Path manifest = workspace.root / "Cargo.toml";
-  const Json root = parse_toml(read_text(manifest), manifest).root;
   while (true) {
-    const std::string variable =
-        "CARGO_PROFILE_" + uppercase(replaced(profile + "_" + joined(keys, "_"), "-", "_"));
-    if (const auto given = environment(variable.c_str()))
-      return Json::accept(*given) ? parse_json(*given) : Json(*given);
-    const Json& table = optional_field(optional_field(root, "profile"), profile);
-    const Json* value = &table;
-    for (const std::string& key : keys) value = &optional_field(*value, key);
-    if (!value->is_null() || !table.contains("inherits")) return *value;
-    profile = string_of(field(table, "inherits"));
+    if (Json value = own_setting(workspace, profile, keys); !value.is_null()) return value;
+    const Json parent = own_setting(workspace, profile, {"inherits"});
+    if (parent.is_null()) return {};
+    profile = string_of(parent);
   }
 }
 
@@ -69,23 +73,13 @@ bool strips_names(const CargoWorkspace& workspace, const std::string& profile) {
   return strip == "symbols" || strip == true;
 }
 
-bool has_target_flags(const CargoWorkspace& workspace, const std::string& target) {
-  return std::ranges::any_of(configs_of(workspace), [&](const Json& config) {
-    return !optional_field(optional_field(optional_field(config, "target"), target), "rustflags")
-                .empty();
-  });
-}
-
-std::vector<std::string> flags_to_keep(const CargoWorkspace& workspace, const std::string& target) {
-  std::vector<std::string> flags;
-  if (has_target_flags(workspace, target)) return flags;
-  for (const Json& config : configs_of(workspace)) {
-    const Json& given = optional_field(optional_field(config, "build"), "rustflags");
-    append(flags, given.is_string() ? split(string_of(given), ' ') : mapped(given, string_of));
+std::vector<std::string> configs_with_stack_flag(const CargoWorkspace& workspace) {
+  std::vector<std::string> found;
+  for (const Path& file : config_files(workspace.manifest.parent_path())) {
+    if (to_text(parse_toml(read_text(file), file).root).find("stack-size=") != std::string::npos)
+      add_once(found, file.string());
   }
-  append(flags, split(environment("CARGO_BUILD_RUSTFLAGS").value_or(""), ' '));
-  std::erase(flags, "");
-  return flags;
+  return found;
 }
 
 }  // namespace soroprof

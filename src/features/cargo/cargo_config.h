@@ -6,6 +6,9 @@
 
 namespace soroprof {
 
+// Where Cargo looks for them when it runs in `folder`. The nearest comes first.
+std::vector<Path> possible_config_files(const Path& folder);
+
 // What Cargo would run rustc through, such as sccache. Empty if nothing.
 std::string users_rustc_wrapper(const CargoWorkspace& workspace);
 
@@ -16,9 +19,7 @@ Json profile_setting(const CargoWorkspace& workspace, std::string profile,
 // Whether a build with that profile has no name section.
 bool strips_names(const CargoWorkspace& workspace, const std::string& profile);
 
-// Flags for a target hide those under [build], and with them stellar-cli's own.
-bool has_target_flags(const CargoWorkspace& workspace, const std::string& target);
-// The user's flags that adding some for the target would hide.
-std::vector<std::string> flags_to_keep(const CargoWorkspace& workspace, const std::string& target);
+// The config files that set a stack's size, which --apply did there in earlier releases.
+std::vector<std::string> configs_with_stack_flag(const CargoWorkspace& workspace);
 
 }  // namespace soroprof

@@ -31,13 +31,23 @@ CargoPackage package_of(const Json& json, const Json& default_members) {
       .is_default = default_members.is_null() || holds(default_members, field(json, "id"))};
   for (const Json& target : field(json, "targets")) {
     const Json& kinds = field(target, "kind");
+    if (holds(kinds, "custom-build")) {
+      package.build_script = string_of(field(target, "src_path"));
+      continue;
+    }
+    package.targets.push_back(replaced(string_of(field(target, "name")), "-", "_"));
     if (!holds(kinds, "cdylib") && !holds(kinds, "lib") && !holds(kinds, "rlib")) continue;
-    package.library = replaced(string_of(field(target, "name")), "-", "_");
+    package.library = package.targets.back();
     package.is_contract = holds(kinds, "cdylib");
     package.source = string_of(field(target, "src_path"));
   }
-  for (const auto& feature : field(json, "features").items())
+  const Json& ours = optional_field(optional_field(json, "metadata"), "soroprof");
+  if (const Json& size = optional_field(ours, accepted_stack_key); size.is_number_unsigned())
+    package.accepted_stack_size = to_unsigned(size);
+  for (const auto& feature : field(json, "features").items()) {
     package.features.push_back(feature.key());
+    package.enables[feature.key()] = mapped(feature.value(), string_of);
+  }
   for (const Json& dependency : field(json, "dependencies")) {
     (optional_field(dependency, "kind") == "dev" ? package.dev_dependencies : package.dependencies)
         .push_back(string_of(field(dependency, "name")));

@@ -8,6 +8,10 @@
 
 namespace soroprof {
 
+// Under [package.metadata.soroprof], the size of a stack that the author knows to be enough, though
+// the call graph cannot show it.
+inline constexpr const char* accepted_stack_key = "accept-stack-size";
+
 struct CargoPackage {
   std::string name;
   Path manifest;
@@ -21,6 +25,11 @@ struct CargoPackage {
   std::vector<Path> local_dependencies;  // Their folders.
   Path source;                           // The root of its library.
   bool needs_testutils = false;          // Even outside its tests, so it cannot be built as Wasm.
+  std::optional<Path> build_script;
+  std::vector<std::string> targets;  // The crate names of its library, its tests and the rest.
+  std::optional<std::uint64_t> accepted_stack_size;
+  // What each feature turns on, as its manifest says.
+  std::map<std::string, std::vector<std::string>> enables;
 };
 
 struct CargoWorkspace {

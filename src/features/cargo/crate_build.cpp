@@ -15,6 +15,8 @@
 #include "engine/wasm/edit.h"
 #include "features/cargo/cargo.h"
 #include "features/cargo/cargo_config.h"
+#include "features/cargo/cargo_features.h"
+#include "features/cargo/deploy_checks.h"
 #include "features/cargo/import_overlay.h"
 
 namespace soroprof {
@@ -34,17 +36,34 @@ std::vector<CargoPackage> all_contracts(const CargoWorkspace& workspace) {
   return contracts.empty() ? chosen_packages(workspace, "") : contracts;
 }
 
+// The options of one contract's build, from those of a run of tests.
+CrateOptions as_tested(const CargoWorkspace& workspace, CrateOptions options,
+                       const CargoPackage& package) {
+  options.features = features_as_tested(workspace, options, package);
+  options.all_features = false;
+  options.whole_workspace = false;
+  options.package = package.name;
+  return options;
+}
+
+enum class OptionsOf : std::uint8_t { build, tests };
+
 class Builder {
  public:
   // `outer` has the workspaces whose builds are waiting for this one.
-  Builder(const CrateOptions& options, std::vector<Path> outer = {})
+  Builder(const CrateOptions& options, OptionsOf kind = OptionsOf::build,
+          std::vector<Path> outer = {})
       : options_(options),
+        kind_(kind),
         outer_(std::move(outer)),
         workspace_(read_workspace(options.path)),
-        packages_(options.whole_workspace ? all_contracts(workspace_)
-                                          : chosen_packages(workspace_, options.package)),
+        packages_(options.whole_workspace || kind == OptionsOf::tests
+                      ? all_contracts(workspace_)
+                      : chosen_packages(workspace_, options.package)),
         imports_(imports_in(workspace_)),
-        cargo_(workspace_, options, packages_) {
+        cargo_(workspace_, options) {
+    if (kind == OptionsOf::build) require_known_features(options, packages_);
+    if (options.writes_target) require_stellar_cli_accepts(workspace_, options);
     outer_.push_back(workspace_.root);
   }
 
@@ -74,21 +93,24 @@ class Builder {
     return built;
   }
 
-  std::vector<BuiltContract> build_those_that_can_be(const std::vector<CargoPackage>& packages) {
-    std::vector<BuiltContract> built;
+  TestBuilds build_those_that_can_be(const std::vector<CargoPackage>& packages) {
+    TestBuilds builds;
     for (const CargoPackage& package : packages) {
       if (package.needs_testutils) continue;
       packages_ = {package};
-      if (const auto error = refusal_of([&] { append(built, build_all()); }))
-        warn(fmt::format("{}, so it counts as a mock. {}", error->what(), error->remedy));
+      if (const auto error = refusal_of([&] { append(builds.built, build_all()); }))
+        builds.failed.emplace(package.name, *error);
     }
-    return built;
+    return builds;
   }
 
  private:
   BuiltContract build(const CargoPackage& package) {
     const ImportOverlay overlay = supply(imports_needed_by(package, workspace_, imports_));
-    const wasm::Module debug_build = wasm::decode(cargo_.compile(package, overlay.variables()));
+    const std::vector<std::string> features = feature_options_for(
+        kind_ == OptionsOf::tests ? as_tested(workspace_, options_, package) : options_, package);
+    const wasm::Module debug_build =
+        wasm::decode(cargo_.compile(package, features, overlay.variables()));
     require_allowed_code(debug_build, package.name);
     BuiltContract built{
         package.name, workspace_.target_folder / cargo_.file_of(package),
@@ -96,6 +118,8 @@ class Builder {
     built.symbols = store_.file_for(wasm::decode(built.wasm));
     built_[package.library] = built.wasm;
     if (!options_.writes_target) return built;
+    require_no_home_path(built.wasm, workspace_, package);
+    require_enough_stack(wasm::decode(built.wasm), package);
     place(built.file, built.wasm);
     // An import names Cargo's usual folder, even where CARGO_TARGET_DIR has moved it.
     const Path usual = workspace_.root / "target" / cargo_.file_of(package);
@@ -135,7 +159,7 @@ class Builder {
                                .cli = options_.cli,
                                .locked = options_.locked,
                                .optimize = options_.optimize};
-      of_other_workspaces_.push_back(Builder(other, outer_).build_all().front());
+      of_other_workspaces_.push_back(Builder(other, OptionsOf::build, outer_).build_all().front());
       return built_[import.library] = of_other_workspaces_.back().wasm;
     }
     return std::nullopt;
@@ -198,6 +222,7 @@ class Builder {
   }
 
   const CrateOptions& options_;
+  OptionsOf kind_;
   std::vector<Path> outer_;
   CargoWorkspace workspace_;
   std::vector<CargoPackage> packages_;
@@ -208,23 +233,6 @@ class Builder {
   std::map<std::string, Bytes> built_;  // By library.
   std::vector<BuiltContract> of_other_workspaces_;
 };
-
-CrateOptions for_wasm(CrateOptions options) {
-  std::vector<std::string> known;
-  for (const CargoPackage& package : read_workspace(options.path).packages) {
-    if (package.is_contract) append(known, package.features);
-  }
-  const auto given = split(replaced(joined(options.features, ","), " ", ","), ',');
-  std::erase_if(known, [&](const std::string& feature) {
-    return feature.find("test") != std::string::npos ||
-           (!options.all_features && std::ranges::count(given, feature) == 0);
-  });
-  options.features = std::move(known);
-  options.all_features = false;
-  options.package.clear();
-  options.whole_workspace = true;
-  return options;
-}
 
 }  // namespace
 
@@ -242,24 +250,17 @@ BuiltContract build_crate(const CrateOptions& options) {
 }
 
 ImportedBuilds build_imports(const CrateOptions& options, const std::vector<CargoPackage>& tested) {
-  return Builder(for_wasm(options)).build_imports(tested);
+  return Builder(options, OptionsOf::tests).build_imports(tested);
 }
 
 CrateOptions options_for_tested(const CrateOptions& options, const std::string& package) {
-  CrateOptions own = for_wasm(options);
-  own.whole_workspace = false;
-  own.package = package;
-  const std::vector<std::string> known =
-      chosen_packages(read_workspace(own.path), package)[0].features;
-  std::erase_if(own.features, [&](const std::string& feature) {
-    return std::ranges::count(known, feature) == 0;
-  });
-  return own;
+  const CargoWorkspace workspace = read_workspace(options.path);
+  return as_tested(workspace, options, chosen_packages(workspace, package)[0]);
 }
 
-std::vector<BuiltContract> build_for_tests(const CrateOptions& options,
-                                           const std::vector<CargoPackage>& contracts) {
-  return Builder(for_wasm(options)).build_those_that_can_be(contracts);
+TestBuilds build_for_tests(const CrateOptions& options,
+                           const std::vector<CargoPackage>& contracts) {
+  return Builder(options, OptionsOf::tests).build_those_that_can_be(contracts);
 }
 
 }  // namespace soroprof

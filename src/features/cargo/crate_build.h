@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/error.h"
 #include "base/files.h"
 #include "features/cargo/build_settings.h"
 #include "features/cargo/cargo_workspace.h"
@@ -25,9 +26,13 @@ struct CrateOptions {
   bool optimize = true;
   bool whole_workspace = false;  // Every contract of the workspace that `path` is in.
   // Whether to leave each Wasm where stellar-cli would, which is where the user deploys from.
+  // Then it must pass the checks of deploy_checks.h.
   bool writes_target = false;
   // For a build that is only to be measured. It prints nothing, and its symbols are not kept.
   std::optional<BuildSettings> candidate;
+  std::vector<std::string> stack_owners;  // The packages that get the candidate's stack.
+  std::string target;                     // By default, the one that stellar-cli chooses.
+  std::string toolchain;                  // One of rustup's, in place of the workspace's.
 };
 
 struct BuiltContract {
@@ -42,8 +47,8 @@ std::vector<BuiltContract> build_crates(const CrateOptions& options);
 // Throws an Error, before building any, if they choose several.
 BuiltContract build_crate(const CrateOptions& options);
 
-// In these three, `options` are those of a run of tests. A feature that has "test" in its name, or
-// that a contract lacks, is left out of its build.
+// In these three, `options` are those of a run of tests. Each contract gets the features of
+// `features_as_tested`.
 
 // What the tests of some packages import, and how to compile them against it.
 struct ImportedBuilds {
@@ -53,8 +58,12 @@ struct ImportedBuilds {
 };
 ImportedBuilds build_imports(const CrateOptions& options, const std::vector<CargoPackage>& tested);
 CrateOptions options_for_tested(const CrateOptions& options, const std::string& package);
-// A mock may be a cdylib that was never meant for Wasm, so one that fails is only warned of.
-std::vector<BuiltContract> build_for_tests(const CrateOptions& options,
-                                           const std::vector<CargoPackage>& contracts);
+
+// A mock may be a cdylib that was never meant for Wasm, so one that fails does not stop the rest.
+struct TestBuilds {
+  std::vector<BuiltContract> built;
+  std::map<std::string, Error> failed;  // By package.
+};
+TestBuilds build_for_tests(const CrateOptions& options, const std::vector<CargoPackage>& contracts);
 
 }  // namespace soroprof

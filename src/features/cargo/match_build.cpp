@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "base/byte_reader.h"
+#include "base/lists.h"
+#include "base/task.h"
 #include "base/text.h"
 #include "engine/symbols/symbol_finder.h"
 #include "engine/wasm/instruction.h"
@@ -54,48 +57,52 @@ std::vector<std::string> functions_only_in(const wasm::Module& first, const wasm
   return names;
 }
 
+// A stranger wrote the meta, so nothing else from it goes into a command that we suggest.
+bool is_version(const std::string& text) {
+  return !text.empty() && std::isdigit(static_cast<unsigned char>(text[0])) != 0 &&
+         std::ranges::all_of(text, [](unsigned char letter) {
+           return std::isalnum(letter) != 0 || letter == '.' || letter == '-';
+         });
+}
+
+std::string install_command(const std::string& rustc) {
+  return fmt::format("rustup toolchain install {} --target {}", rustc, wasm_target_of(rustc));
+}
+
+// Only what the two modules show.
 std::vector<std::string> differences_between(const wasm::Module& deployed,
-                                             const wasm::Module& built, bool optimized) {
+                                             const wasm::Module& built) {
   std::vector<std::string> found;
   std::map<std::string, std::string> theirs = meta_of(deployed);
   std::map<std::string, std::string> ours = meta_of(built);
-  const auto compare = [&](const char* key, const char* what, const std::string& remedy) {
-    if (!theirs.contains(key)) {
-      found.push_back(
-          fmt::format("{}: the deployed code does not say which; here it is {}.", what, ours[key]));
-    } else if (theirs[key] != ours[key]) {
-      found.push_back(fmt::format("{}: deployed with {}, built here with {}. {}", what, theirs[key],
-                                  ours[key], replaced(remedy, "{}", theirs[key])));
-    }
+  const auto compare = [&](const char* key, const char* what, const std::string& command) {
+    if (!theirs[key].empty() && theirs[key] != ours[key])
+      found.push_back(fmt::format("{}: deployed with {}, built here with {}.{}", what, theirs[key],
+                                  ours[key], is_version(theirs[key]) ? " Try: " + command : ""));
   };
-  const std::string rustc = theirs.contains("rsver") ? theirs["rsver"] : "";
-  compare("rsver", "rustc",
-          "Try: rustup toolchain install {} --target " + wasm_target_of(rustc) +
-              ", then build with RUSTUP_TOOLCHAIN={}.");
-  compare("rssdkver", "soroban-sdk", "Try: cargo update soroban-sdk --precise {}.");
+  compare("rsver", "rustc", install_command(theirs["rsver"]));
+  compare("rssdkver", "soroban-sdk", "cargo update soroban-sdk --precise " + theirs["rssdkver"]);
   if (const auto names = functions_only_in(deployed, built); !names.empty())
     found.push_back("Functions only in the deployed code: " + listed(names) + ".");
   if (const auto names = functions_only_in(built, deployed); !names.empty())
     found.push_back("Functions only in this build: " + listed(names) + ".");
-  if (found.empty())
-    found.emplace_back(
-        "rustc, soroban-sdk and the functions are the same, so the source, its features or "
-        "Cargo.lock differ. Check out the deployed commit, and pass --locked.");
-  found.push_back(fmt::format(
-      "Optimiser: the deployed code {} through wasm-opt{}, and this build was made likewise{}.",
-      optimized ? "went" : "did not go",
-      theirs.contains("cliver") ? " (stellar-cli " + theirs["cliver"] + ")" : "",
-      optimized ? ", with Binaryen 116" : ""));
-  found.push_back(fmt::format("Code: {} bytes deployed, {} here.", grouped(deployed.code().size()),
-                              grouped(built.code().size())));
   return found;
 }
 
-}  // namespace
+std::string unknown_cause(const wasm::Module& deployed) {
+  std::vector<std::string> open{"the source", "its features", "Cargo.lock", "the Cargo profile",
+                                "rustflags"};
+  const std::map<std::string, std::string> meta = meta_of(deployed);
+  if (!meta.contains("rsver")) open.emplace_back("the version of rustc");
+  if (!meta.contains("rssdkver")) open.emplace_back("the version of soroban-sdk");
+  return "The cause is not known. The two have the same functions, and no version that the "
+         "deployed "
+         "code records differs. It does not record " +
+         joined(open, ", ") + " or how wasm-opt was run.";
+}
 
-BuildMatch match_build(const Bytes& deployed, CrateOptions options) {
-  const wasm::Module wanted = decode_contract(deployed, "the deployed code");
-  options.optimize = was_optimized(wanted);
+BuildMatch nearest_build(const wasm::Module& wanted, const CrateOptions& options,
+                         const std::string& rustc) {
   std::vector<BuiltContract> builds = build_crates(options);
   const auto distance = [&](const BuiltContract& build) -> std::size_t {
     const wasm::Module built = wasm::decode(build.wasm);
@@ -103,12 +110,85 @@ BuildMatch match_build(const Bytes& deployed, CrateOptions options) {
                                          : 1 + functions_only_in(wanted, built).size() +
                                                functions_only_in(built, wanted).size();
   };
-  BuildMatch match{*std::ranges::min_element(builds, {}, distance), false, options.optimize};
-  match.same_code = distance(match.nearest) == 0;
-  if (!match.same_code)
-    match.differences =
-        differences_between(wanted, wasm::decode(match.nearest.wasm), options.optimize);
-  return match;
+  const BuiltContract& nearest = *std::ranges::min_element(builds, {}, distance);
+  return {nearest, distance(nearest) == 0, options.optimize, rustc, options.target};
+}
+
+// Returns the version of the compiler that `options` then have.
+std::string choose_compiler(const std::string& wanted, const CargoWorkspace& workspace,
+                            CrateOptions& options) {
+  const Toolchain own = toolchain_of(workspace, options);
+  std::string version = own.version();
+  if (!is_version(wanted) || wanted == version) return version;
+  if (const auto installed = installed_toolchain(own.folder, wanted)) {
+    tell(fmt::format("Building with rustc {}, as the deployed code was.", wanted));
+    options.toolchain = installed->name;
+    return wanted;
+  }
+  warn(
+      fmt::format("the deployed code is from rustc {}, which is not installed, so this builds with "
+                  "{}. To install it, run: {}",
+                  wanted, version, install_command(wanted)));
+  return version;
+}
+
+// The one that stellar-cli would choose comes first.
+std::vector<std::string> possible_targets(const std::string& rustc, const CrateOptions& options) {
+  if (!options.target.empty()) return {options.target};
+  if (wasm_target_of(rustc) == older_wasm_target) return {older_wasm_target};
+  return {wasm_target, older_wasm_target};
+}
+
+}  // namespace
+
+BuildMatch match_build(const Bytes& deployed, CrateOptions options) {
+  const wasm::Module wanted = decode_contract(deployed, "the deployed code");
+  std::map<std::string, std::string> meta = meta_of(wanted);
+  const CargoWorkspace workspace = read_workspace(options.path);
+  options.optimize = was_optimized(wanted);
+  const std::string rustc = choose_compiler(meta["rsver"], workspace, options);
+  const Toolchain toolchain = toolchain_of(workspace, options);
+
+  std::optional<BuildMatch> first;
+  std::optional<Error> failure;
+  std::vector<std::string> differences;
+  std::vector<std::string> attempts;
+  for (const std::string& target : possible_targets(rustc, options)) {
+    // No target would mend what is known to differ.
+    if (!differences.empty()) break;
+    options.target = target;
+    std::optional<BuildMatch> match;
+    const auto refusal = refusal_of([&] {
+      if (!toolchain.has_target(target))
+        throw Error(fmt::format("rustc {} has no target {} installed", rustc, target),
+                    fmt::format("Run: rustup target add {}{}", target,
+                                toolchain.name.empty() ? "" : " --toolchain " + toolchain.name));
+      match = nearest_build(wanted, options, rustc);
+    });
+    if (refusal) {
+      attempts.push_back(printable(fmt::format("For {}: not compared, because {}. {}", target,
+                                               refusal->what(), refusal->remedy)));
+      if (!failure) failure = refusal;
+      continue;
+    }
+    if (match->same_code) return *match;
+    const wasm::Module built = wasm::decode(match->nearest.wasm);
+    differences = differences_between(wanted, built);
+    attempts.push_back(fmt::format("For {}: {} bytes of code, and {} are deployed.", target,
+                                   grouped(built.code().size()), grouped(wanted.code().size())));
+    if (!first) first = std::move(match);
+  }
+  if (!first) throw Error(failure.value());
+  first->differences = differences.empty() ? std::vector{unknown_cause(wanted)} : differences;
+  append(first->differences, attempts);
+  first->differences.push_back(
+      fmt::format("Optimiser: by the size of its calls, the deployed code {} through wasm-opt{}, "
+                  "and this build "
+                  "was made likewise{}.",
+                  options.optimize ? "went" : "did not go",
+                  meta.contains("cliver") ? " (stellar-cli " + meta["cliver"] + ")" : "",
+                  options.optimize ? ", with Binaryen 116" : ""));
+  return *first;
 }
 
 }  // namespace soroprof

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "engine/symbols/binaryen.h"
 #include "engine/wasm/edit.h"
+#include "features/cargo/toolchain.h"
 
 namespace soroprof {
 namespace {
@@ -70,6 +71,13 @@ StellarCli::StellarCli(const std::string& version) {
         R"(Give the first line of `stellar --version` in quotes, or VERSION#COMMIT.)");
   }
   cliver_ = version_ + "#" + (parts.size() > 1 ? parts[1] : std::string(known->second));
+}
+
+// See `get_wasm_target` in its cmd/soroban-cli/src/commands/contract/build.rs.
+bool StellarCli::refuses_rustc(const std::string& version) const {
+  if (version == "1.91.0") return number_ >= Number{23, 2, 0};
+  return number_ >= Number{22, 8, 0} && !is_rustc_before(version, 82) &&
+         is_rustc_before(version, 84);
 }
 
 std::map<std::string, std::string> StellarCli::variables() const {

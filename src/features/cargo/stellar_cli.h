@@ -22,6 +22,8 @@ class StellarCli {
 
   [[nodiscard]] bool optimizes_by_default() const { return number_ >= Number{26, 1, 0}; }
   [[nodiscard]] bool shakes_spec() const { return number_ >= Number{25, 2, 0}; }
+  [[nodiscard]] bool needs_overflow_checks() const { return number_ >= Number{25, 0, 0}; }
+  [[nodiscard]] bool refuses_rustc(const std::string& version) const;
   // Those by which the SDK knows what is building it.
   [[nodiscard]] std::map<std::string, std::string> variables() const;
   [[nodiscard]] std::vector<std::string> optimizer_options() const;

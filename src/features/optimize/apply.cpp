@@ -2,62 +2,33 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "base/crypto.h"
+#include "base/interrupts.h"
 #include "base/task.h"
-#include "base/toml_table.h"
-#include "features/cargo/cargo.h"
-#include "features/cargo/cargo_config.h"
+#include "features/cargo/deploy_checks.h"
+#include "features/optimize/changes.h"
 
 namespace soroprof {
 namespace {
 
-std::string with_flag(const std::string& text, const SettingChange& change) {
-  const Json root = parse_toml(text, change.file).root;
-  const Json* present = &root;
-  for (const std::string& key : change.keys) present = &optional_field(*present, key);
-  if (present->is_null())
-    return with_toml_value(text, change.keys, to_text(Json::array({change.value})));
-
-  // Flags are a list, or one text.
-  std::vector<std::string> flags =
-      present->is_array() ? mapped(*present, string_of) : split(string_of(*present), ' ');
-  const std::size_t number = change.value.rfind('=') + 1;
-  const std::size_t start = change.value.rfind('=', number - 2) + 1;
-  const std::string name = change.value.substr(start, number - start);
-  std::size_t index = flags.size();
-  for (std::size_t i = 0; i < flags.size(); ++i) {
-    if (!name.empty() && start > 0 && flags[i].find(name) != std::string::npos) index = i;
-  }
-  if (index == flags.size()) {
-    flags.push_back(change.value);
-  } else {
-    flags[index] = flags[index].substr(0, flags[index].find(name)) + change.value.substr(start);
-  }
-  if (!present->is_array()) return with_toml_value(text, change.keys, to_text(joined(flags, " ")));
-  std::vector<std::string> keys = change.keys;
-  keys.push_back(std::to_string(index));
-  return with_toml_value(text, keys, to_text(flags[index]));
-}
-
-// It remembers what each file held.
 class FileEdits {
  public:
   void make(const SettingChange& change) {
     const bool exists = is_file(change.file);
     // A link stays one.
     const Path file = exists ? std::filesystem::canonical(change.file) : change.file;
-    originals_.try_emplace(file, exists ? std::optional(read_file(file)) : std::nullopt);
-    const std::string edited = with_change(exists ? read_text(file) : "", change);
-    std::filesystem::create_directories(file.parent_path());
-    write_file(file, edited);
+    const auto original = exists ? std::optional(read_file(file)) : std::nullopt;
+    const std::string text = with_change(as_utf8(original.value_or("")), change);
+    write_file(file, text);
+    edits_.try_emplace(file, Edit{original}).first->second.written = text;
   }
 
   void undo() const {
-    for (const auto& [file, bytes] : originals_) {
-      if (bytes) {
-        write_file(file, *bytes);
+    for (const auto& [file, edit] : edits_) {
+      if (!is_file(file) || read_file(file) != edit.written) {
+        warn(file.string() + " was edited meanwhile, so it is not put back. Check its settings.");
+      } else if (edit.original) {
+        write_file(file, *edit.original);
       } else {
         std::filesystem::remove(file);
       }
@@ -65,92 +36,67 @@ class FileEdits {
   }
 
  private:
-  std::map<Path, std::optional<Bytes>> originals_;
+  struct Edit {
+    std::optional<Bytes> original;
+    Bytes written;
+  };
+  std::map<Path, Edit> edits_;
 };
+
+Error not_as_measured(const std::string& package, const std::string& remedy) {
+  return {fmt::format("with the new settings in its files, {} is not the code that was measured, "
+                      "so they are not applied",
+                      package),
+          remedy};
+}
+
+// A crate's build script is part of its symbols' hashes, which order the code. So a new script can
+// give other bytes than the trial did, and then those are measured in their turn.
+void measure_with_scripts(const Measurer& measurer, Candidate& best) {
+  BuildSettings settings = best.settings;
+  settings.stack_size.reset();
+  const Builds builds = measurer.build(settings);
+  if (builds == best.builds) return;
+  for (const WorkloadContract& contract : measurer.workload().contracts) {
+    const Bytes hash = sha256(contract.wasm);
+    if (wasm::decode(builds.at(hash)).initial_pages !=
+        wasm::decode(best.builds.at(hash)).initial_pages)
+      throw not_as_measured(contract.package,
+                            "Its build script, or a dependency's, may print another stack size.");
+  }
+  best.measurement = measurer.measure(builds);
+  best.builds = builds;
+}
+
+void check_plain_builds(const Measurer& measurer, const Candidate& best) {
+  const CargoWorkspace edited = read_workspace(measurer.workspace().manifest);
+  for (const WorkloadContract& contract : measurer.workload().contracts) {
+    const Bytes wasm = build_crate(contract.crate).wasm;
+    if (wasm != best.builds.at(sha256(contract.wasm)))
+      throw not_as_measured(contract.package,
+                            "A CARGO_PROFILE_ variable or a config file may override them. Remove "
+                            "that, and run this again.");
+    require_enough_stack(wasm::decode(wasm), chosen_packages(edited, contract.package)[0]);
+  }
+}
 
 }  // namespace
 
-void require_plain_environment() {
-  for (const char* variable : {"RUSTFLAGS", "CARGO_ENCODED_RUSTFLAGS"}) {
-    if (environment(variable))
-      throw Error(
-          fmt::format("{} is set, so Cargo would ignore the flags that are to be tried", variable),
-          "Unset it, and keep your flags in .cargo/config.toml.");
-  }
-}
-
-std::vector<SettingChange> changes_for(const Measurer& measurer, const BuildSettings& settings) {
-  const CargoWorkspace& workspace = measurer.workspace();
-  const std::string& profile = measurer.workload().contracts[0].crate.profile;
-  std::vector<SettingChange> changes;
-  for (const auto& [keys, value] : settings.profile) {
-    const Json before = profile_setting(workspace, profile, keys);
-    changes.push_back({workspace.root / "Cargo.toml",
-                       {"profile", profile},
-                       value,
-                       before.is_null() ? "" : to_text(before)});
-    append(changes.back().keys, keys);
-  }
-  if (settings.rustflags().empty()) return changes;
-  // Cargo prefers the older name.
-  const Path config = workspace.root / ".cargo" /
-                      (is_file(workspace.root / ".cargo/config") ? "config" : "config.toml");
-  const std::string target = wasm_target_in(workspace);
-  std::vector<std::string> flags = flags_to_keep(workspace, target);
-  append(flags, settings.rustflags());
-  for (const std::string& flag : flags)
-    changes.push_back({config, {"target", target, "rustflags"}, flag});
-  return changes;
-}
-
-std::vector<std::string> commands_for(const Measurer& measurer, const std::string& level) {
-  std::vector<std::string> commands;
-  for (const WorkloadContract& contract : measurer.workload().contracts) {
-    const CrateOptions& crate = contract.crate;
-    add_once(commands, std::string("stellar contract build") +
-                           (crate.cli.optimizes_by_default() ? " --optimize=false" : ""));
-    if (level.empty()) continue;
-    std::vector<std::string> flags = crate.cli.optimizer_options();
-    flags[0] = level;
-    commands.push_back(printable(
-        fmt::format("wasm-opt {0} target/{1}/{2}/{3}.wasm -o {3}.wasm", joined(flags, " "),
-                    wasm_target_in(measurer.workspace()), crate.profile,
-                    chosen_packages(measurer.workspace(), contract.package)[0].library)));
-  }
-  return commands;
-}
-
-std::string with_change(const std::string& text, const SettingChange& change) {
-  const std::string edited = decoding(
-      [&] {
-        return change.keys.back() == "rustflags" ? with_flag(text, change)
-                                                 : with_toml_value(text, change.keys, change.value);
-      },
-      [&](const std::string& reason) {
-        return Error(fmt::format("{} cannot be set in {}: {}", dotted_key(change.keys),
-                                 change.file.string(), reason),
-                     "Set it by hand.");
-      });
-  return text.find("\r\n") == std::string::npos
-             ? edited
-             : replaced(replaced(edited, "\r\n", "\n"), "\n", "\r\n");
-}
-
-void apply_best(const Measurer& measurer, const Optimization& found) {
+void apply_best(const Measurer& measurer, Optimization& found) {
+  Candidate& best = found.candidates[found.best];
+  const HeldInterrupts interrupts;
   FileEdits edits;
   try {
-    for (const SettingChange& change : found.changes) edits.make(change);
     tell("Building with the new settings, to check them.");
-    for (const WorkloadContract& contract : measurer.workload().contracts) {
-      if (build_crate(contract.crate).wasm ==
-          found.candidates[found.best].builds.at(sha256(contract.wasm)))
-        continue;
-      throw Error(fmt::format("with the new settings in its files, {} is not the code that was "
-                              "measured, so they are not applied",
-                              contract.package),
-                  "A CARGO_PROFILE_ variable or another config file may override them. Remove "
-                  "that, and run this again.");
+    for (const SettingChange& change : found.changes) {
+      if (change.is_of_stack()) edits.make(change);
     }
+    if (best.settings.stack_size) measure_with_scripts(measurer, best);
+    for (const SettingChange& change : found.changes) {
+      if (!change.is_of_stack()) edits.make(change);
+    }
+    check_plain_builds(measurer, best);
+    stop_if_cancelled();
   } catch (...) {
     edits.undo();
     throw;

@@ -138,6 +138,21 @@ void Measurer::choose_contracts(const std::map<std::string, std::uint64_t>& cpu_
   workspace_ = read_workspace(workload_.contracts[0].crate.path);
 }
 
+bool Measurer::measures(const CargoPackage& package) const {
+  return std::ranges::count(workload_.contracts, package.name, &WorkloadContract::package) > 0;
+}
+
+Builds Measurer::build(const BuildSettings& settings) const {
+  Builds builds;
+  for (const WorkloadContract& contract : workload_.contracts) {
+    CrateOptions crate = contract.crate;
+    crate.candidate = settings;
+    crate.stack_owners = mapped(workload_.contracts, &WorkloadContract::package);
+    builds[sha256(contract.wasm)] = build_crate(crate).wasm;
+  }
+  return builds;
+}
+
 Measurement Measurer::measure(const Builds& builds) const {
   Measurement measurement;
   std::set<std::string> hashes;

@@ -41,6 +41,10 @@ class Measurer {
   [[nodiscard]] const std::vector<std::string>& left_alone() const { return left_alone_; }
   [[nodiscard]] const Measurement& before() const { return before_; }
 
+  [[nodiscard]] bool measures(const CargoPackage& package) const;
+
+  // One for each contract. Throws an Error if Cargo fails.
+  [[nodiscard]] Builds build(const BuildSettings& settings) const;
   // `builds` has one for each contract. Throws an Error that says why they will not do.
   [[nodiscard]] Measurement measure(const Builds& builds) const;
 

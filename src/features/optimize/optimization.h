@@ -27,18 +27,23 @@ struct Candidate {
   std::string rejection;
   std::string stack_doubt;  // Why its stack may be too small for other calls.
 
-  // Whether a plain build can give it, with no risk that the user has not chosen.
-  [[nodiscard]] bool can_be_applied() const {
-    return measurement && stack_doubt.empty() && !settings.wasm_opt;
-  }
+  // It has no risk that the user has not chosen.
+  [[nodiscard]] bool is_safe() const { return measurement && stack_doubt.empty(); }
+  [[nodiscard]] bool can_be_applied() const { return is_safe() && !settings.needs_command(); }
 };
+
+inline constexpr const char* stack_key = "stack-size";
 
 // One setting, where --apply writes it.
 struct SettingChange {
   Path file;
   std::vector<std::string> keys;
-  std::string value;   // As TOML, or for rustflags the flag itself.
+  std::string value;   // As TOML.
   std::string before;  // Empty if it was not set.
+
+  // Then the file is a build script, and otherwise a manifest.
+  [[nodiscard]] bool is_of_stack() const { return keys.front() == stack_key; }
+  bool operator==(const SettingChange&) const = default;
 };
 
 // When a candidate's code and calls together have cost less than the present build's.

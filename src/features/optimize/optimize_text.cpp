@@ -51,8 +51,8 @@ void add_changes(ReportWriter& writer, const Optimization& found) {
       "llll", rows);
   if (!found.by_command) return;
   std::vector<std::string> lines{fmt::format(
-      "No file can set wasm-opt's level. With Binaryen 116, this gives candidate {} ({}, against "
-      "the best above):",
+      "Candidate {} is better still ({}, against the best above), but only a command gives it. Run "
+      "this in the workspace, with the changes above and with wasm-opt from Binaryen 116:",
       *found.by_command, outcome_text(found.after(), found.candidates[*found.by_command]))};
   for (const std::string& command : found.commands) lines.push_back("  " + command);
   writer.paragraph(lines);

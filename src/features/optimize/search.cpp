@@ -7,8 +7,10 @@
 #include "base/crypto.h"
 #include "base/json.h"
 #include "base/task.h"
+#include "engine/wasm/stack_shortfall.h"
 #include "features/cargo/cargo_config.h"
-#include "features/optimize/apply.h"
+#include "features/cargo/deploy_checks.h"
+#include "features/optimize/changes.h"
 #include "features/optimize/optimize_report.h"
 
 namespace soroprof {
@@ -36,12 +38,11 @@ class Search {
     if (!options_.only_stack) {
       try_opt_levels();
       try_lto();
-      try_inlining();
       try_packages();
       check_other_stacks();
-      try_wasm_opt();
+      try_commands();
     }
-    found_.changes = changes_for(measurer_, best().settings);
+    found_.changes = changes_for(measurer_, best());
     add_notes();
     return std::move(found_);
   }
@@ -65,11 +66,7 @@ class Search {
   [[nodiscard]] bool builds_for_size() const { return opt_level().starts_with('"'); }
 
   void try_stack() {
-    std::vector<NamedWasm> all = named(best().builds);
-    found_.stack = plan(all);
-    if (!options_.stack_size && !found_.stack.saves_pages) return;
-    append(all, build_others({}));
-    found_.stack = plan(all);
+    found_.stack = plan(named(best().builds));
     const std::uint64_t size = options_.stack_size.value_or(found_.stack.size);
     if (options_.stack_size || found_.stack.saves_pages) attempt({.stack_size = size});
   }
@@ -95,22 +92,12 @@ class Search {
     attempt(settings);
   }
 
-  // LLVM's own thresholds are 5 at opt-level z, 50 at s, 225 at 2 and 250 at 3.
-  void try_inlining() {
-    for (const std::uint32_t threshold :
-         builds_for_size() ? std::array{25U, 100U} : std::array{75U, 600U}) {
-      BuildSettings settings = best().settings;
-      settings.inline_threshold = threshold;
-      attempt(settings);
-    }
-  }
-
   // Each package in turn gets the opposite aim to the rest. "*" is all from outside the workspace.
   void try_packages() {
     std::vector<std::string> packages = mapped(contracts_, &WorkloadContract::package);
     packages.emplace_back("*");
     for (const CargoPackage& package : measurer_.workspace().packages) {
-      if (std::ranges::count(contracts_, package.name, &WorkloadContract::package) == 0) continue;
+      if (!measurer_.measures(package)) continue;
       for (const std::string& dependency : package.dependencies) add_once(packages, dependency);
     }
     for (const std::string& package : packages) {
@@ -121,20 +108,31 @@ class Search {
     }
   }
 
-  void try_wasm_opt() {
-    BuildSettings settings = best().settings;
+  // These come last, so that no candidate which can be applied is built on one of them.
+  void try_commands() {
     std::size_t best_of_all = found_.best;
-    for (const char* level : {"-O3", "-Os", contracts_[0].crate.optimize ? "" : "-Oz"}) {
-      settings.wasm_opt = level;
+    const auto consider = [&](const BuildSettings& settings) {
       attempt(settings);
       const Candidate& last = found_.candidates.back();
-      if (last.settings == settings && last.measurement && last.stack_doubt.empty() &&
+      if (last.settings == settings && last.is_safe() &&
           found_.goal.prefers(*last.measurement, *found_.candidates[best_of_all].measurement))
         best_of_all = found_.candidates.size() - 1;
+    };
+    // LLVM's own thresholds are 5 at opt-level z, 50 at s, 225 at 2 and 250 at 3.
+    BuildSettings settings = best().settings;
+    for (const std::uint32_t threshold :
+         builds_for_size() ? std::array{25U, 100U} : std::array{75U, 600U}) {
+      settings.inline_threshold = threshold;
+      consider(settings);
+    }
+    settings = found_.candidates[best_of_all].settings;
+    for (const char* level : {"-O3", "-Os", contracts_[0].crate.optimize ? "" : "-Oz"}) {
+      settings.wasm_opt = level;
+      consider(settings);
     }
     if (best_of_all == found_.best) return;
     found_.by_command = best_of_all;
-    found_.commands = commands_for(measurer_, *found_.candidates[best_of_all].settings.wasm_opt);
+    found_.commands = commands_for(measurer_, found_.candidates[best_of_all].settings);
   }
 
   void attempt(const BuildSettings& settings) {
@@ -153,19 +151,38 @@ class Search {
   }
 
   void build_and_measure(Candidate& candidate) const {
-    for (const WorkloadContract& contract : contracts_) {
-      CrateOptions crate = contract.crate;
-      crate.candidate = candidate.settings;
-      candidate.builds[sha256(contract.wasm)] = build_crate(crate).wasm;
-    }
+    candidate.builds = measurer_.build(candidate.settings);
     const auto same = std::ranges::find(found_.candidates, candidate.builds, &Candidate::builds);
     const bool is_known = same != found_.candidates.end() && same->measurement;
-    candidate.measurement = is_known ? same->measurement : measurer_.measure(candidate.builds);
+    Measurement measurement = is_known ? *same->measurement : measurer_.measure(candidate.builds);
+    for (const WorkloadContract& contract : contracts_)
+      require_deployable(contract, candidate.builds.at(sha256(contract.wasm)));
+    // This throws if its settings cannot be written.
+    changes_for(measurer_, candidate);
     candidate.stack_doubt = doubt_about(candidate.settings, named(candidate.builds));
+    candidate.measurement = std::move(measurement);
+  }
+
+  // Nothing is applied that `build` would then refuse.
+  void require_deployable(const WorkloadContract& contract, const Bytes& wasm) const {
+    if (home_path_in(contract.wasm).empty())
+      require_no_home_path(wasm, measurer_.workspace(), package_of(contract));
+    if (const auto shortfall = wasm::stack_shortfall(wasm::decode(wasm), contract.package);
+        shortfall && shortfall->is_certain)
+      throw Error(shortfall->cause, shortfall->remedy);
+  }
+
+  [[nodiscard]] CargoPackage package_of(const WorkloadContract& contract) const {
+    return chosen_packages(measurer_.workspace(), contract.package)[0];
   }
 
   void choose_best() {
-    found_.best = 0;
+    // A stack that the user names is kept, even if it costs more than the present one.
+    const Candidate& first = found_.candidates[1];
+    found_.best =
+        options_.stack_size && first.can_be_applied() && first.builds != found_.candidates[0].builds
+            ? 1
+            : 0;
     for (std::size_t i = 1; i < found_.candidates.size(); ++i) {
       const Candidate& candidate = found_.candidates[i];
       if (candidate.can_be_applied() && found_.goal.prefers(*candidate.measurement, found_.after()))
@@ -193,37 +210,32 @@ class Search {
   [[nodiscard]] std::vector<CargoPackage> other_contracts() const {
     std::vector<CargoPackage> others = measurer_.workspace().packages;
     std::erase_if(others, [&](const CargoPackage& package) {
-      return !package.is_contract || package.needs_testutils ||
-             std::ranges::count(contracts_, package.name, &WorkloadContract::package) > 0;
+      return !package.is_contract || package.needs_testutils || measurer_.measures(package);
     });
     return others;
   }
 
-  // wasm-opt adds no frame, so their bounds are known without it.
-  std::vector<NamedWasm> build_others(BuildSettings settings) {
-    settings.wasm_opt = "";
-    std::vector<NamedWasm> built;
+  // Why a profile's settings will not do for a contract that the workload does not run. wasm-opt
+  // adds no frame, so its bound is known without it.
+  [[nodiscard]] std::string doubt_about_others(const BuildSettings& settings) const {
+    const CrateOptions& like = contracts_[0].crate;
     for (const CargoPackage& package : other_contracts()) {
       tell(fmt::format("Bounding the stack of {}, which the workload does not run.", package.name));
-      const CrateOptions& like = contracts_[0].crate;
       const CrateOptions crate{.path = package.manifest,
                                .profile = like.profile,
                                .cli = like.cli,
                                .locked = like.locked,
-                               .candidate = settings};
-      if (const auto refusal = refusal_of([&] {
-            built.push_back({package.name, build_crate(crate).wasm});
-          }))
-        add_once(found_.notes, printable(fmt::format("The stack of {} is not checked, because {}.",
-                                                     package.name, refusal->what())));
+                               .candidate = {{.profile = settings.profile, .wasm_opt = ""}}};
+      if (const auto refusal = refusal_of(
+              [&] { require_enough_stack(wasm::decode(build_crate(crate).wasm), package); }))
+        return printable(refusal->what());
     }
-    return built;
+    return "";
   }
 
   void check_other_stacks() {
-    while (!options_.stack_size && best().settings.stack_size &&
-           best().settings != BuildSettings{.stack_size = best().settings.stack_size}) {
-      const std::string doubt = doubt_about(best().settings, build_others(best().settings));
+    while (!best().settings.profile.empty()) {
+      const std::string doubt = doubt_about_others(best().settings);
       if (doubt.empty()) return;
       found_.candidates[found_.best].stack_doubt = doubt;
       choose_best();
@@ -245,7 +257,7 @@ class Search {
   void add_notes() {
     std::vector<std::string>& notes = found_.notes;
     if (const auto others = mapped(other_contracts(), &CargoPackage::name);
-        !others.empty() && found_.best != 0)
+        !others.empty() && !best().settings.profile.empty())
       notes.push_back(printable(
           "The settings also change contracts that the workload does not run: " + listed(others) +
           "."));
@@ -253,18 +265,19 @@ class Search {
       notes.push_back(printable(
           "Contracts of other workspaces are left as they are: " + listed(measurer_.left_alone()) +
           ". --manifest-path chooses the workspace."));
-    if (options_.stack_size && found_.stack.bound > *options_.stack_size)
-      notes.push_back(
-          fmt::format("A call may use {} bytes of stack, which is more than --stack-size.",
-                      grouped(found_.stack.bound)));
-    const auto has_local_path = [](const auto& build) {
-      return build.second.find(cargo_home().string()) != Bytes::npos;
-    };
-    if (std::ranges::any_of(best().builds, has_local_path) &&
-        std::ranges::none_of(found_.candidates[0].builds, has_local_path))
-      notes.emplace_back(
-          "Flags in .cargo/config.toml hide stellar-cli's remapping of paths, so this Wasm holds "
-          "the path of your Cargo folder. Another machine builds other bytes.");
+    for (const WorkloadContract& contract : contracts_) {
+      const auto refusal = refusal_of(
+          [&] { require_enough_stack(wasm::decode(contract.wasm), package_of(contract)); });
+      if (refusal && !best().settings.stack_size)
+        notes.push_back(printable(
+            fmt::format("`build` fails, because {}. {}", refusal->what(), refusal->remedy)));
+    }
+    if (const auto files = configs_with_stack_flag(measurer_.workspace()); !files.empty())
+      notes.push_back(printable(
+          fmt::format("A flag in {} sets the stack of every contract that has none in its "
+                      "build.rs, and can hide "
+                      "stellar-cli's own flags. Remove it, and run this again with --apply.",
+                      listed(files))));
   }
 
   const Measurer& measurer_;

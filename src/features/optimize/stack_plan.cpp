@@ -33,7 +33,11 @@ StackPlan plan_stack(const std::vector<NamedWasm>& contracts, std::uint64_t peak
   std::uint64_t use = 0;
   for (const NamedWasm& contract : contracts) {
     wasm::Module module = wasm::decode(contract.wasm);
-    if (wasm::stack_size_of(module) == 0) continue;
+    if (wasm::stack_size_of(module) == 0) {
+      if (!module.globals.empty())
+        plan.obstacle = printable(contract.package) + " is not built with soroban-sdk";
+      continue;
+    }
     const wasm::StackBound bound = wasm::bound_stack(module);
     plan.present = std::max<std::uint64_t>(plan.present, wasm::stack_size_of(module));
     if (bound.is_known) plan.bound = std::max(plan.bound, bound.bytes);

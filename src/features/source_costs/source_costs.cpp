@@ -16,7 +16,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FunctionFigures, call, calls, is_nested, fail
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, line, severity, kind, message)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileCosts, text, is_of_other_build, lines, functions, findings)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CallPage, file, sources)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceFiles, roots)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceFiles, roots, read, possibly_read)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceCosts, against, files, pages, sources, digest, latest,
                                    previous)
 

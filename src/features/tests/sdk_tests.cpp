@@ -141,7 +141,7 @@ TestRun run_sdk_tests(const CargoWorkspace& workspace, const CrateOptions& crate
   std::erase_if(contracts, [&](const CargoPackage& package) {
     return !package.is_contract || !wanted.contains(package.name);
   });
-  if (!contracts.empty()) append(run.contracts, build_for_tests(crate, contracts));
+  if (!contracts.empty()) append(run.contracts, build_for_tests(crate, contracts).built);
   run.wasm_names = wasm_files_in(workspace);
   return run;
 }
