@@ -24,6 +24,7 @@ TEST(LakeLayout, NamesBatchesAsTheStandardDoes) {
             "FFFF05FF--64000-127999/FFFF05FE--64001.xdr.zst");
   EXPECT_EQ(lake_url(mainnet_lake),
             "https://aws-public-blockchain.s3.amazonaws.com/v1.1/stellar/ledgers/pubnet");
+  EXPECT_EQ(lake_url("s3://my.bucket/a"), "https://s3.amazonaws.com/my.bucket/a");
   EXPECT_EQ(lake_url("gs://bucket/a/b"), "https://storage.googleapis.com/bucket/a/b");
 }
 
@@ -66,6 +67,12 @@ class LakeOnLoopback : public ::testing::Test {
     return reports;
   }
 
+  // Since the bucket was last asked.
+  [[nodiscard]] std::ptrdiff_t files_sent() const {
+    const Json requests = ask_node("requests", url);
+    return std::ranges::count_if(requests, [](const Json& it) { return it.contains("sent"); });
+  }
+
   Cli cli;
   const Stream stream = own_stream("storage.xdr");
   const Words settings{"--settings", stream.settings};
@@ -76,13 +83,14 @@ TEST_F(LakeOnLoopback, GivesTheReportsOfTheFilesAndThenUsesItsCache) {
   fill({stream.file}, {stream.passphrase, 4, 2});
   const std::vector<Json> expected = verified(stream.options());
   ASSERT_GE(expected.size(), 12);
-  cli.environment["AWS_ENDPOINT_URL"] = cli.environment["STORAGE_EMULATOR_HOST"] = url;
+  cli.environment["AWS_ENDPOINT_URL"] = url;
+  cli.environment["STORAGE_EMULATOR_HOST"] = replaced(url, "http://", "");
   for (const std::string& lake : {url + "/lake/?sig=s3cret", std::string("s3://lake"),
                                   std::string("gs://lake/"), std::string("lake")}) {
     ask_node("requests", url);
     EXPECT_EQ(verified(Words{"--lake", lake, "--ledger-range", "2..23"} + settings), expected)
         << lake;
-    EXPECT_TRUE(lake.starts_with("http") || ask_node("requests", url).size() <= 1) << lake;
+    EXPECT_TRUE(lake.starts_with("http") || files_sent() <= 1) << lake;
   }
   // A batch holds more than the range.
   EXPECT_EQ(verified(Words{"--lake", "lake", "--ledger-range", "13..14"} + settings).size(), 2);
@@ -143,6 +151,61 @@ TEST_F(LakeOnLoopback, AServerFillsInOnlyIfItIsGiven) {
     }
     EXPECT_LE(server.requests().size(), 12);
   }
+}
+
+TEST_F(LakeOnLoopback, IsNotAnsweredFromTheCacheAfterAReset) {
+  const LakeLayout layout{stream.passphrase, 2, 8};
+  fill({stream.file}, layout);
+  const Words lake = Words{"--lake", url + "/lake"} + settings;
+  ASSERT_GE(verified(lake + Words{"--ledger-range", "2..23"}).size(), 12);
+
+  const Stream reset = own_stream("add.xdr");
+  const Bytes config = cli.read("lake/.config.json");
+  std::filesystem::remove_all(cli.path("lake"));
+  fill({reset.file}, layout);
+  ASSERT_EQ(cli.read("lake/.config.json"), config);
+  EXPECT_EQ(verified(lake + Words{"--ledger-range", "2..9"}), verified(reset.options()));
+  expect_refusal(cli(Words{"verify", "--ledger-range", "12..13"} + lake),
+                 {"does not have ledger 12"});
+}
+
+TEST_F(LakeOnLoopback, RefusesABatchThatIsNotWhatItsNameSaysAndDoesNotCacheIt) {
+  const LakeLayout layout{stream.passphrase, 4, 1};
+  fill({stream.file}, layout);
+  const Path file = Path("lake") / layout.key_of(12);
+  const Bytes whole = decompressed(cli.read(file));
+  std::vector<Bytes> ledgers;
+  for_each_ledger(whole, [&](std::size_t, ByteView record) {
+    return ledgers.emplace_back(record.substr(0, summarize_ledger(record).size)).size();
+  });
+  const auto header = [](std::uint32_t first, std::uint32_t last) {
+    return big_endian32(first) + big_endian32(last) + big_endian32(last - first + 1);
+  };
+  const std::pair<const char*, Bytes> cases[] = {
+      {"it starts late", header(14, 15) + ledgers[2] + ledgers[3]},
+      {"it ends early", header(12, 13) + ledgers[0] + ledgers[1]},
+      {"one is there twice", header(12, 15) + ledgers[0] + ledgers[1] + ledgers[1] + ledgers[3]},
+      {"it holds others",
+       header(12, 15) + decompressed(cli.read(Path("lake") / layout.key_of(16))).substr(12)},
+      {"its XDR is cut", whole.substr(0, whole.size() - 40)}};
+  const Words ingest =
+      Words{"ingest", "--db", "calls.db", "--lake", url + "/lake", "--ledger-range", "12..15"} +
+      settings;
+  for (const auto& [why, bytes] : cases) {
+    SCOPED_TRACE(why);
+    cli.write(file, zstd(bytes));
+    expect_refusal(cli(ingest), {"12-15.xdr.zst", "damaged"});
+    EXPECT_FALSE(is_present(Path(cli.environment["SOROPROF_CACHE"]) / "rpc-v1"));
+  }
+  cli.write(file, zstd(whole));
+  EXPECT_THAT(cli.ok(ingest).err, HasSubstr("Stored 4 calls"));
+}
+
+TEST_F(LakeOnLoopback, TellsADeniedBatchFromAMissingOne) {
+  url = string_of(ask_node("bucket", {{"folder", cli.path("")}, {"denied", "--12-13"}}));
+  fill({stream.file}, {stream.passphrase, 2, 8});
+  expect_refusal(cli({"verify", "--lake", url + "/lake", "--ledger-range", "10..15"}),
+                 {"does not let ledger 12 be read", "HTTP 403 (AccessDenied)"});
 }
 
 TEST_F(LakeOnLoopback, SaysWhatIsWrong) {

@@ -46,13 +46,17 @@ class Lake {
   struct Download {
     std::optional<Bytes> bytes;  // Empty if there is no such key.
     std::uint64_t wire_bytes = 0;
-    std::int64_t modified = 0;
+    std::string etag;
+    bool is_unchanged = false;  // It still has the ETag that was known, so no bytes came.
+    std::string denial;         // What the lake answered, if it would not let the key be read.
   };
 
-  // Any thread may call these two.
-  Download download(const std::string& key);
+  // Any thread may call these three.
+  [[nodiscard]] Download cached_batch(std::uint32_t sequence) const;
+  Download download(const std::string& key, const std::string& known_etag = "");
   Download download_batch(std::uint32_t sequence);
   void keep(std::uint32_t sequence, const Download& batch);
+  [[nodiscard]] Error missing_ledger(std::uint32_t sequence, const Download& batch) const;
   [[nodiscard]] std::string cache_name(std::uint32_t sequence) const;
 
   FetchOptions options_;
@@ -62,7 +66,10 @@ class Lake {
   bool is_folder_;
   LakeLayout layout_;
   std::string identity_;
+  bool is_never_reset_ = false;
   std::uint64_t largest_batch_ = 0;
+  std::uint32_t end_ =
+      UINT32_MAX;  // The first ledger that was missing past those that were needed.
   std::mutex mutex_;
   std::vector<HttpClient> idle_clients_;
 };

@@ -110,11 +110,15 @@ HttpReply HttpClient::post(const std::string& json, Duration limit, Duration pat
   return perform(limit, patience);
 }
 
-HttpReply HttpClient::get(const std::string& url, Duration limit, Duration patience) {
+HttpReply HttpClient::get(const std::string& url, const std::string& known_etag, Duration limit,
+                          Duration patience) {
   CURL* handle = handle_.get();
   curl_easy_setopt(handle, CURLOPT_URL, url.c_str());
-  curl_easy_setopt(handle, CURLOPT_HTTPHEADER, nullptr);
-  curl_easy_setopt(handle, CURLOPT_FILETIME, 1L);
+  curl_slist* list = known_etag.empty()
+                         ? nullptr
+                         : curl_slist_append(nullptr, ("If-None-Match: " + known_etag).c_str());
+  curl_easy_setopt(handle, CURLOPT_HTTPHEADER, list);
+  headers_.reset(list, curl_slist_free_all);
   curl_easy_setopt(handle, CURLOPT_FOLLOWLOCATION, 1L);
   curl_easy_setopt(handle, CURLOPT_REDIR_PROTOCOLS_STR, "http,https");
   return perform(limit, patience);
@@ -131,11 +135,11 @@ HttpReply HttpClient::perform(Duration limit, Duration patience) {
   HttpReply reply{fault_of(code), curl_easy_strerror(code), 0, std::move(transfer.body)};
   curl_off_t seconds = 0;
   curl_off_t bytes = 0;
-  curl_off_t modified = 0;
   curl_easy_getinfo(handle, CURLINFO_SIZE_DOWNLOAD_T, &bytes);
-  curl_easy_getinfo(handle, CURLINFO_FILETIME_T, &modified);
   reply.bytes = static_cast<std::uint64_t>(bytes);
-  reply.modified = modified;
+  if (curl_header* etag = nullptr;
+      curl_easy_header(handle, "ETag", 0, CURLH_HEADER, -1, &etag) == CURLHE_OK)
+    reply.etag = etag->value;
   curl_easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &reply.status);
   curl_easy_getinfo(handle, CURLINFO_RETRY_AFTER, &seconds);
   reply.retry_after = std::chrono::seconds(std::clamp<curl_off_t>(seconds, 0, INT32_MAX));

@@ -29,8 +29,8 @@ struct HttpReply {
   long status = 0;
   std::string body;
   Duration retry_after{};
-  std::uint64_t bytes = 0;    // That came over the wire.
-  std::int64_t modified = 0;  // As the server says of a file, in Unix seconds.
+  std::uint64_t bytes = 0;  // That came over the wire.
+  std::string etag;         // What the server calls this version of a file.
 };
 
 // Keeps its connection open between requests.
@@ -41,8 +41,9 @@ class HttpClient {
   // Both give up after `limit`, or once the server has sent nothing for `patience`. A post follows
   // no redirect, which would pass tokens on.
   HttpReply post(const std::string& json, Duration limit, Duration patience);
-  // `url` is another on the same server.
-  HttpReply get(const std::string& url, Duration limit, Duration patience);
+  // `url` is another on the same server. The status is 304 if the file still has `known_etag`.
+  HttpReply get(const std::string& url, const std::string& known_etag, Duration limit,
+                Duration patience);
 
  private:
   HttpReply perform(Duration limit, Duration patience);
