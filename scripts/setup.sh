@@ -27,7 +27,7 @@ formulae=(
 [[ $purpose != extension ]] || packages=(esbuild:esbuild:0.14 nodejs:node:18.17 npm:npm:7)
 if is_for_tests; then
   packages+=(
-    libgtest-dev libgmock-dev postgresql wabt:wat2wasm:1.0.27 zstd:zstd:1 tmux git:git:2 openssl
+    libgtest-dev libgmock-dev postgresql pgbouncer wabt:wat2wasm:1.0.27 zstd:zstd:1 tmux git:git:2 openssl
     nodejs:node:18.17 npm:npm:7 golang-go:go:1.18 fonts-dejavu-core neovim:nvim:0.7
   )
   if ! grep -qsi '^ID=ubuntu' /etc/os-release; then
@@ -104,7 +104,16 @@ is_for_tests || exit 0
 
 # Tests build these with Cargo offline.
 fetch_crates
-[[ $purpose != sdks ]] || fetch_other_sdks
+# The tests of `build --match` and `--target` need a second compiler, which has both Wasm targets.
+if [[ $(rustup toolchain list) != *1.85.0-* || $(rustup target list --installed --toolchain 1.85.0 | grep -c '^wasm32') -lt 2 ]]; then
+  say "Installing Rust 1.85.0, which some tests build with."
+  quietly "Installing Rust 1.85.0" rustup toolchain install 1.85.0 --profile minimal --no-self-update \
+    --target wasm32v1-none,wasm32-unknown-unknown
+fi
+if [[ $purpose == sdks ]]; then
+  fetch_other_sdks
+  quietly "Fetching the crates of tests/cases/match" cargo +1.85.0 fetch --locked --manifest-path tests/cases/match/Cargo.toml
+fi
 once node_modules "$(digest <package-lock.json)" "Installing the browser tests' tools with npm" \
   npm ci --omit=dev --no-audit --no-fund
 once "$cache/binaryen/node_modules" 116 "Installing Binaryen 116, the optimiser of stellar-cli, with npm" \
