@@ -60,7 +60,10 @@ export function filterOf({ params }) {
  */
 export function apiFilterOf(visit) {
   const { period, ...filter } = filterOf(visit);
-  return Number(period) > 0 ? { ...filter, from: Math.max(0, (visit.store.last || 0) + 1 - Number(period)) } : filter;
+  if (!(Number(period) > 0)) return filter;
+  const times = Object.entries(visit.store.latest).filter(([name]) => !filter.network || name === filter.network);
+  const end = Math.min(Math.max(0, ...times.map(([, time]) => time)), Math.floor(Date.now() / 1000));
+  return { ...filter, from: Math.max(0, end + 1 - Number(period)) };
 }
 
 /**

@@ -7,6 +7,7 @@ interface StoreInfo {
   first: number | null;
   last: number | null;
   networks: string[];
+  latest: Record<string, number>;
   contracts: { address: string; name: string }[];
   releases: { name: string; first: number; last: number }[];
 }

@@ -14,6 +14,7 @@ struct IngestRequest {
   std::optional<BackfillOptions> range;  // Of a server's ledgers.
   IngestOptions options;
   std::optional<std::uint64_t> days_kept;
+  bool accepts_reset = false;
   ContractNames names;  // They take the place of any that the store has.
   std::optional<std::string> webhook_url;
   std::optional<std::string> pyroscope_url;
@@ -22,7 +23,7 @@ struct IngestRequest {
 // Returns false if the calls were stored, but another service could not be told of them.
 bool ingest_calls(const IngestRequest& request, const Task& task);
 
-// Those of the last so many days that the store has calls for.
+// Those of the last so many days that each network has calls for.
 std::vector<Alert> list_alerts(const std::string& store, const CallFilter& filter,
                                std::uint64_t days, const Task& task);
 

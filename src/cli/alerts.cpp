@@ -19,8 +19,8 @@ struct AlertsCommand : Command {
                 "List a store's regressions, low headroom and budget failures; exit 1 if any",
                 "soroprof alerts --db profiles.db") {
     add_store_option(options, store);
-    options.number("--days", "N", "How far to look back from the latest stored call [7]", days, 1,
-                   36'500U);
+    options.number("--days", "N", "How far to look back from each network's latest call [7]", days,
+                   1, 36'500U);
     options.text("-n,--network", "NAME", "Only this network's calls", filter.network);
     options.add(
         {"--contract", "ADDRESS", "Only the calls that reach this contract",
@@ -31,6 +31,9 @@ struct AlertsCommand : Command {
   }
 
   ExitCode run() override {
+    refuse_repeats(options);
+    if (as_json && format != "json")
+      options.refuse({"--format"}, "with --json", "Give one of them.");
     if (format != "json" && format != "markdown")
       throw Error("there is no format '" + format + "'", "Use markdown or json.");
     const std::vector<Alert> found = list_alerts(store_address(store), filter, days, task);

@@ -11,14 +11,17 @@ constexpr std::size_t longest_release = 100;
 
 bool reads_server(const IngestRequest& request, const BackfillOptions& range) {
   const bool has_files = request.sources.has_ledgers() || !request.traces.empty();
+  if (!range.first && !range.last && !range.follow &&
+      (has_files || !request.sources.network.is_named()))
+    return false;
+  if (has_files) {
+    throw Error(
+        "--from-ledger, --to-ledger and --follow read a server, and cannot go with files or a lake",
+        "Run ingest once for each source, with the same --db. Files take --ledger-range.");
+  }
   if (!range.first && !range.follow) {
-    if (!range.last && (has_files || !request.sources.network.is_named())) return false;
     throw Error("it is not said which of the server's ledgers to read",
                 "Give --from-ledger N, or --follow for those that close from now on.");
-  }
-  if (has_files || request.sources.ledger.state) {
-    throw Error("--from-ledger and --follow read a server, and cannot go with files or a lake",
-                "Run ingest once for each source, with the same --db.");
   }
   if (range.last && (range.follow || *range.last < *range.first)) {
     throw Error(
@@ -26,6 +29,56 @@ bool reads_server(const IngestRequest& request, const BackfillOptions& range) {
         "Give a range with --from-ledger and --to-ledger, or --follow with no end.");
   }
   return true;
+}
+
+void refuse_for_server(const Options& options, const BackfillOptions& range) {
+  options.refuse({"--state"}, "with a server's ledgers",
+                 "The server gives the entries. Leave it out.");
+  if (range.follow)
+    options.refuse({"--share"}, "with --follow",
+                   "Only a range is cut into batches (--ledgers-per-batch).");
+}
+
+void refuse_for_files(const Options& options, const Sources& sources) {
+  const NetworkFlags& flags = sources.network.flags;
+  if (flags.name && flags.passphrase &&
+      sources.network.config().network(*flags.name).passphrase != *flags.passphrase)
+    throw Error("--network and --network-passphrase name different networks", "Give one of them.");
+  if (flags.urls) return;
+  const char* remedy = "Name a server with --rpc-url, or leave it out.";
+  options.refuse({"--rpc-header", "--rpc-token", "--search-ledgers"}, "without --rpc-url", remedy);
+  if (sources.lake && !is_folder(*sources.lake)) return;
+  options.refuse({"--rpc-timeout", "--no-cache", "--cache-limit", "--max-download"},
+                 "when nothing is downloaded", remedy);
+}
+
+void refuse_what_has_no_effect(const Options& options, const IngestRequest& request) {
+  const char* add_source =
+      "Name calls with --ledgers, --lake, --from-ledger or --follow, or leave it out.";
+  const bool replays = request.range || request.sources.has_ledgers();
+  if (request.range) {
+    refuse_for_server(options, *request.range);
+  } else {
+    options.refuse({"--share", "--lease"}, "unless a server's ledgers are read",
+                   "Workers share only those. Leave out --ledgers-per-batch, --share and --lease.");
+  }
+  if (request.sources.has_ledgers()) refuse_for_files(options, request.sources);
+  if (options.has("--no-cache"))
+    options.refuse({"--cache-limit"}, "with --no-cache", "Give one of them.");
+  if (!replays) {
+    options.refuse(
+        {"--ledger-range", "--search-ledgers", "--max-instructions", "--settings", "--state",
+         "--network", "--network-passphrase", "--rpc-url", "--rpc-header", "--rpc-token",
+         "--rpc-timeout", "--no-cache", "--cache-limit", "--max-download"},
+        "when no ledgers are read", add_source);
+  }
+  if (!replays && request.traces.empty()) {
+    options.refuse({"--contract", "--release", "--config-dir"}, "when no calls are read",
+                   add_source);
+  } else if (request.accepts_reset) {
+    // Otherwise it would stay in a service's command, and accept every later reset too.
+    throw Error("--accept-reset cannot go with a source of calls", "Run it once with just --db.");
+  }
 }
 
 struct IngestCommand : Command {
@@ -44,6 +97,8 @@ struct IngestCommand : Command {
     options.flag("--follow",
                  "Keep reading a server's ledgers as they close, from where it last stopped",
                  range.follow);
+    options.flag("--accept-reset", "Let ingest go on with a network that it found reset",
+                 request.accepts_reset);
     options.add({"--contract", "ADDRESS",
                  "Keep only the calls that reach this contract, at any depth",
                  [this](const std::string& address) {
@@ -66,7 +121,7 @@ struct IngestCommand : Command {
          },
          Takes::one_each_time});
     options.number("--retain-days", "N",
-                   "Remove calls that are more than N days older than the latest",
+                   "Remove calls that are more than N days older than their network's latest",
                    request.days_kept, 1, 36'500U);
     options.number("--keep-traces", "N",
                    "How many whole traces to keep of examples, of failures, and of calls near a "
@@ -84,7 +139,7 @@ struct IngestCommand : Command {
                    "How long to wait for a database that goes down [60; --follow: for ever]",
                    timeout, 0, std::uint32_t{INT32_MAX});
     options.number("--search-ledgers", "N",
-                   "How many ledgers to read to rewind entries never seen [20]",
+                   "How many ledgers to read to rewind entries never seen [20; for files, 100]",
                    request.sources.network.search_ledgers, 0, 1'000'000U);
     options.number("--max-instructions", "N",
                    "Stop a call's replay at this much billed fuel [100000000]",
@@ -96,7 +151,9 @@ struct IngestCommand : Command {
   }
 
   ExitCode run() override {
-    if (const auto& given = request.sources.ledger_range; given && !request.sources.has_ledgers()) {
+    refuse_repeats(options);
+    if (const auto& given = request.sources.ledger_range;
+        given && !request.sources.has_ledgers() && request.traces.empty()) {
       if (range.first || range.last)
         throw Error("the range is given twice",
                     "Give --ledger-range, or --from-ledger and --to-ledger.");
@@ -104,6 +161,7 @@ struct IngestCommand : Command {
       range.last = given->last;
     }
     if (reads_server(request, range)) request.range = range;
+    refuse_what_has_no_effect(options, request);
     request.options.release = printable(request.options.release);
     if (character_count(request.options.release) > longest_release)
       throw Error("--release has more than 100 characters", "Give a version, or a commit's hash.");

@@ -18,6 +18,7 @@ struct ServeCommand : Command {
   }
 
   ExitCode run() override {
+    refuse_repeats(options);
     check_serve_options(serving);
     serve_until_stopped(store_address(store), serving);
     return ExitCode::done;

@@ -17,6 +17,16 @@ std::string store_address(const std::optional<std::string>& given) {
   throw Error("no store was given", "Name a file with --db profiles.db, or a postgres:// URL.");
 }
 
+void refuse_repeats(const Options& options) {
+  for (const Option& option : options.all()) {
+    const auto& given = option.given;
+    if (option.takes == Takes::one &&
+        std::ranges::adjacent_find(given, std::not_equal_to()) != given.end())
+      throw Error(option.name() + " is given twice",
+                  "It takes one value. Run the command once for each.");
+  }
+}
+
 std::string checked_contract(const std::string& address, const std::string& option) {
   if (is_contract_address(address)) return address;
   // It may be a secret key, pasted by mistake.

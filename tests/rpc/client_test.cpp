@@ -8,6 +8,7 @@
 #include "engine/host/xdr.h"
 #include "rpc/fake_rpc.h"
 #include "state/ledger/networks.h"
+#include "state/rpc/known_chain.h"
 #include "state/rpc/live_network.h"
 #include "state/rpc/network_choice.h"
 
@@ -101,6 +102,45 @@ TEST_P(RpcServer, IsAskedForManyKeysInBatchesAndNeverForATtl) {
     if (request["method"] == "getLedgerEntries") sizes.push_back(request["params"]["keys"].size());
   }
   EXPECT_THAT(sizes, ElementsAre(200, 200, 51));
+}
+
+TEST_P(RpcServer, IsAskedForSmallerPagesIfItRunsOutOfTime) {
+  const FakeRpc server(storage_stream, {{"timeLimit", 1}});
+  LiveNetwork network({.urls = {server.url()}}, {});
+  EXPECT_EQ(network.ledger(12, {}, {12, 20})->header.sequence, 12);
+  std::vector<Json> limits;
+  for (const Json& request : server.requests()) {
+    if (request["method"] == "getLedgers")
+      limits.push_back(request["params"]["pagination"]["limit"]);
+  }
+  EXPECT_THAT(limits, ElementsAre(2, 1));
+}
+
+TEST_P(RpcServer, LacksALedgerThatItsArchiveOnlyClaims) {
+  const FakeRpc server(storage_stream, {{"oldest", 18}, {"archive", true}, {"archiveStart", 12}});
+  LiveNetwork network({.urls = {server.url()}}, {});
+  EXPECT_EQ(network.ledger(11), nullptr);
+  EXPECT_NE(network.ledger(12), nullptr);
+}
+
+TEST_P(RpcServer, HasItsReasonForARefusalShown) {
+  const FakeRpc server(add_stream, {{"faults", {"no_credit"}}});
+  EXPECT_THAT(Cli()(Words{"debug", add.transaction} + server.flags()).err,
+              HasSubstr("HTTP 402: the plan has no requests left"));
+}
+
+TEST(KnownChain, TellsAResetFromALagByTheTimes) {
+  KnownChain chain("server");
+  chain.start_with({{1000, 5000, "hash"}});
+  EXPECT_NO_THROW(chain.require({990, 4950}));
+  EXPECT_NO_THROW(chain.require({1000, 5000}));
+  EXPECT_NO_THROW(chain.require({1010, 5050}));
+  EXPECT_THROW(chain.require({990, 9000}), NetworkReset);
+  EXPECT_THROW(chain.require({1000, 9000}), NetworkReset);
+  EXPECT_THROW(chain.require({1000, 5000, "other"}), NetworkReset);
+  EXPECT_THROW(
+      chain.add({.hash = "next", .previous_hash = "other", .sequence = 1001, .close_time = 9000}),
+      NetworkReset);
 }
 
 class StellarFolder : public ::testing::Test {

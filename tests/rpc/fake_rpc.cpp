@@ -17,6 +17,10 @@ FakeRpc::~FakeRpc() {
   }
 }
 
+void FakeRpc::change(const Json& options) const {
+  ask_node("change", Json::array({url_, options}));
+}
+
 Json FakeRpc::requests() const { return ask_node("requests", url_); }
 
 Json FakeRpc::call(const std::string& method, const Json& params) const {

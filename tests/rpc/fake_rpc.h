@@ -20,6 +20,8 @@ class FakeRpc {
 
   [[nodiscard]] const std::string& url() const { return url_; }
   [[nodiscard]] Words flags() const { return {"--rpc-url", url_}; }
+  // From now on it has these options too. A `file` is another stream.
+  void change(const Json& options) const;
   // Those since it was last asked: each with its method, params, headers and time.
   [[nodiscard]] Json requests() const;
   // The whole reply, with no HTTP in between.

@@ -24,6 +24,24 @@ Path server_programs() {
   throw std::runtime_error("PostgreSQL's server is not installed; ./check installs it");
 }
 
+// PostgreSQL and PgBouncer refuse to run as root.
+Words as_its_user(const Words& words) {
+  if (::geteuid() != 0) return words;
+  return Words{"setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"} + words;
+}
+
+void wait_until_up(const std::string& url, const Path& log) {
+  for (int tries = 0; tries < 2400; ++tries) {
+    try {
+      connect_to(url, DatabaseAccess::read);
+      return;
+    } catch (const DatabaseDown&) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    }
+  }
+  throw std::runtime_error("the server did not start: " + read_file(log));
+}
+
 class PostgresServer {
  public:
   PostgresServer() {
@@ -44,15 +62,7 @@ class PostgresServer {
         {"sh", "-c", R"("$0" -D data -F -h '' -k "$1" & read -r _; kill -QUIT $!; wait)",
          programs_ / "postgres", folder_.path()});
     server_ = std::make_unique<Process>(Launch{words, {}, folder_.path(), folder_ / "log"});
-    for (int tries = 0; tries < 2400; ++tries) {
-      try {
-        connect_to(url("postgres"), DatabaseAccess::read);
-        return;
-      } catch (const DatabaseDown&) {
-        std::this_thread::sleep_for(std::chrono::milliseconds(50));
-      }
-    }
-    throw std::runtime_error("PostgreSQL did not start: " + read_file(folder_ / "log"));
+    wait_until_up(url("postgres"), folder_ / "log");
   }
 
   void stop() {
@@ -69,13 +79,16 @@ class PostgresServer {
     return url("postgres") + "&options=-csearch_path%3D" + name;
   }
 
- private:
-  // The server refuses to run as root.
-  static Words as_its_user(const Words& words) {
-    if (::geteuid() != 0) return words;
-    return Words{"setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"} + words;
+  // Its name.
+  std::string new_whole_database() {
+    const std::string name = fmt::format("whole{}", ++count_);
+    connect_to(url("postgres"), DatabaseAccess::write)->execute("CREATE DATABASE " + name);
+    return name;
   }
 
+  [[nodiscard]] const Path& folder() const { return folder_.path(); }
+
+ private:
   [[nodiscard]] std::string url(const std::string& database) const {
     return fmt::format("postgres://tester@/{}?host={}", database, folder_.path().string());
   }
@@ -94,6 +107,33 @@ PostgresServer& postgres() {
 }  // namespace
 
 std::string new_postgres_database() { return postgres().new_database(); }
+
+PooledDatabase::PooledDatabase() {
+  const std::string folder = folder_.path();
+  url = "postgres://tester@/pooled?port=6432&host=" + folder;
+  std::filesystem::permissions(folder, std::filesystem::perms::all);
+  write_file(folder_ / "users", "\"tester\" \"\"\n");
+  // It listens on no address, but only on a socket in the folder.
+  write_file(folder_ / "pgbouncer.ini",
+             fmt::format(R"([databases]
+pooled = host={} dbname={}
+[pgbouncer]
+unix_socket_dir = {}
+auth_type = trust
+auth_file = users
+pool_mode = transaction
+default_pool_size = 1
+)",
+                         postgres().folder().string(), postgres().new_whole_database(), folder));
+  const Path program = find_program("pgbouncer").value_or("/usr/sbin/pgbouncer");
+  if (!is_file(program))
+    throw std::runtime_error("PgBouncer is not installed; ./check installs it");
+  const Words words =
+      as_its_user({"sh", "-c", R"("$0" pgbouncer.ini & read -r _; kill -KILL $!; wait)", program});
+  pooler_ = std::make_unique<Process>(Launch{words, {}, folder, folder_ / "log"});
+  wait_until_up(url, folder_ / "log");
+}
+
 void stop_postgres() { postgres().stop(); }
 void start_postgres() { postgres().start(); }
 

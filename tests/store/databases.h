@@ -7,12 +7,30 @@
 #include <string>
 
 #include "base/json_fwd.h"
+#include "base/process.h"
 #include "monitor/store/store_reader.h"
 #include "support/cli.h"
 
 namespace soroprof::test {
 
 std::string new_postgres_database();
+
+// An empty database behind PgBouncer, in transaction mode, whose clients all share one server
+// connection.
+class PooledDatabase {
+ public:
+  PooledDatabase();
+  PooledDatabase(const PooledDatabase&) = delete;
+  PooledDatabase& operator=(const PooledDatabase&) = delete;
+  ~PooledDatabase() { pooler_->read_to_end(); }
+
+  std::string url;
+
+ private:
+  ScratchFolder folder_;
+  std::unique_ptr<Process> pooler_;
+};
+
 // As a crash would.
 void stop_postgres();
 void start_postgres();

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <chrono>
+#include <ctime>
 #include <future>
 #include <random>
 #include <set>
@@ -13,9 +14,12 @@
 #include "engine/wasm/edit.h"
 #include "monitor/store/schema.h"
 #include "rpc/fake_rpc.h"
+#include "state/history/framing.h"
+#include "state/history/ledger.h"
 #include "state/ledger/default_settings.h"
 #include "state/ledger/networks.h"
 #include "store/databases.h"
+#include "store/stored_costs.h"
 #include "support/contracts.h"
 #include "support/wat.h"
 
@@ -23,36 +27,6 @@ namespace soroprof::test {
 namespace {
 
 using ::testing::HasSubstr;
-using Costs = std::multiset<std::tuple<std::string, std::uint64_t, std::uint64_t>>;
-
-Costs costs_by_chain(const Stream& stream, std::uint32_t last_ledger = UINT32_MAX) {
-  Costs costs;
-  for (const ExpectedCall& call : stream.calls) {
-    if (call.ledger <= last_ledger) costs.emplace(call.transaction, call.cpu, call.memory);
-  }
-  return costs;
-}
-
-// Also checks that the roll-ups and the trees agree with the single calls.
-Costs stored_costs(const std::string& address, const Stream& stream) {
-  // Those before are set-up, which stellar-core's table does not list.
-  const std::uint32_t first = stream.calls.at(0).ledger;
-  const Json events = api_json(address, "events?limit=1000");
-  EXPECT_EQ(events["total"], events["items"].size());
-  EXPECT_EQ(events["total"],
-            open_store(address, DatabaseAccess::read)->number("SELECT count(*) FROM calls"));
-  Costs costs;
-  std::uint64_t in_trees = 0;
-  for (const Json& report : events["items"]) {
-    const std::uint64_t cpu = to_unsigned(report["cost"]["cpu"]);
-    in_trees += report["event"]["has_profile"] == true ? cpu : 0;
-    if (report["ledger"] < first || cpu == 0) continue;
-    EXPECT_EQ(report["fidelity"], "exact") << report["cause"];
-    costs.emplace(report["transaction"], cpu, report["cost"]["memory"]);
-  }
-  EXPECT_EQ(api_json(address, "viewer")["report"]["cost"]["cpu"], in_trees);
-  return costs;
-}
 
 // The database and the ledgers' maker do not bear on each other, so each is varied alone.
 // NOLINTNEXTLINE(misc-multiple-inheritance): the stories are data, for more than one fixture.
@@ -123,7 +97,13 @@ TEST_P(Ingest, TwoWorkersShareABackfill) {
   EXPECT_EQ(stored_costs(address, storage_stream), costs_by_chain(storage_stream));
   static_cast<void>(server.requests());
   cli.prepare(backfill(server));
-  for (const Json& request : server.requests()) EXPECT_NE(request["method"], "getLedgers");
+  // The last is read again, to see that the network has not been reset.
+  std::vector<Json> pages;
+  for (const Json& request : server.requests()) {
+    if (request["method"] == "getLedgers") pages.push_back(request["params"]);
+  }
+  ASSERT_EQ(pages.size(), 1);
+  EXPECT_EQ(pages[0]["pagination"]["limit"], 1);
 }
 
 TEST_P(Ingest, ResumesAfterSigkillAtAnyPoint) {
@@ -188,9 +168,7 @@ TEST_P(IngestFile, AsksAServerOnlyForWhatItHasNeverSeen) {
       if (request["method"] != "getLedgerEntries") continue;
       for (const Json& key : request["params"]["keys"]) keys.insert(string_of(key));
     }
-    // One setting is also how it learns of the latest ledger.
-    for (const std::string& key : keys)
-      EXPECT_LE(keys.count(key), key == "AAAACAAAAAA=" ? 2 : 1) << key;
+    for (const std::string& key : keys) EXPECT_EQ(keys.count(key), 1) << key;
   }
 }
 
@@ -208,6 +186,96 @@ TEST_P(IngestFile, SaysWhatIsWrongWithARange) {
   cli.write("notes.txt", std::string(5000, 'x'));
   expect_refusal(cli({"ingest", "--db", "notes.txt"}), {"not a database"});
   expect_refusal(cli({"serve", "--db", "absent.db"}), {"there is no store", "soroprof ingest"});
+}
+
+TEST(IngestFlags, AreRefusedWhereTheyWouldHaveNoEffect) {
+  const Cli cli;
+  const Stream stream = own_stream("add.xdr");
+  const FakeRpc server(stream);
+  cli.write("lake/.config.json", "{}");
+  const std::map<std::string, Words> modes{
+      {"follow", server.flags() + Words{"--follow"}},
+      {"range", server.flags() + Words{"--from-ledger", "7"}},
+      {"files", {"--ledgers", stream.file}},
+      {"helped", server.flags() + Words{"--ledgers", stream.file}},
+      {"lake", {"--lake", server.url(), "--ledger-range", "2..9"}},
+      {"folder", {"--lake", "lake", "--ledger-range", "2..9"}},
+      {"traces", {"one.trace.json"}},
+      {"none", {}}};
+  const std::string no_server = "files lake folder traces none";
+  const std::string no_download = "files folder traces none";
+  const std::string no_ledgers = "traces none";
+  const std::pair<Words, std::string> refused_in[] = {
+      {{"--share", "5"}, "follow helped " + no_server},
+      {{"--lease", "5"}, "helped " + no_server},
+      {{"--search-ledgers", "5"}, no_server},
+      {{"--rpc-header", "A: b"}, no_server},
+      {{"--rpc-token", "t"}, no_server},
+      {{"--rpc-timeout", "5"}, no_download},
+      {{"--no-cache"}, no_download},
+      {{"--cache-limit", "5"}, no_download},
+      {{"--max-download", "5"}, no_download},
+      {{"--cache-limit", "5", "--no-cache"}, "follow range helped lake"},
+      {{"--max-instructions", "5"}, no_ledgers},
+      {{"--settings", stream.settings}, no_ledgers},
+      {{"--network-passphrase", "Other"}, no_ledgers},
+      {{"--network", "local"}, "traces"},
+      {{"--network", "local", "--network-passphrase", "Other"}, "files lake folder"},
+      {server.flags(), "traces"},
+      {{"--ledger-range", "2..9"}, "traces"},
+      {{"--to-ledger", "9"}, "files helped lake folder traces"},
+      {{"--state", "state.json"}, "follow range " + no_ledgers},
+      {{"--contract", "CAA3QKIP2SNVXUJTB4HKOGF55JTSSMQGED3FZYNHMNSXYV3DRRMAWA3Y"}, "none"},
+      {{"--release", "v1"}, "none"},
+      {{"--config-dir", "lake"}, "none"},
+      {{"--accept-reset"}, "follow range files helped lake folder traces"},
+      {{"--webhook", server.url() + "/a", "--webhook", server.url() + "/b"}, "range none"}};
+  for (const auto& [flag, names] : refused_in) {
+    for (const std::string& mode : split(names, ' ')) {
+      SCOPED_TRACE(flag[0] + " with " + mode);
+      expect_refusal(cli(Words{"ingest", "--db", "calls.db"} + modes.at(mode) + flag), {flag[0]});
+    }
+  }
+  EXPECT_FALSE(cli.has("calls.db"));
+  EXPECT_EQ(server.requests().size(), 0);
+  expect_refusal(cli({"alerts", "--db", "calls.db", "--json", "--format", "markdown"}),
+                 {"--format has no effect"});
+  expect_refusal(cli({"alerts", "--db", "calls.db", "--release", "a", "--release", "b"}),
+                 {"--release is given twice"});
+  expect_refusal(cli({"serve", "--db", "calls.db", "--db", "other.db"}), {"--db is given twice"});
+  expect_refusal(cli({"ingest", "--db", "calls.db", "--accept-reset"}), {"has been found reset"});
+  expect_refusal(cli({"ingest", "--db", "calls.db", "lake"}), {"holds no *.trace.json"});
+}
+
+TEST_P(IngestFile, KeepsNoMoreTracesThanItIsToldEvenWithNoNewCalls) {
+  cli.prepare(ingest + storage_stream.options());
+  const auto traces = [&] {
+    return open_store(address, DatabaseAccess::read)
+        ->number("SELECT count(*) FROM traces WHERE reason = 0");
+  };
+  ASSERT_GT(traces(), 2);
+  cli.prepare(ingest + Words{"--keep-traces", "2"});
+  EXPECT_EQ(traces(), 2);
+}
+
+// A ledger's header names the protocol that the next one runs on.
+TEST(IngestFiles, FailOnceTheRestIsStoredIfCallsHadNoHost) {
+  const Stream stream = own_stream("storage.xdr");
+  Bytes ledgers = read_file(stream.file);
+  for_each_ledger(Bytes(ledgers), [&](std::size_t offset, ByteView record) {
+    const LedgerSummary ledger = summarize_ledger(record);
+    const std::size_t protocol =
+        offset + record.find(ledger.header.hash) + ledger.header.hash.size();
+    if (ledger.header.sequence > 15) ledgers.replace(protocol, 4, big_endian32(77));
+    return ledger.size;
+  });
+  const Cli cli;
+  cli.write("ledgers.xdr", ledgers);
+  const Ran ran = cli(
+      {"ingest", "--db", "calls.db", "--ledgers", "ledgers.xdr", "--settings", stream.settings});
+  expect_refusal(ran, {"no host for protocol 77", "newer soroprof"});
+  EXPECT_THAT(stored_costs(cli.path("calls.db"), stream),
+              ::testing::IsSupersetOf(costs_by_chain(stream, 15)));
 }
 
 TEST_P(IngestFile, ResumesOnceAFullDiskHasRoom) {
@@ -239,6 +307,13 @@ class Receiver {
 
   [[nodiscard]] std::vector<Json> posts() const { return Ran{.out = read_file(log_)}.json_lines(); }
 
+  // The CPU of the profiles that Pyroscope would have kept.
+  [[nodiscard]] std::uint64_t kept_cpu() const {
+    std::uint64_t cpu = 0;
+    for (const Json& post : posts()) cpu += to_unsigned(post["kept"]);
+    return cpu;
+  }
+
   std::string url;
 
  private:
@@ -261,6 +336,7 @@ TEST_P(IngestFile, PostsEachAlertOnceEvenIfTheHookWasDown) {
   ASSERT_EQ(hook.posts().size(), alerts.size());
   EXPECT_EQ(hook.posts().at(0)["body"]["alert"], alerts[0]);
   EXPECT_EQ(alerts[0]["kind"], "budget_failure");
+  EXPECT_THAT(string_of(hook.posts().at(0)["body"]["content"]), HasSubstr("ran out of resources"));
   EXPECT_EQ(api_json(address, "events?outcome=over_budget")["total"], 2);
 }
 
@@ -296,6 +372,42 @@ TEST_P(IngestFile, PushesLabelledPprofToPyroscope) {
   EXPECT_EQ(calls_of_contract, 1);
   EXPECT_GE(pushed, add.cpu);
   EXPECT_EQ(api_json(address, "transactions")["all"]["cpu"]["total"], pushed);
+}
+
+// Each ledger is a batch of its own, and so is pushed apart from those that close near it.
+TEST_P(IngestFile, PyroscopeKeepsEveryCallOnceThroughFailedPushes) {
+  const FakeRpc server(storage_stream);
+  for (const auto& [path, code] : {std::pair("/", 0), {"/lossy", 0}, {"/down", 3}, {"/picky", 3}}) {
+    SCOPED_TRACE(path);
+    const std::string name = std::string("store") + (path + 1);
+    const Receiver pyroscope(cli.path(name + ".posts"));
+    const Words words{"ingest", "--db", name, "--pyroscope-url"};
+    const Ran first = cli(
+        words + Words{pyroscope.url + path, "--from-ledger", "7", "--share", "1"} + server.flags());
+    EXPECT_EQ(first.code, code) << first.err;
+    const Json total = api_json(cli.path(name), "viewer")["report"]["cost"]["cpu"];
+    EXPECT_EQ(total == pyroscope.kept_cpu(), code == 0);
+    EXPECT_EQ(pyroscope.kept_cpu() == 0, path == std::string("/down"));
+
+    cli.prepare(words + Words{pyroscope.url});
+    EXPECT_EQ(total, pyroscope.kept_cpu());
+    const std::size_t posts = pyroscope.posts().size();
+    cli.prepare(words + Words{pyroscope.url});
+    EXPECT_EQ(pyroscope.posts().size(), posts);
+  }
+}
+
+TEST(IngestTraces, PyroscopeKeepsCallsOfOneSecondThatComeInTwoRuns) {
+  const Cli cli;
+  const Receiver pyroscope(cli.path("posts"));
+  std::uint64_t cpu = 0;
+  for (const char* rounds : {"5", "6"}) {
+    const Ran ran = cli.ok({"run", debug_build("hot"), "--json", "--timestamp", "1767225600",
+                            "--trace-output", "one.trace.json", "--", "churn", "--rounds", rounds});
+    cpu += to_unsigned(ran.json()["cost"]["cpu"]);
+    cli.prepare({"ingest", "--db", "calls.db", "--pyroscope-url", pyroscope.url, "one.trace.json"});
+  }
+  EXPECT_EQ(pyroscope.kept_cpu(), cpu);
 }
 
 TEST_P(IngestFile, SaysWhyPyroscopeRefuses) {
@@ -354,6 +466,24 @@ TEST(IngestTraces, AContractIsFoundAtAnyDepth) {
   EXPECT_EQ(function_named(stored_report, "put_contract_data")["keys"][0]["key"],
             "persistent Employee(…)");
   EXPECT_EQ(function_named(stored_report, "put_contract_data")["keys"][0]["calls"], 6);
+}
+
+TEST(IngestTraces, OneThatIsDatedYearsAheadRemovesNothingAndSilencesNoAlert) {
+  const Cli cli;
+  const Stream stream = own_stream("budget.xdr");
+  const Words ingest{"ingest", "--db", "calls.db"};
+  cli.prepare(ingest + stream.options());
+  const Json before = api_json(cli.path("calls.db"), "store");
+  const Json alerts = cli({"alerts", "--db", "calls.db", "--json"}).json();
+  ASSERT_GT(alerts["items"].size(), 0);
+
+  const auto three_years_on = std::time(nullptr) + std::time_t{3} * 365 * 86'400;
+  cli.prepare({"run", debug_build("hot"), "--timestamp", std::to_string(three_years_on),
+               "--trace-output", "ahead.trace.json", "--", "churn", "--rounds", "5"});
+  cli.prepare(ingest + Words{"ahead.trace.json", "--retain-days", "30"});
+  EXPECT_EQ(api_json(cli.path("calls.db"), "store")["count"], to_unsigned(before["count"]) + 1);
+  EXPECT_EQ(cli({"alerts", "--db", "calls.db", "--json"}).json(), alerts);
+  EXPECT_EQ(api_json(cli.path("calls.db"), "alerts"), alerts);
 }
 
 TEST(IngestTraces, SymbolsThatComeLaterAddLinesToStoredCalls) {

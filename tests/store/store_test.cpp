@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <future>
 #include <random>
 
 #include "base/compression.h"
@@ -12,9 +13,13 @@
 #include "formats/trace/labelled_frames.h"
 #include "monitor/ingest/demo_traffic.h"
 #include "monitor/ingest/ingester.h"
+#include "monitor/ingest/stored_chain.h"
+#include "monitor/store/retention.h"
 #include "monitor/store/schema.h"
 #include "monitor/store/work_queue.h"
+#include "rpc/fake_rpc.h"
 #include "store/databases.h"
+#include "store/stored_costs.h"
 #include "support/data.h"
 #include "support/wat.h"
 
@@ -300,6 +305,121 @@ TEST_P(Store, RetentionRemovesOldDaysAndAllThatOnlyTheyUsed) {
   EXPECT_EQ(database->number("SELECT min(closed) FROM traces"), new_year + 2 * seconds_in_day);
 }
 
+TEST_P(Store, DaysCountForEachNetworkFromItsLatestCallThatIsNotAhead) {
+  StoredCall call = stored_call(Caller().run(1), "");
+  call.series.out_of_resources = true;
+  std::uint64_t serial = 0;
+  const auto add = [&](const char* network, std::uint64_t time) {
+    call.series.entry.network = network;
+    write({made_again(call, time, ++serial)});
+  };
+  const std::uint64_t ahead = database->now() + 1000 * seconds_in_day;
+  for (const std::uint64_t day : {0U, 50U, 51U})
+    add("quiet", new_year - (300 - day) * seconds_in_day);
+  for (const std::uint64_t day : {0U, 100U}) add("busy", new_year - (100 - day) * seconds_in_day);
+  add("busy", ahead);
+  add("ahead", ahead);
+  add("ahead", ahead + 100 * seconds_in_day);
+
+  const Json alerts = api("alerts")["items"];
+  std::map<std::string, Json> failures;
+  for (const Json& alert : alerts)
+    failures[string_of(alert["network"])] = alert["figures"]["failures"];
+  EXPECT_EQ(failures, (std::map<std::string, Json>{{"ahead", 2}, {"busy", 1}, {"quiet", 2}}));
+  EXPECT_EQ(api("store")["latest"]["busy"], new_year);
+  EXPECT_EQ(remove_old_calls(*database, 30), 2);
+  for (const char* network : {"quiet", "busy", "ahead"})
+    EXPECT_EQ(api(std::string("events?network=") + network)["items"].size(), 2) << network;
+  EXPECT_EQ(rows("calls"), 6);
+  EXPECT_EQ(rows("traces"), 6);
+}
+
+TEST_P(Store, EveryAnswerSaysWhichCallsHaveFoldedPaths) {
+  std::string functions;
+  for (int index = 0; index < 16; ++index) {
+    const int next = index / 2 * 2 + 2;
+    functions += fmt::format("(func $f{} {})", index,
+                             next < 16 ? fmt::format("call $f{} call $f{}", next, next + 1) : "");
+  }
+  Bench bench;
+  const Invocation doubling = bench.call(
+      bench.deploy(
+          contract_from_wat("(module" + functions +
+                            R"((func (export "go") (result i64) call $f0 call $f1 i64.const 2)))")),
+      "go");
+  for (const bool folds : {true, false}) {
+    ReplayOptions options{.thorough = false};
+    if (folds) options.path_limits.paths = 50;
+    const ProfiledCall call =
+        Profiler(options).profile({.invocation = doubling, .network = "testnet"});
+    ASSERT_EQ(call.profile.run.folded, folds);
+    const std::string release = folds ? "folded" : "whole";
+    write_series(stored_call(call, release), 2);
+    const Json events = api("events?release=" + release)["items"];
+    ASSERT_EQ(events.size(), 2);
+    for (const Json& event : events) {
+      EXPECT_EQ(event["folded"], folds);
+      EXPECT_EQ(api("events/" + to_text(event["event"]["id"]))["folded"], folds);
+    }
+    EXPECT_EQ(api("viewer?release=" + release)["report"]["folded"], folds);
+  }
+}
+
+TEST_P(Store, AFollowerStartsWhereNoneOfItsContractsHasAGap) {
+  StoredChain chain(*database, "network");
+  const auto place_of = [&](const std::set<std::string>& contracts) {
+    return chain.place_of(contracts, {10, 900});
+  };
+  const auto follow = [&](const std::set<std::string>& contracts, std::uint32_t next,
+                          const char* network = "network") {
+    WorkQueue(*database, {network, contracts}, 60).follow_on_from(next);
+  };
+  follow({"A"}, 50, "another network");
+  EXPECT_EQ(place_of({"A"}), 900);
+  follow({"A"}, 100);
+  for (const auto& contracts : {std::set<std::string>{"A", "B"}, {"B"}, {}})
+    EXPECT_EQ(place_of(contracts), 100);
+  follow({"A", "B"}, 200);
+  EXPECT_EQ(place_of({"A"}), 200);
+  follow({"A"}, 300);
+  EXPECT_EQ(place_of({"A", "B"}), 200);
+  EXPECT_EQ(place_of({"A", "C"}), 300);
+  EXPECT_EQ(place_of({}), 200);
+  follow({}, 250);
+  EXPECT_EQ(place_of({"B"}), 250);
+  EXPECT_EQ(place_of({"A"}), 300);
+}
+
+TEST_P(Store, MigratesAStoreOfVersionOneThatHasCalls) {
+  write_series(stored_call(Caller().run(1), ""), 3);
+  const Json events = api("events");
+  const std::string old = new_address();
+  const auto earlier = connect_to(old, DatabaseAccess::write);
+  migrate(*earlier, {migrations().front()});
+  // Each column is read as a number or as bytes, by the letters after it.
+  const std::pair<std::string, std::string> tables[] = {
+      {"frames", "nb"},         {"stacks", "nnnn"},  {"layouts", "nb"},   {"trees", "nnb"},
+      {"code", "tntnbb"},       {"contracts", "tt"}, {"series", "nb"},    {"wordings", "nb"},
+      {"calls", "nbbnnnnnnbb"}, {"traces", "nnnb"},  {"rollups", "nnnnb"}};
+  for (const auto& table : tables) {
+    database->run("SELECT * FROM " + table.first, {}, [&](const SqlRow& row) {
+      SqlValues values;
+      for (const char type : table.second) {
+        const int column = static_cast<int>(values.size());
+        const Bytes bytes(type == 'n' ? "" : row.bytes(column));
+        values.push_back(type == 'n'   ? SqlValue(row.id(column))
+                         : type == 't' ? SqlValue(bytes)
+                                       : SqlBlob{bytes});
+      }
+      earlier->insert(table.first, {values});
+    });
+  }
+  EXPECT_EQ(api_json(old, "events"), events);
+  cli.prepare({"ingest", "--db", old});
+  EXPECT_EQ(earlier->number("SELECT max(version) FROM soroprof_schema"), migrations().size());
+  EXPECT_EQ(api_json(old, "events"), events);
+}
+
 TEST_P(Store, MigratesWholeOrNotAtAllAndRefusesALaterVersion) {
   write_series(stored_call(Caller().run(1), ""), 3);
   std::vector<Migration> later = migrations();
@@ -311,7 +431,13 @@ TEST_P(Store, MigratesWholeOrNotAtAllAndRefusesALaterVersion) {
   migrate(*database, later);
   EXPECT_EQ(database->number("SELECT count(*) FROM calls WHERE note IS NULL"), 3);
   for (const char* command : {"ingest", "alerts", "serve"})
-    expect_refusal(cli({command, "--db", address}), {"of version 2", "newer soroprof"});
+    expect_refusal(cli({command, "--db", address}), {"of version 3", "newer soroprof"});
+  // Nor does a worker write that had it open already.
+  Ingester running(*database, {});
+  running.add(Caller().run(2), "trace");
+  EXPECT_THROW(running.write_batch(), Error);
+  EXPECT_THROW(remove_old_calls(*database, 1), Error);
+  EXPECT_EQ(rows("calls"), 3);
 }
 
 TEST_P(Store, LeavesAnotherProgramsDatabaseAlone) {
@@ -327,8 +453,8 @@ TEST_P(Store, AReaderCannotWrite) {
 
 TEST_P(Store, WorkersShareARangeAndTakeOverFromTheDead) {
   const auto connection = open_store(address, DatabaseAccess::write);
-  WorkQueue first(*database, "job", 1000, "elsewhere:1");
-  WorkQueue second(*connection, "job", 1000, "elsewhere:2");
+  WorkQueue first(*database, {"network"}, 1000, "elsewhere:1");
+  WorkQueue second(*connection, {"network"}, 1000, "elsewhere:2");
   first.plan(5, 17, 10);
   second.plan(5, 17, 10);
   EXPECT_EQ(first.ledgers_left(), 13);
@@ -374,6 +500,36 @@ TEST(PostgresStore, IngestWaitsForAServerThatGoesDown) {
   EXPECT_THAT(warnings, ::testing::ElementsAre(HasSubstr("Waiting for it")));
   impatient.write_batch();
   EXPECT_EQ(api_json(reader, "events")["total"], 3);
+}
+
+TEST(PostgresStore, LeavesNoSettingBehindInPgBouncersPool) {
+  const PooledDatabase pooled;
+  const Cli cli;
+  const Stream stream = own_stream("storage.xdr");
+  const auto other_program = connect_to(pooled.url, DatabaseAccess::write);
+  const auto expect_no_setting = [&] {
+    other_program->run(
+        "SELECT name FROM pg_settings WHERE source = 'session' AND name IN "
+        "('default_transaction_read_only', 'idle_in_transaction_session_timeout')",
+        {}, [](const SqlRow& row) { ADD_FAILURE() << row.bytes(0); });
+  };
+  cli.prepare({"ingest", "--db", pooled.url});
+  expect_no_setting();
+  const auto reader = open_store(pooled.url, DatabaseAccess::read);
+  cli.prepare({"alerts", "--db", pooled.url});
+  expect_no_setting();
+
+  const FakeRpc server(stream);
+  const Words backfill =
+      Words{"ingest", "--db", pooled.url, "--from-ledger", "7", "--share", "2"} + server.flags();
+  const Cli other;
+  auto second = std::async(std::launch::async, [&] { return other.ok(backfill); });
+  cli.prepare(backfill);
+  second.get();
+  EXPECT_EQ(stored_costs(pooled.url, stream), costs_by_chain(stream));
+  EXPECT_THROW(reader->execute("DELETE FROM calls"), Error);
+  expect_no_setting();
+  other_program->execute("CREATE TABLE notes (words TEXT)");
 }
 
 TEST(StoreAddress, NeverShowsAPassword) {

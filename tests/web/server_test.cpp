@@ -197,6 +197,21 @@ TEST_P(Serve, HasMetricsAndAHealthRoute) {
   }
 }
 
+TEST_P(Serve, IsNotHealthyWhileIngestIsStoppedAtAReset) {
+  const Words ingest{"ingest", "--db", "calls.db"};
+  const Words range = ingest + Words{"--from-ledger", "7"};
+  cli.prepare(range + FakeRpc(add_stream).flags());
+  const Server server(cli, {"--db", "calls.db"});
+  EXPECT_EQ(server.get("health").status, 200);
+  expect_refusal(cli(range + FakeRpc(storage_stream).flags()), {"has been reset"});
+  const Answer health = server.get("health");
+  EXPECT_EQ(health.status, 503);
+  EXPECT_THAT(health.body, HasSubstr("was reset"));
+  EXPECT_THAT(server.get("metrics").body, HasSubstr("\nsoroprof_ingest_networks_reset 1\n"));
+  cli.prepare(ingest + Words{"--accept-reset"});
+  EXPECT_EQ(server.get("health").status, 200);
+}
+
 TEST_P(Serve, ADamagedStoreIsTheServersFault) {
   for (const char* damage : {"DROP TABLE calls", "UPDATE series SET data = x'ff'"}) {
     std::filesystem::remove(cli.path("calls.db"));

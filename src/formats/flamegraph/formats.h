@@ -35,7 +35,9 @@ std::string to_html(const Profile& profile, const Metric& metric);
 std::string to_svg(const Profile& profile, const Metric& metric);
 std::string to_pprof(const Profile& profile, const Metric& metric);
 // Pyroscope refuses a hyphen in a sample type, and cannot query a profile that has no period type.
-std::string to_pyroscope_pprof(const Profile& profile);
+// It makes a series of each value of a sample's label, so there are none. The profile's time is
+// `nanoseconds` past its close time.
+std::string to_pyroscope_pprof(const Profile& profile, std::uint32_t nanoseconds);
 std::string to_folded(const Profile& profile, const Metric& metric);
 std::string to_speedscope(const Profile& profile, const Metric& metric);
 

@@ -39,7 +39,7 @@ class PprofWriter {
     mapping_id("");
   }
 
-  Bytes write(const Metric& chosen, bool is_for_pyroscope) && {
+  Bytes write(const Metric& chosen, bool is_for_pyroscope, std::uint32_t past_close = 0) && {
     for (const Metric& metric : all_metrics())
       add(sample_type,
           {text(replaced(metric.name, "-", is_for_pyroscope ? "_" : "-")), text(metric.unit)});
@@ -47,12 +47,12 @@ class PprofWriter {
       add(period_type, {text(chosen.name), text(chosen.unit)});
       out_.add_uint64(period, 1);
     }
-    for (const NodeId id : tree_.ids()) add_sample(id);
+    for (const NodeId id : tree_.ids()) add_sample(id, !is_for_pyroscope);
     const RunInfo& run = profile_.run;
     for (const std::string& line : comments()) out_.add_uint64(comment, text(line));
     constexpr std::uint64_t nanoseconds = 1'000'000'000;
     if (run.close_time < INT64_MAX / nanoseconds)
-      out_.add_uint64(time_nanos, run.close_time * nanoseconds);
+      out_.add_uint64(time_nanos, run.close_time * nanoseconds + past_close);
     out_.add_uint64(default_sample_type, text(chosen.name));
     for (const std::string& string : strings_.items) out_.add_string(string_table, string);
     return std::move(bytes_);
@@ -139,7 +139,7 @@ class PprofWriter {
     return locations_[id] = {place->second, tree_[outer].parent};
   }
 
-  void add_sample(NodeId id) {
+  void add_sample(NodeId id, bool has_labels) {
     const std::vector<std::uint64_t> values = mapped(
         all_metrics(), [&](const Metric& metric) { return metric.own(profile_, tree_[id]); });
     if (std::ranges::max(values) == 0) return;
@@ -153,6 +153,7 @@ class PprofWriter {
     pbf_writer message(out_, sample);
     message.add_packed_uint64(1, stack.begin(), stack.end());
     message.add_packed_uint64(2, values.begin(), values.end());
+    if (!has_labels) return;
     const Frame& frame = tree_.frame_of(id);
     const std::pair<std::string_view, std::string> labels[] = {
         {"contract", frame.contract},
@@ -180,8 +181,8 @@ std::string to_pprof(const Profile& profile, const Metric& metric) {
   return gzip(PprofWriter(profile).write(metric, false));
 }
 
-std::string to_pyroscope_pprof(const Profile& profile) {
-  return gzip(PprofWriter(profile).write(cpu_metric(), true));
+std::string to_pyroscope_pprof(const Profile& profile, std::uint32_t nanoseconds) {
+  return gzip(PprofWriter(profile).write(cpu_metric(), true, nanoseconds));
 }
 
 }  // namespace soroprof

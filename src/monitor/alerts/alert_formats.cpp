@@ -56,7 +56,8 @@ std::string alerts_markdown(const std::vector<Alert>& alerts, std::uint64_t days
   return text;
 }
 
-// Slack and those that follow it show `text`, in which < starts a link or a mention.
+// Slack and those that follow it show `text`, in which < starts a link or a mention. Discord
+// needs `content`, which is Markdown of at most 2,000 characters.
 std::string webhook_body(const Alert& alert) {
   const std::string text =
       fmt::format("{} {} on {}. {}", alert.label, alert.title, alert.entry.network, alert.detail);
@@ -64,6 +65,8 @@ std::string webhook_body(const Alert& alert) {
       {{"format", "soroprof-alert"},
        {"version", 1},
        {"text", replaced(replaced(replaced(text, "&", "&amp;"), "<", "&lt;"), ">", "&gt;")},
+       {"content", clipped(as_markdown_text(text), 2000)},
+       {"allowed_mentions", {{"parse", Json::array()}}},
        {"alert", alert_json(alert)}});
 }
 

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "base/lists.h"
 #include "base/text.h"
 #include "monitor/store/packing.h"
+#include "monitor/store/schema.h"
 #include "monitor/trends/headroom.h"
 
 namespace soroprof {
@@ -172,25 +174,25 @@ std::vector<Alert> find_alerts(StoreReader& reader, const Traffic& traffic) {
   return alerts;
 }
 
-std::uint64_t start_of_last(std::uint64_t days, const StoreCatalog& catalog) {
-  const std::uint64_t end = catalog.last_time() + 1;
-  return end - std::min(end, days * seconds_in_day);
+std::vector<Alert> recent_alerts(StoreReader& reader, const CallFilter& filter,
+                                 std::uint64_t days) {
+  std::vector<Alert> alerts;
+  for (const Traffic& traffic : reader.recent_traffic(filter, days))
+    append(alerts, find_alerts(reader, traffic));
+  std::ranges::stable_sort(alerts, {}, &Alert::kind);
+  return alerts;
 }
 
-std::vector<Alert> recent_alerts(StoreReader& reader, CallFilter filter, std::uint64_t days) {
-  std::vector<Alert> alerts;
-  reader.read([&] {
-    filter.from = start_of_last(days, reader.catalog());
-    alerts = find_alerts(reader, reader.traffic(filter));
-  });
-  return alerts;
+std::uint64_t start_of_last(std::uint64_t days, const StoreCatalog& catalog) {
+  const std::uint64_t end = std::min(catalog.last_time(), catalog.now()) + 1;
+  return end - std::min(end, days * seconds_in_day);
 }
 
 void post_new_alerts(Database& database, const std::vector<Alert>& alerts,
                      const std::function<void(const Alert&)>& post) {
   for (const Alert& alert : alerts) {
     // While we post, we hold the writers' lock, and no other worker can post the same.
-    database.transaction(DatabaseAccess::write, [&] {
+    change_store(database, [&] {
       const auto seen_before = static_cast<std::uint64_t>(
           database.number("SELECT seen_until + 1 FROM posted_alerts WHERE id = ?", {alert.id}));
       if (alert.since >= seen_before) post(alert);

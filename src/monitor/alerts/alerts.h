@@ -35,8 +35,8 @@ struct Alert {
 std::vector<Alert> find_alerts(StoreReader& reader, const Traffic& traffic);
 // The start of the last so many days that the store has calls for.
 std::uint64_t start_of_last(std::uint64_t days, const StoreCatalog& catalog);
-// Those since then.
-std::vector<Alert> recent_alerts(StoreReader& reader, CallFilter filter, std::uint64_t days);
+// Those of `reader.recent_traffic`. It too must be called within `reader.read`.
+std::vector<Alert> recent_alerts(StoreReader& reader, const CallFilter& filter, std::uint64_t days);
 
 // Calls `post` for each that no worker has posted since it began. If that throws, the alert stays
 // unposted.

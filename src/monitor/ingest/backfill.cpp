@@ -1,105 +1,189 @@
 #include "monitor/ingest/backfill.h"
 
 #include <fmt/format.h>
-
-#include <thread>
+#include <soroprof_version.h>
 
 #include "base/task.h"
-#include "base/text.h"
-#include "monitor/store/work_queue.h"
-#include "state/rpc/ledger_feed.h"
+#include "engine/host/host_files.h"
+#include "monitor/ingest/second_try.h"
+#include "monitor/ingest/stored_chain.h"
+#include "monitor/store/packing.h"
+#include "monitor/store/schema.h"
 
 namespace soroprof {
 namespace {
 
-constexpr auto pause_when_idle = std::chrono::milliseconds(500);
-constexpr auto pause_after_failure = std::chrono::seconds(5);
+constexpr Duration pause_when_idle = std::chrono::seconds(1);
+constexpr Duration pause_after_failure = std::chrono::seconds(5);
 
-std::string job_of(const std::string& passphrase, const IngestOptions& options) {
-  return passphrase + "\n" + joined({options.contracts.begin(), options.contracts.end()}, " ");
+// A hash of all that decides whether a call can be replayed.
+StoredId inputs_of(const Network& network, const FetchOptions& fetching, const FileSources& files) {
+  Packer inputs;
+  inputs(std::string(SOROPROF_VERSION), network.urls, fetching.search_ledgers);
+  for (const HostPin& host : host_pins()) inputs(std::string(host.version));
+  if (files.settings) inputs(read_file(*files.settings));
+  if (!files.wasm_folder) return id_of(inputs.bytes);
+  for (const Path& file : files_under(*files.wasm_folder)) {
+    std::error_code gone;
+    inputs(file.filename().string(), std::filesystem::file_size(file, gone));
+  }
+  return id_of(inputs.bytes);
 }
 
 class Worker {
  public:
-  Worker(Database& database, Ingester& ingester, LedgerFeed& feed, const BackfillOptions& options)
-      : ingester_(ingester),
-        feed_(feed),
+  Worker(Database& database, Ingester& ingester, const Network& network,
+         const FetchOptions& fetching, const FileSources& files, const BackfillOptions& options)
+      : database_(database),
+        ingester_(ingester),
         options_(options),
-        queue_(database, job_of(feed.passphrase(), ingester.options()), options.lease_seconds) {}
+        stream_(network, fetching, {options.follow, [this] { write_if_due(); }}),
+        chain_(database, stream_.passphrase()),
+        fallbacks_(fallbacks_from(files, stream_.passphrase())),
+        inputs_(inputs_of(network, fetching, files)),
+        feed_(stream_, fallbacks_),
+        queue_(database, {stream_.passphrase(), ingester.options().contracts},
+               options.lease_seconds) {}
 
   void run() {
-    plan();
-    while (true) {
-      stop_if_cancelled();
-      std::optional<LedgerClaim> claim;
-      ingester_.with_retries([&] {
-        claim = queue_.claim();
-        left_ = queue_.ledgers_left();
-      });
-      if (left_ == 0) return;
-      if (claim) {
-        work_on(*claim);
-      } else {
-        std::this_thread::sleep_for(pause_when_idle);  // The others finish, or we take over.
+    try {
+      check_chain();
+      plan();
+      while (take_a_turn()) stop_if_cancelled();
+      while (!second_try_->is_done()) {
+        stop_if_cancelled();
+        second_try_->read_next_ledger();
+        if (ingester_.batch_is_due() || second_try_->is_done()) write();
       }
+    } catch (const NetworkReset&) {
+      change([&] { chain_.note_reset(true); });
+      throw;
     }
   }
 
  private:
+  void change(const std::function<void()>& work) {
+    ingester_.with_retries([&] { change_store(database_, work); });
+  }
+
+  void check_chain() {
+    bool was_reset = false;
+    change([&] {
+      chain_.mark_from_progress();
+      stream_.chain().start_with(chain_.marks());
+      was_reset = chain_.standing() == ChainStanding::reset;
+    });
+    const bool is_same_chain = stream_.check_chain();
+    if (!was_reset) return;
+    // What showed it may have left the server's window since.
+    if (!is_same_chain) throw NetworkReset(stream_.label(), "an earlier run found that");
+    change([&] { chain_.note_reset(false); });
+  }
+
   void plan() {
-    const std::uint32_t latest = feed_.latest_ledger();
-    const std::uint32_t last = options_.last.value_or(latest);
-    if (const std::uint32_t asked = std::max(options_.first.value_or(0), last); asked > latest) {
-      throw Error(fmt::format("ledger {} has not closed yet: the latest is {}", asked, latest),
+    const LedgerRange window = stream_.window();
+    const std::uint32_t last = options_.last.value_or(window.last);
+    const std::uint32_t asked = std::max(options_.first.value_or(0), last);
+    // One that has been read has closed, and it is the server that is behind.
+    if (asked > window.last && !stream_.chain().newest_in({asked, UINT32_MAX})) {
+      throw Error(fmt::format("ledger {} has not closed yet: the latest is {}", asked, window.last),
                   "Give an earlier one, or use --follow to wait for new ledgers.");
     }
-    if (options_.follow) return queue_.plan_to_follow(options_.first, latest);
-    queue_.plan(options_.first.value(), last, options_.ledgers_per_batch);
+    ingester_.with_retries([&] {
+      if (!options_.follow)
+        return queue_.plan(options_.first.value(), asked, options_.ledgers_per_batch);
+      if (options_.first) return queue_.follow_from(*options_.first);
+      queue_.follow_on_from(chain_.place_of(ingester_.options().contracts, window));
+    });
+    // A range is read again as it was the first time. A follower has less time to spare.
+    const SecondTry::Scope scope =
+        options_.follow
+            ? SecondTry::Scope{{1, window.last}, stream_.options().search_ledgers, inputs_}
+            : SecondTry::Scope{{options_.first.value(), last}, options_.ledgers_per_batch, inputs_};
+    second_try_ = std::make_unique<SecondTry>(database_, ingester_, stream_, fallbacks_, scope);
   }
 
-  // Returns whether the range is still ours.
-  bool write(const LedgerClaim& claim) {
-    const std::uint64_t behind =
-        feed_.latest_known() + 1 - std::min(claim.next, feed_.latest_known() + 1);
-    options_.remaining(options_.follow ? behind : left_);
-    bool is_ours = false;
-    ingester_.write_batch([&] { is_ours = queue_.advance(claim); });
-    return is_ours;
-  }
-
-  // Returns false if the next ledger has not closed.
-  bool read_next(LedgerClaim& claim) {
-    if (claim.next > feed_.latest_known() && claim.next > feed_.latest_ledger()) return false;
-    const auto wants = [&](const Envelope& envelope) {
-      return ingester_.may_want(envelope.read_only) || ingester_.may_want(envelope.read_write);
-    };
-    const LedgerHeader header = feed_.read(
-        claim.next, claim.last, {wants, [&](const PastCall& call) { ingester_.add(call); }});
-    ingester_.note_ledger(header.sequence, header.close_time);
-    ++claim.next;
-    --left_;
+  // Returns false once no ledger is left.
+  bool take_a_turn() {
+    ingester_.with_retries([&] {
+      claim_ = queue_.claim();
+      left_ = queue_.ledgers_left();
+      // The worker that we take over from may have stopped at a reset.
+      stream_.chain().start_with(chain_.marks());
+    });
+    if (left_ == 0) return false;
+    if (!claim_) {
+      pause_for(pause_when_idle);  // The others finish, or we take over.
+      return true;
+    }
+    LedgerClaim& claim = *claim_;
+    for (is_ours_ = true; is_ours_ && claim.next <= claim.last;) {
+      stop_if_cancelled();
+      work_on(claim);
+      if (ingester_.batch_is_due() || claim.next > claim.last) write();
+    }
+    claim_.reset();
     return true;
   }
 
-  void work_on(LedgerClaim claim) {
-    while (claim.next <= claim.last) {
-      stop_if_cancelled();
-      try {
-        if (!read_next(claim)) std::this_thread::sleep_for(pause_when_idle);
-      } catch (const Error& failure) {
-        write(claim);
-        if (!options_.follow || dynamic_cast<const SystemError*>(&failure) == nullptr) throw;
-        warn(fmt::format("{}. Trying again.", failure.what()));
-        std::this_thread::sleep_for(pause_after_failure);
-      }
-      if ((ingester_.batch_is_due() || claim.next > claim.last) && !write(claim)) return;
+  void work_on(LedgerClaim& claim) {
+    try {
+      if (stream_.has_closed(claim.next)) return read_next(claim);
+      const auto next_look = std::chrono::steady_clock::now() + pause_when_idle;
+      while (!second_try_->is_done() && std::chrono::steady_clock::now() < next_look)
+        second_try_->read_next_ledger();
+      pause_for(std::chrono::ceil<Duration>(next_look - std::chrono::steady_clock::now()));
+    } catch (const Error& failure) {
+      write();
+      if (!options_.follow || dynamic_cast<const SystemError*>(&failure) == nullptr) throw;
+      warn(fmt::format("{}. Trying again.", failure.what()));
+      const auto* of_server = dynamic_cast<const RpcFailure*>(&failure);
+      pause_for(
+          std::max(pause_after_failure, of_server != nullptr ? of_server->retry_after : Duration()),
+          [&] { write_if_due(); });
     }
   }
 
+  void read_next(LedgerClaim& claim) {
+    const auto wants = [&](const Envelope& envelope) {
+      return ingester_.may_want(envelope.read_only) || ingester_.may_want(envelope.read_write);
+    };
+    const LedgerHeader header =
+        feed_.read(claim.next, claim.last,
+                   {wants, [&](const PastCall& call) { ingester_.add(call, inputs_); }});
+    ingester_.note_ledger(header.sequence, header.close_time);
+    ++claim.next;
+    --left_;
+  }
+
+  // This also renews the lease.
+  void write_if_due() {
+    if (ingester_.batch_is_due()) write();
+  }
+
+  void write() {
+    const std::uint32_t end = stream_.latest_known() + 1;
+    options_.remaining(options_.follow && claim_ ? end - std::min(claim_->next, end) : left_);
+    ingester_.write_batch([&] {
+      if (claim_) is_ours_ = queue_.advance(*claim_);
+      chain_.add_marks(stream_.chain().added());
+      second_try_->note_tried();
+    });
+    second_try_->forget_tried();
+  }
+
+  Database& database_;
   Ingester& ingester_;
-  LedgerFeed& feed_;
   const BackfillOptions& options_;
+  LedgerStream stream_;
+  StoredChain chain_;
+  FallbackSources fallbacks_;
+  StoredId inputs_;
+  LedgerFeed feed_;
   WorkQueue queue_;
+  std::unique_ptr<SecondTry> second_try_;
+  std::optional<LedgerClaim> claim_;
+  bool is_ours_ = false;  // No other worker has taken the claim over.
   std::uint64_t left_ = 0;
 };
 
@@ -108,8 +192,7 @@ class Worker {
 void backfill(Database& database, Ingester& ingester, const Network& network,
               const FetchOptions& fetching, const FileSources& files,
               const BackfillOptions& options) {
-  LedgerFeed feed(network, fetching, std::bind_front(fallbacks_from, files));
-  Worker(database, ingester, feed, options).run();
+  Worker(database, ingester, network, fetching, files, options).run();
 }
 
 }  // namespace soroprof

@@ -18,7 +18,8 @@ struct BackfillOptions {
 };
 
 // Returns once every ledger of the range is stored, by whichever worker. Of `files`, the settings
-// and the Wasm folder fill in for what the server cannot show.
+// and the Wasm folder fill in for what the server cannot show. Throws NetworkReset, and notes that
+// in the store.
 void backfill(Database& database, Ingester& ingester, const Network& network,
               const FetchOptions& fetching, const FileSources& files,
               const BackfillOptions& options);

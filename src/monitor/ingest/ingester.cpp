@@ -9,6 +9,8 @@
 #include "base/task.h"
 #include "engine/host/xdr.h"
 #include "monitor/store/progress.h"
+#include "monitor/store/push_queue.h"
+#include "monitor/store/schema.h"
 #include "state/history/reproduce.h"
 #include "state/ledger/asset_contracts.h"
 
@@ -61,14 +63,14 @@ bool Ingester::is_stored(const PastCall& call) const {
 }
 
 // One call that we cannot take apart must not stop all that come after it.
-void Ingester::profile_and_keep(const PastCall& call) {
+void Ingester::profile_and_keep(const PastCall& call, StoredId tried) {
   // Running out of memory may end a process with no exception, so a call that is large enough for
   // that is tried in a copy of the process first.
   std::string reason = "soroprof ran out of memory on it, or crashed";
   try {
     if (call.invocation.declared.instructions < large_call_instructions ||
         survives([&] { profile_past_call(profiler_, call); }))
-      return keep(profile_past_call(profiler_, call));
+      return keep(profile_past_call(profiler_, call), tried);
   } catch (const SystemError&) {
     throw;  // Such as a host that cannot be loaded, which is no fault of this call.
   } catch (const Cancelled&) {
@@ -78,17 +80,16 @@ void Ingester::profile_and_keep(const PastCall& call) {
   } catch (const std::exception& failure) {
     reason = printable(failure.what());
   }
-  keep(without_tree({input_of(call)}, "it could not be profiled: " + reason));
+  keep(without_tree({input_of(call)}, "it could not be profiled: " + reason), tried);
 }
 
-void Ingester::add(const PastCall& call) {
-  note_ledger(call.invocation.ledger.sequence, call.invocation.ledger.close_time);
+void Ingester::add(const PastCall& call, StoredId tried) {
   const auto is_wanted = [&](const LedgerEntry& entry) { return instances_.contains(entry.key); };
   if (!instances_.empty() && std::ranges::none_of(call.invocation.footprint, is_wanted)) return;
   if (is_stored(call)) {
     ++counts_.known;
   } else {
-    profile_and_keep(call);
+    profile_and_keep(call, tried);
   }
 }
 
@@ -106,10 +107,10 @@ void Ingester::add(ProfiledCall profiled, const std::string& file) {
     throw Error(file + " is of a ledger that closes after the year 9999",
                 "Check the timestamp of its scenario, which is in seconds.");
   }
-  keep(std::move(profiled));
+  keep(std::move(profiled), 0);
 }
 
-void Ingester::keep(ProfiledCall profiled) {
+void Ingester::keep(ProfiledCall profiled, StoredId tried) {
   const RunInfo& run = profiled.profile.run;
   if (run.fidelity == Fidelity::differs) {
     const std::string cause = "its replay could not be trusted: " + run.cause;
@@ -129,6 +130,7 @@ void Ingester::keep(ProfiledCall profiled) {
   if (!options_.contracts.empty() && std::ranges::none_of(options_.contracts, is_reached)) return;
 
   call.inner_hash = inner_hash_of(*call.input);
+  call.tried = tried;
   batch_.push_back(std::move(call));
 }
 
@@ -145,27 +147,28 @@ bool Ingester::batch_is_due() const {
 }
 
 void Ingester::write_batch(const std::function<void()>& also) {
-  std::vector<const StoredCall*> written;
+  std::vector<WrittenCall> written;
   with_retries([&] {
-    database_.transaction(DatabaseAccess::write, [&] {
-      written = write_calls(database_, batch_, options_.most_traces);
-      const auto exact =
-          static_cast<std::uint64_t>(std::ranges::count_if(written, &StoredCall::is_exact));
+    change_store(database_, [&] {
+      written = write_calls(database_, batch_, options_.most_traces.value_or(default_most_traces));
+      if (options_.queues_profiles) queue_profiles(database_, written);
+      const auto exact = static_cast<std::uint64_t>(
+          std::ranges::count_if(written, [](const WrittenCall& it) { return it.call->is_exact; }));
       add_progress(database_, {written.size(), exact, counts_.ledger, counts_.close_time});
       if (also) also();
     });
   });
   counts_.stored += written.size();
   counts_.known += batch_.size() - written.size();
-  for (const StoredCall* call : written) {
+  for (const auto& [call, id, series] : written) {
     if (call->tree) continue;
     // One that the network stopped before the host ran has no tree either, and lacks nothing.
     const RunInfo run = unpack_report(call->wording, call->numbers).run;
     if (run.fidelity == Fidelity::incomplete && counts_.not_replayed++ == 0)
       counts_.first_reason = run.cause;
   }
-  if (options_.written) options_.written(counts_, written);
   batch_.clear();
+  if (options_.written) options_.written(counts_);
   last_write_ = Clock::now();
 }
 

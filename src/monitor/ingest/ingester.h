@@ -26,13 +26,14 @@ struct IngestOptions {
   std::set<std::string> contracts;  // Empty for every call.
   std::string release;
   ContractNames aliases;  // For the contracts that have no other name.
-  std::uint64_t most_traces = default_most_traces;
+  std::optional<std::uint64_t> most_traces;
+  bool queues_profiles = false;  // For Pyroscope.
   ReplayOptions replay;
   // How long to wait for a database that is down.
   std::chrono::seconds database_timeout{60};
 
-  // After each batch, with the calls that were new.
-  std::function<void(const IngestCounts&, const std::vector<const StoredCall*>&)> written;
+  // After each batch.
+  std::function<void(const IngestCounts&)> written;
 };
 
 class Ingester {
@@ -44,7 +45,8 @@ class Ingester {
   // Whether a call with this footprint can reach one of the contracts.
   [[nodiscard]] bool may_want(const std::vector<Bytes>& keys) const;
 
-  void add(const PastCall& call);
+  // `tried` is what StoredCall calls so.
+  void add(const PastCall& call, StoredId tried = 0);
   // Throws an Error for a trace that is not of a call as it ran.
   void add(ProfiledCall profiled, const std::string& file);
   void note_ledger(std::uint32_t sequence, std::uint64_t close_time);
@@ -57,8 +59,8 @@ class Ingester {
 
  private:
   [[nodiscard]] bool is_stored(const PastCall& call) const;
-  void profile_and_keep(const PastCall& call);
-  void keep(ProfiledCall profiled);
+  void profile_and_keep(const PastCall& call, StoredId tried);
+  void keep(ProfiledCall profiled, StoredId tried);
 
   Database& database_;
   IngestOptions options_;

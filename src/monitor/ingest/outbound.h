@@ -2,17 +2,25 @@
 // show only the origin.
 #pragma once
 
-#include "monitor/store/store_reader.h"
+#include "base/error.h"
 #include "state/rpc/http.h"
 
 namespace soroprof {
+
+// The service answered, with a status that is not one of success.
+struct ServiceRefusal : SystemError {
+  ServiceRefusal(const SystemError& error, const HttpReply& reply)
+      : SystemError(error), status(reply.status), retry_after(reply.retry_after) {}
+  long status;
+  Duration retry_after;
+};
 
 class JsonService {
  public:
   // Throws an Error that names `option` unless `url` is an http or https URL.
   JsonService(const std::string& url, const std::string& option);
 
-  // Throws SystemError unless it is accepted.
+  // Throws ServiceRefusal, or SystemError if there is no answer, unless it is accepted.
   void post(const std::string& body);
 
  private:
@@ -20,10 +28,5 @@ class JsonService {
   std::vector<std::string> secrets_;
   HttpClient client_;
 };
-
-// Where Pyroscope at that address takes profiles.
-std::string pyroscope_push_url(std::string address);
-// The sum of the calls' profiles, for each set of labels; empty if none has a tree.
-std::string pyroscope_body(StoreReader& reader, const std::vector<const StoredCall*>& calls);
 
 }  // namespace soroprof

@@ -79,6 +79,16 @@ void write_trees(Database& database, std::map<StoredId, const PackedTree*> trees
   database.insert("trees (id, layout, data)", rows);
 }
 
+void drop_oldest_traces(Database& database, TraceReason reason, std::uint64_t most_traces) {
+  const auto count = static_cast<std::uint64_t>(
+      database.number("SELECT count(*) FROM traces WHERE reason = ?", {static_cast<int>(reason)}));
+  if (count <= most_traces) return;
+  database.execute(
+      "DELETE FROM traces WHERE id IN "
+      "(SELECT id FROM traces WHERE reason = ? ORDER BY closed LIMIT ?)",
+      {static_cast<int>(reason), count - most_traces});
+}
+
 class CallWriter {
  public:
   CallWriter(Database& database, std::uint64_t most_traces)
@@ -87,9 +97,9 @@ class CallWriter {
         rollups_(database),
         last_id_(database.number("SELECT max(id) FROM calls")) {}
 
-  std::vector<const StoredCall*> write(const std::vector<StoredCall>& calls) {
+  std::vector<WrittenCall> write(const std::vector<StoredCall>& calls) {
     find_stored(calls);
-    std::vector<const StoredCall*> written;
+    std::vector<WrittenCall> written;
     std::set<Identity> seen;
     for (const StoredCall& call : calls) {
       const Identity identity(call.hash, call.fingerprint);
@@ -101,8 +111,7 @@ class CallWriter {
         rollups_.remove(old->second);
         database_.execute("DELETE FROM calls WHERE id = ?", {old->second.id});
       }
-      add(call, is_new ? ++last_id_ : old->second.id);
-      written.push_back(&call);
+      written.push_back(add(call, is_new ? ++last_id_ : old->second.id));
     }
     finish();
     return written;
@@ -122,7 +131,7 @@ class CallWriter {
         });
   }
 
-  void add(const StoredCall& call, StoredId id) {
+  WrittenCall add(const StoredCall& call, StoredId id) {
     const Bytes series = pack(call.series);
     const StoredId wording = id_of(call.wording);
     TalliedCall tallied{id, id_of(series), call.tree ? call.tree->id : 0, call.close_time,
@@ -137,7 +146,8 @@ class CallWriter {
     rollups_.add(tallied);
     rows_.push_back({id, SqlBlob{call.hash}, SqlBlob{call.inner_hash}, call.fingerprint,
                      tallied.series, call.close_time, call.figures.cpu(), tallied.tree, wording,
-                     SqlBlob{pack(call.figures)}, SqlBlob{call.numbers}});
+                     SqlBlob{pack(call.figures)}, SqlBlob{call.numbers}, call.tried});
+    return {&call, id, tallied.series};
   }
 
   void keep_trace(const StoredCall& call, StoredId id, TraceReason reason) {
@@ -164,20 +174,10 @@ class CallWriter {
     write_trees(database_, trees_);
     database_.insert(
         "calls (id, hash, inner_hash, fingerprint, series, closed, cpu, tree, wording, figures, "
-        "data)",
+        "data, tried)",
         rows_);
     rollups_.write();
-    for (const TraceReason reason : reasons_) drop_oldest_traces(static_cast<int>(reason));
-  }
-
-  void drop_oldest_traces(int reason) {
-    const auto count = static_cast<std::uint64_t>(
-        database_.number("SELECT count(*) FROM traces WHERE reason = ?", {reason}));
-    if (count <= most_traces_) return;
-    database_.execute(
-        "DELETE FROM traces WHERE id IN "
-        "(SELECT id FROM traces WHERE reason = ? ORDER BY closed LIMIT ?)",
-        {reason, count - most_traces_});
+    for (const TraceReason reason : reasons_) drop_oldest_traces(database_, reason, most_traces_);
   }
 
   Database& database_;
@@ -196,8 +196,8 @@ class CallWriter {
 
 }  // namespace
 
-std::vector<const StoredCall*> write_calls(Database& database, const std::vector<StoredCall>& calls,
-                                           std::uint64_t most_traces) {
+std::vector<WrittenCall> write_calls(Database& database, const std::vector<StoredCall>& calls,
+                                     std::uint64_t most_traces) {
   return CallWriter(database, most_traces).write(calls);
 }
 
@@ -206,37 +206,10 @@ bool has_tree_of(Database& database, ByteView hash, StoredId fingerprint) {
                          {SqlBlob{Bytes(hash)}, fingerprint}) != 0;
 }
 
-std::uint64_t remove_old_calls(Database& database, std::uint64_t days) {
-  std::uint64_t removed = 0;
-  // A day at a time, which is whole roll-ups, and short enough for other writers to wait for.
-  for (bool more = true; more;) {
-    database.transaction(DatabaseAccess::write, [&] {
-      const auto day_of = [&](const char* sql) {
-        return static_cast<std::uint64_t>(database.number(sql)) / seconds_in_day;
-      };
-      const std::uint64_t oldest = day_of("SELECT min(closed) FROM calls");
-      more = oldest + days < day_of("SELECT max(closed) FROM calls");
-      if (!more) return;
-      const std::uint64_t end = (oldest + 1) * seconds_in_day;
-      removed += static_cast<std::uint64_t>(
-          database.number("SELECT count(*) FROM calls WHERE closed < ?", {end}));
-      database.execute("DELETE FROM calls WHERE closed < ?", {end});
-      database.execute("DELETE FROM traces WHERE closed < ?", {end});
-      for (const std::uint64_t width : rollup_widths)
-        database.execute("DELETE FROM rollups WHERE width = ? AND start < ?", {width, end});
-    });
-  }
-  if (removed == 0) return 0;
-  database.transaction(DatabaseAccess::write, [&] {
-    for (const auto& [table, used] : {std::pair("trees", "tree FROM calls"),
-                                      {"layouts", "layout FROM trees"},
-                                      {"wordings", "wording FROM calls"},
-                                      {"series", "series FROM rollups"}}) {
-      database.execute(fmt::format(
-          "DELETE FROM {0} WHERE id IN (SELECT id FROM {0} EXCEPT SELECT {1})", table, used));
-    }
-  });
-  return removed;
+void drop_surplus_traces(Database& database, std::uint64_t most_traces) {
+  for (const TraceReason reason :
+       {TraceReason::example, TraceReason::failure, TraceReason::near_limit})
+    drop_oldest_traces(database, reason, most_traces);
 }
 
 }  // namespace soroprof

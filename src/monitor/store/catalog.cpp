@@ -1,5 +1,6 @@
 #include "monitor/store/catalog.h"
 
+#include "base/text.h"
 #include "monitor/store/code.h"
 #include "monitor/store/packing.h"
 #include "monitor/store/stored_call.h"
@@ -9,8 +10,45 @@ namespace soroprof {
 void StoreCatalog::refresh() {
   first_time_ = static_cast<std::uint64_t>(database_.number("SELECT min(closed) FROM calls"));
   last_time_ = static_cast<std::uint64_t>(database_.number("SELECT max(closed) FROM calls"));
+  now_ = database_.now();
   read_series();
   read_names();
+}
+
+std::set<std::string> StoreCatalog::networks() const {
+  std::set<std::string> names;
+  for (const auto& [id, series] : series_) names.insert(series->entry.network);
+  return names;
+}
+
+// The ids are in the text because there may be more than a statement can have parameters. The sum
+// keeps the planner on the index by time.
+std::string StoreCatalog::series_condition(const std::string& network) const {
+  std::vector<std::string> ids{"0"};
+  for (const auto& [id, series] : series_) {
+    if (series->entry.network == network) ids.push_back(std::to_string(id));
+  }
+  return "series + 0 IN (" + joined(ids, ", ") + ")";
+}
+
+std::uint64_t StoreCatalog::latest_time(const std::string& network) const {
+  const std::string of_network = series_condition(network);
+  // The days' roll-ups say where to look, so that other networks' later calls are not all read.
+  const auto latest_until = [&](std::uint64_t end) {
+    const auto day = static_cast<std::uint64_t>(
+        database_.number("SELECT start FROM rollups WHERE width = ? AND start <= ? AND " +
+                             of_network + " ORDER BY start DESC LIMIT 1",
+                         {seconds_in_day, end}));
+    std::optional<std::uint64_t> latest;
+    database_.run("SELECT closed FROM calls WHERE closed <= ? AND " + of_network +
+                      " ORDER BY closed DESC LIMIT 1",
+                  {std::min(end, day + seconds_in_day - 1)},
+                  [&](const SqlRow& row) { latest = row.number(0); });
+    return latest;
+  };
+  // The network's clock may be a little ahead of ours.
+  const auto past = latest_until(now_ + seconds_in_hour);
+  return past ? *past : latest_until(last_time_).value_or(0);
 }
 
 void StoreCatalog::read_series() {

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 
 #include "model/labels.h"
 #include "model/symbol_table.h"
@@ -22,6 +23,15 @@ class StoreCatalog {
   // Close times; both 0 for an empty store.
   [[nodiscard]] std::uint64_t first_time() const { return first_time_; }
   [[nodiscard]] std::uint64_t last_time() const { return last_time_; }
+  // By the database's clock, as of `refresh`.
+  [[nodiscard]] std::uint64_t now() const { return now_; }
+
+  [[nodiscard]] std::set<std::string> networks() const;
+  // SQL that holds for the rows whose `series` is of that network.
+  [[nodiscard]] std::string series_condition(const std::string& network) const;
+  // When the network's latest call closed. A trace can have any date, so one that lies ahead counts
+  // only if all the others do too. Call it within a transaction.
+  [[nodiscard]] std::uint64_t latest_time(const std::string& network) const;
 
   [[nodiscard]] const Labels& labels() const { return labels_; }
   [[nodiscard]] std::string name_of(const std::string& contract) const {
@@ -49,6 +59,7 @@ class StoreCatalog {
   std::map<StoredId, std::shared_ptr<const CallSeries>> series_;
   std::uint64_t first_time_ = 0;
   std::uint64_t last_time_ = 0;
+  std::uint64_t now_ = 0;
   Labels labels_;  // Of contracts only.
   std::map<std::string, Naming> naming_;
   Symbols symbols_;

@@ -9,6 +9,7 @@
 #include "formats/trace/fields.h"
 #include "formats/trace/trace.h"
 #include "monitor/store/packing.h"
+#include "monitor/store/schema.h"
 #include "monitor/trends/function_traffic.h"
 
 namespace soroprof {
@@ -78,7 +79,7 @@ void store_names(Database& database, const ContractNames& names) {
 }
 
 void rename_contracts(Database& database, const ContractNames& names) {
-  database.transaction(DatabaseAccess::write, [&] {
+  change_store(database, [&] {
     for (const auto& [address, name] : names)
       database.execute("DELETE FROM contracts WHERE address = ?", {address});
     store_names(database, names);
@@ -103,8 +104,7 @@ std::size_t add_late_symbols(Database& database, const FindSymbols& find, bool o
     if (code.has_lines && !of_all) continue;
     const SymbolTable& table = find(stored_wasm(database, code.hash), code.protocol);
     if (code.has_lines || !table.has_lines()) continue;
-    database.transaction(DatabaseAccess::write,
-                         [&] { update_symbols(database, code.hash, table); });
+    change_store(database, [&] { update_symbols(database, code.hash, table); });
     ++added;
   }
   return added;

@@ -18,6 +18,8 @@ std::string placeholders(std::size_t count) {
   return list + ")";
 }
 
+bool Database::has_table(const std::string& name) { return std::ranges::count(tables(), name) > 0; }
+
 void Database::execute(const std::string& sql, const SqlValues& values) {
   run(sql, values, [](const SqlRow&) {});
 }

@@ -57,6 +57,7 @@ class Database {
   // Turns our column types, ROW_ID and BYTES, into its own.
   [[nodiscard]] virtual std::string in_dialect(const std::string& definition) const = 0;
   virtual std::vector<std::string> tables() = 0;
+  bool has_table(const std::string& name);
   // In Unix seconds, by the one clock that all workers share.
   virtual std::uint64_t now() = 0;
 

@@ -1,4 +1,5 @@
-// The store on a PostgreSQL server.
+// The store on a PostgreSQL server. A pooler such as PgBouncer lends each transaction whichever
+// connection is free, so nothing here sets anything that outlasts a transaction.
 #include <fmt/format.h>
 #include <libpq-fe.h>
 
@@ -83,6 +84,29 @@ class Postgres final : public Database {
   [[nodiscard]] std::string label() const override { return label_; }
 
   void run(const std::string& sql, const SqlValues& values, const Visit& visit) override {
+    if (access_ == DatabaseAccess::read && PQtransactionStatus(connection_.get()) == PQTRANS_IDLE)
+      return transaction(access_, [&] { send(sql, values, visit); });
+    send(sql, values, visit);
+  }
+
+  [[nodiscard]] std::string in_dialect(const std::string& definition) const override {
+    return replaced(replaced(definition, "ROW_ID", "BIGINT PRIMARY KEY"), "BYTES", "BYTEA");
+  }
+
+  std::vector<std::string> tables() override {
+    std::vector<std::string> names;
+    run("SELECT tablename::text FROM pg_tables WHERE schemaname = current_schema()", {},
+        [&](const SqlRow& row) { names.emplace_back(row.bytes(0)); });
+    return names;
+  }
+
+  std::uint64_t now() override {
+    return static_cast<std::uint64_t>(
+        number("SELECT floor(extract(epoch FROM clock_timestamp()))::bigint"));
+  }
+
+ private:
+  void send(const std::string& sql, const SqlValues& values = {}, const Visit& visit = {}) {
     std::vector<Bytes> numbers;
     numbers.reserve(values.size());
     std::vector<Oid> types;
@@ -109,26 +133,10 @@ class Postgres final : public Database {
         PQclear);
     const ExecStatusType status = PQresultStatus(result.get());
     if (status != PGRES_COMMAND_OK && status != PGRES_TUPLES_OK) fail(result.get());
-    for (int row = 0; row < PQntuples(result.get()); ++row) visit(PostgresRow(result.get(), row));
+    for (int row = 0; visit && row < PQntuples(result.get()); ++row)
+      visit(PostgresRow(result.get(), row));
   }
 
-  [[nodiscard]] std::string in_dialect(const std::string& definition) const override {
-    return replaced(replaced(definition, "ROW_ID", "BIGINT PRIMARY KEY"), "BYTES", "BYTEA");
-  }
-
-  std::vector<std::string> tables() override {
-    std::vector<std::string> names;
-    run("SELECT tablename::text FROM pg_tables WHERE schemaname = current_schema()", {},
-        [&](const SqlRow& row) { names.emplace_back(row.bytes(0)); });
-    return names;
-  }
-
-  std::uint64_t now() override {
-    return static_cast<std::uint64_t>(
-        number("SELECT floor(extract(epoch FROM clock_timestamp()))::bigint"));
-  }
-
- private:
   void connect() {
     // With no host named, our libpq looks in /tmp, and Linux distributions put the socket
     // elsewhere.
@@ -147,22 +155,22 @@ class Postgres final : public Database {
     if (PQstatus(connection_.get()) != CONNECTION_OK) fail(nullptr);
     PQsetNoticeProcessor(
         connection_.get(), [](void*, const char*) {}, nullptr);
-    // So that a worker that hangs, or whose machine is gone, gives up the writers' lock.
-    execute(access_ == DatabaseAccess::write ? "SET idle_in_transaction_session_timeout = '60s'"
-                                             : "SET default_transaction_read_only = on");
   }
 
   void begin(DatabaseAccess access) override {
-    const char* sql = access == DatabaseAccess::write
-                          ? "BEGIN ISOLATION LEVEL READ COMMITTED"
-                          : "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY";
+    const bool writes = access == DatabaseAccess::write && access_ == DatabaseAccess::write;
+    const char* sql = writes ? "BEGIN ISOLATION LEVEL READ COMMITTED"
+                             : "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY";
     try {
-      execute(sql);
+      send(sql);
     } catch (const DatabaseDown&) {
       connect();  // The server may have started again since we last spoke.
-      execute(sql);
+      send(sql);
     }
-    if (access == DatabaseAccess::write) execute("SELECT pg_advisory_xact_lock(?)", {writers_lock});
+    if (!writes) return;
+    // So that a worker that hangs, or whose machine is gone, gives up the writers' lock.
+    send("SET LOCAL idle_in_transaction_session_timeout = '60s'");
+    send("SELECT pg_advisory_xact_lock(?)", {writers_lock});
   }
 
   void roll_back() noexcept override { PQclear(PQexec(connection_.get(), "ROLLBACK")); }

@@ -1,16 +1,9 @@
 #include "monitor/store/progress.h"
 
-#include <algorithm>
-
 namespace soroprof {
 
-// No reader needs this table, so it is no step of the schema, and a store without it still opens.
 void add_progress(Database& database, const StoredProgress& batch) {
   const StoredProgress old = read_progress(database);
-  if (old.written == 0)
-    database.execute(
-        "CREATE TABLE IF NOT EXISTS progress (calls BIGINT, exact BIGINT, ledger BIGINT, closed "
-        "BIGINT, written BIGINT)");
   const StoredProgress& newer = batch.close_time > old.close_time ? batch : old;
   database.execute("DELETE FROM progress");
   database.execute("INSERT INTO progress VALUES (?, ?, ?, ?, ?)",
@@ -20,12 +13,18 @@ void add_progress(Database& database, const StoredProgress& batch) {
 
 StoredProgress read_progress(Database& database) {
   StoredProgress progress;
-  if (std::ranges::count(database.tables(), "progress") == 0) return progress;
+  if (!database.has_table("progress")) return progress;
   database.run(
       "SELECT calls, exact, ledger, closed, written FROM progress", {}, [&](const SqlRow& row) {
         progress = {row.number(0), row.number(1), row.number(2), row.number(3), row.number(4)};
       });
   return progress;
+}
+
+std::uint64_t networks_reset(Database& database) {
+  if (!database.has_table("resets")) return 0;
+  return static_cast<std::uint64_t>(
+      database.number("SELECT count(*) FROM resets WHERE accepted = 0"));
 }
 
 }  // namespace soroprof

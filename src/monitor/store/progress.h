@@ -19,5 +19,7 @@ struct StoredProgress {
 // Within a write transaction. It adds the counts, and keeps the newer ledger.
 void add_progress(Database& database, const StoredProgress& batch);
 StoredProgress read_progress(Database& database);
+// How many networks ingest has stopped reading, because they were reset.
+std::uint64_t networks_reset(Database& database);
 
 }  // namespace soroprof

@@ -15,7 +15,12 @@ const std::vector<Migration>& migrations();
 // Takes the steps that are missing, all or none. Throws an Error for a later version's store.
 void migrate(Database& database, const std::vector<Migration>& steps = migrations());
 
-// A writer makes the store or migrates it. A reader needs it to be current.
+// Runs `work` in a write transaction. Throws an Error if a later release has migrated the store
+// since it was opened.
+void change_store(Database& database, const std::function<void()>& work);
+
+// A writer makes the store or migrates it. A reader takes it as it is, so it must not count on what
+// came after version 1.
 std::unique_ptr<Database> open_store(const std::string& address, DatabaseAccess access);
 
 }  // namespace soroprof

@@ -23,7 +23,11 @@ class StoreReader {
   }
 
   Traffic traffic(const CallFilter& filter) { return read_traffic(database_, catalog_, filter); }
+  std::vector<Traffic> recent_traffic(const CallFilter& filter, std::uint64_t days) {
+    return read_recent_traffic(database_, catalog_, filter, days);
+  }
   StoredProgress progress() { return read_progress(database_); }
+  std::uint64_t networks_reset() { return soroprof::networks_reset(database_); }
   StoreCatalog& catalog() { return catalog_; }
   TreeReader& trees() { return trees_; }
   EventReader& events() { return events_; }

@@ -28,6 +28,8 @@ struct StoredCall {
   StoredId fingerprint = 0;
   std::uint64_t close_time = 0;
   bool is_exact = false;
+  // A hash of what the run had to replay it with, if it came from a server.
+  StoredId tried = 0;
   CallSeries series;
   CallFigures figures;
   // Its report, in two parts: the words, which most calls share, and what is its own.

@@ -120,4 +120,19 @@ Traffic read_traffic(Database& database, const StoreCatalog& catalog, const Call
   return traffic;
 }
 
+std::vector<Traffic> read_recent_traffic(Database& database, const StoreCatalog& catalog,
+                                         CallFilter filter, std::uint64_t days) {
+  std::vector<Traffic> by_network;
+  for (const std::string& network :
+       filter.network ? std::set{*filter.network} : catalog.networks()) {
+    const std::uint64_t latest = catalog.latest_time(network);
+    const std::uint64_t end = std::min(latest, catalog.now()) + 1;
+    filter.network = network;
+    filter.from = end - std::min(end, days * seconds_in_day);
+    filter.to = latest + 1;
+    by_network.push_back(read_traffic(database, catalog, filter));
+  }
+  return by_network;
+}
+
 }  // namespace soroprof

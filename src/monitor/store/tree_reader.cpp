@@ -212,6 +212,8 @@ Profile TreeReader::sum(const TreeCounts& counts) {
       whole.labels.upgraded.insert(frame.contract);
   }
   if (protocol != 0) whole.cost_types = host_info(protocol).cost_types;
+  whole.run.folded = std::ranges::any_of(
+      whole.tree.frames(), [](const Frame& frame) { return frame.phase == Phase::folded_paths; });
   whole.run.cost = whole.tree.total().figures();
   return whole;
 }

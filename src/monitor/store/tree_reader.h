@@ -17,7 +17,7 @@ class TreeReader {
  public:
   TreeReader(Database& database, StoreCatalog& catalog) : database_(database), catalog_(catalog) {}
 
-  // The exact sum of those trees, each so many times. Of `run`, it fills in the cost and the notes.
+  // The exact sum of those trees, each so many times. Of `run`, it fills in the cost and `folded`.
   Profile sum(const TreeCounts& counts);
   // Has those trees, and stays valid until the next call.
   const FunctionTable& functions(const TreeCounts& counts);

@@ -1,15 +1,12 @@
 #include "monitor/store/work_queue.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <array>
-#include <cerrno>
-#include <csignal>
 
 #include "base/text.h"
 #include "monitor/store/packing.h"
+#include "monitor/store/schema.h"
 
 namespace soroprof {
 namespace {
@@ -22,18 +19,8 @@ constexpr const char* open_ranges =
     " FROM work WHERE job = ? AND first_ledger >= ? AND last_ledger <= ? AND next_ledger <= "
     "last_ledger AND last_ledger >= ?";
 
-std::string machine_prefix() {
-  std::array<char, 256> name{};
-  ::gethostname(name.data(), name.size() - 1);
-  return printable(name.data()) + ":";
-}
-
-// On our own machine there is no need to wait for the lease. A wrong answer only repeats work.
-bool is_known_dead(std::string_view worker) {
-  const std::string prefix = machine_prefix();
-  if (!worker.starts_with(prefix)) return false;
-  const auto process = parse_unsigned(worker.substr(prefix.size()));
-  return process && ::kill(static_cast<pid_t>(*process), 0) != 0 && errno == ESRCH;
+std::string contracts_of(const IngestJob& job) {
+  return joined({job.contracts.begin(), job.contracts.end()}, " ");
 }
 
 std::uint32_t ledger_in(const SqlRow& row, int column) {
@@ -42,14 +29,17 @@ std::uint32_t ledger_in(const SqlRow& row, int column) {
 
 }  // namespace
 
-std::string WorkQueue::this_worker() { return fmt::format("{}{}", machine_prefix(), ::getpid()); }
-
-WorkQueue::WorkQueue(Database& database, const std::string& job, std::uint64_t lease_seconds,
+WorkQueue::WorkQueue(Database& database, const IngestJob& job, std::uint64_t lease_seconds,
                      std::string worker)
     : database_(database),
-      job_(id_of(job)),
+      job_(id_of(job.passphrase + "\n" + contracts_of(job))),
       lease_seconds_(lease_seconds),
-      worker_(std::move(worker)) {}
+      worker_(std::move(worker)) {
+  change_store(database_, [&] {
+    database_.insert("jobs (id, passphrase, contracts)",
+                     {{job_, job.passphrase, contracts_of(job)}});
+  });
+}
 
 void WorkQueue::plan(std::uint32_t first, std::uint32_t last, std::uint32_t size) {
   first_ = first;
@@ -59,35 +49,45 @@ void WorkQueue::plan(std::uint32_t first, std::uint32_t last, std::uint32_t size
     const auto end = std::min<std::uint64_t>((start / size + 1) * size - 1, last);
     rows.push_back({job_, start, end, start, std::string(), 0});
   }
-  database_.transaction(DatabaseAccess::write, [&] { database_.insert(work_table, rows); });
+  change_store(database_, [&] { database_.insert(work_table, rows); });
 }
 
-void WorkQueue::plan_to_follow(std::optional<std::uint32_t> first, std::uint32_t latest) {
+void WorkQueue::follow_from(std::uint32_t first) {
+  first_ = first;
   last_ = no_last_ledger;
-  database_.transaction(DatabaseAccess::write, [&] {
-    const auto followed = static_cast<std::uint32_t>(database_.number(
-        "SELECT first_ledger FROM work WHERE job = ? AND last_ledger = ?", {job_, last_}));
-    first_ = first.value_or(followed != 0 ? followed : latest);
+  change_store(database_, [&] {
     database_.execute("DELETE FROM work WHERE job = ? AND last_ledger = ? AND first_ledger <> ?",
                       {job_, last_, first_});
     database_.insert(work_table, {{job_, first_, last_, first_, std::string(), 0}});
   });
 }
 
+void WorkQueue::follow_on_from(std::uint32_t next) {
+  last_ = no_last_ledger;
+  change_store(database_, [&] {
+    const SqlValues range{job_, last_};
+    if (database_.number("SELECT count(*) FROM work WHERE job = ? AND last_ledger = ?", range) == 0)
+      database_.insert(work_table, {{job_, next, last_, next, std::string(), 0}});
+    database_.execute(
+        "UPDATE work SET next_ledger = ? WHERE job = ? AND last_ledger = ? AND next_ledger < ?",
+        {next, job_, last_, next});
+  });
+}
+
 std::optional<LedgerClaim> WorkQueue::claim() {
   std::optional<LedgerClaim> found;
-  database_.transaction(DatabaseAccess::write, [&] {
+  change_store(database_, [&] {
     const std::uint64_t now = database_.now();
     if (last_ == no_last_ledger) first_ = 0;  // Another follower may have moved its start.
-    database_.run(
-        fmt::format("SELECT first_ledger, last_ledger, next_ledger, worker, lease_end {} "
-                    "ORDER BY first_ledger",
-                    open_ranges),
-        {job_, first_, last_, last_ == no_last_ledger ? last_ : 0}, [&](const SqlRow& row) {
-          if (found) return;
-          if (row.number(4) < now || row.bytes(3) == worker_ || is_known_dead(row.bytes(3)))
-            found = {ledger_in(row, 0), ledger_in(row, 1), ledger_in(row, 2)};
-        });
+    database_.run(fmt::format("SELECT first_ledger, last_ledger, next_ledger, worker, lease_end {} "
+                              "ORDER BY first_ledger",
+                              open_ranges),
+                  {job_, first_, last_, last_ == no_last_ledger ? last_ : 0},
+                  [&](const SqlRow& row) {
+                    if (found) return;
+                    if (may_take(worker_, row.bytes(3), row.number(4), now))
+                      found = {ledger_in(row, 0), ledger_in(row, 1), ledger_in(row, 2)};
+                  });
     if (!found) return;
     database_.execute(
         "UPDATE work SET worker = ?, lease_end = ? "

@@ -3,15 +3,23 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 
 #include "monitor/store/database.h"
+#include "monitor/store/lease.h"
 #include "monitor/trends/traffic.h"
 
 namespace soroprof {
 
 // The last ledger of a range that is followed for ever.
 inline constexpr std::uint32_t no_last_ledger = UINT32_MAX;
+
+// Workers with the same job do not repeat each other's work.
+struct IngestJob {
+  std::string passphrase;
+  std::set<std::string> contracts;  // Empty for every call.
+};
 
 struct LedgerClaim {
   std::uint32_t first = 0;
@@ -21,14 +29,15 @@ struct LedgerClaim {
 
 class WorkQueue {
  public:
-  // Workers with the same `job`, such as a network and its filter, do not repeat each other's work.
-  WorkQueue(Database& database, const std::string& job, std::uint64_t lease_seconds,
+  WorkQueue(Database& database, const IngestJob& job, std::uint64_t lease_seconds,
             std::string worker = this_worker());
 
   // Cuts the range at multiples of `size`, and makes it the one that this worker helps with.
   void plan(std::uint32_t first, std::uint32_t last, std::uint32_t size);
-  // With no `first`, it goes on with the range that was last followed, or else starts at `latest`.
-  void plan_to_follow(std::optional<std::uint32_t> first, std::uint32_t latest);
+  // If the job was last followed from the same `first`, it goes on from where that got to.
+  void follow_from(std::uint32_t first);
+  // Goes on with the range that was last followed, from no earlier than `next`.
+  void follow_on_from(std::uint32_t next);
 
   // Empty if every range is done, or held by a worker that is alive.
   std::optional<LedgerClaim> claim();
@@ -37,9 +46,6 @@ class WorkQueue {
   bool advance(const LedgerClaim& claim);
   // Of all workers.
   std::uint64_t ledgers_left();
-
-  // The machine's name and the process's number.
-  static std::string this_worker();
 
  private:
   Database& database_;

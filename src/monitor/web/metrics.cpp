@@ -10,8 +10,10 @@ std::string prometheus_metrics(StoreReader& reader) {
   constexpr std::uint64_t rate_seconds = 300;
   StoredProgress progress;
   std::uint64_t recent_calls = 0;
+  std::uint64_t networks_reset = 0;
   reader.read([&] {
     progress = reader.progress();
+    networks_reset = reader.networks_reset();
     const std::uint64_t end = progress.close_time + 1;
     for (const TrafficSlice& slice :
          reader.traffic({.from = end - std::min(end, rate_seconds), .to = end}).slices)
@@ -26,6 +28,8 @@ std::string prometheus_metrics(StoreReader& reader) {
   add("ingested_calls_total", "Calls that ingest has stored.", progress.calls);
   add("exact_calls_total", "Of those, the calls whose profile has the chain's own figures.",
       progress.exact);
+  add("ingest_networks_reset", "Networks that ingest has stopped reading, because they were reset.",
+      networks_reset);
   if (progress.calls > 0)
     add("exact_ratio", "The share of the ingested calls that are exact.",
         static_cast<double>(progress.exact) / static_cast<double>(progress.calls));

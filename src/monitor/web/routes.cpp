@@ -59,8 +59,7 @@ Json reports_json(StoreReader& reader, const std::vector<StoredEvent>& events) {
   for (const StoredEvent& event : events) {
     const auto [place, added] = by_tree.try_emplace(event.tree);
     if (added && event.tree != 0) place->second = reader.trees().sum({{event.tree, 1}});
-    place->second.run = event.report.run;
-    place->second.bill = event.report.bill;
+    add_report(place->second, event);
     items.push_back(brief_report(place->second));
     add_event_fields(items.back(), event);
   }
@@ -139,14 +138,18 @@ StoredProfile sum_of(StoreReader& reader, const Traffic& traffic) {
                             : counted(entries.size(), "transaction", "transactions"));
 }
 
+std::vector<Alert> alerts_for(StoreReader& reader, const CallFilter& filter) {
+  return filter.from || filter.to ? find_alerts(reader, reader.traffic(filter))
+                                  : recent_alerts(reader, filter, default_alert_days);
+}
+
 ApiReply traffic_reply(StoreReader& reader, const std::string& path, ApiQuery& query) {
-  const auto traffic = [&] {
-    CallFilter filter = query.filter();
+  const auto filter = [&] {
+    CallFilter given = query.filter();
     query.refuse_the_rest();
-    if (path == "alerts" && !filter.from && !filter.to)
-      filter.from = start_of_last(default_alert_days, reader.catalog());
-    return reader.traffic(filter);
+    return given;
   };
+  const auto traffic = [&] { return reader.traffic(filter()); };
   const auto list = [&](auto answer, std::uint64_t by_default) {
     const std::uint64_t limit = query.number("limit", most_items).value_or(by_default);
     return json_reply(answer(reader, traffic(), limit));
@@ -155,7 +158,7 @@ ApiReply traffic_reply(StoreReader& reader, const std::string& path, ApiQuery& q
   if (path == "functions") return list(functions_json, 20);
   if (path == "trends") return list(trends_json, 20);
   if (path == "percentiles") return json_reply(percentiles_json(traffic()));
-  if (path == "alerts") return json_reply(alerts_json(find_alerts(reader, traffic())));
+  if (path == "alerts") return json_reply(alerts_json(alerts_for(reader, filter())));
   if (path == "viewer") return json_reply(viewer_data(sum_of(reader, traffic())));
   if (path == "pprof") return pprof_reply(sum_of(reader, traffic()).named, "profiles");
   if (path == "folded")

@@ -56,7 +56,12 @@ class Site {
     if (request.path == "/metrics")
       return content(prometheus_metrics(reader), "text/plain; version=0.0.4; charset=utf-8");
     if (request.path == "/health") {
-      reader.read([] {});
+      bool has_reset = false;
+      reader.read([&] { has_reset = reader.networks_reset() > 0; });
+      if (has_reset) {
+        return refusal(503, "ingest has stopped, because a network was reset",
+                       "Its last message says how to go on.");
+      }
       return content(R"({"status":"ok"})", "application/json");
     }
     const ApiReply reply = answer_api(reader, request.path.substr(5), ApiQuery(request.parameters));

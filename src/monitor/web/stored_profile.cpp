@@ -16,10 +16,8 @@ void add_symbols_of(const std::string& wasm, StoreCatalog& catalog, Symbols& sym
 
 StoredProfile sum_of(StoreReader& reader, const TreeCounts& trees) {
   StoredProfile sum{reader.trees().sum(trees)};
-  for (const Frame& frame : sum.named.tree.frames()) {
+  for (const Frame& frame : sum.named.tree.frames())
     add_symbols_of(frame.wasm, reader.catalog(), sum.symbols);
-    if (frame.phase == Phase::folded_paths) sum.named.run.folded = true;
-  }
   return sum;
 }
 
@@ -34,12 +32,16 @@ StoredProfile summed_profile(StoreReader& reader, const Slices& slices, const st
   return sum;
 }
 
+void add_report(Profile& of_tree, const StoredEvent& event) {
+  const bool folded = of_tree.run.folded;
+  of_tree.run = event.report.run;
+  of_tree.run.folded = folded;
+  of_tree.bill = event.report.bill;
+}
+
 StoredProfile profile_of_event(StoreReader& reader, const StoredEvent& event) {
   StoredProfile profile = event.tree == 0 ? StoredProfile() : sum_of(reader, {{event.tree, 1}});
-  const bool folded = profile.named.run.folded;
-  profile.named.run = event.report.run;
-  profile.named.run.folded = folded;
-  profile.named.bill = event.report.bill;
+  add_report(profile.named, event);
   return profile;
 }
 

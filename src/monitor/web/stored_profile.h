@@ -24,4 +24,8 @@ StoredProfile profile_of_event(StoreReader& reader, const StoredEvent& event);
 std::optional<StoredProfile> rerun_event(StoreReader& reader, const StoredEvent& event,
                                          SpanOptions spans);
 
+// Gives the profile of an event's tree the event's run and bill. Only the tree says if it is
+// folded.
+void add_report(Profile& of_tree, const StoredEvent& event);
+
 }  // namespace soroprof

@@ -122,7 +122,6 @@ Json function_shifts_json(std::vector<std::pair<double, FunctionShift>> found, s
 
 Json store_json(StoreReader& reader) {
   const StoreCatalog& catalog = reader.catalog();
-  std::set<std::string> networks;
   std::set<std::pair<std::string, std::string>> contracts;
   std::map<std::string, std::pair<std::uint64_t, std::uint64_t>> times;  // By release.
   std::uint64_t calls = 0;
@@ -134,7 +133,6 @@ Json store_json(StoreReader& reader) {
     last = std::max(last, slice.tally.last);
   }
   for (const auto& [id, series] : catalog.series()) {
-    networks.insert(series->entry.network);
     for (const auto& [address, wasm] : series->code)
       contracts.emplace(catalog.name_of(address), address);
   }
@@ -143,9 +141,12 @@ Json store_json(StoreReader& reader) {
             {"count", calls},
             {"first", calls == 0 ? Json() : Json(catalog.first_time())},
             {"last", calls == 0 ? Json() : Json(catalog.last_time())},
-            {"networks", networks},
+            {"networks", catalog.networks()},
+            {"latest", Json::object()},
             {"contracts", Json::array()},
             {"releases", Json::array()}};
+  for (const std::string& network : catalog.networks())
+    json["latest"][network] = catalog.latest_time(network);
   for (const auto& [name, address] : contracts)
     json["contracts"].push_back({{"address", address}, {"name", name}});
   std::multimap<std::uint64_t, Json> releases;

@@ -21,6 +21,8 @@ constexpr int until_timeout = INT32_MAX;
 constexpr Duration first_pause = 100ms;
 constexpr Duration longest_pause = 8s;
 constexpr std::int64_t out_of_range_code = -32600;
+constexpr std::int64_t bad_parameters_code = -32602;
+constexpr std::int64_t too_slow_code = -32001;
 
 constexpr const char* check_url =
     "Check that the URL is that of a Stellar RPC server, and that the server is up. --rpc-url "
@@ -42,6 +44,7 @@ struct Connection::Request {
   Json params;
   std::function<void(const Json&)> read;
   Clock::time_point deadline;
+  std::vector<Declined::Reason> expected;
 };
 
 struct Connection::Failure {
@@ -49,7 +52,8 @@ struct Connection::Failure {
   const char* remedy = try_later;
   int tries = usual_tries;  // How many this kind of failure is worth.
   Duration retry_after{};
-  bool out_of_range = false;
+  std::optional<Declined::Reason> declined;  // Only for a reason that the request expects.
+  bool is_stale = false;
 
   static Failure of_transfer(const HttpReply& reply) {
     switch (reply.fault) {
@@ -64,17 +68,16 @@ struct Connection::Failure {
     }
   }
 
-  static Failure of_status(const HttpReply& reply) {
+  // `body` is safe to show.
+  static Failure of_status(const HttpReply& reply, const std::string& body) {
     const long status = reply.status;
-    const std::string what =
-        fmt::format("answered HTTP {}{}", status,
-                    trimmed(reply.body).starts_with('<') ? " with an HTML page" : "");
+    std::string what = fmt::format("answered HTTP {}", status);
+    if (status == 429) what += " (too many requests)";
+    if (!body.empty()) what += body.starts_with('<') ? " with an HTML page" : ": " + body;
     if (status == 401 || status == 403) {
       return {what, "Give the provider's key with --rpc-token or --rpc-header, or check it.", 1};
     }
-    if (status == 429) {
-      return {what + " (too many requests)", try_later, until_timeout, reply.retry_after};
-    }
+    if (status == 429) return {what, try_later, until_timeout, reply.retry_after};
     if (status >= 500 || status == 408) return {what, try_later, usual_tries, reply.retry_after};
     return {what, check_url, 1};
   }
@@ -114,9 +117,10 @@ const std::string& Connection::passphrase() {
   return network_.passphrase;
 }
 
-bool Connection::call(const std::string& method, const Json& params,
-                      const std::function<void(const Json&)>& read, bool may_be_out_of_range) {
-  const Request request{method, params, read, Clock::now() + timeout_};
+std::optional<Declined> Connection::call(const std::string& method, const Json& params,
+                                         const std::function<void(const Json&)>& read,
+                                         const std::vector<Declined::Reason>& expected) {
+  const Request request{method, params, read, Clock::now() + timeout_, expected};
   std::vector<Failure> failures(servers_.size());
   std::vector<Clock::time_point> due(servers_.size(), Clock::now());
   std::vector<int> tries(servers_.size());
@@ -132,7 +136,7 @@ bool Connection::call(const std::string& method, const Json& params,
     Failure failure = ask(servers_[next], request);
     if (failure.what.empty()) {
       std::swap(servers_.front(), servers_[next]);
-      return true;
+      return std::nullopt;
     }
     due[next] = ++tries[next] >= failure.tries
                     ? Clock::time_point::max()
@@ -140,20 +144,28 @@ bool Connection::call(const std::string& method, const Json& params,
     pauses[next] = std::min(3 * pauses[next], longest_pause);
     failures[next] = std::move(failure);
   }
-  if (const auto refused = std::ranges::find_if(failures, &Failure::out_of_range);
-      may_be_out_of_range && refused != failures.end()) {
-    refusal_ = refused->what;
-    return false;
-  }
+  const auto refused = std::ranges::find_if(
+      failures, [](const Failure& failure) { return failure.declined.has_value(); });
+  if (refused == failures.end()) throw failure_of_all(failures);
+  Declined declined{refused->declined.value(), refused->what};
+  if (std::ranges::any_of(failures, [](const Failure& failure) { return !failure.declined; }))
+    declined.other_failure = failure_of_all(failures);
+  return declined;
+}
+
+RpcFailure Connection::failure_of_all(const std::vector<Failure>& failures) const {
   std::vector<std::string> causes;
   for (std::size_t i = 0; i < servers_.size(); ++i) {
-    if (tries[i] == 0) continue;
+    if (failures[i].what.empty()) continue;
     const auto wait = std::chrono::ceil<std::chrono::seconds>(failures[i].retry_after).count();
     causes.push_back(
         fmt::format("{} {}{}", servers_[i].origin, failures[i].what,
                     wait > 0 ? fmt::format(", and asks for a wait of {} s", wait) : ""));
   }
-  throw SystemError("the RPC server " + joined(causes, "; "), failures.front().remedy);
+  RpcFailure failure("the RPC server " + joined(causes, "; "), failures.front().remedy);
+  failure.retry_after = std::ranges::min(mapped(failures, &Failure::retry_after));
+  failure.is_stale = std::ranges::any_of(failures, &Failure::is_stale);
+  return failure;
 }
 
 // A request with no method only checks the network.
@@ -168,7 +180,6 @@ Connection::Failure Connection::check_network(Server& server, const Request& req
   std::string theirs;
   const auto read = [&](const Json& result) { theirs = string_of(field(result, "passphrase")); };
   Failure failure = exchange(server, {"getNetwork", Json::object(), read, request.deadline});
-  failure.out_of_range = false;
   if (!failure.what.empty()) return failure;
   if (network_.passphrase.empty()) network_.passphrase = theirs;
   if (theirs != network_.passphrase) {
@@ -189,33 +200,54 @@ Connection::Failure Connection::exchange(Server& server, const Request& request)
       to_text(message), std::chrono::ceil<Duration>(request.deadline - Clock::now()), patience);
   meter_->add(reply.bytes);
   if (reply.fault != Fault::none) return Failure::of_transfer(reply);
-  if (reply.status != 200) return Failure::of_status(reply);
+  if (reply.status != 200)
+    return Failure::of_status(reply, without_secrets(std::string(trimmed(reply.body))));
   if (trimmed(reply.body).starts_with('<')) return {"sent an HTML page, not JSON", check_url, 2};
   if (!Json::accept(reply.body)) return {"sent a reply that is cut short, or is not JSON"};
+  const auto unusable = [&](const std::string& reason) {
+    return fmt::format("sent an answer to {} that cannot be used: {}", request.method,
+                       without_secrets(reason));
+  };
   try {
     return decoding(
         [&]() -> Failure {
           const Json answer = parse_json(reply.body);
-          const Json& error = optional_field(answer, "error");
-          if (error.is_null()) {
+          if (const Json& error = optional_field(answer, "error"); !error.is_null())
+            return failure_of_error(error, request);
+          try {
             request.read(field(answer, "result"));
-            return {};
+          } catch (const StaleAnswer& reason) {
+            return {.what = unusable(reason.what()), .is_stale = true};
           }
-          const std::int64_t code = to_signed(field(error, "code"));
-          // From -32600 to -32602, it is the request that the server objects to.
-          const bool lasting = code <= out_of_range_code && code >= -32602;
-          return {fmt::format("refused {}: {} ({})", request.method,
-                              without_secrets(string_of(field(error, "message"))), code),
-                  lasting ? check_url : try_later,
-                  lasting ? 1 : usual_tries,
-                  {},
-                  code == out_of_range_code};
+          return {};
         },
         [](const std::string& reason) { return Malformed(reason); });
   } catch (const Malformed& reason) {
-    return {fmt::format("sent an answer to {} that cannot be used: {}", request.method,
-                        without_secrets(reason.what()))};
+    return {unusable(reason.what())};
   }
+}
+
+Connection::Failure Connection::failure_of_error(const Json& error, const Request& request) const {
+  using Reason = Declined::Reason;
+  const std::int64_t code = to_signed(field(error, "code"));
+  const std::string words = string_of(field(error, "message"));
+  Failure failure{fmt::format("refused {}: {} ({})", request.method, without_secrets(words), code)};
+  const auto expect = [&](Reason reason, int tries) {
+    if (std::ranges::count(request.expected, reason) == 0) return;
+    failure.declined = reason;
+    failure.tries = tries;
+  };
+  // With these codes, it is the request that the server objects to.
+  if (code <= out_of_range_code && code >= bad_parameters_code) {
+    failure.remedy = check_url;
+    failure.tries = 1;
+  }
+  if (code == out_of_range_code) expect(Reason::out_of_range, 1);
+  if (code == too_slow_code) expect(Reason::too_slow, 1);
+  // stellar-rpc has the same words for a ledger that its archive lacks and for an archive that is
+  // down (methods/get_ledgers.go), so it is asked more than once.
+  if (words.find("from datastore") != std::string::npos) expect(Reason::not_in_archive, 3);
+  return failure;
 }
 
 std::string Connection::without_secrets(std::string text) const {

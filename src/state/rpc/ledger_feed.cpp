@@ -1,12 +1,7 @@
 #include "state/rpc/ledger_feed.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <thread>
 
-#include "base/crypto.h"
-#include "base/json.h"
 #include "engine/host/host_files.h"
 #include "engine/host/xdr.h"
 #include "state/rpc/rewind.h"
@@ -25,79 +20,57 @@ std::vector<Bytes> footprint_of(const Envelope& envelope) {
 
 }  // namespace
 
-LedgerFeed::LedgerFeed(const Network& network, const FetchOptions& options,
-                       const std::function<FallbackSources(const std::string&)>& fallbacks_for)
-    : network_(network),
-      options_(options),
-      connection_(network, options.timeout, options.download),
-      given_(fallbacks_for(connection_.passphrase())),
-      fallbacks_(given_) {
+LedgerFeed::LedgerFeed(LedgerStream& stream, const FallbackSources& fallbacks)
+    : stream_(stream), options_(stream.options()), given_(fallbacks), fallbacks_(fallbacks) {
   options_.tells_of_rewinding = false;
-}
-
-std::uint32_t LedgerFeed::latest_ledger() {
-  constexpr std::uint32_t largest_contract_setting = 0;  // The smallest of entries.
-  const Bytes key = big_endian32(static_cast<std::uint32_t>(xdr::EntryType::config_setting)) +
-                    big_endian32(largest_contract_setting);
-  connection_.call("getLedgerEntries", {{"keys", {to_base64(key)}}}, [&](const Json& result) {
-    latest_ = std::max(latest_, read_entries_reply(result).latest_ledger);
-  });
-  return latest_;
-}
-
-bool LedgerFeed::fetch_page(std::uint32_t first, std::uint32_t last) {
-  options_.download->require_room_for(pages_.ledger_size());
-  const Bytes network_id = sha256(passphrase());
-  const auto read = [&](const LedgersReply& reply) {
-    ahead_.clear();
-    for (const auto& [sequence, bytes] : reply.ledgers) {
-      const Ledger& ledger = ahead_.emplace_back(decode_ledger(bytes, network_id));
-      if (ledger.header.sequence != first + ahead_.size() - 1 || !ledger.fits_network)
-        throw Malformed(fmt::format("it is not this network's ledger {}", sequence));
-    }
-    if (ahead_.empty()) throw Malformed(fmt::format("it lacks ledger {}", first));
-    latest_ = std::max(latest_, reply.latest_ledger);
+  // A server's ledgers may be behind its entries. To rewind without them would leave a call with no
+  // profile.
+  options_.when_refused = [this](std::uint32_t sequence, const std::function<bool()>& fetch) {
+    if (sequence > std::max(entries_as_of_, stream_.latest_known())) return;
+    stream_.wait_for(sequence, [&] { return sequence < stream_.window().first || fetch(); });
   };
-  last = first + std::min(last - first, pages_.count_in(options_.download->room()) - 1);
-  if (!pages_.fetch(connection_, {first, last}, read)) return false;
+}
+
+void LedgerFeed::fetch_page(LedgerRange range) {
+  ahead_ = stream_.page(range);
   for (const Ledger& ledger : ahead_) state_.look_ahead(ledger);
   seen_through_ = ahead_.back().header.sequence;
   entries_.reset();
-  return true;
-}
-
-void LedgerFeed::fetch_or_fail(std::uint32_t first, std::uint32_t last) {
-  // One address can stand for several servers, and the newest ledger may not be on all of them yet.
-  constexpr int tries_at_the_tip = 10;
-  for (int tries = 1; !fetch_page(first, last); ++tries) {
-    if (first + 2 < latest_ledger() || tries == tries_at_the_tip) {
-      throw Error(fmt::format("{} does not have ledger {}", connection_.label(), first),
-                  "A server keeps about a week. Start later with --from-ledger, or give one that "
-                  "has an archive, or the ledgers themselves with --ledgers.");
-    }
-    std::this_thread::sleep_for(std::chrono::seconds(1));
-  }
 }
 
 // The ledger before shows the protocol and the size of state that the first one ran under.
 void LedgerFeed::start_at(std::uint32_t sequence) {
+  next_ = 0;
   state_ = {};
   builder_.reset();
   fetched_.clear();
   ahead_.clear();
-  last_hash_.clear();
-  started_at_ = next_ = sequence;
-  if (sequence > 1 && fetch_page(sequence - 1, sequence - 1)) {
-    state_.apply(ahead_.front(), [](std::size_t) {});
-    ahead_.clear();
+  if (const auto before = sequence > 1 ? stream_.ledger_if_kept(sequence - 1) : std::nullopt) {
+    state_.look_ahead(*before);
+    state_.apply(*before, [](std::size_t) {});
   }
+  started_at_ = next_ = sequence;
+}
+
+// A server's entries may be behind its ledgers.
+void LedgerFeed::fetch_entries(const std::vector<Bytes>& keys, std::uint32_t sequence) {
+  if (!entries_) entries_ = std::make_unique<LiveNetwork>(stream_.network(), options_);
+  stream_.wait_for(sequence, [&] {
+    try {
+      entries_->fetch_entries(keys, sequence);
+      return true;
+    } catch (const RpcFailure& failure) {
+      if (!failure.is_stale) throw;
+      return false;
+    }
+  });
+  entries_as_of_ = std::max(entries_as_of_, entries_->entry(keys.front(), sequence).as_of);
 }
 
 void LedgerFeed::learn(const std::vector<Bytes>& keys, const LedgerHeader& ledger) {
   if (keys.empty()) return;
   const std::uint32_t sequence = ledger.sequence;
-  if (!entries_) entries_ = std::make_unique<LiveNetwork>(network_, options_);
-  entries_->fetch_entries(keys, sequence);
+  fetch_entries(keys, sequence);
   Rewinder rewinder(*entries_, ledger, options_.search_ledgers);
   for (const Bytes& key : keys) {
     const FetchedEntry& today = entries_->entry(key, sequence);
@@ -157,23 +130,17 @@ std::optional<LaterTtl> LedgerFeed::later_ttl(const Bytes& key) const {
 
 LedgerHeader LedgerFeed::read(std::uint32_t sequence, std::uint32_t last, const Calls& calls) {
   if (sequence != next_ || sequence - started_at_ >= ledgers_before_forgetting) start_at(sequence);
-  if (ahead_.empty()) fetch_or_fail(sequence, last);
+  if (ahead_.empty()) fetch_page({sequence, last});
   const Ledger ledger = std::move(ahead_.front());
   ahead_.pop_front();
   next_ = 0;  // If anything below fails, the state is half applied.
-  if (!last_hash_.empty() && ledger.header.previous_hash != last_hash_) {
-    throw SystemError(
-        fmt::format("ledger {} of {} does not follow the one before", sequence,
-                    connection_.label()),
-        "If the network has been reset, start again with --from-ledger and a new store.");
-  }
+  stream_.chain().add(ledger.header);
   learn_unseen(ledger, calls);
   state_.apply(ledger, [&](std::size_t index) {
     if (!calls.wants(*ledger.transactions[index].envelope)) return;
     require_host(builder_->protocol_of(ledger));
     calls.take(builder_->build(ledger, index));
   });
-  last_hash_ = ledger.header.hash;
   next_ = sequence + 1;
   return ledger.header;
 }

@@ -7,35 +7,29 @@
 #include <memory>
 
 #include "state/history/past_call.h"
-#include "state/rpc/live_network.h"
+#include "state/rpc/ledger_stream.h"
 
 namespace soroprof {
 
 class LedgerFeed {
  public:
-  // `fallbacks_for` gets the network's passphrase. Its result fills in for what the server lacks.
-  LedgerFeed(const Network& network, const FetchOptions& options,
-             const std::function<FallbackSources(const std::string&)>& fallbacks_for);
+  // `fallbacks` fill in for what the server lacks.
+  LedgerFeed(LedgerStream& stream, const FallbackSources& fallbacks);
   LedgerFeed(const LedgerFeed&) = delete;
   LedgerFeed& operator=(const LedgerFeed&) = delete;
-
-  const std::string& passphrase() { return connection_.passphrase(); }
-  // Asks the server.
-  std::uint32_t latest_ledger();
-  [[nodiscard]] std::uint32_t latest_known() const { return latest_; }
 
   struct Calls {
     std::function<bool(const Envelope&)> wants;
     std::function<void(PastCall)> take;
   };
   // Hands over the calls of a ledger that has closed. It fetches ahead, though not past `last`.
-  // Throws an Error if the ledger is too old for the server.
+  // Throws LedgerTooOld or NetworkReset.
   LedgerHeader read(std::uint32_t sequence, std::uint32_t last, const Calls& calls);
 
  private:
   void start_at(std::uint32_t sequence);
-  bool fetch_page(std::uint32_t first, std::uint32_t last);
-  void fetch_or_fail(std::uint32_t first, std::uint32_t last);
+  void fetch_page(LedgerRange range);
+  void fetch_entries(const std::vector<Bytes>& keys, std::uint32_t sequence);
   void learn_unseen(const Ledger& ledger, const Calls& calls);
   void learn(const std::vector<Bytes>& keys, const LedgerHeader& ledger);
   [[nodiscard]] std::optional<LedgerEntry> rewound(const Bytes& key) const;
@@ -50,12 +44,9 @@ class LedgerFeed {
     bool was_restored = false;
   };
 
-  Network network_;
+  LedgerStream& stream_;
   FetchOptions options_;
-  Connection connection_;
   FallbackSources given_;
-  std::uint32_t latest_ = 0;
-  LedgerPages pages_;
 
   // These begin again wherever the reading jumps.
   LedgerState state_;
@@ -67,7 +58,7 @@ class LedgerFeed {
   std::uint32_t started_at_ = 0;
   std::uint32_t next_ = 0;
   std::uint32_t seen_through_ = 0;
-  Bytes last_hash_;
+  std::uint32_t entries_as_of_ = 0;
 };
 
 }  // namespace soroprof

@@ -16,13 +16,14 @@ class LedgerPages {
   [[nodiscard]] std::uint32_t count_in(std::uint64_t bytes = UINT64_MAX) const;
 
   // `read` gets the start of the range, or all of it, and throws Malformed to have it asked for
-  // again. Returns false if no server has its first ledger.
-  bool fetch(Connection& connection, LedgerRange range,
-             const std::function<void(const LedgersReply&)>& read);
+  // again. Returns the refusal if no server gives its first ledger.
+  std::optional<Declined> fetch(Connection& connection, LedgerRange range,
+                                const std::function<void(const LedgersReply&)>& read);
 
  private:
   std::size_t largest_ = 0;
-  std::uint32_t most_in_page_ = 100;
+  std::uint32_t most_in_page_ = 100;  // What the server allows.
+  std::uint32_t most_in_time_ = 100;  // What it has lately had the time for.
 };
 
 }  // namespace soroprof

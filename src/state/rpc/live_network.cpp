@@ -95,15 +95,20 @@ std::shared_ptr<const Ledger> LiveNetwork::ledger(std::uint32_t sequence, const 
       nearby.first == 0 ? sequence
                         : std::clamp(nearby.first, last - std::min(last, others), sequence);
   // The range may start before the server's history does, and a page may come short.
-  for (const std::uint32_t start :
-       std::set{first, std::clamp(oldest_in_window_, first, sequence), sequence}) {
-    if (start > too_old_ && !compressed_.contains(sequence)) fetch_ledgers({start, last});
-  }
+  const auto fetch = [&] {
+    for (const std::uint32_t start :
+         std::set{first, std::clamp(oldest_in_window_, first, sequence), sequence}) {
+      if (start > too_old_ && !compressed_.contains(sequence)) fetch_ledgers({start, last});
+    }
+    return compressed_.contains(sequence);
+  };
+  if (!fetch() && sequence > too_old_ && options_.when_refused)
+    options_.when_refused(sequence, fetch);
   return held(sequence);
 }
 
 void LiveNetwork::fetch_ledgers(LedgerRange range) {
-  const bool served = pages_.fetch(connection_, range, [&](const LedgersReply& reply) {
+  const auto declined = pages_.fetch(connection_, range, [&](const LedgersReply& reply) {
     oldest_in_window_ = reply.oldest_ledger;
     for (const auto& [sequence, bytes] : reply.ledgers) {
       if (compressed_.contains(sequence)) continue;
@@ -111,7 +116,7 @@ void LiveNetwork::fetch_ledgers(LedgerRange range) {
       options_.cache.keep(cache_name(std::to_string(sequence)), bytes);
     }
   });
-  if (!served && range.first < oldest_in_window_) too_old_ = std::max(too_old_, range.first);
+  if (declined && range.first < oldest_in_window_) too_old_ = std::max(too_old_, range.first);
 }
 
 std::vector<std::uint32_t> LiveNetwork::ledgers_with_events(const std::string& contract,
@@ -124,9 +129,9 @@ std::vector<std::uint32_t> LiveNetwork::ledgers_with_events(const std::string& c
   std::vector<std::uint32_t> ledgers;
   try {
     if (has_events_)
-      connection_.call(
-          "getEvents", params, [&](const Json& result) { ledgers = read_events_reply(result); },
-          true);
+      connection_.call("getEvents", params,
+                       [&](const Json& result) { ledgers = read_events_reply(result); },
+                       {Declined::Reason::out_of_range});
   } catch (const SystemError& failure) {
     tell(failure.what(), MessageKind::detail);
     has_events_ = false;
@@ -153,10 +158,9 @@ void LiveNetwork::fetch_batch(const std::vector<Bytes>& keys, std::uint32_t not_
   const Json encoded = mapped(keys, to_base64);
   connection_.call("getLedgerEntries", {{"keys", encoded}}, [&](const Json& result) {
     EntriesReply reply = read_entries_reply(result);
-    // One address can stand for several servers, some of them behind the others.
     if (reply.latest_ledger < not_before) {
-      throw Malformed(fmt::format("its state is that of ledger {}, and ledger {} is needed",
-                                  reply.latest_ledger, not_before));
+      throw StaleAnswer(fmt::format("its state is that of ledger {}, and ledger {} is needed",
+                                    reply.latest_ledger, not_before));
     }
     for (const auto& [key, live] : reply.entries) {
       if (!std::ranges::binary_search(keys, key)) throw Malformed("it holds the wrong entries");

@@ -19,6 +19,8 @@ struct FetchOptions {
   std::shared_ptr<DownloadMeter> download = std::make_shared<DownloadMeter>();
   // Where a ledger is to be had for less than from the server.
   std::function<std::optional<Bytes>(std::uint32_t)> other_ledgers;
+  // Called when the server refuses a ledger. It may wait, and `fetch` it again.
+  std::function<void(std::uint32_t, const std::function<bool()>& fetch)> when_refused;
 };
 
 class LiveNetwork {

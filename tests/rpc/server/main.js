@@ -55,16 +55,25 @@ const faults = {
   limited: (response) => response.writeHead(429).end('slow down'),
   wait_a_second: (response) => response.writeHead(429, { 'Retry-After': 1 }).end(),
   wait_an_hour: (response) => response.writeHead(429, { 'Retry-After': 3600 }).end(),
+  wait_six_seconds: (response) => response.writeHead(429, { 'Retry-After': 6 }).end(),
+  no_credit: (response) => response.writeHead(402).end('the plan has no requests left'),
   timed_out: (response) => response.end(refusal(-32001, 'request exceeded processing limit threshold')),
   wrong_shape: (response) => response.end('{"jsonrpc":"2.0","id":1,"result":{}}'),
   echo: (response, body, { url, headers }) =>
     response.end(refusal(-32602, `\u001b[2J${url} ${headers.authorization} ${headers['x-api-key']}`)),
 };
 
+// `behind` gives some methods an earlier last ledger, as if another server answered them.
+function methodsWith({ behind = {}, ...options }) {
+  const upTo = (end) => methodsFor(new Chain({ ...options, end }), options);
+  const late = Object.entries(behind).map(([name, end]) => [name, upTo(end)[name]]);
+  return { ...upTo(options.end), ...Object.fromEntries(late) };
+}
+
 // `faults` are used in turn, request after request; null lets one through. With `later`, the chain
 // moves on to the ledger `later.end` when the entry `later.key` is asked for.
-async function open({ faults: cycle = [null], header, tls, later, ...options }) {
-  const methods = options.age ? longChainMethods(options) : methodsFor(new Chain(options), options);
+async function open({ faults: firstCycle = [null], header, tls, later, ...options }) {
+  const methods = options.age ? longChainMethods(options) : methodsWith(options);
   const requests = [];
   const serve = async (request, response) => {
     const chunks = [];
@@ -75,6 +84,7 @@ async function open({ faults: cycle = [null], header, tls, later, ...options }) 
     }
     if (body.length > 512 * 1024) return response.writeHead(413).end();
     const message = JSON.parse(body.toString());
+    const cycle = options.faults ?? firstCycle;
     const fault = cycle[requests.length % cycle.length];
     requests.push({ method: message.method, params: message.params, headers: request.headers, at: Date.now() });
     if (header && request.headers[header[0]] !== header[1]) return response.writeHead(401).end();
@@ -103,6 +113,12 @@ const commands = {
   bucket: (options, requests = []) => listen(http.createServer(bucketOf(options, requests)), { requests }),
   // The chain moves on to that ledger.
   grow: ([url, end]) => (servers.get(url).options.grown = end),
+  // From now on it has these options too.
+  change([url, changes]) {
+    const { methods, options } = servers.get(url);
+    Object.assign(methods, methodsWith(Object.assign(options, changes)));
+    return url;
+  },
   close(url) {
     const { server } = servers.get(url);
     server.close();

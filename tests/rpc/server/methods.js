@@ -28,7 +28,11 @@ function checkKeys(keys) {
 
 // `oldest` starts the window. Only with an `archive` does getLedgers reach further back. It
 // returns at most `pageSize` ledgers, however many are asked for, and refuses a request for over `pageLimit`.
-export function methodsFor(chain, { oldest = 0, archive = false, pageSize = 200, pageLimit = 200 }) {
+// It runs out of time on over `timeLimit`, and its archive claims but lacks those before `archiveStart`.
+// With a `protocol`, that is the network's, and its latest ledger has XDR that nothing today can read.
+// With `lacksCode`, it gives no contract code.
+export function methodsFor(chain, { oldest = 0, archive = false, pageSize = 200, pageLimit = 200, ...more }) {
+  const { timeLimit = 200, archiveStart = 0, protocol, lacksCode } = more;
   const [first, last] = [chain.ledgers.find((ledger) => sequenceOf(ledger) >= oldest), chain.ledgers.at(-1)];
   const window = (asTime) => ({
     latestLedger: chain.latest,
@@ -37,7 +41,7 @@ export function methodsFor(chain, { oldest = 0, archive = false, pageSize = 200,
     oldestLedgerCloseTime: asTime(closeTime(first)),
   });
   return {
-    getNetwork: () => ({ passphrase: chain.passphrase, protocolVersion: headerOf(last).ledger_version }),
+    getNetwork: () => ({ passphrase: chain.passphrase, protocolVersion: protocol ?? headerOf(last).ledger_version }),
 
     getTransaction({ hash }) {
       if (!/^[0-9a-f]{64}$/.test(hash)) throw badParams('incorrect hash');
@@ -70,6 +74,8 @@ export function methodsFor(chain, { oldest = 0, archive = false, pageSize = 200,
           `start ledger must be between the oldest ledger: ${lowest} and the latest ledger: ${chain.latest}`,
         );
       }
+      if (limit > timeLimit) throw new RpcError(-32001, 'request exceeded processing limit threshold');
+      if (startLedger < archiveStart) throw new RpcError(-32603, 'error fetching ledgers from datastore: not found');
       const page = chain.ledgers
         .filter((ledger) => sequenceOf(ledger) >= startLedger)
         .slice(0, Math.min(limit, pageSize));
@@ -81,7 +87,7 @@ export function methodsFor(chain, { oldest = 0, archive = false, pageSize = 200,
           sequence: sequenceOf(ledger),
           ledgerCloseTime: closeTime(ledger),
           headerXdr: encode('LedgerHeaderHistoryEntry', ledger.ledger_header),
-          metadataXdr: ledger.xdr,
+          metadataXdr: protocol && ledger === last ? `AAAACQ${ledger.xdr.slice(6)}` : ledger.xdr,
         })),
       };
     },
@@ -90,7 +96,7 @@ export function methodsFor(chain, { oldest = 0, archive = false, pageSize = 200,
       checkKeys(keys);
       const entries = keys.flatMap((key) => {
         const { entry, liveUntil } = chain.find(key) ?? {};
-        if (!entry) return [];
+        if (!entry || (lacksCode && entry.data.contract_code)) return [];
         return {
           key,
           xdr: encode('LedgerEntryData', entry.data),

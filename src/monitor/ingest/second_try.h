@@ -1,0 +1,44 @@
+// Replays again the stored calls that have no profile, when a run has other means than the one that
+// last tried them.
+#pragma once
+
+#include "monitor/ingest/ingester.h"
+#include "state/rpc/ledger_feed.h"
+
+namespace soroprof {
+
+class SecondTry {
+ public:
+  struct Scope {
+    LedgerRange range;
+    // How many ledgers to read before a call's own, for the entries that they show.
+    std::uint32_t lead = 0;
+    StoredId inputs = 0;  // What StoredCall calls `tried`.
+  };
+
+  // It finds the calls at once, so it leaves out those that other workers store later.
+  SecondTry(Database& database, Ingester& ingester, LedgerStream& stream,
+            const FallbackSources& fallbacks, Scope scope);
+
+  [[nodiscard]] bool is_done() const { return by_ledger_.empty(); }
+  void read_next_ledger();
+  // In the transaction that stores what it has read.
+  void note_tried();
+  // Once that has been committed.
+  void forget_tried() { tried_.clear(); }
+
+ private:
+  void find_calls();
+  void mark_tried_before(std::uint32_t sequence);
+
+  Database& database_;
+  Ingester& ingester_;
+  LedgerStream& stream_;
+  LedgerFeed feed_;
+  Scope scope_;
+  std::map<std::uint32_t, std::multimap<Bytes, StoredId>> by_ledger_;  // And then by hash.
+  std::vector<StoredId> tried_;
+  std::uint32_t next_;
+};
+
+}  // namespace soroprof

@@ -1,0 +1,41 @@
+// The profiles that Pyroscope is still to get. They are queued in the transaction that stores their
+// calls, so neither a failed push nor a kill loses one.
+#pragma once
+
+#include "monitor/store/call_writer.h"
+#include "monitor/store/tree_reader.h"
+
+namespace soroprof {
+
+// The calls of one series and one ledger that were stored together.
+struct QueuedProfile {
+  StoredId id = 0;  // That of its first call.
+  StoredId series = 0;
+  std::uint64_t close_time = 0;
+  TreeCounts trees;
+  bool was_refused = false;  // In an earlier run.
+};
+
+// It needs a write transaction.
+void queue_profiles(Database& database, const std::vector<WrittenCall>& calls);
+
+// One run's use of the queue. What is refused stays in it, for the next run to try.
+class PushQueue {
+ public:
+  explicit PushQueue(Database& database);
+
+  // Takes some on a lease, those that were never refused first.
+  std::vector<QueuedProfile> claim(std::size_t most, bool with_refused);
+  void remove(const std::vector<QueuedProfile>& profiles);
+  void set_aside(const QueuedProfile& refused);
+  void give_back(const std::vector<QueuedProfile>& profiles);
+
+ private:
+  void update(const std::string& sql, const std::vector<QueuedProfile>& profiles,
+              SqlValues values = {});
+
+  Database& database_;
+  std::int64_t round_;  // Each refusal is marked with the number of its run.
+};
+
+}  // namespace soroprof
