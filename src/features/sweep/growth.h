@@ -14,6 +14,9 @@ struct SweepPoint {
   std::optional<Resource> limit;  // The one that it passes, if that is why it fails.
   std::vector<Limit> limits;
   CostSummary summary;
+  // "fill, in round 6", if it is an earlier call that fails. The figures are then that call's.
+  std::string failed_call;
+  bool is_over_budget = false;  // It ran out of CPU or memory, and nothing shows which.
 
   [[nodiscard]] bool fits() const { return failure.empty(); }
 };

@@ -68,8 +68,85 @@ SweepPoint point_of(const ProfiledCall& profiled, std::uint64_t size) {
                    .limits = profile.bill.limits,
                    .summary = summarize_costs(profile)};
   if (profile.run.status != Status::success) point.failure = profile.run.result;
+  point.is_over_budget = profile.run.status == Status::over_budget &&
+                         budget_cause(profile) == CauseKind::limit_exceeded;
   return point;
 }
+
+// Runs the scenario at one size after another.
+class SizeRuns {
+ public:
+  SizeRuns(const Variation& variation, std::uint64_t first, const LedgerView& view,
+           SymbolFinder& finder)
+      : variation_(variation), first_(first), view_(view), finder_(finder) {}
+
+  SweepPoint run(std::uint64_t size, const ReplayOptions& options) {
+    Scenario scenario = variation_.at(size);
+    try {
+      return last_call_of(
+          scenario, size, options, [&](const ScenarioCall& call, std::uint64_t round) {
+            const auto index = static_cast<std::size_t>(&call - scenario.calls.data());
+            const bool is_measured = &call == &scenario.calls.back() && round == call.repeat;
+            if (!is_measured && ends_range(call, index, size)) throw EarlierFailure(index, round);
+          });
+    } catch (const EarlierFailure& failure) {
+      return point_of_failure(std::move(scenario), failure, size, options);
+    }
+  }
+
+  std::set<std::string> notes;
+
+ private:
+  struct EarlierFailure : std::exception {
+    EarlierFailure(std::size_t index, std::uint64_t its_round) : call(index), round(its_round) {}
+    std::size_t call;
+    std::uint64_t round;
+  };
+
+  // A scenario may profile a single call that always fails, and that says nothing of any size. If
+  // it has no name, the runner refuses the scenario.
+  bool ends_range(const ScenarioCall& call, std::size_t index, std::uint64_t size) {
+    if (variation_.repeats(index) || call.repeat > 1) return true;
+    if (size == first_) always_failing_.insert(index);
+    return !always_failing_.contains(index);
+  }
+
+  SweepPoint last_call_of(const Scenario& scenario, std::uint64_t size,
+                          const ReplayOptions& options,
+                          decltype(ScenarioCallbacks::failed) failed) {
+    SweepPoint point{.size = size};
+    run_scenario(
+        scenario, view_, options, finder_,
+        {.wants = [&](const ScenarioCall& call) { return &call == &scenario.calls.back(); },
+         .profiled =
+             [&](const ScenarioCall&, const ProfiledCall& profiled) {
+               point = point_of(profiled, size);
+               for (const Diagnostic& note : profiled.profile.run.notes) notes.insert(note.text());
+             },
+         .failed = std::move(failed)});
+    return point;
+  }
+
+  // Only a profile of the call that failed says whether a limit of the network's stopped it.
+  SweepPoint point_of_failure(Scenario scenario, const EarlierFailure& failure, std::uint64_t size,
+                              const ReplayOptions& options) {
+    scenario.calls.resize(failure.call + 1);
+    ScenarioCall& call = scenario.calls.back();
+    if (call.name.empty()) call.name = call.function;
+    const bool has_rounds = std::exchange(call.repeat, failure.round) > 1;
+    SweepPoint point = last_call_of(scenario, size, options, {});
+    if (point.fits()) point.failure = "it succeeds, and its expect_error says that it should not";
+    point.failed_call =
+        printable(call.name) + (has_rounds ? fmt::format(", in round {}", failure.round) : "");
+    return point;
+  }
+
+  const Variation& variation_;
+  std::uint64_t first_;
+  const LedgerView& view_;
+  SymbolFinder& finder_;
+  std::set<std::size_t> always_failing_;
+};
 
 }  // namespace
 
@@ -102,32 +179,23 @@ Sweep sweep(const Variation& variation, SizeRange range, const LedgerView& view,
     throw Error(fmt::format("{} cannot be {}", variation.title(), grouped(range.last)),
                 fmt::format("End the range at {} or before.", grouped(variation.most())));
   }
-  std::set<std::string> notes;
+  SizeRuns runs(variation, range.first, view, finder);
   Sweep made = search_sizes(range, [&](std::uint64_t size, bool in_detail) {
     tell(fmt::format("{} {} at {}", in_detail ? "Profiling" : "Trying", variation.title(),
                      grouped(size)),
          MessageKind::detail);
-    const Scenario scenario = variation.at(size);
     ReplayOptions options = replay;
     options.thorough = false;
     // The totals are the host's, however little of the guest is replayed.
     if (!in_detail) options.max_fuel = 1;
     SweepPoint point{.size = size};
-    const auto error = refusal_of([&] {
-      run_scenario(scenario, view, options, finder,
-                   {[&](const ScenarioCall& call) { return &call == &scenario.calls.back(); },
-                    [&](const ScenarioCall&, const ProfiledCall& profiled) {
-                      point = point_of(profiled, size);
-                      for (const Diagnostic& note : profiled.profile.run.notes)
-                        notes.insert(note.text());
-                    }});
-    });
+    const auto error = refusal_of([&] { point = runs.run(size, options); });
     if (error && size == range.first) throw Error(*error);
     if (error) point.failure = printable(error->what());
     return point;
   });
   made.varied = variation.title();
-  append(made.notes, notes);
+  append(made.notes, runs.notes);
   if (made.points.empty()) return made;
   for (const std::string& doubt : made.points.back().summary.doubts)
     made.notes.push_back("The largest run " + doubt + ".");

@@ -91,11 +91,14 @@ std::string sweep_verdict(const Sweep& sweep) {
                        label_of(fullest.resource));
   }
   const SweepPoint& next = *sweep.next;
-  std::string reason = "it fails, though not on a limit of the network's: " + next.failure;
+  const std::string subject =
+      next.failed_call.empty() ? "it" : "an earlier call (" + next.failed_call + ")";
+  std::string reason = subject + " fails, though not on a limit of the network's: " + next.failure;
+  if (next.is_over_budget) reason = subject + " runs out of CPU or of memory.";
   if (next.limit) {
     const Limit& limit = limit_on(next, *next.limit);
-    reason = fmt::format("it exceeds the limit of {} {}.", grouped(limit.allowed.value_or(0)),
-                         label_of(limit.resource));
+    reason = fmt::format("{} exceeds the limit of {} {}.", subject,
+                         grouped(limit.allowed.value_or(0)), label_of(limit.resource));
   }
   if (sweep.points.empty())
     return fmt::format("Nothing fits: at {} {}", grouped(next.size), reason);
@@ -131,6 +134,7 @@ Json sweep_json(const Sweep& sweep, const Metric& metric) {
             {"largest", sweep.points.empty() ? Json() : Json(sweep.points.back().size)},
             {"limit", sweep.next && sweep.next->limit ? Json(name_of(*sweep.next->limit)) : Json()},
             {"failure", sweep.next ? Json(sweep.next->failure) : Json()},
+            {"failed_call", sweep.next ? or_null(sweep.next->failed_call) : Json()},
             {"notes", sweep.notes},
             {"points", Json::array()}};
   for (const SweepPoint& point : sweep.points)

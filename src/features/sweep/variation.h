@@ -2,6 +2,8 @@
 // together.
 #pragma once
 
+#include <algorithm>
+
 #include "engine/host/contract_spec.h"
 #include "features/scenario/scenario.h"
 #include "state/ledger/ledger_view.h"
@@ -18,6 +20,10 @@ class Variation {
   [[nodiscard]] Scenario at(std::uint64_t size) const;
   // "count", "the length of items", "the repeats of hire".
   [[nodiscard]] std::string title() const;
+  // Whether it varies the repeats of the scenario's call with that index.
+  [[nodiscard]] bool repeats(std::size_t call) const {
+    return std::ranges::count(repeated_, call) > 0;
+  }
   [[nodiscard]] std::uint64_t most() const { return most_; }
 
  private:
