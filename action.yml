@@ -17,6 +17,9 @@ inputs:
   limits:
     description: Limits as `--limit` takes them, one on each line, such as `pool::swap.fee=20000`.
     default: ""
+  accept:
+    description: The names of unknowns to pass in spite of, as `--accept` takes them, one on each line.
+    default: ""
   baseline:
     description: The committed baseline, as `soroprof bench --save-baseline` named it.
     default: main
@@ -87,6 +90,7 @@ runs:
         SCENARIO: ${{ inputs.scenario }}
         TESTS: ${{ inputs.tests }}
         LIMITS: ${{ inputs.limits }}
+        ACCEPT: ${{ inputs.accept }}
         BASELINE: ${{ inputs.baseline }}
         TOLERANCE: ${{ inputs.tolerance }}
         FILTER: ${{ inputs.filter }}

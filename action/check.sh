@@ -14,6 +14,7 @@ case ${TESTS:-false} in
   *) command=(test) ;;
 esac
 while read -r limit; do [[ -z $limit ]] || command+=("--limit=$limit"); done <<<"${LIMITS:-}"
+while read -r name; do [[ -z $name ]] || command+=("--accept=$name"); done <<<"${ACCEPT:-}"
 soroprof "${command[@]}" --check --baseline "$BASELINE" --tolerance "$TOLERANCE" --markdown-output "$report" \
   --annotations-output "$report.lines" ${FILTER:+-- "$FILTER"} 2>&1 || code=$?
 echo "::$pause::"

@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 # An action comes with no .git, and its ref may be a branch, so its files are what names it.
-files=$(find src bridge viewer webapp cmake scripts examples/payroll CMakeLists.txt CMakePresets.json \
+files=$(find src bridge capture viewer webapp cmake scripts examples/payroll CMakeLists.txt CMakePresets.json \
   -type f -not -path '*/target/*' -print0 | LC_ALL=C sort -z | xargs -0 sha256sum | sha256sum | cut -c1-32)
 system=$(sha256sum /etc/os-release | cut -c1-8)
 {

@@ -1,5 +1,7 @@
 #include "api/builds.h"
 
+#include "engine/wasm/stack_shortfall.h"
+#include "features/cargo/deploy_checks.h"
 #include "state/sandbox/sandbox.h"
 
 namespace soroprof {
@@ -47,6 +49,17 @@ BuildMatch match_deployed(const CrateOptions& crate, const std::string& deployed
     throw Error(deployed + " is an asset contract, which has no Wasm",
                 "Give a contract that was built from source.");
   return match_build(wasm, crate);
+}
+
+std::optional<std::string> stack_failure(const Bytes& wasm, const Path& crate,
+                                         const std::string& package) {
+  const wasm::Module module = wasm::decode(wasm);
+  // Most builds have the usual stack, and then Cargo need not be asked what the author accepts.
+  if (!wasm::stack_shortfall(module, package)) return std::nullopt;
+  const CargoPackage built = chosen_packages(read_workspace(crate), package).front();
+  const auto error = refusal_of([&] { require_enough_stack(module, built); });
+  if (!error) return std::nullopt;
+  return fmt::format("{}. {}", error->what(), error->remedy);
 }
 
 CodeSize size_of_contract(const Path& contract, const BuildRequest& build, const Sources& sources,

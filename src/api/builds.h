@@ -39,6 +39,11 @@ bool is_wasm_file(const std::string& deployed);
 BuildMatch match_deployed(const CrateOptions& crate, const std::string& deployed,
                           const Sources& sources, const Task& task);
 
+// For the gate, which must not pass a build whose stack was made too small. `wasm` is the build of
+// that package. The result is a sentence with the remedy.
+std::optional<std::string> stack_failure(const Bytes& wasm, const Path& crate,
+                                         const std::string& package);
+
 // `contract` is a Wasm file or a crate.
 CodeSize size_of_contract(const Path& contract, const BuildRequest& build, const Sources& sources,
                           const Task& task);

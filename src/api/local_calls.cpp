@@ -1,8 +1,10 @@
 #include "api/local_calls.h"
 
+#include "features/cargo/stale_wasm.h"
 #include "features/scenario/call_arguments.h"
 #include "features/scenario/runner.h"
 #include "features/scenario/scenario_state.h"
+#include "features/what_if/guesses.h"
 
 namespace soroprof {
 namespace {
@@ -75,7 +77,23 @@ std::string end_at_call(Scenario& scenario, const std::optional<std::string>& wa
   return name;
 }
 
+bool has_expectation(const ScenarioCall& call) { return call.expect || call.expect_error; }
+
+// Code from a newer SDK than the ledger's protocol can still replay a trace of its own protocol.
+SizeRow size_in(const LedgerView& view, const ScenarioContract& contract) {
+  SizeRow size;
+  if (!refusal_of([&] { size = measure_total(contract.code, contract.name, view); })) return size;
+  return measure_total(contract.code, contract.name,
+                       overridden(view, {.protocol = host_pins().back().protocol}));
+}
+
 }  // namespace
+
+bool builds_code(const Scenario& scenario) {
+  return scenario.contracts.empty() ||
+         std::ranges::any_of(scenario.contracts,
+                             [](const ScenarioContract& each) { return each.crate.has_value(); });
+}
 
 Scenario scenario_of(const ScenarioRequest& request) {
   if (request.file && (request.call || request.contract || !request.id.empty() ||
@@ -86,6 +104,7 @@ Scenario scenario_of(const ScenarioRequest& request) {
   for (ScenarioContract& contract : scenario.contracts) {
     if (contract.crate) contract.crate = request.build.applied_to(*contract.crate);
   }
+  scenario.workspace_build = request.build.applied_to({});
   const LedgerOptions& ledger = request.sources.ledger;
   if (ledger.timestamp) scenario.timestamp = ledger.timestamp;
   if (ledger.assumed_ttl) scenario.assumed_ttl = ledger.assumed_ttl;
@@ -112,7 +131,7 @@ RunResult run_calls(const RunRequest& request, const Task& task) {
   Scenario scenario = scenario_of(request);
   // A mistake is found before anything is compiled. A command line may yet ask for help.
   if (request.file) names_to_profile(scenario, request.names);
-  const bool is_live = request.sources.network.is_named() || !request.id.empty();
+  const bool is_live = request.is_live();
   if (request.save_state && (!is_live || options_for(scenario, request.sources.ledger).state))
     throw Error("--save-state saves what is fetched from a network, and this run uses none",
                 "Give --network or --rpc-url, and no --state.");
@@ -125,11 +144,16 @@ RunResult run_calls(const RunRequest& request, const Task& task) {
 
   const std::vector<std::string> names = names_to_profile(scenario, request.names);
   request.begin(names.size());
-  RunResult result{
-      .failed_expectations = run_scenario(
-          scenario, view, request.sources.replay, symbols,
-          {[&](const ScenarioCall& call) { return std::ranges::count(names, call.name) > 0; },
-           [&](const ScenarioCall&, const ProfiledCall& call) { request.take(call); }})};
+  RunResult result;
+  result.failed_expectations = run_scenario(
+      scenario, view, request.sources.replay, symbols,
+      {[&](const ScenarioCall& call) { return std::ranges::count(names, call.name) > 0; },
+       [&](const ScenarioCall& call, const ProfiledCall& profiled) {
+         if (has_expectation(call)) result.unknowns.add(unknowns_of(profiled));
+         request.take(profiled);
+       }});
+  result.unknowns.accept(scenario.accepted);
+  result.unknowns.accept(request.accepted);
   if (request.save_state) {
     save_state(*request.save_state, start, fetched);
     tell("Saved the state: " + request.save_state->string());
@@ -162,36 +186,51 @@ BenchReport bench_scenario(const BenchRequest& request, const Task& task) {
   const TaskScope scope(task);
   Suite suite{Path(request.file.value()).replace_extension(), request.filter};
   Scenario scenario = scenario_of(request);
-  check_gate_options(request.gate, suite.path);
+  GateOptions gate = request.gate;
+  append(gate.accepted, scenario.accepted);
+  check_gate_options(gate, suite.path);
   SymbolFinder symbols = request.sources.symbols();
   const auto is_wanted = [&](const ScenarioCall& call) {
     return !call.name.empty() && call.name.find(request.filter) != std::string::npos;
   };
-  if (std::ranges::none_of(scenario.calls, is_wanted)) return conclude_suite(request.gate, suite);
+  if (std::ranges::none_of(scenario.calls, is_wanted)) return conclude_suite(gate, suite);
   const LedgerView view = snapshot_view(
-      options_of_baseline(request.gate, suite, options_for(scenario, request.sources.ledger)));
+      options_of_baseline(gate, suite, options_for(scenario, request.sources.ledger)));
   load_code(scenario, symbols);
   suite.failures = run_scenario(
       scenario, view, request.sources.quick_replay(), symbols,
       {is_wanted, [&](const ScenarioCall& call, const ProfiledCall& profiled) {
          suite.calls.push_back(measure_call(call.name, profiled, profile_of(profiled)));
          suite.calls.back().limit = call.limit;
+         suite.calls.back().fails_unasked =
+             profiled.profile.run.status != Status::success && !call.expect_error;
+         Unknowns unknowns = unknowns_of(profiled);
+         unknowns.accept(gate.accepted);
+         if (has_expectation(call) && unknowns.are_open()) suite.has_open_expectation = true;
+         suite.unknowns.add(unknowns);
        }});
   add_code_to(suite, scenario, view);
-  return conclude_suite(request.gate, std::move(suite));
+  for (const ScenarioContract& contract : scenario.contracts) {
+    if (contract.wasm) {
+      suite.unknowns.add(unknowns_of_file(*contract.wasm));
+    } else if (!contract.code.empty()) {
+      const CrateOptions crate =
+          contract.crate.value_or(CrateOptions{scenario.folder / ".", contract.name});
+      if (const auto failure = stack_failure(contract.code, crate.path, crate.package))
+        suite.failures.push_back(*failure);
+    }
+  }
+  return conclude_suite(gate, std::move(suite));
 }
 
 void add_code_to(Suite& suite, const Scenario& scenario, const LedgerView& view) {
   for (const ScenarioContract& contract : scenario.contracts) {
     if (contract.code.empty()) continue;
-    // A build that only replays a trace may need that trace's newer protocol.
     const auto refusal = refusal_of([&] {
-      const SizeRow size = measure_total(contract.code, contract.name, view);
+      const SizeRow size = size_in(view, contract);
       suite.code.push_back({printable(contract.name), {size.bytes, size.rent}, contract.limit});
     });
-    if (refusal)
-      suite.notes.push_back(
-          fmt::format("The code rent is not checked, because {}.", refusal->what()));
+    if (refusal) suite.failures.push_back(fmt::format("{}. {}", refusal->what(), refusal->remedy));
   }
 }
 

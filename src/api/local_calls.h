@@ -23,6 +23,8 @@ struct ScenarioRequest {
 };
 
 Scenario scenario_of(const ScenarioRequest& request);
+// Whether any of its code is built from source.
+bool builds_code(const Scenario& scenario);
 // Those that are wanted, or else all that have a name. Throws an Error if that is none.
 std::vector<std::string> names_to_profile(const Scenario& scenario,
                                           const std::vector<std::string>& wanted);
@@ -32,13 +34,18 @@ using TakeCall = std::function<void(const ProfiledCall&)>;
 struct RunRequest : ScenarioRequest {
   std::vector<std::string> names;  // Of the calls to profile. By default, all that have one.
   std::optional<Path> save_state;
+  std::vector<std::string> accepted;  // The names of unknowns, beside the scenario's.
   std::function<void(std::size_t calls)> begin = [](std::size_t) {};
   TakeCall take;
+
+  // Whether its names are a network's, and its entries too unless it has a snapshot.
+  [[nodiscard]] bool is_live() const { return sources.network.is_named() || !id.empty(); }
 };
 
 struct RunResult {
   std::string help;  // If the call asked for the contract's, and so was not made.
   std::vector<std::string> failed_expectations;
+  Unknowns unknowns;  // Of the calls that have an expectation.
 };
 
 RunResult run_calls(const RunRequest& request, const Task& task);

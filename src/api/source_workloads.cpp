@@ -108,6 +108,9 @@ void show_tests(SourceWorkload& workload, const Path& folder, const BuildRequest
   if (!report.failures.empty() && workload.suite.calls.empty())
     throw Error(report.failures[0], "Cargo's message is above.");
   for (const std::string& failure : report.failures) warn(failure);
+  for (const Unknown& unknown : report.unknowns.all()) {
+    if (!unknown.is_accepted) warn(unknown.reason + ". " + unknown.remedy);
+  }
 }
 
 void show_trace(SourceWorkload& workload, const SourceCostsRequest& request) {

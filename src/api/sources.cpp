@@ -107,8 +107,8 @@ void Sources::for_each_ledger_set(const std::function<void(const FileSources&)>&
   open_lake().for_each_part(*ledger_range, visit);
 }
 
-SymbolFinder Sources::symbols() const {
-  SymbolFinder finder(false);
+SymbolFinder Sources::symbols(bool is_quiet) const {
+  SymbolFinder finder(is_quiet);
   for (const Path& file : debug_builds) finder.add_debug_build(file);
   if (ledger.wasm_folder)
     finder.add_candidates(WasmFolder(*ledger.wasm_folder).files_not_named_by_hash());
@@ -139,13 +139,18 @@ LedgerView starting_ledger(Scenario& scenario, const Sources& sources, bool is_l
   return view;
 }
 
+bool needs_server(const NetworkRequest& network, bool must_be_current) {
+  const NetworkFlags& flags = network.flags;
+  const bool is_built_in = flags.name == mainnet.name || flags.name == testnet.name;
+  return flags.urls || flags.passphrase || (flags.name && (!is_built_in || must_be_current));
+}
+
 ShownSettings find_settings(const Sources& sources, const std::optional<Path>& file,
                             bool must_be_current, const Task& task) {
   const TaskScope scope(task);
   if (file) return settings_in_file(*file);
   const NetworkFlags& flags = sources.network.flags;
-  const bool is_built_in = flags.name == mainnet.name || flags.name == testnet.name;
-  if (flags.urls || flags.passphrase || (flags.name && (!is_built_in || must_be_current)))
+  if (needs_server(sources.network, must_be_current))
     return settings_of_server(*sources.network.connect());
   return built_in_settings((flags.name == testnet.name ? testnet : mainnet).passphrase,
                            sources.ledger.protocol.value_or(default_protocol));

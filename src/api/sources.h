@@ -54,7 +54,7 @@ struct Sources {
   [[nodiscard]] bool has_ledgers() const { return lake || !ledger_files.empty(); }
   // Visits the ledger files, or else each part of the lake's `ledger_range`.
   void for_each_ledger_set(const std::function<void(const FileSources&)>& visit) const;
-  [[nodiscard]] SymbolFinder symbols() const;
+  [[nodiscard]] SymbolFinder symbols(bool is_quiet = false) const;
   // For a request that gives no advice, and so needs no evidence for it.
   [[nodiscard]] ReplayOptions quick_replay() const;
 };
@@ -66,6 +66,8 @@ void warn_of_missing_hosts(const std::map<std::uint32_t, std::uint64_t>& calls);
 // names can be stellar-cli's, and their addresses are put into it.
 LedgerView starting_ledger(Scenario& scenario, const Sources& sources, bool is_live);
 
+// Whether only its server has the network's settings.
+bool needs_server(const NetworkRequest& network, bool must_be_current);
 // Those in `file`, or else the network's. Built-in ones will do for mainnet and testnet, unless
 // `must_be_current`.
 ShownSettings find_settings(const Sources& sources, const std::optional<Path>& file,

@@ -61,6 +61,8 @@ class TestProfiler {
       suite_.notes.push_back(
           fmt::format("{} another result than in the test. The cost table says which.",
                       counted(table.differing.size(), "call gives", "calls give")));
+    table.unknowns.accept(run_.accepted);
+    suite_.unknowns = table.unknowns;
     if (request_.take_table) request_.take_table(table);
     if (site) write_site(*site, table);
   }
@@ -80,8 +82,9 @@ class TestProfiler {
 
   void take_calls(const std::vector<NamedCall>& same, ProfiledCall& call, const Profile& profile,
                   bool has_same_result) {
-    const auto measured =
-        request_.gate ? std::optional(measure_call("", call, profile)) : std::nullopt;
+    auto measured = request_.gate ? std::optional(measure_call("", call, profile)) : std::nullopt;
+    if (measured)
+      measured->fails_unasked = profile.run.status != Status::success && !has_same_result;
     for (const NamedCall& each : same) {
       call.input.value().name = call.profile.run.name = each.name;
       if (request_.take) request_.take(call, origin_of_call(each, has_same_result));
@@ -145,9 +148,18 @@ BenchReport profile_tests(const TestRequest& request, const Task& task) {
       request.mocked_auth, only_marks ? TtlsOf::test_entries : TtlsOf::as_on_mainnet,
       only_marks || request.rediscovers};
 
-  const TestRun run = run_sdk_tests(workspace, crate, request.filter);
+  TestRun run = run_sdk_tests(workspace, crate, request.filter);
+  append(run.accepted, request.accepted);
+  suite.unknowns = run.unknowns;
   if (request.take_builds) request.take_builds(run.contracts);
   if (!run.passed) suite.failures.emplace_back("the tests did not pass");
+  for (const BuiltContract& built : run.contracts) {
+    if (!request.gate ||
+        std::ranges::count(workspace.packages, built.package, &CargoPackage::name) == 0)
+      continue;
+    if (const auto failure = stack_failure(built.wasm, crate.path, built.package))
+      suite.failures.push_back(*failure);
+  }
   if (std::ranges::any_of(run.tests, [&](const CapturedTest& test) {
         return only_marks ? !test.marks.empty() : !test.calls.empty();
       })) {
@@ -156,8 +168,11 @@ BenchReport profile_tests(const TestRequest& request, const Task& task) {
   } else if (run.passed) {
     throw no_calls(request.filter, only_marks);
   }
-  return request.gate ? conclude_suite(*request.gate, std::move(suite))
-                      : BenchReport{.failures = suite.failures};
+  suite.unknowns.accept(run.accepted);
+  if (!request.gate) return {.failures = suite.failures, .unknowns = suite.unknowns};
+  GateOptions gate = *request.gate;
+  gate.accepted = run.accepted;
+  return conclude_suite(gate, std::move(suite));
 }
 
 }  // namespace soroprof

@@ -26,6 +26,7 @@ struct TestRequest {
   MockedAuth mocked_auth = MockedAuth::stand_in;
   bool rediscovers = false;
   std::optional<GateOptions> gate;
+  std::vector<std::string> accepted;  // The names of unknowns, beside those in the manifests.
   std::function<void(const std::vector<BuiltContract>&)> take_builds;
 
   // The rest are for a run of all calls. `take` is for marked ones too.
@@ -40,7 +41,7 @@ struct TestRequest {
 // Whether just the calls that the tests mark would be profiled.
 bool follows_marks(const TestRequest& request);
 
-// With no gate, the report has only the run's failures.
+// With no gate, the report has only the run's failures and unknowns.
 BenchReport profile_tests(const TestRequest& request, const Task& task);
 
 }  // namespace soroprof

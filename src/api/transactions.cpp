@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "engine/profiler/naming.h"
+#include "features/cargo/stale_wasm.h"
 #include "features/what_if/code_swap.h"
 #include "features/what_if/past_transaction.h"
 #include "features/what_if/simulation.h"
@@ -81,7 +82,13 @@ WhatIf changes_to(const PastTransaction& past, const PastCallRequest& request,
   }
   // With files, the settings only fill in what those do not show.
   return {std::move(builds), request.state_at, sources.ledger.protocol,
-          past.has_used_settings || sources.has_ledgers() ? std::nullopt : sources.ledger.settings};
+          past.has_used_settings || sources.has_ledgers() ? std::nullopt : sources.ledger.settings,
+          sources.ledger.state};
+}
+
+void finish_unknowns(Unknowns& unknowns, const PastCallRequest& request) {
+  for (const NewBuild& build : request.builds) unknowns.add(unknowns_of_file(build.file));
+  unknowns.accept(request.accepted);
 }
 
 // A debug build that fits none of the code seen so far is refused, and it may be of the other side.
@@ -137,6 +144,7 @@ ProfiledCall debug_call(const PastCallRequest& request, const Task& task) {
   SymbolFinder old_symbols;
   PastTransaction past = find_past(builds.empty() ? profiler : Profiler({}, &old_symbols), request,
                                    request.calls.at(0));
+  if (!past.view) request.on_traces_alone();
   if (auto changed = what_if(profiler, past, changes_to(past, request, std::move(builds))))
     return std::move(*changed);
   return past.view ? std::move(past.call) : profiler.profile_again(std::move(past.call));
@@ -152,8 +160,15 @@ CallComparison compare_runs(const PastCallRequest& request, const Task& task) {
   const Profiler profiler(request.sources.quick_replay(), &symbols);
   std::vector<Replacement> builds = known_builds(request, symbols);
   const std::vector<PastTransaction> runs = find_runs(profiler, request, symbols);
+  if (std::ranges::none_of(runs, [](const PastTransaction& run) { return bool(run.view); }))
+    request.on_traces_alone();
+  const auto compare = [&](const ProfiledCall& one, const ProfiledCall& other) {
+    CallComparison compared = compare_calls(one, other, request.library_frames);
+    finish_unknowns(compared.behaviour.unknowns, request);
+    return compared;
+  };
   const PastTransaction& before = runs.at(0);
-  if (runs.size() == 2) return compare_calls(before.call, runs[1].call, request.library_frames);
+  if (runs.size() == 2) return compare(before.call, runs[1].call);
 
   const auto after = what_if(profiler, before, changes_to(before, request, std::move(builds)));
   if (!after)
@@ -162,7 +177,7 @@ CallComparison compare_runs(const PastCallRequest& request, const Task& task) {
   require_tree(after->profile.run);
   const auto redeclared =
       request.builds.empty() ? std::nullopt : on_equal_terms(profiler, before, *after);
-  return compare_calls(redeclared ? *redeclared : before.call, *after, request.library_frames);
+  return compare(redeclared ? *redeclared : before.call, *after);
 }
 
 UpgradeReplay replay_upgrade(const PastCallRequest& request, const std::string& contract,
@@ -182,7 +197,8 @@ UpgradeReplay replay_upgrade(const PastCallRequest& request, const std::string& 
                 "Give files with --ledgers, or a server's or a lake's ledgers as --ledger-range "
                 "FIRST..LAST.");
   }
-  const UpgradeReplay& replay = replayer.result();
+  UpgradeReplay replay = replayer.result();
+  finish_unknowns(replay.unknowns, request);
   if (replay.replayed > 0) return replay;
   if (replay.left_out.empty())
     throw Error("these ledgers hold no call to " + contract,

@@ -29,7 +29,12 @@ struct PastCallRequest {
   std::optional<std::uint32_t> ledger;  // That holds them, if they are older than a server's index.
   std::vector<NewBuild> builds;
   std::optional<std::uint32_t> state_at;
-  LibraryFrames library_frames = LibraryFrames::folded;  // For a comparison.
+  // It is called if every call turns out to be a trace, for which no ledger is looked up.
+  std::function<void()> on_traces_alone = [] {};
+
+  // For a comparison.
+  LibraryFrames library_frames = LibraryFrames::folded;
+  std::vector<std::string> accepted;  // The names of unknowns.
 };
 
 // Of one call.

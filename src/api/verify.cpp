@@ -11,7 +11,8 @@ Verification verify_ledgers(const VerifyRequest& request, const Task& task) {
                 "Name LedgerCloseMeta files, or a folder of them, with --ledgers, or give --lake.");
   Verification result;
   const auto check = [&](const FoundCall& found) -> OrderedWork::Sequel {
-    thread_local SymbolFinder symbols;
+    thread_local SymbolFinder symbols =
+        request.with_symbols ? request.sources.symbols(true) : SymbolFinder();
     const ProfiledCall call = profile_past_call(
         Profiler(request.sources.quick_replay(), request.with_symbols ? &symbols : nullptr),
         found.call);

@@ -21,6 +21,7 @@ struct BenchCommand : Command {
     options.text("filter", "FILTER", "Only the calls that have this in their name", request.filter);
     options.text("--scenario", "FILE", "The scenario [soroprof.toml]", request.file);
     add_gate_options(options, request.gate);
+    add_accept_option(options, request.gate.accepted);
     output.add_options(options);
     options.flag("--json", "Print the results as JSON, and nothing else", as_json);
     add_watch_option(options, watches);
@@ -36,7 +37,8 @@ struct BenchCommand : Command {
       throw Error(
           std::string("there is no ") + default_scenario_file + " here",
           "Write a scenario with a name on each call to measure, or give one with --scenario.");
-    output.check(as_json);
+    output.check(options, as_json);
+    check_scenario_options(options, request);
     if (watches)
       watch_files([&] { return files_behind(request); }, [&] { run_once(); }, report_error, task);
     return run_once();

@@ -1,6 +1,7 @@
 #include "api/transactions.h"
 #include "base/file_names.h"
 #include "cli/command.h"
+#include "cli/gate_options.h"
 #include "cli/output.h"
 #include "cli/source_options.h"
 #include "engine/symbols/symbolize.h"
@@ -33,7 +34,8 @@ struct CompareCommand : Command {
                  subjects, Takes::one);
     options.text("--contract", "ADDRESS", "Replay every call to this contract on --wasm", contract);
     add_ledger_range_option(options, request.sources);
-    options.flag("--check", "Exit with 1 if behaviour differs", checks);
+    options.flag("--check", "Exit with 1 if behaviour differs, or is unknown", checks);
+    add_accept_option(options, request.accepted);
     options.number("--top", "N", "How many rows of each table to show; 0 for all [10]", view.rows);
     options.flag("--profile", "Write a differential flamegraph, as NAME.diff.flamegraph.html",
                  draws);
@@ -41,12 +43,12 @@ struct CompareCommand : Command {
                  [this](const std::string& given) { format = &format_named(given); }});
     options.add({"--profile-metric", "METRIC", "What to draw and rank by: cpu, memory, fee",
                  [this](const std::string& given) { view.metric = &cost_metric_named(given); }});
-    options.text("-o,--output", "FILE", "Another name for that file; - is standard output", file);
+    options.output("-o,--output", "Another name for that file; - is standard output", file);
     options.flag("--all-frames", "Show every frame of core, soroban_sdk and other libraries",
                  request.library_frames, LibraryFrames::all);
     options.flag("--json", "Print the comparison as JSON, and nothing else", as_json);
     options.flag("--markdown", "Print it as Markdown", view.markdown);
-    add_past_call_options(*this, request);
+    add_past_call_options(*this, request, Timelines::none);
     refusals.push_back(
         {"--optimize", "`soroprof build` optimises a contract as stellar-cli does."});
     refusals.push_back({"--sim-path", "The hosts are built into soroprof."});
@@ -57,6 +59,8 @@ struct CompareCommand : Command {
     if (as_json && view.markdown)
       throw Error("only one of --json and --markdown can have standard output",
                   "Run it once for each.");
+    check_ledger_options(options, request.sources);
+    if (as_json) options.refuse({"--top"}, "on --json, which has every row", "Leave it out.");
     if (format == nullptr) format = format_of_file(file.string());
     if (format == nullptr && (draws || !file.empty())) format = &format_named("html");
     if (contract && subjects.empty()) return compare_traffic();
@@ -82,6 +86,7 @@ struct CompareCommand : Command {
     if (as_json || file == "-") {
       std::ranges::for_each(compared.costs.conflicts, warn);
       std::ranges::for_each(compared.costs.warnings, warn);
+      tell_of(compared.behaviour.unknowns);
     }
     if (file != "-")
       write_file("-", as_json ? to_text(compare_json(compared, *view.metric), 2) + "\n"
@@ -93,7 +98,7 @@ struct CompareCommand : Command {
                    (format->write == to_html ? diff_page : diff_folded)(compared, *view.metric),
                    as_json || view.markdown);
     }
-    return exit_code(!checks || (compared.behaviour && compared.behaviour->empty()));
+    return exit_code(!checks || compared.behaviour.verdict() == Verdict::passes);
   }
 
   ExitCode compare_traffic() {
@@ -104,11 +109,12 @@ struct CompareCommand : Command {
           "many",
           "Give one of them by its hash, with --wasm.");
     }
+    options.refuse({"--ledger"}, "with --contract", "Choose the ledgers with --ledger-range.");
 
     const UpgradeReplay replay = replay_upgrade(request, *contract, task);
     write_file("-", as_json ? to_text(upgrade_replay_json(replay, *view.metric), 2) + "\n"
                             : upgrade_replay_text(replay, view));
-    return exit_code(!checks || replay.differing.empty());
+    return exit_code(!checks || replay.verdict() == Verdict::passes);
   }
 };
 

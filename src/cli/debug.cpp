@@ -19,7 +19,7 @@ struct DebugCommand : Command {
     options.list("transaction", "HASH|FILE",
                  "Its hash, a trace, a saved getTransaction reply, or a fixture of Erst's",
                  subjects, Takes::one);
-    add_past_call_options(*this, request);
+    add_past_call_options(*this, request, Timelines::drawn);
     output.add_options(options);
   }
 
@@ -35,6 +35,7 @@ struct DebugCommand : Command {
     if (subjects.size() > 1)
       throw Error("several transactions were given",
                   "Give one. `soroprof verify` replays all that some ledgers hold.");
+    check_ledger_options(options, request.sources);
     request.sources.replay.spans = output.prepare();
     request.calls = {call_named(subjects[0])};
     output.write(debug_call(request, task));

@@ -37,6 +37,10 @@ struct DemoCommand : Command {
 
   ExitCode run() override {
     if (serves) {
+      const std::string remedy = "Leave it out, or --serve.";
+      for (const OptionGroup group : {OptionGroup::output, OptionGroup::replay})
+        options.refuse(group, "with --serve", remedy);
+      options.refuse({"--protocol-version"}, "with --serve", remedy);
       check_serve_options(serving);
       const ScratchFolder folder;
       const std::string address = store.value_or(folder / "demo.db");

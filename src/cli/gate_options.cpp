@@ -1,6 +1,8 @@
 #include "cli/gate_options.h"
 
 #include "base/json.h"
+#include "base/output_file.h"
+#include "formats/text/unknowns_report.h"
 
 namespace soroprof {
 namespace {
@@ -61,31 +63,45 @@ void add_gate_options(Options& options, GateOptions& gate) {
 void GateOutput::add_options(Options& options) {
   options.number("--top", "N", "How many rows of each table to show; 0 for all [5]", rows);
   options.flag("--markdown", "Print a pull-request comment or a job summary", as_markdown);
-  options.text("--markdown-output", "FILE", "Write that to a file, whatever is printed",
-               markdown_file);
-  options.text("--annotations-output", "FILE",
-               "Write the GitHub commands that annotate the lines which rose", annotations_file);
+  options.output("--markdown-output", "Write that to a file, whatever is printed", markdown_file);
+  options.output("--annotations-output",
+                 "Write the GitHub commands that annotate the lines which rose", annotations_file);
 }
 
-void GateOutput::check(bool as_json) const {
+void GateOutput::check(const Options& options, bool as_json) const {
+  if (as_json && !markdown_file)
+    options.refuse({"--top"}, "on --json, which has every row", "Leave it out.");
   if (as_json && as_markdown)
     throw Error("only one of --json and --markdown can have standard output",
                 "Use --markdown-output FILE.");
 }
 
 void GateOutput::print(const BenchReport& report, bool as_json) const {
-  if (markdown_file) write_file(*markdown_file, bench_markdown(report, rows));
+  if (markdown_file) write_output(*markdown_file, bench_markdown(report, rows));
   if (annotations_file)
-    write_file(*annotations_file,
-               bench_annotations(report, environment("GITHUB_WORKSPACE").value_or(".")));
+    write_output(*annotations_file,
+                 bench_annotations(report, environment("GITHUB_WORKSPACE").value_or(".")));
   write_file("-", as_json ? to_text(bench_json(report), 2) + "\n"
                           : (as_markdown ? bench_markdown : bench_text)(report, rows));
+}
+
+void add_accept_option(Options& options, std::vector<std::string>& names) {
+  options.add({"--accept", "NAME", "Pass in spite of the unknown that a report names so",
+               [&](const std::string& name) {
+                 check_unknown_name(name);
+                 names.push_back(name);
+               },
+               Takes::one_each_time});
+}
+
+void tell_of(const Unknowns& unknowns) {
+  for (const std::string& line : unknown_lines(unknowns)) tell(line);
 }
 
 ExitCode conclude(const BenchReport& report) {
   for (const std::string& failure : report.failures) tell("failed: " + failure);
   if (report.saved) tell("Saved: " + report.saved->string());
-  return exit_code(report.passes());
+  return exit_code(report.is_acceptable());
 }
 
 }  // namespace soroprof

@@ -8,6 +8,7 @@
 namespace soroprof {
 
 void add_gate_options(Options& options, GateOptions& gate);
+void add_accept_option(Options& options, std::vector<std::string>& names);
 
 struct GateOutput {
   std::size_t rows = 5;
@@ -17,9 +18,12 @@ struct GateOutput {
 
   // --json is the command's own.
   void add_options(Options& options);
-  void check(bool as_json) const;
+  void check(const Options& options, bool as_json) const;
   void print(const BenchReport& report, bool as_json) const;
 };
+
+// For a command whose standard output does not show them.
+void tell_of(const Unknowns& unknowns);
 
 ExitCode conclude(const BenchReport& report);
 

@@ -49,10 +49,17 @@ void add_build_options(Options& options, BuildRequest& build, bool of_one_crate)
     options.add({"--cli-version", "VERSION", "Build the very bytes that this stellar-cli does",
                  [&](const std::string& version) { build.cli.emplace(version); }});
     options.flag("--locked", "Fail if Cargo.lock would change", build.locked);
-    options.flag("--optimize", "Run wasm-opt, though that stellar-cli does not by default",
-                 build.optimize);
-    options.flag("--no-optimize", "Skip wasm-opt, as stellar-cli's --optimize=false does",
-                 build.optimize, false);
+    const auto set_optimize = [&build](bool value) {
+      return [&build, value](const std::string&) {
+        if (build.optimize == !value)
+          throw Error("both --optimize and --no-optimize are given", "Give one of them.");
+        build.optimize = value;
+      };
+    };
+    options.add({"--optimize", "", "Run wasm-opt, though that stellar-cli does not by default",
+                 set_optimize(true)});
+    options.add({"--no-optimize", "", "Skip wasm-opt, as stellar-cli's --optimize=false does",
+                 set_optimize(false)});
   });
 }
 
@@ -62,7 +69,7 @@ void add_settings_option(Options& options, Sources& sources) {
                sources.ledger.settings);
 }
 
-void add_local_ledger_options(Options& options, Sources& sources) {
+void add_local_ledger_options(Options& options, Sources& sources, Timelines timelines) {
   options.text("--state", "FILE", "Start from this ledger snapshot", sources.ledger.state);
   add_settings_option(options, sources);
   options.text("--wasm-dir", "DIR", "Contract code that the snapshot lacks, and debug builds",
@@ -70,7 +77,30 @@ void add_local_ledger_options(Options& options, Sources& sources) {
   add_protocol_option(options, sources);
   add_snapshot_options(options, sources);
   add_symbol_options(options, sources);
-  add_replay_options(options, sources);
+  add_replay_options(options, sources, timelines);
+}
+
+void refuse_build_options(const Options& options) {
+  options.refuse(OptionGroup::build, "here, since nothing is built from source",
+                 "Leave it out, or give a crate in place of its Wasm.");
+}
+
+void check_scenario_options(const Options& options, const ScenarioRequest& request, bool is_live) {
+  if (request.file)
+    options.refuse({"--package", "--features"}, "on a scenario, which names its own crates",
+                   "Set package or features on the contract, under [contracts].");
+  const Scenario scenario = scenario_of(request);
+  if (!builds_code(scenario)) refuse_build_options(options);
+  const bool has_state = request.sources.ledger.state || scenario.state;
+  if (!has_state)
+    options.refuse({"--assume-ttl"}, "without a snapshot", "Leave it out, or add --state.");
+  if (!has_state && !is_live)
+    options.refuse({"--risk-ledgers"}, "on an empty ledger", "Add --state or --network.");
+  if (has_state || !is_live)
+    options.refuse(OptionGroup::server, "where no server is asked",
+                   has_state ? "Leave it out, or the snapshot." : "Add --network or --rpc-url.");
+  if (!is_live)
+    options.refuse(OptionGroup::network_name, "where no network is used", "Add --network.");
 }
 
 void add_call_options(Command& command, ScenarioRequest& request) {

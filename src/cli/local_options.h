@@ -4,13 +4,20 @@
 #include "api/builds.h"
 #include "api/local_calls.h"
 #include "cli/command.h"
+#include "cli/source_options.h"
 
 namespace soroprof {
 
 // With `of_one_crate`, also those that could not hold for all of a scenario's crates.
 void add_build_options(Options& options, BuildRequest& build, bool of_one_crate = true);
 void add_settings_option(Options& options, Sources& sources);
-void add_local_ledger_options(Options& options, Sources& sources);
+void add_local_ledger_options(Options& options, Sources& sources,
+                              Timelines timelines = Timelines::none);
+// For a command that has been given only Wasm files.
+void refuse_build_options(const Options& options);
+// Refuses the options that have no effect on these contracts and this ledger.
+void check_scenario_options(const Options& options, const ScenarioRequest& request,
+                            bool is_live = false);
 
 // A contract and a call after `--`, or a scenario's file.
 void add_call_options(Command& command, ScenarioRequest& request);

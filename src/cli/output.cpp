@@ -102,7 +102,11 @@ void Output::write(const ProfiledCall& call, const Json& more) {
     }
   }
   const std::string name = names_.unused(call.profile.run.name);
-  if (writes_trace_ || trace_file_) save(trace_file_, name, ".trace.json", trace_to_text(call));
+  // A what-if is another call than the one that it was made from, and must not take its place.
+  const bool is_what_if = call.input && !call.input->alteration.empty();
+  if (writes_trace_ || trace_file_)
+    save(trace_file_, name, is_what_if ? ".what-if.trace.json" : ".trace.json",
+         trace_to_text(call));
   if (format != nullptr) save(file, name, format->suffix, render_call(call, view_, *format));
 }
 
@@ -122,7 +126,11 @@ void Output::save(const std::optional<std::string>& chosen, const std::string& n
                   std::string_view suffix, const std::string& contents) const {
   Path path = chosen.value_or("");
   if (!chosen || is_folder(path)) {
+    const Path folder = path;
     path /= name + std::string(suffix);
+    // The user did not choose this name, so an input that has it is no mistake of theirs.
+    for (int number = 2; was_read(path); ++number)
+      path = folder / fmt::format("{}-{}{}", name, number, suffix);
   } else if (several_) {
     path.replace_filename(name + "." + path.filename().string());
   }

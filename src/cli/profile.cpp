@@ -27,10 +27,17 @@ struct ProfileCommand : Command {
 
   ExitCode run() override {
     if (envelope) {
+      options.refuse({"trace", "--file"}, "with --xdr", "Give a trace or an envelope.");
+      check_simulation_options(options, sources);
       sources.replay.spans = output.prepare();
       output.write(simulate_transaction(sources, read_envelope(*envelope), task));
       return ExitCode::done;
     }
+    options.refuse(OptionGroup::simulation, "on a trace, which is converted as it was saved",
+                   "It goes with --xdr. `soroprof debug TRACE` runs the call again, and can give "
+                   "it other symbols, settings or code.");
+    options.refuse({"--explain"}, "here, since no summary is printed",
+                   "`soroprof top TRACE --explain` prints one.");
     const Format* pprof = &format_named("pprof");
     if (output.format == nullptr && !output.writes_profile &&
         format_of_file(output.file.value_or("")) == nullptr)
@@ -38,7 +45,7 @@ struct ProfileCommand : Command {
     if (output.format == pprof && !output.file) output.file = "profile.pb.gz";
     output.shows_summary = false;
     output.prepare();
-    output.write(read_given_trace(trace));
+    output.write(read_given_trace(options, trace));
     return ExitCode::done;
   }
 };

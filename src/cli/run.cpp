@@ -1,5 +1,6 @@
 #include "api/watch.h"
 #include "cli/command.h"
+#include "cli/gate_options.h"
 #include "cli/local_options.h"
 #include "cli/output.h"
 #include "cli/source_options.h"
@@ -23,12 +24,13 @@ struct RunCommand : Command {
                 "soroprof run --scenario soroprof.toml --profile") {
     add_call_options(*this, request);
     options.list("--call", "NAME", "Profile only this call of the scenario", request.names);
-    add_local_ledger_options(options, request.sources);
+    add_local_ledger_options(options, request.sources, Timelines::drawn);
     add_risk_option(options, request.sources);
     add_network_name_options(options, request.sources.network);
     add_server_options(options, request.sources.network);
-    options.text("--save-state", "FILE", "Save the entries that were fetched, for --state",
-                 request.save_state);
+    options.output("--save-state", "Save the entries that were fetched, for --state",
+                   request.save_state);
+    add_accept_option(options, request.accepted);
     add_build_options(options, request.build);
     output.add_options(options);
     add_watch_option(options, watches);
@@ -36,6 +38,7 @@ struct RunCommand : Command {
 
   ExitCode run() override {
     find_scenario_file(request);
+    check_scenario_options(options, request, request.is_live());
     request.sources.replay.spans = output.prepare();
     request.begin = [&](std::size_t calls) {
       if (calls > 1) output.expect_several_calls();
@@ -52,7 +55,9 @@ struct RunCommand : Command {
     write_file("-", result.help);
     output.write_summed_advice();
     for (const std::string& failure : result.failed_expectations) tell("failed: " + failure);
-    return exit_code(result.failed_expectations.empty());
+    tell_of(result.unknowns);
+    return exit_code(result.unknowns.verdict(!result.failed_expectations.empty()) ==
+                     Verdict::passes);
   }
 
   // After the first run, only a call that fails has its summary printed.

@@ -32,6 +32,7 @@ struct SimulateCommand : Command {
                   "Give its envelope as base64 or in a file, or pipe in the output of `stellar "
                   "contract invoke --build-only`.");
     }
+    check_simulation_options(options, sources);
     sources.replay.spans = output.prepare();
     output.write(simulate_transaction(sources, read_envelope(envelope.value_or("-")), task));
     return ExitCode::done;

@@ -30,6 +30,8 @@ struct SizeCommand : Command {
 
   ExitCode run() override {
     if (!contract) throw Error("no contract was given", "Give a Wasm file, or a crate's folder.");
+    if (!is_crate(*contract)) refuse_build_options(options);
+    if (as_json) options.refuse({"--limit"}, "on --json, which has every row", "Leave it out.");
     const CodeSize size = size_of_contract(*contract, build, sources, task);
     write_file("-", as_json ? to_text(size_json(size), 2) + "\n" : size_text(size, rows));
     return ExitCode::done;

@@ -108,15 +108,30 @@ void add_symbol_options(Options& options, Sources& sources) {
                sources.debug_builds);
 }
 
-void add_replay_options(Options& options, Sources& sources) {
-  options.number("--sample-rate", "N",
-                 "The timeline's finest step, in fuel; it changes no total [1000]",
-                 sources.replay.sample_rate, 1, UINT32_MAX);
-  options.number("--max-instructions", "N", "Stop the replay at this much billed fuel [100000000]",
-                 sources.replay.max_fuel, 1);
+void add_replay_options(Options& options, Sources& sources, Timelines timelines) {
+  options.group(OptionGroup::replay, [&] {
+    if (timelines == Timelines::drawn) {
+      options.number("--sample-rate", "N",
+                     "The timeline's finest step, in fuel; it changes no total [1000]",
+                     sources.replay.sample_rate, 1, UINT32_MAX);
+    }
+    options.number("--max-instructions", "N",
+                   "Stop the replay at this much billed fuel [100000000]", sources.replay.max_fuel,
+                   1);
+  });
 }
 
-void add_past_call_options(Command& command, PastCallRequest& request) {
+void check_ledger_options(const Options& options, const Sources& sources) {
+  if (sources.lake && !sources.network.flags.urls)
+    options.refuse({"--rpc-header", "--rpc-token"}, "on a lake", "Leave it out, or add --rpc-url.");
+  if (sources.ledger_files.empty()) return;
+  options.refuse({"--ledger", "--search-ledgers"}, "with --ledgers, which are all read",
+                 "Leave it out.");
+  if (!sources.network.flags.urls)
+    options.refuse(OptionGroup::server, "with --ledgers alone", "Leave it out, or add --rpc-url.");
+}
+
+void add_past_call_options(Command& command, PastCallRequest& request, Timelines timelines) {
   Options& options = command.options;
   add_ledger_file_options(options, request.sources);
   add_server_options(options, request.sources.network);
@@ -138,9 +153,20 @@ void add_past_call_options(Command& command, PastCallRequest& request) {
                  request.state_at);
   add_protocol_option(options, request.sources, "Replay it on another protocol's host");
   add_symbol_options(options, request.sources);
-  add_replay_options(options, request.sources);
+  add_replay_options(options, request.sources, timelines);
   options.flag("-v,--verbose", "Say more of what is being done", command.is_verbose);
   command.refusals = erst_refusals();
+  request.on_traces_alone = [&options, &request] {
+    constexpr const char* when = "on a trace, which holds its own ledger";
+    const std::string remedy =
+        "Leave it out, or give the transaction's hash in place of the trace.";
+    options.refuse(OptionGroup::server, when, remedy);
+    options.refuse({"--ledgers", "--lake", "--ledger", "--search-ledgers", "--network",
+                    "--network-passphrase"},
+                   when, remedy);
+    if (request.builds.empty()) options.refuse({"--state", "--config-dir"}, when, remedy);
+    if (request.calls.size() > 1) options.refuse({"--settings"}, when, remedy);
+  };
 }
 
 void take_hashes(std::vector<Path>& ledger_files, std::vector<std::string>& subjects) {
@@ -169,7 +195,8 @@ void add_trace_options(Options& options, std::optional<Path>& trace) {
   options.text("-f,--file", "TRACE", "The same, as Erst takes it", trace);
 }
 
-ProfiledCall read_given_trace(const std::optional<Path>& trace) {
+ProfiledCall read_given_trace(const Options& options, const std::optional<Path>& trace) {
+  if (options.has("trace")) options.refuse({"--file"}, "beside another trace", "Give one trace.");
   if (!trace)
     throw Error("no trace was given",
                 "Name one. `soroprof debug HASH --generate-trace` saves a trace.");
@@ -192,6 +219,13 @@ void add_simulation_options(Options& options, Sources& sources) {
     add_symbol_options(options, sources);
     add_replay_options(options, sources);
   });
+}
+
+void check_simulation_options(const Options& options, const Sources& sources) {
+  if (!sources.ledger.state)
+    return options.refuse({"--assume-ttl"}, "without --state", "A server gives each true TTL.");
+  for (const OptionGroup group : {OptionGroup::server, OptionGroup::network_name})
+    options.refuse(group, "with --state, which says what network it is of", "Give one of them.");
 }
 
 }  // namespace soroprof

@@ -18,10 +18,16 @@ void add_protocol_option(Options& options, Sources& sources,
 void add_snapshot_options(Options& options, Sources& sources);
 void add_risk_option(Options& options, Sources& sources);
 void add_symbol_options(Options& options, Sources& sources);
-void add_replay_options(Options& options, Sources& sources);
+// A command that draws no timeline has no --sample-rate.
+enum class Timelines : std::uint8_t { drawn, none };
+void add_replay_options(Options& options, Sources& sources, Timelines timelines = Timelines::drawn);
+
+// Refuses the options of a server and of the search for past state, where ledger files are all that
+// is read.
+void check_ledger_options(const Options& options, const Sources& sources);
 
 // Where a past call can be found, and what can be changed in it.
-void add_past_call_options(Command& command, PastCallRequest& request);
+void add_past_call_options(Command& command, PastCallRequest& request, Timelines timelines);
 // `--ledgers` takes every word after it, so hashes that come last are moved from there to
 // `subjects`.
 void take_hashes(std::vector<Path>& ledger_files, std::vector<std::string>& subjects);
@@ -31,9 +37,10 @@ SavedOrPastCall call_named(const std::string& subject);
 
 // The trace that a command takes, by position or by --file.
 void add_trace_options(Options& options, std::optional<Path>& trace);
-ProfiledCall read_given_trace(const std::optional<Path>& trace);
+ProfiledCall read_given_trace(const Options& options, const std::optional<Path>& trace);
 
 // Where a transaction that has not been sent is run.
 void add_simulation_options(Options& options, Sources& sources);
+void check_simulation_options(const Options& options, const Sources& sources);
 
 }  // namespace soroprof

@@ -47,7 +47,7 @@ struct SweepCommand : Command {
         varied);
     options.text("--call", "NAME", "The scenario's call to measure", request.name);
     options.flag("--profile", "Draw a chart, as NAME.sweep.svg", draws);
-    options.text("-o,--output", "FILE", "Another name for that file; - is standard output", chart);
+    options.output("-o,--output", "Another name for that file; - is standard output", chart);
     options.add({"--profile-metric", "METRIC", "What to rank by: cpu, memory, fee",
                  [this](const std::string& given) { metric = &cost_metric_named(given); }});
     options.number("--top", "N", "How many lines and functions to show; 0 for all [5]", rows);
@@ -71,7 +71,9 @@ struct SweepCommand : Command {
     }
     if (as_json && chart == "-")
       throw Error("only one of --json and -o - can have standard output", "Give the chart a file.");
+    if (as_json) options.refuse({"--top"}, "on --json, which has every row", "Leave it out.");
     find_scenario_file(request);
+    check_scenario_options(options, request);
     is_verbose = is_verbose || ::isatty(STDERR_FILENO) != 0;
     const Sweep swept = sweep_call(request, task);
     if (chart != "-")

@@ -1,6 +1,7 @@
 #include "api/builds.h"
 #include "base/bytes.h"
 #include "base/files.h"
+#include "base/output_file.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "engine/symbols/debug_build.h"
@@ -34,18 +35,23 @@ struct SymbolsCommand : Command {
   }
 
   ExitCode run() override {
+    if (options.has("file")) options.refuse({"--output"}, "beside another file", "Give one.");
     if (action == "export") {
       const auto files =
           mapped(read_symbol_store(wasm_files, task), &std::pair<Bytes, StoredSymbols>::first);
       if (files.empty())
         throw Error("the store has no symbols to export", "`soroprof build` puts them there.");
-      write_file(bundle, make_bundle(files));
+      write_output(bundle, make_bundle(files));
       tell(fmt::format("Exported the symbols of {} to {}", counted(files.size(), "build", "builds"),
                        bundle.string()));
     } else if (action == "import") {
+      options.refuse({"--wasm"}, "on an import, which takes the whole bundle",
+                     "Give it to `soroprof symbols export`.");
       tell("Imported the symbols of " +
            counted(import_bundle(bundle, SymbolStore()), "build", "builds"));
     } else if (action == "list") {
+      options.refuse({"file", "--output"}, "on a list, which is of the store",
+                     "Leave it out. For the symbols of one Wasm file, give --wasm FILE.");
       for (const auto& [bytes, stored] : read_symbol_store(wasm_files, task))
         write_file("-", fmt::format("{}  {}{}\n", to_hex(stored.code_hash), crate_in(stored),
                                     stored.imported ? "  (imported)" : ""));

@@ -1,5 +1,6 @@
 #include "api/tests.h"
 #include "api/watch.h"
+#include "base/output_file.h"
 #include "cli/command.h"
 #include "cli/gate_options.h"
 #include "cli/local_options.h"
@@ -44,8 +45,8 @@ struct TestCommand : Command {
     options.flag("--simulate",
                  "Find each footprint by simulating the Wasm, and never take the test's",
                  request.rediscovers);
-    options.text("--table-json", "FILE", "Write the cost table as JSON; - is standard output",
-                 table_file);
+    options.output("--table-json", "Write the cost table as JSON; - is standard output",
+                   table_file);
     add_watch_option(options, watches);
     add_settings_option(options, request.sources);
     add_protocol_option(options, request.sources);
@@ -53,19 +54,25 @@ struct TestCommand : Command {
     output.add_options(options);
     options.note_use(has_gate, [&] { add_gate_options(options, gate); });
     options.note_use(has_gate_output, [&] { gate_output.add_options(options); });
+    add_accept_option(options, request.accepted);
     add_replay_options(options, request.sources);
   }
 
   ExitCode run() override {
     request.sources.replay.spans = output.prepare();
     output.expect_several_calls();
-    gate_output.check(output.as_json);
+    gate_output.check(options, output.as_json);
     if (watches) output.begin_again();
     const bool only_marks = follows_marks(request);
     // Marked calls have no table, so for them these can only be about the gate's report.
     has_gate = has_gate || (only_marks && has_gate_output);
     if (only_marks && table_file)
       throw Error("this workspace marks its calls, and those have no cost table", "Add --all.");
+    if (has_gate)
+      options.refuse({"--explain"}, "on the gate's report", "Run the tests once for each.");
+    if (!has_gate && !watches)
+      options.refuse({"--top", "--annotations-output"}, "without the gate",
+                     "Add --check, or --baseline NAME.");
     if (!only_marks) prepare_for_all_calls();
     output.only_files = has_gate || (!only_marks && !output.as_json);
     if (has_gate) request.gate = gate;
@@ -90,6 +97,7 @@ struct TestCommand : Command {
   ExitCode run_once() {
     const BenchReport report = profile_tests(request, task);
     if (has_gate) gate_output.print(report, output.as_json);
+    if (output.as_json || table_file == "-" || (!has_gate && !has_table_)) tell_of(report.unknowns);
     if (request.site && has_table_) tell("Generated: " + request.site->string());
     return conclude(report);
   }
@@ -121,10 +129,10 @@ struct TestCommand : Command {
 
   void print(const CostTable& table) {
     has_table_ = true;
-    if (table_file) write_file(*table_file, to_text(cost_table_json(table), 2) + "\n");
+    if (table_file) write_output(*table_file, to_text(cost_table_json(table), 2) + "\n");
     if (has_gate) return;
     if (gate_output.markdown_file)
-      write_file(*gate_output.markdown_file, cost_table_text(table, true));
+      write_output(*gate_output.markdown_file, cost_table_text(table, true));
     if (!output.as_json && table_file != "-")
       return write_file("-", cost_table_text(table, gate_output.as_markdown));
     std::size_t left_out = 0;

@@ -36,7 +36,8 @@ struct TopCommand : Command {
   }
 
   ExitCode run() override {
-    const ProfiledCall call = read_given_trace(trace);
+    check_options();
+    const ProfiledCall call = read_given_trace(options, trace);
     const Profile profile = view_call(call, view);
     warn_of_doubts(profile);
     if (as_json) {
@@ -51,6 +52,19 @@ struct TopCommand : Command {
                            profile.run.is_local() ? "measured here" : name_of(profile.run.fidelity),
                            table(profile, call.symbols())));
     return ExitCode::done;
+  }
+
+  void check_options() const {
+    const std::string remedy = "Give one of them.";
+    if (as_json) {
+      options.refuse({"--limit", "--total", "--lines", "--source"}, "on --json, which has it all",
+                     remedy);
+    } else if (explains) {
+      options.refuse({"--limit", "--total", "--lines", "--source"}, "with --explain", remedy);
+    } else {
+      options.refuse({"--calls-per-day"}, "where there is no advice", "Add --explain.");
+      if (function) options.refuse({"--limit", "--total", "--lines"}, "with --source", remedy);
+    }
   }
 
   [[nodiscard]] std::string table(const Profile& profile, const Symbols& symbols) const {

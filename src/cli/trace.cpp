@@ -41,7 +41,7 @@ struct TraceCommand : Command {
     color = color && isatty(STDOUT_FILENO) == 1 && environment("NO_COLOR").value_or("").empty() &&
             environment("TERM") != "dumb";
     const ProfiledCall call =
-        with_spans(read_given_trace(trace), {max_steps, all_calls || !prints});
+        with_spans(read_given_trace(options, trace), {max_steps, all_calls || !prints});
     require_tree(call.profile.run);
     const Profile profile = view_call(call, {});
     const terminal::Steps steps(profile, stored_values(call));

@@ -33,7 +33,7 @@ struct VerifyCommand : Command {
     add_ledger_file_options(options, request.sources);
     add_ledger_range_option(options, request.sources);
     add_server_options(options, request.sources.network);
-    add_replay_options(options, request.sources);
+    add_replay_options(options, request.sources, Timelines::none);
     options.flag("--json", "Print a JSON report a line, as it does into a pipe or a file", as_json);
     options.number("-j,--jobs", "N", "How many calls to replay at once [one for each core]",
                    request.threads, 1, 1024U);
@@ -43,6 +43,7 @@ struct VerifyCommand : Command {
   }
 
   ExitCode run() override {
+    check_ledger_options(options, request.sources);
     as_json = as_json || request.with_symbols || ::isatty(STDOUT_FILENO) == 0;
     request.describe = [this](const ProfiledCall& call, const Path& file) {
       if (!as_json) return line_for_terminal(call.profile.run);

@@ -48,6 +48,11 @@ void Unknowns::accept(const std::vector<std::string>& names) {
   }
 }
 
+bool Unknowns::has(UnknownKind kind, const std::string& subject) const {
+  return std::ranges::any_of(
+      all_, [&](const Unknown& each) { return each.kind == kind && each.subject == subject; });
+}
+
 bool Unknowns::are_open() const { return !std::ranges::all_of(all_, &Unknown::is_accepted); }
 
 Verdict Unknowns::verdict(bool has_failed) const {

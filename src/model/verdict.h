@@ -46,6 +46,7 @@ class Unknowns {
 
   [[nodiscard]] const std::vector<Unknown>& all() const { return all_; }
   [[nodiscard]] bool empty() const { return all_.empty(); }
+  [[nodiscard]] bool has(UnknownKind kind, const std::string& subject) const;
   // Whether any is not accepted.
   [[nodiscard]] bool are_open() const;
   // A failure that was seen stands, whatever else is unknown.

@@ -183,13 +183,83 @@ TEST_F(WholeSuite, RunsTheUsersOwnWrapperAndFailsAsTheTestsDo) {
   expect_refusal(cli({"test", "no_such_test"}), {"no test with 'no_such_test' in its name called"});
 }
 
-TEST_F(WholeSuite, TakesACrateThatCannotBeBuiltForAMock) {
+TEST_F(WholeSuite, PassesNothingForAContractThatDoesNotBuild) {
+  const Words save{"test", "puts", "--save-baseline", "main"};
+  edit("jar/src/lib.rs", "    pub fn forgotten() {}",
+       "    pub fn half(n: u32) -> u32 { (n as f64 * 0.37) as u32 }");
+  const Json table = cli.ok({"test", "puts", "--table-json", "-"}).json();
+  EXPECT_EQ(table["unknowns"][0]["name"], "not-built:jar");
+  EXPECT_EQ(table["not_profiled"][0]["reason"], "the contract did not build");
+  const Ran limited = cli({"test", "pays", "--json", "--limit", "cpu=100000000"});
+  EXPECT_EQ(limited.code, 1);
+  EXPECT_EQ(limited.json()["verdict"], "unknown");
+  EXPECT_EQ(cli(save).code, 1);
+  EXPECT_FALSE(cli.has("baselines"));
+}
+
+TEST_F(WholeSuite, TakesACrateThatCannotBeBuiltForAMockOnceThatIsAccepted) {
   cli.write("wallet/src/lib.rs", cli.read("wallet/src/lib.rs") +
                                      R"(#[cfg(target_family = "wasm")] compile_error!("native");)");
-  const Ran ran = cli.ok({"test", "signs", "--table-json", "-"});
-  EXPECT_THAT(ran.err, HasSubstr("could not build wallet, so it counts as a mock"));
-  EXPECT_EQ(ran.json()["calls"], 2);
-  EXPECT_EQ(ran.json()["differing"], Json::array());
+  const Words limited{"test", "signs", "--limit", "cpu=100000000"};
+  EXPECT_THAT(cli(limited).out, HasSubstr("--accept not-built:wallet"));
+  cli.write("Cargo.toml", cli.read("Cargo.toml") +
+                              "[workspace.metadata.soroprof]\naccept = ['not-built:wallet']\n");
+  cli.prepare(limited + Words{"--table-json", "table.json"});
+  const Json table = parse_json(cli.read("table.json"));
+  EXPECT_EQ(table["calls"], 2);
+  EXPECT_EQ(table["differing"], Json::array());
+}
+
+TEST_F(WholeSuite, MeasuresTodaysBuildWhereATestReadsAnEarlierOne) {
+  cli.write("jar/src/test.rs", cli.read("jar/src/test.rs") + R"(
+    extern crate std;
+    #[test]
+    fn reads_a_file() {
+        let env = Env::default();
+        let wasm = std::fs::read(std::env::var("WASM_FILE").unwrap()).unwrap();
+        JarClient::new(&env, &env.register(wasm.as_slice(), ())).forgotten();
+    })");
+  cli.prepare({"build", "-p", "jar", "--out-dir", "out"});
+  cli.environment["WASM_FILE"] = cli.path("out/jar.wasm");
+  edit("jar/src/lib.rs", "forgotten() {}",
+       "forgotten() { for i in 0..10_000 { core::hint::black_box(i); } }");
+  const Json now = cli.ok({"run", "jar", "--json", "--", "forgotten"}).json();
+  const Json in_test = reports({"reads_a_file"})["jar::test::reads_a_file: jar::forgotten"];
+  EXPECT_EQ(in_test["guest"]["fuel"], now["guest"]["fuel"]);
+
+  // Once the target folder has moved on, the copy may as well be a fixture.
+  cli.prepare({"build", "-p", "jar"});
+  const Words limited{"test", "reads_a_file", "--json", "--limit", "cpu=100000000"};
+  const Ran copied = cli(limited);
+  EXPECT_EQ(copied.code, 1);
+  EXPECT_EQ(copied.json()["unknowns"][0]["name"], "stale:jar");
+  std::filesystem::rename(cli.path("out/jar.wasm"), cli.path("jar_v1.wasm"));
+  cli.environment["WASM_FILE"] = cli.path("jar_v1.wasm");
+  EXPECT_EQ(cli.ok(limited).json()["verdict"], "passes");
+}
+
+TEST_F(WholeSuite, RaisesTheErrorThatAMockRaised) {
+  cli.write("jar/src/test.rs", cli.read("jar/src/test.rs") + R"(
+    mod judge {
+        use soroban_sdk::{contract, contractimpl, Address, Env, Error};
+        #[contract]
+        pub struct No;
+        #[contractimpl]
+        impl No {
+            pub fn total(env: Env, _who: Address) -> i128 {
+                env.panic_with_error(Error::from_contract_error(7))
+            }
+        }
+    }
+    #[test]
+    fn is_refused() {
+        let env = Env::default();
+        let (jar, user) = jar(&env);
+        assert!(jar.try_ask(&env.register(judge::No, ()), &user).is_err());
+    })");
+  const Json report = reports({"is_refused"})["jar::test::is_refused: jar::ask"];
+  EXPECT_EQ(report["result"], "Error(Contract, #7)");
+  EXPECT_EQ(report["test"]["same_result"], true);
 }
 
 TEST(UnknownSdk, IsRefusedBeforeAnythingIsCompiled) {

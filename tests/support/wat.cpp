@@ -27,6 +27,16 @@ Bytes contract_from_wat(const std::string& text) {
   return read_file(folder / "out.wasm") + environment_section();
 }
 
+Bytes contract_with_spec(const std::vector<std::string>& functions, const std::string& text) {
+  // An ScSpecEntry of a function: its kind, an empty doc, its name, no inputs and no outputs.
+  Bytes spec;
+  for (const std::string& name : functions) {
+    spec += big_endian64(0) + big_endian32(static_cast<std::uint32_t>(name.size())) + name +
+            Bytes((4 - name.size() % 4) % 4, '\0') + big_endian64(0);
+  }
+  return contract_from_wat(text) + wasm::custom_section("contractspecv0", spec);
+}
+
 std::string import_of(const std::string& name, std::uint32_t protocol) {
   const HostFunction& function = *host_info(protocol).named(name);
   std::string parameters;

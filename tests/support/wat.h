@@ -12,6 +12,8 @@ namespace soroprof::test {
 // The section by which a module tells the host which protocol it was made for.
 Bytes environment_section();
 Bytes contract_from_wat(const std::string& text);
+// The same, with a spec that has these functions, each with no argument.
+Bytes contract_with_spec(const std::vector<std::string>& functions, const std::string& text);
 // The import of a host function, as `$name`.
 std::string import_of(const std::string& name, std::uint32_t protocol = default_protocol);
 

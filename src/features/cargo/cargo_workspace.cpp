@@ -7,6 +7,7 @@
 #include "base/json.h"
 #include "base/lists.h"
 #include "base/text.h"
+#include "model/verdict.h"
 
 namespace soroprof {
 namespace {
@@ -61,6 +62,18 @@ CargoPackage package_of(const Json& json, const Json& default_members) {
   return package;
 }
 
+std::vector<std::string> accepted_in(const Json& holder, const Path& manifest) {
+  const Json& given =
+      optional_field(optional_field(optional_field(holder, "metadata"), "soroprof"), "accept");
+  // One name is taken as a list of one, as a scenario takes it.
+  return mapped(given, [&](const Json& name) {
+    const std::string text = name.is_string() ? string_of(name) : to_text(name);
+    if (const auto error = refusal_of([&] { check_unknown_name(text); }))
+      throw Error(manifest.string() + ": " + error->what(), error->remedy);
+    return text;
+  });
+}
+
 Json cargo_metadata(const Path& manifest, const std::vector<std::string>& options) {
   Launch cargo{.words = {"cargo", "metadata", "--format-version=1", "--manifest-path", manifest},
                .folder = manifest.parent_path()};
@@ -99,9 +112,12 @@ CargoWorkspace read_workspace(const Path& crate) {
   const Json json = cargo_metadata(workspace.manifest, {"--no-deps"});
   workspace.root = string_of(field(json, "workspace_root"));
   workspace.target_folder = string_of(field(json, "target_directory"));
-  for (const Json& package : field(json, "packages"))
+  workspace.accepted_unknowns = accepted_in(json, workspace.root / "Cargo.toml");
+  for (const Json& package : field(json, "packages")) {
     workspace.packages.push_back(
         package_of(package, optional_field(json, "workspace_default_members")));
+    append(workspace.accepted_unknowns, accepted_in(package, workspace.packages.back().manifest));
+  }
   return workspace;
 }
 

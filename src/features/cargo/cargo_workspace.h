@@ -37,6 +37,8 @@ struct CargoWorkspace {
   Path root;
   Path target_folder;
   std::vector<CargoPackage> packages;
+  // The names under `accept` in its own metadata, and in that of each package.
+  std::vector<std::string> accepted_unknowns;
 };
 
 Path cargo_home();

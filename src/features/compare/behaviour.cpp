@@ -10,6 +10,7 @@
 #include "engine/host/log_reader.h"
 #include "engine/host/recording.h"
 #include "engine/host/xdr.h"
+#include "features/what_if/guesses.h"
 
 namespace soroprof {
 namespace {
@@ -98,6 +99,37 @@ Effects writes_of(const Invocation& invocation, const Outcome& outcome) {
   return writes;
 }
 
+Bytes whole_of(const LogReader& log, Word word) {
+  return is_object(word) ? Bytes(log.value(word)) : big_endian64(word);
+}
+
+std::multiset<Bytes> extensions_of(const Recording& recording) {
+  std::multiset<Bytes> requests;
+  for (LogReader log(recording.log); log.current().kind != StepKind::finish; log.advance()) {
+    const Step& step = log.current();
+    if (step.kind != StepKind::call || !log.function_name(step.number).starts_with("extend_"))
+      continue;
+    Bytes request(log.function_name(step.number));
+    for (const Word word : step.arguments) request += whole_of(log, word);
+    requests.insert(std::move(request));
+  }
+  return requests;
+}
+
+// The chain's figures show only whether the old request had an effect. Another threshold may have
+// one where that had none.
+void add_guessed_ttls(Unknowns& unknowns, const ProfiledCall& call) {
+  for (const Guess& guess : call.input.value().guessed) {
+    if (!guess.is_of_ttl || xdr::is_code(guess.key)) continue;
+    const StorageKey key = storage_key_of(guess.key);
+    const auto extends_it = [&](const Frame& frame) {
+      return frame.access() == StorageAccess::extend && frame.key == key;
+    };
+    if (std::ranges::any_of(call.profile.tree.frames(), extends_it))
+      unknowns.add(unknown_of(guess));
+  }
+}
+
 // A transaction carries the same signatures whether or not the code asks for them, so it is the
 // asking that is compared. Its order means nothing.
 Effects auth_of(const Recording& recording) {
@@ -108,7 +140,7 @@ Effects auth_of(const Recording& recording) {
     std::vector<std::string> texts;
     for (const Word word : words) {
       const ByteView value = log.value(word);
-      effect.whole += is_object(word) ? Bytes(value) : big_endian64(word);
+      effect.whole += whole_of(log, word);
       texts.push_back(value.empty() ? describe_word(word) : describe_value(value));
     }
     return joined(texts, ", ");
@@ -132,14 +164,6 @@ Effects auth_of(const Recording& recording) {
     demands[place] = std::move(demand);
   }
   return demands;
-}
-
-std::array<Effects, behaviour_aspects.size()> effects_of(const ProfiledCall& profiled) {
-  const Recording recording = record(profiled.input.value().invocation, Detail::values);
-  const Outcome& outcome = recording.outcome;
-  if (profiled.profile.run.status != Status::success) return {result_of(profiled, outcome)};
-  return {result_of(profiled, outcome), events_of(outcome),
-          writes_of(profiled.input->invocation, outcome), auth_of(recording)};
 }
 
 void add_changes(std::vector<BehaviourChange>& changes, const char* aspect, const Effects& before,
@@ -173,7 +197,15 @@ void Behaviour::replace_hash(const Bytes& from, const Bytes& to) {
 }
 
 Behaviour behaviour_of(const ProfiledCall& call) {
-  return {call.profile.run.status, effects_of(call)};
+  const Invocation& invocation = call.input.value().invocation;
+  const Recording recording = record(invocation, Detail::values);
+  const Outcome& outcome = recording.outcome;
+  const Status status = call.profile.run.status;
+  if (status != Status::success) return {status, {result_of(call, outcome)}};
+  return {status,
+          {result_of(call, outcome), events_of(outcome), writes_of(invocation, outcome),
+           auth_of(recording)},
+          extensions_of(recording)};
 }
 
 std::vector<BehaviourChange> behaviour_changes(const Behaviour& before, const Behaviour& after) {
@@ -184,10 +216,25 @@ std::vector<BehaviourChange> behaviour_changes(const Behaviour& before, const Be
   return changes;
 }
 
-std::optional<std::vector<BehaviourChange>> behaviour_changes(const ProfiledCall& before,
-                                                              const ProfiledCall& after) {
-  if (!before.input || !after.input) return std::nullopt;
-  return behaviour_changes(behaviour_of(before), behaviour_of(after));
+BehaviourComparison compare_behaviour(const ProfiledCall& before, const ProfiledCall& after) {
+  BehaviourComparison made;
+  if (!before.input || !after.input) {
+    made.unknowns.add({UnknownKind::left_out, "behaviour",
+                       "a trace does not hold its call, so that could not be run",
+                       "Give traces that --generate-trace wrote."});
+    return made;
+  }
+  const Behaviour old = behaviour_of(before);
+  const Behaviour now = behaviour_of(after);
+  made.changes = behaviour_changes(old, now);
+  made.unknowns = unknowns_of(after);
+  made.unknowns.add(unknowns_of(before));
+  if (made.changes->empty() && old.extensions != now.extensions &&
+      !after.input->alteration.empty()) {
+    add_guessed_ttls(made.unknowns, after);
+    if (made.unknowns.empty()) add_guessed_ttls(made.unknowns, before);
+  }
+  return made;
 }
 
 }  // namespace soroprof

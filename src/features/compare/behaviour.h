@@ -2,7 +2,10 @@
 // new build changes them.
 #pragma once
 
+#include <set>
+
 #include "engine/profiler/profiler.h"
+#include "model/verdict.h"
 
 namespace soroprof {
 
@@ -25,6 +28,8 @@ using Effects = std::map<Bytes, Effect>;
 struct Behaviour {
   Status status{};
   std::array<Effects, behaviour_aspects.size()> effects;
+  // Each request to extend a TTL. Whether it has an effect depends on the TTL that the entry had.
+  std::multiset<Bytes> extensions;
 
   // A factory stores and returns the hash of the code that it deploys.
   void replace_hash(const Bytes& from, const Bytes& to);
@@ -33,8 +38,21 @@ struct Behaviour {
 // It runs the call again on the host, for whole values. The call must have its input.
 Behaviour behaviour_of(const ProfiledCall& call);
 std::vector<BehaviourChange> behaviour_changes(const Behaviour& before, const Behaviour& after);
-// Nothing if a trace lacks its call.
-std::optional<std::vector<BehaviourChange>> behaviour_changes(const ProfiledCall& before,
-                                                              const ProfiledCall& after);
+
+struct BehaviourComparison {
+  std::optional<std::vector<BehaviourChange>> changes;  // Nothing if a trace lacks its call.
+  Unknowns unknowns;
+
+  // A change that was seen on a guess may be the guess's doing, so it does not settle the verdict.
+  [[nodiscard]] Verdict verdict() const {
+    return unknowns.verdict(!unknowns.are_open() && changes && !changes->empty());
+  }
+  // Accepting an unknown lets a check pass, but does not make the behaviour known.
+  [[nodiscard]] std::optional<bool> is_same() const {
+    return changes && unknowns.empty() ? std::optional(changes->empty()) : std::nullopt;
+  }
+};
+
+BehaviourComparison compare_behaviour(const ProfiledCall& before, const ProfiledCall& after);
 
 }  // namespace soroprof

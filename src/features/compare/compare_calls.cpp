@@ -127,7 +127,7 @@ CallComparison compare_calls(const ProfiledCall& before, const ProfiledCall& aft
   }
   CallComparison made{summarize_run(before, old_profile), summarize_run(after, new_profile)};
   made.costs = compare_costs(made.before, made.after);
-  made.behaviour = behaviour_changes(before, after);
+  made.behaviour = compare_behaviour(before, after);
   made.paths = changed_paths(old_profile, new_profile, made.costs);
   add_warnings(made, before, after);
   made.name = after.profile.run.name;

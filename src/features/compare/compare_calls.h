@@ -29,8 +29,7 @@ struct CallComparison {
   CostSummary before;
   CostSummary after;
   Comparison costs;
-  // Nothing if it could not be compared.
-  std::optional<std::vector<BehaviourChange>> behaviour;
+  BehaviourComparison behaviour;
   std::vector<PathChange> paths;
   std::vector<std::string> notes;
   std::string name;  // Of the run after, for output files.

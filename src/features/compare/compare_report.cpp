@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "features/compare/reports.h"
+#include "formats/text/unknowns_report.h"
 
 namespace soroprof {
 namespace {
@@ -27,14 +28,40 @@ Sentences sentences_of(const std::vector<BehaviourChange>& changes) {
   return sentences;
 }
 
-Json behaviour_json(const std::vector<BehaviourChange>& changes) {
+Json behaviour_changes_json(const std::vector<BehaviourChange>& changes) {
   const auto json_of = [](const BehaviourChange& change) {
     return Json{{"aspect", change.aspect},
                 {"subject", or_null(change.subject)},
                 {"before", or_null(change.before)},
                 {"after", or_null(change.after)}};
   };
-  return {{"same", changes.empty()}, {"changes", mapped(changes, json_of)}};
+  return mapped(changes, json_of);
+}
+
+Json behaviour_json(const BehaviourComparison& behaviour) {
+  if (!behaviour.changes) return {};
+  return {{"same", or_null(behaviour.is_same())},
+          {"changes", behaviour_changes_json(*behaviour.changes)}};
+}
+
+std::string coverage_sentence(const Coverage& build) {
+  constexpr std::size_t most_functions = 12;
+  std::string sentence = fmt::format(
+      "No call ran {}{} of {}: {} of its {} instructions.", build.is_whole() ? "" : "up to ",
+      percent(build.instructions_not_run(), build.instructions()), build.name(),
+      grouped(build.instructions_not_run()), grouped(build.instructions()));
+  if (build.instructions_not_run() == 0) sentence = "The calls ran all of " + build.name() + ".";
+  if (!build.uncalled().empty())
+    sentence += fmt::format(" Never called: {}.", listed(build.uncalled(), most_functions));
+  return sentence;
+}
+
+Json coverage_json(const Coverage& build) {
+  return {{"build", build.name()},
+          {"instructions", build.instructions()},
+          {"not_run", build.instructions_not_run()},
+          {"is_whole", build.is_whole()},
+          {"uncalled", build.uncalled()}};
 }
 
 void add_warnings(ReportWriter& writer, const Comparison& costs, const Sentences& notes) {
@@ -72,7 +99,7 @@ Json calls_json(const std::vector<ReplayedCall>& calls) {
     json.push_back(
         {{"transaction", call.transaction}, {"ledger", call.ledger}, {"call", call.call}});
     if (!call.remark.empty()) json.back()["remark"] = call.remark;
-    if (!call.behaviour.empty()) json.back()["changes"] = behaviour_json(call.behaviour)["changes"];
+    if (!call.behaviour.empty()) json.back()["changes"] = behaviour_changes_json(call.behaviour);
   }
   return json;
 }
@@ -80,14 +107,21 @@ Json calls_json(const std::vector<ReplayedCall>& calls) {
 }  // namespace
 
 Sentences behaviour_sentences(const CallComparison& compared) {
-  if (!compared.behaviour) return {"Behaviour was not compared: a trace does not hold its call."};
-  if (compared.behaviour->empty()) {
+  const BehaviourComparison& behaviour = compared.behaviour;
+  if (behaviour.is_same() == true) {
     return {compared.after.status == Status::success
                 ? "Behaviour is the same: result, events, writes and auth."
                 : "Behaviour is the same: both fail with " + compared.after.result};
   }
-  Sentences sentences = sentences_of(*compared.behaviour);
-  sentences.insert(sentences.begin(), "Behaviour differs:");
+  Sentences sentences{"Behaviour differs:"};
+  if (!behaviour.changes) {
+    sentences = {"Behaviour is unknown, and was not compared."};
+  } else if (!behaviour.is_same()) {
+    sentences = {behaviour.changes->empty() ? "Behaviour is unknown."
+                                            : "Behaviour is unknown. As it was run, it differs:"};
+  }
+  if (behaviour.changes) append(sentences, sentences_of(*behaviour.changes));
+  append(sentences, unknown_lines(behaviour.unknowns));
   return sentences;
 }
 
@@ -110,8 +144,9 @@ Json compare_json(const CallComparison& compared, const Metric& metric) {
             {"version", 1},
             {"before", cost_summary_json(compared.before)},
             {"after", cost_summary_json(compared.after)},
-            {"behaviour", compared.behaviour ? behaviour_json(*compared.behaviour) : Json()},
+            {"behaviour", behaviour_json(compared.behaviour)},
             {"notes", compared.notes}};
+  add_verdict_json(json, compared.behaviour.verdict(), compared.behaviour.unknowns);
   add_comparison_json(json, compared.costs, metric);
   return json;
 }
@@ -130,8 +165,13 @@ std::string upgrade_replay_text(const UpgradeReplay& replay, const CompareView& 
         counted(replay.redeclared, "call failed", "calls failed")));
   }
   add_warnings(writer, replay.costs, notes);
-  if (replay.differing.empty())
+  if (!replay.is_same()) {
+    writer.paragraph({"Whether the new code behaves the same is unknown."});
+  } else if (*replay.is_same()) {
     writer.paragraph({"Behaviour is the same in each of them: result, events, writes and auth."});
+  }
+  writer.paragraph(unknown_lines(replay.unknowns));
+  writer.paragraph(mapped(replay.coverage, coverage_sentence));
   add_calls(writer, "Calls whose behaviour differs", replay.differing, 0);
   add_calls(writer, "Calls that do the same, but would fail as they were declared", replay.outgrown,
             view.rows);
@@ -163,7 +203,10 @@ Json upgrade_replay_json(const UpgradeReplay& replay, const Metric& metric) {
             {"differing", calls_json(replay.differing)},
             {"outgrown", calls_json(replay.outgrown)},
             {"left_out", calls_json(replay.left_out)},
+            {"behaviour", {{"same", or_null(replay.is_same())}}},
+            {"coverage", mapped(replay.coverage, coverage_json)},
             {"entry_points", Json::array()}};
+  add_verdict_json(json, replay.verdict(), replay.unknowns);
   for (const auto& [name, entry] : replay.entry_points) {
     json["entry_points"].push_back({{"call", name},
                                     {"calls", entry.calls},

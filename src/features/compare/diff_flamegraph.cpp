@@ -38,7 +38,7 @@ Json diff_data(const CallComparison& compared, const Metric& metric) {
             {"warnings", costs.conflicts},
             {"notes", compared.notes},
             {"behaviour", behaviour_sentences(compared)},
-            {"sameBehaviour", compared.behaviour && compared.behaviour->empty()},
+            {"sameBehaviour", compared.behaviour.is_same().value_or(false)},
             {"functions", rows_json(costs.functions, false)},
             {"lines", rows_json(costs.lines, true)},
             {"keys", rows_json(costs.keys, false)}};

@@ -28,7 +28,20 @@ void add_rows(RowChanges& sums, const RowChanges& rows) {
   }
 }
 
+bool differs_for_certain(const UpgradeReplay& replay) {
+  return !std::ranges::all_of(replay.differing, &ReplayedCall::rests_on_guess);
+}
+
 }  // namespace
+
+Verdict UpgradeReplay::verdict() const {
+  return unknowns.verdict(unknowns.are_open() ? differs_for_certain(*this) : !differing.empty());
+}
+
+std::optional<bool> UpgradeReplay::is_same() const {
+  if (differs_for_certain(*this)) return false;
+  return unknowns.empty() ? std::optional(true) : std::nullopt;
+}
 
 void UpgradeReplay::add_costs(const CallComparison& call) {
   EntryPointCost& entry = entry_points[call.after.call];

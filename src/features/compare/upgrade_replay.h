@@ -2,6 +2,7 @@
 #pragma once
 
 #include "features/compare/compare_calls.h"
+#include "features/compare/coverage.h"
 #include "features/what_if/what_if.h"
 
 namespace soroprof {
@@ -12,6 +13,7 @@ struct ReplayedCall {
   std::string call;
   std::vector<BehaviourChange> behaviour;
   std::string remark;  // Why it was left out, or what else to know of it.
+  bool rests_on_guess = false;
 };
 
 struct EntryPointCost {
@@ -32,7 +34,12 @@ struct UpgradeReplay {
   std::vector<ReplayedCall> differing;
   std::vector<ReplayedCall> outgrown;  // They do the same, but not within what they declared.
   std::vector<ReplayedCall> left_out;
+  Unknowns unknowns;
+  std::vector<Coverage> coverage;  // Of each new build.
 
+  [[nodiscard]] Verdict verdict() const;
+  // Nothing if it is unknown, even where the project accepts that.
+  [[nodiscard]] std::optional<bool> is_same() const;
   void add_costs(const CallComparison& call);
   [[nodiscard]] EntryPointCost total() const;
 };
@@ -52,6 +59,7 @@ class UpgradeReplayer {
 
  private:
   void add(PastTransaction past);
+  void leave_out(ReplayedCall call, const Invocation& invocation);
   void add_replay(const PastTransaction& past, const WhatIf& changes, ReplayedCall call);
 
   const Profiler& profiler_;

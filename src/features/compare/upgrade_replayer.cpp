@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/crypto.h"
 #include "base/error.h"
 #include "base/task.h"
 #include "base/text.h"
@@ -9,6 +10,7 @@
 #include "engine/host/ttl_operation.h"
 #include "engine/host/xdr.h"
 #include "features/compare/upgrade_replay.h"
+#include "features/what_if/guesses.h"
 
 namespace soroprof {
 namespace {
@@ -37,7 +39,9 @@ UpgradeReplayer::UpgradeReplayer(const Profiler& profiler, const std::string& co
     : profiler_(profiler),
       instance_key_(xdr::instance_key(contract)),
       builds_(std::move(builds)),
-      result_{contract} {}
+      result_{contract} {
+  for (const Replacement& build : builds_) result_.coverage.emplace_back(build.name, build.wasm);
+}
 
 void UpgradeReplayer::add_files(const FileSources& sources) {
   for_each_call(
@@ -48,9 +52,11 @@ void UpgradeReplayer::add_files(const FileSources& sources) {
           add(past_in_files(profiler_, sources, found.call));
       },
       [&](std::uint32_t protocol) {
-        add_once(result_.costs.warnings,
-                 fmt::format("Calls of protocol {} were not looked at: there is no host for it.",
-                             protocol));
+        result_.unknowns.add(
+            {UnknownKind::left_out, fmt::format("protocol {}", protocol),
+             fmt::format("a call of protocol {} was not looked at, since there is no host for it",
+                         protocol),
+             "Give ledgers of the protocols that `soroprof --version` lists."});
       });
 }
 
@@ -102,14 +108,37 @@ void UpgradeReplayer::add(PastTransaction past) {
   const auto is_undeployed = [&](const LedgerEntry& entry) {
     return entry.key == instance_key_ && entry.entry.empty();
   };
-  if (call.remark.empty() && std::ranges::any_of(before.input->invocation.footprint, is_undeployed))
+  const Invocation& invocation = before.input.value().invocation;
+  if (!call.remark.empty()) return leave_out(std::move(call), invocation);
+  // A contract that is upgraded is not deployed again, so this call leaves nothing unknown.
+  if (std::ranges::any_of(invocation.footprint, is_undeployed)) {
     call.remark = "the contract did not exist yet when it began";
-  if (!call.remark.empty()) return result_.left_out.push_back(std::move(call));
+    return result_.left_out.push_back(std::move(call));
+  }
 
   if (const auto error = refusal_of([&] { add_replay(past, changes, call); })) {
     call.remark = printable(error->what());
-    result_.left_out.push_back(std::move(call));
+    leave_out(std::move(call), invocation);
   }
+}
+
+// How far such a call would have got is not known, so any changed code in its footprint counts.
+void UpgradeReplayer::leave_out(ReplayedCall call, const Invocation& invocation) {
+  const auto is_changed = [&](const Replacement& build) {
+    const Bytes key = xdr::instance_key(build.contract);
+    return invocation.find(key) != nullptr &&
+           executable_of(invocation, key).wasm_hash != sha256(build.wasm);
+  };
+  if (std::ranges::any_of(builds_, is_changed)) {
+    const std::string function = subject_of(invocation);
+    result_.unknowns.add(
+        {UnknownKind::left_out, function,
+         fmt::format("the call to {} in {} can reach the new code, and was left out because {}",
+                     function, call.transaction, call.remark),
+         "Give its entries with --state, earlier ledgers or a server, and the code that it ran "
+         "with --wasm-dir."});
+  }
+  result_.left_out.push_back(std::move(call));
 }
 
 void UpgradeReplayer::add_replay(const PastTransaction& past, const WhatIf& changes,
@@ -123,11 +152,14 @@ void UpgradeReplayer::add_replay(const PastTransaction& past, const WhatIf& chan
   ++result_.replayed;
   if (compared.before.status == new_run.status) result_.add_costs(compared);
   call.call = compared.after.call;
-  call.behaviour = compared.behaviour.value();
+  call.behaviour = compared.behaviour.changes.value();
+  call.rests_on_guess = !compared.behaviour.unknowns.empty();
+  result_.unknowns.add(compared.behaviour.unknowns);
+  for (Coverage& build : result_.coverage) build.add(after.profile);
   const std::optional<TrialResult>& as_declared = new_run.simulation.value().as_declared;
   if (!call.behaviour.empty()) {
-    if (!new_run.guessed.empty())
-      call.remark = "It rests on guesses: " + listed(new_run.guessed, 1) + ".";
+    if (call.rests_on_guess)
+      call.remark = "It rests on guesses: " + listed(new_run.simulation->guesses_read, 1) + ".";
     result_.differing.push_back(std::move(call));
   } else if (before.profile.run.status == Status::success && as_declared &&
              !as_declared->passes()) {

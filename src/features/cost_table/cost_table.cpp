@@ -72,6 +72,20 @@ void CostTableBuilder::leave_out(const NamedCall& call, const std::string& reaso
   ++left_out_[{printable(reason), call.function()}];
 }
 
+void CostTableBuilder::give_up_on(const NamedCall& call, const std::string& reason) {
+  leave_out(call, reason);
+  unknowns_.add(unknowns_of_refusal(call, reason));
+}
+
+Unknowns unknowns_of_refusal(const NamedCall& call, const std::string& reason) {
+  Unknowns unknowns;
+  if (can_be_sent(*call.call))
+    unknowns.add({UnknownKind::left_out, call.function(),
+                  printable(fmt::format("{} was left out, because {}", call.name, reason)),
+                  "Mend that cause, or measure the function in a scenario."});
+  return unknowns;
+}
+
 CostTable CostTableBuilder::finish(const TestRun& run, const CallReplayer& replayer) const {
   const LedgerView& view = replayer.view();
   CostTable table{.tests = static_cast<std::size_t>(std::ranges::count_if(
@@ -86,6 +100,8 @@ CostTable CostTableBuilder::finish(const TestRun& run, const CallReplayer& repla
       if (!figures.difference.empty()) table.differing.push_back({call.name, figures.difference});
     }
   }
+  table.unknowns = run.unknowns;
+  table.unknowns.add(unknowns_);
   for (const auto& [what, calls] : left_out_)
     table.left_out.push_back({what.second, what.first, calls});
 

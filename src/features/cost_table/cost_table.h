@@ -84,6 +84,7 @@ struct CostTable {
   std::vector<ContractRow> contracts;
   std::vector<CallRemark> differing;
   std::vector<LeftOut> left_out;
+  Unknowns unknowns;
   std::optional<std::vector<SummedAdvice>> advice;  // If it was asked for.
 };
 
@@ -91,6 +92,8 @@ class CostTableBuilder {
  public:
   void add(const NamedCall& call, const TableFigures& figures);
   void leave_out(const NamedCall& call, const std::string& reason);
+  // The same for a call that could not be made again, though it ran code that we have.
+  void give_up_on(const NamedCall& call, const std::string& reason);
   // The table points into `run`.
   [[nodiscard]] CostTable finish(const TestRun& run, const CallReplayer& replayer) const;
 
@@ -100,7 +103,11 @@ class CostTableBuilder {
 
   std::map<Function, Calls> by_function_;
   std::map<std::pair<std::string, std::string>, std::size_t> left_out_;
+  Unknowns unknowns_;
 };
+
+// Empty for a call that no transaction could make, since the network would never run it either.
+Unknowns unknowns_of_refusal(const NamedCall& call, const std::string& reason);
 
 // Every top-level call of the run. A name is of the test, the function, and the count of that
 // test's calls to that function, so no other test and no other function changes it.

@@ -20,6 +20,8 @@ std::vector<SameCalls> distinct_calls(const std::vector<NamedCall>& calls,
   for (const NamedCall& call : calls) {
     if (call.callee.kind == ContractKind::mock) {
       table.leave_out(call, "no build has that function: it is a mock's, or only for tests");
+    } else if (call.callee.kind == ContractKind::not_built) {
+      table.leave_out(call, "the contract did not build");
     } else if (call.callee.kind == ContractKind::absent) {
       table.leave_out(call, "the call reached no contract");
     } else {
@@ -110,7 +112,7 @@ CostTable replay_suite(const TestRun& run, const CallReplayer& replayer,
                      replay_one(same.front(), replayer, replay, finders))] {
         for (const NamedCall& call : same) {
           made->refusal.empty() ? table.add(call, made->figures)
-                                : table.leave_out(call, made->refusal);
+                                : table.give_up_on(call, made->refusal);
         }
         if (made->refusal.empty() && made->call)
           replay.take(same, *made->call, made->profile, made->figures);

@@ -6,6 +6,7 @@
 #include "formats/json/json_report.h"
 #include "formats/text/advice_text.h"
 #include "formats/text/report_writer.h"
+#include "formats/text/unknowns_report.h"
 #include "query/metric.h"
 
 namespace soroprof {
@@ -28,7 +29,7 @@ constexpr TableNote all_table_notes[] = {
      "Its rent depends on a TTL or a limit from the test's ledger, and may be very different on "
      "mainnet."}};
 
-constexpr std::array callee_kind_names = {"built", "wasm", "asset", "mock", "absent"};
+constexpr std::array callee_kind_names = {"built", "wasm", "asset", "mock", "absent", "not_built"};
 
 std::string spread_text(const Spread& spread) {
   if (spread.least == spread.most) return grouped(spread.median);
@@ -148,6 +149,7 @@ std::string cost_table_text(const CostTable& table, bool as_markdown) {
                            grouped(table.rent_ledgers)),
                "lrrl", contracts);
   add_remarks(writer, table);
+  writer.paragraph(unknown_lines(table.unknowns));
   if (!table.advice) return writer.text();
   if (table.advice->empty())
     writer.paragraph({"Advice: nothing that we know how to find is worth changing."});
@@ -184,6 +186,7 @@ Json cost_table_json(const CostTable& table) {
           {"contracts", mapped(table.contracts, contract_json)},
           {"differing", mapped(table.differing, remark_json)},
           {"not_profiled", mapped(table.left_out, left_out_json)},
+          {"unknowns", unknowns_json(table.unknowns)},
           {"advice", table.advice ? summed_advice_json(*table.advice) : Json()}};
 }
 

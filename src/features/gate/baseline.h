@@ -18,8 +18,13 @@ struct Baseline {
   std::map<std::string, CodeCost> code;
 };
 
+// A later soroprof wrote it, so it is not damaged, and must not be replaced.
+struct LaterBaseline : Malformed {
+  using Malformed::Malformed;
+};
+
 std::string baseline_to_text(const Baseline& baseline);
-// Throws Malformed, with the line.
+// Throws Malformed, with the line, or a LaterBaseline.
 Baseline parse_baseline(const std::string& text);
 
 }  // namespace soroprof

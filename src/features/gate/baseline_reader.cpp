@@ -111,8 +111,9 @@ class Parser {
       if (fields[0] != baseline_heading || fields.size() != 2)
         throw Malformed("it is not a baseline's first line");
       if (std::ranges::count(baseline_versions, fields[1]) == 0)
-        throw Malformed(fmt::format("it is of version {}, and this soroprof reads up to version {}",
-                                    clipped(fields[1], 20), baseline_versions.back()));
+        throw LaterBaseline(
+            fmt::format("it is of version {}, and this soroprof reads up to version {}",
+                        clipped(fields[1], 20), baseline_versions.back()));
     } else if (fields == Fields{"end"}) {
       close_call();
       ended_ = true;
@@ -183,6 +184,8 @@ Baseline parse_baseline(const std::string& text) {
     for (std::string& each : fields) each = printable(each);
     try {
       parser.add(fields);
+    } catch (const LaterBaseline&) {
+      throw;
     } catch (const Malformed& failure) {
       throw Malformed(fmt::format("at line {}, {}", number, failure.what()));
     }

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "features/compare/reports.h"
 #include "features/gate/overview.h"
+#include "formats/text/unknowns_report.h"
 
 namespace soroprof {
 namespace {
@@ -114,11 +115,12 @@ Json gate_result_json(const GateResult& result) {
 
 }  // namespace
 
-bool BenchReport::passes() const {
-  const auto holds = [&](const GateVerdict& verdict) {
-    return is_check ? verdict.passes() : !enforces_limits || verdict.past_limits.empty();
+Verdict BenchReport::verdict() const {
+  const auto holds = [&](const GateFindings& findings) {
+    return is_check ? findings.passes() : !enforces_limits || findings.past_limits.empty();
   };
-  return failures.empty() && std::ranges::all_of(calls, holds) && std::ranges::all_of(code, holds);
+  return unknowns.verdict(!failures.empty() || !std::ranges::all_of(calls, holds) ||
+                          !std::ranges::all_of(code, holds));
 }
 
 std::string bench_text(const BenchReport& report, std::size_t rows) {
@@ -137,6 +139,7 @@ std::string bench_text(const BenchReport& report, std::size_t rows) {
   add_code_table(writer, report, false);
   for (const std::string& note : report.notes) writer.paragraph({"Note: " + note});
   add_lead(writer, report);
+  writer.paragraph(unknown_lines(report.unknowns));
   writer.paragraph({verdict_on(report)});
   return writer.text();
 }
@@ -150,6 +153,7 @@ std::string bench_markdown(const BenchReport& report, std::size_t rows) {
   writer.heading("Contract costs in " + report.suite);
   writer.paragraph({verdict_on(report)});
   writer.paragraph(report.failures);
+  writer.paragraph(unknown_lines(report.unknowns));
   add_lead(writer, report);
   writer.paragraph(report.notes);
   add_overview(writer, report, rows_in_sight);
@@ -176,14 +180,16 @@ std::string bench_markdown(const BenchReport& report, std::size_t rows) {
 }
 
 Json bench_json(const BenchReport& report) {
-  return {{"format", "soroprof-bench"},
-          {"version", 1},
-          {"against", or_null(report.against)},
-          {"passed", report.passes()},
-          {"failures", report.failures},
-          {"notes", report.notes},
-          {"calls", mapped(report.calls, gate_result_json)},
-          {"code", mapped(report.code, code_result_json)}};
+  Json json{{"format", "soroprof-bench"},
+            {"version", 1},
+            {"against", or_null(report.against)},
+            {"passed", report.passes()},
+            {"failures", report.failures},
+            {"notes", report.notes},
+            {"calls", mapped(report.calls, gate_result_json)},
+            {"code", mapped(report.code, code_result_json)}};
+  add_verdict_json(json, report.verdict(), report.unknowns);
+  return json;
 }
 
 }  // namespace soroprof

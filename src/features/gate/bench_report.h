@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/json_fwd.h"
 #include "features/gate/gate.h"
+#include "model/verdict.h"
 
 namespace soroprof {
 
@@ -17,9 +18,17 @@ struct BenchReport {
   std::vector<CodeResult> code;
   std::vector<std::string> failures;  // Of the run itself, such as expectations that were not met.
   std::vector<std::string> notes;
+  Unknowns unknowns;
+  // Whether the run was to show something: a check, a limit, an expectation or a new baseline.
+  bool must_be_known = false;
   std::optional<Path> saved;  // The baseline that the run was saved as.
 
-  [[nodiscard]] bool passes() const;
+  [[nodiscard]] Verdict verdict() const;
+  [[nodiscard]] bool passes() const { return verdict() == Verdict::passes; }
+  // Whether it is no reason for the command to fail.
+  [[nodiscard]] bool is_acceptable() const {
+    return passes() || (verdict() == Verdict::unknown && !must_be_known);
+  }
 };
 
 // At most `rows` of each table; 0 means all.

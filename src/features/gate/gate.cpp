@@ -40,13 +40,13 @@ void hold_against(GateResult& result, const CostSummary& before, std::uint64_t t
   }
 }
 
-void hold_against_limits(GateVerdict& verdict, const UserLimits& limits,
+void hold_against_limits(GateFindings& findings, const UserLimits& limits,
                          const std::map<std::string, std::uint64_t>& used) {
   for (const auto& [name, most] : limits) {
     if (!used.contains(name) || used.at(name) <= most) continue;
-    verdict.past_limits.push_back(fmt::format("It costs {} {}, past its limit of {}.",
-                                              grouped(used.at(name)), resource_label(name),
-                                              grouped(most)));
+    findings.past_limits.push_back(fmt::format("It costs {} {}, past its limit of {}.",
+                                               grouped(used.at(name)), resource_label(name),
+                                               grouped(most)));
   }
 }
 

@@ -15,6 +15,7 @@ struct MeasuredCall {
   UserLimits limit;
   bool diverged = false;
   std::map<std::string, std::string> workspaces;  // By contract: what its files are relative to.
+  bool fails_unasked = false;  // It was meant to succeed, and so has done only a part of its work.
 };
 
 struct MeasuredCode {
@@ -24,14 +25,14 @@ struct MeasuredCode {
 };
 
 // Sentences. The first kind fail the gate against a baseline; the second whatever it says.
-struct GateVerdict {
+struct GateFindings {
   std::vector<std::string> failures;
   std::vector<std::string> past_limits;
 
   [[nodiscard]] bool passes() const { return failures.empty() && past_limits.empty(); }
 };
 
-struct GateResult : GateVerdict {
+struct GateResult : GateFindings {
   std::string name;
   std::optional<CostSummary> now;  // Empty for a call that only the baseline has.
   // Empty unless both have it. Of its functions, lines and keys it keeps those that changed.
@@ -44,7 +45,7 @@ struct GateResult : GateVerdict {
   std::map<std::string, std::string> workspaces;
 };
 
-struct CodeResult : GateVerdict {
+struct CodeResult : GateFindings {
   std::string name;
   CodeCost now;
   std::optional<CodeCost> before;

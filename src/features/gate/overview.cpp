@@ -177,9 +177,11 @@ std::string trend_of(const GateResult& call, const BenchReport& report) {
 
 std::string verdict_on(const BenchReport& report) {
   const auto failing = [](const auto& results) {
-    return static_cast<std::size_t>(std::ranges::count(results, false, &GateVerdict::passes));
+    return static_cast<std::size_t>(std::ranges::count(results, false, &GateFindings::passes));
   };
   const std::string calls = counted(report.calls.size(), "call", "calls");
+  if (report.verdict() == Verdict::unknown)
+    return fmt::format("Measured {}, but the result is unknown.", calls);
   if (!report.is_check && !report.passes() && report.failures.empty())
     return "Check failed: a limit is passed.";
   if (report.against.empty())
@@ -191,7 +193,7 @@ std::string verdict_on(const BenchReport& report) {
     failed.push_back(fmt::format("{} of {}", grouped(failing(report.calls)), calls));
   if (failing(report.code) > 0)
     failed.push_back("the code of " + counted(failing(report.code), "contract", "contracts"));
-  if (failed.empty()) return "Check failed: the calls did not do what was expected of them.";
+  if (failed.empty()) return "Check failed: the run did not do what was expected of it.";
   return fmt::format("Check failed: {} against {}.", joined(failed, " and "), report.against);
 }
 

@@ -21,6 +21,10 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view suffix = ".tsv";
 
+struct DamagedBaseline : Error {
+  using Error::Error;
+};
+
 struct BaselineFile {
   Path file;
   std::string name;  // Empty for the previous run.
@@ -32,11 +36,17 @@ struct BaselineFile {
   [[nodiscard]] Baseline read() const {
     try {
       return parse_baseline(read_text(file));
+    } catch (const LaterBaseline& failure) {
+      throw Error(
+          fmt::format("{} in {} is from a later soroprof: {}", title(), file.string(),
+                      failure.what()),
+          name.empty() ? "--reset forgets it." : "Use that soroprof, or save under another name.");
     } catch (const Malformed& failure) {
-      throw Error(fmt::format("{} in {} is damaged: {}", title(), file.string(), failure.what()),
-                  name.empty() ? "--reset forgets it."
-                               : "Restore the file, or save it anew with --save-baseline " + name +
-                                     " and no filter.");
+      throw DamagedBaseline(
+          fmt::format("{} in {} is damaged: {}", title(), file.string(), failure.what()),
+          name.empty() ? "--reset forgets it."
+                       : "Restore the file, or save it anew with --save-baseline " + name +
+                             " and no filter.");
     }
   }
 };
@@ -99,7 +109,7 @@ std::optional<Baseline> chosen_baseline(const GateOptions& options, const Path& 
   if (!baseline_file.exists()) return std::nullopt;
   try {
     return baseline_file.read();
-  } catch (const Error&) {
+  } catch (const DamagedBaseline&) {
     if (is_needed || baseline_file.name.empty()) throw;
     return std::nullopt;  // It is about to be saved anew.
   }
@@ -140,11 +150,23 @@ std::set<std::string> names_of_calls(const Suite& suite) {
   return names;
 }
 
+std::vector<std::string> scopes_of(const std::string& name, const CostSummary& call) {
+  const std::string& function = call.entry_point;
+  return {name, function, function.substr(0, function.rfind("::"))};
+}
+
+bool has_scope(const Baseline& baseline, const std::string& scope) {
+  return baseline.code.contains(scope) ||
+         std::ranges::any_of(baseline.calls, [&](const auto& call) {
+           return std::ranges::count(scopes_of(call.first, call.second), scope) > 0;
+         });
+}
+
 // Where a call has two limits on one thing, the lower holds.
-void add_limit(Suite& suite, const ScopedLimit& limit) {
+void add_limit(Suite& suite, const ScopedLimit& limit, const std::optional<Baseline>& baseline) {
   bool is_used = false;
-  const auto add = [&](UserLimits& limits, std::initializer_list<std::string> names) {
-    if (!limit.scope.empty() && std::ranges::count(names, limit.scope) == 0) return;
+  const auto add = [&](UserLimits& limits, const std::vector<std::string>& scopes) {
+    if (!limit.scope.empty() && std::ranges::count(scopes, limit.scope) == 0) return;
     std::uint64_t& most = limits.try_emplace(limit.name, limit.most).first->second;
     most = std::min(most, limit.most);
     is_used = true;
@@ -152,17 +174,34 @@ void add_limit(Suite& suite, const ScopedLimit& limit) {
   if (std::ranges::count(code_limit_names(), limit.name) > 0) {
     for (MeasuredCode& code : suite.code) add(code.limit, {code.name});
   } else {
-    for (MeasuredCall& call : suite.calls) {
-      const std::string& function = call.summary.entry_point;
-      add(call.limit, {call.name, function, function.substr(0, function.rfind("::"))});
-    }
+    for (MeasuredCall& call : suite.calls) add(call.limit, scopes_of(call.name, call.summary));
   }
-  if (is_used || limit.scope.empty() || suite.is_partial || !suite.filter.empty() ||
-      !suite.failures.empty())
-    return;
-  throw Error(
-      fmt::format("--limit is set on '{}', and nothing of that name was measured", limit.scope),
-      "Name a contract, a function as contract::function, or a call.");
+  if (is_used || !suite.failures.empty()) return;
+  const bool is_filtered = suite.is_partial || !suite.filter.empty();
+  // A filter may leave out what a limit is set on, and the baseline shows that it is no mistake.
+  if (is_filtered && baseline && has_scope(*baseline, limit.scope)) return;
+  const std::string cause =
+      limit.scope.empty()
+          ? fmt::format("--limit is set on {}, and nothing was measured that has it", limit.name)
+          : fmt::format("--limit is set on '{}', and nothing of that name was measured",
+                        printable(limit.scope));
+  const std::string remedy = "Name a contract, a function as contract::function, or a call.";
+  if (!is_filtered && suite.unknowns.empty()) throw Error(cause, remedy);
+  suite.unknowns.add({UnknownKind::left_out, limit.scope.empty() ? limit.name : limit.scope, cause,
+                      is_filtered ? "Leave out the filter, or that limit." : remedy});
+}
+
+// A call that stops early is cheap, and that says nothing of what the whole call would cost.
+void add_unfinished_calls(Suite& suite, const GateOptions& options) {
+  if (!options.check && options.limits.empty()) return;
+  for (const MeasuredCall& call : suite.calls) {
+    if (!call.fails_unasked || call.limit.empty()) continue;
+    suite.unknowns.add(
+        {UnknownKind::left_out, call.summary.entry_point,
+         fmt::format("{} has a limit, and failed before the end of its work, with {}", call.name,
+                     call.summary.result),
+         "Mend the call. If a scenario's call is meant to fail, give it expect_error."});
+  }
 }
 
 }  // namespace
@@ -186,8 +225,8 @@ void check_gate_options(const GateOptions& options, const Path& suite) {
     throw Error(fmt::format("--check changes no baseline, so it does not go with {}",
                             options.reset ? "--reset" : "--save-baseline"),
                 "Run them one after the other.");
-  if (const auto name = options.save_as) named_baseline(suite, *name);
-
+  // This refuses a bad name, and a file of a later version.
+  if (options.save_as) chosen_baseline({.save_as = options.save_as}, suite);
   chosen_baseline(options, suite);
 }
 
@@ -229,28 +268,37 @@ BenchReport conclude_suite(const GateOptions& options, Suite suite) {
   check_gate_options(options, suite.path);
   if (options.reset) fs::remove(previous_run(suite.path).file);
   const std::set<std::string> ran = names_of_calls(suite);
-  for (const ScopedLimit& limit : options.limits) add_limit(suite, limit);
   std::optional<Baseline> baseline = chosen_baseline(options, suite.path);
+  for (const ScopedLimit& limit : options.limits) add_limit(suite, limit, baseline);
+  add_unfinished_calls(suite, options);
+  suite.unknowns.accept(options.accepted);
   if (baseline) keep_calls(*baseline, suite, ran, true);
-  if (ran.empty() && suite.failures.empty() && (!options.check || baseline.value().calls.empty())) {
+  if (ran.empty() && suite.failures.empty() && !suite.unknowns.are_open() &&
+      (!options.check || baseline.value().calls.empty())) {
     throw Error(suite.filter.empty() ? "there is no named call to measure"
                                      : fmt::format("no call has '{}' in its name", suite.filter),
                 suite.filter.empty() ? "Give a name to each call that is to be measured."
                                      : "Leave out the filter to see them all.");
   }
-  BenchReport report{printable(suite.path.filename().string()),
-                     baseline ? baseline_to_compare(options, suite.path).title() : "",
-                     options.check,
-                     !options.limits.empty(),
-                     suite.has_many_calls,
-                     judge_calls(std::move(suite.calls), baseline, options.tolerance_ppm),
-                     judge_code(suite.code, baseline, options.tolerance_ppm),
-                     suite.failures,
-                     suite.notes};
+  BenchReport report{
+      printable(suite.path.filename().string()),
+      baseline ? baseline_to_compare(options, suite.path).title() : "",
+      options.check,
+      !options.limits.empty(),
+      suite.has_many_calls,
+      judge_calls(std::move(suite.calls), baseline, options.tolerance_ppm),
+      judge_code(suite.code, baseline, options.tolerance_ppm),
+      suite.failures,
+      suite.notes,
+      suite.unknowns,
+      options.check || options.save_as || !options.limits.empty() || suite.has_open_expectation};
   baseline.reset();
-  if (options.save_as && !suite.failures.empty())
-    warn("the baseline was not saved, because the run failed");
-  if (report.is_check || !suite.failures.empty()) return report;
+  if (options.save_as && (!suite.failures.empty() || suite.unknowns.are_open())) {
+    warn(suite.failures.empty() ? "the baseline was not saved, because the result is unknown"
+                                : "the baseline was not saved, because the run failed");
+    return report;
+  }
+  if (report.is_check || !suite.failures.empty() || ran.empty()) return report;
   if (options.save_as) {
     const BaselineFile named = named_baseline(suite.path, *options.save_as);
     save(named, report, suite, ran);

@@ -21,6 +21,7 @@ struct GateOptions {
   bool check = false;
   std::uint64_t tolerance_ppm = 0;
   std::vector<ScopedLimit> limits;
+  std::vector<std::string> accepted;  // The names of unknowns.
 };
 
 // Throws an Error if the call has no tree.
@@ -40,6 +41,8 @@ struct Suite {
   std::vector<MeasuredCode> code;
   std::vector<std::string> failures;  // Of the run itself. They fail it, and nothing is saved.
   std::vector<std::string> notes;
+  Unknowns unknowns;
+  bool has_open_expectation = false;  // A call that has one rests on an unknown.
 };
 
 // Finds a bad option, or a baseline that is missing or damaged, before the calls are run.

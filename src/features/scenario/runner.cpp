@@ -124,7 +124,10 @@ class ScenarioRunner {
 void load_code(Scenario& scenario, SymbolFinder& finder) {
   if (const auto manifest = find_manifest(scenario.folder / ".");
       manifest && only_replays(scenario) && scenario.contracts.empty()) {
-    for (BuiltContract& built : build_crates({.path = *manifest, .whole_workspace = true}))
+    CrateOptions crates = scenario.workspace_build;
+    crates.path = *manifest;
+    crates.whole_workspace = true;
+    for (BuiltContract& built : build_crates(crates))
       scenario.contracts.push_back({.name = built.package, .code = std::move(built.wasm)});
   }
   for (ScenarioContract& contract : scenario.contracts) {

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "base/toml_table.h"
 #include "model/resource.h"
+#include "model/verdict.h"
 
 namespace soroprof {
 namespace {
@@ -166,10 +167,15 @@ class Reader {
     if (top.number("version", UINT32_MAX).value_or(format_version) != format_version)
       throw top.error("version", "this soroprof reads only version 1 of scenarios",
                       "Use a newer soroprof.");
-    top.allow_only({"version", "include", "state", "settings", "ledger", "contracts", "calls"},
-                   "a scenario");
+    top.allow_only(
+        {"version", "include", "state", "settings", "ledger", "accept", "contracts", "calls"},
+        "a scenario");
     for (const std::string& name : top.texts("include")) include(top, top.resolve(name));
     read_world(top);
+    for (const std::string& name : top.texts("accept")) {
+      located(top.place("accept"), [&] { check_unknown_name(name); });
+      scenario.accepted.push_back(name);
+    }
     if (const auto contracts = top.table("contracts")) {
       for (const std::string& name : contracts->keys())
         add_named(scenario.contracts, read_contract(name, *contracts->table(name)), "contract");

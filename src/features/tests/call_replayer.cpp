@@ -117,6 +117,10 @@ TestReplay with_accounts(const ReplayLedger& ledger, const LedgerView& view, Tes
 
 }  // namespace
 
+bool can_be_sent(const TestCall& call) {
+  return !call.function.empty() && std::ranges::count(call.arguments, "") == 0;
+}
+
 CallReplayer::CallReplayer(const TestRun& run, TestReplayOptions options)
     : contracts_(run), options_(std::move(options)) {
   std::set<std::uint32_t> protocols;
@@ -146,8 +150,7 @@ std::uint32_t CallReplayer::protocol_for(const TestCall& call) const {
 }
 
 TestReplay CallReplayer::replay(const TestCall& call, const std::string& name) const {
-  if (call.function.empty() || std::ranges::count(call.arguments, "") > 0)
-    throw Error("an argument is a value that no transaction can hold", "");
+  if (!can_be_sent(call)) throw Error("an argument is a value that no transaction can hold", "");
   const auto& [view, code_entries] = protocols_.at(protocol_for(call));
   const CallCode code = contracts_.code_for(call, view.ledger.protocol);
   ReplayLedger ledger{&call, &code, &code_entries, &view.settings, options_.ttls};

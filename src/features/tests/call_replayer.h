@@ -29,6 +29,9 @@ struct TestReplay {
   bool needs_test_ttls = false;  // It gives the test's result only with the test's limits on TTLs.
 };
 
+// False if it has an argument that no transaction can hold.
+bool can_be_sent(const TestCall& call);
+
 // It may be used on several threads at once. The run must outlive it.
 class CallReplayer {
  public:

@@ -44,9 +44,25 @@ Bytes unsigned_auth(ByteView address, std::size_t index, ByteView invocation) {
       .append(invocation);
 }
 
+// A test may have put the old hash anywhere: in an instance, an argument or a factory's storage.
+std::vector<Bytes> renewed(const Record& record, const Renewals& renewals) {
+  std::vector<Bytes> fields = fields_from(record, 0);
+  const bool has_entry = field_of(record, 0) == "entry" || field_of(record, 0) == "fetched";
+  if (const Bytes key = has_entry ? xdr::key_of(field_of(record, 1)) : "";
+      has_entry && xdr::is_code(key)) {
+    if (const auto found = renewals.find(Bytes(xdr::hash_in(key))); found != renewals.end())
+      fields[1] = found->second.code_entry;
+    return fields;
+  }
+  for (Bytes& field : fields) {
+    for (const auto& [old_hash, now] : renewals) field = replaced(field, old_hash, now.hash);
+  }
+  return fields;
+}
+
 class CaptureReader {
  public:
-  explicit CaptureReader(SharedCode& code) : code_(code) {}
+  CaptureReader(SharedCode& code, const Renewals& renewals) : code_(code), renewals_(renewals) {}
 
   CapturedTest read(ByteView bytes) {
     for (ByteReader reader(bytes); !reader.done();) {
@@ -54,6 +70,9 @@ class CaptureReader {
       Record record;
       for (std::uint32_t count = reader.big_endian32(); count > 0; --count)
         record.push_back(reader.take(reader.big_endian32()));
+      const std::vector<Bytes> fields =
+          renewals_.empty() ? std::vector<Bytes>() : renewed(record, renewals_);
+      if (!renewals_.empty()) record.assign(fields.begin(), fields.end());
       add(record, bytes.substr(start, reader.position() - start));
     }
     close_call();
@@ -189,6 +208,7 @@ class CaptureReader {
   }
 
   SharedCode& code_;
+  const Renewals& renewals_;
   CapturedTest test_;
   std::shared_ptr<EnvHistory> history_ = std::make_shared<EnvHistory>();
   TestLedger ledger_;
@@ -209,13 +229,13 @@ std::string CapturedTest::title() const {
   return printable(name.empty() ? crate + " (a thread)" : crate + "::" + name);
 }
 
-std::vector<CapturedTest> read_captures(const Path& folder) {
+std::vector<CapturedTest> read_captures(const Path& folder, const Renewals& renewals) {
   std::multimap<std::pair<std::string, Bytes>, CapturedTest> in_order;
   SharedCode code;
   for (const Path& file : files_under(folder)) {
     if (file.extension() != ".calls") continue;
     CapturedTest test =
-        decoding([&] { return CaptureReader(code).read(read_file(file)); },
+        decoding([&] { return CaptureReader(code, renewals).read(read_file(file)); },
                  [](const std::string& reason) {
                    return Error("the calls of a test cannot be read: " + reason,
                                 "Check that the temporary folder has room, and that the soroprof "

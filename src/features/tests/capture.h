@@ -55,7 +55,14 @@ struct CapturedTest {
   [[nodiscard]] std::string title() const;
 };
 
+// Code to put in the place of some that the tests ran, by the hash of that.
+struct Renewal {
+  Bytes hash;
+  Bytes code_entry;
+};
+using Renewals = std::map<Bytes, Renewal>;
+
 // In the order of their titles, whichever ran first.
-std::vector<CapturedTest> read_captures(const Path& folder);
+std::vector<CapturedTest> read_captures(const Path& folder, const Renewals& renewals = {});
 
 }  // namespace soroprof

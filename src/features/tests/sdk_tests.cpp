@@ -9,7 +9,9 @@
 #include "base/process.h"
 #include "base/task.h"
 #include "base/text.h"
+#include "features/cargo/stale_wasm.h"
 #include "features/tests/contract_types.h"
+#include "features/tests/earlier_builds.h"
 #include "features/tests/hook.h"
 #include "features/tests/marks.h"
 
@@ -104,6 +106,13 @@ std::map<Bytes, std::string> wasm_files_in(const CargoWorkspace& workspace) {
   return names;
 }
 
+std::vector<CapturedTest> read_tests(const Path& captures, const Renewals& renewals) {
+  std::vector<CapturedTest> tests = read_captures(captures, renewals);
+  add_marks_of_version_one(captures, tests);
+  make_mark_names_distinct(tests);
+  return tests;
+}
+
 }  // namespace
 
 TestRun run_sdk_tests(const CargoWorkspace& workspace, const CrateOptions& crate,
@@ -128,21 +137,30 @@ TestRun run_sdk_tests(const CargoWorkspace& workspace, const CrateOptions& crate
   while (const auto line = process.read_line()) tell(*line);
   const bool passed = process.wait() == 0;
 
-  TestRun run{read_captures(captures.path()), passed, imported.contracts};
-  add_marks_of_version_one(captures.path(), run.tests);
-  make_mark_names_distinct(run.tests);
+  TestRun run{.tests = read_tests(captures.path(), {}),
+              .passed = passed,
+              .contracts = imported.contracts,
+              .accepted = workspace.accepted_unknowns};
   if (run.tests.empty()) return run;
+  run.wasm_names = wasm_files_in(workspace);
+  const EarlierBuilds earlier(workspace, run);
   std::set<std::string> wanted = match_types(workspace, run);
   for (const CargoPackage& package : tested) {
     if (filter.empty()) wanted.insert(package.name);
   }
+  wanted.merge(earlier.packages());
   for (const BuiltContract& built : imported.contracts) wanted.erase(built.package);
   std::vector<CargoPackage> contracts = workspace.packages;
   std::erase_if(contracts, [&](const CargoPackage& package) {
     return !package.is_contract || !wanted.contains(package.name);
   });
-  if (!contracts.empty()) append(run.contracts, build_for_tests(crate, contracts).built);
-  run.wasm_names = wasm_files_in(workspace);
+  const TestBuilds builds = contracts.empty() ? TestBuilds() : build_for_tests(crate, contracts);
+  append(run.contracts, builds.built);
+  for (const auto& [package, failure] : builds.failed)
+    run.unknowns.add(not_built(package, failure));
+  run.unknowns.add(earlier.unknowns(run.contracts));
+  if (const Renewals renewals = earlier.renewals(run.contracts); !renewals.empty())
+    run.tests = read_tests(captures.path(), renewals);
   return run;
 }
 

@@ -6,6 +6,7 @@
 #include "features/cargo/cargo_workspace.h"
 #include "features/cargo/crate_build.h"
 #include "features/tests/capture.h"
+#include "model/verdict.h"
 
 namespace soroprof {
 
@@ -16,6 +17,8 @@ struct TestRun {
   std::vector<BuiltContract> contracts;
   std::map<std::string, std::string> packages;  // By the type of a native contract, unless a mock.
   std::map<Bytes, std::string> wasm_names;      // By hash, for the workspace's own Wasm files.
+  Unknowns unknowns;                            // Contracts that did not build, or are stale.
+  std::vector<std::string> accepted;            // The unknowns that the manifests accept, by name.
 };
 
 // Cargo's output goes to standard error.

@@ -44,14 +44,17 @@ TestContracts::TestContracts(const TestRun& run) : run_(run) {
   }
 }
 
-const TestContracts::Build* TestContracts::build_at(const TestCall& call,
-                                                    const std::string& address) const {
-  const auto named = call.built_from.find(address);
+std::string TestContracts::package_at(const TestCall& call, const std::string& address) const {
+  if (const auto named = call.built_from.find(address); named != call.built_from.end())
+    return named->second;
   const auto by_type =
       run_.packages.find(std::ranges::find(call.natives, address, &NativeCall::contract)->type);
-  if (named == call.built_from.end() && by_type == run_.packages.end()) return nullptr;
-  const std::string& package = named != call.built_from.end() ? named->second : by_type->second;
-  const auto build = std::ranges::find(builds_, package, &Build::package);
+  return by_type == run_.packages.end() ? "" : by_type->second;
+}
+
+const TestContracts::Build* TestContracts::build_at(const TestCall& call,
+                                                    const std::string& address) const {
+  const auto build = std::ranges::find(builds_, package_at(call, address), &Build::package);
   if (build == builds_.end()) return nullptr;
   // A crate may give its contract more functions for its tests.
   const bool has_each_function = std::ranges::all_of(call.natives, [&](const NativeCall& native) {
@@ -65,8 +68,11 @@ CalledContract TestContracts::callee_of(const TestCall& call) const {
   const auto native = std::ranges::find(call.natives, call.contract, &NativeCall::contract);
   if (native != call.natives.end()) {
     const Build* build = build_at(call, call.contract);
-    return build != nullptr ? CalledContract{ContractKind::built, printable(build->package)}
-                            : CalledContract{ContractKind::mock, printable(native->type)};
+    if (build != nullptr) return {ContractKind::built, printable(build->package)};
+    const std::string package = printable(package_at(call, call.contract));
+    if (run_.unknowns.has(UnknownKind::not_built, package))
+      return {ContractKind::not_built, package};
+    return {ContractKind::mock, printable(native->type)};
   }
   const ByteView instance = call.ledger.entry_at(xdr::instance_key(call.contract));
   if (instance.empty() || call.ledger.is_native(instance))
@@ -97,7 +103,8 @@ std::set<std::pair<std::string, std::string>> TestContracts::called_functions() 
 
 CallCode TestContracts::code_for(const TestCall& call, std::uint32_t protocol) const {
   for (const auto& [address, package] : call.built_from) {
-    if (!package.empty() && std::ranges::count(builds_, package, &Build::package) == 0)
+    if (!package.empty() && std::ranges::count(builds_, package, &Build::package) == 0 &&
+        !run_.unknowns.has(UnknownKind::not_built, printable(package)))
       throw Error(fmt::format("built_from names the package '{}', which is no contract of this "
                               "workspace",
                               package),

@@ -9,7 +9,7 @@
 
 namespace soroprof {
 
-enum class ContractKind : std::uint8_t { built, other_wasm, asset, mock, absent };
+enum class ContractKind : std::uint8_t { built, other_wasm, asset, mock, absent, not_built };
 
 // Contracts that run the same code count as one.
 struct CalledContract {
@@ -47,7 +47,8 @@ class TestContracts {
     std::vector<std::string> exports;
   };
 
-  // Null for a mock. The call must have reached a native contract at that address.
+  // Empty and null for a mock. The call must have reached a native contract at that address.
+  [[nodiscard]] std::string package_at(const TestCall& call, const std::string& address) const;
   [[nodiscard]] const Build* build_at(const TestCall& call, const std::string& address) const;
 
   const TestRun& run_;

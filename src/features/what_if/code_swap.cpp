@@ -194,6 +194,11 @@ LedgerEntry CodeSwap::find(const Bytes& key, const FindEntry& otherwise) const {
   return seen;
 }
 
+bool CodeSwap::changes_code() const {
+  return std::ranges::any_of(swaps_,
+                             [](const Swap& swap) { return swap.old_hash != swap.new_hash; });
+}
+
 bool CodeSwap::replaces(const Bytes& code_key) const {
   return std::ranges::any_of(
       swaps_, [&](const Swap& swap) { return xdr::code_key(swap.old_hash) == code_key; });

@@ -28,6 +28,8 @@ class CodeSwap {
   // The same for an entry that the footprint lacked.
   [[nodiscard]] LedgerEntry find(const Bytes& key, const FindEntry& otherwise) const;
 
+  // False if each build is the very code that it replaces.
+  [[nodiscard]] bool changes_code() const;
   [[nodiscard]] bool replaces(const Bytes& code_key) const;
   // The key that takes the place of this one, which for most is itself.
   [[nodiscard]] Bytes new_key(const Bytes& key) const;

@@ -11,7 +11,10 @@
 #include "engine/host/keys.h"
 #include "engine/host/xdr.h"
 #include "features/what_if/before_call.h"
+#include "features/what_if/guesses.h"
 #include "features/what_if/simulation.h"
+#include "state/ledger/snapshot.h"
+#include "state/ledger/ttl_assumption.h"
 
 namespace soroprof {
 namespace {
@@ -57,12 +60,19 @@ std::vector<std::string> move_to_view(CallInput& input, const LedgerView& view) 
   for (LedgerEntry& entry : invocation.footprint) {
     const std::string label = key_label(entry.key);
     // The call's own guess at this key has no bearing on the earlier ledger.
+    const bool is_known = std::ranges::none_of(input.guessed, [&](const Guess& guess) {
+      return guess.key == entry.key && !guess.is_confirmed && !guess.is_of_ttl;
+    });
     const bool was_guessed = std::erase_if(input.guessed, [&](const Guess& guess) {
                                return guess.key == entry.key;
                              }) > 0;
     LedgerEntry earlier =
         footprint_entry(with_later_evidence(view.find(entry.key), entry, own_ledger),
                         entry.writable, input.guessed);
+    // The entry that the call found is as certain in the earlier ledger as it is in its own.
+    for (Guess& guess : input.guessed) {
+      if (guess.key == entry.key && !guess.is_of_ttl) guess.is_confirmed = is_known;
+    }
     const std::string how = difference(earlier, view.ledger.sequence, entry, own_ledger);
     if (!how.empty() && !(was_guessed && how == "extended"))
       changed.push_back(fmt::format("{} ({})", label, how));
@@ -141,6 +151,17 @@ std::set<Bytes> offered_keys(const CallInput& input, const CodeSwap& swap) {
   return keys;
 }
 
+// For the keys that a trace lacks. A snapshot need not hold every entry, so one that it lacks too
+// is still a guess.
+FindEntry beyond_trace(const Invocation& call, const std::optional<Path>& state) {
+  return [snapshot = state ? read_snapshot(*state) : Snapshot(), ttl = TtlAssumption(call.settings),
+          sequence = call.ledger.sequence](const Bytes& key) {
+    const auto found = snapshot.entries.find(key);
+    if (found != snapshot.entries.end()) return ttl.applied(found->second, sequence);
+    return LedgerEntry{.key = key, .value_guess = "absent, since the trace does not hold it"};
+  };
+}
+
 void replace_code(CallInput& input, const CodeSwap& swap) {
   Invocation& invocation = input.invocation;
   const std::int64_t rest =
@@ -167,6 +188,7 @@ std::optional<ProfiledCall> what_if(const Profiler& profiler, const PastTransact
   }
   CallInput input = *past.call.input;
   input.risks.reset();
+  confirm_guesses(input, past.call.profile.run);
   std::vector<std::string> phrases;
   std::vector<std::string> changed_entries;
   std::optional<LedgerView> view;
@@ -183,6 +205,7 @@ std::optional<ProfiledCall> what_if(const Profiler& profiler, const PastTransact
     phrases.push_back("with the settings in " + printable(changes.settings->string()));
   }
   const CodeSwap swap(input, changes.code);
+  const bool is_changed = !phrases.empty() || !input.alteration.empty() || swap.changes_code();
   append(phrases, swap.phrases());
   if (phrases.empty()) return std::nullopt;
   const RunInfo& before = past.call.profile.run;
@@ -193,9 +216,10 @@ std::optional<ProfiledCall> what_if(const Profiler& profiler, const PastTransact
   }
   input.alteration = joined(phrases, ", and ");
   require_inputs(input, swap);
+  const FindEntry outside =
+      beyond_trace(input.invocation, past.view ? std::nullopt : changes.state);
   const FindEntry find_unchanged = [&](const Bytes& key) {
-    if (!past.view)
-      return LedgerEntry{.key = key, .value_guess = "absent, since the trace does not hold it"};
+    if (!past.view) return outside(key);
     if (!view) view = past.view(std::nullopt);
     return view->find(key);
   };
@@ -208,6 +232,11 @@ std::optional<ProfiledCall> what_if(const Profiler& profiler, const PastTransact
   replace_code(input, swap);
   input = simulate_call(std::move(input), terms);
   input.simulation->changed_entries = std::move(changed_entries);
+  if (is_changed) {
+    weigh_guesses(input);
+  } else {
+    for (Guess& guess : input.guessed) guess.is_harmless = true;
+  }
   return profiler.profile(std::move(input));
 }
 

@@ -14,6 +14,7 @@ struct WhatIf {
   std::optional<std::uint32_t> state_at;  // Run it on the state that this ledger left.
   std::optional<std::uint32_t> protocol;
   std::optional<Path> settings;  // A ConfigUpgradeSet as JSON, over the call's own settings.
+  std::optional<Path> state;     // A snapshot with entries that a trace does not hold.
 };
 
 // The result's `run.simulation` has the verdicts. Returns nothing if `changes` change nothing. With

@@ -30,6 +30,12 @@ std::vector<std::string> simulation_sentences(const RunInfo& run) {
     lines.push_back(fmt::format("These had changed by the time that it was applied: {}.",
                                 listed(simulation.changed_entries, most_keys)));
   }
+  if (!simulation.guesses_read.empty()) {
+    lines.push_back(
+        fmt::format("Its outcome is unknown, because it reads what no source shows: {}. What "
+                    "follows is its outcome if that guess is right.",
+                    listed(simulation.guesses_read, most_keys)));
+  }
   if (simulation.as_declared) {
     lines.push_back(fmt::format("As declared, the call {}.", in_words(*simulation.as_declared)));
   }
@@ -44,7 +50,6 @@ std::vector<std::string> simulation_sentences(const RunInfo& run) {
       fmt::format("Within the network's limits{}, the call {}.",
                   simulation.needs_signatures ? ", and once it is authorised" : "",
                   fails_alike ? "fails in the same way" : in_words(simulation.within_limits)));
-  if (!run.guessed.empty()) lines.back() += " That holds only if the guesses are right.";
   if (!simulation.new_keys.empty()) {
     lines.push_back(fmt::format("Its footprint needs{}: {}.",
                                 simulation.as_declared ? " these too" : "",
@@ -86,6 +91,7 @@ Json simulation_json(const Simulation& simulation) {
           {"needs_signatures", simulation.needs_signatures},
           {"new_keys", simulation.new_keys},
           {"changed_entries", simulation.changed_entries},
+          {"guesses_read", simulation.guesses_read},
           {"resources", std::move(resources)}};
 }
 

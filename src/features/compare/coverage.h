@@ -1,0 +1,39 @@
+// How much of a build some calls have run.
+#pragma once
+
+#include <set>
+
+#include "base/bytes.h"
+#include "model/profile.h"
+
+namespace soroprof {
+
+// The offsets of the instructions that the host bills for. Throws Malformed.
+std::set<std::uint32_t> billed_offsets(const Bytes& wasm);
+// Those that ran in this tree, of the Wasm with that hash in hex.
+std::set<std::uint32_t> offsets_run(const CallTree& tree, const std::string& hash);
+
+class Coverage {
+ public:
+  Coverage(const std::string& name, const Bytes& wasm);
+
+  void add(const ProfileData& profile);
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] std::uint64_t instructions() const { return instructions_; }
+  [[nodiscard]] std::uint64_t instructions_not_run() const { return not_run_.size(); }
+  // False if a replay was folded or cut short, so that more may have run than was seen.
+  [[nodiscard]] bool is_whole() const { return is_whole_; }
+  // The contract's functions that no call entered.
+  [[nodiscard]] const std::vector<std::string>& uncalled() const { return uncalled_; }
+
+ private:
+  std::string name_;
+  std::string hash_;
+  std::set<std::uint32_t> not_run_;
+  std::uint64_t instructions_;
+  std::vector<std::string> uncalled_;
+  bool is_whole_ = true;
+};
+
+}  // namespace soroprof
