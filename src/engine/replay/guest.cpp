@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "engine/wasm/panic_path.h"
+#include "engine/wasm/stack.h"
 
 namespace soroprof {
 namespace {
@@ -84,7 +85,32 @@ void Guest::run_to_end() {
     }
   }
   if (fuel.count != 0) charge_unreplayed(fuel);
+  const Step& end = context_.log.current();
+  if (machine_ && end.kind == StepKind::pop && !end.ok)
+    note_overflow(HostError::from_word(end.result));
   stop_replay();
+}
+
+// A frame that does not fit lies below address 0. That fails the guest's next use of it, or the
+// host call that is given its address.
+void Guest::note_overflow(HostError error) {
+  const bool is_of_address =
+      error == HostError{ErrorType::wasm_vm, ErrorCode::index_bounds} ||
+      (unanswered_ && error == HostError{ErrorType::value, ErrorCode::arith_domain});
+  GuestProgram& program = site_->program();
+  const std::uint64_t size = is_of_address ? wasm::stack_size_of(program.module()) : 0;
+  if (size == 0) return;
+  const std::int64_t pointer = static_cast<std::int32_t>(machine_->instance().globals()[0]);
+  std::uint64_t depth = pointer < 0 ? size + static_cast<std::uint64_t>(-pointer) : 0;
+  // A function that calls no other has a frame without storing the pointer.
+  if (depth == 0 && !unanswered_) {
+    for (const wasm::OpenCall& call : machine_->open_calls())
+      depth += wasm::frame_size(program.module(), call.path->function).value_or(0);
+  }
+  if (depth <= size) return;
+  program.overflowing_stack = std::max(program.overflowing_stack, depth);
+  context_.costs.recover();
+  context_.costs.fail({position(), FailureKind::trap, Failure::stack_overflow});
 }
 
 std::optional<Stop> Guest::run(Charge& fuel) {

@@ -56,6 +56,7 @@ class Guest {
                                     std::uint64_t logged);
   void check_end(wasm::Stop stop);
   Failure trap();
+  [[gnu::noinline]] void note_overflow(HostError error);
   [[gnu::noinline]] void diverge(const std::string& host, const std::string& replay);
   [[gnu::noinline]] void stop_replay();
   [[gnu::noinline]] void charge_unreplayed(const Charge& fuel);

@@ -111,7 +111,8 @@ void GuestCode::add_counts(RawProfile& profile, const Symbols& symbols) {
     if (const std::uint64_t size = wasm::stack_size_of(guest.module());
         size > 0 && profile.run.knows_what_ran())
       profile.evidence.stacks.push_back(
-          {guest.hash, size, size - std::min(size, guest.lowest_stack_pointer)});
+          {guest.hash, size,
+           std::max(guest.overflowing_stack, size - std::min(size, guest.lowest_stack_pointer))});
   }
 }
 

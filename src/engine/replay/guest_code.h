@@ -22,6 +22,7 @@ struct GuestProgram {
   std::vector<const HostFunction*> imports;  // Null for one that this host does not have.
   std::vector<bool> written_pages;  // Of its initial memory: whether a run left anything there.
   std::uint64_t lowest_stack_pointer = UINT64_MAX;
+  std::uint64_t overflowing_stack = 0;  // The bytes that a run needed, if its stack had fewer.
 
   [[nodiscard]] const wasm::Module& module() const { return compiled->module(); }
   void note_written_pages(std::span<const char> memory);
