@@ -66,20 +66,19 @@ TEST_F(SavedFiles, SayWhenTheirProtocolIsAGuess) {
               HasSubstr("Protocol 29 is only a guess"));
 }
 
-// An upload needs no state. Each of these hosts charges for it as no other does.
+// An upload needs no state. Its date suggests protocol 24, whose host charges otherwise.
 TEST(SavedFile, IsTriedOnEachProtocolThatItCanHaveRunOn) {
   const Cli cli;
-  for (const int protocol : {27, 28}) {
-    const Stream stream = own_stream("protocol-" + std::to_string(protocol) + ".xdr");
-    const Json reply =
-        FakeRpc(stream).call("getTransaction", {{"hash", stream.calls[0].transaction}});
-    cli.write("reply.json", to_text(reply));
-    const Json report = report_of(cli, {"debug", "reply.json", "--network-passphrase",
-                                        stream.passphrase, "--settings", stream.settings});
-    EXPECT_EQ(report["fidelity"], "exact");
-    EXPECT_EQ(report["protocol"], protocol);
-    EXPECT_THAT(notes_of(report), HasSubstr("reproduces the chain's figures"));
-  }
+  const Stream stream = own_stream("protocol-28.xdr");
+  cli.write("reply.json", to_text(FakeRpc(stream).call("getTransaction",
+                                                       {{"hash", stream.calls[0].transaction}})));
+  const Words debug{"debug",           "reply.json", "--network-passphrase",
+                    stream.passphrase, "--settings", stream.settings};
+  EXPECT_EQ(report_of(cli, debug + Words{"--protocol-version", "24"})["fidelity"], "differs");
+  const Json report = report_of(cli, debug);
+  EXPECT_EQ(report["fidelity"], "exact");
+  EXPECT_EQ(report["protocol"], 28);
+  EXPECT_THAT(notes_of(report), HasSubstr("Protocol 28 reproduces the chain's figures"));
 }
 
 // The days are those of Stellar's table of software versions.

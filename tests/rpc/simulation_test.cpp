@@ -319,6 +319,13 @@ TEST_P(Tried, AnEarlierLedgerShowsWhySimulationPassed) {
                  {"--search-ledgers 11"});
 }
 
+// It is a transfer of XLM by the account that pays for it.
+TEST_F(StellarCoresChecks, TakeTheFeeOnTheStateOfAnEarlierLedgerToo) {
+  const Stream stream = core_stream("221f1cad327fb891.xdr");
+  const Words debug{"debug", stream.call_in(16).transaction, "--state-at", "15", "--json"};
+  EXPECT_EQ(Cli().ok(debug + stream.options()).json()["fidelity"], "exact");
+}
+
 using ArchivedEntries = WithSharedData;
 
 // The code and the instance were archived when ledger 32 called them. The code was then restored.

@@ -49,10 +49,10 @@ PastTransaction replay_saved(const Profiler& profiler, const SavedTransaction& s
   return past;
 }
 
-Diagnostic note_on_protocol(std::vector<std::uint32_t> possible, const RunInfo& run) {
-  std::ranges::sort(possible);
+Diagnostic note_on_protocol(const std::vector<std::uint32_t>& possible, const RunInfo& run) {
+  const auto [first, last] = std::ranges::minmax(possible);
   return diagnostic(
-      note::protocol_guessed, fmt::to_string(fmt::join(possible, " or ")), run.protocol,
+      note::protocol_guessed, fmt::format("any from {} to {}", first, last), run.protocol,
       run.fidelity == Fidelity::exact ? "reproduces the chain's figures" : "is only a guess");
 }
 
