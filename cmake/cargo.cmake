@@ -31,7 +31,8 @@ endfunction()
 
 add_cargo_build(bridge FOLDERS bridge
   OUTPUT "${rust_output}/libsoroprof_bridge.a" "${rust_output}/include/bridge/library.h"
-         "${rust_output}/include/bridge/xdr.h" "${rust_output}/include/rust/cxx.h")
+         "${rust_output}/include/bridge/syntax.h" "${rust_output}/include/bridge/xdr.h"
+         "${rust_output}/include/rust/cxx.h")
 add_cargo_build(demo FOLDERS examples/payroll OUTPUT "${rust_output}/payroll.wasm")
 
 file(MAKE_DIRECTORY "${rust_output}/include")

@@ -2,8 +2,11 @@
 
 use std::{env, fs, path::Path};
 
+// As in `bridge/common`, this keeps another checkout's build of this script from passing for ours.
+const _: Option<&str> = option_env!("SOROPROF_SOURCES");
+
 fn main() {
-    cxx_build::bridge("src/lib.rs")
+    cxx_build::bridges(["src/lib.rs", "src/syntax.rs"])
         .std("c++20")
         .compile("soroprof-bridge-glue");
     let folders =
@@ -11,5 +14,6 @@ fn main() {
     let list = Path::new(&env::var("OUT_DIR").unwrap()).join("../../../include-folders");
     fs::write(list, folders.concat()).unwrap();
     println!("cargo:rerun-if-changed=src/lib.rs");
+    println!("cargo:rerun-if-changed=src/syntax.rs");
     println!("cargo:rerun-if-env-changed=SOROPROF_SOURCES");
 }

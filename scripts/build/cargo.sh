@@ -53,6 +53,7 @@ compile() {
       cp "$CARGO_TARGET_DIR/cxxbridge/rust/cxx.h" "$1/rust/include/rust"
       cp "$CARGO_TARGET_DIR/cxxbridge/soroprof-xdr/src/lib.rs.h" "$1/rust/include/bridge/xdr.h"
       cp "$CARGO_TARGET_DIR/cxxbridge/soroprof-bridge/src/lib.rs.h" "$1/rust/include/bridge/library.h"
+      cp "$CARGO_TARGET_DIR/cxxbridge/soroprof-bridge/src/syntax.rs.h" "$1/rust/include/bridge/syntax.h"
       while read -r folder; do cp -R "$folder/." "$1/rust/include"; done <"$release/include-folders"
       ;;
     enforcing-*)

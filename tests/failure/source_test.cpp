@@ -7,6 +7,10 @@
 namespace soroprof::test {
 namespace {
 
+std::vector<std::string> in_block(const std::string& code) {
+  return split("const _: () = { " + code + "\n};", '\n');
+}
+
 TEST(PanicSource, GivesOnlyWhatTheTextMakesCertain) {
   using enum PanicKind;
   const struct {
@@ -27,13 +31,40 @@ TEST(PanicSource, GivesOnlyWhatTheTextMakesCertain) {
                {"let c = a*b; // a / b", 1, overflow, true},
                {"assert!(a % 2 == 0);", 1, assertion, true},
                {"let c = items[i];", 1, index, true},
-               {"let c = [a, b];", 1, unknown, true}};
+               {"let c = [a, b];", 1, unknown, true},
+               {"let c = f(-1, '/', r#\"\" + \"#); /* a[i] */", 1, unknown, true},
+               {"let c: Vec<Vec<u8>> = <<A as B>::C>::new(*a, x >> 3);", 1, unknown, true},
+               {"let c = a>>b;", 1, overflow, true},
+               {"let c = a / b + m![x; y];", 1, unknown, true},
+               {"let c = a / f(m![x + y; 2]);", 1, unknown, true},
+               {"if c == '{' {\n  panic!();\n}", 2, explicit_panic, true},
+               {"if ok { a + b } else { panic!() }", 1, unknown, false},
+               {"match x {\n  1 => panic!(),\n  2 => {\n    panic!()\n  }\n}", 1, unknown, false},
+               {"match x {\n  1 => {\n    panic!()\n  }\n  _ => 0,\n}", 3, explicit_panic, true},
+               {"let Some(S { a }) = x else {\n  panic!();\n};", 2, explicit_panic, true},
+               {"if a {\n  panic!()\n} else if b {\n  panic!()\n}", 1, unknown, false},
+               {"get(k)\n  .unwrap_or_else(|| {\n    panic!()\n  });", 3, explicit_panic, true},
+               {"if a {\n  panic!(", 1, unknown, true}};
   for (const auto& [source, line, kind, certain] : cases) {
     const FailureSite site = read_in_source({.at = {.line = 1}, .certain = true, .is_branch = true},
-                                            split(source, '\n'), true);
+                                            in_block(source), true);
     EXPECT_EQ(std::tuple(site.at.line, site.panic, site.certain), std::tuple(line, kind, certain))
         << source;
   }
+}
+
+TEST(PanicSource, MovesFromALibrarysBranchToTheUnwrapAfterIt) {
+  const auto site_in = [](const char* source, std::uint32_t line) {
+    const FailureSite site = read_in_source(
+        {.at = {.line = line}, .certain = true, .is_branch = true, .is_in_library = true},
+        in_block(source), true);
+    return std::pair(site.at.line, site.certain);
+  };
+  EXPECT_EQ(site_in("get(\";\")\n  .map(|a| a)\n  .unwrap();", 1), std::pair(3U, true));
+  EXPECT_EQ(site_in("let a = get(k);\na.expect(\"\");", 1), std::pair(2U, false));
+  EXPECT_EQ(site_in("get(k);\n// .unwrap()", 1), std::pair(1U, true));
+  EXPECT_EQ(site_in("x.map(|a| {\n  get(a)\n})\n.unwrap_or_else(|| panic!());", 2),
+            std::pair(2U, true));
 }
 
 TEST(PanicSite, IsInTheAuthorsClosureThoughALibraryThatSoundsLikeAPanicCalledIt) {

@@ -9,7 +9,8 @@ using ::testing::ElementsAre;
 using ::testing::Pair;
 
 TEST(ContractFunctions, AreThePublicOnesOfAMarkedBlock) {
-  EXPECT_THAT(contract_functions(R"rust(use soroban_sdk::{contract, contractimpl};
+  EXPECT_THAT(
+      contract_functions(R"rust(use soroban_sdk::{contract, contractimpl};
 impl Plain { pub fn helper() {} }
 // #[contractimpl]
 impl Other { pub fn commented() {} }
@@ -26,15 +27,19 @@ impl<'a> Pool {
 pub fn after() {}
 #[soroban_sdk::contractimpl(contracttrait)]
 impl Token for Pool { fn balance() {} }
+/* /* */ #[contractimpl] impl Nested { pub fn commented() {} } */
+#[cfg_attr(feature = "contract", contractimpl)]
+impl<T> Pool<T> where for<'a> T: Fn(&'a u8) { fn hidden() {} pub fn open() {} #[cfg(test)] pub fn peek() {} }
 )rust"),
-              ElementsAre(Pair(8, "swap"), Pair(13, "type"), Pair(17, "balance")));
+      ElementsAre(Pair(8, "swap"), Pair(13, "type"), Pair(17, "balance"), Pair(20, "open")));
 }
 
-TEST(ContractFunctions, AreThoseSoFarInAFileThatIsCutShort) {
+TEST(ContractFunctions, AreNoneInAFileThatIsCutShort) {
   const std::string source =
       R"rust(#[contractimpl] impl A { pub fn a() { "\""; '\''; r#""#; /**/ } })rust";
-  for (std::size_t size = source.find("a()") + 1; size <= source.size(); ++size)
-    EXPECT_THAT(contract_functions(source.substr(0, size)), ElementsAre(Pair(1, "a"))) << size;
+  EXPECT_THAT(contract_functions(source), ElementsAre(Pair(1, "a")));
+  for (std::size_t size = 0; size < source.size(); ++size)
+    EXPECT_THAT(contract_functions(source.substr(0, size)), ElementsAre()) << size;
 }
 
 }  // namespace

@@ -9,6 +9,8 @@ extern crate soroprof_xdr;
 mod assemble;
 mod codecs;
 mod diff;
+mod nesting;
+mod syntax;
 mod toml_items;
 mod toml_value;
 

@@ -9,22 +9,27 @@
 #include "base/text.h"
 #include "engine/host/xdr.h"
 #include "state/ledger/snapshot.h"
+#include "syntax/outline.h"
 
 namespace soroprof {
 namespace {
 
+// It may be called by its path, or imported under any name.
+bool names_capture(const Syntax& node) {
+  if (node.name() != "capture") return false;
+  const Syntax& above = *node.parent;
+  if (node.kind == SyntaxKind::use) return above.text == "soroprof";
+  const bool is_called = above.kind == SyntaxKind::call && &node == above.inside.data();
+  return node.kind == SyntaxKind::path &&
+         (is_called || above.kind == SyntaxKind::tokens || node.text == "soroprof::capture");
+}
+
 bool mentions_capture(const Path& folder) {
-  if (!is_folder(folder)) return false;
-  for (const Path& file : files_under(folder)) {
-    if (file.extension() != ".rs") continue;
-    for (const std::string& line : split(read_text(file), '\n')) {
-      const std::string code = line.substr(0, line.find("//"));
-      if (code.find("capture(") != std::string::npos ||
-          code.find("soroprof::capture") != std::string::npos)
-        return true;
-    }
-  }
-  return false;
+  return is_folder(folder) && std::ranges::any_of(files_under(folder), [](const Path& file) {
+           const std::string text = file.extension() == ".rs" ? read_text(file) : "";
+           return text.find("capture") != std::string::npos &&
+                  std::ranges::any_of(Outline(text).file().inside, names_capture);
+         });
 }
 
 struct FirstCapture {
