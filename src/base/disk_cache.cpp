@@ -1,11 +1,8 @@
 #include "base/disk_cache.h"
 
-#include <algorithm>
-#include <tuple>
-#include <vector>
-
 #include "base/compression.h"
 #include "base/error.h"
+#include "base/folder_bound.h"
 
 namespace soroprof {
 
@@ -13,9 +10,8 @@ namespace fs = std::filesystem;
 
 std::optional<Bytes> DiskCache::find(const std::string& name) const {
   const Path path = folder_ / (name + ".zst");
-  std::error_code failure;
   if (max_bytes_ == 0) return std::nullopt;
-  fs::last_write_time(path, fs::file_time_type::clock::now(), failure);
+  mark_as_used(path);
   try {
     return decompressed(read_file(path));
   } catch (const Error&) {
@@ -40,23 +36,8 @@ void DiskCache::keep(const std::string& name, ByteView bytes) {
 }
 
 void DiskCache::trim() {
-  std::vector<std::tuple<fs::file_time_type, std::uint64_t, Path>> files;
-  std::uint64_t total = 0;
-  std::error_code gone;  // Another process may be trimming too.
-  for (Path& path : files_under(folder_)) {
-    const std::uint64_t size = fs::file_size(path, gone);
-    if (gone) continue;
-    total += size;
-    files.emplace_back(fs::last_write_time(path, gone), size, std::move(path));
-  }
-  std::ranges::sort(files);
-  for (const auto& [used, size, path] : files) {
-    if (total <= max_bytes_) break;
-    fs::remove(path, gone);
-    total -= size;
-  }
   // Other processes use up the same room, so it is counted again well before it is all gone.
-  room_ = (max_bytes_ - total) / 8;
+  room_ = (max_bytes_ - trim_folder(folder_, max_bytes_)) / 8;
 }
 
 }  // namespace soroprof

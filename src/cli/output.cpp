@@ -6,6 +6,7 @@
 #include "base/json.h"
 #include "base/output_file.h"
 #include "base/task.h"
+#include "engine/symbols/local_paths.h"
 #include "formats/flamegraph/page_file.h"
 #include "formats/json/json_report.h"
 #include "formats/text/advice_text.h"
@@ -104,9 +105,11 @@ void Output::write(const ProfiledCall& call, const Json& more) {
   const std::string name = names_.unused(call.profile.run.name);
   // A what-if is another call than the one that it was made from, and must not take its place.
   const bool is_what_if = call.input && !call.input->alteration.empty();
-  if (writes_trace_ || trace_file_)
+  if (writes_trace_ || trace_file_) {
     save(trace_file_, name, is_what_if ? ".what-if.trace.json" : ".trace.json",
          trace_to_text(call));
+    remember_workspaces(call.symbols());
+  }
   if (format != nullptr) save(file, name, format->suffix, render_call(call, view_, *format));
 }
 

@@ -12,7 +12,7 @@ namespace {
 
 std::string crate_in(const StoredSymbols& stored) {
   try {
-    return symbols_of_debug_build(stored.debug_build).crate;
+    return stored.table().crate;
   } catch (const UnusableDwarf& failure) {
     return fmt::format("(unusable: {})", failure.what());
   }

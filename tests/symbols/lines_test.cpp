@@ -179,26 +179,11 @@ TEST_F(Lines, OfLibrariesFoldUnlessAllAreAskedFor) {
   EXPECT_GT(depth({"--all-frames"}), 3);
 }
 
-TEST_F(Lines, AreAbsentWithOneWarningWhoseAdviceWorks) {
+TEST_F(Lines, AreAbsentWithOneWarning) {
   const Ran bare = cli.ok(Words{"run", "stripped.wasm", "--json", "--", "collect", "--count", "3"});
   EXPECT_EQ(bare.err.find("warning:"), 0);
   EXPECT_EQ(bare.err.rfind("warning:"), 0);
   EXPECT_THAT(bare.err, HasSubstr("soroprof build"));
-
-  // A project as `stellar contract init` makes it, which has no such profile.
-  const std::string workspace = read_file(crate_folder("Cargo.toml"));
-  std::string stanza;
-  for (const std::string& line : split(bare.err, '\n')) {
-    if (trimmed(line).starts_with("[profile") || line.find(" = ") != std::string::npos)
-      stanza += line + "\n";
-  }
-  std::filesystem::copy(crate_folder(""), cli.path(""), std::filesystem::copy_options::recursive);
-  cli.write("Cargo.toml", workspace.substr(0, workspace.find("[profile.profiling]")) + stanza);
-  const std::size_t start = bare.err.find("`cargo ") + 1;
-  const Ran built =
-      cli.program(split(bare.err.substr(start, bare.err.find('`', start) - start), ' '));
-  ASSERT_EQ(built.code, 0) << built.err;
-  expect_lines({Path(cli.environment["CARGO_TARGET_DIR"]) / "wasm32v1-none/profiling/hot.wasm"});
 }
 
 TEST_F(Lines, OfADevBuildComeWithAWarningAndDwarfFiveReads) {

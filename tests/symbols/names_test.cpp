@@ -29,6 +29,9 @@ TEST(SourcePaths, AreRelativeToTheWorkspaceOrToTheirPackage) {
        "ethnum-1.5.3/src/lib.rs",
        "ethnum-1.5.3/src/lib.rs", "ethnum"},
       {"/rustc/0123abcd/library/core/src/num/mod.rs", "library/core/src/num/mod.rs", "core"},
+      {"/home/a/maths/src/lib.rs", "../maths/src/lib.rs", ""},
+      {"/home/b/work/maths/src/ops/add.rs", "…/maths/src/ops/add.rs", ""},
+      {"/var/cache/target/build/pair-01/out/table.rs", "…/out/table.rs", ""},
   };
   for (const auto& [path, shown, library] : cases) {
     EXPECT_EQ(classify_path(path, "/home/a/amm").shown, shown);

@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "engine/symbols/dwarf.h"
+#include "engine/symbols/merged_functions.h"
 #include "engine/symbols/module_names.h"
 #include "engine/symbols/source_text.h"
 #include "engine/symbols/stack_interner.h"
@@ -151,6 +152,7 @@ SymbolTable symbols_of_debug_build(const wasm::Module& module) {
   SymbolTable table = TableBuilder(module, dwarf).build();
   if (table.files.size() == 1)
     throw UnusableDwarf("its DWARF is broken: no line can be read from it", false);
+  separate_merged_functions(table, module);
   return table;
 }
 

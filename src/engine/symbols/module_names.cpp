@@ -52,6 +52,20 @@ std::string wrapped_by(const wasm::Module& module, std::uint32_t function,
   return printable(listed(called, 3));
 }
 
+// Exports whose code is the same are one function, and each must still go by its own name.
+void name_shared_exports(SymbolTable& table, const wasm::Module& module) {
+  std::map<std::uint32_t, std::size_t> uses;
+  for (const wasm::Export& entry : module.exports) ++uses[entry.function];
+  auto free_function = static_cast<std::uint32_t>(module.function_types.size());
+  for (const wasm::Export& entry : module.exports) {
+    const auto known = table.names.find(entry.function);
+    const std::string name = printable(entry.name);
+    if (uses[entry.function] < 2 || known == table.names.end() || known->second == name) continue;
+    table.entries[name] = {free_function, 0};
+    table.names[free_function++] = name;
+  }
+}
+
 }  // namespace
 
 void add_module_names(SymbolTable& table, const wasm::Module& module,
@@ -64,6 +78,7 @@ void add_module_names(SymbolTable& table, const wasm::Module& module,
     add(function, short_name(demangle(symbol)));
   }
   for (const wasm::Export& entry : module.exports) add(entry.function, entry.name);
+  if (!table.has_lines()) name_shared_exports(table, module);
   for (const std::uint32_t function : module.own_functions()) {
     if (table.names.contains(function)) continue;
     std::string wraps = wrapped_by(module, function, name_import);

@@ -3,7 +3,10 @@
 #include "engine/symbols/optimized_symbols.h"
 
 #include <algorithm>
+#include <tuple>
 
+#include "base/lists.h"
+#include "base/text.h"
 #include "engine/symbols/code_match.h"
 #include "engine/symbols/stack_interner.h"
 
@@ -25,13 +28,13 @@ class Mover {
         free_function_(static_cast<std::uint32_t>(optimized_code_.size())) {
     table_.names.clear();
     table_.sources.clear();
+    table_.variants.clear();
+    table_.entries.clear();
     find_called();
   }
 
   SymbolTable move() && {
-    for (const wasm::Export& entry : optimized_.exports) {
-      if (const auto source = original_.exported(entry.name)) move_entry(entry.function, *source);
-    }
+    for (const wasm::Export& entry : optimized_.exports) move_export(entry);
     move_table();
     // What is left is called only from where no original call was found.
     for (const std::uint32_t function : optimized_.own_functions()) {
@@ -44,8 +47,23 @@ class Mover {
   }
 
  private:
-  // An optimised function, and an original one that it stands for.
-  using Pairing = std::pair<std::uint32_t, std::uint32_t>;
+  // An optimised function, and an original one that it stands for. The compiler may have merged
+  // that one too, and then it is meant as one of its own variants.
+  struct Pairing {
+    std::uint32_t function = 0;
+    std::uint32_t source = 0;
+    Variant meant{source, 0};
+
+    bool operator<(const Pairing& other) const {
+      return std::tie(function, meant.function) < std::tie(other.function, other.meant.function);
+    }
+  };
+
+  // The stack of an instruction of inlined code, and which variant it calls if it is a call.
+  struct Place {
+    SourceStack stack;
+    std::optional<Variant> callee;
+  };
 
   struct Call {
     std::uint32_t offset = 0;
@@ -95,18 +113,32 @@ class Mover {
   }
 
   [[nodiscard]] bool has_code(const Pairing& pairing) const {
-    return pairing.first < optimized_code_.size() && !optimized_.is_import(pairing.first) &&
-           pairing.second < original_code_.size() && !original_.is_import(pairing.second);
+    return pairing.function < optimized_code_.size() && !optimized_.is_import(pairing.function) &&
+           pairing.source < original_code_.size() && !original_.is_import(pairing.source);
   }
 
   [[nodiscard]] bool has_stacks(std::uint32_t function) const {
     return stacks_.contains(optimized_.body_of(function).start);
   }
 
-  // Moves a function that is entered with no call to say what it stands for, and all that it calls.
+  // Several exports can be one function, of which each but the first becomes a variant.
+  void move_export(const wasm::Export& entry) {
+    Pairing pairing{entry.function, original_.exported(entry.name).value_or(wasm::no_function)};
+    if (!has_code(pairing)) return;
+    const std::string name = printable(entry.name);
+    if (old_.entries.contains(name)) pairing.meant = old_.entries.at(name);
+    if (!variants_.contains(pairing)) move_with_callees(pairing);
+    if (variants_[pairing].shift != 0) table_.entries[name] = variants_[pairing];
+  }
+
+  // For a function that is entered with nothing to say what it stands for.
   void move_entry(std::uint32_t function, std::uint32_t source) {
-    if (!has_code({function, source}) || has_stacks(function)) return;
-    move_function({function, source}, true);
+    if (has_code({function, source}) && !has_stacks(function))
+      move_with_callees({function, source});
+  }
+
+  void move_with_callees(const Pairing& entry) {
+    move_function(entry, true);
     while (!calls_.empty()) {
       const Call call = calls_.back();
       calls_.pop_back();
@@ -116,36 +148,41 @@ class Mover {
   }
 
   void move_function(const Pairing& pairing, bool is_entry) {
-    const auto [function, source] = pairing;
+    const auto [function, source, meant] = pairing;
     const std::vector<wasm::Instruction>& code = optimized_code_[function].instructions;
     const InlinedCode inlined = inlined_into(pairing);
     const CodeMatch match =
         match_code(original_code_, inlined, optimized_code_, function, origins_);
-    const bool in_place = is_entry || (match.by_origins && !has_stacks(function));
+    const bool in_place = (is_entry || match.by_origins) && !has_stacks(function);
     const Variant variant = variants_[pairing] =
         in_place ? Variant{function, 0} : new_variant(function);
-    if (old_.names.contains(source)) table_.names[variant.function] = old_.names.at(source);
-    if (old_.sources.contains(source)) table_.sources[variant.function] = old_.sources.at(source);
+    if (old_.names.contains(meant.function))
+      table_.names[variant.function] = old_.names.at(meant.function);
+    if (old_.sources.contains(meant.function))
+      table_.sources[variant.function] = old_.sources.at(meant.function);
 
-    const SourceStack& entry = old_.stack_at(original_.body_of(source).start);
+    const SourceStack& entry = old_.stack_at(original_.body_of(source).start + meant.shift);
     stacks_[optimized_.body_of(function).start + variant.shift] = entry;
     for (std::size_t i = 0; i < code.size(); ++i) {
       const std::uint32_t offset = code[i].offset + variant.shift;
       const bool is_call = code[i].opcode == wasm::Opcode::call;
       const std::optional<std::size_t> found = match.sources[i];
+      const Place place = found ? place_of(inlined, *found, meant) : Place();
       // What the optimiser made goes with the code before it. A call costs too much to guess at.
-      if (found || is_call) stacks_[offset] = found ? stack_of(inlined, *found) : SourceStack();
+      if (found || is_call) stacks_[offset] = place.stack;
       if (!found || !is_call) continue;
-      const Pairing callee(code[i].immediate, inlined[*found].callee.value_or(wasm::no_function));
+      Pairing callee{static_cast<std::uint32_t>(code[i].immediate),
+                     inlined[*found].callee.value_or(wasm::no_function)};
+      callee.meant = place.callee.value_or(callee.meant);
       if (has_code(callee)) calls_.push_back({offset, callee});
     }
   }
 
   [[nodiscard]] InlinedCode inlined_into(const Pairing& pairing) const {
     std::set<std::optional<std::uint32_t>> present;
-    for (const wasm::Instruction& instruction : optimized_code_[pairing.first].instructions)
+    for (const wasm::Instruction& instruction : optimized_code_[pairing.function].instructions)
       present.insert(source_of(instruction));
-    return inline_callees(original_code_, pairing.second, [&](std::uint32_t callee) {
+    return inline_callees(original_code_, pairing.source, [&](std::uint32_t callee) {
       return present.contains(callee) || !still_called_.contains(callee);
     });
   }
@@ -157,15 +194,23 @@ class Mover {
     return variant;
   }
 
-  // Empty unless every step from the function is known.
-  [[nodiscard]] SourceStack stack_of(const InlinedCode& inlined, std::size_t index) const {
-    SourceStack stack;
-    for (std::size_t step = index; step != 0; step = inlined[step].call) {
-      const SourceStack& outer = old_.stack_at(inlined[step].instruction->offset);
-      if (outer.empty() && step != index) return {};
-      stack.insert(stack.begin(), outer.begin(), outer.end());
+  // Its stack is empty unless every step from the function is known.
+  [[nodiscard]] Place place_of(const InlinedCode& inlined, std::size_t index, Variant meant) const {
+    std::vector<std::size_t> steps;
+    for (std::size_t step = index; step != 0; step = inlined[step].call) steps.push_back(step);
+    Place place{.callee = meant};
+    bool is_known = true;
+    for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
+      const std::uint32_t offset =
+          inlined[*step].instruction->offset + place.callee.value_or(Variant()).shift;
+      const SourceStack& inner = old_.stack_at(offset);
+      is_known = is_known && (!inner.empty() || *step == index);
+      append(place.stack, inner);
+      const auto variant = old_.variants.find(offset);
+      place.callee = variant == old_.variants.end() ? std::nullopt : std::optional(variant->second);
     }
-    return stack;
+    if (!is_known) place.stack.clear();
+    return place;
   }
 
   const SymbolTable& old_;

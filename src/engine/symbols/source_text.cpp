@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "base/text.h"
+#include "base/toml_table.h"
 
 namespace soroprof {
 namespace {
@@ -68,6 +69,50 @@ std::optional<std::string> read_source(const Path& workspace, const std::string&
   return read_text(path);
 }
 
+// The name of the library of the package that holds a file.
+std::string crate_of_file(const Path& workspace, const Path& file) {
+  Path folder = file.parent_path();
+  while (!folder.empty() && !is_file(workspace / folder / "Cargo.toml"))
+    folder = folder.parent_path();
+  const Path manifest = workspace / folder / "Cargo.toml";
+  try {
+    const Json root = parse_toml(read_text(manifest), manifest).root;
+    for (const char* table : {"lib", "package"}) {
+      const Json& name = optional_field(optional_field(root, table), "name");
+      if (name.is_string()) return replaced(string_of(name), "-", "_");
+    }
+    return "";
+  } catch (const Error&) {
+    return "";
+  }
+}
+
+// Most crates have a src/lib.rs, so a file's being there does not show that it is the one meant.
+std::optional<std::string> read_in_working_checkout(const SymbolTable& table,
+                                                    const std::string& file) {
+  if (table.crate.empty()) return std::nullopt;
+  std::error_code ignored;
+  for (Path folder = fs::current_path(ignored); folder.has_relative_path();
+       folder = folder.parent_path()) {
+    const auto text = read_source(folder, file);
+    if (text && std::ranges::any_of(table.files, [&](const Path& each) {
+          return each.is_relative() && is_file(folder / each) &&
+                 crate_of_file(folder, each) == table.crate;
+        }))
+      return text;
+  }
+  return std::nullopt;
+}
+
+// From the folder that holds its `src`, or else from its own.
+std::string within_package(const Path& file) {
+  const std::vector<std::string> parts = split(file.generic_string(), '/');
+  const auto source = std::find(parts.rbegin(), parts.rend(), "src");
+  const std::ptrdiff_t wanted = source == parts.rend() ? 2 : source - parts.rbegin() + 2;
+  const std::ptrdiff_t kept = std::min(wanted, std::max<std::ptrdiff_t>(std::ssize(parts) - 1, 1));
+  return "…/" + joined({parts.end() - kept, parts.end()}, "/");
+}
+
 std::optional<std::string> built_in(const SymbolTable& table, const std::string& file) {
   const auto found = table.built_in_source.find(file);
   return found == table.built_in_source.end() ? std::nullopt
@@ -78,15 +123,15 @@ std::optional<std::string> built_in(const SymbolTable& table, const std::string&
 
 std::optional<std::string> author_source(const SymbolTable& table, const std::string& file) {
   if (!table.built_in_source.empty()) return built_in(table, file);
-  if (table.workspace.empty() || !(table.workspace_is_ours || is_inside(".", table.workspace)))
-    return std::nullopt;
+  if (table.workspace.empty()) return read_in_working_checkout(table, file);
+  if (!table.workspace_is_ours && !is_inside(".", table.workspace)) return std::nullopt;
   return read_source(table.workspace, file);
 }
 
 std::optional<std::string> local_source(const SymbolTable& table, const std::string& file) {
   if (!table.built_in_source.empty()) return built_in(table, file);
-  const auto text = read_source(table.workspace, file);
-  return text ? text : read_source(".", file);
+  const auto text = table.workspace.empty() ? std::nullopt : read_source(table.workspace, file);
+  return text ? text : read_in_working_checkout(table, file);
 }
 
 bool was_built_in(const Path& workspace, const Path& wasm_file) {
@@ -103,8 +148,16 @@ SourcePath classify_path(const std::string& path, const std::string& workspace) 
   };
   const std::filesystem::path file = normal(path);
   if (auto library = as_library(split(file.generic_string(), '/'))) return std::move(*library);
-  const std::filesystem::path relative = file.lexically_relative(normal(workspace));
-  return {(workspace.empty() || relative.empty() ? file : relative).generic_string(), ""};
+  const Path root = normal(workspace);
+  const Path relative = workspace.empty() ? "" : file.lexically_relative(root);
+  if (relative.empty())
+    return {file.is_absolute() ? within_package(file) : file.generic_string(), ""};
+  // A way that climbs above a folder as high as /home/NAME would spell out another one.
+  constexpr std::ptrdiff_t parts_of_a_home = 3;
+  const bool is_far =
+      root.is_absolute() && *relative.begin() == ".." &&
+      std::distance(root.begin(), std::ranges::mismatch(root, file).in1) < parts_of_a_home;
+  return {is_far ? within_package(file) : relative.generic_string(), ""};
 }
 
 }  // namespace soroprof

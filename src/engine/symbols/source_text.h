@@ -13,6 +13,7 @@ namespace soroprof {
 struct SourcePath {
   // The author's are relative to the workspace. A library's start at its package, and so are the
   // same on every machine: `soroban-sdk-27.0.6/src/vec.rs`, `library/core/src/num/mod.rs`.
+  // One that is far from the workspace is `…/package/src/lib.rs`, and so names no home folder.
   std::string shown;
   std::string library;  // The crate's name; empty for the author's own code.
 };
@@ -20,11 +21,12 @@ struct SourcePath {
 SourcePath classify_path(const std::string& path, const std::string& workspace);
 
 // For a page, which gets passed on: only a Rust file inside a workspace that is known to be the
-// user's own, because they are working in it or it made the Wasm on this machine.
+// user's own, because they are working in it or it made the Wasm on this machine. For symbols
+// that name no workspace, it is the one that they are working in, if that has the crate.
 std::optional<std::string> author_source(const SymbolTable& table, const std::string& file);
 
 // For the user's own terminal: a Rust file inside whichever Cargo workspace the symbols name, or
-// failing that, inside the one that they are working in.
+// failing that, inside the one that they are working in, if that has the crate.
 std::optional<std::string> local_source(const SymbolTable& table, const std::string& file);
 
 // Whether `wasm_file` is in that workspace, or Cargo's record beside it says that it came from

@@ -12,6 +12,7 @@
 #include "engine/symbols/debug_build.h"
 #include "engine/symbols/forbidden_code.h"
 #include "engine/symbols/optimized_symbols.h"
+#include "engine/symbols/reordering.h"
 #include "engine/symbols/source_text.h"
 #include "engine/wasm/edit.h"
 
@@ -19,20 +20,8 @@ namespace soroprof {
 namespace {
 
 constexpr const char* how_to_get_lines =
-    "this Wasm has no debug symbols, so its costs are shown by function and not by source line.\n"
-    "If it is yours, build it with `soroprof build`. Or add this to the workspace's Cargo.toml:\n"
-    "\n"
-    "[profile.profiling]\n"
-    "inherits = \"release\"\n"
-    "debug = \"line-tables-only\"\n"
-    "strip = \"none\"\n"
-    "\n"
-    "and run `cargo build --profile profiling --target wasm32v1-none`. Then profile the file in\n"
-    "target/wasm32v1-none/profiling, or pass it as --symbols.";
-
-constexpr const char* no_lines =
-    "this Wasm has no debug symbols, so there are no source lines. If it is yours, see `soroprof "
-    "build`.";
+    "this Wasm has no debug symbols, so there are no source lines. If it is yours, build it with "
+    "`soroprof build`.";
 
 std::set<std::string> export_names(const wasm::Module& module) {
   std::set<std::string> names;
@@ -50,6 +39,15 @@ std::vector<std::pair<bool, std::vector<std::string>>> optimizer_recipes() {
           {false, Binaryen::stellar_options()},
           {true, once},
           {false, once}};
+}
+
+Origins chained(const Origins& first, const Origins& second) {
+  Origins both;
+  for (const auto& [offset, between] : first) {
+    if (const auto origin = second.find(between); origin != second.end())
+      both[offset] = origin->second;
+  }
+  return both;
 }
 
 }  // namespace
@@ -76,7 +74,6 @@ Bytes SymbolFinder::load_contract(const Path& file) {
   } catch (const Malformed&) {
     return std::move(module.bytes);  // The host says what is wrong with it.
   }
-  may_be_own_code_ = true;
   if (looks_unoptimized(module)) {
     warn(file.string() +
          " is an unoptimised dev build, and its costs mislead: they are many times those of "
@@ -108,8 +105,8 @@ std::optional<SymbolTable> SymbolFinder::read_lines(const wasm::Module& module, 
 
 void SymbolFinder::add_debug_build(const Path& file) {
   const char* remedy =
-      "Give the compiler's own output, from `cargo build --profile profiling`, or use `soroprof "
-      "build`.";
+      "Use `soroprof build`, or give the compiler's own output from a Cargo profile that has "
+      "debug = \"line-tables-only\" and strip = \"none\".";
   DebugBuild build{file, decode_contract(read_file(file), file)};
   if (!wasm::has_dwarf(build.module))
     throw Error(file.string() + " has no DWARF, so it has no symbols to give", remedy);
@@ -151,15 +148,26 @@ SymbolTable SymbolFinder::find_lines(const wasm::Module& module) {
     return known->second;
   if (auto table = from_store(module)) return std::move(*table);
   for (const Path& file : candidates_) {
-    Bytes bytes = read_file(file);
-    if (bytes.find(".debug_info") == Bytes::npos || bytes.find(module.code()) == Bytes::npos)
-      continue;
-    const wasm::Module candidate = decode_contract(std::move(bytes), file);
-    if (auto table = candidate.code() == module.code() ? read_lines(candidate, file) : std::nullopt)
-      return std::move(*table);
+    if (auto table = from_candidate(file, module)) return std::move(*table);
   }
   return (wasm::has_dwarf(module) ? read_lines(module, "The deployed Wasm") : std::nullopt)
       .value_or(SymbolTable());
+}
+
+std::optional<SymbolTable> SymbolFinder::from_candidate(const Path& file,
+                                                        const wasm::Module& module) {
+  Bytes bytes = read_file(file);
+  if (bytes.find(".debug_info") == Bytes::npos) return std::nullopt;
+  try {
+    const wasm::Module candidate = wasm::decode(std::move(bytes));
+    if (candidate.code() == module.code()) return read_lines(candidate, file);
+    const auto origins = origins_if_reordered(candidate, module);
+    const auto table = origins ? read_lines(candidate, file) : std::nullopt;
+    if (origins && table) return optimized_symbols(*table, candidate, module, *origins);
+    return std::nullopt;
+  } catch (const Malformed&) {
+    return std::nullopt;  // It is no build of code that the host took.
+  }
 }
 
 std::optional<SymbolTable> SymbolFinder::fit(DebugBuild& build, const wasm::Module& module) {
@@ -171,12 +179,20 @@ std::optional<SymbolTable> SymbolFinder::fit(DebugBuild& build, const wasm::Modu
     if (build.misfit.empty()) build.misfit = "it exports other functions";
     return std::nullopt;
   }
+  const auto moved_by = [&](const Origins& origins) {
+    build.used = true;
+    return optimized_symbols(*build.table, build.module, module, origins);
+  };
+  if (const auto origins = origins_if_reordered(build.module, module)) return moved_by(*origins);
   for (const auto& [strip, options] : optimizer_recipes()) {
     const wasm::Module input = strip ? wasm::decode(wasm::stripped(build.module)) : build.module;
-    if (wasm::decode(binaryen_.optimize(input.bytes, options)).code() != module.code()) continue;
-    build.used = true;
-    return optimized_symbols(*build.table, build.module, module,
-                             OriginTracer(binaryen_, input, options).finish(module));
+    const wasm::Module optimized = wasm::decode(binaryen_.optimize(input.bytes, options));
+    const auto traced = [&, &flags = options] {
+      return OriginTracer(binaryen_, input, flags).finish(optimized);
+    };
+    if (optimized.code() == module.code()) return moved_by(traced());
+    if (const auto order = origins_if_reordered(optimized, module))
+      return moved_by(chained(*order, traced()));
   }
   build.misfit = "its code differs, both as it is and after stellar-cli's wasm-opt";
   return std::nullopt;
@@ -186,7 +202,7 @@ std::optional<SymbolTable> SymbolFinder::from_store(const wasm::Module& module) 
   try {
     const auto stored = store_.find(module);
     if (!stored) return std::nullopt;
-    SymbolTable table = symbols_of_debug_build(stored->debug_build);
+    SymbolTable table = stored->table();
     table.workspace_is_ours = !stored->imported;
     return stored->origins ? optimized_symbols(table, stored->debug_build, module, *stored->origins)
                            : table;
@@ -207,8 +223,7 @@ void SymbolFinder::conclude(bool has_lines) {
         "Its lines would blame the wrong source. Build the deployed commit, with the same compiler "
         "and flags, or leave out --symbols to see costs by function.");
   }
-  if (!has_lines && !std::exchange(warned_of_lines_, true))
-    warn(may_be_own_code_ ? how_to_get_lines : no_lines);
+  if (!has_lines && !std::exchange(warned_of_lines_, true)) warn(how_to_get_lines);
 }
 
 }  // namespace soroprof

@@ -30,7 +30,7 @@ class SymbolFinder {
 
   // A build that the user says is of some of the code that will run, optimised or not.
   void add_debug_build(const Path& file);
-  // Files among which there may be a debug build with the very same code.
+  // Files among which there may be a debug build with the same functions.
   void add_candidates(const std::vector<Path>& files) { append(candidates_, files); }
 
   const SymbolTable& symbols_for(ByteView wasm, const ImportNamer& name_import);
@@ -51,6 +51,7 @@ class SymbolFinder {
 
   SymbolTable find_lines(const wasm::Module& module);
   std::optional<SymbolTable> fit(DebugBuild& build, const wasm::Module& module);
+  std::optional<SymbolTable> from_candidate(const Path& file, const wasm::Module& module);
   std::optional<SymbolTable> from_store(const wasm::Module& module);
   std::optional<SymbolTable> read_lines(const wasm::Module& module, const Path& file);
 
@@ -64,7 +65,6 @@ class SymbolFinder {
   std::map<Bytes, SymbolTable> by_code_;  // By the hash of the code section.
   std::map<Bytes, SymbolTable, std::less<>> by_wasm_;
   bool warned_of_lines_ = false;
-  bool may_be_own_code_ = false;  // The user gave a Wasm file, and so may be able to build it.
 };
 
 }  // namespace soroprof

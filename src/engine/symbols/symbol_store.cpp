@@ -1,68 +1,146 @@
 // A file is the debug build with one more custom section. docs/formats.md describes it.
 #include "engine/symbols/symbol_store.h"
 
+#include <fmt/format.h>
+
+#include "base/archive.h"
 #include "base/byte_reader.h"
 #include "base/compression.h"
 #include "base/crypto.h"
+#include "base/folder_bound.h"
 #include "base/json.h"
 #include "base/lists.h"
+#include "engine/symbols/debug_build.h"
+#include "engine/symbols/local_paths.h"
+#include "engine/symbols/table_fields.h"
 #include "engine/wasm/edit.h"
 
 namespace soroprof {
 namespace {
 
 constexpr const char* format_name = "soroprof-symbols";
-constexpr std::uint64_t bundle_version = 1;
+constexpr std::uint64_t bundle_version = 2;
+
+constexpr std::string_view section_name = "soroprof.symbols";
+constexpr std::string_view imported_name = "soroprof.imported";
+constexpr std::string_view table_name = "soroprof.table";
+constexpr std::uint64_t version_with_dwarf = 1;
+constexpr std::uint64_t version_with_table = 2;
+
+struct LaterVersion : Malformed {
+  LaterVersion() : Malformed("it is from a newer soroprof") {}
+};
 
 std::vector<StoredSymbols> read_bundle(const Path& file) {
   const Json bundle = parse_json(decompressed(read_file(file)));
   if (optional_field(bundle, "format") != format_name)
     throw Malformed("it is some other kind of file");
-  if (to_unsigned(field(bundle, "version")) != bundle_version)
-    throw Malformed("it is from a newer soroprof");
+  if (to_unsigned(field(bundle, "version")) > bundle_version) throw LaterVersion();
   return mapped(field(bundle, "symbols"),
                 [&](const Json& item) { return parse_stored_symbols(base64_bytes(item)); });
 }
 
-constexpr std::string_view section_name = "soroprof.symbols";
-constexpr std::string_view imported_name = "soroprof.imported";
-constexpr std::uint64_t store_version = 1;
+Path name_for(ByteView code_hash) { return to_hex(code_hash) + ".wasm"; }
+
+Bytes symbols_section(std::uint64_t version, const Bytes& code_hash,
+                      const std::optional<Origins>& origins) {
+  Bytes section = leb128(version) + code_hash + leb128(origins ? 1 : 0);
+  for (const auto& [offset, origin] : origins.value_or(Origins()))
+    section += leb128(offset) + leb128(origin);
+  return wasm::custom_section(section_name, section);
+}
+
+// DWARF names the folders of the machine that built it, and so can the messages in a module's data.
+// Only the code is needed to move the lines onto what was deployed.
+Bytes exported(const StoredSymbols& symbols) {
+  using enum wasm::SectionId;
+  const wasm::Module& build = symbols.debug_build;
+  Bytes file = build.bytes.substr(0, build.sections.at(0).start);
+  for (const wasm::Section& section : build.sections) {
+    if (section.id != custom && section.id != data && section.id != data_count)
+      file.append(build.bytes, section.start, section.end - section.start);
+  }
+  const Json lines = ArchiveWriter::write(without_local_paths(symbols.table()));
+  return file + wasm::custom_section(table_name, to_text(lines)) +
+         symbols_section(version_with_table, symbols.code_hash, symbols.origins);
+}
+
+SymbolTable table_in(const wasm::Module& file) {
+  SymbolTable table;
+  decoding([&] { ArchiveReader::read(parse_json(file.custom(table_name)), table); },
+           [](const std::string& reason) { return Malformed(reason); });
+  check_symbols(table);
+  return table;
+}
+
+enum class Holding : std::uint8_t { nothing, imported, built_here, later_version };
+
+// A damaged file holds nothing.
+Holding holding_of(const Path& file) {
+  if (!is_present(file)) return Holding::nothing;
+  try {
+    return parse_stored_symbols(read_file(file)).imported ? Holding::imported : Holding::built_here;
+  } catch (const LaterVersion&) {
+    return Holding::later_version;
+  } catch (const Malformed&) {
+    return Holding::nothing;
+  }
+}
 
 }  // namespace
 
+SymbolTable StoredSymbols::table() const {
+  return exported_table ? *exported_table : symbols_of_debug_build(debug_build);
+}
+
 Path SymbolStore::file_for(const wasm::Module& deployed) const {
-  return folder_ / (to_hex(sha256(deployed.code())) + ".wasm");
+  const Path name = name_for(sha256(deployed.code()));
+  return (is_present(recent_folder() / name) ? recent_folder() : folder_) / name;
 }
 
 void SymbolStore::add(const wasm::Module& deployed, const StoredSymbols& symbols) const {
-  Bytes section = leb128(store_version) + sha256(deployed.code()) + leb128(symbols.origins ? 1 : 0);
-  for (const auto& [offset, origin] : symbols.origins.value_or(Origins()))
-    section += leb128(offset) + leb128(origin);
-  std::filesystem::create_directories(folder_);
-  write_file(file_for(deployed),
-             symbols.debug_build.bytes + wasm::custom_section(section_name, section));
+  const Bytes hash = sha256(deployed.code());
+  const Bytes file =
+      symbols.debug_build.bytes + symbols_section(version_with_dwarf, hash, symbols.origins);
+  std::filesystem::create_directories(recent_folder());
+  trim_folder(recent_folder(),
+              max_recent_bytes_ - std::min<std::uint64_t>(max_recent_bytes_, file.size()));
+  write_file(recent_folder() / name_for(hash), file);
+}
+
+void SymbolStore::keep(const wasm::Module& deployed) const {
+  const Path name = name_for(sha256(deployed.code()));
+  if (holding_of(folder_ / name) == Holding::later_version) return;
+  std::error_code failure;
+  std::filesystem::rename(recent_folder() / name, folder_ / name, failure);
+  // They may have been kept already, or by another process just now.
+  if (failure && (is_present(recent_folder() / name) || !is_present(folder_ / name)))
+    throw SystemError(
+        fmt::format("symbols cannot be kept in {}: {}", folder_.string(), failure.message()),
+        "Make that folder writable, or name another in SOROPROF_DATA.");
 }
 
 void SymbolStore::add_imported(const StoredSymbols& symbols) const {
-  const Path file = folder_ / (to_hex(symbols.code_hash) + ".wasm");
-  try {
-    if (std::filesystem::exists(file) && !parse_stored_symbols(read_file(file)).imported) return;
-  } catch (const Malformed&) {
-    std::filesystem::remove(file);
-  }
+  const Path file = folder_ / name_for(symbols.code_hash);
+  const Holding holding = holding_of(file);
+  if (holding == Holding::built_here || holding == Holding::later_version) return;
   std::filesystem::create_directories(folder_);
   write_file(file, wasm::with_section(symbols.debug_build, imported_name, "1"));
 }
 
 std::vector<Path> SymbolStore::files() const {
   std::vector<Path> all = is_folder(folder_) ? files_under(folder_) : std::vector<Path>();
-  std::erase_if(all, [](const Path& file) { return file.extension() != ".wasm"; });
+  std::erase_if(all, [&](const Path& file) {
+    const Path kept = folder_ / file.filename();
+    return file.extension() != ".wasm" || (file != kept && is_present(kept));
+  });
   return all;
 }
 
 std::optional<StoredSymbols> SymbolStore::find(const wasm::Module& deployed) const {
   const Path file = file_for(deployed);
   if (!is_present(file)) return std::nullopt;
+  if (file.parent_path() == recent_folder()) mark_as_used(file);
   StoredSymbols symbols = parse_stored_symbols(read_file(file));
   if (symbols.code_hash != sha256(deployed.code())) throw Malformed("it is for other code");
   return symbols;
@@ -73,7 +151,9 @@ StoredSymbols parse_stored_symbols(Bytes file) {
   symbols.imported = !symbols.debug_build.custom(imported_name).empty();
   const Bytes section = symbols.debug_build.custom(section_name);
   ByteReader reader(section);
-  if (reader.leb128() != store_version) throw Malformed("it is from a newer soroprof");
+  const std::uint64_t version = reader.leb128();
+  if (version > version_with_table) throw LaterVersion();
+  if (version == version_with_table) symbols.exported_table = table_in(symbols.debug_build);
   symbols.code_hash = reader.take(hash_size);
   if (reader.leb128() == 0) {
     if (sha256(symbols.debug_build.code()) != symbols.code_hash)
@@ -88,7 +168,16 @@ StoredSymbols parse_stored_symbols(Bytes file) {
 }
 
 Bytes make_bundle(const std::vector<Bytes>& store_files) {
-  Json symbols = mapped(store_files, to_base64);
+  Json symbols = mapped(store_files, [](const Bytes& file) {
+    const StoredSymbols stored = parse_stored_symbols(file);
+    try {
+      return to_base64(exported(stored));
+    } catch (const UnusableDwarf& failure) {
+      throw Error(fmt::format("the symbols {} cannot be exported: {}", to_hex(stored.code_hash),
+                              failure.what()),
+                  "Build that code again, or choose the others with --wasm.");
+    }
+  });
   return gzip(to_text(
       {{"format", format_name}, {"version", bundle_version}, {"symbols", std::move(symbols)}}));
 }

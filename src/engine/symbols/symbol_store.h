@@ -1,4 +1,4 @@
-// The debug builds that `soroprof build` keeps, by the hash of the code section that they explain.
+// The symbols of what soroprof has built, by the hash of the code section that they explain.
 // stellar-cli edits a contract's other sections, so the file's own hash would not do.
 #pragma once
 
@@ -7,6 +7,7 @@
 #include "base/files.h"
 #include "base/user_folders.h"
 #include "engine/symbols/origins.h"
+#include "model/symbol_table.h"
 
 namespace soroprof {
 
@@ -15,25 +16,40 @@ struct StoredSymbols {
   std::optional<Origins> origins;  // Absent when the debug build's own code is what runs.
   Bytes code_hash;                 // Of the code section that they explain.
   bool imported = false;  // Then its paths are another machine's, and prove nothing of this one.
+  std::optional<SymbolTable> exported_table;  // A bundle has this in place of the DWARF.
+
+  // Of the debug build's own code. Throws UnusableDwarf.
+  [[nodiscard]] SymbolTable table() const;
 };
 
 // Of a file of the store. Throws Malformed if it is damaged, or from a later version.
 StoredSymbols parse_stored_symbols(Bytes file);
 
+// Every save under --watch makes a build, so a build's symbols are at first only among the recent
+// ones, of which those that were used longest ago make room. Those that are kept are never removed.
 class SymbolStore {
  public:
-  explicit SymbolStore(Path folder = data_folder() / "symbols") : folder_(std::move(folder)) {}
+  explicit SymbolStore(Path folder = data_folder() / "symbols",
+                       std::uint64_t max_recent_bytes = std::uint64_t{256} << 20)
+      : folder_(std::move(folder)), max_recent_bytes_(max_recent_bytes) {}
 
   void add(const wasm::Module& deployed, const StoredSymbols& symbols) const;
-  // Leaves alone symbols for that code that were built here.
+  // For code that may be deployed, once it has been added.
+  void keep(const wasm::Module& deployed) const;
+  // They are kept. It leaves alone kept symbols for that code that were built here.
   void add_imported(const StoredSymbols& symbols) const;
+  // One for each code.
   [[nodiscard]] std::vector<Path> files() const;
   // Throws as parse_stored_symbols does.
   [[nodiscard]] std::optional<StoredSymbols> find(const wasm::Module& deployed) const;
+  // The recent one if there are two, since its lines are those of the newer source.
   [[nodiscard]] Path file_for(const wasm::Module& deployed) const;
 
  private:
+  [[nodiscard]] Path recent_folder() const { return folder_ / "recent"; }
+
   Path folder_;
+  std::uint64_t max_recent_bytes_;
 };
 
 // Many files of a symbol store in one, to move between machines. docs/formats.md describes it.

@@ -86,10 +86,22 @@ class Symbolizer {
     return found == symbols_.end() ? nothing : found->second;
   }
 
+  // For the function by which the host enters a contract.
+  [[nodiscard]] std::optional<Variant> entry_variant_of(NodeId id) const {
+    NodeId above = old_[id].parent;
+    for (; old_.frame_of(above).kind != FrameKind::contract; above = old_[above].parent) {
+      if (above == NodeId::root || old_.frame_of(above).kind == FrameKind::wasm)
+        return std::nullopt;
+    }
+    const auto& entries = table_of(id).entries;
+    const auto found = entries.find(old_.frame_of(above).name);
+    return found == entries.end() ? std::nullopt : std::optional(found->second);
+  }
+
   [[nodiscard]] Variant variant_of(NodeId id) const {
     const Node& node = old_[id];
     const Variant itself{old_.frame_of(id).function, 0};
-    if (node.site == no_offset) return itself;
+    if (node.site == no_offset) return entry_variant_of(id).value_or(itself);
     const auto& variants = table_of(id).variants;
     const auto found = variants.find(node.site + variants_[index_of(node.parent)].shift);
     return found == variants.end() ? itself : found->second;

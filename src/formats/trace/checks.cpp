@@ -2,6 +2,7 @@
 
 #include "base/crypto.h"
 #include "base/error.h"
+#include "engine/symbols/table_fields.h"
 #include "formats/trace/trace.h"
 
 namespace soroprof {
@@ -25,21 +26,6 @@ void check_node(const RawProfile& profile, const Node& node) {
 }
 
 }  // namespace
-
-void check_symbols(const SymbolTable& table) {
-  constexpr const char* broken = "its symbols refer to something that they do not hold";
-  require(!table.files.empty() && !table.stacks.empty() && table.stacks[0].empty(), broken);
-  for (const SourceFunction& function : table.functions)
-    require(function.file < table.files.size(), broken);
-  for (const auto& [function, source] : table.sources)
-    require(source < table.functions.size(), broken);
-  for (const auto& [offset, stack] : table.ranges) require(stack < table.stacks.size(), broken);
-  for (const SourceStack& stack : table.stacks) {
-    for (const SourceFrame& frame : stack) {
-      require(frame.function < table.functions.size() && frame.file < table.files.size(), broken);
-    }
-  }
-}
 
 void check_trace(ProfiledCall& trace) {
   RawProfile& profile = trace.profile;

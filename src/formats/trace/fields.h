@@ -6,6 +6,7 @@
 #include "engine/host/call_input.h"
 #include "engine/host/chain_record.h"
 #include "engine/host/invocation.h"
+#include "engine/symbols/table_fields.h"
 #include "formats/trace/bill_fields.h"
 #include "formats/trace/labelled_frames.h"
 #include "model/profile.h"
@@ -72,21 +73,6 @@ void fields(auto& io, ChainRecord& chain) {
   Json diagnostics = mapped(chain.diagnostics, to_base64);
   io.maybe("diagnostics", diagnostics, Json::array());
   if (io.reading) chain.diagnostics = mapped(diagnostics, base64_bytes);
-}
-
-void fields(auto& io, SourceFunction& it) {
-  io.row(it.name, it.file, it.line, it.library, it.generated);
-}
-void fields(auto& io, SourceFrame& it) { io.row(it.function, it.file, it.line); }
-void fields(auto& io, Variant& it) { io.row(it.function, it.shift); }
-
-void fields(auto& io, SymbolTable& table) {
-  io.maybe("crate", table.crate);
-  io.maybe("workspace", table.workspace);
-  io.maybe("built_in_source", table.built_in_source);
-  io("names", table.names, "wraps", table.wraps, "sources", table.sources, "files", table.files,
-     "functions", table.functions, "stacks", table.stacks, "ranges", table.ranges);
-  io.maybe("variants", table.variants);
 }
 
 struct NamedCost : Cost {};

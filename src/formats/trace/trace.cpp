@@ -2,11 +2,12 @@
 
 #include <fmt/format.h>
 
+#include "base/archive.h"
 #include "base/compression.h"
 #include "engine/host/call_summary.h"
 #include "engine/host/keys.h"
 #include "engine/profiler/naming.h"
-#include "formats/trace/archive.h"
+#include "engine/symbols/local_paths.h"
 #include "formats/trace/fields.h"
 
 namespace soroprof {
@@ -63,6 +64,7 @@ TraceFile file_of(const ProfiledCall& call) {
   TraceFile file{.input = call.input.value_or(CallInput{.names = call.profile.names}),
                  .profile = call.profile};
   file.profile.tree = {};
+  for (auto& [wasm, table] : file.input.symbols) table = without_local_paths(std::move(table));
   if (call.input) {
     file.invocation = file.input.invocation;
     file.inputs = {file.input.guessed, file.input.missing, file.input.notes.size()};
@@ -105,6 +107,7 @@ std::vector<Frame> frames_of(TraceFile& file) {
     if (key.kind == KeyKind::instance)
       by_label.emplace(std::pair("", "instance of " + abbreviated(key.contract)), key);
     records[i].key = key;
+    records[i].restored = file.invocation->footprint[i].restored;
   }
   std::vector<Frame> frames;
   for (const LabelledFrame& saved : file.tree.frames) {
@@ -170,6 +173,7 @@ ProfiledCall trace_of(const Json& file, const Path& path) {
   ArchiveReader::read(file, saved);
   ProfiledCall call = call_of(std::move(saved));
   check_trace(call);
+  if (call.input) recall_workspaces(call.input->symbols);
   return call;
 }
 

@@ -9,6 +9,7 @@
 
 namespace soroprof {
 
+// It names no folder of this machine: see engine/symbols/local_paths.h.
 std::string trace_to_text(const ProfiledCall& call);
 
 // Ours, or Erst's. Gzip and zstd are undone.
@@ -22,8 +23,7 @@ bool is_erst_trace(const Json& file);
 // Throws Malformed.
 RawProfile read_erst_trace(const Json& file);
 
-// What must hold of anything that is read from a file. Each throws Malformed.
-void check_symbols(const SymbolTable& table);
+// What must hold of anything that is read from a file. Throws Malformed.
 void check_trace(ProfiledCall& trace);
 
 }  // namespace soroprof
