@@ -1,7 +1,7 @@
 // Reads a debug build's symbols, which must then be fit to store in a trace.
 #include "engine/symbols/debug_build.h"
 #include "engine/symbols/module_names.h"
-#include "formats/trace/trace.h"
+#include "engine/symbols/table_fields.h"
 #include "target.h"
 
 void soroprof::fuzz(ByteView input) {

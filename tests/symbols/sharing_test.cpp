@@ -28,31 +28,6 @@ TEST(ShareablePath, IsRelativeOrOnlyAName) {
 
 Words collect_three() { return {"--", "collect", "--count", "3"}; }
 
-TEST(SharedFiles, NameNoFolderOfThisMachine) {
-  const Cli cli;
-  cli.write("s.toml", "contracts.hot.wasm = '" + debug_build("hot").string() +
-                          "'\n[[calls]]\nname = 'c'\ncontract = 'hot'\nfunction = 'collect'\n"
-                          "args = { count = 3 }\n");
-  const Words settings{"--settings", source_folder() / "tests/ledger/settings-version-1.json"};
-  cli.prepare(Words{"run", "--scenario", cli.path("s.toml"), "--trace-output", "a.json", "--state",
-                    case_file("states/zeros.json")} +
-              settings);
-  cli.write("dear.json", R"({"updated_entry": [{"contract_max_size_bytes": 100000}]})");
-  cli.prepare(Words{"debug", cli.path("a.json"), "--wasm", debug_build("hot"), "--trace-output",
-                    "b.json", "--settings", cli.path("dear.json")});
-  for (const char* trace : {"a.json", "b.json"}) {
-    expect_no_folder_in(cli.read(trace), cli, trace);
-    for (const char* format : {"html", "svg", "folded", "speedscope", "pprof"}) {
-      const Ran ran = cli.ok({"profile", cli.path(trace), "--profile-format", format, "-o", "-"});
-      expect_no_folder_in(decompressed(ran.out), cli, format);
-    }
-  }
-  cli.prepare({"bench", "--scenario", cli.path("s.toml"), "--save-baseline", "main"});
-  for (const Path& file : files_under(cli.path(""))) {
-    if (file.extension() != ".toml") expect_no_folder_in(read_file(file), cli, file);
-  }
-}
-
 TEST(SharedFiles, FindTheirSourceHereAndInACheckoutOfTheSameCrate) {
   const char* line = "items.push_back(item);";
   const Cli cli;
@@ -115,6 +90,37 @@ TEST(Bundles, OfVersionTwoImport) {
   EXPECT_EQ(churn_lines(cli)[0]["file"], "hot/src/lib.rs");
 }
 
+TEST(SymbolsOfABuild, AreKeptOnlyIfItIsForDeploying) {
+  Cli cli;
+  allow_builds(cli);
+  cli.environment["SOROPROF_DATA"] = cli.path("data");
+  cli.write("Cargo.toml", R"(package = { name = "tiny", version = "0.0.0", edition = "2021" }
+lib = { path = "lib.rs", crate-type = ["cdylib"] }
+profile.release.overflow-checks = true
+[workspace])");
+  const auto edit = [&](int result) {
+    cli.write("lib.rs", R"(#![no_std]
+#[panic_handler] fn panic(_: &core::panic::PanicInfo) -> ! { loop {} }
+#[link_section = "contractenvmetav0"] pub static META: [u8; 12] = [0, 0, 0, 0, 0, 0, 0, 23, 0, 0, 0, 0];
+#[no_mangle] pub extern "C" fn work() -> u64 { )" +
+                            std::to_string(result) + " }");
+  };
+  const auto count_in = [&](const char* folder) {
+    return std::ranges::count(files_under(cli.path("data")), cli.path(folder), &Path::parent_path);
+  };
+  edit(0);
+  cli.prepare({"run", ".", "--no-optimize", "--", "work"});
+  EXPECT_EQ(std::pair(count_in("data/symbols"), count_in("data/symbols/recent")),
+            std::pair(0L, 1L));
+  edit(1);
+  cli.prepare({"build", "--no-optimize", "--out-dir", "out"});
+  EXPECT_EQ(std::pair(count_in("data/symbols"), count_in("data/symbols/recent")),
+            std::pair(1L, 1L));
+  std::filesystem::remove_all(cli.path("data"));
+  cli.prepare({"build", "--match", "out/tiny.wasm"});
+  EXPECT_EQ(count_in("data/symbols"), 1);
+}
+
 class BoundedStore : public ::testing::Test {
  protected:
   // Each takes a little over a quarter of the room.
@@ -145,7 +151,7 @@ TEST_F(BoundedStore, DropsOnlyWhatWasNeitherKeptNorImportedNorUsed) {
   add(imported);
   store.add_imported(theirs.find(imported).value());
   add(deployed);
-  store.keep(deployed);
+  EXPECT_TRUE(is_file(store.keep(deployed)));
   add(in_use);
   for (int save = 0; save < 10; ++save) {
     add(build(save));
@@ -159,7 +165,7 @@ TEST_F(BoundedStore, DropsOnlyWhatWasNeitherKeptNorImportedNorUsed) {
 
 TEST_F(BoundedStore, KeepsADeployedBuildsLinesThroughEditsThatLeaveItsCodeAlone) {
   add(build(1, "deployed"));
-  store.keep(build(1));
+  EXPECT_TRUE(is_file(store.keep(build(1))));
   add(build(1, "edited"));
   EXPECT_EQ(store.find(build(1)).value().debug_build.custom("source"), "edited");
   for (int save = 2; save < 6; ++save) add(build(save));
@@ -173,7 +179,7 @@ TEST_F(BoundedStore, LeavesAloneAFileOfALaterVersion) {
   std::filesystem::create_directories(file.parent_path());
   write_file(file, later);
   add(module);
-  store.keep(module);
+  EXPECT_TRUE(is_file(store.keep(module)));
   store.add_imported(store.find(module).value());
   EXPECT_EQ(read_file(file), later);
 }

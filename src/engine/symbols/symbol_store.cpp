@@ -108,9 +108,9 @@ void SymbolStore::add(const wasm::Module& deployed, const StoredSymbols& symbols
   write_file(recent_folder() / name_for(hash), file);
 }
 
-void SymbolStore::keep(const wasm::Module& deployed) const {
+Path SymbolStore::keep(const wasm::Module& deployed) const {
   const Path name = name_for(sha256(deployed.code()));
-  if (holding_of(folder_ / name) == Holding::later_version) return;
+  if (holding_of(folder_ / name) == Holding::later_version) return file_for(deployed);
   std::error_code failure;
   std::filesystem::rename(recent_folder() / name, folder_ / name, failure);
   // They may have been kept already, or by another process just now.
@@ -118,6 +118,7 @@ void SymbolStore::keep(const wasm::Module& deployed) const {
     throw SystemError(
         fmt::format("symbols cannot be kept in {}: {}", folder_.string(), failure.message()),
         "Make that folder writable, or name another in SOROPROF_DATA.");
+  return folder_ / name;
 }
 
 void SymbolStore::add_imported(const StoredSymbols& symbols) const {

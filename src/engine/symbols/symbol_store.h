@@ -34,8 +34,8 @@ class SymbolStore {
       : folder_(std::move(folder)), max_recent_bytes_(max_recent_bytes) {}
 
   void add(const wasm::Module& deployed, const StoredSymbols& symbols) const;
-  // For code that may be deployed, once it has been added.
-  void keep(const wasm::Module& deployed) const;
+  // For code that may be deployed, once it has been added. Returns where they now are.
+  [[nodiscard]] Path keep(const wasm::Module& deployed) const;
   // They are kept. It leaves alone kept symbols for that code that were built here.
   void add_imported(const StoredSymbols& symbols) const;
   // One for each code.

@@ -60,7 +60,10 @@ class Builder {
         packages_(options.whole_workspace || kind == OptionsOf::tests
                       ? all_contracts(workspace_)
                       : chosen_packages(workspace_, options.package)),
-        imports_(imports_in(workspace_)),
+        imports_(imports_in(workspace_,
+                            [&](const CargoPackage& contract) {
+                              return features_in_wasm(workspace_, options_for(contract), contract);
+                            })),
         cargo_(workspace_, options) {
     if (kind == OptionsOf::build) require_known_features(options, packages_);
     if (options.writes_target) require_stellar_cli_accepts(workspace_, options);
@@ -105,10 +108,13 @@ class Builder {
   }
 
  private:
+  [[nodiscard]] CrateOptions options_for(const CargoPackage& package) const {
+    return kind_ == OptionsOf::tests ? as_tested(workspace_, options_, package) : options_;
+  }
+
   BuiltContract build(const CargoPackage& package) {
     const ImportOverlay overlay = supply(imports_needed_by(package, workspace_, imports_));
-    const std::vector<std::string> features = feature_options_for(
-        kind_ == OptionsOf::tests ? as_tested(workspace_, options_, package) : options_, package);
+    const std::vector<std::string> features = feature_options_for(options_for(package), package);
     const wasm::Module debug_build =
         wasm::decode(cargo_.compile(package, features, overlay.variables()));
     require_allowed_code(debug_build, package.name);
@@ -120,6 +126,7 @@ class Builder {
     if (!options_.writes_target) return built;
     require_no_home_path(built.wasm, workspace_, package);
     require_enough_stack(wasm::decode(built.wasm), package);
+    built.symbols = store_.keep(wasm::decode(built.wasm));
     place(built.file, built.wasm);
     // An import names Cargo's usual folder, even where CARGO_TARGET_DIR has moved it.
     const Path usual = workspace_.root / "target" / cargo_.file_of(package);

@@ -171,7 +171,10 @@ BuildMatch match_build(const Bytes& deployed, CrateOptions options) {
       if (!failure) failure = refusal;
       continue;
     }
-    if (match->same_code) return *match;
+    if (match->same_code) {
+      match->nearest.symbols = SymbolStore().keep(wanted);
+      return *match;
+    }
     const wasm::Module built = wasm::decode(match->nearest.wasm);
     differences = differences_between(wanted, built);
     attempts.push_back(fmt::format("For {}: {} bytes of code, and {} are deployed.", target,

@@ -3,18 +3,12 @@
 #include <algorithm>
 #include <set>
 
+#include "base/lists.h"
 #include "base/text.h"
+#include "syntax/modules.h"
 
 namespace soroprof {
 namespace {
-
-bool is_test_file(const Path& relative) {
-  return std::ranges::any_of(relative, [](const Path& part) {
-    const std::string name = part.stem().string();
-    return name == "test" || name == "tests" || name.starts_with("test_") ||
-           name.ends_with("_test") || name == "testutils";
-  });
-}
 
 // Empty unless it names a build's output: a file in a target's folder, or one that is missing and
 // is named after a contract of the workspace.
@@ -37,30 +31,66 @@ std::optional<WasmImport> import_at(const CargoWorkspace& workspace, const Path&
                                                     : std::nullopt;
 }
 
-void add_imports(const CargoWorkspace& workspace, const CargoPackage& package, const Path& source,
-                 std::vector<WasmImport>& imports) {
-  const Path folder = package.manifest.parent_path();
-  bool in_test = is_test_file(source.lexically_relative(folder));
-  bool after_attribute = false;
-  for (const std::string& whole_line : split(read_text(source), '\n')) {
-    const std::string_view line = trimmed(whole_line);
-    if (line.starts_with("//")) continue;
-    // By custom a module of tests comes last in its file.
-    in_test = in_test || line == "#![cfg(test)]" ||
-              (after_attribute && line.starts_with("mod test") && line.ends_with('{'));
-    after_attribute = line == "#[cfg(test)]";
-    const std::size_t end = line.find(".wasm\"");
-    const std::size_t start = end == std::string_view::npos ? end : line.rfind('"', end);
-    if (start == std::string_view::npos) continue;
-    const Path base =
-        line.find("include_bytes!") == std::string_view::npos ? folder : source.parent_path();
-    auto import = import_at(workspace, base, line.substr(start + 1, end + 4 - start));
-    if (!import) continue;
-    import->importer = package.name;
-    import->by_test = in_test;
-    import->folders.insert(import->folders.end(), {folder, source.parent_path()});
-    imports.push_back(std::move(*import));
+bool is_macro(const Syntax& node, std::string_view name) {
+  return node.kind == SyntaxKind::macro && node.name() == name;
+}
+
+// `include_bytes!` starts from its file. The SDK's macros, and tests, start from the package.
+std::optional<WasmImport> import_named_by(const Syntax& text, const CargoWorkspace& workspace,
+                                          const Path& package_folder, const Path& source) {
+  if (text.kind != SyntaxKind::string || !text.text.ends_with(".wasm") ||
+      text.parent->text == "doc")
+    return std::nullopt;
+  const Syntax& above = *text.parent;
+  const bool follows_package_folder = is_macro(above, "concat") && above.children().size() == 2 &&
+                                      above.inside.last(2)[0].text == "CARGO_MANIFEST_DIR";
+  if (follows_package_folder)
+    return import_at(workspace, package_folder, Path(text.text).relative_path());
+  const Syntax* call = text.enclosing(SyntaxKind::macro);
+  while (call != nullptr && !is_macro(*call, "include_bytes"))
+    call = call->enclosing(SyntaxKind::macro);
+  return import_at(workspace, call != nullptr ? source.parent_path() : package_folder, text.text);
+}
+
+// Only these are worth parsing, and most packages have none.
+std::set<Path> sources_that_mention_wasm(const Path& package_folder) {
+  std::set<Path> sources;
+  for (const char* part : {"src", "tests"}) {
+    if (!is_folder(package_folder / part)) continue;
+    for (const Path& file : files_under(package_folder / part)) {
+      if (file.extension() == ".rs" && read_text(file).find(".wasm\"") != std::string::npos)
+        sources.insert(file);
+    }
   }
+  return sources;
+}
+
+std::vector<WasmImport> imports_of(const CargoPackage& package, const CargoWorkspace& workspace,
+                                   const FeatureState& features) {
+  const Path folder = package.manifest.parent_path();
+  const std::set<Path> sources = sources_that_mention_wasm(folder);
+  if (sources.empty()) return {};
+  std::map<Path, bool> in_wasm;
+  visit_modules(package.source, features, [&](const ModuleFile& module, const Outline&) {
+    in_wasm[module.file] |= !module.is_left_out;
+  });
+  std::vector<WasmImport> imports;
+  for (const Path& source : sources) {
+    // A macro may declare a file of src/ that no module leads to.
+    const bool may_be_in_wasm = in_wasm.contains(source)
+                                    ? in_wasm[source]
+                                    : *source.lexically_relative(folder).begin() == "src";
+    const Outline outline(read_text(source));
+    for (const Syntax& node : outline.file().inside) {
+      auto import = import_named_by(node, workspace, folder, source);
+      if (!import) continue;
+      import->importer = package.name;
+      import->by_test = !may_be_in_wasm || is_left_out_of_wasm(node, features);
+      import->folders.insert(import->folders.end(), {folder, source.parent_path()});
+      imports.push_back(std::move(*import));
+    }
+  }
+  return imports;
 }
 
 void add_with_dependencies(const CargoPackage& package, const CargoWorkspace& workspace,
@@ -70,6 +100,20 @@ void add_with_dependencies(const CargoPackage& package, const CargoWorkspace& wo
     if (std::ranges::count(package.dependencies, other.name) > 0)
       add_with_dependencies(other, workspace, names);
   }
+}
+
+// The package's features in the Wasm of each contract that compiles it.
+std::vector<std::set<std::string>> builds_of(const CargoPackage& package,
+                                             const CargoWorkspace& workspace,
+                                             const FeaturesInWasm& features) {
+  std::vector<std::set<std::string>> builds;
+  for (const CargoPackage& contract : workspace.packages) {
+    std::set<std::string> compiled;
+    add_with_dependencies(contract, workspace, compiled);
+    if (contract.is_contract && !contract.needs_testutils && compiled.contains(package.name))
+      builds.push_back(features(contract)[package.name]);
+  }
+  return builds;
 }
 
 struct Planner {
@@ -91,16 +135,21 @@ struct Planner {
 
 }  // namespace
 
-std::vector<WasmImport> imports_in(const CargoWorkspace& workspace) {
+std::vector<WasmImport> imports_in(const CargoWorkspace& workspace,
+                                   const FeaturesInWasm& features) {
   std::vector<WasmImport> imports;
   for (const CargoPackage& package : workspace.packages) {
-    for (const char* part : {"src", "tests"}) {
-      const Path folder = package.manifest.parent_path() / part;
-      if (!is_folder(folder)) continue;
-      for (const Path& source : files_under(folder)) {
-        if (source.extension() == ".rs") add_imports(workspace, package, source, imports);
-      }
-    }
+    std::optional<std::vector<std::set<std::string>>> builds;
+    const FeatureState resolved = [&](const std::string& name) -> std::optional<bool> {
+      if (!builds) builds = builds_of(package, workspace, features);
+      const auto is_on = [&](const std::set<std::string>& build) { return build.contains(name); };
+      if (std::ranges::none_of(*builds, is_on)) return false;
+      return std::ranges::all_of(*builds, is_on) ? std::optional(true) : std::nullopt;
+    };
+    // Cargo is slow to resolve features, and most imports are for tests whatever those are.
+    const std::vector<WasmImport> found = imports_of(package, workspace, unknown_features);
+    const bool is_settled = !features || std::ranges::all_of(found, &WasmImport::by_test);
+    append(imports, is_settled ? found : imports_of(package, workspace, resolved));
   }
   return imports;
 }

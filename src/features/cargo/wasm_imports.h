@@ -3,6 +3,8 @@
 // "../target/wasm32v1-none/release/pair.wasm")`.
 #pragma once
 
+#include <set>
+
 #include "features/cargo/cargo_workspace.h"
 
 namespace soroprof {
@@ -16,8 +18,14 @@ struct WasmImport {
   bool by_test = false;  // Tests compile after every contract, so theirs set no order.
 };
 
-// Only those of a file in a target folder, for any Wasm target and any profile.
-std::vector<WasmImport> imports_in(const CargoWorkspace& workspace);
+// By crate, the features that are on in a contract's Wasm. It is asked only where a `cfg` needs it.
+using FeaturesInWasm =
+    std::function<std::map<std::string, std::set<std::string>>(const CargoPackage& contract)>;
+
+// Only those of a file in a target folder, for any Wasm target and any profile. With no
+// `features`, an import that a feature can turn on is not `by_test`.
+std::vector<WasmImport> imports_in(const CargoWorkspace& workspace,
+                                   const FeaturesInWasm& features = {});
 
 // `wanted`, each after the contracts that it imports, which are added if they are not wanted.
 std::vector<CargoPackage> build_order(const CargoWorkspace& workspace,

@@ -7,6 +7,7 @@
 
 #include "base/crypto.h"
 #include "base/error.h"
+#include "base/shareable_path.h"
 #include "base/text.h"
 #include "engine/host/call_summary.h"
 #include "engine/host/recording.h"
@@ -112,7 +113,7 @@ CodeSwap::CodeSwap(const CallInput& input, const std::vector<Replacement>& repla
     Swap swap{.holder_key = target.everywhere ? "" : target.holder_key,
               .old_hash = target.hash,
               .new_hash = sha256(replacement.wasm),
-              .phrase = fmt::format("with {} in place of {}", printable(replacement.name),
+              .phrase = fmt::format("with {} in place of {}", shareable_path(replacement.name),
                                     target.label())};
     const bool follows_tag = !swap.holder_key.empty() && xdr::is_executable_tag(swap.holder_key);
     if (follows_tag && std::ranges::count(targets, swap.holder_key, &Target::holder_key) > 1)
