@@ -49,7 +49,7 @@ void check_batch(const Bytes& batch, LedgerRange range) {
 // S3 and Google's storage give a word such as AccessDenied. The rest may quote a signature.
 std::string denial_in(const HttpReply& reply) {
   constexpr std::string_view tag = "<Code>";
-  const std::string status = fmt::format("HTTP {}", reply.status);
+  std::string status = fmt::format("HTTP {}", reply.status);
   const std::size_t found = reply.body.find(tag);
   if (found == std::string::npos) return status;
   const std::string rest = reply.body.substr(found + tag.size(), 60);
@@ -208,17 +208,20 @@ void Lake::keep(std::uint32_t sequence, const Download& batch) {
     options_.cache.keep(cache_name(sequence), batch.etag + "\n" + *batch.bytes);
 }
 
-Error Lake::missing_ledger(std::uint32_t sequence, const Download& batch) const {
+void Lake::note_missing(LedgerRange batch, LedgerRange needed, const std::string& denial) {
+  if (batch.first > needed.last) end_ = std::min(end_, batch.first);
+  if (batch.first > needed.last || batch.last < needed.first) return;
+  const std::uint32_t sequence = std::max(batch.first, needed.first);
   const std::string check =
       "Check the number and the network. A lake is some minutes behind its network.";
-  if (batch.denial.empty())
-    return {fmt::format("the lake {} does not have ledger {}", label_, sequence), check};
-  return {
+  if (denial.empty())
+    throw Error(fmt::format("the lake {} does not have ledger {}", label_, sequence), check);
+  throw Error(
       fmt::format("the lake {} does not let ledger {} be read: it answered {}", label_, sequence,
-                  batch.denial),
+                  denial),
       "Check that all of the bucket is open, and that the address's signature has not expired.\n"
       "A bucket that may not be listed says the same of a ledger that it lacks. " +
-          check};
+          check);
 }
 
 std::vector<Path> Lake::fetch(LedgerRange needed, LedgerRange range, const Path& folder) {
@@ -245,10 +248,9 @@ std::vector<Path> Lake::fetch(LedgerRange needed, LedgerRange range, const Path&
       return [=, this, &under_way, got = download_batch(sequence)] {
         --under_way;
         keep(sequence, got);
-        if (!got.bytes && is_needed) throw missing_ledger(std::max(sequence, needed.first), got);
-        if (!got.bytes && batch.first > needed.last) end_ = std::min(end_, batch.first);
+        if (!got.bytes) return note_missing(batch, needed, got.denial);
         std::filesystem::create_directories(file.parent_path());
-        if (got.bytes) write_file(file, *got.bytes);
+        write_file(file, *got.bytes);
       };
     });
   }

@@ -56,7 +56,8 @@ class Lake {
   Download download(const std::string& key, const std::string& known_etag = "");
   Download download_batch(std::uint32_t sequence);
   void keep(std::uint32_t sequence, const Download& batch);
-  [[nodiscard]] Error missing_ledger(std::uint32_t sequence, const Download& batch) const;
+  // Throws an Error if the batch has a ledger that is needed.
+  void note_missing(LedgerRange batch, LedgerRange needed, const std::string& denial);
   [[nodiscard]] std::string cache_name(std::uint32_t sequence) const;
 
   FetchOptions options_;
