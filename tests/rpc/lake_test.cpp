@@ -197,6 +197,13 @@ TEST_F(LakeOnLoopback, RefusesABatchThatIsNotWhatItsNameSaysAndDoesNotCacheIt) {
     expect_refusal(cli(ingest), {"12-15.xdr.zst", "damaged"});
     EXPECT_FALSE(is_present(Path(cli.environment["SOROPROF_CACHE"]) / "rpc-v1"));
   }
+  // XDR that does not decode is no damage if it is of a later protocol.
+  Bytes later = whole.substr(0, 400);
+  const Bytes hash = summarize_ledger(ledgers[0]).header.hash;
+  later.replace(later.find(hash) + hash.size(), 4, big_endian32(77));
+  cli.write(file, zstd(later));
+  expect_refusal(cli(ingest), {"no host for protocol 77"});
+
   cli.write(file, zstd(whole));
   EXPECT_THAT(cli.ok(ingest).err, HasSubstr("Stored 4 calls"));
 }

@@ -245,6 +245,9 @@ TEST(IngestFlags, AreRefusedWhereTheyWouldHaveNoEffect) {
   expect_refusal(cli({"serve", "--db", "calls.db", "--db", "other.db"}), {"--db is given twice"});
   expect_refusal(cli({"ingest", "--db", "calls.db", "--accept-reset"}), {"has been found reset"});
   expect_refusal(cli({"ingest", "--db", "calls.db", "lake"}), {"holds no *.trace.json"});
+  expect_refusal(
+      cli(Words{"ingest", "--db", "calls.db", "--ledger-range", "50..60"} + stream.options()),
+      {"none of the ledgers"});
 }
 
 TEST_P(IngestFile, KeepsNoMoreTracesThanItIsToldEvenWithNoNewCalls) {
