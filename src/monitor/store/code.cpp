@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
+#include "base/archive.h"
 #include "base/compression.h"
 #include "base/crypto.h"
 #include "engine/host/xdr.h"
-#include "formats/trace/archive.h"
+#include "engine/symbols/table_fields.h"
 #include "formats/trace/fields.h"
 #include "formats/trace/trace.h"
 #include "monitor/store/packing.h"
