@@ -89,6 +89,10 @@ std::vector<std::pair<Bytes, StoredSymbols>> read_symbol_store(const std::vector
       const Bytes bytes = read_file(file);
       whole.emplace_back(bytes, parse_stored_symbols(bytes));
     } catch (const std::runtime_error& failure) {
+      if (!wasm_files.empty())
+        throw Error(
+            fmt::format("the symbols in {} cannot be used: {}", file.string(), failure.what()),
+            "Make them again with `soroprof build --match`.");
       warn(fmt::format("{} is left out: {}", file.string(), failure.what()));
     }
   }

@@ -48,7 +48,8 @@ std::optional<std::string> stack_failure(const Bytes& wasm, const Path& crate,
 CodeSize size_of_contract(const Path& contract, const BuildRequest& build, const Sources& sources,
                           const Task& task);
 
-// Those of some deployable Wasm files, or with none the whole store. Damaged ones are warned of.
+// Those of some deployable Wasm files, or with none the whole store. A damaged one is an Error if
+// it was asked for, and is otherwise warned of.
 std::vector<std::pair<Bytes, StoredSymbols>> read_symbol_store(const std::vector<Path>& wasm_files,
                                                                const Task& task);
 

@@ -110,7 +110,7 @@ TEST_F(UnseenFlag, MeetsNoExpectationAndMakesNoBaseline) {
 TEST_F(UnseenFlag, StaysUnknownInAWhatIfThatIsSavedUnderItsOwnName) {
   const std::string saved = cli.read("go.trace.json");
   EXPECT_THAT(cli.ok({"debug", "go.trace.json", "--wasm", "new.wasm", "--generate-trace"}).out,
-              HasSubstr("Its outcome is unknown"));
+              HasSubstr("unknown; on a guess, success"));
   EXPECT_EQ(cli.read("go.trace.json"), saved);
   EXPECT_EQ(cli({"compare", "go.trace.json", "go.what-if.trace.json", "--json"}).json()["verdict"],
             "unknown");
@@ -181,6 +181,24 @@ TEST_F(PartlyKnownTraffic, PassesOnAGuessThatTheChainConfirmsAndSaysWhatNeverRan
   const std::string other =
       "(drop (call $has_contract_data (i64.const 0x200000004) (i64.const 1)))";
   EXPECT_EQ(replay(pool(1024, other), "go.xdr").json()["verdict"], "unknown");
+}
+
+// On the chain the call lacked its key, so nothing shows what the old code would have found there.
+TEST_F(PartlyKnownTraffic, IsUnknownWhereOnlyTheOldCodeReadsAGuess) {
+  ChainWriter chain(27, snapshot_view({27}).settings);
+  chain.vote_on_settings();
+  contract = chain.deploy(chain.upload(pool(1024)));
+  Draft call = chain.draft(contract, "go", Json::array());
+  std::erase_if(call.read_only,
+                [](const Bytes& key) { return !xdr::is_code(key) && !xdr::is_instance(key); });
+  chain.close({call});
+  cli.write("short.xdr", chain.stream());
+  const Bytes never_asks =
+      contract_from_wat(R"((module (func (export "go") (result i64) i64.const 0)))");
+  const Json report = replay(never_asks, "short.xdr").json();
+  EXPECT_EQ(report["redeclared"], 1);
+  EXPECT_EQ(report["differing"], Json::array());
+  EXPECT_EQ(report["verdict"], "unknown");
 }
 
 // The chain shows that a TTL was over the old threshold, and not whether it is over a higher one.

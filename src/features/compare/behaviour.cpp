@@ -228,7 +228,10 @@ BehaviourComparison compare_behaviour(const ProfiledCall& before, const Profiled
   const Behaviour now = behaviour_of(after);
   made.changes = behaviour_changes(old, now);
   made.unknowns = unknowns_of(after);
-  made.unknowns.add(unknowns_of(before));
+  const Unknowns of_before = unknowns_of(before);
+  for (const Unknown& unknown : of_before.all()) {
+    if (!made.unknowns.has(unknown.kind, unknown.subject)) made.unknowns.add(unknown);
+  }
   if (made.changes->empty() && old.extensions != now.extensions &&
       !after.input->alteration.empty()) {
     add_guessed_ttls(made.unknowns, after);

@@ -6,6 +6,7 @@
 #include "engine/host/call_summary.h"
 #include "engine/host/describe.h"
 #include "engine/host/xdr.h"
+#include "features/what_if/guesses.h"
 #include "features/what_if/what_if.h"
 #include "formats/text/phrases.h"
 
@@ -48,6 +49,13 @@ struct Overlay {
   std::vector<PathChange> paths;
   std::map<std::pair<std::size_t, std::size_t>, std::size_t> known;
 };
+
+bool has_other_code(const ProfiledCall& call, const ProfiledCall& other) {
+  return std::ranges::any_of(
+      call.input.value().invocation.footprint, [&](const LedgerEntry& entry) {
+        return xdr::is_code(entry.key) && other.input.value().invocation.find(entry.key) == nullptr;
+      });
+}
 
 bool has_padding(const Profile& profile) {
   return profile.bill.fee && profile.bill.fee->total() != summarize_costs(profile).total().fee;
@@ -110,8 +118,11 @@ std::optional<ProfiledCall> on_equal_terms(const Profiler& profiler, const PastT
     // The key that it lacked may be that of the code itself.
     Bytes code(past.call.input->invocation.entry_at(xdr::code_key(hash)));
     if (code.empty() && past.view) code = past.view(std::nullopt).find(xdr::code_key(hash)).entry;
-    if (!code.empty())
-      return what_if(profiler, past, {{{to_hex(hash), xdr::wasm_of(code), "its own code"}}});
+    if (code.empty()) continue;
+    auto own = what_if(profiler, past, {{{to_hex(hash), xdr::wasm_of(code), "its own code"}}});
+    // It now goes further than it did on the chain, perhaps to a guess that the new code ignores.
+    if (own && has_other_code(after, *own)) weigh_guesses(own->input.value());
+    return own;
   }
   return std::nullopt;
 }

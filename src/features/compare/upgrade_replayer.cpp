@@ -159,7 +159,8 @@ void UpgradeReplayer::add_replay(const PastTransaction& past, const WhatIf& chan
   const std::optional<TrialResult>& as_declared = new_run.simulation.value().as_declared;
   if (!call.behaviour.empty()) {
     if (call.rests_on_guess)
-      call.remark = "It rests on guesses: " + listed(new_run.simulation->guesses_read, 1) + ".";
+      call.remark =
+          "That is not certain, since " + compared.behaviour.unknowns.all()[0].reason + ".";
     result_.differing.push_back(std::move(call));
   } else if (before.profile.run.status == Status::success && as_declared &&
              !as_declared->passes()) {

@@ -48,7 +48,9 @@ std::string tightest_limit(const Profile& profile) {
 void add_outcome(Table& table, const Profile& profile, bool in_full) {
   constexpr std::size_t most_risks = 3;
   const RunInfo& run = profile.run;
-  table.add({"Outcome", replaced(name_of(run.status), "_", " ") +
+  const bool rests_on_guess = run.simulation && !run.simulation->guesses_read.empty();
+  table.add({"Outcome", (rests_on_guess ? "unknown; on a guess, " : "") +
+                            replaced(name_of(run.status), "_", " ") +
                             (run.result.empty() ? "" : ": " + run.result)});
   for (const auto& [label, text] : cause_lines(profile)) table.add({label, text});
   const char* label = "Verdict";
