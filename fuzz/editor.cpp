@@ -4,10 +4,12 @@
 
 #include <cstdio>
 
+#include "base/text.h"
 #include "features/source_costs/contract_functions.h"
 #include "features/tests/contract_types.h"
 #include "lsp/connection.h"
 #include "lsp/document.h"
+#include "query/failure_site.h"
 #include "target.h"
 
 namespace soroprof {
@@ -35,7 +37,12 @@ void fuzz(ByteView input) {
   }
   const CargoWorkspace workspace{
       .packages = {{.library = "jar", .is_contract = true, .source = file}}};
-  package_of_type(workspace, "jar::test::Jar");
+  package_of_type(workspace, "jar::test::Jar", [](const CargoPackage&) {
+    return std::map<std::string, std::set<std::string>>();
+  });
+  for (std::uint32_t line = 1; line < 8; ++line)
+    read_in_source({.at = {.line = line}, .certain = true, .is_branch = true}, split(text, '\n'),
+                   true);
 }
 
 }  // namespace soroprof

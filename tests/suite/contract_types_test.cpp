@@ -7,6 +7,10 @@
 namespace soroprof::test {
 namespace {
 
+FeaturesInWasm with_features(const std::set<std::string>& features) {
+  return [=](const CargoPackage& contract) { return std::map{std::pair(contract.name, features)}; };
+}
+
 TEST(ContractType, IsInItsCratesBuildUnlessOnlyTestsCompileIt) {
   const Cli cli;
   cli.write("src/lib.rs", R"(#![no_std]
@@ -40,12 +44,50 @@ mod latest;
                                               {.name = "maths", .library = "maths"}}};
   for (const char* type : {"my_jar::Root", "my_jar::contract::Jar", "my_jar::live::Live",
                            "my_jar::latest::Jar<my_jar::test::Mock>", "my_jar::by_macro::Jar"})
-    EXPECT_EQ(package_of_type(workspace, type), workspace.packages.data()) << type;
+    EXPECT_EQ(package_of_type(workspace, type, with_features({})), workspace.packages.data())
+        << type;
   for (const char* type :
        {"my_jar::RootMock", "my_jar::test::Mock", "my_jar::checks::Mock", "my_jar::helpers::Mock",
         "my_jar::native::Mock", "my_jar::trial::Local", "my_jar::contract::tests::Jar",
         "maths::Jar", "other::contract::Jar", ""})
-    EXPECT_EQ(package_of_type(workspace, type), nullptr) << type;
+    EXPECT_EQ(package_of_type(workspace, type, with_features({})), nullptr) << type;
+}
+
+TEST(ContractType, IsRealWhereItsConditionHoldsWhateverThatIsCalled) {
+  const Cli cli;
+  cli.write("src/lib.rs", R"(
+#[cfg(feature = "attestation")] mod contract;
+#[cfg(any(test, feature = "mocks"))] mod doubles;
+#[cfg(all(
+    not(feature = "latest"),
+    test
+))]
+mod old { pub struct Jar; }
+#[cfg(test)] mod twice { pub struct Jar; }
+#[cfg(not(test))] mod twice { pub struct Jar; }
+#[cfg(contest)] mod by_flag { pub struct Jar; }
+#[path = "elsewhere/file.rs"] mod moved;
+mod r#loop { #[cfg(test)] pub enum Jar {} }
+mod half_typed;
+)");
+  cli.write("src/contract.rs", "pub struct Jar;");
+  cli.write("src/doubles.rs", "by_macro!(Jar);");
+  cli.write("src/elsewhere/file.rs", "mod beside; #[path = \"file.rs\"] mod again;");
+  cli.write("src/elsewhere/beside.rs", "#[cfg_attr(not(test), cfg(false))] struct Jar;");
+  cli.write("src/half_typed.rs", "#[cfg(test)] struct Jar; fn (");
+  const CargoWorkspace workspace{.packages = {{.name = "jar",
+                                               .library = "jar",
+                                               .is_contract = true,
+                                               .source = cli.path("src/lib.rs")}}};
+  const auto is_real = [&](const std::string& module, const std::set<std::string>& features) {
+    return package_of_type(workspace, "jar::" + module + "::Jar", with_features(features)) !=
+           nullptr;
+  };
+  for (const char* module : {"contract", "twice", "by_flag", "half_typed"})
+    EXPECT_TRUE(is_real(module, {"attestation"})) << module;
+  for (const char* module : {"contract", "doubles", "old", "moved::beside", "r#loop"})
+    EXPECT_FALSE(is_real(module, {})) << module;
+  EXPECT_TRUE(is_real("doubles", {"mocks"}));
 }
 
 }  // namespace

@@ -28,6 +28,31 @@ TEST(ShareablePath, IsRelativeOrOnlyAName) {
 
 Words collect_three() { return {"--", "collect", "--count", "3"}; }
 
+TEST(SharedFiles, NameNoFolderOfThisMachine) {
+  const Cli cli;
+  cli.write("s.toml", "contracts.hot.wasm = '" + debug_build("hot").string() +
+                          "'\n[[calls]]\nname = 'c'\ncontract = 'hot'\nfunction = 'collect'\n"
+                          "args = { count = 3 }\n");
+  const Words settings{"--settings", source_folder() / "tests/ledger/settings-version-1.json"};
+  cli.prepare(Words{"run", "--scenario", cli.path("s.toml"), "--trace-output", "a.json", "--state",
+                    case_file("states/zeros.json")} +
+              settings);
+  cli.write("dear.json", R"({"updated_entry": [{"contract_max_size_bytes": 100000}]})");
+  cli.prepare(Words{"debug", cli.path("a.json"), "--wasm", debug_build("hot"), "--trace-output",
+                    "b.json", "--settings", cli.path("dear.json")});
+  for (const char* trace : {"a.json", "b.json"}) {
+    expect_no_folder_in(cli.read(trace), cli, trace);
+    for (const char* format : {"html", "svg", "folded", "speedscope", "pprof"}) {
+      const Ran ran = cli.ok({"profile", cli.path(trace), "--profile-format", format, "-o", "-"});
+      expect_no_folder_in(decompressed(ran.out), cli, format);
+    }
+  }
+  cli.prepare({"bench", "--scenario", cli.path("s.toml"), "--save-baseline", "main"});
+  for (const Path& file : files_under(cli.path(""))) {
+    if (file.extension() != ".toml") expect_no_folder_in(read_file(file), cli, file);
+  }
+}
+
 TEST(SharedFiles, FindTheirSourceHereAndInACheckoutOfTheSameCrate) {
   const char* line = "items.push_back(item);";
   const Cli cli;

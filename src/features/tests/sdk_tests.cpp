@@ -9,6 +9,7 @@
 #include "base/process.h"
 #include "base/task.h"
 #include "base/text.h"
+#include "features/cargo/cargo_features.h"
 #include "features/cargo/stale_wasm.h"
 #include "features/tests/contract_types.h"
 #include "features/tests/earlier_builds.h"
@@ -72,7 +73,8 @@ void clean_outdated(const CargoWorkspace& workspace, const ImportedBuilds& impor
 }
 
 // Returns the packages whose contracts the tests called.
-std::set<std::string> match_types(const CargoWorkspace& workspace, TestRun& run) {
+std::set<std::string> match_types(const CargoWorkspace& workspace, const CrateOptions& crate,
+                                  TestRun& run) {
   std::set<std::string> types;
   std::set<std::string> called;
   for (const CapturedTest& test : run.tests) {
@@ -81,8 +83,11 @@ std::set<std::string> match_types(const CargoWorkspace& workspace, TestRun& run)
       for (const auto& [address, package] : call.built_from) called.insert(package);
     }
   }
+  const FeaturesInWasm features = [&](const CargoPackage& contract) {
+    return features_in_wasm(workspace, options_for_tested(crate, contract.name), contract);
+  };
   for (const std::string& type : types) {
-    if (const CargoPackage* package = package_of_type(workspace, type))
+    if (const CargoPackage* package = package_of_type(workspace, type, features))
       called.insert(run.packages[type] = package->name);
   }
   return called;
@@ -144,7 +149,7 @@ TestRun run_sdk_tests(const CargoWorkspace& workspace, const CrateOptions& crate
   if (run.tests.empty()) return run;
   run.wasm_names = wasm_files_in(workspace);
   const EarlierBuilds earlier(workspace, run);
-  std::set<std::string> wanted = match_types(workspace, run);
+  std::set<std::string> wanted = match_types(workspace, crate, run);
   for (const CargoPackage& package : tested) {
     if (filter.empty()) wanted.insert(package.name);
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/shareable_path.h"
 #include "base/text.h"
 #include "engine/billing/usage.h"
 #include "engine/host/host_info.h"
@@ -202,7 +203,7 @@ std::optional<ProfiledCall> what_if(const Profiler& profiler, const PastTransact
     phrases.push_back(fmt::format("on protocol {}", *changes.protocol));
   }
   if (changes.settings && apply_settings(input, *changes.settings)) {
-    phrases.push_back("with the settings in " + printable(changes.settings->string()));
+    phrases.push_back("with the settings in " + shareable_path(*changes.settings));
   }
   const CodeSwap swap(input, changes.code);
   const bool is_changed = !phrases.empty() || !input.alteration.empty() || swap.changes_code();

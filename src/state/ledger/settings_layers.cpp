@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/json_place.h"
+#include "base/shareable_path.h"
 #include "base/text.h"
 #include "engine/host/xdr.h"
 #include "state/ledger/settings_names.h"
@@ -43,7 +44,7 @@ std::string SettingsLayers::add(const Json& setting) {
 void SettingsLayers::add_file(const Path& path) {
   const auto add_all = [&](const Json& set) {
     if (const auto origin = origin_of_settings(set))
-      notes_.push_back(diagnostic(note::saved_settings, origin->phrase(), path.string()));
+      notes_.push_back(diagnostic(note::saved_settings, origin->phrase(), shareable_path(path)));
     const Json& entries = field(set, "updated_entry");
     if (!entries.is_array()) throw BadValue("it is not a list", entries);
     require_known_names(set);
