@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "base/json.h"
+#include "base/lists.h"
 #include "base/text.h"
 
 namespace soroprof {

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "support/cli.h"
+#include "support/workspace.h"
 
 namespace soroprof::test {
 namespace {
@@ -88,6 +88,29 @@ mod half_typed;
   for (const char* module : {"contract", "doubles", "old", "moved::beside", "r#loop"})
     EXPECT_FALSE(is_real(module, {})) << module;
   EXPECT_TRUE(is_real("doubles", {"mocks"}));
+}
+
+TEST(ContractType, BehindAFeatureCalledAttestationIsMeasured) {
+  Cli cli;
+  copy_workspace(cli);
+  cli.write("jar/Cargo.toml", cli.read("jar/Cargo.toml") +
+                                  "[features]\ndefault = ['attestation']\nattestation = []\n");
+  cli.write("jar/src/lib.rs",
+            cli.read("jar/src/lib.rs") + "#[cfg(feature = \"attestation\")]\nmod contract;\n");
+  cli.write("jar/src/contract.rs", R"(use soroban_sdk::{contract, contractimpl};
+#[contract]
+pub struct Notary;
+#[contractimpl]
+impl Notary { pub fn attest() -> u32 { 7 } }
+#[test]
+fn attests() {
+    let env = soroban_sdk::Env::default();
+    assert_eq!(NotaryClient::new(&env, &env.register(Notary, ())).attest(), 7);
+})");
+  const Json report = cli.ok({"test", "-p", "jar", "attests", "--json"}).json();
+  EXPECT_EQ(report["result"], "7");
+  EXPECT_THAT(to_text(report["lines"]), ::testing::HasSubstr("jar/src/contract.rs"));
+  EXPECT_THAT(to_text(report["notes"]), ::testing::Not(::testing::HasSubstr("mock")));
 }
 
 }  // namespace

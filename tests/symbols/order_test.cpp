@@ -79,7 +79,7 @@ wasm::Module chain_in_order(const std::vector<std::uint32_t>& order,
 
 TEST(Reordering, FindsEachInstructionAndRefusesAnyOtherCall) {
   constexpr std::uint32_t count = 12;
-  std::mt19937 random(27);
+  std::mt19937 random(27);  // NOLINT(bugprone-random-generator-seed): a failure must repeat.
   for (int round = 0; round < 10; ++round) {
     std::vector<std::uint32_t> order(count);
     std::iota(order.begin(), order.end(), 0);

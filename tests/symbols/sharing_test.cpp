@@ -2,7 +2,6 @@
 #include <gmock/gmock.h>
 
 #include "base/compression.h"
-#include "base/crypto.h"
 #include "base/shareable_path.h"
 #include "engine/symbols/symbol_store.h"
 #include "engine/wasm/edit.h"
@@ -200,7 +199,7 @@ TEST_F(BoundedStore, KeepsADeployedBuildsLinesThroughEditsThatLeaveItsCodeAlone)
 TEST_F(BoundedStore, LeavesAloneAFileOfALaterVersion) {
   const wasm::Module module = build(1);
   const Path file = store.file_for(module);
-  const Bytes later = module.bytes + wasm::custom_section("soroprof.symbols", "\x63");
+  const Bytes later = module.bytes + wasm::custom_section("soroprof.symbols", leb128(99));
   std::filesystem::create_directories(file.parent_path());
   write_file(file, later);
   add(module);

@@ -118,7 +118,7 @@ std::string random_predicate(std::mt19937& random, int depth) {
 }
 
 TEST(Cfg, LeavesOutWhatRustcDoes) {
-  std::mt19937 random(27);
+  std::mt19937 random(27);  // NOLINT(bugprone-random-generator-seed): a failure must repeat.
   std::string source = "#![no_std]\n";
   for (int i = 0; i < 300; ++i) {
     const std::string cfg = "cfg(" + random_predicate(random, 3) + ")";

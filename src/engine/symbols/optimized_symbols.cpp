@@ -200,11 +200,12 @@ class Mover {
     for (std::size_t step = index; step != 0; step = inlined[step].call) steps.push_back(step);
     Place place{.callee = meant};
     bool is_known = true;
-    for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
+    std::ranges::reverse(steps);
+    for (const std::size_t step : steps) {
       const std::uint32_t offset =
-          inlined[*step].instruction->offset + place.callee.value_or(Variant()).shift;
+          inlined[step].instruction->offset + place.callee.value_or(Variant()).shift;
       const SourceStack& inner = old_.stack_at(offset);
-      is_known = is_known && (!inner.empty() || *step == index);
+      is_known = is_known && (!inner.empty() || step == index);
       append(place.stack, inner);
       const auto variant = old_.variants.find(offset);
       place.callee = variant == old_.variants.end() ? std::nullopt : std::optional(variant->second);

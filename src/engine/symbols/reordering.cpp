@@ -1,5 +1,6 @@
 #include "engine/symbols/reordering.h"
 
+#include <algorithm>
 #include <set>
 
 #include "engine/wasm/instruction.h"
