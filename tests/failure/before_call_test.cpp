@@ -307,9 +307,9 @@ TEST_F(BeforeACall, TheFeeCoversEverySignatureThatIsStillToCome) {
   for (const char* name : {"a", "b", "c"})
     sender()["signers"].push_back({{"key", address_of(key_for(name))}, {"weight", 1}});
   sender()["thresholds"] = "01000300";
-  EXPECT_EQ(size(), unsigned_size + 3 * 72);
+  EXPECT_EQ(size(), unsigned_size + 3 * std::size_t{72});
   sign_by(key_for("b"));
-  EXPECT_EQ(size(), unsigned_size + 3 * 72);
+  EXPECT_EQ(size(), unsigned_size + 3 * std::size_t{72});
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include <iostream>
 
+#include "base/json.h"
 #include "engine/profiler/fidelity.h"
 #include "features/what_if/simulation.h"
 #include "state/history/file_history.h"

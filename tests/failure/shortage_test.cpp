@@ -39,7 +39,7 @@ TEST(Shortage, EndsASweepAtTheLimitOnMemory) {
 class Shortages : public ::testing::TestWithParam<std::uint32_t> {
  protected:
   // The verdict must not need the second run with raised limits, nor the replay of the guest.
-  void expect_kind(const Invocation& call, CauseKind kind) {
+  static void expect_kind(const Invocation& call, CauseKind kind) {
     for (const ReplayOptions& options :
          {ReplayOptions{.thorough = false}, ReplayOptions{.max_fuel = 1, .thorough = false}})
       EXPECT_STREQ(name_of(cause_of(profile_of(call, options))->kind), name_of(kind))
@@ -65,7 +65,7 @@ TEST_P(Shortages, AreToldApartWithNoFigureOverItsLimit) {
   expect_kind(call_of("1", "(drop (memory.grow (i32.const 700)))"), CauseKind::out_of_memory);
   expect_kind(call_of("1", "(drop (call $go))"), CauseKind::host_limit);
   Invocation large = call_of("100", "");
-  large.settings.max_memory = 99 * 65'536;
+  large.settings.max_memory = 99 * std::int64_t{65'536};
   expect_kind(large, CauseKind::out_of_memory);
   EXPECT_THAT(joined(post_mortem(profile_of(large)), " "),
               HasSubstr("while the contract's VM was set up"));
