@@ -67,6 +67,14 @@ TEST(SavedSettings, OfAServerAreUsedAndNamed) {
   EXPECT_THAT(cli.ok({"settings", "saved.json"}).out, HasSubstr("16  for a new temporary entry"));
 }
 
+TEST(SavedSettings, AreNamedWithNoFolder) {
+  const Cli cli;
+  const Path file = source_folder() / "tests/ledger/settings-version-1.json";
+  const Json report =
+      report_of(cli, {"run", case_file("wasm/lab.wasm"), "--settings", file}, {"put", "--id", "1"});
+  EXPECT_THAT(notes_of(report), HasSubstr("as saved in settings-version-1.json"));
+}
+
 TEST(SavedSettings, OfVersionOneAreRead) {
   SettingsLayers layers(mainnet.passphrase);
   layers.add_file(source_folder() / "tests/ledger/settings-version-1.json");

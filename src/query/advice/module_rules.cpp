@@ -58,9 +58,11 @@ class ModuleAdviser {
                                     grouped(stack->size), grouped(stack->peak),
                                     stack->bound ? "none can use over " + grouped(*stack->bound)
                                                  : "its call graph gives no bound for others");
-      advice.change = fmt::format("Link it with -C link-arg=-zstack-size={}{}", stack->suggested,
-                                  stack->bound ? ", as `soroprof optimize --apply` does."
-                                               : ", but only if its deepest call still passes.");
+      advice.change =
+          fmt::format("Have its build.rs print cargo:rustc-link-arg=-zstack-size={} for Wasm{}",
+                      stack->suggested,
+                      stack->bound ? ", as `soroprof optimize --apply` does."
+                                   : ", but only if its deepest call still passes.");
     }
     if (spare < least_spare_pages) return;
     Removal removal;

@@ -3,6 +3,7 @@
 #include "base/crypto.h"
 #include "base/json.h"
 #include "base/output_file.h"
+#include "base/shareable_path.h"
 #include "base/text.h"
 #include "engine/host/host_info.h"
 #include "state/ledger/frozen_keys.h"
@@ -115,7 +116,7 @@ LedgerView overridden(LedgerView view, const LedgerOptions& options) {
     view.settings = layers.settings();
     append(view.notes, layers.notes());
     if (!view.default_settings.empty())
-      view.default_settings += ", where " + printable(options.settings->string()) + " is silent";
+      view.default_settings += ", where " + shareable_path(*options.settings) + " is silent";
   }
   view.risk_ledgers = options.risk_ledgers;
   view.ledger.protocol = options.protocol.value_or(view.ledger.protocol);
