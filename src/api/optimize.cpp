@@ -57,7 +57,9 @@ Workload workload_of(const OptimizeRequest& request) {
 
 Optimization optimize_builds(const OptimizeRequest& request, const Task& task) {
   const TaskScope scope(task);
-  const Measurer measurer(workload_of(request), request.workspace);
+  Workload workload = workload_of(request);
+  append(workload.accepted, request.accepted);
+  const Measurer measurer(std::move(workload), request.workspace);
   Optimization found = search_builds(measurer, request.search);
   found.is_applied = request.applies && !found.changes.empty();
   if (found.is_applied) apply_best(measurer, found);

@@ -19,6 +19,7 @@ struct OptimizeRequest {
   std::vector<std::string>
       calls;           // The scenario's calls whose cost counts. By default, all that have a name.
   std::string filter;  // Of the tests.
+  std::vector<std::string> accepted;  // The names of unknowns.
   SearchOptions search;
   bool applies = false;
 };

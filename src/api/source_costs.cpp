@@ -61,6 +61,9 @@ void SourceCostsRequest::require_one_meaning() const {
           true) > 1)
     throw Error("there is more than one workload",
                 "Choose a scenario, the tests, a trace or a store.");
+  if (!features.empty() && (folder.empty() ? scenario : scenario_file()))
+    throw Error("a scenario names its own crates' features, so it takes no others",
+                "Set features on the contract, under [contracts], or measure the tests.");
   if (baseline && (trace || store))
     throw Error("a baseline is compared with a scenario or the tests, and not with past calls",
                 "Leave out the baseline, or the trace or the store.");

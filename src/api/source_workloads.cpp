@@ -8,7 +8,6 @@
 #include "engine/profiler/naming.h"
 #include "features/scenario/runner.h"
 #include "formats/trace/trace.h"
-#include "monitor/alerts/alerts.h"
 #include "monitor/store/schema.h"
 #include "monitor/store/store_reader.h"
 
@@ -169,9 +168,9 @@ Bill bill_of_traffic(const Slices& slices) {
 }
 
 void show_traffic(SourceWorkload& workload, StoreReader& reader, const CurrentCode& current) {
-  const Traffic traffic =
-      reader.traffic({.from = start_of_last(days_of_traffic, reader.catalog())});
-  Slices slices = successes(traffic.all());
+  const std::vector<Traffic> by_network = reader.recent_traffic({}, days_of_traffic);
+  Slices slices;
+  for (const Traffic& traffic : by_network) append(slices, successes(traffic.all()));
   const Symbols shown = builds_to_show(reader.catalog(), slices, current);
   std::erase_if(slices, [&](const TrafficSlice* slice) {
     return !slice->series->replayed ||
@@ -200,6 +199,7 @@ void show_traffic(SourceWorkload& workload, StoreReader& reader, const CurrentCo
 }  // namespace
 
 SourceWorkload run_workload(const SourceCostsRequest& request, const Task& task) {
+  request.require_one_meaning();
   SourceWorkload workload;
   if (const auto scenario = request.scenario_file()) {
     show_scenario(workload, *scenario, request.build());

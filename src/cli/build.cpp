@@ -51,8 +51,6 @@ struct BuildCommand : Command {
   bool as_json = false;
   std::optional<std::string> deployed;
   Sources sources;
-  bool names_network = false;
-  bool has_server_options = false;
 
   BuildCommand()
       : Command("build", "Build the deployable Wasm, and keep its symbols",
@@ -71,8 +69,8 @@ struct BuildCommand : Command {
                  "Check that the build is this deployed code, or say what differs", deployed);
     options.text("--state", "FILE", "A snapshot to find that address in, in place of a network",
                  sources.ledger.state);
-    options.note_use(names_network, [&] { add_network_name_options(options, sources.network); });
-    options.note_use(has_server_options, [&] { add_server_options(options, sources.network); });
+    add_network_name_options(options, sources.network);
+    add_server_options(options, sources.network);
   }
 
   ExitCode run() override {
@@ -96,21 +94,24 @@ struct BuildCommand : Command {
     if (!target.empty() && target != wasm_target && target != older_wasm_target)
       throw Error(fmt::format("--target cannot be '{}'", target),
                   fmt::format("Give {} or {}.", wasm_target, older_wasm_target));
-    if ((names_network || has_server_options || sources.ledger.state) &&
-        (!deployed || is_wasm_file(*deployed)))
-      throw Error("--state and the network's options are for finding the address of --match",
-                  "Leave them out, or give --match ADDRESS.");
-    if (has_server_options && sources.ledger.state)
-      throw Error("with --state, no server is asked", "Leave out --state or the server's options.");
+    if (options.has("--profile"))
+      options.refuse({"--cargo-profile"}, "with --profile", "Give one of them.");
+    if (!deployed || is_wasm_file(*deployed)) {
+      const char* when = "without an address to find";
+      const char* remedy = "Leave it out, or give --match ADDRESS.";
+      options.refuse({"--state"}, when, remedy);
+      for (const OptionGroup group : {OptionGroup::network_name, OptionGroup::server})
+        options.refuse(group, when, remedy);
+    }
+    if (sources.ledger.state)
+      options.refuse(OptionGroup::server, "where no server is asked", "Leave it out, or --state.");
     if (!deployed) return;
-    if (out_folder)
-      throw Error("--match writes no Wasm, so it takes no --out-dir",
-                  "Run `soroprof build --out-dir DIR` for that.");
-    if (build.optimize)
-      throw Error("--match sees from the deployed code whether to run wasm-opt",
-                  "Leave out --optimize and --no-optimize.");
-    if (!build.meta.empty())
-      throw Error("--match compares the code and not the meta", "Leave out --meta.");
+    options.refuse({"--out-dir"}, "with --match, which writes no Wasm",
+                   "Build again without --match.");
+    options.refuse({"--optimize", "--no-optimize"},
+                   "with --match, which sees from the deployed code whether to run wasm-opt",
+                   "Leave it out.");
+    options.refuse({"--meta"}, "with --match, which compares only the code", "Leave it out.");
   }
 };
 

@@ -1,6 +1,7 @@
 #include "api/optimize.h"
 
 #include "cli/command.h"
+#include "cli/gate_options.h"
 #include "cli/local_options.h"
 #include "cli/output.h"
 #include "cli/source_options.h"
@@ -50,8 +51,9 @@ struct OptimizeCommand : Command {
                    "Use this stack, whether or not it can be proved enough", search.stack_size, 16,
                    most_stack);
     options.flag("--apply", "Write the best settings to Cargo.toml and build.rs", request.applies);
+    add_accept_option(options, request.accepted);
     options.flag("--profile", "Draw a chart, as optimize.svg", draws);
-    options.text("-o,--output", "FILE", "Another name for that file", chart);
+    options.output("-o,--output", "Another name for that file", chart);
     options.flag("--json", "Print the results as JSON, and nothing else", as_json);
     add_local_ledger_options(options, request.sources);
     add_build_options(options, request.build);
@@ -59,6 +61,7 @@ struct OptimizeCommand : Command {
 
   ExitCode run() override {
     choose_workload();
+    refuse_idle_options();
     if (request.search.stack_size.value_or(0) % 16 != 0)
       throw Error("--stack-size must be a multiple of 16", "Give a size such as 32768.");
     if (chart == "-") throw Error("standard output is for the report", "Give the chart a file.");
@@ -68,14 +71,30 @@ struct OptimizeCommand : Command {
                as_json ? to_text(optimization_json(found), 2) + "\n" : optimization_text(found));
     if (draws || !chart.empty())
       save_picture(chart.empty() ? "optimize.svg" : chart, optimization_chart(found), as_json);
-    return ExitCode::done;
+    return exit_code(!request.applies || found.judged().verdict() == Verdict::passes);
   }
 
  private:
+  void refuse_idle_options() const {
+    options.refuse({"--symbols"}, "on `optimize`, which shows no lines", "Leave it out.");
+    if (request.scenario)
+      return check_scenario_options(
+          options, {.sources = request.sources, .build = request.build, .file = request.scenario});
+    const char* remedy = "Leave it out, or use a scenario.";
+    options.refuse({"--state", "--wasm-dir", "--timestamp", "--assume-ttl"},
+                   request.uses_tests ? "on the tests, which have ledgers of their own"
+                                      : "on traces, which have ledgers of their own",
+                   remedy);
+    if (!request.uses_tests)
+      options.refuse({"--settings", "--protocol-version"},
+                     "on the calls of traces, which keep those of their own ledgers", remedy);
+  }
+
   void choose_workload() {
     std::size_t scenarios = request.scenario ? 1 : 0;
     for (const Path& file : files) {
       if (file.filename() == "Cargo.toml" || is_file(file / "Cargo.toml")) {
+        if (request.workspace) throw Error("there is more than one workspace", "Give one of them.");
         request.workspace = file;
       } else if (file.extension() == ".toml") {
         request.scenario = file;

@@ -122,6 +122,7 @@ void Measuring::fix_stack(const SourceCostsRequest& request, const Json& id) {
       [&](const Task& task) {
         const Optimization found = shrink_stack(request, task);
         is_applied = found.is_applied;
+        if (found.held_back) return show(Shown::warning, joined(held_back_lines(found), " "));
         const std::string& rejection = found.candidates.back().rejection;
         show(is_applied ? Shown::info : Shown::warning,
              stack_sentence(found) +

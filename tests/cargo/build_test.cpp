@@ -103,6 +103,7 @@ TEST(LspFlags, AreRefusedIfTheyWouldDoNothing) {
   const Cli cli;
   expect_refusal(cli({"lsp", "--tests", "--trace", "t.json"}), {"more than one workload"});
   expect_refusal(cli({"lsp", "--trace", "t.json", "--baseline", "main"}), {"baseline"});
+  expect_refusal(cli({"lsp", "--scenario", "s.toml", "--features", "a"}), {"[contracts]"});
   expect_refusal(cli({"lsp", "--db", "s.db", "--profile-metric", "fee"}), {"no fee"});
 }
 

@@ -3,6 +3,7 @@
 
 #include <csignal>
 
+#include "cargo/lsp_session.h"
 #include "support/bare_crate.h"
 #include "support/signalled.h"
 #include "support/workspace.h"
@@ -39,11 +40,7 @@ TEST_F(Children, EndWithWatch) {
 }
 
 TEST_F(Children, EndWithTheLanguageServer) {
-  std::string input;
-  for (const std::string body :
-       {R"({"id":1,"method":"initialize","params":{}})", R"({"method":"initialized","params":{}})"})
-    input += fmt::format("Content-Length: {}\r\n\r\n{}", body.size(), body);
-  EXPECT_EQ(signal_when_stalled(cli, "INT", {"lsp"}, input), 128 + SIGINT);
+  EXPECT_EQ(signal_when_stalled(cli, "INT", {"lsp"}, start_of_lsp_session()), 128 + SIGINT);
 }
 
 TEST_F(Children, IncludeTheOptimiser) {

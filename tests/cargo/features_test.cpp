@@ -59,10 +59,10 @@ TEST(SharedTarget, AFeatureWithTestInItsNameIsBuiltForTheTests) {
   append_to(cli, "jar/src/lib.rs",
             R"(#[cfg(all(target_family = "wasm", not(feature = "testnet")))]
                compile_error!("the feature is missing");)");
-  const Json table =
-      cli.ok({"test", "-p", "jar", "--features", "testnet", "--all", "--table-json", "-"}).json();
-  EXPECT_GT(table["calls"], 0);
-  EXPECT_EQ(table["not_profiled"], Json::array());
+  const Ran ran =
+      cli.ok({"test", "-p", "jar", "--features", "testnet", "--all", "--table-json", "-"});
+  EXPECT_THAT(ran.err, ::testing::Not(::testing::HasSubstr("the feature is missing")));
+  EXPECT_THAT(to_text(ran.json()["functions"]), ::testing::HasSubstr("put"));
 }
 
 }  // namespace

@@ -27,7 +27,7 @@ class Match : public ::testing::Test {
 TEST_F(Match, FindsTheCompilerAndTheTarget) {
   name_compiler("1.85.0");
   // Only one of the targets has an instruction for this.
-  add_function(cli, "widen", "black_box(200u32) as i8 as i32 as u32");
+  add_function(cli, "widen", "black_box(200u32).wrapping_mul(black_box(3)) as i8 as i32 as u32");
   cli.environment["RUSTUP_TOOLCHAIN"] = "1.85.0";
   cli.prepare({"build", "--no-optimize", "--target", "wasm32-unknown-unknown"});
   cli.environment.erase("RUSTUP_TOOLCHAIN");

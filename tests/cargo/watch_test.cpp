@@ -3,12 +3,19 @@
 
 #include "base/process.h"
 #include "base/task.h"
+#include "cargo/lsp_session.h"
 #include "support/bare_crate.h"
 
 namespace soroprof::test {
 namespace {
 
 using ::testing::HasSubstr;
+
+void stop(Process& process) {
+  const Task cancelled{.is_cancelled = [] { return true; }};
+  const TaskScope scope(cancelled);
+  process.wait();
+}
 
 class Watch : public ::testing::Test {
  protected:
@@ -32,9 +39,7 @@ class Watch : public ::testing::Test {
            (line = watching.read_line()) && !line->starts_with("Watching");)
         printed += *line + "\n";
     }
-    const Task cancelled{.is_cancelled = [] { return true; }};
-    const TaskScope scope(cancelled);
-    watching.wait();
+    stop(watching);
     return runs;
   }
 
@@ -67,6 +72,28 @@ TEST_F(Watch, SeesAnyFileOfAPackageWhoseScriptNamesNone) {
   cli.write("rates.csv", "1");
   add_function(cli, "value", "1");
   EXPECT_THAT(runs_around({{"rates.csv", "2"}})[1], HasSubstr("Compiling"));
+}
+
+TEST_F(Watch, OfTheLanguageServerSeesThoseFilesToo) {
+  cli.write("table.bin", "1");
+  add_function(cli, "value", R"(include_bytes!("../table.bin")[0])");
+  Process server({{"timeout", "--foreground", "300", soroprof_program(), "lsp"},
+                  cli.environment,
+                  cli.path(""),
+                  cli.path("../log")});
+  server.send(start_of_lsp_session());
+  const auto finishes_a_run = [&] {
+    for (std::optional<std::string> line; (line = server.read_line());) {
+      if (line->find("Drawing the flamegraphs") != std::string::npos) return true;
+    }
+    return false;
+  };
+  ASSERT_TRUE(finishes_a_run());
+  cli.write("table.bin", "2");
+  // The first run says that twice, as progress and in the log.
+  for (int i = 0; i < 2; ++i) EXPECT_TRUE(finishes_a_run());
+  stop(server);
+  EXPECT_NE(cli.read("../log").find("Compiling"), cli.read("../log").rfind("Compiling"));
 }
 
 }  // namespace

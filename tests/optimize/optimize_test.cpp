@@ -87,6 +87,92 @@ TEST_F(Optimize, SaysWhatIsWrongWithARequest) {
   expect_refusal(cli({"optimize", "built.toml"}), {"built from source"});
 }
 
+TEST_F(Optimize, RefusesFlagsThatItsWorkloadWouldIgnore) {
+  const std::pair<Words, const char*> cases[] = {
+      {{"--symbols", "a.wasm"}, "--symbols"},
+      {{"--features", "a"}, "--features"},
+      {{"-p", "bare"}, "--package"},
+      {{"--assume-ttl", "5"}, "--assume-ttl"},
+      {{"--tests", "--state", "s.json"}, "--state"},
+      {{"--tests", "--timestamp", "5"}, "--timestamp"},
+      {{"t.json", "--protocol-version", "27"}, "--protocol-version"},
+      {{".", "--manifest-path", "Cargo.toml"}, "more than one workspace"}};
+  for (const auto& [flags, phrase] : cases)
+    expect_refusal(cli(Words{"optimize"} + flags), {phrase});
+}
+
+TEST_F(Optimize, BuildsTheFeaturesOfTracesAndNamesThemInItsCommands) {
+  append_to(cli, "Cargo.toml", "[features]\ntestnet = []");
+  add_function(cli, "net", R"(cfg!(feature = "testnet"))");
+  const Words build{"--features", "testnet", "--no-optimize"};
+  cli.prepare(Words{"run", ".", "--trace-output", "net.json"} + build + Words{"--", "net"});
+  const Json found = optimize(Words{"net.json", "--goal", "size", "--apply"} + build);
+  EXPECT_EQ(found["verdict"], "passes");
+  EXPECT_THAT(to_text(found["commands"]),
+              HasSubstr("stellar contract build --package=bare --features=testnet"));
+  EXPECT_FALSE(cli.has(".cargo"));
+}
+
+TEST_F(Optimize, DoesNotApplyAProfileToAContractThatNoCallRan) {
+  append_to(cli, "Cargo.toml", "[workspace]\nmembers = ['idle']");
+  cli.write("idle/Cargo.toml", bare_manifest("idle"));
+  cli.write("idle/src/lib.rs", bare_contract);
+  const Words search{"--goal", "cpu", "--apply", "--no-optimize"};
+  const Json found = optimize(search);
+  EXPECT_EQ(found["applied"], true) << "the stack is set for one contract alone";
+  EXPECT_THAT(cli.read("Cargo.toml"), HasSubstr("opt-level = 'z' # small"));
+  const Json& first_level = found["candidates"][2];
+  EXPECT_EQ(first_level["verdict"], "unknown");
+  EXPECT_EQ(first_level["unknowns"][0]["name"], "left-out:idle");
+
+  cli.write("Cargo.toml", manifest + "[workspace]\nmembers = ['idle']");
+  std::filesystem::remove(cli.path("build.rs"));
+  EXPECT_EQ(optimize(search + Words{"--accept", "left-out:idle"})["candidates"][2]["verdict"],
+            "passes");
+  EXPECT_THAT(cli.read("Cargo.toml"), Not(HasSubstr("opt-level = 'z' # small")));
+}
+
+TEST_F(Optimize, AppliesNothingWhileAContractIsStale) {
+  append_to(cli, "Cargo.toml", "[workspace]\nmembers = ['other']");
+  cli.write("other/Cargo.toml", bare_manifest("other"));
+  cli.write("other/src/lib.rs", bare_contract);
+  cli.prepare({"build", "-p", "other", "--no-optimize"});
+  replace_in(cli, "other/src/lib.rs", "7u32", "8u32");
+  append_to(cli, "soroprof.toml",
+            "[contracts.other]\nwasm = 'target/wasm32v1-none/release/other.wasm'");
+  const Ran ran = cli({"optimize", "--time-limit", "0", "--apply", "--no-optimize"});
+  EXPECT_EQ(ran.code, 1) << ran.err;
+  EXPECT_THAT(ran.out, HasSubstr("--accept stale:other"));
+  EXPECT_FALSE(cli.has("build.rs"));
+}
+
+TEST(OptimizeOnTests, AppliesNothingThatReadAGuessedEntry) {
+  Cli cli;
+  copy_workspace(cli);
+  cli.prepare({"run", "jar", "--no-optimize", "--trace-output", "put.json", "--", "put", "--who",
+               "alice", "--amount", "5"});
+  replace_in(cli, "jar/src/lib.rs", "// write", "assert!(!env.storage().persistent().has(&7u32));");
+  const Words search{"optimize",     "put.json", "-p",      "jar",   "--no-optimize",
+                     "--time-limit", "0",        "--apply", "--json"};
+  const Ran ran = cli(search);
+  EXPECT_EQ(ran.code, 1) << ran.err;
+  EXPECT_EQ(ran.json()["verdict"], "unknown");
+  EXPECT_FALSE(cli.has("jar/build.rs"));
+  const std::string name = string_of(ran.json()["unknowns"][0]["name"]);
+  EXPECT_THAT(name, ::testing::StartsWith("guess:"));
+  EXPECT_EQ(cli.ok(search + Words{"--accept", name}).json()["applied"], true);
+}
+
+TEST(OptimizeOnTests, AppliesNothingWhileAContractDoesNotBuild) {
+  Cli cli;
+  copy_workspace(cli);
+  append_to(cli, "wallet/src/lib.rs", R"(#[cfg(target_family = "wasm")] compile_error!("no");)");
+  const Ran ran = cli({"optimize", "--json", "--no-optimize", "--time-limit", "0", "--apply"});
+  EXPECT_EQ(ran.code, 1) << ran.err;
+  EXPECT_THAT(to_text(ran.json()["unknowns"]), HasSubstr("not-built:wallet"));
+  EXPECT_FALSE(cli.has("jar/build.rs"));
+}
+
 TEST(OptimizeOnTests, AppliesTheStackToAWorkspaceOfTheSdk) {
   Cli cli;
   copy_workspace(cli);

@@ -23,6 +23,8 @@ TEST(SettingsFile, ReplacesOnlyTheNumberInAScriptThatSetsAStack) {
   EXPECT_EQ(with_change(R"(fn main() { println!("cargo:rustc-link-arg=-zstack-size=65536"); })",
                         stack_change),
             R"(fn main() { println!("cargo:rustc-link-arg=-zstack-size=8192"); })");
+  EXPECT_THAT(with_change("// Once stack-size=5, in fn main() {\nfn main() {}", stack_change),
+              ::testing::StartsWith("// Once stack-size=5, in fn main() {\nfn main() {\n"));
   const std::string ours = with_change("", stack_change);
   EXPECT_EQ(with_change(with_change("", {"build.rs", {stack_key}, "16"}), stack_change), ours);
 }

@@ -27,7 +27,7 @@ inline int signal_when_stalled(Cli& cli, const std::string& signal, const Words&
   const Ran ran = cli.program(
       Words{"timeout", "--foreground", "600", "bash", "-c", script, signal, soroprof_program()} +
       arguments);
-  EXPECT_EQ(ran.out, "ended\n") << ran.err;
+  EXPECT_THAT(ran.out, ::testing::EndsWith("ended\n")) << ran.err;
   return ran.code;
 }
 

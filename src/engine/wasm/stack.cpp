@@ -125,6 +125,7 @@ std::uint64_t deepest_without_cycles(const CallGraph& graph,
   std::vector<bool> entered(frames.size());
   std::uint64_t deepest = 0;
   std::vector<std::pair<std::uint32_t, bool>> pending;  // With whether its callees are done.
+  pending.reserve(functions.size());
   for (const std::uint32_t function : functions) pending.emplace_back(function, false);
   while (!pending.empty()) {
     const auto [function, is_done] = pending.back();

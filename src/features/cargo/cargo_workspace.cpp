@@ -45,10 +45,8 @@ CargoPackage package_of(const Json& json, const Json& default_members) {
   const Json& ours = optional_field(optional_field(json, "metadata"), "soroprof");
   if (const Json& size = optional_field(ours, accepted_stack_key); size.is_number_unsigned())
     package.accepted_stack_size = to_unsigned(size);
-  for (const auto& feature : field(json, "features").items()) {
+  for (const auto& feature : field(json, "features").items())
     package.features.push_back(feature.key());
-    package.enables[feature.key()] = mapped(feature.value(), string_of);
-  }
   for (const Json& dependency : field(json, "dependencies")) {
     (optional_field(dependency, "kind") == "dev" ? package.dev_dependencies : package.dependencies)
         .push_back(string_of(field(dependency, "name")));

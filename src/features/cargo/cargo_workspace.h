@@ -28,8 +28,6 @@ struct CargoPackage {
   std::optional<Path> build_script;
   std::vector<std::string> targets;  // The crate names of its library, its tests and the rest.
   std::optional<std::uint64_t> accepted_stack_size;
-  // What each feature turns on, as its manifest says.
-  std::map<std::string, std::vector<std::string>> enables;
 };
 
 struct CargoWorkspace {

@@ -81,7 +81,10 @@ std::vector<std::string> differences_between(const wasm::Module& deployed,
                                   ours[key], is_version(theirs[key]) ? " Try: " + command : ""));
   };
   compare("rsver", "rustc", install_command(theirs["rsver"]));
-  compare("rssdkver", "soroban-sdk", "cargo update soroban-sdk --precise " + theirs["rssdkver"]);
+  // In some SDKs it is the macros that write this, and Cargo may choose newer ones than the SDK.
+  compare("rssdkver", "soroban-sdk",
+          fmt::format("cargo update soroban-sdk --precise {}, and the same for soroban-sdk-macros",
+                      theirs["rssdkver"]));
   if (const auto names = functions_only_in(deployed, built); !names.empty())
     found.push_back("Functions only in the deployed code: " + listed(names) + ".");
   if (const auto names = functions_only_in(built, deployed); !names.empty())
@@ -154,8 +157,6 @@ BuildMatch match_build(const Bytes& deployed, CrateOptions options) {
   std::vector<std::string> differences;
   std::vector<std::string> attempts;
   for (const std::string& target : possible_targets(rustc, options)) {
-    // No target would mend what is known to differ.
-    if (!differences.empty()) break;
     options.target = target;
     std::optional<BuildMatch> match;
     const auto refusal = refusal_of([&] {
@@ -180,6 +181,9 @@ BuildMatch match_build(const Bytes& deployed, CrateOptions options) {
     attempts.push_back(fmt::format("For {}: {} bytes of code, and {} are deployed.", target,
                                    grouped(built.code().size()), grouped(wanted.code().size())));
     if (!first) first = std::move(match);
+    // Another version may give the same code, but no target gives other functions.
+    if (!functions_only_in(wanted, built).empty() || !functions_only_in(built, wanted).empty())
+      break;
   }
   if (!first) throw Error(failure.value());
   first->differences = differences.empty() ? std::vector{unknown_cause(wanted)} : differences;

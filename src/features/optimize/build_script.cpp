@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "base/text.h"
+#include "syntax/outline.h"
 
 namespace soroprof {
 namespace {
@@ -30,22 +31,29 @@ struct Digits {
   std::size_t count = 0;
 };
 
-std::optional<Digits> size_digits(const std::string& script) {
-  const std::size_t option = script.find(size_option);
-  if (option == std::string::npos) return std::nullopt;
-  const std::size_t start = option + size_option.size();
-  const std::size_t end = script.find_first_not_of("0123456789", start);
-  if (option != script.rfind(size_option) || end == start)
-    throw Malformed("it chooses a stack size in a way of its own");
-  return Digits{start, end - start};
+std::optional<Digits> size_digits(const std::string& script, const Outline& outline) {
+  std::optional<Digits> found;
+  for (const Syntax& node : outline.file().inside) {
+    if (node.kind != SyntaxKind::string || node.text.find(size_option) == std::string::npos)
+      continue;
+    const std::size_t option = script.find(size_option, node.offset);
+    const std::size_t start = option + size_option.size();
+    const std::size_t end = script.find_first_not_of("0123456789", start);
+    if (found || option == std::string::npos || end == start)
+      throw Malformed("it chooses a stack size in a way of its own");
+    found = {start, end - start};
+  }
+  return found;
 }
 
 // Where a statement can go that runs before any other.
-std::size_t start_of_main(const std::string& script) {
-  const std::size_t name = script.find("fn main(");
-  if (name == std::string::npos || name != script.rfind("fn main("))
-    throw Malformed("it does not have exactly one `fn main`");
-  return script.find('{', name) + 1;
+std::size_t start_of_main(const Outline& outline) {
+  std::vector<const Syntax*> mains = outline.file().children();
+  std::erase_if(mains, [](const Syntax* item) {
+    return item->kind != SyntaxKind::function || item->text != "main";
+  });
+  if (mains.size() != 1) throw Malformed("it does not have exactly one `fn main`");
+  return mains[0]->child(SyntaxKind::block)->offset + 1;
 }
 
 }  // namespace
@@ -57,15 +65,16 @@ std::string stack_instruction(std::uint64_t size) {
 
 std::string with_stack_size(const std::string& script, std::uint64_t size) {
   std::string text = script.empty() ? std::string(empty_script) : script;
-  if (const auto digits = size_digits(text))
+  const Outline outline(text);
+  if (const auto digits = size_digits(text, outline))
     return text.replace(digits->start, digits->count, std::to_string(size));
   const std::string statement = fmt::format(stack_statement, stack_instruction(size));
   const char* line_end = text.find("\r\n") == std::string::npos ? "\n" : "\r\n";
-  return text.insert(start_of_main(text), replaced(statement, "\n", line_end));
+  return text.insert(start_of_main(outline), replaced(statement, "\n", line_end));
 }
 
 std::string stack_size_in(const std::string& script) {
-  const auto digits = size_digits(script);
+  const auto digits = size_digits(script, Outline(script));
   return digits ? script.substr(digits->start, digits->count) : "";
 }
 

@@ -6,8 +6,10 @@
 #include <set>
 
 #include "base/crypto.h"
-#include "engine/wasm/function_code.h"
+#include "engine/billing/limits.h"
+#include "features/compare/coverage.h"
 #include "features/size/size.h"
+#include "features/what_if/guesses.h"
 
 namespace soroprof {
 namespace {
@@ -29,40 +31,23 @@ WorkloadFigures call_figures(const WorkloadCall& call, const std::set<std::strin
 
 CodePlaces places_run(const CallTree& tree, const std::set<std::string>& hashes) {
   CodePlaces places;
-  for (const Node& node : tree.nodes()) {
-    const std::string& hash = tree[node.frame].wasm;
-    if (!hashes.contains(hash)) continue;
-    for (const InstructionCost& instruction : node.code) {
-      if (instruction.fuel.executed > 0) places.emplace(hash, instruction.offset);
-    }
+  for (const std::string& hash : hashes) {
+    for (const std::uint32_t offset : offsets_run(tree, hash)) places.emplace(hash, offset);
   }
   return places;
 }
 
-std::uint64_t billed_instructions(const Bytes& code) {
-  const wasm::Module module = wasm::decode(code);
-  std::set<std::uint32_t> offsets;
-  for (const std::uint32_t function : module.own_functions()) {
-    for (const wasm::MeteredInstruction& instruction : wasm::compile(module, function).metered) {
-      if (instruction.fuel > 0) offsets.insert(instruction.offset);
-    }
-  }
-  return offsets.size();
-}
-
 void add_code(Measurement& measurement, const Bytes& wasm, const std::string& package,
               const LedgerView& view) {
-  if (std::ssize(wasm) > view.settings.max_code_bytes) {
-    throw Error(
-        fmt::format("{} has {} bytes, and the network allows {}", package, grouped(wasm.size()),
-                    grouped(static_cast<std::uint64_t>(view.settings.max_code_bytes))),
-        "");
-  }
+  if (const std::uint64_t most = max_wasm_bytes(view.settings); wasm.size() > most)
+    throw Error(fmt::format("{} has {} bytes, and the network allows {}", package,
+                            grouped(wasm.size()), grouped(most)),
+                "");
   const SizeRow size = measure_total(wasm, package, view);
   measurement.wasm_bytes += size.bytes;
   measurement.code_rent += size.rent;
   measurement.upload += size.upload;
-  measurement.instructions += billed_instructions(wasm);
+  measurement.instructions += billed_offsets(wasm).size();
 }
 
 void require_same(const std::string& call, const Behaviour& before, const Behaviour& after) {
@@ -164,20 +149,25 @@ Measurement Measurer::measure(const Builds& builds) const {
     old_hashes[sha256(wasm)] = sha256(contract.wasm);
   }
   CodePlaces reached;
-  workload_.run(builds, [&](const WorkloadCall& call) -> OrderedWork::Sequel {
-    Behaviour behaviour = behaviour_of(call.profiled);
-    for (const auto& [now, before] : old_hashes) behaviour.replace_hash(now, before);
-    if (!behaviours_.contains(call.name)) throw Error(call.name + " could not be made before", "");
-    require_same(call.name, behaviours_.at(call.name), behaviour);
-    return [&, figures = call_figures(call, hashes),
-            places = places_run(call.profiled.profile.tree, hashes)] {
-      reached.insert(places.begin(), places.end());
-      measurement.calls.push_back(figures);
-      for (std::uint64_t i = 0; i < figures.times; ++i) measurement.cost += figures.cost;
-    };
-  });
+  const Unknowns left_out =
+      workload_.run(builds, [&](const WorkloadCall& call) -> OrderedWork::Sequel {
+        Behaviour behaviour = behaviour_of(call.profiled);
+        for (const auto& [now, before] : old_hashes) behaviour.replace_hash(now, before);
+        if (!behaviours_.contains(call.name))
+          throw Error(call.name + " could not be made before", "");
+        require_same(call.name, behaviours_.at(call.name), behaviour);
+        return [&, figures = call_figures(call, hashes), guesses = unknowns_of(call.profiled),
+                places = places_run(call.profiled.profile.tree, hashes)] {
+          reached.insert(places.begin(), places.end());
+          measurement.calls.push_back(figures);
+          measurement.unknowns.add(guesses);
+          for (std::uint64_t i = 0; i < figures.times; ++i) measurement.cost += figures.cost;
+        };
+      });
   if (measurement.calls.size() != behaviours_.size())
     throw Error("a call can no longer be made", "");
+  measurement.unknowns.add(left_out);
+  measurement.unknowns.add(workload_.unknowns);
   measurement.reached = reached.size();
   return measurement;
 }

@@ -22,6 +22,7 @@ struct Measurement {
   // Of the contracts' instructions, those that ran, and all.
   std::uint64_t reached = 0;
   std::uint64_t instructions = 0;
+  Unknowns unknowns;  // Why the same behaviour here may not be the same on the network.
 
   [[nodiscard]] std::uint64_t code_cost() const { return code_rent + upload; }
   [[nodiscard]] std::uint64_t call_count() const;

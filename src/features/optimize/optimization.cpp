@@ -52,7 +52,8 @@ std::vector<std::size_t> Optimization::unbeaten() const {
   }
   std::vector<std::size_t> kept = measured;
   std::erase_if(kept, [&](std::size_t index) {
-    return index != 0 && index != best && std::ranges::any_of(measured, [&](std::size_t other) {
+    return index != 0 && index != best && index != held_back &&
+           std::ranges::any_of(measured, [&](std::size_t other) {
              const bool is_as_easy =
                  candidates[other].can_be_applied() || !candidates[index].can_be_applied();
              return is_as_easy &&

@@ -26,9 +26,11 @@ struct Candidate {
   std::optional<Measurement> measurement;  // None if it was rejected.
   std::string rejection;
   std::string stack_doubt;  // Why its stack may be too small for other calls.
+  Unknowns unknowns;
 
+  [[nodiscard]] Verdict verdict() const { return unknowns.verdict(!measurement); }
   // It has no risk that the user has not chosen.
-  [[nodiscard]] bool is_safe() const { return measurement && stack_doubt.empty(); }
+  [[nodiscard]] bool is_safe() const { return verdict() == Verdict::passes && stack_doubt.empty(); }
   [[nodiscard]] bool can_be_applied() const { return is_safe() && !settings.needs_command(); }
 };
 
@@ -60,6 +62,8 @@ struct Optimization {
   Goal goal;
   std::vector<Candidate> candidates;  // The first is the present build.
   std::size_t best = 0;
+  // The best of those that are better still, and that only their unknowns keep from being applied.
+  std::optional<std::size_t> held_back;
   StackPlan stack;
   bool ran_out_of_time = false;
   std::vector<SettingChange> changes;
@@ -71,6 +75,10 @@ struct Optimization {
 
   [[nodiscard]] const Measurement& before() const { return candidates[0].measurement.value(); }
   [[nodiscard]] const Measurement& after() const { return candidates[best].measurement.value(); }
+  // The one that the report's verdict is of: the best, unless unknowns leave nothing to apply.
+  [[nodiscard]] const Candidate& judged() const {
+    return candidates[best == 0 ? held_back.value_or(0) : best];
+  }
   // Those that no other betters in CPU, memory, fee or code without being worse in one, by the cost
   // of their code. The present build and the best are always there.
   [[nodiscard]] std::vector<std::size_t> unbeaten() const;

@@ -1,5 +1,6 @@
 #include "base/toml_table.h"
 #include "features/optimize/optimize_report.h"
+#include "formats/text/unknowns_report.h"
 
 namespace soroprof {
 namespace {
@@ -29,6 +30,7 @@ Json candidates_json(const Optimization& found) {
               {"can_be_applied", candidate.can_be_applied()},
               {"rejection", or_null(candidate.rejection)},
               {"stack_doubt", or_null(candidate.stack_doubt)}};
+    add_verdict_json(json, candidate.verdict(), candidate.unknowns);
     if (candidate.measurement) {
       const BreakEven point = break_even(found.before(), *candidate.measurement);
       json.update(measurement_json(*candidate.measurement, found.goal));
@@ -58,28 +60,31 @@ Json optimization_json(const Optimization& found) {
                 {"before", or_null(change.before)}};
   };
   const StackPlan& stack = found.stack;
-  return {{"format", "soroprof-optimization"},
-          {"version", 1},
-          {"goal", goal_names.at(index_of(found.goal.kind))},
-          {"calls_per_day", found.goal.calls_per_day},
-          {"rent_ledgers", found.goal.rent_ledgers},
-          {"packages", found.packages},
-          {"before", measurement_json(found.before(), found.goal)},
-          {"after", measurement_json(after, found.goal)},
-          {"changes", mapped(found.changes, change_json)},
-          {"applied", found.is_applied},
-          {"commands", found.commands},
-          {"stack",
-           {{"before", stack.present},
-            {"after", found.candidates[found.best].settings.stack_size.value_or(stack.present)},
-            {"bound", stack.obstacle.empty() ? Json(stack.bound) : Json()},
-            {"obstacle", or_null(stack.obstacle)},
-            {"cycle", or_null(stack.cycle)}}},
-          {"coverage", {{"reached", after.reached}, {"instructions", after.instructions}}},
-          {"ran_out_of_time", found.ran_out_of_time},
-          {"candidates", candidates_json(found)},
-          {"calls", std::move(calls)},
-          {"notes", found.notes}};
+  Json report{{"format", "soroprof-optimization"},
+              {"version", 1},
+              {"goal", goal_names.at(index_of(found.goal.kind))},
+              {"calls_per_day", found.goal.calls_per_day},
+              {"rent_ledgers", found.goal.rent_ledgers},
+              {"packages", found.packages},
+              {"before", measurement_json(found.before(), found.goal)},
+              {"after", measurement_json(after, found.goal)},
+              {"changes", mapped(found.changes, change_json)},
+              {"applied", found.is_applied},
+              {"held_back", found.held_back ? Json(*found.held_back) : Json()},
+              {"commands", found.commands},
+              {"stack",
+               {{"before", stack.present},
+                {"after", found.candidates[found.best].settings.stack_size.value_or(stack.present)},
+                {"bound", stack.obstacle.empty() ? Json(stack.bound) : Json()},
+                {"obstacle", or_null(stack.obstacle)},
+                {"cycle", or_null(stack.cycle)}}},
+              {"coverage", {{"reached", after.reached}, {"instructions", after.instructions}}},
+              {"ran_out_of_time", found.ran_out_of_time},
+              {"candidates", candidates_json(found)},
+              {"calls", std::move(calls)},
+              {"notes", found.notes}};
+  add_verdict_json(report, found.judged().verdict(), found.judged().unknowns);
+  return report;
 }
 
 }  // namespace soroprof

@@ -12,6 +12,8 @@ std::string outcome_text(const Measurement& present, const Candidate& candidate)
 std::string break_even_text(const BreakEven& point);
 // What became of the stack, and why.
 std::string stack_sentence(const Optimization& found);
+// Why the candidate that is held back cannot be applied, and what would settle it.
+std::vector<std::string> held_back_lines(const Optimization& found);
 
 std::string optimization_text(const Optimization& found);
 Json optimization_json(const Optimization& found);

@@ -6,6 +6,7 @@
 #include "features/compare/reports.h"
 #include "features/optimize/optimize_report.h"
 #include "formats/text/report_writer.h"
+#include "formats/text/unknowns_report.h"
 
 namespace soroprof {
 namespace {
@@ -49,6 +50,9 @@ void add_changes(ReportWriter& writer, const Optimization& found) {
           ? "These changes are made, and a build with them gave the code that was measured:"
           : "Nothing is changed. --apply makes these changes:",
       "llll", rows);
+  if (const Unknowns& accepted = found.candidates[found.best].unknowns; !accepted.empty())
+    writer.paragraph(unknown_lines(accepted));
+  if (found.held_back) writer.paragraph(held_back_lines(found));
   if (!found.by_command) return;
   std::vector<std::string> lines{fmt::format(
       "Candidate {} is better still ({}, against the best above), but only a command gives it. Run "
@@ -84,7 +88,8 @@ void add_candidates(ReportWriter& writer, const Optimization& found) {
                     grouped(it.wasm_bytes), grouped(it.code_rent),
                     break_even_text(break_even(found.before(), it)),
                     settings_text(candidate.settings) +
-                        (candidate.stack_doubt.empty() ? "" : " (its stack is not proved safe)")});
+                        (candidate.stack_doubt.empty() ? "" : " (its stack is not proved safe)") +
+                        (candidate.unknowns.are_open() ? " (unknown)" : "")});
     bars.push_back({number, bar_of(it.cost.cpu, most_cpu), bar_of(it.code_rent, most_rent)});
   }
   writer.table("The present build, and the candidates that nothing beats:", "rrrrrrll", rows);
@@ -145,6 +150,15 @@ std::string stack_sentence(const Optimization& found) {
   return fmt::format(
       "{} So it is left as it is. If you know that {} bytes are enough, give --stack-size {}.",
       doubt, grouped(stack.size), stack.size);
+}
+
+std::vector<std::string> held_back_lines(const Optimization& found) {
+  const Candidate& candidate = found.candidates[found.held_back.value()];
+  std::vector<std::string> lines{fmt::format(
+      "Candidate {} ({}) is better ({}), but its verdict is unknown, so it cannot be applied.",
+      *found.held_back, settings_text(candidate.settings), outcome_text(found.after(), candidate))};
+  append(lines, unknown_lines(candidate.unknowns));
+  return lines;
 }
 
 std::string settings_text(const BuildSettings& settings) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/crypto.h"
+#include "features/cargo/stale_wasm.h"
 #include "features/optimize/workload.h"
 
 namespace soroprof {
@@ -10,7 +11,7 @@ namespace soroprof {
 Workload scenario_workload(std::string title, Scenario scenario,
                            const std::vector<std::string>& names, const LedgerView& view,
                            const ReplayOptions& replay) {
-  Workload workload{.title = std::move(title), .view = view};
+  Workload workload{.title = std::move(title), .view = view, .accepted = scenario.accepted};
   for (ScenarioContract& contract : scenario.contracts) {
     if (!contract.crate) continue;
     located(contract.origin.of("crate"), [&] {
@@ -25,6 +26,9 @@ Workload scenario_workload(std::string title, Scenario scenario,
                 "Under [contracts], give yours as crate = \"FOLDER\" in place of its wasm.");
   SymbolFinder finder;
   load_code(scenario, finder);
+  for (const ScenarioContract& contract : scenario.contracts) {
+    if (contract.wasm) workload.unknowns.add(unknowns_of_file(*contract.wasm));
+  }
   // A set-up call that fails is an error only while it has no name.
   const auto failures = run_scenario(scenario, view, replay, finder,
                                      {.wants = [](const ScenarioCall&) { return false; }});
@@ -46,6 +50,7 @@ Workload scenario_workload(std::string title, Scenario scenario,
                    visit({printable(call.name), std::ranges::count(names, call.name) > 0 ? 1U : 0U,
                           std::move(profiled)})();
                  }});
+    return Unknowns();
   };
   return workload;
 }

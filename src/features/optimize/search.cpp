@@ -42,6 +42,7 @@ class Search {
       check_other_stacks();
       try_commands();
     }
+    find_held_back();
     found_.changes = changes_for(measurer_, best());
     add_notes();
     return std::move(found_);
@@ -160,7 +161,22 @@ class Search {
     // This throws if its settings cannot be written.
     changes_for(measurer_, candidate);
     candidate.stack_doubt = doubt_about(candidate.settings, named(candidate.builds));
+    candidate.unknowns = unknowns_about(candidate, measurement);
     candidate.measurement = std::move(measurement);
+  }
+
+  [[nodiscard]] Unknowns unknowns_about(const Candidate& candidate,
+                                        const Measurement& measurement) const {
+    Unknowns unknowns;
+    if (candidate.builds != found_.candidates[0].builds) unknowns = measurement.unknowns;
+    for (const CargoPackage& package : other_contracts(candidate.settings))
+      unknowns.add({UnknownKind::left_out, printable(package.name),
+                    printable(fmt::format("the Cargo profile holds for {} too, and no call of the "
+                                          "workload runs that contract",
+                                          package.name)),
+                    "Call it in the workload."});
+    unknowns.accept(measurer_.workload().accepted);
+    return unknowns;
   }
 
   // Nothing is applied that `build` would then refuse.
@@ -190,6 +206,17 @@ class Search {
     }
   }
 
+  void find_held_back() {
+    for (std::size_t i = 1; i < found_.candidates.size(); ++i) {
+      const Candidate& candidate = found_.candidates[i];
+      const Candidate& rival = found_.candidates[found_.held_back.value_or(found_.best)];
+      if (candidate.verdict() == Verdict::unknown && candidate.stack_doubt.empty() &&
+          !candidate.settings.needs_command() &&
+          found_.goal.prefers(*candidate.measurement, *rival.measurement))
+        found_.held_back = i;
+    }
+  }
+
   // Other settings give other frames, so each build has a bound of its own.
   [[nodiscard]] std::string doubt_about(const BuildSettings& settings,
                                         const std::vector<NamedWasm>& builds) const {
@@ -206,11 +233,22 @@ class Search {
                : fmt::format("a call may use {} bytes of it", grouped(own.bound));
   }
 
-  // The settings hold for every contract of the workspace, whether or not the workload runs it.
-  [[nodiscard]] std::vector<CargoPackage> other_contracts() const {
+  // Those that the settings may change, and that the workload does not run. A profile holds for the
+  // whole workspace, unless it names a measured package that no other package uses.
+  [[nodiscard]] std::vector<CargoPackage> other_contracts(const BuildSettings& settings) const {
     std::vector<CargoPackage> others = measurer_.workspace().packages;
-    std::erase_if(others, [&](const CargoPackage& package) {
-      return !package.is_contract || package.needs_testutils || measurer_.measures(package);
+    std::erase_if(others, [&](const CargoPackage& package) { return measurer_.measures(package); });
+    const auto is_private = [&](const auto& setting) {
+      const std::vector<std::string>& keys = setting.first;
+      return keys.size() > 1 &&
+             std::ranges::count(contracts_, keys[1], &WorkloadContract::package) > 0 &&
+             std::ranges::none_of(others, [&](const CargoPackage& other) {
+               return std::ranges::count(other.dependencies, keys[1]) > 0;
+             });
+    };
+    if (std::ranges::all_of(settings.profile, is_private)) return {};
+    std::erase_if(others, [](const CargoPackage& package) {
+      return !package.is_contract || package.needs_testutils;
     });
     return others;
   }
@@ -219,7 +257,7 @@ class Search {
   // adds no frame, so its bound is known without it.
   [[nodiscard]] std::string doubt_about_others(const BuildSettings& settings) const {
     const CrateOptions& like = contracts_[0].crate;
-    for (const CargoPackage& package : other_contracts()) {
+    for (const CargoPackage& package : other_contracts(settings)) {
       tell(fmt::format("Bounding the stack of {}, which the workload does not run.", package.name));
       const CrateOptions crate{.path = package.manifest,
                                .profile = like.profile,
@@ -256,11 +294,6 @@ class Search {
 
   void add_notes() {
     std::vector<std::string>& notes = found_.notes;
-    if (const auto others = mapped(other_contracts(), &CargoPackage::name);
-        !others.empty() && !best().settings.profile.empty())
-      notes.push_back(printable(
-          "The settings also change contracts that the workload does not run: " + listed(others) +
-          "."));
     if (!measurer_.left_alone().empty())
       notes.push_back(printable(
           "Contracts of other workspaces are left as they are: " + listed(measurer_.left_alone()) +

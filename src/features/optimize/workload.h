@@ -4,6 +4,7 @@
 #include "base/ordered_work.h"
 #include "features/scenario/runner.h"
 #include "features/tests/call_replayer.h"
+#include "model/verdict.h"
 
 namespace soroprof {
 
@@ -29,8 +30,11 @@ struct Workload {
   std::string title;
   std::vector<WorkloadContract> contracts;
   LedgerView view;
-  // Makes the same calls each time. Throws an Error if one cannot be made.
-  std::function<void(const Builds&, const VisitCall&)> run;
+  Unknowns unknowns;                  // Contracts that did not build, or are stale.
+  std::vector<std::string> accepted;  // The names of unknowns.
+  // Makes the same calls each time, and returns those that it had to leave out. Throws an Error if
+  // it cannot go on.
+  std::function<Unknowns(const Builds&, const VisitCall&)> run;
 };
 
 // Builds its crates. The costs are those of the calls in `names`.
