@@ -183,11 +183,6 @@ std::vector<Alert> recent_alerts(StoreReader& reader, const CallFilter& filter,
   return alerts;
 }
 
-std::uint64_t start_of_last(std::uint64_t days, const StoreCatalog& catalog) {
-  const std::uint64_t end = std::min(catalog.last_time(), catalog.now()) + 1;
-  return end - std::min(end, days * seconds_in_day);
-}
-
 void post_new_alerts(Database& database, const std::vector<Alert>& alerts,
                      const std::function<void(const Alert&)>& post) {
   for (const Alert& alert : alerts) {

@@ -33,8 +33,6 @@ struct Alert {
 
 // The most urgent kinds first. Must be called within `reader.read`.
 std::vector<Alert> find_alerts(StoreReader& reader, const Traffic& traffic);
-// The start of the last so many days that the store has calls for.
-std::uint64_t start_of_last(std::uint64_t days, const StoreCatalog& catalog);
 // Those of `reader.recent_traffic`. It too must be called within `reader.read`.
 std::vector<Alert> recent_alerts(StoreReader& reader, const CallFilter& filter, std::uint64_t days);
 
