@@ -1,4 +1,5 @@
 // What `soroprof build` refuses to leave where people deploy from, and its flags.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "features/cargo/deploy_checks.h"

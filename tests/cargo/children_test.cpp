@@ -1,4 +1,5 @@
 // No program that soroprof starts goes on without it.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <csignal>

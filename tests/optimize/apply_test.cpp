@@ -1,4 +1,5 @@
 // What `optimize --apply` leaves in the user's files, and what it leaves alone.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <csignal>

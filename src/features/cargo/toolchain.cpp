@@ -58,7 +58,7 @@ std::optional<Toolchain> installed_toolchain(const Path& folder, const std::stri
   for (const std::string& line :
        split(run_program({{"rustup", "toolchain", "list"}}).output, '\n')) {
     if (line.empty()) continue;
-    if (const Toolchain listed{folder, line.substr(0, line.find(' '))};
+    if (Toolchain listed{folder, line.substr(0, line.find(' '))};
         version_or_nothing(listed) == version)
       return listed;
   }
