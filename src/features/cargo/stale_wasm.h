@@ -1,6 +1,7 @@
 // Whether a Wasm file in a target folder is still the build of the source beside it.
 #pragma once
 
+#include "base/error.h"
 #include "base/files.h"
 #include "engine/wasm/module.h"
 #include "model/verdict.h"
