@@ -25,6 +25,13 @@ TEST_F(OptimizedCrate, FailsTheGateOnceAnEditOutgrowsItsStack) {
   EXPECT_EQ(cli({"bench", "--save-baseline", "main"}).code, 1);
 }
 
+TEST_F(OptimizedCrate, IsNotReplacedByTheBundleOfItsSymbols) {
+  cli.prepare({"build", "--out-dir", "."});
+  const std::string wasm = cli.read("bare.wasm");
+  expect_refusal(cli({"symbols", "export", "bare.wasm"}), {"bare.wasm", "a Wasm module"});
+  EXPECT_EQ(cli.read("bare.wasm"), wasm);
+}
+
 TEST_F(OptimizedCrate, IsStaleAsAFileOnceItsSourceBuildsToOtherCode) {
   const std::string file = "target/wasm32v1-none/release/bare.wasm";
   const auto save = [&](const std::string& from, const std::string& to) {
