@@ -12,7 +12,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Any package may be one that the contract uses, and the build then says whether it matters.
+// Any package may be one that the contract uses, and the build then says whether it matters. Dates
+// are coarse, so a file of the same date may be the newer one.
 bool has_newer_source(const CargoWorkspace& workspace, const Path& wasm_file) {
   std::vector<Path> files{workspace.root / "Cargo.toml", workspace.root / "Cargo.lock"};
   for (const CargoPackage& package : workspace.packages) {
@@ -20,7 +21,7 @@ bool has_newer_source(const CargoWorkspace& workspace, const Path& wasm_file) {
     if (!package.source.empty()) append(files, files_under(package.source.parent_path()));
   }
   return std::ranges::any_of(files, [written = fs::last_write_time(wasm_file)](const Path& file) {
-    return is_file(file) && fs::last_write_time(file) > written;
+    return is_file(file) && fs::last_write_time(file) >= written;
   });
 }
 
