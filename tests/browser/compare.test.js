@@ -22,15 +22,15 @@ import {
 const hostile = '</script <img src=x onerror=alert(1) <!--';
 const before = run('old', [
   { name: 'outer', code: [...call(1), ...call(2), ...call(3)] },
-  { name: 'steady', code: work(9000) },
-  { name: 'shrinks', code: work(24000) },
-  { name: 'goes', code: work(12000) },
+  { name: 'steady', code: work(7500) },
+  { name: 'shrinks', code: work(21000) },
+  { name: 'goes', code: work(10000) },
 ]);
 const after = run('new', [
   { name: 'outer', code: [...call(1), ...call(2), ...call(3)] },
-  { name: hostile, code: work(6000) },
-  { name: 'shrinks', code: work(8000) },
-  { name: 'steady', code: work(9000) },
+  { name: hostile, code: work(5000) },
+  { name: 'shrinks', code: work(7000) },
+  { name: 'steady', code: work(7500) },
 ]);
 soroprof('compare', 'old.json', 'new.json', '-o', 'diff.html');
 

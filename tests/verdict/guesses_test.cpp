@@ -128,8 +128,8 @@ class PartlyKnownTraffic : public ::testing::Test {
                              has_flag + R"()
       (func (export "burn") (param i64) (result i64)
         (drop (call $call (local.get 0) (i64.const 0x2b0e) (call $vec_new)))
-        (i64.const )" + std::to_string(stake) +
-                             R"(0000000004))))");
+        (i64.const 0x)" + std::to_string(stake) +
+                             R"(00000004))))");
   }
 
   void SetUp() override {
@@ -138,7 +138,7 @@ class PartlyKnownTraffic : public ::testing::Test {
         contract_from_wat(R"((module (func (export "f") (result i64) i64.const 2)))")));
     const std::size_t start = chain.stream().size();
     chain.vote_on_settings();
-    contract = chain.deploy(chain.upload(pool(1024)));
+    contract = chain.deploy(chain.upload(pool(10)));
     chain.close({chain.draft(contract, "go", Json::array())});
     cli.write("go.xdr", chain.stream().substr(start));
     chain.close({chain.draft(contract, "burn", Json::array({{{"address", token}}}))});
@@ -158,43 +158,46 @@ class PartlyKnownTraffic : public ::testing::Test {
 };
 
 TEST_F(PartlyKnownTraffic, CannotApproveCodeThatRunsOnlyInCallsThatWereLeftOut) {
-  const Ran ran = replay(pool(2048), "late.xdr");
+  const Ran ran = replay(pool(20), "late.xdr");
   EXPECT_EQ(ran.code, 1) << ran.err;
   EXPECT_EQ(ran.json()["verdict"], "unknown");
   EXPECT_TRUE(ran.json()["behaviour"]["same"].is_null());
   EXPECT_EQ(ran.json()["unknowns"][0]["name"], "left-out:burn");
-  EXPECT_EQ(replay(pool(2048), "late.xdr", {"--accept", "left-out:burn"}).code, 0);
-  EXPECT_EQ(replay(pool(1024), "late.xdr").code, 0) << "no code has changed";
-  EXPECT_EQ(replay(pool(2048), "all.xdr").json()["verdict"], "fails");
+  EXPECT_EQ(replay(pool(20), "late.xdr", {"--accept", "left-out:burn"}).code, 0);
+  EXPECT_EQ(replay(pool(10), "late.xdr").code, 0) << "no code has changed";
+  EXPECT_EQ(replay(pool(20), "all.xdr").json()["verdict"], "fails");
 }
 
 TEST_F(PartlyKnownTraffic, PassesOnAGuessThatTheChainConfirmsAndSaysWhatNeverRan) {
-  const Ran ran = replay(pool(2048), "go.xdr");
+  const Ran ran = replay(pool(20), "go.xdr");
   EXPECT_EQ(ran.code, 0) << ran.out << ran.err;
   EXPECT_EQ(ran.json()["behaviour"]["same"], true);
   const Json coverage = ran.json()["coverage"][0];
   EXPECT_EQ(coverage["uncalled"], Json::array({"burn"}));
-  // `go` has two constants, a call and its end. `burn` has six instructions and its end.
-  EXPECT_EQ(coverage["instructions"], 4 + 7);
-  EXPECT_EQ(coverage["not_run"], 7);
+  // A function is billed for its entry and its end. Between them `go` has three instructions, and
+  // `burn` has six.
+  EXPECT_EQ(coverage["instructions"], 5 + 8);
+  EXPECT_EQ(coverage["not_run"], 8);
 
   const std::string other =
       "(drop (call $has_contract_data (i64.const 0x200000004) (i64.const 1)))";
-  EXPECT_EQ(replay(pool(1024, other), "go.xdr").json()["verdict"], "unknown");
+  EXPECT_EQ(replay(pool(10, other), "go.xdr").json()["verdict"], "unknown");
 }
 
 // On the chain the call lacked its key, so nothing shows what the old code would have found there.
 TEST_F(PartlyKnownTraffic, IsUnknownWhereOnlyTheOldCodeReadsAGuess) {
   ChainWriter chain(27, snapshot_view({27}).settings);
   chain.vote_on_settings();
-  contract = chain.deploy(chain.upload(pool(1024)));
+  contract = chain.deploy(chain.upload(pool(10)));
   Draft call = chain.draft(contract, "go", Json::array());
   std::erase_if(call.read_only,
                 [](const Bytes& key) { return !xdr::is_code(key) && !xdr::is_instance(key); });
   chain.close({call});
   cli.write("short.xdr", chain.stream());
-  const Bytes never_asks =
-      contract_from_wat(R"((module (func (export "go") (result i64) i64.const 0)))");
+  // Its loop needs more than was declared, so both builds are given what they need.
+  const Bytes never_asks = contract_from_wat(R"((module (func (export "go") (result i64) (local i32)
+    (loop (br_if 0 (i32.ne (local.tee 0 (i32.add (local.get 0) (i32.const 1))) (i32.const 100000))))
+    i64.const 0)))");
   const Json report = replay(never_asks, "short.xdr").json();
   EXPECT_EQ(report["redeclared"], 1);
   EXPECT_EQ(report["differing"], Json::array());
