@@ -52,7 +52,7 @@ std::string library_of(const Path& wasm_file) {
 
 Unknown not_built(const std::string& package, const Error& failure) {
   return {UnknownKind::not_built, printable(package),
-          printable(fmt::format("none of {}'s code ran, because {}", package, failure.what())),
+          printable(fmt::format("{} has no build to run, because {}", package, failure.what())),
           printable(failure.remedy)};
 }
 

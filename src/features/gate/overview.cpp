@@ -180,8 +180,7 @@ std::string verdict_on(const BenchReport& report) {
     return static_cast<std::size_t>(std::ranges::count(results, false, &GateFindings::passes));
   };
   const std::string calls = counted(report.calls.size(), "call", "calls");
-  if (report.verdict() == Verdict::unknown)
-    return fmt::format("Measured {}, but the result is unknown.", calls);
+  if (report.verdict() == Verdict::unknown) return "The result is unknown, so it is no pass.";
   if (!report.is_check && !report.passes() && report.failures.empty())
     return "Check failed: a limit is passed.";
   if (report.against.empty())
