@@ -5,6 +5,7 @@
 #include "features/scenario/runner.h"
 #include "features/scenario/scenario_state.h"
 #include "features/what_if/guesses.h"
+#include "state/rpc/present_entries.h"
 
 namespace soroprof {
 namespace {
@@ -87,6 +88,35 @@ SizeRow size_in(const LedgerView& view, const ScenarioContract& contract) {
                        overridden(view, {.protocol = host_pins().back().protocol}));
 }
 
+RunResult run_once(Scenario& scenario, const RunRequest& request, SymbolFinder& symbols,
+                   const TakeCall& take) {
+  const LedgerView start = starting_ledger(scenario, request.sources, request.is_live());
+  std::set<Bytes> fetched;
+  LedgerView view = start;
+  view.find = [&](const Bytes& key) { return start.find(*fetched.insert(key).first); };
+  load_code(scenario, symbols);
+  if (std::string help = help_for(scenario, view); !help.empty()) return {std::move(help)};
+
+  const std::vector<std::string> names = names_to_profile(scenario, request.names);
+  request.begin(names.size());
+  RunResult result;
+  result.failed_expectations = run_scenario(
+      scenario, view, request.sources.replay, symbols,
+      {[&](const ScenarioCall& call) { return std::ranges::count(names, call.name) > 0; },
+       [&](const ScenarioCall& call, const ProfiledCall& profiled) {
+         if (has_expectation(call)) result.unknowns.add(unknowns_of(profiled));
+         take(profiled);
+       }});
+  start.require_one_ledger();
+  result.unknowns.accept(scenario.accepted);
+  result.unknowns.accept(request.accepted);
+  if (request.save_state) {
+    save_state(*request.save_state, start, fetched);
+    tell("Saved the state: " + request.save_state->string());
+  }
+  return result;
+}
+
 }  // namespace
 
 bool builds_code(const Scenario& scenario) {
@@ -131,33 +161,21 @@ RunResult run_calls(const RunRequest& request, const Task& task) {
   Scenario scenario = scenario_of(request);
   // A mistake is found before anything is compiled. A command line may yet ask for help.
   if (request.file) names_to_profile(scenario, request.names);
-  const bool is_live = request.is_live();
-  if (request.save_state && (!is_live || options_for(scenario, request.sources.ledger).state))
+  const bool asks_server =
+      request.is_live() && !options_for(scenario, request.sources.ledger).state;
+  if (request.save_state && !asks_server)
     throw Error("--save-state saves what is fetched from a network, and this run uses none",
                 "Give --network or --rpc-url, and no --state.");
-  const LedgerView start = starting_ledger(scenario, request.sources, is_live);
-  std::set<Bytes> fetched;
-  LedgerView view = start;
-  view.find = [&](const Bytes& key) { return start.find(*fetched.insert(key).first); };
-  load_code(scenario, symbols);
-  if (std::string help = help_for(scenario, view); !help.empty()) return {std::move(help)};
-
-  const std::vector<std::string> names = names_to_profile(scenario, request.names);
-  request.begin(names.size());
+  if (!asks_server) return run_once(scenario, request, symbols, request.take);
+  // A run that has to start again must have reported nothing yet.
   RunResult result;
-  result.failed_expectations = run_scenario(
-      scenario, view, request.sources.replay, symbols,
-      {[&](const ScenarioCall& call) { return std::ranges::count(names, call.name) > 0; },
-       [&](const ScenarioCall& call, const ProfiledCall& profiled) {
-         if (has_expectation(call)) result.unknowns.add(unknowns_of(profiled));
-         request.take(profiled);
-       }});
-  result.unknowns.accept(scenario.accepted);
-  result.unknowns.accept(request.accepted);
-  if (request.save_state) {
-    save_state(*request.save_state, start, fetched);
-    tell("Saved the state: " + request.save_state->string());
-  }
+  std::vector<ProfiledCall> calls;
+  on_one_ledger([&] {
+    calls.clear();
+    result = run_once(scenario, request, symbols,
+                      [&](const ProfiledCall& call) { calls.push_back(call); });
+  });
+  std::ranges::for_each(calls, request.take);
   return result;
 }
 

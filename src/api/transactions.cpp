@@ -9,6 +9,7 @@
 #include "formats/trace/trace.h"
 #include "state/rpc/lookup.h"
 #include "state/rpc/present.h"
+#include "state/rpc/present_entries.h"
 #include "state/sandbox/local_ledger.h"
 
 namespace soroprof {
@@ -212,10 +213,14 @@ UpgradeReplay replay_upgrade(const PastCallRequest& request, const std::string& 
 ProfiledCall simulate_transaction(const Sources& sources, ByteView envelope, const Task& task) {
   const TaskScope scope(task);
   SymbolFinder symbols = sources.symbols();
-  const LedgerView view = sources.ledger.state
-                              ? snapshot_view(sources.ledger, SnapshotUse::transaction)
-                              : overridden(present_view(sources.network.connect()), sources.ledger);
-  return simulate(Profiler(sources.replay, &symbols), envelope, view);
+  ProfiledCall call;
+  on_one_ledger([&] {
+    const LedgerView view =
+        sources.ledger.state ? snapshot_view(sources.ledger, SnapshotUse::transaction)
+                             : overridden(present_view(sources.network.connect()), sources.ledger);
+    call = simulate(Profiler(sources.replay, &symbols), envelope, view);
+  });
+  return call;
 }
 
 }  // namespace soroprof

@@ -30,9 +30,6 @@ inline constexpr DiagnosticKind snapshot_protocol{
 inline constexpr DiagnosticKind snapshot_time{
     "The snapshot's time is 0, so a contract that reads the ledger's timestamp sees 1970. Older "
     "versions of stellar-cli leave it so, and --timestamp sets it."};
-inline constexpr DiagnosticKind mixed_ledgers{
-    "The entries are not all of one ledger. They were fetched from ledgers {} to {}, and {} "
-    "changed meanwhile, so the call may have run on a state that never was. Run it again."};
 inline constexpr DiagnosticKind other_network{
     "It was found on {}, which is not the default network."};
 inline constexpr DiagnosticKind search_ended{

@@ -200,7 +200,7 @@ TEST_P(Tried, RunCallsALiveContractAndCanSaveWhatItFetched) {
 }
 
 // `first` is written in ledgers 12 and 16, and `second` in 14.
-TEST(LiveEntries, AreOfOneLedgerOrTheReportSaysSo) {
+TEST(LiveEntries, AreAllOfOneLedger) {
   const Cli cli;
   const Stream stream = own_stream("storage.xdr");
   const Json second = FakeRpc(stream).envelope_of(
@@ -210,15 +210,15 @@ TEST(LiveEntries, AreOfOneLedgerOrTheReportSaysSo) {
     calls = [{{contract = 'registry', function = 'get', args = {{key = 'first'}}}},
              {{name = 'second', contract = 'registry', function = 'get', args = {{key = 'second'}}}}])",
                                      to_text(second["contract_data"]["contract"])));
-  const auto notes_if_it_moves_to = [&](int end) {
+  const auto run_if_it_moves_to = [&](int end) {
     const FakeRpc server(
         stream, {{"end", 13}, {"later", {{"key", encode_xdr("LedgerKey", second)}, {"end", end}}}});
-    return to_text(cli.ok(Words{"run", "both.toml", "--json"} + server.flags()).json()["notes"]);
+    return cli.ok(Words{"run", "both.toml", "--json"} + server.flags());
   };
-  EXPECT_EQ(notes_if_it_moves_to(15), "[]");
-  EXPECT_THAT(notes_if_it_moves_to(16),
-              AllOf(HasSubstr("not all of one ledger"), HasSubstr("ledgers 13 to 16"),
-                    HasSubstr("persistent first")));
+  EXPECT_EQ(run_if_it_moves_to(15).json()["ledger"], 14) << "nothing that it read has changed";
+  const Ran again = run_if_it_moves_to(16);
+  EXPECT_THAT(again.err, AllOf(HasSubstr("ledgers 13 to 16"), HasSubstr("persistent first")));
+  EXPECT_EQ(again.json()["ledger"], 17);
 }
 
 TEST_P(Tried, TheSameBuildCostsTheSame) {

@@ -56,7 +56,7 @@ ProfiledCall simulate(const Profiler& profiler, ByteView envelope, const LedgerV
   if (view.risk_ledgers > 0) now.risks = find_risks(input, terms, now, view.risk_ledgers);
   if (const std::string& lack = checker.signatures().lacking; !lack.empty())
     now.notes.push_back(diagnostic(note::signatures_lacking, lack));
-  if (const auto note = view.inconsistency()) now.notes.push_back(*note);
+  view.require_one_ledger();
   return profiler.profile(std::move(now));
 }
 

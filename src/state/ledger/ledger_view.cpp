@@ -156,7 +156,7 @@ CallInput input_in(const LedgerView& view, const std::string& name, Invocation i
                   .network = view.network,
                   .default_settings = view.default_settings,
                   .notes = view.notes};
-  if (const auto note = view.inconsistency()) input.notes.push_back(*note);
+  view.require_one_ledger();
   return input;
 }
 

@@ -21,8 +21,8 @@ struct LedgerView {
   // Says which keys `find` will be asked for, so that they can be fetched together.
   std::function<void(const std::vector<Bytes>&)> expect = [](const std::vector<Bytes>&) {};
   Diagnostics notes;
-  // One more, if the entries that have been found so far are not all of one ledger.
-  std::function<std::optional<Diagnostic>()> inconsistency = [] { return std::nullopt; };
+  // Throws if the entries that have been found so far are not all of one ledger.
+  std::function<void()> require_one_ledger = [] {};
   // The address that a name already has on that network, if any.
   std::function<std::optional<std::string>(const std::string&)> known_address;
 };

@@ -65,7 +65,7 @@ LedgerView present_view(const std::shared_ptr<LiveNetwork>& network) {
             return seen;
           },
       .expect = [network, latest](const auto& wanted) { network->fetch_entries(wanted, latest); },
-      .inconsistency = [entries] { return entries->inconsistency(); }};
+      .require_one_ledger = [entries] { entries->require_one_ledger(); }};
   fit_prices(view.settings, view.ledger.protocol);
   return view;
 }

@@ -1,11 +1,22 @@
 #include "state/rpc/present_entries.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
+#include "base/error.h"
+#include "base/task.h"
 #include "base/text.h"
 #include "engine/host/keys.h"
 
 namespace soroprof {
+namespace {
+
+struct MixedLedgers : SystemError {
+  using SystemError::SystemError;
+};
+
+}  // namespace
 
 const FetchedEntry& PresentEntries::find(const Bytes& key) {
   if (const auto known = found_.find(key); known != found_.end()) return known->second;
@@ -14,7 +25,7 @@ const FetchedEntry& PresentEntries::find(const Bytes& key) {
 
 // The entries of earlier ledgers are asked for again. If none has changed, the newest held them
 // all.
-std::optional<Diagnostic> PresentEntries::inconsistency() {
+void PresentEntries::require_one_ledger() {
   std::uint32_t oldest = UINT32_MAX;
   std::uint32_t newest = 0;
   for (const auto& [key, live] : found_) {
@@ -33,8 +44,23 @@ std::optional<Diagnostic> PresentEntries::inconsistency() {
     if (now.entry != used.entry || now.live_until != used.live_until)
       changed.push_back(key_label(key));
   }
-  if (changed.empty()) return std::nullopt;
-  return diagnostic(note::mixed_ledgers, oldest, newest, listed(changed, 4));
+  if (changed.empty()) return;
+  throw MixedLedgers(
+      fmt::format("the entries were fetched from ledgers {} to {}, and {} changed meanwhile",
+                  oldest, newest, listed(changed, 4)),
+      "Run it again, or use a quicker server.");
+}
+
+void on_one_ledger(const std::function<void()>& work) {
+  constexpr int most_tries = 5;
+  for (int tries = 1;; ++tries) {
+    try {
+      return work();
+    } catch (const MixedLedgers& failure) {
+      if (tries == most_tries) throw;
+      tell(fmt::format("Starting again, because {}.", failure.what()));
+    }
+  }
 }
 
 }  // namespace soroprof

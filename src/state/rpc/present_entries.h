@@ -2,9 +2,9 @@
 // ledger.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
-#include <optional>
 
 #include "state/rpc/live_network.h"
 
@@ -17,13 +17,17 @@ class PresentEntries {
 
   // A key always gives what it gave first.
   const FetchedEntry& find(const Bytes& key);
-  // A note for the report, unless some one ledger held all that has been found.
-  std::optional<Diagnostic> inconsistency();
+  // Throws unless some one ledger held all that has been found. `on_one_ledger` catches that.
+  void require_one_ledger();
 
  private:
   std::shared_ptr<LiveNetwork> network_;
   std::uint32_t first_ledger_;
   std::map<Bytes, FetchedEntry> found_;
 };
+
+// Runs `work`, and runs it again if it read entries that no one ledger held, since such a state
+// never was. It must connect afresh each time. Throws a SystemError if that keeps happening.
+void on_one_ledger(const std::function<void()>& work);
 
 }  // namespace soroprof
