@@ -161,7 +161,7 @@ CallComparison compare_runs(const PastCallRequest& request, const Task& task) {
   const Profiler profiler(request.sources.quick_replay(), &symbols);
   std::vector<Replacement> builds = known_builds(request, symbols);
   const std::vector<PastTransaction> runs = find_runs(profiler, request, symbols);
-  if (std::ranges::none_of(runs, [](const PastTransaction& run) { return bool(run.view); }))
+  if (std::ranges::none_of(runs, [](const PastTransaction& run) { return run.view != nullptr; }))
     request.on_traces_alone();
   const auto compare = [&](const ProfiledCall& one, const ProfiledCall& other) {
     CallComparison compared = compare_calls(one, other, request.library_frames);

@@ -53,9 +53,9 @@ TEST(Flags, ThatWouldBeIgnoredAreRefused) {
       {"demo --serve", {"--json", "--protocol-version 27"}}};
   for (const auto& [command, flags] : ignored) {
     for (const std::string& flag : flags) {
-      SCOPED_TRACE(command + " " + flag);
-      expect_refusal(cli(split(command, ' ') + split(flag, ' ')),
-                     {split(flag, ' ')[0] + " has no effect"});
+      const Words words = split(command, ' ') + split(flag, ' ');
+      SCOPED_TRACE(joined(words, " "));
+      expect_refusal(cli(words), {split(flag, ' ')[0] + " has no effect"});
     }
   }
   expect_refusal(cli({"bench", "--sample-rate", "5"}), {"--sample-rate"});

@@ -32,7 +32,7 @@ TEST(PanicSource, GivesOnlyWhatTheTextMakesCertain) {
                {"assert!(a % 2 == 0);", 1, assertion, true},
                {"let c = items[i];", 1, index, true},
                {"let c = [a, b];", 1, unknown, true},
-               {"let c = f(-1, '/', r#\"\" + \"#); /* a[i] */", 1, unknown, true},
+               {R"(let c = f(-1, '/', r#"" + "#); /* a[i] */)", 1, unknown, true},
                {"let c: Vec<Vec<u8>> = <<A as B>::C>::new(*a, x >> 3);", 1, unknown, true},
                {"let c = a>>b;", 1, overflow, true},
                {"let c = a / b + m![x; y];", 1, unknown, true},

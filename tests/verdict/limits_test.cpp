@@ -8,8 +8,6 @@
 namespace soroprof::test {
 namespace {
 
-using ::testing::HasSubstr;
-
 // `add` counts to 5 and then traps. `grow` makes one entry 10,000 bytes longer.
 class Capped : public ::testing::Test {
  protected:

@@ -40,6 +40,20 @@ std::map<Bytes, std::string> outputs_of(const CargoWorkspace& workspace) {
   return outputs;
 }
 
+// The hashes of its Wasm. A call that panicked has no footprint, but did run the code it called.
+std::vector<Bytes> code_run_by(const TestCall& call) {
+  std::vector<Bytes> hashes;
+  const ByteView instance = call.ledger.entry_at(xdr::instance_key(call.contract));
+  if (Bytes hash = instance.empty() ? "" : xdr::wasm_hash_in(instance); !hash.empty())
+    hashes.push_back(std::move(hash));
+  for (const auto* keys : {&call.seen.read_only, &call.seen.read_write}) {
+    for (const Bytes& key : *keys) {
+      if (xdr::is_code(key)) hashes.emplace_back(xdr::hash_in(key));
+    }
+  }
+  return hashes;
+}
+
 std::set<std::string> functions_of(const wasm::Module& module) {
   std::set<std::string> names;
   for (const wasm::Export& each : module.exports) {
@@ -51,24 +65,14 @@ std::set<std::string> functions_of(const wasm::Module& module) {
 }  // namespace
 
 EarlierBuilds::EarlierBuilds(const CargoWorkspace& workspace, const TestRun& run) {
-  const auto add = [&](const TestCall& call, const Bytes& hash) {
-    const ByteView entry = call.ledger.entry_at(xdr::code_key(hash));
-    if (by_hash_.contains(hash) || entry.empty() || call.ledger.is_placeholder(hash)) return;
-    by_hash_[hash] = {xdr::wasm_of(entry), call.ledger.info.protocol};
-  };
-  for (const CapturedTest& test : run.tests) {
-    for (const TestCall& call : test.calls) {
-      // A call that panicked has no footprint, but it did run the code that it called.
-      const ByteView instance = call.ledger.entry_at(xdr::instance_key(call.contract));
-      if (const Bytes hash = instance.empty() ? "" : xdr::wasm_hash_in(instance); !hash.empty())
-        add(call, hash);
-      for (const auto* keys : {&call.seen.read_only, &call.seen.read_write}) {
-        for (const Bytes& key : *keys) {
-          if (xdr::is_code(key)) add(call, Bytes(xdr::hash_in(key)));
-        }
-      }
+  const auto add = [&](const TestCall& call) {
+    for (const Bytes& hash : code_run_by(call)) {
+      const ByteView entry = call.ledger.entry_at(xdr::code_key(hash));
+      if (!by_hash_.contains(hash) && !entry.empty() && !call.ledger.is_placeholder(hash))
+        by_hash_[hash] = {xdr::wasm_of(entry), call.ledger.info.protocol};
     }
-  }
+  };
+  for (const CapturedTest& test : run.tests) std::ranges::for_each(test.calls, add);
   if (by_hash_.empty()) return;
   const std::map<Bytes, std::string> outputs = outputs_of(workspace);
   for (auto& [hash, code] : by_hash_) {
