@@ -1,6 +1,6 @@
 set(CMAKE_UNITY_BUILD OFF)
 add_library(generated_calls STATIC generated_calls.cpp)
-target_link_libraries(generated_calls PUBLIC analyses)
+target_link_libraries(generated_calls PUBLIC product)
 optimize_lightly(generated_calls)
 
 add_custom_target(benchmarks)

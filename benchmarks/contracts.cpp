@@ -6,8 +6,8 @@
 
 #include "base/ordered_work.h"
 #include "engine/profiler/profiler.h"
-#include "features/size/size.h"
 #include "generated_calls.h"
+#include "tools/size/size.h"
 
 namespace soroprof {
 namespace {

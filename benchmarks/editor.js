@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { root } from '../tests/browser/ledgers.js';
-import { startServer } from '../tests/editor/raw_client.js';
-import { folder, workspace } from '../tests/editor/workspace.js';
+import { startServer } from '../tests/lsp/raw_client.js';
+import { folder, workspace } from '../tests/lsp/workspace.js';
 
 const ROUNDS = 5;
 cpSync(join(root, 'examples/amm'), workspace, { recursive: true });

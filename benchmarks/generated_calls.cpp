@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "features/scenario/typed_value.h"
-#include "state/sandbox/sandbox.h"
+#include "ledger/sandbox/sandbox.h"
+#include "stellar/typed_value.h"
 
 namespace soroprof {
 namespace {

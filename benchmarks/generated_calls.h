@@ -5,7 +5,7 @@
 #include <string>
 
 #include "engine/host/recording.h"
-#include "state/ledger/ledger_view.h"
+#include "ledger/view/ledger_view.h"
 
 namespace soroprof {
 

@@ -7,8 +7,8 @@
 
 #include "base/text.h"
 #include "engine/profiler/profiler.h"
-#include "features/scenario/runner.h"
 #include "generated_calls.h"
+#include "workload/scenario/runner.h"
 
 namespace soroprof {
 namespace {

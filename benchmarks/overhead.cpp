@@ -11,9 +11,9 @@
 
 #include "base/thread.h"
 #include "engine/profiler/profiler.h"
-#include "features/scenario/runner.h"
-#include "state/history/file_history.h"
-#include "state/history/reproduce.h"
+#include "ledger/history/file_history.h"
+#include "ledger/history/reproduce.h"
+#include "workload/scenario/runner.h"
 
 #ifdef __linux__
 extern "C" void mi_collect(bool force);

@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { dataFile, ownCall } from '../tests/browser/ledgers.js';
 import { program } from '../tests/browser/server.js';
-import { startServers } from '../tests/rpc/client.js';
+import { startServers } from '../tests/ledger/rpc/client.js';
 
 const [HOUR, DAY] = [720, 17280];
 const mainnet = { size: 1_050_000, padWith: dataFile('mainnet/ledger-63092982.xdr.gz') };

@@ -1,4 +1,4 @@
-# add_folder(FOLDER [HOT] [IN LIBRARY] [USES FOLDER…]) adds a folder of src/ to the build.
+# add_folder(FOLDER [HOT] [IN LIBRARY] [USES FOLDER…|ALL]) adds a folder of src/ to the build.
 #
 # Its files go into the library of its own name, or into LIBRARY. Most of a file's time goes on the
 # templates of other people's libraries, so each of ours is compiled as one unit, and the local names
@@ -31,6 +31,7 @@ function(add_folder folder)
   endif()
   if(NOT TARGET ${library})
     add_library(${library} STATIC)
+    set_property(GLOBAL APPEND PROPERTY libraries ${library})
     set_property(TARGET ${library} PROPERTY UNITY_BUILD_BATCH_SIZE 0)
     target_include_directories(${library} PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
     target_include_directories(${library} SYSTEM PUBLIC "${PROJECT_BINARY_DIR}/generated")
@@ -39,18 +40,21 @@ function(add_folder folder)
     endif()
   endif()
 
-  set(allowed ${folder})
-  foreach(used IN LISTS arg_USES)
+  get_property(allowed GLOBAL PROPERTY folders)
+  if(NOT arg_USES STREQUAL "ALL")
+    list(FILTER allowed INCLUDE REGEX "^(base|model)$")
+    list(APPEND allowed ${arg_USES})
+  endif()
+  foreach(used IN LISTS allowed)
     if(NOT DEFINED library_of_${used})
       message(FATAL_ERROR "${folder} may use only the folders that are listed before it, and ${used} is not.")
     endif()
-    list(APPEND allowed ${allowed_in_${used}})
     if(NOT library_of_${used} STREQUAL library)
       target_link_libraries(${library} PUBLIC ${library_of_${used}})
     endif()
   endforeach()
-  list(REMOVE_DUPLICATES allowed)
-  set(allowed_in_${folder} ${allowed} PARENT_SCOPE)
+  list(APPEND allowed ${folder})
+  set_property(GLOBAL APPEND PROPERTY folders ${folder})
   set(library_of_${folder} ${library} PARENT_SCOPE)
 
   file(GLOB files CONFIGURE_DEPENDS "${folder}/*.h" "${folder}/*.cpp")

@@ -11,11 +11,11 @@ foreach(target IN LISTS targets)
     # Only compiled, so that they are linted and keep up with the code.
     add_library(fuzz-${target} OBJECT ${target}.cpp)
   endif()
-  target_link_libraries(fuzz-${target} PRIVATE calls reports analyses)
+  target_link_libraries(fuzz-${target} PRIVATE calls capture reports analysis)
   add_dependencies(fuzzers fuzz-${target})
 endforeach()
 
 # Their libraries would bring in the whole product.
 target_sources(fuzz-editor PRIVATE ../src/lsp/connection.cpp ../src/lsp/document.cpp
-                                   ../src/features/source_costs/contract_functions.cpp)
+                                   ../src/tools/source_costs/contract_functions.cpp)
 target_link_libraries(fuzz-editor PRIVATE system::libevent)

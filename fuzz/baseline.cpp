@@ -1,5 +1,5 @@
 // Reads a baseline. Whatever is accepted must be accepted again once it has been written.
-#include "features/gate/baseline.h"
+#include "formats/baseline/baseline.h"
 
 #include <stdexcept>
 

@@ -1,5 +1,5 @@
 // The records that a test's hook writes.
-#include "features/tests/capture.h"
+#include "workload/tests/capture.h"
 
 #include "target.h"
 

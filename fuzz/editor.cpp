@@ -5,12 +5,12 @@
 #include <cstdio>
 
 #include "base/text.h"
-#include "features/source_costs/contract_functions.h"
-#include "features/tests/contract_types.h"
 #include "lsp/connection.h"
 #include "lsp/document.h"
 #include "query/failure_site.h"
 #include "target.h"
+#include "tools/source_costs/contract_functions.h"
+#include "workload/tests/contract_types.h"
 
 namespace soroprof {
 namespace {

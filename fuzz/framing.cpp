@@ -1,6 +1,6 @@
-#include "state/history/framing.h"
+#include "ledger/history/framing.h"
 
-#include "state/history/ledger.h"
+#include "ledger/history/ledger.h"
 #include "target.h"
 
 void soroprof::fuzz(ByteView input) {

@@ -1,8 +1,8 @@
 // The `result` of each RPC method that returns data, and a lake's .config.json.
-#include "state/rpc/replies.h"
+#include "ledger/rpc/replies.h"
 
 #include "base/json.h"
-#include "state/lake/lake.h"
+#include "ledger/lake/lake.h"
 #include "target.h"
 
 void soroprof::fuzz(ByteView input) {

@@ -1,4 +1,4 @@
-#include "features/scenario/scenario.h"
+#include "workload/scenario/scenario.h"
 
 #include "target.h"
 

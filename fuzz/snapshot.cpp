@@ -1,7 +1,7 @@
 // Snapshots and settings: the two kinds of JSON that describe a ledger.
-#include "state/ledger/snapshot.h"
+#include "ledger/view/snapshot.h"
 
-#include "state/ledger/settings_layers.h"
+#include "ledger/view/settings_layers.h"
 #include "target.h"
 
 void soroprof::fuzz(ByteView input) {

@@ -1,7 +1,7 @@
 // One transaction as people hand it over: a saved reply, a fixture of Erst's, or an envelope.
 #include "base/json.h"
-#include "state/history/envelope_input.h"
-#include "state/history/saved_transaction.h"
+#include "ledger/history/envelope_input.h"
+#include "ledger/history/saved_transaction.h"
 #include "target.h"
 
 void soroprof::fuzz(ByteView input) {

@@ -14,7 +14,7 @@ build_sanitized fuzzers
 
 rm -rf $corpus
 mkdir -p $corpus/{wasm,dwarf,trace,scenario,snapshot,framing,replies,baseline,capture,transaction,editor}
-cp examples/blend/wasm/{emitter,pool_factory}.wasm tests/symbols/version-1/hot.wasm $corpus/wasm
+cp examples/blend/wasm/{emitter,pool_factory}.wasm tests/engine/symbols/version-1/hot.wasm $corpus/wasm
 cp build/release/rust/contracts/{hot,lean}.wasm $corpus/dwarf
 build/release/soroprof run build/release/rust/contracts/hot.wasm --trace-output $corpus/trace/trap.json -- withdraw --amount 11 >/dev/null
 cp build/release/ledgers/streams/add.xdr $corpus/framing
@@ -22,7 +22,7 @@ head -c 3000 $corpus/framing/add.xdr | gzip | base64 >$corpus/framing/packed
 cp build/release/ledgers/streams/settings.json $corpus/snapshot
 cp examples/blend/pool.toml examples/payroll/soroprof.toml $corpus/scenario
 echo '{"networkPassphrase": "", "compression": "zstd", "ledgersPerBatch": 2, "batchesPerPartition": 8}' >$corpus/replies/lake
-cp tests/compare/version-*.tsv $corpus/baseline
+cp tests/formats/baseline/version-*.tsv $corpus/baseline
 cp tests/cases/envelopes/{read,wallet-signed}.xdr $corpus/transaction
 cp tests/workspace/jar/src/lib.rs $corpus/editor
 printf 'Content-Length: 35\r\n\r\n{"id":1,"method":"exit","params":0}' >$corpus/editor/message

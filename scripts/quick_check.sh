@@ -11,11 +11,11 @@ changed=$(git diff --name-only HEAD && git ls-files --others --exclude-standard)
 touches() { grep -qE "$1" <<<"$changed"; }
 
 groups=()
-if touches '^(src/(lsp|api/(source_|watch|optimize)|features/(cargo|tests|cost_table|sweep|optimize|watch|source_costs)|engine/symbols/(bin|opt|orig)|query/failure_site|engine/(wasm|replay/guest))|capture/|viewer/suite|examples/amm|tests/(local|suite|editor|optimize|workspace|symbols|compare|failure|contracts/panics)/)'; then
+if touches '^((src|tests)/(lsp|project|workload|tools|engine/(symbols|wasm|failure))/|src/(query/failure_site|engine/replay/guest)|capture/|viewer/suite|examples/amm|tests/(workspace|contracts/panics)/)'; then
   groups+=(cargo)
 fi
-if touches '^(viewer|webapp|tests/browser|src/monitor/web|src/formats/flamegraph|src/features/compare/diff)'; then groups+=(browser); fi
-if touches '^(src/|bridge/|cmake/|examples/|CMake|tests/.*\.(cpp|h|rs|toml)$|tests/rpc)'; then groups+=(own); fi
+if touches '^(viewer|webapp|tests/browser|src/monitor/web|src/formats/flamegraph|src/tools/compare/diff)'; then groups+=(browser); fi
+if touches '^(src/|bridge/|cmake/|examples/|CMake|tests/.*\.(cpp|h|rs|toml)$|tests/ledger/rpc)'; then groups+=(own); fi
 if touches '^(scripts/|run$|check$|tests/scripts)'; then groups+=(scripts); fi
 
 scripts/setup.sh lint

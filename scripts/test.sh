@@ -24,11 +24,12 @@ run_job() {
   local tests=(build/release/soroprof-tests --gtest_brief=1)
   case $1 in
     cargo) "${tests[@]}" --gtest_filter="$cargo_suites" && run_job suite && run_job editor ;;
-    editor) printf '%s\n' tests/editor/*.test.js | xargs -n1 node --test --test-reporter=tap ;;
+    editor) printf '%s\n' tests/lsp/*.test.js | xargs -n1 node --test --test-reporter=tap ;;
     sdks) "${tests[@]}" --gtest_filter="$sdk_suites" ;;
     cpp-*) GTEST_TOTAL_SHARDS=$shards GTEST_SHARD_INDEX=${1#*-} "${tests[@]}" --gtest_filter="-$cargo_suites:$sdk_suites" ;;
     own-*) GTEST_TOTAL_SHARDS=$shards GTEST_SHARD_INDEX=${1#*-} "${tests[@]}" --gtest_filter="-$cargo_suites:$sdk_suites:*core" ;;
-    browser | scripts | suite) node --test --test-reporter=tap "tests/$1"/*.test.js ;;
+    suite) node --test --test-reporter=tap tests/tools/cost_table/site.test.js ;;
+    browser | scripts) node --test --test-reporter=tap "tests/$1"/*.test.js ;;
     firefox) SOROPROF_TEST_BROWSER=firefox run_job browser ;;
     *) fail "There is no group of tests called $1." ;;
   esac

@@ -1,56 +1,96 @@
-# The architecture. A folder may include only those that it USES, and what they use in turn.
-# cmake/folders.cmake fails the build otherwise.
+# The architecture. A folder may include base, model, and the folders that it USES, which must be
+# listed before it. cmake/folders.cmake fails the build on any other include.
 
 add_folder(base HOT)
-add_folder(model HOT USES base)
-add_folder(syntax USES base)
-add_folder(query USES model syntax)
-add_folder(query/advice IN query USES query)
+add_folder(model HOT)
+add_folder(project/syntax)
+add_folder(query USES project/syntax)
+add_folder(analysis/advice IN query USES query)
 
-add_folder(engine/wasm HOT USES base)
-add_folder(engine/host HOT USES model engine/wasm)
-add_folder(engine/replay HOT USES engine/host)
-add_folder(engine/symbols USES model syntax engine/wasm)
-add_folder(engine/billing IN profiler USES engine/host query)
-add_folder(engine/failure IN profiler USES engine/host)
-add_folder(engine/profiler USES engine/replay engine/symbols engine/billing engine/failure)
+add_folder(engine/wasm HOT)
+add_folder(stellar HOT IN host USES engine/wasm)
+add_folder(engine/host HOT USES engine/wasm stellar)
+add_folder(engine/replay HOT USES engine/wasm stellar engine/host)
+add_folder(engine/symbols USES project/syntax engine/wasm)
+add_folder(engine/billing IN profiler USES query engine/wasm stellar engine/host)
+add_folder(engine/failure IN profiler USES engine/wasm stellar engine/host)
+add_folder(engine/profiler USES query engine/wasm stellar engine/host engine/replay engine/symbols
+           engine/billing engine/failure)
 
-add_folder(state/ledger HOT IN history USES engine/host)
-add_folder(state/history HOT USES state/ledger engine/profiler)
-add_folder(state/rpc IN sources USES state/history)
-add_folder(state/lake IN sources USES state/rpc)
-add_folder(state/sandbox IN sources USES state/ledger engine/profiler)
+add_folder(ledger/view HOT IN history USES stellar engine/host)
+add_folder(ledger/history HOT USES query stellar engine/host engine/billing engine/profiler ledger/view)
+add_folder(ledger/rpc IN sources USES stellar engine/host ledger/view ledger/history)
+add_folder(ledger/lake IN sources USES ledger/view ledger/history ledger/rpc)
+add_folder(ledger/past IN sources USES engine/replay engine/symbols engine/profiler ledger/view ledger/history
+           ledger/rpc ledger/lake)
+add_folder(ledger/sandbox USES engine/wasm stellar engine/host engine/billing engine/profiler ledger/view)
+add_folder(ledger/simulation IN sandbox USES stellar engine/host engine/billing engine/profiler ledger/view
+           ledger/history ledger/sandbox)
 
-add_folder(formats/trace USES engine/profiler)
-add_folder(formats/text IN reports USES query/advice)
-add_folder(formats/json IN reports USES formats/text)
-add_folder(formats/flamegraph IN reports USES formats/json)
-add_folder(formats/terminal IN reports USES formats/text)
+add_folder(formats/trace USES engine/host engine/symbols engine/profiler)
+add_folder(formats/text IN reports USES query analysis/advice)
+add_folder(formats/json IN reports USES query analysis/advice formats/text)
+add_folder(formats/flamegraph IN reports USES query formats/text formats/json)
+add_folder(formats/terminal IN reports USES query formats/text)
 
-add_folder(features/cargo IN calls USES engine/symbols engine/host syntax)
-add_folder(features/what_if IN calls USES state/lake state/sandbox)
-add_folder(features/scenario IN calls USES features/cargo features/what_if formats/trace)
-add_folder(features/tests IN calls USES features/scenario)
-add_folder(features/compare IN analyses USES features/what_if formats/flamegraph)
-add_folder(features/gate IN analyses USES features/compare)
-add_folder(features/sweep IN analyses USES features/scenario features/compare)
-add_folder(features/size IN analyses USES state/sandbox engine/profiler formats/text)
-add_folder(features/cost_table IN tables USES features/tests features/size formats/flamegraph)
-add_folder(features/optimize USES features/cost_table features/compare)
-add_folder(features/watch IN editing USES features/scenario features/gate)
-add_folder(features/source_costs IN editing USES features/watch)
-add_folder(features/settings IN analyses USES state/rpc formats/text)
+add_folder(project/cargo IN project USES project/syntax engine/wasm engine/symbols)
 
-add_folder(monitor/trends HOT IN store USES query)
-add_folder(monitor/store HOT USES monitor/trends formats/trace)
-add_folder(monitor/alerts IN monitor USES monitor/store)
-add_folder(monitor/ingest IN monitor USES monitor/alerts features/scenario formats/flamegraph)
-add_folder(monitor/web IN monitor USES monitor/alerts formats/flamegraph)
+add_folder(workload/what_if IN calls USES stellar engine/host engine/billing engine/profiler ledger/view
+           ledger/past ledger/sandbox ledger/simulation)
+add_folder(workload/scenario IN calls USES engine/wasm stellar engine/host engine/replay engine/symbols
+           engine/billing engine/profiler ledger/view ledger/rpc ledger/past ledger/sandbox ledger/simulation
+           formats/trace project/cargo workload/what_if)
+add_folder(project/files IN calls USES project/cargo workload/scenario)
+add_folder(workload/tests IN capture USES project/syntax engine/wasm stellar engine/host ledger/view
+           ledger/sandbox project/cargo)
 
-add_folder(api USES features/optimize features/source_costs features/sweep features/settings
-                    monitor/ingest monitor/web)
-add_folder(lsp USES api)
-add_folder(cli USES lsp formats/terminal)
+add_folder(analysis USES query engine/wasm stellar engine/host engine/billing engine/profiler ledger/view
+           ledger/sandbox workload/what_if)
+add_folder(formats/baseline IN analysis USES query)
+add_folder(formats/changes IN analysis USES query formats/text analysis)
+add_folder(formats/render IN analysis USES query engine/symbols engine/profiler formats/flamegraph)
+
+add_folder(tools/size IN tables USES engine/wasm stellar engine/host engine/symbols engine/billing
+           engine/profiler ledger/view formats/text analysis)
+add_folder(tools/settings IN tables USES engine/host ledger/view ledger/rpc ledger/past formats/text)
+add_folder(tools/verify IN tables USES engine/profiler ledger/history ledger/past)
+add_folder(tools/cost_table IN tables USES query analysis/advice engine/wasm engine/symbols engine/profiler
+           formats/text formats/json formats/flamegraph workload/tests analysis)
+add_folder(tools/compare IN checks USES query stellar engine/host engine/symbols engine/profiler ledger/past
+           formats/text formats/flamegraph workload/what_if analysis formats/changes)
+add_folder(tools/gate IN checks USES engine/profiler ledger/view formats/text analysis formats/baseline
+           formats/changes tools/compare)
+add_folder(tools/sweep IN checks USES query stellar engine/replay engine/symbols engine/profiler ledger/view
+           formats/flamegraph workload/scenario formats/changes)
+add_folder(tools/optimize USES project/syntax engine/wasm stellar engine/billing engine/profiler formats/text
+           formats/flamegraph project/cargo workload/what_if workload/scenario workload/tests analysis
+           formats/changes tools/cost_table)
+add_folder(tools/source_costs IN editing USES project/syntax query engine/symbols formats/text project/files
+           tools/gate)
+
+add_folder(monitor/trends HOT IN store)
+add_folder(monitor/store HOT USES query stellar engine/host engine/symbols engine/profiler formats/trace
+           monitor/trends)
+add_folder(monitor/alerts IN monitor USES monitor/trends monitor/store)
+add_folder(monitor/ingest IN monitor USES engine/wasm stellar engine/host engine/profiler ledger/view
+           ledger/history ledger/rpc formats/flamegraph workload/scenario monitor/store)
+add_folder(monitor/web IN monitor USES stellar engine/replay engine/profiler formats/trace formats/json
+           formats/flamegraph monitor/trends monitor/store monitor/alerts)
+add_folder(monitor/requests IN monitor USES engine/host engine/profiler ledger/past formats/trace
+           monitor/store monitor/alerts monitor/ingest)
+
+add_folder(api USES engine/wasm engine/host engine/symbols engine/profiler ledger/rpc ledger/past
+           ledger/sandbox ledger/simulation formats/trace formats/flamegraph project/cargo workload/what_if
+           workload/scenario project/files workload/tests formats/render tools/size tools/cost_table
+           tools/compare tools/gate tools/sweep tools/optimize tools/source_costs monitor/store)
+add_folder(lsp USES formats/text tools/optimize tools/source_costs api)
+add_folder(cli USES ALL)
+
+# Everything but the commands, for the tests, the benchmarks and the fuzzers.
+get_property(libraries GLOBAL PROPERTY libraries)
+list(REMOVE_ITEM libraries cli)
+add_library(product INTERFACE)
+target_link_libraries(product INTERFACE ${libraries})
 
 # Other people's libraries, and the files that are built into the program.
 target_link_libraries(base PUBLIC system::fmt nlohmann_json::nlohmann_json bridge
@@ -66,7 +106,7 @@ target_link_libraries(cli PRIVATE CLI11::CLI11)
 embed(reports viewer_page "${PROJECT_SOURCE_DIR}/viewer/page.html")
 embed(reports refresh_script "${PROJECT_SOURCE_DIR}/viewer/refresh.js")
 bundle_page(reports viewer "${PROJECT_SOURCE_DIR}/viewer")
-bundle_page(analyses compare "${PROJECT_SOURCE_DIR}/viewer/compare")
+bundle_page(checks compare "${PROJECT_SOURCE_DIR}/viewer/compare")
 bundle_page(tables suite "${PROJECT_SOURCE_DIR}/viewer/suite")
 embed(monitor app_page "${PROJECT_SOURCE_DIR}/webapp/page.html")
 embed(monitor sign_in_page "${PROJECT_SOURCE_DIR}/webapp/sign_in.html")
@@ -76,7 +116,7 @@ embed(calls demo_source "${PROJECT_SOURCE_DIR}/examples/payroll/src/lib.rs")
 embed(calls demo_toml "${PROJECT_SOURCE_DIR}/examples/payroll/soroprof.toml")
 add_dependencies(calls cargo-demo)
 foreach(hook sdk host host_before_23)
-  embed(calls ${hook}_hook "${PROJECT_SOURCE_DIR}/capture/hook/${hook}.rs")
+  embed(capture ${hook}_hook "${PROJECT_SOURCE_DIR}/capture/hook/${hook}.rs")
 endforeach()
 
 # These are compiled apart from their libraries. The first two define what other files declare, the

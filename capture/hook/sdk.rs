@@ -1,7 +1,7 @@
 //! Writes down each top-level call that a test makes. docs/formats.md describes the records.
 //!
 //! It is compiled as a child of the SDK's `env` module, in a copy of the SDK that
-//! src/features/tests/hook.cpp has edited to call it. It must build on SDK 21 to 30 with Rust 1.74.
+//! src/workload/tests/hook.cpp has edited to call it. It must build on SDK 21 to 30 with Rust 1.74.
 
 use super::internal::storage::{EntryWithLiveUntil, SnapshotSource};
 use super::internal::xdr::{LedgerKey, Limits, ScVal, WriteXdr};

@@ -1,8 +1,8 @@
 #include "api/builds.h"
 
 #include "engine/wasm/stack_shortfall.h"
-#include "features/cargo/deploy_checks.h"
-#include "state/sandbox/sandbox.h"
+#include "ledger/sandbox/sandbox.h"
+#include "project/cargo/deploy_checks.h"
 
 namespace soroprof {
 

@@ -1,11 +1,12 @@
 // Requests about a contract's code: building it, matching it, its size and its symbols.
 #pragma once
 
-#include "api/sources.h"
 #include "base/task.h"
 #include "engine/symbols/symbol_store.h"
-#include "features/cargo/match_build.h"
-#include "features/size/size.h"
+#include "ledger/past/sources.h"
+#include "project/cargo/match_build.h"
+#include "tools/size/size.h"
+#include "workload/scenario/starting_ledger.h"
 
 namespace soroprof {
 

@@ -1,11 +1,11 @@
 #include "api/local_calls.h"
 
-#include "features/cargo/stale_wasm.h"
-#include "features/scenario/call_arguments.h"
-#include "features/scenario/runner.h"
-#include "features/scenario/scenario_state.h"
-#include "features/what_if/guesses.h"
-#include "state/rpc/present_entries.h"
+#include "ledger/rpc/present_entries.h"
+#include "project/cargo/stale_wasm.h"
+#include "workload/scenario/call_arguments.h"
+#include "workload/scenario/runner.h"
+#include "workload/scenario/scenario_state.h"
+#include "workload/what_if/guesses.h"
 
 namespace soroprof {
 namespace {

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "api/builds.h"
-#include "features/gate/bench_report.h"
-#include "features/gate/suite.h"
-#include "features/sweep/sweep.h"
+#include "tools/gate/bench_report.h"
+#include "tools/gate/suite.h"
+#include "tools/sweep/sweep.h"
 
 namespace soroprof {
 

@@ -1,7 +1,7 @@
 #include "api/optimize.h"
 
 #include "api/local_calls.h"
-#include "features/optimize/apply.h"
+#include "tools/optimize/apply.h"
 
 namespace soroprof {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/builds.h"
-#include "features/optimize/search.h"
+#include "tools/optimize/search.h"
 
 namespace soroprof {
 

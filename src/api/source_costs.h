@@ -2,8 +2,8 @@
 #pragma once
 
 #include "api/builds.h"
-#include "features/optimize/optimization.h"
-#include "features/source_costs/source_costs.h"
+#include "tools/optimize/optimization.h"
+#include "tools/source_costs/source_costs.h"
 
 namespace soroprof {
 

@@ -6,10 +6,10 @@
 #include "engine/host/host_files.h"
 #include "engine/profiler/listings.h"
 #include "engine/profiler/naming.h"
-#include "features/scenario/runner.h"
 #include "formats/trace/trace.h"
 #include "monitor/store/schema.h"
 #include "monitor/store/store_reader.h"
+#include "workload/scenario/runner.h"
 
 namespace soroprof {
 namespace {

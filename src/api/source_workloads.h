@@ -2,8 +2,8 @@
 #pragma once
 
 #include "api/source_costs.h"
-#include "features/gate/suite.h"
-#include "features/source_costs/source_costs_builder.h"
+#include "tools/gate/suite.h"
+#include "tools/source_costs/source_costs_builder.h"
 
 namespace soroprof {
 

@@ -1,9 +1,9 @@
 #include "api/tests.h"
 
 #include "engine/profiler/naming.h"
-#include "features/cost_table/site.h"
-#include "features/cost_table/suite_replay.h"
-#include "features/tests/marks.h"
+#include "tools/cost_table/site.h"
+#include "tools/cost_table/suite_replay.h"
+#include "workload/tests/marks.h"
 
 namespace soroprof {
 namespace {

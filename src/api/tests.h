@@ -2,9 +2,9 @@
 #pragma once
 
 #include "api/builds.h"
-#include "api/reports.h"
-#include "features/cost_table/cost_table.h"
-#include "features/gate/suite.h"
+#include "formats/render/render.h"
+#include "tools/cost_table/cost_table.h"
+#include "tools/gate/suite.h"
 
 namespace soroprof {
 

@@ -2,15 +2,15 @@
 
 #include "base/json.h"
 #include "engine/profiler/naming.h"
-#include "features/cargo/stale_wasm.h"
-#include "features/what_if/code_swap.h"
-#include "features/what_if/past_transaction.h"
-#include "features/what_if/simulation.h"
 #include "formats/trace/trace.h"
-#include "state/rpc/lookup.h"
-#include "state/rpc/present.h"
-#include "state/rpc/present_entries.h"
-#include "state/sandbox/local_ledger.h"
+#include "ledger/past/past_transaction.h"
+#include "ledger/rpc/lookup.h"
+#include "ledger/rpc/present.h"
+#include "ledger/rpc/present_entries.h"
+#include "ledger/sandbox/local_ledger.h"
+#include "ledger/simulation/simulation.h"
+#include "project/cargo/stale_wasm.h"
+#include "workload/what_if/code_swap.h"
 
 namespace soroprof {
 namespace {

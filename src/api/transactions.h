@@ -1,13 +1,13 @@
 // Requests about transactions: past ones, with or without a change, and ones not yet sent.
 #pragma once
 
-#include "api/sources.h"
 #include "base/bytes.h"
 #include "engine/profiler/profiler.h"
 #include "engine/symbols/symbolize.h"
-#include "features/compare/compare_calls.h"
-#include "features/compare/upgrade_replay.h"
-#include "state/rpc/live_network.h"
+#include "ledger/past/sources.h"
+#include "ledger/rpc/live_network.h"
+#include "tools/compare/compare_calls.h"
+#include "tools/compare/upgrade_replay.h"
 
 namespace soroprof {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/local_calls.h"
-#include "features/watch/source_files.h"
+#include "project/files/source_files.h"
 
 namespace soroprof {
 

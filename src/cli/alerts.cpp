@@ -1,8 +1,9 @@
 #include "monitor/alerts/alerts.h"
 
-#include "api/monitoring.h"
+#include "base/json.h"
 #include "cli/command.h"
 #include "cli/store_options.h"
+#include "monitor/requests/monitoring.h"
 
 namespace soroprof {
 namespace {

@@ -2,7 +2,7 @@
 #include "cli/command.h"
 #include "cli/gate_options.h"
 #include "cli/local_options.h"
-#include "features/gate/bench_report.h"
+#include "tools/gate/bench_report.h"
 
 namespace soroprof {
 namespace {

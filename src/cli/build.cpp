@@ -3,8 +3,8 @@
 #include "cli/command.h"
 #include "cli/local_options.h"
 #include "cli/source_options.h"
-#include "features/cargo/match_build.h"
-#include "features/cargo/toolchain.h"
+#include "project/cargo/match_build.h"
+#include "project/cargo/toolchain.h"
 
 namespace soroprof {
 namespace {

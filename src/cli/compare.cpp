@@ -5,9 +5,9 @@
 #include "cli/output.h"
 #include "cli/source_options.h"
 #include "engine/symbols/symbolize.h"
-#include "features/compare/compare_calls.h"
-#include "features/compare/reports.h"
 #include "formats/flamegraph/formats.h"
+#include "tools/compare/compare_calls.h"
+#include "tools/compare/reports.h"
 
 namespace soroprof {
 namespace {

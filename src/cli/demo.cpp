@@ -1,10 +1,10 @@
 #include "api/local_calls.h"
-#include "api/monitoring.h"
-#include "api/sources.h"
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/source_options.h"
 #include "cli/store_options.h"
+#include "ledger/past/sources.h"
+#include "monitor/requests/monitoring.h"
 #include "monitor/web/server.h"
 
 namespace soroprof {

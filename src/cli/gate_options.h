@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cli/command.h"
-#include "features/gate/bench_report.h"
-#include "features/gate/suite.h"
+#include "tools/gate/bench_report.h"
+#include "tools/gate/suite.h"
 
 namespace soroprof {
 

@@ -1,8 +1,8 @@
-#include "api/monitoring.h"
 #include "cli/command.h"
 #include "cli/source_options.h"
 #include "cli/store_options.h"
 #include "monitor/ingest/backfill.h"
+#include "monitor/requests/monitoring.h"
 
 namespace soroprof {
 namespace {

@@ -5,7 +5,7 @@
 #include "cli/local_options.h"
 #include "cli/output.h"
 #include "cli/source_options.h"
-#include "features/optimize/optimize_report.h"
+#include "tools/optimize/optimize_report.h"
 
 namespace soroprof {
 namespace {

@@ -1,14 +1,14 @@
 // The options that say what to write of a profile, and the writing.
 #pragma once
 
-#include "api/reports.h"
+#include "analysis/advice/summed_advice.h"
 #include "base/file_names.h"
 #include "base/files.h"
 #include "base/json.h"
 #include "cli/options.h"
 #include "engine/profiler/profiler.h"
 #include "formats/flamegraph/formats.h"
-#include "query/advice/summed_advice.h"
+#include "formats/render/render.h"
 
 namespace soroprof {
 

@@ -4,7 +4,7 @@
 #include "cli/local_options.h"
 #include "cli/output.h"
 #include "cli/source_options.h"
-#include "features/watch/run_changes.h"
+#include "tools/gate/run_changes.h"
 
 namespace soroprof {
 namespace {

@@ -1,6 +1,5 @@
-#include "features/settings/settings.h"
+#include "tools/settings/settings.h"
 
-#include "api/sources.h"
 #include "base/files.h"
 #include "base/output_file.h"
 #include "cli/command.h"

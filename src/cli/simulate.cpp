@@ -1,10 +1,10 @@
 #include <unistd.h>
 
-#include "api/sources.h"
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/source_options.h"
-#include "state/history/envelope_input.h"
+#include "ledger/history/envelope_input.h"
+#include "ledger/past/sources.h"
 
 namespace soroprof {
 namespace {

@@ -1,4 +1,4 @@
-#include "features/size/size.h"
+#include "tools/size/size.h"
 
 #include "api/builds.h"
 #include "cli/command.h"

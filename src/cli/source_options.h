@@ -1,9 +1,9 @@
 // The options that say where calls come from, and how they are replayed.
 #pragma once
 
-#include "api/sources.h"
 #include "api/transactions.h"
 #include "cli/command.h"
+#include "ledger/past/sources.h"
 
 namespace soroprof {
 

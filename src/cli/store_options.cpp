@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "base/task.h"
 #include "base/text.h"
-#include "state/sandbox/local_ledger.h"
+#include "ledger/sandbox/local_ledger.h"
 
 namespace soroprof {
 

@@ -1,4 +1,4 @@
-#include "features/sweep/sweep.h"
+#include "tools/sweep/sweep.h"
 
 #include <unistd.h>
 

@@ -6,7 +6,7 @@
 #include "cli/local_options.h"
 #include "cli/output.h"
 #include "cli/source_options.h"
-#include "features/cost_table/table_report.h"
+#include "tools/cost_table/table_report.h"
 
 namespace soroprof {
 namespace {

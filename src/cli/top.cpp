@@ -1,4 +1,3 @@
-#include "api/reports.h"
 #include "base/files.h"
 #include "cli/command.h"
 #include "cli/output.h"
@@ -6,6 +5,7 @@
 #include "engine/profiler/profiler.h"
 #include "engine/symbols/source_text.h"
 #include "formats/json/json_report.h"
+#include "formats/render/render.h"
 #include "formats/text/summary.h"
 #include "model/frame.h"
 #include "model/profile.h"

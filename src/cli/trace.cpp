@@ -1,12 +1,12 @@
 #include <unistd.h>
 
-#include "api/reports.h"
 #include "base/files.h"
 #include "cli/command.h"
 #include "cli/source_options.h"
 #include "engine/profiler/listings.h"
 #include "engine/profiler/profiler.h"
 #include "engine/profiler/single_calls.h"
+#include "formats/render/render.h"
 #include "formats/terminal/call_lines.h"
 #include "formats/terminal/full_screen.h"
 #include "formats/terminal/navigator.h"

@@ -1,4 +1,4 @@
-#include "api/verify.h"
+#include "tools/verify/verify.h"
 
 #include <unistd.h>
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "features/optimize/optimize_report.h"
+#include "tools/optimize/optimize_report.h"
 
 namespace soroprof::lsp {
 namespace {

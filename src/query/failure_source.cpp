@@ -3,8 +3,8 @@
 #include <set>
 
 #include "base/text.h"
+#include "project/syntax/outline.h"
 #include "query/failure_site.h"
-#include "syntax/outline.h"
 
 namespace soroprof {
 namespace {

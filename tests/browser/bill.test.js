@@ -179,7 +179,7 @@ test('the header says why a call failed, and what is about to fail', async () =>
     await expectText(page, '#risks', 'persistent Row(1)', 'expires in 2 ledgers');
     await expectText(page, '#fidelity', 'Measured here');
   });
-  soroprof('profile', join(root, 'tests/trace/with-cause.trace.json.gz'), '-o', 'cause.html');
+  soroprof('profile', join(root, 'tests/formats/trace/with-cause.trace.json.gz'), '-o', 'cause.html');
   await withPage('cause.html', {}, (page) =>
     expectText(
       page,

@@ -4,7 +4,7 @@ import { spawn } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { startServers } from '../rpc/client.js';
+import { startServers } from '../ledger/rpc/client.js';
 import { contract, work } from './contracts.js';
 import { dataFile, needsData, ownCall } from './ledgers.js';
 import { program } from './server.js';

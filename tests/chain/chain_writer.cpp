@@ -3,7 +3,7 @@
 #include "chain/meta.h"
 #include "engine/billing/usage.h"
 #include "engine/host/host_info.h"
-#include "engine/host/xdr.h"
+#include "stellar/xdr.h"
 
 namespace soroprof::test {
 namespace {

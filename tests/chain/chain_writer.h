@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/json.h"
-#include "state/sandbox/sandbox.h"
+#include "ledger/sandbox/sandbox.h"
 #include "support/data.h"
 
 namespace soroprof::test {

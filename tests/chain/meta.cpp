@@ -2,7 +2,7 @@
 
 #include "base/crypto.h"
 #include "engine/billing/usage.h"
-#include "engine/host/xdr.h"
+#include "stellar/xdr.h"
 #include "support/stellar_xdr.h"
 
 namespace soroprof::test {

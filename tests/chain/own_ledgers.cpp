@@ -7,10 +7,10 @@
 #include "chain/chain_writer.h"
 #include "chain/meta.h"
 #include "engine/host/host_files.h"
-#include "engine/host/xdr.h"
 #include "engine/wasm/edit.h"
-#include "state/ledger/default_settings.h"
-#include "state/ledger/networks.h"
+#include "ledger/view/default_settings.h"
+#include "ledger/view/networks.h"
+#include "stellar/xdr.h"
 #include "support/contracts.h"
 #include "support/wat.h"
 

@@ -3,8 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "base/compression.h"
-#include "features/gate/baseline.h"
-#include "store/databases.h"
+#include "formats/baseline/baseline.h"
+#include "monitor/store/databases.h"
 #include "support/cases.h"
 
 namespace soroprof::test {

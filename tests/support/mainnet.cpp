@@ -1,8 +1,8 @@
 #include "support/mainnet.h"
 
 #include "base/json.h"
-#include "engine/host/xdr.h"
-#include "state/sandbox/sandbox.h"
+#include "ledger/sandbox/sandbox.h"
+#include "stellar/xdr.h"
 
 namespace soroprof::test {
 

@@ -6,7 +6,7 @@
 namespace soroprof::test {
 
 Json ask_node(const char* command, const Json& argument) {
-  static Process node({{"node", source_folder() / "tests/rpc/server/main.js",
+  static Process node({{"node", source_folder() / "tests/ledger/rpc/server/main.js",
                         shared_data() / "formats/stellar-rpc.openrpc.json"}});
   node.send(to_text(Json::array({command, argument})) + "\n");
   const auto line = node.read_line();

@@ -7,7 +7,7 @@
 
 namespace soroprof::test {
 
-// One of the commands of tests/rpc/server/main.js.
+// One of the commands of tests/ledger/rpc/server/main.js.
 Json ask_node(const char* command, const Json& argument);
 
 // To and from base64.

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/profiler/profiler.h"
-#include "state/sandbox/sandbox.h"
+#include "ledger/sandbox/sandbox.h"
 
 namespace soroprof::test {
 

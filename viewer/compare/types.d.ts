@@ -1,4 +1,4 @@
-// What src/features/compare/diff_flamegraph.cpp gives the page.
+// What src/tools/compare/diff_flamegraph.cpp gives the page.
 
 /** One figure for each measure, or null where the run has no such thing. */
 type DiffFigures = number[] | null;

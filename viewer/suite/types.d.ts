@@ -1,4 +1,4 @@
-// What src/features/cost_table/site.cpp gives the page: the cost table's JSON, and a little more.
+// What src/tools/cost_table/site.cpp gives the page: the cost table's JSON, and a little more.
 
 interface SuiteSpread {
   least: number;

@@ -8,7 +8,7 @@
 #include "engine/billing/limits.h"
 #include "engine/billing/usage.h"
 #include "engine/host/keys.h"
-#include "engine/host/xdr.h"
+#include "stellar/xdr.h"
 
 namespace soroprof {
 namespace {

@@ -8,12 +8,12 @@
 #include "engine/billing/spare_bytes.h"
 #include "engine/billing/usage.h"
 #include "engine/host/call_summary.h"
-#include "engine/host/contract_spec.h"
 #include "engine/host/keys.h"
-#include "engine/host/xdr.h"
 #include "engine/wasm/edit.h"
 #include "model/standards.h"
 #include "query/storage.h"
+#include "stellar/contract_spec.h"
+#include "stellar/xdr.h"
 
 namespace soroprof {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/host/host_module.h"
-#include "engine/host/xdr.h"
+#include "stellar/xdr.h"
 
 namespace soroprof {
 namespace {

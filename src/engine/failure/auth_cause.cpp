@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 #include "engine/failure/failed_call.h"
-#include "engine/host/describe.h"
+#include "stellar/describe.h"
 
 namespace soroprof {
 namespace {

@@ -4,10 +4,10 @@
 #include <memory>
 
 #include "engine/host/call_input.h"
-#include "engine/host/contract_spec.h"
 #include "engine/host/diagnostics.h"
 #include "engine/host/failed_steps.h"
 #include "model/profile.h"
+#include "stellar/contract_spec.h"
 
 namespace soroprof {
 

@@ -5,8 +5,8 @@
 
 #include "base/text.h"
 #include "engine/failure/failed_call.h"
-#include "engine/host/describe.h"
 #include "engine/host/keys.h"
+#include "stellar/describe.h"
 
 namespace soroprof {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "engine/host/xdr.h"
 #include "engine/wasm/edit.h"
+#include "stellar/xdr.h"
 
 namespace soroprof {
 namespace {

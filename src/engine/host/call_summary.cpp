@@ -5,7 +5,7 @@
 #include "base/json.h"
 #include "base/memo.h"
 #include "engine/host/ttl_operation.h"
-#include "engine/host/xdr.h"
+#include "stellar/xdr.h"
 
 namespace soroprof {
 namespace {

@@ -8,9 +8,9 @@
 
 #include "base/bytes.h"
 #include "base/crypto.h"
-#include "engine/host/xdr.h"
 #include "model/cost.h"
 #include "model/host_error.h"
+#include "stellar/xdr.h"
 
 namespace soroprof {
 

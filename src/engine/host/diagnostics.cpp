@@ -5,8 +5,8 @@
 #include "base/json.h"
 #include "base/lists.h"
 #include "base/text.h"
-#include "engine/host/describe.h"
-#include "engine/host/xdr.h"
+#include "stellar/describe.h"
+#include "stellar/xdr.h"
 
 namespace soroprof {
 namespace {

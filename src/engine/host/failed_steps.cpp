@@ -2,8 +2,8 @@
 
 #include "base/json.h"
 #include "base/lists.h"
-#include "engine/host/xdr.h"
 #include "model/host_error.h"
+#include "stellar/xdr.h"
 
 namespace soroprof {
 namespace {

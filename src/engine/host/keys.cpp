@@ -5,7 +5,7 @@
 #include "base/json.h"
 #include "base/memo.h"
 #include "base/text.h"
-#include "engine/host/describe.h"
+#include "stellar/describe.h"
 
 namespace soroprof {
 namespace {

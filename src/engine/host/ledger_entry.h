@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "base/bytes.h"
-#include "engine/host/xdr.h"
+#include "stellar/xdr.h"
 
 namespace soroprof {
 

@@ -10,7 +10,7 @@
 #include "engine/host/auth_stand_in.h"
 #include "engine/host/host_module.h"
 #include "engine/host/ttl_operation.h"
-#include "engine/host/xdr.h"
+#include "stellar/xdr.h"
 
 namespace soroprof {
 namespace {

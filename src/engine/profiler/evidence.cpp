@@ -6,15 +6,15 @@
 #include "base/json.h"
 #include "engine/billing/billing.h"
 #include "engine/billing/savings.h"
-#include "engine/host/contract_spec.h"
-#include "engine/host/describe.h"
 #include "engine/host/host_info.h"
-#include "engine/host/xdr.h"
 #include "engine/replay/repeats.h"
 #include "engine/wasm/call_graph.h"
 #include "engine/wasm/stack.h"
 #include "model/cost_type.h"
 #include "model/standards.h"
+#include "stellar/contract_spec.h"
+#include "stellar/describe.h"
+#include "stellar/xdr.h"
 
 namespace soroprof {
 namespace {

@@ -8,10 +8,10 @@
 #include "engine/billing/usage.h"
 #include "engine/host/diagnostics.h"
 #include "engine/host/keys.h"
-#include "engine/host/xdr.h"
 #include "engine/profiler/evidence.h"
 #include "engine/wasm/edit.h"
 #include "query/storage.h"
+#include "stellar/xdr.h"
 
 namespace soroprof {
 namespace {

@@ -9,10 +9,10 @@
 #include "engine/billing/billing.h"
 #include "engine/billing/limits.h"
 #include "engine/billing/usage.h"
-#include "engine/host/describe.h"
 #include "engine/host/ttl_operation.h"
-#include "engine/host/xdr.h"
 #include "model/bill.h"
+#include "stellar/describe.h"
+#include "stellar/xdr.h"
 
 namespace soroprof {
 namespace {

@@ -7,9 +7,9 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "engine/host/host_info.h"
-#include "engine/host/xdr.h"
 #include "engine/symbols/source_text.h"
 #include "engine/wasm/instruction.h"
+#include "stellar/xdr.h"
 
 namespace soroprof {
 namespace {

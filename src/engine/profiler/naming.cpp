@@ -8,7 +8,7 @@
 #include "engine/host/call_summary.h"
 #include "engine/host/host_info.h"
 #include "engine/host/keys.h"
-#include "engine/host/xdr.h"
+#include "stellar/xdr.h"
 
 namespace soroprof {
 namespace {

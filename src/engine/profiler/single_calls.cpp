@@ -1,11 +1,11 @@
 #include "engine/profiler/single_calls.h"
 
 #include "base/json.h"
-#include "engine/host/describe.h"
 #include "engine/host/keys.h"
-#include "engine/host/xdr.h"
 #include "engine/replay/replay.h"
 #include "query/functions.h"
+#include "stellar/describe.h"
+#include "stellar/xdr.h"
 
 namespace soroprof {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "engine/host/keys.h"
-#include "engine/host/xdr.h"
+#include "stellar/xdr.h"
 
 namespace soroprof {
 namespace {

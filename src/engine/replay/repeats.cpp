@@ -6,8 +6,8 @@
 #include "base/lists.h"
 #include "base/text.h"
 #include "engine/host/log_reader.h"
-#include "engine/host/xdr.h"
 #include "engine/replay/callees.h"
+#include "stellar/xdr.h"
 
 namespace soroprof {
 namespace {

@@ -9,9 +9,9 @@
 
 #include "engine/host/auth_stand_in.h"
 #include "engine/host/call_summary.h"
-#include "engine/host/xdr.h"
 #include "engine/replay/frames.h"
 #include "engine/replay/guest.h"
+#include "stellar/xdr.h"
 
 namespace soroprof {
 namespace {

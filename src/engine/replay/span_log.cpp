@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/host/describe.h"
+#include "stellar/describe.h"
 
 namespace soroprof {
 

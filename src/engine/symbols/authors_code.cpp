@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "engine/symbols/source_text.h"
-#include "syntax/cfg.h"
+#include "project/syntax/cfg.h"
 
 namespace soroprof {
 

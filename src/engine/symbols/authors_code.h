@@ -6,7 +6,7 @@
 #include <set>
 
 #include "model/symbol_table.h"
-#include "syntax/outline.h"
+#include "project/syntax/outline.h"
 
 namespace soroprof {
 

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "engine/symbols/authors_code.h"
 #include "engine/wasm/instruction.h"
-#include "syntax/cfg.h"
+#include "project/syntax/cfg.h"
 
 namespace soroprof {
 namespace {

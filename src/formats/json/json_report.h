@@ -1,9 +1,9 @@
 // The report that --json prints. docs/formats.md describes it; its fields are a promise.
 #pragma once
 
+#include "analysis/advice/summed_advice.h"
 #include "base/json_fwd.h"
 #include "model/profile.h"
-#include "query/advice/summed_advice.h"
 
 namespace soroprof {
 

@@ -1,7 +1,7 @@
 // Advice as a terminal shows it.
 #pragma once
 
-#include "query/advice/summed_advice.h"
+#include "analysis/advice/summed_advice.h"
 
 namespace soroprof {
 

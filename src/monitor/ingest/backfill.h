@@ -1,9 +1,9 @@
 // Ingests a range of a server's ledgers, or follows it, together with any other workers.
 #pragma once
 
+#include "ledger/history/file_history.h"
+#include "ledger/rpc/live_network.h"
 #include "monitor/ingest/ingester.h"
-#include "state/history/file_history.h"
-#include "state/rpc/live_network.h"
 
 namespace soroprof {
 

@@ -7,12 +7,12 @@
 #include <random>
 
 #include "base/crypto.h"
-#include "engine/host/xdr.h"
 #include "engine/profiler/profiler.h"
 #include "engine/wasm/edit.h"
-#include "features/scenario/runner.h"
-#include "features/scenario/scenario_state.h"
 #include "monitor/store/call_writer.h"
+#include "stellar/xdr.h"
+#include "workload/scenario/runner.h"
+#include "workload/scenario/scenario_state.h"
 
 namespace soroprof {
 namespace {

@@ -7,12 +7,12 @@
 
 #include "base/process.h"
 #include "base/task.h"
-#include "engine/host/xdr.h"
+#include "ledger/history/reproduce.h"
+#include "ledger/view/asset_contracts.h"
 #include "monitor/store/progress.h"
 #include "monitor/store/push_queue.h"
 #include "monitor/store/schema.h"
-#include "state/history/reproduce.h"
-#include "state/ledger/asset_contracts.h"
+#include "stellar/xdr.h"
 
 namespace soroprof {
 namespace {

@@ -7,8 +7,8 @@
 #include <set>
 
 #include "engine/profiler/profiler.h"
+#include "ledger/history/past_call.h"
 #include "monitor/store/call_writer.h"
-#include "state/history/past_call.h"
 
 namespace soroprof {
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "state/rpc/http.h"
+#include "ledger/rpc/http.h"
 
 namespace soroprof {
 

@@ -5,7 +5,7 @@
 #include "base/json.h"
 #include "base/task.h"
 #include "formats/flamegraph/formats.h"
-#include "state/rpc/ledger_stream.h"
+#include "ledger/rpc/ledger_stream.h"
 
 namespace soroprof {
 namespace {

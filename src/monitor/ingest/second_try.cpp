@@ -4,9 +4,9 @@
 
 #include "base/task.h"
 #include "base/text.h"
+#include "ledger/view/networks.h"
 #include "monitor/store/catalog.h"
 #include "monitor/store/packing.h"
-#include "state/ledger/networks.h"
 
 namespace soroprof {
 

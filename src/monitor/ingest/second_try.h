@@ -2,8 +2,8 @@
 // last tried them.
 #pragma once
 
+#include "ledger/rpc/ledger_feed.h"
 #include "monitor/ingest/ingester.h"
-#include "state/rpc/ledger_feed.h"
 
 namespace soroprof {
 

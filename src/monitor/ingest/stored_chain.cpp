@@ -2,9 +2,9 @@
 
 #include "base/lists.h"
 #include "base/text.h"
+#include "ledger/view/networks.h"
 #include "monitor/store/progress.h"
 #include "monitor/store/schema.h"
-#include "state/ledger/networks.h"
 
 namespace soroprof {
 

@@ -2,8 +2,8 @@
 // been followed.
 #pragma once
 
+#include "ledger/rpc/known_chain.h"
 #include "monitor/store/work_queue.h"
-#include "state/rpc/known_chain.h"
 
 namespace soroprof {
 

@@ -5,13 +5,13 @@
 #include "base/archive.h"
 #include "base/compression.h"
 #include "base/crypto.h"
-#include "engine/host/xdr.h"
 #include "engine/symbols/table_fields.h"
 #include "formats/trace/fields.h"
 #include "formats/trace/trace.h"
 #include "monitor/store/packing.h"
 #include "monitor/store/schema.h"
 #include "monitor/trends/function_traffic.h"
+#include "stellar/xdr.h"
 
 namespace soroprof {
 namespace {

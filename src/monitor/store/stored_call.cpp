@@ -3,8 +3,8 @@
 #include "base/crypto.h"
 #include "base/text.h"
 #include "engine/host/call_summary.h"
-#include "engine/host/xdr.h"
 #include "monitor/store/packing.h"
+#include "stellar/xdr.h"
 
 namespace soroprof {
 

@@ -1,9 +1,9 @@
 #include "monitor/web/stored_profile.h"
 
 #include "base/text.h"
-#include "engine/host/xdr.h"
 #include "engine/profiler/profiler.h"
 #include "formats/trace/labelled_frames.h"
+#include "stellar/xdr.h"
 
 namespace soroprof {
 namespace {

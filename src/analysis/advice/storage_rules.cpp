@@ -1,0 +1,161 @@
+// Advice on what a contract reads and writes.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/advice/rules.h"
+#include "base/text.h"
+#include "model/cost_type.h"
+#include "query/storage.h"
+
+namespace soroprof {
+namespace {
+
+constexpr std::uint64_t least_unused_instance_bytes = 512;
+
+// Within one call of a contract, since nothing can be kept in a variable from one to the next.
+void repeated_access(Findings& findings) {
+  const CallTree& tree = findings.tree;
+  struct Accesses {
+    std::vector<NodeId> checks, reads, writes;
+  };
+  std::map<std::pair<NodeId, StorageKey>, Accesses> by_key;
+  for (const NodeId id : tree.ids()) {
+    const Frame& frame = tree.frame_of(id);
+    if (frame.key.empty() || frame.kind != FrameKind::host ||
+        !tree.frame_of(tree[id].parent).is_guest_code())
+      continue;
+    Accesses& accesses = by_key[{findings.contract_of(id), frame.key}];
+    if (frame.access() == StorageAccess::has) accesses.checks.push_back(id);
+    if (frame.access() == StorageAccess::get) accesses.reads.push_back(id);
+    if (frame.access() == StorageAccess::put) accesses.writes.push_back(id);
+  }
+  for (auto& [place, accesses] : by_key) {
+    const NodeId contract = place.first;
+    const std::string key = findings.labels.key(place.second);
+    const std::string caller = findings.labels.name(tree.frame_of(contract));
+    const std::uint64_t calls = tree[contract].calls;
+    const auto times = [&](std::uint64_t count) {
+      return fmt::format("{} times{}", grouped(count),
+                         calls == 1 ? "" : fmt::format(" in {} calls", grouped(calls)));
+    };
+    if (const std::uint64_t reads = findings.calls_of(accesses.reads); reads > calls) {
+      append(accesses.reads, accesses.checks);
+      findings.add({"repeated_read", "One key is read repeatedly",
+                    fmt::format("{} reads {} {}.", caller, key, times(reads)),
+                    "Read it once, and pass the value to the code that needs it.", accesses.reads},
+                   findings.without_host_calls(accesses.reads, ratio(reads - calls, reads)));
+    }
+    if (const std::uint64_t writes = findings.calls_of(accesses.writes); writes > calls) {
+      findings.add({"repeated_write", "One key is written repeatedly",
+                    fmt::format("{} writes {} {}.", caller, key, times(writes)),
+                    "Keep the value in a variable, and write it once at the end.", accesses.writes},
+                   findings.without_host_calls(accesses.writes, ratio(writes - calls, writes)));
+    }
+  }
+}
+
+void unused_instance_storage(Findings& findings) {
+  const Profile& profile = findings.profile;
+  for (const KeyUse& use : storage_uses(profile)) {
+    const KeyRecord& key = profile.bill.keys[use.index];
+    const auto instance =
+        std::ranges::find(profile.evidence.instances, key.key.contract, &InstanceUse::contract);
+    if (key.key.kind != KeyKind::instance || instance == profile.evidence.instances.end()) continue;
+    const std::uint64_t size = key.size_before.value_or(0);
+    if (instance->unused_bytes < least_unused_instance_bytes || 2 * instance->unused_bytes < size)
+      continue;
+    const auto nodes = findings.nodes_where([&](NodeId, const Frame& frame) {
+      return frame.kind == FrameKind::phase && frame.contract == key.key.contract &&
+             !frame.is_fee() &&
+             (frame.key == key.key || frame.phase == Phase::decode_instance ||
+              frame.phase == Phase::save_instance);
+    });
+    // An older trace has no measurement.
+    const bool is_measured = instance->cpu > 0;
+    findings.add_with_cpu(
+        {.kind = "unused_instance_storage",
+         .title = "Instance storage is decoded but not used",
+         .finding = fmt::format("Every call decodes all {} bytes of the instance of {}. This one "
+                                "never uses {} of them: {}.",
+                                grouped(size), findings.labels.contract(key.key.contract),
+                                grouped(instance->unused_bytes), listed(instance->unused_keys, 4)),
+         .change =
+             "Move what most calls do not need to persistent storage, each under its own key.",
+         .nodes = nodes,
+         .has_line = false,
+         .changes_layout = true,
+         .is_measured = is_measured,
+         .stroops = instance->stroops},
+        is_measured ? instance->cpu
+                    : scaled(findings.cpu_of(nodes), ratio(instance->unused_bytes, size)));
+  }
+}
+
+// A number is compared where it is. A vector and a symbol are first looked up, and then compared.
+std::uint64_t cpu_of_comparisons(const Findings& findings, const std::vector<NodeId>& accesses) {
+  Removal within;
+  for (const NodeId id : accesses) findings.remove_whole(within, id, 1);
+  std::uint64_t cpu = 0;
+  for (const auto& [id, share] : within) {
+    for (const TypeCost& type : findings.tree[id].types) {
+      if (type.type == index_of(CostType::visit_object)) cpu += type.cost.cpu;
+    }
+  }
+  return cpu;
+}
+
+// `conversions` are of one contract's variants, which all have fields or all have none.
+void add_key_advice(Findings& findings, const std::vector<KeyConversion>& conversions) {
+  const bool has_fields = conversions[0].has_fields;
+  std::vector<NodeId> nodes;
+  std::uint64_t count = 0;
+  std::uint64_t cpu = 0;
+  for (const KeyConversion& conversion : conversions) {
+    append(nodes, findings.nodes_where([&](NodeId, const Frame& frame) {
+      return frame.kind == FrameKind::host && frame.key == conversion.key;
+    }));
+    count += conversion.count;
+    cpu += has_fields ? scaled(conversion.cpu, 1 - ratio(1, conversion.count)) : conversion.cpu;
+  }
+  const auto label_of_key = [&](const KeyConversion& it) { return findings.labels.key(it.key); };
+  const std::string finding =
+      fmt::format("{} builds a symbol and a vector {} times, for {}.",
+                  findings.labels.contract(conversions[0].key.contract), grouped(count),
+                  listed(mapped(conversions, label_of_key), 4));
+  if (has_fields) {
+    return findings.add_with_cpu(
+        {"repeated_key_conversion", "An enum key is converted again and again", finding,
+         "Convert it once, with `let key: Val = key.into_val(&env)`, and pass that to each storage "
+         "call.",
+         nodes},
+        cpu);
+  }
+  findings.add_with_cpu({.kind = "enum_keys",
+                         .title = "Enum keys are converted at every use",
+                         .finding = finding,
+                         .change = "Put the variants that have no fields in an enum with numbers, "
+                                   "such as `Admin = 0`, which is stored as a u32.",
+                         .nodes = nodes,
+                         .changes_layout = true},
+                        cpu + cpu_of_comparisons(findings, nodes));
+}
+
+void converted_keys(Findings& findings) {
+  std::map<std::pair<std::string, bool>, std::vector<KeyConversion>> groups;
+  for (const KeyConversion& conversion : findings.profile.evidence.key_conversions) {
+    if (!conversion.has_fields || conversion.count > 1)
+      groups[{conversion.key.contract, conversion.has_fields}].push_back(conversion);
+  }
+  for (const auto& [place, conversions] : groups) add_key_advice(findings, conversions);
+}
+
+}  // namespace
+
+void advise_on_storage(Findings& findings) {
+  repeated_access(findings);
+  unused_instance_storage(findings);
+  converted_keys(findings);
+}
+
+}  // namespace soroprof

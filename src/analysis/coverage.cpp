@@ -1,0 +1,54 @@
+#include "analysis/coverage.h"
+
+#include <algorithm>
+
+#include "base/crypto.h"
+#include "engine/wasm/function_code.h"
+
+namespace soroprof {
+
+std::set<std::uint32_t> billed_offsets(const Bytes& wasm) {
+  const wasm::Module module = wasm::decode(wasm);
+  std::set<std::uint32_t> offsets;
+  for (const std::uint32_t function : module.own_functions()) {
+    for (const wasm::MeteredInstruction& instruction : wasm::compile(module, function).metered) {
+      if (instruction.fuel > 0) offsets.insert(instruction.offset);
+    }
+  }
+  return offsets;
+}
+
+std::set<std::uint32_t> offsets_run(const CallTree& tree, const std::string& hash) {
+  std::set<std::uint32_t> offsets;
+  for (const Node& node : tree.nodes()) {
+    if (tree[node.frame].wasm != hash) continue;
+    for (const InstructionCost& instruction : node.code) {
+      if (instruction.fuel.executed > 0) offsets.insert(instruction.offset);
+    }
+  }
+  return offsets;
+}
+
+Coverage::Coverage(const std::string& name, const Bytes& wasm)
+    : name_(printable(name)),
+      hash_(to_hex(sha256(wasm))),
+      not_run_(billed_offsets(wasm)),
+      instructions_(not_run_.size()) {
+  for (const wasm::Export& each : wasm::decode(wasm).exports) {
+    // The SDK exports `_` for the linker's sake, and an upgrade runs no constructor.
+    if (each.function != wasm::no_function && each.name != "_" && each.name != "__constructor")
+      uncalled_.push_back(printable(each.name));
+  }
+  std::ranges::sort(uncalled_);
+}
+
+void Coverage::add(const ProfileData& profile) {
+  for (const std::uint32_t offset : offsets_run(profile.tree, hash_)) not_run_.erase(offset);
+  for (const Frame& frame : profile.tree.frames()) {
+    if (frame.kind != FrameKind::contract || frame.wasm != hash_) continue;
+    std::erase(uncalled_, frame.name);
+    is_whole_ = is_whole_ && profile.run.knows_what_ran();
+  }
+}
+
+}  // namespace soroprof

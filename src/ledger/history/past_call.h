@@ -1,0 +1,90 @@
+// A call that the network applied, rebuilt as stellar-core handed it to the host.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "engine/host/call_input.h"
+#include "ledger/history/ledger_state.h"
+#include "ledger/view/ledger_view.h"
+#include "ledger/view/settings_layers.h"
+#include "ledger/view/wasm_folder.h"
+
+namespace soroprof {
+
+// Something about a footprint entry that no source showed. The Invocation has the first option.
+struct UnknownEntry {
+  struct Option {
+    std::string meaning;
+    std::function<void(LedgerEntry&)> apply;
+    // Contracts can see neither TTLs nor how code was parsed, so most options change only the cost.
+    bool changes_result = false;
+  };
+
+  std::size_t entry = 0;
+  std::vector<Option> options;
+  bool missing = false;  // The entry itself was never shown: it is tried as absent, or as later.
+};
+
+struct PastCall {
+  Bytes hash;
+  Bytes envelope;
+  std::string network;
+  Invocation invocation;
+  ChainRecord chain;
+  std::vector<UnknownEntry> unknowns;
+  std::string default_settings;
+  Diagnostics notes;
+  std::vector<Guess> guessed_settings;  // Those that were taken from a later time.
+  // It failed for an archived entry. We have taken as such each that has been archived since.
+  bool archival_is_guessed = false;
+};
+
+// Throws an Error that says what the transaction is, unless its Soroban operation was applied.
+void require_applied(const Ledger& ledger, const Transaction& transaction);
+
+struct LaterTtl {
+  std::uint32_t live_until = 0;  // 0 if it is archived.
+  bool unchanged = false;        // It is known to have been the same then.
+  bool was_archived = false;     // At some time since.
+};
+
+// What fills in for the ledgers.
+struct FallbackSources {
+  std::string passphrase;
+  SettingsLayers settings;
+  bool has_settings_file = false;
+  std::shared_ptr<WasmFolder> wasm_folder;
+  // These two are asked only about what the ledgers do not show.
+  // A rewound entry has a `value_guess` if it is of another time, and is empty if nothing is known.
+  std::function<std::optional<LedgerEntry>(const Bytes& key)> rewind;
+  std::function<std::optional<LaterTtl>(const Bytes& key, const LedgerState& state)> later_ttl;
+  // They may be asked about these, which are quicker to fetch together.
+  std::function<void(const std::vector<Bytes>& keys)> expect;
+};
+
+class PastCallBuilder {
+ public:
+  PastCallBuilder(const LedgerState& state, const FallbackSources& fallbacks)
+      : state_(state), fallbacks_(fallbacks), settings_(fallbacks.settings) {}
+
+  // The state must be as that transaction saw it.
+  PastCall build(const Ledger& ledger, std::size_t index);
+  // A copy of the state as it stands in `ledger`. What the fallbacks refer to must outlive it.
+  LedgerView view(const Ledger& ledger);
+  [[nodiscard]] std::uint32_t protocol_of(const Ledger& ledger) const {
+    return state_.info_for(ledger).protocol;
+  }
+
+ private:
+  // With nothing yet of the transaction.
+  PastCall blank_call(const Ledger& ledger);
+
+  const LedgerState& state_;
+  const FallbackSources& fallbacks_;
+  SettingsLayers settings_;
+  std::uint64_t settings_revision_ = 0;
+};
+
+}  // namespace soroprof

@@ -1,0 +1,148 @@
+#include "ledger/rpc/ledger_feed.h"
+
+#include <algorithm>
+
+#include "engine/host/host_files.h"
+#include "ledger/rpc/rewind.h"
+#include "stellar/xdr.h"
+
+namespace soroprof {
+namespace {
+
+// About a day. State only grows, so it is then learnt again, with just what is still in use.
+constexpr std::uint32_t ledgers_before_forgetting = 17'280;
+
+std::vector<Bytes> footprint_of(const Envelope& envelope) {
+  std::vector<Bytes> keys = envelope.read_only;
+  append(keys, envelope.read_write);
+  return keys;
+}
+
+}  // namespace
+
+LedgerFeed::LedgerFeed(LedgerStream& stream, const FallbackSources& fallbacks)
+    : stream_(stream), options_(stream.options()), given_(fallbacks), fallbacks_(fallbacks) {
+  options_.tells_of_rewinding = false;
+  // A server's ledgers may be behind its entries. To rewind without them would leave a call with no
+  // profile.
+  options_.when_refused = [this](std::uint32_t sequence, const std::function<bool()>& fetch) {
+    if (sequence > std::max(entries_as_of_, stream_.latest_known())) return;
+    stream_.wait_for(sequence, [&] { return sequence < stream_.window().first || fetch(); });
+  };
+}
+
+void LedgerFeed::fetch_page(LedgerRange range) {
+  ahead_ = stream_.page(range);
+  for (const Ledger& ledger : ahead_) state_.look_ahead(ledger);
+  seen_through_ = ahead_.back().header.sequence;
+  entries_.reset();
+}
+
+// The ledger before shows the protocol and the size of state that the first one ran under.
+void LedgerFeed::start_at(std::uint32_t sequence) {
+  next_ = 0;
+  state_ = {};
+  builder_.reset();
+  fetched_.clear();
+  ahead_.clear();
+  if (const auto before = sequence > 1 ? stream_.ledger_if_kept(sequence - 1) : std::nullopt) {
+    state_.look_ahead(*before);
+    state_.apply(*before, [](std::size_t) {});
+  }
+  started_at_ = next_ = sequence;
+}
+
+// A server's entries may be behind its ledgers.
+void LedgerFeed::fetch_entries(const std::vector<Bytes>& keys, std::uint32_t sequence) {
+  if (!entries_) entries_ = std::make_unique<LiveNetwork>(stream_.network(), options_);
+  stream_.wait_for(sequence, [&] {
+    try {
+      entries_->fetch_entries(keys, sequence);
+      return true;
+    } catch (const RpcFailure& failure) {
+      if (!failure.is_stale) throw;
+      return false;
+    }
+  });
+  entries_as_of_ = std::max(entries_as_of_, entries_->entry(keys.front(), sequence).as_of);
+}
+
+void LedgerFeed::learn(const std::vector<Bytes>& keys, const LedgerHeader& ledger) {
+  if (keys.empty()) return;
+  const std::uint32_t sequence = ledger.sequence;
+  fetch_entries(keys, sequence);
+  Rewinder rewinder(*entries_, ledger, options_.search_ledgers);
+  for (const Bytes& key : keys) {
+    const FetchedEntry& today = entries_->entry(key, sequence);
+    Fetched& fetched = fetched_[key] = {{}, today.entry.empty(), today.live_until, today.as_of};
+    if (state_.find(key) != nullptr) continue;
+    fetched.past = rewinder.rewind(key, today.entry.empty() ? Effort::quick : Effort::thorough);
+    fetched.was_restored = rewinder.was_restored(key);
+    if (!fetched.past || !fetched.past->value_guess.empty()) continue;
+    state_.assume(key, std::move(fetched.past->entry));
+    fetched.past = {};
+  }
+}
+
+void LedgerFeed::learn_unseen(const Ledger& ledger, const Calls& calls) {
+  std::set<Bytes> unseen;
+  bool wants_any = false;
+  for (const Transaction& transaction : ledger.transactions) {
+    if (!transaction.was_applied() || !calls.wants(*transaction.envelope)) continue;
+    wants_any = true;
+    for (Bytes& key : footprint_of(*transaction.envelope)) {
+      if (fetched_.contains(key)) continue;
+      const EntryHistory* known = state_.find(key);
+      const bool lacks_ttl = known != nullptr && !known->entry.empty() && xdr::has_ttl(key) &&
+                             state_.find(xdr::ttl_key(key)) == nullptr;
+      if (known == nullptr || lacks_ttl) unseen.insert(std::move(key));
+    }
+  }
+  if (wants_any && !builder_) {
+    learn(setting_keys(), ledger.header);
+    fallbacks_ = given_;
+    fallbacks_.rewind = std::bind_front(&LedgerFeed::rewound, this);
+    fallbacks_.later_ttl = [this](const Bytes& key, const LedgerState&) { return later_ttl(key); };
+    for (const Bytes& key : setting_keys()) {
+      if (const auto& later = fetched_.at(key).past) fallbacks_.settings.add_entry(later->entry);
+    }
+    builder_.emplace(state_, fallbacks_);
+  }
+  learn({unseen.begin(), unseen.end()}, ledger.header);
+}
+
+std::optional<LedgerEntry> LedgerFeed::rewound(const Bytes& key) const {
+  const auto found = fetched_.find(key);
+  return found == fetched_.end() ? std::optional<LedgerEntry>() : found->second.past;
+}
+
+std::optional<LaterTtl> LedgerFeed::later_ttl(const Bytes& key) const {
+  const auto found = fetched_.find(key);
+  if (found == fetched_.end() || found->second.is_absent) return std::nullopt;
+  const Fetched& fetched = found->second;
+  const bool is_lost = state_.has_lost(xdr::ttl_key(key));
+  return LaterTtl{
+      .live_until = fetched.live_until,
+      .unchanged = fetched.live_until != 0 && seen_through_ >= fetched.as_of && !is_lost,
+      .was_archived =
+          !xdr::is_temporary(key) && (fetched.live_until == 0 || is_lost || fetched.was_restored)};
+}
+
+LedgerHeader LedgerFeed::read(std::uint32_t sequence, std::uint32_t last, const Calls& calls) {
+  if (sequence != next_ || sequence - started_at_ >= ledgers_before_forgetting) start_at(sequence);
+  if (ahead_.empty()) fetch_page({sequence, last});
+  const Ledger ledger = std::move(ahead_.front());
+  ahead_.pop_front();
+  next_ = 0;  // If anything below fails, the state is half applied.
+  stream_.chain().add(ledger.header);
+  learn_unseen(ledger, calls);
+  state_.apply(ledger, [&](std::size_t index) {
+    if (!calls.wants(*ledger.transactions[index].envelope)) return;
+    require_host(builder_->protocol_of(ledger));
+    calls.take(builder_->build(ledger, index));
+  });
+  next_ = sequence + 1;
+  return ledger.header;
+}
+
+}  // namespace soroprof

@@ -1,0 +1,56 @@
+#include "ledger/rpc/replies.h"
+
+#include "base/json.h"
+#include "base/lists.h"
+#include "stellar/xdr.h"
+
+namespace soroprof {
+
+TransactionReply read_transaction_reply(const Json& result) {
+  TransactionReply reply{.oldest_ledger = to_unsigned32(field(result, "oldestLedger")),
+                         .latest_ledger = to_unsigned32(field(result, "latestLedger")),
+                         .oldest_close_time = to_unsigned(field(result, "oldestLedgerCloseTime")),
+                         .latest_close_time = to_unsigned(field(result, "latestLedgerCloseTime"))};
+  if (string_of(field(result, "status")) == "NOT_FOUND") return reply;
+  reply.ledger = to_unsigned32(field(result, "ledger"));
+  reply.close_time = to_unsigned(field(result, "createdAt"));
+  if (result.contains("resultMetaXdr")) reply.meta = base64_bytes(result["resultMetaXdr"]);
+  return reply;
+}
+
+EntriesReply read_entries_reply(const Json& result) {
+  EntriesReply reply{to_unsigned32(field(result, "latestLedger"))};
+  for (const Json& item : optional_field(result, "entries")) {
+    // The extension names a sponsor, which changes the entry's size and so its cost.
+    const Bytes extension = item.contains("extXdr") ? base64_bytes(item["extXdr"]) : Bytes();
+    Bytes entry = big_endian32(to_unsigned32(field(item, "lastModifiedLedgerSeq"))) +
+                  base64_bytes(field(item, "xdr")) +
+                  (extension.empty() ? big_endian32(0) : extension);
+    const Json& live_until = optional_field(item, "liveUntilLedgerSeq");
+    const Bytes key = xdr::key_of(entry);
+    reply.entries[key] = {
+        LedgerEntry::at_rest(key, std::move(entry),
+                             live_until.is_null() ? 0 : to_unsigned32(live_until)),
+        reply.latest_ledger};
+  }
+  return reply;
+}
+
+LedgersReply read_ledgers_reply(const Json& result) {
+  LedgersReply reply{to_unsigned32(field(result, "oldestLedger")),
+                     to_unsigned32(field(result, "latestLedger"))};
+  for (const Json& item : field(result, "ledgers")) {
+    reply.ledgers[to_unsigned32(field(item, "sequence"))] =
+        base64_bytes(field(item, "metadataXdr"));
+  }
+  return reply;
+}
+
+std::vector<std::uint32_t> read_events_reply(const Json& result) {
+  std::vector<std::uint32_t> ledgers;
+  for (const Json& event : optional_field(result, "events"))
+    add_once(ledgers, to_unsigned32(field(event, "ledger")));
+  return ledgers;
+}
+
+}  // namespace soroprof

@@ -1,0 +1,43 @@
+#include "ledger/rpc/server_entries.h"
+
+#include "ledger/rpc/rewind.h"
+#include "stellar/xdr.h"
+
+namespace soroprof {
+
+// A key that no ledger of a chain changes has one value throughout, so it is rewound to the first.
+SupplyEntries entries_of_server(const Network& network, const FetchOptions& options) {
+  return [network, options](FallbackSources& fallbacks, const LedgerHeader& first) {
+    Network same = network;
+    same.passphrase = fallbacks.passphrase;
+    const auto server = std::make_shared<LiveNetwork>(same, options);
+    const auto rewinder = std::make_shared<Rewinder>(*server, first, 2 * options.search_ledgers);
+    const std::uint32_t sequence = first.sequence;
+    fallbacks.expect = [=](const std::vector<Bytes>& keys) {
+      server->fetch_entries(keys, sequence);
+    };
+    fallbacks.rewind = [=](const Bytes& key) {
+      // Most keys that are absent today never had an entry, and are not worth a search.
+      return server->entry(key, sequence).entry.empty() ? std::nullopt
+                                                        : rewinder->rewind(key, Effort::thorough);
+    };
+    fallbacks.later_ttl = [=](const Bytes& key,
+                              const LedgerState& state) -> std::optional<LaterTtl> {
+      const FetchedEntry& today = server->entry(key, sequence);
+      if (today.entry.empty()) return std::nullopt;
+      const bool was_archived =
+          today.live_until == 0 || state.has_lost(xdr::ttl_key(key)) || rewinder->was_restored(key);
+      return LaterTtl{.live_until = today.live_until,
+                      .was_archived = was_archived && !xdr::is_temporary(key)};
+    };
+    // A setting of a later time is worse than the built-in one of that date, or the user's own.
+    if (fallbacks.has_settings_file) return;
+    fallbacks.expect(setting_keys());
+    for (const Bytes& key : setting_keys()) {
+      if (const auto past = fallbacks.rewind(key); past && past->value_guess.empty())
+        fallbacks.settings.add_entry(past->entry);
+    }
+  };
+}
+
+}  // namespace soroprof

@@ -1,0 +1,93 @@
+// Deploys contracts into a ledger in memory, and makes calls that the network would accept.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "ledger/sandbox/local_ledger.h"
+#include "ledger/sandbox/recording_host.h"
+#include "ledger/sandbox/signing.h"
+#include "ledger/view/ledger_view.h"
+#include "model/diagnostic.h"
+
+namespace soroprof {
+
+// Each makes a HostFunction. An argument is an ScVal.
+Bytes invoke_function(const std::string& contract, const std::string& function,
+                      const std::vector<Bytes>& arguments);
+Bytes upload_function(ByteView wasm);
+
+// `preimage` is a ContractIdPreimage.
+std::string contract_address_from(const Json& preimage, ByteView network_id);
+
+// An auth entry that the caller has made. One that is not signed is signed as mocked auth is.
+struct GivenAuth {
+  Bytes entry;
+  bool is_signed = true;
+};
+
+struct PreparedCall {
+  Invocation invocation;  // With its footprint and signed auth, and the network's CPU limit.
+  Diagnostics notes;
+};
+
+class Sandbox {
+ public:
+  // `settings` must fit the ledger's protocol: see fit_prices.
+  Sandbox(LedgerInfo ledger, Settings settings, FindEntry fallback = {});
+  explicit Sandbox(const LedgerView& view) : Sandbox(view.ledger, view.settings, view.find) {}
+
+  LocalLedger& ledger() { return ledger_; }
+  [[nodiscard]] const Settings& settings() const { return settings_; }
+
+  // Changes nothing that a contract can see: commit the outcome of running it for that.
+  PreparedCall prepare(Bytes function, const std::string& source_address,
+                       MissingCheckAuth missing_check_auth = MissingCheckAuth::refuse);
+
+  // The same, with just that auth, whether or not it is what the call needs.
+  PreparedCall prepare_with(Bytes function, const std::string& source_address,
+                            const std::vector<GivenAuth>& auth);
+
+  // The same, where another run has shown the keys that the call uses and the auth that it needs.
+  // This adds the keys that checking its auth uses. It is much quicker, since nothing runs.
+  PreparedCall prepare_as_seen(Bytes function, const std::string& source_address, Discovery seen);
+
+  // Its limits are raised: a build that is too large for the network is still worth measuring.
+  Invocation prepare_upload(ByteView wasm);
+  Invocation prepare_deployment(const std::string& name, ByteView wasm_hash,
+                                const std::vector<Bytes>& arguments);
+
+  // Each of these throws an Error with its reason, which names the thing as `what`. `upload` asks
+  // only the host, so a call to code that is too large fails instead. The next two also refuse what
+  // the network's limits do not allow.
+  Bytes upload(ByteView wasm, const std::string& what);
+  Bytes upload_within_limits(ByteView wasm, const std::string& what);
+  std::string deploy(const std::string& name, ByteView wasm_hash,
+                     const std::vector<Bytes>& arguments, const std::string& what);
+  std::string deploy_asset(const Json& asset);
+  // Of a contract that follows a tag it changes the tag, as an upgrade would.
+  void replace_code(const std::string& contract, ByteView wasm_hash);
+
+  // Where `deploy` puts that name, whatever its code.
+  [[nodiscard]] std::string address_for(const std::string& name) const;
+  [[nodiscard]] std::string asset_address(const Json& asset) const;
+  // Empty for an asset contract. Throws Error when there is no such contract, or its code is
+  // absent.
+  Bytes wasm_at(const std::string& contract);
+
+ private:
+  Invocation bare_call(Bytes function, const std::string& source_address);
+  // Returns whether the call ran out.
+  bool discover_with(const std::vector<GivenAuth>& auth, Invocation& invocation,
+                     StandIns& stand_ins);
+  [[nodiscard]] Outcome run_upload(const Invocation& upload, const std::string& what) const;
+  void commit_within_limits(const Invocation& invocation, const Outcome& outcome,
+                            const std::string& failure, const std::string& remedy);
+
+  LocalLedger ledger_;
+  Settings settings_;
+
+  std::uint64_t calls_ = 0;
+};
+
+}  // namespace soroprof

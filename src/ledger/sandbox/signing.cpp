@@ -1,0 +1,132 @@
+#include "ledger/sandbox/signing.h"
+
+#include <algorithm>
+
+#include "base/json.h"
+#include "base/memo.h"
+#include "engine/host/auth_stand_in.h"
+#include "engine/wasm/module.h"
+#include "stellar/xdr.h"
+
+namespace soroprof {
+namespace {
+
+// How long a wallet usually lets a signature live, in ledgers.
+constexpr std::uint32_t signature_lifetime = 100;
+
+const char* how_auth_passed(const StandIns& stand_ins) {
+  return stand_ins.missing_check_auth == MissingCheckAuth::stand_in ? "is mocked" : "was skipped";
+}
+
+void stand_in_for_unknown_contract(const std::string& address, const LocalLedger& ledger,
+                                   StandIns& stand_ins) {
+  const std::uint32_t protocol = ledger.info.protocol;
+  const std::uint32_t live_until = ledger.info.sequence + ledger.lifetime - 1;
+  thread_local Memo<std::array<LedgerEntry, 2>> known(small_memo_bytes / 16);
+  const auto& entries = known.get(address + big_endian32(protocol), [&] {
+    const Bytes wasm = accepting_wasm(protocol);
+    const Bytes instance =
+        xdr::from_json("LedgerEntry", {{"last_modified_ledger_seq", 0},
+                                       {"data", instance_data(address, sha256(wasm))},
+                                       {"ext", "v0"}});
+    LedgerEntry code =
+        LedgerEntry::at_rest(xdr::code_key(sha256(wasm)), make_code_entry(protocol, wasm));
+    code.auth_stands_in = true;
+    return std::array{code, LedgerEntry::at_rest(xdr::key_of(instance), instance)};
+  });
+  for (const LedgerEntry& entry : entries)
+    (stand_ins.entries[entry.key] = entry).live_until = live_until;
+}
+
+// Returns false for a contract that cannot check a signature.
+bool stand_in_for_contract(const std::string& address, LocalLedger& ledger, StandIns& stand_ins) {
+  const Executable executable = ledger.executable_at(address);
+  const Bytes code_key = xdr::code_key(executable.wasm_hash);
+  const bool names_wasm = !executable.wasm_hash.empty();
+  // The SDK's tests register a native contract as the empty Wasm.
+  LedgerEntry code =
+      names_wasm && executable.wasm_hash != sha256("") ? ledger.find(code_key) : LedgerEntry();
+  const bool is_asset =
+      !names_wasm && !executable.follows_tag && ledger.find(executable.holder_key).exists();
+  const bool lacks_check =
+      is_asset ||
+      (code.exists() && !wasm::decode(xdr::wasm_of(code.entry)).exported(check_auth_name));
+  if (lacks_check && stand_ins.missing_check_auth == MissingCheckAuth::refuse) {
+    stand_ins.notes[address] = diagnostic(note::no_check_auth, address);
+    return false;
+  }
+  stand_ins.notes[address] =
+      diagnostic(note::contract_auth_stand_in, how_auth_passed(stand_ins), address);
+  if (code.exists()) {
+    code.auth_stands_in = true;
+    stand_ins.entries[code_key] = std::move(code);
+  } else {
+    stand_in_for_unknown_contract(address, ledger, stand_ins);
+  }
+  return true;
+}
+
+SigningKey add_stand_in_signer(const std::string& address, LocalLedger& ledger) {
+  constexpr int full_weight = 255;
+  SigningKey key = key_for("stand-in signer");
+  ledger.ensure_account(address);
+  Json entry = xdr::to_json("LedgerEntry", ledger.find(xdr::account_key(address)).entry);
+  Json& signers = entry["data"]["account"]["signers"];
+  const Json signer{{"key", address_of(key)}, {"weight", full_weight}};
+  if (std::count(signers.begin(), signers.end(), signer) == 0) {
+    if (!signers.empty()) signers.erase(signers.size() - 1);  // So that the entry keeps its size.
+    signers.push_back(signer);
+    ledger.put_entry(xdr::from_json("LedgerEntry", entry));
+  }
+  return key;
+}
+
+std::size_t calls_in(const Json& invocation) {
+  std::size_t calls = 1;
+  for (const Json& below : field(invocation, "sub_invocations")) calls += calls_in(below);
+  return calls;
+}
+
+Json signature_of(const SigningKey& key, ByteView payload) {
+  const auto pair = [](const char* name, ByteView bytes) {
+    return Json{{"key", {{"symbol", name}}}, {"val", {{"bytes", to_hex(bytes)}}}};
+  };
+  const Json signature{{"map", Json::array({pair("public_key", key.public_key()),
+                                            pair("signature", key.sign(payload))})}};
+  return {{"vec", Json::array({signature})}};
+}
+
+}  // namespace
+
+std::optional<Bytes> sign_auth(ByteView entry, LocalLedger& ledger, StandIns& stand_ins) {
+  Json json = xdr::to_json("SorobanAuthorizationEntry", entry);
+  if (!json["credentials"].contains("address")) return Bytes(entry);
+  Json& credentials = json["credentials"]["address"];
+  const std::string address = string_of(credentials["address"]);
+  credentials["signature_expiration_ledger"] = ledger.info.sequence + signature_lifetime;
+  const auto payload = [&] {
+    const Json preimage{{"network_id", to_hex(ledger.info.network_id)},
+                        {"nonce", credentials["nonce"]},
+                        {"signature_expiration_ledger", credentials["signature_expiration_ledger"]},
+                        {"invocation", json["root_invocation"]}};
+    return sha256(xdr::from_json("HashIdPreimage", {{"soroban_authorization", preimage}}));
+  };
+  if (const auto wallet = ledger.wallet_signers.find(address);
+      wallet != ledger.wallet_signers.end()) {
+    credentials["signature"] =
+        xdr::to_json("ScVal", wallet->second(payload(), calls_in(json["root_invocation"])));
+  } else if (is_contract_address(address)) {
+    if (!stand_in_for_contract(address, ledger, stand_ins)) return std::nullopt;
+  } else {
+    const SigningKey* own = ledger.signing_key(address);
+    if (own == nullptr) {
+      stand_ins.notes[address] =
+          diagnostic(note::account_auth_stand_in, how_auth_passed(stand_ins), address);
+    }
+    credentials["signature"] =
+        signature_of(own != nullptr ? *own : add_stand_in_signer(address, ledger), payload());
+  }
+  return xdr::from_json("SorobanAuthorizationEntry", json);
+}
+
+}  // namespace soroprof

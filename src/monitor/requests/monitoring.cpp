@@ -1,0 +1,222 @@
+#include "monitor/requests/monitoring.h"
+
+#include <fmt/format.h>
+
+#include <ctime>
+
+#include "engine/host/host_files.h"
+#include "engine/profiler/naming.h"
+#include "formats/trace/trace.h"
+#include "monitor/ingest/demo_traffic.h"
+#include "monitor/ingest/ingest_progress.h"
+#include "monitor/ingest/pyroscope.h"
+#include "monitor/ingest/stored_chain.h"
+#include "monitor/store/code.h"
+#include "monitor/store/retention.h"
+#include "monitor/store/schema.h"
+
+namespace soroprof {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+constexpr auto maintenance_interval = std::chrono::minutes(1);
+constexpr std::uint32_t ingest_search_ledgers = 20;
+
+std::vector<Path> traces_under(const Path& folder) {
+  std::vector<Path> files = files_under(folder, [](std::string_view name) {
+    return name.find(".trace.json") != std::string_view::npos;
+  });
+  if (files.empty()) {
+    throw Error("the folder " + folder.string() + " holds no *.trace.json",
+                "Give a folder of traces, or name ledger files with --ledgers.");
+  }
+  return files;
+}
+
+class Ingest {
+ public:
+  explicit Ingest(const IngestRequest& request)
+      : request_(request),
+        options_(request.options),
+        symbols_(request.sources.symbols()),
+        progress_(request.range && request.range->follow) {
+    if (request.webhook_url) webhook_.emplace(*request.webhook_url, "--webhook");
+    std::optional<JsonService> pyroscope;
+    if (request.pyroscope_url) pyroscope = pyroscope_at(*request.pyroscope_url);
+    options_.queues_profiles = pyroscope.has_value();
+    options_.replay = request.sources.replay;
+    options_.aliases = request.sources.network.config().aliases();
+    // Last, so that a bad request makes no store.
+    database_ = open_store(request.store, DatabaseAccess::write);
+    reader_.emplace(*database_);
+    if (pyroscope) pyroscope_.emplace(std::move(*pyroscope), *database_);
+  }
+
+  bool run() {
+    const bool has_files = request_.sources.has_ledgers();
+    options_.written = std::bind_front(&Ingest::after_batch, this);
+    Ingester ingester(*database_, options_);
+    if (request_.accepts_reset) start_again();
+    if (!request_.names.empty())
+      ingester.with_retries([&] { rename_contracts(*database_, request_.names); });
+    read_traces(ingester);
+    if (has_files) read_ledger_files(ingester);
+    if (request_.range) read_server(ingester);
+    if (request_.range || has_files || !request_.traces.empty()) {
+      progress_.conclude(ingester.counts(), database_->label());
+    } else if (request_.names.empty() && !request_.accepts_reset) {
+      tell(
+          "No calls were given. They come from --ledgers, --lake, --from-ledger, --follow or trace "
+          "files.");
+    }
+    ingester.with_retries([&] { run_maintenance(); });
+    if (pyroscope_ && !pyroscope_->finish()) post_failed_ = true;
+    symbols_.conclude(true);
+    // The others are stored, but a run that left calls out has not done what it was asked to.
+    if (!without_host_.empty()) require_host(without_host_.rbegin()->first);
+    return !post_failed_;
+  }
+
+ private:
+  void start_again() {
+    const std::vector<std::string> networks = accept_resets(*database_);
+    if (networks.empty()) {
+      throw Error("no network of " + database_->label() + " has been found reset",
+                  "Leave out --accept-reset.");
+    }
+    tell(fmt::format("The calls of {} are kept, and the next run reads its new ledgers.",
+                     joined(networks, " and ")));
+  }
+
+  void read_traces(Ingester& ingester) const {
+    for (const Path& given : request_.traces) {
+      for (const Path& file : is_folder(given) ? traces_under(given) : std::vector<Path>{given}) {
+        ingester.add(read_trace(file), file);
+        if (ingester.batch_is_due()) ingester.write_batch();
+      }
+    }
+    if (!request_.traces.empty()) ingester.write_batch();
+  }
+
+  void read_ledger_files(Ingester& ingester) {
+    request_.sources.for_each_ledger_set([&](const FileSources& files) {
+      for_each_call(
+          files,
+          [&](const FoundCall& found) {
+            const auto& ledger = found.call.invocation.ledger;
+            ingester.note_ledger(ledger.sequence, ledger.close_time);
+            ingester.add(found.call);
+            if (ingester.batch_is_due()) ingester.write_batch();
+          },
+          [&](std::uint32_t protocol) { ++without_host_[protocol]; });
+    });
+    ingester.write_batch();
+    warn_of_missing_hosts(without_host_);
+  }
+
+  void read_server(Ingester& ingester) {
+    NetworkRequest network = request_.sources.network;
+    network.search_ledgers = network.search_ledgers.value_or(ingest_search_ledgers);
+    network.tells_of_downloads = false;
+    BackfillOptions range = request_.range.value();
+    range.remaining = std::bind_front(&IngestProgress::set_remaining, &progress_);
+    backfill(*database_, ingester, network.networks().front(), network.fetching(),
+             request_.sources.files(), range);
+  }
+
+  // A service that is down must not stop calls from being stored.
+  void posting(const std::string& what, const std::function<void()>& post) {
+    try {
+      post();
+    } catch (const SystemError& failure) {
+      warn(what + ": " + failure.what());
+      post_failed_ = true;
+    }
+  }
+
+  void after_batch(const IngestCounts& counts) {
+    progress_.report(counts);
+    if (pyroscope_) pyroscope_->push_some();
+    if (!request_.range || !request_.range->follow || Clock::now() < next_maintenance_) return;
+    next_maintenance_ = Clock::now() + maintenance_interval;
+    posting("Maintenance is put off", [&] { run_maintenance(); });
+  }
+
+  void run_maintenance() {
+    // A debug build that fits none of the code is an error, so it is tried on all of it.
+    const std::size_t named = add_late_symbols(
+        *database_,
+        [&](ByteView wasm, std::uint32_t protocol) -> const SymbolTable& {
+          return symbols_of(wasm, protocol, symbols_);
+        },
+        !request_.sources.debug_builds.empty());
+    if (named > 0) tell("Added source lines to " + counted(named, "stored Wasm.", "stored Wasms."));
+    if (const std::uint64_t removed =
+            request_.days_kept ? remove_old_calls(*database_, *request_.days_kept) : 0)
+      tell("Removed " + counted(removed, "old call.", "old calls."));
+    if (const auto most = options_.most_traces)
+      change_store(*database_, [&] { drop_surplus_traces(*database_, *most); });
+    if (!webhook_) return;
+    posting("Alerts were not posted, and will be next time", [&] {
+      std::vector<Alert> alerts;
+      reader_->read([&] { alerts = recent_alerts(*reader_, {}, default_alert_days); });
+      post_new_alerts(*database_, alerts,
+                      [&](const Alert& alert) { webhook_->post(webhook_body(alert)); });
+    });
+  }
+
+  const IngestRequest& request_;
+  IngestOptions options_;
+  std::optional<JsonService> webhook_;
+  SymbolFinder symbols_;
+  std::unique_ptr<Database> database_;
+  std::optional<StoreReader> reader_;
+  std::optional<PyroscopePusher> pyroscope_;
+  IngestProgress progress_;
+  std::map<std::uint32_t, std::uint64_t> without_host_;  // Calls, by protocol.
+  Clock::time_point next_maintenance_;
+  bool post_failed_ = false;
+};
+
+// A check that looked at nothing must not pass for one that found nothing.
+void require_calls(StoreReader& reader, const CallFilter& filter) {
+  reader.read([&] {
+    const auto& all = reader.catalog().series();
+    if (all.empty()) return warn("the store holds no calls yet");
+    if (std::ranges::none_of(all, [&](const auto& item) { return filter.admits(*item.second); })) {
+      throw Error("no stored call has that network, contract and release",
+                  "`soroprof serve` lists those that there are.");
+    }
+  });
+}
+
+}  // namespace
+
+bool ingest_calls(const IngestRequest& request, const Task& task) {
+  const TaskScope scope(task);
+  return Ingest(request).run();
+}
+
+std::vector<Alert> list_alerts(const std::string& store, const CallFilter& filter,
+                               std::uint64_t days, const Task& task) {
+  const TaskScope scope(task);
+  const auto database = open_store(store, DatabaseAccess::read);
+  StoreReader reader(*database);
+  require_calls(reader, filter);
+  std::vector<Alert> alerts;
+  reader.read([&] { alerts = recent_alerts(reader, filter, days); });
+  return alerts;
+}
+
+void make_demo_store(const std::string& store, std::uint64_t calls, const Task& task) {
+  const TaskScope scope(task);
+  const auto database = open_store(store, DatabaseAccess::write);
+  if (database->number("SELECT max(id) FROM calls") != 0)
+    throw Error(database->label() + " holds calls already, and the demo's must not mix with them",
+                "Leave out --db, or show that store with `soroprof serve`.");
+  tell("Generating two weeks of traffic for the example.");
+  const auto now = static_cast<std::uint64_t>(std::time(nullptr));
+  store_demo_traffic(*database, calls, now / seconds_in_day * seconds_in_day);
+}
+
+}  // namespace soroprof

@@ -1,0 +1,25 @@
+// The settings that a user has given Cargo, in the manifest, in its config files or in variables.
+#pragma once
+
+#include "base/json_fwd.h"
+#include "project/cargo/cargo_workspace.h"
+
+namespace soroprof {
+
+// Where Cargo looks for them when it runs in `folder`. The nearest comes first.
+std::vector<Path> possible_config_files(const Path& folder);
+
+// What Cargo would run rustc through, such as sccache. Empty if nothing.
+std::string users_rustc_wrapper(const CargoWorkspace& workspace);
+
+// The value at `keys` in that profile, or in one that it inherits from. Null if it has the default.
+// Cargo must have built with the profile.
+Json profile_setting(const CargoWorkspace& workspace, std::string profile,
+                     const std::vector<std::string>& keys);
+// Whether a build with that profile has no name section.
+bool strips_names(const CargoWorkspace& workspace, const std::string& profile);
+
+// The config files that set a stack's size, which --apply did there in earlier releases.
+std::vector<std::string> configs_with_stack_flag(const CargoWorkspace& workspace);
+
+}  // namespace soroprof

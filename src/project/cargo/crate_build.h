@@ -1,0 +1,69 @@
+// Builds the code that `stellar contract build` would, and keeps its symbols in the store.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/error.h"
+#include "base/files.h"
+#include "project/cargo/build_settings.h"
+#include "project/cargo/cargo_workspace.h"
+#include "project/cargo/stellar_cli.h"
+
+namespace soroprof {
+
+struct CrateOptions {
+  Path path = ".";
+  std::string package;
+  std::vector<std::string> features;
+  bool all_features = false;
+  bool default_features = true;
+  std::string profile = "release";
+  ContractMeta meta;
+  StellarCli cli;
+  bool locked = false;
+  bool optimize = true;
+  bool whole_workspace = false;  // Every contract of the workspace that `path` is in.
+  // Whether to leave each Wasm where stellar-cli would, which is where the user deploys from.
+  // Then it must pass the checks of deploy_checks.h.
+  bool writes_target = false;
+  // For a build that is only to be measured. It prints nothing, and its symbols are not kept.
+  std::optional<BuildSettings> candidate;
+  std::vector<std::string> stack_owners;  // The packages that get the candidate's stack.
+  std::string target;                     // By default, the one that stellar-cli chooses.
+  std::string toolchain;                  // One of rustup's, in place of the workspace's.
+};
+
+struct BuiltContract {
+  std::string package;
+  Path file;  // Where stellar-cli would leave it.
+  Bytes wasm;
+  Path symbols;  // Its file in the store.
+};
+
+// Every contract that the options choose. Those that they import are built first.
+std::vector<BuiltContract> build_crates(const CrateOptions& options);
+// Throws an Error, before building any, if they choose several.
+BuiltContract build_crate(const CrateOptions& options);
+
+// In these three, `options` are those of a run of tests. Each contract gets the features of
+// `features_as_tested`.
+
+// What the tests of some packages import, and how to compile them against it.
+struct ImportedBuilds {
+  std::vector<BuiltContract> contracts;
+  std::map<std::string, std::string> variables;  // For Cargo.
+  std::vector<std::string> importers;            // The packages that then take in our builds.
+};
+ImportedBuilds build_imports(const CrateOptions& options, const std::vector<CargoPackage>& tested);
+CrateOptions options_for_tested(const CrateOptions& options, const std::string& package);
+
+// A mock may be a cdylib that was never meant for Wasm, so one that fails does not stop the rest.
+struct TestBuilds {
+  std::vector<BuiltContract> built;
+  std::map<std::string, Error> failed;  // By package.
+};
+TestBuilds build_for_tests(const CrateOptions& options, const std::vector<CargoPackage>& contracts);
+
+}  // namespace soroprof

@@ -1,0 +1,70 @@
+#include "tools/compare/upgrade_replay.h"
+
+#include <algorithm>
+
+namespace soroprof {
+namespace {
+
+// A line or a nameless function goes by its number in the new build, or in the old if it is gone.
+auto place_of(const RowChange& change) {
+  const CostRow& row = change.row();
+  const bool is_numbered = row.is_nameless || row.line != 0;
+  return std::tuple(row.identity(), row.line, is_numbered && !change.after);
+}
+
+void add_side(std::optional<CostRow>& sum, const std::optional<CostRow>& row) {
+  if (sum && row) sum->cost += row->cost;
+  if (!sum) sum = row;
+}
+
+void add_rows(RowChanges& sums, const RowChanges& rows) {
+  std::map<decltype(place_of(rows[0])), std::size_t> places;
+  for (std::size_t i = 0; i < sums.size(); ++i) places.emplace(place_of(sums[i]), i);
+  for (const RowChange& row : rows) {
+    const auto [place, added] = places.try_emplace(place_of(row), sums.size());
+    if (added) sums.emplace_back();
+    add_side(sums[place->second].before, row.before);
+    add_side(sums[place->second].after, row.after);
+  }
+}
+
+bool differs_for_certain(const UpgradeReplay& replay) {
+  return !std::ranges::all_of(replay.differing, &ReplayedCall::rests_on_guess);
+}
+
+}  // namespace
+
+Verdict UpgradeReplay::verdict() const {
+  return unknowns.verdict(unknowns.are_open() ? differs_for_certain(*this) : !differing.empty());
+}
+
+std::optional<bool> UpgradeReplay::is_same() const {
+  if (differs_for_certain(*this)) return false;
+  return unknowns.empty() ? std::optional(true) : std::nullopt;
+}
+
+void UpgradeReplay::add_costs(const CallComparison& call) {
+  EntryPointCost& entry = entry_points[call.after.call];
+  ++entry.calls;
+  entry.before += call.before.total();
+  entry.after += call.after.total();
+  add_rows(costs.functions, call.costs.functions);
+  add_rows(costs.lines, call.costs.lines);
+  for (const std::string& warning : call.costs.warnings) add_once(costs.warnings, warning);
+  const EntryPointCost sum = total();
+  costs.resources.clear();
+  for (const Metric& metric : cost_metrics)
+    costs.resources.push_back({metric.name, sum.before.*metric.of, sum.after.*metric.of});
+}
+
+EntryPointCost UpgradeReplay::total() const {
+  EntryPointCost sum;
+  for (const auto& [name, entry] : entry_points) {
+    sum.calls += entry.calls;
+    sum.before += entry.before;
+    sum.after += entry.after;
+  }
+  return sum;
+}
+
+}  // namespace soroprof

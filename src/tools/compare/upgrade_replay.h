@@ -1,0 +1,71 @@
+// Replays a contract's past calls on a new build before it is upgraded, and sums them up.
+#pragma once
+
+#include "analysis/coverage.h"
+#include "tools/compare/compare_calls.h"
+#include "workload/what_if/what_if.h"
+
+namespace soroprof {
+
+struct ReplayedCall {
+  std::string transaction;
+  std::uint32_t ledger = 0;
+  std::string call;
+  std::vector<BehaviourChange> behaviour;
+  std::string remark;  // Why it was left out, or what else to know of it.
+  bool rests_on_guess = false;
+};
+
+struct EntryPointCost {
+  std::uint64_t calls = 0;
+  Cost before;
+  Cost after;
+};
+
+struct UpgradeReplay {
+  std::string contract;
+  std::uint64_t replayed = 0;
+  // Of those, the ones that failed on the chain, and were given what they need on both builds.
+  std::uint64_t redeclared = 0;
+  // The costs are of the calls that end in the same status: one that fails early is no saving.
+  std::map<std::string, EntryPointCost> entry_points;
+  Comparison costs;
+
+  std::vector<ReplayedCall> differing;
+  std::vector<ReplayedCall> outgrown;  // They do the same, but not within what they declared.
+  std::vector<ReplayedCall> left_out;
+  Unknowns unknowns;
+  std::vector<Coverage> coverage;  // Of each new build.
+
+  [[nodiscard]] Verdict verdict() const;
+  // Nothing if it is unknown, even where the project accepts that.
+  [[nodiscard]] std::optional<bool> is_same() const;
+  void add_costs(const CallComparison& call);
+  [[nodiscard]] EntryPointCost total() const;
+};
+
+class UpgradeReplayer {
+ public:
+  // Each build names its contract. `contract` is the address whose calls are wanted.
+  UpgradeReplayer(const Profiler& profiler, const std::string& contract,
+                  std::vector<Replacement> builds);
+
+  void add_files(const FileSources& sources);
+  // `connect` is called now and then, since a network holds every ledger that it has fetched.
+  void add_range(const std::function<std::shared_ptr<LiveNetwork>()>& connect, LedgerRange range,
+                 const FileSources& files);
+
+  [[nodiscard]] const UpgradeReplay& result() const { return result_; }
+
+ private:
+  void add(PastTransaction past);
+  void leave_out(ReplayedCall call, const Invocation& invocation);
+  void add_replay(const PastTransaction& past, const WhatIf& changes, ReplayedCall call);
+
+  const Profiler& profiler_;
+  Bytes instance_key_;
+  std::vector<Replacement> builds_;
+  UpgradeReplay result_;
+};
+
+}  // namespace soroprof

@@ -1,0 +1,193 @@
+#include "tools/cost_table/table_report.h"
+
+#include <fmt/format.h>
+
+#include "base/json.h"
+#include "formats/json/json_report.h"
+#include "formats/text/advice_text.h"
+#include "formats/text/report_writer.h"
+#include "formats/text/unknowns_report.h"
+#include "query/metric.h"
+
+namespace soroprof {
+namespace {
+
+struct TableNote {
+  char letter;
+  const char* name;  // In JSON.
+  std::size_t FunctionRow::*calls;
+  const char* sentence;
+};
+
+constexpr TableNote all_table_notes[] = {
+    {'a', "mocked_auth", &FunctionRow::with_mocked_auth,
+     "The test mocks auth, so no signature is checked. --mocked-auth account prices it as an "
+     "ordinary account's."},
+    {'m', "mocks", &FunctionRow::with_mocks,
+     "It calls a mock that has no Wasm. A stand-in gave its answers, so its real cost is missing."},
+    {'r', "doubtful_rent", &FunctionRow::with_doubtful_rent,
+     "Its rent depends on a TTL or a limit from the test's ledger, and may be very different on "
+     "mainnet."}};
+
+constexpr std::array callee_kind_names = {"built", "wasm", "asset", "mock", "absent", "not_built"};
+
+std::string spread_text(const Spread& spread) {
+  if (spread.least == spread.most) return grouped(spread.median);
+  return fmt::format("{} / {} / {}", grouped(spread.least), grouped(spread.median),
+                     grouped(spread.most));
+}
+
+Cells cells_of(const FunctionRow& row) {
+  Cells cells{row.function,
+              grouped(row.calls) +
+                  (row.failed == 0 ? "" : fmt::format(" ({} failed)", grouped(row.failed)))};
+  for (const Spread& spread : row.figures) cells.push_back(spread_text(spread));
+  cells.push_back(fmt::format("{} {}", percent(row.tightest.used, row.tightest.allowed.value_or(0)),
+                              replaced(name_of(row.tightest.resource), "_", " ")));
+  cells.push_back(note_letters(row));
+  // Its crate is nearly always the contract's own.
+  const std::string test = row.costliest.test->title();
+  const std::string own_crate = replaced(row.contract.name, "-", "_") + "::";
+  cells.push_back(test.substr(test.starts_with(own_crate) ? own_crate.size() : 0));
+  return cells;
+}
+
+void add_function_tables(ReportWriter& writer, const CostTable& table) {
+  for (auto first = table.functions.begin(); first != table.functions.end();) {
+    std::vector<Cells> rows{{"Function", "Calls", "CPU instructions", "Memory, bytes",
+                             "Fee, stroops", "Tightest limit", "", "Costliest call in"}};
+    const std::string& contract = first->contract.name;
+    for (; first != table.functions.end() && first->contract.name == contract; ++first)
+      rows.push_back(cells_of(*first));
+    writer.table(contract, "lrrrrlll", rows);
+  }
+}
+
+void add_remarks(ReportWriter& writer, const CostTable& table) {
+  constexpr std::size_t most = 20;
+  std::vector<Cells> differing{{"Call", "Difference"}};
+  for (const auto& [call, text] : table.differing) {
+    if (differing.size() <= most) differing.push_back({call, clipped(text, 300)});
+  }
+  if (table.differing.size() > most)
+    differing.push_back({fmt::format("and {} more", grouped(table.differing.size() - most)), ""});
+  writer.table("Calls whose result differed from the test's:", "ll", differing);
+
+  std::map<std::string, std::pair<std::size_t, std::vector<std::string>>> by_reason;
+  for (const auto& [function, reason, calls] : table.left_out) {
+    by_reason[reason].first += calls;
+    add_once(by_reason[reason].second, function.substr(0, function.rfind("::")));
+  }
+  std::vector<Cells> left_out{{"Calls", "Because", "To"}};
+  for (const auto& [reason, calls] : by_reason)
+    left_out.push_back({grouped(calls.first), reason, listed(calls.second, 3)});
+  writer.table("Calls that were not profiled:", "rll", left_out);
+}
+
+Json function_row_json(const FunctionRow& row) {
+  Json json{{"contract", row.contract.name},
+            {"kind", callee_kind_names.at(static_cast<std::size_t>(row.contract.kind))},
+            {"function", row.function},
+            {"calls", row.calls},
+            {"failed", row.failed}};
+  for (std::size_t i = 0; i < cost_metrics.size(); ++i) {
+    const Spread& spread = row.figures.at(i);
+    json[cost_metrics[i].name] = {
+        {"least", spread.least}, {"median", spread.median}, {"most", spread.most}};
+  }
+  json["tightest_limit"] = {{"name", name_of(row.tightest.resource)},
+                            {"used", row.tightest.used},
+                            {"allowed", or_null(row.tightest.allowed)}};
+  json["costliest"] = {{"test", row.costliest.test->title()}, {"call", row.costliest.name}};
+  for (const TableNote& note : all_table_notes) json["calls_with"][note.name] = row.*note.calls;
+  return json;
+}
+
+}  // namespace
+
+std::string headline_of(const CostTable& table) {
+  return fmt::format(
+      "{} in {}, on protocol {} with {}.", counted(table.calls, "call", "calls"),
+      counted(table.tests, "test", "tests"), table.protocol,
+      table.default_settings.empty() ? "the settings that were given" : table.default_settings);
+}
+
+std::string note_letters(const FunctionRow& row) {
+  std::string letters;
+  for (const TableNote& note : all_table_notes) {
+    if (row.*note.calls > 0) letters += note.letter;
+  }
+  return letters.empty() ? "" : "(" + letters + ")";
+}
+
+std::vector<std::string> table_notes(const CostTable& table) {
+  std::vector<std::string> notes{
+      "The least, the median and the most are of the calls that succeeded, if any did.",
+      "Entries are as young as the test made them, with mainnet's TTLs. A call that extends an "
+      "older entry's TTL pays more rent."};
+  for (const TableNote& note : all_table_notes) {
+    if (std::ranges::any_of(table.functions,
+                            [&](const FunctionRow& row) { return row.*note.calls > 0; }))
+      notes.push_back(fmt::format("({}) {}", note.letter, note.sentence));
+  }
+  return notes;
+}
+
+std::string cost_table_text(const CostTable& table, bool as_markdown) {
+  ReportWriter writer(as_markdown);
+  if (as_markdown) writer.heading("Contract costs in the tests");
+  writer.paragraph({headline_of(table)});
+  add_function_tables(writer, table);
+  if (!table.functions.empty()) writer.paragraph(table_notes(table));
+  std::vector<Cells> contracts{
+      {"Contract", "Wasm, bytes", "Code rent, stroops",
+       table.is_partial ? "Not called by the chosen tests" : "Not called by any test"}};
+  for (const ContractRow& row : table.contracts)
+    contracts.push_back(
+        {row.name, grouped(row.wasm_bytes), grouped(row.code_rent), joined(row.uncalled, ", ")});
+  writer.table(fmt::format("Code, with its rent for the {} ledgers that an upload lives:",
+                           grouped(table.rent_ledgers)),
+               "lrrl", contracts);
+  add_remarks(writer, table);
+  writer.paragraph(unknown_lines(table.unknowns));
+  if (!table.advice) return writer.text();
+  if (table.advice->empty())
+    writer.paragraph({"Advice: nothing that we know how to find is worth changing."});
+  if (!as_markdown) return writer.text() + summed_advice_text(*table.advice, 0);
+  std::vector<Cells> rows{{"Advice", "Line", "Calls", "Saving", "Change"}};
+  for (const auto& [advice, calls] : *table.advice)
+    rows.push_back({advice.title, advice.line.empty() ? advice.contract : advice.line,
+                    grouped(calls), saving_sentence(advice), advice.change});
+  writer.table("Advice, summed over all the calls:", "llrll", rows);
+  return writer.text();
+}
+
+Json cost_table_json(const CostTable& table) {
+  const auto contract_json = [](const ContractRow& row) {
+    return Json{{"name", row.name},
+                {"wasm_bytes", row.wasm_bytes},
+                {"code_rent", row.code_rent},
+                {"uncalled", row.uncalled}};
+  };
+  const auto remark_json = [](const CallRemark& remark) {
+    return Json{{"call", remark.call}, {"difference", remark.text}};
+  };
+  const auto left_out_json = [](const LeftOut& each) {
+    return Json{{"function", each.function}, {"reason", each.reason}, {"calls", each.calls}};
+  };
+  return {{"format", "soroprof-cost-table"},
+          {"version", 1},
+          {"tests", table.tests},
+          {"calls", table.calls},
+          {"protocol", table.protocol},
+          {"default_settings", or_null(table.default_settings)},
+          {"rent_ledgers", table.rent_ledgers},
+          {"functions", mapped(table.functions, function_row_json)},
+          {"contracts", mapped(table.contracts, contract_json)},
+          {"differing", mapped(table.differing, remark_json)},
+          {"not_profiled", mapped(table.left_out, left_out_json)},
+          {"unknowns", unknowns_json(table.unknowns)},
+          {"advice", table.advice ? summed_advice_json(*table.advice) : Json()}};
+}
+
+}  // namespace soroprof

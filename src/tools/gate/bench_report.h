@@ -1,0 +1,43 @@
+// What `bench` prints: in a terminal, or as a comment on a pull request.
+#pragma once
+
+#include "base/files.h"
+#include "base/json_fwd.h"
+#include "model/verdict.h"
+#include "tools/gate/gate.h"
+
+namespace soroprof {
+
+struct BenchReport {
+  std::string suite;
+  std::string against;  // "the baseline main", "the previous run", or empty.
+  bool is_check = false;
+  bool enforces_limits = false;  // Even if it is no check.
+  bool has_many_calls = false;
+  std::vector<GateResult> calls;
+  std::vector<CodeResult> code;
+  std::vector<std::string> failures;  // Of the run itself, such as expectations that were not met.
+  std::vector<std::string> notes;
+  Unknowns unknowns;
+  // Whether the run was to show something: a check, a limit, an expectation or a new baseline.
+  bool must_be_known = false;
+  std::optional<Path> saved;  // The baseline that the run was saved as.
+
+  [[nodiscard]] Verdict verdict() const;
+  [[nodiscard]] bool passes() const { return verdict() == Verdict::passes; }
+  // Whether it is no reason for the command to fail.
+  [[nodiscard]] bool is_acceptable() const {
+    return passes() || (verdict() == Verdict::unknown && !must_be_known);
+  }
+};
+
+// At most `rows` of each table; 0 means all.
+std::string bench_text(const BenchReport& report, std::size_t rows);
+std::string bench_markdown(const BenchReport& report, std::size_t rows);
+
+// GitHub's commands that annotate the lines which rose. Their paths are relative to `repository`.
+std::string bench_annotations(const BenchReport& report, const Path& repository);
+
+Json bench_json(const BenchReport& report);
+
+}  // namespace soroprof

@@ -1,0 +1,39 @@
+#include "tools/verify/verify.h"
+
+#include "ledger/history/reproduce.h"
+
+namespace soroprof {
+
+Verification verify_ledgers(const VerifyRequest& request, const Task& task) {
+  const TaskScope scope(task);
+  if (!request.sources.has_ledgers())
+    throw Error("no ledgers were given",
+                "Name LedgerCloseMeta files, or a folder of them, with --ledgers, or give --lake.");
+  Verification result;
+  const auto check = [&](const FoundCall& found) -> OrderedWork::Sequel {
+    thread_local SymbolFinder symbols =
+        request.with_symbols ? request.sources.symbols(true) : SymbolFinder();
+    const ProfiledCall call = profile_past_call(
+        Profiler(request.sources.quick_replay(), request.with_symbols ? &symbols : nullptr),
+        found.call);
+    return [&, text = request.describe(call, found.file), fidelity = call.profile.run.fidelity] {
+      ++result.counts[fidelity];
+      request.deliver(text);
+    };
+  };
+  OrderedWork work(request.threads);
+  request.sources.for_each_ledger_set([&](const FileSources& files) {
+    for_each_call(
+        files,
+        [&](FoundCall found) {
+          work.add([&check, found = std::move(found)] { return check(found); });
+        },
+        [&](std::uint32_t protocol) { ++result.without_host[protocol]; });
+  });
+  work.finish();
+  if (result.counts.empty() && !result.without_host.empty())
+    require_host(result.without_host.begin()->first);
+  return result;
+}
+
+}  // namespace soroprof

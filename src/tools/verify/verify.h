@@ -1,0 +1,28 @@
+// Replays every call in some ledger files, and holds each against the chain's figures.
+#pragma once
+
+#include "base/files.h"
+#include "base/ordered_work.h"
+#include "engine/profiler/profiler.h"
+#include "ledger/past/sources.h"
+#include "model/run_info.h"
+
+namespace soroprof {
+
+struct VerifyRequest {
+  Sources sources;
+  std::size_t threads = core_count();
+  bool with_symbols = false;
+  // `describe` runs on any of the threads. `deliver` gets what it gives, in order, on the caller's.
+  std::function<std::string(const ProfiledCall&, const Path& file)> describe;
+  std::function<void(const std::string&)> deliver;
+};
+
+struct Verification {
+  std::map<Fidelity, std::uint64_t> counts;
+  std::map<std::uint32_t, std::uint64_t> without_host;  // By protocol.
+};
+
+Verification verify_ledgers(const VerifyRequest& request, const Task& task);
+
+}  // namespace soroprof

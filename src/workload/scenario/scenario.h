@@ -1,0 +1,90 @@
+// Contracts to deploy, and calls to make on them in order. docs/local.md describes the file.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/json.h"
+#include "project/cargo/crate_build.h"
+#include "workload/scenario/signer.h"
+
+namespace soroprof {
+
+// Where a table and its keys were written, as "soroprof.toml:12". Empty on a command line.
+struct Origin {
+  std::string table;
+  std::map<std::string, std::string> keys;
+
+  [[nodiscard]] const std::string& of(const std::string& key) const {
+    const auto found = keys.find(key);
+    return found == keys.end() ? table : found->second;
+  }
+};
+
+// Runs `work`, and puts `place` before the message of an Error from it that has none yet.
+void located(const std::string& place, const std::function<void()>& work);
+
+struct ScenarioContract {
+  std::string name;
+  Origin origin;
+  std::optional<Path> wasm;
+  std::optional<CrateOptions> crate;
+  std::string asset;  // "native", "USDC" or "USDC:issuer".
+  std::string
+      id;      // Of a contract that the state holds. Code, if given, takes the place of its own.
+  Bytes code;  // What `wasm` or `crate` gave, once it is loaded.
+
+  bool deploy = true;  // Otherwise its code is only uploaded, for a factory to use.
+  Json constructor = Json::object();
+  Json balances = Json::object();
+  std::optional<Signer> signer;                // If it is an account.
+  std::map<std::string, std::uint64_t> limit;  // On its `wasm_bytes` and its `code_rent`.
+};
+
+struct Advance {
+  std::uint32_t ledgers = 0;
+  std::uint64_t seconds = 0;
+};
+
+inline constexpr const char* default_source = "default";
+
+struct ScenarioCall {
+  std::string name;  // Empty for set-up.
+  Origin origin;
+  std::string contract;
+  std::string function;  // Empty for a step that only advances.
+  Json args = Json::object();
+  std::optional<std::vector<std::string>> words;  // A command line's arguments, in place of `args`.
+  std::string source = default_source;
+  std::uint64_t repeat = 1;
+  Advance advance;
+  std::optional<Json> expect;
+  std::optional<Json> expect_error;
+  std::string save;
+  std::optional<Path> trace;  // A saved call to replay, in place of a contract and a function.
+  std::map<std::string, std::uint64_t> limit;  // The most of a resource that `bench` accepts.
+};
+
+struct Scenario {
+  Path folder;  // That its file is in.
+  std::optional<Path> state;
+  std::optional<Path> settings;
+  std::optional<std::uint32_t> protocol;
+  std::optional<std::uint32_t> sequence;
+  std::optional<std::uint64_t> timestamp;
+  std::optional<std::uint32_t> assumed_ttl;  // For entries whose TTL the state does not give.
+  std::vector<std::string> accepted;         // The names of unknowns.
+  CrateOptions workspace_build;  // For the contracts of a scenario that only replays traces.
+  std::vector<ScenarioContract> contracts;
+  std::vector<ScenarioCall> calls;
+};
+
+inline constexpr const char* default_scenario_file = "soroprof.toml";
+
+Scenario read_scenario(const Path& file);
+// Paths in `text` are relative to `file`.
+Scenario parse_scenario(const std::string& text, const Path& file);
+
+}  // namespace soroprof

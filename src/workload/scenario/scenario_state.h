@@ -1,0 +1,70 @@
+// A scenario as it runs: what its names stand for, and the ledger that its calls have left.
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "ledger/sandbox/sandbox.h"
+#include "stellar/typed_value.h"
+#include "workload/scenario/expectation.h"
+#include "workload/scenario/scenario.h"
+
+namespace soroprof {
+
+class ScenarioState {
+ public:
+  // The scenario's code must be loaded. It must outlive this.
+  ScenarioState(const Scenario& scenario, const LedgerView& view);
+
+  // Deploys each contract, but for those whose constructor waits for a result to be saved.
+  void deploy_contracts();
+  // The spec of a contract, which need not be deployed yet.
+  const ContractSpec& spec_of(const std::string& contract);
+
+  void advance(const Advance& by);
+  // `round` counts the call's repeats from 1.
+  PreparedCall prepare(const ScenarioCall& call, std::uint64_t round);
+  struct Conclusion {
+    Ending ending;
+    std::string unmet;  // How that goes against the call's `expect` or `expect_error`, if it does.
+  };
+  // Of the call that was last prepared. If the network would pass it, this commits it and saves its
+  // result.
+  Conclusion conclude(const ScenarioCall& call, std::uint64_t round, Outcome outcome);
+
+  FindEntry entries() { return sandbox_.ledger().source(); }
+  // By address, or by Wasm hash.
+  [[nodiscard]] const ContractNames& contract_names() const { return names_; }
+
+ private:
+  [[nodiscard]] const ScenarioContract* contract_named(const std::string& name) const;
+  // The name in "$name.field.0", and then each part.
+  [[nodiscard]] std::vector<std::string> steps_of(const std::string& reference) const;
+  [[nodiscard]] bool waits_for_result(const Json& value) const;
+  void add_signer(const ScenarioContract& contract);
+  std::string place(const ScenarioContract& contract);
+  void place_asset(const ScenarioContract& contract);
+  void place_code(const ScenarioContract& contract);
+  void save_result(const ScenarioCall& call, const Bytes& value);
+  Json asset_of(const ScenarioContract& contract);
+
+  std::string address(const std::string& name);
+  std::string contract_address(const std::string& name);
+  std::optional<Json> reference(const std::string& text);
+  Names names(bool with_references);
+  const ContractSpec& spec_for(const Bytes& wasm);
+
+  const Scenario& scenario_;
+  Sandbox sandbox_;
+  decltype(LedgerView::known_address) known_address_;
+  std::map<std::string, std::string> addresses_;  // Of the scenario's contracts, by name.
+  std::set<std::string> placed_;
+  std::map<std::string, Json> saved_;
+  ContractNames names_;
+  std::map<Bytes, ContractSpec> specs_;  // By Wasm hash.
+  // Of the call that was last prepared: a call can replace its own contract's code.
+  const ContractSpec* called_spec_ = nullptr;
+  Invocation called_;
+};
+
+}  // namespace soroprof

@@ -1,0 +1,28 @@
+// Runs a workspace's own tests, and builds the contracts that they call.
+#pragma once
+
+#include <map>
+
+#include "model/verdict.h"
+#include "project/cargo/cargo_workspace.h"
+#include "project/cargo/crate_build.h"
+#include "workload/tests/capture.h"
+
+namespace soroprof {
+
+struct TestRun {
+  std::vector<CapturedTest> tests;
+  bool passed = false;
+  // Those that the tests call or import, and with no filter all that were tested.
+  std::vector<BuiltContract> contracts;
+  std::map<std::string, std::string> packages;  // By the type of a native contract, unless a mock.
+  std::map<Bytes, std::string> wasm_names;      // By hash, for the workspace's own Wasm files.
+  Unknowns unknowns;                            // Contracts that did not build, or are stale.
+  std::vector<std::string> accepted;            // The unknowns that the manifests accept, by name.
+};
+
+// Cargo's output goes to standard error.
+TestRun run_sdk_tests(const CargoWorkspace& workspace, const CrateOptions& crate,
+                      const std::string& filter);
+
+}  // namespace soroprof

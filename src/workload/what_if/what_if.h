@@ -1,0 +1,26 @@
+// Replays a past call with something changed: its code, its ledger, its host or its prices.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "ledger/past/past_transaction.h"
+#include "workload/what_if/code_swap.h"
+
+namespace soroprof {
+
+struct WhatIf {
+  std::vector<Replacement> code;
+  std::optional<std::uint32_t> state_at;  // Run it on the state that this ledger left.
+  std::optional<std::uint32_t> protocol;
+  std::optional<Path> settings;  // A ConfigUpgradeSet as JSON, over the call's own settings.
+  std::optional<Path> state;     // A snapshot with entries that a trace does not hold.
+};
+
+// The result's `run.simulation` has the verdicts. Returns nothing if `changes` change nothing. With
+// new code the profile is of the call as it would have to be declared and signed, unless it passes
+// as it is; otherwise it keeps its declaration.
+std::optional<ProfiledCall> what_if(const Profiler& profiler, const PastTransaction& past,
+                                    const WhatIf& changes);
+
+}  // namespace soroprof
