@@ -23,10 +23,11 @@ struct BenchCommand : Command {
     add_gate_options(options, request.gate);
     add_accept_option(options, request.gate.accepted);
     output.add_options(options);
-    options.flag("--json", "Print the results as JSON, and nothing else", as_json);
+    options.format("--json", "Print the results as JSON, and nothing else", as_json);
     add_watch_option(options, watches);
     add_local_ledger_options(options, request.sources);
     add_build_options(options, request.build, false);
+    options.put_first({"--save-baseline", "--baseline", "--check"});
   }
 
   ExitCode run() override {
@@ -51,7 +52,7 @@ struct BenchCommand : Command {
   }
 };
 
-const bool has_bench = register_command<BenchCommand>(110);
+const bool has_bench = register_command<BenchCommand>(Topic::improving, 10);
 
 }  // namespace
 }  // namespace soroprof

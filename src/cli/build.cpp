@@ -115,7 +115,7 @@ struct BuildCommand : Command {
   }
 };
 
-const bool has_build = register_command<BuildCommand>(50);
+const bool has_build = register_command<BuildCommand>(Topic::setup, 10);
 
 }  // namespace
 }  // namespace soroprof

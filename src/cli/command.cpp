@@ -14,19 +14,23 @@ void print_line(std::string_view line) {
 }
 
 auto& registry() {
-  static std::multimap<int, Command& (*)()> by_rank;
-  return by_rank;
+  static std::multimap<std::pair<Topic, int>, Command& (*)()> in_order;
+  return in_order;
 }
 
 }  // namespace
 
-bool register_command(int rank, Command& (*make)()) noexcept {
-  registry().emplace(rank, make);
+bool register_command(Topic topic, int rank, Command& (*make)()) noexcept {
+  registry().emplace(std::pair(topic, rank), make);
   return true;
 }
 
 Commands registered_commands() {
-  return mapped(registry(), [](const auto& ranked) { return std::ref(ranked.second()); });
+  return mapped(registry(), [](const auto& entry) {
+    Command& command = entry.second();
+    command.topic = entry.first.first;
+    return std::ref(command);
+  });
 }
 
 std::vector<Refusal> erst_refusals() {

@@ -15,7 +15,7 @@ enum class ExitCode : std::uint8_t { done, check_failed, bad_input, system_faile
 
 inline ExitCode exit_code(bool passed) { return passed ? ExitCode::done : ExitCode::check_failed; }
 
-// Lines for standard error. They may hold a stranger's words, so they are made printable here.
+// Lines for standard error. They may quote a contract or a file, so they are made printable here.
 void print_message(MessageKind kind, std::string_view line, bool with_details = false);
 void report_error(const Error& error);
 
@@ -26,6 +26,9 @@ struct Refusal {
 };
 
 std::vector<Refusal> erst_refusals();
+
+// What a command is for. Help gives each topic a heading, in this order.
+enum class Topic : std::uint8_t { profiling, traces, improving, monitoring, setup };
 
 // Its constructor binds its options to a request, and `run` makes that request and prints the
 // result.
@@ -41,6 +44,7 @@ struct Command {
   std::string name;
   std::string summary;
   std::string example;
+  Topic topic{};
   Options options;
   std::vector<Refusal> refusals;
   // Set if what follows `--` is a contract's function and its arguments.
@@ -51,14 +55,19 @@ struct Command {
 };
 using Commands = std::vector<std::reference_wrapper<Command>>;
 
-// Each command's file calls this once, which puts it in the program. Help lists them by rank.
-bool register_command(int rank, Command& (*make)()) noexcept;
+// Each command's file calls this once, which puts it in the program. Help lists the commands of a
+// topic by rank.
+bool register_command(Topic topic, int rank, Command& (*make)()) noexcept;
 template <typename Kind>
-bool register_command(int rank) noexcept {
-  return register_command(rank, []() -> Command& {
+bool register_command(Topic topic, int rank) noexcept {
+  return register_command(topic, rank, []() -> Command& {
     static Kind command;
     return command;
   });
+}
+template <typename Kind>
+bool register_command(int rank) noexcept {
+  return register_command<Kind>(rank < 200 ? Topic::profiling : Topic::monitoring, rank);
 }
 Commands registered_commands();
 

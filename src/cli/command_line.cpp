@@ -9,32 +9,22 @@
 #include "base/lists.h"
 #include "base/text.h"
 #include "cli/command.h"
+#include "cli/help.h"
 
 namespace soroprof {
 namespace {
 
-constexpr const char* description =
-    "soroprof says which Rust line, host call and storage key spent each instruction and byte\n"
-    "of a Soroban call. The parts add up to exactly what the network charged.\n";
-
 void declare(CLI::App& app, const Option& option) {
   if (option.takes == Takes::nothing) {
-    app.add_flag(option.names)->description(option.help);
+    app.add_flag(option.names);
     return;
   }
-  CLI::Option* added =
-      app.add_option(option.names)->description(option.help)->type_name(option.value);
+  CLI::Option* added = app.add_option(option.names)->type_name(option.value);
   if (option.takes == Takes::many) {
     added->expected(1, -1)->allow_extra_args();
-  } else if (option.names.starts_with('-')) {
+  } else if (!option.is_positional()) {
     added->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   }
-}
-
-void declare(CLI::App& app, const Command& command) {
-  CLI::App* sub = app.add_subcommand(command.name, command.summary);
-  sub->footer("Example:\n  " + replaced(command.example, "\n", "\n  "));
-  for (const Option& option : command.options.all()) declare(*sub, option);
 }
 
 void refuse_foreign_options(const Command& command, const std::vector<std::string>& words) {
@@ -95,16 +85,12 @@ ExitCode run_command_line(const Commands& commands, std::vector<std::string> wor
     words.erase(words.begin(), words.begin() + (words.empty() ? 0 : 1));
     words.emplace_back("--help");
   }
-  CLI::App app(description, "soroprof");
-  app.get_formatter()->column_width(34);
-  declare(app, Option{"-V,--version", "", "Print the version, and those of the hosts"});
   Command* command = find_command(commands, words);
   if (command == nullptr) {
     const bool asks_version = words[0] == "--version" || words[0] == "-V";
     if (!asks_version && words[0] != "--help" && words[0] != "-h")
       throw unknown_command(commands, words[0]);
-    for (const Command& each : commands) app.add_subcommand(each.name, each.summary);
-    write_file("-", asks_version ? version() : app.help() + "Start with `soroprof demo`.\n");
+    write_file("-", asks_version ? version() : help_of(commands));
     return ExitCode::done;
   }
 
@@ -114,20 +100,22 @@ ExitCode run_command_line(const Commands& commands, std::vector<std::string> wor
     words.erase(dashes, words.end());
   }
   refuse_foreign_options(*command, words);
-  declare(app, *command);
+  CLI::App app;
+  for (const Option& option : command->options.all()) declare(app, option);
   try {
+    // CLI11 takes the words last first, and without the command's name.
+    words.erase(words.begin());
     std::ranges::reverse(words);
     app.parse(words);
   } catch (const CLI::CallForHelp&) {
-    write_file("-", app.help());
+    write_file("-", help_of(*command));
     return ExitCode::done;
   } catch (const CLI::ParseError& failure) {
     throw Error(failure.what(),
                 fmt::format("`soroprof {} --help` lists what it takes.", command->name));
   }
-  const CLI::App& parsed = *app.get_subcommand(command->name);
   command->options.take(
-      [&](const Option& option) { return parsed.get_option(option.name())->results(); });
+      [&](const Option& option) { return app.get_option(option.name())->results(); });
   const TaskScope scope(command->task);
   return command->run();
 }

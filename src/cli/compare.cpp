@@ -36,19 +36,23 @@ struct CompareCommand : Command {
     add_ledger_range_option(options, request.sources);
     options.flag("--check", "Exit with 1 if behaviour differs, or is unknown", checks);
     add_accept_option(options, request.accepted);
-    options.number("--top", "N", "How many rows of each table to show; 0 for all [10]", view.rows);
-    options.flag("--profile", "Write a differential flamegraph, as NAME.diff.flamegraph.html",
-                 draws);
-    options.add({"--profile-format", "FORMAT", "That file's format: html, folded",
-                 [this](const std::string& given) { format = &format_named(given); }});
-    options.add({"--profile-metric", "METRIC", "What to draw and rank by: cpu, memory, fee",
-                 [this](const std::string& given) { view.metric = &cost_metric_named(given); }});
-    options.output("-o,--output", "Another name for that file; - is standard output", file);
-    options.flag("--all-frames", "Show every frame of core, soroban_sdk and other libraries",
-                 request.library_frames, LibraryFrames::all);
-    options.flag("--json", "Print the comparison as JSON, and nothing else", as_json);
-    options.flag("--markdown", "Print it as Markdown", view.markdown);
+    options.group(OptionGroup::output, [&] {
+      options.number("--top", "N", "How many rows of each table to show; 0 for all [10]",
+                     view.rows);
+      options.flag("--profile", "Write a differential flamegraph, as NAME.diff.flamegraph.html",
+                   draws);
+      options.add({"--profile-format", "FORMAT", "That file's format: html, folded",
+                   [this](const std::string& given) { format = &format_named(given); }});
+      options.add({"--profile-metric", "METRIC", "What to draw and rank by: cpu, memory, fee",
+                   [this](const std::string& given) { view.metric = &cost_metric_named(given); }});
+      options.output("-o,--output", "Another name for that file; - is standard output", file);
+      options.flag("--all-frames", "Show every frame of core, soroban_sdk and other libraries",
+                   request.library_frames, LibraryFrames::all);
+      options.format("--json", "Print the comparison as JSON, and nothing else", as_json);
+      options.format("--markdown", "Print it as Markdown", view.markdown);
+    });
     add_past_call_options(*this, request, Timelines::none);
+    options.put_first({"--profile", "--json", "--network"});
     refusals.push_back(
         {"--optimize", "`soroprof build` optimises a contract as stellar-cli does."});
     refusals.push_back({"--sim-path", "The hosts are built into soroprof."});
@@ -56,9 +60,6 @@ struct CompareCommand : Command {
 
   ExitCode run() override {
     take_hashes(request.sources.ledger_files, subjects);
-    if (as_json && view.markdown)
-      throw Error("only one of --json and --markdown can have standard output",
-                  "Run it once for each.");
     check_ledger_options(options, request.sources);
     if (as_json) options.refuse({"--top"}, "on --json, which has every row", "Leave it out.");
     if (format == nullptr) format = format_of_file(file.string());
@@ -78,9 +79,6 @@ struct CompareCommand : Command {
                   "Use html or folded. For pprof, write each run with `soroprof profile`, and give "
                   "one as -base.");
     }
-    if (file == "-" && (as_json || view.markdown))
-      throw Error("only one of --json, --markdown and -o - can have standard output",
-                  "Give the profile a file.");
     for (const std::string& subject : subjects) request.calls.push_back(call_named(subject));
     const CallComparison compared = compare_runs(request, task);
     if (as_json || file == "-") {
@@ -118,7 +116,7 @@ struct CompareCommand : Command {
   }
 };
 
-const bool has_compare = register_command<CompareCommand>(100);
+const bool has_compare = register_command<CompareCommand>(Topic::improving, 20);
 
 }  // namespace
 }  // namespace soroprof

@@ -14,7 +14,6 @@ struct DemoCommand : Command {
   Sources sources;
   Output output;
   bool serves = false;
-  bool has_serve_option = false;
   std::uint64_t calls = 6000;
   std::optional<std::string> store;
   ServeOptions serving;
@@ -28,7 +27,7 @@ struct DemoCommand : Command {
     options.flag("--serve",
                  "Show generated traffic in the web app, with a regression and an improvement",
                  serves);
-    options.note_use(has_serve_option, [&] {
+    options.group(OptionGroup::serving, [&] {
       options.number("--calls", "N", "How many calls to generate [6000]", calls, 1, 100'000'000U);
       options.text("--db", "DB", "Keep them in this new store", store);
       add_serve_options(options, serving);
@@ -48,8 +47,7 @@ struct DemoCommand : Command {
       serve_until_stopped(address, serving);
       return ExitCode::done;
     }
-    if (has_serve_option)
-      throw Error("--calls, --db, --port, --host and --token are for the web app", "Add --serve.");
+    options.refuse(OptionGroup::serving, "without the web app", "Add --serve.");
     output.writes_profile = true;
     sources.replay.spans = output.prepare();
     run_demo(
@@ -58,7 +56,7 @@ struct DemoCommand : Command {
   }
 };
 
-const bool has_demo = register_command<DemoCommand>(10);
+const bool has_demo = register_command<DemoCommand>(Topic::profiling, 10);
 
 }  // namespace
 }  // namespace soroprof

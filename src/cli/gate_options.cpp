@@ -44,36 +44,39 @@ ScopedLimit limit_in(const std::string& given) {
 }  // namespace
 
 void add_gate_options(Options& options, GateOptions& gate) {
-  options.text("--save-baseline", "NAME",
-               "Compare with this baseline if there is one, then save the run as it", gate.save_as);
-  options.text("--baseline", "NAME", "Compare with this baseline, and not with the previous run",
-               gate.baseline);
-  options.flag("--reset", "Forget the previous run first", gate.reset);
-  options.flag("--check", "Exit with 1 on a regression, a missing call, or a call past its limit",
-               gate.check);
-  options.add({"--tolerance", "PERCENT",
-               "The rise in CPU, memory, fee or code rent that is no regression [0]",
-               [&](const std::string& given) { gate.tolerance_ppm = tolerance_in(given); }});
-  options.add({"--limit", "[WHAT.]NAME=N",
-               "Exit with 1 if a call or a contract's code uses more, as in fee=20000",
-               [&](const std::string& given) { gate.limits.push_back(limit_in(given)); },
-               Takes::one_each_time});
+  options.group(OptionGroup::gate, [&] {
+    options.text("--save-baseline", "NAME",
+                 "Compare with this baseline if there is one, then save the run as it",
+                 gate.save_as);
+    options.text("--baseline", "NAME", "Compare with this baseline, and not with the previous run",
+                 gate.baseline);
+    options.flag("--reset", "Forget the previous run first", gate.reset);
+    options.flag("--check", "Exit with 1 on a regression, a missing call, or a call past its limit",
+                 gate.check);
+    options.add({"--tolerance", "PERCENT",
+                 "The rise in CPU, memory, fee or code rent that is no regression [0]",
+                 [&](const std::string& given) { gate.tolerance_ppm = tolerance_in(given); }});
+    options.add({"--limit", "[WHAT.]NAME=N",
+                 "Exit with 1 if a call or a contract's code uses more, as in fee=20000",
+                 [&](const std::string& given) { gate.limits.push_back(limit_in(given)); },
+                 Takes::one_each_time});
+  });
 }
 
 void GateOutput::add_options(Options& options) {
-  options.number("--top", "N", "How many rows of each table to show; 0 for all [5]", rows);
-  options.flag("--markdown", "Print a pull-request comment or a job summary", as_markdown);
-  options.output("--markdown-output", "Write that to a file, whatever is printed", markdown_file);
-  options.output("--annotations-output",
-                 "Write the GitHub commands that annotate the lines which rose", annotations_file);
+  options.group(OptionGroup::gate, [&] {
+    options.number("--top", "N", "How many rows of each table to show; 0 for all [5]", rows);
+    options.format("--markdown", "Print a pull-request comment or a job summary", as_markdown);
+    options.output("--markdown-output", "Write that to a file, whatever is printed", markdown_file);
+    options.output("--annotations-output",
+                   "Write the GitHub commands that annotate the lines which rose",
+                   annotations_file);
+  });
 }
 
 void GateOutput::check(const Options& options, bool as_json) const {
   if (as_json && !markdown_file)
     options.refuse({"--top"}, "on --json, which has every row", "Leave it out.");
-  if (as_json && as_markdown)
-    throw Error("only one of --json and --markdown can have standard output",
-                "Use --markdown-output FILE.");
 }
 
 void GateOutput::print(const BenchReport& report, bool as_json) const {

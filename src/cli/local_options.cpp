@@ -70,13 +70,15 @@ void add_settings_option(Options& options, Sources& sources) {
 }
 
 void add_local_ledger_options(Options& options, Sources& sources, Timelines timelines) {
-  options.text("--state", "FILE", "Start from this ledger snapshot", sources.ledger.state);
-  add_settings_option(options, sources);
-  options.text("--wasm-dir", "DIR", "Contract code that the snapshot lacks, and debug builds",
-               sources.ledger.wasm_folder);
-  add_protocol_option(options, sources);
-  add_snapshot_options(options, sources);
-  add_symbol_options(options, sources);
+  options.group(OptionGroup::ledger, [&] {
+    options.text("--state", "FILE", "Start from this ledger snapshot", sources.ledger.state);
+    add_settings_option(options, sources);
+    options.text("--wasm-dir", "DIR", "Contract code that the snapshot lacks, and debug builds",
+                 sources.ledger.wasm_folder);
+    add_protocol_option(options, sources);
+    add_snapshot_options(options, sources);
+  });
+  options.group(OptionGroup::replay, [&] { add_symbol_options(options, sources); });
   add_replay_options(options, sources, timelines);
 }
 
@@ -107,22 +109,25 @@ void add_call_options(Command& command, ScenarioRequest& request) {
   Options& options = command.options;
   options.text("contract", "WASM|CRATE", "The contract to deploy: a Wasm file, or a crate to build",
                request.contract);
-  options.add(
-      {"--constructor", "NAME=VALUE", "An argument of its constructor",
-       [&](const std::string& given) { request.constructor.update(constructor_arguments(given)); },
-       Takes::one_each_time});
-  options.add(
-      {"--signer", "KIND", "Sign for it as an account: ed25519, secp256r1, webauthn, or JSON",
-       [&](const std::string& given) {
-         request.signer =
-             read_signer(given.starts_with('{') ? json_option("--signer", given) : Json(given));
-       }});
-  options.text("--id", "ADDRESS", "Call the contract there; a Wasm or crate replaces its code",
-               request.id);
-  options.text("-s,--source-account,--source", "NAME", "The transaction's source account [default]",
-               request.source_account);
-  options.text("--scenario", "FILE", "Run this file's calls, and profile those that have a name",
-               request.file);
+  options.group(OptionGroup::calls, [&] {
+    options.add({"--constructor", "NAME=VALUE", "An argument of its constructor",
+                 [&](const std::string& given) {
+                   request.constructor.update(constructor_arguments(given));
+                 },
+                 Takes::one_each_time});
+    options.add(
+        {"--signer", "KIND", "Sign for it as an account: ed25519, secp256r1, webauthn, or JSON",
+         [&](const std::string& given) {
+           request.signer =
+               read_signer(given.starts_with('{') ? json_option("--signer", given) : Json(given));
+         }});
+    options.text("--id", "ADDRESS", "Call the contract there; a Wasm or crate replaces its code",
+                 request.id);
+    options.text("-s,--source-account,--source", "NAME",
+                 "The transaction's source account [default]", request.source_account);
+    options.text("--scenario", "FILE", "Run this file's calls, and profile those that have a name",
+                 request.file);
+  });
   command.after_dashes = &request.call;
 }
 

@@ -36,7 +36,7 @@ struct LspCommand : Command {
   }
 };
 
-const bool has_lsp = register_command<LspCommand>(127);
+const bool has_lsp = register_command<LspCommand>(Topic::improving, 60);
 
 }  // namespace
 }  // namespace soroprof

@@ -2,11 +2,13 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <utility>
 
 #include "base/error.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "cli/command.h"
+#include "cli/help.h"
 
 namespace soroprof {
 namespace {
@@ -73,7 +75,7 @@ std::string for_fish(const Commands& commands) {
     text += fmt::format("complete -c soroprof -f -n __fish_use_subcommand -a {} -d {}\n",
                         command.name, quoted(command.summary));
     for (const Option& option : command.options.all()) {
-      const std::string name = split(option.names, ',').back();
+      const std::string name = option.name();
       if (!name.starts_with("--")) continue;
       text += fmt::format(
           "complete -c soroprof -n '__fish_seen_subcommand_from {}' -l {}{} -d {}\n", command.name,
@@ -102,17 +104,18 @@ soroprof \- profile Soroban smart contracts, exactly
 .SH DESCRIPTION
 Says which Rust line, host call and storage key spent each instruction, byte and stroop of a call.
 The parts add up to exactly what the network charged.
-.SH COMMANDS
 )";
+  std::optional<Topic> topic;
   for (const Command& command : commands) {
+    if (std::exchange(topic, command.topic) != command.topic)
+      page += ".SH " + uppercase(heading_of(command.topic)) + "\n";
     page += ".SS " + command.name + "\n" + roff(command.summary + ".");
-    for (const Option& option : command.options.all()) {
-      const std::string heading = option.names.starts_with('-')
-                                      ? replaced(option.names, ",", ", ") + " " + option.value
-                                      : option.value;
-      page += ".TP\n.B " + roff(heading) + roff(option.help);
-    }
     page += ".PP\n.nf\n" + roff(command.example) + ".fi\n";
+    for (const HelpSection& section : option_sections(command)) {
+      page += ".PP\n.I " + roff(section.heading + ":");
+      for (const auto& [term, meaning] : section.entries)
+        page += ".TP\n.B " + roff(term) + roff(meaning);
+    }
   }
   return page + R"(.SH EXIT STATUS
 0 if the command did its job, 1 if a check failed, 2 for bad input, and 3 if the network or the machine failed.
@@ -139,7 +142,7 @@ struct CompletionsCommand : Command {
   }
 };
 
-const bool has_completions = register_command<CompletionsCommand>(900);
+const bool has_completions = register_command<CompletionsCommand>(Topic::setup, 40);
 
 }  // namespace
 }  // namespace soroprof

@@ -54,7 +54,7 @@ struct OptimizeCommand : Command {
     add_accept_option(options, request.accepted);
     options.flag("--profile", "Draw a chart, as optimize.svg", draws);
     options.output("-o,--output", "Another name for that file", chart);
-    options.flag("--json", "Print the results as JSON, and nothing else", as_json);
+    options.format("--json", "Print the results as JSON, and nothing else", as_json);
     add_local_ledger_options(options, request.sources);
     add_build_options(options, request.build);
   }
@@ -64,7 +64,7 @@ struct OptimizeCommand : Command {
     refuse_idle_options();
     if (request.search.stack_size.value_or(0) % 16 != 0)
       throw Error("--stack-size must be a multiple of 16", "Give a size such as 32768.");
-    if (chart == "-") throw Error("standard output is for the report", "Give the chart a file.");
+    options.refuse_standard_output("--output", "the report");
     request.search.time_limit = std::chrono::seconds(seconds_);
     const Optimization found = optimize_builds(request, task);
     write_file("-",
@@ -123,7 +123,7 @@ struct OptimizeCommand : Command {
   std::uint32_t seconds_ = 600;
 };
 
-const bool has_optimize = register_command<OptimizeCommand>(125);
+const bool has_optimize = register_command<OptimizeCommand>(Topic::improving, 40);
 
 }  // namespace
 }  // namespace soroprof

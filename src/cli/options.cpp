@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <stdexcept>
+
 #include "base/error.h"
 #include "base/output_file.h"
 #include "base/text.h"
@@ -12,7 +14,7 @@ namespace {
 void refuse_if_given(const Option& option, std::string_view when, const std::string& remedy) {
   if (option.given.empty()) return;
   throw Error(fmt::format("{} has no effect {}",
-                          option.names.starts_with('-') ? option.name() : option.given[0], when),
+                          option.is_positional() ? option.given[0] : option.name(), when),
               remedy);
 }
 
@@ -21,6 +23,27 @@ bool is_switched_on(const Option& flag, const std::string& value) {
   if (value == "true" || value == "false") return value == "true";
   throw Error(fmt::format("{} cannot be '{}'", flag.name(), value),
               "Give it with no value, or with =true or =false.");
+}
+
+// Otherwise the first value would be dropped without a word.
+void refuse_second_value(const Option& option) {
+  if (std::ranges::adjacent_find(option.given, std::not_equal_to()) != option.given.end())
+    throw Error(option.name() + " is given twice",
+                "It takes one value. Give one of them, or run the command once for each.");
+}
+
+// How the option was given, if that takes standard output.
+std::optional<std::string> claim_on_standard_output(const Option& option) {
+  if (option.given.empty()) return std::nullopt;
+  if (option.role == Role::format) return option.name();
+  if (option.role == Role::output && option.given.back() == "-") return option.name() + " -";
+  return std::nullopt;
+}
+
+void require_one_claim(const std::vector<std::string>& claims) {
+  if (claims.size() < 2) return;
+  throw Error(fmt::format("only one of {} and {} can have standard output", claims[0], claims[1]),
+              "Write one of them to a file, or run the command once for each.");
 }
 
 }  // namespace
@@ -50,28 +73,40 @@ void Options::group(OptionGroup group, const std::function<void()>& declare) {
   for (declare(); next < all_.size(); ++next) all_[next].groups.push_back(group);
 }
 
+void Options::put_first(std::initializer_list<std::string_view> names) {
+  for (const std::string_view name : names) {
+    const auto option = std::ranges::find(all_, name, &Option::name);
+    if (option == all_.end()) throw std::logic_error(fmt::format("there is no option {}", name));
+    option->is_first = true;
+  }
+}
+
 void Options::take(const std::function<std::vector<std::string>(const Option&)>& values_of) {
+  std::vector<std::string> claims;
   for (Option& option : all_) {
     option.given = values_of(option);
     if (option.takes == Takes::nothing && !option.given.empty() &&
         !is_switched_on(option, option.given.back()))
       option.given.clear();
+    if (option.takes == Takes::one) refuse_second_value(option);
     std::ranges::for_each(option.given, option.set);
+    if (const auto claim = claim_on_standard_output(option)) claims.push_back(*claim);
   }
-  check_outputs();
+  require_one_claim(claims);
+  check_output_files();
 }
 
-void Options::check_outputs() const {
+void Options::check_output_files() const {
   for (const Option& output : all_) {
-    if (output.role != FileRole::output || output.given.empty()) continue;
+    if (output.role != Role::output || output.given.empty()) continue;
     const Path file = output.given.back();
-    // Standard output, a folder and a device such as /dev/null can each take several.
+    // Standard output has its own rule. A folder, or a device such as /dev/null, can take several.
     if (file == "-" || (is_present(file) && !is_file(file))) continue;
     for (const Option& other : all_) {
-      if (&other == &output || other.role == FileRole::none ||
+      if (&other == &output || (other.role != Role::input && other.role != Role::output) ||
           std::ranges::none_of(other.given, [&](const Path& it) { return is_same_file(it, file); }))
         continue;
-      throw Error(other.role == FileRole::input
+      throw Error(other.role == Role::input
                       ? fmt::format("{} is an input of this command, and {} would replace it",
                                     file.string(), output.name())
                       : fmt::format("{} and {} would both be written to {}", output.name(),
@@ -96,6 +131,13 @@ void Options::refuse(std::initializer_list<std::string_view> names, std::string_
 void Options::refuse(OptionGroup group, std::string_view when, const std::string& remedy) const {
   for (const Option& option : all_) {
     if (std::ranges::count(option.groups, group) > 0) refuse_if_given(option, when, remedy);
+  }
+}
+
+void Options::refuse_standard_output(std::string_view name, const std::string& printed) const {
+  for (const Option& option : all_) {
+    const auto claim = claim_on_standard_output(option);
+    if (claim && option.name() == name) require_one_claim({printed, *claim});
   }
 }
 

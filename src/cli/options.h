@@ -22,24 +22,44 @@ enum class Takes : std::uint8_t {
   many,           // Several values after it.
 };
 
-// Options that several commands share, and that all have no effect in the same cases.
-enum class OptionGroup : std::uint8_t { server, network_name, build, output, replay, simulation };
+// Options on one subject. Help gives each group a heading, in this order, and a command can refuse
+// a whole group where it would have no effect.
+enum class OptionGroup : std::uint8_t {
+  calls,
+  gate,
+  output,
+  monitoring,
+  serving,
+  build,
+  ledger,
+  simulation,
+  replay,
+  network_name,
+  server,
+};
 
-// What the path in an option's value is for.
-enum class FileRole : std::uint8_t { none, input, output };
+// What an option has to do with the command's inputs and outputs.
+enum class Role : std::uint8_t {
+  none,
+  input,   // It names a file to read.
+  output,  // It names a file to write, where `-` is standard output.
+  format,  // It is a flag that chooses what standard output holds.
+};
 
 struct Option {
   std::string names;  // "-o,--output"; a name with no dash is a positional argument.
   std::string value;  // What help calls its value.
   std::string help;
-  std::function<void(const std::string&)>
-      set;  // It gets each value in turn, and throws an Error for a bad one.
+  // It gets each value in turn, and throws an Error for a bad one.
+  std::function<void(const std::string&)> set;
   Takes takes = value.empty() ? Takes::nothing : Takes::one;
-  FileRole role = FileRole::none;
-  std::vector<OptionGroup> groups;
-  std::vector<std::string> given;  // The values on the command line.
+  Role role = Role::none;
+  std::vector<OptionGroup> groups;  // The innermost comes first, and help lists the option there.
+  bool is_first = false;            // Help lists it before the groups, even if it is in one.
+  std::vector<std::string> given;   // The values on the command line.
 
   [[nodiscard]] std::string name() const { return split(names, ',').back(); }
+  [[nodiscard]] bool is_positional() const { return !names.starts_with('-'); }
 };
 
 // Takes 1,000 and 1_000 too.
@@ -56,6 +76,12 @@ class Options {
     add({names, "", help, [&field, value](const std::string&) { field = value; }});
   }
 
+  // A flag, such as --json, that takes standard output for one form of the report.
+  void format(const char* names, const char* help, bool& field) {
+    flag(names, help, field);
+    all_.back().role = Role::format;
+  }
+
   void text(const char* names, const char* value, const char* help, auto& field) {
     add({names, value, help, [&field](const std::string& text) { field = text; }});
     all_.back().role = role_of(field);
@@ -64,7 +90,7 @@ class Options {
   // A file that the command writes.
   void output(const char* names, const char* help, auto& field) {
     text(names, "FILE", help, field);
-    all_.back().role = FileRole::output;
+    all_.back().role = Role::output;
   }
 
   void list(const char* names, const char* value, const char* help, auto& field,
@@ -88,6 +114,9 @@ class Options {
   // Puts the options that `declare` adds in that group.
   void group(OptionGroup group, const std::function<void()>& declare);
 
+  // Has help list these with the command's own options, as the ones that most people need.
+  void put_first(std::initializer_list<std::string_view> names);
+
   void ledger(const char* names, const char* help, auto& field) {
     number(names, "N", help, field, 1, std::uint32_t{INT32_MAX});
   }
@@ -95,7 +124,8 @@ class Options {
   [[nodiscard]] const std::vector<Option>& all() const { return all_; }
 
   // Sets each option's field from the values that `values_of` finds for it. Throws an Error if an
-  // output is the same file as an input, or as another output.
+  // option that takes one value has two, if an output is the same file as an input or as another
+  // output, or if two options both want standard output.
   void take(const std::function<std::vector<std::string>(const Option&)>& values_of);
 
   // The rest are for when the values have been taken. An option goes by the last of its names.
@@ -104,17 +134,19 @@ class Options {
   void refuse(std::initializer_list<std::string_view> names, std::string_view when,
               const std::string& remedy) const;
   void refuse(OptionGroup group, std::string_view when, const std::string& remedy) const;
+  // Throws an Error if that output was given `-`, although the command prints `printed` there.
+  void refuse_standard_output(std::string_view name, const std::string& printed) const;
 
  private:
   template <typename Field>
-  static FileRole role_of(const Field& /*field*/) {
+  static Role role_of(const Field& /*field*/) {
     constexpr bool is_path = std::is_same_v<Field, Path> ||
                              std::is_same_v<Field, std::optional<Path>> ||
                              std::is_same_v<Field, std::vector<Path>>;
-    return is_path ? FileRole::input : FileRole::none;
+    return is_path ? Role::input : Role::none;
   }
 
-  void check_outputs() const;
+  void check_output_files() const;
 
   std::vector<Option> all_;
 };

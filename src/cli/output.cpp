@@ -56,7 +56,7 @@ void Output::add_options(Options& options) {
     options.output("-o,--output", "Another name for that file; - is standard output", file);
     options.flag("--no-source", "Leave your source text out of the page and the report",
                  view_.with_source, false);
-    options.flag("--json", "Print the report as JSON, and nothing else", as_json);
+    options.format("--json", "Print the report as JSON, and nothing else", as_json);
     options.flag("--generate-trace", "Save the run as NAME.trace.json", writes_trace_);
     options.output("--trace-output", "Save the run under this name", trace_file_);
     add_view_options(options, view_, explains_);
@@ -66,9 +66,6 @@ void Output::add_options(Options& options) {
 SpanOptions Output::prepare() {
   if (format == nullptr && file) format = format_of_file(*file);
   if (format == nullptr && (file || writes_profile)) format = &format_named("html");
-  if (std::ranges::count(std::array{file == "-", trace_file_ == "-", as_json}, true) > 1)
-    throw Error("only one of --json, -o - and --trace-output - can have standard output",
-                "Give the others a file.");
   return {format != nullptr && format->write == to_html ? max_spans_in_page : 0};
 }
 

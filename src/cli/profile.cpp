@@ -19,9 +19,10 @@ struct ProfileCommand : Command {
                 "soroprof profile swap.trace.json && go tool pprof -top profile.pb.gz") {
     add_trace_options(options, trace);
     output.add_options(options);
-    options.text("--xdr", "XDR",
-                 "Do as `soroprof simulate XDR` does; the options below are for that", envelope);
+    options.text("--xdr", "XDR", "Do as `soroprof simulate XDR` does, with the same options",
+                 envelope);
     add_simulation_options(options, sources);
+    options.put_first({"--profile-format", "--output"});
     refusals = erst_refusals();
   }
 
@@ -50,7 +51,7 @@ struct ProfileCommand : Command {
   }
 };
 
-const bool has_profile = register_command<ProfileCommand>(70);
+const bool has_profile = register_command<ProfileCommand>(Topic::traces, 30);
 
 }  // namespace
 }  // namespace soroprof

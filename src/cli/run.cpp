@@ -28,12 +28,16 @@ struct RunCommand : Command {
     add_risk_option(options, request.sources);
     add_network_name_options(options, request.sources.network);
     add_server_options(options, request.sources.network);
-    options.output("--save-state", "Save the entries that were fetched, for --state",
-                   request.save_state);
-    add_accept_option(options, request.accepted);
+    options.group(OptionGroup::ledger, [&] {
+      options.output("--save-state", "Save the entries that were fetched, for --state",
+                     request.save_state);
+      add_accept_option(options, request.accepted);
+    });
     add_build_options(options, request.build);
     output.add_options(options);
     add_watch_option(options, watches);
+    options.put_first(
+        {"--constructor", "--scenario", "--network", "--profile", "--json", "--explain"});
   }
 
   ExitCode run() override {
@@ -76,7 +80,7 @@ struct RunCommand : Command {
   }
 };
 
-const bool has_run = register_command<RunCommand>(40);
+const bool has_run = register_command<RunCommand>(Topic::profiling, 20);
 
 }  // namespace
 }  // namespace soroprof

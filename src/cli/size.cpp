@@ -38,7 +38,7 @@ struct SizeCommand : Command {
   }
 };
 
-const bool has_size = register_command<SizeCommand>(140);
+const bool has_size = register_command<SizeCommand>(Topic::improving, 50);
 
 }  // namespace
 }  // namespace soroprof

@@ -51,11 +51,12 @@ struct SweepCommand : Command {
     options.add({"--profile-metric", "METRIC", "What to rank by: cpu, memory, fee",
                  [this](const std::string& given) { metric = &cost_metric_named(given); }});
     options.number("--top", "N", "How many lines and functions to show; 0 for all [5]", rows);
-    options.flag("--json", "Print the results as JSON, and nothing else", as_json);
+    options.format("--json", "Print the results as JSON, and nothing else", as_json);
     options.flag("-v,--verbose", "Name each size as it is run, as it does on a terminal",
                  is_verbose);
     add_local_ledger_options(options, request.sources);
     add_build_options(options, request.build);
+    options.put_first({"--scenario"});
   }
 
   ExitCode run() override {
@@ -69,8 +70,6 @@ struct SweepCommand : Command {
         throw Error(fmt::format("--vary has '{}' twice", argument), "Give it once.");
       request.varied.push_back(argument);
     }
-    if (as_json && chart == "-")
-      throw Error("only one of --json and -o - can have standard output", "Give the chart a file.");
     if (as_json) options.refuse({"--top"}, "on --json, which has every row", "Leave it out.");
     find_scenario_file(request);
     check_scenario_options(options, request);
@@ -88,7 +87,7 @@ struct SweepCommand : Command {
   }
 };
 
-const bool has_sweep = register_command<SweepCommand>(120);
+const bool has_sweep = register_command<SweepCommand>(Topic::improving, 30);
 
 }  // namespace
 }  // namespace soroprof

@@ -63,7 +63,7 @@ struct SymbolsCommand : Command {
   }
 };
 
-const bool has_symbols = register_command<SymbolsCommand>(130);
+const bool has_symbols = register_command<SymbolsCommand>(Topic::setup, 20);
 
 }  // namespace
 }  // namespace soroprof

@@ -56,6 +56,8 @@ struct TestCommand : Command {
     options.note_use(has_gate_output, [&] { gate_output.add_options(options); });
     add_accept_option(options, request.accepted);
     add_replay_options(options, request.sources);
+    options.put_first(
+        {"--package", "--profile", "--json", "--save-baseline", "--baseline", "--check"});
   }
 
   ExitCode run() override {
@@ -112,8 +114,7 @@ struct TestCommand : Command {
   }
 
   void prepare_for_all_calls() {
-    if (table_file == "-" && (has_gate || output.as_json || gate_output.as_markdown))
-      throw Error("--table-json - needs standard output to itself", "Give it a file.");
+    if (has_gate) options.refuse_standard_output("--table-json", "the gate's report");
     // One site takes the place of a page for each call.
     if (output.format == &format_named("html")) {
       const Path given = output.file.value_or(default_site);
@@ -147,7 +148,7 @@ struct TestCommand : Command {
   bool has_table_ = false;
 };
 
-const bool has_test = register_command<TestCommand>(35);
+const bool has_test = register_command<TestCommand>(Topic::profiling, 30);
 
 }  // namespace
 }  // namespace soroprof

@@ -83,7 +83,7 @@ struct TopCommand : Command {
   }
 };
 
-const bool has_top = register_command<TopCommand>(80);
+const bool has_top = register_command<TopCommand>(Topic::traces, 10);
 
 }  // namespace
 }  // namespace soroprof

@@ -62,7 +62,7 @@ struct TraceCommand : Command {
   }
 };
 
-const bool has_trace = register_command<TraceCommand>(85);
+const bool has_trace = register_command<TraceCommand>(Topic::traces, 20);
 
 }  // namespace
 }  // namespace soroprof

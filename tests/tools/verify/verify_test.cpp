@@ -90,7 +90,9 @@ TEST_P(Verify, FailsAtOtherPricesAndSaysWhy) {
   Json settings = parse_json(read_file(add_stream.settings));
   settings["updated_entry"][0].front()[0]["const_term"] = 5;
   cli.write("dearer.json", to_text(settings));
-  const Ran ran = cli(Words{"verify"} + add_stream.options() + Words{"--settings", "dearer.json"});
+  Stream dearer = add_stream;
+  dearer.settings = cli.path("dearer.json");
+  const Ran ran = cli(Words{"verify"} + dearer.options());
   EXPECT_EQ(ran.code, 1);
   const auto reports = ran.json_lines();
   const auto found = std::ranges::find_if(
