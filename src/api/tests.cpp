@@ -148,7 +148,9 @@ BenchReport profile_tests(const TestRequest& request, const Task& task) {
       request.mocked_auth, only_marks ? TtlsOf::test_entries : TtlsOf::as_on_mainnet,
       only_marks || request.rediscovers};
 
-  TestRun run = run_sdk_tests(workspace, crate, request.filter);
+  TestRun run = run_sdk_tests(
+      workspace, crate,
+      {request.filter.empty() ? std::vector<std::string>() : std::vector{request.filter}});
   append(run.accepted, request.accepted);
   suite.unknowns = run.unknowns;
   if (request.take_builds) request.take_builds(run.contracts);

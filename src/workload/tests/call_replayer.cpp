@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/text.h"
 #include "engine/host/diagnostics.h"
 #include "ledger/sandbox/sandbox.h"
 #include "stellar/describe.h"
@@ -115,6 +116,22 @@ TestReplay with_accounts(const ReplayLedger& ledger, const LedgerView& view, Tes
   return again;
 }
 
+// A test that imports a build has it in its ledger, and may have stored its hash anywhere.
+void replace_imported(Invocation& call, const Bytes& old_hash, const Bytes& wasm) {
+  const Bytes new_hash = sha256(wasm);
+  const auto code = std::ranges::find(call.footprint, xdr::code_key(old_hash), &LedgerEntry::key);
+  if (new_hash == old_hash || code == call.footprint.end() || !code->exists()) return;
+  code->entry = make_code_entry(call.ledger.protocol, wasm);
+  if (call.find(xdr::code_key(new_hash)) != nullptr) call.footprint.erase(code);
+  const auto rename = [&](Bytes& bytes) { bytes = replaced(bytes, old_hash, new_hash); };
+  rename(call.function);
+  std::ranges::for_each(call.auth, rename);
+  for (LedgerEntry& entry : call.footprint) {
+    rename(entry.key);
+    if (!xdr::is_code(entry.key)) rename(entry.entry);
+  }
+}
+
 }  // namespace
 
 bool can_be_sent(const TestCall& call) {
@@ -122,7 +139,7 @@ bool can_be_sent(const TestCall& call) {
 }
 
 CallReplayer::CallReplayer(const TestRun& run, TestReplayOptions options)
-    : contracts_(run), options_(std::move(options)) {
+    : contracts_(run, options.builds), options_(std::move(options)) {
   std::set<std::uint32_t> protocols;
   for (const CapturedTest& test : run.tests) {
     for (const TestCall& call : test.calls) protocols.insert(protocol_for(call));
@@ -136,7 +153,9 @@ CallReplayer::CallReplayer(const TestRun& run, TestReplayOptions options)
     host_file(HostMode::recording, number);
     Sandbox sandbox(protocol.view);
     for (const BuiltContract& build : run.contracts) {
-      const Bytes key = xdr::code_key(sandbox.upload(build.wasm, build.package));
+      const auto other = options_.builds.find(sha256(build.wasm));
+      const Bytes key = xdr::code_key(sandbox.upload(
+          other != options_.builds.end() ? other->second : build.wasm, build.package));
       protocol.code_entries[key] = sandbox.ledger().find(key).entry;
     }
   }
@@ -167,6 +186,12 @@ TestReplay CallReplayer::replay(const TestCall& call, const std::string& name) c
   CallInput& input = replayed.input;
   input.name = printable(name);
   input.names = code.names;
+  replayed.fingerprint = call.fingerprint;
+  for (const auto& [hash, wasm] : options_.builds) {
+    replace_imported(input.invocation, hash, wasm);
+    replayed.fingerprint = sha256(replayed.fingerprint + hash + wasm);
+  }
+  if (!options_.builds.empty()) replayed.outcome = run_on_host(input.invocation);
   for (const LedgerEntry& entry : input.invocation.footprint) {
     const auto known =
         contracts_.names().find(xdr::is_code(entry.key) ? to_hex(xdr::hash_in(entry.key)) : "");

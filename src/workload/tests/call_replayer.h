@@ -18,6 +18,8 @@ struct TestReplayOptions {
   TtlsOf ttls = TtlsOf::as_on_mainnet;
   // Whether to find every footprint on the recording host, even where the test shows it.
   bool rediscovers = false;
+  // Wasm to run in place of a build or of Wasm that the tests import, by the hash of that.
+  std::map<Bytes, Bytes> builds;
 };
 
 struct TestReplay {
@@ -27,6 +29,7 @@ struct TestReplay {
   bool has_mocks = false;
   bool has_mocked_auth = false;
   bool needs_test_ttls = false;  // It gives the test's result only with the test's limits on TTLs.
+  Bytes fingerprint;             // Replays that have the same one cost the same.
 };
 
 // False if it has an argument that no transaction can hold.

@@ -121,7 +121,7 @@ std::vector<CapturedTest> read_tests(const Path& captures, const Renewals& renew
 }  // namespace
 
 TestRun run_sdk_tests(const CargoWorkspace& workspace, const CrateOptions& crate,
-                      const std::string& filter) {
+                      const TestFilter& filter) {
   const std::vector<CargoPackage> tested = tested_packages(workspace, crate.package);
   // Cargo cannot tell a hooked SDK from the user's own, so they must not share a folder.
   const Path folder = workspace.target_folder / "soroprof" / "tests";
@@ -135,7 +135,9 @@ TestRun run_sdk_tests(const CargoWorkspace& workspace, const CrateOptions& crate
   cargo.words.emplace_back("--no-fail-fast");
   append(cargo.words, feature_options(crate));
   if (!crate.package.empty()) cargo.words.push_back("--package=" + crate.package);
-  if (!filter.empty()) cargo.words.insert(cargo.words.end(), {"--", filter});
+  cargo.words.emplace_back("--");
+  for (const std::string& part : filter.skipped) cargo.words.push_back("--skip=" + part);
+  append(cargo.words, filter.only);
   cargo.environment.merge(hook.added_to(imported.variables));
   cargo.environment["SOROPROF_CAPTURE"] = captures.path();
   Process process(cargo);

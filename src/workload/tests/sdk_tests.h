@@ -10,6 +10,14 @@
 
 namespace soroprof {
 
+// Chooses tests by parts of their names, as the arguments of `cargo test` do.
+struct TestFilter {
+  std::vector<std::string> only;     // If there are any, a test runs only if its name has one.
+  std::vector<std::string> skipped;  // A test does not run if its name has one.
+
+  [[nodiscard]] bool empty() const { return only.empty() && skipped.empty(); }
+};
+
 struct TestRun {
   std::vector<CapturedTest> tests;
   bool passed = false;
@@ -23,6 +31,6 @@ struct TestRun {
 
 // Cargo's output goes to standard error.
 TestRun run_sdk_tests(const CargoWorkspace& workspace, const CrateOptions& crate,
-                      const std::string& filter);
+                      const TestFilter& filter);
 
 }  // namespace soroprof

@@ -35,11 +35,14 @@ bool is_mock_auth(const NativeCall& native) {
 
 }  // namespace
 
-TestContracts::TestContracts(const TestRun& run) : run_(run) {
+TestContracts::TestContracts(const TestRun& run, const std::map<Bytes, Bytes>& builds) : run_(run) {
   for (const auto& [hash, name] : run.wasm_names) names_[to_hex(hash)] = printable(name);
   for (const BuiltContract& built : run.contracts) {
-    builds_.push_back({built.package, built.wasm, sha256(built.wasm),
-                       mapped(wasm::decode(built.wasm).exports, &wasm::Export::name)});
+    const auto other = builds.find(sha256(built.wasm));
+    const Bytes& code = other != builds.end() ? other->second : built.wasm;
+    builds_.push_back({built.package, code, sha256(code),
+                       mapped(wasm::decode(code).exports, &wasm::Export::name)});
+    names_[to_hex(sha256(built.wasm))] = printable(built.package);
     names_[to_hex(builds_.back().hash)] = printable(built.package);
   }
 }

@@ -29,7 +29,8 @@ struct CallCode {
 // The run must outlive it.
 class TestContracts {
  public:
-  explicit TestContracts(const TestRun& run);
+  // `builds` holds Wasm to use in place of some of the run's, by the hash of that.
+  TestContracts(const TestRun& run, const std::map<Bytes, Bytes>& builds);
 
   [[nodiscard]] CalledContract callee_of(const TestCall& call) const;
   // Throws an Error if the test names a package that has no build.
@@ -42,7 +43,7 @@ class TestContracts {
  private:
   struct Build {
     std::string package;
-    ByteView wasm;
+    Bytes wasm;
     Bytes hash;
     std::vector<std::string> exports;
   };

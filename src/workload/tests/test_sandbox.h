@@ -1,0 +1,27 @@
+// Makes one test's calls again in order, so that each sees what the Wasm wrote before it.
+#pragma once
+
+#include "workload/tests/call_replayer.h"
+
+namespace soroprof {
+
+// It is for one thread, and several may use one replayer at once. Both arguments must outlive it.
+class TestSandbox {
+ public:
+  TestSandbox(const CallReplayer& replayer, const CapturedTest& test);
+
+  // Makes `test.calls[index]` and commits it. Indices never go down. Earlier calls that were not
+  // made are passed over, by laying on top what they wrote in the test. The same index again
+  // repeats the call on the state that it left. `arguments` are ScVals to use in place of the
+  // test's, and with them the auth and the footprint are found anew.
+  //
+  // Throws an Error that says why, if no transaction can make the call. Later calls still work.
+  TestReplay make(std::size_t index, const std::string& name,
+                  const std::vector<Bytes>* arguments = nullptr);
+
+ private:
+  const CallReplayer& replayer_;
+  const CapturedTest& test_;
+};
+
+}  // namespace soroprof
