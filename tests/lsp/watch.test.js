@@ -12,14 +12,15 @@ const cpu = () => JSON.parse(soroprof('run', '--json')).cost.cpu;
 /** Returns a function that waits for the end of the next run, and gives what it printed. */
 function watch(context, ...words) {
   copyWorkspace();
-  const child = spawn(program, [...words, '--watch'], { cwd: workspace });
+  // Both outputs share one pipe, so that a run's report always arrives before the line that ends it.
+  const child = spawn('sh', ['-c', 'exec "$@" --watch 2>&1', 'sh', program, ...words], { cwd: workspace });
   context.after(() => child.kill());
   let text = '';
-  for (const stream of [child.stdout, child.stderr]) stream.on('data', (more) => (text += more));
+  let ended = false;
+  child.stdout.setEncoding('utf8');
+  child.stdout.on('data', (more) => (text += more)).on('end', () => (ended = true));
   return async () => {
-    await until(() => text.includes('Watching for changes') || child.exitCode !== null);
-    // The two streams may arrive in either order.
-    await new Promise(setImmediate);
+    await until(() => text.includes('Press Ctrl-C to stop.\n') || ended);
     const printed = text;
     text = '';
     return printed;

@@ -30,13 +30,15 @@ TEST_F(Optimize, KeepsItsPromiseAndChangesNothingUnasked) {
   const Json thrifty = optimize({"--calls-per-day", "1", "--no-optimize", "-o", "chart.svg"});
   EXPECT_EQ(cli.read("Cargo.toml"), manifest);
   EXPECT_FALSE(cli.has("build.rs"));
-  EXPECT_LE(thrifty["after"]["code_rent"], thrifty["before"]["code_rent"]);
+  EXPECT_LT(to_unsigned(thrifty["after"]["total"]), to_unsigned(thrifty["before"]["total"]));
   EXPECT_THAT(cli.read("chart.svg"), HasSubstr("<svg"));
   EXPECT_LT(thrifty["coverage"]["reached"], thrifty["coverage"]["instructions"]);
   EXPECT_GE(thrifty["stack"]["after"], 2 * 9000) << "that much is for a call outside the workload";
 
   const Json found = optimize({"--goal", "cpu", "--apply", "--no-optimize"});
   EXPECT_LT(found["after"]["cpu"], thrifty["after"]["cpu"]);
+  EXPECT_LT(to_unsigned(thrifty["after"]["code_rent"]), to_unsigned(found["after"]["code_rent"]))
+      << "one call a day does not repay the rent of the fastest code";
   EXPECT_THAT(cli.read("Cargo.toml"), AllOf(HasSubstr("# Ours."), HasSubstr("# small"),
                                             HasSubstr("overflow-checks = true"), Not(manifest)));
   const Json report = cli.ok({"run", "--json", "--no-optimize"}).json();
