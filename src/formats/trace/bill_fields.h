@@ -15,9 +15,8 @@ void fields(auto& io, FeeRange& it) { io.row(it.least, it.most); }
 void fields(auto& io, EventRecord& it) { io.row(it.position, it.stroops); }
 
 void fields(auto& io, Limit& it) {
-  std::string label = label_of(it.resource);
-  io("name", it.resource, "label", label, "used", it.used, "declared", it.declared, "allowed",
-     it.allowed, "basis", it.basis);
+  io("name", it.resource, "used", it.used, "declared", it.declared, "allowed", it.allowed, "basis",
+     it.basis);
 }
 
 void fields(auto& io, ResourceFee& it) {
@@ -26,11 +25,9 @@ void fields(auto& io, ResourceFee& it) {
   io.maybe("range", it.range);
 }
 
+// The footprint says which key it is.
 void fields(auto& io, KeyRecord& it) {
-  // The footprint says which key it is, and these are for people and programs that read the file.
-  std::string wasm = it.key.kind == KeyKind::code ? it.key.id : "";
-  io("key", it.key.text, "contract", it.key.contract, "wasm", wasm, "writable", it.writable,
-     "unused", it.unused);
+  io("writable", it.writable, "unused", it.unused);
   io.maybe("ttl_assumed", it.ttl_assumed);
   io("size_before", it.size_before, "size_after", it.size_after, "live_until_before",
      it.live_until_before, "live_until_after", it.live_until_after, "read_fee", it.read_fee,

@@ -1,4 +1,4 @@
-// The fields of the trace file, version 1. A field added after a release must use `maybe`.
+// The fields of the trace file. A field added after a release must use `maybe`.
 #pragma once
 
 #include <tuple>
@@ -8,7 +8,6 @@
 #include "engine/host/invocation.h"
 #include "engine/symbols/table_fields.h"
 #include "formats/trace/bill_fields.h"
-#include "formats/trace/labelled_frames.h"
 #include "model/profile.h"
 #include "model/simulation.h"
 
@@ -27,7 +26,9 @@ inline const auto& names_of(KeyKind /*unused*/) { return key_kind_names; }
 void fields(auto& io, LedgerEntry& entry) {
   io.bytes("key", entry.key);
   io("writable", entry.writable);
-  io.bytes("entry", entry.entry);
+  Bytes contents = entry.entry;
+  io.bytes("entry", contents);
+  if (io.reading) entry.entry = std::move(contents);
   io("live_until", entry.live_until, "restored", entry.restored, "cached", entry.cached);
   io.maybe("auth_stands_in", entry.auth_stands_in);
   io.maybe("ttl_assumed", entry.ttl_assumed);
@@ -141,21 +142,17 @@ void fields(auto& io, StorageKey& key) {
   io.maybe("text", key.text);
 }
 
-// What a LabelledFrame's own fields do not say.
+// Source files and lines are not among these, since a trace is saved before it is symbolized.
 void fields(auto& io, Frame& frame) {
   io.maybe("name", frame.name);
+  io.maybe("kind", frame.kind);
   io.maybe("phase", frame.phase, Phase::other);
-  io.maybe("key", frame.key);
-  io.maybe("stands_in", frame.stands_in);
-}
-
-void fields(auto& io, LabelledFrame& frame) {
-  io("name", frame.name, "kind", frame.kind, "category", frame.category);
+  io.maybe("category", frame.category, Category::setup);
   io.maybe("contract", frame.contract);
   io.maybe("key", frame.key);
+  io.maybe("stands_in", frame.stands_in);
   io.maybe("wasm", frame.wasm);
   io.maybe("function", frame.function);
-  io.maybe("id", frame.typed);
 }
 
 void fields(auto& io, Cost& it) { io.row(it.cpu, it.memory, it.allocated); }

@@ -1,9 +1,20 @@
 #include "formats/trace/labelled_frames.h"
 
+#include "base/archive.h"
 #include "engine/host/keys.h"
+#include "formats/trace/fields.h"
 #include "model/call_tree.h"
 
 namespace soroprof {
+
+void fields(auto& io, LabelledFrame& frame) {
+  io("name", frame.name, "kind", frame.kind, "category", frame.category);
+  io.maybe("contract", frame.contract);
+  io.maybe("key", frame.key);
+  io.maybe("wasm", frame.wasm);
+  io.maybe("function", frame.function);
+  io.maybe("id", frame.typed);
+}
 
 StorageKey key_from_label(const std::string& contract, const std::string& label) {
   if (label.empty()) return {};
@@ -41,6 +52,33 @@ Frame frame_from_labels(const LabelledFrame& labelled) {
     frame.phase = Phase::vm_step;
   }
   return frame;
+}
+
+std::vector<Frame> frames_of_version_1(const Json& trace, const std::vector<KeyRecord>& keys) {
+  // The bill has each key's label too, and so it says which key a frame's label stands for.
+  std::map<std::pair<std::string, std::string>, StorageKey> by_label;
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    const StorageKey& key = keys[i].key;
+    const Json& label = field(field(field(trace, "bill"), "keys").at(i), "key");
+    by_label.emplace(std::pair(key.contract, printable(string_of(label))), key);
+    if (key.kind == KeyKind::instance)
+      by_label.emplace(std::pair("", "instance of " + abbreviated(key.contract)), key);
+  }
+  std::vector<LabelledFrame> labelled;
+  ArchiveReader::read(field(field(trace, "tree"), "frames"), labelled);
+  return mapped(labelled, [&](const LabelledFrame& saved) {
+    Frame frame = frame_from_labels(saved);
+    const auto known = by_label.find(
+        {frame.key.kind == KeyKind::instance && saved.key != "instance" ? "" : saved.contract,
+         saved.key});
+    if (const auto& id = saved.typed) {
+      std::tie(frame.name, frame.phase, frame.key, frame.stands_in) =
+          std::tie(id->name, id->phase, id->key, id->stands_in);
+    } else if (known != by_label.end()) {
+      frame.key = known->second;
+    }
+    return frame;
+  });
 }
 
 void read_input_from_report(CallInput& input, const RunInfo& run) {

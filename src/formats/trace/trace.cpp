@@ -9,12 +9,13 @@
 #include "engine/profiler/naming.h"
 #include "engine/symbols/local_paths.h"
 #include "formats/trace/fields.h"
+#include "formats/trace/labelled_frames.h"
 
 namespace soroprof {
 namespace {
 
 constexpr const char* format_name = "soroprof-trace";
-constexpr std::uint64_t format_version = 1;
+constexpr std::uint64_t format_version = 2;
 
 // The call as the file lays it out.
 struct TraceFile {
@@ -23,11 +24,11 @@ struct TraceFile {
   RawProfile profile;
 
   struct Tree {
-    std::vector<LabelledFrame> frames;
+    Json frames;  // Their fields depend on the version.
     std::vector<Node> nodes;
   } tree;
 
-  // What the report has only as text. The first release did not write this.
+  // The run's report has these only as text. The earliest traces of version 1 lack them.
   struct Inputs {
     std::vector<Guess> guessed;
     std::vector<Bytes> missing;
@@ -59,7 +60,7 @@ void fields(auto& io, TraceFile& file) {
      profile.evidence);
 }
 
-// With no nodes.
+// It leaves out the nodes, which trace_to_text writes one at a time.
 TraceFile file_of(const ProfiledCall& call) {
   TraceFile file{.input = call.input.value_or(CallInput{.names = call.profile.names}),
                  .profile = call.profile};
@@ -69,11 +70,7 @@ TraceFile file_of(const ProfiledCall& call) {
     file.invocation = file.input.invocation;
     file.inputs = {file.input.guessed, file.input.missing, file.input.notes.size()};
   }
-  const Labels labels{contract_labels(call.profile), key_labels(call.profile)};
-  for (const Frame& frame : call.profile.tree.frames())
-    file.tree.frames.push_back({labels.name(frame), frame.kind, frame.category, frame.contract,
-                                labels.key(frame), frame.wasm, frame.function, frame});
-  for (KeyRecord& record : file.profile.bill.keys) record.key.text = labels.key(record.key);
+  file.tree.frames = ArchiveWriter::write(call.profile.tree.frames());
   return file;
 }
 
@@ -95,43 +92,35 @@ CallTree tree_of(const std::vector<Frame>& frames, const std::vector<Node>& node
   return tree;
 }
 
-// The bill's keys are the footprint's, which so tells what a key with only a label is.
-std::vector<Frame> frames_of(TraceFile& file) {
-  std::map<std::pair<std::string, std::string>, StorageKey> by_label;
+// The bill has a record for each key of the footprint, in the same order.
+void take_keys_from_footprint(TraceFile& file) {
   std::vector<KeyRecord>& records = file.profile.bill.keys;
   if (!records.empty() && (!file.invocation || records.size() != file.invocation->footprint.size()))
     throw Malformed("its bill does not have the keys of its footprint");
   for (std::size_t i = 0; i < records.size(); ++i) {
-    const StorageKey key = storage_key_of(file.invocation->footprint[i].key);
-    by_label.emplace(std::pair(key.contract, records[i].key.text), key);
-    if (key.kind == KeyKind::instance)
-      by_label.emplace(std::pair("", "instance of " + abbreviated(key.contract)), key);
-    records[i].key = key;
+    records[i].key = storage_key_of(file.invocation->footprint[i].key);
     records[i].restored = file.invocation->footprint[i].restored;
   }
-  std::vector<Frame> frames;
-  for (const LabelledFrame& saved : file.tree.frames) {
-    Frame& frame = frames.emplace_back(frame_from_labels(saved));
-    const auto known = by_label.find(
-        {frame.key.kind == KeyKind::instance && saved.key != "instance" ? "" : saved.contract,
-         saved.key});
-    if (const auto& id = saved.typed) {
-      std::tie(frame.name, frame.phase, frame.key, frame.stands_in) =
-          std::tie(id->name, id->phase, id->key, id->stands_in);
-    } else if (known != by_label.end()) {
-      frame.key = known->second;
-    }
-    if (!file.invocation && frame.kind == FrameKind::contract)
-      file.input.names.emplace(frame.contract, frame.contract);
-  }
-  return frames;
 }
 
-ProfiledCall call_of(TraceFile file) {
+ProfiledCall call_of(const Json& json, std::uint64_t version) {
+  TraceFile file;
+  ArchiveReader::read(json, file);
   RawProfile& profile = file.profile;
   CallInput& input = file.input;
   const RunInfo& run = profile.run;
-  profile.tree = tree_of(frames_of(file), file.tree.nodes);
+  take_keys_from_footprint(file);
+  std::vector<Frame> frames;
+  if (version == 1) {
+    frames = frames_of_version_1(json, profile.bill.keys);
+  } else {
+    ArchiveReader::read(file.tree.frames, frames);
+  }
+  for (const Frame& frame : frames) {
+    if (!file.invocation && frame.kind == FrameKind::contract)
+      input.names.emplace(frame.contract, frame.contract);
+  }
+  profile.tree = tree_of(frames, file.tree.nodes);
   profile.names = input.names;
   if (!file.invocation) return {std::nullopt, std::move(profile)};
   input.invocation = std::move(*file.invocation);
@@ -163,15 +152,13 @@ ProfiledCall trace_of(const Json& file, const Path& path) {
     throw Malformed(format.is_null() ? "it names no format"
                                      : "its format is " + clipped(to_text(format), 40));
   }
-  if (const std::uint64_t version = to_unsigned(field(file, "version"));
-      version != format_version) {
-    throw Error(fmt::format("{} is a trace of version {}, and this soroprof reads version {}",
+  const std::uint64_t version = to_unsigned(field(file, "version"));
+  if (version == 0 || version > format_version) {
+    throw Error(fmt::format("{} is a trace of version {}, and this soroprof reads up to version {}",
                             path.string(), version, format_version),
                 "Open it with a newer soroprof.");
   }
-  TraceFile saved;
-  ArchiveReader::read(file, saved);
-  ProfiledCall call = call_of(std::move(saved));
+  ProfiledCall call = call_of(file, version);
   check_trace(call);
   if (call.input) recall_workspaces(call.input->symbols);
   return call;

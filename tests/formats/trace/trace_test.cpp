@@ -3,6 +3,7 @@
 #include <random>
 
 #include "base/text.h"
+#include "support/cases.h"
 #include "support/cli.h"
 #include "support/data.h"
 
@@ -64,13 +65,34 @@ TEST(StoredTrace, WithTypedFramesAndACauseStaysReadable) {
   }
 }
 
+// The sample is with-cause.trace.json.gz, saved again.
+TEST(StoredTrace, OfVersionTwoGivesTheReportOfTheOneThatItWasSavedFrom) {
+  const Cli cli;
+  const Path folder = source_folder() / "tests/formats/trace";
+  for (const char* command : {"top", "debug"}) {
+    EXPECT_EQ(cli.ok({command, folder / "version-2.trace.json.gz", "--json"}).json(),
+              cli.ok({command, folder / "with-cause.trace.json.gz", "--json"}).json());
+  }
+}
+
+TEST(StoredTrace, OfVersionOneLosesNothingWhenItIsSavedAgain) {
+  const Cli cli;
+  for (const Path& sample : {source_folder() / "tests/formats/trace/version-1.trace.json.gz",
+                             case_file("traces/namesakes.trace.json.gz")}) {
+    cli.prepare({"profile", sample, "--trace-output", "again.json"});
+    EXPECT_EQ(parse_json(cli.read("again.json"))["version"], 2);
+    EXPECT_EQ(cli.ok({"top", "again.json", "--json"}).json(),
+              cli.ok({"top", sample, "--json"}).json());
+  }
+}
+
 TEST(StoredTrace, ThatIsDamagedOrNewerIsRefused) {
   const Cli cli;
   cli.prepare({"demo", "--trace-output", "good.json"});
   const std::string good = cli.read("good.json");
   cli.write("cut.json", good.substr(0, good.size() / 2));
   expect_refusal(cli({"top", "cut.json"}), {"cut.json", "not a trace"});
-  cli.write("newer.json", replaced(good, R"("version":1)", R"("version":99)"));
+  cli.write("newer.json", replaced(good, R"("version":2)", R"("version":99)"));
   expect_refusal(cli({"top", "newer.json"}), {"version 99", "newer soroprof"});
 }
 
