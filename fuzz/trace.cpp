@@ -9,7 +9,7 @@
 
 void soroprof::fuzz(ByteView input) {
   const Profile profile = profile_of(read_trace(as_file(input)));
-  summary(profile, cpu_metric(), true);
+  static_cast<void>(summary(profile, cpu_metric(), true).text());
   full_report(profile);
   for (const Format& format : all_formats()) format.write(profile, cpu_metric());
 }

@@ -61,7 +61,7 @@ add_folder(tools/compare IN checks USES query stellar engine/host engine/symbols
 add_folder(tools/gate IN checks USES engine/profiler ledger/view formats/text analysis formats/baseline
            formats/changes tools/compare)
 add_folder(tools/sweep IN checks USES query stellar engine/replay engine/symbols engine/profiler ledger/view
-           formats/flamegraph workload/scenario formats/changes)
+           formats/text formats/flamegraph workload/scenario formats/changes)
 add_folder(tools/optimize USES project/syntax engine/wasm stellar engine/billing engine/profiler formats/text
            formats/flamegraph project/cargo workload/what_if workload/scenario workload/tests analysis
            formats/changes tools/cost_table)

@@ -26,7 +26,8 @@ void add_aligned(RowChanges& changes, CostRows before, CostRows after) {
   }
 }
 
-// Rows with one identity are the lines of a function, or else just one a side.
+// Several rows share an identity when they are the lines of one function, or the nameless functions
+// of one contract. Those are aligned, and any other row has at most one partner.
 RowChanges paired(const CostRows& before, const CostRows& after) {
   std::map<decltype(CostRow().identity()), std::pair<CostRows, CostRows>> groups;
   const auto group_of = [&](const CostRow& row) -> auto& {
@@ -58,7 +59,8 @@ std::set<ContractLabel> named_on_one_side(const CostSummary& before, const CostS
   return contracts;
 }
 
-// A baseline of the first release has no qualifiers, and another run may reach other namesakes.
+// The names of contracts that the two runs tell apart differently. A baseline of version 1 has no
+// qualifiers, and another run may reach other contracts of the same name.
 std::set<std::string> unevenly_qualified(const CostSummary& before, const CostSummary& after) {
   std::map<std::string, std::array<std::set<std::string>, 2>> qualifiers;
   for (const std::size_t side : {0U, 1U}) {
@@ -106,11 +108,13 @@ void merge_guest(CostSummary& summary, const ContractLabel& contract) {
 
 std::vector<ResourceChange> resource_changes(const CostSummary& before, const CostSummary& after) {
   std::vector<ResourceChange> changes;
-  for (const auto& [name, used] : after.resources) {
-    if (before.resources.contains(name)) changes.push_back({name, before.resources.at(name), used});
+  for (const auto& [resource, used] : after.resources) {
+    if (before.resources.contains(resource))
+      changes.push_back({resource, before.resources.at(resource), used});
   }
   std::ranges::stable_sort(changes, {}, [](const ResourceChange& change) {
-    return std::ranges::find(cost_metrics, change.name, &Metric::name) - cost_metrics.begin();
+    return std::ranges::find(cost_metrics, change.resource, &Metric::resource) -
+           cost_metrics.begin();
   });
   return changes;
 }

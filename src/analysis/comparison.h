@@ -28,7 +28,7 @@ struct RowChange {
 using RowChanges = std::vector<RowChange>;
 
 struct ResourceChange {
-  std::string name;
+  Resource resource{};
   std::uint64_t before = 0;
   std::uint64_t after = 0;
 };
@@ -36,7 +36,7 @@ struct ResourceChange {
 inline constexpr const char* whole_guest_name = "all guest code";
 
 struct Comparison {
-  std::vector<ResourceChange> resources;  // Those that both runs have, the measures first.
+  std::vector<ResourceChange> resources;  // Those that both runs have: CPU, memory and fee first.
   // With the rows that did not change. The phases' changes sum to the total's, as do the
   // functions'.
   RowChanges phases;

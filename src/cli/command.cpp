@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <map>
 
+#include "base/json.h"
 #include "base/text.h"
 
 namespace soroprof {
@@ -63,6 +64,12 @@ std::vector<Refusal> erst_refusals() {
       {"--out-json", "Use --json, and send standard output to the file."},
   };
 }
+
+void print(const Document& report, bool as_markdown) {
+  write_file("-", as_markdown ? report.markdown() : report.text());
+}
+
+void print_json(const Json& report) { write_file("-", to_text(report, 2) + "\n"); }
 
 void print_message(MessageKind kind, std::string_view line, bool with_details) {
   if (kind == MessageKind::detail && !with_details) return;

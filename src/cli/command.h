@@ -6,14 +6,20 @@
 #include <vector>
 
 #include "base/error.h"
+#include "base/json_fwd.h"
 #include "base/task.h"
 #include "cli/options.h"
+#include "formats/text/document.h"
 
 namespace soroprof {
 
 enum class ExitCode : std::uint8_t { done, check_failed, bad_input, system_failed };
 
 inline ExitCode exit_code(bool passed) { return passed ? ExitCode::done : ExitCode::check_failed; }
+
+// A command's result, on standard output.
+void print(const Document& report, bool as_markdown = false);
+void print_json(const Json& report);
 
 // Lines for standard error. They may quote a contract or a file, so they are made printable here.
 void print_message(MessageKind kind, std::string_view line, bool with_details = false);

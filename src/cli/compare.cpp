@@ -23,6 +23,7 @@ struct CompareCommand : Command {
   const Format* format = nullptr;
   Path file;
   bool as_json = false;
+  bool as_markdown = false;
 
   CompareCommand()
       : Command("compare", "Show what changed between two runs, or what a new build would change",
@@ -49,7 +50,7 @@ struct CompareCommand : Command {
       options.flag("--all-frames", "Show every frame of core, soroban_sdk and other libraries",
                    request.library_frames, LibraryFrames::all);
       options.format("--json", "Print the comparison as JSON, and nothing else", as_json);
-      options.format("--markdown", "Print it as Markdown", view.markdown);
+      options.format("--markdown", "Print it as Markdown", as_markdown);
     });
     add_past_call_options(*this, request, Timelines::none);
     options.put_first({"--profile", "--json", "--network"});
@@ -87,14 +88,14 @@ struct CompareCommand : Command {
       tell_of(compared.behaviour.unknowns);
     }
     if (file != "-")
-      write_file("-", as_json ? to_text(compare_json(compared, *view.metric), 2) + "\n"
-                              : compare_text(compared, view));
+      as_json ? print_json(compare_json(compared, *view.metric))
+              : print(compare_report(compared, view), as_markdown);
     if (format != nullptr) {
       if (file.empty() || std::filesystem::is_directory(file))
         file /= as_file_name(compared.name) + ".diff" + std::string(format->suffix);
       save_picture(file,
                    (format->write == to_html ? diff_page : diff_folded)(compared, *view.metric),
-                   as_json || view.markdown);
+                   as_json || as_markdown);
     }
     return exit_code(!checks || compared.behaviour.verdict() == Verdict::passes);
   }
@@ -110,8 +111,8 @@ struct CompareCommand : Command {
     options.refuse({"--ledger"}, "with --contract", "Choose the ledgers with --ledger-range.");
 
     const UpgradeReplay replay = replay_upgrade(request, *contract, task);
-    write_file("-", as_json ? to_text(upgrade_replay_json(replay, *view.metric), 2) + "\n"
-                            : upgrade_replay_text(replay, view));
+    as_json ? print_json(upgrade_replay_json(replay, *view.metric))
+            : print(upgrade_replay_report(replay, view), as_markdown);
     return exit_code(!checks || replay.verdict() == Verdict::passes);
   }
 };

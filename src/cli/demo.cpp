@@ -4,7 +4,7 @@
 #include "cli/source_options.h"
 #include "cli/store_options.h"
 #include "ledger/past/sources.h"
-#include "monitor/requests/monitoring.h"
+#include "monitor/ingest/demo_traffic.h"
 #include "monitor/web/server.h"
 
 namespace soroprof {

@@ -80,12 +80,12 @@ void GateOutput::check(const Options& options, bool as_json) const {
 }
 
 void GateOutput::print(const BenchReport& report, bool as_json) const {
-  if (markdown_file) write_output(*markdown_file, bench_markdown(report, rows));
+  if (markdown_file) write_output(*markdown_file, bench_comment(report, rows).markdown());
   if (annotations_file)
     write_output(*annotations_file,
                  bench_annotations(report, environment("GITHUB_WORKSPACE").value_or(".")));
-  write_file("-", as_json ? to_text(bench_json(report), 2) + "\n"
-                          : (as_markdown ? bench_markdown : bench_text)(report, rows));
+  if (as_json) return print_json(bench_json(report));
+  soroprof::print((as_markdown ? bench_comment : bench_report)(report, rows), as_markdown);
 }
 
 void add_accept_option(Options& options, std::vector<std::string>& names) {

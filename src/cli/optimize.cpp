@@ -67,8 +67,7 @@ struct OptimizeCommand : Command {
     options.refuse_standard_output("--output", "the report");
     request.search.time_limit = std::chrono::seconds(seconds_);
     const Optimization found = optimize_builds(request, task);
-    write_file("-",
-               as_json ? to_text(optimization_json(found), 2) + "\n" : optimization_text(found));
+    as_json ? print_json(optimization_json(found)) : print(optimization_report(found));
     if (draws || !chart.empty())
       save_picture(chart.empty() ? "optimize.svg" : chart, optimization_chart(found), as_json);
     return exit_code(!request.applies || found.judged().verdict() == Verdict::passes);

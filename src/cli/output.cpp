@@ -95,7 +95,7 @@ void Output::write(const ProfiledCall& call, const Json& more) {
       if (warns) warn_of_doubts(profile);
     } else {
       announce((std::exchange(is_first_, false) ? "" : "\n") +
-               summary(profile, leading_metric(view_, profile), explains_));
+               summary(profile, leading_metric(view_, profile), explains_).text());
       if (several_) advice_.add(profile);
     }
   }
@@ -111,7 +111,8 @@ void Output::write(const ProfiledCall& call, const Json& more) {
 }
 
 void Output::write_summed_advice() const {
-  if (several_) announce(summed_advice_text(advice_.ranked(), explains_ ? 0 : 3));
+  const Document advice = summed_advice_report(advice_.ranked(), explains_ ? 0 : 3);
+  if (!advice.empty()) announce("\n" + advice.text());
 }
 
 void Output::announce(const std::string& text) const {

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/output.h"
+#include "cli/simulate.h"
 #include "cli/source_options.h"
 #include "formats/flamegraph/formats.h"
 #include "ledger/history/envelope_input.h"

@@ -76,7 +76,7 @@ struct RunCommand : Command {
     };
     run_once();
     const BenchReport report = changes.conclude();
-    if (shows_changes) write_file("-", "\n" + bench_text(report, 5));
+    if (shows_changes) write_file("-", "\n" + bench_report(report, 5).text());
   }
 };
 

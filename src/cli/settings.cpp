@@ -25,6 +25,7 @@ struct SettingsCommand : Command {
     options.flag("--json", "Print them as JSON, as they are saved", as_json);
     add_network_name_options(options, sources.network);
     add_server_options(options, sources.network);
+    options.put_first({"--network"});
   }
 
   void check_options() const {
@@ -51,12 +52,12 @@ struct SettingsCommand : Command {
       tell(
           fmt::format("Saved {}. To use them, pass --settings {}", shown.origin.phrase(), *output));
     }
-    if (as_json || !output) write_file("-", as_json ? json : settings_text(shown));
+    if (as_json || !output) write_file("-", as_json ? json : settings_report(shown).text());
     return ExitCode::done;
   }
 };
 
-const bool has_settings = register_command<SettingsCommand>(145);
+const bool has_settings = register_command<SettingsCommand>(Topic::setup, 30);
 
 }  // namespace
 }  // namespace soroprof

@@ -33,7 +33,7 @@ struct SizeCommand : Command {
     if (!is_crate(*contract)) refuse_build_options(options);
     if (as_json) options.refuse({"--limit"}, "on --json, which has every row", "Leave it out.");
     const CodeSize size = size_of_contract(*contract, build, sources, task);
-    write_file("-", as_json ? to_text(size_json(size), 2) + "\n" : size_text(size, rows));
+    as_json ? print_json(size_json(size)) : print(size_report(size, rows));
     return ExitCode::done;
   }
 };

@@ -76,8 +76,7 @@ struct SweepCommand : Command {
     is_verbose = is_verbose || ::isatty(STDERR_FILENO) != 0;
     const Sweep swept = sweep_call(request, task);
     if (chart != "-")
-      write_file("-", as_json ? to_text(sweep_json(swept, *metric), 2) + "\n"
-                              : sweep_text(swept, *metric, rows));
+      as_json ? print_json(sweep_json(swept, *metric)) : print(sweep_report(swept, *metric, rows));
     if (chart.empty() && draws) chart = as_file_name(swept.name) + ".sweep.svg";
     if (chart.empty()) return ExitCode::done;
     if (swept.points.empty())

@@ -133,9 +133,9 @@ struct TestCommand : Command {
     if (table_file) write_output(*table_file, to_text(cost_table_json(table), 2) + "\n");
     if (has_gate) return;
     if (gate_output.markdown_file)
-      write_output(*gate_output.markdown_file, cost_table_text(table, true));
+      write_output(*gate_output.markdown_file, cost_table_report(table).markdown());
     if (!output.as_json && table_file != "-")
-      return write_file("-", cost_table_text(table, gate_output.as_markdown));
+      return soroprof::print(cost_table_report(table), gate_output.as_markdown);
     std::size_t left_out = 0;
     for (const LeftOut& each : table.left_out) left_out += each.calls;
     if (left_out + table.differing.size() > 0)

@@ -41,16 +41,26 @@ struct TopCommand : Command {
     const Profile profile = view_call(call, view);
     warn_of_doubts(profile);
     if (as_json) {
-      write_file("-", to_text(full_report(profile), 2) + "\n");
+      print_json(full_report(profile));
       return ExitCode::done;
     }
     require_tree(profile.run);
     ranking.metric = view.metric;
-    write_file("-",
-               fmt::format("{}: {} {} ({})\n\n{}", profile.run.call,
-                           grouped(total_of(profile, *view.metric)), view.metric->label,
-                           profile.run.is_local() ? "measured here" : name_of(profile.run.fidelity),
-                           table(profile, call.symbols())));
+    Document report;
+    report.heading(
+        fmt::format("{}: {} {} ({})", profile.run.call, grouped(total_of(profile, *view.metric)),
+                    view.metric->label,
+                    profile.run.is_local() ? "measured here" : name_of(profile.run.fidelity)));
+    if (explains) {
+      report.add(soroprof::summary(profile, *view.metric, true));
+    } else if (function) {
+      report.add(annotated_source(profile, *view.metric, *function, [&](const Frame& frame) {
+        return local_source(call.symbols().at(frame.wasm), frame.file.path);
+      }));
+    } else {
+      report.add(ranked(profile));
+    }
+    print(report);
     return ExitCode::done;
   }
 
@@ -67,15 +77,10 @@ struct TopCommand : Command {
     }
   }
 
-  [[nodiscard]] std::string table(const Profile& profile, const Symbols& symbols) const {
-    if (explains) return soroprof::summary(profile, *view.metric, true);
-    if (function)
-      return annotated_source(profile, *view.metric, *function, [&](const Frame& frame) {
-        return local_source(symbols.at(frame.wasm), frame.file.path);
-      });
+  [[nodiscard]] Table ranked(const Profile& profile) const {
     if (!of_lines) return top_functions(profile, ranking);
-    std::string lines = top_lines(profile, ranking);
-    if (lines.empty() && total_of(profile, *view.metric) > 0)
+    Table lines = top_lines(profile, ranking);
+    if (lines.rows.empty() && total_of(profile, *view.metric) > 0)
       throw Error("none of this trace's cost has a source line",
                   "Run it again with the contract's debug build: soroprof debug TRACE --symbols "
                   "DEBUG.wasm");

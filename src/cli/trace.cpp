@@ -12,7 +12,6 @@
 #include "formats/terminal/navigator.h"
 #include "formats/terminal/screen.h"
 #include "formats/text/phrases.h"
-#include "formats/text/report_writer.h"
 
 namespace soroprof {
 namespace {
@@ -48,11 +47,13 @@ struct TraceCommand : Command {
     if (prints) {
       for (const std::string& note : steps.notes()) tell("note: " + note);
       write_file("-", terminal::printed_tree(steps, all_calls, color));
-      Table findings("ll");
+      Table findings = Table::of_facts();
       for (const auto& [label, text] : cause_lines(profile)) findings.add({label, text});
       for (const Risk& risk : profile.run.risks.value_or(Risks()))
         findings.add({"Risk", risk_sentence(risk, profile)});
-      write_file("-", findings.text());
+      Document report;
+      report.add(findings);
+      print(report);
       return ExitCode::done;
     }
     terminal::Navigator navigator(steps, all_calls);

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "formats/text/report_writer.h"
+#include "formats/text/document.h"
 
 namespace soroprof::lsp {
 namespace {
@@ -54,61 +54,58 @@ std::string lens_title(const FunctionFigures& function, const std::string& again
   return joined(parts, " · ");
 }
 
-void add_line_cost(ReportWriter& writer, const LineInCall& cost) {
+void add_line_cost(soroprof::Document& hover, const LineInCall& cost) {
   const auto row = [](const char* label, const Cost& part) -> Cells {
     return {label, grouped(part.cpu), grouped(part.memory), grouped(part.fee)};
   };
   Cost own = cost.guest;
-  std::vector<Cells> rows{{"", "CPU", "Memory", "Fee"},
-                          row("This line", own += cost.host),
-                          row("  guest code", cost.guest),
-                          row("  host", cost.host),
-                          row("With callees", cost.total)};
+  std::vector<Cells> rows{row("This line", own += cost.host), row("  guest code", cost.guest),
+                          row("  host", cost.host), row("With callees", cost.total)};
   rows.push_back({"Of the call", "", "", ""});
   for (std::size_t i = 0; i < cost_metrics.size(); ++i)
     rows.back()[i + 1] = percent(cost.total.*cost_metrics[i].of, cost.whole.*cost_metrics[i].of);
-  writer.table(cost.calls > 1
-                   ? fmt::format("Summed over {} calls to {}:", grouped(cost.calls), cost.call)
-                   : "In " + cost.call + ":",
-               "lrrr", rows);
+  hover.add({cost.calls > 1
+                 ? fmt::format("Summed over {} calls to {}:", grouped(cost.calls), cost.call)
+                 : "In " + cost.call + ":",
+             "lrrr",
+             {"", "CPU", "Memory", "Fee"},
+             rows});
 
   std::vector<HostCalls> made = cost.host_calls;
   std::ranges::stable_sort(made, std::greater(),
                            [](const HostCalls& each) { return each.cost.cpu; });
-  rows = {{"Host function", "Calls", "CPU", "Memory"}};
+  Table calls{"", "lrrr", {"Host function", "Calls", "CPU", "Memory"}};
   for (const HostCalls& each : made)
-    rows.push_back(
+    calls.add(
         {each.function, grouped(each.calls), grouped(each.cost.cpu), grouped(each.cost.memory)});
-  writer.table("", "lrrr", rows);
+  hover.add(calls);
 
   constexpr std::size_t most_keys = 8;
-  rows = {{"Storage key"}};
+  Table keys{"", "l", {"Storage key"}};
   for (const std::string& key : cost.keys) {
-    if (rows.size() <= most_keys) rows.push_back({clipped(key, 100)});
+    if (keys.rows.size() < most_keys) keys.add({clipped(key, 100)});
   }
-  if (cost.keys.size() > most_keys)
-    rows.push_back({fmt::format("and {} more", cost.keys.size() - most_keys)});
-  writer.table("", "l", rows);
+  if (cost.keys.size() > most_keys) keys.add({and_more(cost.keys.size() - most_keys)});
+  hover.add(keys);
 }
 
 std::string hover_text(const LineFigures& line, const Metric& metric,
                        const std::string& staleness) {
   constexpr std::size_t most_calls = 4;
-  ReportWriter writer;
-  if (!staleness.empty()) writer.paragraph({"These figures are stale: " + staleness + "."});
+  soroprof::Document hover;
+  if (!staleness.empty()) hover.paragraph({"These figures are stale: " + staleness + "."});
   const auto ranked = line.ranked(metric);
-  add_line_cost(writer, *ranked.front());
-  if (ranked.size() == 1) return writer.text();
-  std::vector<Cells> rows{{"Call", metric.label}};
-  for (const LineInCall* each : ranked) {
-    if (rows.size() <= most_calls)
-      rows.push_back({clipped(each->call, 60) +
-                          (each->calls > 1 ? " (" + grouped(each->calls) + " calls)" : ""),
-                      grouped(each->own(metric))});
+  add_line_cost(hover, *ranked.front());
+  if (ranked.size() == 1) return hover.text();
+  Table table{"", "lr", {"Call", metric.label}};
+  for (const LineInCall* each : top_of(ranked, most_calls)) {
+    table.add(
+        {clipped(each->call, 60) + (each->calls > 1 ? " (" + grouped(each->calls) + " calls)" : ""),
+         grouped(each->own(metric))});
   }
-  rows.push_back({"All " + counted(line.calls, "call", "calls"), grouped(line.sum.*metric.of)});
-  writer.table("", "lr", rows);
-  return writer.text();
+  table.add({"All " + counted(line.calls, "call", "calls"), grouped(line.sum.*metric.of)});
+  hover.add(table);
+  return hover.text();
 }
 
 }  // namespace

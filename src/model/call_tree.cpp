@@ -1,6 +1,7 @@
 #include "model/call_tree.h"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 namespace soroprof {
@@ -62,6 +63,17 @@ CallTree::Slot& CallTree::slot_for(const Edge& edge) {
     static_cast<Edge&>(nodes_.emplace_back()) = slot.edge;
   }
   return slot.node;
+}
+
+std::vector<NodeId> CallTree::graft(const CallTree& other, const std::vector<FrameId>& frames) {
+  std::vector<NodeId> places{NodeId::root};
+  for (const Node& node : std::span(other.nodes_).subspan(1)) {
+    places.push_back(enter({places[index_of(node.parent)],
+                            frames[index_of(node.frame)],
+                            node.site,
+                            {intern_file(other[node.at.file]), node.at.line}}));
+  }
+  return places;
 }
 
 std::vector<NodeId> CallTree::ids() const {

@@ -94,6 +94,9 @@ class CallTree {
   // The node on that edge, made on first use.
   NodeId enter(const Edge& edge);
   NodeId enter(NodeId parent, const Frame& frame) { return enter({parent, intern(frame)}); }
+  // Makes a node here for each node of `other`, where `frames` stand for its frames, and returns
+  // them in its order. They gain no cost, since each sum has its own rule for fuel.
+  std::vector<NodeId> graft(const CallTree& other, const std::vector<FrameId>& frames);
 
   Node& operator[](NodeId id) { return nodes_[index_of(id)]; }
   const Node& operator[](NodeId id) const { return nodes_[index_of(id)]; }

@@ -7,15 +7,21 @@
 namespace soroprof {
 namespace {
 
+// These phases have a frame for each entry, and one row for them all. The rows of keys say which
+// entry it was.
+constexpr std::pair<Phase, const char*> rows_of_entries[] = {{Phase::load_entry, "decode entry"},
+                                                             {Phase::read_fee, "read fee"},
+                                                             {Phase::write_fee, "write fee"},
+                                                             {Phase::rent, "rent fee"}};
+
 CostRow function_row(const Labels& labels, const Frame& frame) {
-  // Which entry it was is for the rows of keys to say.
-  if (frame.phase == Phase::load_entry) return {.name = "decode entry"};
-  if (frame.phase == Phase::read_fee) return {.name = "read fee"};
-  if (frame.phase == Phase::write_fee) return {.name = "write fee"};
-  if (frame.phase == Phase::rent) return {.name = "rent fee"};
+  for (const auto& [phase, name] : rows_of_entries) {
+    if (frame.phase == phase) return {.name = name, .phase = phase};
+  }
   CostRow row{.contract = labels.contract_label(frame.contract),
               .name = labels.name(frame),
-              .is_nameless = frame.is_nameless()};
+              .is_nameless = frame.is_nameless(),
+              .phase = frame.phase};
   if (frame.kind == FrameKind::contract) {
     row.name = Labels{{{frame.contract, {row.contract.name}}}}.name(frame);
   } else if (frame.is_nameless()) {
@@ -102,7 +108,8 @@ CostRows line_rows(const Profile& profile) {
   return rows;
 }
 
-// Code goes by the contract that runs it, and nonces by their owner, since neither key lasts.
+// Code is named for the contract that runs it, and a nonce for its owner, because another run has
+// another hash and another nonce.
 CostRows key_rows(const Profile& profile) {
   const CallTree& tree = profile.tree;
   const Labels& labels = profile.labels;
@@ -117,7 +124,8 @@ CostRows key_rows(const Profile& profile) {
       const auto user = std::ranges::find(tree.frames(), frame->key.id, &Frame::wasm);
       return CostRow{
           .contract = labels.contract_label(user == tree.frames().end() ? "" : user->contract),
-          .name = "code"};
+          .name = code_row_name,
+          .is_code = true};
     }
     return CostRow{
         .contract = labels.contract_label(frame->contract),
@@ -158,17 +166,19 @@ Cost own_cost(const CallTree& tree, NodeId id) {
           .fee = tree.frame_of(id).phase == Phase::unused_resource ? 0 : self.fee};
 }
 
-bool follows_code_size(const std::string& resource) {
-  return resource == "cpu" || resource == "memory" || resource == "fee" || resource == "rent" ||
-         resource == "code_bytes";
+bool follows_code_size(Resource resource) {
+  using enum Resource;
+  return std::ranges::count(std::array{cpu, memory, fee, rent, code_bytes}, resource) > 0;
 }
 
-bool follows_code_size(const CostRow& host_row) {
-  const std::string& name = host_row.name;
-  return name.starts_with("InstantiateWasm") || name.starts_with("ParseWasm") ||
-         name == "instantiate VM" || name == "linear memory" || name == "decode entry" ||
-         name == "decode code" || name == "set up call" || name == "rounding";
+bool follows_code_size(const CostRow& row) {
+  using enum Phase;
+  constexpr std::array phases = {vm_step,     instantiate_vm, linear_memory, load_entry,
+                                 decode_code, set_up_call,    rounding};
+  return row.is_code || std::ranges::count(phases, row.phase) > 0;
 }
+
+std::string row_name(Phase phase) { return function_row({}, Frame::of_phase(phase)).name; }
 
 CostRows frame_rows(const Profile& profile) {
   return mapped(profile.tree.frames(),
@@ -204,14 +214,14 @@ CostSummary summarize_costs(const Profile& profile) {
     if (!target->contract.empty()) summary.call = target->text(contract.text());
   }
   for (const Limit& limit : profile.bill.limits) {
-    if (limit.allowed) summary.resources[name_of(limit.resource)] = limit.used;
+    if (limit.allowed) summary.resources[limit.resource] = limit.used;
   }
   for (const Metric& metric : cost_metrics)
-    summary.resources[metric.name] = summary.total().*metric.of;
+    summary.resources[metric.resource] = summary.total().*metric.of;
   if (profile.bill.fee) {
-    summary.resources["rent"] = profile.bill.fee->rent;
+    summary.resources[Resource::rent] = profile.bill.fee->rent;
   } else {
-    summary.resources.erase("fee");
+    summary.resources.erase(Resource::fee);
   }
   return summary;
 }

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -17,12 +16,15 @@ struct CostRow {
   std::string file;
   std::string name;
   std::int64_t offset = 0;  // Of a line from its function's first, or a nameless function's index.
-  std::string callees;      // What those two are known by when their offset changes.
+  std::string callees;      // What it calls, by which it is matched when its offset changes.
   Cost cost;  // Its fee leaves out what was declared and not used, which is the sender's doing.
   bool is_nameless = false;
   // A baseline does not keep these two.
   std::uint32_t line = 0;
   std::string file_label;
+  // What it is, so that nothing has to be told from its name.
+  Phase phase = Phase::other;  // Of a row of the host's work.
+  bool is_code = false;        // Of a row of keys: it is the entry of a contract's Wasm.
 
   [[nodiscard]] auto identity() const { return std::tuple(contract, file, name); }
   [[nodiscard]] std::string title() const { return ContractLabel{name, contract.qualifier}.text(); }
@@ -34,8 +36,8 @@ using CostRows = std::vector<CostRow>;
 // All its text is printable.
 struct CostSummary {
   std::string call;
-  std::string
-      entry_point;  // The same without a hash or an address, which another run need not share.
+  // The call without a hash or an address, which another run of it need not share.
+  std::string entry_point;
   std::uint32_t protocol = 0;
   std::string settings;  // A fingerprint of the network's.
   Status status = Status::success;
@@ -43,10 +45,9 @@ struct CostSummary {
   std::uint64_t fee_per_10k_instructions = 0;
   std::vector<std::string> doubts;  // Why its parts may be in the wrong place.
 
-  std::map<std::string, std::uint64_t>
-      resources;       // The measures, rent, and the limits by their names.
-  CostRows phases;     // They sum to the total.
-  CostRows functions;  // The guest's. With `host`, they do too.
+  ResourceUse resources;  // CPU, memory, fee, rent, and all that the network limits.
+  CostRows phases;        // They sum to the total.
+  CostRows functions;     // The guest's. These and `host` together also sum to the total.
   CostRows host;
   CostRows lines;  // A function's are in the order of the source.
   CostRows keys;
@@ -57,9 +58,13 @@ struct CostSummary {
 // Its `settings` are left for the caller, since a profile does not hold them.
 CostSummary summarize_costs(const Profile& profile);
 
-// Whether a row of the host's work, or a resource, changes in every call when a Wasm grows.
-bool follows_code_size(const std::string& resource);
-bool follows_code_size(const CostRow& host_row);
+// Whether it changes in every call when a Wasm grows.
+bool follows_code_size(Resource resource);
+bool follows_code_size(const CostRow& row);
+
+// The name of the row for that phase. Baselines keep these names.
+std::string row_name(Phase phase);
+inline constexpr const char* code_row_name = "code";
 
 // The row, with no cost, that each frame is counted in.
 CostRows frame_rows(const Profile& profile);

@@ -21,11 +21,12 @@ TypeCost host_allocations(const Node& node) {
 
 constexpr Metric metrics[] = {
     {"cpu", "CPU instructions", "count",
-     [](const ProfileData&, const Node& node) { return node.self.cpu; }, &Cost::cpu},
+     [](const ProfileData&, const Node& node) { return node.self.cpu; }, &Cost::cpu, Resource::cpu},
     {"memory", "bytes of memory", "bytes",
-     [](const ProfileData&, const Node& node) { return node.self.memory; }, &Cost::memory},
+     [](const ProfileData&, const Node& node) { return node.self.memory; }, &Cost::memory,
+     Resource::memory},
     {"fee", "stroops", "count", [](const ProfileData&, const Node& node) { return node.self.fee; },
-     &Cost::fee},
+     &Cost::fee, Resource::fee},
     {"allocations", "allocations", "count",
      [](const ProfileData&, const Node& node) {
        return host_allocations(node).count + node.heap.allocations;

@@ -15,7 +15,9 @@ struct Metric {
   const char* label;      // What follows a figure: "CPU instructions".
   std::string_view unit;  // As pprof has it.
   std::uint64_t (*own)(const ProfileData&, const Node&);
-  std::uint64_t Cost::*of = nullptr;  // Only the cost_metrics have this.
+  // Only the cost_metrics have these two.
+  std::uint64_t Cost::*of = nullptr;
+  Resource resource{};
 };
 
 // CPU, memory and fee, by which runs are compared.
@@ -26,6 +28,7 @@ const Metric& cost_metric_named(std::string_view name);
 std::span<const Metric> all_metrics();
 inline const Metric& cpu_metric() { return all_metrics()[0]; }
 inline const Metric& memory_metric() { return all_metrics()[1]; }
+inline const Metric& fee_metric() { return all_metrics()[2]; }
 // Throws Error, listing the names.
 const Metric& metric_named(std::string_view name);
 

@@ -117,7 +117,7 @@ TEST_F(Namesakes, PassAgainstBaselinesOfBothVersions) {
   // Version 3 has the same rows, with rent and the price of instructions besides.
   Baseline saved = parse_baseline(cli.read("baselines/s.main.tsv"));
   for (auto& [name, call] : saved.calls) {
-    call.resources.erase("rent");
+    call.resources.erase(Resource::rent);
     call.fee_per_10k_instructions = 0;
   }
   EXPECT_EQ(baseline_to_text({saved.calls}),

@@ -35,6 +35,22 @@ std::uint64_t figure_in(const std::string& text, bool is_difference) {
   return is_difference ? static_cast<std::uint64_t>(signed_number_in(text)) : number_in(text);
 }
 
+// A baseline keeps only the name of a row of the host's work. A step of building a VM has the name
+// of its cost type.
+Phase phase_of_row(const std::string& name) {
+  static const std::map<std::string, Phase> by_name = [] {
+    std::map<std::string, Phase> phases;
+    for (std::size_t i = 0; i < phase_names.size(); ++i)
+      phases.emplace(row_name(static_cast<Phase>(i)), static_cast<Phase>(i));
+    return phases;
+  }();
+  for (const char* start :
+       {"InstantiateWasm", "ParseWasm", "VmInstantiation", "VmCachedInstantiation"}) {
+    if (name.starts_with(start)) return Phase::vm_step;
+  }
+  return by_name.contains(name) ? by_name.at(name) : Phase::other;
+}
+
 CostRow row_in(const Fields& fields, bool is_difference) {
   return {.contract = {fields[1], fields.size() > 9 ? fields[9] : ""},
           .file = fields[2],
@@ -45,7 +61,9 @@ CostRow row_in(const Fields& fields, bool is_difference) {
                    .memory = figure_in(fields[7], is_difference),
                    .fee = figure_in(fields[8], is_difference)},
           .is_nameless = fields[3].starts_with("wasm_func["),
-          .file_label = fields[2]};
+          .file_label = fields[2],
+          .phase = fields[0] == "host" ? phase_of_row(fields[3]) : Phase::other,
+          .is_code = fields[0] == "key" && fields[3] == code_row_name};
 }
 
 bool is_row_tag(const std::string& field) {
@@ -75,7 +93,8 @@ void add_fields(CostSummary& summary, const Fields& fields, bool is_difference) 
   }
   if (is("doubt", 2)) return summary.doubts.push_back(fields[1]);
   if (is("used", 3) &&
-      summary.resources.emplace(fields[1], figure_in(fields[2], is_difference)).second)
+      summary.resources.emplace(resource_named(fields[1]), figure_in(fields[2], is_difference))
+          .second)
     return;
   const auto* status = std::ranges::find(status_names, fields.back());
   if (!is("outcome", 3) || status == status_names.end())
@@ -90,7 +109,7 @@ void check_sums(const std::string& name, const CostSummary& summary) {
   for (const CostRow& row : summary.functions) parts += row.cost;
   for (const CostRow& row : summary.host) parts += row.cost;
   const auto is_stated = [&](const Metric& metric) {
-    const auto used = summary.resources.find(metric.name);
+    const auto used = summary.resources.find(metric.resource);
     return (used == summary.resources.end() ? 0 : used->second) == parts.*metric.of;
   };
   const auto has_wrapped = [&](const BaselineSection& section) {

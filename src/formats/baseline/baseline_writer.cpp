@@ -20,7 +20,8 @@ class CallWriter {
     std::string text = fmt::format("outcome\t{}\t{}\n", summary.result, name_of(summary.status));
     for (const std::string& doubt : summary.doubts) text += fmt::format("doubt\t{}\n", doubt);
     for (const auto& [resource, used] : summary.resources) {
-      add(fmt::format("used\t{}\t{}", resource, figure(used)), follows_code_size(resource));
+      add(fmt::format("used\t{}\t{}", name_of(resource), figure(used)),
+          follows_code_size(resource));
     }
     for (const BaselineSection& section : baseline_sections) {
       for (const CostRow& row : summary.*section.rows) add_row(section, row);
@@ -50,8 +51,7 @@ class CallWriter {
                     row.callees, figure(row.cost.cpu), figure(row.cost.memory),
                     figure(row.cost.fee),
                     row.contract.qualifier.empty() ? "" : "\t" + row.contract.qualifier),
-        is_phase || (section.rows == &CostSummary::host && follows_code_size(row)) ||
-            (section.rows == &CostSummary::keys && row.name == "code"));
+        is_phase || follows_code_size(row));
   }
 
   bool is_difference_;

@@ -25,7 +25,7 @@ void add_row(CostRows& rows, CostRow row, std::uint64_t times) {
 }
 
 void add_summary(CostSummary& sum, const CostSummary& more, std::uint64_t times) {
-  for (const auto& [name, used] : more.resources) sum.resources[name] += used * times;
+  for (const auto& [resource, used] : more.resources) sum.resources[resource] += used * times;
   for (const CostRow& row : more.phases) add_row(sum.phases, row, times);
   for (const auto rows : named_rows) {
     for (const CostRow& row : more.*rows) add_row(sum.*rows, row, times);
@@ -39,9 +39,10 @@ void add_fee_for_cpu(CostSummary& summary, std::uint64_t rate, std::uint64_t cpu
   constexpr std::uint64_t per = 10'000;
   const Cost fee{.fee = (cpu * rate + per - 1) / per};
   if (fee.fee == 0) return;
-  summary.resources["fee"] += fee.fee * times;
+  summary.resources[Resource::fee] += fee.fee * times;
   add_row(summary.phases, {.name = "execute", .cost = fee}, times);
-  add_row(summary.host, {.name = "rounding", .cost = fee}, times);
+  add_row(summary.host, {.name = row_name(Phase::rounding), .cost = fee, .phase = Phase::rounding},
+          times);
 }
 
 void drop_empty_rows(CostSummary& summary) {

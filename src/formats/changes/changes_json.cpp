@@ -1,4 +1,3 @@
-
 #include "base/json.h"
 #include "formats/changes/changes.h"
 
@@ -24,23 +23,7 @@ Json change_json(const RowChange& change) {
   return json;
 }
 
-}  // namespace
-
-Json cost_json(const Cost& cost) {
-  return {{"cpu", cost.cpu}, {"memory", cost.memory}, {"fee", cost.fee}};
-}
-
-Json cost_summary_json(const CostSummary& summary) {
-  Json json{{"call", summary.call},
-            {"protocol", summary.protocol},
-            {"status", name_of(summary.status)},
-            {"result", summary.result},
-            {"cost", summary.resources}};
-  for (const CostRow& phase : summary.phases)
-    json["phases"][phase.name] = {{"cpu", phase.cost.cpu}, {"memory", phase.cost.memory}};
-  return json;
-}
-
+// The rows that changed, the largest change in `metric` first.
 Json changes_json(const RowChanges& rows, const Metric& metric) {
   Json json = mapped(ranked_changes(rows, metric), change_json);
   for (const RowChange& row : rows) {
@@ -50,9 +33,32 @@ Json changes_json(const RowChanges& rows, const Metric& metric) {
   return json;
 }
 
+}  // namespace
+
+Json cost_json(const Cost& cost) {
+  return {{"cpu", cost.cpu}, {"memory", cost.memory}, {"fee", cost.fee}};
+}
+
+Json resources_json(const ResourceUse& resources) {
+  Json json = Json::object();
+  for (const auto& [resource, used] : resources) json[name_of(resource)] = used;
+  return json;
+}
+
+Json cost_summary_json(const CostSummary& summary) {
+  Json json{{"call", summary.call},
+            {"protocol", summary.protocol},
+            {"status", name_of(summary.status)},
+            {"result", summary.result},
+            {"cost", resources_json(summary.resources)}};
+  for (const CostRow& phase : summary.phases)
+    json["phases"][phase.name] = {{"cpu", phase.cost.cpu}, {"memory", phase.cost.memory}};
+  return json;
+}
+
 void add_comparison_json(Json& report, const Comparison& comparison, const Metric& metric) {
-  for (const ResourceChange& resource : comparison.resources)
-    report["delta"][resource.name] = delta_of(resource.before, resource.after);
+  for (const auto& [resource, before, after] : comparison.resources)
+    report["delta"][name_of(resource)] = delta_of(before, after);
   report["functions"] = changes_json(comparison.functions, metric);
   report["lines"] = changes_json(comparison.lines, metric);
   report["keys"] = changes_json(comparison.keys, metric);

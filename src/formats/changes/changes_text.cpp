@@ -20,25 +20,24 @@ std::string remark_on(const RowChange& change) {
 
 using Describe = Cells (*)(const CostRow&);
 
-void add_rows(ReportWriter& writer, const std::string& title, const Cells& headings,
-              const RowChanges& all, const Metric& metric, std::size_t most, Describe describe) {
+// `describe` gives the two cells that name a row, and `headings` says what they are.
+Table changes_table(const std::string& title, const Cells& headings, const RowChanges& all,
+                    const Metric& metric, std::size_t most, Describe describe) {
   const RowChanges changes = ranked_changes(all, metric);
-  std::vector<Cells> rows{{"Change", "Before", "After", headings[0], headings[1], ""}};
-  std::int64_t rest = 0;
-  for (const RowChange& change : changes) {
-    if (most != 0 && rows.size() > most) {
-      rest += change.delta(metric);
-      continue;
-    }
+  Table table{fmt::format("{}, in {}:", title, metric.label),
+              "rrrlll",
+              {"Change", "Before", "After", headings[0], headings[1]}};
+  for (const RowChange& change : top_of(changes, most)) {
     const Cells names = describe(change.row());
-    rows.push_back({signed_grouped(change.delta(metric)), grouped(change.cost_before().*metric.of),
-                    grouped(change.cost_after().*metric.of), clipped(names[0], longest_name),
-                    clipped(names[1], longest_name), remark_on(change)});
+    table.add({signed_grouped(change.delta(metric)), grouped(change.cost_before().*metric.of),
+               grouped(change.cost_after().*metric.of), clipped(names[0], longest_name),
+               clipped(names[1], longest_name), remark_on(change)});
   }
-  if (const std::size_t more = changes.size() + 1 - rows.size(); more > 0)
-    rows.push_back(
-        {signed_grouped(rest), "", "", fmt::format("and {} more", grouped(more)), "", ""});
-  writer.table(fmt::format("{}, in {}:", title, metric.label), "rrrlll", rows);
+  const auto others = std::span(changes).subspan(table.rows.size());
+  std::int64_t rest = 0;
+  for (const RowChange& change : others) rest += change.delta(metric);
+  if (!others.empty()) table.add({signed_grouped(rest), "", "", and_more(others.size())});
+  return table;
 }
 
 }  // namespace
@@ -48,7 +47,7 @@ std::string relative_change(std::uint64_t before, std::uint64_t after) {
   if (before == 0) return "new";
   const double share =
       100 * static_cast<double>(delta_of(before, after)) / static_cast<double>(before);
-  // A real change never reads as none, nor a part that is left as all gone.
+  // Rounding must not make a real change read as 0%, or a cost that remains read as -100%.
   if (std::abs(share) < 0.005)
     return fmt::format("{:+.{}f}%", share,
                        static_cast<int>(std::ceil(-std::log10(std::abs(share)))));
@@ -56,16 +55,7 @@ std::string relative_change(std::uint64_t before, std::uint64_t after) {
 }
 
 std::string absolute_change(std::uint64_t before, std::uint64_t after) {
-  return before == after ? "0" : signed_grouped(delta_of(before, after));
-}
-
-std::string resource_label(const std::string& name) {
-  const auto* found = std::ranges::find(resource_names, name);
-  if (name == "fee" || name == "rent") return "stroops of " + name;
-  if (name == "wasm_bytes") return "bytes of Wasm";
-  if (name == "code_rent") return "stroops of code rent";
-  if (found == resource_names.end()) return name;
-  return label_of(static_cast<Resource>(found - resource_names.begin()));
+  return signed_grouped(delta_of(before, after));
 }
 
 std::string line_label(const CostRow& line) {
@@ -73,36 +63,33 @@ std::string line_label(const CostRow& line) {
                         : fmt::format("{} at {}{:+}", line.file_label, line.name, line.offset);
 }
 
-void add_totals(ReportWriter& writer, const Comparison& comparison, bool with_phases) {
-  std::vector<Cells> rows{{"", "Before", "After", "Change", ""}};
+Table totals_table(const Comparison& comparison, bool with_phases) {
+  Table table{"", "lrrrr", {"", "Before", "After", "Change"}};
   const auto add = [&](const std::string& label, std::uint64_t before, std::uint64_t after) {
-    rows.push_back({label, grouped(before), grouped(after), absolute_change(before, after),
-                    relative_change(before, after)});
+    table.add({label, grouped(before), grouped(after), absolute_change(before, after),
+               relative_change(before, after)});
   };
-  for (const auto& [name, before, after] : comparison.resources) {
-    const bool is_measure = name == "cpu" || name == "memory" || name == "fee";
-    if (is_measure || before != after) add(resource_label(name), before, after);
-    if (name != "cpu" || !with_phases) continue;
+  for (const auto& [resource, before, after] : comparison.resources) {
+    if (before != after || std::ranges::count(cost_metrics, resource, &Metric::resource) > 0)
+      add(label_of(resource), before, after);
+    if (resource != Resource::cpu || !with_phases) continue;
     for (const RowChange& phase : comparison.phases)
       add("  " + phase.row().name, phase.cost_before().cpu, phase.cost_after().cpu);
   }
-  writer.table("", "lrrrr", rows);
+  return table;
 }
 
-void add_changed_rows(ReportWriter& writer, const Comparison& comparison, const Metric& metric,
-                      std::size_t most) {
-  add_rows(writer, "Lines, each with the library code and host calls that it runs",
-           {"Line", "Function"}, comparison.lines, metric, most, [](const CostRow& row) {
-             return Cells{line_label(row), row.title()};
-           });
-  add_rows(writer, "Functions, by their own cost", {"Function", "In"}, comparison.functions, metric,
-           most, [](const CostRow& row) {
-             return Cells{row.title(), row.place()};
-           });
-  add_rows(writer, "Storage keys", {"Key", "Of"}, comparison.keys, metric, most,
-           [](const CostRow& row) {
-             return Cells{row.title(), row.contract.text()};
-           });
+Document changed_rows(const Comparison& comparison, const Metric& metric, std::size_t most) {
+  const auto line = [](const CostRow& row) { return Cells{line_label(row), row.title()}; };
+  const auto function = [](const CostRow& row) { return Cells{row.title(), row.place()}; };
+  const auto key = [](const CostRow& row) { return Cells{row.title(), row.contract.text()}; };
+  Document report;
+  report.add(changes_table("Lines, each with the library code and host calls that it runs",
+                           {"Line", "Function"}, comparison.lines, metric, most, line));
+  report.add(changes_table("Functions, by their own cost", {"Function", "In"}, comparison.functions,
+                           metric, most, function));
+  report.add(changes_table("Storage keys", {"Key", "Of"}, comparison.keys, metric, most, key));
+  return report;
 }
 
 }  // namespace soroprof

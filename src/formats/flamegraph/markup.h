@@ -1,4 +1,4 @@
-// Text inside HTML and SVG.
+// Text inside HTML and SVG, and the frame that every SVG image has.
 #pragma once
 
 #include <string>
@@ -6,19 +6,21 @@
 
 namespace soroprof {
 
-inline std::string escape_markup(std::string_view text) {
-  std::string escaped;
-  for (const char letter : text) {
-    switch (letter) {
-      case '&': escaped += "&amp;"; break;
-      case '<': escaped += "&lt;"; break;
-      case '>': escaped += "&gt;"; break;
-      case '"': escaped += "&quot;"; break;
-      case '\'': escaped += "&#39;"; break;
-      default: escaped += letter;
-    }
-  }
-  return escaped;
-}
+std::string escape_markup(std::string_view text);
+
+struct SvgImage {
+  double width = 0;
+  double height = 0;
+  double margin = 0;
+  // Text, which is escaped for it. Screen readers say the kind and then the title.
+  std::string kind;
+  std::string title;
+  std::string subtitle;
+  // It must style the classes `page`, which is the background, and `title`.
+  std::string_view style;
+  std::string drawing;  // Markup.
+
+  [[nodiscard]] std::string markup() const;
+};
 
 }  // namespace soroprof

@@ -139,17 +139,10 @@ std::string to_svg(const Profile& profile, const Metric& metric) {
       fmt::format("{} {} · {} · {}{} · {}", grouped(total), metric.label, name_of(run.status),
                   name_of(run.fidelity), run.cut_short ? ", cut short" : "",
                   run.transaction.empty() ? where_it_ran(run) : run.transaction);
-  return fmt::format(
-      R"(<?xml version="1.0" encoding="UTF-8"?>
-<svg xmlns="http://www.w3.org/2000/svg" width="{0:.0f}" height="{1:.0f}" viewBox="0 0 {0:.0f} {1:.0f}" role="img" aria-label="Flamegraph of {3}">
-<style>{2}</style>
-<rect class="page" width="100%" height="100%"/>
-<text class="title" x="{6:.0f}" y="26">{3}</text>
-<text x="{6:.0f}" y="45">{4}</text>
-{5}</svg>
-)",
-      image_width, bottom + margin, flamegraph_style, escape_markup(clipped(run.call, 110)),
-      escape_markup(subtitle), body, margin);
+  const SvgImage image{image_width,      bottom + margin,        margin,
+                       "Flamegraph",     clipped(run.call, 110), subtitle,
+                       flamegraph_style, std::move(body)};
+  return image.markup();
 }
 
 }  // namespace soroprof

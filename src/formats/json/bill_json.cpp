@@ -58,7 +58,6 @@ Json advice_json(const Advice& advice, std::uint64_t calls_per_day) {
           {"line", or_null(advice.line)},
           {"cpu", or_null(advice.saved(Resource::cpu))},
           {"stroops", advice.stroops},
-          {"at_most", false},
           {"xlm_per_day",
            calls_per_day == 0 ? Json() : Json(xlm_per_day(advice.stroops, calls_per_day))},
           {"nodes", advice.nodes},

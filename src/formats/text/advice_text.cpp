@@ -2,18 +2,24 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
+#include "base/lists.h"
 #include "formats/text/phrases.h"
 
 namespace soroprof {
 namespace {
 
-std::string item_text(std::size_t number, const Advice& advice, const std::string& saving,
-                      const std::string& scope = "") {
-  return fmt::format("  {}. {}{}{}\n     {}\n     {}\n     {}\n", number, advice.title,
-                     advice.line.empty() ? "" : ", at " + advice.line, scope, saving,
-                     advice.finding, advice.change);
+Lines advice_item(const Advice& advice, std::uint64_t calls_per_day,
+                  const std::string& scope = "") {
+  return {advice.title + (advice.line.empty() ? "" : ", at " + advice.line) + scope,
+          saving_sentence(advice, calls_per_day), advice.finding, advice.change};
+}
+
+Lines summed_item(const SummedAdvice& item) {
+  return advice_item(
+      item.advice, 0,
+      item.calls == 1
+          ? " (1 call)"
+          : fmt::format(" ({} calls, of which the costliest is described)", grouped(item.calls)));
 }
 
 }  // namespace
@@ -41,39 +47,37 @@ std::string saving_sentence(const Advice& advice, std::uint64_t calls_per_day) {
   return sentence;
 }
 
-std::string advice_text(const Profile& profile, std::size_t items) {
-  if (!profile.evidence.gathered) return "";
+Document advice_report(const Profile& profile, std::size_t most) {
+  Document report;
+  if (!profile.evidence.gathered) return report;
   const std::vector<Advice> advice = advice_for(profile);
-  if (advice.empty())
-    return "\nAdvice: nothing that we know how to find is worth changing. None of it reaches 1% of "
-           "the CPU or of the fee.\n";
-  const std::size_t shown = items == 0 ? advice.size() : std::min(items, advice.size());
+  if (advice.empty()) {
+    report.paragraph(
+        {"Advice: nothing that we know how to find is worth changing. None of it reaches 1% of the "
+         "CPU or of the fee."});
+    return report;
+  }
+  const auto shown = top_of(advice, most);
   const std::optional<Resource> near = near_limit(profile);
-  std::string text = shown < advice.size()
-                         ? fmt::format("\nAdvice, the best of {}:\n", advice.size())
-                         : fmt::format("\nAdvice, by what it saves of {}:\n",
-                                       near ? std::string("the ") + label_of(*near) +
-                                                  ", which are near their limit"
-                                            : "the fee");
-  for (std::size_t i = 0; i < shown; ++i)
-    text += item_text(i + 1, advice[i], saving_sentence(advice[i], profile.calls_per_day));
-  return text;
+  const std::string goal =
+      near ? fmt::format("the {}, which are near their limit", label_of(*near)) : "the fee";
+  report.numbered_list(
+      shown.size() < advice.size() ? fmt::format("Advice, the best of {}:", advice.size())
+                                   : fmt::format("Advice, by what it saves of {}:", goal),
+      mapped(shown, [&](const Advice& each) { return advice_item(each, profile.calls_per_day); }));
+  return report;
 }
 
-std::string summed_advice_text(const std::vector<SummedAdvice>& advice, std::size_t items) {
-  if (advice.empty()) return "";
-  const std::size_t shown = items == 0 ? advice.size() : std::min(items, advice.size());
-  std::string text = fmt::format(
-      "\nAdvice, summed over all the calls{}:\n",
-      shown < advice.size() ? fmt::format(", the best {} of {}", shown, advice.size()) : "");
-  for (std::size_t i = 0; i < shown; ++i) {
-    const auto& [item, calls] = advice[i];
-    text += item_text(i + 1, item, saving_sentence(item),
-                      calls == 1 ? " (1 call)"
-                                 : fmt::format(" ({} calls, of which the costliest is described)",
-                                               grouped(calls)));
-  }
-  return text;
+Document summed_advice_report(const std::vector<SummedAdvice>& advice, std::size_t most) {
+  Document report;
+  if (advice.empty()) return report;
+  const auto shown = top_of(advice, most);
+  const std::string part = shown.size() < advice.size()
+                               ? fmt::format(", the best {} of {}", shown.size(), advice.size())
+                               : "";
+  report.numbered_list("Advice, summed over all the calls" + part + ":",
+                       mapped(shown, summed_item));
+  return report;
 }
 
 }  // namespace soroprof

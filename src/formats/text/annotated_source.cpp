@@ -5,7 +5,6 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "formats/text/report_writer.h"
 #include "formats/text/summary.h"
 #include "query/lines.h"
 
@@ -26,9 +25,8 @@ std::uint32_t heading_line(const Frame& frame, const std::vector<std::string>& t
   return first;
 }
 
-std::string listing(const Labels& labels, const Frame& frame, const LineCosts& costs,
-                    const std::set<std::uint32_t>& own_lines,
-                    const std::optional<std::string>& source) {
+Table listing(const Labels& labels, const Frame& frame, const LineCosts& costs,
+              const std::set<std::uint32_t>& own_lines, const std::optional<std::string>& source) {
   const std::vector<std::string> text = split(source.value_or(""), '\n');
   const std::uint32_t first = heading_line(frame, text, *own_lines.begin());
   std::set<std::uint32_t> shown = own_lines;
@@ -39,25 +37,24 @@ std::string listing(const Labels& labels, const Frame& frame, const LineCosts& c
   const auto figure = [](std::uint64_t value) {
     return value == 0 ? std::string(".") : grouped(value);
   };
-  Table table("rrrrl");
-  table.add({"Guest", "Host", "Total", "Line", ""});
+  Table table{.title = fmt::format("{}, in {}", frame.name, labels.place(frame.file)),
+              .alignment = "rrrrl",
+              .headings = {"Guest", "Host", "Total", "Line"},
+              .is_indented = false};
   for (const std::uint32_t line : shown) {
     const LineCost cost = costs.contains(line) ? costs.at(line) : LineCost();
     const std::string code =
         line <= text.size() ? replaced(replaced(text[line - 1], "\t", "    "), "\r", "") : "";
-    table.add({figure(cost.guest), figure(cost.host), figure(cost.total), std::to_string(line),
-               printable(code)});
+    table.add(
+        {figure(cost.guest), figure(cost.host), figure(cost.total), std::to_string(line), code});
   }
-  return fmt::format(
-      "{}, in {}\n{}{}", frame.name, labels.place(frame.file), table.text(),
-      source ? ""
-             : "Its file was not found. Run this in the contract's workspace to see the text.\n");
+  return table;
 }
 
 }  // namespace
 
-std::string annotated_source(const Profile& profile, const Metric& metric, const std::string& name,
-                             const SourceReader& read) {
+Document annotated_source(const Profile& profile, const Metric& metric, const std::string& name,
+                          const SourceReader& read) {
   const CallTree& tree = profile.tree;
   std::map<SourceFile, LineCosts> by_file;
   for (const LineCost& cost : line_costs(profile, metric))
@@ -85,12 +82,16 @@ std::string annotated_source(const Profile& profile, const Metric& metric, const
   // The export that #[contractimpl] makes has the same name as the function that it wraps.
   if (std::ranges::any_of(found, [](const auto& item) { return !item.second.first.library; }))
     std::erase_if(found, [](const auto& item) { return item.second.first.library; });
-  std::vector<std::string> listings;
+  Document report;
   for (const auto& [place, function] : found) {
     const auto& [frame, lines] = function;
-    listings.push_back(listing(profile.labels, frame, by_file[frame.file], lines, read(frame)));
+    const std::optional<std::string> source = read(frame);
+    report.add(listing(profile.labels, frame, by_file[frame.file], lines, source));
+    if (!source)
+      report.footnote(
+          "Its file was not found. Run this in the contract's workspace to see the text.");
   }
-  return joined(listings, "\n");
+  return report;
 }
 
 }  // namespace soroprof

@@ -5,7 +5,6 @@
 
 #include "base/text.h"
 #include "formats/text/phrases.h"
-#include "formats/text/report_writer.h"
 #include "formats/text/summary.h"
 #include "query/lines.h"
 #include "query/storage.h"
@@ -30,12 +29,6 @@ std::string ttl_change(const KeyRecord& key, std::uint32_t ledger) {
   return key.live_until_after && added > 0 ? signed_grouped(added) : "-";
 }
 
-std::string more(std::size_t left_out, std::string_view one, std::string_view many) {
-  return left_out == 0
-             ? ""
-             : fmt::format("  … and {}. --explain shows all.\n", counted(left_out, one, many));
-}
-
 }  // namespace
 
 std::string fee_sentence(const ResourceFee& fee) {
@@ -47,17 +40,15 @@ std::string fee_sentence(const ResourceFee& fee) {
                      grouped(fee.refundable), grouped(fee.rent));
 }
 
-std::string limits_text(const Profile& profile, bool in_full) {
-  if (profile.bill.limits.empty()) return "";
-  Table table("lrrrrll");
-  table.add({"", "Used", "Declared", "Allowed", "%"});
+Table limits_table(const Profile& profile, bool in_full) {
+  Table table{"Limits:", "lrrrrll", {"", "Used", "Declared", "Allowed", "%"}};
   for (const Limit& limit : profile.bill.limits) {
     if (!in_full && limit.used == 0 && limit.declared.value_or(0) == 0) continue;
     table.add({label_of(limit.resource), grouped(limit.used), or_dash(limit.declared),
                or_dash(limit.allowed), limit.allowed ? percent(limit.used, *limit.allowed) : "",
                name_of(limit.basis), limit.is_broken() ? "OVER" : ""});
   }
-  return "\nLimits:\n" + table.text("  ");
+  return table;
 }
 
 std::string fee_text(const Profile& profile) {
@@ -71,9 +62,8 @@ std::string fee_text(const Profile& profile) {
   return joined(phrases, ", ");
 }
 
-std::string storage_text(const Profile& profile, std::size_t rows) {
+Document storage_report(const Profile& profile, std::size_t rows) {
   std::vector<KeyUse> uses = storage_uses(profile);
-  if (uses.empty()) return "";
   const auto fee_of = [&](const KeyUse& use) {
     const KeyRecord& key = profile.bill.keys[use.index];
     return key.read_fee + key.write_fee + key.rent;
@@ -83,27 +73,32 @@ std::string storage_text(const Profile& profile, std::size_t rows) {
                       fee_of(use) + profile.bill.stroops_for(use.decode_cpu.value_or(0)),
                       use.decode_cpu);
   });
-  const std::size_t shown = rows == 0 ? uses.size() : std::min(rows, uses.size());
   const std::vector<NodeId> charged = charged_lines(profile.tree);
-  Table table("rrrrrrrll");
   const bool runs_no_host = profile.target && profile.target->is_ttl_operation();
-  const auto add = [&](Cells cells) {
+  const auto columns = [&](Cells cells) {
     if (runs_no_host) cells[0] = cells[1] = cells[6] = cells[8] = "";
-    table.add(std::move(cells));
+    return cells;
   };
-  add({"Reads", "Writes", "Bytes", "TTL", "Rent", "Fee", "Decoding", "Key", "Lines"});
-  for (std::size_t i = 0; i < shown; ++i) {
-    const KeyUse& use = uses[i];
+  Table table{
+      fmt::format("Storage, with fees in stroops{}:",
+                  runs_no_host ? "" : " and decoding in instructions"),
+      "rrrrrrrll",
+      columns({"Reads", "Writes", "Bytes", "TTL", "Rent", "Fee", "Decoding", "Key", "Lines"})};
+  for (const KeyUse& use : top_of(uses, rows)) {
     const KeyRecord& key = profile.bill.keys[use.index];
-    add({or_dash(use.reads), or_dash(use.writes),
-         size_change(key, profile.run.status == Status::success),
-         ttl_change(key, profile.run.ledger), grouped(key.rent), grouped(fee_of(use)),
-         or_dash(use.decode_cpu), clipped(profile.labels.title(key.key), 56),
-         key.unused ? "never used" : listed(lines_of(profile, charged, use.nodes), 2)});
+    table.add(
+        columns({or_dash(use.reads), or_dash(use.writes),
+                 size_change(key, profile.run.status == Status::success),
+                 ttl_change(key, profile.run.ledger), grouped(key.rent), grouped(fee_of(use)),
+                 or_dash(use.decode_cpu), clipped(profile.labels.title(key.key), 56),
+                 key.unused ? "never used" : listed(lines_of(profile, charged, use.nodes), 2)}));
   }
-  return fmt::format("\nStorage, with fees in stroops{}:\n",
-                     runs_no_host ? "" : " and decoding in instructions") +
-         table.text("  ") + more(uses.size() - shown, "more key", "more keys");
+  Document report;
+  report.add(table);
+  if (const std::size_t more = uses.size() - table.rows.size(); more > 0)
+    report.footnote(
+        fmt::format("  … and {}. --explain shows all.", counted(more, "more key", "more keys")));
+  return report;
 }
 
 }  // namespace soroprof

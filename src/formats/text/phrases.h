@@ -26,9 +26,8 @@ std::string risk_sentence(const Risk& risk, const Profile& profile);
 // The cause, its details, its place and its remedy, each with a label. Empty for a success.
 std::vector<std::pair<std::string, std::string>> cause_lines(const Profile& profile);
 
-// Both are empty for a run that is no simulation.
+// Empty for a run that is not a simulation.
 std::vector<std::string> simulation_sentences(const RunInfo& run);
-std::string simulation_table(const RunInfo& run);
 
 Json simulation_json(const Simulation& simulation);
 

@@ -3,7 +3,6 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "formats/text/phrases.h"
-#include "formats/text/report_writer.h"
 
 namespace soroprof {
 namespace {
@@ -61,20 +60,6 @@ std::vector<std::string> simulation_sentences(const RunInfo& run) {
         simulation.resources.empty() ? "all that the network allows" : "the suggested resources"));
   }
   return lines;
-}
-
-std::string simulation_table(const RunInfo& run) {
-  if (!run.simulation || run.simulation->resources.empty()) return "";
-  Table table("lrrrl");
-  table.add({"", "measured", "declared", "suggested"});
-  for (const DeclaredResource& resource : run.simulation->resources) {
-    std::vector<std::string> row{replaced(resource.name, "_", " "), grouped(resource.measured),
-                                 resource.declared ? grouped(*resource.declared) : "-",
-                                 grouped(resource.suggested)};
-    if (resource.declared && *resource.declared < resource.measured) row.emplace_back("too low");
-    table.add(std::move(row));
-  }
-  return "\nResources to declare, with the fee in stroops:\n" + table.text("  ");
 }
 
 Json simulation_json(const Simulation& simulation) {

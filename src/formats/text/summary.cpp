@@ -8,7 +8,6 @@
 #include "base/text.h"
 #include "formats/text/advice_text.h"
 #include "formats/text/phrases.h"
-#include "formats/text/report_writer.h"
 #include "query/functions.h"
 #include "query/lines.h"
 #include "query/post_mortem.h"
@@ -36,7 +35,7 @@ std::string memory_parts(const MemoryUse& use) {
   return joined(parts, ", ");
 }
 
-// Of the network's, unless that is on CPU or memory, which have rows of their own.
+// The network's limit that the call came nearest to. CPU and memory have rows of their own.
 std::string tightest_limit(const Profile& profile) {
   const Limit* tightest = profile.bill.tightest_limit();
   if (tightest == nullptr || tightest->resource <= Resource::memory) return "";
@@ -53,14 +52,12 @@ void add_outcome(Table& table, const Profile& profile, bool in_full) {
                             replaced(name_of(run.status), "_", " ") +
                             (run.result.empty() ? "" : ": " + run.result)});
   for (const auto& [label, text] : cause_lines(profile)) table.add({label, text});
-  const char* label = "Verdict";
-  for (const std::string& sentence : simulation_sentences(run))
-    table.add({std::exchange(label, ""), sentence});
+  table.add_lines("Verdict", simulation_sentences(run));
   const Risks risks = run.risks.value_or(Risks());
-  const std::size_t shown = in_full ? risks.size() : std::min(risks.size(), most_risks);
-  for (std::size_t i = 0; i < shown; ++i) table.add({"Risk", risk_sentence(risks[i], profile)});
-  if (shown < risks.size())
-    table.add({"", fmt::format("There are {} more.", risks.size() - shown)});
+  const auto shown = top_of(risks, in_full ? 0 : most_risks);
+  for (const Risk& risk : shown) table.add({"Risk", risk_sentence(risk, profile)});
+  if (shown.size() < risks.size())
+    table.add({"", fmt::format("There are {} more.", risks.size() - shown.size())});
 }
 
 void add_metered(Table& table, const Profile& profile, bool in_full) {
@@ -80,20 +77,17 @@ void add_metered(Table& table, const Profile& profile, bool in_full) {
   table.add({"Memory", against(run.cost.memory, "bytes", run.limit.memory, "allowed")});
   if (const std::string parts = memory_parts(memory_use(profile)); in_full && !parts.empty())
     table.add({"", parts});
-  if (!in_full) return;
-  const char* label = "Stack";
-  for (const StackUse& stack : profile.evidence.stacks) {
-    table.add(
-        {std::exchange(label, ""),
-         fmt::format("{} of {} bytes in {}{}", grouped(stack.peak), grouped(stack.size),
-                     profile.name_of_code(stack.wasm),
-                     stack.bound ? ", where no call can use over " + grouped(*stack.bound) : "")});
-  }
+  const auto stack_line = [&](const StackUse& stack) {
+    return fmt::format("{} of {} bytes in {}{}", grouped(stack.peak), grouped(stack.size),
+                       profile.name_of_code(stack.wasm),
+                       stack.bound ? ", where no call can use over " + grouped(*stack.bound) : "");
+  };
+  if (in_full) table.add_lines("Stack", mapped(profile.evidence.stacks, stack_line));
 }
 
-std::string facts(const Profile& profile, bool in_full) {
+Table facts(const Profile& profile, bool in_full) {
   const RunInfo& run = profile.run;
-  Table table("ll");
+  Table table = Table::of_facts();
   if (!run.transaction.empty()) table.add({"Transaction", run.transaction});
   table.add({"Call", run.call});
   table.add({"Network", where_it_ran(run)});
@@ -114,15 +108,27 @@ std::string facts(const Profile& profile, bool in_full) {
   } else {
     table.add({"Fidelity", fmt::format("{}: {}", name_of(run.fidelity), fidelity_reason(run))});
   }
-  return table.text();
+  return table;
 }
 
-std::string failure_stack(const Profile& profile, const Failure& failure) {
+Table resources_to_declare(const Simulation& simulation) {
+  const auto row_of = [](const DeclaredResource& resource) -> Cells {
+    return {replaced(resource.name, "_", " "), grouped(resource.measured),
+            resource.declared ? grouped(*resource.declared) : "-", grouped(resource.suggested),
+            resource.declared && *resource.declared < resource.measured ? "too low" : ""};
+  };
+  return {"Resources to declare, with the fee in stroops:",
+          "lrrrl",
+          {"", "measured", "declared", "suggested"},
+          mapped(simulation.resources, row_of)};
+}
+
+Table failure_stack(const Profile& profile, const Failure& failure) {
   constexpr std::size_t most = 30;
   const CallTree& tree = profile.tree;
   std::vector<NodeId> stack = tree.stack(failure.position.node);
   std::ranges::reverse(stack);
-  Table table("ll");
+  Table table{fmt::format("It stopped here, innermost first ({}):", failure.reason()), "ll"};
   for (std::size_t i = 0; i + 1 < stack.size(); ++i) {
     const bool hidden = i >= most / 2 && i + most / 2 < stack.size();
     if (hidden && i == most / 2) table.add({fmt::format("… {} more frames", stack.size() - most)});
@@ -132,41 +138,60 @@ std::string failure_stack(const Profile& profile, const Failure& failure) {
     table.add({clipped(profile.labels.title(frame), 64),
                line.empty() ? profile.labels.key_frame(frame) : "at " + line});
   }
-  return fmt::format("\nIt stopped here, innermost first ({}):\n{}", failure.reason(),
-                     table.text("  "));
+  return table;
+}
+
+// In brief, the frames are shown only for a call that has no lines.
+void add_costliest(Document& report, const Profile& profile, const Metric& metric, bool in_full) {
+  const Ranking ranking{&metric, in_full ? 10U : 3U};
+  Table lines = top_lines(profile, ranking);
+  lines.title = "The costliest lines, each with the host calls that it makes:";
+  if (in_full || lines.rows.empty()) {
+    Table frames = top_functions(profile, ranking);
+    frames.title = fmt::format("The costliest frames, in {}:", metric.label);
+    report.add(frames);
+  }
+  report.add(lines);
+}
+
+void add_best_advice(Document& report, const Profile& profile) {
+  const bool has_advice = profile.run.status == Status::success || !advice_for(profile).empty();
+  const Document advice = has_advice ? advice_report(profile, 1) : Document();
+  const std::string hint =
+      fmt::format("--explain adds {}the frames, the limits, the storage keys and all advice.",
+                  profile.failure ? "the stack, " : "");
+  if (advice.empty()) return report.paragraph({hint});
+  report.add(advice);
+  report.footnote(hint);
 }
 
 }  // namespace
 
-std::string summary(const Profile& profile, const Metric& metric, bool in_full) {
-  std::string text = facts(profile, in_full);
-  std::vector<std::string> notes = caveats(profile);
-  notes.erase(notes.begin(), notes.begin() + std::ssize(simulation_sentences(profile.run)));
-  if (profile.run.status == Status::success) append(notes, post_mortem(profile));
-  if (!notes.empty()) text += "\n";
-  for (const std::string& note : notes) text += "Note: " + note + "\n";
-  text += simulation_table(profile.run);
-  if (profile.target && profile.target->is_ttl_operation())
-    return text + (in_full ? limits_text(profile, true) : "") +
-           storage_text(profile, in_full ? 0 : 8);
-  if (in_full && profile.failure) text += failure_stack(profile, *profile.failure);
-  const std::size_t rows = in_full ? 10 : 3;
-  const std::string lines = top_lines(profile, {&metric, rows});
-  if (const std::string frames =
-          in_full || lines.empty() ? top_functions(profile, {&metric, rows}) : "";
-      !frames.empty())
-    text += fmt::format("\nThe costliest frames, in {}:\n{}", metric.label, frames);
-  if (!lines.empty())
-    text +=
-        fmt::format("\nThe costliest lines, each with the host calls that it makes:\n{}", lines);
-  if (in_full || profile.run.fidelity == Fidelity::incomplete)
-    return text + limits_text(profile, in_full) + storage_text(profile, 0) +
-           advice_text(profile, 0);
-  const bool has_advice = profile.run.status == Status::success || !advice_for(profile).empty();
-  const std::string advice = has_advice ? advice_text(profile, 1) : "";
-  return text + (advice.empty() ? "\n" : advice) +
-         fmt::format("--explain adds {}the frames, the limits, the storage keys and all advice.\n",
-                     profile.failure ? "the stack, " : "");
+Document summary(const Profile& profile, const Metric& metric, bool in_full) {
+  const RunInfo& run = profile.run;
+  Document report;
+  report.add(facts(profile, in_full));
+  // The caveats start with the simulation's sentences, which the facts have shown.
+  Lines notes = caveats(profile);
+  notes.erase(notes.begin(), notes.begin() + std::ssize(simulation_sentences(run)));
+  if (run.status == Status::success) append(notes, post_mortem(profile));
+  report.paragraph(prefixed("Note: ", notes));
+  if (run.simulation) report.add(resources_to_declare(*run.simulation));
+  if (profile.target && profile.target->is_ttl_operation()) {
+    if (in_full) report.add(limits_table(profile, true));
+    report.add(storage_report(profile, in_full ? 0 : 8));
+    return report;
+  }
+  if (in_full && profile.failure) report.add(failure_stack(profile, *profile.failure));
+  add_costliest(report, profile, metric, in_full);
+  if (in_full || run.fidelity == Fidelity::incomplete) {
+    report.add(limits_table(profile, in_full));
+    report.add(storage_report(profile, 0));
+    report.add(advice_report(profile, 0));
+  } else {
+    add_best_advice(report, profile);
+  }
+  return report;
 }
 
 }  // namespace soroprof

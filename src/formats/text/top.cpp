@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "formats/text/report_writer.h"
 #include "formats/text/summary.h"
 #include "query/functions.h"
 #include "query/lines.h"
@@ -12,26 +11,25 @@ namespace {
 struct Row {
   std::uint64_t own = 0;
   std::uint64_t total = 0;
-  std::vector<std::string> details;
+  Cells details;
 };
 
-std::string ranked(std::vector<Row> rows, const Ranking& ranking, std::uint64_t whole, Table table,
-                   const std::vector<std::string>& headings) {
+// `alignment` and `headings` are those of the rows' details.
+Table ranked(std::vector<Row> rows, const Ranking& ranking, std::uint64_t whole,
+             const std::string& alignment, const Cells& headings) {
   const auto rank = [&](const Row& row) { return ranking.by_total ? row.total : row.own; };
   std::erase_if(rows, [](const Row& row) { return row.total == 0; });
   std::ranges::stable_sort(rows, std::greater(), rank);
-  if (rows.empty()) return "";
-  if (ranking.rows != 0 && rows.size() > ranking.rows) rows.resize(ranking.rows);
-  const auto add = [&](std::vector<std::string> cells, const std::vector<std::string>& details) {
-    append(cells, details);
-    table.add(std::move(cells));
-  };
-  add({"Self", "%", "Total", "%"}, headings);
-  for (const Row& row : rows) {
-    add({grouped(row.own), percent(row.own, whole), grouped(row.total), percent(row.total, whole)},
-        row.details);
+  Table table{.alignment = "rrrr" + alignment,
+              .headings = {"Self", "%", "Total", "%"},
+              .is_indented = false};
+  append(table.headings, headings);
+  for (const Row& row : top_of(rows, ranking.rows)) {
+    table.add(
+        {grouped(row.own), percent(row.own, whole), grouped(row.total), percent(row.total, whole)});
+    append(table.rows.back(), row.details);
   }
-  return table.text();
+  return table;
 }
 
 // Where to look for it: its source, or else the contract that it belongs to.
@@ -57,7 +55,7 @@ std::string place_of(const Profile& profile, const FunctionCost& function) {
 
 }  // namespace
 
-std::string top_functions(const Profile& profile, const Ranking& ranking) {
+Table top_functions(const Profile& profile, const Ranking& ranking) {
   const std::vector<std::uint64_t> totals = inclusive_values(profile, *ranking.metric);
   std::vector<Row> rows;
   for (const FunctionCost& function : function_costs(profile)) {
@@ -68,17 +66,17 @@ std::string top_functions(const Profile& profile, const Ranking& ranking) {
     row.details = {function.calls == 0 ? "-" : grouped(function.calls),
                    clipped(profile.labels.title(function.frame), 64), place_of(profile, function)};
   }
-  return ranked(std::move(rows), ranking, totals[0], Table("rrrrrll"), {"Calls", "Frame", "In"});
+  return ranked(std::move(rows), ranking, totals[0], "rll", {"Calls", "Frame", "In"});
 }
 
-std::string top_lines(const Profile& profile, const Ranking& ranking) {
+Table top_lines(const Profile& profile, const Ranking& ranking) {
   std::vector<Row> rows = mapped(line_costs(profile, *ranking.metric), [&](const LineCost& line) {
     return Row{line.own(),
                line.total,
                {grouped(line.guest), grouped(line.host), profile.label(line.at),
                 clipped(profile.tree[line.function].name, 64)}};
   });
-  return ranked(std::move(rows), ranking, total_of(profile, *ranking.metric), Table("rrrrrrll"),
+  return ranked(std::move(rows), ranking, total_of(profile, *ranking.metric), "rrll",
                 {"Guest", "Host", "Line", "Function"});
 }
 

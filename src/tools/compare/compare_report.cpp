@@ -8,12 +8,10 @@
 namespace soroprof {
 namespace {
 
-using Sentences = std::vector<std::string>;
-
-Sentences sentences_of(const std::vector<BehaviourChange>& changes) {
+Lines sentences_of(const std::vector<BehaviourChange>& changes) {
   constexpr std::size_t most_of_each = 3;
   const auto shown = [](const std::string& text) { return text.empty() ? "none" : text; };
-  Sentences sentences;
+  Lines sentences;
   for (const std::string aspect : behaviour_aspects) {
     std::size_t count = 0;
     for (const BehaviourChange& change : changes) {
@@ -23,7 +21,7 @@ Sentences sentences_of(const std::vector<BehaviourChange>& changes) {
                                       shown(change.before), shown(change.after)));
     }
     if (count > most_of_each)
-      sentences.push_back(fmt::format("  {}: and {} more", aspect, grouped(count - most_of_each)));
+      sentences.push_back(fmt::format("  {}: {}", aspect, and_more(count - most_of_each)));
   }
   return sentences;
 }
@@ -64,33 +62,41 @@ Json coverage_json(const Coverage& build) {
           {"uncalled", build.uncalled()}};
 }
 
-void add_warnings(ReportWriter& writer, const Comparison& costs, const Sentences& notes) {
-  Sentences lines;
-  for (const Sentences* all : {&costs.conflicts, &costs.warnings}) {
-    for (const std::string& warning : *all) lines.push_back("Warning: " + warning);
-  }
-  for (const std::string& note : notes) lines.push_back("Note: " + note);
-  writer.paragraph(lines);
+Lines warnings_and_notes(const Comparison& costs, const Lines& notes) {
+  Lines lines = prefixed("Warning: ", costs.conflicts);
+  append(lines, prefixed("Warning: ", costs.warnings));
+  append(lines, prefixed("Note: ", notes));
+  return lines;
 }
 
 // With `most` 0, all of them.
-void add_calls(ReportWriter& writer, const std::string& title,
-               const std::vector<ReplayedCall>& calls, std::size_t most) {
-  if (calls.empty()) return;
-  Sentences lines{fmt::format("{} ({}):", title, grouped(calls.size()))};
-  std::size_t shown = 0;
-  for (const ReplayedCall& call : calls) {
-    if (most != 0 && shown++ == most) {
-      lines.push_back(
-          fmt::format("  and {} more, which --top 0 shows", grouped(calls.size() - most)));
-      break;
-    }
+Lines call_lines(const std::string& title, const std::vector<ReplayedCall>& calls,
+                 std::size_t most) {
+  if (calls.empty()) return {};
+  Lines lines{fmt::format("{} ({}):", title, grouped(calls.size()))};
+  const auto shown = top_of(calls, most);
+  for (const ReplayedCall& call : shown) {
     lines.push_back(fmt::format("  {}, ledger {}, {}", call.transaction, call.ledger, call.call));
-    for (const std::string& sentence : sentences_of(call.behaviour))
-      lines.push_back("  " + sentence);
+    append(lines, prefixed("  ", sentences_of(call.behaviour)));
     if (!call.remark.empty()) lines.push_back("    " + call.remark);
   }
-  writer.paragraph(lines);
+  if (shown.size() < calls.size())
+    lines.push_back(
+        fmt::format("  {}, which --top 0 shows", and_more(calls.size() - shown.size())));
+  return lines;
+}
+
+Table entry_point_table(const UpgradeReplay& replay, const Metric& metric) {
+  Table table{fmt::format("By the function that the transaction calls, in {}:", metric.label),
+              "rrrrrl",
+              {"Calls", "Before", "After", "Change", "", "Called"}};
+  for (const auto& [name, entry] : replay.entry_points) {
+    const std::uint64_t before = entry.before.*metric.of;
+    const std::uint64_t after = entry.after.*metric.of;
+    table.add({grouped(entry.calls), grouped(before), grouped(after),
+               absolute_change(before, after), relative_change(before, after), name});
+  }
+  return table;
 }
 
 Json calls_json(const std::vector<ReplayedCall>& calls) {
@@ -106,14 +112,14 @@ Json calls_json(const std::vector<ReplayedCall>& calls) {
 
 }  // namespace
 
-Sentences behaviour_sentences(const CallComparison& compared) {
+Lines behaviour_sentences(const CallComparison& compared) {
   const BehaviourComparison& behaviour = compared.behaviour;
   if (behaviour.is_same() == true) {
     return {compared.after.status == Status::success
                 ? "Behaviour is the same: result, events, writes and auth."
                 : "Behaviour is the same: both fail with " + compared.after.result};
   }
-  Sentences sentences{"Behaviour differs:"};
+  Lines sentences{"Behaviour differs:"};
   if (!behaviour.changes) {
     sentences = {"Behaviour is unknown, and was not compared."};
   } else if (!behaviour.is_same()) {
@@ -125,18 +131,18 @@ Sentences behaviour_sentences(const CallComparison& compared) {
   return sentences;
 }
 
-std::string compare_text(const CallComparison& compared, const CompareView& view) {
+Document compare_report(const CallComparison& compared, const CompareView& view) {
   const Comparison& costs = compared.costs;
-  ReportWriter writer(view.markdown);
+  Document report;
   const bool same_call = compared.before.call == compared.after.call;
-  writer.heading(same_call ? compared.after.call
+  report.heading(same_call ? compared.after.call
                            : compared.before.call + " → " + compared.after.call);
-  add_warnings(writer, costs, compared.notes);
-  add_totals(writer, costs, costs.has_changes());
-  if (!costs.has_changes()) writer.paragraph({"No difference in cost."});
-  writer.paragraph(behaviour_sentences(compared));
-  add_changed_rows(writer, costs, *view.metric, view.rows);
-  return writer.text();
+  report.paragraph(warnings_and_notes(costs, compared.notes));
+  report.add(totals_table(costs, costs.has_changes()));
+  if (!costs.has_changes()) report.paragraph({"No difference in cost."});
+  report.paragraph(behaviour_sentences(compared));
+  report.add(changed_rows(costs, *view.metric, view.rows));
+  return report;
 }
 
 Json compare_json(const CallComparison& compared, const Metric& metric) {
@@ -151,11 +157,11 @@ Json compare_json(const CallComparison& compared, const Metric& metric) {
   return json;
 }
 
-std::string upgrade_replay_text(const UpgradeReplay& replay, const CompareView& view) {
-  ReportWriter writer(view.markdown);
-  writer.heading(fmt::format("{} to {}, replayed on both builds",
+Document upgrade_replay_report(const UpgradeReplay& replay, const CompareView& view) {
+  Document report;
+  report.heading(fmt::format("{} to {}, replayed on both builds",
                              counted(replay.replayed, "call", "calls"), replay.contract));
-  Sentences notes{"The fees leave out what was declared and not used."};
+  Lines notes{"The fees leave out what was declared and not used."};
   if (const std::uint64_t others = replay.replayed - replay.total().calls; others > 0)
     notes.push_back(fmt::format("The costs leave out {} whose status changed.",
                                 counted(others, "call", "calls")));
@@ -164,31 +170,22 @@ std::string upgrade_replay_text(const UpgradeReplay& replay, const CompareView& 
         "{} on the chain, and had the footprint and resources that they need on both builds here.",
         counted(replay.redeclared, "call failed", "calls failed")));
   }
-  add_warnings(writer, replay.costs, notes);
+  report.paragraph(warnings_and_notes(replay.costs, notes));
   if (!replay.is_same()) {
-    writer.paragraph({"Whether the new code behaves the same is unknown."});
+    report.paragraph({"Whether the new code behaves the same is unknown."});
   } else if (*replay.is_same()) {
-    writer.paragraph({"Behaviour is the same in each of them: result, events, writes and auth."});
+    report.paragraph({"Behaviour is the same in each of them: result, events, writes and auth."});
   }
-  writer.paragraph(unknown_lines(replay.unknowns));
-  writer.paragraph(mapped(replay.coverage, coverage_sentence));
-  add_calls(writer, "Calls whose behaviour differs", replay.differing, 0);
-  add_calls(writer, "Calls that do the same, but would fail as they were declared", replay.outgrown,
-            view.rows);
-  add_calls(writer, "Calls that were left out", replay.left_out, view.rows);
-  add_totals(writer, replay.costs, false);
-  std::vector<Cells> rows{{"Calls", "Before", "After", "Change", "", "Called"}};
-  for (const auto& [name, entry] : replay.entry_points) {
-    const std::uint64_t before = entry.before.*view.metric->of;
-    const std::uint64_t after = entry.after.*view.metric->of;
-    rows.push_back({grouped(entry.calls), grouped(before), grouped(after),
-                    absolute_change(before, after), relative_change(before, after), name});
-  }
-  writer.table(
-      fmt::format("By the function that the transaction calls, in {}:", view.metric->label),
-      "rrrrrl", rows);
-  add_changed_rows(writer, replay.costs, *view.metric, view.rows);
-  return writer.text();
+  report.paragraph(unknown_lines(replay.unknowns));
+  report.paragraph(mapped(replay.coverage, coverage_sentence));
+  report.paragraph(call_lines("Calls whose behaviour differs", replay.differing, 0));
+  report.paragraph(call_lines("Calls that do the same, but would fail as they were declared",
+                              replay.outgrown, view.rows));
+  report.paragraph(call_lines("Calls that were left out", replay.left_out, view.rows));
+  report.add(totals_table(replay.costs, false));
+  report.add(entry_point_table(replay, *view.metric));
+  report.add(changed_rows(replay.costs, *view.metric, view.rows));
+  return report;
 }
 
 Json upgrade_replay_json(const UpgradeReplay& replay, const Metric& metric) {

@@ -43,7 +43,7 @@ Json diff_data(const CallComparison& compared, const Metric& metric) {
             {"lines", rows_json(costs.lines, true)},
             {"keys", rows_json(costs.keys, false)}};
   for (const std::string& warning : costs.warnings) data["warnings"].push_back(warning);
-  for (const Metric& each : cost_metrics) data["measures"].push_back(resource_label(each.name));
+  for (const Metric& each : cost_metrics) data["measures"].push_back(label_of(each.resource));
   for (const PathChange& path : compared.paths) {
     data["paths"].push_back(Json::array(
         {path.parent, path.function, figures_json(path.before), figures_json(path.after)}));

@@ -1,5 +1,4 @@
-// What `compare` prints and draws. docs/optimising.md describes the JSON, whose fields are a
-// promise.
+// What `compare` prints and draws. The fields of the JSON are documented, and must keep working.
 #pragma once
 
 #include "analysis/comparison.h"
@@ -14,16 +13,15 @@ namespace soroprof {
 struct CompareView {
   const Metric* metric = cost_metrics.data();
   std::size_t rows = 10;  // Of each table; 0 for all.
-  bool markdown = false;
 };
 
 // "Behaviour is the same: …", or how it differs.
-std::vector<std::string> behaviour_sentences(const CallComparison& compared);
+Lines behaviour_sentences(const CallComparison& compared);
 
-std::string compare_text(const CallComparison& compared, const CompareView& view);
+Document compare_report(const CallComparison& compared, const CompareView& view);
 Json compare_json(const CallComparison& compared, const Metric& metric);
 
-std::string upgrade_replay_text(const UpgradeReplay& replay, const CompareView& view);
+Document upgrade_replay_report(const UpgradeReplay& replay, const CompareView& view);
 Json upgrade_replay_json(const UpgradeReplay& replay, const Metric& metric);
 
 // viewer/compare/types.d.ts has the shape of its data, which is no stored format.

@@ -54,7 +54,7 @@ void UpgradeReplay::add_costs(const CallComparison& call) {
   const EntryPointCost sum = total();
   costs.resources.clear();
   for (const Metric& metric : cost_metrics)
-    costs.resources.push_back({metric.name, sum.before.*metric.of, sum.after.*metric.of});
+    costs.resources.push_back({metric.resource, sum.before.*metric.of, sum.after.*metric.of});
 }
 
 EntryPointCost UpgradeReplay::total() const {

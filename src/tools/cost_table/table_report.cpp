@@ -5,7 +5,6 @@
 #include "base/json.h"
 #include "formats/json/json_report.h"
 #include "formats/text/advice_text.h"
-#include "formats/text/report_writer.h"
 #include "formats/text/unknowns_report.h"
 #include "query/metric.h"
 
@@ -52,36 +51,49 @@ Cells cells_of(const FunctionRow& row) {
   return cells;
 }
 
-void add_function_tables(ReportWriter& writer, const CostTable& table) {
-  for (auto first = table.functions.begin(); first != table.functions.end();) {
-    std::vector<Cells> rows{{"Function", "Calls", "CPU instructions", "Memory, bytes",
-                             "Fee, stroops", "Tightest limit", "", "Costliest call in"}};
-    const std::string& contract = first->contract.name;
-    for (; first != table.functions.end() && first->contract.name == contract; ++first)
-      rows.push_back(cells_of(*first));
-    writer.table(contract, "lrrrrlll", rows);
+// One table for each contract.
+void add_function_tables(Document& report, const CostTable& costs) {
+  for (auto row = costs.functions.begin(); row != costs.functions.end();) {
+    Table table{row->contract.name,
+                "lrrrrlll",
+                {"Function", "Calls", "CPU instructions", "Memory, bytes", "Fee, stroops",
+                 "Tightest limit", "", "Costliest call in"}};
+    for (; row != costs.functions.end() && row->contract.name == table.title; ++row)
+      table.add(cells_of(*row));
+    report.add(table);
   }
 }
 
-void add_remarks(ReportWriter& writer, const CostTable& table) {
-  constexpr std::size_t most = 20;
-  std::vector<Cells> differing{{"Call", "Difference"}};
-  for (const auto& [call, text] : table.differing) {
-    if (differing.size() <= most) differing.push_back({call, clipped(text, 300)});
-  }
-  if (table.differing.size() > most)
-    differing.push_back({fmt::format("and {} more", grouped(table.differing.size() - most)), ""});
-  writer.table("Calls whose result differed from the test's:", "ll", differing);
+Table contracts_table(const CostTable& costs) {
+  Table table{fmt::format("Code, with its rent for the {} ledgers that an upload lives:",
+                          grouped(costs.rent_ledgers)),
+              "lrrl",
+              {"Contract", "Wasm, bytes", "Code rent, stroops",
+               costs.is_partial ? "Not called by the chosen tests" : "Not called by any test"}};
+  for (const ContractRow& row : costs.contracts)
+    table.add(
+        {row.name, grouped(row.wasm_bytes), grouped(row.code_rent), joined(row.uncalled, ", ")});
+  return table;
+}
 
+Table differing_table(const std::vector<CallRemark>& differing) {
+  constexpr std::size_t most = 20;
+  Table table{"Calls whose result differed from the test's:", "ll", {"Call", "Difference"}};
+  for (const auto& [call, text] : top_of(differing, most)) table.add({call, clipped(text, 300)});
+  if (differing.size() > most) table.add({and_more(differing.size() - most)});
+  return table;
+}
+
+Table left_out_table(const std::vector<LeftOut>& left_out) {
   std::map<std::string, std::pair<std::size_t, std::vector<std::string>>> by_reason;
-  for (const auto& [function, reason, calls] : table.left_out) {
+  for (const auto& [function, reason, calls] : left_out) {
     by_reason[reason].first += calls;
     add_once(by_reason[reason].second, function.substr(0, function.rfind("::")));
   }
-  std::vector<Cells> left_out{{"Calls", "Because", "To"}};
+  Table table{"Calls that were not profiled:", "rll", {"Calls", "Because", "To"}};
   for (const auto& [reason, calls] : by_reason)
-    left_out.push_back({grouped(calls.first), reason, listed(calls.second, 3)});
-  writer.table("Calls that were not profiled:", "rll", left_out);
+    table.add({grouped(calls.first), reason, listed(calls.second, 3)});
+  return table;
 }
 
 Json function_row_json(const FunctionRow& row) {
@@ -133,33 +145,21 @@ std::vector<std::string> table_notes(const CostTable& table) {
   return notes;
 }
 
-std::string cost_table_text(const CostTable& table, bool as_markdown) {
-  ReportWriter writer(as_markdown);
-  if (as_markdown) writer.heading("Contract costs in the tests");
-  writer.paragraph({headline_of(table)});
-  add_function_tables(writer, table);
-  if (!table.functions.empty()) writer.paragraph(table_notes(table));
-  std::vector<Cells> contracts{
-      {"Contract", "Wasm, bytes", "Code rent, stroops",
-       table.is_partial ? "Not called by the chosen tests" : "Not called by any test"}};
-  for (const ContractRow& row : table.contracts)
-    contracts.push_back(
-        {row.name, grouped(row.wasm_bytes), grouped(row.code_rent), joined(row.uncalled, ", ")});
-  writer.table(fmt::format("Code, with its rent for the {} ledgers that an upload lives:",
-                           grouped(table.rent_ledgers)),
-               "lrrl", contracts);
-  add_remarks(writer, table);
-  writer.paragraph(unknown_lines(table.unknowns));
-  if (!table.advice) return writer.text();
+Document cost_table_report(const CostTable& table) {
+  Document report;
+  report.title("Contract costs in the tests");
+  report.paragraph({headline_of(table)});
+  add_function_tables(report, table);
+  if (!table.functions.empty()) report.paragraph(table_notes(table));
+  report.add(contracts_table(table));
+  report.add(differing_table(table.differing));
+  report.add(left_out_table(table.left_out));
+  report.paragraph(unknown_lines(table.unknowns));
+  if (!table.advice) return report;
   if (table.advice->empty())
-    writer.paragraph({"Advice: nothing that we know how to find is worth changing."});
-  if (!as_markdown) return writer.text() + summed_advice_text(*table.advice, 0);
-  std::vector<Cells> rows{{"Advice", "Line", "Calls", "Saving", "Change"}};
-  for (const auto& [advice, calls] : *table.advice)
-    rows.push_back({advice.title, advice.line.empty() ? advice.contract : advice.line,
-                    grouped(calls), saving_sentence(advice), advice.change});
-  writer.table("Advice, summed over all the calls:", "llrll", rows);
-  return writer.text();
+    report.paragraph({"Advice: nothing that we know how to find is worth changing."});
+  report.add(summed_advice_report(*table.advice, 0));
+  return report;
 }
 
 Json cost_table_json(const CostTable& table) {

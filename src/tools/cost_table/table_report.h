@@ -1,13 +1,13 @@
-// The cost table as text, as Markdown and as JSON. docs/tests.md describes the JSON, whose fields
-// are a promise.
+// The cost table as a report and as JSON, whose fields are documented and must keep working.
 #pragma once
 
 #include "base/json_fwd.h"
+#include "formats/text/document.h"
 #include "tools/cost_table/cost_table.h"
 
 namespace soroprof {
 
-std::string cost_table_text(const CostTable& table, bool as_markdown);
+Document cost_table_report(const CostTable& table);
 Json cost_table_json(const CostTable& table);
 
 // What was profiled, and at what prices.

@@ -13,34 +13,31 @@
 namespace soroprof {
 namespace {
 
-void add_figures(ReportWriter& writer, const CostSummary& summary) {
+Table figures_table(const CostSummary& summary) {
   const Cost total = summary.total();
-  std::vector<Cells> rows{{resource_label("cpu"), grouped(total.cpu), ""}};
+  Table table{"", "lrr"};
+  table.add({label_of(Resource::cpu), grouped(total.cpu)});
   for (const CostRow& phase : summary.phases)
-    rows.push_back(
-        {"  " + phase.name, grouped(phase.cost.cpu), percent(phase.cost.cpu, total.cpu)});
-  rows.push_back({resource_label("memory"), grouped(total.memory), ""});
-  rows.push_back({resource_label("fee"), grouped(total.fee), ""});
-  writer.table("", "lrr", rows);
+    table.add({"  " + phase.name, grouped(phase.cost.cpu), percent(phase.cost.cpu, total.cpu)});
+  table.add({label_of(Resource::memory), grouped(total.memory)});
+  table.add({label_of(Resource::fee), grouped(total.fee)});
+  return table;
 }
 
-// A call can be past its limit with no change to blame.
-void add_costliest(ReportWriter& writer, const CostSummary& summary, const Metric& metric,
-                   std::size_t most) {
-  CostRows all = summary.lines;
-  if (all.empty()) {
-    all = summary.functions;
-    append(all, summary.host);
-  }
+// A call can be past its limit although nothing changed, so this shows where its cost is.
+Table costliest_rows(const CostSummary& summary, const Metric& metric, std::size_t most) {
+  const bool has_lines = !summary.lines.empty();
+  CostRows all = has_lines ? summary.lines : summary.functions;
+  if (!has_lines) append(all, summary.host);
   const auto cost = [&](const CostRow& row) { return row.cost.*metric.of; };
+  std::erase_if(all, [&](const CostRow& row) { return cost(row) == 0; });
   std::ranges::stable_sort(all, std::greater(), cost);
-  std::vector<Cells> rows{{"Cost", summary.lines.empty() ? "In" : "Line", "Function"}};
-  for (const CostRow& row : all) {
-    if (cost(row) == 0 || (most != 0 && rows.size() > most)) break;
-    rows.push_back({grouped(cost(row)),
-                    summary.lines.empty() ? row.contract.text() : line_label(row), row.title()});
-  }
-  writer.table(fmt::format("The costliest, in {}:", metric.label), "rll", rows);
+  Table table{fmt::format("The costliest, in {}:", metric.label),
+              "rll",
+              {"Cost", has_lines ? "Line" : "In", "Function"}};
+  for (const CostRow& row : top_of(all, most))
+    table.add({grouped(cost(row)), has_lines ? line_label(row) : row.contract.text(), row.title()});
+  return table;
 }
 
 std::vector<std::string> remarks_on(const GateResult& call) {
@@ -65,50 +62,54 @@ bool has_changes(const GateResult& call) {
   return call.comparison && call.comparison->has_changes();
 }
 
-// By the measure that is at issue, or else by the first that changed.
-void add_causes(ReportWriter& writer, const GateResult& call, std::size_t rows) {
+// The rows that changed, by the metric that is at issue, or else by the first that changed.
+void add_causes(Document& document, const GateResult& call, std::size_t rows) {
   for (const Metric& metric : cost_metrics) {
     if (!call.comparison || ranked_changes(call.comparison->functions, metric).empty()) continue;
-    add_changed_rows(writer, *call.comparison, call.rise > 0 ? *call.at_issue : metric, rows);
+    document.add(changed_rows(*call.comparison, call.rise > 0 ? *call.at_issue : metric, rows));
     break;
   }
-  if (!call.past_limits.empty()) add_costliest(writer, call.now.value(), *call.at_issue, rows);
+  if (!call.past_limits.empty())
+    document.add(costliest_rows(call.now.value(), *call.at_issue, rows));
 }
 
-void add_call(ReportWriter& writer, const GateResult& call, const BenchReport& report,
+void add_call(Document& document, const GateResult& call, const BenchReport& report,
               std::size_t rows) {
-  std::vector<std::string> lines{fmt::format(
-      "{}{}: {}", call.name, call.now && !report.has_many_calls ? " (" + call.now->call + ")" : "",
-      trend_of(call, report))};
-  for (const std::string& remark : remarks_on(call)) lines.push_back("  " + remark);
-  writer.paragraph(lines);
+  Lines lines{fmt::format("{}{}: {}", call.name,
+                          call.now && !report.has_many_calls ? " (" + call.now->call + ")" : "",
+                          trend_of(call, report))};
+  append(lines, prefixed("  ", remarks_on(call)));
+  document.paragraph(lines);
   if (has_changes(call)) {
-    add_totals(writer, *call.comparison, true);
+    document.add(totals_table(*call.comparison, true));
   } else if (call.now) {
-    add_figures(writer, *call.now);
+    document.add(figures_table(*call.now));
   }
-  add_causes(writer, call, rows);
+  add_causes(document, call, rows);
 }
 
 bool has_details(const GateResult& call) { return has_changes(call) || !remarks_on(call).empty(); }
+
+Json failures_json(const GateFindings& findings) {
+  Lines all = findings.failures;
+  append(all, findings.past_limits);
+  return all;
+}
 
 Json code_result_json(const CodeResult& code) {
   const auto figures = [](const CodeCost& cost) {
     return Json{{"wasm_bytes", cost.wasm_bytes}, {"code_rent", cost.code_rent}};
   };
-  Json json{{"name", code.name},
-            {"cost", figures(code.now)},
-            {"before", code.before ? figures(*code.before) : Json()},
-            {"failures", code.failures}};
-  for (const std::string& failure : code.past_limits) json["failures"].push_back(failure);
-  return json;
+  return {{"name", code.name},
+          {"cost", figures(code.now)},
+          {"before", code.before ? figures(*code.before) : Json()},
+          {"failures", failures_json(code)}};
 }
 
 Json gate_result_json(const GateResult& result) {
   Json json{{"name", result.name}};
   if (result.now) json.update(cost_summary_json(*result.now));
-  json["failures"] = result.failures;
-  for (const std::string& failure : result.past_limits) json["failures"].push_back(failure);
+  json["failures"] = failures_json(result);
   if (result.comparison) add_comparison_json(json, *result.comparison, *result.at_issue);
   return json;
 }
@@ -123,60 +124,60 @@ Verdict BenchReport::verdict() const {
                           !std::ranges::all_of(code, holds));
 }
 
-std::string bench_text(const BenchReport& report, std::size_t rows) {
-  ReportWriter writer;
+Document bench_report(const BenchReport& report, std::size_t rows) {
+  Document document;
   if (report.has_many_calls) {
     std::size_t shown = 0;
     for (const CallGroup& group : notable_calls(report)) {
       if (has_changes(*group.worst) || !group.worst->past_limits.empty()) {
-        if (rows == 0 || ++shown <= rows) add_call(writer, *group.worst, report, rows);
+        if (rows == 0 || ++shown <= rows) add_call(document, *group.worst, report, rows);
       }
     }
-    add_overview(writer, report, 0);
+    document.add(overview_table(report, 0));
   } else {
-    for (const GateResult& call : report.calls) add_call(writer, call, report, rows);
+    for (const GateResult& call : report.calls) add_call(document, call, report, rows);
   }
-  add_code_table(writer, report, false);
-  for (const std::string& note : report.notes) writer.paragraph({"Note: " + note});
-  add_lead(writer, report);
-  writer.paragraph(unknown_lines(report.unknowns));
-  writer.paragraph({verdict_on(report)});
-  return writer.text();
+  document.add(code_table(report, false));
+  for (const std::string& note : report.notes) document.paragraph({"Note: " + note});
+  document.paragraph(main_failures(report));
+  document.paragraph(unknown_lines(report.unknowns));
+  document.paragraph({verdict_on(report)});
+  return document;
 }
 
-std::string bench_markdown(const BenchReport& report, std::size_t rows) {
+Document bench_comment(const BenchReport& report, std::size_t rows) {
   constexpr std::size_t rows_in_sight = 4;
   // GitHub refuses a comment of more than 65,536 characters.
   constexpr std::size_t room = 45'000;
   constexpr std::size_t most_folded_rows = 60;
-  ReportWriter writer(true);
-  writer.heading("Contract costs in " + report.suite);
-  writer.paragraph({verdict_on(report)});
-  writer.paragraph(report.failures);
-  writer.paragraph(unknown_lines(report.unknowns));
-  add_lead(writer, report);
-  writer.paragraph(report.notes);
-  add_overview(writer, report, rows_in_sight);
-  add_code_table(writer, report, true);
+  Document document;
+  document.heading("Contract costs in " + report.suite);
+  document.paragraph({verdict_on(report)});
+  document.paragraph(report.failures);
+  document.paragraph(unknown_lines(report.unknowns));
+  document.paragraph(main_failures(report));
+  document.paragraph(report.notes);
+  document.add(overview_table(report, rows_in_sight));
+  document.add(code_table(report, true));
 
-  ReportWriter details(true);
+  Document details;
   const std::vector<CallGroup> groups = notable_calls(report);
-  if (groups.size() > rows_in_sight) add_overview(details, report, most_folded_rows);
+  if (groups.size() > rows_in_sight) details.add(overview_table(report, most_folded_rows));
   for (const CallGroup& group : groups) {
     const GateResult& call = *group.worst;
     if (!has_details(call)) continue;
-    if (details.text().size() > room) {
+    if (details.markdown().size() > room) {
       details.paragraph({"There is no room for the details of the other calls."});
       break;
     }
     details.heading(call.name + " (" + trend_of(call, report) + ")", 4);
     details.paragraph(remarks_on(call));
-    if (has_changes(call)) add_totals(details, *call.comparison, true);
+    if (has_changes(call)) details.add(totals_table(*call.comparison, true));
     add_causes(details, call, rows);
   }
-  add_code_table(details, report, false);
-  writer.fold("Details", details);
-  return writer.text();
+  details.add(code_table(report, false));
+  document.fold("Details", details);
+  return document;
 }
 
 Json bench_json(const BenchReport& report) {

@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "base/json_fwd.h"
+#include "formats/text/document.h"
 #include "model/verdict.h"
 #include "tools/gate/gate.h"
 
@@ -31,9 +32,10 @@ struct BenchReport {
   }
 };
 
-// At most `rows` of each table; 0 means all.
-std::string bench_text(const BenchReport& report, std::size_t rows);
-std::string bench_markdown(const BenchReport& report, std::size_t rows);
+// Both have at most `rows` of each table, or with 0 all. A terminal's report ends with its verdict.
+// A comment starts with it, and folds the details away.
+Document bench_report(const BenchReport& report, std::size_t rows);
+Document bench_comment(const BenchReport& report, std::size_t rows);
 
 // GitHub's commands that annotate the lines which rose. Their paths are relative to `repository`.
 std::string bench_annotations(const BenchReport& report, const Path& repository);

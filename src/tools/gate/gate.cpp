@@ -41,11 +41,12 @@ void hold_against(GateResult& result, const CostSummary& before, std::uint64_t t
 }
 
 void hold_against_limits(GateFindings& findings, const UserLimits& limits,
-                         const std::map<std::string, std::uint64_t>& used) {
+                         const ResourceUse& used) {
   for (const auto& [name, most] : limits) {
-    if (!used.contains(name) || used.at(name) <= most) continue;
+    const Resource resource = resource_named(name);
+    if (!used.contains(resource) || used.at(resource) <= most) continue;
     findings.past_limits.push_back(fmt::format("It costs {} {}, past its limit of {}.",
-                                               grouped(used.at(name)), resource_label(name),
+                                               grouped(used.at(resource)), label_of(resource),
                                                grouped(most)));
   }
 }
@@ -110,8 +111,9 @@ std::vector<CodeResult> judge_code(const std::vector<MeasuredCode>& code,
           stroops_text(each.cost.code_rent - was), relative_change(was, each.cost.code_rent),
           grouped(result.before->wasm_bytes), grouped(each.cost.wasm_bytes)));
     }
-    hold_against_limits(result, each.limit,
-                        {{"wasm_bytes", each.cost.wasm_bytes}, {"code_rent", each.cost.code_rent}});
+    hold_against_limits(
+        result, each.limit,
+        {{Resource::wasm_bytes, each.cost.wasm_bytes}, {Resource::code_rent, each.cost.code_rent}});
     return result;
   });
 }

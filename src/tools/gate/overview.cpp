@@ -11,10 +11,11 @@
 namespace soroprof {
 namespace {
 
-bool is_code_key(const RowChange& key) { return key.row().name == "code"; }
+bool is_code_key(const RowChange& key) { return key.row().is_code; }
 
-// The call runs the same guest instructions on the same data. A new hash also puts the code
-// elsewhere among the footprint's keys, so each look-up there may take a comparison more or less.
+// Whether the call ran the same guest instructions on the same data, and only its Wasm's size
+// changed. A new hash also moves the code among the footprint's sorted keys, so each look-up there
+// may take one comparison more or less. A little other host CPU is allowed for that.
 bool moved_only_by_size(const GateResult& call) {
   constexpr std::uint64_t look_ups_are_one_in = 200;
   constexpr std::int64_t rounded_stroops = 2;
@@ -32,10 +33,10 @@ bool moved_only_by_size(const GateResult& call) {
     other_cpu += static_cast<std::uint64_t>(std::abs(row.delta(cpu_metric())));
   }
   const auto is_same_data = [](const RowChange& key) {
-    return is_code_key(key) || std::abs(key.delta(cost_metric_named("fee"))) <= rounded_stroops;
+    return is_code_key(key) || std::abs(key.delta(fee_metric())) <= rounded_stroops;
   };
   const auto is_same_use = [](const ResourceChange& use) {
-    return use.before == use.after || follows_code_size(use.name);
+    return use.before == use.after || follows_code_size(use.resource);
   };
   return other_cpu <= call.now.value().total().cpu / look_ups_are_one_in &&
          std::ranges::any_of(changes.keys, is_code_key) &&
@@ -50,26 +51,25 @@ bool is_unchanged(const GateResult& call) {
 
 ResourceChange change_in(const GateResult& call, const Metric& metric) {
   const std::uint64_t now = call.now.value().total().*metric.of;
-  if (!call.comparison) return {metric.name, now, now};
+  if (!call.comparison) return {metric.resource, now, now};
   const auto& resources = call.comparison->resources;
-  const auto found = std::ranges::find(resources, metric.name, &ResourceChange::name);
-  return found == resources.end() ? ResourceChange{metric.name, now, now} : *found;
+  const auto found = std::ranges::find(resources, metric.resource, &ResourceChange::resource);
+  return found == resources.end() ? ResourceChange{metric.resource, now, now} : *found;
 }
 
 // "Of that, 42,000 is rent and 2,500 is for writes."
 std::string parts_of_fee(const Comparison& comparison) {
-  constexpr std::pair<std::string_view, const char*> parts[] = {
-      {"rent fee", "rent"},
-      {"write fee", "for writes"},
-      {"read fee", "for reads"},
-      {"event bytes", "for events"},
-      {"transaction size", "for the transaction's size"}};
-  const Metric& fee = cost_metric_named("fee");
+  constexpr std::pair<Phase, const char*> parts[] = {
+      {Phase::rent, "rent"},
+      {Phase::write_fee, "for writes"},
+      {Phase::read_fee, "for reads"},
+      {Phase::event_fee, "for events"},
+      {Phase::transaction_fee, "for the transaction's size"}};
   std::vector<std::string> phrases;
-  for (const auto& [name, phrase] : parts) {
+  for (const auto& [phase, phrase] : parts) {
     std::int64_t delta = 0;
     for (const RowChange& row : comparison.functions)
-      delta += row.row().name == name ? row.delta(fee) : 0;
+      delta += row.row().phase == phase ? row.delta(fee_metric()) : 0;
     if (delta != 0) phrases.push_back(fmt::format("{} is {}", signed_grouped(delta), phrase));
   }
   return phrases.empty() ? "" : " Of that, " + joined(phrases, ", ") + ".";
@@ -105,7 +105,7 @@ std::string cause_of_failure(const GateResult& call) {
   if (call.rise == 0)
     return call.failures.empty() ? text : std::string(trimmed(text + " " + call.failures.front()));
   const Metric& metric = *call.at_issue;
-  const auto [name, before, after] = change_in(call, metric);
+  const auto [resource, before, after] = change_in(call, metric);
   text += fmt::format(" It costs {} more {} ({}), which makes {}.", grouped(after - before),
                       metric.label, relative_change(before, after), grouped(after));
   if (metric.of == &Cost::fee) text += parts_of_fee(call.comparison.value());
@@ -115,7 +115,7 @@ std::string cause_of_failure(const GateResult& call) {
 std::string title_of(const CallGroup& group, const BenchReport& report) {
   const GateResult& call = *group.worst;
   if (!report.has_many_calls || (!call.now && group.calls == 1)) return call.name;
-  if (!call.now) return fmt::format("{} and {} more", call.name, grouped(group.calls - 1));
+  if (!call.now) return call.name + " " + and_more(group.calls - 1);
   return call.now->entry_point +
          (group.calls == 1 ? "" : fmt::format(" (the worst of {} calls)", grouped(group.calls)));
 }
@@ -123,7 +123,7 @@ std::string title_of(const CallGroup& group, const BenchReport& report) {
 Cells overview_row(const CallGroup& group, const BenchReport& report) {
   Cells cells{title_of(group, report)};
   for (const Metric& metric : cost_metrics) {
-    const auto [name, before, after] =
+    const auto [resource, before, after] =
         group.worst->now ? change_in(*group.worst, metric) : ResourceChange();
     cells.push_back((group.worst->now ? grouped(after) : "") +
                     (before == after ? "" : " (" + relative_change(before, after) + ")"));
@@ -132,7 +132,7 @@ Cells overview_row(const CallGroup& group, const BenchReport& report) {
   return cells;
 }
 
-// It gives the largest change in each measure.
+// It gives the range of their changes in each metric.
 Cells row_of_size_alone(const std::vector<const GateResult*>& calls) {
   Cells cells{counted(calls.size(), "call", "calls") +
               " that moved only with the size of the Wasm"};
@@ -142,8 +142,7 @@ Cells row_of_size_alone(const std::vector<const GateResult*>& calls) {
       return delta_of(change.before, change.after);
     });
     const auto [least, most] = std::ranges::minmax(deltas);
-    const auto text = [](std::int64_t delta) { return delta == 0 ? "0" : signed_grouped(delta); };
-    cells.push_back(least == most ? text(most) : text(least) + " to " + text(most));
+    cells.push_back(signed_grouped(least) + (least == most ? "" : " to " + signed_grouped(most)));
   }
   cells.emplace_back(std::ranges::all_of(calls, &GateResult::passes) ? "no regression"
                                                                      : "regressed");
@@ -161,8 +160,8 @@ std::string trend_of(const GateResult& call, const BenchReport& report) {
   if (!call.comparison->has_changes()) return "no change";
   bool rose = false;
   bool fell = false;
-  for (const auto& [name, before, after] : call.comparison->resources) {
-    if (std::ranges::count(cost_metrics, name, &Metric::name) == 0) continue;
+  for (const auto& [resource, before, after] : call.comparison->resources) {
+    if (std::ranges::count(cost_metrics, resource, &Metric::resource) == 0) continue;
     rose = rose || after > before;
     fell = fell || after < before;
   }
@@ -218,7 +217,7 @@ std::vector<CallGroup> notable_calls(const BenchReport& report) {
   return groups;
 }
 
-void add_lead(ReportWriter& writer, const BenchReport& report) {
+Lines main_failures(const BenchReport& report) {
   constexpr std::size_t most_calls = 3;
   constexpr std::size_t most_contracts = 2;
   std::vector<std::string> lines;
@@ -234,45 +233,42 @@ void add_lead(ReportWriter& writer, const BenchReport& report) {
     lines.insert(code.past_limits.empty() ? lines.end() : lines.begin(),
                  code.name + ": " + joined(sentences, " "));
   }
-  writer.paragraph(lines);
+  return lines;
 }
 
-void add_overview(ReportWriter& writer, const BenchReport& report, std::size_t most) {
-  std::vector<Cells> rows{{"Call", "CPU instructions", "Memory, bytes", "Fee, stroops", "Verdict"}};
+Table overview_table(const BenchReport& report, std::size_t most) {
+  Table table{
+      "", "lrrrl", {"Call", "CPU instructions", "Memory, bytes", "Fee, stroops", "Verdict"}};
+  const std::vector<CallGroup> groups = notable_calls(report);
+  for (const CallGroup& group : top_of(groups, most)) table.add(overview_row(group, report));
   std::size_t left_out = 0;
-  for (const CallGroup& group : notable_calls(report)) {
-    if (most != 0 && rows.size() > most) {
-      left_out += group.calls;
-    } else {
-      rows.push_back(overview_row(group, report));
-    }
-  }
-  if (left_out > 0)
-    rows.push_back({counted(left_out, "other call", "other calls"), "", "", "", ""});
+  for (const CallGroup& group : std::span(groups).subspan(table.rows.size()))
+    left_out += group.calls;
+  if (left_out > 0) table.add({counted(left_out, "other call", "other calls")});
   std::vector<const GateResult*> by_size;
   for (const GateResult& call : report.calls) {
     if (moved_only_by_size(call)) by_size.push_back(&call);
   }
-  if (!by_size.empty()) rows.push_back(row_of_size_alone(by_size));
+  if (!by_size.empty()) table.add(row_of_size_alone(by_size));
   if (const auto same = static_cast<std::size_t>(std::ranges::count_if(report.calls, is_unchanged)))
-    rows.push_back({counted(same, "call", "calls"), "", "", "", "no change"});
-  writer.table("", "lrrrl", rows);
+    table.add({counted(same, "call", "calls"), "", "", "", "no change"});
+  return table;
 }
 
-void add_code_table(ReportWriter& writer, const BenchReport& report, bool only_changes) {
+Table code_table(const BenchReport& report, bool only_changes) {
   constexpr std::size_t most_changes = 3;
-  std::vector<Cells> rows{{"Code", "Wasm, bytes", "Code rent, stroops"}};
+  Table table{"", "lrr", {"Code", "Wasm, bytes", "Code rent, stroops"}};
   for (const CodeResult& code : report.code) {
-    if (only_changes && (!code.has_changed() || rows.size() > most_changes)) continue;
+    if (only_changes && (!code.has_changed() || table.rows.size() == most_changes)) continue;
     const auto cell = [&](std::uint64_t CodeCost::*figure) {
       const std::uint64_t before = code.before.value_or(code.now).*figure;
       return grouped(code.now.*figure) +
              (before == code.now.*figure ? ""
                                          : " (" + absolute_change(before, code.now.*figure) + ")");
     };
-    rows.push_back({code.name, cell(&CodeCost::wasm_bytes), cell(&CodeCost::code_rent)});
+    table.add({code.name, cell(&CodeCost::wasm_bytes), cell(&CodeCost::code_rent)});
   }
-  writer.table("", "lrr", rows);
+  return table;
 }
 
 }  // namespace soroprof

@@ -1,6 +1,7 @@
 // A search for better settings, as text, as JSON and as a chart.
 #pragma once
 
+#include "formats/text/document.h"
 #include "tools/optimize/optimization.h"
 
 namespace soroprof {
@@ -15,7 +16,7 @@ std::string stack_sentence(const Optimization& found);
 // Why the candidate that is held back cannot be applied, and what would settle it.
 std::vector<std::string> held_back_lines(const Optimization& found);
 
-std::string optimization_text(const Optimization& found);
+Document optimization_report(const Optimization& found);
 Json optimization_json(const Optimization& found);
 std::string optimization_chart(const Optimization& found);
 

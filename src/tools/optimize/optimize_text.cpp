@@ -4,7 +4,6 @@
 
 #include "base/toml_table.h"
 #include "formats/changes/changes.h"
-#include "formats/text/report_writer.h"
 #include "formats/text/unknowns_report.h"
 #include "tools/optimize/optimize_report.h"
 
@@ -15,51 +14,49 @@ std::string share_changed(std::uint64_t before, std::uint64_t after) {
   return before == after ? "same" : relative_change(before, after);
 }
 
-void add_totals(ReportWriter& writer, const Optimization& found) {
+void add_totals(Document& report, const Optimization& found) {
   const Measurement& before = found.before();
   const Measurement& after = found.after();
-  std::vector<Cells> rows{{"", "Before", "After", "Change", ""}};
+  Table table{before.call_count() > 1 ? "With CPU, memory and fee summed over the calls:" : "",
+              "lrrrr",
+              {"", "Before", "After", "Change"}};
   const auto add = [&](const std::string& label, std::uint64_t old, std::uint64_t now) {
-    rows.push_back({label, grouped(old), grouped(now),
-                    old == now ? "" : signed_grouped(delta_of(old, now)), share_changed(old, now)});
+    table.add({label, grouped(old), grouped(now), old == now ? "" : absolute_change(old, now),
+               share_changed(old, now)});
   };
-  add("CPU instructions", before.cost.cpu, after.cost.cpu);
-  add("bytes of memory", before.cost.memory, after.cost.memory);
-  add("stroops of fee", before.cost.fee, after.cost.fee);
-  add("bytes of Wasm", before.wasm_bytes, after.wasm_bytes);
-  add("stroops of code rent", before.code_rent, after.code_rent);
+  for (const Metric& metric : cost_metrics)
+    add(label_of(metric.resource), before.cost.*metric.of, after.cost.*metric.of);
+  add(label_of(Resource::wasm_bytes), before.wasm_bytes, after.wasm_bytes);
+  add(label_of(Resource::code_rent), before.code_rent, after.code_rent);
   add("stroops in total", found.goal.total(before), found.goal.total(after));
-  writer.table(before.call_count() > 1 ? "With CPU, memory and fee summed over the calls:" : "",
-               "lrrrr", rows);
-  writer.paragraph(
+  report.add(table);
+  report.paragraph(
       {fmt::format("The total is the upload, {:.0f} days of code rent, and the fees of {} calls a "
                    "day for that long.",
                    found.goal.days(), grouped(found.goal.calls_per_day))});
 }
 
-void add_changes(ReportWriter& writer, const Optimization& found) {
+void add_changes(Document& report, const Optimization& found) {
   if (found.changes.empty())
-    writer.paragraph({"No candidate that can be applied is better than the present settings."});
-  std::vector<Cells> rows{{"File", "Setting", "Value", "Was"}};
+    report.paragraph({"No candidate that can be applied is better than the present settings."});
+  Table table{found.is_applied
+                  ? "These changes are made, and a build with them gave the code that was measured:"
+                  : "Nothing is changed. --apply makes these changes:",
+              "llll",
+              {"File", "Setting", "Value", "Was"}};
   for (const SettingChange& change : found.changes)
-    rows.push_back(
-        {printable(change.file.lexically_proximate(std::filesystem::current_path()).string()),
-         printable(dotted_key(change.keys)), printable(change.value), printable(change.before)});
-  writer.table(
-      found.is_applied
-          ? "These changes are made, and a build with them gave the code that was measured:"
-          : "Nothing is changed. --apply makes these changes:",
-      "llll", rows);
-  if (const Unknowns& accepted = found.candidates[found.best].unknowns; !accepted.empty())
-    writer.paragraph(unknown_lines(accepted));
-  if (found.held_back) writer.paragraph(held_back_lines(found));
+    table.add({change.file.lexically_proximate(std::filesystem::current_path()).string(),
+               dotted_key(change.keys), change.value, change.before});
+  report.add(table);
+  report.paragraph(unknown_lines(found.candidates[found.best].unknowns));
+  if (found.held_back) report.paragraph(held_back_lines(found));
   if (!found.by_command) return;
   std::vector<std::string> lines{fmt::format(
       "Candidate {} is better still ({}, against the best above), but only a command gives it. Run "
       "this in the workspace, with the changes above and with wasm-opt from Binaryen 116:",
       *found.by_command, outcome_text(found.after(), found.candidates[*found.by_command]))};
-  for (const std::string& command : found.commands) lines.push_back("  " + command);
-  writer.paragraph(lines);
+  append(lines, prefixed("  ", found.commands));
+  report.paragraph(lines);
 }
 
 std::string bar_of(std::uint64_t figure, std::uint64_t most) {
@@ -69,7 +66,7 @@ std::string bar_of(std::uint64_t figure, std::uint64_t most) {
   return bar;
 }
 
-void add_candidates(ReportWriter& writer, const Optimization& found) {
+void add_candidates(Document& report, const Optimization& found) {
   const std::vector<std::size_t> shown = found.unbeaten();
   std::uint64_t most_cpu = 1;
   std::uint64_t most_rent = 1;
@@ -77,34 +74,34 @@ void add_candidates(ReportWriter& writer, const Optimization& found) {
     most_cpu = std::max(most_cpu, found.candidates[index].measurement->cost.cpu);
     most_rent = std::max(most_rent, found.candidates[index].measurement->code_rent);
   }
-  std::vector<Cells> rows{
-      {"", "CPU", "Memory", "Fee", "Wasm", "Code rent", "Pays off", "Settings"}};
-  std::vector<Cells> bars{{"", "CPU", "Code rent"}};
+  Table table{"The present build, and the candidates that nothing beats:",
+              "rrrrrrll",
+              {"", "CPU", "Memory", "Fee", "Wasm", "Code rent", "Pays off", "Settings"}};
+  Table bars{"", "rll", {"", "CPU", "Code rent"}};
   for (const std::size_t index : shown) {
     const Candidate& candidate = found.candidates[index];
     const Measurement& it = *candidate.measurement;
     const std::string number = (index == found.best ? "best: " : "") + std::to_string(index);
-    rows.push_back({number, grouped(it.cost.cpu), grouped(it.cost.memory), grouped(it.cost.fee),
-                    grouped(it.wasm_bytes), grouped(it.code_rent),
-                    break_even_text(break_even(found.before(), it)),
-                    settings_text(candidate.settings) +
-                        (candidate.stack_doubt.empty() ? "" : " (its stack is not proved safe)") +
-                        (candidate.unknowns.are_open() ? " (unknown)" : "")});
-    bars.push_back({number, bar_of(it.cost.cpu, most_cpu), bar_of(it.code_rent, most_rent)});
+    table.add({number, grouped(it.cost.cpu), grouped(it.cost.memory), grouped(it.cost.fee),
+               grouped(it.wasm_bytes), grouped(it.code_rent),
+               break_even_text(break_even(found.before(), it)),
+               settings_text(candidate.settings) +
+                   (candidate.stack_doubt.empty() ? "" : " (its stack is not proved safe)") +
+                   (candidate.unknowns.are_open() ? " (unknown)" : "")});
+    bars.add({number, bar_of(it.cost.cpu, most_cpu), bar_of(it.code_rent, most_rent)});
   }
-  writer.table("The present build, and the candidates that nothing beats:", "rrrrrrll", rows);
-  if (shown.size() > 1) writer.table("", "rll", bars);
-  std::vector<Cells> rejected{{"", "Settings", "Because"}};
+  report.add(table);
+  if (shown.size() > 1) report.add(bars);
+  Table rejected{"Rejected:", "rll", {"", "Settings", "Because"}};
   for (std::size_t i = 0; i < found.candidates.size(); ++i) {
     const Candidate& candidate = found.candidates[i];
     if (!candidate.measurement)
-      rejected.push_back(
-          {std::to_string(i), settings_text(candidate.settings), candidate.rejection});
+      rejected.add({std::to_string(i), settings_text(candidate.settings), candidate.rejection});
   }
-  writer.table("Rejected:", "rll", rejected);
+  report.add(rejected);
 }
 
-void add_calls(ReportWriter& writer, const Optimization& found) {
+Table calls_table(const Optimization& found) {
   constexpr std::size_t most = 10;
   std::vector<std::pair<WorkloadFigures, WorkloadFigures>> calls;
   for (std::size_t i = 0; i < found.before().calls.size(); ++i) {
@@ -113,17 +110,17 @@ void add_calls(ReportWriter& writer, const Optimization& found) {
   }
   std::ranges::stable_sort(calls, std::greater(),
                            [](const auto& call) { return call.first.cost.cpu; });
-  std::vector<Cells> rows{{"Call", "CPU", "", "Memory", "", "Fee", "", "Peak stack"}};
-  for (const auto& [before, after] : calls) {
-    if (rows.size() > most) break;
-    rows.push_back({clipped(after.name, 60), grouped(after.cost.cpu),
-                    share_changed(before.cost.cpu, after.cost.cpu), grouped(after.cost.memory),
-                    share_changed(before.cost.memory, after.cost.memory), grouped(after.cost.fee),
-                    share_changed(before.cost.fee, after.cost.fee), grouped(after.stack_peak)});
+  Table table{calls.size() > most ? fmt::format("The {} costliest calls, on the best build:", most)
+                                  : "Each call, on the best build:",
+              "lrrrrrrr",
+              {"Call", "CPU", "", "Memory", "", "Fee", "", "Peak stack"}};
+  for (const auto& [before, after] : top_of(calls, most)) {
+    table.add({clipped(after.name, 60), grouped(after.cost.cpu),
+               share_changed(before.cost.cpu, after.cost.cpu), grouped(after.cost.memory),
+               share_changed(before.cost.memory, after.cost.memory), grouped(after.cost.fee),
+               share_changed(before.cost.fee, after.cost.fee), grouped(after.stack_peak)});
   }
-  writer.table(calls.size() > most ? fmt::format("The {} costliest calls, on the best build:", most)
-                                   : "Each call, on the best build:",
-               "lrrrrrrr", rows);
+  return table;
 }
 
 }  // namespace
@@ -190,19 +187,19 @@ std::string break_even_text(const BreakEven& point) {
   return fmt::format(fmt::runtime(patterns.at(index_of(point.kind))), grouped(point.calls));
 }
 
-std::string optimization_text(const Optimization& found) {
-  ReportWriter writer;
+Document optimization_report(const Optimization& found) {
+  Document report;
   const Measurement& after = found.after();
-  writer.paragraph(
+  report.paragraph(
       {fmt::format("Tried {} of {} on {} of {}, for the goal {}.{}",
                    counted(found.candidates.size() - 1, "other build", "other builds"),
                    listed(found.packages), counted(after.call_count(), "call", "calls"),
-                   printable(found.workload), goal_names.at(index_of(found.goal.kind)),
+                   found.workload, goal_names.at(index_of(found.goal.kind)),
                    found.ran_out_of_time ? " The search stopped at its --time-limit." : "")});
-  add_totals(writer, found);
-  add_changes(writer, found);
-  add_candidates(writer, found);
-  add_calls(writer, found);
+  add_totals(report, found);
+  add_changes(report, found);
+  add_candidates(report, found);
+  report.add(calls_table(found));
   std::vector<std::string> notes{
       stack_sentence(found),
       fmt::format("The result, events, writes and auth are the same in {}, which ran {} of the "
@@ -212,8 +209,8 @@ std::string optimization_text(const Optimization& found) {
                                                         grouped(after.calls.size())),
                   percent(after.reached, after.instructions))};
   append(notes, found.notes);
-  writer.paragraph(notes);
-  return writer.text();
+  report.paragraph(notes);
+  return report;
 }
 
 }  // namespace soroprof

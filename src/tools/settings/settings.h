@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "formats/text/document.h"
 #include "ledger/past/sources.h"
 #include "ledger/view/settings_layers.h"
 
@@ -26,6 +27,6 @@ ShownSettings find_settings(const Sources& sources, const std::optional<Path>& f
                             bool must_be_current, const Task& task);
 
 // The limits, lifetimes and fees, and the price of each cost type.
-std::string settings_text(const ShownSettings& shown);
+Document settings_report(const ShownSettings& shown);
 
 }  // namespace soroprof

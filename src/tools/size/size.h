@@ -8,6 +8,7 @@
 #include "analysis/code_cost.h"
 #include "base/json_fwd.h"
 #include "engine/symbols/symbol_finder.h"
+#include "formats/text/document.h"
 #include "ledger/view/ledger_view.h"
 
 namespace soroprof {
@@ -18,8 +19,7 @@ struct CodeSize {
   std::uint64_t rent_ledgers = 0;
   std::uint64_t allowed_bytes = 0;
   std::string default_settings;
-  std::vector<SizeRow>
-      sections;  // They sum to the total: the last is what no section accounts for.
+  std::vector<SizeRow> sections;   // They sum to the total. The last is what none accounts for.
   std::vector<SizeRow> functions;  // The bodies in the code section.
   std::vector<SizeRow> crates;     // The same, by whose source each instruction is from.
 };
@@ -29,7 +29,7 @@ CodeSize measure_size(const Bytes& wasm, const std::string& name, const LedgerVi
                       SymbolFinder& finder);
 
 // At most `rows` functions and crates; 0 means all.
-std::string size_text(const CodeSize& size, std::size_t rows);
+Document size_report(const CodeSize& size, std::size_t rows);
 Json size_json(const CodeSize& size);
 
 }  // namespace soroprof

@@ -1,29 +1,25 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "base/json.h"
 #include "base/lists.h"
 #include "base/text.h"
-#include "formats/text/report_writer.h"
 #include "tools/size/size.h"
 
 namespace soroprof {
 namespace {
 
-std::string table_of(const char* heading, const std::vector<SizeRow>& rows, std::size_t most,
-                     std::uint64_t all_bytes) {
-  Table table("rrrrrl");
-  table.add({"Bytes", "%", "Upload", "Rent", "Each call", heading});
-  const std::size_t shown = most == 0 ? rows.size() : std::min(most, rows.size());
-  for (std::size_t i = 0; i < shown; ++i) {
-    const SizeRow& row = rows[i];
+Table parts_table(const char* heading, const std::vector<SizeRow>& rows, std::size_t most,
+                  std::uint64_t all_bytes) {
+  Table table{.alignment = "rrrrrl",
+              .headings = {"Bytes", "%", "Upload", "Rent", "Each call", heading},
+              .is_indented = false};
+  for (const SizeRow& row : top_of(rows, most)) {
     table.add({grouped(row.bytes), percent(row.bytes, all_bytes), grouped(row.upload),
                grouped(row.rent), grouped(row.call_cpu), clipped(row.name, 64)});
   }
-  if (shown < rows.size())
-    table.add({"", "", "", "", "", fmt::format("… and {} more", rows.size() - shown)});
-  return "\n" + table.text();
+  if (const std::size_t more = rows.size() - table.rows.size(); more > 0)
+    table.add({"", "", "", "", "", "… " + and_more(more)});
+  return table;
 }
 
 Json row_json(const SizeRow& row) {
@@ -36,9 +32,9 @@ Json row_json(const SizeRow& row) {
 
 }  // namespace
 
-std::string size_text(const CodeSize& size, std::size_t rows) {
+Document size_report(const CodeSize& size, std::size_t rows) {
   const SizeRow& total = size.total;
-  Table facts("ll");
+  Table facts = Table::of_facts();
   facts.add(
       {"Size", fmt::format("{} bytes, {} of the {} allowed", grouped(total.bytes),
                            percent(total.bytes, size.allowed_bytes), grouped(size.allowed_bytes))});
@@ -49,9 +45,12 @@ std::string size_text(const CodeSize& size, std::size_t rows) {
   facts.add({"Prices", fmt::format("protocol {}, {}", size.protocol,
                                    size.default_settings.empty() ? "the settings given"
                                                                  : size.default_settings)});
-  return facts.text() + table_of("Section", size.sections, 0, total.bytes) +
-         table_of("Crate", size.crates, rows, total.bytes) +
-         table_of("Function", size.functions, rows, total.bytes);
+  Document report;
+  report.add(facts);
+  report.add(parts_table("Section", size.sections, 0, total.bytes));
+  report.add(parts_table("Crate", size.crates, rows, total.bytes));
+  report.add(parts_table("Function", size.functions, rows, total.bytes));
+  return report;
 }
 
 Json size_json(const CodeSize& size) {

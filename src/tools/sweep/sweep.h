@@ -6,6 +6,7 @@
 #include "base/json_fwd.h"
 #include "engine/replay/replay.h"
 #include "engine/symbols/symbol_finder.h"
+#include "formats/text/document.h"
 #include "ledger/view/ledger_view.h"
 #include "tools/sweep/growth.h"
 #include "tools/sweep/variation.h"
@@ -30,7 +31,7 @@ Sweep sweep(const Variation& variation, SizeRange range, const LedgerView& view,
 // "The largest that fits is 99: at 100 it exceeds the limit of …".
 std::string sweep_verdict(const Sweep& sweep);
 // At most `rows` lines and functions; 0 means all.
-std::string sweep_text(const Sweep& sweep, const Metric& metric, std::size_t rows);
+Document sweep_report(const Sweep& sweep, const Metric& metric, std::size_t rows);
 Json sweep_json(const Sweep& sweep, const Metric& metric);
 // An SVG of each limit's share against the size. The sweep must have a point.
 std::string sweep_chart(const Sweep& sweep);

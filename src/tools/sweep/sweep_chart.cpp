@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/text.h"
 #include "formats/flamegraph/chart.h"
@@ -12,102 +11,81 @@
 namespace soroprof {
 namespace {
 
-constexpr double left = 64;
-constexpr double right = 640;
-constexpr double top = 84;
-constexpr double bottom = 404;
-constexpr std::size_t most_curves = 5;
-
 double share_of(const Limit& limit) {
   return static_cast<double>(limit.used) / static_cast<double>(limit.allowed.value());
 }
 
-class Chart {
- public:
-  explicit Chart(const Sweep& sweep) : sweep_(sweep), limits_(growing_limits(sweep)) {
-    // The CPU stays, however little of it is used: it is what a reader looks for first.
-    while (limits_.size() > most_curves)
-      limits_.erase(limits_.end() - (limits_.back() == Resource::cpu ? 2 : 1));
-    double highest = 1e-4;
-    for (const Resource resource : limits_) {
-      for (const SweepPoint& point : sweep.points)
-        highest = std::max(highest, share_of(limit_on(point, resource)));
-    }
-    share_step_ = step_for(highest);
-    share_steps_ = static_cast<int>(std::ceil((highest / share_step_) - 1e-9));
-  }
+std::vector<Resource> drawn_limits(const Sweep& sweep) {
+  constexpr std::size_t most_curves = 5;
+  std::vector<Resource> limits = growing_limits(sweep);
+  // The CPU stays, however little of it is used: it is what a reader looks for first.
+  while (limits.size() > most_curves)
+    limits.erase(limits.end() - (limits.back() == Resource::cpu ? 2 : 1));
+  return limits;
+}
 
-  [[nodiscard]] std::string axes() const {
-    std::string drawn;
-    for (int i = 0; i <= share_steps_; ++i) {
-      drawn += fmt::format(
-          R"(<path class="rule" d="M{0} {2:.1f}H{1}"/><text x="{3}" y="{2:.1f}" dy="4" text-anchor="end">{4:.4g}%</text>)",
-          left, right, y(i * share_step_), left - 8, 100 * i * share_step_);
-    }
-    const auto step = std::max<std::uint64_t>(1, static_cast<std::uint64_t>(step_for(span())));
-    for (std::uint64_t size = (first() + step - 1) / step * step; size <= sweep_.points.back().size;
-         size += step) {
-      drawn += fmt::format(
-          R"(<path class="rule" d="M{0:.1f} {1}v5"/><text x="{0:.1f}" y="{1}" dy="20" text-anchor="middle">{2}</text>)",
-          x(size), bottom, grouped(size));
-    }
-    return drawn +
-           fmt::format(
-               R"(<text x="{}" y="{}" text-anchor="middle">{}</text><text x="16" y="{}">Share of the network's limit</text>)",
-               (left + right) / 2, bottom + 44, escape_markup(sweep_.varied), top - 14);
-  }
+// Sizes are drawn by their distance from the first, since a double cannot tell large ones apart.
+double place_of_size(const Sweep& sweep, std::uint64_t size) {
+  return static_cast<double>(size - sweep.points[0].size);
+}
 
-  [[nodiscard]] std::string curves() const {
-    constexpr double label_height = 17;
-    std::string drawn;
-    double label_y = 0;
-    for (std::size_t i = 0; i < limits_.size(); ++i) {
-      std::string line;
-      std::string dots;
-      for (const SweepPoint& point : sweep_.points) {
-        const Limit& limit = limit_on(point, limits_[i]);
-        line += fmt::format("{:.1f},{:.1f} ", x(point.size), y(share_of(limit)));
-        dots += fmt::format(
-            R"(<circle cx="{:.1f}" cy="{:.1f}" r="3.5"><title>At {}: {} {}</title></circle>)",
-            x(point.size), y(share_of(limit)), grouped(point.size), grouped(limit.used),
-            escape_markup(label_of(limit.resource)));
-      }
-      const Limit& last = limit_on(sweep_.points.back(), limits_[i]);
-      const double lowest = bottom - (static_cast<double>(limits_.size() - 1 - i) * label_height);
-      label_y = std::max(std::min(y(share_of(last)), lowest), label_y + label_height);
-      drawn += fmt::format(
-          R"svg(<g class="curve" style="color:var(--c{})"><polyline points="{}"/>{}<text x="{}" y="{:.1f}" dy="4">{} {}</text></g>)svg",
-          i, line, dots, right + 12, label_y,
-          escape_markup(percent(last.used, last.allowed.value())),
-          escape_markup(label_of(last.resource)));
-    }
-    return drawn;
-  }
+Axis size_axis(const Sweep& sweep) {
+  const std::uint64_t last = sweep.points.back().size;
+  Axis axis{sweep.varied, 0, std::max(1.0, place_of_size(sweep, last))};
+  const auto step = std::max<std::uint64_t>(1, static_cast<std::uint64_t>(step_for(axis.most)));
+  for (std::uint64_t size = (sweep.points[0].size + step - 1) / step * step; size <= last;
+       size += step)
+    axis.ticks.push_back({place_of_size(sweep, size), grouped(size)});
+  return axis;
+}
 
- private:
-  [[nodiscard]] std::uint64_t first() const { return sweep_.points[0].size; }
-  [[nodiscard]] double span() const {
-    return std::max(1.0, static_cast<double>(sweep_.points.back().size - first()));
+Axis share_axis(const Sweep& sweep, const std::vector<Resource>& limits) {
+  // A share that is just on a tick must not add a step through an error of rounding.
+  constexpr double room = -1e-9;
+  double highest = 1e-4;
+  for (const Resource resource : limits) {
+    for (const SweepPoint& point : sweep.points)
+      highest = std::max(highest, share_of(limit_on(point, resource)));
   }
-  [[nodiscard]] double x(std::uint64_t size) const {
-    return left + ((right - left) * static_cast<double>(size - first()) / span());
-  }
-  [[nodiscard]] double y(double share) const {
-    return bottom - ((bottom - top) * share / (share_step_ * share_steps_));
-  }
+  return rounded_axis("Share of the network's limit", 0, highest, room,
+                      [](double share) { return fmt::format("{:.4g}%", 100 * share); });
+}
 
-  const Sweep& sweep_;
-  std::vector<Resource> limits_;
-  double share_step_ = 1;
-  int share_steps_ = 1;
-};
+std::string curve_of(const Sweep& sweep, const Chart& chart, Resource resource) {
+  std::string line;
+  std::string dots;
+  for (const SweepPoint& point : sweep.points) {
+    const Limit& limit = limit_on(point, resource);
+    const double place = place_of_size(sweep, point.size);
+    line += fmt::format("{:.1f},{:.1f} ", chart.x(place), chart.y(share_of(limit)));
+    dots += chart.dot(
+        place, share_of(limit),
+        fmt::format("At {}: {} {}", grouped(point.size), grouped(limit.used), label_of(resource)));
+  }
+  return fmt::format(R"(<polyline points="{}"/>{})", line, dots);
+}
 
 }  // namespace
 
 std::string sweep_chart(const Sweep& sweep) {
-  const Chart chart(sweep);
-  return chart_svg(sweep.points[0].summary.call + ", against " + sweep.varied, sweep_verdict(sweep),
-                   chart.axes() + "\n" + chart.curves());
+  constexpr double label_height = 17;
+  const std::vector<Resource> limits = drawn_limits(sweep);
+  const Chart chart{64, 640, size_axis(sweep), share_axis(sweep, limits)};
+  std::string drawing;
+  double label_y = 0;
+  for (std::size_t i = 0; i < limits.size(); ++i) {
+    // A label is at the end of its curve, unless it would cover another or leave the chart.
+    const Limit& last = limit_on(sweep.points.back(), limits[i]);
+    const double lowest =
+        Chart::bottom - (static_cast<double>(limits.size() - 1 - i) * label_height);
+    label_y = std::max(std::min(chart.y(share_of(last)), lowest), label_y + label_height);
+    const std::string label = percent(last.used, last.allowed.value()) + " " + label_of(limits[i]);
+    drawing += in_color(i, curve_of(sweep, chart, limits[i]) +
+                               fmt::format(R"(<text x="{}" y="{:.1f}" dy="4">{}</text>)",
+                                           chart.right + 12, label_y, escape_markup(label)));
+  }
+  return chart.svg(sweep.points[0].summary.call + ", against " + sweep.varied, sweep_verdict(sweep),
+                   drawing);
 }
 
 }  // namespace soroprof

@@ -30,38 +30,37 @@ std::string bar(std::uint64_t part, std::uint64_t whole) {
   return text + eighths[length % 8];
 }
 
-void add_points(ReportWriter& writer, const Sweep& sweep, const Metric& metric) {
+Table points_table(const Sweep& sweep, const Metric& metric) {
   const Resource fullest =
       sweep.next && sweep.next->limit ? *sweep.next->limit : growing_limits(sweep).at(0);
   std::uint64_t highest = 0;
   for (const SweepPoint& point : sweep.points)
     highest = std::max(highest, point.summary.total().*metric.of);
-  std::vector<Cells> rows{
+  Table table{
+      "",
+      "rrrrrl",
       {"Size", "CPU", "Memory", "Fee", std::string("Limit on ") + name_of(fullest), metric.label}};
   for (const SweepPoint& point : sweep.points) {
     const Cost total = point.summary.total();
     const Limit& limit = limit_on(point, fullest);
-    rows.push_back({grouped(point.size), grouped(total.cpu), grouped(total.memory),
-                    grouped(total.fee), percent(limit.used, limit.allowed.value_or(0)),
-                    bar(total.*metric.of, highest)});
+    table.add({grouped(point.size), grouped(total.cpu), grouped(total.memory), grouped(total.fee),
+               percent(limit.used, limit.allowed.value_or(0)), bar(total.*metric.of, highest)});
   }
-  writer.table("", "rrrrrl", rows);
+  return table;
 }
 
-void add_growing(ReportWriter& writer, const std::vector<GrowingRow>& growing, bool are_lines,
-                 const Metric& metric, std::size_t most) {
-  std::vector<Cells> rows{
-      {"Each more", "At the largest", "Growth", are_lines ? "Line" : "Function", "In"}};
-  for (const auto& [row, growth] : growing) {
-    if (most != 0 && rows.size() > most) break;
-
-    rows.push_back({slope_text(growth.slope), grouped(row.cost.*metric.of), order_text(growth),
-                    are_lines ? line_label(row) : clipped(row.title(), 70),
-                    are_lines ? row.title() : row.place()});
+Table growing_table(const std::vector<GrowingRow>& growing, bool are_lines, const Metric& metric,
+                    std::size_t most) {
+  Table table{fmt::format("The {} that grow fastest, in {}:", are_lines ? "lines" : "functions",
+                          metric.label),
+              "rrlll",
+              {"Each more", "At the largest", "Growth", are_lines ? "Line" : "Function", "In"}};
+  for (const auto& [row, growth] : top_of(growing, most)) {
+    table.add({slope_text(growth.slope), grouped(row.cost.*metric.of), order_text(growth),
+               are_lines ? line_label(row) : clipped(row.title(), 70),
+               are_lines ? row.title() : row.place()});
   }
-  writer.table(fmt::format("The {} that grow fastest, in {}:", are_lines ? "lines" : "functions",
-                           metric.label),
-               "rrlll", rows);
+  return table;
 }
 
 Json growth_json(const Growth& growth) {
@@ -106,25 +105,25 @@ std::string sweep_verdict(const Sweep& sweep) {
                      grouped(next.size), reason);
 }
 
-std::string sweep_text(const Sweep& sweep, const Metric& metric, std::size_t rows) {
-  ReportWriter writer;
+Document sweep_report(const Sweep& sweep, const Metric& metric, std::size_t rows) {
+  Document report;
   if (!sweep.points.empty()) {
-    writer.heading(fmt::format("{}, against {}", sweep.points[0].summary.call, sweep.varied));
-    add_points(writer, sweep, metric);
+    report.heading(fmt::format("{}, against {}", sweep.points[0].summary.call, sweep.varied));
+    report.add(points_table(sweep, metric));
   }
   std::vector<std::string> lines{sweep_verdict(sweep)};
-  for (const std::string& note : sweep.notes) lines.push_back("Note: " + note);
-  writer.paragraph(lines);
-  if (sweep.points.size() < 2) return writer.text();
-  std::vector<Cells> orders{{"", "Each more", "Growth"}};
+  append(lines, prefixed("Note: ", sweep.notes));
+  report.paragraph(lines);
+  if (sweep.points.size() < 2) return report;
+  Table orders{"", "lrl", {"", "Each more", "Growth"}};
   for (const Metric& each : cost_metrics) {
     const Growth growth = growth_of(sweep, each);
-    orders.push_back({resource_label(each.name), slope_text(growth.slope), order_text(growth)});
+    orders.add({label_of(each.resource), slope_text(growth.slope), order_text(growth)});
   }
-  writer.table("", "lrl", orders);
-  add_growing(writer, growing_lines(sweep, metric), true, metric, rows);
-  add_growing(writer, growing_functions(sweep, metric), false, metric, rows);
-  return writer.text();
+  report.add(orders);
+  report.add(growing_table(growing_lines(sweep, metric), true, metric, rows));
+  report.add(growing_table(growing_functions(sweep, metric), false, metric, rows));
+  return report;
 }
 
 Json sweep_json(const Sweep& sweep, const Metric& metric) {
@@ -138,7 +137,8 @@ Json sweep_json(const Sweep& sweep, const Metric& metric) {
             {"notes", sweep.notes},
             {"points", Json::array()}};
   for (const SweepPoint& point : sweep.points)
-    json["points"].push_back({{"size", point.size}, {"cost", point.summary.resources}});
+    json["points"].push_back(
+        {{"size", point.size}, {"cost", resources_json(point.summary.resources)}});
   for (const Metric& each : cost_metrics)
     json["growth"][each.name] = growth_json(growth_of(sweep, each));
   json["lines"] = growing_json(growing_lines(sweep, metric));

@@ -154,7 +154,7 @@ TEST(Replay, SaysWhereItDivergesAndKeepsTheHostsTotals) {
   EXPECT_EQ(profile.tree.total().cpu, recording.outcome.cpu);
   EXPECT_EQ(own_cost(profile, Phase::unattributed).cpu, 8 * profile.cpu_per_fuel);
 
-  EXPECT_THAT(summary(profile, cpu_metric(), true), ::testing::Not(HasSubstr("never run")));
+  EXPECT_THAT(summary(profile, cpu_metric(), true).text(), ::testing::Not(HasSubstr("never run")));
   EXPECT_EQ(full_report(profile)["guest"]["fuel"]["executed"], nullptr);
   EXPECT_FALSE(is_known(profile, metric_named("wasted")));
   const CostSummary summary = summarize_costs(profile);

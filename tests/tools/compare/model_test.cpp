@@ -5,6 +5,7 @@
 
 #include "analysis/alignment.h"
 #include "base/text.h"
+#include "support/cases.h"
 #include "support/data.h"
 #include "tools/compare/reports.h"
 #include "tools/gate/bench_report.h"
@@ -29,7 +30,8 @@ void add_totals(CostSummary& summary) {
                     {.name = "instantiate"},
                     {.name = "execute", .cost = total},
                     {.name = "encode"}};
-  summary.resources = {{"cpu", total.cpu}, {"memory", total.memory}, {"fee", total.fee}};
+  summary.resources = {
+      {Resource::cpu, total.cpu}, {Resource::memory, total.memory}, {Resource::fee, total.fee}};
 }
 
 CostSummary costing(const Cost& cost) {
@@ -145,7 +147,7 @@ TEST(Gate, FailsASavingThatWasBoughtWithCodeRent) {
         .code = judge_code({{"c", {5500, 82'900'000}}}, baseline, tolerance_ppm)};
   };
   EXPECT_FALSE(report_with(10'000).passes());
-  EXPECT_THAT(bench_markdown(report_with(0), 5),
+  EXPECT_THAT(bench_comment(report_with(0), 5).markdown(),
               ::testing::AllOf(HasSubstr("rose by 22,900,000 stroops"),
                                ::testing::Not(HasSubstr("improved"))));
   EXPECT_TRUE(report_with(400'000).passes());
@@ -156,9 +158,10 @@ CostSummary billed(std::uint64_t work, std::uint64_t instantiation) {
   const std::uint64_t fee = ((work + instantiation) * 3 + 9999) / 10'000;
   CostSummary summary = costing({});
   summary.fee_per_10k_instructions = 3;
-  summary.host = {{.name = "InstantiateWasmInstructions", .cost = {instantiation}},
-                  {.name = "rounding", .cost = {.fee = fee}},
-                  {.name = "work", .cost = {work}}};
+  summary.host = {
+      {.name = "InstantiateWasmInstructions", .cost = {instantiation}, .phase = Phase::vm_step},
+      {.name = "rounding", .cost = {.fee = fee}, .phase = Phase::rounding},
+      {.name = "work", .cost = {work}}};
   add_totals(summary);
   return summary;
 }
@@ -203,7 +206,7 @@ TEST(BaselineFile, StillReadsVersionOneAndRefusesEveryPartOfIt) {
   const CostSummary summary = parse_baseline(text).calls.at("collect");
   EXPECT_EQ(summary.total(), (Cost{.cpu = 1000, .memory = 500, .fee = 70}));
   EXPECT_EQ(summary.protocol, 29);
-  EXPECT_EQ(summary.resources.at("write_bytes"), 96);
+  EXPECT_EQ(summary.resources.at(Resource::write_bytes), 96);
   EXPECT_EQ(line_label(summary.lines.at(0)), "src/lib.rs at collect+3");
   EXPECT_EQ(summary.keys.at(0).name, "persistent Items");
   for (std::size_t size = 0; size < trimmed(text).size(); ++size)
@@ -215,13 +218,39 @@ TEST(BaselineFile, StillReadsVersionOneAndRefusesEveryPartOfIt) {
     EXPECT_THROW(parse_baseline(replaced(text, from, to)), Malformed) << to;
 }
 
-TEST(ReportWriter, KeepsStrangersWordsOutOfMarkdown) {
-  ReportWriter writer(true);
-  writer.table("", "ll", {{"@all #1 www.x.org", "<img src=x>"}, {"a|b`c", "[x](y) *z*\n# big"}});
-  EXPECT_EQ(split(writer.text(), '\n')[0], "| `@all` `#1` `www.x.org` | `<img` `src=x>` |");
-  EXPECT_THAT(split(writer.text(), '\n')[2],
-              ::testing::StartsWith("| <code>a&#124;b&#96;c</code> | `[x](y)` <code>&#42;z&#42;"));
-  EXPECT_EQ(split(writer.text(), '\n').size(), 4);
+TEST(BaselineFile, GivesTheHostsRowsTheirKindsBack) {
+  const auto calls = parse_baseline(read_text(case_file("traces/namesakes-1.tsv"))).calls;
+  std::map<std::string, Phase> phases;
+  std::set<std::string> code;
+  for (const auto& [name, call] : calls) {
+    for (const CostRow& row : call.host) phases[row.name] = row.phase;
+    for (const CostRow& row : call.keys) {
+      if (row.is_code) code.insert(row.name);
+    }
+  }
+  EXPECT_EQ(phases.at("decode entry"), Phase::load_entry);
+  EXPECT_EQ(phases.at("transaction size"), Phase::transaction_fee);
+  EXPECT_EQ(phases.at("InstantiateWasmExports"), Phase::vm_step);
+  EXPECT_EQ(phases.at("vec_new"), Phase::other);
+  EXPECT_THAT(code, ElementsAre("code"));
+}
+
+TEST(Gate, DoesNotTakeAFunctionNamedRoundingForTheSizeOfTheWasm) {
+  const auto call_with = [](std::uint64_t guest, std::uint64_t code) {
+    CostSummary summary = costing({1'000'000});
+    summary.functions = {{{"c"}, "src/lib.rs", "rounding", 0, "", {guest}}};
+    summary.host.push_back({.name = "decode code", .cost = {code}, .phase = Phase::decode_code});
+    summary.keys = {{.name = "code", .cost = {code}, .is_code = true}};
+    add_totals(summary);
+    return summary;
+  };
+  const auto comment_on = [&](const CostSummary& now) {
+    const Baseline baseline{{{"f", call_with(100, 50)}}};
+    return bench_comment({.against = "main", .calls = judge_calls({{"f", now}}, baseline, 0)}, 5)
+        .markdown();
+  };
+  EXPECT_THAT(comment_on(call_with(100, 60)), HasSubstr("only with the size"));
+  EXPECT_THAT(comment_on(call_with(90'000, 60)), ::testing::Not(HasSubstr("only with the size")));
 }
 
 TEST(Growth, NamesTheOrderBehindAFixedCost) {
