@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "base/lists.h"
 #include "base/text.h"
 #include "ledger/sandbox/sandbox.h"
+#include "stellar/structures.h"
 #include "stellar/typed_value.h"
 
 namespace soroprof {
@@ -19,70 +21,62 @@ class ValueMaker {
  public:
   ValueMaker(const ContractSpec& spec, const LedgerInfo& ledger) : spec_(spec), ledger_(ledger) {}
 
-  Json make(const Json& type, const std::string& name, int depth = 0) {
-    const std::string kind = kind_of(type);
+  Json make(const ContractType& type, const std::string& name, int depth = 0) {
     const bool is_deep = depth > 3;
-    if (kind == "udt") return user_type(spec_.definition(type_name(type)), depth + 1);
-    if (kind == "option")
-      return is_deep ? Json() : make(field(type.front(), "value_type"), name, depth + 1);
-    if (kind == "tuple") return all_of_types(field(type.front(), "value_types"), depth + 1);
-    if (kind == "bytes_n") return to_hex(Bytes(to_unsigned(field(type.front(), "n")), '\1'));
-    if (kind == "vec") {
-      Json items = Json::array();
-      while (!is_deep && items.size() < 2)
-        items.push_back(make(field(type.front(), "element_type"), name, depth + 1));
-      return items;
+    const auto part = [&](std::size_t index) { return make(type.parts[index], name, depth + 1); };
+    switch (type.kind) {
+      case ValueKind::defined: return user_type(spec_.definition(type.name), depth + 1);
+      case ValueKind::option: return is_deep ? Json() : part(0);
+      case ValueKind::tuple: return all_of_types(type.parts, depth + 1);
+      case ValueKind::bytes_n: return to_hex(Bytes(type.length, '\1'));
+      case ValueKind::vec: return is_deep ? Json::array() : Json::array({part(0), part(0)});
+      case ValueKind::map: break;
+      default: return scalar(type.kind, name);
     }
-    if (kind != "map") return scalar(kind, name);
     if (is_deep) return Json::object();
-    const Json key = make(field(type.front(), "key_type"), name, depth + 1);
-    return {{key.is_string() ? string_of(key) : to_text(key),
-             make(field(type.front(), "value_type"), name, depth + 1)}};
+    const Json key = part(0);
+    return {{key.is_string() ? string_of(key) : to_text(key), part(1)}};
   }
 
  private:
-  Json scalar(const std::string& kind, const std::string& name) {
-    if (kind == "address" || kind == "muxed_address") {
+  Json scalar(ValueKind kind, const std::string& name) {
+    using enum ValueKind;
+    if (kind == address || kind == muxed_address) {
       if (!mentions(name, {"token", "asset", "usd", "xlm", "coin"})) return "user";
       return (second_token_ = !second_token_) ? "first token" : "second token";
     }
-    if (kind == "bool") return true;
-    if (kind == "bytes") return to_hex(Bytes(96, '\1'));
-    if (kind == "string" || kind == "symbol") return "text";
-    if (kind == "void") return nullptr;
-    if (kind == "error") return {{"error", {{"contract", 1}}}};
-    if (kind == "val" || kind == "result") return {{"u32", 1}};
-    if (kind == "u32" && mentions(name, {"ledger", "expir"})) return ledger_.sequence + 1000;
-    if (kind != "u32" && kind != "i32" && mentions(name, {"time", "deadline", "expir", "end"}))
+    if (kind == boolean) return true;
+    if (kind == bytes) return to_hex(Bytes(96, '\1'));
+    if (kind == string || kind == symbol) return "text";
+    if (kind == unit) return nullptr;
+    if (kind == error) return {{"error", {{"contract", 1}}}};
+    if (kind == val || kind == result) return {{"u32", 1}};
+    if (kind == u32 && mentions(name, {"ledger", "expir"})) return ledger_.sequence + 1000;
+    if (kind != u32 && kind != i32 && mentions(name, {"time", "deadline", "expir", "end"}))
       return ledger_.close_time + 100'000;
-    return kind.ends_with("128") ? 10'000 : 1;
+    return kind == u128 || kind == i128 ? 10'000 : 1;
   }
 
-  Json all_of_types(const Json& types, int depth) {
-    Json items = Json::array();
-    for (const Json& type : types) items.push_back(make(type, "", depth));
-    return items;
+  Json all_of_types(const std::vector<ContractType>& types, int depth) {
+    return mapped(types, [&](const ContractType& type) { return make(type, "", depth); });
   }
 
-  Json user_type(const Json& entry, int depth) {
-    if (entry.is_null() || depth > 20) return {{"u32", 1}};
-    if (entry.contains("udt_struct_v0")) {
+  Json user_type(const TypeDefinition* type, int depth) {
+    if (type == nullptr || depth > 20) return {{"u32", 1}};
+    if (type->kind == DefinitionKind::structure || type->kind == DefinitionKind::tuple) {
       Json members = Json::object();
-      for (const Json& member : field(entry.front(), "fields")) {
-        const std::string name = string_of(field(member, "name"));
-        members[name] = make(type_field(member), name, depth);
-      }
+      for (const Parameter& member : type->fields)
+        members[member.name] = make(member.type, member.name, depth);
       return members;
     }
-    const Json& cases = field(entry.front(), "cases");
+    const std::vector<SpecCase>& cases = type->cases;
     if (cases.empty()) return {{"u32", 1}};
-    if (!entry.contains("udt_union_v0")) return field(cases.front(), "name");
+    if (type->kind != DefinitionKind::variants) return cases.front().name;
     // A type that holds itself has a way out in some other case.
-    const Json& chosen = cases[depth > 4 ? static_cast<std::size_t>(depth) % cases.size() : 0];
-    std::string name = string_of(field(chosen.front(), "name"));
-    if (chosen.contains("void_v0")) return name;
-    const Json fields = all_of_types(type_field(chosen.front()), depth);
-    return {{name, fields.size() == 1 ? fields.front() : fields}};
+    const SpecCase& chosen = cases[depth > 4 ? static_cast<std::size_t>(depth) % cases.size() : 0];
+    if (chosen.types.empty()) return chosen.name;
+    const Json fields = all_of_types(chosen.types, depth);
+    return {{chosen.name, fields.size() == 1 ? fields.front() : fields}};
   }
 
   const ContractSpec& spec_;
@@ -113,8 +107,8 @@ void call_every_function(const LedgerView& view, const Bytes& wasm, const CallRu
     std::vector<Bytes> arguments;
     for (const auto& [name, type] :
          function != nullptr ? function->parameters : std::vector<Parameter>())
-      arguments.push_back(
-          typed_value(spec, type, values.make(type, name), names, function->name + "'s " + name));
+      arguments.push_back(xdr::encode(
+          typed_value(spec, type, values.make(type, name), names, function->name + "'s " + name)));
     return arguments;
   };
 

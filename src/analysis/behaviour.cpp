@@ -30,12 +30,10 @@ Effects events_of(const Outcome& outcome) {
   Effects events;
   for (const Bytes& event : outcome.events) {
     const std::string text = unless_too_deep([&] {
-      const Json json = xdr::to_json("ContractEvent", event);
-      const Json& body = field(json, "body").front();
-      const Json& contract = optional_field(json, "contract_id");
-      return fmt::format("{} {} from {}", describe_json_value({{"vec", field(body, "topics")}}),
-                         describe_json_value(field(body, "data")),
-                         contract.is_string() ? abbreviated(string_of(contract)) : "the host");
+      const auto parts = xdr::decode<xdr::Event>(event);
+      return fmt::format("{} {} from {}", describe_value(Value::of_vec(parts.topics)),
+                         describe_value(parts.data),
+                         parts.contract.empty() ? "the host" : abbreviated(parts.contract.text()));
     });
     const std::size_t number = events.size() + 1;
     events[big_endian64(number)] = {event, fmt::format("event {}", number), text};
@@ -49,21 +47,22 @@ Effect content_of(const Bytes& key, const Bytes& entry) {
   if (entry.empty()) return {"", "", "deleted"};
   Effect content{Bytes(xdr::value_of(entry))};
   content.text = unless_too_deep([&] {
-    const Json data = field(xdr::to_json("LedgerEntry", entry), "data").front();
-    if (data.contains("balance"))
-      return content.whole = "balance " + replaced(to_text(data["balance"]), "\"", "");
-    if (!xdr::is_instance(key)) return describe_json_value(field(data, "val"));
-    const Json& storage = optional_field(field(data, "val").front(), "storage");
-    const Json map{{"map", storage.is_null() ? Json::array() : storage}};
-    content.whole = to_text(map);
-    return describe_json_value(map);
+    if (xdr::key_type(key) != xdr::EntryType::contract_data) {
+      const Json data = field(xdr::to_json("LedgerEntry", entry), "data").front();
+      return content.whole = "balance " + replaced(to_text(field(data, "balance")), "\"", "");
+    }
+    const Value value = xdr::decode<xdr::DataEntry>(entry).value;
+    if (!xdr::is_instance(key)) return describe_value(value);
+    const Value storage{.kind = ValueKind::map, .entries = value.entries};
+    content.whole = xdr::encode(storage);
+    return describe_value(storage);
   });
   return content;
 }
 
 // Its Wasm's hash, or the tag that it follows.
 std::string executable_text(ByteView instance) {
-  const Bytes tag_key = xdr::tag_key_in(instance);
+  const Bytes tag_key = xdr::executable_in(instance).tag_key();
   return tag_key.empty() ? to_hex(xdr::wasm_hash_in(instance)) : key_label(tag_key);
 }
 

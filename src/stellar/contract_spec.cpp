@@ -4,40 +4,44 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "base/bridge.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "engine/wasm/module.h"
+#include "stellar/xdr.h"
 
 namespace soroprof {
 namespace {
 
 // The asset contract is built into the host, and so has no section to read.
 std::vector<SpecFunction> asset_functions() {
-  const auto address = [](const char* name) { return Parameter{name, "address"}; };
-  const Parameter id = address("id");
-  const Parameter from = address("from");
-  const Parameter spender = address("spender");
-  const Parameter amount{"amount", "i128"};
-  return {{"admin", "", {}, "address"},
-          {"allowance", "", {from, spender}, "i128"},
-          {"approve", "", {from, spender, amount, {"expiration_ledger", "u32"}}, "void"},
-          {"authorized", "", {id}, "bool"},
-          {"balance", "", {id}, "i128"},
-          {"burn", "", {from, amount}, "void"},
-          {"burn_from", "", {spender, from, amount}, "void"},
-          {"clawback", "", {from, amount}, "void"},
-          {"decimals", "", {}, "u32"},
-          {"mint", "", {address("to"), amount}, "void"},
-          {"name", "", {}, "string"},
-          {"set_admin", "", {address("new_admin")}, "void"},
-          {"set_authorized", "", {id, {"authorize", "bool"}}, "void"},
-          {"symbol", "", {}, "string"},
-          {"transfer", "", {from, {"to", "muxed_address"}, amount}, "void"},
-          {"transfer_from", "", {spender, from, address("to"), amount}, "void"}};
+  using enum ValueKind;
+  const auto holder = [](const char* name) { return Parameter{name, {address}}; };
+  const Parameter id = holder("id");
+  const Parameter from = holder("from");
+  const Parameter spender = holder("spender");
+  const Parameter amount{"amount", {i128}};
+  return {{"admin", "", {}, {address}},
+          {"allowance", "", {from, spender}, {i128}},
+          {"approve", "", {from, spender, amount, {"expiration_ledger", {u32}}}, {unit}},
+          {"authorized", "", {id}, {boolean}},
+          {"balance", "", {id}, {i128}},
+          {"burn", "", {from, amount}, {unit}},
+          {"burn_from", "", {spender, from, amount}, {unit}},
+          {"clawback", "", {from, amount}, {unit}},
+          {"decimals", "", {}, {u32}},
+          {"mint", "", {holder("to"), amount}, {unit}},
+          {"name", "", {}, {string}},
+          {"set_admin", "", {holder("new_admin")}, {unit}},
+          {"set_authorized", "", {id, {"authorize", {boolean}}}, {unit}},
+          {"symbol", "", {}, {string}},
+          {"transfer", "", {from, {"to", {muxed_address}}, amount}, {unit}},
+          {"transfer_from", "", {spender, from, holder("to"), amount}, {unit}}};
 }
 
-Json asset_errors() {
+TypeDefinition asset_errors() {
   constexpr std::pair<const char*, const char*> errors[] = {
       {"OperationNotSupportedError", "This asset or this holder does not allow that."},
       {"AlreadyInitializedError", "The asset contract exists already."},
@@ -53,31 +57,91 @@ Json asset_errors() {
       {"TrustlineMissingError", "The account has no trustline to the asset."},
       {"InsufficientAccountReserve", "The account has too little XLM for its reserve."},
       {"TooManyAccountSubentries", "The account can have no more trustlines."}};
-  Json cases = Json::array();
-  for (const auto& [name, doc] : errors)
-    cases.push_back({{"name", name}, {"doc", doc}, {"value", cases.size() + 2}});
-  return {{"udt_error_enum_v0", {{"cases", std::move(cases)}}}};
+  TypeDefinition definition{DefinitionKind::errors, "ContractError"};
+  std::uint32_t number = 2;
+  for (const auto& [name, doc] : errors) definition.cases.push_back({name, doc, number++});
+  return definition;
 }
 
 std::vector<SpecFunction> exported_functions(const wasm::Module& module) {
   std::vector<SpecFunction> functions;
   for (const wasm::Export& entry : module.exports) {
     if (entry.function == wasm::no_function || entry.name == "_") continue;
-    SpecFunction& function = functions.emplace_back(SpecFunction{entry.name, "", {}, "val"});
+    SpecFunction& function =
+        functions.emplace_back(SpecFunction{entry.name, "", {}, {ValueKind::val}});
     for (std::size_t i = 0; i < module.type_of(entry.function).parameters.size(); ++i)
-      function.parameters.push_back({fmt::format("arg{}", i + 1), "val"});
+      function.parameters.push_back({fmt::format("arg{}", i + 1), {ValueKind::val}});
   }
   return functions;
 }
 
-SpecFunction function_of(const Json& entry) {
-  SpecFunction function{
-      string_of(field(entry, "name")), string_of(field(entry, "doc")), {}, "void"};
-  for (const Json& input : field(entry, "inputs"))
-    function.parameters.push_back({string_of(field(input, "name")), type_field(input)});
-  for (const Json& output : field(entry, "outputs"))
-    function.result = kind_of(output) == "result" ? field(output.front(), "ok_type") : output;
+ContractType type_in(const Json& json) {
+  ContractType type{kind_named(json.is_string() ? string_of(json) : json.begin().key())};
+  if (json.is_string()) return type;
+  const Json& body = json.front();
+  if (type.is(ValueKind::defined)) {
+    type.name = string_of(field(body, "name"));
+  } else if (type.is(ValueKind::bytes_n)) {
+    type.length = to_unsigned32(field(body, "n"));
+  } else {
+    type.parts = mapped(type.is(ValueKind::tuple) ? body.front() : body, type_in);
+  }
+  return type;
+}
+
+Parameter parameter_in(const Json& json) {
+  return {string_of(field(json, "name")), type_in(field(json, "type"))};
+}
+
+SpecFunction function_in(const Json& json) {
+  SpecFunction function{string_of(field(json, "name")), string_of(field(json, "doc")),
+                        mapped(field(json, "inputs"), parameter_in)};
+  for (const ContractType& output : mapped(field(json, "outputs"), type_in))
+    function.result = output.is(ValueKind::result) ? output.parts[0] : output;
   return function;
+}
+
+// A variant is wrapped in the name of its form, and a number is not.
+SpecCase case_in(const Json& json) {
+  const Json& body = json.contains("name") ? json : json.front();
+  return {string_of(field(body, "name")), string_of(field(body, "doc")),
+          body.value("value", std::uint32_t{0}), mapped(optional_field(body, "type"), type_in)};
+}
+
+TypeDefinition definition_in(const Json& entry) {
+  const Json& body = entry.front();
+  TypeDefinition definition{DefinitionKind::structure, string_of(field(body, "name")),
+                            mapped(optional_field(body, "fields"), parameter_in),
+                            mapped(optional_field(body, "cases"), case_in)};
+  if (!definition.fields.empty() && definition.fields[0].name == "0")
+    definition.kind = DefinitionKind::tuple;
+  if (entry.contains("udt_union_v0")) definition.kind = DefinitionKind::variants;
+  if (entry.contains("udt_enum_v0")) definition.kind = DefinitionKind::numbers;
+  if (entry.contains("udt_error_enum_v0")) definition.kind = DefinitionKind::errors;
+  return definition;
+}
+
+// This and the next give stellar-cli `val` in place of each type that it could not look up.
+Json type_json(const ContractSpec& spec, const ContractType& type) {
+  if (spec.is_opaque(type)) return "val";
+  const Json parts =
+      mapped(type.parts, [&](const ContractType& part) { return type_json(spec, part); });
+  switch (type.kind) {
+    case ValueKind::option: return {{"option", {{"value_type", parts[0]}}}};
+    case ValueKind::vec: return {{"vec", {{"element_type", parts[0]}}}};
+    case ValueKind::map: return {{"map", {{"key_type", parts[0]}, {"value_type", parts[1]}}}};
+    case ValueKind::tuple: return {{"tuple", {{"value_types", parts}}}};
+    case ValueKind::bytes_n: return {{"bytes_n", {{"n", type.length}}}};
+    case ValueKind::defined: return {{"udt", {{"name", type.name}}}};
+    default: return kind_name(type.kind);
+  }
+}
+
+Json with_known_types(const ContractSpec& spec, Json json) {
+  if (json.contains("udt") || json.contains("result")) return type_json(spec, type_in(json));
+  if (!json.is_structured()) return json;
+  for (Json& inner : json) inner = with_known_types(spec, std::move(inner));
+  return json;
 }
 
 Json entries_in(ByteView section) {
@@ -100,15 +164,12 @@ std::uint64_t doc_bytes_in(const Json& json) {
   return bytes;
 }
 
-// stellar-cli reads a value at the top level by looser rules than one inside JSON.
-Json inside_tuple(const Json& type) { return {{"tuple", {{"value_types", Json::array({type})}}}}; }
-
 }  // namespace
 
 ContractSpec::ContractSpec(ByteView wasm) {
   if (wasm.empty()) {
     functions_ = asset_functions();
-    definitions_["ContractError"] = asset_errors();
+    definitions_ = {asset_errors()};
     return;
   }
   const wasm::Module module = wasm::decode(Bytes(wasm));
@@ -117,31 +178,24 @@ ContractSpec::ContractSpec(ByteView wasm) {
                                   return Error("the contract's spec cannot be read: " + reason,
                                                "Build it again with soroban-sdk.");
                                 });
+  Json by_name = Json::object();  // Of two types that have one name, the later counts.
   for (const Json& entry : entries) {
     if (entry.contains("function_v0")) {
-      functions_.push_back(function_of(entry.front()));
+      functions_.push_back(function_in(entry.front()));
     } else if (!entry.contains("event_v0")) {
-      definitions_[string_of(field(entry.front(), "name"))] = entry;
+      by_name[string_of(field(entry.front(), "name"))] = entry;
     }
   }
   if (functions_.empty()) functions_ = exported_functions(module);
-  const Json types =
-      mapped(definitions_, [&](const Json& entry) { return with_known_types(entry); });
-  types_ = to_text(types);
+  definitions_ = mapped(by_name, definition_in);
+  definitions_json_ =
+      to_text(mapped(by_name, [&](const Json& entry) { return with_known_types(*this, entry); }));
 }
 
-bool ContractSpec::is_opaque(const Json& type) const {
-  if (!type.is_object() || type.size() != 1) return false;
-  if (!type.contains("udt")) return type.contains("result");
-  const Json& entry = definition(string_of(field(type.front(), "name")));
-  return entry.is_null() || entry.contains("udt_error_enum_v0");
-}
-
-Json ContractSpec::with_known_types(Json json) const {
-  if (is_opaque(json)) return "val";
-  if (!json.is_structured()) return json;
-  for (Json& inner : json) inner = with_known_types(std::move(inner));
-  return json;
+bool ContractSpec::is_opaque(const ContractType& type) const {
+  if (!type.is(ValueKind::defined)) return type.is(ValueKind::result);
+  const TypeDefinition* found = definition(type.name);
+  return found == nullptr || found->kind == DefinitionKind::errors;
 }
 
 const SpecFunction* ContractSpec::find(std::string_view name) const {
@@ -163,46 +217,28 @@ const SpecFunction& ContractSpec::function(const std::string& name) const {
       names.empty() ? "It has none that can be called." : "It has " + listed(names, 60) + ".");
 }
 
-const Json& ContractSpec::definition(const std::string& type_name) const {
-  return optional_field(definitions_, type_name);
+const TypeDefinition* ContractSpec::definition(std::string_view name) const {
+  const auto found = std::ranges::find(definitions_, name, &TypeDefinition::name);
+  return found == definitions_.end() ? nullptr : &*found;
 }
 
-std::vector<std::uint32_t> ContractSpec::error_codes(const std::string& name) const {
-  std::vector<std::uint32_t> codes;
-  for (const Json& entry : definitions_) {
-    for (const Json& each : optional_field(optional_field(entry, "udt_error_enum_v0"), "cases")) {
-      if (field(each, "name") == name) codes.push_back(to_unsigned32(field(each, "value")));
-    }
+std::vector<SpecCase> ContractSpec::errors() const {
+  std::vector<SpecCase> cases;
+  for (const TypeDefinition& each : definitions_) {
+    if (each.kind == DefinitionKind::errors) append(cases, each.cases);
   }
-  return codes;
+  return cases;
 }
 
-std::vector<SpecError> ContractSpec::errors_numbered(std::uint32_t code) const {
-  std::vector<SpecError> errors;
-  for (const Json& entry : definitions_) {
-    for (const Json& each : optional_field(optional_field(entry, "udt_error_enum_v0"), "cases")) {
-      if (field(each, "value") == code)
-        errors.push_back({string_of(field(each, "name")), string_of(field(each, "doc"))});
-    }
+Json ContractSpec::result_json(const ContractType& type, ByteView value) const {
+  if (type.is(ValueKind::val)) return xdr::to_json("ScVal", value);
+  try {
+    return parse_json(std::string(bridged([&] {
+      return bridge::print_result(definitions_json_, to_text(type_json(*this, type)), slice(value));
+    })));
+  } catch (const Malformed&) {
+    return xdr::to_json("ScVal", value);
   }
-  return errors;
-}
-
-Bytes ContractSpec::encode(const Json& type, const Json& value) const {
-  constexpr std::size_t tuple_header = 12;
-  // Reading the definitions is most of the work, and a plain type does not need them.
-  const std::string types = type.is_string() ? "[]" : types_;
-  return owned(bridged([&] {
-           return bridge::parse_argument(types, to_text(inside_tuple(with_known_types(type))),
-                                         to_text(Json::array({value})));
-         }))
-      .substr(tuple_header);
-}
-
-Json ContractSpec::decode(const Json& type, ByteView value) const {
-  return parse_json(std::string(bridged([&] {
-    return bridge::print_result(types_, to_text(with_known_types(type)), slice(value));
-  })));
 }
 
 std::uint64_t spec_doc_bytes(ByteView section) {
@@ -213,26 +249,27 @@ std::uint64_t spec_doc_bytes(ByteView section) {
   }
 }
 
-const Json& type_field(const Json& holder) {
-  return field(holder, holder.contains("type") ? "type" : "type_");
+std::string type_name(const ContractType& type) {
+  const std::string parts = joined(mapped(type.parts, type_name), ", ");
+  switch (type.kind) {
+    case ValueKind::unit:
+    case ValueKind::tuple: return "(" + parts + ")";
+    case ValueKind::muxed_address: return "MuxedAddress";
+    case ValueKind::defined: return printable(type.name);
+    case ValueKind::bytes_n: return fmt::format("BytesN<{}>", type.length);
+    default: break;
+  }
+  std::string name = kind_name(type.kind);
+  const bool is_primitive = name == "bool" || name[0] == 'i' || name[0] == 'u';
+  if (!is_primitive) name[0] = static_cast<char>(std::toupper(name[0]));
+  return parts.empty() ? name : name + "<" + parts + ">";
 }
 
-std::string kind_of(const Json& type) {
-  return type.is_string() ? string_of(type) : type.begin().key();
-}
-
-std::string type_name(const Json& type) {
-  std::string kind = kind_of(type);
-  if (kind == "void") return "()";
-  if (kind == "muxed_address") return "MuxedAddress";
-  if (kind == "udt") return printable(string_of(field(type.front(), "name")));
-  if (kind == "bytes_n") return fmt::format("BytesN<{}>", to_unsigned(field(type.front(), "n")));
-  if (kind != "bool" && kind[0] != 'i' && kind[0] != 'u')
-    kind[0] = static_cast<char>(std::toupper(kind[0]));
-  if (type.is_string()) return kind;
-  const std::vector<std::string> inner =
-      mapped(kind == "Tuple" ? type.front().front() : type.front(), type_name);
-  return kind == "Tuple" ? "(" + joined(inner, ", ") + ")" : kind + "<" + joined(inner, ", ") + ">";
+std::string parameters_text(const SpecFunction& function) {
+  const auto text = [](const Parameter& each) {
+    return printable(each.name) + ": " + type_name(each.type);
+  };
+  return joined(mapped(function.parameters, text), ", ");
 }
 
 std::string usage_of(const SpecFunction& function) {

@@ -7,37 +7,29 @@
 #include "base/json.h"
 #include "base/lists.h"
 #include "base/text.h"
-#include "stellar/xdr.h"
 
 namespace soroprof {
 namespace {
 
 constexpr std::size_t max_width = 120;
 
-std::string scalar(const Json& value) {
-  return value.is_string() ? string_of(value) : to_text(value);
-}
-
-std::string write_items(const Json& items, bool with_types, std::size_t first) {
+std::string write_items(const std::vector<Value>& items, bool with_types, std::size_t first) {
   std::vector<std::string> parts;
-  for (std::size_t i = first; i < items.size() && parts.size() < max_width; ++i) {
+  for (std::size_t i = first; i < items.size() && parts.size() < max_width; ++i)
     parts.push_back(whole_value(items[i], with_types));
-  }
   return joined(parts, ", ");
 }
 
-// The SDK stores an enum as a vector that starts with the variant's name.
-std::string write_vector(const Json& items, bool with_types) {
-  if (items.empty() || !items[0].contains("symbol"))
-    return "[" + write_items(items, with_types, 0) + "]";
-  const std::string variant = whole_value(items[0], false);
-  return items.size() == 1 ? variant : variant + "(" + write_items(items, with_types, 1) + ")";
+std::string write_vector(const Value& vec, bool with_types) {
+  if (!vec.head().is(ValueKind::symbol)) return "[" + write_items(vec.items, with_types, 0) + "]";
+  const std::string variant = escaped_text(vec.head().bytes);
+  return vec.items.size() == 1 ? variant
+                               : variant + "(" + write_items(vec.items, with_types, 1) + ")";
 }
 
-std::string write_map(const Json& pairs, bool with_types) {
-  const std::vector<std::string> parts = mapped(pairs, [&](const Json& pair) {
-    return whole_value(field(pair, "key"), with_types) + ": " +
-           whole_value(field(pair, "val"), with_types);
+std::string write_map(const Value& map, bool with_types) {
+  const std::vector<std::string> parts = mapped(map.entries, [&](const MapEntry& entry) {
+    return whole_value(entry.key, with_types) + ": " + whole_value(entry.value, with_types);
   });
   return "{" + joined(parts, ", ") + "}";
 }
@@ -54,12 +46,16 @@ std::string small_symbol(std::uint64_t bits) {
 
 }  // namespace
 
-std::string describe_json_value(const Json& value) {
-  return clipped(printable(whole_value(value, false)), max_width);
+std::string describe_value(const Value& value) {
+  return clipped(unless_too_deep([&] { return whole_value(value, false); }), max_width);
 }
 
 std::string describe_value(ByteView value) {
-  return unless_too_deep([&] { return describe_json_value(xdr::to_json("ScVal", value)); });
+  return unless_too_deep([&] { return describe_value(xdr::decode<Value>(value)); });
+}
+
+std::string describe_values(const std::vector<Value>& values) {
+  return joined(mapped(values, [](const Value& value) { return describe_value(value); }), ", ");
 }
 
 std::string describe_word(std::uint64_t word) {
@@ -87,19 +83,45 @@ std::string describe_word(std::uint64_t word) {
   }
 }
 
-std::string whole_value(const Json& value, bool with_types) {
-  if (!value.is_object()) return value == "void" ? "()" : scalar(value);
-  const std::string& type = value.begin().key();
-  const Json& body = value.front();
-  if (type == "vec") return write_vector(body, with_types);
-  if (type == "map") return write_map(body, with_types);
-  if (type == "error") return xdr::error_in(xdr::from_json("ScVal", value)).value().text();
-  if (type == "address") return abbreviated(string_of(body));
-  if (type == "bytes") return "0x" + abbreviated(string_of(body));
-  if (type == "string") return '"' + string_of(body) + '"';
-  if (type == "executable_tag") return "executable tag \"" + string_of(body) + '"';
-  if (type == "ledger_key_nonce") return "nonce " + scalar(field(body, "nonce"));
-  return scalar(body) + (with_types && type != "symbol" && type != "bool" ? type : "");
+std::string whole_value(const Value& value, bool with_types) {
+  switch (value.kind) {
+    case ValueKind::unit: return "()";
+    case ValueKind::boolean: return value == Value::of_bool(true) ? "true" : "false";
+    case ValueKind::error: return value.error().value().text();
+    case ValueKind::bytes: return "0x" + abbreviated(to_hex(value.bytes));
+    case ValueKind::string: return '"' + escaped_text(value.bytes) + '"';
+    case ValueKind::symbol: return escaped_text(value.bytes);
+    case ValueKind::vec: return write_vector(value, with_types);
+    case ValueKind::map: return write_map(value, with_types);
+    case ValueKind::address: return abbreviated(value.address().text());
+    case ValueKind::instance: return to_text(xdr::to_json("ScVal", xdr::encode(value)).front());
+    case ValueKind::instance_key: return kind_name(value.kind);
+    case ValueKind::nonce: return "nonce " + value.digits();
+    case ValueKind::executable_tag: return "executable tag \"" + escaped_text(value.bytes) + '"';
+    default: return value.digits() + (with_types ? kind_name(value.kind) : "");
+  }
+}
+
+std::string escaped_text(ByteView content) {
+  constexpr std::string_view special("\0\t\n\r\\", 5);
+  constexpr std::string_view their_letters = "0tnr\\";
+  std::string text;
+  for (const char byte : content) {
+    if (const std::size_t place = special.find(byte); place != std::string_view::npos) {
+      text += {'\\', their_letters[place]};
+    } else if (byte >= ' ' && byte <= '~') {
+      text += byte;
+    } else {
+      text += "\\x" + to_hex({&byte, 1});
+    }
+  }
+  return text;
+}
+
+std::string asset_code(const xdr::Asset& asset) {
+  if (asset.type == xdr::AssetType::native) return "XLM";
+  if (asset.type == xdr::AssetType::pool_share) return "pool share";
+  return escaped_text(asset.code.substr(0, asset.code.find_last_not_of('\0') + 1));
 }
 
 }  // namespace soroprof

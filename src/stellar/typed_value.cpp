@@ -1,5 +1,5 @@
-// stellar-cli's parser does the encoding. This puts names and numbers in the form that it wants,
-// and refuses what it would drop or bend in silence, such as a field that the struct does not have.
+// The notation is stellar-cli's, and the tests hold it against that parser. Unlike that, this
+// refuses a field that a struct does not have, and says where in a value the fault is.
 #include "stellar/typed_value.h"
 
 #include <fmt/format.h>
@@ -7,268 +7,287 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/crypto.h"
 #include "base/lists.h"
 #include "base/text.h"
+#include "stellar/structures.h"
 
 namespace soroprof {
 namespace {
 
 constexpr std::size_t max_depth = 100;
 
-bool is_one_of(const std::string& kind, std::initializer_list<std::string_view> kinds) {
-  return std::ranges::count(kinds, kind) > 0;
-}
-
-bool is_wide_integer(const std::string& kind) {
-  return is_one_of(kind, {"u128", "i128", "u256", "i256"});
-}
-bool is_time(const std::string& kind) { return is_one_of(kind, {"timepoint", "duration"}); }
-
-std::string how_to_write(const Json& type) {
-  const std::string kind = kind_of(type);
-  if (kind == "bool") return "Write true or false.";
-  if (kind == "symbol") return "Write up to 32 letters, digits and underscores.";
-  if (kind == "string") return "Write text.";
-  if (kind == "bytes" || kind == "bytes_n")
-    return "Write hex digits, two to a byte, or a list of bytes.";
-  if (kind == "address" || kind == "muxed_address")
-    return "Write a G… or C… address, or a name such as alice.";
-  if (is_wide_integer(kind))
+std::string how_to_write(const ContractType& type) {
+  if (width_of(type.kind) > 8)
     return "Write a whole number in its range. Inside JSON, put a large one in quotes.";
-  if (is_time(kind) || is_one_of(kind, {"u32", "i32", "u64", "i64"}))
-    return "Write a whole number in its range.";
-  if (kind == "vec" || kind == "tuple") return "Write a list, such as [1, 2].";
-  if (kind == "map") return R"(Write an object, such as {"key": 1}.)";
-  return R"(Write an ScVal as JSON, such as {"u32": 1}.)";
-}
-
-std::vector<std::string> names_of(const Json& members) {
-  return mapped(members, [](const Json& member) {
-    return string_of(field(member.contains("name") ? member : member.front(), "name"));
-  });
+  if (is_number(type.kind)) return "Write a whole number in its range.";
+  switch (type.kind) {
+    case ValueKind::boolean: return "Write true or false.";
+    case ValueKind::symbol: return "Write up to 32 letters, digits and underscores.";
+    case ValueKind::string: return "Write text.";
+    case ValueKind::bytes:
+    case ValueKind::bytes_n: return "Write hex digits, two to a byte, or a list of bytes.";
+    case ValueKind::address:
+    case ValueKind::muxed_address: return "Write a G… or C… address, or a name such as alice.";
+    case ValueKind::vec: return "Write a list, such as [1, 2].";
+    case ValueKind::map: return R"(Write an object, such as {"key": 1}.)";
+    default: return R"(Write an ScVal as JSON, such as {"u32": 1}.)";
+  }
 }
 
 // A command line holds only text, so there a list or an object comes as JSON in a string.
 Json unquoted(const Json& value) {
   if (!value.is_string()) return value;
-  try {
-    return parse_json(string_of(value));
-  } catch (const std::exception&) {
-    return value;
-  }
+  const std::string text = string_of(value);
+  // Most text is not JSON, and to learn that from an exception is slow.
+  return Json::accept(text) ? parse_json(text) : value;
 }
 
 // A value may be written as its ScVal is, such as {"u64": 1}.
-Json untagged(const std::string& kind, const Json& value) {
-  std::string tag = kind;
-  if (kind == "bytes_n") tag = "bytes";
-  if (kind == "muxed_address") tag = "address";
-  if (kind == "tuple") tag = "vec";
+Json untagged(ValueKind kind, const Json& value) {
+  using enum ValueKind;
   // To these an object, or the text of one, is a value like any other.
-  const bool is_plain =
-      is_one_of(kind, {"map", "udt", "val", "error"}) || (kind == "string" && value.is_string());
-  const Json inner = is_plain ? Json() : unquoted(value);
-  return inner.is_object() && inner.size() == 1 && inner.contains(tag) ? inner.front() : value;
+  if (kind == map || kind == defined || kind == val || kind == error ||
+      (kind == string && value.is_string()))
+    return value;
+  if (kind == bytes_n) kind = bytes;
+  if (kind == muxed_address) kind = address;
+  if (kind == tuple) kind = vec;
+  const Json inner = unquoted(value);
+  return inner.size() == 1 && inner.contains(kind_name(kind)) ? inner.front() : value;
 }
 
-class Normalizer {
+// These four throw Malformed.
+Value number_from(ValueKind kind, const Json& value) {
+  if (value.is_number_integer()) return Value::of_number(kind, to_text(value));
+  const Json inner = unquoted(value);
+  std::string digits = replaced(trimmed(string_of(inner.is_string() ? inner : value)), "_", "");
+  // These two also take a whole number that a tool wrote as a float.
+  if (kind == ValueKind::i32 || kind == ValueKind::i64) {
+    digits = std::to_string(to_signed(digits));
+  } else if (width_of(kind) <= 8) {
+    digits = std::to_string(to_unsigned(digits));
+  }
+  const std::size_t start = digits.starts_with('-') || digits.starts_with('+') ? 1 : 0;
+  for (const auto& [prefix, radix] : {std::pair("0x", 16), {"0o", 8}, {"0b", 2}}) {
+    if (width_of(kind) == 32 && digits.compare(start, 2, prefix) == 0)
+      return Value::of_number(kind, digits.erase(start, 2), radix);
+  }
+  return Value::of_number(kind, digits);
+}
+
+Value text_from(ValueKind kind, const Json& value) {
+  Value text{kind, value.is_number_integer() ? to_text(value) : string_of(value)};
+  const auto is_plain = [](unsigned char it) { return std::isalnum(it) != 0 || it == '_'; };
+  if (kind == ValueKind::symbol &&
+      (text.bytes.size() > longest_symbol || !std::ranges::all_of(text.bytes, is_plain)))
+    throw Malformed("not a symbol");
+  return text;
+}
+
+Value address_from(const std::string& text) {
+  const Address address = Address::of(text);
+  if (address.kind > AddressKind::muxed_account) throw Malformed("not an account or a contract");
+  return Value::of_address(address);
+}
+
+Value bytes_from(const ContractType& type, const Json& value) {
+  if (const Json list = unquoted(value); list.is_array()) {
+    Value bytes{ValueKind::bytes};
+    for (const Json& item : list) {
+      if (!item.is_number_integer() || to_unsigned(item) > UINT8_MAX) throw Malformed("not a byte");
+      bytes.bytes += static_cast<char>(to_unsigned(item));
+    }
+    return bytes;
+  }
+  std::string hex = string_of(value);
+  if (hex.starts_with("0x")) hex.erase(0, 2);
+  if (type.is(ValueKind::bytes_n)) {
+    // stellar-cli takes an address for 32 bytes, and pads short digits with zeros in front.
+    if (type.length == hash_size && is_address(hex)) return address_from(hex);
+    const std::size_t digits = 2 * std::size_t{type.length};
+    if (hex.size() > digits) throw Malformed("too many bytes");
+    hex.insert(0, digits - hex.size(), '0');
+  }
+  return Value::of_bytes(hex_bytes(hex));
+}
+
+// A case is given by its name or its number.
+const SpecCase* case_meant(const TypeDefinition& definition, const Json& value) {
+  const auto found = std::ranges::find_if(definition.cases, [&](const SpecCase& each) {
+    return value == each.name || value == each.number;
+  });
+  return found == definition.cases.end() ? nullptr : &*found;
+}
+
+class ValueReader {
  public:
-  Normalizer(const ContractSpec& spec, const Names& names, std::string what)
+  ValueReader(const ContractSpec& spec, const Names& names, std::string what)
       : spec_(spec), names_(names), path_{std::move(what)} {}
 
-  Json operator()(const Json& type, const Json& given) {
+  Value read(const ContractType& type, const Json& given) {
     if (path_.size() > max_depth)
       throw Error(path_[0] + " is nested too deeply", "The host takes 100 levels.");
-    const std::string kind = kind_of(type);
-    if (kind == "option") {
-      const bool is_none = given.is_null() || given == "null";
-      return is_none ? Json() : (*this)(field(type.front(), "value_type"), given);
-    }
-    const Json value = untagged(kind, given.is_string() && names_.reference
-                                          ? names_.reference(string_of(given)).value_or(given)
-                                          : given);
-    if (spec_.is_opaque(type)) return opaque(type, value);
-    if (kind == "vec") return vec(type, unquoted(value));
-    if (kind == "map") return map(type, unquoted(value));
-    if (kind == "tuple") return tuple(type, field(type.front(), "value_types"), unquoted(value));
-    if (kind == "udt") return user_type(type, unquoted(value));
+    if (type.is(ValueKind::option))
+      return given.is_null() || given == "null" ? Value() : read(type.parts[0], given);
     try {
-      Json plain = scalar(kind, value);
-      static_cast<void>(spec_.encode(type, plain));
-      return plain;
-    } catch (const Malformed&) {
-      throw mismatch(type, value, how_to_write(type));
+      const Json value = untagged(type.kind, resolved(given));
+      if (spec_.is_opaque(type)) return opaque(type, value);
+      switch (type.kind) {
+        case ValueKind::vec: return vec(type, unquoted(value));
+        case ValueKind::map: return map(type, unquoted(value));
+        case ValueKind::tuple: return tuple(type, type.parts, unquoted(value));
+        case ValueKind::defined: return defined(type, unquoted(value));
+        default: return scalar(type, value, how_to_write(type));
+      }
+    } catch (const Malformed&) {  // It is the text of JSON that nests too deeply.
+      throw mismatch(type, given, how_to_write(type));
     }
   }
 
  private:
-  [[nodiscard]] Error mismatch(const Json& type, const Json& value,
+  [[nodiscard]] Error mismatch(const ContractType& type, const Json& value,
                                const std::string& remedy) const {
     return {fmt::format("{} is of type {}, so it cannot be {}", joined(path_, ""), type_name(type),
                         clipped(to_text(value), 70)),
             remedy};
   }
 
-  Json member(const std::string& step, const Json& type, const Json& value) {
+  [[nodiscard]] Json resolved(const Json& given) const {
+    if (!given.is_string() || !names_.reference) return given;
+    return names_.reference(string_of(given)).value_or(given);
+  }
+
+  Value member(const std::string& step, const ContractType& type, const Json& value) {
     path_.push_back(step);
-    Json made = (*this)(type, value);
+    Value made = read(type, value);
     path_.pop_back();
     return made;
   }
 
-  Json opaque(const Json& type, const Json& value) {
-    const Json plain = unquoted(value);
-    const Json& errors = optional_field(
-        kind_of(type) == "udt" ? spec_.definition(type_name(type)) : plain, "udt_error_enum_v0");
-    for (const Json& each : optional_field(errors, "cases")) {
-      if (field(each, "name") == plain || field(each, "value") == plain)
-        return {{"error", {{"contract", field(each, "value")}}}};
+  Value opaque(const ContractType& type, const Json& value) {
+    const TypeDefinition* errors = spec_.definition(type.name);
+    if (errors == nullptr) {
+      return scalar(type, value,
+                    "The contract's spec does not define that type. Write its value as an ScVal, "
+                    R"(such as {"i128": "5"}.)");
     }
+    if (const SpecCase* error = case_meant(*errors, unquoted(value)))
+      return Value::of_error({ErrorType::contract, static_cast<ErrorCode>(error->number)});
+    return scalar(type, value,
+                  "Write one of " + listed(mapped(errors->cases, &SpecCase::name), 30) + ".");
+  }
+
+  // A type that has no notation of its own takes a tagged ScVal.
+  Value scalar(const ContractType& type, const Json& value, const std::string& remedy) {
     try {
-      Json any = scalar("val", value);
-      static_cast<void>(spec_.encode("val", any));
-      return any;
+      if (is_number(type.kind)) return number_from(type.kind, value);
+      if (type.is_bytes()) return bytes_from(type, value);
+      if (type.is(ValueKind::symbol) || type.is(ValueKind::string))
+        return text_from(type.kind, value);
+      if (type.is(ValueKind::address) || type.is(ValueKind::muxed_address))
+        return address_from(names_.address(string_of(value)));
+      Json plain = unquoted(value);
+      if (type.is(ValueKind::boolean)) {
+        if (!plain.is_boolean()) throw Malformed("not a bool");
+        return Value::of_bool(plain == true);
+      }
+      name_addresses(plain);
+      return plain.is_null() ? Value() : xdr::decode<Value>(xdr::from_json("ScVal", plain));
     } catch (const Malformed&) {
-      throw mismatch(
-          type, value,
-          errors.is_null()
-              ? R"(The contract's spec does not define that type. Write its value as an ScVal, such as {"i128": "5"}.)"
-              : "Write one of " + listed(names_of(field(errors, "cases")), 30) + ".");
+      throw mismatch(type, value, remedy);
     }
-  }
-
-  static std::string digits(const Json& value) {
-    if (value.is_number_integer()) return to_text(value);
-    return replaced(trimmed(string_of(unquoted(value).is_string() ? unquoted(value) : value)), "_",
-                    "");
-  }
-
-  Json scalar(const std::string& kind, const Json& value) {
-    if (is_wide_integer(kind)) return digits(value);
-    if (is_time(kind)) return {{kind, std::to_string(to_unsigned(digits(value)))}};
-    if (kind == "u32" || kind == "u64") return to_unsigned(digits(value));
-    if (kind == "i32" || kind == "i64") return to_signed(digits(value));
-    if (kind == "address" || kind == "muxed_address") return names_.address(string_of(value));
-    if (kind == "bytes" || kind == "bytes_n") return bytes(value);
-    if (kind == "bool") {
-      if (!unquoted(value).is_boolean()) throw Malformed("not a bool");
-      return unquoted(value);
-    }
-    if (kind == "symbol" || kind == "string") {
-      std::string text = value.is_number_integer() ? to_text(value) : string_of(value);
-      const auto is_plain = [](unsigned char letter) {
-        return std::isalnum(letter) != 0 || letter == '_';
-      };
-      if (kind == "symbol" && !std::ranges::all_of(text, is_plain)) throw Malformed("not a symbol");
-      return text;
-    }
-    Json any = unquoted(value).is_null() ? Json("void") : unquoted(value);
-    name_addresses(any);
-    return any;
-  }
-
-  static Json bytes(const Json& value) {
-    if (unquoted(value).is_array()) return unquoted(value);
-    const std::string text = string_of(value);
-    return text.starts_with("0x") ? text.substr(2) : text;
   }
 
   void name_addresses(Json& value) {
     if (!value.is_structured()) return;
     if (const Json& address = optional_field(value, "address"); address.is_string()) {
-      value["address"] = member("", "address", address);
+      value["address"] = member("", {ValueKind::address}, address).address().text();
       return;
     }
     for (Json& inner : value) name_addresses(inner);
   }
 
-  Json vec(const Json& type, const Json& value) {
+  Value vec(const ContractType& type, const Json& value) {
     if (!value.is_array()) throw mismatch(type, value, how_to_write(type));
-    Json items = Json::array();
-    for (const Json& item : value)
-      items.push_back(
-          member(fmt::format("[{}]", items.size()), field(type.front(), "element_type"), item));
-    return items;
+    std::size_t index = 0;
+    return Value::of_vec(mapped(value, [&](const Json& item) {
+      return member(fmt::format("[{}]", index++), type.parts[0], item);
+    }));
   }
 
-  Json tuple(const Json& type, const Json& types, const Json& value) {
+  Value tuple(const ContractType& type, const std::vector<ContractType>& types, const Json& value) {
     const bool fits = value.is_structured() && value.size() == types.size();
-    Json items = Json::array();
+    std::vector<Value> items;
     for (std::size_t i = 0; fits && i < types.size(); ++i) {
       if (value.is_object() && !value.contains(std::to_string(i))) break;
       items.push_back(member(fmt::format(".{}", i), types[i],
                              value.is_array() ? value[i] : value[std::to_string(i)]));
     }
-    if (fits && items.size() == types.size()) return items;
+    if (fits && items.size() == types.size()) return Value::of_vec(std::move(items));
     throw mismatch(type, value,
                    fmt::format("Write a list of {}.", counted(types.size(), "value", "values")));
   }
 
-  Json map(const Json& type, const Json& value) {
+  Value map(const ContractType& type, const Json& value) {
     if (!value.is_object()) throw mismatch(type, value, how_to_write(type));
-    const Json& key_type = field(type.front(), "key_type");
-    const bool bare = is_wide_integer(kind_of(key_type));
-    Json pairs = Json::object();
+    Value made{ValueKind::map};
     for (const auto& [name, item] : value.items()) {
-      Json key = member("'s key", key_type, name);
-      if (is_time(kind_of(key_type))) key = to_unsigned(key.front());
-      pairs[bare ? string_of(key) : to_text(key)] =
-          member("[" + name + "]", field(type.front(), "value_type"), item);
-    }
-    return pairs;
-  }
-
-  Json user_type(const Json& type, const Json& value) {
-    const Json& entry = spec_.definition(string_of(field(type.front(), "name")));
-    if (entry.contains("udt_struct_v0"))
-      return structure(type, field(entry.front(), "fields"), value);
-    if (entry.contains("udt_union_v0")) return variant(type, field(entry.front(), "cases"), value);
-    std::vector<std::string> choices;
-    for (const Json& each : field(entry.front(), "cases")) {
-      if (field(each, "name") == value || field(each, "value") == value)
-        return field(each, "value");
-      choices.push_back(fmt::format("{} ({})", to_unsigned(field(each, "value")),
-                                    string_of(field(each, "name"))));
-    }
-    throw mismatch(type, value, "Write one of " + listed(choices, 30) + ".");
-  }
-
-  Json structure(const Json& type, const Json& fields, const Json& value) {
-    const std::vector<std::string> names = names_of(fields);
-    if (!names.empty() && names[0] == "0") {
-      const Json types = mapped(fields, type_field);
-      return tuple(type, types, value);
-    }
-    const std::string remedy = "Write an object with the fields " + joined(names, ", ") + ".";
-    if (!value.is_object()) throw mismatch(type, value, remedy);
-    for (const auto& [name, item] : value.items()) {
-      if (std::ranges::count(names, name) == 0)
-        throw Error(fmt::format("{} is of type {}, which has no field '{}'", joined(path_, ""),
-                                type_name(type), name),
-                    remedy);
-    }
-    Json made = Json::object();
-    for (std::size_t i = 0; i < names.size(); ++i) {
-      if (!value.contains(names[i]) && kind_of(type_field(fields[i])) != "option")
-        throw Error(fmt::format("{} lacks the field '{}'", joined(path_, ""), names[i]), remedy);
-      made[names[i]] =
-          member("." + names[i], type_field(fields[i]), optional_field(value, names[i]));
+      Value key = member("'s key", type.parts[0], name);
+      made.set(std::move(key), member("[" + name + "]", type.parts[1], item));
     }
     return made;
   }
 
-  Json variant(const Json& type, const Json& cases, const Json& value) {
-    const bool has_fields = value.is_object() && value.size() == 1;
-    for (const Json& each : cases) {
-      const std::string name = string_of(field(each.front(), "name"));
-      if (each.contains("void_v0") && value == name) return value;
-      if (each.contains("void_v0") || !has_fields || !value.contains(name)) continue;
-      const Json& types = type_field(each.front());
-      return {{name, types.size() == 1 ? member("." + name, types[0], value.front())
-                                       : tuple(type, types, value.front())}};
+  Value defined(const ContractType& type, const Json& value) {
+    const TypeDefinition& definition = *spec_.definition(type.name);
+    switch (definition.kind) {
+      case DefinitionKind::structure: return structure(type, definition.fields, value);
+      case DefinitionKind::tuple:
+        return tuple(type, mapped(definition.fields, &Parameter::type), value);
+      case DefinitionKind::variants: return variant(type, definition.cases, value);
+      default: break;
+    }
+    if (const SpecCase* meant = case_meant(definition, value)) return Value::of_u32(meant->number);
+    const auto choices = mapped(definition.cases, [](const SpecCase& each) {
+      return fmt::format("{} ({})", each.number, each.name);
+    });
+    throw mismatch(type, value, "Write one of " + listed(choices, 30) + ".");
+  }
+
+  Value structure(const ContractType& type, const std::vector<Parameter>& fields,
+                  const Json& value) {
+    const std::string remedy =
+        "Write an object with the fields " + joined(mapped(fields, &Parameter::name), ", ") + ".";
+    if (!value.is_object()) throw mismatch(type, value, remedy);
+    for (const auto& [name, item] : value.items()) {
+      if (std::ranges::count(fields, name, &Parameter::name) == 0)
+        throw Error(fmt::format("{} is of type {}, which has no field '{}'", joined(path_, ""),
+                                type_name(type), name),
+                    remedy);
+    }
+    Value made{ValueKind::map};
+    for (const auto& [name, field_type] : fields) {
+      if (!value.contains(name) && !field_type.is(ValueKind::option))
+        throw Error(fmt::format("{} lacks the field '{}'", joined(path_, ""), name), remedy);
+      made.set(Value::of_symbol(name), member("." + name, field_type, optional_field(value, name)));
+    }
+    return made;
+  }
+
+  Value variant(const ContractType& type, const std::vector<SpecCase>& cases, const Json& value) {
+    for (const SpecCase& each : cases) {
+      const bool is_meant =
+          each.types.empty() ? value == each.name : value.size() == 1 && value.contains(each.name);
+      if (!is_meant) continue;
+      Value made = Value::of_vec({Value::of_symbol(each.name)});
+      if (each.types.size() == 1)
+        made.items.push_back(member("." + each.name, each.types[0], value.front()));
+      if (each.types.size() > 1) append(made.items, tuple(type, each.types, value.front()).items);
+      return made;
     }
     throw mismatch(type, value,
-                   "Its cases are " + listed(names_of(cases), 30) +
+                   "Its cases are " + listed(mapped(cases, &SpecCase::name), 30) +
                        R"(. Write Name, {"Name": value} or {"Name": [a, b]}.)");
   }
 
@@ -279,14 +298,9 @@ class Normalizer {
 
 }  // namespace
 
-Bytes typed_value(const ContractSpec& spec, const Json& type, const Json& value, const Names& names,
-                  const std::string& what) {
-  return decoding([&] { return spec.encode(type, Normalizer(spec, names, what)(type, value)); },
-                  [&](const std::string& reason) {
-                    return Error(
-                        fmt::format("{} is not a valid {}: {}", what, type_name(type), reason),
-                        how_to_write(type));
-                  });
+Value typed_value(const ContractSpec& spec, const ContractType& type, const Json& value,
+                  const Names& names, const std::string& what) {
+  return ValueReader(spec, names, what).read(type, value);
 }
 
 }  // namespace soroprof

@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 
+#include "base/json.h"
 #include "stellar/contract_spec.h"
 
 namespace soroprof {
@@ -17,7 +18,7 @@ struct Names {
 
 // Takes all that `stellar contract invoke` takes, and numbers whether they are quoted or not.
 // Throws an Error that calls the value `what`, and says what would be accepted.
-Bytes typed_value(const ContractSpec& spec, const Json& type, const Json& value, const Names& names,
-                  const std::string& what);
+Value typed_value(const ContractSpec& spec, const ContractType& type, const Json& value,
+                  const Names& names, const std::string& what);
 
 }  // namespace soroprof

@@ -10,33 +10,13 @@
 #include "base/json_place.h"
 #include "base/memo.h"
 #include "base/text.h"
+#include "stellar/structures.h"
 
 namespace soroprof::xdr {
 namespace {
 
-// The numbers of ScVal's cases.
-constexpr std::uint32_t error_value = 2;
-constexpr std::uint32_t bytes_value = 13;
-constexpr std::uint32_t address_value = 18;
-constexpr std::uint32_t instance_value = 19;
-constexpr std::uint32_t instance_key_value = 20;
-constexpr std::uint32_t nonce_value = 21;
-constexpr std::uint32_t executable_tag_value = 22;
-
-// In a data entry the ledger, the type, an extension and the contract come before the key.
-constexpr std::size_t key_in_entry = 4 + 4 + 4 + (4 + hash_size);
-
-// With its length and its padding.
-ByteView take_string(ByteReader& reader) {
-  const std::size_t size = ByteReader(reader).big_endian32();
-  return reader.take(4 + size + (-size % 4));
-}
-
-// Leaves the reader, which is at an entry's key, after the kind of an instance's executable.
-bool has_executable(ByteReader& reader, std::uint32_t kind) {
-  if (reader.big_endian32() != instance_key_value) return false;
-  reader.big_endian32();  // The durability.
-  return reader.big_endian32() == instance_value && reader.big_endian32() == kind;
+bool starts_as(ByteView value, ValueKind kind) {
+  return value.starts_with(big_endian32(static_cast<std::uint32_t>(kind)));
 }
 
 std::uint32_t word_at(ByteView bytes, std::size_t position) {
@@ -48,6 +28,12 @@ ByteView address_of_key(ByteView key) {
   constexpr std::array<std::size_t, 5> extra_bytes = {4, 0, 8, 4, 0};  // By the type of address.
   return ByteReader(key, 4).take(4 + extra_bytes.at(word_at(key, 4) % extra_bytes.size()) +
                                  hash_size);
+}
+
+// A stream of calls names the same few addresses again and again.
+std::string strkey_of(ByteView address) {
+  thread_local Memo<std::string> known(small_memo_bytes);
+  return known.get(address, [&] { return decode<Address>(address).text(); });
 }
 
 Bytes key_with_hash(EntryType type, ByteView hash) {
@@ -65,7 +51,7 @@ Bytes from_json(const char* type, const Json& json) {
   try {
     return owned(bridged([&] { return bridge::json_to_xdr(type, to_text(json)); }));
   } catch (const Malformed& failure) {
-    // That place is in our own text, and not in the user's.
+    // The place that serde names is in the text that we made, so it would mislead the user.
     constexpr std::string_view place = " at line 1 column ";
     const std::string reason = failure.what();
     const std::size_t at = reason.rfind(place);
@@ -86,19 +72,17 @@ bool is_temporary(ByteView key) {
 
 bool is_code(ByteView key) { return key_type(key) == EntryType::contract_code; }
 
-bool is_instance(ByteView key) { return value_in(key) == big_endian32(instance_key_value); }
+bool is_instance(ByteView key) { return starts_as(value_in(key), ValueKind::instance_key); }
 
-bool is_executable_tag(ByteView key) {
-  return value_in(key).starts_with(big_endian32(executable_tag_value));
-}
+bool is_executable_tag(ByteView key) { return starts_as(value_in(key), ValueKind::executable_tag); }
 
 bool is_nonce(ByteView key) {
-  return is_temporary(key) && value_in(key).starts_with(big_endian32(nonce_value));
+  return is_temporary(key) && starts_as(value_in(key), ValueKind::nonce);
 }
 
 std::string owner_of(ByteView key) {
   if (key_type(key) != EntryType::contract_data) return "";
-  return address_in(big_endian32(address_value).append(address_of_key(key)));
+  return strkey_of(address_of_key(key));
 }
 
 ByteView value_in(ByteView key) {
@@ -117,15 +101,12 @@ Bytes code_key(ByteView wasm_hash) { return key_with_hash(EntryType::contract_co
 Bytes instance_key(const std::string& contract) {
   thread_local Memo<Bytes> known(small_memo_bytes);
   return known.get(contract, [&] {
-    return from_json("LedgerKey", {{"contract_data",
-                                    {{"contract", contract},
-                                     {"key", "ledger_key_contract_instance"},
-                                     {"durability", "persistent"}}}});
+    return encode(LedgerKey{.owner = Address::of(contract), .key = {ValueKind::instance_key}});
   });
 }
 
 Bytes account_key(const std::string& account) {
-  return from_json("LedgerKey", {{"account", {{"account_id", account}}}});
+  return encode(LedgerKey{EntryType::account, Address::of(account)});
 }
 
 Bytes ttl_key(ByteView key) { return key_with_hash(EntryType::ttl, sha256(key)); }
@@ -142,50 +123,23 @@ Bytes wasm_of(ByteView code_entry) {
   return owned(bridged([&] { return bridge::entry_code(slice(code_entry)); }));
 }
 
-Bytes wasm_hash_in(ByteView entry) {
-  constexpr std::uint32_t wasm_executable = 0;
-  if (entry.empty()) return {};
-  ByteReader reader(entry, key_in_entry);
-  if (word_at(entry, key_in_entry) != executable_tag_value)
-    return has_executable(reader, wasm_executable) ? Bytes(reader.take(hash_size)) : "";
-  reader.big_endian32();
-  take_string(reader);
-  reader.big_endian32();  // The durability.
-  const bool holds_hash =
-      reader.big_endian32() == bytes_value && reader.big_endian32() == hash_size;
-  return holds_hash ? Bytes(reader.take(hash_size)) : "";
-}
-
-Bytes tag_key_in(ByteView instance_entry) {
-  constexpr std::uint32_t external_reference = 2;
-  constexpr std::uint32_t persistent = 1;
-  if (instance_entry.empty()) return {};
-  ByteReader reader(instance_entry, key_in_entry);
-  if (!has_executable(reader, external_reference)) return {};
-  const Bytes owner = key_with_hash(EntryType::contract_data, reader.take(4 + hash_size));
-  return (owner + big_endian32(executable_tag_value)).append(take_string(reader)) +
-         big_endian32(persistent);
-}
+Bytes wasm_hash_in(ByteView entry) { return executable_in(entry).wasm_hash; }
 
 std::string address_in(ByteView value) {
-  thread_local Memo<std::string> known(small_memo_bytes);
-  return known.get(value, [&] { return string_of(field(to_json("ScVal", value), "address")); });
+  if (!starts_as(value, ValueKind::address)) throw Malformed("a value is not an address");
+  return strkey_of(value.substr(4));
 }
 
 std::optional<HostError> error_in(ByteView value) {
-  if (!value.starts_with(big_endian32(error_value))) return std::nullopt;
-  return HostError{static_cast<ErrorType>(word_at(value, 4)),
-                   static_cast<ErrorCode>(word_at(value, 8))};
+  return starts_as(value, ValueKind::error) ? decode<Value>(value).error() : std::nullopt;
 }
 
 Bytes with_wasm_hash(ByteView entry, ByteView wasm_hash) {
-  // The executable comes before the storage, which may hold the same hash, or be too deep for JSON.
-  if (const Bytes old = wasm_hash_in(entry); !old.empty())
-    return Bytes(entry).replace(entry.find(old, key_in_entry), old.size(), wasm_hash);
-  Json json = to_json("LedgerEntry", entry);
-  json["data"]["contract_data"]["val"]["contract_instance"]["executable"] = {
-      {"wasm", to_hex(wasm_hash)}};
-  return from_json("LedgerEntry", json);
+  auto data = decode<DataEntry>(entry);
+  data.value.bytes = data.value.is(ValueKind::instance)
+                         ? encode(ContractExecutable{ExecutableType::wasm, Bytes(wasm_hash)})
+                         : wasm_hash;
+  return encode(data);
 }
 
 Bytes list_of(const std::vector<Bytes>& items) {

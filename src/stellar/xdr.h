@@ -1,7 +1,9 @@
-// Stellar's XDR values. They are kept as bytes, and looked into through JSON. All throw Malformed.
+// Quick questions about keys, entries and values that are kept as XDR. structures.h decodes them
+// whole. All throw Malformed.
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,6 +13,7 @@
 
 namespace soroprof::xdr {
 
+// For JSON that users write or read, and for the types that structures.h lacks. These are slow.
 // `type` is one of those listed in bridge/xdr/src/json.rs.
 Json to_json(const char* type, ByteView bytes);
 Bytes from_json(const char* type, const Json& json);
@@ -53,8 +56,6 @@ std::uint32_t live_until(ByteView ttl_entry);
 Bytes wasm_of(ByteView code_entry);
 // The hash of the Wasm that an instance or an executable tag names itself; empty if it names none.
 Bytes wasm_hash_in(ByteView entry);
-// The key of the tag that an instance takes its Wasm from; empty if it follows none.
-Bytes tag_key_in(ByteView instance_entry);
 
 // The "G…" or "C…" of an ScVal that holds an address.
 std::string address_in(ByteView value);

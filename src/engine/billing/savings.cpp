@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "base/json.h"
+#include "base/crypto.h"
+#include "base/lists.h"
 #include "base/text.h"
-#include "engine/billing/spare_bytes.h"
 #include "engine/billing/usage.h"
 #include "engine/host/call_summary.h"
 #include "engine/host/keys.h"
@@ -13,7 +13,7 @@
 #include "model/standards.h"
 #include "query/storage.h"
 #include "stellar/contract_spec.h"
-#include "stellar/xdr.h"
+#include "stellar/structures.h"
 
 namespace soroprof {
 namespace {
@@ -26,8 +26,8 @@ constexpr std::uint64_t least_spare_bytes = 64;
 struct ChangedEntry {
   Bytes ledger_key;
   StorageKey key;
-  Json name;   // Its key, as an ScVal.
-  Json value;  // After the call. Null unless it is a contract's data that is written.
+  Value name;                  // Its key, as the contract gives it.
+  std::optional<Value> value;  // After the call, if it is a contract's data that is written.
   std::uint64_t writes = 0;
   bool is_new = false;
   bool is_same = false;
@@ -36,18 +36,38 @@ struct ChangedEntry {
 
   // The variant of an enum, the head of a tuple, or a bare symbol.
   [[nodiscard]] std::string word() const {
-    const Json& items = optional_field(name, "vec");
-    const Json& symbol = optional_field(items.empty() ? name : items.front(), "symbol");
-    return symbol.is_string() ? lowercase(string_of(symbol)) : "";
+    return name.head().is(ValueKind::symbol) ? lowercase(name.head().bytes) : "";
   }
 };
 
-bool is_zero_amount(const Json& value) {
-  for (const Json& item : optional_field(value, "map")) {
-    if (optional_field(field(item, "key"), "symbol") == "amount")
-      return is_zero_amount(field(item, "val"));
-  }
-  return optional_field(value, "i128") == "0";
+// The bytes of structs' field names, which a tuple struct does not store.
+std::uint64_t field_name_bytes(const Value& value) {
+  const auto has_name = [](const MapEntry& entry) { return entry.key.is(ValueKind::symbol); };
+  std::uint64_t bytes = 0;
+  for_each_part(value, [&](const Value& part) {
+    if (!part.is(ValueKind::map) || !std::ranges::all_of(part.entries, has_name)) return;
+    for (const MapEntry& entry : part.entries) bytes += xdr::encode(entry.key).size();
+  });
+  return bytes;
+}
+
+// Those, and what long bytes and strings take beyond a hash of them.
+std::uint64_t spare_bytes(const Value& value) {
+  // Keys, signatures and points on curves are shorter, and must be kept whole.
+  constexpr std::size_t shortest_blob = 256;
+  std::uint64_t bytes = field_name_bytes(value);
+  for_each_part(value, [&](const Value& part) {
+    const std::size_t size = part.bytes.size();
+    if ((part.is(ValueKind::bytes) || part.is(ValueKind::string)) && size >= shortest_blob)
+      bytes += size + (-size % 4) - hash_size;
+  });
+  return bytes;
+}
+
+bool is_zero_amount(const Value& value) {
+  const Value* amount = value.field("amount");
+  return amount != nullptr ? is_zero_amount(*amount)
+                           : value == Value::of_number(ValueKind::i128, "0");
 }
 
 // To lose one of these would lose funds or rights, or allow a replay.
@@ -57,8 +77,10 @@ bool must_last(const ChangedEntry& entry) {
       "nonce",  "owner",   "position", "res",        "role",   "share", "signer",  "stake",
       "supply", "token",   "total",    "used",       "user",   "vault", "vote"};
   const std::string word = entry.word();
-  return word.empty() || entry.value.is_boolean() || entry.value.contains("bool") ||
-         to_text(entry.value).find("128\"") != std::string::npos ||
+  const auto is_amount = [](const Value& part) {
+    return part.is(ValueKind::i128) || part.is(ValueKind::u128);
+  };
+  return word.empty() || entry.value->is(ValueKind::boolean) || any_part(*entry.value, is_amount) ||
          std::ranges::any_of(
              words, [&](std::string_view it) { return word.find(it) != std::string::npos; });
 }
@@ -78,7 +100,7 @@ class SavingFinder {
       if (entry.is_extended) shorten_extension(entry);
     }
     std::erase_if(entries, [](const ChangedEntry& entry) {
-      return !entry.is_own || entry.value.is_null() || entry.key.kind == KeyKind::instance;
+      return !entry.is_own || !entry.value || entry.key.kind == KeyKind::instance;
     });
     merge_siblings(entries);
     unwrap_keys(entries);
@@ -111,10 +133,11 @@ class SavingFinder {
                        .is_new = !before.exists(),
                        .is_own = with_wasm.contains(record.key.contract),
                        .is_extended = tree.frame_of(tree[use.extender].parent).is_guest_code()});
-      if (change->entry.empty() || xdr::is_code(before.key)) continue;
-      const Json data = xdr::to_json("LedgerEntry", change->entry)["data"]["contract_data"];
-      entry.name = field(data, "key");
-      entry.value = field(data, "val");
+      if (change->entry.empty() || xdr::key_type(before.key) != xdr::EntryType::contract_data)
+        continue;
+      auto data = xdr::decode<xdr::DataEntry>(change->entry);
+      entry.name = std::move(data.key);
+      entry.value = std::move(data.value);
       entry.is_same =
           before.exists() && xdr::value_of(before.entry) == xdr::value_of(change->entry);
     }
@@ -151,18 +174,17 @@ class SavingFinder {
 
   bool passes_through(const ChangedEntry& entry) {
     if (entry.word() != "balance" || entry.writes < 2 ||
-        !(entry.is_same || (entry.is_new && is_zero_amount(entry.value))))
+        !(entry.is_same || (entry.is_new && entry.value && is_zero_amount(*entry.value))))
       return false;
     // One of the two transfers goes, and its event with it.
-    const Json holder = entry.name.contains("vec") ? entry.name["vec"].back() : Json();
+    const std::vector<Value>& key = entry.name.items;
     FeeSaving saving{FeeWaste::passing_balance, {entry.key}};
     std::vector<Bytes>& events = now_.outcome.events;
     for (std::size_t i = 0; i < events.size() && saving.events.empty(); ++i) {
       if (events[i].empty()) continue;
-      const Json event = xdr::to_json("ContractEvent", events[i]);
-      const Json& topics = field(field(event, "body").front(), "topics");
-      if (event["contract_id"] == entry.key.contract &&
-          std::count(topics.begin(), topics.end(), holder) > 0)
+      const auto event = xdr::decode<xdr::Event>(events[i]);
+      if (event.contract.text() == entry.key.contract && !key.empty() &&
+          std::ranges::count(event.topics, key.back()) > 0)
         saving.events.push_back(i);
     }
     price(saving, [&] {
@@ -221,12 +243,13 @@ class SavingFinder {
 
   // Entries of one contract whose keys differ only in their first word belong to one thing.
   void merge_siblings(std::vector<ChangedEntry>& entries) {
-    std::map<std::tuple<std::string, KeyKind, bool, std::string>, std::vector<ChangedEntry>> groups;
+    std::map<std::tuple<std::string, KeyKind, bool, std::vector<Value>>, std::vector<ChangedEntry>>
+        groups;
     for (const ChangedEntry& entry : entries) {
       if (entry.word().empty() || entry.writes == 0) continue;
-      Json rest = entry.name.value("vec", Json::array({0}));
-      rest.erase(0);
-      groups[{entry.key.contract, entry.key.kind, entry.is_new, to_text(rest)}].push_back(entry);
+      std::vector<Value> rest = entry.name.items;
+      if (!rest.empty()) rest.erase(rest.begin());
+      groups[{entry.key.contract, entry.key.kind, entry.is_new, rest}].push_back(entry);
     }
     for (const auto& item : groups) {
       const std::vector<ChangedEntry>& group = item.second;
@@ -236,7 +259,7 @@ class SavingFinder {
         constexpr std::size_t tuple_bytes = 12;
         std::size_t size = change_of(group[0]).entry.size() + tuple_bytes;
         for (std::size_t i = 1; i < group.size(); ++i) {
-          size += xdr::from_json("ScVal", group[i].value).size();
+          size += xdr::encode(*group[i].value).size();
           now_.drop(group[i].ledger_key);
         }
         resize(change_of(group[0]), size);
@@ -249,8 +272,8 @@ class SavingFinder {
 
   void shrink_entry(const ChangedEntry& entry) {
     for (const FeeWaste kind : {FeeWaste::large_value, FeeWaste::large_key}) {
-      const Json& part = kind == FeeWaste::large_key ? entry.name : entry.value;
-      const std::uint64_t spare = field_name_bytes(part) + blob_bytes(part);
+      const std::uint64_t spare =
+          spare_bytes(kind == FeeWaste::large_key ? entry.name : *entry.value);
       EntryChange& change = change_of(entry);
       if (spare < least_spare_bytes || spare >= change.entry.size()) continue;
       price({kind, {entry.key}, {}, spare}, [&] {
@@ -264,17 +287,16 @@ class SavingFinder {
   void unwrap_keys(const std::vector<ChangedEntry>& entries) {
     std::map<std::string, std::vector<ChangedEntry>> by_contract;
     for (const ChangedEntry& entry : entries) {
-      const Json& items = optional_field(entry.name, "vec");
+      const std::vector<Value>& items = entry.name.items;
       if (!entry.is_new || entry.key.kind != KeyKind::persistent || entry.word().empty() ||
-          items.size() != 2 || !items[1].contains("address"))
+          items.size() != 2 || !items[1].is(ValueKind::address))
         continue;
       std::vector<ChangedEntry>& group = by_contract[entry.key.contract];
       if (group.empty() || group[0].word() == entry.word()) group.push_back(entry);
     }
     for (const auto& item : by_contract) {
-      const Json& name = item.second[0].name;
-      const std::uint64_t spare =
-          xdr::from_json("ScVal", name).size() - xdr::from_json("ScVal", name["vec"][1]).size();
+      const Value& name = item.second[0].name;
+      const std::uint64_t spare = xdr::encode(name).size() - xdr::encode(name.items[1]).size();
       price({FeeWaste::named_key, mapped(item.second, &ChangedEntry::key), {}, spare}, [&] {
         for (const ChangedEntry& entry : item.second) {
           resize(change_of(entry), change_of(entry).entry.size() - spare);
@@ -298,18 +320,17 @@ class SavingFinder {
 
   void shrink_events() {
     std::vector<Bytes>& events = now_.outcome.events;
-    std::map<std::string, std::map<std::uint64_t, std::uint64_t>> spare_by_topic;
+    std::map<std::pair<std::string, std::string>, std::map<std::uint64_t, std::uint64_t>>
+        spare_by_topic;
     for (std::size_t i = 0; i < events.size(); ++i) {
       if (events[i].empty()) continue;
-      const Json event = xdr::to_json("ContractEvent", events[i]);
-      const Json& body = field(event, "body").front();
-      const Json topic =
-          field(body, "topics").empty() ? Json() : optional_field(body["topics"][0], "symbol");
-      if (event["type"] == "system" || (topic.is_string() && is_standard_name(string_of(topic))))
-        continue;
-      if (const std::uint64_t spare = field_name_bytes(body) + blob_bytes(body);
-          spare < events[i].size())
-        spare_by_topic[to_text(event["contract_id"]) + to_text(topic)][i] = spare;
+      const auto event = xdr::decode<xdr::Event>(events[i]);
+      const bool is_named = !event.topics.empty() && event.topics[0].is(ValueKind::symbol);
+      const std::string topic = is_named ? event.topics[0].bytes : "";
+      if (event.type == xdr::EventType::system || (is_named && is_standard_name(topic))) continue;
+      const std::uint64_t spare =
+          spare_bytes(Value::of_vec(event.topics)) + spare_bytes(event.data);
+      if (spare < events[i].size()) spare_by_topic[{event.contract.text(), topic}][i] = spare;
     }
     for (const auto& item : spare_by_topic) {
       FeeSaving saving{FeeWaste::large_event};
@@ -329,10 +350,12 @@ class SavingFinder {
   void shrink_arguments() {
     const Invocation& call = now_.call;
     if (summarize_call(call.function).kind != HostFunctionKind::invoke_contract) return;
-    std::uint64_t spare = field_name_bytes(xdr::to_json("HostFunction", call.function));
+    std::vector functions{xdr::decode<xdr::Function>(call.function)};
     for (const Bytes& entry : call.auth)
-      spare +=
-          field_name_bytes(xdr::to_json("SorobanAuthorizationEntry", entry)["root_invocation"]);
+      append(functions, xdr::decode<xdr::AuthEntry>(entry).root.functions());
+    std::uint64_t spare = 0;
+    for (xdr::Function& function : functions)
+      spare += field_name_bytes(Value::of_vec(std::move(function.arguments)));
     if (spare >= least_spare_bytes)
       price({FeeWaste::large_transaction, {}, {}, spare}, [&] { shrink_transaction(spare); });
   }

@@ -12,7 +12,7 @@ constexpr const char* add_it =
     "This may be no fault of the contract's. If the network has it, save the snapshot again with "
     "it included.";
 
-// Those that the footprint declares, and the ledger lacks.
+// The wanted entries that the footprint declares and the ledger lacks.
 std::vector<const LedgerEntry*> absent_entries(
     const FailedCall& call, const std::function<bool(const StorageKey&)>& is_wanted) {
   std::vector<const LedgerEntry*> entries;
@@ -23,7 +23,8 @@ std::vector<const LedgerEntry*> absent_entries(
   return entries;
 }
 
-// `cause` is for a ledger that is known to lack them. Any one of `entries` may be what it needs.
+// The call needed one of `entries`. This names them in `cause`, or replaces its message where the
+// entry has expired or may only be missing from a snapshot.
 Cause of_entries(Cause cause, const std::vector<const LedgerEntry*>& entries,
                  const FailedCall& call) {
   if (entries.empty()) return cause;
@@ -56,9 +57,8 @@ auto of_kind(KeyKind kind) {
 }
 
 Cause missing_data(const FailedCall& call, const HostMessage* message) {
-  const Bytes id = message == nullptr || message->values.empty()
-                       ? ""
-                       : xdr::from_json("ScVal", message->values.back());
+  const Bytes id =
+      message == nullptr || message->values.empty() ? "" : xdr::encode(message->values.back());
   const std::string contract = call.contract();
   Cause cause{CauseKind::missing_entry, "It read or extended an entry that does not exist.",
               "Write the entry first, or have the contract check that it is there."};

@@ -11,69 +11,50 @@
 namespace soroprof {
 namespace {
 
-// The SDK checks the items of a Vec or a Map only as it uses them, so those are not looked into.
-bool fits(const ContractSpec& spec, const Json& type, const Json& value);
+// Whether the SDK takes the value as an argument of that type. It checks the items of a Vec or a
+// Map only as it uses them, so those are not looked into.
+bool fits(const ContractSpec& spec, const ContractType& type, const Value& value);
 
-bool all_fit(const ContractSpec& spec, const Json& types, const Json& values,
+// Whether it is a vec whose items, from the one at `first`, are of just those types.
+bool all_fit(const ContractSpec& spec, const std::vector<ContractType>& types, const Value& vec,
              std::size_t first = 0) {
-  if (values.size() != first + types.size()) return false;
-  return std::ranges::all_of(types,
-                             [&](const Json& type) { return fits(spec, type, values[first++]); });
+  return vec.is(ValueKind::vec) && vec.items.size() == first + types.size() &&
+         std::ranges::all_of(
+             types, [&](const ContractType& type) { return fits(spec, type, vec.items[first++]); });
 }
 
-bool fits_struct(const ContractSpec& spec, const Json& fields, const Json& value) {
-  if (!fields.empty() && field(fields[0], "name") == "0")
-    return value.contains("vec") && all_fit(spec, mapped(fields, type_field), value["vec"]);
-  if (!value.contains("map")) return false;
-  return std::ranges::all_of(fields, [&](const Json& each) {
-    const Json& pairs = value["map"];
-    const auto pair = std::find_if(pairs.begin(), pairs.end(), [&](const Json& it) {
-      return optional_field(field(it, "key"), "symbol") == field(each, "name");
-    });
-    return fits(spec, type_field(each), pair == pairs.end() ? Json("void") : field(*pair, "val"));
-  });
-}
-
-bool fits_definition(const ContractSpec& spec, const Json& definition, const Json& value) {
-  const Json& body = definition.front();
-  if (definition.contains("udt_struct_v0")) return fits_struct(spec, field(body, "fields"), value);
-  const Json& items = optional_field(value, "vec");
-  return std::ranges::any_of(field(body, "cases"), [&](const Json& each) {
-    if (definition.contains("udt_enum_v0"))
-      return optional_field(value, "u32") == field(each, "value");
-    if (items.empty() || optional_field(items[0], "symbol") != field(each.front(), "name"))
-      return false;
-    return all_fit(spec, each.contains("void_v0") ? Json::array() : type_field(each.front()), items,
-                   1);
-  });
-}
-
-bool is_muxed(const Json& value) {
-  return value.contains("address") && string_of(value["address"]).starts_with('M');
-}
-
-bool fits(const ContractSpec& spec, const Json& type, const Json& value) {
-  const std::string kind = kind_of(type);
-  if (kind == "val" || spec.is_opaque(type)) return true;
-  if (kind == "option") return value == "void" || fits(spec, type.front().front(), value);
-  if (kind == "udt")
-    return fits_definition(spec, spec.definition(string_of(field(type.front(), "name"))), value);
-  if (kind == "tuple")
-    return value.contains("vec") ? all_fit(spec, type.front().front(), value["vec"])
-                                 : value == "void" && type.front().front().empty();
-  if (kind == "bytes_n")
-    return value.contains("bytes") &&
-           string_of(value["bytes"]).size() == 2 * to_unsigned(field(type.front(), "n"));
-  if (kind == "muxed_address") return value.contains("address");
-  return kind_of(value) == kind && !is_muxed(value);
-}
-
-std::string signature_of(const SpecFunction& function) {
-  const auto text = [](const Parameter& each) {
-    return printable(each.name) + ": " + type_name(each.type);
+bool fits_definition(const ContractSpec& spec, const TypeDefinition& type, const Value& value) {
+  const auto has_field = [&](const Parameter& each) {
+    const Value* given = value.field(each.name);
+    return given != nullptr ? fits(spec, each.type, *given) : fits(spec, each.type, Value());
   };
-  return fmt::format("{}({})", printable(function.name),
-                     joined(mapped(function.parameters, text), ", "));
+  const auto is_case = [&](const SpecCase& each) {
+    if (type.kind == DefinitionKind::numbers) return value == Value::of_u32(each.number);
+    return value.head().is_symbol(each.name) && all_fit(spec, each.types, value, 1);
+  };
+  switch (type.kind) {
+    case DefinitionKind::structure:
+      return value.is(ValueKind::map) && std::ranges::all_of(type.fields, has_field);
+    case DefinitionKind::tuple: return all_fit(spec, mapped(type.fields, &Parameter::type), value);
+    default: return std::ranges::any_of(type.cases, is_case);
+  }
+}
+
+bool is_muxed(const Value& value) {
+  return value.is(ValueKind::address) && value.address().kind == AddressKind::muxed_account;
+}
+
+bool fits(const ContractSpec& spec, const ContractType& type, const Value& value) {
+  if (type.is(ValueKind::val) || spec.is_opaque(type)) return true;
+  switch (type.kind) {
+    case ValueKind::option: return value.is(ValueKind::unit) || fits(spec, type.parts[0], value);
+    case ValueKind::defined: return fits_definition(spec, *spec.definition(type.name), value);
+    case ValueKind::tuple:
+      return all_fit(spec, type.parts, value) || (type.parts.empty() && value.is(ValueKind::unit));
+    case ValueKind::bytes_n: return value.is(ValueKind::bytes) && value.bytes.size() == type.length;
+    case ValueKind::muxed_address: return value.is(ValueKind::address);
+    default: return value.is(type.kind) && !is_muxed(value);
+  }
 }
 
 }  // namespace
@@ -92,12 +73,12 @@ std::optional<Cause> unusable_input_cause(const FailedCall& call) {
         CauseKind::auth,
         fmt::format("The host cannot read its authorisation entries: {}.", call.error.meaning()),
         remedy};
-  Json function = xdr::to_json("HostFunction", changed.function);
-  if (!function.contains("invoke_contract")) return std::nullopt;
+  auto function = xdr::decode<xdr::Function>(changed.function);
+  if (function.type != xdr::FunctionType::invoke) return std::nullopt;
   std::size_t number = 0;
-  for (Json& argument : function.front()["args"]) {
-    const std::string given = describe_json_value(std::exchange(argument, "void"));
-    changed.function = xdr::from_json("HostFunction", function);
+  for (Value& argument : function.arguments) {
+    const std::string given = describe_value(std::exchange(argument, {}));
+    changed.function = xdr::encode(function);
     ++number;
     if (gets_further())
       return Cause{CauseKind::argument,
@@ -129,7 +110,8 @@ std::optional<Cause> argument_cause(const FailedCall& call) {
     return cause;
   }
   const std::string name = contract + "::" + printable(function->name);
-  cause.remedy = fmt::format("Call it as {}.", signature_of(*function));
+  cause.remedy =
+      fmt::format("Call it as {}({}).", printable(function->name), parameters_text(*function));
   if (frame->arguments.size() != function->parameters.size()) {
     cause.message = fmt::format("{} takes {}, and was given {}.", name,
                                 counted(function->parameters.size(), "argument", "arguments"),
@@ -137,17 +119,18 @@ std::optional<Cause> argument_cause(const FailedCall& call) {
     return cause;
   }
   const CallValues values(call.input.invocation);
-  const Json arguments = arguments_of(values.steps.origin.value().frames.back(), values.log);
+  const std::vector<Value> arguments =
+      arguments_of(values.steps.origin.value().frames.back(), values.log);
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const auto& [parameter, type] = function->parameters[i];
     if (fits(*spec, type, arguments[i])) continue;
     cause.argument = printable(parameter);
     cause.message = fmt::format("The argument '{}' of {} is of type {}, and was given the {} {}.",
-                                cause.argument, name, type_name(type), kind_of(arguments[i]),
-                                describe_json_value(arguments[i]));
-    if (type != "address" || !is_muxed(arguments[i])) return cause;
+                                cause.argument, name, type_name(type), kind_name(arguments[i].kind),
+                                describe_value(arguments[i]));
+    if (!type.is(ValueKind::address) || !is_muxed(arguments[i])) return cause;
     cause.message = fmt::format("The argument '{}' of {} takes no muxed address, and was given {}.",
-                                cause.argument, name, describe_json_value(arguments[i]));
+                                cause.argument, name, describe_value(arguments[i]));
     cause.remedy = "Give the account's own G… address, or have the contract take a MuxedAddress.";
     return cause;
   }

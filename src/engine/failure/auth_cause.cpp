@@ -1,6 +1,7 @@
 // Whose authorisation a call lacked, for what, and how that differs from what was signed.
 #include <fmt/core.h>
 
+#include "base/lists.h"
 #include "base/text.h"
 #include "engine/failure/failed_call.h"
 #include "stellar/describe.h"
@@ -8,79 +9,58 @@
 namespace soroprof {
 namespace {
 
-// Each kind of credentials but the source account's has an address somewhere in it.
-std::string signer_in(const Json& credentials) {
-  if (!credentials.is_object()) return "";
-  if (const Json& address = optional_field(credentials, "address"); address.is_string())
-    return string_of(address);
-  return signer_in(credentials.front());
-}
-
-void add_functions(std::vector<Json>& functions, const Json& invocation) {
-  functions.push_back(field(invocation, "function"));
-  for (const Json& below : field(invocation, "sub_invocations")) add_functions(functions, below);
-}
-
-// Every SorobanAuthorizedFunction in that address's entries.
-std::vector<Json> signed_by(const std::string& address, const Invocation& invocation) {
-  std::vector<Json> functions;
+// Every function in that address's entries.
+std::vector<xdr::Function> signed_by(const std::string& address, const Invocation& invocation) {
+  std::vector<xdr::Function> functions;
   for (const Bytes& bytes : invocation.auth) {
-    const Json entry = xdr::to_json("SorobanAuthorizationEntry", bytes);
-    const std::string signer = signer_in(field(entry, "credentials"));
-    if (address ==
-        (signer.empty() ? string_of(xdr::to_json("AccountId", invocation.source)) : signer))
-      add_functions(functions, field(entry, "root_invocation"));
+    const auto entry = xdr::decode<xdr::AuthEntry>(bytes);
+    if (address == (entry.signer.empty() ? account_text(invocation.source) : entry.signer.text()))
+      append(functions, entry.root.functions());
   }
   return functions;
 }
 
-std::string call_text(const Json& function, const Labels& labels) {
-  if (!function.contains("contract_fn")) return "a deployment";
-  const Json& call = function.front();
-  return fmt::format("{}::{}({})", labels.contract(string_of(field(call, "contract_address"))),
-                     printable(string_of(field(call, "function_name"))),
-                     clipped(joined(mapped(field(call, "args"), describe_json_value), ", "), 200));
+std::string call_text(const xdr::Function& function, const Labels& labels) {
+  if (function.type != xdr::FunctionType::invoke) return "a deployment";
+  return fmt::format("{}::{}({})", labels.contract(function.contract.text()),
+                     escaped_text(function.name),
+                     clipped(describe_values(function.arguments), 200));
 }
 
 // Two values can read alike and still differ in their type, or in a part that is cut.
-std::string argument_difference(const Json& wanted, const Json& given) {
+std::string argument_difference(const std::vector<Value>& wanted, const std::vector<Value>& given) {
   if (wanted.size() != given.size())
     return fmt::format("that has {}, and the call {}",
                        counted(given.size(), "argument", "arguments"), wanted.size());
   const auto [ours, theirs] = std::mismatch(wanted.begin(), wanted.end(), given.begin());
-  const bool read_alike = describe_json_value(*ours) == describe_json_value(*theirs);
-  const auto text = [&](const Json& value) {
-    return clipped(printable(whole_value(value, read_alike)), 120);
+  const bool read_alike = describe_value(*ours) == describe_value(*theirs);
+  const auto text = [&](const Value& value) {
+    return clipped(whole_value(value, read_alike), 120);
   };
   return fmt::format("argument {} was signed as {}, and is now {}", ours - wanted.begin() + 1,
                      text(*theirs), text(*ours));
 }
 
-std::string difference_from_signed(const Json& wanted, const std::vector<Json>& functions,
+std::string difference_from_signed(const xdr::Function& wanted,
+                                   const std::vector<xdr::Function>& functions,
                                    const Labels& labels) {
   if (std::ranges::count(functions, wanted) > 0)
     return "It signed that very call, but at another place in its tree of calls, or fewer times "
            "than it is made.";
-  for (const Json& function : functions) {
-    const auto same = [&](const char* name) {
-      return optional_field(function.front(), name) == field(wanted.front(), name);
-    };
-    if (same("contract_address") && same("function_name"))
-      return fmt::format(
-          "It signed {}: {}.", call_text(function, labels),
-          argument_difference(field(wanted.front(), "args"), field(function.front(), "args")));
+  for (const xdr::Function& function : functions) {
+    if (function.contract == wanted.contract && function.name == wanted.name)
+      return fmt::format("It signed {}: {}.", call_text(function, labels),
+                         argument_difference(wanted.arguments, function.arguments));
   }
-  return fmt::format(
-      "It signed only {}.",
-      listed(mapped(functions, [&](const Json& function) { return call_text(function, labels); }),
-             3));
+  const auto text = [&](const xdr::Function& function) { return call_text(function, labels); };
+  return fmt::format("It signed only {}.", listed(mapped(functions, text), 3));
 }
 
 // The entry was there, and the host would not take it.
 bool explain_rejection(Cause& cause, const FailedCall& call) {
   const HostMessages& messages = call.messages;
   const auto ledger = [](const HostMessage& message) {
-    return message.values.empty() ? "?" : describe_json_value(message.values.back());
+    return message.values.empty() ? "?" : describe_value(message.values.back());
   };
   if (const HostMessage* expired = messages.saying("signature has expired")) {
     cause.details.push_back(
@@ -141,22 +121,22 @@ std::optional<Cause> auth_cause(const FailedCall& call) {
       .contract = call.contract()};
   for (const HostMessage& message : call.messages.fatal) {
     const bool names_it = message.error.type == ErrorType::auth && !message.only_passes_it_on() &&
-                          !message.values.empty() && message.values[0].contains("address");
-    if (names_it) cause.address = string_of(message.values[0]["address"]);
+                          !message.values.empty() && message.values[0].is(ValueKind::address);
+    if (names_it) cause.address = message.values[0].address().text();
   }
   if (cause.address.empty()) return std::nullopt;
   const std::string name = call.labels.contract(cause.address);
-  const std::vector<Json> functions = signed_by(cause.address, call.input.invocation);
+  const std::vector<xdr::Function> functions = signed_by(cause.address, call.input.invocation);
   const auto values =
       call.steps.refusal ? std::make_unique<CallValues>(call.input.invocation) : nullptr;
-  const Json wanted =
-      values ? refused_function(values->steps.refusal.value(), values->log) : Json();
+  const xdr::Function wanted =
+      values ? refused_function(values->steps.refusal.value(), values->log) : xdr::Function();
   const std::string callee = cause.contract.empty()
                                  ? "this transaction"
                                  : "a call to " + call.labels.contract(cause.contract);
   const std::string subject = values ? call_text(wanted, call.labels) : callee;
   cause.message = fmt::format("The authorisation of {} for {} was refused.", name, subject);
-  if (values) cause.contract = string_of(field(wanted.front(), "contract_address"));
+  if (values) cause.contract = wanted.contract.text();
   if (explain_rejection(cause, call)) return cause;
   cause.message = fmt::format("{} has not authorised {}.", name, subject);
   if (!functions.empty()) {

@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "base/lists.h"
 #include "engine/host/call_input.h"
 #include "engine/host/diagnostics.h"
 #include "engine/host/failed_steps.h"
@@ -20,7 +21,8 @@ struct FailedCall {
   bool was_run = false;
   FailedSteps steps;
 
-  // The innermost contract's at the failure. Null if none had been entered, or it was not run.
+  // The innermost contract's frame at the failure. Null if none had been entered, or it was not
+  // run.
   [[nodiscard]] const OpenFrame* frame() const;
   [[nodiscard]] bool has_entered_a_contract() const;
   // The contract that was running, if any.

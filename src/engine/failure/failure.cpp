@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/lists.h"
 #include "base/text.h"
 #include "engine/failure/failed_call.h"
 #include "engine/host/call_summary.h"
@@ -18,18 +19,19 @@ std::string on_one_line(const std::string& doc) {
 }
 
 // "Closed (#7)", or "#7" if the spec has no name for it.
-std::string error_title(const std::vector<SpecError>& errors, HostError error) {
+std::string error_title(const std::vector<SpecCase>& errors, HostError error) {
   std::string number = fmt::format("#{}", static_cast<std::uint32_t>(error.code));
   if (errors.empty()) return number;
-  return fmt::format("{} ({})", printable(joined(mapped(errors, &SpecError::name), " or ")),
-                     number);
+  return fmt::format("{} ({})", printable(joined(mapped(errors, &SpecCase::name), " or ")), number);
 }
 
-std::vector<SpecError> errors_named(const FailedCall& call, const std::string& contract,
-                                    HostError error) {
+// The cases of the contract's error types that have that error's number.
+std::vector<SpecCase> errors_named(const FailedCall& call, const std::string& contract,
+                                   HostError error) {
   const auto spec = call.spec_of(contract);
-  return spec ? spec->errors_numbered(static_cast<std::uint32_t>(error.code))
-              : std::vector<SpecError>();
+  std::vector<SpecCase> cases = spec ? spec->errors() : std::vector<SpecCase>();
+  std::erase_if(cases, [&](const SpecCase& each) { return ErrorCode{each.number} != error.code; });
+  return cases;
 }
 
 std::string who(const FailedCall& call, const std::string& contract) {
@@ -39,7 +41,7 @@ std::string who(const FailedCall& call, const std::string& contract) {
 std::optional<Cause> contract_error_cause(const FailedCall& call) {
   if (call.error.type != ErrorType::contract) return std::nullopt;
   Cause cause{.kind = CauseKind::contract_error, .contract = call.contract()};
-  const std::vector<SpecError> errors = errors_named(call, cause.contract, call.error);
+  const std::vector<SpecCase> errors = errors_named(call, cause.contract, call.error);
   cause.message = fmt::format("{} raised its error {}.", who(call, cause.contract),
                               error_title(errors, call.error));
   cause.remedy = "The contract refused the call on purpose. See what makes it raise that error.";

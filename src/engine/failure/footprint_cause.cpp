@@ -19,15 +19,15 @@ bool is_data(const StorageKey& key) {
 // to. Those are `other`, and known by their text.
 StorageKey key_in(const HostMessage& message, const FailedCall& call) {
   const auto says = [&](const char* kind) { return message.words.find(kind) != std::string::npos; };
-  const Json& first = message.values.at(0);
-  if (says("contract code")) return StorageKey::code_of(string_of(field(first, "bytes")));
-  const std::string address = string_of(field(first, "address"));
+  const Value& first = message.values.at(0);
+  if (says("contract code")) return StorageKey::code_of(to_hex(first.bytes));
+  const std::string address = first.address().text();
   if (says("trustline")) return {KeyKind::trustline, "", "", "trustline " + abbreviated(address)};
   if (says("account")) return storage_key_of(xdr::account_key(address));
   if (says("contract instance")) return StorageKey::instance_of(address);
   if (says("nonce") || message.values.size() < 2)
     return {KeyKind::nonce, address, "", says("nonce") ? "nonce" : "a key"};
-  StorageKey key{KeyKind::other, address, xdr::from_json("ScVal", message.values[1])};
+  StorageKey key{KeyKind::other, address, xdr::encode(message.values[1])};
   if (const std::optional<Failure>& failure = call.profile.failure) {
     const StorageKey& used = call.profile.tree.frame_of(failure->position.node).key;
     if (used.id == key.id && used.contract == address) return used;
@@ -40,23 +40,40 @@ bool may_be(const StorageKey& declared, const StorageKey& key) {
   return declared == key;
 }
 
+// What a value is made of, with each list after its items. A list has its length in place of them.
+struct KeyPart {
+  ValueKind kind;
+  std::size_t length;
+  Bytes bytes;
+};
+
+std::vector<KeyPart> parts_of(ByteView id) {
+  std::vector<KeyPart> parts;
+  const auto whole = xdr::decode<Value>(id);
+  for_each_part(whole, [&](const Value& part) {
+    parts.push_back({part.kind, part.items.size() + part.entries.size(), part.bytes});
+  });
+  return parts;
+}
+
 // How many parts of two keys differ, if they have one shape and most of their parts are the same.
 std::optional<std::size_t> distance(const StorageKey& key, const StorageKey& other) {
   std::size_t differing = (key.contract != other.contract ? 1U : 0U) +
                           (key.kind != KeyKind::other && key.kind != other.kind ? 1U : 0U);
   if (key.id == other.id) return differing;
-  const Json ours = xdr::to_json("ScVal", key.id).flatten();
-  const Json theirs = xdr::to_json("ScVal", other.id).flatten();
+  const std::vector<KeyPart> ours = parts_of(key.id);
+  const std::vector<KeyPart> theirs = parts_of(other.id);
   if (ours.size() != theirs.size() || key.contract != other.contract) return std::nullopt;
-  for (const auto& [path, part] : ours.items()) {
-    if (!theirs.contains(path)) return std::nullopt;
-    if (theirs[path] == part) continue;
+  for (std::size_t i = 0; i < ours.size(); ++i) {
+    if (ours[i].kind != theirs[i].kind || ours[i].length != theirs[i].length) return std::nullopt;
+    if (ours[i].bytes == theirs[i].bytes) continue;
     // A symbol is an enum's variant or a field's name, and so makes it another kind of key.
-    if (path.ends_with("/symbol")) return std::nullopt;
+    if (ours[i].kind == ValueKind::symbol) return std::nullopt;
     ++differing;
   }
-  return differing <= std::max<std::size_t>(1, ours.size() / 2) ? std::optional(differing)
-                                                                : std::nullopt;
+  const auto leaves = static_cast<std::size_t>(std::ranges::count(ours, 0U, &KeyPart::length));
+  return differing <= std::max<std::size_t>(1, leaves / 2) ? std::optional(differing)
+                                                           : std::nullopt;
 }
 
 // A key that the call has used is there for its own sake, and not in place of this one.

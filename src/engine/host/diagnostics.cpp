@@ -2,11 +2,8 @@
 
 #include <utility>
 
-#include "base/json.h"
-#include "base/lists.h"
 #include "base/text.h"
 #include "stellar/describe.h"
-#include "stellar/xdr.h"
 
 namespace soroprof {
 namespace {
@@ -22,18 +19,15 @@ std::string without_debug_output(const std::string& words) {
 
 // An error event's data is a message, or a list of a message and the values that it is about.
 std::optional<HostMessage> message_in(const Bytes& diagnostic) {
-  const Json event = field(xdr::to_json("DiagnosticEvent", diagnostic), "event");
-  const Json& body = field(field(event, "body"), "v0");
-  const Json& topics = field(body, "topics");
-  if (topics.size() != 2 || optional_field(topics[0], "symbol") != "error") return std::nullopt;
-  const auto error = xdr::error_in(xdr::from_json("ScVal", topics[1]));
-  if (!error) return std::nullopt;
-  const Json& contract = optional_field(event, "contract_id");
-  HostMessage message{*error, contract.is_string() ? string_of(contract) : ""};
-  const Json& data = field(body, "data");
-  for (const Json& item : data.contains("vec") ? data["vec"] : Json::array({data})) {
-    if (message.words.empty() && message.values.empty() && item.contains("string")) {
-      message.words = printable(without_debug_output(string_of(item["string"])));
+  const xdr::Event event = xdr::decode<xdr::DiagnosticEvent>(diagnostic).event;
+  const std::vector<Value>& topics = event.topics;
+  if (topics.size() != 2 || !topics[0].is_symbol("error") || !topics[1].error())
+    return std::nullopt;
+  HostMessage message{*topics[1].error(), event.contract.text()};
+  const Value& data = event.data;
+  for (const Value& item : data.is(ValueKind::vec) ? data.items : std::vector{data}) {
+    if (message.words.empty() && message.values.empty() && item.is(ValueKind::string)) {
+      message.words = without_debug_output(escaped_text(item.bytes));
     } else {
       message.values.push_back(item);
     }
@@ -49,9 +43,8 @@ bool can_be_caught(HostError error) {
 }  // namespace
 
 std::string HostMessage::text() const {
-  std::vector<std::string> parts = mapped(values, describe_json_value);
-  if (!words.empty()) parts.insert(parts.begin(), words);
-  return clipped(joined(parts, ", "), 300);
+  const char* comma = words.empty() || values.empty() ? "" : ", ";
+  return clipped(words + comma + describe_values(values), 300);
 }
 
 bool HostMessage::only_passes_it_on() const {
@@ -94,8 +87,10 @@ std::string explain_failure(const Outcome& outcome) {
 }
 
 bool met_auth_error(const Outcome& outcome) {
-  const Bytes topic = "error" + Bytes(3, '\0') + big_endian32(2) +
-                      big_endian32(static_cast<std::uint32_t>(ErrorType::auth));
+  // The two topics of such an event, without the last word, which is the error's code.
+  Bytes topic =
+      xdr::encode(Value::of_symbol("error")) + xdr::encode(Value::of_error({ErrorType::auth}));
+  topic.resize(topic.size() - 4);
   return (outcome.error && outcome.error->type == ErrorType::auth) ||
          std::ranges::any_of(outcome.diagnostics,
                              [&](const Bytes& event) { return event.find(topic) != Bytes::npos; });

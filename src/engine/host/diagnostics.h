@@ -5,27 +5,27 @@
 #include <string>
 #include <vector>
 
-#include "base/json.h"
 #include "engine/host/recording.h"
+#include "stellar/value.h"
 
 namespace soroprof {
 
 // One of its `error` events.
 struct HostMessage {
   HostError error;
-  std::string contract;  // That was running, if any.
+  std::string contract;  // The one that was running, if any.
   std::string words;     // Printable.
-  std::vector<Json> values;
+  std::vector<Value> values;
 
   // The words, and then the values.
   [[nodiscard]] std::string text() const;
-  // It says no more than that an error went on to a caller.
+  // Whether it says only that an error went on to a caller.
   [[nodiscard]] bool only_passes_it_on() const;
 };
 
 struct HostMessages {
   std::vector<HostMessage> fatal;     // From the first error that nothing recovered from.
-  std::optional<HostMessage> caught;  // The start of the last one that a contract did catch.
+  std::optional<HostMessage> caught;  // The first message of the last error that was caught.
 
   // Null if all of them only pass an error on.
   [[nodiscard]] const HostMessage* first() const;

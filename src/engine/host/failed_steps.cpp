@@ -1,9 +1,7 @@
 #include "engine/host/failed_steps.h"
 
-#include "base/json.h"
 #include "base/lists.h"
 #include "model/host_error.h"
-#include "stellar/xdr.h"
 
 namespace soroprof {
 namespace {
@@ -72,20 +70,18 @@ class FailureWalk {
 
 FailedSteps find_failed_steps(LogReader& log) { return FailureWalk(log).walk(); }
 
-Json arguments_of(const OpenFrame& frame, const LogReader& log) {
-  return mapped(frame.arguments, [&](Word word) { return xdr::to_json("ScVal", log.value(word)); });
+std::vector<Value> arguments_of(const OpenFrame& frame, const LogReader& log) {
+  return mapped(frame.arguments, [&](Word word) { return xdr::decode<Value>(log.value(word)); });
 }
 
 // require_auth stands for its frame's arguments, and require_auth_for_args has its own.
-Json refused_function(const FailedStep& refusal, const LogReader& log) {
+xdr::Function refused_function(const FailedStep& refusal, const LogReader& log) {
   const OpenFrame& frame = refusal.frames.back();
-  const Json arguments = refusal.arguments.size() == 2
-                             ? field(xdr::to_json("ScVal", log.value(refusal.arguments[1])), "vec")
-                             : arguments_of(frame, log);
-  return {{"contract_fn",
-           {{"contract_address", xdr::address_in(frame.contract)},
-            {"function_name", frame.function},
-            {"args", arguments}}}};
+  return {.contract = xdr::decode<Value>(frame.contract).address(),
+          .name = std::string(frame.function),
+          .arguments = refusal.arguments.size() == 2
+                           ? xdr::decode<Value>(log.value(refusal.arguments[1])).items
+                           : arguments_of(frame, log)};
 }
 
 }  // namespace soroprof

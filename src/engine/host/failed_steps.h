@@ -4,13 +4,13 @@
 #include <optional>
 #include <vector>
 
-#include "base/json_fwd.h"
 #include "engine/host/log_reader.h"
 #include "model/storage_key.h"
+#include "stellar/structures.h"
 
 namespace soroprof {
 
-// It points into the log.
+// Its views point into the log, which must outlive it.
 struct OpenFrame {
   std::size_t number = 0;  // Frames are numbered as they start.
   ByteView contract;       // An ScVal. The transaction's own frame has none.
@@ -18,7 +18,7 @@ struct OpenFrame {
   std::vector<Word> arguments;
   bool has_acted = false;   // It has used storage or auth, published an event or called a contract.
   bool authorizes = false;  // It has called authorize_as_current_contract.
-  StorageKey absent;  // What it looked for and did not find, if that was the last that it did.
+  StorageKey absent;        // The key that its last act looked for and did not find, if any.
 };
 
 struct FailedStep {
@@ -36,8 +36,8 @@ struct FailedSteps {
 FailedSteps find_failed_steps(LogReader& log);
 
 // These need a log with Detail::values, and throw Malformed for a value that has no XDR form.
-Json arguments_of(const OpenFrame& frame, const LogReader& log);
-// The SorobanAuthorizedFunction that was wanted.
-Json refused_function(const FailedStep& refusal, const LogReader& log);
+std::vector<Value> arguments_of(const OpenFrame& frame, const LogReader& log);
+// The call that lacked authorisation.
+xdr::Function refused_function(const FailedStep& refusal, const LogReader& log);
 
 }  // namespace soroprof

@@ -20,17 +20,12 @@ std::string marked(const std::string& text, ByteView whole) {
   return text + " #" + to_hex(sha256(whole)).substr(0, 6);
 }
 
-// An address ends in its checksum, so its ends tell it apart. Those of bytes may all be zeros.
-bool has_long_bytes(const Json& value) {
-  if (const Json& bytes = optional_field(value, "bytes"); bytes.is_string())
-    return abbreviated(string_of(bytes)) != string_of(bytes);
-  return value.is_structured() && std::ranges::any_of(value, has_long_bytes);
-}
-
-std::string asset_code(const StorageKey& trustline) {
-  const Json asset = field(xdr::to_json("LedgerKey", trustline.id).front(), "asset");
-  if (!asset.is_object() || !asset.front().contains("asset_code")) return "pool share";
-  return printable(string_of(field(asset.front(), "asset_code")));
+// Two abbreviated addresses still differ, as each ends in its checksum. Two abbreviated byte
+// strings may read alike.
+bool is_abbreviated_bytes(const Value& value) {
+  if (!value.is(ValueKind::bytes)) return false;
+  const std::string hex = to_hex(value.bytes);
+  return abbreviated(hex) != hex;
 }
 
 const char* prefix_of(const StorageKey& key) {
@@ -39,44 +34,46 @@ const char* prefix_of(const StorageKey& key) {
   return key.kind == KeyKind::other ? "" : "temporary ";
 }
 
-// A contract can use a key that is too deep for JSON, and then that is null.
-Json data_key_json(const StorageKey& key) {
-  try {
-    return xdr::to_json("ScVal", key.id);
-  } catch (const Malformed&) {
-    return {};
-  }
+std::string write_data_key(const StorageKey& key, bool with_types) try {
+  const auto value = xdr::decode<Value>(key.id);
+  const std::string whole = whole_value(value, with_types);
+  std::string text = prefix_of(key) + clipped(whole, longest_key);
+  if (character_count(whole) <= longest_key && !any_part(value, is_abbreviated_bytes)) return text;
+  // A key that is not shown whole gets a mark, so that it reads the same in every run. Baselines
+  // hold these labels, so the mark must stay the hash of its JSON.
+  return marked(text, to_text(xdr::to_json("ScVal", key.id)));
+} catch (const Malformed&) {
+  return marked(prefix_of(key) + std::string("…"), key.id);  // It is too deep to show.
 }
 
 std::string write_key(const StorageKey& key, bool with_types) {
   if (key.kind == KeyKind::instance) return "instance";
   if (key.kind == KeyKind::code) return "code " + printable(key.id.substr(0, 8));
-  if (key.is_classic()) {
-    const Json json = xdr::to_json("LedgerKey", key.id);
-    if (key.kind == KeyKind::other) return clipped(printable(to_text(json)), longest_key);
-    const std::string account = abbreviated(string_of(field(json.front(), "account_id")));
-    return key.kind == KeyKind::account ? "account " + account
-                                        : fmt::format("trustline {} {}", account, asset_code(key));
-  }
-  const Json json = data_key_json(key);
-  if (json.is_null()) return marked(prefix_of(key) + std::string("…"), key.id);
-  const std::string whole = printable(whole_value(json, with_types));
-  const std::string text = prefix_of(key) + clipped(whole, longest_key);
-  // One that lost anything gets a mark, so that it reads the same in every run.
-  return character_count(whole) > longest_key || has_long_bytes(json) ? marked(text, to_text(json))
-                                                                      : text;
+  if (!key.is_classic()) return write_data_key(key, with_types);
+  if (key.kind == KeyKind::other)
+    return clipped(printable(to_text(xdr::to_json("LedgerKey", key.id))), longest_key);
+  const auto classic = xdr::decode<xdr::LedgerKey>(key.id);
+  const std::string account = abbreviated(classic.owner.text());
+  return key.kind == KeyKind::account
+             ? "account " + account
+             : fmt::format("trustline {} {}", account, asset_code(classic.asset));
 }
 
-// The SDK stores an enum as a vector that starts with the variant's name.
+// "Balance(…)" for a variant that holds something, "Admin" for one that does not, and else "…".
+std::string data_pattern(ByteView id) try {
+  const auto value = xdr::decode<Value>(id);
+  if (!value.head().is(ValueKind::symbol)) return "…";
+  return escaped_text(value.head().bytes) + (value.items.size() > 1 ? "(…)" : "");
+} catch (const Malformed&) {
+  return "…";
+}
+
 std::string write_pattern(const StorageKey& key) {
   if (key.kind == KeyKind::account) return "account …";
-  if (key.kind == KeyKind::trustline) return "trustline … " + asset_code(key);
+  if (key.kind == KeyKind::trustline)
+    return "trustline … " + asset_code(xdr::decode<xdr::LedgerKey>(key.id).asset);
   if (key.kind == KeyKind::instance || key.kind == KeyKind::code) return write_key(key, false);
-  const Json json = data_key_json(key);
-  const Json& items = optional_field(json, "vec");
-  const Json& name = optional_field(items.empty() ? json : items.front(), "symbol");
-  if (!name.is_string()) return prefix_of(key) + std::string("…");
-  return prefix_of(key) + printable(string_of(name)) + (items.size() > 1 ? "(…)" : "");
+  return prefix_of(key) + data_pattern(key.id);
 }
 
 }  // namespace

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
-#include "base/json.h"
 #include "engine/billing/billing.h"
 #include "engine/billing/savings.h"
 #include "engine/host/host_info.h"
@@ -14,7 +14,6 @@
 #include "model/standards.h"
 #include "stellar/contract_spec.h"
 #include "stellar/describe.h"
-#include "stellar/xdr.h"
 
 namespace soroprof {
 namespace {
@@ -94,8 +93,7 @@ void examine_module(const RawProfile& profile, const Invocation& call, const Out
 
 void examine_instance(RawProfile& profile, const Invocation& call, const Outcome& outcome,
                       const LedgerEntry& entry) {
-  const Json data = xdr::to_json("LedgerEntry", entry.entry)["data"]["contract_data"];
-  InstanceUse use{string_of(field(data, "contract"))};
+  InstanceUse use{xdr::owner_of(entry.key)};
   std::set<StorageKey> touched;
   bool runs = false;
   for (const Frame& frame : profile.tree.frames()) {
@@ -104,20 +102,19 @@ void examine_instance(RawProfile& profile, const Invocation& call, const Outcome
     runs = runs || (frame.kind == FrameKind::contract && !frame.wasm.empty());
   }
   if (!runs) return;
-  Json kept = Json::array();
-  for (const Json& item :
-       optional_field(optional_field(field(data, "val"), "contract_instance"), "storage")) {
-    const Bytes key = xdr::from_json("ScVal", field(item, "key"));
+  auto smaller = xdr::decode<xdr::DataEntry>(entry.entry);
+  for (const MapEntry& item : std::exchange(smaller.value.entries, {})) {
+    const Bytes key = xdr::encode(item.key);
     if (touched.contains({KeyKind::instance_value, use.contract, key})) {
-      kept.push_back(item);
+      smaller.value.entries.push_back(item);
       continue;
     }
-    use.unused_keys.push_back(describe_value(key));
-    use.unused_bytes += key.size() + xdr::from_json("ScVal", field(item, "val")).size();
+    use.unused_keys.push_back(describe_value(item.key));
+    use.unused_bytes += key.size() + xdr::encode(item.value).size();
   }
   if (use.unused_bytes < least_unused_instance_bytes || 2 * use.unused_bytes < entry.entry.size())
     return;
-  measure_smaller_instance(call, outcome, kept, use);
+  measure_smaller_instance(call, outcome, xdr::encode(smaller), use);
   profile.evidence.instances.push_back(std::move(use));
 }
 

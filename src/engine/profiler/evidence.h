@@ -2,7 +2,6 @@
 // thing changed.
 #pragma once
 
-#include "base/json_fwd.h"
 #include "engine/host/call_input.h"
 #include "engine/host/recording.h"
 #include "model/evidence.h"
@@ -22,8 +21,8 @@ Need need_of(const Invocation& call);
 // Marks the bill's keys that the call does not need, and says what leaving them out saves.
 void find_unused_keys(RawProfile& profile, const Invocation& call, const Outcome& outcome);
 
-// What the call saves when that instance holds only `kept`, as a JSON list of its keys and values.
-void measure_smaller_instance(const Invocation& call, const Outcome& outcome, const Json& kept,
+// What the call saves when `instance` takes the place of that contract's entry.
+void measure_smaller_instance(const Invocation& call, const Outcome& outcome, ByteView instance,
                               InstanceUse& use);
 
 // What it saves if the one account that signs for it is the transaction's source.

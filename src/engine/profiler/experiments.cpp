@@ -2,7 +2,6 @@
 #include <span>
 
 #include "base/crypto.h"
-#include "base/json.h"
 #include "base/text.h"
 #include "engine/billing/savings.h"
 #include "engine/billing/usage.h"
@@ -11,7 +10,7 @@
 #include "engine/profiler/evidence.h"
 #include "engine/wasm/edit.h"
 #include "query/storage.h"
-#include "stellar/xdr.h"
+#include "stellar/structures.h"
 
 namespace soroprof {
 namespace {
@@ -89,14 +88,12 @@ void find_unused_keys(RawProfile& profile, const Invocation& call, const Outcome
       non_negative(least_fee(call, outcome, call) - least_fee(search.trimmed, search.result, call));
 }
 
-void measure_smaller_instance(const Invocation& call, const Outcome& outcome, const Json& kept,
+void measure_smaller_instance(const Invocation& call, const Outcome& outcome, ByteView instance,
                               InstanceUse& use) {
   PricedCall smaller{call};
   LedgerEntry& entry = *std::ranges::find(smaller.call.footprint, xdr::instance_key(use.contract),
                                           &LedgerEntry::key);
-  Json json = xdr::to_json("LedgerEntry", entry.entry);
-  json["data"]["contract_data"]["val"]["contract_instance"]["storage"] = kept;
-  entry.entry = xdr::from_json("LedgerEntry", json);
+  entry.entry = Bytes(instance);
   smaller.outcome = run_on_host(smaller.call);
   if (!does_the_same(smaller.outcome, outcome)) return;
   const std::uint64_t fee = PricedCall{call, outcome}.fee();
@@ -106,14 +103,13 @@ void measure_smaller_instance(const Invocation& call, const Outcome& outcome, co
 
 std::optional<FeeSaving> saving_as_source(const Invocation& call, const Outcome& outcome) {
   if (call.auth.size() != 1) return std::nullopt;
-  Json entry = xdr::to_json("SorobanAuthorizationEntry", call.auth[0]);
-  const Json signer = optional_field(optional_field(entry["credentials"], "address"), "address");
-  if (!signer.is_string() || !string_of(signer).starts_with('G')) return std::nullopt;
-  const Bytes account = xdr::account_key(string_of(signer));
-  entry["credentials"] = "source_account";
+  const auto entry = xdr::decode<xdr::AuthEntry>(call.auth[0]);
+  if (entry.credentials != xdr::Credentials::address || entry.signer.kind != AddressKind::account)
+    return std::nullopt;
+  const Bytes account = xdr::encode(xdr::LedgerKey{xdr::EntryType::account, entry.signer});
   PricedCall changed{call};
-  changed.call.source = account.substr(4);
-  changed.call.auth[0] = xdr::from_json("SorobanAuthorizationEntry", entry);
+  changed.call.source = entry.signer.id;
+  changed.call.auth[0] = xdr::encode(xdr::AuthEntry{.root = entry.root});
   changed.call.declared.transaction_bytes -=
       static_cast<std::uint32_t>(call.auth[0].size() - changed.call.auth[0].size());
   for (const LedgerEntry& each : call.footprint) {

@@ -2,13 +2,12 @@
 
 #include <algorithm>
 
-#include "base/json.h"
 #include "base/memo.h"
 #include "base/text.h"
 #include "engine/host/call_summary.h"
 #include "engine/host/host_info.h"
 #include "engine/host/keys.h"
-#include "stellar/xdr.h"
+#include "stellar/describe.h"
 
 namespace soroprof {
 namespace {
@@ -17,19 +16,11 @@ namespace {
 std::string asset_name(ByteView entry) {
   constexpr std::size_t largest_asset_instance = 1024;
   if (entry.size() > largest_asset_instance) return "";
-  const Json json = xdr::to_json("LedgerEntry", entry);
-  const Json& data = optional_field(field(json, "data"), "contract_data");
-  const Json& instance = optional_field(optional_field(data, "val"), "contract_instance");
-  if (optional_field(instance, "executable") != "stellar_asset") return "";
-  for (const Json& item : optional_field(instance, "storage")) {
-    if (optional_field(field(item, "key"), "symbol") != "METADATA") continue;
-    for (const Json& pair : optional_field(field(item, "val"), "map")) {
-      if (optional_field(field(pair, "key"), "symbol") != "symbol") continue;
-      const Json& code = optional_field(field(pair, "val"), "string");
-      if (code.is_string()) return code == "native" ? "XLM" : printable(string_of(code));
-    }
-  }
-  return "";
+  const Value instance = xdr::decode<xdr::DataEntry>(entry).value;
+  const Value* metadata = instance.field("METADATA");
+  const Value* code = metadata != nullptr ? metadata->field("symbol") : nullptr;
+  if (code == nullptr || !code->is(ValueKind::string)) return "";
+  return code->bytes == "native" ? "XLM" : escaped_text(code->bytes);
 }
 
 }  // namespace
@@ -69,7 +60,7 @@ ContractNames names_for(const CallInput& input) {
   }
   for (const LedgerEntry& entry : input.invocation.footprint) {
     if (!xdr::is_instance(entry.key) || entry.entry.empty() ||
-        !xdr::wasm_hash_in(entry.entry).empty())
+        xdr::executable_in(entry.entry).type != xdr::ExecutableType::asset)
       continue;
     thread_local Memo<std::string> known(small_memo_bytes);
     const std::string& name = known.get(entry.entry, [&] { return asset_name(entry.entry); });

@@ -1,23 +1,21 @@
 #include "engine/profiler/single_calls.h"
 
-#include "base/json.h"
 #include "engine/host/keys.h"
 #include "engine/replay/replay.h"
 #include "query/functions.h"
 #include "stellar/describe.h"
-#include "stellar/xdr.h"
 
 namespace soroprof {
 namespace {
 
 void add_entry(StoredValues& values, const LedgerEntry& stored) {
   const StorageKey key = storage_key_of(stored.key);
-  const Json entry = xdr::to_json("LedgerEntry", stored.entry);
-  const Json& value = field(field(field(entry, "data"), "contract_data"), "val");
-  values[key] = describe_json_value(value);
-  for (const Json& item : optional_field(optional_field(value, "contract_instance"), "storage"))
-    values[{KeyKind::instance_value, key.contract, xdr::from_json("ScVal", field(item, "key"))}] =
-        describe_json_value(field(item, "val"));
+  const Value value = xdr::decode<xdr::DataEntry>(stored.entry).value;
+  values[key] = describe_value(value);
+  if (!value.is(ValueKind::instance)) return;
+  for (const MapEntry& item : value.entries)
+    values[{KeyKind::instance_value, key.contract, xdr::encode(item.key)}] =
+        describe_value(item.value);
 }
 
 }  // namespace

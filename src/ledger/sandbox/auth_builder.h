@@ -6,11 +6,10 @@
 #pragma once
 
 #include <optional>
-#include <string>
 #include <vector>
 
-#include "base/json.h"
 #include "engine/host/recording.h"
+#include "stellar/structures.h"
 
 namespace soroprof {
 
@@ -25,16 +24,16 @@ class AuthBuilder {
 
  private:
   struct Grant {
-    std::string address;
+    Address address;
     std::size_t frame = 0;  // Frames are numbered as they start.
     std::size_t call = 0;   // And so are calls to require_auth.
     std::optional<std::size_t> parent;
-    Json function;
+    xdr::Function function;
   };
 
-  [[nodiscard]] Json tree_of(std::size_t grant) const;
+  [[nodiscard]] xdr::AuthTree tree_of(std::size_t grant) const;
 
-  std::string source_;
+  Address source_;
   Bytes seed_;
   std::vector<Grant> grants_;
 };

@@ -37,20 +37,6 @@ std::string address_of(const SigningKey& key) {
   return string_of(xdr::to_json("AccountId", big_endian32(0) + key.public_key()));
 }
 
-bool is_address(std::string_view text) {
-  try {
-    return !xdr::from_json("ScAddress", text).empty();
-  } catch (const Malformed&) {
-    return false;
-  }
-}
-
-bool is_account_address(std::string_view text) { return text.starts_with('G') && is_address(text); }
-
-bool is_contract_address(std::string_view text) {
-  return text.starts_with('C') && is_address(text);
-}
-
 LedgerEntry LocalLedger::find(const Bytes& key) {
   if (const auto known = entries_.find(key); known != entries_.end()) return known->second;
   entries_[key] =
@@ -92,12 +78,6 @@ Json instance_data(const std::string& contract, ByteView wasm_hash) {
             {"key", "ledger_key_contract_instance"},
             {"durability", "persistent"},
             {"val", {{"contract_instance", instance}}}}}};
-}
-
-void require_contract_address(std::string_view text) {
-  if (!is_contract_address(text))
-    throw Error(fmt::format("'{}' is not a contract's address", text),
-                "One has 56 characters, and starts with C.");
 }
 
 void LocalLedger::commit(const Outcome& outcome) {

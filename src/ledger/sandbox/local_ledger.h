@@ -8,16 +8,13 @@
 #include "engine/host/call_summary.h"
 #include "engine/host/recording.h"
 #include "ledger/view/ttl_assumption.h"
+#include "stellar/address.h"
 
 namespace soroprof {
 
 // The same name always gives the same key. Anyone can derive it: it must never hold real funds.
 SigningKey key_for(const std::string& name);
 std::string address_of(const SigningKey& key);
-bool is_address(std::string_view text);
-bool is_account_address(std::string_view text);
-bool is_contract_address(std::string_view text);
-void require_contract_address(std::string_view text);
 
 // The LedgerEntryData of an instance that has no storage.
 Json instance_data(const std::string& contract, ByteView wasm_hash);

@@ -9,7 +9,7 @@
 #include "engine/host/keys.h"
 #include "engine/profiler/profiler.h"
 #include "ledger/sandbox/auth_builder.h"
-#include "stellar/xdr.h"
+#include "stellar/structures.h"
 
 namespace soroprof {
 namespace {
@@ -44,14 +44,10 @@ FindEntry with_stand_ins(LocalLedger& ledger, const StandIns& stand_ins) {
 
 // The signer's account or instance, and its nonce.
 std::pair<Bytes, Bytes> keys_of_signer(const Bytes& auth_entry) {
-  const Json credentials =
-      xdr::to_json("SorobanAuthorizationEntry", auth_entry)["credentials"].front();
-  const std::string signer = string_of(field(credentials, "address"));
-  const Json nonce{{"contract", signer},
-                   {"key", {{"ledger_key_nonce", {{"nonce", field(credentials, "nonce")}}}}},
-                   {"durability", "temporary"}};
+  const auto entry = xdr::decode<xdr::AuthEntry>(auth_entry);
+  const std::string signer = entry.signer.text();
   return {signer.starts_with('C') ? xdr::instance_key(signer) : xdr::account_key(signer),
-          xdr::from_json("LedgerKey", {{"contract_data", nonce}})};
+          entry.nonce_key()};
 }
 
 PreparedCall prepared(Invocation invocation, bool ran_out, const StandIns& stand_ins) {
@@ -84,17 +80,12 @@ Error failed_deployment(const Invocation& deployment, const Outcome& outcome,
 
 Bytes invoke_function(const std::string& contract, const std::string& function,
                       const std::vector<Bytes>& arguments) {
-  constexpr std::uint32_t invoke = 0;
-  const Bytes name = xdr::from_json("ScVal", {{"symbol", function}}).substr(4);
-  return big_endian32(invoke) + xdr::from_json("ScAddress", contract) + name +
-         xdr::list_of(arguments);
+  return xdr::encode(xdr::Function{xdr::FunctionType::invoke, Address::of(contract), function,
+                                   mapped(arguments, xdr::decode<Value>)});
 }
 
 Bytes upload_function(ByteView wasm) {
-  constexpr std::uint32_t upload = 2;
-  return (big_endian32(upload) + big_endian32(static_cast<std::uint32_t>(wasm.size())))
-      .append(wasm)
-      .append(-wasm.size() % 4, '\0');
+  return xdr::encode(xdr::Function{.type = xdr::FunctionType::upload, .wasm = Bytes(wasm)});
 }
 
 Sandbox::Sandbox(LedgerInfo ledger, Settings settings, FindEntry fallback)
@@ -105,7 +96,7 @@ Sandbox::Sandbox(LedgerInfo ledger, Settings settings, FindEntry fallback)
 
 Invocation Sandbox::bare_call(Bytes function, const std::string& source_address) {
   return {.function = std::move(function),
-          .source = xdr::from_json("AccountId", source_address),
+          .source = Address::of(source_address).id,
           .declared = {.instructions = settings_.cpu_limit()},
           .ledger = ledger_.info,
           .settings = settings_,

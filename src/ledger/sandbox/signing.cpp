@@ -6,7 +6,7 @@
 #include "base/memo.h"
 #include "engine/host/auth_stand_in.h"
 #include "engine/wasm/module.h"
-#include "stellar/xdr.h"
+#include "stellar/structures.h"
 
 namespace soroprof {
 namespace {
@@ -25,10 +25,12 @@ void stand_in_for_unknown_contract(const std::string& address, const LocalLedger
   thread_local Memo<std::array<LedgerEntry, 2>> known(small_memo_bytes / 16);
   const auto& entries = known.get(address + big_endian32(protocol), [&] {
     const Bytes wasm = accepting_wasm(protocol);
-    const Bytes instance =
-        xdr::from_json("LedgerEntry", {{"last_modified_ledger_seq", 0},
-                                       {"data", instance_data(address, sha256(wasm))},
-                                       {"ext", "v0"}});
+    const Bytes executable =
+        xdr::encode(xdr::ContractExecutable{xdr::ExecutableType::wasm, sha256(wasm)});
+    const Bytes instance = xdr::encode(
+        xdr::DataEntry{Address::of(address),
+                       {ValueKind::instance_key},
+                       {.kind = ValueKind::instance, .bytes = executable, .is_absent = true}});
     LedgerEntry code =
         LedgerEntry::at_rest(xdr::code_key(sha256(wasm)), make_code_entry(protocol, wasm));
     code.auth_stands_in = true;
@@ -81,41 +83,23 @@ SigningKey add_stand_in_signer(const std::string& address, LocalLedger& ledger) 
   return key;
 }
 
-std::size_t calls_in(const Json& invocation) {
-  std::size_t calls = 1;
-  for (const Json& below : field(invocation, "sub_invocations")) calls += calls_in(below);
-  return calls;
-}
-
-Json signature_of(const SigningKey& key, ByteView payload) {
-  const auto pair = [](const char* name, ByteView bytes) {
-    return Json{{"key", {{"symbol", name}}}, {"val", {{"bytes", to_hex(bytes)}}}};
-  };
-  const Json signature{{"map", Json::array({pair("public_key", key.public_key()),
-                                            pair("signature", key.sign(payload))})}};
-  return {{"vec", Json::array({signature})}};
+Value signature_of(const SigningKey& key, ByteView payload) {
+  return Value::of_vec({Value::of_struct({{"public_key", Value::of_bytes(key.public_key())},
+                                          {"signature", Value::of_bytes(key.sign(payload))}})});
 }
 
 }  // namespace
 
 std::optional<Bytes> sign_auth(ByteView entry, LocalLedger& ledger, StandIns& stand_ins) {
-  Json json = xdr::to_json("SorobanAuthorizationEntry", entry);
-  if (!json["credentials"].contains("address")) return Bytes(entry);
-  Json& credentials = json["credentials"]["address"];
-  const std::string address = string_of(credentials["address"]);
-  credentials["signature_expiration_ledger"] = ledger.info.sequence + signature_lifetime;
-  const auto payload = [&] {
-    const Json preimage{{"network_id", to_hex(ledger.info.network_id)},
-                        {"nonce", credentials["nonce"]},
-                        {"signature_expiration_ledger", credentials["signature_expiration_ledger"]},
-                        {"invocation", json["root_invocation"]}};
-    return sha256(xdr::from_json("HashIdPreimage", {{"soroban_authorization", preimage}}));
-  };
+  auto auth = xdr::decode<xdr::AuthEntry>(entry);
+  if (auth.credentials != xdr::Credentials::address) return Bytes(entry);
+  const std::string address = auth.signer.text();
+  auth.expiration_ledger = ledger.info.sequence + signature_lifetime;
+  const Bytes payload = auth.payload(ledger.info.network_id);
   if (const auto wallet = ledger.wallet_signers.find(address);
       wallet != ledger.wallet_signers.end()) {
-    credentials["signature"] =
-        xdr::to_json("ScVal", wallet->second(payload(), calls_in(json["root_invocation"])));
-  } else if (is_contract_address(address)) {
+    auth.signature = xdr::decode<Value>(wallet->second(payload, auth.root.functions().size()));
+  } else if (auth.signer.kind == AddressKind::contract) {
     if (!stand_in_for_contract(address, ledger, stand_ins)) return std::nullopt;
   } else {
     const SigningKey* own = ledger.signing_key(address);
@@ -123,10 +107,10 @@ std::optional<Bytes> sign_auth(ByteView entry, LocalLedger& ledger, StandIns& st
       stand_ins.notes[address] =
           diagnostic(note::account_auth_stand_in, how_auth_passed(stand_ins), address);
     }
-    credentials["signature"] =
-        signature_of(own != nullptr ? *own : add_stand_in_signer(address, ledger), payload());
+    auth.signature =
+        signature_of(own != nullptr ? *own : add_stand_in_signer(address, ledger), payload);
   }
-  return xdr::from_json("SorobanAuthorizationEntry", json);
+  return xdr::encode(auth);
 }
 
 }  // namespace soroprof

@@ -66,14 +66,7 @@ std::string arguments_of(const ProfiledCall& call) {
   if (!call.input) return "";
   const Bytes& function = call.input->invocation.function;
   if (summarize_call(function).kind != HostFunctionKind::invoke_contract) return "";
-  const std::string text = unless_too_deep([&] {
-    const Json json = xdr::to_json("HostFunction", function);
-    std::vector<std::string> arguments;
-    for (const Json& value : field(json.front(), "args"))
-      arguments.push_back(describe_json_value(value));
-    return joined(arguments, ", ");
-  });
-  return "(" + clipped(text, 200) + ")";
+  return "(" + clipped(describe_values(xdr::decode<xdr::Function>(function).arguments), 200) + ")";
 }
 
 RunName run_name(const ProfiledCall& call, const Profile& profile) {

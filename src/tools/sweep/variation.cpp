@@ -29,7 +29,7 @@ Json items_from(const Parameter& parameter, Json given) {
     given = decoding([&] { return parse_json(string_of(given)); },
                      [&](const std::string&) { return unusable(); });
   if (given.is_array() && !given.empty()) return given;
-  const std::string kind = kind_of(parameter.type.front().front());
+  const std::string kind = kind_name(parameter.type.parts[0].kind);
   if (is_number(kind)) return Json::array({"{i}"});
   if (kind == "address" || kind == "symbol" || kind == "string") return Json::array({"item{i}"});
   if (kind == "bool") return Json::array({true});
@@ -111,7 +111,7 @@ void Variation::choose_argument(const SpecFunction& function, const std::string&
                             usage_of(function)));
   }
   auto& [argument, kind, pattern] =
-      arguments_.emplace_back(Argument{parameter->name, kind_of(parameter->type)});
+      arguments_.emplace_back(Argument{parameter->name, kind_name(parameter->type.kind)});
   ScenarioCall& call = scenario_.calls.back();
   const Json given = std::exchange(call.args, Json::object());
   for (const auto& [key, value] : given.items())

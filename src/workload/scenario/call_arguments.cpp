@@ -6,6 +6,7 @@
 
 #include "base/lists.h"
 #include "base/text.h"
+#include "stellar/structures.h"
 
 namespace soroprof {
 namespace {
@@ -13,11 +14,8 @@ namespace {
 constexpr std::string_view file_suffix = "-file-path";
 
 std::string what_it_takes(const SpecFunction& function) {
-  const std::vector<std::string> parameters =
-      mapped(function.parameters,
-             [&](const Parameter& each) { return each.name + ": " + type_name(each.type); });
-  return parameters.empty() ? "It takes no arguments."
-                            : "It takes " + joined(parameters, ", ") + ".";
+  return function.parameters.empty() ? "It takes no arguments."
+                                     : "It takes " + parameters_text(function) + ".";
 }
 
 const Parameter* find_parameter(const SpecFunction& function, std::string_view name) {
@@ -41,8 +39,7 @@ Json value_in(const std::string& word) {
 }
 
 Json value_in_file(const Parameter& parameter, const Path& file) {
-  const std::string kind = kind_of(parameter.type);
-  if (kind == "bytes" || kind == "bytes_n") return to_hex(read_file(file));
+  if (parameter.type.is_bytes()) return to_hex(read_file(file));
   return value_in(std::string(trimmed(read_text(file))));
 }
 
@@ -78,7 +75,7 @@ Json arguments_in(const SpecFunction& function, std::span<const std::string> wor
       text = word.substr(equals + 1);
     } else if (i + 1 < words.size() && !words[i + 1].starts_with("--")) {
       text = words[++i];
-    } else if (in_file || parameter.type != "bool") {
+    } else if (in_file || !parameter.type.is(ValueKind::boolean)) {
       throw Error(fmt::format("{} has no value", word), "Write: " + usage_of(function));
     }
     by_name[parameter.name] = in_file ? value_in_file(parameter, text) : value_in(text);
@@ -93,20 +90,23 @@ std::vector<Bytes> typed_arguments(const ContractSpec& spec, const SpecFunction&
     given[parameter_named(function, name).name] = value;
   std::vector<Bytes> values;
   for (const Parameter& parameter : function.parameters) {
-    if (parameter.type == "bool" && !given.contains(parameter.name)) given[parameter.name] = false;
-    if (!given.contains(parameter.name) && kind_of(parameter.type) != "option") {
+    if (parameter.type.is(ValueKind::boolean) && !given.contains(parameter.name))
+      given[parameter.name] = false;
+    if (!given.contains(parameter.name) && !parameter.type.is(ValueKind::option)) {
       throw Error(fmt::format("{} needs the argument '{}'", function.name, parameter.name),
                   what_it_takes(function));
     }
-    values.push_back(typed_value(spec, parameter.type, optional_field(given, parameter.name), names,
-                                 "the argument " + parameter.name));
+    values.push_back(
+        xdr::encode(typed_value(spec, parameter.type, optional_field(given, parameter.name), names,
+                                "the argument " + parameter.name)));
   }
   return values;
 }
 
 std::string contract_help(const ContractSpec& spec, const std::string& function) {
   const auto entry = [](const SpecFunction& each) {
-    const std::string result = each.result == "void" ? "" : "  -> " + type_name(each.result);
+    const std::string result =
+        each.result.is(ValueKind::unit) ? "" : "  -> " + type_name(each.result);
     return "  " + usage_of(each) + result + "\n" + indented(each.doc);
   };
   if (!function.empty()) return entry(spec.function(function));

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/json.h"
 #include "base/lists.h"
 #include "base/text.h"
 #include "engine/host/diagnostics.h"
@@ -22,7 +23,10 @@ std::vector<HostError> errors_meant(const Json& expected, const ContractSpec& sp
       code && *code <= UINT32_MAX)
     return {contract_error(*code)};
   if (const auto error = HostError::parse(replaced(text, " ", ""))) return {*error};
-  std::vector<HostError> errors = mapped(spec.error_codes(text), contract_error);
+  std::vector<HostError> errors;
+  for (const SpecCase& each : spec.errors()) {
+    if (each.name == text) errors.push_back(contract_error(each.number));
+  }
   if (!errors.empty()) return errors;
   throw Error(fmt::format("the contract has no error '{}'", text),
               "Give true for any error, a contract error's number or name, or text such as "
@@ -37,8 +41,8 @@ std::string Ending::text() const {
                          : "would fail on the network: " + refusal;
 }
 
-std::string unexpected_result(ByteView expected, const Ending& ending) {
-  if (ending.passes() && ending.outcome.value == expected) return "";
+std::string unexpected_result(const Value& expected, const Ending& ending) {
+  if (ending.passes() && ending.outcome.value == xdr::encode(expected)) return "";
   return fmt::format("it should return {}, but {}", describe_value(expected), ending.text());
 }
 

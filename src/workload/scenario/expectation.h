@@ -16,8 +16,7 @@ struct Ending {
   [[nodiscard]] std::string text() const;
 };
 
-// `expected` is an ScVal.
-std::string unexpected_result(ByteView expected, const Ending& ending);
+std::string unexpected_result(const Value& expected, const Ending& ending);
 
 // `expected` is false for none, true for any, a contract error's number or name, or the host's text
 // for one.

@@ -106,9 +106,10 @@ std::string failed_expectation_in(const ProfiledCall& profiled, const ScenarioCa
   if (call.expect_error) return unexpected_error(*call.expect_error, spec, ending);
   const SpecFunction* function = spec.find(summary.function);
   const Names as_written{[](const std::string& address) { return address; }};
-  return unexpected_result(typed_value(spec, function != nullptr ? function->result : Json("val"),
-                                       *call.expect, as_written, "the result"),
-                           ending);
+  return unexpected_result(
+      typed_value(spec, function != nullptr ? function->result : ContractType{ValueKind::val},
+                  *call.expect, as_written, "the result"),
+      ending);
 }
 
 }  // namespace soroprof

@@ -322,7 +322,7 @@ ScenarioState::Conclusion ScenarioState::conclude(const ScenarioCall& call, std:
   std::string refusal = check_local_call(called_, outcome);
   Ending ending{std::move(outcome), std::move(refusal)};
   const ContractSpec& spec = *called_spec_;
-  const Json& type = spec.function(call.function).result;
+  const ContractType& type = spec.function(call.function).result;
   std::string failure;
   located(call.origin.of(call.expect ? "expect" : "expect_error"), [&] {
     if (call.expect_error) failure = unexpected_error(*call.expect_error, spec, ending);
@@ -338,13 +338,8 @@ ScenarioState::Conclusion ScenarioState::conclude(const ScenarioCall& call, std:
 
 void ScenarioState::save_result(const ScenarioCall& call, const Bytes& value) {
   const ContractSpec& spec = *called_spec_;
-  const Json& type = spec.function(call.function).result;
-  Json& saved = saved_[call.save];
-  try {
-    saved = type == "val" ? xdr::to_json("ScVal", value) : spec.decode(type, value);
-  } catch (const Malformed&) {
-    saved = xdr::to_json("ScVal", value);
-  }
+  const Json& saved = saved_[call.save] =
+      spec.result_json(spec.function(call.function).result, value);
   if (saved.is_string() && is_contract_address(string_of(saved)))
     names_.emplace(string_of(saved), printable(call.save));
   deploy_contracts();

@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "engine/host/auth_stand_in.h"
 #include "ledger/sandbox/local_ledger.h"
-#include "stellar/xdr.h"
+#include "stellar/structures.h"
 
 namespace soroprof {
 namespace {
@@ -62,36 +62,27 @@ std::vector<Proof> proofs_by(const Signer& signer, ByteView payload) {
   return proofs;
 }
 
-Json bytes_value(ByteView bytes) { return {{"bytes", to_hex(bytes)}}; }
-Json symbol_pair(const char* name, const Json& value) {
-  return {{"key", {{"symbol", name}}}, {"val", value}};
-}
-
 // packages/accounts/src/smart_account/storage.rs of OpenZeppelin/stellar-contracts. Before it had
 // an AuthPayload, its signers signed the host's payload itself.
-Json openzeppelin_signature(const Signer& signer, ByteView payload, std::size_t calls,
-                            const ContractSpec& spec, const Names& names) {
-  const bool names_rules = spec.definition("Signatures").is_null();
-  const Json rules{{"vec", std::vector<Json>(calls, Json{{"u32", signer.context_rule}})}};
-  const Bytes digest =
-      names_rules ? sha256(Bytes(payload) + xdr::from_json("ScVal", rules)) : Bytes(payload);
-  const Json signers = mapped(proofs_by(signer, digest), [&](const Proof& proof) {
-    const Json passkey{
-        {"map",
-         Json::array({symbol_pair("authenticator_data", bytes_value(proof.authenticator_data)),
-                      symbol_pair("client_data", bytes_value(proof.client_data)),
-                      symbol_pair("signature", bytes_value(proof.signature))})}};
-    const Json external = Json::array({Json{{"symbol", "External"}},
-                                       Json{{"address", names.address(signer.verifier)}},
-                                       bytes_value(proof.public_key)});
-    return Json{{"key", {{"vec", external}}},
-                {"val", bytes_value(signer.kind == SignatureKind::webauthn
-                                        ? xdr::from_json("ScVal", passkey)
-                                        : proof.signature)}};
-  });
-  if (!names_rules) return {{"vec", Json::array({Json{{"map", signers}}})}};
-  return {{"map", Json::array({symbol_pair("context_rule_ids", rules),
-                               symbol_pair("signers", {{"map", signers}})})}};
+Value openzeppelin_signature(const Signer& signer, ByteView payload, std::size_t calls,
+                             const ContractSpec& spec, const Names& names) {
+  const bool names_rules = spec.definition("Signatures") == nullptr;
+  const Value rules = Value::of_vec(std::vector(calls, Value::of_u32(signer.context_rule)));
+  const Bytes digest = names_rules ? sha256(Bytes(payload) + xdr::encode(rules)) : Bytes(payload);
+  const Value verifier = Value::of_address(Address::of(names.address(signer.verifier)));
+  Value signers{ValueKind::map};
+  for (const Proof& proof : proofs_by(signer, digest)) {
+    const Value passkey =
+        Value::of_struct({{"authenticator_data", Value::of_bytes(proof.authenticator_data)},
+                          {"client_data", Value::of_bytes(proof.client_data)},
+                          {"signature", Value::of_bytes(proof.signature)}});
+    signers.set(
+        Value::of_vec({Value::of_symbol("External"), verifier, Value::of_bytes(proof.public_key)}),
+        Value::of_bytes(signer.kind == SignatureKind::webauthn ? xdr::encode(passkey)
+                                                               : proof.signature));
+  }
+  return names_rules ? Value::of_struct({{"context_rule_ids", rules}, {"signers", signers}})
+                     : Value::of_vec({signers});
 }
 
 Json filled_in(const Json& layout, const Proof& proof, ByteView payload) {
@@ -106,7 +97,7 @@ Json filled_in(const Json& layout, const Proof& proof, ByteView payload) {
   return parse_json(text);
 }
 
-Error unknown_layout(const Json& type) {
+Error unknown_layout(const ContractType& type) {
   return {fmt::format("the signer cannot tell how to fill in the {} that {} takes", type_name(type),
                       check_auth_name),
           "Give it a layout, such as layout = { key = \"$public_key\", proof = \"$signature\" }, "
@@ -114,10 +105,11 @@ Error unknown_layout(const Json& type) {
 }
 
 // The layout that the type's own field names suggest.
-Json layout_of(const ContractSpec& spec, const Json& type) {
-  if (kind_of(type) == "bytes" || kind_of(type) == "bytes_n") return "$signature";
+Json layout_of(const ContractSpec& spec, const ContractType& type) {
+  if (type.is_bytes()) return "$signature";
   if (spec.is_opaque(type)) return {{"bytes", "$signature"}};
-  if (kind_of(type) != "udt" || !spec.definition(type_name(type)).contains("udt_struct_v0"))
+  const TypeDefinition* definition = spec.definition(type.name);
+  if (definition == nullptr || definition->kind != DefinitionKind::structure)
     throw unknown_layout(type);
   constexpr std::pair<std::string_view, const char*> hints[] = {
       {"authenticator", "$authenticator_data"},
@@ -127,13 +119,11 @@ Json layout_of(const ContractSpec& spec, const Json& type) {
       {"sig", "$signature"},
       {"id", "$credential_id"}};
   Json layout = Json::object();
-  for (const Json& each : field(spec.definition(type_name(type)).front(), "fields")) {
-    const std::string name = string_of(field(each, "name"));
+  for (const Parameter& each : definition->fields) {
     const auto* hint = std::ranges::find_if(
-        hints, [&](const auto& it) { return name.find(it.first) != std::string::npos; });
-    if (hint == std::end(hints) || !kind_of(type_field(each)).starts_with("bytes"))
-      throw unknown_layout(type);
-    layout[name] = hint->second;
+        hints, [&](const auto& it) { return each.name.find(it.first) != std::string::npos; });
+    if (hint == std::end(hints) || !each.type.is_bytes()) throw unknown_layout(type);
+    layout[each.name] = hint->second;
   }
   return layout;
 }
@@ -150,22 +140,24 @@ std::vector<Bytes> Signer::public_keys() const {
 Bytes Signer::sign(ByteView payload, std::size_t calls, const ContractSpec& spec,
                    const Names& names) const {
   if (!verifier.empty())
-    return xdr::from_json("ScVal", openzeppelin_signature(*this, payload, calls, spec, names));
+    return xdr::encode(openzeppelin_signature(*this, payload, calls, spec, names));
   const SpecFunction* check = spec.find(check_auth_name);
-  const Json type =
-      check != nullptr && check->parameters.size() == 3 ? check->parameters[1].type : Json("val");
+  const ContractType type = check != nullptr && check->parameters.size() == 3
+                                ? check->parameters[1].type
+                                : ContractType{ValueKind::val};
   // A list has an item for each key.
   const bool is_list =
-      kind_of(type) == "vec" && (!layout || (layout->is_array() && layout->size() == 1));
+      type.is(ValueKind::vec) && (!layout || (layout->is_array() && layout->size() == 1));
   if (!is_list && keys.size() > 1)
     throw Error(fmt::format("{} takes one {}, and the signer has several keys", check_auth_name,
                             type_name(type)),
                 "Give it one key.");
   const Json item = layout ? (is_list ? layout->front() : *layout)
-                           : layout_of(spec, is_list ? field(type.front(), "element_type") : type);
+                           : layout_of(spec, is_list ? type.parts[0] : type);
   const Json items = mapped(proofs_by(*this, payload),
                             [&](const Proof& proof) { return filled_in(item, proof, payload); });
-  return typed_value(spec, type, is_list ? items : items.front(), names, "the signature");
+  return xdr::encode(
+      typed_value(spec, type, is_list ? items : items.front(), names, "the signature"));
 }
 
 Signer read_signer(const Json& given) {
