@@ -37,6 +37,14 @@ Key ed25519_key(ByteView seed) {
   });
 }
 
+Bytes hmac(const EVP_MD* hash, ByteView key, ByteView message) {
+  Bytes code(static_cast<std::size_t>(EVP_MD_get_size(hash)), '\0');
+  require_openssl(HMAC(hash, key.data(), static_cast<int>(key.size()), raw(message), message.size(),
+                       writable(code), nullptr) != nullptr,
+                  "an HMAC");
+  return code;
+}
+
 }  // namespace
 
 Bytes sha256(ByteView bytes) {
@@ -50,12 +58,22 @@ Bytes sha256(ByteView bytes) {
   return hash;
 }
 
-Bytes hmac_sha512(ByteView key, ByteView message) {
-  Bytes code(sha512_size, '\0');
-  require_openssl(HMAC(EVP_sha512(), key.data(), static_cast<int>(key.size()), raw(message),
-                       message.size(), writable(code), nullptr) != nullptr,
-                  "an HMAC");
-  return code;
+Bytes hmac_sha256(ByteView key, ByteView message) { return hmac(EVP_sha256(), key, message); }
+
+Bytes hmac_sha512(ByteView key, ByteView message) { return hmac(EVP_sha512(), key, message); }
+
+Bytes chacha20_stream(ByteView key, std::size_t size) {
+  const std::unique_ptr<EVP_CIPHER_CTX, void (*)(EVP_CIPHER_CTX*)> context(EVP_CIPHER_CTX_new(),
+                                                                           EVP_CIPHER_CTX_free);
+  const Bytes counter_and_nonce(16, '\0');
+  Bytes stream(size, '\0');
+  int length = static_cast<int>(size);
+  require_openssl(context &&
+                      EVP_EncryptInit_ex(context.get(), EVP_chacha20(), nullptr, raw(key),
+                                         raw(counter_and_nonce)) == 1 &&
+                      EVP_EncryptUpdate(context.get(), writable(stream), &length, raw(stream), length) == 1,
+                  "ChaCha20");
+  return stream;
 }
 
 Bytes pbkdf2_sha512(ByteView password, ByteView salt, int rounds) {

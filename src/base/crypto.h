@@ -8,10 +8,13 @@ namespace soroprof {
 inline constexpr std::size_t hash_size = 32;
 
 Bytes sha256(ByteView bytes);
+Bytes hmac_sha256(ByteView key, ByteView message);
 Bytes hmac_sha512(ByteView key, ByteView message);
 // The first 64 bytes of PBKDF2 with that HMAC.
 Bytes pbkdf2_sha512(ByteView password, ByteView salt, int rounds);
-// The time that it takes says nothing of either.
+// The start of ChaCha20's key stream for a 32-byte key, with a nonce of zeros.
+Bytes chacha20_stream(ByteView key, std::size_t size);
+// Compares them in a time that reveals nothing about either.
 bool same_secret(ByteView one, ByteView other);
 
 bool is_ed25519_signature(ByteView signature, ByteView public_key, ByteView message);

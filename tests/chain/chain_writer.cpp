@@ -38,7 +38,7 @@ std::pair<Json, Bytes> signed_by(const std::string& name, const char* tag, const
 // The host's own charge for the guest's instructions: what it adds when they cost twice as much.
 std::uint64_t guest_cpu_of(Invocation call, const Outcome& outcome) {
   if (outcome.over_budget()) return 0;
-  call.settings.cpu_prices.front().constant *= 2;
+  call.settings.cpu_prices.edit().front().constant *= 2;
   call.declared.instructions = UINT32_MAX;
   return run_on_host(call).cpu - outcome.cpu;
 }

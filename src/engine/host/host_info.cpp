@@ -83,8 +83,8 @@ std::vector<std::string> fit_prices(Settings& settings, std::uint32_t protocol) 
   const HostInfo& host = host_info(protocol);
   const auto priced = static_cast<std::ptrdiff_t>(std::min(
       {settings.cpu_prices.size(), settings.memory_prices.size(), host.cost_types.size()}));
-  fit(settings.cpu_prices, host.default_cpu_prices);
-  fit(settings.memory_prices, host.default_memory_prices);
+  fit(settings.cpu_prices.edit(), host.default_cpu_prices);
+  fit(settings.memory_prices.edit(), host.default_memory_prices);
   return {host.cost_types.begin() + priced, host.cost_types.end()};
 }
 

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "base/bytes.h"
+#include "engine/host/shared.h"
 #include "stellar/xdr.h"
 
 namespace soroprof {
@@ -11,18 +12,20 @@ namespace soroprof {
 struct LedgerEntry {
   Bytes key;
   bool writable = false;         // In a footprint.
-  Bytes entry;                   // Empty when the key has none.
+  Shared<Bytes> entry;           // Empty when the key has none.
   std::uint32_t live_until = 0;  // Before the ledger's own number if it has expired.
   bool restored = false;         // It was archived, and this transaction pays to bring it back.
   bool cached = false;           // Code that the validators had already parsed.
   bool auth_stands_in = false;   // Code whose __check_auth is replaced: see auth_stand_in.h.
-  bool ttl_assumed =
-      false;  // A snapshot did not give `live_until`, which is 0 until one is assumed.
-  // What was taken for the entry, or for its TTL, when no source shows it.
+  // A snapshot did not give `live_until`, which is 0 until one is assumed.
+  bool ttl_assumed = false;
+  // What was assumed about the entry, or about its TTL, because no source shows it.
   std::string value_guess;
   std::string ttl_guess;
 
-  // As a ledger holds it between transactions, when validators have all its code in their cache.
+  bool operator==(const LedgerEntry&) const = default;
+
+  // An entry as a ledger holds it between transactions. Validators have all such code cached.
   static LedgerEntry at_rest(Bytes key, Bytes entry, std::uint32_t live_until = 0) {
     const bool cached = xdr::is_code(key) && !entry.empty();
     return {.key = std::move(key),
@@ -32,7 +35,7 @@ struct LedgerEntry {
   }
 
   // A temporary entry is gone once it has expired. Its TTL stays, to say that it was there.
-  void expire() { *this = {key, writable, "", live_until}; }
+  void expire() { *this = {key, writable, {}, live_until}; }
   [[nodiscard]] bool exists() const { return !entry.empty(); }
   [[nodiscard]] bool has_expired(std::uint32_t sequence) const {
     return exists() && xdr::has_ttl(key) && live_until < sequence;

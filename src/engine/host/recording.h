@@ -18,6 +18,8 @@ struct EntryChange {
   std::uint32_t new_rent_size = 0;
   std::uint32_t old_live_until = 0;
   std::uint32_t new_live_until = 0;
+
+  bool operator==(const EntryChange&) const = default;
 };
 
 struct Outcome {
@@ -33,6 +35,7 @@ struct Outcome {
 
   [[nodiscard]] bool succeeded() const { return !error; }
   [[nodiscard]] bool over_budget() const { return error == budget_exceeded; }
+  bool operator==(const Outcome&) const = default;
 };
 
 enum class Detail : std::uint8_t {

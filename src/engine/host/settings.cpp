@@ -49,7 +49,7 @@ constexpr NumberField numbers[] = {
     {"contract_ledger_cost_ext_v0", "fee_write1_kb", &Settings::fee_per_write_kb},
 };
 
-constexpr std::pair<const char*, std::vector<Price> Settings::*> price_tables[] = {
+constexpr std::pair<const char*, PriceTable Settings::*> price_tables[] = {
     {"contract_cost_params_cpu_instructions", &Settings::cpu_prices},
     {"contract_cost_params_memory_bytes", &Settings::memory_prices},
 };
@@ -102,7 +102,7 @@ std::string apply_setting(Settings& settings, const Json& entry) {
 Json settings_to_json(const Settings& settings) {
   Json entries = Json::array();
   for (const auto& [name, member] : price_tables) {
-    Json table = mapped(settings.*member, [&](const Price& price) {
+    Json table = mapped(*(settings.*member), [&](const Price& price) {
       return Json{{"const_term", price.constant}, {"linear_term", price.linear}};
     });
     entries.push_back({{name, std::move(table)}});

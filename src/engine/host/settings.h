@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/json_fwd.h"
+#include "engine/host/shared.h"
 
 namespace soroprof {
 
@@ -20,9 +21,11 @@ struct Price {
   bool operator==(const Price&) const = default;
 };
 
+using PriceTable = Shared<std::vector<Price>>;  // By cost type.
+
 struct Settings {
-  std::vector<Price> cpu_prices;  // By cost type.
-  std::vector<Price> memory_prices;
+  PriceTable cpu_prices;
+  PriceTable memory_prices;
 
   // Limits for one transaction.
   std::int64_t max_instructions = 0;

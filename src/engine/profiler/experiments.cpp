@@ -132,7 +132,7 @@ std::uint64_t saving_of_shorter_spec(const Invocation& call, const Outcome& outc
   LedgerEntry& entry =
       *std::ranges::find(changed.footprint, xdr::code_key(wasm_hash), &LedgerEntry::key);
   const wasm::Module module = wasm::decode(xdr::wasm_of(entry.entry));
-  const bool refined = entry.entry.substr(extension_at, 4) != big_endian32(0);
+  const bool refined = entry.entry->substr(extension_at, 4) != big_endian32(0);
   const auto run_with = [&](std::uint64_t fewer) {
     // The host never reads the spec, so it need not be well formed. Nor does it check the hash.
     const Bytes spec = module.custom("contractspecv0");

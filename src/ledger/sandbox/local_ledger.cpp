@@ -1,5 +1,7 @@
 #include "ledger/sandbox/local_ledger.h"
 
+#include <mutex>
+
 #include "base/json.h"
 #include "base/text.h"
 #include "stellar/xdr.h"
@@ -37,16 +39,30 @@ std::string address_of(const SigningKey& key) {
   return string_of(xdr::to_json("AccountId", big_endian32(0) + key.public_key()));
 }
 
+struct LocalLedger::Fallback {
+  FindEntry find;
+  std::mutex mutex;
+};
+
+LocalLedger::LocalLedger(LedgerInfo header, FindEntry fallback) : info(std::move(header)) {
+  if (!fallback) return;
+  fallback_ = std::make_shared<Fallback>();
+  fallback_->find = std::move(fallback);
+}
+
 LedgerEntry LocalLedger::find(const Bytes& key) {
-  if (const auto known = entries_.find(key); known != entries_.end()) return known->second;
-  entries_[key] =
-      fallback_ ? ttl_assumption.applied(fallback_(key), info.sequence) : LedgerEntry{key};
-  if (!entries_[key].exists() && xdr::key_type(key) == xdr::EntryType::trustline) {
-    const Json trustline = xdr::to_json("LedgerKey", key).front();
-    const std::string holder = string_of(field(trustline, "account_id"));
-    if (keys_.contains(holder)) put_trustline(holder, field(trustline, "asset"), 0);
+  if (const LedgerEntry* known = entries_.find(key)) return *known;
+  LedgerEntry found{key};
+  if (fallback_) {
+    const std::scoped_lock lock(fallback_->mutex);
+    found = ttl_assumption.applied(fallback_->find(key), info.sequence);
   }
-  return entries_[key];
+  entries_.set(key, found);
+  if (found.exists() || xdr::key_type(key) != xdr::EntryType::trustline) return found;
+  const Json trustline = xdr::to_json("LedgerKey", key).front();
+  const std::string holder = string_of(field(trustline, "account_id"));
+  if (signing_key(holder) != nullptr) put_trustline(holder, field(trustline, "asset"), 0);
+  return *entries_.find(key);
 }
 
 Executable LocalLedger::executable_at(const std::string& contract) {
@@ -66,8 +82,8 @@ void LocalLedger::put_entry(const Bytes& entry, std::uint32_t live_until) {
 }
 
 void LocalLedger::put(LedgerEntry entry) {
-  const Bytes key = entry.key;
-  entries_[key] = std::move(entry);
+  Bytes key = entry.key;
+  entries_.set(std::move(key), std::move(entry));
 }
 
 Json instance_data(const std::string& contract, ByteView wasm_hash) {
@@ -82,19 +98,23 @@ Json instance_data(const std::string& contract, ByteView wasm_hash) {
 
 void LocalLedger::commit(const Outcome& outcome) {
   for (const EntryChange& change : outcome.changes) {
-    LedgerEntry& stored = entries_.try_emplace(change.key, LedgerEntry{change.key}).first->second;
-    const bool was_assumed = stored.ttl_assumed;
-    if (change.writable) stored = LedgerEntry::at_rest(change.key, change.entry);
-    if (!stored.exists() || change.new_live_until == 0) continue;
-    stored.live_until = change.new_live_until;
-    stored.ttl_assumed = was_assumed && change.new_live_until == change.old_live_until;
+    const LedgerEntry* known = entries_.find(change.key);
+    const LedgerEntry old = known != nullptr ? *known : LedgerEntry{change.key};
+    LedgerEntry stored = change.writable ? LedgerEntry::at_rest(change.key, change.entry) : old;
+    if (stored.exists() && change.new_live_until != 0) {
+      stored.live_until = change.new_live_until;
+      stored.ttl_assumed = old.ttl_assumed && change.new_live_until == change.old_live_until;
+    }
+    if (known == nullptr || stored != old) put(std::move(stored));
   }
 }
 
 std::string LocalLedger::account(const std::string& name) {
   const SigningKey key = key_for(name);
   std::string address = address_of(key);
-  if (keys_.emplace(address, key).second) ensure_account(address);
+  if (signing_key(address) != nullptr) return address;
+  keys_.set(address, key);
+  ensure_account(address);
   return address;
 }
 
@@ -114,8 +134,7 @@ void LocalLedger::ensure_account(const std::string& address) {
 }
 
 const SigningKey* LocalLedger::signing_key(const std::string& address) const {
-  const auto found = keys_.find(address);
-  return found == keys_.end() ? nullptr : &found->second;
+  return keys_.find(address);
 }
 
 void LocalLedger::set_balance(const Json& asset, const std::string& contract,

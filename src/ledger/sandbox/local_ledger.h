@@ -7,6 +7,7 @@
 #include "base/crypto.h"
 #include "engine/host/call_summary.h"
 #include "engine/host/recording.h"
+#include "ledger/sandbox/forking_map.h"
 #include "ledger/view/ttl_assumption.h"
 #include "stellar/address.h"
 
@@ -23,14 +24,15 @@ Json instance_data(const std::string& contract, ByteView wasm_hash);
 // authorises that many calls.
 using WalletSigner = std::function<Bytes(ByteView payload, std::size_t calls)>;
 
+// A copy is cheap, shares no later change with the original, and may be used on another thread.
 class LocalLedger {
  public:
-  // `fallback` supplies the entries that nothing here has set.
-  explicit LocalLedger(LedgerInfo header, FindEntry fallback = {})
-      : info(std::move(header)), fallback_(std::move(fallback)) {}
+  // `fallback` supplies the entries that nothing here has set. Copies take turns to call it.
+  explicit LocalLedger(LedgerInfo header, FindEntry fallback = {});
 
   // One of our accounts also has a trustline to every asset, made when it is first looked for.
   LedgerEntry find(const Bytes& key);
+  // It refers to this very object, and not to any copy, so it must not outlive it.
   FindEntry source() {
     return [this](const Bytes& key) { return find(key); };
   }
@@ -64,9 +66,10 @@ class LocalLedger {
  private:
   void put_trustline(const std::string& account, const Json& asset, std::int64_t balance);
 
-  FindEntry fallback_;
-  std::map<Bytes, LedgerEntry> entries_;
-  std::map<std::string, SigningKey> keys_;  // By address.
+  struct Fallback;
+  std::shared_ptr<Fallback> fallback_;
+  ForkingMap<LedgerEntry> entries_;
+  ForkingMap<SigningKey> keys_;  // By address.
 };
 
 }  // namespace soroprof

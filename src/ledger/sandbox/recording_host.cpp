@@ -50,9 +50,9 @@ Json request_for(const Invocation& invocation, AuthMode mode) {
 
 Json answer_for(const LedgerEntry& stored) {
   if (!stored.exists()) return {{"entry", nullptr}};
-  return {
-      {"entry", to_base64(stored.auth_stands_in ? with_auth_stand_in(stored.entry) : stored.entry)},
-      {"live_until", xdr::has_ttl(stored.key) ? Json(stored.live_until) : Json()}};
+  return {{"entry",
+           to_base64(stored.auth_stands_in ? with_auth_stand_in(stored.entry) : *stored.entry)},
+          {"live_until", xdr::has_ttl(stored.key) ? Json(stored.live_until) : Json()}};
 }
 
 // A host that has run out of budget cannot say what it touched, but we saw what it asked for.

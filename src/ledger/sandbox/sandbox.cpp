@@ -94,6 +94,13 @@ Sandbox::Sandbox(LedgerInfo ledger, Settings settings, FindEntry fallback)
   ledger_.ttl_assumption = TtlAssumption(settings_);
 }
 
+void Sandbox::age(std::uint32_t ledgers, std::uint64_t seconds) {
+  if (std::uint64_t{ledger_.info.sequence} + ledgers > INT32_MAX)
+    throw Error("the ledger's number would pass 2^31", "Advance by fewer ledgers.");
+  ledger_.info.sequence += ledgers;
+  ledger_.info.close_time += seconds;
+}
+
 Invocation Sandbox::bare_call(Bytes function, const std::string& source_address) {
   return {.function = std::move(function),
           .source = Address::of(source_address).id,
@@ -263,6 +270,11 @@ std::string Sandbox::asset_address(const Json& asset) const {
 }
 
 Bytes Sandbox::wasm_at(const std::string& contract) {
+  const Bytes hash = wasm_hash_at(contract);
+  return hash.empty() ? Bytes() : xdr::wasm_of(ledger_.find(xdr::code_key(hash)).entry);
+}
+
+Bytes Sandbox::wasm_hash_at(const std::string& contract) {
   if (!ledger_.find(xdr::instance_key(contract)).exists()) {
     throw Error("there is no contract at " + contract,
                 "Check the address, and that the state or the network holds it.");
@@ -285,7 +297,7 @@ Bytes Sandbox::wasm_at(const std::string& contract) {
     throw Error(fmt::format("the code of {}, with the hash {}, is missing", contract, to_hex(hash)),
                 "Give its Wasm too, or a folder that holds it with --wasm-dir.");
   }
-  return xdr::wasm_of(code.entry);
+  return hash;
 }
 
 }  // namespace soroprof

@@ -1,6 +1,7 @@
 // Deploys contracts into a ledger in memory, and makes calls that the network would accept.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,9 @@ struct GivenAuth {
 struct PreparedCall {
   Invocation invocation;  // With its footprint and signed auth, and the network's CPU limit.
   Diagnostics notes;
+  std::optional<Outcome> outcome;  // Present if preparing the call has already run it.
+
+  [[nodiscard]] Outcome run() const { return outcome ? *outcome : run_on_host(invocation); }
 };
 
 class Sandbox {
@@ -36,6 +40,12 @@ class Sandbox {
   // `settings` must fit the ledger's protocol: see fit_prices.
   Sandbox(LedgerInfo ledger, Settings settings, FindEntry fallback = {});
   explicit Sandbox(const LedgerView& view) : Sandbox(view.ledger, view.settings, view.find) {}
+
+  // A sandbox that goes on from this state. Neither sees what the other does afterwards, and each
+  // may be used on its own thread. The time that it takes does not depend on the ledger's size.
+  [[nodiscard]] Sandbox fork() const { return *this; }
+  // Lets time pass, so that entries may expire. Throws an Error if the ledger's number overflows.
+  void age(std::uint32_t ledgers, std::uint64_t seconds);
 
   LocalLedger& ledger() { return ledger_; }
   [[nodiscard]] const Settings& settings() const { return settings_; }
@@ -74,6 +84,8 @@ class Sandbox {
   // Empty for an asset contract. Throws Error when there is no such contract, or its code is
   // absent.
   Bytes wasm_at(const std::string& contract);
+  // The hash of that Wasm, with the same checks. It too is empty for an asset contract.
+  Bytes wasm_hash_at(const std::string& contract);
 
  private:
   Invocation bare_call(Bytes function, const std::string& source_address);

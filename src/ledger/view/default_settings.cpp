@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "base/lists.h"
 #include "base/text.h"
 #include "ledger/view/networks.h"
 
@@ -130,18 +131,16 @@ Settings mainnet_in_june() {
       .persistent_rent_denominator = 1215,
       .temporary_rent_denominator = 2430,
   };
-  for (const auto& [cpu, memory] : prices) {
-    settings.cpu_prices.push_back(cpu);
-    settings.memory_prices.push_back(memory);
-  }
+  settings.cpu_prices = mapped(prices, [](const auto& both) { return both.first; });
+  settings.memory_prices = mapped(prices, [](const auto& both) { return both.second; });
   return settings;
 }
 
 Settings mainnet_in_february() {
   Settings settings = mainnet_in_june();
   settings.max_footprint_entries = 200;
-  std::vector<Price>& cpu = settings.cpu_prices;
-  std::vector<Price>& memory = settings.memory_prices;
+  std::vector<Price>& cpu = settings.cpu_prices.edit();
+  std::vector<Price>& memory = settings.memory_prices.edit();
   const auto set = [&](std::size_t type, Price of_cpu, Price of_memory) {
     cpu[type] = of_cpu;
     memory[type] = of_memory;
@@ -181,7 +180,7 @@ Settings testnet_in_june() {
 Settings testnet_in_october() {
   Settings settings = with_octobers_fees(testnet_in_june());
   settings.rent_state_target_bytes = 7'000'000'000;
-  std::vector<Price>& cpu = settings.cpu_prices;
+  std::vector<Price>& cpu = settings.cpu_prices.edit();
   cpu[9] = {44420, 0};       // ComputeEd25519PubKey
   cpu[10] = {706689, 4229};  // VerifyEd25519Sig
   cpu[18] = {5771, 0};       // Int256Mul

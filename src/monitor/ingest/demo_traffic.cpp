@@ -45,7 +45,7 @@ Bytes with_documentation(const Bytes& wasm) {
 void set_months_served(Invocation& invocation, std::uint64_t months) {
   const Json::json_pointer served("/data/contract_data/val/map/0/val/u32");
   for (LedgerEntry& stored : invocation.footprint) {
-    if (stored.entry.find("months") == Bytes::npos || xdr::is_code(stored.key)) continue;
+    if (stored.entry->find("months") == Bytes::npos || xdr::is_code(stored.key)) continue;
     Json entry = xdr::to_json("LedgerEntry", stored.entry);
     entry.at(served) = months;
     stored.entry = xdr::from_json("LedgerEntry", entry);

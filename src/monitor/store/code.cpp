@@ -125,7 +125,7 @@ Bytes pack_trace(const CallInput& input) {
   std::map<std::size_t, std::size_t> cuts;  // Where each entry's Wasm was.
   for (std::size_t i = 0; i < invocation.footprint.size(); ++i) {
     if (!holds_code(invocation.footprint[i])) continue;
-    Bytes& entry = invocation.footprint[i].entry;
+    Bytes& entry = invocation.footprint[i].entry.edit();
     const Bytes wasm = xdr::wasm_of(entry);
     entry.erase(cuts[i] = entry.rfind(wasm), wasm.size());
   }
@@ -146,7 +146,7 @@ CallInput unpack_trace(Database& database, ByteView bytes) {
   });
   for (const auto& [index, position] : cuts) {
     LedgerEntry& entry = input.invocation.footprint.at(index);
-    entry.entry.insert(position, stored_wasm(database, to_hex(xdr::hash_in(entry.key))));
+    entry.entry.edit().insert(position, stored_wasm(database, to_hex(xdr::hash_in(entry.key))));
   }
   return input;
 }

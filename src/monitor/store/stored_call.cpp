@@ -100,7 +100,7 @@ CallSeries series_of(const ProfiledCall& profiled, const std::string& release) {
           .measured = run.cost.cpu > 0,
           .replayed = replayed,
           .protocol = run.protocol,
-          .prices = id_of(pack(profiled.input.value().invocation.settings.cpu_prices)),
+          .prices = id_of(pack(*profiled.input.value().invocation.settings.cpu_prices)),
           .code = code_of(profiled, replayed)};
 }
 
@@ -135,8 +135,8 @@ Bytes hash_of(const ProfiledCall& profiled) {
   const Invocation& call = profiled.input.value().invocation;
   Packer all;
   all(call.function, call.auth, call.ledger.protocol, call.ledger.sequence, call.ledger.close_time,
-      call.settings.cpu_prices);
-  for (const LedgerEntry& entry : call.footprint) all(entry.key, entry.entry, entry.live_until);
+      *call.settings.cpu_prices);
+  for (const LedgerEntry& entry : call.footprint) all(entry.key, *entry.entry, entry.live_until);
   return sha256(all.bytes);
 }
 

@@ -44,7 +44,7 @@ class ScenarioRunner {
         if (call.function.empty()) continue;
         PreparedCall prepared = state_.prepare(call, round);
         if (!wanted || round < call.repeat) {
-          conclude(call, round, run_on_host(prepared.invocation), callbacks);
+          conclude(call, round, prepared.run(), callbacks);
           continue;
         }
         const Execution execution = profiler_.execute(prepared.invocation);

@@ -74,6 +74,23 @@ ScenarioState::ScenarioState(const Scenario& scenario, const LedgerView& view)
   }
 }
 
+ScenarioState::ScenarioState(const ScenarioState& other)
+    : scenario_(other.scenario_),
+      sandbox_(other.sandbox_.fork()),
+      known_address_(other.known_address_),
+      addresses_(other.addresses_),
+      placed_(other.placed_),
+      saved_(other.saved_),
+      names_(other.names_),
+      specs_(other.specs_),
+      called_spec_(other.called_spec_),
+      called_(other.called_) {
+  // The fork's signers would still look names up in the original.
+  for (const ScenarioContract& contract : scenario_.contracts) {
+    if (contract.signer) add_signer(contract);
+  }
+}
+
 void ScenarioState::add_signer(const ScenarioContract& contract) {
   const std::string& wallet = addresses_.at(contract.name);
   sandbox_.ledger().wallet_signers[wallet] = [&](ByteView payload, std::size_t calls) {
@@ -271,22 +288,22 @@ Names ScenarioState::names(bool with_references) {
 }
 
 const ContractSpec& ScenarioState::spec_for(const Bytes& wasm) {
-  return specs_.try_emplace(sha256(wasm), wasm).first->second;
+  std::shared_ptr<const ContractSpec>& spec = specs_[wasm.empty() ? Bytes() : sha256(wasm)];
+  if (!spec) spec = std::make_shared<const ContractSpec>(wasm);
+  return *spec;
+}
+
+const ContractSpec& ScenarioState::spec_at(const std::string& contract) {
+  const auto known = specs_.find(sandbox_.wasm_hash_at(contract));
+  return known != specs_.end() && known->second ? *known->second
+                                                : spec_for(sandbox_.wasm_at(contract));
 }
 
 const ContractSpec& ScenarioState::spec_of(const std::string& contract) {
   const ScenarioContract* own = contract_named(contract);
   if (own != nullptr && !own->code.empty() && !placed_.contains(contract))
     return spec_for(own->code);
-  return spec_for(sandbox_.wasm_at(contract_address(contract)));
-}
-
-void ScenarioState::advance(const Advance& by) {
-  LedgerInfo& ledger = sandbox_.ledger().info;
-  if (std::uint64_t{ledger.sequence} + by.ledgers > INT32_MAX)
-    throw Error("the ledger's number would pass 2^31", "Advance by fewer ledgers.");
-  ledger.sequence += by.ledgers;
-  ledger.close_time += by.seconds;
+  return spec_at(contract_address(contract));
 }
 
 PreparedCall ScenarioState::prepare(const ScenarioCall& call, std::uint64_t round) {
@@ -296,7 +313,7 @@ PreparedCall ScenarioState::prepare(const ScenarioCall& call, std::uint64_t roun
   std::vector<Bytes> arguments;
   located(call.origin.of("contract"), [&] {
     contract = contract_address(call.contract);
-    called_spec_ = &spec_for(sandbox_.wasm_at(contract));
+    called_spec_ = &spec_at(contract);
   });
   located(call.origin.of("function"), [&] { function = &called_spec_->function(call.function); });
   located(call.origin.of("args"), [&] {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <set>
 
 #include "ledger/sandbox/sandbox.h"
@@ -15,13 +16,17 @@ class ScenarioState {
  public:
   // The scenario's code must be loaded. It must outlive this.
   ScenarioState(const Scenario& scenario, const LedgerView& view);
+  // A copy goes on from the same state on a fork of the sandbox, so it is cheap, and may be used on
+  // another thread.
+  ScenarioState(const ScenarioState& other);
+  ScenarioState& operator=(const ScenarioState&) = delete;
 
   // Deploys each contract, but for those whose constructor waits for a result to be saved.
   void deploy_contracts();
   // The spec of a contract, which need not be deployed yet.
   const ContractSpec& spec_of(const std::string& contract);
 
-  void advance(const Advance& by);
+  void advance(const Advance& by) { sandbox_.age(by.ledgers, by.seconds); }
   // `round` counts the call's repeats from 1.
   PreparedCall prepare(const ScenarioCall& call, std::uint64_t round);
   struct Conclusion {
@@ -53,6 +58,7 @@ class ScenarioState {
   std::optional<Json> reference(const std::string& text);
   Names names(bool with_references);
   const ContractSpec& spec_for(const Bytes& wasm);
+  const ContractSpec& spec_at(const std::string& contract);
 
   const Scenario& scenario_;
   Sandbox sandbox_;
@@ -61,7 +67,7 @@ class ScenarioState {
   std::set<std::string> placed_;
   std::map<std::string, Json> saved_;
   ContractNames names_;
-  std::map<Bytes, ContractSpec> specs_;  // By Wasm hash.
+  std::map<Bytes, std::shared_ptr<const ContractSpec>> specs_;  // By Wasm hash.
   // Of the call that was last prepared: a call can replace its own contract's code.
   const ContractSpec* called_spec_ = nullptr;
   Invocation called_;

@@ -128,7 +128,7 @@ void replace_imported(Invocation& call, const Bytes& old_hash, const Bytes& wasm
   std::ranges::for_each(call.auth, rename);
   for (LedgerEntry& entry : call.footprint) {
     rename(entry.key);
-    if (!xdr::is_code(entry.key)) rename(entry.entry);
+    if (!xdr::is_code(entry.key)) rename(entry.entry.edit());
   }
 }
 

@@ -61,7 +61,7 @@ FirstCapture read_first_capture(const Path& file) {
 bool is_same_ledger(const Snapshot& snapshot, const TestLedger& ledger) {
   const auto is_same = [&](const Bytes& key) {
     const auto found = snapshot.entries.find(key);
-    return ledger.entry_at(key) == (found == snapshot.entries.end() ? "" : found->second.entry);
+    return ledger.entry_at(key) == (found == snapshot.entries.end() ? "" : *found->second.entry);
   };
   return snapshot.ledger.sequence == ledger.info.sequence &&
          snapshot.ledger.close_time == ledger.info.close_time &&

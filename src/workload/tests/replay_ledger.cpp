@@ -45,7 +45,7 @@ LedgerEntry ReplayLedger::with_our_code(LedgerEntry found) const {
   if (live_until == 0)
     live_until = call->ledger.info.sequence +
                  static_cast<std::uint32_t>(mainnet_settings->min_persistent_ttl) - 1;
-  return LedgerEntry::at_rest(found.key, found.exists() ? found.entry : ours->second, live_until);
+  return LedgerEntry::at_rest(found.key, found.exists() ? *found.entry : ours->second, live_until);
 }
 
 bool ReplayLedger::is_mocked(const std::string& signer) const {

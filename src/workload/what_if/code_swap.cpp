@@ -134,7 +134,7 @@ CodeSwap::CodeSwap(const CallInput& input, const std::vector<Replacement>& repla
   std::ranges::stable_sort(swaps_, {}, [](const Swap& swap) { return swap.holder_key.empty(); });
 }
 
-void CodeSwap::repoint(const Bytes& key, Bytes& entry) const {
+void CodeSwap::repoint(const Bytes& key, Shared<Bytes>& entry) const {
   if (swaps_.empty()) return;
   const Bytes hash = hash_held_by({key, false, entry});
   for (const Swap& swap : swaps_) {

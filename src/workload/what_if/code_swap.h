@@ -46,7 +46,7 @@ class CodeSwap {
     std::string phrase;
   };
 
-  void repoint(const Bytes& key, Bytes& entry) const;
+  void repoint(const Bytes& key, Shared<Bytes>& entry) const;
 
   std::vector<Swap> swaps_;
   std::uint32_t fresh_live_until_ = 0;

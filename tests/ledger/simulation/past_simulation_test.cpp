@@ -47,7 +47,7 @@ std::map<Bytes, LedgerEntry> entries_before(const Invocation& call, const Transa
       account_in(earlier)["balance"] = balance_in(Bytes(seen));
     entries[change.key] = LedgerEntry::at_rest(change.key, xdr::from_json("LedgerEntry", earlier));
   }
-  Bytes& payer = entries.at(paid.key).entry;
+  Shared<Bytes>& payer = entries.at(paid.key).entry;
   Json refunded = xdr::to_json("LedgerEntry", payer);
   account_in(refunded)["balance"] =
       balance_in(payer) + balance_in(unpaid.entry) - balance_in(paid.entry);

@@ -57,7 +57,7 @@ class Caller {
   ProfiledCall run(std::uint32_t rounds, std::int64_t price_of_fuel = 4) {
     Invocation invocation = bench_.call(contract_, "run", {u32_value(1)});
     invocation.function = invoke_function(contract_, "run", {u32_value(rounds)});
-    invocation.settings.cpu_prices[0].constant = price_of_fuel;
+    invocation.settings.cpu_prices.edit()[0].constant = price_of_fuel;
     return Profiler({.thorough = false}, &finder_)
         .profile({.invocation = invocation,
                   .transaction = "given later",
