@@ -13,7 +13,6 @@ namespace soroprof {
 namespace {
 
 struct OpenCall {
-  std::uint64_t start_cpu = 0;
   std::size_t repeats_before = 0;
   Repeat what;
   Bytes signature;  // Empty for a call that is not a candidate.
@@ -26,7 +25,6 @@ class Finder {
   std::vector<Repeat> find() {
     for (; log_.current().kind != StepKind::finish; log_.advance()) {
       const Step& step = log_.current();
-      for (const Charge& charge : step.charges) cpu_ += charge.cpu;
       if (step.kind == StepKind::call) open_call(step);
       if (step.kind == StepKind::push) open_frame(step);
       if (step.kind == StepKind::pop) close_frame();
@@ -40,7 +38,6 @@ class Finder {
                                      Repeat{repeat.function, repeat.contract})
                         .first->second;
       sum.calls += 1;
-      sum.cpu += repeat.cpu;
     }
     return mapped(sums, [](const auto& sum) { return sum.second; });
   }
@@ -64,16 +61,12 @@ class Finder {
   }
 
   void open_call(const Step& step) {
-    // The fuel that led up to a guest's call is billed after the call is logged.
-    std::uint64_t fuel_cpu = 0;
-    for (const Charge& charge : log_.following().charges)
-      fuel_cpu += charge.type == CostType::wasm_insn_exec ? charge.cpu : 0;
     const bool by_guest = !frames_.empty() && frames_.back() == std::pair(open_.size(), true) &&
                           log_.following().count(CostType::dispatch_host_function) > 0;
-    OpenCall& call = open_.emplace_back(OpenCall{cpu_ + fuel_cpu, found_.size()});
+    OpenCall& call = open_.emplace_back(OpenCall{found_.size()});
     if (!by_guest || !only_computes(step.number)) return;
     call.what.function = log_.function_name(step.number);
-    // The answer may be the caller's own address, and no other contract could reuse it.
+    // A repeat must be in the same frame: another contract could not reuse the answer.
     call.signature = big_endian64(entered_.back()) + call.what.function;
     for (const Word word : step.arguments) call.signature += identity(word);
   }
@@ -106,17 +99,15 @@ class Finder {
     if (call.signature.empty() || !step.ok || seen_.insert(std::move(call.signature)).second)
       return;
     found_.resize(call.repeats_before);
-    call.what.cpu = cpu_ - call.start_cpu;
     found_.push_back(std::move(call.what));
   }
 
   LogReader log_;
   const HostInfo& host_;
-  std::uint64_t cpu_ = 0;
   std::uint64_t pushes_ = 0;
   std::vector<OpenCall> open_;
-  std::vector<std::pair<std::size_t, bool>>
-      frames_;                          // The calls open at its start, and whether it is Wasm.
+  // For each open frame: how many calls were open at its start, and whether it runs Wasm.
+  std::vector<std::pair<std::size_t, bool>> frames_;
   std::vector<std::uint64_t> entered_;  // Each open frame's own number.
   std::map<std::uint32_t, bool> pure_;
   std::set<Bytes> seen_;
