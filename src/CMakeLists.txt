@@ -21,8 +21,8 @@ add_folder(ledger/view HOT IN history USES stellar engine/host)
 add_folder(ledger/history HOT USES query stellar engine/host engine/billing engine/profiler ledger/view)
 add_folder(ledger/rpc IN sources USES stellar engine/host ledger/view ledger/history)
 add_folder(ledger/lake IN sources USES ledger/view ledger/history ledger/rpc)
-add_folder(ledger/past IN sources USES engine/replay engine/symbols engine/profiler ledger/view ledger/history
-           ledger/rpc ledger/lake)
+add_folder(ledger/past IN sources USES stellar engine/host engine/replay engine/symbols engine/profiler
+           ledger/view ledger/history ledger/rpc ledger/lake)
 add_folder(ledger/sandbox USES engine/wasm stellar engine/host engine/billing engine/profiler ledger/view)
 add_folder(ledger/simulation IN sandbox USES stellar engine/host engine/billing engine/profiler ledger/view
            ledger/history ledger/sandbox)
@@ -36,7 +36,7 @@ add_folder(formats/terminal IN reports USES query formats/text)
 add_folder(project/cargo IN project USES project/syntax engine/wasm engine/symbols)
 
 add_folder(workload/what_if IN calls USES stellar engine/host engine/billing engine/profiler ledger/view
-           ledger/past ledger/sandbox ledger/simulation)
+           ledger/past ledger/sandbox ledger/simulation formats/trace)
 add_folder(workload/scenario IN calls USES engine/wasm stellar engine/host engine/replay engine/symbols
            engine/billing engine/profiler ledger/view ledger/rpc ledger/past ledger/sandbox ledger/simulation
            formats/trace project/cargo workload/what_if)
@@ -57,7 +57,8 @@ add_folder(tools/verify IN tables USES engine/profiler ledger/history ledger/pas
 add_folder(tools/cost_table IN tables USES query analysis/advice engine/wasm engine/symbols engine/profiler
            formats/text formats/json formats/flamegraph workload/tests analysis)
 add_folder(tools/compare IN checks USES query stellar engine/host engine/symbols engine/profiler ledger/past
-           formats/text formats/flamegraph workload/what_if analysis formats/changes)
+           ledger/sandbox formats/text formats/flamegraph project/cargo workload/what_if analysis
+           formats/changes)
 add_folder(tools/gate IN checks USES engine/profiler ledger/view formats/text analysis formats/baseline
            formats/changes tools/compare)
 add_folder(tools/sweep IN checks USES query stellar engine/replay engine/symbols engine/profiler ledger/view
@@ -73,16 +74,15 @@ add_folder(monitor/store HOT USES query stellar engine/host engine/symbols engin
            monitor/trends)
 add_folder(monitor/alerts IN monitor USES monitor/trends monitor/store)
 add_folder(monitor/ingest IN monitor USES engine/wasm stellar engine/host engine/profiler ledger/view
-           ledger/history ledger/rpc formats/flamegraph workload/scenario monitor/store)
+           ledger/history ledger/rpc ledger/past formats/trace formats/flamegraph workload/scenario
+           monitor/store monitor/alerts)
 add_folder(monitor/web IN monitor USES stellar engine/replay engine/profiler formats/trace formats/json
            formats/flamegraph monitor/trends monitor/store monitor/alerts)
-add_folder(monitor/requests IN monitor USES engine/host engine/profiler ledger/past formats/trace
-           monitor/store monitor/alerts monitor/ingest)
 
 add_folder(api USES engine/wasm engine/host engine/symbols engine/profiler ledger/rpc ledger/past
-           ledger/sandbox ledger/simulation formats/trace formats/flamegraph project/cargo workload/what_if
-           workload/scenario project/files workload/tests formats/render tools/size tools/cost_table
-           tools/compare tools/gate tools/sweep tools/optimize tools/source_costs monitor/store)
+           ledger/sandbox formats/trace formats/flamegraph project/cargo workload/what_if workload/scenario
+           project/files workload/tests formats/render tools/size tools/cost_table tools/gate tools/sweep
+           tools/optimize tools/source_costs monitor/store)
 add_folder(lsp USES formats/text tools/optimize tools/source_costs api)
 add_folder(cli USES ALL)
 

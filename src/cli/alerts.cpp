@@ -3,10 +3,20 @@
 #include "base/json.h"
 #include "cli/command.h"
 #include "cli/store_options.h"
-#include "monitor/requests/monitoring.h"
+#include "monitor/store/schema.h"
 
 namespace soroprof {
 namespace {
+
+// A check that looked at nothing must not pass for one that found nothing.
+void require_calls(const StoreCatalog& catalog, const CallFilter& filter) {
+  const auto& all = catalog.series();
+  if (all.empty()) return warn("the store holds no calls yet");
+  if (std::ranges::none_of(all, [&](const auto& item) { return filter.admits(*item.second); })) {
+    throw Error("no stored call has that network, contract and release",
+                "`soroprof serve` lists those that there are.");
+  }
+}
 
 struct AlertsCommand : Command {
   std::optional<std::string> store;
@@ -37,7 +47,13 @@ struct AlertsCommand : Command {
       options.refuse({"--format"}, "with --json", "Give one of them.");
     if (format != "json" && format != "markdown")
       throw Error("there is no format '" + format + "'", "Use markdown or json.");
-    const std::vector<Alert> found = list_alerts(store_address(store), filter, days, task);
+    const auto database = open_store(store_address(store), DatabaseAccess::read);
+    StoreReader reader(*database);
+    std::vector<Alert> found;
+    reader.read([&] {
+      require_calls(reader.catalog(), filter);
+      found = recent_alerts(reader, filter, days);
+    });
     write_file("-", as_json || format == "json" ? to_text(alerts_json(found), 2) + "\n"
                                                 : alerts_markdown(found, days));
     return exit_code(found.empty());

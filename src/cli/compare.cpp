@@ -1,4 +1,3 @@
-#include "api/transactions.h"
 #include "base/file_names.h"
 #include "cli/command.h"
 #include "cli/gate_options.h"
@@ -6,14 +5,14 @@
 #include "cli/source_options.h"
 #include "engine/symbols/symbolize.h"
 #include "formats/flamegraph/formats.h"
-#include "tools/compare/compare_calls.h"
+#include "tools/compare/compare_past.h"
 #include "tools/compare/reports.h"
 
 namespace soroprof {
 namespace {
 
 struct CompareCommand : Command {
-  PastCallRequest request;
+  CompareRequest request;
   std::vector<std::string> subjects;
   std::optional<std::string> contract;
 

@@ -1,10 +1,24 @@
-#include "api/transactions.h"
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/source_options.h"
+#include "workload/what_if/past_request.h"
 
 namespace soroprof {
 namespace {
+
+ProfiledCall debug_call(const PastCallRequest& request) {
+  SymbolFinder symbols = request.sources.symbols();
+  std::vector<Replacement> builds = load_builds(request, symbols);
+  const Profiler profiler(request.sources.replay, &symbols);
+  // With new builds, the debug builds and their warnings are about those, not the old code.
+  SymbolFinder old_symbols;
+  PastTransaction past = find_past(builds.empty() ? profiler : Profiler({}, &old_symbols), request,
+                                   request.calls.at(0));
+  if (!past.view) request.on_traces_alone();
+  if (auto changed = what_if(profiler, past, changes_to(past, request, std::move(builds))))
+    return std::move(*changed);
+  return past.view ? std::move(past.call) : profiler.profile_again(std::move(past.call));
+}
 
 struct DebugCommand : Command {
   PastCallRequest request;
@@ -38,7 +52,7 @@ struct DebugCommand : Command {
     check_ledger_options(options, request.sources);
     request.sources.replay.spans = output.prepare();
     request.calls = {call_named(subjects[0])};
-    output.write(debug_call(request, task));
+    output.write(debug_call(request));
     return ExitCode::done;
   }
 };

@@ -1,8 +1,9 @@
+#include "monitor/ingest/ingest.h"
+
 #include "cli/command.h"
 #include "cli/source_options.h"
 #include "cli/store_options.h"
 #include "monitor/ingest/backfill.h"
-#include "monitor/requests/monitoring.h"
 
 namespace soroprof {
 namespace {
@@ -39,7 +40,7 @@ void refuse_for_server(const Options& options, const BackfillOptions& range) {
                    "Only a range is cut into batches (--ledgers-per-batch).");
 }
 
-void refuse_for_files(const Options& options, const Sources& sources) {
+void refuse_for_files(const Options& options, const HistorySources& sources) {
   const NetworkFlags& flags = sources.network.flags;
   if (flags.name && flags.passphrase &&
       sources.network.config().network(*flags.name).passphrase != *flags.passphrase)

@@ -1,10 +1,14 @@
+#include "cli/simulate.h"
+
 #include <unistd.h>
 
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/source_options.h"
 #include "ledger/history/envelope_input.h"
-#include "ledger/past/sources.h"
+#include "ledger/rpc/present.h"
+#include "ledger/rpc/present_entries.h"
+#include "ledger/simulation/simulation.h"
 
 namespace soroprof {
 namespace {
@@ -42,4 +46,43 @@ struct SimulateCommand : Command {
 const bool has_simulate = register_command<SimulateCommand>(50);
 
 }  // namespace
+
+void add_simulation_options(Options& options, Sources& sources) {
+  options.group(OptionGroup::simulation, [&] {
+    add_network_name_options(options, sources.network);
+    add_server_options(options, sources.network);
+    options.text("--state", "FILE", "A ledger snapshot to run on, in place of a server",
+                 sources.ledger.state);
+    options.text("--settings", "FILE", "Other prices and limits, as ConfigUpgradeSet JSON",
+                 sources.ledger.settings);
+    add_protocol_option(options, sources, "Run it on another protocol's host");
+    options.text("--wasm-dir", "DIR", "Debug builds of the code that runs",
+                 sources.ledger.wasm_folder);
+    add_risk_option(options, sources);
+    add_snapshot_options(options, sources);
+    add_symbol_options(options, sources);
+    add_replay_options(options, sources);
+  });
+}
+
+void check_simulation_options(const Options& options, const Sources& sources) {
+  if (!sources.ledger.state)
+    return options.refuse({"--assume-ttl"}, "without --state", "A server gives each true TTL.");
+  for (const OptionGroup group : {OptionGroup::server, OptionGroup::network_name})
+    options.refuse(group, "with --state, which says what network it is of", "Give one of them.");
+}
+
+ProfiledCall simulate_transaction(const Sources& sources, ByteView envelope, const Task& task) {
+  const TaskScope scope(task);
+  SymbolFinder symbols = sources.symbols();
+  ProfiledCall call;
+  on_one_ledger([&] {
+    const LedgerView view =
+        sources.ledger.state ? snapshot_view(sources.ledger, SnapshotUse::transaction)
+                             : overridden(present_view(sources.network.connect()), sources.ledger);
+    call = simulate(Profiler(sources.replay, &symbols), envelope, view);
+  });
+  return call;
+}
+
 }  // namespace soroprof

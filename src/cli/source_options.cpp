@@ -49,7 +49,7 @@ void add_server_options(Options& options, NetworkRequest& network) {
   });
 }
 
-void add_ledger_file_options(Options& options, Sources& sources) {
+void add_ledger_file_options(Options& options, HistorySources& sources) {
   options.list("--ledgers", "PATH", "LedgerCloseMeta files, or folders of them",
                sources.ledger_files, Takes::many);
   options.text("--lake", "URL",
@@ -65,7 +65,7 @@ void add_ledger_file_options(Options& options, Sources& sources) {
   add_network_name_options(options, sources.network);
 }
 
-void add_ledger_range_option(Options& options, Sources& sources) {
+void add_ledger_range_option(Options& options, HistorySources& sources) {
   options.add(
       {"--ledger-range", "FIRST..LAST", "The ledgers to read", [&](const std::string& given) {
          const std::size_t dots = given.find("..");
@@ -121,7 +121,7 @@ void add_replay_options(Options& options, Sources& sources, Timelines timelines)
   });
 }
 
-void check_ledger_options(const Options& options, const Sources& sources) {
+void check_ledger_options(const Options& options, const HistorySources& sources) {
   if (sources.lake && !sources.network.flags.urls)
     options.refuse({"--rpc-header", "--rpc-token"}, "on a lake", "Leave it out, or add --rpc-url.");
   if (sources.ledger_files.empty()) return;
@@ -181,7 +181,7 @@ void take_hashes(std::vector<Path>& ledger_files, std::vector<std::string>& subj
 
 SavedOrPastCall call_named(const std::string& subject) {
   if (const auto hash = as_transaction_hash(subject)) return {.hash = *hash};
-  if (subject == "-" || is_present(subject)) return {.trace = subject};
+  if (subject == "-" || is_present(subject)) return {.file = subject};
   throw Error(
       fmt::format("'{}' is neither a transaction hash nor a file", clipped(subject, 200)),
       subject.starts_with("AAAA")
@@ -201,31 +201,6 @@ ProfiledCall read_given_trace(const Options& options, const std::optional<Path>&
     throw Error("no trace was given",
                 "Name one. `soroprof debug HASH --generate-trace` saves a trace.");
   return read_trace(*trace);
-}
-
-void add_simulation_options(Options& options, Sources& sources) {
-  options.group(OptionGroup::simulation, [&] {
-    add_network_name_options(options, sources.network);
-    add_server_options(options, sources.network);
-    options.text("--state", "FILE", "A ledger snapshot to run on, in place of a server",
-                 sources.ledger.state);
-    options.text("--settings", "FILE", "Other prices and limits, as ConfigUpgradeSet JSON",
-                 sources.ledger.settings);
-    add_protocol_option(options, sources, "Run it on another protocol's host");
-    options.text("--wasm-dir", "DIR", "Debug builds of the code that runs",
-                 sources.ledger.wasm_folder);
-    add_risk_option(options, sources);
-    add_snapshot_options(options, sources);
-    add_symbol_options(options, sources);
-    add_replay_options(options, sources);
-  });
-}
-
-void check_simulation_options(const Options& options, const Sources& sources) {
-  if (!sources.ledger.state)
-    return options.refuse({"--assume-ttl"}, "without --state", "A server gives each true TTL.");
-  for (const OptionGroup group : {OptionGroup::server, OptionGroup::network_name})
-    options.refuse(group, "with --state, which says what network it is of", "Give one of them.");
 }
 
 }  // namespace soroprof

@@ -1,17 +1,17 @@
 // The options that say where calls come from, and how they are replayed.
 #pragma once
 
-#include "api/transactions.h"
 #include "cli/command.h"
 #include "ledger/past/sources.h"
+#include "workload/what_if/past_request.h"
 
 namespace soroprof {
 
 // --network, --network-passphrase and --config-dir, which need no server.
 void add_network_name_options(Options& options, NetworkRequest& network);
 void add_server_options(Options& options, NetworkRequest& network);
-void add_ledger_file_options(Options& options, Sources& sources);
-void add_ledger_range_option(Options& options, Sources& sources);
+void add_ledger_file_options(Options& options, HistorySources& sources);
+void add_ledger_range_option(Options& options, HistorySources& sources);
 void add_protocol_option(Options& options, Sources& sources,
                          const char* help = "The protocol to run on [29]");
 // For what a snapshot may leave out.
@@ -24,7 +24,7 @@ void add_replay_options(Options& options, Sources& sources, Timelines timelines 
 
 // Refuses the options of a server and of the search for past state, where ledger files are all that
 // is read.
-void check_ledger_options(const Options& options, const Sources& sources);
+void check_ledger_options(const Options& options, const HistorySources& sources);
 
 // Where a past call can be found, and what can be changed in it.
 void add_past_call_options(Command& command, PastCallRequest& request, Timelines timelines);
@@ -38,9 +38,5 @@ SavedOrPastCall call_named(const std::string& subject);
 // The trace that a command takes, by position or by --file.
 void add_trace_options(Options& options, std::optional<Path>& trace);
 ProfiledCall read_given_trace(const Options& options, const std::optional<Path>& trace);
-
-// Where a transaction that has not been sent is run.
-void add_simulation_options(Options& options, Sources& sources);
-void check_simulation_options(const Options& options, const Sources& sources);
 
 }  // namespace soroprof

@@ -111,6 +111,10 @@ std::vector<Bytes> Envelope::keys() const {
   return all;
 }
 
+bool Envelope::names(const Bytes& key) const {
+  return std::ranges::count(read_only, key) > 0 || std::ranges::count(read_write, key) > 0;
+}
+
 std::string Envelope::operation_source() const {
   return string_of(xdr::to_json("AccountId", source));
 }
@@ -128,6 +132,15 @@ bool LedgerSummary::holds(ByteView transaction_hash) const {
     if (ByteView(hashes).substr(at, hash_size) == transaction_hash) return true;
   }
   return false;
+}
+
+std::optional<std::size_t> Ledger::position_of(ByteView transaction_hash) const {
+  const auto found = std::ranges::find_if(transactions, [&](const Transaction& it) {
+    return it.hash == transaction_hash ||
+           (it.envelope && it.envelope->inner_hash == transaction_hash);
+  });
+  if (found == transactions.end()) return std::nullopt;
+  return found - transactions.begin();
 }
 
 LedgerSummary summarize_ledger(ByteView bytes) {

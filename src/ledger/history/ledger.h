@@ -32,11 +32,17 @@ struct Envelope {
   [[nodiscard]] bool is_soroban() const { return !function.empty(); }
   // Its footprint, with the read-only keys first.
   [[nodiscard]] std::vector<Bytes> keys() const;
+  // Whether its footprint has the key.
+  [[nodiscard]] bool names(const Bytes& key) const;
   // The "G…" of `source`.
   [[nodiscard]] std::string operation_source() const;
   // The keys at the positions in `archived`, which in a restoration are all that it writes.
   [[nodiscard]] std::set<Bytes> offered_keys() const;
 };
+
+// Chooses the calls that are worth rebuilding.
+using WantsCall = std::function<bool(const Envelope&)>;
+inline bool every_call(const Envelope& /*envelope*/) { return true; }
 
 // In the bridge's order.
 enum class ChangeKind : std::uint8_t { state, created, updated, restored, removed };
@@ -61,9 +67,6 @@ struct Transaction {
   Changes refund_changes;
 
   [[nodiscard]] bool was_applied() const { return envelope && !chain.result.empty(); }
-  [[nodiscard]] bool has_hash(ByteView wanted) const {
-    return hash == wanted || (envelope && envelope->inner_hash == wanted);
-  }
 };
 
 struct LedgerHeader {
@@ -97,6 +100,9 @@ struct Ledger : LedgerSummary {
   Changes upgrade_changes;
   std::vector<Bytes> evicted;
   std::uint64_t state_size = 0;
+
+  // Finds a transaction by its own hash, or by the inner hash of a Soroban fee bump.
+  [[nodiscard]] std::optional<std::size_t> position_of(ByteView transaction_hash) const;
 };
 
 // These throw Malformed. The first two read the LedgerCloseMeta at the start of `bytes`.
@@ -104,7 +110,7 @@ LedgerSummary summarize_ledger(ByteView bytes);
 Ledger decode_ledger(ByteView bytes, ByteView network_id);
 Envelope decode_envelope(ByteView bytes, ByteView network_id);
 
-// Just what bears on those keys, which is a small part of one of mainnet's.
+// The part of a ledger that bears on those keys. On mainnet that is a small part.
 Ledger with_only(const Ledger& ledger, const std::set<Bytes>& keys);
 
 // One transaction as a server gives it. The result may be empty. Throws Malformed.

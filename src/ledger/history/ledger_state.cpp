@@ -20,6 +20,12 @@ const EntryHistory* LedgerState::find(const Bytes& key) const {
   return found == entries_.end() ? nullptr : &found->second;
 }
 
+bool LedgerState::knows_with_ttl(const Bytes& key) const {
+  const EntryHistory* known = find(key);
+  return known != nullptr &&
+         (known->entry.empty() || !xdr::has_ttl(key) || entries_.contains(xdr::ttl_key(key)));
+}
+
 void LedgerState::assume(const Bytes& key, Bytes entry) {
   if (entries_.contains(key)) return;
   note_setting(key, entry);

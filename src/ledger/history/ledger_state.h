@@ -24,6 +24,8 @@ class LedgerState {
  public:
   // Null when no source has shown the key. TTLs are entries too.
   [[nodiscard]] const EntryHistory* find(const Bytes& key) const;
+  // Whether its value is known, and its TTL too if it has one.
+  [[nodiscard]] bool knows_with_ttl(const Bytes& key) const;
   // Whether a ledger changes the key without showing what it held before.
   [[nodiscard]] bool has_lost(const Bytes& key) const { return lost_.contains(key); }
   // Sets what the key held at the start, unless that is already known.

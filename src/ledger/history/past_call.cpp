@@ -99,8 +99,7 @@ class FootprintBuilder {
   }
 
   [[nodiscard]] LaterTtl later_ttl(const Bytes& key) const {
-    return fallbacks_.later_ttl ? fallbacks_.later_ttl(key, state_).value_or(LaterTtl{})
-                                : LaterTtl{};
+    return fallbacks_.later_ttl ? fallbacks_.later_ttl(key, state_) : LaterTtl{};
   }
 
   void find_lifetime(LedgerEntry& entry, bool offered_for_restore) {
@@ -171,7 +170,7 @@ class FootprintBuilder {
   std::uint32_t sequence_;
 };
 
-// As a call would see it that shows nothing of the key itself, and stops at an archived entry.
+// The entry as a call would see it, if that call changed nothing and stopped at archived entries.
 LedgerEntry look_up(const Bytes& key, const LedgerState& state, const FallbackSources& fallbacks,
                     PastCall call) {
   call.chain.result = "EntryArchived";
@@ -241,6 +240,21 @@ void require_applied(const Ledger& ledger, const Transaction& transaction) {
         fmt::format("{} failed with {} before its call could run", name, transaction.result),
         "Nothing was metered. Check its sequence number, signatures and fee.");
   }
+}
+
+std::size_t position_of_call(const Ledger& ledger, ByteView hash) {
+  const auto position = ledger.position_of(hash);
+  // We keep no envelope of a classic transaction, so we cannot find one by a fee bump's inner hash.
+  require_applied(ledger, position ? ledger.transactions[*position] : Transaction{Bytes(hash)});
+  return position.value();
+}
+
+LaterTtl later_ttl_of(const Bytes& key, const LedgerState& state, TtlToday today,
+                      bool is_read_to_today) {
+  const bool has_gap = today.live_until == 0 || state.has_lost(xdr::ttl_key(key));
+  return {.live_until = today.live_until,
+          .unchanged = is_read_to_today && !has_gap,
+          .was_archived = !xdr::is_temporary(key) && (has_gap || today.was_restored)};
 }
 
 }  // namespace soroprof

@@ -24,7 +24,7 @@ struct UnknownEntry {
 
   std::size_t entry = 0;
   std::vector<Option> options;
-  bool missing = false;  // The entry itself was never shown: it is tried as absent, or as later.
+  bool missing = false;  // No source showed its value, so it is tried as absent or as it was later.
 };
 
 struct PastCall {
@@ -37,18 +37,30 @@ struct PastCall {
   std::string default_settings;
   Diagnostics notes;
   std::vector<Guess> guessed_settings;  // Those that were taken from a later time.
-  // It failed for an archived entry. We have taken as such each that has been archived since.
+  // It failed on an archived entry, and we guess that to be any entry that was archived since.
   bool archival_is_guessed = false;
 };
 
 // Throws an Error that says what the transaction is, unless its Soroban operation was applied.
 void require_applied(const Ledger& ledger, const Transaction& transaction);
+// The position of a transaction that the ledger is known to hold. It too requires a call that ran.
+std::size_t position_of_call(const Ledger& ledger, ByteView hash);
 
+// What an entry's TTL today says about its TTL at the time of a past call.
 struct LaterTtl {
-  std::uint32_t live_until = 0;  // 0 if it is archived.
+  std::uint32_t live_until = 0;  // 0 if it is archived, or if nothing is known.
   bool unchanged = false;        // It is known to have been the same then.
   bool was_archived = false;     // At some time since.
 };
+
+// What a server has shown of an entry that exists today.
+struct TtlToday {
+  std::uint32_t live_until = 0;
+  bool was_restored = false;  // At some time since the call.
+};
+// `is_read_to_today` says that `state` has looked ahead through every ledger since the call.
+LaterTtl later_ttl_of(const Bytes& key, const LedgerState& state, TtlToday today,
+                      bool is_read_to_today);
 
 // What fills in for the ledgers.
 struct FallbackSources {
@@ -59,8 +71,8 @@ struct FallbackSources {
   // These two are asked only about what the ledgers do not show.
   // A rewound entry has a `value_guess` if it is of another time, and is empty if nothing is known.
   std::function<std::optional<LedgerEntry>(const Bytes& key)> rewind;
-  std::function<std::optional<LaterTtl>(const Bytes& key, const LedgerState& state)> later_ttl;
-  // They may be asked about these, which are quicker to fetch together.
+  std::function<LaterTtl(const Bytes& key, const LedgerState& state)> later_ttl;
+  // Says which keys those two may be asked about, so that they can be fetched together.
   std::function<void(const std::vector<Bytes>& keys)> expect;
 };
 
@@ -78,7 +90,7 @@ class PastCallBuilder {
   }
 
  private:
-  // With nothing yet of the transaction.
+  // A call that has the ledger's settings, and nothing of any transaction.
   PastCall blank_call(const Ledger& ledger);
 
   const LedgerState& state_;

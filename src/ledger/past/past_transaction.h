@@ -2,40 +2,55 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 
 #include "engine/profiler/profiler.h"
-#include "ledger/history/file_history.h"
-#include "ledger/history/saved_transaction.h"
-#include "ledger/lake/lake_sources.h"
-#include "ledger/rpc/lookup.h"
+#include "ledger/history/past_call.h"
+#include "ledger/rpc/live_network.h"
 
 namespace soroprof {
 
-struct PastTransaction {
-  ProfiledCall call;
-  // The state that the call saw, or that which the earlier ledger `after` left. A saved trace has
-  // none.
-  std::function<LedgerView(std::optional<std::uint32_t> after)> view;
-  bool has_used_settings = false;  // Those that the user gave, for what its source does not show.
+// A call as some source of history holds it. The source may not yet have read all that it needs.
+class RecordedCall {
+ public:
+  virtual ~RecordedCall() = default;
+
+  // The call, with the entries that are known so far. It is valid until the next use of this.
+  virtual const PastCall& rebuilt() = 0;
+  // The state that the call saw, or else the state that the earlier ledger `after` left.
+  virtual LedgerView view(std::optional<std::uint32_t> after) = 0;
+  // Gives up the source's shortcuts. Returns false if it has none left.
+  virtual bool try_harder() { return false; }
+  // Reads more of the ledgers around the call. Returns false if no more may be read.
+  virtual bool search_further() { return false; }
+
+  Path file;                       // The ledger file that holds it, if one does.
+  Diagnostics notes;               // What its profile should say about how it was found.
+  bool has_used_settings = false;  // As in PastTransaction.
+
+ protected:
+  // The first search reads this many ledgers on each side, and each later one four times as many.
+  static constexpr std::uint32_t first_reach = 6;
+
+  // How many ledgers the next search should read on each side of `sequence`. If `options` allow no
+  // more, it adds a note to say so, and returns nothing.
+  std::optional<std::uint32_t> next_reach(const FetchOptions& options, std::uint32_t sequence);
+
+ private:
+  std::uint32_t reach_ = 0;
 };
 
-PastTransaction past_in_files(const Profiler& profiler, const FileSources& sources,
-                              const PastCall& call);
+struct PastTransaction {
+  ProfiledCall call;
+  // As in RecordedCall. A saved trace has none.
+  std::function<LedgerView(std::optional<std::uint32_t> after)> view;
+  // The user's settings have filled in for what the source does not show, so they are no what-if.
+  bool has_used_settings = false;
+};
 
-// The call is in the last of the ledgers that are `needed`. It reads others around them as it must.
-PastTransaction past_in_lake(const Profiler& profiler, const LakeSources& lake, ByteView hash,
-                             LedgerRange needed);
-
-// It searches no further than it takes to reproduce the call. Of `files`, the settings, the state
-// and the Wasm folder fill in for what the server cannot show.
-PastTransaction past_on_network(const Profiler& profiler, const FoundTransaction& found,
-                                const FileSources& files);
-
-// With a server, that supplies the transaction's ledger, or if it no longer has that, its entries.
-// `protocol` is for a file that does not say.
-PastTransaction past_as_saved(const Profiler& profiler, SavedTransaction saved,
-                              const FileSources& files, std::optional<std::uint32_t> protocol,
-                              const std::shared_ptr<LiveNetwork>& server);
+// Profiles the call, and reads no more of its source than it takes to reproduce it.
+PastTransaction replay_past(const Profiler& profiler,
+                            const std::shared_ptr<RecordedCall>& recorded);
 
 }  // namespace soroprof

@@ -4,19 +4,12 @@
 
 #include "engine/host/host_files.h"
 #include "ledger/rpc/rewind.h"
-#include "stellar/xdr.h"
 
 namespace soroprof {
 namespace {
 
-// About a day. State only grows, so it is then learnt again, with just what is still in use.
+// The state only grows, so about once a day it is dropped, and what is in use is learnt again.
 constexpr std::uint32_t ledgers_before_forgetting = 17'280;
-
-std::vector<Bytes> footprint_of(const Envelope& envelope) {
-  std::vector<Bytes> keys = envelope.read_only;
-  append(keys, envelope.read_write);
-  return keys;
-}
 
 }  // namespace
 
@@ -74,10 +67,11 @@ void LedgerFeed::learn(const std::vector<Bytes>& keys, const LedgerHeader& ledge
   Rewinder rewinder(*entries_, ledger, options_.search_ledgers);
   for (const Bytes& key : keys) {
     const FetchedEntry& today = entries_->entry(key, sequence);
-    Fetched& fetched = fetched_[key] = {{}, today.entry.empty(), today.live_until, today.as_of};
+    Fetched& fetched = fetched_[key] = {.as_of = today.as_of};
+    if (!today.entry.empty()) fetched.ttl = {today.live_until};
     if (state_.find(key) != nullptr) continue;
     fetched.past = rewinder.rewind(key, today.entry.empty() ? Effort::quick : Effort::thorough);
-    fetched.was_restored = rewinder.was_restored(key);
+    if (fetched.ttl) fetched.ttl->was_restored = rewinder.was_restored(key);
     if (!fetched.past || !fetched.past->value_guess.empty()) continue;
     state_.assume(key, std::move(fetched.past->entry));
     fetched.past = {};
@@ -90,19 +84,15 @@ void LedgerFeed::learn_unseen(const Ledger& ledger, const Calls& calls) {
   for (const Transaction& transaction : ledger.transactions) {
     if (!transaction.was_applied() || !calls.wants(*transaction.envelope)) continue;
     wants_any = true;
-    for (Bytes& key : footprint_of(*transaction.envelope)) {
-      if (fetched_.contains(key)) continue;
-      const EntryHistory* known = state_.find(key);
-      const bool lacks_ttl = known != nullptr && !known->entry.empty() && xdr::has_ttl(key) &&
-                             state_.find(xdr::ttl_key(key)) == nullptr;
-      if (known == nullptr || lacks_ttl) unseen.insert(std::move(key));
+    for (Bytes& key : transaction.envelope->keys()) {
+      if (!fetched_.contains(key) && !state_.knows_with_ttl(key)) unseen.insert(std::move(key));
     }
   }
   if (wants_any && !builder_) {
     learn(setting_keys(), ledger.header);
     fallbacks_ = given_;
     fallbacks_.rewind = std::bind_front(&LedgerFeed::rewound, this);
-    fallbacks_.later_ttl = [this](const Bytes& key, const LedgerState&) { return later_ttl(key); };
+    fallbacks_.later_ttl = std::bind_front(&LedgerFeed::later_ttl, this);
     for (const Bytes& key : setting_keys()) {
       if (const auto& later = fetched_.at(key).past) fallbacks_.settings.add_entry(later->entry);
     }
@@ -116,16 +106,10 @@ std::optional<LedgerEntry> LedgerFeed::rewound(const Bytes& key) const {
   return found == fetched_.end() ? std::optional<LedgerEntry>() : found->second.past;
 }
 
-std::optional<LaterTtl> LedgerFeed::later_ttl(const Bytes& key) const {
+LaterTtl LedgerFeed::later_ttl(const Bytes& key, const LedgerState& state) const {
   const auto found = fetched_.find(key);
-  if (found == fetched_.end() || found->second.is_absent) return std::nullopt;
-  const Fetched& fetched = found->second;
-  const bool is_lost = state_.has_lost(xdr::ttl_key(key));
-  return LaterTtl{
-      .live_until = fetched.live_until,
-      .unchanged = fetched.live_until != 0 && seen_through_ >= fetched.as_of && !is_lost,
-      .was_archived =
-          !xdr::is_temporary(key) && (fetched.live_until == 0 || is_lost || fetched.was_restored)};
+  if (found == fetched_.end() || !found->second.ttl) return {};
+  return later_ttl_of(key, state, *found->second.ttl, seen_through_ >= found->second.as_of);
 }
 
 LedgerHeader LedgerFeed::read(std::uint32_t sequence, std::uint32_t last, const Calls& calls) {

@@ -19,7 +19,7 @@ class LedgerFeed {
   LedgerFeed& operator=(const LedgerFeed&) = delete;
 
   struct Calls {
-    std::function<bool(const Envelope&)> wants;
+    WantsCall wants;
     std::function<void(PastCall)> take;
   };
   // Hands over the calls of a ledger that has closed. It fetches ahead, though not past `last`.
@@ -33,15 +33,13 @@ class LedgerFeed {
   void learn_unseen(const Ledger& ledger, const Calls& calls);
   void learn(const std::vector<Bytes>& keys, const LedgerHeader& ledger);
   [[nodiscard]] std::optional<LedgerEntry> rewound(const Bytes& key) const;
-  [[nodiscard]] std::optional<LaterTtl> later_ttl(const Bytes& key) const;
+  [[nodiscard]] LaterTtl later_ttl(const Bytes& key, const LedgerState& state) const;
 
   // What the server said of a key, and what that shows of its past.
   struct Fetched {
     std::optional<LedgerEntry> past;
-    bool is_absent = false;
-    std::uint32_t live_until = 0;
+    std::optional<TtlToday> ttl;  // Empty if the key has no entry today.
     std::uint32_t as_of = 0;
-    bool was_restored = false;
   };
 
   LedgerStream& stream_;

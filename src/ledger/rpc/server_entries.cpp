@@ -21,14 +21,10 @@ SupplyEntries entries_of_server(const Network& network, const FetchOptions& opti
       return server->entry(key, sequence).entry.empty() ? std::nullopt
                                                         : rewinder->rewind(key, Effort::thorough);
     };
-    fallbacks.later_ttl = [=](const Bytes& key,
-                              const LedgerState& state) -> std::optional<LaterTtl> {
+    fallbacks.later_ttl = [=](const Bytes& key, const LedgerState& state) {
       const FetchedEntry& today = server->entry(key, sequence);
-      if (today.entry.empty()) return std::nullopt;
-      const bool was_archived =
-          today.live_until == 0 || state.has_lost(xdr::ttl_key(key)) || rewinder->was_restored(key);
-      return LaterTtl{.live_until = today.live_until,
-                      .was_archived = was_archived && !xdr::is_temporary(key)};
+      if (today.entry.empty()) return LaterTtl{};
+      return later_ttl_of(key, state, {today.live_until, rewinder->was_restored(key)}, false);
     };
     // A setting of a later time is worse than the built-in one of that date, or the user's own.
     if (fallbacks.has_settings_file) return;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ctime>
 #include <numbers>
 #include <random>
 
@@ -10,6 +11,7 @@
 #include "engine/profiler/profiler.h"
 #include "engine/wasm/edit.h"
 #include "monitor/store/call_writer.h"
+#include "monitor/store/schema.h"
 #include "stellar/xdr.h"
 #include "workload/scenario/runner.h"
 #include "workload/scenario/scenario_state.h"
@@ -162,7 +164,15 @@ StoredCall made_again(StoredCall call, std::uint64_t close_time, std::uint64_t s
   return call;
 }
 
-void store_demo_traffic(Database& database, std::uint64_t calls, std::uint64_t end) {
+void make_demo_store(const std::string& store, std::uint64_t calls, const Task& task) {
+  const TaskScope scope(task);
+  const auto database = open_store(store, DatabaseAccess::write);
+  if (database->number("SELECT max(id) FROM calls") != 0)
+    throw Error(database->label() + " holds calls already, and the demo's must not mix with them",
+                "Leave out --db, or show that store with `soroprof serve`.");
+  tell("Generating two weeks of traffic for the example.");
+  const auto now = static_cast<std::uint64_t>(std::time(nullptr));
+  const std::uint64_t end = now / seconds_in_day * seconds_in_day;
   // The more calls, the more of them differ.
   const std::uint64_t variants = std::clamp<std::uint64_t>(calls / 15'000, 2, 64);
   Repertoire current = Company(true, variants).repertoire();
@@ -181,7 +191,7 @@ void store_demo_traffic(Database& database, std::uint64_t calls, std::uint64_t e
     batch.push_back(made_again(draw(current, grown > 0, random), end - duration + elapsed, serial));
     batch.back().figures.ledger += static_cast<std::uint32_t>(ledgers);
     if (batch.size() < calls_in_batch && serial + 1 < calls) continue;
-    database.transaction(DatabaseAccess::write, [&] { write_calls(database, batch); });
+    database->transaction(DatabaseAccess::write, [&] { write_calls(*database, batch); });
     batch.clear();
   }
 }

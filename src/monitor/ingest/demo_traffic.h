@@ -2,13 +2,13 @@
 // its team grows until paying it nears a limit.
 #pragma once
 
-#include "monitor/store/database.h"
+#include "base/task.h"
 #include "monitor/store/stored_call.h"
 
 namespace soroprof {
 
-// Each kind of call is run once on the host, and stored as often as it recurs, up to `end`.
-void store_demo_traffic(Database& database, std::uint64_t calls, std::uint64_t end);
+// Fills a new store. Each kind of call is run once on the host, and stored as often as it recurs.
+void make_demo_store(const std::string& store, std::uint64_t calls, const Task& task);
 
 // The same call made again at another time, with a hash of its own for each `serial`.
 StoredCall made_again(StoredCall call, std::uint64_t close_time, std::uint64_t serial);

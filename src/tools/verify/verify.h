@@ -4,16 +4,16 @@
 #include "base/files.h"
 #include "base/ordered_work.h"
 #include "engine/profiler/profiler.h"
-#include "ledger/past/sources.h"
+#include "ledger/past/history.h"
 #include "model/run_info.h"
 
 namespace soroprof {
 
 struct VerifyRequest {
-  Sources sources;
+  HistorySources sources;
   std::size_t threads = core_count();
   bool with_symbols = false;
-  // `describe` runs on any of the threads. `deliver` gets what it gives, in order, on the caller's.
+  // `describe` runs on any thread. Its results go to `deliver`, in order, on the caller's thread.
   std::function<std::string(const ProfiledCall&, const Path& file)> describe;
   std::function<void(const std::string&)> deliver;
 };

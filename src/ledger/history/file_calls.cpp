@@ -1,4 +1,4 @@
-#include "ledger/history/file_history.h"
+#include "ledger/history/file_calls.h"
 
 #include <fmt/format.h>
 
@@ -30,20 +30,15 @@ Error wrong_passphrase(const std::string& ledgers, const std::vector<std::string
 std::vector<Bytes> unseen_keys(const Ledger& ledger, const LedgerState& state) {
   std::vector<Bytes> keys;
   for (const Transaction& transaction : ledger.transactions) {
-    if (!transaction.was_applied()) continue;
-    append(keys, transaction.envelope->read_only);
-    append(keys, transaction.envelope->read_write);
+    if (transaction.was_applied()) append(keys, transaction.envelope->keys());
   }
-  std::erase_if(keys, [&](const Bytes& key) {
-    const EntryHistory* known = state.find(key);
-    return known != nullptr && (!xdr::has_ttl(key) || state.find(xdr::ttl_key(key)) != nullptr);
-  });
+  std::erase_if(keys, [&](const Bytes& key) { return state.knows_with_ttl(key); });
   return keys;
 }
 
-class History {
+class LedgerWalker {
  public:
-  History(const FileSources& sources, ByteView wanted)
+  LedgerWalker(const FileSources& sources, ByteView wanted)
       : files_(sources.ledgers, sources.passphrases, wanted, sources.range),
         server_(sources.server),
         scratch_(sources.scratch),
@@ -51,7 +46,7 @@ class History {
         fallbacks_(given_) {}
 
   LedgerFiles& files() { return files_; }
-  // One that was fetched goes by its name at its source.
+  // A file that was fetched from a lake is called what the lake calls it.
   [[nodiscard]] Path name_of(const LedgerPlace& place) const {
     return scratch_ ? files_.file_of(place).lexically_proximate(scratch_->path())
                     : files_.file_of(place);
@@ -98,7 +93,7 @@ class History {
     const auto passphrase = files_.find_network();
     if (!passphrase) throw wrong_passphrase("these ledgers", sources.passphrases);
 
-    if (sources.state) snapshot_ = read_snapshot(*sources.state);
+    snapshot_ = sources.snapshot();
     return fallbacks_with(snapshot_, sources, *passphrase);
   }
 
@@ -155,11 +150,11 @@ void assume_snapshot(LedgerState& state, const Snapshot& snapshot) {
 }
 
 FoundCall find_call(const FileSources& sources, ByteView hash) {
-  History history(sources, hash);
+  LedgerWalker walker(sources, hash);
   std::optional<FoundCall> found;
   const LedgerPlace* first = nullptr;
   std::set<Bytes> other_ledgers;
-  for (const Chain& chain : history.files().chains()) {
+  for (const Chain& chain : walker.files().chains()) {
     const auto own = chain.ledgers.begin() + static_cast<std::ptrdiff_t>(chain.inherited);
     const auto place =
         std::find_if(own, chain.ledgers.end(), std::mem_fn(&LedgerPlace::holds_wanted));
@@ -169,36 +164,30 @@ FoundCall find_call(const FileSources& sources, ByteView hash) {
       continue;
     }
     first = *place;
-    const auto held = history.read(*first);
-    const Ledger& home = *held;
-    const auto wanted = std::ranges::find_if(
-        home.transactions,
-        [&](const Transaction& transaction) { return transaction.has_hash(hash); });
-    // Only the inner hash of a classic fee bump is in the summary and in no envelope of ours.
-    require_applied(home, wanted != home.transactions.end() ? *wanted : Transaction{Bytes(hash)});
-    history.walk(chain, first,
-                 [&](const auto& at, const Ledger& ledger, std::size_t index, auto& builder) {
-                   if (&at != first || !ledger.transactions[index].has_hash(hash)) return;
-                   found = {builder.build(ledger, index), history.name_of(at)};
-                 });
+    const std::size_t position = position_of_call(*walker.read(*first), hash);
+    walker.walk(chain, first,
+                [&](const auto& at, const Ledger& ledger, std::size_t index, auto& builder) {
+                  if (&at != first || index != position) return;
+                  found = {builder.build(ledger, index), walker.name_of(at)};
+                });
   }
-  if (!found) throw not_found(history.files(), hash);
+  if (!found) throw not_found(walker.files(), hash);
   found->other_chains = other_ledgers.size();
   return std::move(*found);
 }
 
 LedgerView find_view(const FileSources& sources, ByteView hash,
                      std::optional<std::uint32_t> after) {
-  const auto history = std::make_shared<History>(sources, hash);
-  for (const Chain& chain : history->files().chains()) {
+  const auto walker = std::make_shared<LedgerWalker>(sources, hash);
+  for (const Chain& chain : walker->files().chains()) {
     const auto home = std::ranges::find_if(chain.ledgers, std::mem_fn(&LedgerPlace::holds_wanted));
     if (home == chain.ledgers.end()) continue;
     std::optional<LedgerView> view;
-    history->walk(
+    walker->walk(
         chain, *home,
         [&](const auto& at, const Ledger& ledger, std::size_t index, auto& builder) {
-          const bool is_wanted = &at == *home && ledger.transactions[index].has_hash(hash);
-          if (!after && is_wanted) view = builder.view(ledger);
+          if (!after && &at == *home && index == ledger.position_of(hash))
+            view = builder.view(ledger);
         },
         [&](const Ledger& ledger, PastCallBuilder& builder) {
           if (after == ledger.header.sequence - 1) view = builder.view(ledger);
@@ -208,23 +197,24 @@ LedgerView find_view(const FileSources& sources, ByteView hash,
                               chain.ledgers.front()->sequence, after.value_or(0)),
                   "Give every ledger from there to the transaction's.");
     }
-    view->find = [history, find = view->find](const Bytes& key) { return find(key); };
+    view->find = [walker, find = view->find](const Bytes& key) { return find(key); };
     return std::move(*view);
   }
-  throw not_found(history->files(), hash);
+  throw not_found(walker->files(), hash);
 }
 
 void for_each_call(const FileSources& sources, const std::function<void(FoundCall)>& visit,
-                   const std::function<void(std::uint32_t)>& unsupported) {
-  History history(sources, {});
-  if (history.files().places().empty()) throw none_in_range();
-  for (const Chain& chain : history.files().chains()) {
-    history.walk(chain, nullptr,
-                 [&](const auto& at, const Ledger& ledger, std::size_t index, auto& builder) {
-                   const std::uint32_t protocol = builder.protocol_of(ledger);
-                   if (!has_host(protocol)) return unsupported(protocol);
-                   visit({builder.build(ledger, index), history.name_of(at)});
-                 });
+                   const std::function<void(std::uint32_t)>& unsupported, const WantsCall& wants) {
+  LedgerWalker walker(sources, {});
+  if (walker.files().places().empty()) throw none_in_range();
+  for (const Chain& chain : walker.files().chains()) {
+    walker.walk(chain, nullptr,
+                [&](const auto& at, const Ledger& ledger, std::size_t index, auto& builder) {
+                  const std::uint32_t protocol = builder.protocol_of(ledger);
+                  if (!has_host(protocol)) return unsupported(protocol);
+                  if (wants(*ledger.transactions[index].envelope))
+                    visit({builder.build(ledger, index), walker.name_of(at)});
+                });
   }
 }
 

@@ -1,15 +1,14 @@
-// Requests about a store of production traffic. A store is a SQLite file or a postgres:// URL.
+// One run of `ingest`: it stores the calls of each source, and then tends the store.
 #pragma once
 
-#include "ledger/past/sources.h"
-#include "monitor/alerts/alerts.h"
+#include "ledger/past/history.h"
 #include "monitor/ingest/backfill.h"
 
 namespace soroprof {
 
 struct IngestRequest {
-  std::string store;
-  Sources sources;
+  std::string store;  // A SQLite file or a postgres:// URL.
+  HistorySources sources;
   std::vector<Path> traces;              // Files, or folders of them.
   std::optional<BackfillOptions> range;  // Of a server's ledgers.
   IngestOptions options;
@@ -22,12 +21,5 @@ struct IngestRequest {
 
 // Returns false if the calls were stored, but another service could not be told of them.
 bool ingest_calls(const IngestRequest& request, const Task& task);
-
-// Those of the last so many days that each network has calls for.
-std::vector<Alert> list_alerts(const std::string& store, const CallFilter& filter,
-                               std::uint64_t days, const Task& task);
-
-// Fills a new store with generated traffic for the built-in example.
-void make_demo_store(const std::string& store, std::uint64_t calls, const Task& task);
 
 }  // namespace soroprof

@@ -26,15 +26,18 @@ struct FileSources {
   // For ledgers that were fetched: those to read, and the folder that they are in for now.
   std::optional<LedgerRange> range;
   std::shared_ptr<ScratchFolder> scratch;
+
+  // It is empty if no state was given.
+  [[nodiscard]] Snapshot snapshot() const { return state ? read_snapshot(*state) : Snapshot(); }
 };
 
-// Of `files`, just the settings and the Wasm folder.
+// It uses only the settings and the Wasm folder of `files`.
 FallbackSources fallbacks_from(const FileSources& files, const std::string& passphrase);
 
-// The same, with the settings that it takes out of `snapshot`. They come under those of a file.
+// The same, but it also moves the settings out of `snapshot`. A settings file overrides those.
 FallbackSources fallbacks_with(Snapshot& snapshot, const FileSources& files,
                                const std::string& passphrase);
-// For the keys of which `state` knows nothing yet.
+// Gives `state` the snapshot's entries for the keys of which it knows nothing yet.
 void assume_snapshot(LedgerState& state, const Snapshot& snapshot);
 
 struct FoundCall {
@@ -48,8 +51,9 @@ FoundCall find_call(const FileSources& sources, ByteView hash);
 // The state that the same call saw, or that which the earlier ledger `after` left.
 LedgerView find_view(const FileSources& sources, ByteView hash, std::optional<std::uint32_t> after);
 
-// Visits every host call, chain by chain. `unsupported` gets the protocol of each that has no host.
+// Visits the host calls, chain by chain. `unsupported` gets the protocol of each that has no host.
 void for_each_call(const FileSources& sources, const std::function<void(FoundCall)>& visit,
-                   const std::function<void(std::uint32_t)>& unsupported);
+                   const std::function<void(std::uint32_t)>& unsupported,
+                   const WantsCall& wants = every_call);
 
 }  // namespace soroprof

@@ -1,13 +1,11 @@
-#include "monitor/requests/monitoring.h"
+#include "monitor/ingest/ingest.h"
 
 #include <fmt/format.h>
-
-#include <ctime>
 
 #include "engine/host/host_files.h"
 #include "engine/profiler/naming.h"
 #include "formats/trace/trace.h"
-#include "monitor/ingest/demo_traffic.h"
+#include "monitor/alerts/alerts.h"
 #include "monitor/ingest/ingest_progress.h"
 #include "monitor/ingest/pyroscope.h"
 #include "monitor/ingest/stored_chain.h"
@@ -99,17 +97,14 @@ class Ingest {
   }
 
   void read_ledger_files(Ingester& ingester) {
-    request_.sources.for_each_ledger_set([&](const FileSources& files) {
-      for_each_call(
-          files,
-          [&](const FoundCall& found) {
-            const auto& ledger = found.call.invocation.ledger;
-            ingester.note_ledger(ledger.sequence, ledger.close_time);
-            ingester.add(found.call);
-            if (ingester.batch_is_due()) ingester.write_batch();
-          },
-          [&](std::uint32_t protocol) { ++without_host_[protocol]; });
-    });
+    const auto take = [&](const std::shared_ptr<RecordedCall>& recorded) {
+      const PastCall& call = recorded->rebuilt();
+      ingester.note_ledger(call.invocation.ledger.sequence, call.invocation.ledger.close_time);
+      ingester.add(call);
+      if (ingester.batch_is_due()) ingester.write_batch();
+    };
+    const auto without_host = [&](std::uint32_t protocol) { ++without_host_[protocol]; };
+    open_history(request_.sources)->for_each_call({every_call, take, without_host});
     ingester.write_batch();
     warn_of_missing_hosts(without_host_);
   }
@@ -143,7 +138,7 @@ class Ingest {
   }
 
   void run_maintenance() {
-    // A debug build that fits none of the code is an error, so it is tried on all of it.
+    // A debug build that fits no code is an error, so it is tried on code that has lines too.
     const std::size_t named = add_late_symbols(
         *database_,
         [&](ByteView wasm, std::uint32_t protocol) -> const SymbolTable& {
@@ -178,45 +173,11 @@ class Ingest {
   bool post_failed_ = false;
 };
 
-// A check that looked at nothing must not pass for one that found nothing.
-void require_calls(StoreReader& reader, const CallFilter& filter) {
-  reader.read([&] {
-    const auto& all = reader.catalog().series();
-    if (all.empty()) return warn("the store holds no calls yet");
-    if (std::ranges::none_of(all, [&](const auto& item) { return filter.admits(*item.second); })) {
-      throw Error("no stored call has that network, contract and release",
-                  "`soroprof serve` lists those that there are.");
-    }
-  });
-}
-
 }  // namespace
 
 bool ingest_calls(const IngestRequest& request, const Task& task) {
   const TaskScope scope(task);
   return Ingest(request).run();
-}
-
-std::vector<Alert> list_alerts(const std::string& store, const CallFilter& filter,
-                               std::uint64_t days, const Task& task) {
-  const TaskScope scope(task);
-  const auto database = open_store(store, DatabaseAccess::read);
-  StoreReader reader(*database);
-  require_calls(reader, filter);
-  std::vector<Alert> alerts;
-  reader.read([&] { alerts = recent_alerts(reader, filter, days); });
-  return alerts;
-}
-
-void make_demo_store(const std::string& store, std::uint64_t calls, const Task& task) {
-  const TaskScope scope(task);
-  const auto database = open_store(store, DatabaseAccess::write);
-  if (database->number("SELECT max(id) FROM calls") != 0)
-    throw Error(database->label() + " holds calls already, and the demo's must not mix with them",
-                "Leave out --db, or show that store with `soroprof serve`.");
-  tell("Generating two weeks of traffic for the example.");
-  const auto now = static_cast<std::uint64_t>(std::time(nullptr));
-  store_demo_traffic(*database, calls, now / seconds_in_day * seconds_in_day);
 }
 
 }  // namespace soroprof

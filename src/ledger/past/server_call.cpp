@@ -1,4 +1,4 @@
-#include "ledger/rpc/past_state.h"
+#include "ledger/past/server_call.h"
 
 #include <fmt/format.h>
 
@@ -12,38 +12,35 @@
 namespace soroprof {
 namespace {
 
-// Ledgers this near are kept whole, for the keys that a what-if may come to read.
-constexpr std::uint32_t first_reach = 6;
 constexpr std::uint32_t ledgers_between_reports = 20;
 
 }  // namespace
 
-PastState::PastState(std::shared_ptr<LiveNetwork> network, std::shared_ptr<const Ledger> ledger,
-                     FallbackSources fallbacks, Snapshot snapshot)
+ServerCall::ServerCall(std::shared_ptr<LiveNetwork> network, std::shared_ptr<const Ledger> ledger,
+                       std::size_t position, const FileSources& files)
     : network_(std::move(network)),
       ledger_(std::move(ledger)),
+      position_(position),
       sequence_(ledger_->header.sequence),
-      fallbacks_(std::move(fallbacks)),
-      snapshot_(std::move(snapshot)),
+      fallbacks_(fallbacks_from(files, network_->passphrase())),
+      snapshot_(files.snapshot()),
       rewinder_(*network_, ledger_->header, 2 * network_->options().search_ledgers),
       window_{ledger_} {
   extend_backward(sequence_ - 1);
 }
 
-PastCall PastState::call(std::size_t position) {
-  fetch_entries(ledger_->transactions.at(position));
-  const LedgerState state = state_in(*ledger_, position);
+const PastCall& ServerCall::rebuilt() {
+  fetch_entries(ledger_->transactions.at(position_));
+  const LedgerState state = state_in(*ledger_, position_);
   const FallbackSources fallbacks = fallbacks_for(state, effort_);
-  PastCall call = PastCallBuilder(state, fallbacks).build(*ledger_, position);
-  call.network = network_->name();
-  call.guessed_settings = guessed_settings_;
-  return call;
+  call_ = PastCallBuilder(state, fallbacks).build(*ledger_, position_);
+  call_.network = network_->name();
+  call_.guessed_settings = guessed_settings_;
+  return call_;
 }
 
-LedgerView PastState::view_before(std::size_t position) { return view_in(*ledger_, position); }
-
-// A key that no ledger from there to ours changes is rewound just as for our own.
-LedgerView PastState::view_after(std::uint32_t sequence, std::size_t position) {
+// If no ledger between that one and ours changes a key, it is rewound as it is for our own ledger.
+LedgerView ServerCall::view_after(std::uint32_t sequence) {
   if (sequence_ - sequence > network_->options().search_ledgers) {
     throw Error(
         fmt::format("ledger {} is {} before the transaction's, and each of those must be read",
@@ -59,27 +56,25 @@ LedgerView PastState::view_after(std::uint32_t sequence, std::size_t position) {
                 "Give a server that has an archive, or the ledgers themselves with --ledgers.");
   }
   const std::shared_ptr<const Ledger> next = window_.at(sequence + 1 - first);
-  const Envelope& envelope = ledger_->transactions.at(position).envelope.value();
+  const std::vector<Bytes> keys = ledger_->transactions.at(position_).envelope.value().keys();
   while (true) {
     LedgerView view = view_in(*next, std::nullopt);
     const auto in_doubt = [&](const Bytes& key) {
       return may_have_expired(key, view) || was_evicted_unseen(key, view);
     };
-    const bool settled = std::ranges::none_of(envelope.read_only, in_doubt) &&
-                         std::ranges::none_of(envelope.read_write, in_doubt);
-    if (settled || !search_further()) return view;
+    if (std::ranges::none_of(keys, in_doubt) || !search_further()) return view;
   }
 }
 
 // An entry expires with no change in any ledger, so only its TTL tells when.
-bool PastState::may_have_expired(const Bytes& key, const LedgerView& view) {
+bool ServerCall::may_have_expired(const Bytes& key, const LedgerView& view) {
   if (view.find(key).ttl_guess.empty() || kept_code_.contains(key)) return false;
   return xdr::is_temporary(key) || rewinder_.was_restored(key) ||
          network_->entry(key, sequence_).live_until == 0;
 }
 
 // An eviction shows that there was an entry, but not what it held.
-bool PastState::was_evicted_unseen(const Bytes& key, const LedgerView& view) const {
+bool ServerCall::was_evicted_unseen(const Bytes& key, const LedgerView& view) const {
   return !view.find(key).value_guess.empty() &&
          std::ranges::any_of(window_, [&](const auto& ledger) {
            return ledger->header.sequence >= view.ledger.sequence &&
@@ -87,9 +82,9 @@ bool PastState::was_evicted_unseen(const Bytes& key, const LedgerView& view) con
          });
 }
 
-LedgerView PastState::view_in(const Ledger& ledger, std::optional<std::size_t> position) {
+LedgerView ServerCall::view_in(const Ledger& ledger, std::optional<std::size_t> position) {
   const LedgerState state = state_in(ledger, position);
-  // No figure will show a wrong value to be wrong, so entries are rewound all the way.
+  // A view is not checked against the chain's figures, so its entries are rewound all the way.
   const FallbackSources fallbacks = fallbacks_for(state, Effort::thorough);
   LedgerView view = PastCallBuilder(state, fallbacks).view(ledger);
   view.network = network_->name();
@@ -97,7 +92,7 @@ LedgerView PastState::view_in(const Ledger& ledger, std::optional<std::size_t> p
   return view;
 }
 
-LedgerState PastState::state_in(const Ledger& ledger, std::optional<std::size_t> position) const {
+LedgerState ServerCall::state_in(const Ledger& ledger, std::optional<std::size_t> position) const {
   LedgerState state;
   for (const auto& each : window_) state.look_ahead(*each);
   for (const auto& each : window_) {
@@ -112,9 +107,9 @@ LedgerState PastState::state_in(const Ledger& ledger, std::optional<std::size_t>
   return seen;
 }
 
-// Code from the disk comes with no word of whether it was there then, or live. So it is used only
-// on the first try, and only for a call whose success the replay is held against.
-void PastState::fetch_entries(const Transaction& transaction) {
+// The cache does not say whether some code was on the ledger then, or live. So cached code is used
+// only on the first try, and only for a successful call that has figures to check the replay by.
+void ServerCall::fetch_entries(const Transaction& transaction) {
   const Envelope& envelope = transaction.envelope.value();
   std::vector<Bytes> keys = setting_keys();
   append(keys, envelope.read_write);
@@ -135,10 +130,10 @@ void PastState::fetch_entries(const Transaction& transaction) {
   for (const Bytes& key : keys) keys_.insert({key, xdr::ttl_key(key)});
 }
 
-FallbackSources PastState::fallbacks_for(const LedgerState& state, Effort effort) {
+FallbackSources ServerCall::fallbacks_for(const LedgerState& state, Effort effort) {
   FallbackSources fallbacks = fallbacks_;
   fallbacks.rewind = [this, effort](const Bytes& key) { return rewind(key, effort); };
-  fallbacks.later_ttl = std::bind_front(&PastState::later_ttl, this);
+  fallbacks.later_ttl = std::bind_front(&ServerCall::later_ttl, this);
   guessed_settings_.clear();
   for (const Bytes& key : setting_keys()) {
     if (state.find(key) != nullptr) continue;
@@ -150,7 +145,7 @@ FallbackSources PastState::fallbacks_for(const LedgerState& state, Effort effort
   return fallbacks;
 }
 
-std::optional<LedgerEntry> PastState::rewind(const Bytes& key, Effort effort) {
+std::optional<LedgerEntry> ServerCall::rewind(const Bytes& key, Effort effort) {
   if (const auto code = kept_code_.find(key); code != kept_code_.end())
     return LedgerEntry{.key = key, .entry = code->second};
   std::optional<LedgerEntry> past = rewinder_.rewind(key, effort);
@@ -159,32 +154,26 @@ std::optional<LedgerEntry> PastState::rewind(const Bytes& key, Effort effort) {
   return LedgerEntry{.key = key, .entry = given->second.entry, .value_guess = "as --state has it"};
 }
 
-std::optional<LaterTtl> PastState::later_ttl(const Bytes& key, const LedgerState& state) {
-  if (kept_code_.contains(key)) return std::nullopt;
+LaterTtl ServerCall::later_ttl(const Bytes& key, const LedgerState& state) {
+  if (kept_code_.contains(key)) return {};
   const FetchedEntry& today = network_->entry(key, sequence_);
-  if (today.entry.empty()) return std::nullopt;
-  const bool lost = state.has_lost(xdr::ttl_key(key));
-  const bool read_to_today = window_.back()->header.sequence >= today.as_of &&
-                             (keys_.contains(key) || today.as_of <= sequence_ + first_reach);
-  return LaterTtl{.live_until = today.live_until,
-                  .unchanged = today.live_until != 0 && read_to_today && !lost,
-                  .was_archived = !xdr::is_temporary(key) &&
-                                  (today.live_until == 0 || lost || rewinder_.was_restored(key))};
+  if (today.entry.empty()) return {};
+  const bool is_read_to_today = window_.back()->header.sequence >= today.as_of &&
+                                (keys_.contains(key) || today.as_of <= sequence_ + first_reach);
+  return later_ttl_of(key, state, {today.live_until, rewinder_.was_restored(key)},
+                      is_read_to_today);
 }
 
-bool PastState::search_further() {
-  const std::uint32_t limit = network_->options().search_ledgers;
-  if (reach_ >= limit || !network_->options().download->has_room_for(0)) return false;
-  reach_ = std::min(limit, std::max(first_reach, 4 * reach_));
-  tell(fmt::format("Looking for past state within {} ledgers of {} (of at most {})", reach_,
-                   sequence_, limit));
+bool ServerCall::search_further() {
+  const auto reach = next_reach(network_->options(), sequence_);
+  if (!reach) return false;
   const std::uint32_t latest = network_->entry(setting_keys().front(), sequence_).as_of;
-  extend_forward(sequence_ + std::min(reach_, latest - sequence_));
-  extend_backward(sequence_ - std::min(reach_, sequence_));
+  extend_forward(sequence_ + std::min(*reach, latest - sequence_));
+  extend_backward(sequence_ - std::min(*reach, sequence_));
   return true;
 }
 
-void PastState::extend_forward(std::uint32_t last) {
+void ServerCall::extend_forward(std::uint32_t last) {
   while (window_.back()->header.sequence < last) {
     const LedgerHeader& end = window_.back()->header;
     const auto next = network_->ledger(
@@ -197,7 +186,7 @@ void PastState::extend_forward(std::uint32_t last) {
   }
 }
 
-void PastState::extend_backward(std::uint32_t first, bool keeps_all) {
+void ServerCall::extend_backward(std::uint32_t first, bool keeps_all) {
   first = std::max(first, 1U);
   while (window_.front()->header.sequence > first) {
     const LedgerHeader& start = window_.front()->header;
@@ -211,13 +200,13 @@ void PastState::extend_backward(std::uint32_t first, bool keeps_all) {
   }
 }
 
-std::shared_ptr<const Ledger> PastState::needed_of(std::shared_ptr<const Ledger> ledger) const {
+std::shared_ptr<const Ledger> ServerCall::needed_of(std::shared_ptr<const Ledger> ledger) const {
   const std::uint32_t sequence = ledger->header.sequence;
   if (sequence + first_reach >= sequence_ && sequence <= sequence_ + first_reach) return ledger;
   return std::make_shared<const Ledger>(with_only(*ledger, keys_));
 }
 
-void PastState::report_progress() const {
+void ServerCall::report_progress() const {
   if (window_.size() % ledgers_between_reports != 0) return;
   tell(fmt::format("Read ledgers {} to {}", window_.front()->header.sequence,
                    window_.back()->header.sequence));
