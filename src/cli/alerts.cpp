@@ -42,7 +42,6 @@ struct AlertsCommand : Command {
   }
 
   ExitCode run() override {
-    refuse_repeats(options);
     if (as_json && format != "json")
       options.refuse({"--format"}, "with --json", "Give one of them.");
     if (format != "json" && format != "markdown")
@@ -60,7 +59,7 @@ struct AlertsCommand : Command {
   }
 };
 
-const bool has_alerts = register_command<AlertsCommand>(220);
+const bool has_alerts = register_command<AlertsCommand>(Topic::monitoring, 30);
 
 }  // namespace
 }  // namespace soroprof

@@ -35,6 +35,7 @@ struct DebugCommand : Command {
                  subjects, Takes::one);
     add_past_call_options(*this, request, Timelines::drawn);
     output.add_options(options);
+    options.put_first({"--network", "--ledgers", "--profile", "--json", "--explain"});
   }
 
   ExitCode run() override {
@@ -57,7 +58,7 @@ struct DebugCommand : Command {
   }
 };
 
-const bool has_debug = register_command<DebugCommand>(20);
+const bool has_debug = register_command<DebugCommand>(Topic::profiling, 40);
 
 }  // namespace
 }  // namespace soroprof

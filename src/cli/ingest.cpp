@@ -36,8 +36,7 @@ void refuse_for_server(const Options& options, const BackfillOptions& range) {
   options.refuse({"--state"}, "with a server's ledgers",
                  "The server gives the entries. Leave it out.");
   if (range.follow)
-    options.refuse({"--share"}, "with --follow",
-                   "Only a range is cut into batches (--ledgers-per-batch).");
+    options.refuse({"--ledgers-per-batch"}, "with --follow", "Only a range is cut into batches.");
 }
 
 void refuse_for_files(const Options& options, const HistorySources& sources) {
@@ -60,8 +59,8 @@ void refuse_what_has_no_effect(const Options& options, const IngestRequest& requ
   if (request.range) {
     refuse_for_server(options, *request.range);
   } else {
-    options.refuse({"--share", "--lease"}, "unless a server's ledgers are read",
-                   "Workers share only those. Leave out --ledgers-per-batch, --share and --lease.");
+    options.refuse({"--ledgers-per-batch", "--lease"}, "unless a server's ledgers are read",
+                   "Workers share only those. Leave out --ledgers-per-batch and --lease.");
   }
   if (request.sources.has_ledgers()) refuse_for_files(options, request.sources);
   if (options.has("--no-cache"))
@@ -106,53 +105,57 @@ struct IngestCommand : Command {
                    request.options.contracts.insert(checked_contract(address));
                  },
                  Takes::one_each_time});
-    options.text("--release", "LABEL", "A label for these calls, to filter and compare by",
-                 request.options.release);
-    options.add(
-        {"--name", "ADDRESS=NAME", "Name a contract, in all of the store's calls",
-         [this](const std::string& given) {
-           const std::size_t equals = given.find('=');
-           const std::string label(equals == std::string::npos
-                                       ? ""
-                                       : trimmed(std::string_view(given).substr(equals + 1)));
-           if (label.empty() || character_count(label) > longest_release)
-             throw Error("--name needs a name of 1 to 100 characters",
-                         "Write --name ADDRESS=NAME.");
-           request.names[checked_contract(given.substr(0, equals), "--name")] = printable(label);
-         },
-         Takes::one_each_time});
-    options.number("--retain-days", "N",
-                   "Remove calls that are more than N days older than their network's latest",
-                   request.days_kept, 1, 36'500U);
-    options.number("--keep-traces", "N",
-                   "How many whole traces to keep of examples, of failures, and of calls near a "
-                   "limit [3000 each]",
-                   request.options.most_traces, 0, std::uint32_t{INT32_MAX});
-    options.text("--webhook", "URL", "Post each new alert here, once", request.webhook_url);
-    options.text("--pyroscope-url", "URL", "Also push the profiles to this Grafana Pyroscope",
-                 request.pyroscope_url);
-    options.ledger("--ledgers-per-batch,--share",
-                   "How many ledgers of a range a worker takes at a time [1000]",
-                   range.ledgers_per_batch);
-    options.number("--lease", "SECONDS", "How long a silent worker keeps its batch [60]",
-                   range.lease_seconds, 2, seconds_in_day);
-    options.number("--db-timeout", "SECONDS",
-                   "How long to wait for a database that goes down [60; --follow: for ever]",
-                   timeout, 0, std::uint32_t{INT32_MAX});
-    options.number("--search-ledgers", "N",
-                   "How many ledgers to read to rewind entries never seen [20; for files, 100]",
-                   request.sources.network.search_ledgers, 0, 1'000'000U);
-    options.number("--max-instructions", "N",
-                   "Stop a call's replay at this much billed fuel [100000000]",
-                   request.sources.replay.max_fuel, 1);
+    options.group(OptionGroup::monitoring, [&] {
+      options.text("--release", "LABEL", "A label for these calls, to filter and compare by",
+                   request.options.release);
+      options.add(
+          {"--name", "ADDRESS=NAME", "Name a contract, in all of the store's calls",
+           [this](const std::string& given) {
+             const std::size_t equals = given.find('=');
+             const std::string label(equals == std::string::npos
+                                         ? ""
+                                         : trimmed(std::string_view(given).substr(equals + 1)));
+             if (label.empty() || character_count(label) > longest_release)
+               throw Error("--name needs a name of 1 to 100 characters",
+                           "Write --name ADDRESS=NAME.");
+             request.names[checked_contract(given.substr(0, equals), "--name")] = printable(label);
+           },
+           Takes::one_each_time});
+      options.number("--retain-days", "N",
+                     "Remove calls that are more than N days older than their network's latest",
+                     request.days_kept, 1, 36'500U);
+      options.number("--keep-traces", "N",
+                     "How many whole traces to keep of examples, of failures, and of calls near a "
+                     "limit [3000 each]",
+                     request.options.most_traces, 0, std::uint32_t{INT32_MAX});
+      options.text("--webhook", "URL", "Post each new alert here, once", request.webhook_url);
+      options.text("--pyroscope-url", "URL", "Also push the profiles to this Grafana Pyroscope",
+                   request.pyroscope_url);
+      options.ledger("--ledgers-per-batch",
+                     "How many ledgers of a range a worker takes at a time [1000]",
+                     range.ledgers_per_batch);
+      options.number("--lease", "SECONDS", "How long a silent worker keeps its batch [60]",
+                     range.lease_seconds, 2, seconds_in_day);
+      options.number("--db-timeout", "SECONDS",
+                     "How long to wait for a database that goes down [60; --follow: for ever]",
+                     timeout, 0, std::uint32_t{INT32_MAX});
+    });
+    options.group(OptionGroup::replay, [&] {
+      options.number("--search-ledgers", "N",
+                     "How many ledgers to read to rewind entries never seen [20; for files, 100]",
+                     request.sources.network.search_ledgers, 0, 1'000'000U);
+      options.number("--max-instructions", "N",
+                     "Stop a call's replay at this much billed fuel [100000000]",
+                     request.sources.replay.max_fuel, 1);
+    });
     add_ledger_file_options(options, request.sources);
     add_ledger_range_option(options, request.sources);
     add_server_options(options, request.sources.network);
     add_symbol_options(options, request.sources);
+    options.put_first({"--ledgers", "--network"});
   }
 
   ExitCode run() override {
-    refuse_repeats(options);
     if (const auto& given = request.sources.ledger_range;
         given && !request.sources.has_ledgers() && request.traces.empty()) {
       if (range.first || range.last)
@@ -173,7 +176,7 @@ struct IngestCommand : Command {
   }
 };
 
-const bool has_ingest = register_command<IngestCommand>(200);
+const bool has_ingest = register_command<IngestCommand>(Topic::monitoring, 10);
 
 }  // namespace
 }  // namespace soroprof

@@ -15,17 +15,17 @@ struct ServeCommand : Command {
                 "soroprof serve --db profiles.db") {
     add_store_option(options, store);
     add_serve_options(options, serving);
+    options.put_first({"--port", "--host", "--token"});
   }
 
   ExitCode run() override {
-    refuse_repeats(options);
     check_serve_options(serving);
     serve_until_stopped(store_address(store), serving);
     return ExitCode::done;
   }
 };
 
-const bool has_serve = register_command<ServeCommand>(210);
+const bool has_serve = register_command<ServeCommand>(Topic::monitoring, 20);
 
 }  // namespace
 }  // namespace soroprof

@@ -27,6 +27,7 @@ struct SimulateCommand : Command {
                  envelope);
     add_simulation_options(options, sources);
     output.add_options(options);
+    options.put_first({"--network", "--profile", "--json", "--explain"});
     refusals = erst_refusals();
   }
 
@@ -43,7 +44,7 @@ struct SimulateCommand : Command {
   }
 };
 
-const bool has_simulate = register_command<SimulateCommand>(50);
+const bool has_simulate = register_command<SimulateCommand>(Topic::profiling, 50);
 
 }  // namespace
 

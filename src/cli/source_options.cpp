@@ -50,18 +50,21 @@ void add_server_options(Options& options, NetworkRequest& network) {
 }
 
 void add_ledger_file_options(Options& options, HistorySources& sources) {
-  options.list("--ledgers", "PATH", "LedgerCloseMeta files, or folders of them",
-               sources.ledger_files, Takes::many);
-  options.text("--lake", "URL",
-               "A data lake of ledgers: https://, s3://, gs://, a folder, or public", sources.lake);
-  options.text(
-      "--settings", "FILE",
-      "Settings as ConfigUpgradeSet JSON: what ledger files do not show, or else others to try",
-      sources.ledger.settings);
-  options.text("--state", "FILE", "Entries that the ledgers do not show, as a ledger snapshot",
-               sources.ledger.state);
-  options.text("--wasm-dir", "DIR", "Contract code and debug builds, found by hash",
-               sources.ledger.wasm_folder);
+  options.group(OptionGroup::ledger, [&] {
+    options.list("--ledgers", "PATH", "LedgerCloseMeta files, or folders of them",
+                 sources.ledger_files, Takes::many);
+    options.text("--lake", "URL",
+                 "A data lake of ledgers: https://, s3://, gs://, a folder, or public",
+                 sources.lake);
+    options.text(
+        "--settings", "FILE",
+        "Settings as ConfigUpgradeSet JSON: what ledger files do not show, or else others to try",
+        sources.ledger.settings);
+    options.text("--state", "FILE", "Entries that the ledgers do not show, as a ledger snapshot",
+                 sources.ledger.state);
+    options.text("--wasm-dir", "DIR", "Contract code and debug builds, found by hash",
+                 sources.ledger.wasm_folder);
+  });
   add_network_name_options(options, sources.network);
 }
 
@@ -98,9 +101,11 @@ void add_snapshot_options(Options& options, Sources& sources) {
 }
 
 void add_risk_option(Options& options, Sources& sources) {
-  options.number("--risk-ledgers", "N",
-                 "How far ahead to look for TTLs that run out; 0 for not at all [100]",
-                 sources.ledger.risk_ledgers, 0, std::uint32_t{INT32_MAX});
+  options.group(OptionGroup::ledger, [&] {
+    options.number("--risk-ledgers", "N",
+                   "How far ahead to look for TTLs that run out; 0 for not at all [100]",
+                   sources.ledger.risk_ledgers, 0, std::uint32_t{INT32_MAX});
+  });
 }
 
 void add_symbol_options(Options& options, Sources& sources) {
@@ -135,12 +140,15 @@ void add_past_call_options(Command& command, PastCallRequest& request, Timelines
   Options& options = command.options;
   add_ledger_file_options(options, request.sources);
   add_server_options(options, request.sources.network);
-  options.ledger("--ledger",
-                 "The transaction's ledger, for a lake, or if it is older than the server's index",
-                 request.ledger);
-  options.number("--search-ledgers", "N",
-                 "How many ledgers to search each way for past state [100]",
-                 request.sources.network.search_ledgers, 0, 1'000'000U);
+  options.group(OptionGroup::ledger, [&] {
+    options.ledger(
+        "--ledger",
+        "The transaction's ledger, for a lake, or if it is older than the server's index",
+        request.ledger);
+    options.number("--search-ledgers", "N",
+                   "How many ledgers to search each way for past state [100]",
+                   request.sources.network.search_ledgers, 0, 1'000'000U);
+  });
   options.add(
       {"--wasm", "[CONTRACT=]FILE", "Replay it with this build in place of a contract's code",
        [&](const std::string& given) {
@@ -149,12 +157,14 @@ void add_past_call_options(Command& command, PastCallRequest& request, Timelines
                                    given.substr(equals + 1)});
        },
        Takes::one_each_time});
-  options.ledger("--state-at", "Replay it on the state that the earlier ledger N left",
-                 request.state_at);
-  add_protocol_option(options, request.sources, "Replay it on another protocol's host");
-  add_symbol_options(options, request.sources);
-  add_replay_options(options, request.sources, timelines);
-  options.flag("-v,--verbose", "Say more of what is being done", command.is_verbose);
+  options.group(OptionGroup::replay, [&] {
+    options.ledger("--state-at", "Replay it on the state that the earlier ledger N left",
+                   request.state_at);
+    add_protocol_option(options, request.sources, "Replay it on another protocol's host");
+    add_symbol_options(options, request.sources);
+    add_replay_options(options, request.sources, timelines);
+    options.flag("-v,--verbose", "Say more of what is being done", command.is_verbose);
+  });
   command.refusals = erst_refusals();
   request.on_traces_alone = [&options, &request] {
     constexpr const char* when = "on a trace, which holds its own ledger";

@@ -17,16 +17,6 @@ std::string store_address(const std::optional<std::string>& given) {
   throw Error("no store was given", "Name a file with --db profiles.db, or a postgres:// URL.");
 }
 
-void refuse_repeats(const Options& options) {
-  for (const Option& option : options.all()) {
-    const auto& given = option.given;
-    if (option.takes == Takes::one &&
-        std::ranges::adjacent_find(given, std::not_equal_to()) != given.end())
-      throw Error(option.name() + " is given twice",
-                  "It takes one value. Run the command once for each.");
-  }
-}
-
 std::string checked_contract(const std::string& address, const std::string& option) {
   if (is_contract_address(address)) return address;
   // It may be a secret key, pasted by mistake.
@@ -36,12 +26,15 @@ std::string checked_contract(const std::string& address, const std::string& opti
 
 void add_serve_options(Options& options, ServeOptions& serving) {
   serving.token = environment("SOROPROF_TOKEN").value_or("");
-  options.number<std::uint16_t>(
-      "--port", "N", "The port to listen on; 0 for any that is free [8080, if it is free]",
-      serving.port);
-  options.text("--host", "ADDRESS", "The address to listen on; any other needs a token [127.0.0.1]",
-               serving.host);
-  options.text("--token", "TOKEN", "What every request must show [$SOROPROF_TOKEN]", serving.token);
+  options.group(OptionGroup::serving, [&] {
+    options.number<std::uint16_t>(
+        "--port", "N", "The port to listen on; 0 for any that is free [8080, if it is free]",
+        serving.port);
+    options.text("--host", "ADDRESS",
+                 "The address to listen on; any other needs a token [127.0.0.1]", serving.host);
+    options.text("--token", "TOKEN", "What every request must show [$SOROPROF_TOKEN]",
+                 serving.token);
+  });
 }
 
 void serve_until_stopped(const std::string& store, const ServeOptions& serving) {

@@ -10,10 +10,6 @@ void add_store_option(Options& options, std::optional<std::string>& store);
 // The one that was given, or else the environment's.
 std::string store_address(const std::optional<std::string>& given);
 
-// Throws an Error if an option that takes one value was given two, since the first would be
-// dropped.
-void refuse_repeats(const Options& options);
-
 // Throws an Error unless it is a contract's address.
 std::string checked_contract(const std::string& address, const std::string& option = "--contract");
 

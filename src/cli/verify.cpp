@@ -40,6 +40,7 @@ struct VerifyCommand : Command {
     options.flag("--functions", "Put the functions in those reports", request.with_symbols);
     options.flag("--strict", "Exit with 1 unless every call is exact, not only when one differs",
                  is_strict);
+    options.put_first({"--ledgers", "--lake"});
   }
 
   ExitCode run() override {
@@ -68,7 +69,7 @@ struct VerifyCommand : Command {
   }
 };
 
-const bool has_verify = register_command<VerifyCommand>(30);
+const bool has_verify = register_command<VerifyCommand>(Topic::monitoring, 40);
 
 }  // namespace
 }  // namespace soroprof

@@ -38,7 +38,7 @@ class Ingest : public OnEachDatabase, public WithStories {
 
   [[nodiscard]] Words ingest() const { return {"ingest", "--db", address}; }
   [[nodiscard]] Words backfill(const FakeRpc& server) const {
-    return ingest() + server.flags() + Words{"--from-ledger", "7", "--share", "2"};
+    return ingest() + server.flags() + Words{"--from-ledger", "7", "--ledgers-per-batch", "2"};
   }
   [[nodiscard]] Json api(const std::string& request) const { return api_json(address, request); }
 
@@ -206,7 +206,7 @@ TEST(IngestFlags, AreRefusedWhereTheyWouldHaveNoEffect) {
   const std::string no_download = "files folder traces none";
   const std::string no_ledgers = "traces none";
   const std::pair<Words, std::string> refused_in[] = {
-      {{"--share", "5"}, "follow helped " + no_server},
+      {{"--ledgers-per-batch", "5"}, "follow helped " + no_server},
       {{"--lease", "5"}, "helped " + no_server},
       {{"--search-ledgers", "5"}, no_server},
       {{"--rpc-header", "A: b"}, no_server},
@@ -283,8 +283,8 @@ TEST(IngestFiles, FailOnceTheRestIsStoredIfCallsHadNoHost) {
 
 TEST_P(IngestFile, ResumesOnceAFullDiskHasRoom) {
   const FakeRpc server(storage_stream);
-  const Words words =
-      ingest + server.flags() + Words{"--from-ledger", "7", "--share", "2", "--no-cache"};
+  const Words words = ingest + server.flags() +
+                      Words{"--from-ledger", "7", "--ledgers-per-batch", "2", "--no-cache"};
   int failures = 0;
   for (const char* blocks : {"100", "500", "700", "900"}) {
     const Ran ran = cli.program(
@@ -385,8 +385,9 @@ TEST_P(IngestFile, PyroscopeKeepsEveryCallOnceThroughFailedPushes) {
     const std::string name = std::string("store") + (path + 1);
     const Receiver pyroscope(cli.path(name + ".posts"));
     const Words words{"ingest", "--db", name, "--pyroscope-url"};
-    const Ran first = cli(
-        words + Words{pyroscope.url + path, "--from-ledger", "7", "--share", "1"} + server.flags());
+    const Ran first =
+        cli(words + Words{pyroscope.url + path, "--from-ledger", "7", "--ledgers-per-batch", "1"} +
+            server.flags());
     EXPECT_EQ(first.code, code) << first.err;
     const Json total = api_json(cli.path(name), "viewer")["report"]["cost"]["cpu"];
     EXPECT_EQ(total == pyroscope.kept_cpu(), code == 0);

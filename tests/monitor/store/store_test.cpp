@@ -521,7 +521,8 @@ TEST(PostgresStore, LeavesNoSettingBehindInPgBouncersPool) {
 
   const FakeRpc server(stream);
   const Words backfill =
-      Words{"ingest", "--db", pooled.url, "--from-ledger", "7", "--share", "2"} + server.flags();
+      Words{"ingest", "--db", pooled.url, "--from-ledger", "7", "--ledgers-per-batch", "2"} +
+      server.flags();
   const Cli other;
   auto second = std::async(std::launch::async, [&] { return other.ok(backfill); });
   cli.prepare(backfill);

@@ -162,8 +162,9 @@ TEST_P(Serve, AnswersOfOneMomentWhileIngestRuns) {
       EXPECT_EQ(server.get(std::string("api/") + path).status, 200) << path;
     const FakeRpc network(storage_stream);
     auto ingest = std::async(std::launch::async, [&] {
-      cli.prepare(Words{"ingest", "--db", address, "--from-ledger", "7", "--share", "1"} +
-                  network.flags());
+      cli.prepare(
+          Words{"ingest", "--db", address, "--from-ledger", "7", "--ledgers-per-batch", "1"} +
+          network.flags());
     });
     std::size_t seen = 0;
     for (bool done = false; !done;) {
