@@ -1,7 +1,7 @@
 // The parts of the client, each alone. Only servers that a test has started are contacted.
 #include <gmock/gmock.h>
 
-#include <thread>
+#include <chrono>
 
 #include "base/crypto.h"
 #include "base/text.h"
@@ -253,7 +253,9 @@ TEST(DiskCache, DropsWhatWasUsedLongestAgoToStayUnderItsLimit) {
   DiskCache cache(folder.path(), 3500);
   for (const char* name : {"a", "b", "c", "d"}) {
     cache.keep(name, noise(name));
-    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    // An hour passes, so that no two uses can fall in one tick of the file system's clock.
+    for (const Path& file : files_under(folder.path()))
+      std::filesystem::last_write_time(file, last_write_time(file) - std::chrono::hours(1));
     EXPECT_EQ(cache.find("a"), noise("a"));
   }
   EXPECT_EQ(cache.find("b"), std::nullopt);

@@ -2,7 +2,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include <chrono>
+#include <future>
+#include <list>
 
 #include "base/byte_reader.h"
 #include "base/crypto.h"
@@ -13,7 +14,6 @@
 namespace soroprof::test {
 namespace {
 
-using namespace std::chrono_literals;
 using ::testing::AllOf;
 using ::testing::HasSubstr;
 using ::testing::Not;
@@ -304,27 +304,47 @@ TEST_P(Live, FallsBackOnTheNextServer) {
   EXPECT_EQ(busy.requests().size(), 1);
 }
 
-TEST_P(Live, GivesUpOnABrokenServerWithinTheTimeout) {
-  const std::pair<const char*, const char*> cases[] = {{"silent", "did not answer in time"},
-                                                       {"html", "HTML page"},
-                                                       {"bad_gateway", "HTTP 502"},
-                                                       {"cut", "cut its reply short"},
-                                                       {"half", "cut short"},
-                                                       {"wrong_shape", "cannot be used"},
-                                                       {"wait_an_hour", "a wait of 3600 s"},
-                                                       {nullptr, "cannot be reached"}};
-  for (const auto& [fault, phrase] : cases) {
-    std::optional<FakeRpc> server(std::in_place, add_stream,
-                                  faults({fault == nullptr ? "busy" : fault}));
-    const Words flags = server->flags();
-    if (fault == nullptr) server.reset();
-    const auto start = std::chrono::steady_clock::now();
-    const Ran ran = cli(Words{"debug", add.transaction, "--rpc-timeout", "1"} + flags);
-    EXPECT_LT(std::chrono::steady_clock::now() - start, 3s) << phrase;
-    EXPECT_EQ(ran.code, 3);
-    EXPECT_EQ(ran.out, "");
-    EXPECT_THAT(ran.err, AllOf(HasSubstr(phrase), HasSubstr(flags[1])));
+void expect_given_up(const Ran& ran, const std::string& url, const std::string& phrase) {
+  EXPECT_EQ(ran.code, 3);
+  EXPECT_EQ(ran.out, "");
+  EXPECT_THAT(ran.err, AllOf(HasSubstr(phrase), HasSubstr(url)));
+}
+
+TEST_P(Live, GivesUpOnABrokenServerAfterAFewTries) {
+  const auto debug = [this](const std::string& url) {
+    return Cli()({"debug", add.transaction, "--rpc-url", url, "--rpc-timeout", "600"});
+  };
+  const std::string closed = FakeRpc(add_stream).url();
+  expect_given_up(debug(closed), closed, "cannot be reached");
+
+  const std::tuple<const char*, const char*, std::size_t> cases[] = {
+      {"html", "HTML page", 2},
+      {"bad_gateway", "HTTP 502", 5},
+      {"cut", "cut its reply short", 5},
+      {"half", "cut short", 5},
+      {"wrong_shape", "cannot be used", 5},
+      {"wait_an_hour", "a wait of 3600 s", 1}};
+  // They run side by side, since each spends its time in the pauses between tries.
+  std::list<FakeRpc> servers;
+  std::vector<std::future<Ran>> runs;
+  for (const auto& [fault, phrase, tries] : cases) {
+    const FakeRpc& server = servers.emplace_back(add_stream, faults({fault}));
+    runs.push_back(std::async(std::launch::async, debug, server.url()));
   }
+  for (std::size_t i = 0; const FakeRpc& server : servers) {
+    const auto& [fault, phrase, tries] = cases[i];
+    expect_given_up(runs[i++].get(), server.url(), phrase);
+    EXPECT_EQ(server.requests().size(), tries) << fault;
+  }
+}
+
+// A silent server is worth five tries. Each lasts a third of the timeout, so the timeout must end
+// them sooner, however fast the machine is.
+TEST_P(Live, GivesUpOnASilentServerAtTheTimeout) {
+  const FakeRpc server(add_stream, faults({"silent"}));
+  expect_given_up(cli(Words{"debug", add.transaction, "--rpc-timeout", "1"} + server.flags()),
+                  server.url(), "did not answer in time");
+  EXPECT_LE(server.requests().size(), 3);
 }
 
 TEST_P(Live, ChecksTheServersCertificate) {

@@ -2,10 +2,9 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include <chrono>
+#include <csignal>
 #include <ctime>
 #include <future>
-#include <random>
 #include <set>
 
 #include "base/process.h"
@@ -41,6 +40,9 @@ class Ingest : public OnEachDatabase, public WithStories {
     return ingest() + server.flags() + Words{"--from-ledger", "7", "--ledgers-per-batch", "2"};
   }
   [[nodiscard]] Json api(const std::string& request) const { return api_json(address, request); }
+  [[nodiscard]] std::int64_t number(const std::string& sql) const {
+    return open_store(address, DatabaseAccess::read)->number(sql);
+  }
 
   std::string address = new_address();
 };
@@ -89,11 +91,16 @@ TEST_P(Ingest, KeepsTheChainsTotalsUntilACallCanBeReplayed) {
 }
 
 TEST_P(Ingest, TwoWorkersShareABackfill) {
-  const FakeRpc server(storage_stream);
-  const Cli other;
-  auto second = std::async(std::launch::async, [&] { return other.ok(backfill(server)); });
-  cli.prepare(backfill(server));
-  second.get();
+  // Neither is given a ledger until both have claimed a batch.
+  const FakeRpc server(storage_stream, {{"workers", 2}});
+  const auto work = [&](const std::string& name) {
+    return Cli().ok(backfill(server) +
+                    Words{"--rpc-header", "X-Worker: " + name, "--rpc-timeout", "600"});
+  };
+  auto second = std::async(std::launch::async, work, "second");
+  for (const Ran& ran : {work("first"), second.get()})
+    EXPECT_THAT(ran.err, ::testing::Not(HasSubstr("there already")));
+  EXPECT_EQ(number("SELECT count(DISTINCT worker) FROM work"), 2);
   EXPECT_EQ(stored_costs(address, storage_stream), costs_by_chain(storage_stream));
   static_cast<void>(server.requests());
   cli.prepare(backfill(server));
@@ -108,23 +115,31 @@ TEST_P(Ingest, TwoWorkersShareABackfill) {
 
 TEST_P(Ingest, ResumesAfterSigkillAtAnyPoint) {
   const FakeRpc server(storage_stream);
-  const auto start = std::chrono::steady_clock::now();
-  cli.prepare(backfill(server));
-  const std::chrono::duration<double> whole = std::chrono::steady_clock::now() - start;
-  std::seed_seq seed{3};
-  std::mt19937 random(seed);
-  for (int round = 0; round < 3; ++round) {
+  const auto words = [&] { return backfill(server) + Words{"--no-cache"}; };
+  cli.prepare(words());
+  const std::size_t requests = server.requests().size();
+  const std::int64_t all = number("SELECT count(*) FROM calls");
+  const auto kill_after = [&](std::size_t answered) {
+    Json faults(answered, nullptr);
+    faults.push_back("kill_client");
+    server.change({{"faults", faults}});
+    static_cast<void>(server.requests());  // The server counts from here.
+    const char* script = R"(exec "$@" --rpc-header "X-Pid: $$")";
+    const Ran ran = cli.program(Words{"sh", "-c", script, "sh", soroprof_program()} + words());
+    EXPECT_EQ(ran.code, 128 + SIGKILL) << ran.err;
+    server.change({{"faults", Json::array({nullptr})}});
+  };
+  std::set<std::int64_t> stored_when_killed;
+  for (std::size_t quarter = 1; quarter <= 3; ++quarter) {
     address = new_address();
-    for (int kills = 0; kills < 5; ++kills) {
-      const double delay = std::uniform_real_distribution(0.02, 0.5)(random) * whole.count();
-      const Ran ran = cli.program(Words{"timeout", "--foreground", "-s", "KILL",
-                                        fmt::format("{:.3f}", 0.001 + delay), soroprof_program()} +
-                                  backfill(server));
-      EXPECT_THAT(ran.code, ::testing::AnyOf(0, 124, 137)) << ran.err;
-    }
-    cli.prepare(backfill(server));
+    kill_after(requests * quarter / 4);
+    stored_when_killed.insert(number("SELECT count(*) FROM calls"));
+    kill_after(5);  // Again, soon after it has taken over the batch that was left.
+    cli.prepare(words());
     EXPECT_EQ(stored_costs(address, storage_stream), costs_by_chain(storage_stream));
   }
+  EXPECT_GE(stored_when_killed.size(), 2);
+  EXPECT_LT(*stored_when_killed.rbegin(), all);
 }
 
 TEST_P(Ingest, FollowsFromWhereItStopped) {

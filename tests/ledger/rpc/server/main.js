@@ -59,6 +59,8 @@ const faults = {
   no_credit: (response) => response.writeHead(402).end('the plan has no requests left'),
   timed_out: (response) => response.end(refusal(-32001, 'request exceeded processing limit threshold')),
   wrong_shape: (response) => response.end('{"jsonrpc":"2.0","id":1,"result":{}}'),
+  // The test starts the client so that it sends its own process id.
+  kill_client: (response, body, { headers }) => process.kill(Number(headers['x-pid']), 'SIGKILL'),
   echo: (response, body, { url, headers }) =>
     response.end(refusal(-32602, `\u001b[2J${url} ${headers.authorization} ${headers['x-api-key']}`)),
 };
@@ -70,11 +72,24 @@ function methodsWith({ behind = {}, ...options }) {
   return { ...upTo(options.end), ...Object.fromEntries(late) };
 }
 
+// Returns a function whose callers all wait until it has been given that many different names.
+function meetingOf(count) {
+  const names = new Set();
+  let begin;
+  const meeting = new Promise((resolve) => (begin = resolve));
+  return (name) => {
+    if (names.add(name).size >= count) begin();
+    return meeting;
+  };
+}
+
 // `faults` are used in turn, request after request; null lets one through. With `later`, the chain
-// moves on to the ledger `later.end` when the entry `later.key` is asked for.
-async function open({ faults: firstCycle = [null], header, tls, later, ...options }) {
+// moves on to the ledger `later.end` when the entry `later.key` is asked for. With `workers`, no
+// ledger is served until clients with that many values of X-Worker have each asked for one.
+async function open({ faults: firstCycle = [null], header, tls, later, workers = 1, ...options }) {
   const methods = options.age ? longChainMethods(options) : methodsWith(options);
   const requests = [];
+  const meet = meetingOf(workers);
   const serve = async (request, response) => {
     const chunks = [];
     for await (const chunk of request) chunks.push(chunk);
@@ -86,14 +101,16 @@ async function open({ faults: firstCycle = [null], header, tls, later, ...option
     const message = JSON.parse(body.toString());
     const cycle = options.faults ?? firstCycle;
     const fault = cycle[requests.length % cycle.length];
-    requests.push({ method: message.method, params: message.params, headers: request.headers, at: Date.now() });
+    const record = { method: message.method, params: message.params, headers: request.headers, at: Date.now() };
+    requests.push(record);
     if (header && request.headers[header[0]] !== header[1]) return response.writeHead(401).end();
+    if (message.method === 'getLedgers') await meet(request.headers['x-worker']);
     if (options.grown) Object.assign(methods, methodsFor(new Chain({ ...options, end: options.grown }), options));
     if (later && message.params?.keys?.includes(later.key)) {
       Object.assign(methods, methodsFor(new Chain({ ...options, end: later.end }), options));
     }
     const reply = JSON.stringify(answer(methods, message));
-    requests.at(-1).bytes = reply.length;
+    record.bytes = reply.length;
     return fault ? faults[fault](response, reply, request) : response.end(reply);
   };
   const keys = tls && { key: readFileSync(tls.key), cert: readFileSync(tls.certificate) };
