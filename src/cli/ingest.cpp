@@ -172,7 +172,7 @@ struct IngestCommand : Command {
     if (range.follow) request.options.database_timeout = std::chrono::seconds::max();
     if (timeout) request.options.database_timeout = std::chrono::seconds(*timeout);
     request.store = store_address(store);
-    return ingest_calls(request, task) ? ExitCode::done : ExitCode::system_failed;
+    return ingest_calls(request) ? ExitCode::done : ExitCode::system_failed;
   }
 };
 

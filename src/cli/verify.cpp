@@ -53,7 +53,7 @@ struct VerifyCommand : Command {
       return to_text(report) + "\n";
     };
     request.deliver = [](const std::string& line) { write_file("-", line); };
-    const auto [counts, without_host] = verify_ledgers(request, task);
+    const auto [counts, without_host] = verify_ledgers(request);
 
     std::uint64_t calls = 0;
     std::vector<std::string> parts;

@@ -165,7 +165,7 @@ Cause first_cause(const FailedCall& call) {
 }
 
 std::optional<Cause> archived_cause(const CallInput& input, const Labels& labels) {
-  if (!input.chain || input.chain->result != "EntryArchived") return std::nullopt;
+  if (!input.chain || input.chain->result != OperationResult::entry_archived) return std::nullopt;
   std::vector<std::string> keys;
   for (const LedgerEntry& entry : input.invocation.footprint) {
     if (entry.has_expired(input.invocation.ledger.sequence))

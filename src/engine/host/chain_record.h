@@ -1,6 +1,8 @@
 // What the network said of a call, to hold a replay against.
 #pragma once
 
+#include <array>
+#include <concepts>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -21,15 +23,38 @@ struct Fee {
   bool operator==(const Fee&) const = default;
 };
 
-// A whole transaction's result, when stellar-core or the host has met a fault of its own.
-inline constexpr const char* internal_error_result = "TxInternalError";
-
-// Of a transaction that was saved without its result, and did not succeed.
-inline constexpr const char* unknown_failure_result = "Failed";
+// How the chain ended a Soroban operation.
+enum class OperationResult : std::uint8_t {
+  none,  // The transaction failed before its operation was applied.
+  success,
+  malformed,
+  trapped,
+  resource_limit_exceeded,
+  entry_archived,
+  insufficient_refundable_fee,
+  internal_error,   // stellar-core or the host met a fault of its own.
+  unknown_failure,  // The transaction did not succeed, and was saved without its result.
+};
+// These are the XDR's names, and traces hold them. The type must match exactly, because a Json
+// converts to any enum, and an archive would then take it for one.
+const auto& names_of(std::same_as<OperationResult> auto /*unused*/) {
+  static constexpr std::array names = {"",
+                                       "Success",
+                                       "Malformed",
+                                       "Trapped",
+                                       "ResourceLimitExceeded",
+                                       "EntryArchived",
+                                       "InsufficientRefundableFee",
+                                       "TxInternalError",
+                                       "Failed"};
+  return names;
+}
+inline std::string name_of(OperationResult result) {
+  return names_of(result).at(static_cast<std::size_t>(result));
+}
 
 struct ChainRecord {
-  // The operation's result, by its XDR name: Success, Trapped, ResourceLimitExceeded…
-  std::string result;
+  OperationResult result = OperationResult::none;
   Bytes success_hash;              // Of the return value and the events.
   Bytes writes_hash;               // See hash_of_writes.
   std::optional<HostError> error;  // The host's, where the node kept diagnostics.
@@ -39,7 +64,7 @@ struct ChainRecord {
   std::optional<Fee> fee;
   std::vector<Bytes> diagnostics;  // The `error` events of a call that failed.
 
-  [[nodiscard]] bool succeeded() const { return result == "Success"; }
+  [[nodiscard]] bool succeeded() const { return result == OperationResult::success; }
   [[nodiscard]] bool has_figures() const {
     return metrics.contains("cpu_insn") && metrics.contains("mem_byte");
   }
@@ -48,10 +73,11 @@ struct ChainRecord {
                          : std::nullopt;
   }
   // Why it failed: the host's error if that is known, or else the operation's result.
-  [[nodiscard]] std::string failure() const { return error ? error->text() : result; }
+  [[nodiscard]] std::string failure() const { return error ? error->text() : name_of(result); }
   // Whether stellar-core ended the operation while it loaded entries, before the host could run.
   [[nodiscard]] bool stopped_before_host() const {
-    return result == "EntryArchived" || (!succeeded() && cost() && cost()->cpu == 0);
+    return result == OperationResult::entry_archived ||
+           (!succeeded() && cost() && cost()->cpu == 0);
   }
 };
 

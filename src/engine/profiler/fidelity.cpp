@@ -42,7 +42,8 @@ Judgement judge_status(const CallInput& input, const Outcome& outcome) {
     return {outcome.over_budget() ? Status::over_budget : Status::failed, outcome.error->text()};
   if (input.is_on_chain() && !input.chain->succeeded() &&
       difference_from_chain(input, outcome).empty())
-    return {Status::failed, input.chain->result + (is_ttl ? "" : ", after the host had succeeded")};
+    return {Status::failed,
+            name_of(input.chain->result) + (is_ttl ? "" : ", after the host had succeeded")};
   if (input.envelope.empty()) {
     const std::vector<Limit> limits = limits_of(as_declared(input, outcome), outcome, false);
     if (const Limit* broken = first_broken(limits))
@@ -100,12 +101,15 @@ std::string difference_in_result(const Outcome& outcome, const ChainRecord& chai
   }
   if (chain.error) return chain.error == outcome.error ? "" : both;
   // That says nothing of how the host ended.
-  if (chain.result == internal_error_result || chain.result == unknown_failure_result) return "";
+  if (chain.result == OperationResult::internal_error ||
+      chain.result == OperationResult::unknown_failure)
+    return "";
   // After a good run of the host, stellar-core can still find a limit passed or a fee too low.
-  if (chain.result == "InsufficientRefundableFee") return outcome.succeeded() ? "" : both;
-  if (chain.result == "ResourceLimitExceeded")
+  if (chain.result == OperationResult::insufficient_refundable_fee)
+    return outcome.succeeded() ? "" : both;
+  if (chain.result == OperationResult::resource_limit_exceeded)
     return outcome.succeeded() || outcome.over_budget() ? "" : both;
-  return chain.result == "Trapped" && !outcome.succeeded() ? "" : both;
+  return chain.result == OperationResult::trapped && !outcome.succeeded() ? "" : both;
 }
 
 std::string difference_from_chain(const Outcome& outcome, const ChainRecord& chain) {
@@ -125,8 +129,9 @@ std::string difference_from_chain(const CallInput& input, const Outcome& outcome
   if (!ttl_operation_of(call.function)) return difference_from_chain(outcome, chain);
   const std::string failure = check_entries(call) + check_effects(call, outcome);
   if (failure.empty() != chain.succeeded()) {
-    return failure.empty() ? "the replay succeeded but the chain failed with " + chain.result
-                           : "the chain succeeded, but in the replay " + failure;
+    return failure.empty()
+               ? "the replay succeeded but the chain failed with " + name_of(chain.result)
+               : "the chain succeeded, but in the replay " + failure;
   }
   const Fee fee = fee_for(call, failure.empty() ? outcome : Outcome());
   if (!chain.fee || fee == *chain.fee) return "";

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <memory>
 #include <set>
+#include <span>
 
 #include "base/error.h"
 #include "base/task.h"
@@ -36,50 +37,77 @@ std::vector<Bytes> unseen_keys(const Ledger& ledger, const LedgerState& state) {
   return keys;
 }
 
+Error not_found(const LedgerFiles& files, ByteView hash) {
+  const auto [first, last] = std::ranges::minmax(files.places(), {}, &LedgerPlace::sequence);
+  return {fmt::format("transaction {} is not in the {} given ({} to {})", to_hex(hash),
+                      counted(files.places().size(), "ledger", "ledgers"), first.sequence,
+                      last.sequence),
+          "Check the hash and the ledger files. A hash that was computed with the wrong network "
+          "passphrase is in no ledger. `soroprof verify` lists the calls that they hold."};
+}
+
+bool is_setting(const Bytes& key) { return xdr::key_type(key) == xdr::EntryType::config_setting; }
+
+// Where a wanted call is.
+struct CallPlace {
+  Chain chain;
+  const LedgerPlace* ledger = nullptr;
+  std::size_t position = 0;
+  std::set<Bytes> other_ledgers;  // The hashes of those of other chains that hold it too.
+};
+
 class LedgerWalker {
  public:
   LedgerWalker(const FileSources& sources, ByteView wanted)
-      : files_(sources.ledgers, sources.passphrases, wanted, sources.range),
-        server_(sources.server),
-        scratch_(sources.scratch),
-        given_(fallbacks_for(sources)),
-        fallbacks_(given_) {}
-
-  LedgerFiles& files() { return files_; }
-  // A file that was fetched from a lake is called what the lake calls it.
-  [[nodiscard]] Path name_of(const LedgerPlace& place) const {
-    return scratch_ ? files_.file_of(place).lexically_proximate(scratch_->path())
-                    : files_.file_of(place);
+      : sources_(sources),
+        files_(sources.ledgers, sources.passphrases, wanted, sources.range),
+        snapshot_(sources.snapshot()),
+        given_(fallbacks_from(sources, find_passphrase(), snapshot_)) {
+    if (files_.places().empty())
+      throw Error("none of the ledgers given is in --ledger-range", "Check the range.");
   }
 
-  std::shared_ptr<const Ledger> read(const LedgerPlace& place) {
-    stop_if_cancelled();
-    auto ledger = files_.read(place, fallbacks_.passphrase);
-    if (!ledger->fits_network) {
-      throw wrong_passphrase("the ledgers in " + files_.file_of(place).string(),
-                             {fallbacks_.passphrase});
+  [[nodiscard]] std::vector<Chain> chains() const { return files_.chains(); }
+  // A file that was fetched from a lake is called what the lake calls it.
+  [[nodiscard]] Path name_of(const LedgerPlace& place) const {
+    const Path& file = files_.file_of(place);
+    return sources_.scratch ? file.lexically_proximate(sources_.scratch->path()) : file;
+  }
+
+  // `hash` is the one that was wanted. Throws an Error unless it is of a call that ran.
+  CallPlace locate(ByteView hash) {
+    CallPlace found;
+    for (const Chain& chain : chains()) {
+      const auto own = std::span(chain.ledgers).subspan(chain.inherited);
+      const auto place = std::ranges::find_if(own, &LedgerPlace::holds_wanted);
+      if (place == own.end()) continue;
+      if (found.ledger == nullptr) found = {chain, *place, position_of_call(*read(**place), hash)};
+      if ((*place)->hash != found.ledger->hash) found.other_ledgers.insert((*place)->hash);
     }
-    return ledger;
+    if (found.ledger == nullptr) throw not_found(files_, hash);
+    return found;
   }
 
   using Visit =
       std::function<void(const LedgerPlace&, const Ledger&, std::size_t, PastCallBuilder&)>;
 
-  // Stops after the ledger `last`, though those after it still show what the state was. `open` gets
-  // each ledger before any of it is applied.
+  // Applies the chain's ledgers up to `last`, and visits each call in them. Later ledgers are read
+  // too, because their changes show earlier values. `open` gets each ledger before any of it is
+  // applied.
   void walk(const Chain& chain, const LedgerPlace* last, const Visit& visit,
             const std::function<void(const Ledger&, PastCallBuilder&)>& open = {}) {
     LedgerState state;
     for (const LedgerPlace* place : chain.ledgers) state.look_ahead(*read(*place));
     assume_snapshot(state, snapshot_);
-    if (server_) server_(fallbacks_ = given_, read(*chain.ledgers.front())->header);
-    PastCallBuilder builder(state, fallbacks_);
+    FallbackSources fallbacks = given_;
+    if (sources_.server) sources_.server(fallbacks, read(*chain.ledgers.front())->header);
+    PastCallBuilder builder(state, fallbacks);
     for (std::size_t i = 0; i < chain.ledgers.size(); ++i) {
       const LedgerPlace& place = *chain.ledgers[i];
       const auto held = read(place);
       const Ledger& ledger = *held;
-      if (fallbacks_.expect && (last == nullptr || &place == last))
-        fallbacks_.expect(unseen_keys(ledger, state));
+      if (fallbacks.expect && (last == nullptr || &place == last))
+        fallbacks.expect(unseen_keys(ledger, state));
       if (open) open(ledger, builder);
       state.apply(ledger, [&](std::size_t index) {
         if (i >= chain.inherited) visit(place, ledger, index, builder);
@@ -89,61 +117,40 @@ class LedgerWalker {
   }
 
  private:
-  FallbackSources fallbacks_for(const FileSources& sources) {
-    const auto passphrase = files_.find_network();
-    if (!passphrase) throw wrong_passphrase("these ledgers", sources.passphrases);
-
-    snapshot_ = sources.snapshot();
-    return fallbacks_with(snapshot_, sources, *passphrase);
+  std::string find_passphrase() {
+    if (auto passphrase = files_.find_network()) return std::move(*passphrase);
+    throw wrong_passphrase("these ledgers", sources_.passphrases);
   }
 
-  LedgerFiles files_;
+  std::shared_ptr<const Ledger> read(const LedgerPlace& place) {
+    stop_if_cancelled();
+    auto ledger = files_.read(place, given_.passphrase);
+    if (ledger->fits_network) return ledger;
+    throw wrong_passphrase("the ledgers in " + files_.file_of(place).string(), {given_.passphrase});
+  }
 
-  SupplyEntries server_;
-  std::shared_ptr<ScratchFolder> scratch_;
+  const FileSources& sources_;
+  LedgerFiles files_;
   Snapshot snapshot_;
   FallbackSources given_;
-  FallbackSources fallbacks_;  // Those, and the server's for the chain that is being walked.
 };
-
-Error none_in_range() {
-  return {"none of the ledgers given is in --ledger-range", "Check the range."};
-}
-
-Error not_found(const LedgerFiles& files, ByteView hash) {
-  if (files.places().empty()) return none_in_range();
-  const auto [first, last] = std::ranges::minmax(files.places(), {}, &LedgerPlace::sequence);
-  return {fmt::format("transaction {} is not in the {} given ({} to {})", to_hex(hash),
-                      counted(files.places().size(), "ledger", "ledgers"), first.sequence,
-                      last.sequence),
-          "Check the hash and the ledger files. A hash that was computed with the wrong network "
-          "passphrase is in no ledger. `soroprof verify` lists the calls that they hold."};
-}
 
 }  // namespace
 
-FallbackSources fallbacks_from(const FileSources& files, const std::string& passphrase) {
-  FallbackSources fallbacks{passphrase, SettingsLayers(passphrase)};
+FallbackSources fallbacks_from(const FileSources& files, const std::string& passphrase,
+                               const Snapshot& snapshot) {
+  FallbackSources fallbacks{passphrase, SettingsLayers(passphrase), files.settings.has_value()};
+  for (const auto& [key, stored] : snapshot.entries) {
+    if (is_setting(key)) fallbacks.settings.add_entry(stored.entry);
+  }
   if (files.settings) fallbacks.settings.add_file(*files.settings);
   if (files.wasm_folder) fallbacks.wasm_folder = std::make_shared<WasmFolder>(*files.wasm_folder);
   return fallbacks;
 }
 
-FallbackSources fallbacks_with(Snapshot& snapshot, const FileSources& files,
-                               const std::string& passphrase) {
-  FallbackSources fallbacks = fallbacks_from({.wasm_folder = files.wasm_folder}, passphrase);
-  std::erase_if(snapshot.entries, [&](const auto& item) {
-    const bool is_setting = xdr::key_type(item.first) == xdr::EntryType::config_setting;
-    if (is_setting) fallbacks.settings.add_entry(item.second.entry);
-    return is_setting;
-  });
-  fallbacks.has_settings_file = files.settings.has_value();
-  if (files.settings) fallbacks.settings.add_file(*files.settings);
-  return fallbacks;
-}
-
 void assume_snapshot(LedgerState& state, const Snapshot& snapshot) {
   for (const auto& [key, stored] : snapshot.entries) {
+    if (is_setting(key)) continue;
     state.assume(key, stored.entry);
     if (xdr::has_ttl(key) && !stored.ttl_assumed) state.assume_live_until(key, stored.live_until);
   }
@@ -151,71 +158,45 @@ void assume_snapshot(LedgerState& state, const Snapshot& snapshot) {
 
 FoundCall find_call(const FileSources& sources, ByteView hash) {
   LedgerWalker walker(sources, hash);
-  std::optional<FoundCall> found;
-  const LedgerPlace* first = nullptr;
-  std::set<Bytes> other_ledgers;
-  for (const Chain& chain : walker.files().chains()) {
-    const auto own = chain.ledgers.begin() + static_cast<std::ptrdiff_t>(chain.inherited);
-    const auto place =
-        std::find_if(own, chain.ledgers.end(), std::mem_fn(&LedgerPlace::holds_wanted));
-    if (place == chain.ledgers.end()) continue;
-    if (first != nullptr) {
-      if ((*place)->hash != first->hash) other_ledgers.insert((*place)->hash);
-      continue;
-    }
-    first = *place;
-    const std::size_t position = position_of_call(*walker.read(*first), hash);
-    walker.walk(chain, first,
-                [&](const auto& at, const Ledger& ledger, std::size_t index, auto& builder) {
-                  if (&at != first || index != position) return;
-                  found = {builder.build(ledger, index), walker.name_of(at)};
-                });
-  }
-  if (!found) throw not_found(walker.files(), hash);
-  found->other_chains = other_ledgers.size();
-  return std::move(*found);
+  const CallPlace home = walker.locate(hash);
+  FoundCall found{.file = walker.name_of(*home.ledger), .other_chains = home.other_ledgers.size()};
+  walker.walk(home.chain, home.ledger,
+              [&](const auto& at, const Ledger& ledger, std::size_t index, auto& builder) {
+                if (&at == home.ledger && index == home.position)
+                  found.call = builder.build(ledger, index);
+              });
+  return found;
 }
 
 LedgerView find_view(const FileSources& sources, ByteView hash,
                      std::optional<std::uint32_t> after) {
-  const auto walker = std::make_shared<LedgerWalker>(sources, hash);
-  for (const Chain& chain : walker->files().chains()) {
-    const auto home = std::ranges::find_if(chain.ledgers, std::mem_fn(&LedgerPlace::holds_wanted));
-    if (home == chain.ledgers.end()) continue;
-    std::optional<LedgerView> view;
-    walker->walk(
-        chain, *home,
-        [&](const auto& at, const Ledger& ledger, std::size_t index, auto& builder) {
-          if (!after && &at == *home && index == ledger.position_of(hash))
-            view = builder.view(ledger);
-        },
-        [&](const Ledger& ledger, PastCallBuilder& builder) {
-          if (after == ledger.header.sequence - 1) view = builder.view(ledger);
-        });
-    if (!view) {
-      throw Error(fmt::format("the ledgers given start at {}, too late to show what ledger {} left",
-                              chain.ledgers.front()->sequence, after.value_or(0)),
-                  "Give every ledger from there to the transaction's.");
-    }
-    view->find = [walker, find = view->find](const Bytes& key) { return find(key); };
-    return std::move(*view);
-  }
-  throw not_found(walker->files(), hash);
+  LedgerWalker walker(sources, hash);
+  const CallPlace home = walker.locate(hash);
+  std::optional<LedgerView> view;
+  walker.walk(
+      home.chain, home.ledger,
+      [&](const auto& at, const Ledger& ledger, std::size_t index, auto& builder) {
+        if (!after && &at == home.ledger && index == home.position) view = builder.view(ledger);
+      },
+      [&](const Ledger& ledger, PastCallBuilder& builder) {
+        if (after == ledger.header.sequence - 1) view = builder.view(ledger);
+      });
+  if (view) return std::move(*view);
+  throw Error(fmt::format("the ledgers given start at {}, too late to show what ledger {} left",
+                          home.chain.ledgers.front()->sequence, after.value_or(0)),
+              "Give every ledger from there to the transaction's.");
 }
 
 void for_each_call(const FileSources& sources, const std::function<void(FoundCall)>& visit,
                    const std::function<void(std::uint32_t)>& unsupported, const WantsCall& wants) {
   LedgerWalker walker(sources, {});
-  if (walker.files().places().empty()) throw none_in_range();
-  for (const Chain& chain : walker.files().chains()) {
-    walker.walk(chain, nullptr,
-                [&](const auto& at, const Ledger& ledger, std::size_t index, auto& builder) {
-                  const std::uint32_t protocol = builder.protocol_of(ledger);
-                  if (!has_host(protocol)) return unsupported(protocol);
-                  if (wants(*ledger.transactions[index].envelope))
-                    visit({builder.build(ledger, index), walker.name_of(at)});
-                });
-  }
+  const auto take = [&](const auto& at, const Ledger& ledger, std::size_t index, auto& builder) {
+    const std::uint32_t protocol = builder.protocol_of(ledger);
+    if (!has_host(protocol)) return unsupported(protocol);
+    if (wants(*ledger.transactions[index].envelope))
+      visit({builder.build(ledger, index), walker.name_of(at)});
+  };
+  for (const Chain& chain : walker.chains()) walker.walk(chain, nullptr, take);
 }
 
 }  // namespace soroprof

@@ -11,7 +11,7 @@
 
 namespace soroprof {
 
-// Fills in for the ledgers of one chain, which starts at `first`.
+// Adds a server's entries to the fallbacks, for a chain of ledgers that starts at `first`.
 using SupplyEntries = std::function<void(FallbackSources& fallbacks, const LedgerHeader& first)>;
 
 struct FileSources {
@@ -23,7 +23,7 @@ struct FileSources {
   std::optional<Path> wasm_folder;
   SupplyEntries server;
 
-  // For ledgers that were fetched: those to read, and the folder that they are in for now.
+  // These two are for ledgers that were fetched: which to read, and the folder that holds them.
   std::optional<LedgerRange> range;
   std::shared_ptr<ScratchFolder> scratch;
 
@@ -31,19 +31,17 @@ struct FileSources {
   [[nodiscard]] Snapshot snapshot() const { return state ? read_snapshot(*state) : Snapshot(); }
 };
 
-// It uses only the settings and the Wasm folder of `files`.
-FallbackSources fallbacks_from(const FileSources& files, const std::string& passphrase);
-
-// The same, but it also moves the settings out of `snapshot`. A settings file overrides those.
-FallbackSources fallbacks_with(Snapshot& snapshot, const FileSources& files,
-                               const std::string& passphrase);
-// Gives `state` the snapshot's entries for the keys of which it knows nothing yet.
+// Of `files` it uses only the settings and the Wasm folder. The settings in `snapshot` are used
+// too, but those of a settings file override them.
+FallbackSources fallbacks_from(const FileSources& files, const std::string& passphrase,
+                               const Snapshot& snapshot = {});
+// Gives `state` the snapshot's other entries, for the keys of which it knows nothing yet.
 void assume_snapshot(LedgerState& state, const Snapshot& snapshot);
 
 struct FoundCall {
   PastCall call;
   Path file;
-  std::size_t other_chains = 0;  // That hold a transaction with the same hash.
+  std::size_t other_chains = 0;  // How many others hold a transaction with the same hash.
 };
 
 FoundCall find_call(const FileSources& sources, ByteView hash);

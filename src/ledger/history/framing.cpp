@@ -17,7 +17,7 @@ namespace {
 constexpr std::uint32_t last_fragment = 0x8000'0000;
 constexpr std::size_t batch_header_size = 12;
 
-// One value, wrapped or not, or one value a line.
+// The text is either one base64 value, which may be wrapped, or one value on each line.
 std::optional<Bytes> from_base64_lines(const std::string& text) {
   if (auto whole = from_base64(text)) return whole;
   Bytes bytes;
@@ -45,7 +45,7 @@ std::optional<std::uint32_t> batch_size(ByteView bytes) {
 
 bool is_record_marked(ByteView bytes) { return !bytes.empty() && raw(bytes)[0] >= 0x80; }
 
-// Of the ledger at the start, if that looks like one. Only its header has to be there.
+// The protocol of the first ledger, if the bytes start like one. Only its header has to be there.
 std::optional<std::uint32_t> first_protocol_in(ByteView bytes) {
   constexpr std::uint32_t far_future_protocol = 90;
   std::size_t start = batch_size(bytes) ? batch_header_size : 0;
@@ -103,7 +103,7 @@ void for_each_ledger(ByteView bytes,
       reader.take(size);
       if (expected > 0) --expected;
     } catch (const Malformed& failure) {
-      // The XDR of a later protocol is no damage.
+      // If it failed to decode because its protocol is newer than ours, say that instead.
       const std::uint32_t protocol = first_protocol_in(reader.rest()).value_or(0);
       if (protocol > host_pins().back().protocol) require_host(protocol);
       throw Malformed(fmt::format("its ledger number {}, at byte {}, is cut or damaged ({})",

@@ -8,6 +8,7 @@
 #include "base/bridge.h"
 #include "base/crypto.h"
 #include "base/json.h"
+#include "base/text.h"
 #include "engine/host/ttl_operation.h"
 #include "query/metric.h"
 
@@ -84,13 +85,15 @@ Transaction transaction_of(const bridge::FlatTransaction& flat) {
   if (!flat.envelope.has_resources) return transaction;
   const Envelope& envelope = transaction.envelope.emplace(envelope_of(flat.envelope));
   ChainRecord& chain = transaction.chain;
-  chain.result = std::string(flat.operation_result);
+  chain.result =
+      enum_named<OperationResult>(names_of(chain.result), std::string(flat.operation_result));
   // Such a transaction has no result for its operation, though the host ran.
-  if (transaction.result == internal_error_result && envelope.is_soroban())
-    chain.result = internal_error_result;
+  if (transaction.result == name_of(OperationResult::internal_error) && envelope.is_soroban())
+    chain.result = OperationResult::internal_error;
   chain.success_hash = owned(flat.success_hash);
   if (transaction.result.empty()) {
-    chain.result = flat.success_preimage.empty() ? unknown_failure_result : "Success";
+    chain.result =
+        flat.success_preimage.empty() ? OperationResult::unknown_failure : OperationResult::success;
     chain.success_hash = sha256(owned(flat.success_preimage));
   }
   if (!chain.succeeded()) chain.diagnostics = all_owned(flat.diagnostics);
@@ -185,7 +188,7 @@ Ledger with_only(const Ledger& ledger, const std::set<Bytes>& keys) {
                             .operation_changes = kept(whole.operation_changes),
                             .changes_after = kept(whole.changes_after),
                             .refund_changes = kept(whole.refund_changes)};
-    // The footprint decides when others see a TTL that it has extended.
+    // The footprint decides when other transactions see a TTL that this one has extended.
     if (whole.envelope)
       transaction.envelope = {.read_only = whole.envelope->read_only,
                               .read_write = whole.envelope->read_write};

@@ -58,15 +58,17 @@ struct Transaction {
   Bytes hash;
   std::optional<Envelope> envelope;  // Only Soroban transactions have theirs.
   std::uint32_t stage = 0;           // Its parallel stage, from 1.
-  std::string result;                // TxSuccess, TxBadSeq…
-  ChainRecord chain;                 // Its result is empty unless a Soroban operation was applied.
+  std::string result;                // For messages: TxSuccess, TxBadSeq…
+  ChainRecord chain;                 // It has a result only if a Soroban operation was applied.
   Changes fee_changes;
   Changes changes_before;
   Changes operation_changes;
   Changes changes_after;
   Changes refund_changes;
 
-  [[nodiscard]] bool was_applied() const { return envelope && !chain.result.empty(); }
+  [[nodiscard]] bool was_applied() const {
+    return envelope && chain.result != OperationResult::none;
+  }
 };
 
 struct LedgerHeader {

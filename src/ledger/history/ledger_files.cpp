@@ -72,7 +72,8 @@ LedgerFiles::LedgerFiles(const std::vector<Path>& paths, std::vector<std::string
 }
 
 void LedgerFiles::add_file(const Path& path, bool in_folder, ByteView wanted) {
-  // What is too short or too damaged to tell its kind is known by its name alone.
+  // A folder may hold other files. If one is too short or too damaged to recognise, its name
+  // decides whether that is an error.
   constexpr std::size_t enough_to_tell = 72;
   bool is_ours = !in_folder || path.filename().string().find(".xdr") != std::string::npos;
   try {

@@ -39,7 +39,7 @@ class LedgerFiles {
   LedgerFiles& operator=(const LedgerFiles&) = delete;
 
   [[nodiscard]] const std::vector<LedgerPlace>& places() const { return places_; }
-  // Each ledger is the own of exactly one.
+  // Every ledger is in exactly one chain, not counting the chains that inherit it.
   [[nodiscard]] std::vector<Chain> chains() const;
   [[nodiscard]] const Path& file_of(const LedgerPlace& place) const { return files_[place.file]; }
   std::shared_ptr<const Ledger> read(const LedgerPlace& place, const std::string& passphrase);
@@ -59,7 +59,8 @@ class LedgerFiles {
   std::optional<std::size_t> open_file_;
   Bytes open_bytes_;
   std::vector<std::string> passphrases_;
-  // Each ledger is read three times, so the first few are kept, decoded for the likeliest network.
+  // Each ledger is read three times, so the first few stay decoded. Decoding needs a passphrase,
+  // and `likeliest_` is the first that has fitted so far.
   std::size_t likeliest_ = 0;
   std::map<std::size_t, std::shared_ptr<const Ledger>> kept_;  // By position in `places_`.
   std::size_t kept_bytes_ = 0;

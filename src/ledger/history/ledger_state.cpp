@@ -73,7 +73,8 @@ void LedgerState::apply(const Ledger& ledger, const std::function<void(std::size
       [&](std::size_t index) {
         const Transaction& transaction = ledger.transactions[index];
         if (std::exchange(stage, transaction.stage) != transaction.stage) end_stage();
-        // Whatever shares a key with a writer is in the writer's cluster, so stages are enough.
+        // A writer sees the extensions that came before it in its stage. Any transaction that
+        // shares a key with it is in its cluster, so we need not track the clusters themselves.
         for (const Bytes& key : transaction.envelope->read_write) {
           if (!hidden_extensions_.empty()) reveal_extension(xdr::ttl_key(key));
         }

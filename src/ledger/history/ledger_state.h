@@ -32,8 +32,7 @@ class LedgerState {
   void assume(const Bytes& key, Bytes entry);
   void assume_live_until(const Bytes& key, std::uint32_t live_until);
 
-  // Before the first `apply`, and for the same ledgers in the same order: the first change to a key
-  // shows what it held until then.
+  // Learns what each key held before its first change. Call it for each ledger, before `apply`.
   void look_ahead(const Ledger& ledger);
 
   // Calls `before_call` with each host call's index, while the state is as that call saw it.

@@ -55,7 +55,7 @@ class FootprintBuilder {
       if (change->kind != ChangeKind::created) entry.entry = change->entry;
       entry.restored = change->kind == ChangeKind::restored;
     } else if (entry.writable && call_.chain.succeeded()) {
-      // A success rewrites every writable entry that exists.
+      // A successful call rewrites every writable entry that exists, so this one did not.
     } else if (const EntryHistory* known = state_.find(entry.key)) {
       entry.entry = known->entry;
     } else {
@@ -110,7 +110,8 @@ class FootprintBuilder {
     if (entry.restored) return restore(entry);
     const auto live_until = known_live_until(entry.key);
     const bool may_restore = offered_for_restore && !call_.chain.succeeded();
-    if (!live_until && !may_restore && transaction_.chain.result == "EntryArchived" &&
+    if (!live_until && !may_restore &&
+        transaction_.chain.result == OperationResult::entry_archived &&
         later_ttl(entry.key).was_archived) {
       call_.archival_is_guessed = true;
       return add_unknown({{"archived", as_it_is}});
@@ -120,8 +121,9 @@ class FootprintBuilder {
     if (*live_until >= sequence_) return;
     if (xdr::is_temporary(entry.key)) return entry.expire();
     if (may_restore) return restore(entry);
-    // The host never sees an archived entry. If it did run, what we know of this one is stale.
-    if (call_.chain.result != "EntryArchived" && !ttl_operation_of(call_.invocation.function))
+    // The host does not run on an archived entry. So if it ran, our TTL is out of date.
+    if (call_.chain.result != OperationResult::entry_archived &&
+        !ttl_operation_of(call_.invocation.function))
       guess_lifetime(entry, {});
   }
 
@@ -137,7 +139,7 @@ class FootprintBuilder {
     };
     std::vector<UnknownEntry::Option> options;
     if (restore) options.push_back({"archived, and restored by this call", restore});
-    // Most often it has not changed since, and then the rent comes out right too.
+    // Most often the TTL has not changed since the call, and then the rent comes out right too.
     const std::uint32_t longest =
         sequence_ + static_cast<std::uint32_t>(call_.invocation.settings.max_ttl) - 1;
     if (const std::uint32_t today = later_ttl(entry.key).live_until;
@@ -173,7 +175,7 @@ class FootprintBuilder {
 // The entry as a call would see it, if that call changed nothing and stopped at archived entries.
 LedgerEntry look_up(const Bytes& key, const LedgerState& state, const FallbackSources& fallbacks,
                     PastCall call) {
-  call.chain.result = "EntryArchived";
+  call.chain.result = OperationResult::entry_archived;
   const Transaction no_changes;
   FootprintBuilder(state, fallbacks, no_changes, call).add(key, false, false);
   LedgerEntry seen = call.invocation.footprint.front();
@@ -231,22 +233,17 @@ PastCall PastCallBuilder::build(const Ledger& ledger, std::size_t index) {
   return call;
 }
 
-void require_applied(const Ledger& ledger, const Transaction& transaction) {
-  const std::string name =
-      fmt::format("transaction {} in ledger {}", to_hex(transaction.hash), ledger.header.sequence);
-  if (!transaction.envelope || !transaction.envelope->is_soroban()) throw classic_transaction(name);
-  if (!transaction.was_applied()) {
-    throw Error(
-        fmt::format("{} failed with {} before its call could run", name, transaction.result),
-        "Nothing was metered. Check its sequence number, signatures and fee.");
-  }
-}
-
 std::size_t position_of_call(const Ledger& ledger, ByteView hash) {
   const auto position = ledger.position_of(hash);
   // We keep no envelope of a classic transaction, so we cannot find one by a fee bump's inner hash.
-  require_applied(ledger, position ? ledger.transactions[*position] : Transaction{Bytes(hash)});
-  return position.value();
+  const Transaction classic{Bytes(hash)};
+  const Transaction& transaction = position ? ledger.transactions[*position] : classic;
+  const std::string name =
+      fmt::format("transaction {} in ledger {}", to_hex(transaction.hash), ledger.header.sequence);
+  if (!transaction.envelope || !transaction.envelope->is_soroban()) throw classic_transaction(name);
+  if (transaction.was_applied()) return position.value();
+  throw Error(fmt::format("{} failed with {} before its call could run", name, transaction.result),
+              "Nothing was metered. Check its sequence number, signatures and fee.");
 }
 
 LaterTtl later_ttl_of(const Bytes& key, const LedgerState& state, TtlToday today,

@@ -41,9 +41,8 @@ struct PastCall {
   bool archival_is_guessed = false;
 };
 
-// Throws an Error that says what the transaction is, unless its Soroban operation was applied.
-void require_applied(const Ledger& ledger, const Transaction& transaction);
-// The position of a transaction that the ledger is known to hold. It too requires a call that ran.
+// The position of a transaction that the ledger is known to hold. Unless its Soroban operation was
+// applied, this throws an Error that says what the transaction is.
 std::size_t position_of_call(const Ledger& ledger, ByteView hash);
 
 // What an entry's TTL today says about its TTL at the time of a past call.

@@ -8,7 +8,7 @@
 namespace soroprof {
 namespace {
 
-// The upgrade was on neither an earlier day than the first, nor a later day than the second.
+// The upgrade took place between these two days, inclusive.
 struct Upgrade {
   std::uint32_t protocol;
   std::string_view earliest;

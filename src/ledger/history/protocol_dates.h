@@ -7,8 +7,8 @@
 
 namespace soroprof {
 
-// All that it can have been, the likeliest first. Those with no host are left out, unless there is
-// no other.
+// Every protocol that is possible, the likeliest first. Those with no host are left out, unless
+// none has one.
 std::vector<std::uint32_t> protocols_at(std::string_view passphrase, std::uint64_t close_time);
 
 }  // namespace soroprof

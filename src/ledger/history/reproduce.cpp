@@ -32,11 +32,12 @@ Invocation with_choice(const PastCall& call, const Choice& choice) {
 // A cost can change a result only by running out of budget.
 bool needs_another_result(const Outcome& outcome, const ChainRecord& chain) {
   const bool chain_ran_out =
-      chain.result == "ResourceLimitExceeded" || chain.error == budget_exceeded;
+      chain.result == OperationResult::resource_limit_exceeded || chain.error == budget_exceeded;
   return !outcome.over_budget() && !chain_ran_out && !difference_in_result(outcome, chain).empty();
 }
 
-// Those that leave one more first option than `start` does.
+// The choices that differ from `start` in one more entry. With `for_result`, it leaves out the
+// options that can change only the cost.
 std::vector<Choice> choices_after(const Choice& start, const PastCall& call, bool for_result) {
   std::vector<Choice> choices;
   for (std::size_t unknown = 0; unknown < call.unknowns.size(); ++unknown) {
@@ -49,9 +50,8 @@ std::vector<Choice> choices_after(const Choice& start, const PastCall& call, boo
   return choices;
 }
 
-// Choices that keep every first option but one come first, then those that leave two, and so on.
-// One that changes nothing in the outcome is not built on, which keeps unused keys out of the
-// count.
+// Searches breadth first: it changes one guess, then two, and so on. A change that has no effect on
+// the outcome is not combined with others, so keys that the call never uses add few attempts.
 std::optional<Choice> search(const PastCall& call, const Outcome& first, bool& tried_all) {
   const auto signature = [](const Outcome& outcome) {
     return std::tuple(outcome.cpu, outcome.memory, outcome.error);
@@ -85,13 +85,13 @@ bool lacks_a_contract(const PastCall& call, const Outcome& outcome) {
          });
 }
 
-// Empty if it would have run the host.
+// Why stellar-core would stop before the host. It is empty if our entries do not explain that.
 std::string reason_to_stop(const PastCall& call) {
   const Invocation& invocation = call.invocation;
   const bool has_archived = std::ranges::any_of(invocation.footprint, [&](const auto& entry) {
     return entry.has_expired(invocation.ledger.sequence);
   });
-  if (has_archived != (call.chain.result == "EntryArchived")) return "";
+  if (has_archived != (call.chain.result == OperationResult::entry_archived)) return "";
   return check_entries(invocation) +
          (call.archival_is_guessed ? ". That list is a guess, from what has been archived since"
                                    : "");
@@ -152,12 +152,12 @@ PastProfile try_past_call(const Profiler& profiler, const PastCall& call) {
 
   const bool lacks_a_value = std::ranges::any_of(call.unknowns, &UnknownEntry::missing);
   const Fidelity fidelity = profiled.profile.run.fidelity;
-  // With no figures, one failure looks much like another, and so proves little.
+  // Without the chain's figures, a replay that fails on a missing entry could match by chance.
   const bool is_reproduced =
       !call.archival_is_guessed &&
       (fidelity == Fidelity::exact ||
        (fidelity == Fidelity::unchecked && (call.chain.succeeded() || !lacks_a_value)));
-  // A TTL has few options. Once all have been tried, knowing the true one cannot help.
+  // A TTL has only a few options. If all of them have been tried, finding the true one cannot help.
   const bool is_in_doubt =
       lacks_a_value || !call.guessed_settings.empty() || (!call.unknowns.empty() && !tried_all);
   return {std::move(profiled), !is_reproduced && is_in_doubt};

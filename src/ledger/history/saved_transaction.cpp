@@ -107,7 +107,7 @@ SavedTransaction read_saved_transaction(const Json& file, const Path& path,
     saved.ledger.header = contents.header;
     saved.ledger.header.base_reserve = empty_ledger().base_reserve;
     saved.ledger.transactions = {decode_transaction(contents.parts, sha256(saved.passphrase))};
-    require_applied(saved.ledger, saved.ledger.transactions[0]);
+    position_of_call(saved.ledger, saved.ledger.transactions[0].hash);  // It must have run.
     return saved;
   };
   return decoding(read, [&](const std::string& reason) {
@@ -130,10 +130,10 @@ std::vector<std::uint32_t> possible_protocols(const SavedTransaction& saved,
 }
 
 std::pair<PastCall, LedgerView> rebuild_call(const SavedTransaction& saved,
-                                             const FileSources& files, Snapshot state) {
+                                             const FileSources& files, const Snapshot& state) {
   Ledger ledger = saved.ledger;
   ledger.state_size = state.ledger.state_size;
-  FallbackSources fallbacks = fallbacks_with(state, files, saved.passphrase);
+  FallbackSources fallbacks = fallbacks_from(files, saved.passphrase, state);
   fallbacks.rewind = [later = saved.later, sequence = ledger.header.sequence](
                          const Bytes& key) -> std::optional<LedgerEntry> {
     if (!later.entries.contains(key)) return std::nullopt;

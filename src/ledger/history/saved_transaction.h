@@ -21,13 +21,14 @@ bool is_saved_transaction(const Json& file);
 SavedTransaction read_saved_transaction(const Json& file, const Path& path,
                                         const std::vector<std::string>& passphrases);
 
-// Those that it can have run on, the likeliest first. `chosen` is for a file that does not say.
+// The protocols that it can have run on, the likeliest first. `chosen` is the user's, and counts
+// only if the file gives none.
 std::vector<std::uint32_t> possible_protocols(const SavedTransaction& saved,
                                               std::optional<std::uint32_t> chosen,
                                               const Snapshot& state);
 
 // The call, and the state that it saw, from the file and from `files` alone.
 std::pair<PastCall, LedgerView> rebuild_call(const SavedTransaction& saved,
-                                             const FileSources& files, Snapshot state);
+                                             const FileSources& files, const Snapshot& state);
 
 }  // namespace soroprof

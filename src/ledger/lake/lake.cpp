@@ -174,8 +174,8 @@ Lake::Download Lake::cached_batch(std::uint32_t sequence) const {
   return {.bytes = kept->substr(end_of_etag + 1), .etag = kept->substr(0, end_of_etag)};
 }
 
-// A test network's lake starts again when the network does, under the same names. So the lake is
-// asked whether a batch in the cache is still its own.
+// When a test network is reset, its lake starts again under the same names. So the lake is asked
+// whether a cached batch is still current.
 Lake::Download Lake::download_batch(std::uint32_t sequence) {
   Download kept = cached_batch(sequence);
   if (kept.bytes && is_never_reset_) return kept;
@@ -237,7 +237,8 @@ std::vector<Path> Lake::fetch(LedgerRange needed, LedgerRange range, const Path&
     const Path file = folder / layout_.key_of(sequence);
     files.push_back(file);
     if (is_file(file) || (!is_needed && batch.first >= end_)) continue;
-    // Until one has come, nothing says how many would fit.
+    // The size of a batch is unknown until one has arrived. Until then, and near the limit,
+    // downloads go one at a time.
     if (under_way > 0 &&
         (largest_batch_ == 0 || (under_way + 1) * largest_batch_ >= options_.download->room()))
       work.finish();

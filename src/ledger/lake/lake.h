@@ -4,7 +4,7 @@
 
 #include <mutex>
 
-#include "ledger/rpc/live_network.h"
+#include "ledger/rpc/rpc_client.h"
 
 namespace soroprof {
 
@@ -19,7 +19,7 @@ struct LakeLayout {
   std::uint32_t ledgers_per_batch = 1;
   std::uint32_t batches_per_partition = 1;
 
-  // Of the batch that holds the ledger.
+  // The range of the batch that holds the ledger.
   [[nodiscard]] LedgerRange batch_of(std::uint32_t sequence) const;
   [[nodiscard]] std::string key_of(std::uint32_t sequence) const;
 };

@@ -7,7 +7,7 @@
 
 #include "engine/profiler/profiler.h"
 #include "ledger/history/past_call.h"
-#include "ledger/rpc/live_network.h"
+#include "ledger/rpc/rpc_client.h"
 
 namespace soroprof {
 

@@ -57,8 +57,9 @@ class SavedHistory : public History {
   }
 
   // If the reply alone does not reproduce the call, the server's entries are tried too.
-  [[nodiscard]] PastTransaction replay_reply(const Profiler& profiler, Snapshot state) const {
-    const auto [call, view] = rebuild_call(saved_, files_, std::move(state));
+  [[nodiscard]] PastTransaction replay_reply(const Profiler& profiler,
+                                             const Snapshot& state) const {
+    const auto [call, view] = rebuild_call(saved_, files_, state);
     const auto own_view = [seen = view](std::optional<std::uint32_t> after) {
       if (!after) return seen;
       throw Error("a saved transaction shows the state of its own ledger only",

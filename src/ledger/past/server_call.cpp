@@ -66,7 +66,7 @@ LedgerView ServerCall::view_after(std::uint32_t sequence) {
   }
 }
 
-// An entry expires with no change in any ledger, so only its TTL tells when.
+// No ledger records that an entry has expired, so only its TTL tells when it did.
 bool ServerCall::may_have_expired(const Bytes& key, const LedgerView& view) {
   if (view.find(key).ttl_guess.empty() || kept_code_.contains(key)) return false;
   return xdr::is_temporary(key) || rewinder_.was_restored(key) ||

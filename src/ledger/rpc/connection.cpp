@@ -50,7 +50,7 @@ struct Connection::Request {
 struct Connection::Failure {
   std::string what;  // Empty when there was none.
   const char* remedy = try_later;
-  int tries = usual_tries;  // How many this kind of failure is worth.
+  int tries = usual_tries;  // The most tries for this kind of failure.
   Duration retry_after{};
   std::optional<Declined::Reason> declined;  // Only for a reason that the request expects.
   bool is_stale = false;

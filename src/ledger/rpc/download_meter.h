@@ -14,9 +14,9 @@ class DownloadMeter {
 
   void add(std::uint64_t bytes);
   [[nodiscard]] std::uint64_t room() const { return bytes_ < most_ ? most_ - bytes_ : 0; }
-  // If there is not, it warns, once. The caller then goes on without what it wanted.
+  // If there is no room, it warns once. The caller then goes on without what it wanted.
   bool has_room_for(std::uint64_t bytes);
-  // Throws an Error if there is not, or if `has_room_for` has said so.
+  // Throws an Error if there is no room, or if `has_room_for` has ever returned false.
   void require_room_for(std::uint64_t bytes) const;
 
  private:

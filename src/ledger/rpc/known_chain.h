@@ -36,9 +36,9 @@ class KnownChain {
   void require(const LedgerMark& seen) const;
   void add(const LedgerHeader& header);
 
-  // The newest that is known from `range`.
+  // The newest known ledger in `range`.
   [[nodiscard]] std::optional<LedgerMark> newest_in(LedgerRange range) const;
-  // The first, the highest and the last.
+  // Of the ledgers that were added: the first, the highest and the most recent.
   [[nodiscard]] const std::vector<LedgerMark>& added() const { return added_; }
 
  private:

@@ -16,8 +16,8 @@ constexpr std::uint32_t ledgers_before_forgetting = 17'280;
 LedgerFeed::LedgerFeed(LedgerStream& stream, const FallbackSources& fallbacks)
     : stream_(stream), options_(stream.options()), given_(fallbacks), fallbacks_(fallbacks) {
   options_.tells_of_rewinding = false;
-  // A server's ledgers may be behind its entries. To rewind without them would leave a call with no
-  // profile.
+  // A server may have entries from a ledger that it does not serve yet. Rewinding needs that
+  // ledger, so we wait for it rather than store the call with no profile.
   options_.when_refused = [this](std::uint32_t sequence, const std::function<bool()>& fetch) {
     if (sequence > std::max(entries_as_of_, stream_.latest_known())) return;
     stream_.wait_for(sequence, [&] { return sequence < stream_.window().first || fetch(); });
@@ -45,7 +45,7 @@ void LedgerFeed::start_at(std::uint32_t sequence) {
   started_at_ = next_ = sequence;
 }
 
-// A server's entries may be behind its ledgers.
+// A server may serve a ledger before its entries have caught up with it, so this waits for them.
 void LedgerFeed::fetch_entries(const std::vector<Bytes>& keys, std::uint32_t sequence) {
   if (!entries_) entries_ = std::make_unique<LiveNetwork>(stream_.network(), options_);
   stream_.wait_for(sequence, [&] {

@@ -8,6 +8,7 @@
 
 #include "ledger/history/past_call.h"
 #include "ledger/rpc/ledger_stream.h"
+#include "ledger/rpc/live_network.h"
 
 namespace soroprof {
 
@@ -46,12 +47,12 @@ class LedgerFeed {
   FetchOptions options_;
   FallbackSources given_;
 
-  // These begin again wherever the reading jumps.
+  // These are reset whenever a ledger is asked for out of order.
   LedgerState state_;
   FallbackSources fallbacks_;
   std::optional<PastCallBuilder> builder_;
   std::map<Bytes, Fetched> fetched_;
-  std::unique_ptr<LiveNetwork> entries_;  // It keeps all that it reads, so it lasts for one page.
+  std::unique_ptr<LiveNetwork> entries_;  // It keeps all it reads, so each page has a new one.
   std::deque<Ledger> ahead_;
   std::uint32_t started_at_ = 0;
   std::uint32_t next_ = 0;

@@ -6,7 +6,6 @@
 #include <thread>
 
 #include "base/crypto.h"
-#include "base/json.h"
 #include "base/task.h"
 
 namespace soroprof {
@@ -25,17 +24,12 @@ void pause_for(Duration time, const std::function<void()>& meanwhile) {
 }
 
 LedgerStream::LedgerStream(const Network& network, FetchOptions options, Waiting waiting)
-    : network_(network),
-      options_(std::move(options)),
-      waiting_(std::move(waiting)),
-      connection_(network, options_.timeout, options_.download),
-      chain_(connection_.label()) {}
+    : RpcClient(network, std::move(options)), waiting_(std::move(waiting)), chain_(label()) {}
 
-// The smallest answer that has both ends and their times is that for a hash that nothing has.
+// Asking for a transaction that does not exist is the cheapest way to learn both ends of the
+// window, and their times.
 LedgerRange LedgerStream::window() {
-  TransactionReply reply;
-  connection_.call("getTransaction", {{"hash", to_hex(Bytes(hash_size, '\0'))}},
-                   [&](const Json& result) { reply = read_transaction_reply(result); });
+  const TransactionReply reply = transaction(Bytes(hash_size, '\0'));
   chain_.require({reply.latest_ledger, reply.latest_close_time});
   chain_.require({reply.oldest_ledger, reply.oldest_close_time});
   latest_ = std::max(latest_, reply.latest_ledger);
@@ -77,25 +71,21 @@ void LedgerStream::wait_for(std::uint32_t sequence, const std::function<bool()>&
 }
 
 std::optional<Declined> LedgerStream::fetch(LedgerRange range, std::deque<Ledger>& ledgers) {
-  options_.download->require_room_for(pages_.ledger_size());
-  const Bytes network_id = sha256(passphrase());
+  options_.download->require_room_for(ledger_size());
   const auto read = [&](const LedgersReply& reply) {
     ledgers.clear();
-    for (const auto& [sequence, bytes] : reply.ledgers) {
-      const Ledger& ledger = ledgers.emplace_back(decode_ledger(bytes, network_id));
-      if (ledger.header.sequence != range.first + ledgers.size() - 1 || !ledger.fits_network)
-        throw Malformed(fmt::format("it is not this network's ledger {}", sequence));
-    }
+    for (const auto& [sequence, bytes] : reply.ledgers)
+      ledgers.push_back(decoded(range.first + static_cast<std::uint32_t>(ledgers.size()), bytes));
     if (ledgers.empty()) throw Malformed(fmt::format("it lacks ledger {}", range.first));
     latest_ = std::max(latest_, reply.latest_ledger);
   };
-  const std::uint32_t others = pages_.count_in(options_.download->room()) - 1;
+  const std::uint32_t others = ledgers_in(options_.download->room()) - 1;
   range.last = range.first + std::min(range.last - range.first, others);
-  return pages_.fetch(connection_, range, read);
+  return fetch_page(range, read);
 }
 
-// A server has the same refusal for a ledger that it has dropped and for one that it has yet to
-// see.
+// A server refuses a ledger that it has dropped and one that it has yet to see in the same words,
+// so its window decides whether to wait.
 std::optional<Declined> LedgerStream::fetch_unless_too_old(LedgerRange range,
                                                            std::deque<Ledger>& ledgers) {
   std::optional<Declined> declined;

@@ -22,40 +22,15 @@ constexpr std::size_t most_bytes_decoded = std::size_t{8} << 20;
 
 }  // namespace
 
-LiveNetwork::LiveNetwork(const Network& network, FetchOptions options)
-    : options_(std::move(options)),
-      connection_(network, options_.timeout, options_.download),
-      network_(network) {}
-
-std::string LiveNetwork::name() {
-  return printable(network_.name.empty() ? network_name(passphrase()) : network_.name);
-}
-
-TransactionReply LiveNetwork::transaction(ByteView hash) {
-  TransactionReply reply;
-  connection_.call("getTransaction", {{"hash", to_hex(hash)}},
-                   [&](const Json& result) { reply = read_transaction_reply(result); });
-  oldest_in_window_ = reply.oldest_ledger;
-  return reply;
-}
-
-std::shared_ptr<const Ledger> LiveNetwork::decoded(std::uint32_t sequence, ByteView bytes) {
-  auto ledger = std::make_shared<const Ledger>(decode_ledger(bytes, sha256(passphrase())));
-  if (ledger->header.sequence != sequence || !ledger->fits_network)
-    throw Malformed(fmt::format("it is not this network's ledger {}", sequence));
-  return ledger;
-}
-
-void LiveNetwork::hold(std::shared_ptr<const Ledger> ledger, ByteView bytes) {
-  const std::uint32_t sequence = ledger->header.sequence;
+void LiveNetwork::hold(Ledger ledger, ByteView bytes) {
+  const std::uint32_t sequence = ledger.header.sequence;
   if (!compressed_.contains(sequence)) compressed_[sequence] = zstd(bytes);
   decoded_bytes_ += bytes.size();
   if (decoded_bytes_ > most_bytes_decoded) {
     decoded_.clear();
     decoded_bytes_ = bytes.size();
   }
-  decoded_[sequence] = std::move(ledger);
-  pages_.note_ledger(bytes);
+  decoded_[sequence] = std::make_shared<const Ledger>(std::move(ledger));
 }
 
 std::shared_ptr<const Ledger> LiveNetwork::held(std::uint32_t sequence) {
@@ -75,7 +50,7 @@ std::shared_ptr<const Ledger> LiveNetwork::ledger(std::uint32_t sequence, const 
     if (const auto bytes = agrees || is_never_reset
                                ? options_.cache.find(cache_name(std::to_string(sequence)))
                                : std::nullopt) {
-      if (auto kept = decoded(sequence, *bytes); is_never_reset || agrees(*kept, *bytes))
+      if (auto kept = decoded(sequence, *bytes); is_never_reset || agrees(kept, *bytes))
         hold(std::move(kept), *bytes);
     } else if (const auto other =
                    options_.other_ledgers ? options_.other_ledgers(sequence) : std::nullopt) {
@@ -85,10 +60,10 @@ std::shared_ptr<const Ledger> LiveNetwork::ledger(std::uint32_t sequence, const 
     tell(fmt::format("The copy of ledger {} is damaged; fetching it", sequence));
   }
   DownloadMeter& download = *options_.download;
-  if (compressed_.contains(sequence) || !download.has_room_for(pages_.ledger_size()))
+  if (compressed_.contains(sequence) || !download.has_room_for(ledger_size()))
     return held(sequence);
 
-  const std::uint32_t others = pages_.count_in(download.room()) - 1;
+  const std::uint32_t others = ledgers_in(download.room()) - 1;
   const std::uint32_t last =
       sequence + std::min(others, std::max(nearby.last, sequence) - sequence);
   const std::uint32_t first =
@@ -108,8 +83,7 @@ std::shared_ptr<const Ledger> LiveNetwork::ledger(std::uint32_t sequence, const 
 }
 
 void LiveNetwork::fetch_ledgers(LedgerRange range) {
-  const auto declined = pages_.fetch(connection_, range, [&](const LedgersReply& reply) {
-    oldest_in_window_ = reply.oldest_ledger;
+  const auto declined = fetch_page(range, [&](const LedgersReply& reply) {
     for (const auto& [sequence, bytes] : reply.ledgers) {
       if (compressed_.contains(sequence)) continue;
       hold(decoded(sequence, bytes), bytes);

@@ -49,7 +49,7 @@ Network network_meant(const NetworkFlags& wishes, const StellarConfig& config) {
     if (wishes.urls) network.name.clear();
     network.passphrase = *wishes.passphrase;
   }
-  // The headers that were saved for one server are not for another to see.
+  // Headers that were saved for one server must not be sent to another.
   if (wishes.urls) network = {network.name, network.passphrase, url_list(*wishes.urls)};
   if (wishes.urls && network.urls.empty()) {
     throw Error("the RPC URL is empty", "A URL starts with https:// or http://.");
@@ -75,7 +75,7 @@ NetworkFlags flags_in_environment() {
 
 std::vector<Network> choose_networks(const NetworkFlags& flags, NetworkFlags environment,
                                      const StellarConfig& config) {
-  // An environment that describes another network than the flags do has no say.
+  // The environment is ignored if it describes another network than the flags do.
   const auto wanted =
       flags.name && !flags.passphrase ? config.network(*flags.name).passphrase : flags.passphrase;
   if (wanted && environment.passphrase && environment.passphrase != wanted) environment = {};

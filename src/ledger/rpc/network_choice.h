@@ -9,7 +9,7 @@
 
 namespace soroprof {
 
-// What one of the two, the flags or the environment, says.
+// What the flags say, or what the environment says.
 struct NetworkFlags {
   std::optional<std::string> name;
   std::optional<std::string> urls;  // With commas between them.

@@ -23,8 +23,8 @@ const FetchedEntry& PresentEntries::find(const Bytes& key) {
   return found_[key] = network_->entry(key, first_ledger_);
 }
 
-// The entries of earlier ledgers are asked for again. If none has changed, the newest held them
-// all.
+// Entries that came from an earlier ledger than others are fetched again. If none of them has
+// changed, then the newest ledger held every entry that was used.
 void PresentEntries::require_one_ledger() {
   std::uint32_t oldest = UINT32_MAX;
   std::uint32_t newest = 0;

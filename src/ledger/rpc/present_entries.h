@@ -15,7 +15,7 @@ class PresentEntries {
   PresentEntries(std::shared_ptr<LiveNetwork> network, std::uint32_t first_ledger)
       : network_(std::move(network)), first_ledger_(first_ledger) {}
 
-  // A key always gives what it gave first.
+  // Asked again, it gives the same entry, even if the server has moved on.
   const FetchedEntry& find(const Bytes& key);
   // Throws unless some one ledger held all that has been found. `on_one_ledger` catches that.
   void require_one_ledger();

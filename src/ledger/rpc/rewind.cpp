@@ -10,9 +10,9 @@
 namespace soroprof {
 namespace {
 
-// These show how often it is written.
+// It follows this many writes first, to learn how often the entry is written.
 constexpr std::size_t first_writes = 4;
-// With no more than this to go, following them costs less than looking for a nearer one.
+// If no more writes than this remain, following them costs less than looking for a nearer one.
 constexpr std::uint32_t few_writes = 8;
 constexpr std::size_t most_ledgers_with_events = 4;
 
@@ -24,7 +24,8 @@ std::vector<const Change*> changes_to(const Bytes& key, const Ledger& ledger) {
   return found;
 }
 
-// An earlier life leaves no trace in the next, but code and instances cannot be deleted.
+// An entry that was created after our ledger may still have existed then, and been deleted in
+// between. Code and instances cannot be deleted, so those are known to have been absent.
 std::optional<LedgerEntry> created_later(const Bytes& key) {
   return xdr::is_code(key) || xdr::is_instance(key) ? std::optional(LedgerEntry{key})
                                                     : std::nullopt;
@@ -36,7 +37,7 @@ std::optional<LedgerEntry> Rewinder::rewind(const Bytes& key, Effort effort) {
   if (const auto known = thorough_results_.find(key); known != thorough_results_.end())
     return known->second;
   Bytes entry = network_.entry(key, sequence_).entry;
-  // One that has been deleted since shows only in the ledgers that changed it.
+  // An entry that has been deleted since can be found only in the ledgers that changed it.
   if (entry.empty() && effort == Effort::thorough) entry = value_at_events(key);
   auto past = entry.empty() ? std::nullopt : follow_writes(key, std::move(entry), effort);
   if (effort == Effort::thorough) thorough_results_[key] = past;
@@ -152,7 +153,7 @@ Bytes Rewinder::value_on_schedule(const Bytes& key, const std::vector<Sighting>&
     return static_cast<std::uint32_t>(
         std::max(sequence_ + 1.0, std::round(from + later * ledgers / seconds)));
   };
-  // Ledgers do not close evenly, so the first look is only to set the clock by.
+  // Ledgers do not close at even intervals, so the first one's time corrects the estimate.
   const Sighting first = look_in(ledger_at(sequence_, due), key);
   if (first.close_time == 0) return {};
   const std::uint32_t middle = ledger_at(first.ledger, due - since_ours(first));

@@ -1,6 +1,7 @@
-// An entry as it was when a past ledger opened. Each value names the ledger that wrote it, and that
-// ledger shows the value before: so today's leads back, one write at a time. Any write after the
-// past ledger will do to go on from, so for a busy entry it looks for one that is near.
+// Finds an entry as it was when a past ledger opened. Each value names the ledger that wrote it,
+// and that ledger shows the value before. So today's value leads back, one write at a time. The
+// walk can start from any write after the past ledger, so for a busy entry it first looks for a
+// write near to that ledger.
 #pragma once
 
 #include <set>
@@ -20,8 +21,8 @@ class Rewinder {
         close_time_(past.close_time),
         most_ledgers_(most_ledgers) {}
 
-  // A quick one follows only a few writes. If it cannot get there, it offers the oldest value that
-  // it saw.
+  // With Effort::quick it follows only a few writes. If it cannot reach the past ledger, it returns
+  // the oldest value that it saw, as a guess.
   std::optional<LedgerEntry> rewind(const Bytes& key, Effort effort);
   // Whether `rewind` has passed a ledger in which the entry was restored.
   [[nodiscard]] bool was_restored(const Bytes& key) const { return restored_.contains(key); }
@@ -35,7 +36,8 @@ class Rewinder {
   };
 
   std::optional<LedgerEntry> follow_writes(const Bytes& key, Bytes entry, Effort effort);
-  // `left` is the value that the ledger is known to have left, if one is.
+  // `left` is the value that the ledger is known to have written, if any. A cached ledger is
+  // checked against it.
   Sighting look_in(std::uint32_t sequence, const Bytes& key, LedgerRange nearby = {},
                    const Bytes& left = {});
 

@@ -26,7 +26,8 @@ SupplyEntries entries_of_server(const Network& network, const FetchOptions& opti
       if (today.entry.empty()) return LaterTtl{};
       return later_ttl_of(key, state, {today.live_until, rewinder->was_restored(key)}, false);
     };
-    // A setting of a later time is worse than the built-in one of that date, or the user's own.
+    // A setting is used only if it was rewound for certain, and the user gave none. Otherwise the
+    // built-in one of that date is the better guess.
     if (fallbacks.has_settings_file) return;
     fallbacks.expect(setting_keys());
     for (const Bytes& key : setting_keys()) {

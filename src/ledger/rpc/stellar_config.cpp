@@ -129,7 +129,7 @@ std::map<std::string, std::string> StellarConfig::aliases() const {
   std::map<std::string, std::string> by_address;
   if (!is_folder(folder_ / "contract-ids")) return by_address;
   for (const Path& path : files_under(folder_ / "contract-ids")) {
-    // One that is damaged only leaves a contract with no name.
+    // A damaged file is skipped, since that only leaves a contract with no name.
     refusal_of([&] {
       read_json_file(path, "a contract alias", "", [&](const Json& json) {
         for (const Json& address : field(json, "ids"))

@@ -10,8 +10,8 @@ namespace soroprof {
 // `asset` is an Asset, as JSON.
 std::string asset_contract(const Json& asset, ByteView network_id);
 
-// Those of the call's contracts that are XLM's, or that of an asset which it has a trustline for.
-// This needs only its keys, and so works where their entries are not known.
+// Names the call's asset contracts: XLM's, and those of the assets that it has a trustline for.
+// This needs only the footprint's keys, so it works even where their entries are unknown.
 ContractNames asset_names(const Invocation& call);
 
 }  // namespace soroprof

@@ -20,8 +20,8 @@ std::uint32_t protocol_for(const Snapshot& snapshot, SnapshotUse use) {
   const std::uint32_t own = snapshot.ledger.protocol;
   // The SDK's own snapshots may be of a protocol from before our hosts.
   if (use == SnapshotUse::transaction) return std::max(own, host_pins().front().protocol);
-  // A snapshot may hold code that only its own, newer, protocol runs. One that holds settings is of
-  // a live network, and those are its own protocol's.
+  // A snapshot keeps its own protocol in two cases. If that is newer than the default, its code may
+  // need it. If it holds settings, it is of a live network, and they fit only that protocol.
   const bool has_settings = snapshot.entries.contains(setting_keys().front());
   return (has_settings || own > default_protocol) && has_host(own) ? own : default_protocol;
 }
@@ -102,7 +102,7 @@ LedgerView snapshot_view(const LedgerOptions& options, SnapshotUse use) {
     view.notes.push_back(diagnostic(note::default_prices,
                                     counted(lacking.size(), "cost type", "cost types"),
                                     listed(lacking, 3)));
-  // The user's clock is the contracts' alone, and does not choose the prices.
+  // --timestamp is applied last, so that contracts see it but it does not choose the prices.
   view.ledger.close_time = options.timestamp.value_or(view.ledger.close_time);
 
   view.find = finder_for(snapshot, view, options, is_own_network);

@@ -42,7 +42,7 @@ struct LedgerOptions {
 
 enum class SnapshotUse : std::uint8_t {
   local_call,   // It runs at mainnet's protocol and prices.
-  test,         // The same, and the snapshot's time and protocol are nothing to remark on.
+  test,         // The same, but with no notes on the snapshot's time or protocol.
   transaction,  // It was made for the snapshot's own network and protocol.
 };
 

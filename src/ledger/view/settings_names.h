@@ -1,4 +1,4 @@
-// A name that is misspelt in a settings file would leave the built-in value in force.
+// Checks the names in a settings file. A misspelt one would silently leave the built-in value.
 #pragma once
 
 #include "base/json_fwd.h"

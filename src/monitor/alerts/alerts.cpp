@@ -98,7 +98,8 @@ class EntryAlerts {
       if (!shift.is_regression() || !shift.ongoing) continue;
       const std::uint64_t before = shift.cpu_before.rounded_mean();
       const std::uint64_t after = shift.cpu_after.rounded_mean();
-      // An event of the network's has a time of its own, but that of a drift is an estimate.
+      // An upgrade or a vote has an exact time, which identifies its alert. The time of a drift is
+      // an estimate that moves, so its cause is used instead.
       const std::string which = shift.cause < ShiftCause::state
                                     ? std::to_string(shift.time)
                                     : shift_cause_names.at(index_of(shift.cause));

@@ -8,7 +8,6 @@
 #include "monitor/ingest/second_try.h"
 #include "monitor/ingest/stored_chain.h"
 #include "monitor/store/packing.h"
-#include "monitor/store/schema.h"
 
 namespace soroprof {
 namespace {
@@ -56,35 +55,31 @@ class Worker {
         if (ingester_.batch_is_due() || second_try_->is_done()) write();
       }
     } catch (const NetworkReset&) {
-      change([&] { chain_.note_reset(true); });
+      ingester_.change([&] { chain_.note_reset(true); });
       throw;
     }
   }
 
  private:
-  void change(const std::function<void()>& work) {
-    ingester_.with_retries([&] { change_store(database_, work); });
-  }
-
   void check_chain() {
     bool was_reset = false;
-    change([&] {
+    ingester_.change([&] {
       chain_.mark_from_progress();
       stream_.chain().start_with(chain_.marks());
       was_reset = chain_.standing() == ChainStanding::reset;
     });
     const bool is_same_chain = stream_.check_chain();
     if (!was_reset) return;
-    // What showed it may have left the server's window since.
+    // The ledgers that showed the reset may have left the window, so it stands until disproved.
     if (!is_same_chain) throw NetworkReset(stream_.label(), "an earlier run found that");
-    change([&] { chain_.note_reset(false); });
+    ingester_.change([&] { chain_.note_reset(false); });
   }
 
   void plan() {
     const LedgerRange window = stream_.window();
     const std::uint32_t last = options_.last.value_or(window.last);
     const std::uint32_t asked = std::max(options_.first.value_or(0), last);
-    // One that has been read has closed, and it is the server that is behind.
+    // If we have read that ledger before, it has closed, and this server is merely behind.
     if (asked > window.last && !stream_.chain().newest_in({asked, UINT32_MAX})) {
       throw Error(fmt::format("ledger {} has not closed yet: the latest is {}", asked, window.last),
                   "Give an earlier one, or use --follow to wait for new ledgers.");
@@ -95,7 +90,8 @@ class Worker {
       if (options_.first) return queue_.follow_from(*options_.first);
       queue_.follow_on_from(chain_.place_of(ingester_.options().contracts, window));
     });
-    // A range is read again as it was the first time. A follower has less time to spare.
+    // For a range, a second try reads a whole batch before each call, as the first did. A follower
+    // has less time, and reads fewer ledgers.
     const SecondTry::Scope scope =
         options_.follow
             ? SecondTry::Scope{{1, window.last}, stream_.options().search_ledgers, inputs_}
@@ -113,7 +109,7 @@ class Worker {
     });
     if (left_ == 0) return false;
     if (!claim_) {
-      pause_for(pause_when_idle);  // The others finish, or we take over.
+      pause_for(pause_when_idle);  // Until the others finish, or a lease runs out.
       return true;
     }
     LedgerClaim& claim = *claim_;
@@ -145,12 +141,9 @@ class Worker {
   }
 
   void read_next(LedgerClaim& claim) {
-    const auto wants = [&](const Envelope& envelope) {
-      return ingester_.may_want(envelope.read_only) || ingester_.may_want(envelope.read_write);
-    };
-    const LedgerHeader header =
-        feed_.read(claim.next, claim.last,
-                   {wants, [&](const PastCall& call) { ingester_.add(call, inputs_); }});
+    const auto wants = std::bind_front(&Ingester::may_want, &ingester_);
+    const auto take = [&](const PastCall& call) { ingester_.add(call, inputs_); };
+    const LedgerHeader header = feed_.read(claim.next, claim.last, {wants, take});
     ingester_.note_ledger(header.sequence, header.close_time);
     ++claim.next;
     --left_;
@@ -163,7 +156,8 @@ class Worker {
 
   void write() {
     const std::uint32_t end = stream_.latest_known() + 1;
-    options_.remaining(options_.follow && claim_ ? end - std::min(claim_->next, end) : left_);
+    ingester_.note_ledgers_left(options_.follow && claim_ ? end - std::min(claim_->next, end)
+                                                          : left_);
     ingester_.write_batch([&] {
       if (claim_) is_ours_ = queue_.advance(*claim_);
       chain_.add_marks(stream_.chain().added());

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ledger/history/file_calls.h"
-#include "ledger/rpc/live_network.h"
+#include "ledger/rpc/rpc_client.h"
 #include "monitor/ingest/ingester.h"
 
 namespace soroprof {
@@ -13,8 +13,6 @@ struct BackfillOptions {
   bool follow = false;
   std::uint32_t ledgers_per_batch = 1000;
   std::uint64_t lease_seconds = 60;
-  // Before each batch is written: how many ledgers are still to be read, by all workers.
-  std::function<void(std::uint64_t)> remaining = [](std::uint64_t) {};
 };
 
 // Returns once every ledger of the range is stored, by whichever worker. Of `files`, the settings

@@ -70,7 +70,7 @@ class Ingest {
     ingester.with_retries([&] { run_maintenance(); });
     if (pyroscope_ && !pyroscope_->finish()) post_failed_ = true;
     symbols_.conclude(true);
-    // The others are stored, but a run that left calls out has not done what it was asked to.
+    // The other calls are stored, but the run must still fail, because it left some out.
     if (!without_host_.empty()) require_host(without_host_.rbegin()->first);
     return !post_failed_;
   }
@@ -97,6 +97,7 @@ class Ingest {
   }
 
   void read_ledger_files(Ingester& ingester) {
+    // Unwanted calls are visited too, because they show how far the reading has got.
     const auto take = [&](const std::shared_ptr<RecordedCall>& recorded) {
       const PastCall& call = recorded->rebuilt();
       ingester.note_ledger(call.invocation.ledger.sequence, call.invocation.ledger.close_time);
@@ -113,10 +114,8 @@ class Ingest {
     NetworkRequest network = request_.sources.network;
     network.search_ledgers = network.search_ledgers.value_or(ingest_search_ledgers);
     network.tells_of_downloads = false;
-    BackfillOptions range = request_.range.value();
-    range.remaining = std::bind_front(&IngestProgress::set_remaining, &progress_);
     backfill(*database_, ingester, network.networks().front(), network.fetching(),
-             request_.sources.files(), range);
+             request_.sources.files(), request_.range.value());
   }
 
   // A service that is down must not stop calls from being stored.
@@ -175,9 +174,6 @@ class Ingest {
 
 }  // namespace
 
-bool ingest_calls(const IngestRequest& request, const Task& task) {
-  const TaskScope scope(task);
-  return Ingest(request).run();
-}
+bool ingest_calls(const IngestRequest& request) { return Ingest(request).run(); }
 
 }  // namespace soroprof

@@ -20,6 +20,6 @@ struct IngestRequest {
 };
 
 // Returns false if the calls were stored, but another service could not be told of them.
-bool ingest_calls(const IngestRequest& request, const Task& task);
+bool ingest_calls(const IngestRequest& request);
 
 }  // namespace soroprof

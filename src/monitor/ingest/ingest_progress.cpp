@@ -41,8 +41,10 @@ void IngestProgress::report(const IngestCounts& counts) {
   last_ledger_ = counts.ledger;
   std::string line = fmt::format("Ledger {}: {} stored, {}", counts.ledger,
                                  counted(counts.stored, "call", "calls"), rate(counts));
-  if (remaining_) line += "; " + counted(*remaining_, "ledger", "ledgers");
-  if (remaining_) line += follows_ ? " behind, lag " + age_of(counts.close_time) : " to go";
+  if (counts.ledgers_left) {
+    line += "; " + counted(*counts.ledgers_left, "ledger", "ledgers") +
+            (follows_ ? " behind, lag " + age_of(counts.close_time) : " to go");
+  }
   tell(line);
 }
 

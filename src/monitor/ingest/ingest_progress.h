@@ -2,7 +2,6 @@
 #pragma once
 
 #include <chrono>
-#include <optional>
 
 #include "monitor/ingest/ingester.h"
 
@@ -12,7 +11,6 @@ class IngestProgress {
  public:
   explicit IngestProgress(bool follows) : follows_(follows) {}
 
-  void set_remaining(std::uint64_t ledgers) { remaining_ = ledgers; }
   // At most a line every few seconds.
   void report(const IngestCounts& counts);
   void conclude(const IngestCounts& counts, const std::string& store) const;
@@ -23,7 +21,6 @@ class IngestProgress {
   [[nodiscard]] std::string rate(const IngestCounts& counts) const;
 
   bool follows_;
-  std::optional<std::uint64_t> remaining_;
   Clock::time_point start_ = Clock::now();
   Clock::time_point last_line_;
   std::uint32_t last_ledger_ = 0;

@@ -19,10 +19,11 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// Each holds its code until it is written.
+// A call holds its Wasm in memory until it is written.
 constexpr std::size_t most_calls_in_batch = 500;
 constexpr auto longest_batch = std::chrono::seconds(1);
-// Each guest call takes some 300 of these, so a smaller call has too few paths to fill memory.
+// A Wasm call costs some 300 instructions, so a transaction with fewer than this cannot have enough
+// call paths to fill memory.
 constexpr std::uint32_t large_call_instructions = 30'000'000;
 constexpr std::uint64_t longest_gap_between_ledgers = 600;
 
@@ -49,9 +50,14 @@ Ingester::Ingester(Database& database, IngestOptions options)
     instances_.insert(xdr::instance_key(contract));
 }
 
-bool Ingester::may_want(const std::vector<Bytes>& keys) const {
+bool Ingester::may_want(const Envelope& envelope) const {
   return instances_.empty() ||
-         std::ranges::any_of(keys, [&](const Bytes& key) { return instances_.contains(key); });
+         std::ranges::any_of(instances_, [&](const Bytes& key) { return envelope.names(key); });
+}
+
+bool Ingester::wants(const CallSeries& series) const {
+  const auto is_reached = [&](const std::string& it) { return series.code.contains(it); };
+  return options_.contracts.empty() || std::ranges::any_of(options_.contracts, is_reached);
 }
 
 bool Ingester::is_stored(const PastCall& call) const {
@@ -62,7 +68,7 @@ bool Ingester::is_stored(const PastCall& call) const {
   }
 }
 
-// One call that we cannot take apart must not stop all that come after it.
+// A call that cannot be profiled is stored without a tree, so that it does not stop those after it.
 void Ingester::profile_and_keep(const PastCall& call, StoredId tried) {
   // Running out of memory may end a process with no exception, so a call that is large enough for
   // that is tried in a copy of the process first.
@@ -126,9 +132,7 @@ void Ingester::keep(ProfiledCall profiled, StoredId tried) {
       input.names.insert(*alias);
   }
   StoredCall call = stored_call(std::move(profiled), options_.release);
-  const auto is_reached = [&](const std::string& it) { return call.series.code.contains(it); };
-  if (!options_.contracts.empty() && std::ranges::none_of(options_.contracts, is_reached)) return;
-
+  if (!wants(call.series)) return;
   call.inner_hash = inner_hash_of(*call.input);
   call.tried = tried;
   batch_.push_back(std::move(call));
@@ -148,21 +152,19 @@ bool Ingester::batch_is_due() const {
 
 void Ingester::write_batch(const std::function<void()>& also) {
   std::vector<WrittenCall> written;
-  with_retries([&] {
-    change_store(database_, [&] {
-      written = write_calls(database_, batch_, options_.most_traces.value_or(default_most_traces));
-      if (options_.queues_profiles) queue_profiles(database_, written);
-      const auto exact = static_cast<std::uint64_t>(
-          std::ranges::count_if(written, [](const WrittenCall& it) { return it.call->is_exact; }));
-      add_progress(database_, {written.size(), exact, counts_.ledger, counts_.close_time});
-      if (also) also();
-    });
+  change([&] {
+    written = write_calls(database_, batch_, options_.most_traces.value_or(default_most_traces));
+    if (options_.queues_profiles) queue_profiles(database_, written);
+    const auto exact = static_cast<std::uint64_t>(
+        std::ranges::count_if(written, [](const WrittenCall& it) { return it.call->is_exact; }));
+    add_progress(database_, {written.size(), exact, counts_.ledger, counts_.close_time});
+    if (also) also();
   });
   counts_.stored += written.size();
   counts_.known += batch_.size() - written.size();
   for (const auto& [call, id, series] : written) {
     if (call->tree) continue;
-    // One that the network stopped before the host ran has no tree either, and lacks nothing.
+    // A call that the network stopped before the host ran has no tree, but is no failed replay.
     const RunInfo run = unpack_report(call->wording, call->numbers).run;
     if (run.fidelity == Fidelity::incomplete && counts_.not_replayed++ == 0)
       counts_.first_reason = run.cause;
@@ -185,6 +187,10 @@ void Ingester::with_retries(const std::function<void()>& work) const {
       std::this_thread::sleep_for(std::chrono::milliseconds(500));
     }
   }
+}
+
+void Ingester::change(const std::function<void()>& work) const {
+  with_retries([&] { change_store(database_, work); });
 }
 
 }  // namespace soroprof

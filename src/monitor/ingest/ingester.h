@@ -18,8 +18,9 @@ struct IngestCounts {
   std::uint64_t known = 0;         // They were in the store already.
   std::uint32_t ledger = 0;        // The last that was read.
   std::uint64_t close_time = 0;
-  std::uint64_t seconds_covered = 0;  // Of the network's time.
-  std::string first_reason;           // Why a call was not replayed.
+  std::uint64_t seconds_covered = 0;          // Of the network's time.
+  std::optional<std::uint64_t> ledgers_left;  // For all workers, if a server is being read.
+  std::string first_reason;                   // Why a call was not replayed.
 };
 
 struct IngestOptions {
@@ -42,20 +43,25 @@ class Ingester {
 
   [[nodiscard]] const IngestCounts& counts() const { return counts_; }
   [[nodiscard]] const IngestOptions& options() const { return options_; }
-  // Whether a call with this footprint can reach one of the contracts.
-  [[nodiscard]] bool may_want(const std::vector<Bytes>& keys) const;
+  // Whether the call's footprint lets it reach one of the wanted contracts.
+  [[nodiscard]] bool may_want(const Envelope& envelope) const;
+  // Whether the calls of that series did reach one.
+  [[nodiscard]] bool wants(const CallSeries& series) const;
 
-  // `tried` is what StoredCall calls so.
+  // `tried` is stored as StoredCall::tried.
   void add(const PastCall& call, StoredId tried = 0);
   // Throws an Error for a trace that is not of a call as it ran.
   void add(ProfiledCall profiled, const std::string& file);
   void note_ledger(std::uint32_t sequence, std::uint64_t close_time);
+  void note_ledgers_left(std::uint64_t count) { counts_.ledgers_left = count; }
 
   [[nodiscard]] bool batch_is_due() const;
   // `also` runs in the same transaction.
   void write_batch(const std::function<void()>& also = {});
   // Runs `work` again for as long as the database is down and there is patience.
   void with_retries(const std::function<void()>& work) const;
+  // The same, in a write transaction.
+  void change(const std::function<void()>& work) const;
 
  private:
   [[nodiscard]] bool is_stored(const PastCall& call) const;

@@ -12,8 +12,8 @@ namespace {
 
 constexpr std::size_t profiles_in_push = 32;
 
-// Its older storage tells profiles apart by the millisecond, so calls that are near each other
-// differ in that.
+// Pyroscope's older storage tells profiles apart only by the millisecond, so neighbouring ids are
+// given different milliseconds.
 std::uint32_t nanoseconds_of(const QueuedProfile& profile) {
   constexpr StoredId milliseconds = 1000;
   constexpr StoredId in_millisecond = 1'000'000;
@@ -74,7 +74,8 @@ bool PyroscopePusher::push_until(Clock::time_point deadline) {
   try {
     while (Clock::now() < deadline) {
       stop_if_cancelled();
-      // If these are refused again, nothing has changed, and the others would be too.
+      // Once a whole page of old refusals has been refused again, the rest would be too, so they
+      // are left alone.
       const auto profiles = queue_.claim(profiles_in_push, refused_again_ < profiles_in_push);
       if (profiles.empty()) break;
       try {
@@ -105,7 +106,8 @@ void PyroscopePusher::push(const std::vector<QueuedProfile>& profiles) {
       failures_ = 0;
       return queue_.remove(profiles);
     } catch (const ServiceRefusal& refusal) {
-      // It takes or refuses each profile by itself, and has one status for all of them.
+      // Pyroscope takes or refuses each profile by itself, but gives one status for all. So unless
+      // it is down or busy, they are sent again one by one.
       if (refusal.status >= 500 || refusal.retry_after > Duration::zero()) throw;
     }
   }
@@ -118,7 +120,7 @@ void PyroscopePusher::push_alone(const QueuedProfile& profile, const Json& serie
     failures_ = 0;
     queue_.remove({profile});
   } catch (const ServiceRefusal& refusal) {
-    // These are about the profile, and must not hold up those that come after it.
+    // These two statuses are about this one profile, which must not hold up the rest.
     if (refusal.status != 400 && refusal.status != 413) throw;
     queue_.set_aside(profile);
     if (refused_ + refused_again_ == 0)

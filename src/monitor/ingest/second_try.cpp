@@ -30,16 +30,11 @@ void SecondTry::find_calls() {
   StoreCatalog catalog(database_);
   catalog.refresh();
   const std::string network = printable(network_name(stream_.passphrase()));
-  const std::set<std::string>& contracts = ingester_.options().contracts;
   by_ledger_.clear();
   database_.run("SELECT id, hash, series, figures FROM calls WHERE tree = 0 AND tried <> ?",
                 {scope_.inputs}, [&](const SqlRow& row) {
                   const CallSeries& series = *catalog.series().at(row.id(2));
-                  const auto is_reached = [&](const std::string& it) {
-                    return series.code.contains(it);
-                  };
-                  if (series.entry.network != network) return;
-                  if (!contracts.empty() && std::ranges::none_of(contracts, is_reached)) return;
+                  if (series.entry.network != network || !ingester_.wants(series)) return;
                   const std::uint32_t ledger = unpack<CallFigures>(row.bytes(3)).ledger;
                   if (ledger >= scope_.range.first && ledger <= scope_.range.last)
                     by_ledger_[ledger].emplace(row.bytes(1), row.id(0));

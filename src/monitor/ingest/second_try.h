@@ -1,5 +1,5 @@
-// Replays again the stored calls that have no profile, when a run has other means than the one that
-// last tried them.
+// Tries again to replay the stored calls that have no profile, if this run has another server,
+// other hosts or other files than the run that last tried them.
 #pragma once
 
 #include "ledger/rpc/ledger_feed.h"
@@ -22,9 +22,9 @@ class SecondTry {
 
   [[nodiscard]] bool is_done() const { return by_ledger_.empty(); }
   void read_next_ledger();
-  // In the transaction that stores what it has read.
+  // Marks the calls as tried. Call it in the transaction that stores what has been read.
   void note_tried();
-  // Once that has been committed.
+  // Call this once that transaction has been committed.
   void forget_tried() { tried_.clear(); }
 
  private:

@@ -45,7 +45,7 @@ void StoredChain::note_reset(bool is_reset) {
 }
 
 std::uint32_t StoredChain::place_of(const std::set<std::string>& contracts, LedgerRange window) {
-  // By contract. That of the followers of every call is under "".
+  // The next ledger to read for each contract. Followers of every call are listed under "".
   std::map<std::string, std::uint32_t> places;
   database_.run(
       "SELECT contracts, next_ledger FROM work JOIN jobs ON id = job "
@@ -71,8 +71,8 @@ std::uint32_t StoredChain::place_of(const std::set<std::string>& contracts, Ledg
   }));
 }
 
-// A store of version 1 has only a hash of a job's network and contracts. Networks are millions of
-// ledgers apart, so a place that the server has reached is taken to be on its own.
+// A store of version 1 knows a job only by a hash of its network and contracts. Networks are
+// millions of ledgers apart, so a job at a ledger that this server has reached is taken as ours.
 std::optional<std::uint32_t> StoredChain::place_of_unknown_job(LedgerRange window) {
   std::optional<std::uint32_t> place;
   database_.run(

@@ -23,8 +23,8 @@ class StoredChain {
   // A store of version 1 has no marks, but has the time of the newest ledger that was read.
   void mark_from_progress();
 
-  // Where a follower of those contracts must go on, so that none of them has a gap, whichever
-  // others they were followed with. `window` is the server's.
+  // The ledger from which a follower of those contracts must go on, so that none of them has a gap.
+  // Each may have been followed before, alone or with others. `window` is the server's.
   std::uint32_t place_of(const std::set<std::string>& contracts, LedgerRange window);
 
  private:

@@ -15,7 +15,7 @@ namespace {
 
 enum class TraceReason : std::uint8_t { example, failure, near_limit };
 
-// For each series, in each hour.
+// How many traces to keep of each series in each hour.
 constexpr std::uint64_t examples_kept = 2;
 constexpr std::uint64_t failures_kept = 10;
 
@@ -32,7 +32,7 @@ std::optional<TraceReason> reason_to_keep(const StoredCall& call, const CallTall
                                                   : std::nullopt;
 }
 
-// Leaves in `items` those that the table lacks.
+// Removes from `items` those that the table already has.
 template <typename Item>
 void drop_known(Database& database, const char* table, std::map<StoredId, Item>& items) {
   SqlValues ids;

@@ -21,8 +21,8 @@ std::set<std::string> StoreCatalog::networks() const {
   return names;
 }
 
-// The ids are in the text because there may be more than a statement can have parameters. The sum
-// keeps the planner on the index by time.
+// The ids are in the text because there may be more than a statement can have parameters. The `+ 0`
+// stops the planner from using the index by series, so that it uses the one by time.
 std::string StoreCatalog::series_condition(const std::string& network) const {
   std::vector<std::string> ids{"0"};
   for (const auto& [id, series] : series_) {
@@ -33,7 +33,7 @@ std::string StoreCatalog::series_condition(const std::string& network) const {
 
 std::uint64_t StoreCatalog::latest_time(const std::string& network) const {
   const std::string of_network = series_condition(network);
-  // The days' roll-ups say where to look, so that other networks' later calls are not all read.
+  // The daily roll-ups give the day to look in, so other networks' later calls are not scanned.
   const auto latest_until = [&](std::uint64_t end) {
     const auto day = static_cast<std::uint64_t>(
         database_.number("SELECT start FROM rollups WHERE width = ? AND start <= ? AND " +

@@ -29,8 +29,8 @@ class StoreCatalog {
   [[nodiscard]] std::set<std::string> networks() const;
   // SQL that holds for the rows whose `series` is of that network.
   [[nodiscard]] std::string series_condition(const std::string& network) const;
-  // When the network's latest call closed. A trace can have any date, so one that lies ahead counts
-  // only if all the others do too. Call it within a transaction.
+  // When the network's latest call closed. A trace can have any date, so calls in the future count
+  // only if there are no others. Call it within a transaction.
   [[nodiscard]] std::uint64_t latest_time(const std::string& network) const;
 
   [[nodiscard]] const Labels& labels() const { return labels_; }
@@ -43,10 +43,10 @@ class StoreCatalog {
   [[nodiscard]] const std::map<std::string, Naming>& naming() const { return naming_; }
   // Changes whenever a Wasm that was stored before gets better symbols.
   [[nodiscard]] std::uint64_t symbols_revision() const { return symbols_revision_; }
-  // Holds those of `wasm_hash`, if there are any, and of each that was asked for before.
+  // Loads that Wasm's symbols, if it has any, and returns all that have been loaded.
   const Symbols& load_symbols(const std::string& wasm_hash);
   [[nodiscard]] const Symbols& symbols() const { return symbols_; }
-  // In place of the stored ones, whose lines are those of the source as it was.
+  // Overrides the stored symbols, whose lines are those of the source when the calls were stored.
   void use_symbols(const std::string& wasm_hash, SymbolTable table) {
     symbols_[wasm_hash] = std::move(table);
   }

@@ -7,7 +7,7 @@
 #include "base/crypto.h"
 #include "engine/symbols/table_fields.h"
 #include "formats/trace/fields.h"
-#include "formats/trace/trace.h"
+#include "formats/trace/labelled_frames.h"
 #include "monitor/store/packing.h"
 #include "monitor/store/schema.h"
 #include "monitor/trends/function_traffic.h"
@@ -16,7 +16,7 @@
 namespace soroprof {
 namespace {
 
-// As in a trace file, so that these follow that format's rules as fields are added.
+// These values are JSON with a trace file's fields, so they gain fields by that format's rules.
 Bytes packed_json(const Json& json) { return zstd(pack(to_text(json))); }
 
 template <typename Read>
@@ -60,7 +60,7 @@ void store_code(Database& database, const CallInput& input) {
     std::int64_t naming = database.number("SELECT naming + 1 FROM code WHERE hash = ?", {hash}) - 1;
     if (naming < 0) {
       const Bytes wasm = xdr::wasm_of(entry.entry);
-      // One edited trace must not become the code of everyone's calls.
+      // Code is shared by its hash, so an edited trace must not supply other code under that hash.
       if (to_hex(sha256(wasm)) != hash) throw Malformed("some code does not have its own hash");
       database.insert(
           "code (hash, protocol, crate, naming, symbols, wasm)",
@@ -132,17 +132,28 @@ Bytes pack_trace(const CallInput& input) {
   return packed_json({{"invocation", ArchiveWriter::write(invocation)},
                       {"cuts", ArchiveWriter::write(cuts)},
                       {"envelope", to_base64(input.envelope)},
-                      {"chain", ArchiveWriter::write(input.chain)}});
+                      {"chain", ArchiveWriter::write(input.chain)},
+                      {"guessed", ArchiveWriter::write(input.guessed)},
+                      {"missing", mapped(input.missing, to_base64)},
+                      {"notes", ArchiveWriter::write(input.notes)}});
 }
 
-CallInput unpack_trace(Database& database, ByteView bytes) {
-  CallInput input;
+CallInput unpack_trace(Database& database, ByteView bytes, const RunInfo& report) {
+  CallInput input{.name = report.name,
+                  .transaction = report.transaction,
+                  .network = report.network,
+                  .default_settings = report.default_settings};
   std::map<std::size_t, std::size_t> cuts;
   reading_json(bytes, [&](const Json& json) {
     ArchiveReader::read(field(json, "invocation"), input.invocation);
     ArchiveReader::read(field(json, "cuts"), cuts);
     ArchiveReader::read(field(json, "chain"), input.chain);
     input.envelope = base64_bytes(field(json, "envelope"));
+    // Earlier releases kept these three only as the report's text.
+    if (!json.contains("guessed")) return read_input_from_report(input, report);
+    ArchiveReader::read(field(json, "guessed"), input.guessed);
+    ArchiveReader::read(field(json, "notes"), input.notes);
+    input.missing = mapped(field(json, "missing"), base64_bytes);
   });
   for (const auto& [index, position] : cuts) {
     LedgerEntry& entry = input.invocation.footprint.at(index);

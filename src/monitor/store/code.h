@@ -6,13 +6,14 @@
 #include <optional>
 
 #include "engine/host/call_input.h"
+#include "model/run_info.h"
 #include "monitor/store/database.h"
 
 namespace soroprof {
 
 // Stores the trace's Wasm and its contracts' names, where they are new.
 void store_code(Database& database, const CallInput& input);
-// The first keeps a name that a contract has, and the second replaces it.
+// `store_names` keeps any name that a contract already has, and `rename_contracts` replaces it.
 void store_names(Database& database, const ContractNames& names);
 void rename_contracts(Database& database, const ContractNames& names);
 
@@ -23,9 +24,10 @@ std::size_t add_late_symbols(Database& database, const FindSymbols& find, bool o
 
 std::optional<SymbolTable> stored_symbols(Database& database, const std::string& wasm_hash);
 
-// What it takes to run the call again, but for its Wasm and symbols, which store_code must have.
+// Packs what it takes to run the call again. Its Wasm and symbols are left out, so store_code must
+// be given them.
 Bytes pack_trace(const CallInput& input);
-// With its Wasm, and no symbols or profile. Throws Malformed.
-CallInput unpack_trace(Database& database, ByteView bytes);
+// The call with its Wasm, but with no symbols. `report` is its stored one. Throws Malformed.
+CallInput unpack_trace(Database& database, ByteView bytes, const RunInfo& report);
 
 }  // namespace soroprof

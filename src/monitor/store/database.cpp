@@ -66,7 +66,7 @@ void Database::transaction(DatabaseAccess access, const std::function<void()>& w
 std::unique_ptr<Database> connect_to(const std::string& address, DatabaseAccess access) {
   if (address.starts_with("postgres://") || address.starts_with("postgresql://"))
     return connect_to_postgres(address, access);
-  // Messages name a file, so what may hold a password must not pass for one.
+  // Messages show a file's name, so a mistyped URL with a password must not be taken for a file.
   const auto holds = [&](const char* part) { return address.find(part) != std::string::npos; };
   if (address.empty() || holds(":/") || holds("password=") || (holds(":") && holds("@"))) {
     throw Error("--db is neither a file nor a PostgreSQL URL",

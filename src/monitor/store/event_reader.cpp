@@ -9,7 +9,7 @@
 
 namespace soroprof {
 
-// `condition` picks the ids first, so that rows which a page skips are never put together.
+// `condition` picks the ids first, so that the rows which a page skips are never joined.
 void EventReader::select(const char* condition, const SqlValues& values,
                          std::vector<StoredEvent>& events) {
   const std::string sql =
@@ -77,11 +77,11 @@ std::vector<StoredEvent> EventReader::with_hash(const std::string& digits, std::
   return events;
 }
 
-std::optional<CallInput> EventReader::trace_of(StoredId id) {
+std::optional<CallInput> EventReader::trace_of(const StoredEvent& event) {
   std::optional<Bytes> bytes;
-  database_.run("SELECT data FROM traces WHERE id = ?", {id},
+  database_.run("SELECT data FROM traces WHERE id = ?", {event.id},
                 [&](const SqlRow& row) { bytes = row.bytes(0); });
-  return bytes ? std::optional(unpack_trace(database_, *bytes)) : std::nullopt;
+  return bytes ? std::optional(unpack_trace(database_, *bytes, event.report.run)) : std::nullopt;
 }
 
 }  // namespace soroprof

@@ -29,8 +29,8 @@ class EventReader {
                                      std::uint64_t limit);
   // Those whose hash, or whose inner hash, starts with these hex digits.
   std::vector<StoredEvent> with_hash(const std::string& digits, std::uint64_t limit);
-  // As unpack_trace gives it.
-  std::optional<CallInput> trace_of(StoredId id);
+  // What it takes to run the call again, if that was kept.
+  std::optional<CallInput> trace_of(const StoredEvent& event);
 
  private:
   void select(const char* condition, const SqlValues& values, std::vector<StoredEvent>& events);

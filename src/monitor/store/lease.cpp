@@ -18,7 +18,7 @@ std::string machine_prefix() {
   return printable(name.data()) + ":";
 }
 
-// On our own machine there is no need to wait for the lease. A wrong answer only repeats work.
+// We need not wait for the lease of a dead worker on this machine. A mistake only repeats work.
 bool is_known_dead(std::string_view worker) {
   const std::string prefix = machine_prefix();
   if (!worker.starts_with(prefix)) return false;

@@ -23,7 +23,7 @@ void frame_fields(auto& io, Frame& it) {
      it.wasm, it.function);
 }
 
-// A key's arguments would give each user a tree of their own, so only a whole trace has them.
+// Keys lose their arguments here, because those would give each user a tree of their own.
 Bytes pack_frame(Frame frame) {
   const bool is_of_another = !frame.key.empty() && frame.key.contract != frame.contract;
   frame.key = key_pattern(frame.key);

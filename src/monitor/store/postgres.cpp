@@ -164,7 +164,7 @@ class Postgres final : public Database {
     try {
       send(sql);
     } catch (const DatabaseDown&) {
-      connect();  // The server may have started again since we last spoke.
+      connect();  // The server may have restarted since the last query.
       send(sql);
     }
     if (!writes) return;
@@ -181,7 +181,7 @@ class Postgres final : public Database {
     const std::string cause = fmt::format("cannot use the store {}: {}", label_, reason);
     const char* state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
     const std::string_view code = state != nullptr ? state : "";
-    // With no code, it is libpq that speaks, of the connection.
+    // An error with no code comes from libpq itself, and is about the connection.
     if (code.empty() || PQstatus(connection_.get()) != CONNECTION_OK || code.starts_with("08") ||
         code.starts_with("57P")) {
       throw DatabaseDown(cause,

@@ -46,7 +46,7 @@ class RollupWriter {
  public:
   explicit RollupWriter(Database& database) : database_(database) {}
 
-  // What the call's hour holds of its series so far. Of a very varied hour, only the latest part.
+  // The tally of the call's series in its hour. If that has several parts, this is the latest.
   const CallTally& hour_of(const TalliedCall& call);
   void add(const TalliedCall& call);
   void remove(const TalliedCall& call);

@@ -19,8 +19,8 @@ void migrate(Database& database, const std::vector<Migration>& steps = migration
 // since it was opened.
 void change_store(Database& database, const std::function<void()>& work);
 
-// A writer makes the store or migrates it. A reader takes it as it is, so it must not count on what
-// came after version 1.
+// With write access it creates or migrates the store. With read access the store is left as it is,
+// so readers must not rely on tables or columns that came after version 1.
 std::unique_ptr<Database> open_store(const std::string& address, DatabaseAccess access);
 
 }  // namespace soroprof

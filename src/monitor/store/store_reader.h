@@ -14,7 +14,8 @@ class StoreReader {
   StoreReader(const StoreReader&) = delete;
   StoreReader& operator=(const StoreReader&) = delete;
 
-  // All else must be asked within this, and is then of one moment, whatever is being written.
+  // Every other method must be called within `questions`. They then see the store as of one moment,
+  // whatever is being written.
   void read(const std::function<void()>& questions) {
     database_.transaction(DatabaseAccess::read, [&] {
       catalog_.refresh();

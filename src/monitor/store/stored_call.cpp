@@ -10,7 +10,7 @@ namespace soroprof {
 
 void packed_fields(auto& io, Cost& it) { io(it.cpu, it.memory); }
 void packed_fields(auto& io, Price& it) { io(it.constant, it.linear); }
-// Version 1 has the words for a limit and a basis.
+// The format holds a limit's resource and basis by name. Its label is stored, but not read back.
 void packed_fields(auto& io, Limit& it) {
   std::array<std::string, 3> words{name_of(it.resource), label_of(it.resource), name_of(it.basis)};
   io(words[0], words[1], it.allowed, words[2]);
@@ -47,7 +47,7 @@ void wording_fields(auto& io, RawProfile& profile) {
      profile.bill.fee);
 }
 
-// The wording says how many there are.
+// The wording must have been read first, because it says how many limits and fee parts there are.
 void number_fields(auto& io, RawProfile& profile) {
   io(profile.run.result, profile.run.cost, profile.run.limit, profile.run.chain);
   for (Limit& limit : profile.bill.limits) io(limit.used, limit.declared);
@@ -87,7 +87,7 @@ std::map<std::string, std::string> code_of(const ProfiledCall& profiled, bool re
 
 CallSeries series_of(const ProfiledCall& profiled, const std::string& release) {
   const RunInfo& run = profiled.profile.run;
-  const std::string result = profiled.input->chain ? profiled.input->chain->result : "";
+  const auto result = profiled.input->chain ? profiled.input->chain->result : OperationResult::none;
   const bool incomplete = run.fidelity == Fidelity::incomplete;
   // stellar-core can refuse a call before the host runs, and then there is nothing to draw.
   const bool replayed = !incomplete && run.cost.cpu > 0;
@@ -95,8 +95,8 @@ CallSeries series_of(const ProfiledCall& profiled, const std::string& release) {
           .release = release,
           .status = run.status,
           .out_of_resources = run.status == Status::over_budget ||
-                              result == "ResourceLimitExceeded" ||
-                              result == "InsufficientRefundableFee",
+                              result == OperationResult::resource_limit_exceeded ||
+                              result == OperationResult::insufficient_refundable_fee,
           .measured = run.cost.cpu > 0,
           .replayed = replayed,
           .protocol = run.protocol,
@@ -113,7 +113,7 @@ void add_figures(StoredCall& call, const ProfiledCall& profiled) {
   for (const LedgerEntry& entry : invocation.footprint) {
     if (call.series.replayed && !xdr::is_code(entry.key)) figures.state_bytes += entry.entry.size();
   }
-  // Of a call on a network, a sum must hold only what was charged.
+  // For a call on a network, the sums hold only the fee that was charged, never our estimate.
   if (profile.bill.fee && !profiled.input->chain) figures.fee = profile.bill.fee->total();
   if (profiled.input->chain && profiled.input->chain->fee) {
     figures.fee = static_cast<std::uint64_t>(profiled.input->chain->fee->non_refundable +
@@ -166,7 +166,7 @@ StoredCall stored_call(ProfiledCall profiled, const std::string& release) {
   call.wording = std::move(wording.bytes);
   Packer numbers;
   number_fields(numbers, profiled.profile);
-  // It has no tree to show its rent by key.
+  // A TTL operation has no tree, so its rent by key is stored with its numbers.
   if (profiled.profile.target.value().is_ttl_operation()) numbers(profiled.profile.bill.keys);
   call.numbers = std::move(numbers.bytes);
 

@@ -28,11 +28,12 @@ struct StoredCall {
   StoredId fingerprint = 0;
   std::uint64_t close_time = 0;
   bool is_exact = false;
-  // A hash of what the run had to replay it with, if it came from a server.
+  // A hash of the server, hosts and files that were used to replay it. SecondTry skips a call that
+  // has been tried with the same ones. It is 0 unless the call came from a server.
   StoredId tried = 0;
   CallSeries series;
   CallFigures figures;
-  // Its report, in two parts: the words, which most calls share, and what is its own.
+  // Its report, in two parts. Most calls have the same wording, so each wording is stored once.
   Bytes wording;
   Bytes numbers;
   std::shared_ptr<const PackedTree> tree;  // Null if it was not replayed.

@@ -11,7 +11,7 @@ namespace {
 // With more series than this, it is quicker to read them all and leave some out.
 constexpr std::size_t most_series_listed = 200;
 
-// Round ones, each a multiple of the widest roll-up that is no wider.
+// A bucket's width is a round time, and a multiple of the widest roll-up that fits in it.
 std::uint64_t width_for(std::uint64_t span) {
   for (const std::uint64_t width :
        {5U, 15U, 60U, 300U, 900U, 1800U, 3600U, 3 * 3600U, 6 * 3600U, 12 * 3600U}) {
@@ -72,7 +72,7 @@ class TrafficReader {
   // The first column is the series.
   void select(std::string sql, SqlValues values, const Database::Visit& visit) {
     if (lists_series_) {
-      // The sum keeps the planner on the index by time.
+      // The `+ 0` stops the planner from using the index by series in place of the one by time.
       sql += " AND series + 0 IN " + placeholders(series_.size());
       for (const auto& [id, series] : series_) values.emplace_back(id);
     }
@@ -107,7 +107,7 @@ Traffic read_traffic(Database& database, const StoreCatalog& catalog, const Call
   traffic.to = std::max(traffic.to, traffic.from);
   const std::uint64_t width = traffic.width = width_for(traffic.to - traffic.from);
   if (traffic.from == traffic.to) return traffic;
-  // Past the first and the last call there is nothing to leave out, so whole roll-ups will do.
+  // No call lies before the first or after the last, so whole roll-ups will do at those ends.
   const bool has_first = traffic.from == catalog.first_time();
   const bool has_last = traffic.to > catalog.last_time();
   TrafficReader(database, catalog, filter, traffic)

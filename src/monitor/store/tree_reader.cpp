@@ -25,7 +25,8 @@ const Item& stored(const std::unordered_map<StoredId, Item>& items, StoredId id)
 
 SqlValues values_of(const std::set<StoredId>& ids) { return {ids.begin(), ids.end()}; }
 
-// Fuel had another price in these calls, so it goes in as the CPU that it cost.
+// For a sum over several prices of fuel. Fuel cannot be added up then, so it goes in as the CPU
+// that it cost.
 void add_without_fuel(CallTree& sum, const CallTree& part) {
   std::vector<NodeId> places;
   for (const Node& node : part.nodes()) {
@@ -252,8 +253,9 @@ std::vector<std::uint32_t> TreeReader::functions_by_node(const CallTree& tree) {
   return function_of;
 }
 
-// The symbolizer moves a profile's positions to their named nodes, so each node and each
-// instruction is given one.
+// Finds the function that each stored number belongs to. The symbolizer maps the points of a
+// timeline to named nodes, so we make a timeline with a point for each node and each instruction,
+// and read off where they land.
 void TreeReader::find_terms(const std::vector<StoredId>& layouts) {
   MergedTree merged;
   for (const StoredId id : layouts)

@@ -17,9 +17,9 @@ class TreeReader {
  public:
   TreeReader(Database& database, StoreCatalog& catalog) : database_(database), catalog_(catalog) {}
 
-  // The exact sum of those trees, each so many times. Of `run`, it fills in the cost and `folded`.
+  // The exact sum of the trees, each counted so often. Its `run` has only the cost and `folded`.
   Profile sum(const TreeCounts& counts);
-  // Has those trees, and stays valid until the next call.
+  // A table that covers those trees. It stays valid until the next call.
   const FunctionTable& functions(const TreeCounts& counts);
 
  private:

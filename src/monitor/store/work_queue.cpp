@@ -13,8 +13,8 @@ namespace {
 
 constexpr const char* work_table =
     "work (job, first_ledger, last_ledger, next_ledger, worker, lease_end)";
-// Those that are not done, of the range that was planned. A followed range is apart from all
-// others.
+// Selects the unfinished batches of the planned range. The last condition keeps a follower away
+// from the batches of a backfill.
 constexpr const char* open_ranges =
     " FROM work WHERE job = ? AND first_ledger >= ? AND last_ledger <= ? AND next_ledger <= "
     "last_ledger AND last_ledger >= ?";

@@ -44,7 +44,7 @@ class WorkQueue {
   // In the transaction that stores the calls before `claim.next`. Returns false if another worker
   // has taken the range over.
   bool advance(const LedgerClaim& claim);
-  // Of all workers.
+  // How many ledgers of the range no worker has stored yet.
   std::uint64_t ledgers_left();
 
  private:

@@ -21,6 +21,20 @@ std::uint64_t cpu_in(const FunctionTable& table, StoredId tree, std::size_t func
   return cpu;
 }
 
+// Visits each replayed kind of call, with its slice and what the function cost in it.
+void for_each_cost(const Slices& slices, const FunctionTable& table, std::size_t function,
+                   const auto& visit) {
+  std::unordered_map<StoredId, std::uint64_t> by_tree;
+  for (const TrafficSlice* slice : slices) {
+    if (!slice->series->replayed) continue;
+    for (const CallKind& kind : slice->tally.kinds) {
+      const auto [known, added] = by_tree.try_emplace(kind.tree);
+      if (added) known->second = cpu_in(table, kind.tree, function);
+      visit(*slice, kind, known->second);
+    }
+  }
+}
+
 // With symbols for only one of its builds, a contract's functions would all seem to have changed.
 std::set<std::string> unevenly_named(const Slices& before, const Slices& after,
                                      const FunctionTable& table) {
@@ -137,17 +151,10 @@ std::vector<FunctionChange> function_changes(const Slices& before, const Slices&
 std::map<std::uint64_t, std::uint64_t> function_means(const Slices& slices,
                                                       const FunctionTable& table,
                                                       std::size_t function, std::uint64_t width) {
-  std::unordered_map<StoredId, std::uint64_t> by_tree;
   std::map<std::uint64_t, Moments> buckets;
-  for (const TrafficSlice* slice : slices) {
-    if (!slice->series->replayed) continue;
-    Moments& bucket = buckets[slice->tally.first / width * width];
-    for (const CallKind& kind : slice->tally.kinds) {
-      const auto [known, added] = by_tree.try_emplace(kind.tree);
-      if (added) known->second = cpu_in(table, kind.tree, function);
-      bucket.add(known->second, kind.count);
-    }
-  }
+  for_each_cost(slices, table, function, [&](const auto& slice, const auto& kind, auto cost) {
+    buckets[slice.tally.first / width * width].add(cost, kind.count);
+  });
   std::map<std::uint64_t, std::uint64_t> means;
   for (const auto& [start, cpu] : buckets) means[start] = cpu.rounded_mean();
   return means;
@@ -155,22 +162,16 @@ std::map<std::uint64_t, std::uint64_t> function_means(const Slices& slices,
 
 StoredId example_call(const Slices& slices, const FunctionTable& table, std::size_t function,
                       double cpu) {
-  std::unordered_map<StoredId, double> distances;  // By tree.
   double least = std::numeric_limits<double>::infinity();
   StoredId best = 0;
-  for (const TrafficSlice* slice : slices) {
-    if (!slice->series->replayed) continue;
-    for (const CallKind& kind : slice->tally.kinds) {
-      const auto [known, added] = distances.try_emplace(kind.tree);
-      if (added)
-        known->second = std::abs(static_cast<double>(cpu_in(table, kind.tree, function)) - cpu);
-      // A trace is worth being a tenth further off.
-      const double distance = known->second + (kind.example_has_trace ? 0 : cpu / 10 + 1);
-      if (distance > least || kind.example == 0) continue;
-      least = distance;
-      best = kind.example;
-    }
-  }
+  for_each_cost(slices, table, function, [&](const auto& /*slice*/, const auto& kind, auto cost) {
+    // A call with a trace is preferred, even if its cost is a tenth further off.
+    const double distance =
+        std::abs(static_cast<double>(cost) - cpu) + (kind.example_has_trace ? 0 : cpu / 10 + 1);
+    if (distance > least || kind.example == 0) return;
+    least = distance;
+    best = kind.example;
+  });
   return best;
 }
 

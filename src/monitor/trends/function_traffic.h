@@ -16,13 +16,13 @@ namespace soroprof {
 // How much is known of a module's function names.
 enum class Naming : std::uint8_t { exports, names, lines };
 
-// The same from one Wasm of a contract to the next.
+// A function, identified so that it stays the same when its contract is upgraded.
 struct TrackedFunction {
   std::string name;
   FrameKind kind = FrameKind::phase;  // `wasm` whether it was inlined or not.
   std::string contract;
   std::string definition;
-  std::size_t whole = 0;  // For guest code, the entry for all its contract's; else its own.
+  std::size_t whole = 0;  // For guest code, the entry that sums its contract's Wasm. Else itself.
 };
 
 struct FunctionShare {

@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t least_points = 8;
 constexpr double least_fit = 0.9;  // The share of the variance that the line explains.
 constexpr std::uint64_t horizon = 30 * seconds_in_day;
-// Minutes of growth say nothing about next month.
+// A forecast reaches at most this many times as far ahead as the rise has lasted.
 constexpr std::uint64_t furthest_in_spans_seen = 10;
 
 struct Point {
@@ -40,7 +40,8 @@ Line line_through(std::span<const Point> points) {
   return {covariation / time.spread(), covariation * covariation / time.spread() / used.spread()};
 }
 
-// The rise may have begun at any time, and the flat before it would make it look slower.
+// Finds the tail of the points that is most like a line. The rise may have begun at any time, and a
+// flat stretch before it would make it look slower.
 std::span<const Point> straightest_tail(std::span<const Point> points) {
   std::span<const Point> best;
   double best_fit = 0;

@@ -51,7 +51,8 @@ bool moved_with_cost(const CostShift& shift, InputSize size) {
          (after.mean() - before.mean()) * change_in_cpu(shift) > 0;
 }
 
-// Whether the rate at which cost goes with size, within each side, gives most of the change.
+// Fits cost to size within each side, and says whether that slope predicts most of the change
+// between the sides.
 bool explains(const CostShift& shift, InputSize size) {
   const InputFit before(shift.before, size);
   const InputFit after(shift.after, size);
@@ -74,7 +75,8 @@ ShiftCause cause_in_inputs(const CostShift& shift) {
   const bool rose = change_in_cpu(shift) > 0;
   const Slices& cheap = rose ? shift.before : shift.after;
   const Slices& dear = rose ? shift.after : shift.before;
-  // More calls on state that was large already are a mix. State that grows sets new records.
+  // More calls on state that was already large are a change of mix. State that really grows reaches
+  // sizes not seen before.
   const std::uint64_t record = InputFit(cheap, &CallKind::state_bytes).largest;
   const auto beats_record = [&](const CallKind& kind) { return kind.state_bytes > record; };
   if (moved_with_cost(shift, &CallKind::state_bytes) &&

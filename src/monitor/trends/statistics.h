@@ -42,12 +42,12 @@ inline bool stand_apart(const Moments& a, const Moments& b, double errors) {
   return std::abs(b.mean() - a.mean()) > errors * std::sqrt(std::max(welch, student));
 }
 
-// By at least `share` of the first.
+// Whether the mean has moved by at least that share of the earlier one.
 inline bool moved_by(const Moments& before, const Moments& after, double share) {
   return std::abs(after.mean() - before.mean()) >= share * before.mean();
 }
 
-// Far beyond the usual two, since every split of every transaction is tried.
+// Far more than the usual two standard errors, because every split of every entry point is tried.
 inline constexpr double errors_for_a_change = 5;
 
 }  // namespace soroprof

@@ -46,7 +46,8 @@ struct EntryPoint {
   auto operator<=>(const EntryPoint&) const = default;
 };
 
-// All that calls are filtered by, and all around them that can change what they cost.
+// Calls are in one series if they agree in everything that a filter can choose, and in the
+// protocol, prices and code that set their cost.
 struct CallSeries {
   EntryPoint entry;
   std::string release;

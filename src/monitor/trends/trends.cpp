@@ -40,7 +40,8 @@ std::vector<Epoch> cut_into_epochs(Slices slices) {
   return epochs;
 }
 
-// An epoch of a few calls shows nothing, and must not hide its neighbours from each other.
+// An epoch of only a few calls proves nothing, so it is dropped, and its neighbours are compared
+// with each other.
 std::vector<Epoch> epochs_of(const Slices& slices) {
   Slices kept;
   for (const Epoch& epoch : cut_into_epochs(slices)) {
@@ -151,7 +152,7 @@ CostShift shift_between(const Stretch& before, const Stretch& after) {
   return shift;
 }
 
-// State grows step by step, and that is one change.
+// State grows step by step, and those steps are reported as one change.
 bool continues(const CostShift& earlier, const CostShift& later) {
   return earlier.cause == later.cause && earlier.cause >= ShiftCause::state &&
          earlier.significant && later.significant &&

@@ -24,7 +24,7 @@ struct CostShift {
   ShiftCause cause = ShiftCause::unknown;
   std::string contract;  // The one that was upgraded.
   std::string evidence;  // A sentence.
-  // An upgrade is listed even if not, since it can move cost from one function to another.
+  // An upgrade is listed even if it is not significant, since it can move cost between functions.
   bool significant = false;
   bool ongoing = false;  // The latest calls are still nearer to `after` than to `before`.
 

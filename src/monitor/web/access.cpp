@@ -12,7 +12,8 @@ namespace {
 
 constexpr std::size_t longest_line = 8192;
 
-// A page elsewhere can point its own name at 127.0.0.1, but its requests still carry that name.
+// This stops DNS rebinding. Another site can point its own name at 127.0.0.1, but its requests
+// still carry that name.
 bool names_loopback(const HttpRequest& request) {
   std::string host = lowercase(request.header("host"));
   const std::size_t colon = host.rfind(':');
@@ -22,10 +23,6 @@ bool names_loopback(const HttpRequest& request) {
 }
 
 }  // namespace
-
-HttpResponse content(std::string_view body, const std::string& type) {
-  return {.headers = {{"Content-Type", type}}, .body = std::string(body)};
-}
 
 HttpResponse refusal(int status, const std::string& cause, const std::string& remedy,
                      HttpFields headers) {

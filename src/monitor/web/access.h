@@ -5,7 +5,6 @@
 
 namespace soroprof {
 
-HttpResponse content(std::string_view body, const std::string& type);
 HttpResponse refusal(int status, const std::string& cause, const std::string& remedy,
                      HttpFields headers = {});
 

@@ -67,7 +67,7 @@ void send_response(evhttp_request* raw, const HttpResponse& response) {
   evkeyvalq* headers = evhttp_request_get_output_headers(raw);
   for (const auto& [name, value] : response.headers)
     evhttp_add_header(headers, name.c_str(), value.c_str());
-  // Each request has its connection to itself, so bytes that one leaves unread are never the next.
+  // A connection serves one request, so bytes that it leaves unread are never taken for another.
   evhttp_add_header(headers, "Connection", "close");
   evhttp_add_header(headers, "Content-Length", std::to_string(response.body.size()).c_str());
   if (evhttp_request_get_command(raw) != EVHTTP_REQ_HEAD) {
@@ -100,7 +100,8 @@ struct HttpServer::State {
     }
   }
 
-  // Only the loop's thread may call libevent, so this wakes that.
+  // This runs on a worker. Only the loop's thread may call libevent, so it queues the response and
+  // wakes that thread.
   void answer(evhttp_request* raw, const HttpRequest& request) {
     HttpResponse response;
     try {

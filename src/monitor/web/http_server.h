@@ -29,13 +29,17 @@ struct HttpResponse {
   std::string body;
 };
 
+inline HttpResponse content(std::string_view body, const char* type, HttpFields headers = {}) {
+  headers.emplace("Content-Type", type);
+  return {.headers = std::move(headers), .body = std::string(body)};
+}
+
 class HttpServer {
  public:
   using Handler = std::function<HttpResponse(const HttpRequest&)>;
 
   // `handler` runs on several threads at once. Requests that may be slow have threads of their own,
-  // so
-  // they never hold up the rest.
+  // so that they never hold up the rest.
   HttpServer(Handler handler, std::function<bool(const HttpRequest&)> may_be_slow);
   HttpServer(const HttpServer&) = delete;
   HttpServer& operator=(const HttpServer&) = delete;

@@ -19,10 +19,14 @@ namespace {
 constexpr std::uint64_t most_items = 1000;
 constexpr std::uint64_t most_skipped = 1'000'000;
 
-ApiReply json_reply(const Json& json) { return {to_text(json)}; }
+HttpResponse json_reply(const Json& json) { return content(to_text(json), "application/json"); }
 
-ApiReply pprof_reply(const Profile& profile, const std::string& name) {
-  return {to_pprof(profile, cpu_metric()), "application/octet-stream", name + ".pb.gz"};
+HttpResponse attachment(std::string_view body, const char* type, const std::string& file_name) {
+  return content(body, type, {{"Content-Disposition", "attachment; filename=" + file_name}});
+}
+
+HttpResponse pprof_reply(const Profile& profile, const std::string& name) {
+  return attachment(to_pprof(profile, cpu_metric()), "application/octet-stream", name + ".pb.gz");
 }
 
 // A tree alone has no timeline, and does not say where a fee went. A sum over several prices of
@@ -99,7 +103,7 @@ NotFound no_such_address() {
   return {"the API has no such address", "docs/api.md lists those that it has."};
 }
 
-ApiReply event_reply(StoreReader& reader, const std::vector<std::string>& steps) {
+HttpResponse event_reply(StoreReader& reader, const std::vector<std::string>& steps) {
   const auto id = parse_unsigned(steps.at(1));
   if (!id || *id > INT64_MAX)
     throw BadRequest("that is not an event's id", "/api/events lists them.");
@@ -122,7 +126,8 @@ ApiReply event_reply(StoreReader& reader, const std::vector<std::string>& steps)
   const std::string name = fmt::format("event-{}", *id);
   auto profile = rerun_event(reader, *event, {part == "viewer" ? max_spans_in_page : 0});
   if (part == "trace") {
-    if (profile) return {trace_to_text(profile->rerun), "application/json", name + ".trace.json"};
+    if (profile)
+      return attachment(trace_to_text(profile->rerun), "application/json", name + ".trace.json");
     throw NotFound(fmt::format("the trace of event {} was not kept", *id),
                    "`soroprof debug HASH --generate-trace` makes it again.");
   }
@@ -143,7 +148,7 @@ std::vector<Alert> alerts_for(StoreReader& reader, const CallFilter& filter) {
                                   : recent_alerts(reader, filter, default_alert_days);
 }
 
-ApiReply traffic_reply(StoreReader& reader, const std::string& path, ApiQuery& query) {
+HttpResponse traffic_reply(StoreReader& reader, const std::string& path, ApiQuery& query) {
   const auto filter = [&] {
     CallFilter given = query.filter();
     query.refuse_the_rest();
@@ -162,7 +167,8 @@ ApiReply traffic_reply(StoreReader& reader, const std::string& path, ApiQuery& q
   if (path == "viewer") return json_reply(viewer_data(sum_of(reader, traffic())));
   if (path == "pprof") return pprof_reply(sum_of(reader, traffic()).named, "profiles");
   if (path == "folded")
-    return {to_folded(sum_of(reader, traffic()).named, cpu_metric()), "text/plain; charset=utf-8"};
+    return content(to_folded(sum_of(reader, traffic()).named, cpu_metric()),
+                   "text/plain; charset=utf-8");
   if (path != "compare") throw no_such_address();
   const CallFilter base = query.filter("base_");
   return list(
@@ -172,7 +178,7 @@ ApiReply traffic_reply(StoreReader& reader, const std::string& path, ApiQuery& q
       50);
 }
 
-ApiReply route(StoreReader& reader, const std::string& path, ApiQuery& query) {
+HttpResponse route(StoreReader& reader, const std::string& path, ApiQuery& query) {
   if (path == "events") return json_reply(events_json(reader, query));
   if (path != "store" && !path.starts_with("events/")) return traffic_reply(reader, path, query);
   query.refuse_the_rest();
@@ -181,8 +187,8 @@ ApiReply route(StoreReader& reader, const std::string& path, ApiQuery& query) {
 
 }  // namespace
 
-ApiReply answer_api(StoreReader& reader, const std::string& path, ApiQuery query) {
-  ApiReply reply;
+HttpResponse answer_api(StoreReader& reader, const std::string& path, ApiQuery query) {
+  HttpResponse reply;
   reader.read([&] { reply = route(reader, path, query); });
   return reply;
 }

@@ -64,11 +64,7 @@ class Site {
       }
       return content(R"({"status":"ok"})", "application/json");
     }
-    const ApiReply reply = answer_api(reader, request.path.substr(5), ApiQuery(request.parameters));
-    HttpResponse response = content(reply.body, reply.content_type);
-    if (!reply.file_name.empty())
-      response.headers.emplace("Content-Disposition", "attachment; filename=" + reply.file_name);
-    return response;
+    return answer_api(reader, request.path.substr(5), ApiQuery(request.parameters));
   }
 
   HttpResponse answer_from_store(const HttpRequest& request) {

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "engine/profiler/profiler.h"
-#include "formats/trace/labelled_frames.h"
 #include "stellar/xdr.h"
 
 namespace soroprof {
@@ -47,12 +46,9 @@ StoredProfile profile_of_event(StoreReader& reader, const StoredEvent& event) {
 
 std::optional<StoredProfile> rerun_event(StoreReader& reader, const StoredEvent& event,
                                          SpanOptions spans) {
-  auto input = reader.events().trace_of(event.id);
+  auto input = reader.events().trace_of(event);
   if (!input) return std::nullopt;
   const RunInfo& stored = event.report.run;
-  std::tie(input->name, input->transaction, input->network, input->default_settings) =
-      std::tie(stored.name, stored.transaction, stored.network, stored.default_settings);
-  read_input_from_report(*input, stored);
   for (const LedgerEntry& entry : input->invocation.footprint) {
     if (xdr::is_code(entry.key))
       add_symbols_of(to_hex(xdr::hash_in(entry.key)), reader.catalog(), input->symbols);

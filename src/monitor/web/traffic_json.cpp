@@ -53,10 +53,9 @@ Json summary_json(const Slices& slices, const TrafficSummary& summary) {
 
 Json summary_json(const Slices& slices) { return summary_json(slices, summarize_traffic(slices)); }
 
-// The first `limit` of the items, in the order of their weights, the largest first.
-template <typename Weight, typename Item>
-void keep_heaviest(std::vector<std::pair<Weight, Item>>& items, std::size_t limit) {
-  std::ranges::stable_sort(items, std::greater(), &std::pair<Weight, Item>::first);
+// Sorts the items by their weights, the largest first, and keeps the first `limit`.
+void keep_heaviest(auto& items, std::size_t limit, const auto& weight) {
+  std::ranges::stable_sort(items, std::greater(), weight);
   items.resize(std::min(items.size(), limit));
 }
 
@@ -98,15 +97,16 @@ struct FunctionShift {
   const Slices* calls = nullptr;
   std::shared_ptr<const CostShift> shift;
   FunctionChange change;
+
+  [[nodiscard]] double size() const { return std::abs(change.difference()); }
 };
 
-Json function_shifts_json(std::vector<std::pair<double, FunctionShift>> found, std::size_t limit,
+Json function_shifts_json(std::vector<FunctionShift> found, std::size_t limit,
                           const FunctionTable& table, const StoreCatalog& catalog,
                           std::uint64_t width) {
-  keep_heaviest(found, limit);
+  keep_heaviest(found, limit, &FunctionShift::size);
   Json items = Json::array();
-  for (const auto& [weight, it] : found) {
-    const auto& [entry, calls, shift, change] = it;
+  for (const auto& [entry, calls, shift, change] : found) {
     items.push_back({{"function", function_json(table.functions[change.function], catalog)},
                      {"transaction", entry_json(*entry, catalog)},
                      {"time", shift->time},
@@ -159,16 +159,13 @@ Json store_json(StoreReader& reader) {
 
 Json transactions_json(StoreReader& reader, const Traffic& traffic, std::size_t limit) {
   const auto entries = by_entry_point(traffic.all());
-  std::vector<std::pair<std::uint64_t, std::pair<const EntryPoint*, TrafficSummary>>> rows;
-  for (const auto& [entry, slices] : entries) {
-    const TrafficSummary summary = summarize_traffic(slices);
-    rows.push_back({summary.cpu.total, {&entry, summary}});
-  }
-  keep_heaviest(rows, limit);
+  auto rows = mapped(
+      entries, [](const auto& it) { return std::pair(&it.first, summarize_traffic(it.second)); });
+  keep_heaviest(rows, limit, [](const auto& row) { return row.second.cpu.total; });
   Json items = Json::array();
-  for (const auto& [cpu, row] : rows) {
-    items.push_back(entry_json(*row.first, reader.catalog()));
-    items.back().update(summary_json(entries.at(*row.first), row.second));
+  for (const auto& [entry, summary] : rows) {
+    items.push_back(entry_json(*entry, reader.catalog()));
+    items.back().update(summary_json(entries.at(*entry), summary));
   }
   return {{"total", entries.size()}, {"all", summary_json(traffic.all())}, {"items", items}};
 }
@@ -227,15 +224,13 @@ Json trends_json(StoreReader& reader, const Traffic& traffic, std::size_t limit)
     }
   }
   const FunctionTable& table = reader.trees().functions(trees);
-  std::vector<std::pair<double, FunctionShift>> regressed;
-  std::vector<std::pair<double, FunctionShift>> improved;
+  std::vector<FunctionShift> regressed;
+  std::vector<FunctionShift> improved;
   for (FunctionShift& it : shifts) {
     for (const FunctionChange& change :
          function_changes(it.shift->before, it.shift->after, table)) {
       it.change = change;
-      if (change.significant)
-        (change.difference() > 0 ? regressed : improved)
-            .emplace_back(std::abs(change.difference()), it);
+      if (change.significant) (change.difference() > 0 ? regressed : improved).push_back(it);
     }
   }
   const StoreCatalog& catalog = reader.catalog();
@@ -255,7 +250,7 @@ Json comparison_json(StoreReader& reader, const Traffic& base, const Traffic& he
 
   // By their change, and then by their CPU.
   std::vector<std::pair<std::pair<double, std::uint64_t>, Json>> transactions;
-  std::vector<std::pair<double, std::pair<const EntryPoint*, FunctionChange>>> changes;
+  std::vector<FunctionShift> changes;
   for (const auto& [entry, later] : after) {
     const Slices& earlier = before[entry];
     const Percentiles was = summarize_traffic(successes(earlier)).cpu;
@@ -272,18 +267,17 @@ Json comparison_json(StoreReader& reader, const Traffic& base, const Traffic& he
     transactions.emplace_back(std::pair(difference, was.total + is.total), std::move(row));
     for (const auto& change : function_changes(successes(earlier), successes(later), table)) {
       if (change.before.rounded_mean() != change.after.rounded_mean())
-        changes.push_back({std::abs(change.difference()), {&entry, change}});
+        changes.push_back({.entry = &entry, .change = change});
     }
   }
   Json json{{"transactions", Json::array()},
             {"functions", Json::array()},
             {"total_transactions", transactions.size()},
             {"total_functions", changes.size()}};
-  keep_heaviest(transactions, limit);
-  keep_heaviest(changes, limit);
+  keep_heaviest(transactions, limit, [](const auto& it) { return it.first; });
+  keep_heaviest(changes, limit, &FunctionShift::size);
   for (const auto& [weight, row] : transactions) json["transactions"].push_back(row);
-  for (const auto& [weight, row] : changes) {
-    const auto& [entry, change] = row;
+  for (const auto& [entry, calls, shift, change] : changes) {
     json["functions"].push_back(
         {{"function", function_json(table.functions[change.function], reader.catalog())},
          {"transaction", entry_json(*entry, reader.catalog())},

@@ -4,8 +4,7 @@
 
 namespace soroprof {
 
-Verification verify_ledgers(const VerifyRequest& request, const Task& task) {
-  const TaskScope scope(task);
+Verification verify_ledgers(const VerifyRequest& request) {
   if (!request.sources.has_ledgers())
     throw Error("no ledgers were given",
                 "Name LedgerCloseMeta files, or a folder of them, with --ledgers, or give --lake.");

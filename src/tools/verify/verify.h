@@ -23,6 +23,6 @@ struct Verification {
   std::map<std::uint32_t, std::uint64_t> without_host;  // By protocol.
 };
 
-Verification verify_ledgers(const VerifyRequest& request, const Task& task);
+Verification verify_ledgers(const VerifyRequest& request);
 
 }  // namespace soroprof

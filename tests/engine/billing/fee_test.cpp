@@ -75,12 +75,14 @@ TEST_F(Bills, OfStellarCoresTestsBalanceAndExplainEveryLimitThatWasPassed) {
     const Stream all = core_stream("", protocol);
     each_trace({{all.file}, {all.passphrase}, all.settings}, [&](const ProfiledCall& trace) {
       expect_balanced(trace);
-      const std::string& result = trace.input->chain->result;
-      if (result != "ResourceLimitExceeded" && result != "InsufficientRefundableFee") return;
+      const OperationResult result = trace.input->chain->result;
+      if (result != OperationResult::resource_limit_exceeded &&
+          result != OperationResult::insufficient_refundable_fee)
+        return;
       const auto resource = binding_limit(trace.profile);
       const std::string limit = resource ? name_of(*resource) : "";
       ++binding[limit];
-      EXPECT_EQ(limit == "refundable_fee", result == "InsufficientRefundableFee");
+      EXPECT_EQ(limit == "refundable_fee", result == OperationResult::insufficient_refundable_fee);
       EXPECT_FALSE(post_mortem(profile_of(trace)).empty());
     });
   }

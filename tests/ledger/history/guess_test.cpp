@@ -48,7 +48,7 @@ class Guesses : public ::testing::Test {
   void take_chain_from(const Invocation& truth) {
     const Outcome outcome = run_on_host(truth);
     ASSERT_EQ(outcome.error, std::nullopt);
-    call.chain = {"Success",
+    call.chain = {OperationResult::success,
                   sha256(outcome.value + xdr::list_of(outcome.events)),
                   hash_of_writes({}),
                   std::nullopt,
@@ -87,7 +87,7 @@ TEST_F(Guesses, AtATtlAreTriedWhenTheBudgetRanOut) {
       static_cast<std::uint32_t>(run_on_host(call.invocation).cpu);
   const Outcome outcome = run_on_host(truth);
   ASSERT_TRUE(outcome.over_budget());
-  call.chain = {.result = "ResourceLimitExceeded",
+  call.chain = {.result = OperationResult::resource_limit_exceeded,
                 .metrics = {{"cpu_insn", outcome.cpu}, {"mem_byte", outcome.memory}}};
   EXPECT_TRUE(profile_past_call(Profiler({.thorough = false}), call).profile.run.status ==
               Status::over_budget);

@@ -83,7 +83,7 @@ TEST_F(StellarCoresChecks, GiveTheChainsResult) {
       }
       EXPECT_EQ(failure.empty(), call.chain.succeeded())
           << found.file << to_hex(call.hash) << failure;
-      ++results[call.chain.result];
+      ++results[name_of(call.chain.result)];
     };
     for_each_call({{all.file}, {all.passphrase}, all.settings}, check, [](std::uint32_t) {});
   }

@@ -124,6 +124,26 @@ TEST_P(Store, KeepsEachTreeStackAndWasmOnce) {
   EXPECT_EQ(rows("code"), 1);
 }
 
+// A report names only eight guesses, and none of these could be told from its text.
+TEST_P(Store, KeepsTheGuessesAndNotesOfATraceAsValues) {
+  ProfiledCall call = Caller().run(1);
+  CallInput& input = call.input.value();
+  for (int i = 0; i < 12; ++i)
+    input.guessed.push_back({fmt::format("key {}", i), "absent (or not)", i % 2 == 0});
+  input.missing = {"key 3"};
+  input.notes = {diagnostic(note::saved, "The fee shown is a note of the input's.")};
+  write_series(stored_call(call, ""), 1);
+  reader.read([&] {
+    const CallInput kept = reader.events().trace_of(reader.events().find(1).value()).value();
+    const auto parts = [](const Guess& it) {
+      return std::tuple(it.key, it.assumption, it.is_of_ttl);
+    };
+    EXPECT_EQ(mapped(kept.guessed, parts), mapped(input.guessed, parts));
+    EXPECT_EQ(kept.missing, input.missing);
+    EXPECT_EQ(kept.notes, input.notes);
+  });
+}
+
 TEST_P(Store, WritesACallOnceAndABatchWholeOrNotAtAll) {
   const StoredCall call = stored_call(Caller().run(1), "");
   const std::vector batch{made_again(call, new_year, 1), made_again(call, new_year, 1),

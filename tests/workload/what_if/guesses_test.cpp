@@ -219,7 +219,7 @@ TEST(GuessedTtl, MattersOnlyIfTheNewCodeAsksForAnotherExtension) {
   const auto instance = std::ranges::find_if(footprint, xdr::is_instance, &LedgerEntry::key);
   call.unknowns = {{static_cast<std::size_t>(instance - footprint.begin()), {{"long"}}}};
   const Outcome outcome = run_on_host(call.invocation);
-  call.chain = {"Success",
+  call.chain = {OperationResult::success,
                 sha256(outcome.value + xdr::list_of(outcome.events)),
                 hash_of_writes({}),
                 std::nullopt,
