@@ -18,7 +18,7 @@ add_folder(engine/profiler USES query engine/wasm stellar engine/host engine/rep
            engine/billing engine/failure)
 
 add_folder(ledger/view HOT IN history USES stellar engine/host)
-add_folder(ledger/history HOT USES query stellar engine/host engine/billing engine/profiler ledger/view)
+add_folder(ledger/history HOT USES stellar engine/host engine/billing engine/profiler ledger/view)
 add_folder(ledger/rpc IN sources USES stellar engine/host ledger/view ledger/history)
 add_folder(ledger/lake IN sources USES ledger/view ledger/history ledger/rpc)
 add_folder(ledger/past IN sources USES stellar engine/host engine/replay engine/symbols engine/profiler
@@ -57,8 +57,7 @@ add_folder(tools/verify IN tables USES engine/profiler ledger/history ledger/pas
 add_folder(tools/cost_table IN tables USES query analysis/advice engine/wasm engine/symbols engine/profiler
            formats/text formats/json formats/flamegraph workload/tests analysis)
 add_folder(tools/compare IN checks USES query stellar engine/host engine/symbols engine/profiler ledger/past
-           ledger/sandbox formats/text formats/flamegraph project/cargo workload/what_if analysis
-           formats/changes)
+           formats/text formats/flamegraph project/cargo workload/what_if analysis formats/changes)
 add_folder(tools/gate IN checks USES engine/profiler ledger/view formats/text analysis formats/baseline
            formats/changes tools/compare)
 add_folder(tools/sweep IN checks USES query stellar engine/replay engine/symbols engine/profiler ledger/view

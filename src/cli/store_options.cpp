@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "base/task.h"
 #include "base/text.h"
-#include "ledger/sandbox/local_ledger.h"
+#include "stellar/address.h"
 
 namespace soroprof {
 

@@ -7,10 +7,9 @@
 
 #include "base/bridge.h"
 #include "base/crypto.h"
-#include "base/json.h"
 #include "base/text.h"
 #include "engine/host/ttl_operation.h"
-#include "query/metric.h"
+#include "stellar/address.h"
 
 namespace soroprof {
 namespace {
@@ -118,9 +117,7 @@ bool Envelope::names(const Bytes& key) const {
   return std::ranges::count(read_only, key) > 0 || std::ranges::count(read_write, key) > 0;
 }
 
-std::string Envelope::operation_source() const {
-  return string_of(xdr::to_json("AccountId", source));
-}
+std::string Envelope::operation_source() const { return account_text(source); }
 
 std::set<Bytes> Envelope::offered_keys() const {
   std::set<Bytes> keys;
@@ -247,7 +244,7 @@ std::vector<EnvelopeTerms> terms_of(const Envelope& envelope) {
   return mapped(bridged([&] { return bridge::envelope_terms(slice(envelope.xdr)); }),
                 [](const bridge::EnvelopeTerms& it) {
                   return EnvelopeTerms{
-                      string_of(xdr::to_json("AccountId", owned(it.source))),
+                      account_text(owned(it.source)),
                       it.fee,
                       all_owned(it.signatures),
                       it.sequence,

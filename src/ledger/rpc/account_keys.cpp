@@ -4,9 +4,8 @@
 
 #include "base/bridge.h"
 #include "base/crypto.h"
-#include "base/json.h"
 #include "base/text.h"
-#include "stellar/xdr.h"
+#include "stellar/address.h"
 
 namespace soroprof {
 namespace {
@@ -14,7 +13,7 @@ namespace {
 constexpr std::size_t seed_size = 32;
 
 std::string account_of_seed(ByteView seed) {
-  return string_of(xdr::to_json("AccountId", big_endian32(0) + SigningKey(seed).public_key()));
+  return Address::of_public_key(SigningKey(seed).public_key()).text();
 }
 
 }  // namespace

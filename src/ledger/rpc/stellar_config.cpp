@@ -9,8 +9,8 @@
 #include "base/text.h"
 #include "base/toml_table.h"
 #include "ledger/rpc/account_keys.h"
-#include "ledger/view/asset_contracts.h"
 #include "ledger/view/networks.h"
+#include "stellar/structures.h"
 
 namespace soroprof {
 namespace {
@@ -112,7 +112,8 @@ std::optional<std::string> StellarConfig::identity(const std::string& name) cons
 
 std::optional<std::string> StellarConfig::contract(const std::string& alias,
                                                    ByteView network_id) const {
-  if (alias == "native") return asset_contract("native", network_id);
+  // An origin with no deployer and no asset is that of XLM.
+  if (alias == "native") return xdr::ContractOrigin().address_on(network_id).text();
   const auto path = file("contract-ids", alias + ".json");
   if (!path) return std::nullopt;
   return read_json_file(*path, "a contract alias",

@@ -28,15 +28,11 @@ SqlValues values_of(const std::set<StoredId>& ids) { return {ids.begin(), ids.en
 // For a sum over several prices of fuel. Fuel cannot be added up then, so it goes in as the CPU
 // that it cost.
 void add_without_fuel(CallTree& sum, const CallTree& part) {
-  std::vector<NodeId> places;
-  for (const Node& node : part.nodes()) {
-    places.push_back(places.empty()
-                         ? NodeId::root
-                         : sum.enter({places[index_of(node.parent)],
-                                      sum.intern(part[node.frame]),
-                                      node.site,
-                                      {sum.intern_file(part[node.at.file]), node.at.line}}));
-    Node& into = sum[places.back()];
+  const std::vector<NodeId> places =
+      sum.graft(part, mapped(part.frames(), [&](const Frame& frame) { return sum.intern(frame); }));
+  for (const NodeId id : part.ids()) {
+    const Node& node = part[id];
+    Node& into = sum[places[index_of(id)]];
     into.add_costs(node);
     std::uint64_t guest_cpu = node.self.cpu;
     for (const TypeCost& type : node.types) guest_cpu -= type.cost.cpu;

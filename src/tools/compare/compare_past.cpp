@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "engine/profiler/naming.h"
-#include "ledger/sandbox/local_ledger.h"
 #include "project/cargo/stale_wasm.h"
+#include "stellar/address.h"
 #include "stellar/xdr.h"
 #include "tools/compare/upgrade_replayer.h"
 
