@@ -11,7 +11,7 @@
 
 #include "base/thread.h"
 #include "engine/profiler/profiler.h"
-#include "ledger/history/file_calls.h"
+#include "ledger/history/file_history.h"
 #include "ledger/history/reproduce.h"
 #include "workload/scenario/runner.h"
 

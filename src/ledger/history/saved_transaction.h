@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "base/json_fwd.h"
-#include "ledger/history/file_calls.h"
+#include "ledger/history/file_history.h"
 #include "ledger/view/snapshot.h"
 
 namespace soroprof {

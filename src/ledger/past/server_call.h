@@ -6,7 +6,7 @@
 #include <memory>
 #include <optional>
 
-#include "ledger/history/file_calls.h"
+#include "ledger/history/file_history.h"
 #include "ledger/past/past_transaction.h"
 #include "ledger/rpc/rewind.h"
 

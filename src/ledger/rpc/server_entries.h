@@ -1,7 +1,7 @@
 // A server as the source of what some ledger files do not show.
 #pragma once
 
-#include "ledger/history/file_calls.h"
+#include "ledger/history/file_history.h"
 #include "ledger/rpc/live_network.h"
 
 namespace soroprof {

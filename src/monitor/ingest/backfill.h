@@ -1,7 +1,7 @@
 // Ingests a range of a server's ledgers, or follows it, together with any other workers.
 #pragma once
 
-#include "ledger/history/file_calls.h"
+#include "ledger/history/file_history.h"
 #include "ledger/rpc/rpc_client.h"
 #include "monitor/ingest/ingester.h"
 

@@ -7,7 +7,7 @@
 #include "engine/host/host_files.h"
 #include "engine/host/keys.h"
 #include "formats/trace/trace.h"
-#include "ledger/history/file_calls.h"
+#include "ledger/history/file_history.h"
 #include "ledger/history/reproduce.h"
 #include "ledger/view/networks.h"
 #include "query/metric.h"

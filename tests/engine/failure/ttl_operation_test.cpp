@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "base/crypto.h"
-#include "ledger/history/file_calls.h"
+#include "ledger/history/file_history.h"
 #include "ledger/history/framing.h"
 #include "ledger/history/reproduce.h"
 #include "monitor/store/stored_call.h"

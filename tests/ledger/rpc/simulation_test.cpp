@@ -6,7 +6,7 @@
 #include "engine/billing/limits.h"
 #include "engine/billing/usage.h"
 #include "engine/host/call_summary.h"
-#include "ledger/history/file_calls.h"
+#include "ledger/history/file_history.h"
 #include "ledger/rpc/fake_rpc.h"
 #include "stellar/xdr.h"
 #include "support/wat.h"

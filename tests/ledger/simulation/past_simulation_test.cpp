@@ -6,7 +6,7 @@
 
 #include "base/json.h"
 #include "engine/profiler/fidelity.h"
-#include "ledger/history/file_calls.h"
+#include "ledger/history/file_history.h"
 #include "ledger/history/ledger_files.h"
 #include "ledger/history/reproduce.h"
 #include "ledger/simulation/simulation.h"

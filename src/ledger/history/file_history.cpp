@@ -1,4 +1,4 @@
-#include "ledger/history/file_calls.h"
+#include "ledger/history/file_history.h"
 
 #include <fmt/format.h>
 
