@@ -23,14 +23,6 @@ constexpr const char* how_to_get_lines =
     "this Wasm has no debug symbols, so there are no source lines. If it is yours, build it with "
     "`soroprof build`.";
 
-std::set<std::string> export_names(const wasm::Module& module) {
-  std::set<std::string> names;
-  for (const wasm::Export& entry : module.exports) {
-    if (entry.function != wasm::no_function) names.insert(entry.name);
-  }
-  return names;
-}
-
 // Names break ties in the optimiser's ordering, so it matters whether its input had them.
 std::vector<std::pair<bool, std::vector<std::string>>> optimizer_recipes() {
   std::vector<std::string> once = Binaryen::stellar_options();
@@ -175,7 +167,7 @@ std::optional<SymbolTable> SymbolFinder::fit(DebugBuild& build, const wasm::Modu
     build.used = true;
     return build.table;
   }
-  if (export_names(build.module) != export_names(module)) {
+  if (build.module.contract_functions() != module.contract_functions()) {
     if (build.misfit.empty()) build.misfit = "it exports other functions";
     return std::nullopt;
   }

@@ -173,6 +173,14 @@ std::optional<std::uint32_t> Module::exported(std::string_view name) const {
   return found->function;
 }
 
+std::set<std::string> Module::contract_functions() const {
+  std::set<std::string> names;
+  for (const Export& entry : exports) {
+    if (entry.function != no_function && entry.name != "_") names.insert(entry.name);
+  }
+  return names;
+}
+
 bool looks_like_wasm(ByteView bytes) { return bytes.starts_with(header); }
 
 Module decode(Bytes bytes) {

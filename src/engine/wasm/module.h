@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -96,6 +97,8 @@ struct Module {
   }
   [[nodiscard]] const Body& body_of(std::uint32_t function) const;
   [[nodiscard]] std::optional<std::uint32_t> exported(std::string_view name) const;
+  // The names of its exported functions, but for the `_` that the SDK adds for the linker's sake.
+  [[nodiscard]] std::set<std::string> contract_functions() const;
 };
 
 bool looks_like_wasm(ByteView bytes);

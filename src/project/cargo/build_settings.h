@@ -19,7 +19,8 @@ struct BuildSettings {
   [[nodiscard]] std::string inline_flag() const {
     return "-Cllvm-args=--inline-threshold=" + std::to_string(inline_threshold.value());
   }
-  // Only rustflags can set the first, and nothing can set the second for stellar-cli.
+  // Whether no manifest can hold these settings. The inlining threshold needs rustflags, and
+  // stellar-cli has no option for the level of wasm-opt.
   [[nodiscard]] bool needs_command() const { return inline_threshold || wasm_opt; }
   bool operator==(const BuildSettings&) const = default;
 };

@@ -92,10 +92,7 @@ Bytes Cargo::compile(const CargoPackage& package, const std::vector<std::string>
   Launch cargo =
       command({"rustc", "--lib", "--crate-type=cdylib", "--manifest-path", package.manifest});
   append(cargo.words, features);
-  variables["SOROPROF_NEXT_WRAPPER"] = variables.contains("RUSTC_WRAPPER")
-                                           ? variables["RUSTC_WRAPPER"]
-                                           : users_rustc_wrapper(workspace_);
-  variables["RUSTC_WRAPPER"] = folder_ / "add-flags";
+  add_rustc_wrapper(variables, folder_ / "add-flags", workspace_);
   variables["CARGO_BUILD_RUSTFLAGS"] = build_flags();
   variables.merge(options_.cli.variables());
   cargo.environment.merge(variables);

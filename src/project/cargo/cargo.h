@@ -24,10 +24,10 @@ class Cargo {
     return built_file(target_, options_.profile, package);
   }
 
-  // `features` are Cargo's options for them. `variables` go on top of its own.
+  // `features` are Cargo's options that choose features. `variables` are added to its environment.
   [[nodiscard]] Bytes compile(const CargoPackage& package, const std::vector<std::string>& features,
                               std::map<std::string, std::string> variables) const;
-  // So that they are compiled again.
+  // Removes what was built of those packages, so that they are compiled again.
   void clean(const std::vector<std::string>& packages) const;
 
  private:

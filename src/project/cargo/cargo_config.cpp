@@ -1,5 +1,7 @@
 #include "project/cargo/cargo_config.h"
 
+#include <set>
+
 #include "base/lists.h"
 #include "base/text.h"
 #include "base/toml_table.h"
@@ -7,26 +9,38 @@
 namespace soroprof {
 namespace {
 
-std::vector<Path> config_files(const Path& folder) {
-  std::vector<Path> files = possible_config_files(folder);
+using Keys = std::vector<std::string>;
+
+struct TomlFile {
+  Path path;
+  Json root;
+};
+
+TomlFile read_toml_file(const Path& path) { return {path, parse_toml(read_text(path), path).root}; }
+
+// The nearest comes first.
+std::vector<TomlFile> config_files(const CargoWorkspace& workspace) {
+  std::vector<Path> files = possible_config_files(workspace.manifest.parent_path());
   std::erase_if(files, [](const Path& file) { return !is_file(file); });
-  return files;
+  return mapped(files, read_toml_file);
 }
 
-// The value at `keys` in that very profile, or null. A config file overrides the manifest.
-Json own_setting(const CargoWorkspace& workspace, const std::string& profile,
-                 const std::vector<std::string>& keys) {
-  const std::string variable =
-      "CARGO_PROFILE_" + uppercase(replaced(profile + "_" + joined(keys, "_"), "-", "_"));
-  if (const auto given = environment(variable.c_str()))
-    return Json::accept(*given) ? parse_json(*given) : Json(*given);
-  std::vector<Path> files = config_files(workspace.manifest.parent_path());
-  files.push_back(workspace.root / "Cargo.toml");
-  for (const Path& file : files) {
-    const Json root = parse_toml(read_text(file), file).root;
-    const Json* value = &optional_field(optional_field(root, "profile"), profile);
-    for (const std::string& key : keys) value = &optional_field(*value, key);
-    if (!value->is_null()) return *value;
+// Null if there is none.
+const Json& value_at(const TomlFile& file, const Keys& keys) {
+  const Json* value = &file.root;
+  for (const std::string& key : keys) value = &optional_field(*value, key);
+  return *value;
+}
+
+// `own` gives the value at some keys of the configuration, or null.
+Json inherited_setting(std::string profile, const Keys& keys,
+                       const std::function<Json(const Keys&)>& own) {
+  for (std::set<std::string> seen; seen.insert(profile).second;) {
+    Keys whole{"profile", profile};
+    append(whole, keys);
+    if (Json value = own(whole); !value.is_null()) return value;
+    if (const Json parent = own({"profile", profile, "inherits"}); parent.is_string())
+      profile = string_of(parent);
   }
   return {};
 }
@@ -48,24 +62,41 @@ std::string users_rustc_wrapper(const CargoWorkspace& workspace) {
   for (const char* variable : {"RUSTC_WRAPPER", "CARGO_BUILD_RUSTC_WRAPPER"}) {
     if (const auto wrapper = environment(variable)) return *wrapper;
   }
-  for (const Path& file : config_files(workspace.manifest.parent_path())) {
-    const Json config = parse_toml(read_text(file), file).root;
-    const Json& wrapper = optional_field(optional_field(config, "build"), "rustc-wrapper");
+  for (const TomlFile& file : config_files(workspace)) {
+    const Json& wrapper = value_at(file, {"build", "rustc-wrapper"});
     if (!wrapper.is_string()) continue;
     const Path program = string_of(wrapper);
-    return program.has_parent_path() ? file.parent_path().parent_path() / program : program;
+    return program.has_parent_path() ? file.path.parent_path().parent_path() / program : program;
   }
   return "";
 }
 
-Json profile_setting(const CargoWorkspace& workspace, std::string profile,
-                     const std::vector<std::string>& keys) {
-  while (true) {
-    if (Json value = own_setting(workspace, profile, keys); !value.is_null()) return value;
-    const Json parent = own_setting(workspace, profile, {"inherits"});
-    if (parent.is_null()) return {};
-    profile = string_of(parent);
-  }
+void add_rustc_wrapper(std::map<std::string, std::string>& variables, const Path& wrapper,
+                       const CargoWorkspace& workspace) {
+  variables["SOROPROF_NEXT_WRAPPER"] = variables.contains("RUSTC_WRAPPER")
+                                           ? variables["RUSTC_WRAPPER"]
+                                           : users_rustc_wrapper(workspace);
+  variables["RUSTC_WRAPPER"] = wrapper;
+}
+
+// A variable overrides a config file, and that overrides the manifest.
+Json profile_setting(const CargoWorkspace& workspace, const std::string& profile, const Keys& keys) {
+  std::vector<TomlFile> files = config_files(workspace);
+  files.push_back(read_toml_file(workspace.root / "Cargo.toml"));
+  return inherited_setting(profile, keys, [&](const Keys& whole) -> Json {
+    const std::string variable = "CARGO_" + uppercase(replaced(joined(whole, "_"), "-", "_"));
+    if (const auto given = environment(variable.c_str()))
+      return Json::accept(*given) ? parse_json(*given) : Json(*given);
+    for (const TomlFile& file : files) {
+      if (const Json& value = value_at(file, whole); !value.is_null()) return value;
+    }
+    return {};
+  });
+}
+
+Json manifest_profile_setting(const Path& manifest, const std::string& profile, const Keys& keys) {
+  const TomlFile file = read_toml_file(manifest);
+  return inherited_setting(profile, keys, [&](const Keys& whole) { return value_at(file, whole); });
 }
 
 bool strips_names(const CargoWorkspace& workspace, const std::string& profile) {
@@ -75,9 +106,9 @@ bool strips_names(const CargoWorkspace& workspace, const std::string& profile) {
 
 std::vector<std::string> configs_with_stack_flag(const CargoWorkspace& workspace) {
   std::vector<std::string> found;
-  for (const Path& file : config_files(workspace.manifest.parent_path())) {
-    if (to_text(parse_toml(read_text(file), file).root).find("stack-size=") != std::string::npos)
-      add_once(found, file.string());
+  for (const TomlFile& file : config_files(workspace)) {
+    if (to_text(file.root).find("stack-size=") != std::string::npos)
+      add_once(found, file.path.string());
   }
   return found;
 }

@@ -58,7 +58,8 @@ std::vector<std::string> without_testutils(std::vector<std::string> features,
   return features;
 }
 
-// The member's own features that a run of tests asks for, and that Wasm can have.
+// The member's own features that a run of tests asks for, but for those that turn on testutils.
+// A name with no crate before it applies only to the members that are tested.
 std::vector<std::string> asked_of(const CargoPackage& member, const CargoWorkspace& workspace,
                                   const CrateOptions& options, bool takes_plain_names) {
   std::vector<std::string> asked;

@@ -15,8 +15,8 @@ inline constexpr const char* accepted_stack_key = "accept-stack-size";
 struct CargoPackage {
   std::string name;
   Path manifest;
-  std::string
-      library;  // The name of its Wasm file, without the extension; empty if it has no library.
+  // The name of its Wasm file, without the extension. It is empty if the package has no library.
+  std::string library;
   bool is_contract = false;
   bool is_default = false;  // Built when no package is named.
   std::vector<std::string> features;
@@ -24,7 +24,8 @@ struct CargoPackage {
   std::vector<std::string> dev_dependencies;
   std::vector<Path> local_dependencies;  // Their folders.
   Path source;                           // The root of its library.
-  bool needs_testutils = false;          // Even outside its tests, so it cannot be built as Wasm.
+  // It turns on the SDK's testutils even outside its tests, and so cannot be built as Wasm.
+  bool needs_testutils = false;
   std::optional<Path> build_script;
   std::vector<std::string> targets;  // The crate names of its library, its tests and the rest.
   std::optional<std::uint64_t> accepted_stack_size;

@@ -152,7 +152,7 @@ class Builder {
     return overlay;
   }
 
-  // One of another workspace is taken as its owner left it, and built only if it is not there.
+  // A contract of another workspace is used as it was last built, and built only if it is missing.
   std::optional<Bytes> wasm_for(const WasmImport& import) {
     if (built_.contains(import.library)) return built_[import.library];
     if (fs::exists(import.file)) return read_file(import.file);
@@ -207,7 +207,8 @@ class Builder {
     return deployed.bytes;
   }
 
-  // Many settings give the same code, and a second search gives all of the first one's.
+  // The optimised code is kept, because many settings compile to the same code, and a second
+  // `optimize` tries the same settings again.
   Bytes candidate_of(const wasm::Module& debug_build) {
     Bytes plain = with_meta_and_spec(debug_build).bytes;
     std::vector<std::string> flags = options_.cli.optimizer_options();
@@ -218,7 +219,7 @@ class Builder {
     return read_file(kept);
   }
 
-  // The same code can come from source whose lines have moved, so its being there is not enough.
+  // The debug builds are compared too, since source whose lines have moved gives the same code.
   [[nodiscard]] bool is_stored(const Bytes& deployed, const wasm::Module& debug_build) const {
     try {
       const auto stored = store_.find(wasm::decode(deployed));

@@ -47,8 +47,8 @@ std::vector<BuiltContract> build_crates(const CrateOptions& options);
 // Throws an Error, before building any, if they choose several.
 BuiltContract build_crate(const CrateOptions& options);
 
-// In these three, `options` are those of a run of tests. Each contract gets the features of
-// `features_as_tested`.
+// The functions below take the options of a run of tests. They build each contract with the
+// features that `features_as_tested` gives for it.
 
 // What the tests of some packages import, and how to compile them against it.
 struct ImportedBuilds {

@@ -3,11 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 
+#include "base/json.h"
 #include "base/lists.h"
 #include "base/text.h"
-#include "base/toml_table.h"
 #include "engine/wasm/stack.h"
 #include "engine/wasm/stack_shortfall.h"
 #include "project/cargo/cargo.h"
@@ -15,20 +14,6 @@
 
 namespace soroprof {
 namespace {
-
-// stellar-cli reads only the root manifest, and no default counts. See `check_overflow_checks` in
-// its cmd/soroban-cli/src/commands/contract/build.rs.
-bool manifest_checks_overflow(const Path& manifest, std::string profile) {
-  const Json root = parse_toml(read_text(manifest), manifest).root;
-  for (std::set<std::string> seen; seen.insert(profile).second;) {
-    const Json& table = optional_field(optional_field(root, "profile"), profile);
-    if (const Json& value = optional_field(table, "overflow-checks"); value.is_boolean())
-      return value == true;
-    if (const Json& parent = optional_field(table, "inherits"); parent.is_string())
-      profile = string_of(parent);
-  }
-  return false;
-}
 
 // Rust's strings have no end mark, so this is as far as the text could be a path.
 ByteView path_at(ByteView wasm, std::size_t start) {
@@ -40,7 +25,7 @@ ByteView path_at(ByteView wasm, std::size_t start) {
   return suffix == ByteView::npos ? text : text.substr(0, suffix + 3);
 }
 
-// A home such as /root may be in an address by chance, so a name in that folder must follow it.
+// A short home such as /root may occur in other text, so this lists the paths of what is in it.
 std::vector<std::string> starts_of_own_paths() {
   std::vector<std::string> starts{(cargo_home() / "").string()};
   std::error_code unreadable;
@@ -55,7 +40,10 @@ std::vector<std::string> starts_of_own_paths() {
 
 void require_stellar_cli_accepts(const CargoWorkspace& workspace, const CrateOptions& options) {
   const Path manifest = workspace.root / "Cargo.toml";
-  if (options.cli.needs_overflow_checks() && !manifest_checks_overflow(manifest, options.profile))
+  // stellar-cli reads only the root manifest, and no default counts. See `check_overflow_checks` in
+  // its cmd/soroban-cli/src/commands/contract/build.rs.
+  if (options.cli.needs_overflow_checks() &&
+      manifest_profile_setting(manifest, options.profile, {"overflow-checks"}) != true)
     throw Error(fmt::format("the profile '{}' does not turn on overflow-checks, so arithmetic "
                             "would wrap silently, and stellar-cli refuses to build it",
                             options.profile),

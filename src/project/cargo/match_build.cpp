@@ -50,14 +50,13 @@ bool was_optimized(const wasm::Module& module) {
 
 std::vector<std::string> functions_only_in(const wasm::Module& first, const wasm::Module& second) {
   std::vector<std::string> names;
-  for (const wasm::Export& entry : first.exports) {
-    if (entry.function != wasm::no_function && entry.name != "_" && !second.exported(entry.name))
-      names.push_back(printable(entry.name));
+  for (const std::string& name : first.contract_functions()) {
+    if (!second.exported(name)) names.push_back(printable(name));
   }
   return names;
 }
 
-// A stranger wrote the meta, so nothing else from it goes into a command that we suggest.
+// The meta is untrusted, so only text that is a plain version goes into a command that we suggest.
 bool is_version(const std::string& text) {
   return !text.empty() && std::isdigit(static_cast<unsigned char>(text[0])) != 0 &&
          std::ranges::all_of(text, [](unsigned char letter) {
@@ -69,7 +68,7 @@ std::string install_command(const std::string& rustc) {
   return fmt::format("rustup toolchain install {} --target {}", rustc, wasm_target_of(rustc));
 }
 
-// Only what the two modules show.
+// Lists only differences that the two modules prove, and guesses at none.
 std::vector<std::string> differences_between(const wasm::Module& deployed,
                                              const wasm::Module& built) {
   std::vector<std::string> found;
@@ -99,8 +98,7 @@ std::string unknown_cause(const wasm::Module& deployed) {
   if (!meta.contains("rsver")) open.emplace_back("the version of rustc");
   if (!meta.contains("rssdkver")) open.emplace_back("the version of soroban-sdk");
   return "The cause is not known. The two have the same functions, and no version that the "
-         "deployed "
-         "code records differs. It does not record " +
+         "deployed code records differs. It does not record " +
          joined(open, ", ") + " or how wasm-opt was run.";
 }
 
@@ -190,8 +188,7 @@ BuildMatch match_build(const Bytes& deployed, CrateOptions options) {
   append(first->differences, attempts);
   first->differences.push_back(
       fmt::format("Optimiser: by the size of its calls, the deployed code {} through wasm-opt{}, "
-                  "and this build "
-                  "was made likewise{}.",
+                  "and this build was made likewise{}.",
                   options.optimize ? "went" : "did not go",
                   meta.contains("cliver") ? " (stellar-cli " + meta["cliver"] + ")" : "",
                   options.optimize ? ", with Binaryen 116" : ""));

@@ -13,8 +13,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Any package may be one that the contract uses, and the build then says whether it matters. Dates
-// are coarse, so a file of the same date may be the newer one.
+// This looks at every package, since a needless build costs only time. Dates are coarse, so a
+// source file with the same date as the Wasm counts as newer.
 bool has_newer_source(const CargoWorkspace& workspace, const Path& wasm_file) {
   std::vector<Path> files{workspace.root / "Cargo.toml", workspace.root / "Cargo.lock"};
   for (const CargoPackage& package : workspace.packages) {

@@ -8,7 +8,7 @@
 
 namespace soroprof {
 
-// They run alike, whatever their meta and their debug information say.
+// Whether they differ only in custom sections, such as their meta and their debug information.
 bool has_same_code(const wasm::Module& one, const wasm::Module& other);
 
 // The library that a build's file is of: "pool" for pool.wasm and for pool.optimized.wasm.

@@ -15,7 +15,7 @@ using ContractMeta = std::vector<std::pair<std::string, std::string>>;
 
 class StellarCli {
  public:
-  // It builds as the latest does, but does not sign the meta with a version.
+  // This builds as the latest version does, but writes no version into the contract's meta.
   StellarCli() = default;
   // "28.1.0", "28.1.0#REVISION", or the first line of `stellar --version`. Throws Error.
   explicit StellarCli(const std::string& version);
@@ -24,7 +24,7 @@ class StellarCli {
   [[nodiscard]] bool shakes_spec() const { return number_ >= Number{25, 2, 0}; }
   [[nodiscard]] bool needs_overflow_checks() const { return number_ >= Number{25, 0, 0}; }
   [[nodiscard]] bool refuses_rustc(const std::string& version) const;
-  // Those by which the SDK knows what is building it.
+  // The environment variables by which the SDK knows what is building it.
   [[nodiscard]] std::map<std::string, std::string> variables() const;
   [[nodiscard]] std::vector<std::string> optimizer_options() const;
   // What it appends to Cargo's output.

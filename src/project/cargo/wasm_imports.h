@@ -1,6 +1,6 @@
-// Which of a workspace's crates need a contract's built Wasm to compile. Cargo does not know: the
-// need is written in the source, as `contractimport!(file =
-// "../target/wasm32v1-none/release/pair.wasm")`.
+// Which of a workspace's crates need a contract's built Wasm to compile. Cargo does not know,
+// because only the source says so:
+//   contractimport!(file = "../target/wasm32v1-none/release/pair.wasm")
 #pragma once
 
 #include <set>
@@ -15,15 +15,16 @@ struct WasmImport {
   std::string library;  // As CargoPackage has it.
   // Each folder that the path, as it is written, starts from or leads through.
   std::vector<Path> folders;
-  bool by_test = false;  // Tests compile after every contract, so theirs set no order.
+  // Only tests compile it. They are compiled last, so it does not affect the order of builds.
+  bool by_test = false;
 };
 
 // By crate, the features that are on in a contract's Wasm. It is asked only where a `cfg` needs it.
 using FeaturesInWasm =
     std::function<std::map<std::string, std::set<std::string>>(const CargoPackage& contract)>;
 
-// Only those of a file in a target folder, for any Wasm target and any profile. With no
-// `features`, an import that a feature can turn on is not `by_test`.
+// The imports that name a build's output, for any Wasm target and any profile. Without `features`,
+// an import that a feature can turn on is taken to be in the Wasm, and so is not `by_test`.
 std::vector<WasmImport> imports_in(const CargoWorkspace& workspace,
                                    const FeaturesInWasm& features = {});
 

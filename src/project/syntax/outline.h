@@ -42,7 +42,7 @@ struct Syntax {
   std::uint32_t line = 0;
   std::size_t offset = 0;  // In bytes, of the token that gives it its line.
   const Syntax* parent = nullptr;
-  std::span<const Syntax> inside;  // All that it holds, however deep, each before its own.
+  std::span<const Syntax> inside;  // All the nodes below it, in depth-first order.
 
   [[nodiscard]] std::vector<const Syntax*> children() const;
   // The first of that kind, or null.
