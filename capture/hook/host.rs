@@ -9,13 +9,21 @@ use crate::host::frame::Frame;
 use crate::storage::{AccessType, Footprint};
 use crate::xdr::{LedgerKey, ScAddress, ScVal, SorobanAuthorizationEntry};
 use crate::{Host, HostError, Val};
-use std::{cell::RefCell, collections::HashMap, rc::Rc};
+use std::any::Any;
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+use std::rc::{Rc, Weak};
+
+/// It is called as a constructor begins, and what it returns is dropped as the constructor ends.
+type ConstructorWatcher = fn(&Host, ScAddress, &[Val]) -> Option<Box<dyn Any>>;
 
 thread_local! {
-    /// The host takes its entries apart, so they are kept here, by `soroprof_auth_key`.
+    /// The host takes its auth entries apart, so they are kept here, by `soroprof_auth_key`.
     static ENTRIES: RefCell<HashMap<Vec<u64>, Vec<SorobanAuthorizationEntry>>> = RefCell::default();
-    /// Each key that a call uses, and whether it writes it. Older hosts add up all their calls' keys.
-    static ACCESSES: RefCell<Option<Vec<(Rc<LedgerKey>, bool)>>> = RefCell::default();
+    /// Each use of a key, and whether it is a write. The host's own footprint will not do, because
+    /// in older hosts it holds the keys of all calls so far.
+    static ACCESSES: RefCell<Vec<(Rc<LedgerKey>, bool)>> = RefCell::default();
+    static WATCHER: Cell<Option<ConstructorWatcher>> = Cell::default();
 }
 
 impl Footprint {
@@ -25,11 +33,7 @@ impl Footprint {
         access: AccessType,
         budget: &Budget,
     ) -> Result<(), HostError> {
-        ACCESSES.with_borrow_mut(|accesses| {
-            if let Some(accesses) = accesses {
-                accesses.push((key.clone(), access == AccessType::ReadWrite));
-            }
-        });
+        ACCESSES.with_borrow_mut(|all| all.push((key.clone(), access == AccessType::ReadWrite)));
         self.record_access(key, access, budget)
     }
 }
@@ -46,17 +50,34 @@ impl Host {
         result
     }
 
-    /// The keys are in order, and each is there once.
-    pub fn soroprof_footprint_of<T>(
-        &self,
-        call: impl FnOnce() -> T,
-    ) -> (T, Vec<(Rc<LedgerKey>, bool)>) {
-        ACCESSES.set(Some(Vec::new()));
-        let result = call();
-        let mut keys = ACCESSES.take().unwrap_or_default();
+    /// It tells this host from any other, without keeping it alive.
+    pub fn soroprof_identity(&self) -> Weak<dyn Any> {
+        let budget: Rc<dyn Any> = self.budget_cloned().0;
+        Rc::downgrade(&budget)
+    }
+
+    pub fn soroprof_watch_constructors(watcher: ConstructorWatcher) {
+        WATCHER.set(Some(watcher));
+    }
+
+    pub fn soroprof_constructing(&self, contract: ScAddress, args: &[Val]) -> Option<Box<dyn Any>> {
+        WATCHER.get()?(self, contract, args)
+    }
+
+    pub fn soroprof_forget_accesses() {
+        ACCESSES.with_borrow_mut(Vec::clear);
+    }
+
+    pub fn soroprof_access_count() -> usize {
+        ACCESSES.with_borrow(Vec::len)
+    }
+
+    /// The keys that were used after the first `skipped` accesses, in order and each once.
+    pub fn soroprof_footprint(skipped: usize) -> Vec<(Rc<LedgerKey>, bool)> {
+        let mut keys = ACCESSES.with_borrow(|all| all[skipped..].to_vec());
         keys.sort_by(|one, other| one.0.cmp(&other.0).then(other.1.cmp(&one.1)));
         keys.dedup_by(|later, first| later.0 == first.0);
-        (result, keys)
+        keys
     }
 
     pub fn soroprof_value(&self, value: Val) -> Option<ScVal> {
@@ -95,8 +116,8 @@ impl Host {
         Some(ENTRIES.with_borrow(|known| known.get(&key).cloned().unwrap_or_default()))
     }
 
-    /// A client sets entries aside and puts them back. Each entry's address is an object of its
-    /// own, so their handles say which entries are in force.
+    /// Identifies the auth entries in force. A client swaps entries out and back in without calling
+    /// `set_authorization_entries`, but each entry's address keeps a handle that no other has.
     fn soroprof_auth_key(&self) -> Option<Vec<u64>> {
         let manager = self.try_borrow_authorization_manager().ok()?;
         if matches!(manager.mode, AuthorizationMode::Recording(..)) {

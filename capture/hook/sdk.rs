@@ -4,22 +4,33 @@
 //! src/workload/tests/hook.cpp has edited to call it. It must build on SDK 21 to 30 with Rust 1.74.
 
 use super::internal::storage::{EntryWithLiveUntil, SnapshotSource};
-use super::internal::xdr::{LedgerKey, Limits, ScVal, WriteXdr};
+use super::internal::xdr::{LedgerKey, Limits, ScAddress, ScVal, WriteXdr};
 use super::internal::{self, AddressObject, Host, HostError, Symbol, Val, VecObject};
 use super::Env;
 use crate::testutils::ContractFunctionSet;
+use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::convert::Infallible;
-use std::{fs::File, io::Write, path::PathBuf, rc::Rc};
+use std::rc::{Rc, Weak};
+use std::{fs::File, io::Write, path::PathBuf};
 
 type Field = Vec<u8>;
 type Stored = (Rc<LedgerKey>, Option<EntryWithLiveUntil>);
+
+/// An `Env`'s entries, as they were last written down.
+struct Ledger {
+    host: Weak<dyn Any>,
+    number: usize,
+    entries: Vec<Stored>,
+}
 
 // Each test has a thread of its own.
 thread_local! {
     static OUTPUT: RefCell<Option<File>> = RefCell::new(open_output());
     static UNWRITTEN: RefCell<Vec<u8>> = RefCell::default();
-    static LAST_LEDGER: RefCell<Vec<Stored>> = RefCell::default();
+    /// The last is that of the `Env` which was last called.
+    static LEDGERS: RefCell<Vec<Ledger>> = RefCell::default();
+    static LEDGER_COUNT: Cell<usize> = Cell::default();
     static IS_IN_CALL: Cell<bool> = Cell::default();
     static IS_IN_SETUP: Cell<bool> = Cell::default();
 }
@@ -80,8 +91,8 @@ fn record_entry(tag: &str, (entry, live_until): &EntryWithLiveUntil) {
     record(tag, [xdr(Some(&**entry)), live_until]);
 }
 
-/// Both lists are in the order of their keys. An `Env` never forgets a key, so one that is missing
-/// means that this is another `Env`.
+/// Both lists are in the order of their keys. The result is `None` if a key is missing, which only
+/// happens when the host rolls back a frame in which a constructor ran.
 fn changes<'a>(before: &[Stored], now: &'a [Stored]) -> Option<Vec<&'a Stored>> {
     let mut before = before.iter().peekable();
     let changed = now
@@ -108,22 +119,40 @@ fn record_ledger(host: &Host) {
         record("ledger", numbers.map(text).into_iter().chain(others));
         Ok(())
     });
-    let now = host.get_stored_entries().unwrap_or_default();
-    let changed = changes(&LAST_LEDGER.take(), &now).unwrap_or_else(|| {
-        record("reset", []);
-        now.iter().collect()
-    });
+}
+
+/// Writes down the entries that have changed since this was last done for that host.
+fn record_entries(host: &Host) {
+    let Ok(now) = host.get_stored_entries() else {
+        return;
+    };
+    let identity = host.soroprof_identity();
+    let mut ledgers = LEDGERS.take();
+    ledgers.retain(|it| it.host.strong_count() > 0);
+    let known = ledgers.iter().position(|it| it.host.ptr_eq(&identity));
+    let (number, changed) = known
+        .map(|index| ledgers.remove(index))
+        .and_then(|before| Some((before.number, changes(&before.entries, &now)?)))
+        .unwrap_or_else(|| {
+            let number = LEDGER_COUNT.replace(LEDGER_COUNT.get() + 1);
+            (number, now.iter().collect())
+        });
+    record("env", [text(number)]);
     for (key, value) in changed {
         match value {
             Some(entry) => record_entry("entry", entry),
             None => record("gone", [xdr(Some(&**key))]),
         }
     }
-    LAST_LEDGER.set(now);
+    ledgers.push(Ledger {
+        host: identity,
+        number,
+        entries: now,
+    });
+    LEDGERS.set(ledgers);
 }
 
 fn record_call(host: &Host, contract: AddressObject, function: Field, arguments: VecObject) {
-    record_ledger(host);
     let mut fields = vec![value_of(host, contract.to_val()), function];
     match host.soroprof_value(arguments.to_val()) {
         Some(ScVal::Vec(Some(values))) => fields.extend(values.iter().map(Some).map(xdr)),
@@ -135,23 +164,46 @@ fn record_call(host: &Host, contract: AddressObject, function: Field, arguments:
     }
 }
 
-fn record_outcome(host: &Host, value: Val, footprint: &[(Rc<LedgerKey>, bool)]) {
+fn record_keys(tag: &str, footprint: &[(Rc<LedgerKey>, bool)], is_written: bool) {
+    let keys = footprint.iter().filter(|it| it.1 == is_written);
+    record(tag, keys.map(|it| xdr(Some(&*it.0))));
+}
+
+fn record_outcome(host: &Host, value: Val) {
+    let footprint = Host::soroprof_footprint(0);
     record("result", [value_of(host, value)]);
-    for (tag, is_written) in [("read", false), ("written", true)] {
-        let keys = footprint.iter().filter(|it| it.1 == is_written);
-        record(tag, keys.map(|it| xdr(Some(&*it.0))));
-    }
+    record_keys("read", &footprint, false);
+    record_keys("written", &footprint, true);
     for (address, calls) in host.get_authenticated_authorizations().unwrap_or_default() {
         record("authorized", [xdr(Some(&address)), xdr(Some(&calls))]);
     }
 }
 
 /// Writes a call's records when it is dropped, so that one which panics is kept too.
-struct TopLevelCall;
+struct TopLevelCall(Host);
+
+impl TopLevelCall {
+    /// The result is `None` inside another call, and when nothing is being captured.
+    fn begin(host: &Host, record_start: impl FnOnce()) -> Option<Self> {
+        if IS_IN_SETUP.get() || IS_IN_CALL.get() || OUTPUT.with_borrow(Option::is_none) {
+            return None;
+        }
+        host.soroprof_unmetered(|| {
+            record_ledger(host);
+            record_entries(host);
+            record_start();
+        });
+        Host::soroprof_forget_accesses();
+        IS_IN_CALL.set(true);
+        Some(Self(host.clone()))
+    }
+}
 
 impl Drop for TopLevelCall {
     fn drop(&mut self) {
         IS_IN_CALL.set(false);
+        // This tells what the call wrote from what the test goes on to change by itself.
+        self.0.soroprof_unmetered(|| record_entries(&self.0));
         OUTPUT.with_borrow_mut(|output| {
             let written = output.as_mut().map(|it| it.write_all(&UNWRITTEN.take()));
             written.unwrap_or(Ok(())).unwrap_or_else(complain);
@@ -166,20 +218,30 @@ fn watch(
     arguments: VecObject,
     call: impl FnOnce() -> Result<Val, HostError>,
 ) -> Result<Val, HostError> {
-    let is_top_level = !host.has_frame().unwrap_or(true) && !IS_IN_SETUP.get() && !IS_IN_CALL.get();
-    if !is_top_level || OUTPUT.with_borrow(Option::is_none) {
+    // Under `as_contract` there is a frame, and no transaction could make that call.
+    if host.has_frame().unwrap_or(true) {
         return call();
     }
-    host.soroprof_unmetered(|| record_call(host, contract, function(), arguments));
-    IS_IN_CALL.set(true);
-    let _call = TopLevelCall;
-    let (result, footprint) = host.soroprof_footprint_of(call);
+    let record_start = || record_call(host, contract, function(), arguments);
+    let Some(_call) = TopLevelCall::begin(host, record_start) else {
+        return call();
+    };
+    let result = call();
     let value = match &result {
         Ok(value) => *value,
         Err(failure) => failure.error.to_val(),
     };
-    host.soroprof_unmetered(|| record_outcome(host, value, &footprint));
+    host.soroprof_unmetered(|| record_outcome(host, value));
     result
+}
+
+fn watch_constructor(host: &Host, contract: ScAddress, arguments: &[Val]) -> Option<Box<dyn Any>> {
+    let call = TopLevelCall::begin(host, || {
+        let start = [xdr(Some(&ScVal::Address(contract))), text("__constructor")];
+        let values = arguments.iter().map(|it| value_of(host, *it));
+        record("constructor", start.into_iter().chain(values));
+    })?;
+    Some(Box::new(call))
 }
 
 fn invoke(
@@ -246,20 +308,26 @@ impl Drop for Setup {
 /// A native contract. Its type says which crate it is from, and its answers can stand in for it.
 pub(super) struct Native<T>(pub(super) T);
 
-/// The fields of a `native` record, whose first is the result or the error that was raised. A
-/// plain panic has neither.
-struct NativeCall(Vec<Field>, Host);
+/// Writes a `native` record when it is dropped.
+struct NativeCall {
+    /// The first is the result, or the error that was raised. A plain panic has neither.
+    fields: Vec<Field>,
+    host: Host,
+    accesses_before: usize,
+}
 
 impl Drop for NativeCall {
     fn drop(&mut self) {
-        let host = &self.1;
+        let host = &self.host;
         if let Some(error) = host
             .soroprof_raised_error()
             .filter(|_| std::thread::panicking())
         {
-            self.0[0] = host.soroprof_unmetered(|| value_of(host, error));
+            self.fields[0] = host.soroprof_unmetered(|| value_of(host, error));
         }
-        record("native", std::mem::take(&mut self.0));
+        record("native", std::mem::take(&mut self.fields));
+        let footprint = Host::soroprof_footprint(self.accesses_before);
+        record_keys("native_wrote", &footprint, true);
     }
 }
 
@@ -277,10 +345,14 @@ impl<T: ContractFunctionSet> ContractFunctionSet for Native<T> {
             text(std::any::type_name::<T>()),
             text(function),
         ];
-        let mut call = NativeCall(fields, host.clone());
-        call.0.extend(arguments.iter().map(encode));
+        let mut call = NativeCall {
+            fields,
+            host: host.clone(),
+            accesses_before: Host::soroprof_access_count(),
+        };
+        call.fields.extend(arguments.iter().map(encode));
         let result = self.0.call(function, env, arguments);
-        call.0[0] = result.as_ref().map(encode).unwrap_or_default();
+        call.fields[0] = result.as_ref().map(encode).unwrap_or_default();
         result
     }
 }
@@ -292,7 +364,8 @@ impl SnapshotSource for Source {
     fn get(&self, key: &Rc<LedgerKey>) -> Result<Option<EntryWithLiveUntil>, HostError> {
         let found = self.0.get(key)?;
         // The host also asks for entries that it holds, which the test may have changed since.
-        let is_held = || LAST_LEDGER.with_borrow(|held| held.iter().any(|it| it.0 == *key));
+        let holds = |ledger: &Ledger| ledger.entries.iter().any(|it| it.0 == *key);
+        let is_held = || LEDGERS.with_borrow(|all| all.last().is_some_and(holds));
         if let Some(entry) = found.as_ref().filter(|_| IS_IN_CALL.get() && !is_held()) {
             record_entry("fetched", entry);
         }
@@ -300,6 +373,8 @@ impl SnapshotSource for Source {
     }
 }
 
+/// Every `Env` calls this as it is made.
 pub(super) fn source(inner: Rc<dyn SnapshotSource>) -> Rc<dyn SnapshotSource> {
+    Host::soroprof_watch_constructors(watch_constructor);
     Rc::new(Source(inner))
 }

@@ -72,7 +72,7 @@ class TestProfiler {
     if (mark.calls == 0)
       throw Error("its closure calls no contract", "Wrap one call of a contract's client.");
     const TestCall& last = test.calls.at(mark.first_call + mark.calls - 1);
-    TestReplay replayed = replayer_.replay(last, mark.name);
+    TestReplay replayed = make_call({&test, &last, {}, mark.name}, replayer_);
     if (mark.calls > 1) replayed.input.notes.push_back(diagnostic(note::several_calls));
     ProfiledCall call =
         Profiler(request_.sources.replay, &symbols_).profile(std::move(replayed.input));
@@ -101,7 +101,7 @@ class TestProfiler {
     options.thorough = true;
     site.write(table, [&](const NamedCall& each) {
       const ProfiledCall call =
-          Profiler(options, &symbols).profile(replayer_.replay(*each.call, each.name).input);
+          Profiler(options, &symbols).profile(make_call(each, replayer_).input);
       return render_call(call, request_.view, format_named("html"));
     });
   }

@@ -2,34 +2,34 @@
 
 #include <chrono>
 #include <mutex>
+#include <span>
 #include <thread>
 
 #include "base/json.h"
 #include "base/ordered_work.h"
 #include "base/task.h"
+#include "workload/tests/test_sandbox.h"
 
 namespace soroprof {
 namespace {
 
-using SameCalls = std::vector<NamedCall>;
+// Null if the call can be profiled.
+const char* why_left_out(ContractKind callee) {
+  if (callee == ContractKind::mock)
+    return "no build has that function: it is a mock's, or only for tests";
+  if (callee == ContractKind::not_built) return "the contract did not build";
+  return callee == ContractKind::absent ? "the call reached no contract" : nullptr;
+}
 
-std::vector<SameCalls> distinct_calls(const std::vector<NamedCall>& calls,
-                                      CostTableBuilder& table) {
-  std::vector<SameCalls> distinct;
-  Interner<Bytes> fingerprints;
-  for (const NamedCall& call : calls) {
-    if (call.callee.kind == ContractKind::mock) {
-      table.leave_out(call, "no build has that function: it is a mock's, or only for tests");
-    } else if (call.callee.kind == ContractKind::not_built) {
-      table.leave_out(call, "the contract did not build");
-    } else if (call.callee.kind == ContractKind::absent) {
-      table.leave_out(call, "the call reached no contract");
-    } else {
-      const std::size_t index = fingerprints(call.call->fingerprint);
-      (index < distinct.size() ? distinct[index] : distinct.emplace_back()).push_back(call);
-    }
-  }
-  return distinct;
+SameCalls make_in(TestSandbox& sandbox, const NamedCall& call) {
+  SameCalls made{{call}};
+  const auto index = static_cast<std::size_t>(call.call - call.test->calls.data());
+  const auto error = refusal_of([&] {
+    decoding([&] { made.replay = sandbox.make(index, call.name); },
+             [](const std::string& reason) { return Error("it cannot be replayed: " + reason, ""); });
+  });
+  if (error) made.refusal = error->what();
+  return made;
 }
 
 // A finder keeps what it has read, and is for one thread at a time.
@@ -52,11 +52,12 @@ struct Replayed {
   Profile profile;
 };
 
-Replayed replay_one(const NamedCall& named, const CallReplayer& replayer, const SuiteReplay& replay,
+Replayed replay_one(SameCalls& same, const SuiteReplay& replay,
                     SymbolFinders& finders) {
-  Replayed made;
+  Replayed made{same.refusal};
+  if (!made.refusal.empty()) return made;
   const auto work = [&] {
-    TestReplay replayed = replayer.replay(*named.call, named.name);
+    TestReplay replayed = std::move(same.replay);
     made.figures = figures_of(replayed);
     if (!replay.take) return;
 
@@ -96,26 +97,63 @@ class ReplayProgress {
 
 }  // namespace
 
+std::vector<SameCalls> make_calls(const std::vector<NamedCall>& calls, const CallReplayer& replayer) {
+  std::vector<SameCalls> distinct;
+  Interner<Bytes> fingerprints;
+  const auto take = [&](SameCalls& made) {
+    const std::size_t index =
+        fingerprints(made.refusal.empty() ? made.replay.fingerprint : made.calls[0].name);
+    if (index < distinct.size()) return append(distinct[index].calls, made.calls);
+    distinct.push_back(std::move(made));
+  };
+  OrderedWork work(core_count());
+  for (auto first = calls.begin(), last = first; first != calls.end(); first = last) {
+    while (last != calls.end() && last->test == first->test) ++last;
+    work.add([&, first, last]() -> OrderedWork::Sequel {
+      TestSandbox sandbox(replayer, *first->test);
+      const auto made = std::make_shared<std::vector<SameCalls>>();
+      for (const NamedCall& call : std::span(first, last)) {
+        if (why_left_out(call.callee.kind) == nullptr) made->push_back(make_in(sandbox, call));
+      }
+      return [&, made] { std::ranges::for_each(*made, take); };
+    });
+  }
+  work.finish();
+  return distinct;
+}
+
+TestReplay make_call(const NamedCall& call, const CallReplayer& replayer) {
+  TestSandbox sandbox(replayer, *call.test);
+  for (const TestCall& earlier : std::span(call.test->calls.data(), call.call)) {
+    if (why_left_out(replayer.contracts().callee_of(earlier).kind) == nullptr)
+      make_in(sandbox, {call.test, &earlier});
+  }
+  return sandbox.make(static_cast<std::size_t>(call.call - call.test->calls.data()), call.name);
+}
+
 CostTable replay_suite(const TestRun& run, const CallReplayer& replayer,
                        const SuiteReplay& replay) {
   CostTableBuilder table;
   const std::vector<NamedCall> calls = named_calls(run, replayer);
-  const std::vector<SameCalls> distinct = distinct_calls(calls, table);
+  for (const NamedCall& call : calls) {
+    if (const char* reason = why_left_out(call.callee.kind)) table.leave_out(call, reason);
+  }
+  std::vector<SameCalls> distinct = make_calls(calls, replayer);
   tell(fmt::format("The tests made {}. Replaying {}, as identical calls are replayed once.",
                    counted(calls.size(), "call", "calls"), grouped(distinct.size())));
   ReplayProgress progress(distinct.size());
   SymbolFinders finders;
   OrderedWork work(core_count());
-  for (const SameCalls& same : distinct) {
+  for (SameCalls& same : distinct) {
     work.add([&]() -> OrderedWork::Sequel {
       return [&, made = std::make_shared<Replayed>(
-                     replay_one(same.front(), replayer, replay, finders))] {
-        for (const NamedCall& call : same) {
+                     replay_one(same, replay, finders))] {
+        for (const NamedCall& call : same.calls) {
           made->refusal.empty() ? table.add(call, made->figures)
                                 : table.give_up_on(call, made->refusal);
         }
         if (made->refusal.empty() && made->call)
-          replay.take(same, *made->call, made->profile, made->figures);
+          replay.take(same.calls, *made->call, made->profile, made->figures);
         progress.add_one();
       };
     });

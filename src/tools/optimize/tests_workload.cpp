@@ -3,7 +3,7 @@
 #include "base/crypto.h"
 #include "base/task.h"
 #include "stellar/xdr.h"
-#include "tools/cost_table/cost_table.h"
+#include "tools/cost_table/suite_replay.h"
 #include "tools/optimize/workload.h"
 
 namespace soroprof {
@@ -13,30 +13,19 @@ Unknowns replay_tests(const TestRun& run, TestReplayOptions options, const Repla
                       const Builds& builds, const VisitCall& visit) {
   options.builds = builds;
   const CallReplayer replayer(run, options);
-  std::vector<std::pair<NamedCall, std::uint64_t>> distinct;
-  Interner<Bytes> fingerprints;
-  for (const NamedCall& call : named_calls(run, replayer)) {
-    if (call.callee.kind == ContractKind::mock || call.callee.kind == ContractKind::absent ||
-        call.callee.kind == ContractKind::not_built)
-      continue;
-    const std::size_t index = fingerprints(call.call->fingerprint);
-    if (index == distinct.size()) distinct.emplace_back(call, 0);
-    ++distinct[index].second;
-  }
+  const std::vector<SameCalls> distinct = make_calls(named_calls(run, replayer), replayer);
   Unknowns left_out;
   OrderedWork work(core_count());
   for (const auto& item : distinct) {
     stop_if_cancelled();
     work.add([&]() -> OrderedWork::Sequel {
-      const NamedCall& call = item.first;
-      CallInput input;
-      if (const auto refusal =
-              refusal_of([&] { input = replayer.replay(*call.call, call.name).input; })) {
+      const NamedCall& call = item.calls.front();
+      if (!item.refusal.empty()) {
         // An asset reaches a contract only to check its auth.
         if (call.callee.kind == ContractKind::asset && call.call->natives.empty()) return [] {};
-        return [&left_out, own = unknowns_of_refusal(call, refusal->what())] { left_out.add(own); };
+        return [&left_out, own = unknowns_of_refusal(call, item.refusal)] { left_out.add(own); };
       }
-      return visit({printable(call.name), item.second, Profiler(replay).profile(std::move(input))});
+      return visit({printable(call.name), item.calls.size(), Profiler(replay).profile(item.replay.input)});
     });
   }
   work.finish();

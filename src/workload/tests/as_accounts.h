@@ -7,8 +7,8 @@
 #include <map>
 #include <set>
 
-#include "base/json_fwd.h"
 #include "engine/host/ledger_entry.h"
+#include "stellar/address.h"
 
 namespace soroprof {
 
@@ -18,19 +18,18 @@ class AsAccounts {
 
   // The account of each is the sandbox's of that name.
   [[nodiscard]] std::vector<std::string> users() const;
-  // The same XDR value, with each user's account in place of its address.
-  [[nodiscard]] Bytes translated(const char* type, ByteView value) const;
+  // These put each user's account in place of its address, in an ScVal or in an auth entry.
+  [[nodiscard]] Bytes value(ByteView encoded) const;
+  [[nodiscard]] Bytes auth(ByteView encoded) const;
   // The test's ledger, as it would be if those users had been accounts all along.
-  [[nodiscard]] FindEntry translated(FindEntry entries, Bytes network_id) const;
+  [[nodiscard]] FindEntry ledger(FindEntry entries, Bytes network_id) const;
 
  private:
-  using Addresses = std::map<std::string, std::string>;
-
   [[nodiscard]] Bytes classic_entry(const Bytes& key, const FindEntry& entries,
                                     const Bytes& network_id) const;
 
-  Addresses accounts_;  // By the test's address.
-  Addresses users_;     // By account.
+  std::map<Address, Address> accounts_;  // By the test's address.
+  std::map<Address, Address> users_;     // By account.
 };
 
 }  // namespace soroprof

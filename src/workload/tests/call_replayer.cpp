@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/text.h"
 #include "engine/host/diagnostics.h"
 #include "ledger/sandbox/sandbox.h"
 #include "stellar/describe.h"
-#include "stellar/xdr.h"
+#include "stellar/structures.h"
 #include "workload/tests/as_accounts.h"
 
 namespace soroprof {
@@ -15,6 +14,10 @@ namespace {
 
 // The source account that the SDK gives every Env.
 constexpr const char* test_source = "GAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAWHF";
+
+constexpr DiagnosticKind on_state_of_test{
+    "It ran on the ledger that it had in the test. An earlier call gave another result than there, "
+    "and on the ledger that the Wasm left this one {}."};
 
 bool is_same_failure(const std::optional<HostError>& in_test, const HostError& here) {
   if (!in_test) return here.type != ErrorType::contract;
@@ -36,14 +39,8 @@ std::optional<Diagnostic> difference_from(const Bytes& result, const Outcome& ou
                                         : "fails with " + explain_failure(outcome));
 }
 
-// Empty unless the entry has an address's plain credentials.
-std::string signer_of(ByteView entry) {
-  constexpr std::uint32_t address_value = 18;
-  if (!entry.starts_with(big_endian32(1))) return "";
-  const bool is_account = entry.substr(4).starts_with(big_endian32(0));
-  return xdr::address_in(
-      big_endian32(address_value).append(entry.substr(4, hash_size + (is_account ? 8 : 4))));
-}
+// It is empty for the source account's entry.
+std::string signer_of(ByteView entry) { return xdr::decode<xdr::AuthEntry>(entry).signer.text(); }
 
 // `seen` is the footprint and auth, if they need not be found. With `accounts`, the call is made by
 // those in place of the test's users.
@@ -51,51 +48,84 @@ TestReplay attempt(const ReplayLedger& ledger, const LedgerView& view,
                    const std::optional<Discovery>& seen = {},
                    const AsAccounts* accounts = nullptr) {
   const TestCall& call = *ledger.call;
-  const auto translated = [&](const char* type, const Bytes& value) {
-    return accounts != nullptr && !value.empty() ? accounts->translated(type, value) : value;
+  const auto value = [&](const Bytes& in_test) {
+    return accounts != nullptr && !in_test.empty() ? accounts->value(in_test) : in_test;
   };
   LedgerInfo info = call.ledger.info;
   info.protocol = view.ledger.protocol;
   const FindEntry entries = [&](const Bytes& key) { return ledger.find(key); };
   Sandbox sandbox(info, ledger.settings(),
-                  accounts != nullptr ? accounts->translated(entries, info.network_id) : entries);
+                  accounts != nullptr ? accounts->ledger(entries, info.network_id) : entries);
   if (accounts != nullptr) {
     for (const std::string& user : accounts->users()) sandbox.ledger().account(user);
   }
-  const Bytes function = translated(
-      "HostFunction", invoke_function(call.contract, ledger.code->function, call.arguments));
+  const Bytes function =
+      invoke_function(call.contract, ledger.code->function, mapped(call.arguments, value));
   PreparedCall prepared;
   if (seen) {
     prepared = sandbox.prepare_as_seen(function, test_source, *seen);
   } else if (call.auth) {
     prepared =
         sandbox.prepare_with(function, test_source, mapped(*call.auth, [&](const Bytes& entry) {
-                               return GivenAuth{translated("SorobanAuthorizationEntry", entry),
+                               return GivenAuth{accounts != nullptr ? accounts->auth(entry) : entry,
                                                 !ledger.is_mocked(signer_of(entry))};
                              }));
   } else {
     prepared = sandbox.prepare(function, test_source, MissingCheckAuth::stand_in);
   }
-  TestReplay replayed{.outcome = run_on_host(prepared.invocation),
-                      .has_mocked_auth = !prepared.notes.empty()};
-  replayed.difference = difference_from(translated("ScVal", call.result), replayed.outcome);
+  TestReplay replayed{.outcome = prepared.run(), .has_mocked_auth = !prepared.notes.empty()};
+  if (!call.is_varied || !replayed.outcome.succeeded())
+    replayed.difference = difference_from(value(call.result), replayed.outcome);
   replayed.input = input_in(view, "", std::move(prepared.invocation));
   append(replayed.input.notes, prepared.notes);
   return replayed;
 }
 
-// The test's own footprint spares two runs on the recording host.
+bool are_as_in_test(const Writes& writes, const TestCall& call) {
+  const TestLedger after = call.ledger.after_call();
+  return std::ranges::all_of(writes, [&](const auto& write) {
+    return is_same_value(write.second.entry, after.entry_at(write.first));
+  });
+}
+
+// The test's own footprint spares two runs on the recording host. It is trusted only if the Wasm
+// returns and writes what the native code did.
 TestReplay first_attempt(const ReplayLedger& ledger, const LedgerView& view, bool rediscovers) {
   const std::optional<Discovery> seen = rediscovers ? std::nullopt : ledger.footprint_of_test();
   // The source account needs no nonce, which only the recording host knows.
   if (seen && std::ranges::count(seen->auth, test_source, signer_of) == 0) {
     TestReplay replayed = attempt(ledger, view, seen);
-    if (!replayed.difference) return replayed;
+    if (!replayed.difference &&
+        are_as_in_test(ledger.writes_of(replayed.input.invocation, replayed.outcome), *ledger.call))
+      return replayed;
   }
   return attempt(ledger, view);
 }
 
-// A mocked address that is a contract of the test's stays one.
+// Replaces a replay that differs from the test, and its ledger, if on `other` it does not differ.
+void try_instead(const ReplayLedger& other, const LedgerView& view, const DiagnosticKind& reason,
+                 ReplayLedger& ledger, TestReplay& replayed, Diagnostics& notes) {
+  TestReplay again = attempt(other, view);
+  if (again.difference) return;
+  notes.push_back(diagnostic(reason, replayed.difference.value().arguments.back()));
+  replayed = std::move(again);
+  ledger = other;
+}
+
+// The test chose its arguments from the results that it saw, such as an id that was drawn at
+// random. Once the Wasm has given other results, a failure may be only because those arguments do
+// not fit.
+bool may_have_lost_track(const ReplayLedger& ledger, const TestReplay& replayed) {
+  const TestCall& call = *ledger.call;
+  return ledger.state->has_differed && !call.is_varied && call.succeeded() &&
+         !replayed.outcome.succeeded() &&
+         std::ranges::any_of(replayed.input.invocation.footprint, [&](const LedgerEntry& entry) {
+           return ledger.state->departs_at(call.ledger, entry.key);
+         });
+}
+
+// Makes the call again with an account for each mocked user. A signer that is one of the test's
+// real contracts stays a contract.
 TestReplay with_accounts(const ReplayLedger& ledger, const LedgerView& view, TestReplay mocked) {
   std::set<std::string> users;
   for (const Diagnostic& each : mocked.input.notes) {
@@ -116,22 +146,6 @@ TestReplay with_accounts(const ReplayLedger& ledger, const LedgerView& view, Tes
   return again;
 }
 
-// A test that imports a build has it in its ledger, and may have stored its hash anywhere.
-void replace_imported(Invocation& call, const Bytes& old_hash, const Bytes& wasm) {
-  const Bytes new_hash = sha256(wasm);
-  const auto code = std::ranges::find(call.footprint, xdr::code_key(old_hash), &LedgerEntry::key);
-  if (new_hash == old_hash || code == call.footprint.end() || !code->exists()) return;
-  code->entry = make_code_entry(call.ledger.protocol, wasm);
-  if (call.find(xdr::code_key(new_hash)) != nullptr) call.footprint.erase(code);
-  const auto rename = [&](Bytes& bytes) { bytes = replaced(bytes, old_hash, new_hash); };
-  rename(call.function);
-  std::ranges::for_each(call.auth, rename);
-  for (LedgerEntry& entry : call.footprint) {
-    rename(entry.key);
-    if (!xdr::is_code(entry.key)) rename(entry.entry.edit());
-  }
-}
-
 }  // namespace
 
 bool can_be_sent(const TestCall& call) {
@@ -141,8 +155,20 @@ bool can_be_sent(const TestCall& call) {
 CallReplayer::CallReplayer(const TestRun& run, TestReplayOptions options)
     : contracts_(run, options.builds), options_(std::move(options)) {
   std::set<std::uint32_t> protocols;
+  const auto count = [&](const TestCall& call) {
+    protocols.insert(protocol_for(call));
+    ++shared_[call.fingerprint].uses_left;
+  };
   for (const CapturedTest& test : run.tests) {
-    for (const TestCall& call : test.calls) protocols.insert(protocol_for(call));
+    for (const TestCall& call : test.calls) {
+      std::ranges::for_each(call.constructors, count);
+      count(call);
+    }
+  }
+  std::erase_if(shared_, [](const auto& call) { return call.second.uses_left == 1; });
+  for (const auto& [hash, code] : options_.builds) {
+    renewals_.add(run.tests, hash, code);
+    builds_digest_ = sha256(builds_digest_ + hash + code);
   }
   if (protocols.empty()) protocols.insert(options_.ledger.protocol.value_or(default_protocol));
   for (const std::uint32_t number : protocols) {
@@ -161,49 +187,68 @@ CallReplayer::CallReplayer(const TestRun& run, TestReplayOptions options)
   }
 }
 
-// Code from a newer SDK than mainnet's protocol runs only on its own.
 std::uint32_t CallReplayer::protocol_for(const TestCall& call) const {
-  const std::uint32_t own = call.ledger.info.protocol;
-  return options_.ledger.protocol.value_or(
-      own > default_protocol && has_host(own) ? own : default_protocol);
+  return options_.ledger.protocol.value_or(call.ledger.replay_protocol());
 }
 
-TestReplay CallReplayer::replay(const TestCall& call, const std::string& name) const {
+CallReplayer::MadeCall CallReplayer::make(const TestCall& call, const EnvState& state) const {
+  const Bytes fingerprint = sha256(call.fingerprint + state.digest() + builds_digest_ +
+                                   big_endian32(call.ledger.history->first_sequence.value_or(0)));
+  std::shared_ptr<SharedCall::Run> shared;
+  {
+    const std::scoped_lock lock(mutex_);
+    if (const auto found = shared_.find(call.fingerprint); found != shared_.end()) {
+      auto& known = found->second.runs[fingerprint];
+      if (!known) known = std::make_shared<SharedCall::Run>();
+      shared = known;
+      // A run holds its whole footprint, so it is kept no longer than a test may need it.
+      if (--found->second.uses_left == 0) shared_.erase(found);
+    }
+  }
+  const auto run_now = [&] {
+    MadeCall made = run(call, state);
+    made.replay.fingerprint = fingerprint;
+    return made;
+  };
+  if (!shared) return run_now();
+  const std::scoped_lock lock(shared->mutex);
+  if (!shared->made) shared->made = run_now();
+  return *shared->made;
+}
+
+CallReplayer::MadeCall CallReplayer::run(const TestCall& call, const EnvState& state) const {
   if (!can_be_sent(call)) throw Error("an argument is a value that no transaction can hold", "");
   const auto& [view, code_entries] = protocols_.at(protocol_for(call));
-  const CallCode code = contracts_.code_for(call, view.ledger.protocol);
-  ReplayLedger ledger{&call, &code, &code_entries, &view.settings, options_.ttls};
+  CallCode code = contracts_.code_for(call, view.ledger.protocol);
+  ReplayLedger ledger{&call, &state, &code, &code_entries, &view.settings, options_.ttls};
   TestReplay replayed = first_attempt(ledger, view, options_.rediscovers);
-  std::optional<Diagnostic> on_mainnet;
   if (replayed.difference && call.ledger.limits.max != view.settings.max_ttl) {
-    ledger.ttls = TtlsOf::test;
-    if (TestReplay again = attempt(ledger, view); !again.difference)
-      on_mainnet = std::exchange(replayed, std::move(again)).difference;
+    ReplayLedger other = ledger;
+    other.ttls = TtlsOf::test;
+    try_instead(other, view, note::test_ttl_limits, ledger, replayed, code.notes);
   }
-  if (options_.mocked_auth == MockedAuth::account && !replayed.difference)
+  const EnvState state_of_test(view.settings);
+  if (may_have_lost_track(ledger, replayed)) {
+    ReplayLedger other = ledger;
+    other.state = &state_of_test;
+    try_instead(other, view, on_state_of_test, ledger, replayed, code.notes);
+  }
+  std::optional<Writes> writes;
+  if (replayed.outcome.succeeded() && ledger.state == &state)
+    writes = ledger.writes_of(replayed.input.invocation, replayed.outcome);
+  // The ledger keeps the test's addresses, so the run with accounts is only for its figures.
+  if (options_.mocked_auth == MockedAuth::account && !replayed.difference && !call.is_constructor)
     replayed = with_accounts(ledger, view, std::move(replayed));
 
   CallInput& input = replayed.input;
-  input.name = printable(name);
   input.names = code.names;
-  replayed.fingerprint = call.fingerprint;
-  for (const auto& [hash, wasm] : options_.builds) {
-    replace_imported(input.invocation, hash, wasm);
-    replayed.fingerprint = sha256(replayed.fingerprint + hash + wasm);
-  }
-  if (!options_.builds.empty()) replayed.outcome = run_on_host(input.invocation);
-  for (const LedgerEntry& entry : input.invocation.footprint) {
-    const auto known =
-        contracts_.names().find(xdr::is_code(entry.key) ? to_hex(xdr::hash_in(entry.key)) : "");
-    if (known != contracts_.names().end()) input.names.insert(*known);
-  }
+  contracts_.describe_code(input);
   append(input.notes, code.notes);
-  if (on_mainnet)
-    input.notes.push_back(diagnostic(note::test_ttl_limits, on_mainnet->arguments.back()));
+  if (call.is_varied) replayed.difference.reset();
   if (replayed.difference) input.notes.push_back(*replayed.difference);
-  replayed.has_mocks = std::ranges::count(code.notes, &note::native_mock, &Diagnostic::kind) > 0;
-  replayed.needs_test_ttls = on_mainnet.has_value();
-  return replayed;
+  replayed.has_mocks = !code.keys_of_mocks.empty();
+  replayed.needs_test_ttls = ledger.ttls == TtlsOf::test;
+  return {std::move(replayed), std::move(writes)};
 }
 
 }  // namespace soroprof

@@ -1,7 +1,10 @@
 // Makes a test's call again on the enforcing host, with built Wasm in place of native contracts.
 #pragma once
 
+#include <mutex>
+
 #include "ledger/view/ledger_view.h"
+#include "workload/tests/renewal.h"
 #include "workload/tests/replay_ledger.h"
 
 namespace soroprof {
@@ -35,28 +38,52 @@ struct TestReplay {
 // False if it has an argument that no transaction can hold.
 bool can_be_sent(const TestCall& call);
 
-// It may be used on several threads at once. The run must outlive it.
+// What all TestSandboxes of a run share. They may use it on several threads at once. The run must
+// outlive it.
 class CallReplayer {
  public:
   CallReplayer(const TestRun& run, TestReplayOptions options);
 
   [[nodiscard]] const TestContracts& contracts() const { return contracts_; }
-  // Throws an Error that says why, if no transaction can make that call.
-  [[nodiscard]] TestReplay replay(const TestCall& call, const std::string& name) const;
-
   // An empty ledger, with the settings and the newest protocol that the calls run with.
   [[nodiscard]] const LedgerView& view() const { return protocols_.rbegin()->second.view; }
 
  private:
+  friend class TestSandbox;
+
+  struct MadeCall {
+    TestReplay replay;
+    std::optional<Writes> writes;  // Without them, the call leaves what it left in the test.
+  };
+
+  // A call that the tests make more than once. It is run once on each state that it is made on.
+  struct SharedCall {
+    struct Run {
+      std::mutex mutex;
+      std::optional<MadeCall> made;
+    };
+    std::size_t uses_left = 0;
+    std::map<Bytes, std::shared_ptr<Run>> runs;
+  };
+
   struct Protocol {
     LedgerView view;
-    std::map<Bytes, Bytes> code_entries;  // Of the builds, by key.
+    CodeByKey code_entries;  // Of the builds.
   };
 
   [[nodiscard]] std::uint32_t protocol_for(const TestCall& call) const;
+  // Throws an Error that says why, if no transaction can make that call.
+  [[nodiscard]] MadeCall make(const TestCall& call, const EnvState& state) const;
+  [[nodiscard]] MadeCall run(const TestCall& call, const EnvState& state) const;
+
   TestContracts contracts_;
   TestReplayOptions options_;
   std::map<std::uint32_t, Protocol> protocols_;
+  Renewals renewals_;
+  Bytes builds_digest_;
+
+  mutable std::mutex mutex_;
+  mutable std::map<Bytes, SharedCall> shared_;  // By the call's fingerprint.
 };
 
 }  // namespace soroprof

@@ -3,13 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <span>
+#include <utility>
 
 #include "base/byte_reader.h"
 #include "base/json.h"
 #include "base/lists.h"
 #include "base/text.h"
-#include "stellar/xdr.h"
+#include "stellar/structures.h"
 
 namespace soroprof {
 namespace {
@@ -18,7 +20,9 @@ namespace {
 using Record = std::vector<ByteView>;
 
 // Each test uploads the same few contracts again.
-using SharedCode = std::map<Bytes, std::shared_ptr<const Bytes>>;
+using SharedCode = std::map<Bytes, Shared<Bytes>>;
+
+Bytes void_value() { return xdr::encode(Value()); }
 
 ByteView field_of(const Record& record, std::size_t index) {
   if (index >= record.size()) throw Malformed("a record is too short");
@@ -36,33 +40,24 @@ std::uint32_t figure_of(const Record& record, std::size_t index) {
 // A SorobanAuthorizationEntry with an address's credentials, no expiry and a void signature.
 Bytes unsigned_auth(ByteView address, std::size_t index, ByteView invocation) {
   constexpr std::uint32_t by_address = 1;
-  constexpr std::uint32_t void_value = 1;
   // Far from the small nonces that tests use up.
   const Bytes nonce = big_endian64((std::uint64_t{0x50} << 56) + index);
-  return (big_endian32(by_address).append(address) + nonce + big_endian32(0) +
-          big_endian32(void_value))
+  return (big_endian32(by_address).append(address) + nonce + big_endian32(0) + void_value())
       .append(invocation);
 }
 
-// A test may have put the old hash anywhere: in an instance, an argument or a factory's storage.
-std::vector<Bytes> renewed(const Record& record, const Renewals& renewals) {
-  std::vector<Bytes> fields = fields_from(record, 0);
-  const bool has_entry = field_of(record, 0) == "entry" || field_of(record, 0) == "fetched";
-  if (const Bytes key = has_entry ? xdr::key_of(field_of(record, 1)) : "";
-      has_entry && xdr::is_code(key)) {
-    if (const auto found = renewals.find(Bytes(xdr::hash_in(key))); found != renewals.end())
-      fields[1] = found->second.code_entry;
-    return fields;
-  }
-  for (Bytes& field : fields) {
-    for (const auto& [old_hash, now] : renewals) field = replaced(field, old_hash, now.hash);
-  }
-  return fields;
+// There is nothing to run if the contract has no constructor, or if that failed. Of Wasm, this
+// shows only in what it wrote.
+bool has_run(const TestCall& constructor) {
+  const TestLedger after = constructor.ledger.after_call();
+  if (constructor.natives.empty() || constructor.natives.back().contract != constructor.contract)
+    return !after.history->changes()[after.moment].empty();
+  return constructor.natives.back().result == void_value();
 }
 
 class CaptureReader {
  public:
-  CaptureReader(SharedCode& code, const Renewals& renewals) : code_(code), renewals_(renewals) {}
+  explicit CaptureReader(SharedCode& code) : code_(code) {}
 
   CapturedTest read(ByteView bytes) {
     for (ByteReader reader(bytes); !reader.done();) {
@@ -70,9 +65,6 @@ class CaptureReader {
       Record record;
       for (std::uint32_t count = reader.big_endian32(); count > 0; --count)
         record.push_back(reader.take(reader.big_endian32()));
-      const std::vector<Bytes> fields =
-          renewals_.empty() ? std::vector<Bytes>() : renewed(record, renewals_);
-      if (!renewals_.empty()) record.assign(fields.begin(), fields.end());
       add(record, bytes.substr(start, reader.position() - start));
     }
     close_call();
@@ -80,9 +72,14 @@ class CaptureReader {
   }
 
  private:
+  struct Env {
+    std::shared_ptr<EnvHistory> history = std::make_shared<EnvHistory>();
+    std::optional<std::uint32_t> sequence;  // When it was last recorded.
+  };
+
   void add(const Record& record, ByteView whole) {
     const ByteView tag = field_of(record, 0);
-    if (add_discovery(tag, record)) return;
+    if (add_to_env(tag, record) || add_discovery(tag, record)) return;
     if (add_to_call(tag, record)) {
       call_text_ += whole;
       return;
@@ -96,20 +93,30 @@ class CaptureReader {
     } else if (tag == "ledger") {
       set_ledger(record);
       call_text_ = whole;
-    } else if (tag == "reset") {
-      history_ = std::make_shared<EnvHistory>();
-      sequence_before_ = ledger_.info.sequence;
-    } else if (tag == "entry") {
-      auto [key, entry] = entry_in(record);
-      history_->set(key, std::move(entry));
-    } else if (tag == "gone") {
-      history_->set(Bytes(field_of(record, 1)), {});
-    } else if (tag == "call") {
-      open_call(record);
+    } else if (tag == "call" || tag == "constructor") {
+      open_call(record, tag == "constructor");
       call_text_ += whole;
     } else {
       add_mark(tag, record);
     }
+  }
+
+  // An entry that comes while a call is open is one that the call wrote.
+  bool add_to_env(ByteView tag, const Record& record) {
+    if (tag == "env") {
+      Env& env = envs_[figure_of(record, 1)];
+      if (&env != env_) close_call();
+      env_ = &env;
+      made_since_ = std::exchange(env.sequence, ledger_.info.sequence).value_or(UINT32_MAX);
+    } else if (tag == "entry") {
+      auto [key, entry] = entry_in(record);
+      env_->history->set(key, std::move(entry));
+    } else if (tag == "gone") {
+      env_->history->set(Bytes(field_of(record, 1)), {});
+    } else {
+      return false;
+    }
+    return true;
   }
 
   bool add_discovery(ByteView tag, const Record& record) {
@@ -122,6 +129,8 @@ class CaptureReader {
       std::vector<Bytes>& keys = tag == "read" ? seen.read_only : seen.read_write;
       keys = fields_from(record, 1);
       std::erase_if(keys, xdr::is_nonce);
+    } else if (tag == "native_wrote" && !call_->natives.empty()) {
+      call_->natives.back().written = fields_from(record, 1);
     } else {
       return false;
     }
@@ -164,7 +173,6 @@ class CaptureReader {
   }
 
   void set_ledger(const Record& record) {
-    sequence_before_ = test_.calls.empty() ? figure_of(record, 2) : ledger_.info.sequence;
     ledger_.info = {.protocol = figure_of(record, 1),
                     .sequence = figure_of(record, 2),
                     .close_time = to_unsigned(std::string(field_of(record, 7))),
@@ -175,51 +183,73 @@ class CaptureReader {
 
   std::pair<Bytes, TestEntry> entry_in(const Record& record) {
     const Bytes key = xdr::key_of(field_of(record, 1));
-    TestEntry stored{std::make_shared<const Bytes>(field_of(record, 1))};
+    TestEntry stored{Bytes(field_of(record, 1))};
     if (xdr::is_code(key))
       stored.entry = code_.try_emplace(sha256(*stored.entry), stored.entry).first->second;
     if (field_of(record, 2).empty()) return {key, stored};
     stored.live_until = figure_of(record, 2);
-    // It was made since the last call began, and unless it has been extended its TTL says when.
+    // It was made since its Env was last recorded. Unless it was extended, its TTL says when.
     const std::int64_t at_first =
         xdr::is_temporary(key) ? ledger_.limits.min_temporary : ledger_.limits.min_persistent;
     const std::uint32_t now = ledger_.info.sequence;
     stored.created = static_cast<std::uint32_t>(std::clamp<std::int64_t>(
-        stored.live_until - at_first + 1, std::min(sequence_before_, now), now));
+        stored.live_until - at_first + 1, std::min(made_since_, now), now));
     return {key, stored};
   }
 
-  void open_call(const Record& record) {
+  void open_call(const Record& record, bool is_constructor) {
     call_ = TestCall{{xdr::address_in(field_of(record, 1)), std::string(field_of(record, 2)),
-                      fields_from(record, 3)},
+                      fields_from(record, 3), is_constructor ? void_value() : ""},
                      ledger_};
-    call_->ledger.history = history_;
-    call_->ledger.call = history_->next_call();
-    call_->built_from = built_from_;
+    EnvHistory& history = *env_->history;
+    call_->ledger.history = env_->history;
+    call_->ledger.moment = history.end_moment();
+    call_->is_constructor = is_constructor;
+    if (!is_constructor && !history.first_sequence) history.first_sequence = ledger_.info.sequence;
+    digests_before_ = {history.digest(false), history.digest(true)};
   }
 
   void close_call() {
     if (!call_) return;
-    for (const auto& [address, package] : built_from_) call_text_ += address + sized(package);
-    // Mocked auth draws a new nonce, so those that are used up are nothing to it.
-    call_->fingerprint = sha256(history_->digest(call_->auth.has_value()) + call_text_);
-    test_.calls.push_back(std::move(*call_));
-    call_.reset();
+    TestCall call = *std::exchange(call_, std::nullopt);
+    env_->history->end_moment();
+    // Mocked auth draws a new nonce, so it does not matter to it which are used up.
+    call.fingerprint =
+        digests_before_.at(call.auth ? 1 : 0) + env_->history->digest(false) + call_text_;
+    if (call.is_constructor) {
+      if (has_run(call)) constructors_.push_back(std::move(call));
+      return;
+    }
+    // A test can say which package a contract is only after its constructor has run.
+    for (TestCall& constructor : constructors_) finish(constructor);
+    finish(call);
+    call.constructors = std::exchange(constructors_, {});
+    test_.calls.push_back(std::move(call));
+  }
+
+  void finish(TestCall& call) const {
+    call.built_from = built_from_;
+    for (const auto& [address, package] : built_from_) call.fingerprint += address + sized(package);
+    call.fingerprint = sha256(call.fingerprint);
   }
 
   SharedCode& code_;
-  const Renewals& renewals_;
   CapturedTest test_;
-  std::shared_ptr<EnvHistory> history_ = std::make_shared<EnvHistory>();
+  std::map<std::uint32_t, Env> envs_;
+  Env* env_ = &envs_[0];
   TestLedger ledger_;
-  std::uint32_t sequence_before_ = 0;
+  std::uint32_t made_since_ = 0;  // The earliest ledger in which a new entry can have been made.
   std::optional<TestCall> call_;
-  Bytes call_text_;  // All that was written of it but the entries.
+  Bytes call_text_;                      // All that was written of it but the entries.
+  std::array<Bytes, 2> digests_before_;  // Of its ledger, without nonces and with them.
+  std::vector<TestCall> constructors_;
   std::vector<Mark> open_marks_;
   std::map<std::string, std::string> built_from_;
 };
 
 }  // namespace
+
+bool TestCall::succeeded() const { return !result.empty() && !xdr::error_in(result); }
 
 std::string CapturedTest::title() const {
   // rustdoc gives every doc test these names. A thread that a test starts has none.
@@ -229,13 +259,17 @@ std::string CapturedTest::title() const {
   return printable(name.empty() ? crate + " (a thread)" : crate + "::" + name);
 }
 
-std::vector<CapturedTest> read_captures(const Path& folder, const Renewals& renewals) {
+std::vector<CapturedTest> read_captures(const Path& folder) {
   std::multimap<std::pair<std::string, Bytes>, CapturedTest> in_order;
   SharedCode code;
   for (const Path& file : files_under(folder)) {
+    if (file.extension() == ".call")
+      throw Error("the tests use the first version of the soroprof crate, which is no longer read",
+                  "Update that dependency to the crate in this soroprof's capture/ folder, with "
+                  "`cargo update soroprof` if it comes from Git. The tests need no change.");
     if (file.extension() != ".calls") continue;
     CapturedTest test =
-        decoding([&] { return CaptureReader(code, renewals).read(read_file(file)); },
+        decoding([&] { return CaptureReader(code).read(read_file(file)); },
                  [](const std::string& reason) {
                    return Error("the calls of a test cannot be read: " + reason,
                                 "Check that the temporary folder has room, and that the soroprof "

@@ -13,7 +13,7 @@
 
 namespace soroprof {
 
-// Values are ScVals. One that has no such form is empty.
+// Values are encoded ScVals. One that cannot be encoded is empty.
 struct SeenCall {
   std::string contract;
   std::string function;
@@ -23,17 +23,26 @@ struct SeenCall {
 
 // A call that reached a contract which the test registered as Rust.
 struct NativeCall : SeenCall {
-  std::string type;  // "jar::contract::Jar".
+  std::string type;            // "jar::contract::Jar".
+  std::vector<Bytes> written;  // The keys written until it returned, by it or by what it called.
 };
 
-// A top-level call.
+// A top-level call, or the constructor of a contract that the test registered or deployed.
 struct TestCall : SeenCall {
   TestLedger ledger;
-  std::optional<std::vector<Bytes>> auth;  // The test's own entries. Empty if it mocks all auth.
+  std::optional<std::vector<Bytes>> auth;  // The test's own entries, or none if it mocks all auth.
   std::vector<NativeCall> natives;
   Discovery seen;  // The keys that it used but for nonces, and the auth that it needed, unsigned.
   std::map<std::string, std::string> built_from;  // Packages by address, where the test says.
-  Bytes fingerprint;                              // Calls that have the same one cost the same.
+  // Calls that have the same one did the same in their tests, on the same ledger.
+  Bytes fingerprint;
+  // Those that ran since the call before this one. They are run for their state, and not profiled.
+  std::vector<TestCall> constructors;
+  bool is_constructor = false;
+  // It repeats the test's call or has other arguments, so `result` and `seen` may not hold for it.
+  bool is_varied = false;
+
+  [[nodiscard]] bool succeeded() const;
 };
 
 // What a `soroprof::capture` wraps.
@@ -55,14 +64,7 @@ struct CapturedTest {
   [[nodiscard]] std::string title() const;
 };
 
-// Code to put in the place of some that the tests ran, by the hash of that.
-struct Renewal {
-  Bytes hash;
-  Bytes code_entry;
-};
-using Renewals = std::map<Bytes, Renewal>;
-
 // In the order of their titles, whichever ran first.
-std::vector<CapturedTest> read_captures(const Path& folder, const Renewals& renewals = {});
+std::vector<CapturedTest> read_captures(const Path& folder);
 
 }  // namespace soroprof

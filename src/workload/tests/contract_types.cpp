@@ -7,8 +7,9 @@
 namespace soroprof {
 namespace {
 
-// A mock's calls do not count, so a type is one only where the source shows it. One that cannot be
-// found, because a macro made it or its file does not parse, is in the Wasm if what holds it is.
+// Calls to a mock are not profiled, so a type counts as one only if the source shows that the Wasm
+// leaves it out. A type that cannot be found, because a macro made it or its file does not parse,
+// is taken to be in the Wasm if the module that holds it is.
 bool is_only_for_tests(const CargoPackage& package, const std::vector<std::string>& type,
                        const FeaturesInWasm& resolve) {
   std::optional<std::set<std::string>> enabled;
@@ -16,8 +17,8 @@ bool is_only_for_tests(const CargoPackage& package, const std::vector<std::strin
     if (!enabled) enabled = resolve(package)[package.name];
     return enabled->contains(name);
   };
-  // Whether the Wasm has each start of the type's path, by its length. One name can be declared
-  // twice, under opposite conditions.
+  // For each prefix of the type's path, by its length, whether the Wasm has it. One name can be
+  // declared twice, under opposite conditions.
   std::map<std::size_t, bool> in_wasm;
   visit_modules(package.source, features, [&](const ModuleFile& module, const Outline& outline) {
     const auto note = [&](const std::vector<std::string>& path, const Syntax& node) {

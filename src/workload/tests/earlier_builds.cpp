@@ -6,10 +6,9 @@
 
 #include "base/task.h"
 #include "base/text.h"
-#include "engine/host/host_files.h"
-#include "engine/host/recording.h"
 #include "project/cargo/stale_wasm.h"
 #include "stellar/xdr.h"
+#include "workload/tests/renewal.h"
 
 namespace soroprof {
 namespace {
@@ -40,7 +39,8 @@ std::map<Bytes, std::string> outputs_of(const CargoWorkspace& workspace) {
   return outputs;
 }
 
-// The hashes of its Wasm. A call that panicked has no footprint, but did run the code it called.
+// The hashes of the Wasm that the call ran. One that panicked has no footprint, but it did run the
+// contract that it called.
 std::vector<Bytes> code_run_by(const TestCall& call) {
   std::vector<Bytes> hashes;
   const ByteView instance = call.ledger.entry_at(xdr::instance_key(call.contract));
@@ -54,14 +54,6 @@ std::vector<Bytes> code_run_by(const TestCall& call) {
   return hashes;
 }
 
-std::set<std::string> functions_of(const wasm::Module& module) {
-  std::set<std::string> names;
-  for (const wasm::Export& each : module.exports) {
-    if (each.function != wasm::no_function && each.name != "_") names.insert(each.name);
-  }
-  return names;
-}
-
 }  // namespace
 
 EarlierBuilds::EarlierBuilds(const CargoWorkspace& workspace, const TestRun& run) {
@@ -69,7 +61,7 @@ EarlierBuilds::EarlierBuilds(const CargoWorkspace& workspace, const TestRun& run
     for (const Bytes& hash : code_run_by(call)) {
       const ByteView entry = call.ledger.entry_at(xdr::code_key(hash));
       if (!by_hash_.contains(hash) && !entry.empty() && !call.ledger.is_placeholder(hash))
-        by_hash_[hash] = {xdr::wasm_of(entry), call.ledger.info.protocol};
+        by_hash_[hash] = {xdr::wasm_of(entry)};
     }
   };
   for (const CapturedTest& test : run.tests) std::ranges::for_each(test.calls, add);
@@ -78,7 +70,7 @@ EarlierBuilds::EarlierBuilds(const CargoWorkspace& workspace, const TestRun& run
   for (auto& [hash, code] : by_hash_) {
     code.is_output = outputs.contains(hash);
     if (code.is_output) code.file = outputs.at(hash);
-    // A copy under another name, such as pool_v1.wasm, is kept for what it is.
+    // The name of the workspace's copy decides, so that one kept as pool_v1.wasm is not replaced.
     if (run.wasm_names.contains(hash)) code.file = run.wasm_names.at(hash);
     if (code.file.empty()) continue;
     for (const CargoPackage& package : workspace.packages) {
@@ -96,45 +88,44 @@ std::set<std::string> EarlierBuilds::packages() const {
   return names;
 }
 
-Renewals EarlierBuilds::renewals(const std::vector<BuiltContract>& builds) const {
+void EarlierBuilds::settle(TestRun& run) const {
   Renewals renewals;
   for (const auto& [hash, code] : by_hash_) {
-    const auto build = std::ranges::find(builds, code.package, &BuiltContract::package);
-    if (!code.is_output || build == builds.end() || build->wasm == code.wasm) continue;
-    tell(fmt::format("The tests read an earlier build of {}. Today's is profiled in its place.",
-                     code.package));
-    const bool is_newer = code.protocol > default_protocol && has_host(code.protocol);
-    renewals[hash] = {sha256(build->wasm),
-                      make_code_entry(is_newer ? code.protocol : default_protocol, build->wasm)};
-  }
-  return renewals;
-}
-
-Unknowns EarlierBuilds::unknowns(const std::vector<BuiltContract>& builds) const {
-  Unknowns unknowns;
-  for (const auto& [hash, code] : by_hash_) {
-    const bool has_other_name = code.package.empty() && !code.file.empty();
-    if (code.is_output || has_other_name ||
-        std::ranges::count(builds, code.wasm, &BuiltContract::wasm) > 0)
-      continue;
-    const wasm::Module module = wasm::decode(code.wasm);
-    for (const BuiltContract& built : builds) {
-      const wasm::Module today = wasm::decode(built.wasm);
-      const bool is_like = code.package.empty() ? functions_of(module) == functions_of(today)
-                                                : code.package == built.package;
-      if (!is_like || has_same_code(module, today)) continue;
-      const std::string ran = code.file.empty() ? "Wasm " + to_hex(hash).substr(0, 8) : code.file;
-      unknowns.add(
-          {UnknownKind::stale, printable(built.package),
-           printable(fmt::format("the tests run {}, which has the {} of {} and is not "
-                                 "today's build of it",
-                                 ran, code.file.empty() ? "functions" : "name", built.package)),
-           "Have the tests read the file in target/, or copy today's build over theirs. "
-           "If they mean to run an old version, keep it in the workspace under another "
-           "name."});
+    const auto build = std::ranges::find(run.contracts, code.package, &BuiltContract::package);
+    if (!code.is_output) {
+      add_if_stale(hash, code, run);
+    } else if (build != run.contracts.end() && build->wasm != code.wasm) {
+      tell(fmt::format("The tests read an earlier build of {}. Today's is profiled in its place.",
+                       code.package));
+      renewals.add(run.tests, hash, build->wasm);
     }
   }
-  return unknowns;
+  if (renewals.empty()) return;
+  for (CapturedTest& test : run.tests) test = renewals.applied_to(std::move(test));
+}
+
+void EarlierBuilds::add_if_stale(const Bytes& hash, const Code& code, TestRun& run) {
+  const bool has_other_name = code.package.empty() && !code.file.empty();
+  if (has_other_name || std::ranges::count(run.contracts, code.wasm, &BuiltContract::wasm) > 0)
+    return;
+  const wasm::Module module = wasm::decode(code.wasm);
+  for (const BuiltContract& built : run.contracts) {
+    const wasm::Module today = wasm::decode(built.wasm);
+    const bool is_like = code.package.empty()
+                             ? module.contract_functions() == today.contract_functions()
+                             : code.package == built.package;
+    if (!is_like || has_same_code(module, today)) continue;
+    const std::string ran = code.file.empty() ? "Wasm " + to_hex(hash).substr(0, 8) : code.file;
+    run.not_builds.emplace(hash, printable(built.package));
+    run.unknowns.add(
+        {UnknownKind::stale, printable(built.package),
+         printable(fmt::format("the tests run {}, which has the {} of {} and is not "
+                               "today's build of it",
+                               ran, code.file.empty() ? "functions" : "name", built.package)),
+         "Have the tests read the file in target/, or copy today's build over theirs. "
+         "If they mean to run an old version, keep it in the workspace under another "
+         "name."});
+  }
 }
 
 }  // namespace soroprof

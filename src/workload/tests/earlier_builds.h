@@ -15,19 +15,20 @@ class EarlierBuilds {
 
   // Those that must be built, to see whether the Wasm that ran is theirs.
   [[nodiscard]] std::set<std::string> packages() const;
-  // Today's build, for each Wasm that is certain to be an earlier output of the same package.
-  [[nodiscard]] Renewals renewals(const std::vector<BuiltContract>& builds) const;
-  // The rest may be earlier builds, or code that the tests mean to keep.
-  [[nodiscard]] Unknowns unknowns(const std::vector<BuiltContract>& builds) const;
+  // Once the run has its builds, this puts today's in the place of each Wasm that is certain to be
+  // an earlier output of the same package. Other Wasm that is like a package's build may be an
+  // earlier one or may be kept on purpose, so that still runs, and is listed in the run as stale.
+  void settle(TestRun& run) const;
 
  private:
   struct Code {
     Bytes wasm;
-    std::uint32_t protocol = 0;
     std::string file;        // Its name, if the workspace has it.
     std::string package;     // The one that its file is named after, if any.
     bool is_output = false;  // A target folder holds the same bytes.
   };
+
+  static void add_if_stale(const Bytes& hash, const Code& code, TestRun& run);
 
   std::map<Bytes, Code> by_hash_;
 };

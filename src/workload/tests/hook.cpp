@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "base/text.h"
 #include "project/cargo/cargo_config.h"
@@ -51,8 +52,15 @@ constexpr SourceEdit sdk_edits[] = {
      "with_recording_footprint(soroprof::source(recording_footprint))"},
     // Registering an asset makes a call that is not the test's.
     {"let issuer_pk =", "let _setup = soroprof::Setup::begin(); let issuer_pk ="},
-    // A snapshot holds the hash of each Wasm that was imported, which here is our build.
+    // A snapshot holds the hash of each imported Wasm. Here that is our build, so the user's own
+    // snapshot must not be overwritten.
     {"snapshot.write_file(p).unwrap();", "if !p.exists() { snapshot.write_file(p).unwrap(); }"}};
+
+// The first line of the host's `call_constructor`, in src/host/lifecycle.rs from version 22 on.
+constexpr SourceEdit constructor_edit{
+    "let contract_protocol = self.get_contract_protocol_version(",
+    "let _watch = self.soroprof_constructing(crate::xdr::ScAddress::Contract(contract_id.clone()), "
+    "&constructor_args); let contract_protocol = self.get_contract_protocol_version("};
 
 std::uint64_t major_version(const ResolvedCrate& crate) {
   return parse_unsigned(split(crate.version, '.').front()).value_or(0);
@@ -86,26 +94,36 @@ std::string source_of(const ResolvedCrate& crate, const Path& file) {
   return read_file(crate.folder / file);
 }
 
+std::string edited(const ResolvedCrate& crate, const Path& file,
+                   std::span<const SourceEdit> edits) {
+  std::string text = source_of(crate, file);
+  for (const auto& [from, to] : edits) {
+    if (text.find(from) == std::string::npos)
+      throw cannot_hook(
+          crate, fmt::format("differs from its release: {} lacks `{}`", file.string(), from));
+    text = replaced(text, from, to);
+  }
+  return text;
+}
+
 HookedFiles hooked_sdk(const ResolvedCrate& sdk) {
   if (major_version(sdk) < oldest_sdk || major_version(sdk) > newest_sdk)
     throw cannot_hook(sdk, major_version(sdk) < oldest_sdk ? "is too old" : "is too new");
-  std::string env = source_of(sdk, "src/env.rs");
-  for (const auto& [from, to] : sdk_edits) {
-    if (env.find(from) == std::string::npos)
-      throw cannot_hook(sdk, fmt::format("differs from its release: src/env.rs lacks `{}`", from));
-    env = replaced(env, from, to);
-  }
-  HookedFiles files{{"src/env.rs", env + "\nuse soroprof::CheckAuth as _;\n"}};
+  HookedFiles files{
+      {"src/env.rs", edited(sdk, "src/env.rs", sdk_edits) + "\nuse soroprof::CheckAuth as _;\n"}};
   add_module(files, "src/env.rs", "soroprof", embedded::sdk_hook());
   return files;
 }
 
 HookedFiles hooked_host(const ResolvedCrate& host) {
+  constexpr std::uint64_t first_with_constructors = 22;
   constexpr std::uint64_t first_with_stored_entries = 23;
   HookedFiles files{{"src/auth.rs", source_of(host, "src/auth.rs")},
                     {"src/storage.rs", replaced(source_of(host, "src/storage.rs"),
                                                 ".record_access(", ".soroprof_record_access(")}};
   add_module(files, "src/auth.rs", "soroprof", embedded::host_hook());
+  if (major_version(host) >= first_with_constructors)
+    files["src/host/lifecycle.rs"] = edited(host, "src/host/lifecycle.rs", {&constructor_edit, 1});
   if (major_version(host) < first_with_stored_entries)
     add_module(files, "src/auth.rs", "soroprof_entries", embedded::host_before_23_hook());
   return files;
@@ -127,9 +145,8 @@ void copy_crate(const ResolvedCrate& crate, HookedFiles files, const Path& folde
 
 }  // namespace
 
-SdkHook::SdkHook(const CargoWorkspace& workspace, const std::vector<std::string>& cargo_options,
-                 Path folder)
-    : folder_(std::move(folder)), users_wrapper_(users_rustc_wrapper(workspace)) {
+void hook_sdk(const CargoWorkspace& workspace, const std::vector<std::string>& cargo_options,
+              const Path& folder) {
   std::vector<ResolvedCrate> crates = resolved_crates(workspace, cargo_options);
   std::erase_if(crates, [](const ResolvedCrate& crate) {
     return std::ranges::count(crate.features, "testutils") == 0;
@@ -140,20 +157,18 @@ SdkHook::SdkHook(const CargoWorkspace& workspace, const std::vector<std::string>
                 "[dev-dependencies]. If a feature of yours turns that on, give --features.");
   }
   for (const ResolvedCrate& crate : crates) {
-    if (crate.name == "soroban-sdk") copy_crate(crate, hooked_sdk(crate), folder_);
+    if (crate.name == "soroban-sdk") copy_crate(crate, hooked_sdk(crate), folder);
   }
   for (const ResolvedCrate& crate : crates) {
-    if (crate.name == "soroban-env-host") copy_crate(crate, hooked_host(crate), folder_);
+    if (crate.name == "soroban-env-host") copy_crate(crate, hooked_host(crate), folder);
   }
-  write_script(folder_ / "rustc-wrapper", hooking_wrapper);
+  write_script(folder / "rustc-wrapper", hooking_wrapper);
 }
 
-std::map<std::string, std::string> SdkHook::added_to(
-    std::map<std::string, std::string> variables) const {
-  std::string& wrapper = variables.try_emplace("RUSTC_WRAPPER", users_wrapper_).first->second;
-  variables["SOROPROF_NEXT_WRAPPER"] = std::exchange(wrapper, folder_ / "rustc-wrapper");
-  variables["SOROPROF_HOOKED"] = folder_;
-  return variables;
+void use_hooked_sdk(std::map<std::string, std::string>& variables, const CargoWorkspace& workspace,
+                    const Path& folder) {
+  add_rustc_wrapper(variables, folder / "rustc-wrapper", workspace);
+  variables["SOROPROF_HOOKED"] = folder;
 }
 
 }  // namespace soroprof

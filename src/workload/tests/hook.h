@@ -10,20 +10,12 @@
 
 namespace soroprof {
 
-class SdkHook {
- public:
-  // Makes the copies in `folder`. `cargo_options` choose features, as they do for `cargo test`.
-  // Throws an Error if the tests use an SDK that cannot be hooked.
-  SdkHook(const CargoWorkspace& workspace, const std::vector<std::string>& cargo_options,
-          Path folder);
-
-  // Cargo's `variables`, with our wrapper before the one that they or the user name.
-  [[nodiscard]] std::map<std::string, std::string> added_to(
-      std::map<std::string, std::string> variables) const;
-
- private:
-  Path folder_;
-  std::string users_wrapper_;
-};
+// Makes the copies in `folder`. `cargo_options` choose features, as they do for `cargo test`. Throws an Error if the tests use an
+// SDK that cannot be hooked.
+void hook_sdk(const CargoWorkspace& workspace, const std::vector<std::string>& cargo_options,
+              const Path& folder);
+// Adds to Cargo's `variables` those that have it use the copies in `folder`.
+void use_hooked_sdk(std::map<std::string, std::string>& variables, const CargoWorkspace& workspace,
+                    const Path& folder);
 
 }  // namespace soroprof

@@ -53,7 +53,7 @@ struct Body {
 };
 
 // It serializes its arguments, and compares them with those of each call that the test saw.
-auto code_of(const std::vector<SeenCall>& calls, const std::string& function,
+auto code_of(const std::vector<NativeCall>& calls, const std::string& function,
              std::size_t parameters, Bytes& data) {
   constexpr std::uint32_t vec_value = 16;
   Body body{data};
@@ -63,7 +63,7 @@ auto code_of(const std::vector<SeenCall>& calls, const std::string& function,
   body.call(Helper::serialize).op(Opcode::local_set, parameters);
 
   std::map<Bytes, Bytes> answers;
-  for (const SeenCall& seen : calls) {
+  for (const NativeCall& seen : calls) {
     // A contract can raise only its own kind of error. For any other the stand-in traps.
     const auto error = seen.result.empty() ? std::nullopt : xdr::error_in(seen.result);
     const bool has_answer = error ? error->type == ErrorType::contract : !seen.result.empty();
@@ -87,9 +87,9 @@ auto code_of(const std::vector<SeenCall>& calls, const std::string& function,
 
 }  // namespace
 
-Bytes mock_wasm(const std::vector<SeenCall>& calls, std::uint32_t protocol) {
+Bytes mock_wasm(const std::vector<NativeCall>& calls, std::uint32_t protocol) {
   std::map<std::string, std::size_t> parameters;
-  for (const SeenCall& call : calls) parameters.emplace(call.function, call.arguments.size());
+  for (const NativeCall& call : calls) parameters.emplace(call.function, call.arguments.size());
   std::vector<bridge::WasmFunction> functions;
   for (const char* name : helper_names) {
     const HostFunction& helper = *host_info(protocol).named(name);

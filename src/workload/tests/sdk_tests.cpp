@@ -48,7 +48,8 @@ Launch cargo_in(const CargoWorkspace& workspace, const Path& folder, const char*
   return cargo;
 }
 
-// Cargo judges by dates, and so misses a change that only `stamp` shows.
+// Cleans the packages if `stamp` is not what it was last time. Cargo compares only the dates of
+// files, and so would miss that change.
 void clean_unless_same(const Path& stamp_file, const Bytes& stamp,
                        const std::vector<std::string>& packages, Launch cargo) {
   if (is_file(stamp_file) && read_file(stamp_file) == stamp) return;
@@ -111,13 +112,6 @@ std::map<Bytes, std::string> wasm_files_in(const CargoWorkspace& workspace) {
   return names;
 }
 
-std::vector<CapturedTest> read_tests(const Path& captures, const Renewals& renewals) {
-  std::vector<CapturedTest> tests = read_captures(captures, renewals);
-  add_marks_of_version_one(captures, tests);
-  make_mark_names_distinct(tests);
-  return tests;
-}
-
 }  // namespace
 
 TestRun run_sdk_tests(const CargoWorkspace& workspace, const CrateOptions& crate,
@@ -126,7 +120,7 @@ TestRun run_sdk_tests(const CargoWorkspace& workspace, const CrateOptions& crate
   // Cargo cannot tell a hooked SDK from the user's own, so they must not share a folder.
   const Path folder = workspace.target_folder / "soroprof" / "tests";
   const FolderLock lock(folder);
-  const SdkHook hook(workspace, feature_options(crate), folder / "hooked");
+  hook_sdk(workspace, feature_options(crate), folder / "hooked");
   const ImportedBuilds imported = build_imports(crate, tested);
   clean_outdated(workspace, imported, folder);
 
@@ -138,17 +132,19 @@ TestRun run_sdk_tests(const CargoWorkspace& workspace, const CrateOptions& crate
   cargo.words.emplace_back("--");
   for (const std::string& part : filter.skipped) cargo.words.push_back("--skip=" + part);
   append(cargo.words, filter.only);
-  cargo.environment.merge(hook.added_to(imported.variables));
+  cargo.environment.insert(imported.variables.begin(), imported.variables.end());
+  use_hooked_sdk(cargo.environment, workspace, folder / "hooked");
   cargo.environment["SOROPROF_CAPTURE"] = captures.path();
   Process process(cargo);
   while (const auto line = process.read_line()) tell(*line);
   const bool passed = process.wait() == 0;
 
-  TestRun run{.tests = read_tests(captures.path(), {}),
+  TestRun run{.tests = read_captures(captures.path()),
               .passed = passed,
               .contracts = imported.contracts,
               .accepted = workspace.accepted_unknowns};
   if (run.tests.empty()) return run;
+  make_mark_names_distinct(run.tests);
   run.wasm_names = wasm_files_in(workspace);
   const EarlierBuilds earlier(workspace, run);
   std::set<std::string> wanted = match_types(workspace, crate, run);
@@ -165,9 +161,7 @@ TestRun run_sdk_tests(const CargoWorkspace& workspace, const CrateOptions& crate
   append(run.contracts, builds.built);
   for (const auto& [package, failure] : builds.failed)
     run.unknowns.add(not_built(package, failure));
-  run.unknowns.add(earlier.unknowns(run.contracts));
-  if (const Renewals renewals = earlier.renewals(run.contracts); !renewals.empty())
-    run.tests = read_tests(captures.path(), renewals);
+  earlier.settle(run);
   return run;
 }
 

@@ -21,12 +21,14 @@ struct TestFilter {
 struct TestRun {
   std::vector<CapturedTest> tests;
   bool passed = false;
-  // Those that the tests call or import, and with no filter all that were tested.
+  // The contracts that the tests call or import. With no filter, also those of each tested package.
   std::vector<BuiltContract> contracts;
   std::map<std::string, std::string> packages;  // By the type of a native contract, unless a mock.
   std::map<Bytes, std::string> wasm_names;      // By hash, for the workspace's own Wasm files.
-  Unknowns unknowns;                            // Contracts that did not build, or are stale.
-  std::vector<std::string> accepted;            // The unknowns that the manifests accept, by name.
+  // By hash, for Wasm that has a package's name or functions and is not its build: that package.
+  std::map<Bytes, std::string> not_builds;
+  Unknowns unknowns;                  // Contracts that did not build, or are stale.
+  std::vector<std::string> accepted;  // The unknowns that the manifests accept, by name.
 };
 
 // Cargo's output goes to standard error.

@@ -14,16 +14,20 @@
 namespace soroprof {
 namespace {
 
-// The host refuses a call to a name that starts with two underscores. This one is as long.
-constexpr const char* callable_check_auth = "check_auth__";
+constexpr DiagnosticKind not_a_build{
+    "It runs {}, which is not today's build of {}, so no change to that crate shows in its cost."};
 
-Bytes with_check_auth_callable(Bytes wasm) {
+// The host refuses a call to a name that starts with two underscores. This name has the same
+// length, so nothing moves in the module.
+std::string callable_name(const std::string& reserved) { return reserved.substr(2) + "__"; }
+
+Bytes with_callable(Bytes wasm, const std::string& reserved) {
   const wasm::Module module = wasm::decode(wasm);
   for (const wasm::Section& section : module.sections) {
     if (section.id != wasm::SectionId::exports) continue;
     wasm.replace(
         section.payload, section.end - section.payload,
-        replaced(module.payload(section), sized(check_auth_name), sized(callable_check_auth)));
+        replaced(module.payload(section), sized(reserved), sized(callable_name(reserved))));
   }
   return wasm;
 }
@@ -38,13 +42,21 @@ bool is_mock_auth(const NativeCall& native) {
 TestContracts::TestContracts(const TestRun& run, const std::map<Bytes, Bytes>& builds) : run_(run) {
   for (const auto& [hash, name] : run.wasm_names) names_[to_hex(hash)] = printable(name);
   for (const BuiltContract& built : run.contracts) {
-    const auto other = builds.find(sha256(built.wasm));
-    const Bytes& code = other != builds.end() ? other->second : built.wasm;
-    builds_.push_back({built.package, code, sha256(code),
-                       mapped(wasm::decode(code).exports, &wasm::Export::name)});
-    names_[to_hex(sha256(built.wasm))] = printable(built.package);
-    names_[to_hex(builds_.back().hash)] = printable(built.package);
+    const Bytes own_hash = sha256(built.wasm);
+    const Bytes& code = builds.contains(own_hash) ? builds.at(own_hash) : built.wasm;
+    builds_.push_back(
+        {built.package, code, sha256(code), own_hash, wasm::decode(code).contract_functions()});
+    names_[to_hex(own_hash)] = printable(built.package);
   }
+  for (const auto& [hash, code] : builds) {
+    if (const auto name = names_.find(to_hex(hash)); name != names_.end())
+      names_[to_hex(sha256(code))] = name->second;
+  }
+}
+
+std::string TestContracts::name_of(const Bytes& wasm_hash) const {
+  const auto name = names_.find(to_hex(wasm_hash));
+  return name != names_.end() ? name->second : "Wasm " + to_hex(wasm_hash).substr(0, 8);
 }
 
 std::string TestContracts::package_at(const TestCall& call, const std::string& address) const {
@@ -62,7 +74,7 @@ const TestContracts::Build* TestContracts::build_at(const TestCall& call,
   // A crate may give its contract more functions for its tests.
   const bool has_each_function = std::ranges::all_of(call.natives, [&](const NativeCall& native) {
     return native.contract != address || native.result.empty() ||
-           std::ranges::count(build->exports, native.function) > 0;
+           build->functions.contains(native.function);
   });
   return has_each_function ? &*build : nullptr;
 }
@@ -84,10 +96,22 @@ CalledContract TestContracts::callee_of(const TestCall& call) const {
                        return Bytes(call.ledger.entry_at(key));
                      }).wasm_hash;
   if (hash.empty()) return {ContractKind::asset, "asset contract"};
-  const auto name = names_.find(to_hex(hash));
-  return {std::ranges::count(builds_, hash, &Build::hash) > 0 ? ContractKind::built
-                                                              : ContractKind::other_wasm,
-          name != names_.end() ? name->second : "Wasm " + to_hex(hash).substr(0, 8)};
+  if (std::ranges::count(builds_, hash, &Build::own_hash) > 0)
+    return {ContractKind::built, name_of(hash)};
+  const auto like = run_.not_builds.find(hash);
+  return {ContractKind::other_wasm, name_of(hash),
+          like != run_.not_builds.end() ? like->second : ""};
+}
+
+void TestContracts::describe_code(CallInput& input) const {
+  for (const LedgerEntry& entry : input.invocation.footprint) {
+    if (!xdr::is_code(entry.key)) continue;
+    const Bytes hash(xdr::hash_in(entry.key));
+    if (const auto name = names_.find(to_hex(hash)); name != names_.end())
+      input.names.insert(*name);
+    if (const auto like = run_.not_builds.find(hash); like != run_.not_builds.end())
+      input.notes.push_back(diagnostic(not_a_build, name_of(hash), like->second));
+  }
 }
 
 std::set<std::pair<std::string, std::string>> TestContracts::called_functions() const {
@@ -104,6 +128,17 @@ std::set<std::pair<std::string, std::string>> TestContracts::called_functions() 
   return called;
 }
 
+void TestContracts::add_reachable(TestCall& call, const std::vector<TestCall>& calls) const {
+  for (const TestCall& other : calls) {
+    if (other.ledger.history != call.ledger.history) continue;
+    for (const NativeCall& native : other.natives) {
+      if (std::ranges::count(call.natives, native.contract, &NativeCall::contract) == 0 &&
+          build_at(other, native.contract) != nullptr)
+        call.natives.push_back(native);
+    }
+  }
+}
+
 CallCode TestContracts::code_for(const TestCall& call, std::uint32_t protocol) const {
   for (const auto& [address, package] : call.built_from) {
     if (!package.empty() && std::ranges::count(builds_, package, &Build::package) == 0 &&
@@ -113,7 +148,7 @@ CallCode TestContracts::code_for(const TestCall& call, std::uint32_t protocol) c
                               package),
                   "Give the name in its Cargo.toml, or \"\" for a mock.");
   }
-  std::map<std::string, std::vector<SeenCall>> by_contract;
+  std::map<std::string, std::vector<NativeCall>> by_contract;
   for (const NativeCall& native : call.natives) {
     if (!is_mock_auth(native)) by_contract[native.contract].push_back(native);
   }
@@ -122,30 +157,37 @@ CallCode TestContracts::code_for(const TestCall& call, std::uint32_t protocol) c
     code.made_entries[xdr::code_key(code.hashes[address] = sha256(wasm))] =
         make_code_entry(protocol, wasm);
   };
+  const bool is_reserved = call.is_constructor || call.function == check_auth_name;
   std::optional<Bytes> callee_wasm;
   for (const auto& [address, calls] : by_contract) {
     const Build* build = build_at(call, address);
-    if (address == call.contract && call.function == check_auth_name)
-      callee_wasm = build != nullptr ? Bytes(build->wasm) : mock_wasm(calls, protocol);
+    if (address == call.contract && is_reserved)
+      callee_wasm = build != nullptr ? build->wasm : mock_wasm(calls, protocol);
     if (build != nullptr) {
       code.hashes[address] = build->hash;
       continue;
     }
     put(address, mock_wasm(calls, protocol));
-    const std::string& type = std::ranges::find(call.natives, address, &NativeCall::contract)->type;
+    code.keys_of_mocks.insert(xdr::instance_key(address));
+    const std::string& type = calls.front().type;
     code.names[address] = "mock " + printable(type.substr(type.rfind(':') + 1));
     std::vector<std::string> functions;
-    for (const SeenCall& seen : calls) add_once(functions, printable(seen.function));
+    for (const NativeCall& native : calls) {
+      add_once(functions, printable(native.function));
+      code.keys_of_mocks.insert(native.written.begin(), native.written.end());
+    }
     code.notes.push_back(diagnostic(note::native_mock, address, listed(functions)));
   }
-  if (call.function != check_auth_name) return code;
+  if (!is_reserved) return code;
   const Bytes hash = xdr::wasm_hash_in(call.ledger.entry_at(xdr::instance_key(call.contract)));
   put(call.contract,
-      with_check_auth_callable(
-          callee_wasm ? *callee_wasm : xdr::wasm_of(call.ledger.entry_at(xdr::code_key(hash)))));
-  code.function = callable_check_auth;
+      with_callable(
+          callee_wasm ? *callee_wasm : xdr::wasm_of(call.ledger.entry_at(xdr::code_key(hash))),
+          call.function));
+  code.function = callable_name(call.function);
   code.names.emplace(call.contract, callee_of(call).name);
-  code.notes.push_back(diagnostic(note::direct_check_auth, callable_check_auth));
+  if (!call.is_constructor)
+    code.notes.push_back(diagnostic(note::direct_check_auth, code.function));
   return code;
 }
 

@@ -3,8 +3,7 @@
 
 #include <set>
 
-#include "model/diagnostic.h"
-#include "model/labels.h"
+#include "engine/host/call_input.h"
 #include "workload/tests/sdk_tests.h"
 
 namespace soroprof {
@@ -15,13 +14,19 @@ enum class ContractKind : std::uint8_t { built, other_wasm, asset, mock, absent,
 struct CalledContract {
   ContractKind kind{};
   std::string name;  // Its package, its file, or the type of a mock. It is printable.
+  // Of Wasm that has the name or the functions of this package, and is not today's build of it.
+  std::string not_build_of;
 };
+
+using CodeByKey = std::map<Bytes, Shared<Bytes>>;  // Each is a LedgerEntry.
 
 // The code that takes the place of a call's native contracts.
 struct CallCode {
   std::string function;                 // To call.
   std::map<std::string, Bytes> hashes;  // By address.
-  std::map<Bytes, Bytes> made_entries;  // By key, of the code that is no build.
+  CodeByKey made_entries;               // Of the code that is no build.
+  // The keys that its mocks wrote in the test, themselves or through other contracts.
+  std::set<Bytes> keys_of_mocks;
   ContractNames names;
   Diagnostics notes;
 };
@@ -33,10 +38,13 @@ class TestContracts {
   TestContracts(const TestRun& run, const std::map<Bytes, Bytes>& builds);
 
   [[nodiscard]] CalledContract callee_of(const TestCall& call) const;
+  // For a call with other arguments than the test's, which may reach contracts that the test's did
+  // not. It adds to its `natives` those with a build that any of `calls` reached in the same Env.
+  void add_reachable(TestCall& call, const std::vector<TestCall>& calls) const;
   // Throws an Error if the test names a package that has no build.
   [[nodiscard]] CallCode code_for(const TestCall& call, std::uint32_t protocol) const;
-  // Of the builds and the workspace's Wasm files, by their hash in hex.
-  [[nodiscard]] const ContractNames& names() const { return names_; }
+  // Names the Wasm in the call's footprint, and notes any that only looks like a build.
+  void describe_code(CallInput& input) const;
   // The packages and functions that a test calls, or that a native contract is called for.
   [[nodiscard]] std::set<std::pair<std::string, std::string>> called_functions() const;
 
@@ -45,16 +53,18 @@ class TestContracts {
     std::string package;
     Bytes wasm;
     Bytes hash;
-    std::vector<std::string> exports;
+    Bytes own_hash;  // Of the run's own build, which `wasm` may have replaced.
+    std::set<std::string> functions;
   };
 
+  [[nodiscard]] std::string name_of(const Bytes& wasm_hash) const;
   // Empty and null for a mock. The call must have reached a native contract at that address.
   [[nodiscard]] std::string package_at(const TestCall& call, const std::string& address) const;
   [[nodiscard]] const Build* build_at(const TestCall& call, const std::string& address) const;
 
   const TestRun& run_;
   std::vector<Build> builds_;
-  ContractNames names_;
+  ContractNames names_;  // Of the builds and the Wasm files, by hash in hex.
 };
 
 }  // namespace soroprof

@@ -1,26 +1,62 @@
 #include "workload/tests/test_sandbox.h"
 
+#include <stdexcept>
+
+#include "base/json.h"
 #include "stellar/xdr.h"
 
 namespace soroprof {
 
 TestSandbox::TestSandbox(const CallReplayer& replayer, const CapturedTest& test)
-    : replayer_(replayer), test_(test) {}
+    : replayer_(replayer), test_(test) {
+  if (!replayer.renewals_.empty()) renewed_ = replayer.renewals_.applied_to(test);
+}
 
 TestReplay TestSandbox::make(std::size_t index, const std::string& name,
                              const std::vector<Bytes>* arguments) {
-  if (arguments == nullptr) return replayer_.replay(test_.calls.at(index), name);
-  TestCall varied = test_.calls.at(index);
-  varied.arguments = *arguments;
-  varied.auth.reset();
-  varied.result.clear();
-  varied.fingerprint = sha256(varied.fingerprint + xdr::list_of(*arguments));
-  TestReplay replayed = replayer_.replay(varied, name);
-  replayed.difference.reset();
-  std::erase_if(replayed.input.notes, [](const Diagnostic& each) {
-    return each.kind == &note::result_differs_from_test;
-  });
+  if (index + 1 < next_index_) throw std::logic_error("a test's calls are made out of order");
+  const TestCall& call = calls().at(index);
+  const bool is_repeat = index < next_index_;
+  for (; next_index_ <= index; ++next_index_) {
+    for (const TestCall& constructor : calls()[next_index_].constructors) construct(constructor);
+  }
+  TestReplay replayed =
+      is_repeat || arguments != nullptr ? commit(varied(call, arguments)) : commit(call);
+  replayed.input.name = printable(name);
   return replayed;
+}
+
+TestCall TestSandbox::varied(TestCall call, const std::vector<Bytes>* arguments) const {
+  call.is_varied = true;
+  if (arguments != nullptr) {
+    call.arguments = *arguments;
+    call.auth.reset();
+    replayer_.contracts().add_reachable(call, calls());
+  }
+  Bytes text = call.fingerprint + (call.auth ? "signed" : "mocked") + xdr::list_of(call.arguments);
+  for (const NativeCall& native : call.natives) text += native.contract + sized(native.type);
+  call.fingerprint = sha256(text);
+  return call;
+}
+
+TestReplay TestSandbox::commit(const TestCall& call) {
+  EnvState& state =
+      states_.try_emplace(call.ledger.history.get(), replayer_.view().settings).first->second;
+  state.advance_to(call.ledger);
+  auto [replayed, writes] = replayer_.make(call, state);
+  if (writes) state.commit(call.ledger, *writes);
+  if (replayed.difference) state.has_differed = true;
+  return std::move(replayed);
+}
+
+// One that cannot be run is passed over, as a call is.
+void TestSandbox::construct(const TestCall& constructor) {
+  const ContractKind kind = replayer_.contracts().callee_of(constructor).kind;
+  if (kind != ContractKind::built && kind != ContractKind::other_wasm) return;
+  refusal_of([&] {
+    decoding([&] { commit(constructor); },
+             [](const std::string& reason) { return Error(reason, ""); });
+  });
 }
 
 }  // namespace soroprof

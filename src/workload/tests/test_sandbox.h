@@ -13,15 +13,26 @@ class TestSandbox {
   // Makes `test.calls[index]` and commits it. Indices never go down. Earlier calls that were not
   // made are passed over, by laying on top what they wrote in the test. The same index again
   // repeats the call on the state that it left. `arguments` are ScVals to use in place of the
-  // test's, and with them the auth and the footprint are found anew.
+  // test's, and with them the auth and the footprint are found anew. The test has no result for
+  // such a call or for a repeat, so they have no `difference`.
   //
   // Throws an Error that says why, if no transaction can make the call. Later calls still work.
   TestReplay make(std::size_t index, const std::string& name,
                   const std::vector<Bytes>* arguments = nullptr);
 
  private:
+  [[nodiscard]] const std::vector<TestCall>& calls() const {
+    return renewed_ ? renewed_->calls : test_.calls;
+  }
+  [[nodiscard]] TestCall varied(TestCall call, const std::vector<Bytes>* arguments) const;
+  TestReplay commit(const TestCall& call);
+  void construct(const TestCall& constructor);
+
   const CallReplayer& replayer_;
   const CapturedTest& test_;
+  std::optional<CapturedTest> renewed_;  // The test, if other Wasm replaces some that it uploads.
+  std::map<const EnvHistory*, EnvState> states_;
+  std::size_t next_index_ = 0;
 };
 
 }  // namespace soroprof

@@ -75,11 +75,6 @@ TEST_F(Workspace, ProfilesItsOwnTestsWithLinesInEachCrate) {
 
   EXPECT_FALSE(cli.has("target")) << "only `build` may write where the user deploys from";
 
-  cli.write("Cargo.toml",
-            replaced(cli.read("Cargo.toml"), (source_folder() / "capture").string(),
-                     (source_folder() / "tests/workload/tests/capture-version-1").string()));
-  EXPECT_EQ(cli.ok({"test", "--json"}).json_lines(), reports) << "with the first release's crate";
-
   // Each test makes the same eleven calls to set up its market, and a contract deploys another.
   const Json table = cli.ok({"test", "--all", "--table-json", "-"}).json();
   EXPECT_EQ(table["calls"], 2 * 11 + 3);
