@@ -46,13 +46,12 @@ void fields(auto& io, Need& it) {
 }
 
 void fields(auto& io, Repeat& it) {
-  io("function", it.function, "contract", it.contract, "calls", it.calls, "cpu", it.cpu);
+  io("function", it.function, "contract", it.contract, "calls", it.calls);
 }
 
 void fields(auto& io, ModuleUse& it) {
   io("wasm", it.wasm, "initial_pages", it.initial_pages, "blank_pages", it.blank_pages, "imports",
-     it.imports, "unused_imports", it.unused_imports, "exports", it.exports, "unused_exports",
-     it.unused_exports, "doc_bytes", it.doc_bytes, "doc_cpu", it.doc_cpu);
+     it.imports, "exports", it.exports, "doc_bytes", it.doc_bytes, "doc_cpu", it.doc_cpu);
   io.maybe("spare_exports", it.spare_exports);
   io.maybe("spare_imports", it.spare_imports);
   io.maybe("spare_functions", it.spare_functions);
