@@ -9,7 +9,8 @@ bool are_twins(const CostRow& one, const CostRow& other) {
   return one.callees == other.callees && one.cost.cpu == other.cost.cpu;
 }
 
-// 0 where nothing speaks for the pair: a row shown as new misleads less than a false match.
+// It is 0 if nothing suggests that they are the same code. Showing a row as new misleads less than
+// a false match does.
 std::uint32_t likeness(const CostRow& one, const CostRow& other) {
   const std::uint32_t in_place = one.offset == other.offset ? 2 : 0;
   if (are_twins(one, other)) return 12 + in_place;
@@ -25,8 +26,9 @@ std::ptrdiff_t twins_in(const CostRows& rows, const CostRow& row) {
 
 std::vector<std::optional<std::size_t>> align_rows(const CostRows& before, const CostRows& after) {
   std::vector<std::optional<std::size_t>> matches(after.size());
-  // A row with just one twin is that twin, even if it has moved past others. Simple lines often
-  // cost the same by chance, so it must call something or cost much.
+  // Twins have the same callees and the same CPU. A row is matched with its only twin, even if it
+  // has moved past other rows. Simple lines often cost the same by chance, so this is only for a
+  // row that calls something or costs much.
   constexpr std::uint64_t telling_cpu = 1000;
   std::vector<bool> taken(before.size());
   for (std::size_t j = 0; j < after.size(); ++j) {
@@ -39,7 +41,7 @@ std::vector<std::optional<std::size_t>> align_rows(const CostRows& before, const
     taken[*matches[j]] = true;
   }
 
-  // The rest keep their order, with the most likeness in all.
+  // The rest are matched in order, as in a diff, so that the sum of their likeness is greatest.
   const auto score = [&](std::size_t i, std::size_t j) -> std::uint32_t {
     if (matches[j] == i) return likeness(before[i], after[j]);
     return taken[i] || matches[j] ? 0 : likeness(before[i], after[j]);

@@ -37,8 +37,8 @@ inline constexpr const char* whole_guest_name = "all guest code";
 
 struct Comparison {
   std::vector<ResourceChange> resources;  // Those that both runs have: CPU, memory and fee first.
-  // With the rows that did not change. The phases' changes sum to the total's, as do the
-  // functions'.
+  // These include the rows that did not change. The changes of the phases sum to the change of the
+  // total, and so do those of the functions.
   RowChanges phases;
   RowChanges functions;
   RowChanges lines;
@@ -46,8 +46,8 @@ struct Comparison {
 
   // Contracts with source lines on one side only. Their guest code is one row, and has no lines.
   std::set<ContractLabel> merged_contracts;
-  // Names that the runs give to different sets of contracts. All that have one count as one
-  // contract.
+  // Names that the two runs give to different sets of contracts. All the contracts with such a name
+  // are compared as one.
   std::set<std::string> merged_namesakes;
   std::vector<std::string> conflicts;  // Why the totals do not measure a change of code.
   std::vector<std::string> warnings;   // Why the parts need care.
@@ -57,7 +57,7 @@ struct Comparison {
 
 Comparison compare_costs(CostSummary before, CostSummary after);
 
-// Those that changed in that measure, the largest change first.
+// The rows that changed in that metric, the largest change first.
 RowChanges ranked_changes(RowChanges rows, const Metric& metric);
 
 }  // namespace soroprof

@@ -129,7 +129,7 @@ void Output::save(const std::optional<std::string>& chosen, const std::string& n
   if (!chosen || is_folder(path)) {
     const Path folder = path;
     path /= name + std::string(suffix);
-    // The user did not choose this name, so an input that has it is no mistake of theirs.
+    // The user did not choose this name, so if an input has it, we choose another and do not fail.
     for (int number = 2; was_read(path); ++number)
       path = folder / fmt::format("{}-{}{}", name, number, suffix);
   } else if (several_) {

@@ -15,7 +15,7 @@ namespace soroprof {
 // Writes it, and says so: on standard error if standard output is for a program to read.
 void save_picture(const Path& file, const std::string& contents, bool output_is_data);
 
-// For output that has no room for the summary's notes.
+// Prints the summary's notes on standard error, for output that does not show them.
 void warn_of_doubts(const Profile& profile);
 
 // How to look at a profile, whatever it is written as.
@@ -49,9 +49,9 @@ class Output {
   std::optional<std::string> file;
   bool as_json = false;
   bool shows_summary = true;
-  bool warns = true;  // Of what the notes say, where no summary shows them.
-  bool only_files =
-      false;  // For a command that prints something else: standard output is left to it.
+  bool warns = true;  // Whether the notes go to standard error when no summary shows them.
+  // The command prints something else, so standard output is left to it.
+  bool only_files = false;
 
  private:
   void announce(const std::string& text) const;

@@ -38,8 +38,8 @@ CostRow function_row(const Labels& labels, const Frame& frame) {
 
 using RowOf = std::function<std::optional<CostRow>(NodeId)>;
 
-// Sums the nodes into their rows. A row lists the callees of those of its nodes that
-// `names_callees`.
+// Sums the nodes into their rows. A row also lists what its nodes call, for each node that
+// `names_callees` accepts.
 CostRows sum_rows(const Profile& profile, const RowOf& row_of,
                   const std::function<bool(NodeId)>& names_callees = {}, bool by_line = false) {
   constexpr std::size_t longest_callees = 60;

@@ -17,7 +17,7 @@ struct CostRow {
   std::string name;
   std::int64_t offset = 0;  // Of a line from its function's first, or a nameless function's index.
   std::string callees;      // What it calls, by which it is matched when its offset changes.
-  Cost cost;  // Its fee leaves out what was declared and not used, which is the sender's doing.
+  Cost cost;                // The fee leaves out unused declarations, which the sender chose.
   bool is_nameless = false;
   // A baseline does not keep these two.
   std::uint32_t line = 0;

@@ -21,7 +21,8 @@ AuthorsFrame authors_frame(const CallTree& tree, NodeId id, bool within_contract
   return {};
 }
 
-// Linkers and optimisers merge these, and any one of their names stands for them all.
+// Linkers and optimisers merge the functions that only panic, so the name of one says nothing of
+// which panic it was.
 bool only_panics(const Frame& frame) {
   const std::string name = frame.bare_name();
   return frame.is_guest_code() && (frame.library || frame.name.starts_with("core::")) &&
@@ -29,7 +30,8 @@ bool only_panics(const Frame& frame) {
           name == "unreachable" || name == "rust_begin_unwind");
 }
 
-// A library may call back into the author's code, so this goes no further up than that.
+// The caller of the outermost function that only panics. The search stops at the author's function,
+// since a library may have called back into it.
 NodeId before_shared_frames(const CallTree& tree, NodeId id, NodeId authors) {
   NodeId kept = id;
   for (; id != authors && tree.frame_of(id).kind != FrameKind::contract; id = tree[id].parent) {
@@ -74,7 +76,7 @@ void locate_failure(Profile& profile) {
   FailureSite& site = profile.site.emplace(FailureSite{node.at, node.frame, node.at.line != 0});
   if (node.at.line == 0) site.at.file = profile.tree.intern_file(tree[node.frame].file);
   if (!failure.is_panic()) return;
-  // An older trace has no branch, and then its line may be that of any panic.
+  // A trace of the first release has no branch, and its line may then be that of another panic.
   site.certain = site.certain && branch && (authors.made_a_call || !branch->is_ambiguous);
   site.is_branch = by_branch && !authors.made_a_call;
   if (site.certain) site.panic = kind_by_frames(tree, failure.position.node, authors.node);

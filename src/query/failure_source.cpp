@@ -96,8 +96,8 @@ bool is_in_earlier_body(const Syntax& statement, const Syntax& body, std::uint32
   });
 }
 
-// The first that opens on the line, or later in a statement that has begun by then. A closure is
-// one if it panics, as that of `unwrap_or_else` often does.
+// The first choice whose body opens on the line, or opens later in a statement that has begun by
+// that line. A closure counts as a choice if it panics, as that of `unwrap_or_else` often does.
 std::optional<Choice> choice_at(const Syntax& file, std::uint32_t line) {
   for (const Syntax& body : file.inside) {
     if (body.kind != SyntaxKind::body || body.line < line) continue;

@@ -86,7 +86,8 @@ std::string remedy(const Profile& profile, const Need& need) {
                      grouped(need.cpu), grouped(cpu));
 }
 
-// A figure that is within the network's limit is only how far the call had got.
+// It names only the figures that passed the network's limits. Any other shows only how far the call
+// had got when we stopped it.
 std::string where_we_stopped(const Profile& profile, const Need& need) {
   const bool of_cpu = need.cpu > profile.bill.limit(Resource::cpu)->allowed.value_or(0);
   const bool of_memory = need.memory > profile.run.limit.memory;

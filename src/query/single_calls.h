@@ -12,7 +12,7 @@
 
 namespace soroprof {
 
-// In a storage call the key stands for the first and for the storage type.
+// In a storage call, the key's label replaces the key and the storage type.
 std::vector<std::string> shown_arguments(const Profile& profile, const Span& span);
 
 // Values as text.

@@ -13,11 +13,11 @@ struct KeyUse {
   // soroban-sdk's `get` asks whether the key is there and then reads it: that is one read.
   std::optional<std::uint64_t> reads;
   std::optional<std::uint64_t> writes;
-  // Empty for those from protocol 28, when an entry is decoded wherever it is first used.
+  // Empty for those same keys from protocol 28, when an entry is decoded at its first use.
   std::optional<std::uint64_t> decode_cpu = 0;
-  // Those that touch it, in the order in which they first ran, and then the frames of its fees.
+  // The nodes that touch the key, in the order in which they first ran, and then those of its fees.
   std::vector<NodeId> nodes;
-  // The first that does each; the root if none is known to.
+  // The first node to read, to write and to extend it. The root stands for none.
   NodeId reader = NodeId::root;
   NodeId writer = NodeId::root;
   NodeId extender = NodeId::root;

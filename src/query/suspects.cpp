@@ -68,7 +68,7 @@ void flag_repeats(const Profile& profile, Suspects& suspects) {
   }
 }
 
-// The outermost call is most of any bill, so it is not news.
+// The outermost call is most of any bill, so it is never flagged.
 void flag_costly(const Profile& profile, Suspects& suspects) {
   constexpr std::uint64_t parts = 10;
   const std::vector<Span>& spans = profile.spans.kept;

@@ -17,17 +17,19 @@ struct Advice {
   std::vector<NodeId> nodes;
   std::string contract;  // The name of the one to change, if it is about one.
   SourceLine at;
-  std::string line;  // As it reads.
-  // Not for a whole module: the line that happens to call it is not at fault.
+  std::string line;  // `at` as text.
+  // False for advice on a whole module, where the line that happens to call it is not at fault.
   bool has_line = true;
-  bool changes_layout = false;  // Of storage, so it does not suit a contract that is deployed.
-  bool is_measured = false;     // By running the call with the change. Otherwise it is estimated.
+  bool changes_layout = false;  // It changes how data is stored, so it suits no deployed contract.
+  bool is_measured = false;     // The call was run with the change. Otherwise it is estimated.
 
   // What it saves. No two pieces of advice on a call count the same cost.
-  std::uint64_t stroops = 0;  // With the fee for its CPU.
+  std::uint64_t stroops = 0;  // This includes the fee for the CPU that it saves.
   std::map<Resource, std::uint64_t> resources;
-  std::uint64_t shared_cpu = 0;   // That it would save too, but for other advice that counts it.
-  std::optional<Resource> limit;  // That it helps with, if that matters more than its fee.
+  // CPU that it would also save by itself, but that other advice already counts.
+  std::uint64_t shared_cpu = 0;
+  // The limit that it helps with, if that matters more than the fee.
+  std::optional<Resource> limit;
 
   [[nodiscard]] std::uint64_t saved(Resource resource) const {
     const auto found = resources.find(resource);
@@ -37,10 +39,11 @@ struct Advice {
   [[nodiscard]] const char* helps() const { return limit ? name_of(*limit) : "fee"; }
 };
 
-// The limit that the call uses over half of, and the most of, if there is one.
+// The call's tightest limit, if it uses more than half of it.
 std::optional<Resource> near_limit(const Profile& profile);
 
-// The best first: for a near limit, and then for the fee. What saves under 1% of each is left out.
+// Ranked by what each saves of a near limit, and then of the fee. Advice that saves under 1% of
+// that limit, of the fee and of the CPU is left out.
 std::vector<Advice> advice_for(const Profile& profile);
 
 }  // namespace soroprof

@@ -78,8 +78,8 @@ struct BilledInstruction {
 };
 using BilledCode = std::map<std::uint32_t, BilledInstruction>;  // By offset.
 
-// A line of which some part often runs is no skipped branch of the author's, whatever a library
-// that is inlined there skips.
+// If any part of a line often runs, the line is not a branch that the author skips, even if library
+// code that is inlined there is skipped.
 void add_skipped_branches(Findings& findings, const BilledCode& code) {
   std::set<SourceLine> often_run{SourceLine()};
   for (const auto& [offset, instruction] : code) {

@@ -17,7 +17,7 @@ struct FeeWording {
   bool changes_layout = false;
 };
 
-// As FeeWaste.
+// In the order of FeeWaste.
 constexpr std::array<FeeWording, fee_waste_names.size()> fee_wordings{{
     {"A balance only passes through", "{0} is paid in and then out again, and ends as it began.",
      "Transfer straight from the payer to the receiver."},
@@ -71,7 +71,7 @@ bool is_write(const Frame& frame) {
   return frame.access() == StorageAccess::put || frame.access() == StorageAccess::del;
 }
 
-// Where the contract's source has the cause.
+// The nodes that cause the waste: writes, TTL extensions or events.
 std::vector<NodeId> causes_of(const Findings& findings, const FeeSaving& saving) {
   const Bill& bill = findings.profile.bill;
   std::vector<NodeId> nodes;

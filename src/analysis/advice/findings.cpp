@@ -75,8 +75,9 @@ void Findings::remove_whole(Removal& removal, NodeId id, double share) const {
   }
 }
 
-// With no lines, a wrapper is a function that runs once for each such call, and makes hardly any
-// other.
+// The outermost of the library functions that wrap a host call. Without source lines we cannot tell
+// which code is a library's, so a function counts if it runs once for each such host call and makes
+// hardly any other.
 NodeId Findings::top_of_wrapper(NodeId host_call) const {
   const std::uint64_t calls = tree[host_call].calls;
   const auto wraps = [&](NodeId id) {
@@ -105,7 +106,7 @@ void Findings::remove_wrapper(Removal& removal, NodeId host_call, double share) 
     const NodeId id = open.back();
     open.pop_back();
     const Frame& frame = tree.frame_of(id);
-    // One that has other effects is a library's own logic, and stays.
+    // A function with other effects is more than a wrapper, so none of it is removed.
     if (is_effect(id) && frame.category != wrapped.category) return;
     if (is_effect(id) || frame == wrapped) {
       sharers += tree[id].calls;

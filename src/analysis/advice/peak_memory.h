@@ -1,6 +1,7 @@
 // What a change takes off the memory figure from protocol 28, when that is a peak. A VM's linear
-// memory is given back as its call ends, and all other memory lasts. So fewer calls to a contract
-// save none of its linear memory, and less of it in one VM saves only as much as no other VM holds.
+// memory is given back as its call ends, and all other memory lasts. So calling a contract less
+// often saves none of its linear memory, and shrinking one VM lowers the peak only until another VM
+// sets it.
 #pragma once
 
 #include <map>
@@ -14,10 +15,10 @@ namespace soroprof {
 // used, so no removal of a repeat saves that.
 Cost without_decoding(const Node& node);
 
-// The bytes that some changes do without.
+// The bytes that some changes would save.
 struct MemoryCut {
   double lasting = 0;
-  double lasting_by_peak = 0;       // Those of them that had been allocated at the peak.
+  double lasting_by_peak = 0;       // The part of those that was allocated before the peak.
   std::map<NodeId, double> linear;  // In each VM of a contract call.
 
   MemoryCut& operator+=(const MemoryCut& other);
@@ -42,7 +43,7 @@ class PeakMemory {
   double peak_;
   double lasting_ = 0;
   std::map<NodeId, double> linear_;  // By contract call, and for the root.
-  NodeId at_peak_ = NodeId::root;    // The innermost of them that held a VM at the peak.
+  NodeId at_peak_ = NodeId::root;    // The innermost call that held a VM at the peak.
 };
 
 }  // namespace soroprof

@@ -18,7 +18,8 @@ struct CheaperWay {
   std::uint64_t per_call = 0;
 };
 
-// As Routine, from its second. The figures are from the pairs in tests/contracts/routines.
+// In the order of Routine, without `none`. The figures are from the pairs in
+// tests/contracts/routines.
 constexpr CheaperWay cheaper_ways[] = {
     {"128-bit multiplication and division",
      "Where the operands fit in 64 bits, compute in those, and leave the rest to a function marked "

@@ -1,4 +1,5 @@
-// What the rules share. Each adds what it finds, with no line and no fee for its CPU yet.
+// What the rules share. Each rule adds what it finds, and advice_for then gives each piece its line
+// and the fee for its CPU.
 #pragma once
 
 #include <functional>
@@ -11,7 +12,7 @@ namespace soroprof {
 // The share of each node's own cost that a change removes.
 using Removal = std::map<NodeId, double>;
 
-// A share of a node is either some of its calls, or some of the pages of each of its VMs.
+// What a removed share of a node stands for: some of its calls, or some pages of each of its VMs.
 enum class Removed : std::uint8_t { calls, pages };
 
 inline double ratio(std::uint64_t part, std::uint64_t whole) {
@@ -29,7 +30,7 @@ class Findings {
 
   [[nodiscard]] std::vector<NodeId> nodes_where(
       const std::function<bool(NodeId, const Frame&)>& test) const;
-  // With all beneath them, each instruction counted once.
+  // The CPU of those nodes and of all beneath them, with each instruction counted once.
   [[nodiscard]] std::uint64_t cpu_of(const std::vector<NodeId>& nodes) const;
   [[nodiscard]] std::uint64_t calls_of(const std::vector<NodeId>& nodes) const;
   [[nodiscard]] const std::vector<NodeId>& children(NodeId id) const {
@@ -37,19 +38,19 @@ class Findings {
   }
   // The contract call that a node is in, or is; the root if there is none.
   [[nodiscard]] NodeId contract_of(NodeId id) const { return contracts_[index_of(id)]; }
-  // The line of the costliest of them that has one.
+  // The source line of the costliest of those nodes that has one.
   [[nodiscard]] SourceLine line_of(std::vector<NodeId> nodes) const;
-  // The share of a node that the advice so far leaves.
+  // The share of a node's cost that no advice has claimed yet.
   [[nodiscard]] double left(NodeId id) const { return left_[index_of(id)]; }
 
-  // A node, and all beneath it.
+  // Removes that share of a node, and of all beneath it.
   void remove_whole(Removal& removal, NodeId id, double share) const;
   // The library code that converts a host call's arguments and its result.
   void remove_wrapper(Removal& removal, NodeId host_call, double share) const;
   // Those host calls, with their wrappers.
   [[nodiscard]] Removal without_host_calls(const std::vector<NodeId>& calls, double share) const;
 
-  // Its saving gets what `removal` takes of the cost that earlier advice has left.
+  // Adds the advice. It saves what `removal` removes, less what earlier advice has claimed.
   void add(Advice advice, const Removal& removal = {}, Removed what = Removed::calls);
   // The same for a saving of `cpu` that lies within those nodes.
   void add_with_cpu(Advice advice, std::uint64_t cpu);
@@ -61,7 +62,7 @@ class Findings {
   std::vector<Advice> found;
 
  private:
-  // These two go by what earlier advice has left.
+  // These two count only what earlier advice has not claimed.
   [[nodiscard]] double memory_in(const Removal& removal) const;
   double take_off_peak(const Removal& removal, Removed what);
   [[nodiscard]] bool is_effect(NodeId id) const;
@@ -69,12 +70,12 @@ class Findings {
 
   std::vector<std::vector<NodeId>> children_;
   std::vector<std::uint64_t> totals_;
-  std::vector<std::uint64_t>
-      effects_;  // The host calls beneath each that do more than make objects.
+  // By node, how many host calls beneath it do more than make objects.
+  std::vector<std::uint64_t> effects_;
   std::vector<NodeId> contracts_;
   std::vector<double> left_;
   std::optional<PeakMemory> peak_;  // Empty where the memory figure is a sum.
-  MemoryCut memory_cut_;            // By all the advice so far.
+  MemoryCut memory_cut_;            // What all the advice so far removes.
 };
 
 // In the order in which they run: a change that removes whole calls goes before one that makes

@@ -13,7 +13,8 @@ namespace {
 
 constexpr std::uint64_t least_unused_instance_bytes = 512;
 
-// Within one call of a contract, since nothing can be kept in a variable from one to the next.
+// Repeats count only within one call of a contract, since no variable lasts from one call to the
+// next.
 void repeated_access(Findings& findings) {
   const CallTree& tree = findings.tree;
   struct Accesses {
@@ -92,7 +93,8 @@ void unused_instance_storage(Findings& findings) {
   }
 }
 
-// A number is compared where it is. A vector and a symbol are first looked up, and then compared.
+// A key that is a number is compared directly. One that is a vector or a symbol is a host object,
+// which each comparison must first visit. This is the cost of those visits.
 std::uint64_t cpu_of_comparisons(const Findings& findings, const std::vector<NodeId>& accesses) {
   Removal within;
   for (const NodeId id : accesses) findings.remove_whole(within, id, 1);

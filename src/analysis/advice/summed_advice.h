@@ -8,7 +8,7 @@
 namespace soroprof {
 
 struct SummedAdvice {
-  Advice advice;  // Its words are those of the call that saves most, and its figures are sums.
+  Advice advice;  // Its text is from the call that saves most. Its figures are sums.
   std::uint64_t calls = 0;
 };
 

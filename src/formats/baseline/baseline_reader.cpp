@@ -103,7 +103,8 @@ void add_fields(CostSummary& summary, const Fields& fields, bool is_difference) 
   summary.status = static_cast<Status>(status - status_names.begin());
 }
 
-// The same total is there three times, so a lost line or a bad merge shows.
+// The rows, the phases and the `used` records each give the total, so a lost line or a bad merge
+// shows.
 void check_sums(const std::string& name, const CostSummary& summary) {
   Cost parts;
   for (const CostRow& row : summary.functions) parts += row.cost;

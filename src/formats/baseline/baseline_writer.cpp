@@ -10,7 +10,8 @@
 namespace soroprof {
 namespace {
 
-// The records of one call. Those that any edit changes share a line, so that it changes only one.
+// Writes the records of one call. Those that change whenever the Wasm's size does share one line,
+// which keeps the diff of a baseline short.
 class CallWriter {
  public:
   explicit CallWriter(bool is_difference) : is_difference_(is_difference) {}

@@ -33,7 +33,8 @@ void add_summary(CostSummary& sum, const CostSummary& more, std::uint64_t times)
 }
 
 // The fee for instructions is rounded up, so it can move by a stroop in one call and not in the
-// next. It follows from the CPU, and is left out of the three figures that hold that stroop.
+// next. That fee can be worked out from the CPU, so a difference leaves it out of the three figures
+// that hold the stroop: the total, the phase and the rounding.
 void add_fee_for_cpu(CostSummary& summary, std::uint64_t rate, std::uint64_t cpu,
                      std::uint64_t times) {
   constexpr std::uint64_t per = 10'000;

@@ -102,7 +102,7 @@ class PprofWriter {
   std::uint64_t function_id(NodeId id) {
     const Frame& frame = tree_.frame_of(id);
     const SourceFile& file = tree_[id].at.line != 0 ? tree_[tree_[id].at.file] : frame.file;
-    // pprof merges what has one name, and opens a file by its path.
+    // pprof merges functions that have one name, so an ambiguous name gets its contract's in front.
     std::string name = profile_.labels.name(frame);
     if (frame.is_nameless() || (profile_.labels.files.contains(file) && name == frame.bare_name()))
       name = profile_.labels.contract(frame.contract) + "::" + name;

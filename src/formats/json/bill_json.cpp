@@ -112,7 +112,8 @@ void add_explanation(Json& report, const Profile& profile) {
                 {"peak", stack.peak},
                 {"bound", or_null(stack.bound)}};
   });
-  // An empty list says that nothing is worth changing, so it is given only if we looked.
+  // An empty list says that nothing is worth changing, so it is given only if advice was looked
+  // for.
   if (profile.evidence.gathered)
     report["advice"] = mapped(advice_for(profile), [&](const Advice& advice) {
       return advice_json(advice, profile.calls_per_day);

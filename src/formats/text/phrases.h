@@ -12,7 +12,7 @@ namespace soroprof {
 
 // "testnet, ledger 9, protocol 27, 2026-06-19T08:15:00Z".
 std::string where_it_ran(const RunInfo& run);
-// What its fidelity means here, without the word itself.
+// Why the run has its fidelity, to follow the name of that fidelity.
 std::string fidelity_reason(const RunInfo& run);
 inline double xlm_per_day(std::uint64_t stroops, std::uint64_t calls_per_day) {
   return static_cast<double>(stroops) * static_cast<double>(calls_per_day) / 1e7;

@@ -13,7 +13,7 @@ struct BenchReport {
   std::string suite;
   std::string against;  // "the baseline main", "the previous run", or empty.
   bool is_check = false;
-  bool enforces_limits = false;  // Even if it is no check.
+  bool enforces_limits = false;  // A limit that is passed fails the run, even without --check.
   bool has_many_calls = false;
   std::vector<GateResult> calls;
   std::vector<CodeResult> code;
@@ -26,7 +26,7 @@ struct BenchReport {
 
   [[nodiscard]] Verdict verdict() const;
   [[nodiscard]] bool passes() const { return verdict() == Verdict::passes; }
-  // Whether it is no reason for the command to fail.
+  // Whether the command may exit with 0.
   [[nodiscard]] bool is_acceptable() const {
     return passes() || (verdict() == Verdict::unknown && !must_be_known);
   }

@@ -39,7 +39,7 @@ std::string optimization_chart(const Optimization& found) {
                     axis_around("CPU instructions of a call", mapped(all, mean_cpu), cpu_label)};
   std::string drawn;
   std::vector<std::pair<double, double>> labels;
-  // Above its point, or as far above as it takes to be clear of the others.
+  // A label goes above its point, and further up if it would cover another.
   const auto label_height = [&](double x, double y) {
     const auto is_near = [&](const auto& it) {
       return std::abs(it.first - x) < 18 && std::abs(it.second - y) < 13;

@@ -32,7 +32,7 @@ struct Part {
   std::uint64_t memory_bytes = 0;
 };
 
-// The host counts each target of a br_table too, but for the default.
+// The host counts each target of a br_table as an instruction, except the default.
 std::uint64_t weight_of(const wasm::Instruction& instruction) {
   return std::max<std::uint64_t>(instruction.targets.size(), 1);
 }
@@ -126,7 +126,8 @@ class Pricer {
     return price.of(input) - price.of(0);
   }
 
-  // The host rounds rent up, so one stroop less is never too much.
+  // The host rounds rent up. Taking a stroop off keeps the parts from summing to more than the
+  // total.
   [[nodiscard]] std::uint64_t rent_for(std::uint64_t bytes) const {
     const auto rent = [&](std::uint64_t size) {
       const auto until =
