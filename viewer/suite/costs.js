@@ -41,6 +41,7 @@ function functionTable(data) {
           html('a', { class: 'name', href: address(row, 'sum') }, `${row.contract}::${row.function}`),
           ' ',
           html('span', { class: 'warn' }, row.notes),
+          row.not_build_of && html('small', {}, `not today's build of ${row.not_build_of}`),
         ),
     },
     {

@@ -8,6 +8,8 @@ interface SuiteSpread {
 
 interface SuiteFunction {
   contract: string;
+  /** The package whose name this Wasm has, if it is not that package's build. */
+  not_build_of?: string;
   function: string;
   calls: number;
   failed: number;

@@ -51,14 +51,20 @@ Cells cells_of(const FunctionRow& row) {
   return cells;
 }
 
+std::string heading_of(const CalledContract& contract) {
+  if (contract.not_build_of.empty()) return contract.name;
+  return fmt::format("{}, which is not today's build of {}", contract.name, contract.not_build_of);
+}
+
 // One table for each contract.
 void add_function_tables(Document& report, const CostTable& costs) {
   for (auto row = costs.functions.begin(); row != costs.functions.end();) {
-    Table table{row->contract.name,
+    const std::string& contract = row->contract.name;
+    Table table{heading_of(row->contract),
                 "lrrrrlll",
                 {"Function", "Calls", "CPU instructions", "Memory, bytes", "Fee, stroops",
                  "Tightest limit", "", "Costliest call in"}};
-    for (; row != costs.functions.end() && row->contract.name == table.title; ++row)
+    for (; row != costs.functions.end() && row->contract.name == contract; ++row)
       table.add(cells_of(*row));
     report.add(table);
   }
@@ -102,6 +108,7 @@ Json function_row_json(const FunctionRow& row) {
             {"function", row.function},
             {"calls", row.calls},
             {"failed", row.failed}};
+  if (!row.contract.not_build_of.empty()) json["not_build_of"] = row.contract.not_build_of;
   for (std::size_t i = 0; i < cost_metrics.size(); ++i) {
     const Spread& spread = row.figures.at(i);
     json[cost_metrics[i].name] = {
