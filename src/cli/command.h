@@ -71,10 +71,6 @@ bool register_command(Topic topic, int rank) noexcept {
     return command;
   });
 }
-template <typename Kind>
-bool register_command(int rank) noexcept {
-  return register_command<Kind>(rank < 200 ? Topic::profiling : Topic::monitoring, rank);
-}
 Commands registered_commands();
 
 // Parses `words`, which leave out the program's name, and runs the command or prints the help.
