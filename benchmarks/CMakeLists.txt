@@ -10,3 +10,8 @@ foreach(name overhead contracts lines)
   optimize_lightly(soroprof-${name})
   add_dependencies(benchmarks soroprof-${name})
 endforeach()
+
+add_executable(soroprof-sandbox sandbox.cpp)
+target_link_libraries(soroprof-sandbox PRIVATE allocator calls)
+optimize_lightly(soroprof-sandbox)
+add_dependencies(benchmarks soroprof-sandbox)

@@ -26,7 +26,7 @@ struct LedgerEntry {
   bool operator==(const LedgerEntry&) const = default;
 
   // An entry as a ledger holds it between transactions. Validators have all such code cached.
-  static LedgerEntry at_rest(Bytes key, Bytes entry, std::uint32_t live_until = 0) {
+  static LedgerEntry at_rest(Bytes key, Shared<Bytes> entry, std::uint32_t live_until = 0) {
     const bool cached = xdr::is_code(key) && !entry.empty();
     return {.key = std::move(key),
             .entry = std::move(entry),

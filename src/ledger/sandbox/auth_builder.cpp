@@ -4,8 +4,6 @@
 
 #include "base/byte_reader.h"
 #include "base/crypto.h"
-#include "engine/host/failed_steps.h"
-#include "engine/host/log_reader.h"
 
 namespace soroprof {
 
@@ -18,29 +16,34 @@ AuthBuilder::AuthBuilder(const Invocation& invocation)
     grants_.push_back({.address = deployer, .function = function});
 }
 
+void AuthBuilder::grant(const FailedStep& demand, const LogReader& log) {
+  Grant added{.address = xdr::decode<Value>(log.value(demand.arguments.at(0))).address(),
+              .frame = demand.frames.back().number,
+              .call = demand.call,
+              .function = refused_function(demand, log)};
+  for (std::size_t i = 0; i < grants_.size(); ++i) {
+    const bool still_open =
+        std::ranges::count(demand.frames, grants_[i].frame, &OpenFrame::number) > 0;
+    if (grants_[i].address == added.address && still_open && grants_[i].frame != added.frame)
+      added.parent = i;
+  }
+  grants_.push_back(std::move(added));
+}
+
 bool AuthBuilder::grant_refusal(const Recording& recording) {
   LogReader log(recording.log);
   const auto refusal = find_failed_steps(log).refusal;
   if (!refusal || std::ranges::count(grants_, refusal->call, &Grant::call) > 0) return false;
-  Grant grant{.frame = refusal->frames.back().number, .call = refusal->call};
   try {
-    grant.address = xdr::decode<Value>(log.value(refusal->arguments.at(0))).address();
-    grant.function = refused_function(*refusal, log);
+    grant(*refusal, log);
   } catch (const Malformed&) {
     return false;  // An argument that has no XDR form cannot be authorised on the network either.
   }
-  for (std::size_t i = 0; i < grants_.size(); ++i) {
-    const bool still_open =
-        std::ranges::count(refusal->frames, grants_[i].frame, &OpenFrame::number) > 0;
-    if (grants_[i].address == grant.address && still_open && grants_[i].frame != grant.frame)
-      grant.parent = i;
-  }
-  grants_.push_back(std::move(grant));
   return true;
 }
 
-std::vector<Bytes> AuthBuilder::entries() const {
-  std::vector<Bytes> entries;
+std::vector<xdr::AuthEntry> AuthBuilder::entries() const {
+  std::vector<xdr::AuthEntry> entries;
   for (std::size_t i = 0; i < grants_.size(); ++i) {
     if (grants_[i].parent) continue;
     xdr::AuthEntry entry{.root = tree_of(i)};
@@ -49,15 +52,15 @@ std::vector<Bytes> AuthBuilder::entries() const {
       entry.signer = grants_[i].address;
       entry.nonce = ByteReader(sha256(seed_ + big_endian64(i))).big_endian32();
     }
-    entries.push_back(xdr::encode(entry));
+    entries.push_back(std::move(entry));
   }
   return entries;
 }
 
-xdr::AuthTree AuthBuilder::tree_of(std::size_t grant) const {
-  xdr::AuthTree tree{grants_[grant].function};
-  for (std::size_t i = grant + 1; i < grants_.size(); ++i) {
-    if (grants_[i].parent == grant) tree.below.push_back(tree_of(i));
+xdr::AuthTree AuthBuilder::tree_of(std::size_t index) const {
+  xdr::AuthTree tree{grants_[index].function};
+  for (std::size_t i = index + 1; i < grants_.size(); ++i) {
+    if (grants_[i].parent == index) tree.below.push_back(tree_of(i));
   }
   return tree;
 }

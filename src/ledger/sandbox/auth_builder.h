@@ -1,13 +1,14 @@
-// Auth entries for a call that fails.
+// Builds the auth entries that meet the calls to require_auth in a recording.
 //
-// The recording host rolls back the auth that it noted along with everything else, so on the
-// enforcing host such a call would fail early, for want of auth, and hide its real failure. Each
-// refusal in a recording is granted here, until the call gets to where it fails by itself.
+// A call that fails needs this. The recording host rolls back the auth that it noted along with
+// everything else, so on the enforcing host the call would fail early, for want of auth, and hide
+// its real failure. Each refusal is granted here, until the call gets to where it fails by itself.
 #pragma once
 
 #include <optional>
 #include <vector>
 
+#include "engine/host/failed_steps.h"
 #include "engine/host/recording.h"
 #include "stellar/structures.h"
 
@@ -17,10 +18,12 @@ class AuthBuilder {
  public:
   explicit AuthBuilder(const Invocation& invocation);
 
-  // The recording needs Detail::values. Returns false if it has no refusal that is new.
+  // Both need a recording with Detail::values. The first takes a call to require_auth, and throws
+  // Malformed if the log lacks its arguments. The second returns false if no refusal is new.
+  void grant(const FailedStep& demand, const LogReader& log);
   bool grant_refusal(const Recording& recording);
   // Unsigned.
-  [[nodiscard]] std::vector<Bytes> entries() const;
+  [[nodiscard]] std::vector<xdr::AuthEntry> entries() const;
 
  private:
   struct Grant {
@@ -31,7 +34,7 @@ class AuthBuilder {
     xdr::Function function;
   };
 
-  [[nodiscard]] xdr::AuthTree tree_of(std::size_t grant) const;
+  [[nodiscard]] xdr::AuthTree tree_of(std::size_t index) const;
 
   Address source_;
   Bytes seed_;

@@ -1,11 +1,15 @@
 #include "ledger/sandbox/recording_host.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <memory>
 #include <set>
 #include <span>
 
+#include "base/crypto.h"
 #include "base/json.h"
 #include "base/lists.h"
 #include "base/process.h"
@@ -20,32 +24,37 @@ namespace {
 // The recording host charges a little more, and must get at least as far as the enforcing one.
 constexpr std::int64_t limit_factor = 2;
 
-Json prices_json(const std::vector<Price>& prices) {
-  return mapped(prices, [&](const Price& price) {
-    return Json::array({price.constant, price.linear});
-  });
+// As JSON. The two tables are most of a request, and a Json value for each number is slow.
+std::string prices_text(const PriceTable& prices) {
+  std::string text = "[";
+  for (const Price& price : *prices) {
+    fmt::format_to(std::back_inserter(text), "{}[{},{}]", text.size() > 1 ? "," : "",
+                   price.constant, price.linear);
+  }
+  return text + "]";
 }
 
-Json request_for(const Invocation& invocation, AuthMode mode) {
+std::string request_for(const Invocation& invocation, AuthMode mode) {
   const Settings& settings = invocation.settings;
   const LedgerInfo& ledger = invocation.ledger;
-
-  return {{"protocol", ledger.protocol},
-          {"function", to_base64(invocation.function)},
-          {"source", to_base64(invocation.source)},
-          {"auth", mode == AuthMode::enforce ? Json(mapped(invocation.auth, to_base64)) : Json()},
-          {"sequence", ledger.sequence},
-          {"close_time", ledger.close_time},
-          {"network_id", to_base64(ledger.network_id)},
-          {"base_reserve", ledger.base_reserve},
-          {"min_temporary_ttl", settings.min_temporary_ttl},
-          {"min_persistent_ttl", settings.min_persistent_ttl},
-          {"max_ttl", settings.max_ttl},
-          {"seed", to_base64(invocation.seed)},
-          {"cpu_limit", settings.cpu_limit() * limit_factor},
-          {"memory_limit", std::min<std::int64_t>(settings.max_memory, UINT32_MAX) * limit_factor},
-          {"cpu_prices", prices_json(settings.cpu_prices)},
-          {"memory_prices", prices_json(settings.memory_prices)}};
+  std::string request = to_text(
+      {{"protocol", ledger.protocol},
+       {"function", to_base64(invocation.function)},
+       {"source", to_base64(invocation.source)},
+       {"auth", mode == AuthMode::enforce ? Json(mapped(invocation.auth, to_base64)) : Json()},
+       {"sequence", ledger.sequence},
+       {"close_time", ledger.close_time},
+       {"network_id", to_base64(ledger.network_id)},
+       {"base_reserve", ledger.base_reserve},
+       {"min_temporary_ttl", settings.min_temporary_ttl},
+       {"min_persistent_ttl", settings.min_persistent_ttl},
+       {"max_ttl", settings.max_ttl},
+       {"seed", to_base64(invocation.seed)},
+       {"cpu_limit", settings.cpu_limit() * limit_factor},
+       {"memory_limit", std::min<std::int64_t>(settings.max_memory, UINT32_MAX) * limit_factor}});
+  return request.insert(
+      1, fmt::format(R"("cpu_prices":{},"memory_prices":{},)", prices_text(settings.cpu_prices),
+                     prices_text(settings.memory_prices)));
 }
 
 Json answer_for(const LedgerEntry& stored) {
@@ -82,7 +91,58 @@ void try_read_only(Invocation& invocation, std::span<const Bytes> keys, int& lon
   }
 }
 
+// Code comes after all other types of key, in the order of its hashes.
+void sort_keys(std::vector<Bytes>& keys) {
+  std::set<std::pair<xdr::LedgerKey, Bytes>> sorted;
+  for (Bytes& key : keys) {
+    xdr::LedgerKey parts = xdr::is_code(key) ? xdr::LedgerKey{xdr::EntryType::contract_code}
+                                             : xdr::decode<xdr::LedgerKey>(key);
+    sorted.emplace(std::move(parts), std::move(key));
+  }
+  keys = mapped(sorted, [](const auto& it) { return it.second; });
+}
+
+// The recording host draws its nonces from the call's seed: see set_base_prng_seed in its host.rs,
+// unbias_prng_seed in crypto/mod.rs, and new_recording in auth.rs. No cost depends on them, but a
+// call's keys and signatures do, and must not depend on how its footprint was found.
+std::vector<std::int64_t> recorded_nonces(ByteView seed, std::size_t count) {
+  if (count == 0) return {};
+  static const Bytes salt = sha256("Public Global Stellar Network ; September 2015");
+  const Bytes key = chacha20_stream(hmac_sha256(salt, seed), hash_size);
+  std::vector<std::int64_t> nonces;
+  // To draw a number below 2^63, the rand crate skips the odd words of the stream, and halves one.
+  for (std::size_t size = 128; nonces.size() < count; size *= 2) {
+    nonces.clear();
+    const Bytes stream = chacha20_stream(key, size);
+    for (std::size_t at = 0; at < size; at += 8) {
+      std::uint64_t word = 0;
+      for (std::size_t i = 0; i < 8; ++i) word |= std::uint64_t{raw(stream)[at + i]} << (8 * i);
+      if (word % 2 == 0) nonces.push_back(static_cast<std::int64_t>(word / 2));
+    }
+  }
+  return nonces;
+}
+
 }  // namespace
+
+void arrange_as_recorded(Discovery& discovery) {
+  std::erase_if(discovery.read_only, [&](const Bytes& key) {
+    return std::ranges::count(discovery.read_write, key) > 0;
+  });
+  sort_keys(discovery.read_only);
+  sort_keys(discovery.read_write);
+}
+
+std::vector<Bytes> auth_as_recorded(std::vector<xdr::AuthEntry> entries, const Invocation& call) {
+  const std::vector<std::int64_t> nonces = recorded_nonces(call.seed, entries.size());
+  auto next_nonce = nonces.begin();
+  for (xdr::AuthEntry& entry : entries) {
+    if (entry.signer.id == call.source) continue;
+    entry.credentials = xdr::Credentials::address;
+    entry.nonce = *next_nonce++;
+  }
+  return mapped(entries, xdr::encode<xdr::AuthEntry>);
+}
 
 void drop_unneeded_writes(Invocation& invocation) {
   std::vector<Bytes> keys;
@@ -101,15 +161,15 @@ Discovery discover(const Invocation& invocation, AuthMode mode, const FindEntry&
   const auto program = [&] { return host_file(HostMode::recording, invocation.ledger.protocol); };
   if (!process) process = std::make_unique<Process>(Launch{{program()}});
   std::set<Bytes> asked;
-  for (Json message = request_for(invocation, mode);;) {
-    const auto line = process->send(to_text(message) + "\n") ? process->read_line() : std::nullopt;
+  for (std::string message = request_for(invocation, mode);;) {
+    const auto line = process->send(message + "\n") ? process->read_line() : std::nullopt;
     if (!line) {
       throw SystemError(program().string() + " stopped unexpectedly",
                         "Check that it is from the same build as soroprof.");
     }
     const Json reply = parse_json(*line);
     if (reply.contains("need")) {
-      message = answer_for(entries(*asked.insert(base64_bytes(reply["need"])).first));
+      message = to_text(answer_for(entries(*asked.insert(base64_bytes(reply["need"])).first)));
       continue;
     }
     kept = std::move(process);

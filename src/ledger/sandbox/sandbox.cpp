@@ -1,34 +1,20 @@
 #include "ledger/sandbox/sandbox.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "engine/billing/billing.h"
-#include "engine/host/diagnostics.h"
-#include "engine/host/keys.h"
-#include "engine/profiler/profiler.h"
+#include "base/lists.h"
 #include "ledger/sandbox/auth_builder.h"
+#include "ledger/sandbox/footprint_proof.h"
 #include "stellar/structures.h"
 
 namespace soroprof {
 namespace {
 
-constexpr const char* deployer_name = "deployer";
 // Far more than any real call asks for.
 constexpr int max_grants = 64;
 
-Json preimage_for(const std::string& name) {
-  return {{"address",
-           {{"address", address_of(key_for(deployer_name))}, {"salt", to_hex(sha256(name))}}}};
-}
-
-Json values_json(const std::vector<Bytes>& values) {
-  return mapped(values, [&](const Bytes& value) { return xdr::to_json("ScVal", value); });
-}
-
 bool is_by_source_account(const Bytes& auth_entry) {
-  return auth_entry.starts_with(big_endian32(0));
+  return xdr::decode<xdr::AuthEntry>(auth_entry).signer.empty();
 }
 
 std::vector<GivenAuth> as_unsigned(const std::vector<Bytes>& entries) {
@@ -42,38 +28,31 @@ FindEntry with_stand_ins(LocalLedger& ledger, const StandIns& stand_ins) {
   };
 }
 
-// The signer's account or instance, and its nonce.
-std::pair<Bytes, Bytes> keys_of_signer(const Bytes& auth_entry) {
-  const auto entry = xdr::decode<xdr::AuthEntry>(auth_entry);
-  const std::string signer = entry.signer.text();
-  return {signer.starts_with('C') ? xdr::instance_key(signer) : xdr::account_key(signer),
-          entry.nonce_key()};
+// Signs the auth that was seen, and gives the call the keys that were seen, with those that the
+// check of each signature uses: the signer's account, or its instance and code, and the nonce.
+void declare_as_seen(Invocation& invocation, Discovery seen, LocalLedger& ledger,
+                     StandIns& stand_ins) {
+  const FindEntry entries = with_stand_ins(ledger, stand_ins);
+  for (const Bytes& entry : seen.auth) {
+    invocation.auth.push_back(sign_auth(entry, ledger, stand_ins).value());
+    const auto auth = xdr::decode<xdr::AuthEntry>(entry);
+    if (auth.signer.empty()) continue;
+    seen.read_write.push_back(auth.nonce_key());
+    if (auth.signer.kind == AddressKind::account) {
+      seen.read_only.push_back(xdr::encode(xdr::LedgerKey{xdr::EntryType::account, auth.signer}));
+    } else {
+      const Bytes instance = xdr::instance_key(auth.signer.text());
+      seen.read_only.push_back(instance);
+      seen.read_only.push_back(xdr::code_key(xdr::wasm_hash_in(entries(instance).entry)));
+    }
+  }
+  arrange_as_recorded(seen);
+  fill_footprint(invocation, seen, entries);
 }
 
 PreparedCall prepared(Invocation invocation, bool ran_out, const StandIns& stand_ins) {
   if (ran_out) drop_unneeded_writes(invocation);
   return {std::move(invocation), mapped(stand_ins.notes, [](const auto& it) { return it.second; })};
-}
-
-Outcome run_to_success(const Invocation& invocation, const std::string& failure,
-                       const std::string& remedy) {
-  Outcome outcome = run_on_host(invocation);
-  if (outcome.succeeded()) return outcome;
-  throw Error(failure + ": " + explain_failure(outcome), remedy);
-}
-
-// The host's words do not say that a stack overflowed, or which budget ran out.
-Error failed_deployment(const Invocation& deployment, const Outcome& outcome,
-                        const std::string& what) {
-  Error error(
-      fmt::format("deploying {} failed: {}", what, explain_failure(outcome)),
-      "Check its constructor's arguments, and that whatever it calls is deployed before it.");
-  const RawProfile profile = Profiler({.thorough = false}).profile({deployment}).profile;
-  const std::optional<Cause>& cause = profile.run.failure_cause;
-  const bool overflowed = profile.failure && profile.failure->is_stack_overflow();
-  if (!cause || !(overflowed || outcome.over_budget())) return error;
-  return {fmt::format("{}. {}", error.what(), cause->message.substr(0, cause->message.size() - 1)),
-          overflowed ? cause->remedy : error.remedy};
 }
 
 }  // namespace
@@ -82,10 +61,6 @@ Bytes invoke_function(const std::string& contract, const std::string& function,
                       const std::vector<Bytes>& arguments) {
   return xdr::encode(xdr::Function{xdr::FunctionType::invoke, Address::of(contract), function,
                                    mapped(arguments, xdr::decode<Value>)});
-}
-
-Bytes upload_function(ByteView wasm) {
-  return xdr::encode(xdr::Function{.type = xdr::FunctionType::upload, .wasm = Bytes(wasm)});
 }
 
 Sandbox::Sandbox(LedgerInfo ledger, Settings settings, FindEntry fallback)
@@ -113,6 +88,41 @@ Invocation Sandbox::bare_call(Bytes function, const std::string& source_address)
 PreparedCall Sandbox::prepare(Bytes function, const std::string& source_address,
                               MissingCheckAuth missing_check_auth) {
   Invocation invocation = bare_call(std::move(function), source_address);
+  if (auto guess = precedents_.guess(invocation)) {
+    if (auto proved = try_guess(invocation, std::move(*guess))) {
+      precedents_.note_good_guess(invocation);
+      return std::move(*proved);
+    }
+  }
+  PreparedCall discovered = discover_call(std::move(invocation), missing_check_auth);
+  precedents_.note_discovery(discovered.invocation);
+  return discovered;
+}
+
+PreparedCall Sandbox::prepare_afresh(Bytes function, const std::string& source_address) {
+  return discover_call(bare_call(std::move(function), source_address), MissingCheckAuth::refuse);
+}
+
+// Looking an entry up can settle its assumed TTL, or make a trustline. So the guess works on a copy
+// of the ledger, which is dropped if the guess is bad.
+std::optional<PreparedCall> Sandbox::try_guess(Invocation invocation, Discovery guess) {
+  LocalLedger trial = ledger_;
+  StandIns stand_ins;
+  declare_as_seen(invocation, std::move(guess), trial, stand_ins);
+  // The recording host makes an archived entry writable, and sees an account before a stand-in
+  // signer is added to it. Both are rare, and are left to it.
+  const auto is_archived = [&](const LedgerEntry& entry) {
+    return entry.exists() && trial.find(entry.key).has_expired(trial.info.sequence);
+  };
+  if (!stand_ins.notes.empty() || std::ranges::any_of(invocation.footprint, is_archived))
+    return std::nullopt;
+  Recording run = record(invocation, invocation.auth.empty() ? Detail::costs : Detail::values);
+  if (!needs_all_it_declares(invocation, run)) return std::nullopt;
+  ledger_ = std::move(trial);
+  return PreparedCall{.invocation = std::move(invocation), .outcome = std::move(run.outcome)};
+}
+
+PreparedCall Sandbox::discover_call(Invocation invocation, MissingCheckAuth missing_check_auth) {
   const Discovery found = discover(invocation, AuthMode::record, ledger_.source());
   StandIns stand_ins{missing_check_auth};
   bool ran_out = false;
@@ -120,7 +130,8 @@ PreparedCall Sandbox::prepare(Bytes function, const std::string& source_address,
     AuthBuilder auth(invocation);
     int grants = 0;
     do {
-      ran_out = discover_with(as_unsigned(auth.entries()), invocation, stand_ins);
+      ran_out = discover_with(as_unsigned(mapped(auth.entries(), xdr::encode<xdr::AuthEntry>)),
+                              invocation, stand_ins);
     } while (++grants < max_grants && auth.grant_refusal(record(invocation, Detail::values)));
   } else if (std::ranges::all_of(found.auth, is_by_source_account)) {
     invocation.auth = found.auth;
@@ -143,22 +154,7 @@ PreparedCall Sandbox::prepare_as_seen(Bytes function, const std::string& source_
                                       Discovery seen) {
   Invocation invocation = bare_call(std::move(function), source_address);
   StandIns stand_ins{MissingCheckAuth::stand_in};
-  const FindEntry entries = with_stand_ins(ledger_, stand_ins);
-  const auto add_read = [&](const Bytes& key) {
-    if (std::ranges::count(seen.read_write, key) == 0) add_once(seen.read_only, key);
-  };
-  for (const Bytes& entry : seen.auth) {
-    invocation.auth.push_back(sign_auth(entry, ledger_, stand_ins).value());
-    const auto [signer, nonce] = keys_of_signer(entry);
-    seen.read_write.push_back(nonce);
-    add_read(signer);
-    if (xdr::is_instance(signer)) add_read(xdr::code_key(xdr::wasm_hash_in(entries(signer).entry)));
-  }
-  // The order changes the cost a little. Past this many bytes, `seen` was in order already.
-  const auto start_of = [](const Bytes& key) { return ByteView(key).substr(0, 44); };
-  std::ranges::stable_sort(seen.read_only, {}, start_of);
-  std::ranges::stable_sort(seen.read_write, {}, start_of);
-  fill_footprint(invocation, seen, entries);
+  declare_as_seen(invocation, std::move(seen), ledger_, stand_ins);
   return prepared(std::move(invocation), false, stand_ins);
 }
 
@@ -175,129 +171,6 @@ bool Sandbox::discover_with(const std::vector<GivenAuth>& auth, Invocation& invo
   const Discovery found = discover(invocation, AuthMode::enforce, entries);
   fill_footprint(invocation, found, entries);
   return found.ran_out;
-}
-
-void Sandbox::commit_within_limits(const Invocation& invocation, const Outcome& outcome,
-                                   const std::string& failure, const std::string& remedy) {
-  if (const std::string excess = check_local_call(invocation, outcome); !excess.empty())
-    throw Error(failure + ": " + excess,
-                remedy + " To profile it all the same, raise the limit with --settings.");
-  ledger_.commit(outcome);
-}
-
-Invocation Sandbox::prepare_upload(ByteView wasm) {
-  Invocation invocation = bare_call(upload_function(wasm), ledger_.account(deployer_name));
-  invocation.declared.instructions = UINT32_MAX;
-  invocation.settings.max_memory = UINT32_MAX;
-  fill_footprint(invocation, {.read_write = {xdr::code_key(sha256(wasm))}}, ledger_.source());
-  return invocation;
-}
-
-Outcome Sandbox::run_upload(const Invocation& upload, const std::string& what) const {
-  return run_to_success(
-      upload, fmt::format("the host of protocol {} rejects {}", ledger_.info.protocol, what),
-      "It takes contracts built with soroban-sdk for wasm32v1-none, as `soroprof build` makes "
-      "them. One from a newer SDK needs a later --protocol-version.");
-}
-
-Bytes Sandbox::upload(ByteView wasm, const std::string& what) {
-  ledger_.commit(run_upload(prepare_upload(wasm), what));
-  return sha256(wasm);
-}
-
-Bytes Sandbox::upload_within_limits(ByteView wasm, const std::string& what) {
-  Invocation upload = prepare_upload(wasm);
-  const Outcome outcome = run_upload(upload, what);
-  upload.settings = settings_;
-  commit_within_limits(upload, outcome, what + " cannot be uploaded",
-                       "Make it smaller: `soroprof size` shows where its bytes go.");
-  return sha256(wasm);
-}
-
-Invocation Sandbox::prepare_deployment(const std::string& name, ByteView wasm_hash,
-                                       const std::vector<Bytes>& arguments) {
-  const Json creation{{"contract_id_preimage", preimage_for(name)},
-                      {"executable", {{"wasm", to_hex(wasm_hash)}}},
-                      {"constructor_args", values_json(arguments)}};
-  const Bytes function = xdr::from_json("HostFunction", {{"create_contract_v2", creation}});
-  return prepare(function, ledger_.account(deployer_name)).invocation;
-}
-
-std::string Sandbox::deploy(const std::string& name, ByteView wasm_hash,
-                            const std::vector<Bytes>& arguments, const std::string& what) {
-  const Invocation deployment = prepare_deployment(name, wasm_hash, arguments);
-  const Outcome outcome = run_on_host(deployment);
-  if (!outcome.succeeded()) throw failed_deployment(deployment, outcome, what);
-  commit_within_limits(deployment, outcome, what + " cannot be deployed",
-                       "Have its constructor do less, and leave the rest to later calls.");
-  return address_for(name);
-}
-
-std::string Sandbox::deploy_asset(const Json& asset) {
-  std::string address = asset_address(asset);
-  if (ledger_.find(xdr::instance_key(address)).exists()) return address;
-  const Json creation{{"contract_id_preimage", {{"asset", asset}}},
-                      {"executable", "stellar_asset"}};
-  const Bytes function = xdr::from_json("HostFunction", {{"create_contract", creation}});
-  ledger_.commit(run_to_success(prepare(function, ledger_.account(deployer_name)).invocation,
-                                "deploying the asset failed",
-                                "An asset's code is 1 to 12 letters and digits."));
-  return address;
-}
-
-void Sandbox::replace_code(const std::string& contract, ByteView wasm_hash) {
-  const Executable executable = ledger_.executable_at(contract);
-  const bool changes_tag = executable.follows_tag && !executable.wasm_hash.empty();
-  LedgerEntry holder =
-      ledger_.find(changes_tag ? executable.holder_key : xdr::instance_key(contract));
-  holder.entry = xdr::with_wasm_hash(holder.entry, wasm_hash);
-  ledger_.put(std::move(holder));
-}
-
-std::string contract_address_from(const Json& preimage, ByteView network_id) {
-  constexpr std::uint32_t contract_address = 1;
-  const Json whole{{"network_id", to_hex(network_id)}, {"contract_id_preimage", preimage}};
-  const Bytes id = sha256(xdr::from_json("HashIdPreimage", {{"contract_id", whole}}));
-  return string_of(xdr::to_json("ScAddress", big_endian32(contract_address) + id));
-}
-
-std::string Sandbox::address_for(const std::string& name) const {
-  return contract_address_from(preimage_for(name), ledger_.info.network_id);
-}
-
-std::string Sandbox::asset_address(const Json& asset) const {
-  return contract_address_from({{"asset", asset}}, ledger_.info.network_id);
-}
-
-Bytes Sandbox::wasm_at(const std::string& contract) {
-  const Bytes hash = wasm_hash_at(contract);
-  return hash.empty() ? Bytes() : xdr::wasm_of(ledger_.find(xdr::code_key(hash)).entry);
-}
-
-Bytes Sandbox::wasm_hash_at(const std::string& contract) {
-  if (!ledger_.find(xdr::instance_key(contract)).exists()) {
-    throw Error("there is no contract at " + contract,
-                "Check the address, and that the state or the network holds it.");
-  }
-  const auto [holder_key, hash, follows_tag] = ledger_.executable_at(contract);
-  if (follows_tag && hash.empty()) {
-    throw Error(
-        fmt::format("{} takes its code from the {}, which is missing", contract,
-                    key_label(holder_key)),
-        "Give a state that holds that contract's entries too, or a Wasm to run in its place.");
-  }
-  if (hash.empty()) return {};
-  const auto code = ledger_.find(xdr::code_key(hash));
-  if (hash == sha256("")) {
-    throw Error(
-        contract + " was registered natively by a test, so the snapshot has no Wasm for it",
-        "Give its build too, to run in its place: soroprof run WASM --state FILE --id ID -- …");
-  }
-  if (!code.exists()) {
-    throw Error(fmt::format("the code of {}, with the hash {}, is missing", contract, to_hex(hash)),
-                "Give its Wasm too, or a folder that holds it with --wasm-dir.");
-  }
-  return hash;
 }
 
 }  // namespace soroprof

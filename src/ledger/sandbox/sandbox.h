@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "ledger/sandbox/local_ledger.h"
+#include "ledger/sandbox/precedents.h"
 #include "ledger/sandbox/recording_host.h"
 #include "ledger/sandbox/signing.h"
 #include "ledger/view/ledger_view.h"
@@ -50,9 +51,14 @@ class Sandbox {
   LocalLedger& ledger() { return ledger_; }
   [[nodiscard]] const Settings& settings() const { return settings_; }
 
-  // Changes nothing that a contract can see: commit the outcome of running it for that.
+  // Finds a call's footprint and auth, and signs it. The call's writes reach the ledger only when
+  // its outcome is committed. It is much quicker if it can follow an earlier call to that function,
+  // and the invocation is the same either way.
   PreparedCall prepare(Bytes function, const std::string& source_address,
                        MissingCheckAuth missing_check_auth = MissingCheckAuth::refuse);
+
+  // The same, but it always asks the recording host.
+  PreparedCall prepare_afresh(Bytes function, const std::string& source_address);
 
   // The same, with just that auth, whether or not it is what the call needs.
   PreparedCall prepare_with(Bytes function, const std::string& source_address,
@@ -67,18 +73,17 @@ class Sandbox {
   Invocation prepare_deployment(const std::string& name, ByteView wasm_hash,
                                 const std::vector<Bytes>& arguments);
 
-  // Each of these throws an Error with its reason, which names the thing as `what`. `upload` asks
-  // only the host, so a call to code that is too large fails instead. The next two also refuse what
-  // the network's limits do not allow.
+  // Each of these throws an Error that calls the contract `what`. `upload` takes any code that the
+  // host takes, however large. The next two also refuse what the network's limits do not allow.
   Bytes upload(ByteView wasm, const std::string& what);
   Bytes upload_within_limits(ByteView wasm, const std::string& what);
   std::string deploy(const std::string& name, ByteView wasm_hash,
                      const std::vector<Bytes>& arguments, const std::string& what);
   std::string deploy_asset(const Json& asset);
-  // Of a contract that follows a tag it changes the tag, as an upgrade would.
+  // If the contract takes its code from a tag, this changes the tag, as an upgrade would.
   void replace_code(const std::string& contract, ByteView wasm_hash);
 
-  // Where `deploy` puts that name, whatever its code.
+  // The address at which `deploy` puts a contract of that name, whatever its code.
   [[nodiscard]] std::string address_for(const std::string& name) const;
   [[nodiscard]] std::string asset_address(const Json& asset) const;
   // Empty for an asset contract. Throws Error when there is no such contract, or its code is
@@ -89,7 +94,9 @@ class Sandbox {
 
  private:
   Invocation bare_call(Bytes function, const std::string& source_address);
-  // Returns whether the call ran out.
+  std::optional<PreparedCall> try_guess(Invocation invocation, Discovery guess);
+  PreparedCall discover_call(Invocation invocation, MissingCheckAuth missing_check_auth);
+  // Returns whether the call ran out of budget.
   bool discover_with(const std::vector<GivenAuth>& auth, Invocation& invocation,
                      StandIns& stand_ins);
   [[nodiscard]] Outcome run_upload(const Invocation& upload, const std::string& what) const;
@@ -98,8 +105,8 @@ class Sandbox {
 
   LocalLedger ledger_;
   Settings settings_;
-
-  std::uint64_t calls_ = 0;
+  Precedents precedents_;
+  std::uint64_t calls_ = 0;  // Each call's random seed comes from its number.
 };
 
 }  // namespace soroprof

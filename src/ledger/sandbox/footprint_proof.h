@@ -1,0 +1,18 @@
+// Decides from a run on the enforcing host whether a guessed footprint and auth are exactly those
+// that the recording host would have found.
+//
+// That the run succeeds shows that nothing is missing. It does not show that nothing is spare, and
+// a key that is never used, a writable key that is only read and an auth entry that nobody asks for
+// all add to the cost. So each of them needs evidence from the run. The host also uses some entries
+// without a trace, as when an asset contract reads a trustline, and such a call is never proved.
+#pragma once
+
+#include "engine/host/recording.h"
+
+namespace soroprof {
+
+// The call must touch no archived entry, and only accounts may have signed it. If it has any auth,
+// the recording needs Detail::values.
+bool needs_all_it_declares(const Invocation& call, const Recording& recording);
+
+}  // namespace soroprof
