@@ -12,7 +12,7 @@ inputs:
     description: The scenario whose named calls are measured.
     default: soroprof.toml
   tests:
-    description: With `true`, measure the calls of the workspace's tests in place of a scenario. With `all`, ignore their marks too.
+    description: With `true`, measure the calls of the workspace's tests in place of a scenario.
     default: "false"
   limits:
     description: Limits as `--limit` takes them, one on each line, such as `pool::swap.fee=20000`.

@@ -3,16 +3,17 @@
 # and exits as it did.
 set -euo pipefail
 
+case ${TESTS:-false} in
+  false) command=(bench --scenario "$SCENARIO") ;;
+  true) command=(bench --tests) ;;
+  *) echo "::error::The input 'tests' is true or false. For 'all', see the upgrade steps in CHANGELOG.md." && exit 2 ;;
+esac
+
 report=$(mktemp "$RUNNER_TEMP/soroprof-XXXXXX.md")
 # A contract's words are in the log, and must not be taken for commands to the runner.
 pause=$(od -An -N16 -tx1 /dev/urandom | tr -d ' ')
 echo "::stop-commands::$pause"
 code=0
-case ${TESTS:-false} in
-  false) command=(bench --scenario "$SCENARIO") ;;
-  all) command=(test --all) ;;
-  *) command=(test) ;;
-esac
 while read -r limit; do [[ -z $limit ]] || command+=("--limit=$limit"); done <<<"${LIMITS:-}"
 while read -r name; do [[ -z $name ]] || command+=("--accept=$name"); done <<<"${ACCEPT:-}"
 soroprof "${command[@]}" --check --baseline "$BASELINE" --tolerance "$TOLERANCE" --markdown-output "$report" \

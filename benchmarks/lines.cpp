@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "engine/profiler/profiler.h"
 #include "generated_calls.h"
-#include "workload/scenario/runner.h"
+#include "workload/scenario/scenario_workload.h"
 
 namespace soroprof {
 namespace {
@@ -38,15 +38,12 @@ std::vector<HostCall> host_calls_of(const Path& subject, bool optimize) {
   std::vector<HostCall> calls;
   SymbolFinder symbols;
   if (subject.extension() == ".toml") {
-    Scenario scenario = read_scenario(subject);
-    for (ScenarioContract& contract : scenario.contracts) {
-      if (contract.crate) contract.crate->optimize = optimize;
-    }
-    load_code(scenario, symbols);
-    run_scenario(scenario, view_for(scenario), every_call, symbols,
-                 {.profiled = [&](const ScenarioCall&, const ProfiledCall& trace) {
-                   add_host_calls(trace, calls);
-                 }});
+    ScenarioWorkload scenario(read_scenario(subject), subject,
+                              {{.replay = every_call}, {.optimize = optimize}});
+    scenario.load();
+    scenario.run({}, in_order([&](const WorkloadCall&, const CallResult& result) {
+                   add_host_calls(result.call, calls);
+                 }));
     return calls;
   }
   for (const BuiltContract& built : build_crates({.path = subject, .optimize = optimize})) {

@@ -13,7 +13,7 @@
 #include "engine/profiler/profiler.h"
 #include "ledger/history/file_history.h"
 #include "ledger/history/reproduce.h"
-#include "workload/scenario/runner.h"
+#include "workload/scenario/scenario_workload.h"
 
 #ifdef __linux__
 extern "C" void mi_collect(bool force);
@@ -124,15 +124,12 @@ Calls core_calls(const Path& data) {
 }
 
 std::map<std::string, CallInput> calls_of(const Path& file) {
-  Scenario scenario = read_scenario(file);
-  SymbolFinder symbols;
-  load_code(scenario, symbols);
+  ScenarioWorkload scenario(read_scenario(file), file, {});
+  scenario.load();
   std::map<std::string, CallInput> calls;
-  run_scenario(scenario, view_for(scenario), {.thorough = false}, symbols,
-               {.profiled = [&](const ScenarioCall& call, ProfiledCall trace) {
-                 trace.input->symbols.clear();
-                 calls[call.name] = std::move(*trace.input);
-               }});
+  scenario.run({}, in_order([&](const WorkloadCall& call, const CallResult& result) {
+                 (calls[call.name] = result.call.input.value()).symbols.clear();
+               }));
   return calls;
 }
 

@@ -17,5 +17,5 @@ endforeach()
 
 # Their libraries would bring in the whole product.
 target_sources(fuzz-editor PRIVATE ../src/lsp/connection.cpp ../src/lsp/document.cpp
-                                   ../src/tools/source_costs/contract_functions.cpp)
+                                   ../src/lsp/costs/contract_functions.cpp)
 target_link_libraries(fuzz-editor PRIVATE system::libevent)

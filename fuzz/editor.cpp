@@ -6,10 +6,10 @@
 
 #include "base/text.h"
 #include "lsp/connection.h"
+#include "lsp/costs/contract_functions.h"
 #include "lsp/document.h"
 #include "query/failure_site.h"
 #include "target.h"
-#include "tools/source_costs/contract_functions.h"
 #include "workload/tests/contract_types.h"
 
 namespace soroprof {

@@ -35,17 +35,21 @@ add_folder(formats/terminal IN reports USES query formats/text)
 
 add_folder(project/cargo IN project USES project/syntax engine/wasm engine/symbols)
 
+add_folder(project/files IN project USES project/cargo)
+
+add_folder(workload IN calls USES engine/wasm stellar engine/host engine/profiler ledger/past project/cargo
+           project/files)
 add_folder(workload/what_if IN calls USES stellar engine/host engine/billing engine/profiler ledger/view
            ledger/past ledger/sandbox ledger/simulation formats/trace)
-add_folder(workload/scenario IN calls USES engine/wasm stellar engine/host engine/replay engine/symbols
-           engine/billing engine/profiler ledger/view ledger/rpc ledger/past ledger/sandbox ledger/simulation
-           formats/trace project/cargo workload/what_if)
-add_folder(project/files IN calls USES project/cargo workload/scenario)
+add_folder(workload/scenario IN calls USES engine/wasm stellar engine/host engine/symbols engine/billing
+           engine/profiler ledger/rpc ledger/past ledger/sandbox ledger/simulation formats/trace project/cargo
+           workload workload/what_if)
 add_folder(workload/tests IN capture USES project/syntax engine/wasm stellar engine/host ledger/view
-           ledger/sandbox project/cargo)
+           ledger/sandbox project/cargo workload)
+add_folder(workload/choice IN capture USES project/cargo workload/scenario workload/tests)
 
 add_folder(analysis USES query engine/wasm stellar engine/host engine/billing engine/profiler ledger/view
-           ledger/sandbox workload/what_if)
+           ledger/sandbox project/cargo workload workload/what_if)
 add_folder(formats/baseline IN analysis USES query)
 add_folder(formats/changes IN analysis USES query formats/text analysis)
 add_folder(formats/render IN analysis USES query engine/symbols engine/profiler formats/flamegraph)
@@ -54,19 +58,15 @@ add_folder(tools/size IN tables USES engine/wasm stellar engine/host engine/symb
            engine/profiler ledger/view formats/text analysis)
 add_folder(tools/settings IN tables USES engine/host ledger/view ledger/rpc ledger/past formats/text)
 add_folder(tools/verify IN tables USES engine/profiler ledger/history ledger/past)
-add_folder(tools/cost_table IN tables USES query analysis/advice engine/wasm engine/symbols engine/profiler
-           formats/text formats/json formats/flamegraph workload/tests analysis)
+add_folder(tools/cost_table IN tables USES query analysis/advice engine/symbols engine/profiler formats/text
+           formats/json formats/flamegraph workload/tests analysis formats/render)
 add_folder(tools/compare IN checks USES query stellar engine/host engine/symbols engine/profiler ledger/past
-           formats/text formats/flamegraph project/cargo workload/what_if analysis formats/changes)
-add_folder(tools/gate IN checks USES engine/profiler ledger/view formats/text analysis formats/baseline
-           formats/changes tools/compare)
-add_folder(tools/sweep IN checks USES query stellar engine/replay engine/symbols engine/profiler ledger/view
-           formats/text formats/flamegraph workload/scenario formats/changes)
-add_folder(tools/optimize USES project/syntax engine/wasm stellar engine/billing engine/profiler formats/text
-           formats/flamegraph project/cargo workload/what_if workload/scenario workload/tests analysis
-           formats/changes tools/cost_table)
-add_folder(tools/source_costs IN editing USES project/syntax query engine/symbols formats/text project/files
-           tools/gate)
+           formats/text formats/flamegraph project/cargo workload workload/what_if analysis formats/changes)
+add_folder(tools/gate IN checks USES engine/wasm ledger/view formats/text project/cargo analysis
+           formats/baseline formats/changes)
+add_folder(tools/sweep IN checks USES query formats/text formats/flamegraph workload formats/changes)
+add_folder(tools/optimize USES project/syntax engine/wasm engine/billing engine/profiler formats/text
+           formats/flamegraph project/cargo analysis formats/changes)
 
 add_folder(monitor/trends HOT IN store)
 add_folder(monitor/store HOT USES query stellar engine/host engine/symbols engine/profiler formats/trace
@@ -78,11 +78,10 @@ add_folder(monitor/ingest IN monitor USES engine/wasm stellar engine/host engine
 add_folder(monitor/web IN monitor USES stellar engine/replay engine/profiler formats/trace formats/json
            formats/flamegraph monitor/trends monitor/store monitor/alerts)
 
-add_folder(api USES engine/wasm engine/host engine/symbols engine/profiler ledger/rpc ledger/past
-           ledger/sandbox formats/trace formats/flamegraph project/cargo workload/what_if workload/scenario
-           project/files workload/tests formats/render tools/size tools/cost_table tools/gate tools/sweep
-           tools/optimize tools/source_costs monitor/store)
-add_folder(lsp USES formats/text tools/optimize tools/source_costs api)
+add_folder(lsp/costs IN lsp USES project/syntax query engine/host engine/symbols engine/profiler formats/trace
+           formats/text formats/flamegraph project/files workload/choice formats/render tools/gate
+           monitor/store)
+add_folder(lsp USES formats/text tools/optimize lsp/costs)
 add_folder(cli USES ALL)
 
 # Everything but the commands, for the tests, the benchmarks and the fuzzers.

@@ -34,12 +34,10 @@ Coverage::Coverage(const std::string& name, const Bytes& wasm)
       hash_(to_hex(sha256(wasm))),
       not_run_(billed_offsets(wasm)),
       instructions_(not_run_.size()) {
-  for (const wasm::Export& each : wasm::decode(wasm).exports) {
-    // The SDK exports `_` for the linker's sake, and an upgrade runs no constructor.
-    if (each.function != wasm::no_function && each.name != "_" && each.name != "__constructor")
-      uncalled_.push_back(printable(each.name));
+  for (const std::string& function : wasm::decode(wasm).contract_functions()) {
+    // An upgrade runs no constructor, and a workload's constructors are not measured.
+    if (function != "__constructor") uncalled_.push_back(printable(function));
   }
-  std::ranges::sort(uncalled_);
 }
 
 void Coverage::add(const ProfileData& profile) {

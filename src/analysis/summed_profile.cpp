@@ -4,7 +4,7 @@
 
 namespace soroprof {
 
-void SummedProfile::add(const Profile& call, std::uint64_t times) {
+void SummedProfile::add(const Profile& call) {
   ContractNames names = call.names;
   for (const Frame& frame : call.tree.frames()) {
     if (frame.kind == FrameKind::contract && !frame.stands_in)
@@ -26,21 +26,14 @@ void SummedProfile::add(const Profile& call, std::uint64_t times) {
     }
     return tree.intern(std::move(frame));
   });
-  std::vector<NodeId> places;
-  for (const Node& node : call.tree.nodes()) {
-    places.push_back(places.empty()
-                         ? NodeId::root
-                         : tree.enter({places[index_of(node.parent)],
-                                       frames[index_of(node.frame)],
-                                       node.site,
-                                       {tree.intern_file(call.tree[node.at.file]), node.at.line}}));
-    for (std::uint64_t i = 0; i < times; ++i) {
-      tree[places.back()].add_costs(node);
-      tree[places.back()].fuel += node.fuel;
-    }
+  const std::vector<NodeId> places = tree.graft(call.tree, frames);
+  for (const NodeId id : call.tree.ids()) {
+    Node& summed = tree[places[index_of(id)]];
+    summed.add_costs(call.tree[id]);
+    summed.fuel += call.tree[id].fuel;
   }
-  calls_ += times;
-  if (call.run.status != Status::success) failed_ += times;
+  ++calls_;
+  if (call.run.status != Status::success) ++failed_;
   sum_.labels.files.insert(call.labels.files.begin(), call.labels.files.end());
   sum_.cost_types = call.cost_types;
   sum_.cpu_per_fuel = call.cpu_per_fuel;

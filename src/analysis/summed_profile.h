@@ -9,7 +9,7 @@ namespace soroprof {
 // their pattern.
 class SummedProfile {
  public:
-  void add(const Profile& call, std::uint64_t times);
+  void add(const Profile& call);
   [[nodiscard]] Profile finish(const std::string& title) const;
 
  private:

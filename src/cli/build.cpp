@@ -1,13 +1,45 @@
-#include "api/builds.h"
 #include "base/crypto.h"
 #include "cli/command.h"
 #include "cli/local_options.h"
 #include "cli/source_options.h"
+#include "ledger/sandbox/sandbox.h"
 #include "project/cargo/match_build.h"
 #include "project/cargo/toolchain.h"
+#include "workload/scenario/starting_ledger.h"
 
 namespace soroprof {
 namespace {
+
+bool is_wasm_file(const std::string& deployed) {
+  return is_present(deployed) || deployed.ends_with(".wasm");
+}
+
+// Leaves each Wasm where stellar-cli would, and a copy in `out_folder`.
+std::vector<BuiltContract> build_contracts(CrateOptions crate,
+                                           const std::optional<Path>& out_folder) {
+  crate.writes_target = true;
+  std::vector<BuiltContract> contracts = build_crates(crate);
+  if (!out_folder) return contracts;
+  std::filesystem::create_directories(*out_folder);
+  for (BuiltContract& built : contracts) {
+    built.file = *out_folder / built.file.filename();
+    write_file(built.file, built.wasm);
+  }
+  return contracts;
+}
+
+// `deployed` is a Wasm file, or a contract's address or alias.
+BuildMatch match_deployed(const CrateOptions& crate, const std::string& deployed,
+                          const Sources& sources) {
+  if (is_wasm_file(deployed)) return match_build(read_file(deployed), crate);
+  Scenario scenario{.contracts = {{.id = deployed}}};
+  const LedgerView view = starting_ledger(scenario, sources, true);
+  const Bytes wasm = Sandbox(view).wasm_at(scenario.contracts[0].id);
+  if (wasm.empty())
+    throw Error(deployed + " is an asset contract, which has no Wasm",
+                "Give a contract that was built from source.");
+  return match_build(wasm, crate);
+}
 
 std::string match_text(const BuildMatch& found, bool as_json) {
   const std::string package = printable(found.nearest.package);
@@ -78,11 +110,11 @@ struct BuildCommand : Command {
     CrateOptions crate = build.for_crate(folder.value_or(manifest.value_or(".")));
     crate.target = target;
     if (deployed) {
-      const BuildMatch found = match_deployed(crate, *deployed, sources, task);
+      const BuildMatch found = match_deployed(crate, *deployed, sources);
       write_file("-", match_text(found, as_json));
       return exit_code(found.same_code);
     }
-    for (const BuiltContract& built : build_contracts(crate, out_folder, task))
+    for (const BuiltContract& built : build_contracts(crate, out_folder))
       write_file("-", built_text(built, as_json));
     return ExitCode::done;
   }

@@ -1,10 +1,12 @@
 #include "base/file_names.h"
 #include "cli/command.h"
 #include "cli/gate_options.h"
+#include "cli/local_options.h"
 #include "cli/output.h"
-#include "cli/source_options.h"
+#include "cli/workload_options.h"
 #include "engine/symbols/symbolize.h"
 #include "formats/flamegraph/formats.h"
+#include "tools/compare/compare_builds.h"
 #include "tools/compare/compare_past.h"
 #include "tools/compare/reports.h"
 
@@ -15,6 +17,7 @@ struct CompareCommand : Command {
   CompareRequest request;
   std::vector<std::string> subjects;
   std::optional<std::string> contract;
+  WorkloadChoice choice;
 
   bool checks = false;
   CompareView view;
@@ -28,6 +31,7 @@ struct CompareCommand : Command {
       : Command("compare", "Show what changed between two runs, or what a new build would change",
                 "soroprof compare before.trace.json after.trace.json --profile\n"
                 "soroprof compare HASH --wasm new.wasm --network testnet\n"
+                "soroprof compare --tests --wasm pool=new.wasm --check\n"
                 "soroprof compare --ledgers ledgers/ --contract C… --wasm new.wasm") {
     options.list("before", "HASH|TRACE", "The run before", subjects, Takes::one);
     options.list("after", "HASH|TRACE", "The run after; or else say what to change in the first",
@@ -52,9 +56,9 @@ struct CompareCommand : Command {
       options.format("--markdown", "Print it as Markdown", as_markdown);
     });
     add_past_call_options(*this, request, Timelines::none);
-    options.put_first({"--profile", "--json", "--network"});
-    refusals.push_back(
-        {"--optimize", "`soroprof build` optimises a contract as stellar-cli does."});
+    add_workload_options(options, choice);
+    add_build_options(options, choice.build);
+    options.put_first({"--wasm", "--scenario", "--tests", "--profile", "--json", "--network"});
     refusals.push_back({"--sim-path", "The hosts are built into soroprof."});
   }
 
@@ -64,11 +68,23 @@ struct CompareCommand : Command {
     if (as_json) options.refuse({"--top"}, "on --json, which has every row", "Leave it out.");
     if (format == nullptr) format = format_of_file(file.string());
     if (format == nullptr && (draws || !file.empty())) format = &format_named("html");
+    if (subjects.size() == 1 && subjects[0].ends_with(".toml")) {
+      choice.add_path(subjects[0]);
+      subjects.clear();
+    }
+    if (!contract && subjects.empty() && !request.builds.empty()) return compare_workload();
+    options.refuse({"--optimize"}, "on a Wasm file",
+                   "`soroprof build` optimises a contract as stellar-cli does.");
+    if (contract || !subjects.empty()) {
+      for (const OptionGroup group : {OptionGroup::calls, OptionGroup::build})
+        options.refuse(group, "on past calls",
+                       "Leave it out, or give a workload and --wasm alone.");
+    }
     if (contract && subjects.empty()) return compare_traffic();
     if (contract || subjects.empty() || subjects.size() > 2 || request.sources.ledger_range) {
       throw Error("it is not clear what to compare",
-                  "Give two traces or hashes, one of them and --wasm, or --contract and --wasm "
-                  "with some ledgers.");
+                  "Give two traces or hashes. Or give --wasm, with one of those, with a scenario "
+                  "or the tests, or with --contract and some ledgers.");
     }
     return compare_two();
   }
@@ -108,8 +124,23 @@ struct CompareCommand : Command {
           "Give one of them by its hash, with --wasm.");
     }
     options.refuse({"--ledger"}, "with --contract", "Choose the ledgers with --ledger-range.");
+    return conclude(replay_upgrade(request, *contract, task));
+  }
 
-    const UpgradeReplay replay = replay_upgrade(request, *contract, task);
+  ExitCode compare_workload() {
+    options.refuse({"--profile", "--profile-format", "--output", "--all-frames"},
+                   "on a workload, which has many calls",
+                   "Save one of them with `run --generate-trace`, and compare that.");
+    options.refuse({"--ledgers", "--lake", "--ledger", "--ledger-range", "--search-ledgers",
+                    "--state-at", "--network", "--rpc-url"},
+                   "on a workload, whose calls are made here", "Add a hash, or --contract.");
+    choice.sources = request.sources;
+    choice.accepted = request.accepted;
+    refuse_idle_workspace(options, choice);
+    return conclude(compare_builds(*open_given_workload(options, choice), request.builds));
+  }
+
+  [[nodiscard]] ExitCode conclude(const UpgradeReplay& replay) const {
     as_json ? print_json(upgrade_replay_json(replay, *view.metric))
             : print(upgrade_replay_report(replay, view), as_markdown);
     return exit_code(!checks || replay.verdict() == Verdict::passes);

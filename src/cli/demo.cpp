@@ -1,4 +1,5 @@
-#include "api/local_calls.h"
+#include "workload/scenario/demo.h"
+
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/source_options.h"
@@ -6,6 +7,7 @@
 #include "ledger/past/sources.h"
 #include "monitor/ingest/demo_traffic.h"
 #include "monitor/web/server.h"
+#include "workload/scenario/scenario_workload.h"
 
 namespace soroprof {
 namespace {
@@ -50,8 +52,13 @@ struct DemoCommand : Command {
     options.refuse(OptionGroup::serving, "without the web app", "Add --serve.");
     output.writes_profile = true;
     sources.replay.spans = output.prepare();
-    run_demo(
-        sources, [&](const ProfiledCall& call) { output.write(call); }, task);
+    SymbolFinder symbols = sources.symbols();
+    ScenarioWorkload demo(demo_scenario(symbols), {}, {sources});
+    demo.symbols = std::move(symbols);
+    demo.load();
+    demo.run({Depth::evidence}, in_order([&](const WorkloadCall&, const CallResult& result) {
+               output.write(result.call);
+             }));
     return ExitCode::done;
   }
 };

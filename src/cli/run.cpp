@@ -1,19 +1,19 @@
-#include "api/watch.h"
 #include "cli/command.h"
 #include "cli/gate_options.h"
 #include "cli/local_options.h"
 #include "cli/output.h"
-#include "cli/source_options.h"
-#include "tools/gate/run_changes.h"
+#include "cli/workload_options.h"
+#include "ledger/rpc/present_entries.h"
+#include "workload/what_if/guesses.h"
 
 namespace soroprof {
 namespace {
 
 struct RunCommand : Command {
-  RunRequest request;
+  WorkloadChoice choice;
+  std::optional<Path> state_file;
   Output output;
   bool watches = false;
-  RunChanges changes;
 
   RunCommand()
       : Command("run", "Profile a local call, or the calls of a scenario",
@@ -22,18 +22,18 @@ struct RunCommand : Command {
                 "soroprof run token.wasm -- --help\n"
                 "soroprof run --id token --network testnet -- balance --id alice\n"
                 "soroprof run --scenario soroprof.toml --profile") {
-    add_call_options(*this, request);
-    options.list("--call", "NAME", "Profile only this call of the scenario", request.names);
-    add_local_ledger_options(options, request.sources, Timelines::drawn);
-    add_risk_option(options, request.sources);
-    add_network_name_options(options, request.sources.network);
-    add_server_options(options, request.sources.network);
+    add_call_options(*this, choice);
+    add_scenario_option(options, choice);
+    options.list("--call", "NAME", "Profile only this call of the scenario", choice.names);
+    add_local_ledger_options(options, choice.sources, Timelines::drawn);
+    add_risk_option(options, choice.sources);
+    add_network_name_options(options, choice.sources.network);
+    add_server_options(options, choice.sources.network);
     options.group(OptionGroup::ledger, [&] {
-      options.output("--save-state", "Save the entries that were fetched, for --state",
-                     request.save_state);
-      add_accept_option(options, request.accepted);
+      options.output("--save-state", "Save the entries that were fetched, for --state", state_file);
+      add_accept_option(options, choice.accepted);
     });
-    add_build_options(options, request.build);
+    add_build_options(options, choice.build);
     output.add_options(options);
     add_watch_option(options, watches);
     options.put_first(
@@ -41,43 +41,94 @@ struct RunCommand : Command {
   }
 
   ExitCode run() override {
-    find_scenario_file(request);
-    check_scenario_options(options, request, request.is_live());
-    request.sources.replay.spans = output.prepare();
-    request.begin = [&](std::size_t calls) {
-      if (calls > 1) output.expect_several_calls();
-    };
-    request.take = [&](const ProfiledCall& call) { output.write(call); };
-    if (watches)
-      watch_files([&] { return files_behind(request); }, [&] { run_and_compare(); }, report_error,
-                  task);
-    return run_once();
+    choice.is_live = choice.sources.network.is_named() || !choice.call.id.empty();
+    choice.sources.replay.spans = output.prepare();
+    const std::unique_ptr<ScenarioWorkload> scenario = open_scenario(choice);
+    check_workload_options(options, choice, *scenario);
+    asks_server_ = choice.is_live && !scenario->options.sources.ledger.state;
+    if (state_file && !asks_server_)
+      throw Error("--save-state saves what is fetched from a network, and this run uses none",
+                  "Give --network or --rpc-url, and no --state.");
+    if (watches) watch_workload(choice, [&] { run_and_compare(); });
+    return run_once(*scenario, [&](const WorkloadCall&, const CallResult& result) {
+      output.write(result.call);
+    });
   }
 
-  ExitCode run_once() {
-    const RunResult result = run_calls(request, task);
-    write_file("-", result.help);
+ private:
+  using Show = std::function<void(const WorkloadCall&, CallResult&)>;
+
+  // Only the unknowns of calls that have an expectation count, since nothing else is checked here.
+  RunReport make_calls(ScenarioWorkload& scenario, const Show& show) {
+    scenario.load();
+    if (const std::string help = scenario.help(); !help.empty()) {
+      write_file("-", help);
+      return {};
+    }
+    const LedgerView start = scenario.view;
+    std::set<Bytes> fetched;
+    scenario.view.find = [&](const Bytes& key) { return start.find(*fetched.insert(key).first); };
+    if (std::ranges::count(scenario.calls, true, &WorkloadCall::is_chosen) > 1)
+      output.expect_several_calls();
+    Unknowns unknowns;
+    RunReport report =
+        scenario.run({Depth::evidence}, in_order([&](const WorkloadCall& call, CallResult& result) {
+                       if (call.has_expectation) unknowns.add(unknowns_of(result.call));
+                       show(call, result);
+                     }));
+    start.require_one_ledger();
+    report.unknowns.add(unknowns);
+    report.unknowns.accept(scenario.options.accepted);
+    if (state_file) {
+      save_state(*state_file, start, fetched);
+      tell("Saved the state: " + state_file->string());
+    }
+    return report;
+  }
+
+  // If a ledger closes meanwhile the run starts again, so nothing is shown until it has ended.
+  RunReport make_live_calls(const Show& show) {
+    RunReport report;
+    std::vector<std::pair<WorkloadCall, CallResult>> made;
+    on_one_ledger([&] {
+      made.clear();
+      report = make_calls(
+          *open_scenario(choice),
+          [&](const WorkloadCall& call, CallResult& result) { made.emplace_back(call, result); });
+    });
+    for (auto& [call, result] : made) show(call, result);
+    return report;
+  }
+
+  ExitCode run_once(ScenarioWorkload& scenario, const Show& show) {
+    const RunReport report = asks_server_ ? make_live_calls(show) : make_calls(scenario, show);
     output.write_summed_advice();
-    for (const std::string& failure : result.failed_expectations) tell("failed: " + failure);
-    tell_of(result.unknowns);
-    return exit_code(result.unknowns.verdict(!result.failed_expectations.empty()) ==
-                     Verdict::passes);
+    for (const std::string& failure : report.failures) tell("failed: " + failure);
+    tell_of(report.unknowns);
+    return exit_code(report.unknowns.verdict(!report.failures.empty()) == Verdict::passes);
   }
 
   // After the first run, only a call that fails has its summary printed.
   void run_and_compare() {
-    const bool shows_changes = changes.has_earlier_run() && !output.as_json && output.file != "-";
+    const bool shows_changes = earlier_ && !output.as_json && output.file != "-";
     output.begin_again();
-    changes.begin();
-    request.take = [&](const ProfiledCall& call) {
-      changes.add(call);
-      output.only_files = shows_changes && call.profile.run.status == Status::success;
-      output.write(call);
-    };
-    run_once();
-    const BenchReport report = changes.conclude();
+    Aggregate latest;
+    run_once(*open_scenario(choice), [&](const WorkloadCall& call, CallResult& result) {
+      const RunInfo& ran = result.call.profile.run;
+      if (ran.fidelity != Fidelity::incomplete)
+        latest.calls.push_back(
+            {{call.name}, std::make_shared<MeasuredFigures>(figures_of(result))});
+      output.only_files = shows_changes && ran.status == Status::success;
+      output.write(result.call);
+    });
+    const BenchReport report{.against = "the previous run",
+                             .calls = judge_calls(earlier_, latest, 0)};
+    earlier_ = std::move(latest);
     if (shows_changes) write_file("-", "\n" + bench_report(report, 5).text());
   }
+
+  bool asks_server_ = false;
+  std::optional<Aggregate> earlier_;  // The last run that ended.
 };
 
 const bool has_run = register_command<RunCommand>(Topic::profiling, 20);

@@ -1,6 +1,5 @@
 #include "tools/size/size.h"
 
-#include "api/builds.h"
 #include "cli/command.h"
 #include "cli/local_options.h"
 #include "cli/source_options.h"
@@ -32,7 +31,11 @@ struct SizeCommand : Command {
     if (!contract) throw Error("no contract was given", "Give a Wasm file, or a crate's folder.");
     if (!is_crate(*contract)) refuse_build_options(options);
     if (as_json) options.refuse({"--limit"}, "on --json, which has every row", "Leave it out.");
-    const CodeSize size = size_of_contract(*contract, build, sources, task);
+    SymbolFinder symbols = sources.symbols();
+    const LedgerView view = snapshot_view(sources.ledger);
+    const Bytes wasm = is_crate(*contract) ? build_crate(build.for_crate(*contract)).wasm
+                                           : symbols.load_contract(*contract);
+    const CodeSize size = measure_size(wasm, *contract, view, symbols);
     as_json ? print_json(size_json(size)) : print(size_report(size, rows));
     return ExitCode::done;
   }

@@ -2,11 +2,11 @@
 
 #include <unistd.h>
 
-#include "api/local_calls.h"
 #include "base/file_names.h"
 #include "cli/command.h"
 #include "cli/local_options.h"
 #include "cli/output.h"
+#include "cli/workload_options.h"
 #include "query/metric.h"
 
 namespace soroprof {
@@ -27,7 +27,7 @@ std::pair<std::string, SizeRange> sizes_in(const std::string& given) {
 }
 
 struct SweepCommand : Command {
-  SweepRequest request;
+  WorkloadChoice choice;
   std::vector<std::string> varied;
   bool draws = false;
   std::string chart;
@@ -39,13 +39,16 @@ struct SweepCommand : Command {
       : Command("sweep", "Show cost against the size of an input, and the largest that fits",
                 "soroprof sweep contract.wasm --vary count=1..5000 -- collect\n"
                 "soroprof sweep --scenario soroprof.toml --call pay --vary hire.repeat=1..200 "
-                "--profile") {
-    add_call_options(*this, request);
+                "--profile\n"
+                "soroprof sweep --tests --filter pays --call pay --vary amount=1..1000000") {
+    add_call_options(*this, choice);
+    add_workload_options(options, choice);
     options.list(
         "--vary", "NAME=FIRST..LAST",
         "A number, the length of a Vec, Bytes or String, or CALL.repeat; several grow together",
         varied);
-    options.text("--call", "NAME", "The scenario's call to measure", request.name);
+    options.list("--call", "NAME", "The call to measure, by its name or its function", choice.names,
+                 Takes::one);
     options.flag("--profile", "Draw a chart, as NAME.sweep.svg", draws);
     options.output("-o,--output", "Another name for that file; - is standard output", chart);
     options.add({"--profile-metric", "METRIC", "What to rank by: cpu, memory, fee",
@@ -54,27 +57,27 @@ struct SweepCommand : Command {
     options.format("--json", "Print the results as JSON, and nothing else", as_json);
     options.flag("-v,--verbose", "Name each size as it is run, as it does on a terminal",
                  is_verbose);
-    add_local_ledger_options(options, request.sources);
-    add_build_options(options, request.build);
-    options.put_first({"--scenario"});
+    add_local_ledger_options(options, choice.sources);
+    add_build_options(options, choice.build);
+    options.put_first({"--scenario", "--tests"});
   }
 
   ExitCode run() override {
     if (varied.empty()) throw Error("nothing was given to vary", how_to_vary);
-    request.range = sizes_in(varied[0]).second;
-    for (const auto& [argument, range] : mapped(varied, sizes_in)) {
-      if (range.first != request.range.first || range.last != request.range.last)
+    const SizeRange range = sizes_in(varied[0]).second;
+    std::vector<std::string> names;
+    for (const auto& [argument, its_range] : mapped(varied, sizes_in)) {
+      if (its_range.first != range.first || its_range.last != range.last)
         throw Error("all that a sweep varies grows together, so it takes one range",
                     "Give each --vary the same FIRST..LAST.");
-      if (std::ranges::count(request.varied, argument) > 0)
+      if (std::ranges::count(names, argument) > 0)
         throw Error(fmt::format("--vary has '{}' twice", argument), "Give it once.");
-      request.varied.push_back(argument);
+      names.push_back(argument);
     }
     if (as_json) options.refuse({"--top"}, "on --json, which has every row", "Leave it out.");
-    find_scenario_file(request);
-    check_scenario_options(options, request);
+    refuse_idle_workspace(options, choice);
     is_verbose = is_verbose || ::isatty(STDERR_FILENO) != 0;
-    const Sweep swept = sweep_call(request, task);
+    const Sweep swept = sweep(*open_given_workload(options, choice), names, range);
     if (chart != "-")
       as_json ? print_json(sweep_json(swept, *metric)) : print(sweep_report(swept, *metric, rows));
     if (chart.empty() && draws) chart = as_file_name(swept.name) + ".sweep.svg";

@@ -1,14 +1,42 @@
-#include "api/builds.h"
 #include "base/bytes.h"
 #include "base/files.h"
 #include "base/output_file.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "engine/symbols/debug_build.h"
+#include "engine/symbols/symbol_finder.h"
 #include "engine/symbols/symbol_store.h"
 
 namespace soroprof {
 namespace {
+
+// Those of some deployable Wasm files, or with none the whole store. A damaged one is an Error if
+// it was asked for, and is otherwise warned of.
+std::vector<std::pair<Bytes, StoredSymbols>> read_symbol_store(
+    const std::vector<Path>& wasm_files) {
+  const SymbolStore store;
+  std::vector<Path> files = wasm_files.empty() ? store.files() : std::vector<Path>();
+  for (const std::string wasm : wasm_files) {
+    if (!std::filesystem::exists(
+            files.emplace_back(store.file_for(decode_contract(read_file(wasm), wasm)))))
+      throw Error("the store has no symbols for " + wasm,
+                  "Make them with `soroprof build --match " + wasm + "`.");
+  }
+  std::vector<std::pair<Bytes, StoredSymbols>> whole;
+  for (const Path& file : files) {
+    try {
+      const Bytes bytes = read_file(file);
+      whole.emplace_back(bytes, parse_stored_symbols(bytes));
+    } catch (const std::runtime_error& failure) {
+      if (!wasm_files.empty())
+        throw Error(
+            fmt::format("the symbols in {} cannot be used: {}", file.string(), failure.what()),
+            "Make them again with `soroprof build --match`.");
+      warn(fmt::format("{} is left out: {}", file.string(), failure.what()));
+    }
+  }
+  return whole;
+}
 
 std::string crate_in(const StoredSymbols& stored) {
   try {
@@ -38,7 +66,7 @@ struct SymbolsCommand : Command {
     if (options.has("file")) options.refuse({"--output"}, "beside another file", "Give one.");
     if (action == "export") {
       const auto files =
-          mapped(read_symbol_store(wasm_files, task), &std::pair<Bytes, StoredSymbols>::first);
+          mapped(read_symbol_store(wasm_files), &std::pair<Bytes, StoredSymbols>::first);
       if (files.empty())
         throw Error("the store has no symbols to export", "`soroprof build` puts them there.");
       write_output(bundle, make_bundle(files));
@@ -52,7 +80,7 @@ struct SymbolsCommand : Command {
     } else if (action == "list") {
       options.refuse({"file", "--output"}, "on a list, which is of the store",
                      "Leave it out. For the symbols of one Wasm file, give --wasm FILE.");
-      for (const auto& [bytes, stored] : read_symbol_store(wasm_files, task))
+      for (const auto& [bytes, stored] : read_symbol_store(wasm_files))
         write_file("-", fmt::format("{}  {}{}\n", to_hex(stored.code_hash), crate_in(stored),
                                     stored.imported ? "  (imported)" : ""));
     } else {

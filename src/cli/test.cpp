@@ -1,11 +1,10 @@
-#include "api/tests.h"
-#include "api/watch.h"
 #include "base/output_file.h"
 #include "cli/command.h"
 #include "cli/gate_options.h"
 #include "cli/local_options.h"
 #include "cli/output.h"
-#include "cli/source_options.h"
+#include "cli/workload_options.h"
+#include "tools/cost_table/site.h"
 #include "tools/cost_table/table_report.h"
 
 namespace soroprof {
@@ -13,125 +12,128 @@ namespace {
 
 constexpr const char* default_site = "tests.costs.html";
 
-MockedAuth mocked_auth_named(const std::string& name) {
-  if (name != "stand-in" && name != "account")
-    throw Error(fmt::format("--mocked-auth cannot be '{}'", name), "Give stand-in or account.");
-  return name == "account" ? MockedAuth::account : MockedAuth::stand_in;
-}
-
 struct TestCommand : Command {
-  TestRequest request;
+  WorkloadChoice choice{.uses_tests = true};
   Output output;
-  GateOptions gate;
+  GateOptions gate_options;
   GateOutput gate_output;
-  bool has_gate = false;
+  bool prints_gate = false;  // The gate's report then takes the place of the table.
   bool watches = false;
-  bool has_gate_output = false;
   std::optional<Path> table_file;
 
   TestCommand()
       : Command("test", "Profile every contract call that a workspace's own tests make",
                 "soroprof test\nsoroprof test swap --profile\nsoroprof test --save-baseline "
                 "main\nsoroprof test --baseline main --check") {
-    options.text("filter", "FILTER", "Only the tests that have this in their name", request.filter);
-    options.text("--manifest-path", "PATH", "The workspace's folder or Cargo.toml [.]",
-                 request.workspace);
-    options.flag("--all", "Profile every call, even if the tests mark some with soroprof::capture",
-                 request.ignores_marks);
-    options.add(
-        {"--mocked-auth", "KIND",
-         "What checks mocked auth: stand-in, or account for a signature [stand-in]",
-         [this](const std::string& kind) { request.mocked_auth = mocked_auth_named(kind); }});
-    options.flag("--simulate",
-                 "Find each footprint by simulating the Wasm, and never take the test's",
-                 request.rediscovers);
+    options.list("filter", "FILTER", "Only the tests that have one of these in their name",
+                 choice.filter.only, Takes::many);
+    add_test_options(options, choice);
     options.output("--table-json", "Write the cost table as JSON; - is standard output",
                    table_file);
     add_watch_option(options, watches);
-    add_settings_option(options, request.sources);
-    add_protocol_option(options, request.sources);
-    add_build_options(options, request.build);
+    add_settings_option(options, choice.sources);
+    add_protocol_option(options, choice.sources);
+    add_build_options(options, choice.build);
     output.add_options(options);
-    options.note_use(has_gate, [&] { add_gate_options(options, gate); });
-    options.note_use(has_gate_output, [&] { gate_output.add_options(options); });
-    add_accept_option(options, request.accepted);
-    add_replay_options(options, request.sources);
+    options.note_use(prints_gate, [&] { add_gate_options(options, gate_options); });
+    gate_output.add_options(options);
+    add_accept_option(options, choice.accepted);
+    add_replay_options(options, choice.sources);
     options.put_first(
         {"--package", "--profile", "--json", "--save-baseline", "--baseline", "--check"});
+    refusals.push_back({"--all",
+                        "Every call is profiled, whether or not a test marks it. Rename a "
+                        "baseline all-tests.NAME.tsv to tests.NAME.tsv."});
   }
 
   ExitCode run() override {
-    request.sources.replay.spans = output.prepare();
+    choice.sources.replay.spans = output.prepare();
     output.expect_several_calls();
     gate_output.check(options, output.as_json);
-    if (watches) output.begin_again();
-    const bool only_marks = follows_marks(request);
-    // Marked calls have no table, so for them these can only be about the gate's report.
-    has_gate = has_gate || (only_marks && has_gate_output);
-    if (only_marks && table_file)
-      throw Error("this workspace marks its calls, and those have no cost table", "Add --all.");
-    if (has_gate)
+    if (prints_gate) {
       options.refuse({"--explain"}, "on the gate's report", "Run the tests once for each.");
-    if (!has_gate && !watches)
+      options.refuse_standard_output("--table-json", "the gate's report");
+    } else if (!watches) {
       options.refuse({"--top", "--annotations-output"}, "without the gate",
                      "Add --check, or --baseline NAME.");
-    if (!only_marks) prepare_for_all_calls();
-    output.only_files = has_gate || (!only_marks && !output.as_json);
-    if (has_gate) request.gate = gate;
-    request.sources.replay.thorough = !has_gate || output.writes_files();
-    if (!output.only_files || output.writes_files()) {
-      request.take = [&](const ProfiledCall& call, const CallOrigin& origin) {
-        const Json test{{"package", origin.package},
-                        {"name", origin.test},
-                        {"contract", origin.contract},
-                        {"function", origin.function},
-                        {"same_result", origin.has_same_result}};
-        output.write(call, {{"test", test}});
-      };
     }
-    if (watches)
-      watch_files([&] { return files_of_workspace(request.workspace); }, [&] { run_and_compare(); },
-                  report_error, task);
-    return run_once();
-  }
-
- private:
-  ExitCode run_once() {
-    const BenchReport report = profile_tests(request, task);
-    if (has_gate) gate_output.print(report, output.as_json);
-    if (output.as_json || table_file == "-" || (!has_gate && !has_table_)) tell_of(report.unknowns);
-    if (request.site && has_table_) tell("Generated: " + request.site->string());
-    return conclude(report);
-  }
-
-  // The first run prints its table, and the others what the gate says of the run before.
-  void run_and_compare() {
-    output.begin_again();
-    if (!output.as_json && table_file != "-") request.gate = gate;
-    run_once();
-    has_gate = request.gate.has_value();
-    output.only_files = output.only_files || has_gate;
-  }
-
-  void prepare_for_all_calls() {
-    if (has_gate) options.refuse_standard_output("--table-json", "the gate's report");
     // One site takes the place of a page for each call.
     if (output.format == &format_named("html")) {
       const Path given = output.file.value_or(default_site);
-      request.site = is_folder(given) ? given / default_site : given;
-      request.sources.replay.spans = {};
+      site_ = is_folder(given) ? given / default_site : given;
+      choice.sources.replay.spans = {};
       output.format = nullptr;
     }
-    request.view = output.view();
-    request.gives_advice = output.explains() && !has_gate;
     output.warns = false;
-    request.take_table = [this](const CostTable& table) { print(table); };
+    if (!watches) return run_once(prints_gate);
+    // The first run prints its table, and the others what the gate says of the run before.
+    const bool has_gate = prints_gate || (!output.as_json && table_file != "-");
+    watch_workload(choice, [&] {
+      output.begin_again();
+      run_once(has_gate);
+      prints_gate = has_gate;
+    });
   }
 
-  void print(const CostTable& table) {
-    has_table_ = true;
+ private:
+  // Each call's report or files.
+  Visit write_calls(const TestsWorkload& tests) {
+    return in_order([&](const WorkloadCall& call, const CallResult& result) {
+      const CallOrigin& origin = tests.origin_of(call);
+      const Json test{{"package", printable(origin.test->package)},
+                      {"name", origin.test->title()},
+                      {"contract", origin.callee.name},
+                      {"function", call.function},
+                      {"same_result", result.difference.empty()}};
+      output.write(result.call, {{"test", test}});
+    });
+  }
+
+  ExitCode run_once(bool has_gate) {
+    TestsWorkload tests(choice, choice.tests);
+    std::optional<Gate> gate;
+    if (has_gate) gate.emplace(gate_options, tests);
+    tests.load();
+
+    // The table needs only totals. Each other output looks at the calls as deep as it needs.
+    Depth depth = prints_gate && output.as_json ? Depth::tree : Depth::totals;
+    Visit visit;
+    const auto look = [&](Depth needed, Visit more) {
+      depth = std::max(depth, needed);
+      visit = both(std::move(visit), std::move(more));
+    };
+    std::optional<SuiteSite> site;
+    if (site_) look(Depth::tree, site.emplace(*site_, output.view(), tests).visit());
+    std::optional<AdviceSum> advice;
+    if (output.explains() && !prints_gate)
+      look(Depth::evidence,
+           in_order([&sum = advice.emplace()](const WorkloadCall&, CallResult& result) {
+             sum.add(result.profile());
+           }));
+    output.only_files = prints_gate || !output.as_json;
+    if (!output.only_files || output.writes_files()) look(Depth::evidence, write_calls(tests));
+    Aggregate measured = aggregate(tests, gate ? gate->plan(depth) : Plan{depth}, visit);
+
+    const bool has_table = !tests.calls.empty();
+    if (has_table) {
+      CostTable table = cost_table_of(tests, measured);
+      if (advice) table.advice = advice->ranked();
+      show(table);
+      if (site) site->write(table);
+    }
+    const BenchReport report =
+        gate ? std::move(*gate).conclude(std::move(measured))
+             : BenchReport{.failures = measured.failures, .unknowns = measured.unknowns};
+    if (prints_gate) gate_output.print(report, output.as_json);
+    if (output.as_json || table_file == "-" || (!prints_gate && !has_table))
+      tell_of(report.unknowns);
+    if (site && has_table) tell("Generated: " + site_->string());
+    return conclude(report);
+  }
+
+  void show(const CostTable& table) {
     if (table_file) write_output(*table_file, to_text(cost_table_json(table), 2) + "\n");
-    if (has_gate) return;
+    if (prints_gate) return;
     if (gate_output.markdown_file)
       write_output(*gate_output.markdown_file, cost_table_report(table).markdown());
     if (!output.as_json && table_file != "-")
@@ -145,7 +147,7 @@ struct TestCommand : Command {
           counted(table.differing.size(), "gives", "give")));
   }
 
-  bool has_table_ = false;
+  std::optional<Path> site_;  // Its index.
 };
 
 const bool has_test = register_command<TestCommand>(Topic::profiling, 30);

@@ -1,8 +1,8 @@
 // One file's figures, as the protocol's hints, lenses, hovers and diagnostics.
 #pragma once
 
+#include "lsp/costs/source_costs.h"
 #include "lsp/document.h"
-#include "tools/source_costs/source_costs.h"
 
 namespace soroprof::lsp {
 

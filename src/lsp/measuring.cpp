@@ -2,12 +2,24 @@
 
 #include <fmt/format.h>
 
+#include "tools/optimize/optimize.h"
 #include "tools/optimize/optimize_report.h"
 
 namespace soroprof::lsp {
 namespace {
 
 constexpr const char* being_measured = "measuring again";
+
+// Does as `optimize --apply` does, for the stack alone.
+Optimization shrink_stack(const SourceCostsRequest& request) {
+  WorkloadChoice choice = request.choice();
+  if (request.trace) {
+    choice.uses_tests = false;
+    choice.traces = {*request.trace};
+  }
+  return optimize_builds(*open_workload(choice), {.goal = {GoalKind::memory}, .only_stack = true},
+                         true);
+}
 
 }  // namespace
 
@@ -76,21 +88,22 @@ void Measuring::measure(const SourceCostsRequest& request, std::uint64_t run) {
   if (!is_same_source) publish(run, [](Figures& now) { now.staleness = being_measured; });
 
   bool is_done = false;
-  const auto error = with_progress(
-      [&] { return wanted_run_ != run; },
-      [&](const Task& task) {
-        // If the workload cannot even be read, the mend will be somewhere in its folder.
-        files_.roots.insert(request.folder);
-        stamp_ = files_.stamp();
-        if (!has_contracts(request))
-          return tell("There is no Soroban contract in " + request.folder.string(),
-                      MessageKind::detail);
-        files_ = files_behind(request);
-        stamp_ = files_.stamp();
-        const auto costs = std::make_shared<SourceCosts>(measure_and_follow(request, task));
-        publish(run, [&](Figures& now) { now = {costs}; });
-        is_done = wanted_run_ == run;
-      });
+  const auto error =
+      with_progress([&] { return wanted_run_ != run; },
+                    [&] {
+                      // If the workload cannot even be read, the mend will be somewhere in its
+                      // folder.
+                      files_.roots.insert(request.folder);
+                      stamp_ = files_.stamp();
+                      if (!has_contracts(request))
+                        return tell("There is no Soroban contract in " + request.folder.string(),
+                                    MessageKind::detail);
+                      files_ = files_behind(request);
+                      stamp_ = files_.stamp();
+                      const auto costs = std::make_shared<SourceCosts>(measure_and_follow(request));
+                      publish(run, [&](Figures& now) { now = {costs}; });
+                      is_done = wanted_run_ == run;
+                    });
   measured_ = is_done ? std::optional(request) : std::nullopt;
   if (is_done) last_error_.clear();
   if (!error) return;
@@ -104,9 +117,9 @@ void Measuring::measure(const SourceCostsRequest& request, std::uint64_t run) {
 
 // The builds may read more files than were known, even if they fail. The stamp then differs, and so
 // the next look checks those files too.
-SourceCosts Measuring::measure_and_follow(const SourceCostsRequest& request, const Task& task) {
+SourceCosts Measuring::measure_and_follow(const SourceCostsRequest& request) {
   try {
-    SourceCosts costs = measure_source(request, files_, task);
+    SourceCosts costs = measure_source(request, files_);
     files_ = costs.sources;
     return costs;
   } catch (...) {
@@ -119,8 +132,8 @@ void Measuring::fix_stack(const SourceCostsRequest& request, const Json& id) {
   bool is_applied = false;
   const auto error = with_progress(
       [] { return false; },
-      [&](const Task& task) {
-        const Optimization found = shrink_stack(request, task);
+      [&] {
+        const Optimization found = shrink_stack(request);
         is_applied = found.is_applied;
         if (found.held_back) return show(Shown::warning, joined(held_back_lines(found), " "));
         const std::string& rejection = found.candidates.back().rejection;
@@ -134,7 +147,7 @@ void Measuring::fix_stack(const SourceCostsRequest& request, const Json& id) {
 }
 
 std::optional<std::string> Measuring::with_progress(const std::function<bool()>& is_unwanted,
-                                                    const std::function<void(const Task&)>& job) {
+                                                    const std::function<void()>& job) {
   const std::string token = fmt::format("soroprof-{}", ++jobs_);
   const auto progress = [&](const Json& value) {
     if (shows_progress_) connection_.notify("$/progress", {{"token", token}, {"value", value}});
@@ -150,7 +163,7 @@ std::optional<std::string> Measuring::with_progress(const std::function<bool()>&
   std::optional<std::string> failure;
   try {
     const TaskScope scope(task);
-    job(task);
+    job();
   } catch (const Cancelled&) {
     show(Shown::log, "That run is out of date, so it is cancelled.");
   } catch (const Error& error) {

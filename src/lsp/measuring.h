@@ -3,8 +3,8 @@
 
 #include <condition_variable>
 
-#include "api/source_costs.h"
 #include "lsp/connection.h"
+#include "lsp/costs/measure_source.h"
 
 namespace soroprof::lsp {
 
@@ -36,11 +36,11 @@ class Measuring {
 
  private:
   void measure(const SourceCostsRequest& request, std::uint64_t run);
-  SourceCosts measure_and_follow(const SourceCostsRequest& request, const Task& task);
+  SourceCosts measure_and_follow(const SourceCostsRequest& request);
   void fix_stack(const SourceCostsRequest& request, const Json& id);
   // Returns the message of an error from `job`, which has been logged in full.
   std::optional<std::string> with_progress(const std::function<bool()>& is_unwanted,
-                                           const std::function<void(const Task&)>& job);
+                                           const std::function<void()>& job);
   void publish(std::uint64_t run, const std::function<void(Figures&)>& change);
   void show(Shown kind, const std::string& message);
 

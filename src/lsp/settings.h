@@ -1,7 +1,7 @@
 // What the server is to show. The command line gives the defaults, and the editor may replace them.
 #pragma once
 
-#include "api/source_costs.h"
+#include "lsp/costs/measure_source.h"
 
 namespace soroprof::lsp {
 

@@ -5,7 +5,7 @@
 
 namespace soroprof {
 
-void AdviceSum::add(const Profile& profile, std::uint64_t times) {
+void AdviceSum::add(const Profile& profile) {
   std::set<const Item*> counted_already;
   for (Advice& advice : advice_for(profile)) {
     // The exports that one call leaves unused are the ones that the other calls use.
@@ -19,15 +19,15 @@ void AdviceSum::add(const Profile& profile, std::uint64_t times) {
       item.most_stroops = advice.stroops;
       item.advice = advice;
     }
-    if (counted_already.insert(&item).second) item.calls += times;
+    if (counted_already.insert(&item).second) item.calls += 1;
     item.eases_near_limit =
         item.eases_near_limit || (advice.limit && advice.limit == near_limit(profile));
     item.advice.nodes.clear();
-    item.advice.stroops = before.stroops + times * advice.stroops;
-    item.advice.shared_cpu = before.shared_cpu + times * advice.shared_cpu;
+    item.advice.stroops = before.stroops + advice.stroops;
+    item.advice.shared_cpu = before.shared_cpu + advice.shared_cpu;
     item.advice.resources = before.resources;
     for (const auto& [resource, amount] : advice.resources)
-      item.advice.resources[resource] += times * amount;
+      item.advice.resources[resource] += amount;
   }
 }
 

@@ -14,7 +14,7 @@ struct SummedAdvice {
 
 class AdviceSum {
  public:
-  void add(const Profile& profile, std::uint64_t times = 1);
+  void add(const Profile& profile);
   // What helps with a near limit comes first, and then what saves the most of the fee.
   [[nodiscard]] std::vector<SummedAdvice> ranked() const;
 

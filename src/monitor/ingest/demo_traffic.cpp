@@ -13,8 +13,9 @@
 #include "monitor/store/call_writer.h"
 #include "monitor/store/schema.h"
 #include "stellar/xdr.h"
-#include "workload/scenario/runner.h"
+#include "workload/scenario/demo.h"
 #include "workload/scenario/scenario_state.h"
+#include "workload/scenario/starting_ledger.h"
 
 namespace soroprof {
 namespace {
@@ -59,7 +60,7 @@ class Company {
  public:
   Company(bool is_first_release, std::uint64_t variants)
       : scenario_(scenario_for(is_first_release, finder_)),
-        view_(view_for(scenario_, {demo_protocol})),
+        view_(snapshot_view(options_for(scenario_, {demo_protocol}))),
         state_(scenario_, view_),
         release_(is_first_release ? "v1.0.0" : "v1.1.0"),
         variants_(variants) {

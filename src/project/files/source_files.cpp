@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "base/crypto.h"
+#include "project/cargo/cargo_workspace.h"
 #include "project/files/files_read.h"
 
 namespace soroprof {
@@ -78,24 +79,6 @@ void SourceFiles::add_workspace(const Path& crate) {
   FilesRead found = files_read(workspace, packages);
   read.merge(found.named);
   possibly_read.merge(found.possible);
-}
-
-void SourceFiles::add_scenario(const Scenario& scenario) {
-  const auto add = [&](const std::optional<Path>& file) {
-    if (file) roots.insert(*file);
-  };
-  add(scenario.folder / "baselines");
-  add(scenario.state);
-  add(scenario.settings);
-  for (const ScenarioCall& call : scenario.calls) add(call.trace);
-  for (const ScenarioContract& contract : scenario.contracts) {
-    add(contract.wasm);
-    if (contract.crate) add_workspace(contract.crate->path);
-  }
-  // One that only replays traces runs them on the workspace that it is in.
-  if (const auto manifest = find_manifest(scenario.folder / ".");
-      manifest && scenario.contracts.empty())
-    add_workspace(*manifest);
 }
 
 bool SourceFiles::covers(const Path& file) const {

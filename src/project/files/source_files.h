@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "workload/scenario/scenario.h"
+#include "base/files.h"
 
 namespace soroprof {
 
@@ -23,7 +23,6 @@ struct SourceFiles {
 
   // With the local crates that its members depend on, and all that its last builds read.
   void add_workspace(const Path& crate);
-  void add_scenario(const Scenario& scenario);
 
   // `file` is canonical.
   [[nodiscard]] bool covers(const Path& file) const;

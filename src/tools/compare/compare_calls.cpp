@@ -1,6 +1,6 @@
 #include "tools/compare/compare_calls.h"
 
-#include "base/crypto.h"
+#include "analysis/aggregate.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "engine/host/call_summary.h"
@@ -143,16 +143,6 @@ CallComparison compare_calls(const ProfiledCall& before, const ProfiledCall& aft
     made.notes.push_back("Before: " + sentence);
   append(made.notes, simulation_sentences(after.profile.run));
   return made;
-}
-
-std::string fingerprint_of(const Settings& settings) {
-  return to_hex(sha256(to_text(settings_to_json(settings)))).substr(0, 16);
-}
-
-CostSummary summarize_run(const ProfiledCall& call, const Profile& profile) {
-  CostSummary summary = summarize_costs(profile);
-  summary.settings = call.input ? fingerprint_of(call.input->invocation.settings) : "unknown";
-  return summary;
 }
 
 std::vector<PathChange> changed_paths(const Profile& before, const Profile& after,

@@ -3,7 +3,6 @@
 
 #include "analysis/behaviour.h"
 #include "analysis/comparison.h"
-#include "engine/host/settings.h"
 #include "engine/profiler/profiler.h"
 #include "engine/symbols/symbolize.h"
 #include "ledger/past/past_transaction.h"
@@ -40,11 +39,6 @@ struct CallComparison {
 // Lays the two named trees over each other, by the functions that `costs` has matched.
 std::vector<PathChange> changed_paths(const Profile& before, const Profile& after,
                                       const Comparison& costs);
-
-// What a summary keeps of the settings.
-std::string fingerprint_of(const Settings& settings);
-
-CostSummary summarize_run(const ProfiledCall& call, const Profile& profile);
 
 // A new build is given whatever footprint, resources and signatures it needs. A past call that
 // failed for lack of those would then seem to have been mended by it, so this gives its own code

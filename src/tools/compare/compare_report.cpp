@@ -76,7 +76,9 @@ Lines call_lines(const std::string& title, const std::vector<ReplayedCall>& call
   Lines lines{fmt::format("{} ({}):", title, grouped(calls.size()))};
   const auto shown = top_of(calls, most);
   for (const ReplayedCall& call : shown) {
-    lines.push_back(fmt::format("  {}, ledger {}, {}", call.transaction, call.ledger, call.call));
+    lines.push_back(call.name.empty() ? fmt::format("  {}, ledger {}, {}", call.transaction,
+                                                    call.ledger, call.call)
+                                      : "  " + call.name);
     append(lines, prefixed("  ", sentences_of(call.behaviour)));
     if (!call.remark.empty()) lines.push_back("    " + call.remark);
   }
@@ -102,8 +104,10 @@ Table entry_point_table(const UpgradeReplay& replay, const Metric& metric) {
 Json calls_json(const std::vector<ReplayedCall>& calls) {
   Json json = Json::array();
   for (const ReplayedCall& call : calls) {
-    json.push_back(
-        {{"transaction", call.transaction}, {"ledger", call.ledger}, {"call", call.call}});
+    json.push_back(call.name.empty()
+                       ? Json{{"transaction", call.transaction}, {"ledger", call.ledger}}
+                       : Json{{"name", call.name}});
+    json.back()["call"] = call.call;
     if (!call.remark.empty()) json.back()["remark"] = call.remark;
     if (!call.behaviour.empty()) json.back()["changes"] = behaviour_changes_json(call.behaviour);
   }
@@ -159,9 +163,12 @@ Json compare_json(const CallComparison& compared, const Metric& metric) {
 
 Document upgrade_replay_report(const UpgradeReplay& replay, const CompareView& view) {
   Document report;
-  report.heading(fmt::format("{} to {}, replayed on both builds",
-                             counted(replay.replayed, "call", "calls"), replay.contract));
-  Lines notes{"The fees leave out what was declared and not used."};
+  const bool is_past = replay.workload.empty();
+  report.heading(fmt::format("{} {}, replayed on both builds",
+                             counted(replay.replayed, "call", "calls"),
+                             is_past ? "to " + replay.contract : "of " + replay.workload));
+  Lines notes;
+  if (is_past) notes.emplace_back("The fees leave out what was declared and not used.");
   if (const std::uint64_t others = replay.replayed - replay.total().calls; others > 0)
     notes.push_back(fmt::format("The costs leave out {} whose status changed.",
                                 counted(others, "call", "calls")));
@@ -190,9 +197,10 @@ Document upgrade_replay_report(const UpgradeReplay& replay, const CompareView& v
 
 Json upgrade_replay_json(const UpgradeReplay& replay, const Metric& metric) {
   const EntryPointCost total = replay.total();
-  Json json{{"format", "soroprof-traffic-comparison"},
+  const bool is_past = replay.workload.empty();
+  Json json{{"format", is_past ? "soroprof-traffic-comparison" : "soroprof-workload-comparison"},
             {"version", 1},
-            {"contract", replay.contract},
+            {is_past ? "contract" : "workload", is_past ? replay.contract : replay.workload},
             {"calls", replay.replayed},
             {"redeclared", replay.redeclared},
             {"before", {{"cost", cost_json(total.before)}}},

@@ -43,14 +43,15 @@ std::optional<bool> UpgradeReplay::is_same() const {
   return unknowns.empty() ? std::optional(true) : std::nullopt;
 }
 
-void UpgradeReplay::add_costs(const CallComparison& call) {
-  EntryPointCost& entry = entry_points[call.after.call];
+void UpgradeReplay::add_costs(const CostSummary& before, const CostSummary& after,
+                              const Comparison& changes) {
+  EntryPointCost& entry = entry_points[after.call];
   ++entry.calls;
-  entry.before += call.before.total();
-  entry.after += call.after.total();
-  add_rows(costs.functions, call.costs.functions);
-  add_rows(costs.lines, call.costs.lines);
-  for (const std::string& warning : call.costs.warnings) add_once(costs.warnings, warning);
+  entry.before += before.total();
+  entry.after += after.total();
+  add_rows(costs.functions, changes.functions);
+  add_rows(costs.lines, changes.lines);
+  for (const std::string& warning : changes.warnings) add_once(costs.warnings, warning);
   const EntryPointCost sum = total();
   costs.resources.clear();
   for (const Metric& metric : cost_metrics)

@@ -1,4 +1,5 @@
-// Replays a contract's past calls on a new build before it is upgraded, and sums them up.
+// Many calls, each made on its own code and on a new build, summed up. They are a contract's past
+// calls, or those of a workload.
 #pragma once
 
 #include "analysis/coverage.h"
@@ -14,6 +15,7 @@ struct ReplayedCall {
   std::vector<BehaviourChange> behaviour;
   std::string remark;  // Why it was left out, or what else to know of it.
   bool rests_on_guess = false;
+  std::string name;  // In a workload. Such a call has no transaction and no ledger.
 };
 
 struct EntryPointCost {
@@ -24,6 +26,7 @@ struct EntryPointCost {
 
 struct UpgradeReplay {
   std::string contract;
+  std::string workload;  // Its title. Only one of these two is set.
   std::uint64_t replayed = 0;
   // Of those, the ones that failed on the chain, and were given what they need on both builds.
   std::uint64_t redeclared = 0;
@@ -40,7 +43,7 @@ struct UpgradeReplay {
   [[nodiscard]] Verdict verdict() const;
   // Nothing if it is unknown, even where the project accepts that.
   [[nodiscard]] std::optional<bool> is_same() const;
-  void add_costs(const CallComparison& call);
+  void add_costs(const CostSummary& before, const CostSummary& after, const Comparison& changes);
   [[nodiscard]] EntryPointCost total() const;
 };
 

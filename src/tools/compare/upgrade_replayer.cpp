@@ -95,7 +95,8 @@ void UpgradeReplayer::add_replay(const PastTransaction& past, const WhatIf& chan
   const CallComparison compared = compare_calls(redeclared ? *redeclared : before, after);
   const RunInfo& new_run = after.profile.run;
   ++result.replayed;
-  if (compared.before.status == new_run.status) result.add_costs(compared);
+  if (compared.before.status == new_run.status)
+    result.add_costs(compared.before, compared.after, compared.costs);
   call.call = compared.after.call;
   call.behaviour = compared.behaviour.changes.value();
   call.rests_on_guess = !compared.behaviour.unknowns.empty();

@@ -45,7 +45,7 @@ Cells cells_of(const FunctionRow& row) {
                               replaced(name_of(row.tightest.resource), "_", " ")));
   cells.push_back(note_letters(row));
   // Its crate is nearly always the contract's own.
-  const std::string test = row.costliest.test->title();
+  const std::string test = row.costliest_test;
   const std::string own_crate = replaced(row.contract.name, "-", "_") + "::";
   cells.push_back(test.substr(test.starts_with(own_crate) ? own_crate.size() : 0));
   return cells;
@@ -117,7 +117,7 @@ Json function_row_json(const FunctionRow& row) {
   json["tightest_limit"] = {{"name", name_of(row.tightest.resource)},
                             {"used", row.tightest.used},
                             {"allowed", or_null(row.tightest.allowed)}};
-  json["costliest"] = {{"test", row.costliest.test->title()}, {"call", row.costliest.name}};
+  json["costliest"] = {{"test", row.costliest_test}, {"call", row.costliest.name}};
   for (const TableNote& note : all_table_notes) json["calls_with"][note.name] = row.*note.calls;
   return json;
 }

@@ -38,7 +38,7 @@ std::string bench_annotations(const BenchReport& report, const Path& repository)
       const auto workspace = call.workspaces.find(row.contract.name);
       if (change.delta(metric) <= 0 || workspace == call.workspaces.end()) continue;
       const Path file = std::filesystem::proximate(Path(workspace->second) / row.file, repository);
-      const std::uint64_t total = call.now.value().total().*metric.of;
+      const std::uint64_t total = call.now->total().*metric.of;
       const double share = static_cast<double>(change.delta(metric)) / static_cast<double>(total);
       // A library's line is in no diff.
       if (!is_file(repository / file) || file.string().starts_with("..")) continue;

@@ -69,8 +69,7 @@ void add_causes(Document& document, const GateResult& call, std::size_t rows) {
     document.add(changed_rows(*call.comparison, call.rise > 0 ? *call.at_issue : metric, rows));
     break;
   }
-  if (!call.past_limits.empty())
-    document.add(costliest_rows(call.now.value(), *call.at_issue, rows));
+  if (!call.past_limits.empty()) document.add(costliest_rows(*call.now, *call.at_issue, rows));
 }
 
 void add_call(Document& document, const GateResult& call, const BenchReport& report,

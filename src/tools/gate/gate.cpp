@@ -16,9 +16,10 @@ std::uint64_t allowance(std::uint64_t before, std::uint64_t tolerance_ppm) {
          (before % parts_per_million * tolerance_ppm / parts_per_million);
 }
 
-void hold_against(GateResult& result, const CostSummary& before, std::uint64_t tolerance_ppm) {
-  const CostSummary& now = result.now.value();
-  result.comparison = compare_costs(before, now);
+void hold_against(GateResult& result, const CallDiff& call, std::uint64_t tolerance_ppm) {
+  const CostSummary& before = call.before->figures->summary;
+  const CostSummary& now = *result.now;
+  result.comparison = call.costs();
   for (const auto rows : {&Comparison::functions, &Comparison::lines, &Comparison::keys}) {
     RowChanges& changes = *result.comparison.*rows;
     std::erase_if(changes,
@@ -59,61 +60,70 @@ const Metric& metric_past_limit(const UserLimits& limits, const Cost& cost) {
   return found != cost_metrics.end() ? *found : cost_metric_named("fee");
 }
 
+CodeCost code_cost_of(const MeasuredCode& code) { return {code.cost.bytes, code.cost.rent}; }
+
 }  // namespace
 
-Baseline baseline_of(const std::vector<MeasuredCall>& calls) {
+Baseline baseline_of(const Aggregate& run) {
   Baseline baseline;
-  for (const MeasuredCall& call : calls) baseline.calls[call.name] = call.summary;
+  for (const MeasuredCall& call : run.calls) baseline.calls[call.name] = call.figures->summary;
+  for (const MeasuredCode& code : run.code) baseline.code[code.name] = code_cost_of(code);
   return baseline;
 }
 
-std::vector<GateResult> judge_calls(std::vector<MeasuredCall> calls,
-                                    const std::optional<Baseline>& baseline,
-                                    std::uint64_t tolerance_ppm) {
-  std::vector<GateResult> results;
-  std::set<std::string> names;
-  for (MeasuredCall& call : calls) {
-    GateResult& result = results.emplace_back(GateResult{.name = call.name,
-                                                         .now = std::move(call.summary),
-                                                         .diverged = call.diverged,
-                                                         .workspaces = std::move(call.workspaces)});
-    names.insert(call.name);
-    if (baseline && baseline->calls.contains(call.name)) {
-      hold_against(result, baseline->calls.at(call.name), tolerance_ppm);
-    } else if (baseline) {
-      result.failures.emplace_back("It is missing from the baseline.");
-    }
-    if (call.diverged)
-      result.failures.emplace_back("Its replay diverged, so its parts cannot be checked.");
-    hold_against_limits(result, call.limit, result.now->resources);
-    if (result.rise == 0 && !result.past_limits.empty())
-      result.at_issue = &metric_past_limit(call.limit, result.now->total());
-  }
-  if (!baseline) return results;
-  for (const auto& [name, summary] : baseline->calls) {
-    if (!names.contains(name))
-      results.push_back({{{"It is in the baseline, and missing from this run."}}, name});
-  }
-  return results;
+Aggregate aggregate_of(Baseline baseline) {
+  Aggregate run;
+  for (auto& [name, summary] : baseline.calls)
+    run.calls.push_back(
+        {{name}, std::make_shared<MeasuredFigures>(MeasuredFigures{std::move(summary)})});
+  for (const auto& [name, code] : baseline.code)
+    run.code.push_back({name, {.bytes = code.wasm_bytes, .rent = code.code_rent}});
+  return run;
 }
 
-std::vector<CodeResult> judge_code(const std::vector<MeasuredCode>& code,
-                                   const std::optional<Baseline>& baseline,
+std::vector<GateResult> judge_calls(const std::optional<Aggregate>& before, const Aggregate& after,
+                                    std::uint64_t tolerance_ppm) {
+  const Aggregate nothing;
+  return mapped(diff(before ? *before : nothing, after), [&](const CallDiff& call) {
+    if (call.after == nullptr)
+      return GateResult{{{"It is in the baseline, and missing from this run."}}, call.name()};
+    const MeasuredFigures& figures = *call.after->figures;
+    GateResult result{.name = call.name(),
+                      .now = {call.after->figures, &figures.summary},
+                      .diverged = figures.diverged,
+                      .workspaces = figures.workspaces};
+    if (call.before != nullptr) {
+      hold_against(result, call, tolerance_ppm);
+    } else if (before) {
+      result.failures.emplace_back("It is missing from the baseline.");
+    }
+    if (figures.diverged)
+      result.failures.emplace_back("Its replay diverged, so its parts cannot be checked.");
+    hold_against_limits(result, call.after->limit, figures.summary.resources);
+    if (result.rise == 0 && !result.past_limits.empty())
+      result.at_issue = &metric_past_limit(call.after->limit, figures.summary.total());
+    return result;
+  });
+}
+
+std::vector<CodeResult> judge_code(const std::optional<Aggregate>& before, const Aggregate& after,
                                    std::uint64_t tolerance_ppm) {
-  return mapped(code, [&](const MeasuredCode& each) {
-    CodeResult result{.name = each.name, .now = each.cost};
-    if (baseline && baseline->code.contains(each.name))
-      result.before = baseline->code.at(each.name);
-    const std::uint64_t was = result.before.value_or(each.cost).code_rent;
-    if (each.cost.code_rent > was + allowance(was, tolerance_ppm)) {
+  return mapped(after.code, [&](const MeasuredCode& code) {
+    CodeResult result{.name = code.name, .now = code_cost_of(code)};
+    if (before) {
+      const auto old = std::ranges::find(before->code, code.name, &MeasuredCode::name);
+      if (old != before->code.end()) result.before = code_cost_of(*old);
+    }
+    const std::uint64_t was = result.before.value_or(result.now).code_rent;
+    if (result.now.code_rent > was + allowance(was, tolerance_ppm)) {
       result.failures.push_back(fmt::format(
           "Its code rent rose by {}, or {}, as its Wasm went from {} to {} bytes.",
-          stroops_text(each.cost.code_rent - was), relative_change(was, each.cost.code_rent),
-          grouped(result.before->wasm_bytes), grouped(each.cost.wasm_bytes)));
+          stroops_text(result.now.code_rent - was), relative_change(was, result.now.code_rent),
+          grouped(result.before->wasm_bytes), grouped(result.now.wasm_bytes)));
     }
-    hold_against_limits(
-        result, each.limit,
-        {{Resource::wasm_bytes, each.cost.wasm_bytes}, {Resource::code_rent, each.cost.code_rent}});
+    hold_against_limits(result, code.limit,
+                        {{Resource::wasm_bytes, result.now.wasm_bytes},
+                         {Resource::code_rent, result.now.code_rent}});
     return result;
   });
 }

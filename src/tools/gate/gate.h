@@ -1,28 +1,10 @@
 // Holds a suite's calls and code against its baseline, and against the limits that are set on them.
 #pragma once
 
-#include "analysis/comparison.h"
+#include "analysis/diff.h"
 #include "formats/baseline/baseline.h"
 
 namespace soroprof {
-
-// The most that may be used, by the names in model/resource.h.
-using UserLimits = std::map<std::string, std::uint64_t>;
-
-struct MeasuredCall {
-  std::string name;
-  CostSummary summary;
-  UserLimits limit;
-  bool diverged = false;
-  std::map<std::string, std::string> workspaces;  // By contract: what its files are relative to.
-  bool fails_unasked = false;  // It was meant to succeed, and so has done only a part of its work.
-};
-
-struct MeasuredCode {
-  std::string name;
-  CodeCost cost;
-  UserLimits limit;
-};
 
 // Sentences. The first kind fail the gate against a baseline; the second whatever it says.
 struct GateFindings {
@@ -34,7 +16,7 @@ struct GateFindings {
 
 struct GateResult : GateFindings {
   std::string name;
-  std::optional<CostSummary> now;  // Empty for a call that only the baseline has.
+  std::shared_ptr<const CostSummary> now;  // Null for a call that only the baseline has.
   // Empty unless both have it. Of its functions, lines and keys it keeps those that changed.
   std::optional<Comparison> comparison;
   bool diverged = false;
@@ -43,6 +25,9 @@ struct GateResult : GateFindings {
   const Metric* at_issue = cost_metrics.data();
   double rise = 0;  // Of that measure, as a share of what it was.
   std::map<std::string, std::string> workspaces;
+  // For a call that was not broken down: one of the same function that was, and that has the very
+  // same change in every total.
+  std::shared_ptr<const GateResult> like;
 };
 
 struct CodeResult : GateFindings {
@@ -56,14 +41,13 @@ struct CodeResult : GateFindings {
 // A tolerance of 1% is 10,000.
 inline constexpr std::uint64_t parts_per_million = 1'000'000;
 
-Baseline baseline_of(const std::vector<MeasuredCall>& calls);
+Baseline baseline_of(const Aggregate& run);
+Aggregate aggregate_of(Baseline baseline);
 
-// `baseline` holds just the calls that should have run.
-std::vector<GateResult> judge_calls(std::vector<MeasuredCall> calls,
-                                    const std::optional<Baseline>& baseline,
+// `before` holds just the calls that should have run again.
+std::vector<GateResult> judge_calls(const std::optional<Aggregate>& before, const Aggregate& after,
                                     std::uint64_t tolerance_ppm);
-std::vector<CodeResult> judge_code(const std::vector<MeasuredCode>& code,
-                                   const std::optional<Baseline>& baseline,
+std::vector<CodeResult> judge_code(const std::optional<Aggregate>& before, const Aggregate& after,
                                    std::uint64_t tolerance_ppm);
 
 }  // namespace soroprof

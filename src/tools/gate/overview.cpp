@@ -19,6 +19,7 @@ bool is_code_key(const RowChange& key) { return key.row().is_code; }
 bool moved_only_by_size(const GateResult& call) {
   constexpr std::uint64_t look_ups_are_one_in = 200;
   constexpr std::int64_t rounded_stroops = 2;
+  if (call.like) return moved_only_by_size(*call.like);
   if (!call.comparison || !call.comparison->conflicts.empty() || !call.past_limits.empty() ||
       call.diverged || !call.old_result.empty())
     return false;
@@ -27,8 +28,7 @@ bool moved_only_by_size(const GateResult& call) {
   for (const RowChange& row : changes.functions) {
     if (follows_code_size(row.row())) continue;
     if (!row.before || !row.after ||
-        std::ranges::count(call.now.value().functions, row.row().identity(), &CostRow::identity) >
-            0)
+        std::ranges::count(call.now->functions, row.row().identity(), &CostRow::identity) > 0)
       return false;
     other_cpu += static_cast<std::uint64_t>(std::abs(row.delta(cpu_metric())));
   }
@@ -38,7 +38,7 @@ bool moved_only_by_size(const GateResult& call) {
   const auto is_same_use = [](const ResourceChange& use) {
     return use.before == use.after || follows_code_size(use.resource);
   };
-  return other_cpu <= call.now.value().total().cpu / look_ups_are_one_in &&
+  return other_cpu <= call.now->total().cpu / look_ups_are_one_in &&
          std::ranges::any_of(changes.keys, is_code_key) &&
          std::ranges::all_of(changes.keys, is_same_data) &&
          std::ranges::all_of(changes.resources, is_same_use);
@@ -50,7 +50,7 @@ bool is_unchanged(const GateResult& call) {
 }
 
 ResourceChange change_in(const GateResult& call, const Metric& metric) {
-  const std::uint64_t now = call.now.value().total().*metric.of;
+  const std::uint64_t now = call.now->total().*metric.of;
   if (!call.comparison) return {metric.resource, now, now};
   const auto& resources = call.comparison->resources;
   const auto found = std::ranges::find(resources, metric.resource, &ResourceChange::resource);

@@ -3,308 +3,231 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 
-#include "base/crypto.h"
-#include "base/json.h"
 #include "base/task.h"
 #include "base/text.h"
 #include "base/user_folders.h"
+#include "engine/wasm/stack_shortfall.h"
 #include "ledger/view/networks.h"
-#include "tools/compare/compare_calls.h"
-#include "tools/gate/gate.h"
+#include "project/cargo/deploy_checks.h"
 
 namespace soroprof {
 namespace {
 
-namespace fs = std::filesystem;
-
-constexpr std::string_view suffix = ".tsv";
-
-struct DamagedBaseline : Error {
-  using Error::Error;
-};
-
-struct BaselineFile {
-  Path file;
-  std::string name;  // Empty for the previous run.
-
-  [[nodiscard]] bool exists() const { return fs::exists(file); }
-  [[nodiscard]] std::string title() const {
-    return name.empty() ? "the previous run" : "the baseline " + name;
-  }
-  [[nodiscard]] Baseline read() const {
-    try {
-      return parse_baseline(read_text(file));
-    } catch (const LaterBaseline& failure) {
-      throw Error(
-          fmt::format("{} in {} is from a later soroprof: {}", title(), file.string(),
-                      failure.what()),
-          name.empty() ? "--reset forgets it." : "Use that soroprof, or save under another name.");
-    } catch (const Malformed& failure) {
-      throw DamagedBaseline(
-          fmt::format("{} in {} is damaged: {}", title(), file.string(), failure.what()),
-          name.empty() ? "--reset forgets it."
-                       : "Restore the file, or save it anew with --save-baseline " + name +
-                             " and no filter.");
-    }
-  }
-};
-
-Path folder_of(const Path& suite) { return suite.parent_path() / "baselines"; }
-
-BaselineFile named_baseline(const Path& suite, const std::string& name) {
-  const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || letter == '-' || letter == '_' || letter == '.';
-  };
-  if (name.empty() || name.size() > 100 || !std::ranges::all_of(name, is_plain))
-    throw Error(fmt::format("a baseline cannot be named '{}'", name),
-                "Use up to 100 letters, digits, dots, - and _.");
-  return {folder_of(suite) / fmt::format("{}.{}{}", suite.filename().string(), name, suffix), name};
+// The gate must not pass a build whose stack was made too small.
+void check_stack(Aggregate& run, const WorkloadContract& contract) {
+  const wasm::Module module = wasm::decode(contract.wasm);
+  // Most builds have the usual stack, and then Cargo need not be asked what the author accepts.
+  if (!contract.crate || !wasm::stack_shortfall(module, contract.package)) return;
+  const CargoPackage built =
+      chosen_packages(read_workspace(contract.crate->path), contract.package).front();
+  if (const auto error = refusal_of([&] { require_enough_stack(module, built); }))
+    run.failures.push_back(fmt::format("{}. {}", error->what(), error->remedy));
 }
 
-// It is this machine's own, so it stays out of the repository.
-BaselineFile previous_run(const Path& suite) {
-  const std::string whole = fs::weakly_canonical(fs::absolute(suite)).string();
-  return {cache_folder() / "bench" / (to_hex(sha256(whole)) + std::string(suffix))};
-}
-
-std::vector<std::string> saved_names(const Path& suite) {
-  std::vector<std::string> names;
-  if (!fs::is_directory(folder_of(suite))) return names;
-  const std::string prefix = suite.filename().string() + ".";
-  for (const Path& file : files_under(folder_of(suite))) {
-    const std::string stem = file.stem().string();
-    if (file.extension() == suffix && stem.starts_with(prefix))
-      names.push_back(stem.substr(prefix.size()));
-  }
-  return names;
-}
-
-BaselineFile baseline_to_compare(const GateOptions& options, const Path& suite) {
-  if (const auto& name = options.baseline ? options.baseline : options.save_as)
-    return named_baseline(suite, *name);
-  const std::vector<std::string> names = saved_names(suite);
-  if (!options.check || names.empty()) return previous_run(suite);
-  if (names.size() == 1) return named_baseline(suite, names[0]);
-  if (std::ranges::count(names, "main") > 0) return named_baseline(suite, "main");
-  throw Error("there are several baselines to check against: " + listed(names),
-              "Name one with --baseline.");
-}
-
-std::optional<Baseline> chosen_baseline(const GateOptions& options, const Path& suite) {
-  const BaselineFile baseline_file = baseline_to_compare(options, suite);
-  const bool is_needed = options.check || options.baseline;
-  if (baseline_file.name.empty() && options.reset) return std::nullopt;
-  if (!baseline_file.exists() && is_needed) {
-    const std::vector<std::string> names = saved_names(suite);
-    throw Error(baseline_file.name.empty()
-                    ? "there is no baseline to check against"
-                    : fmt::format("there is no baseline '{}': {} is missing", baseline_file.name,
-                                  baseline_file.file.string()),
-                fmt::format("Save one with --save-baseline {}, and commit it.{}",
-                            baseline_file.name.empty() ? "main" : baseline_file.name,
-                            names.empty() ? "" : " Those saved are " + listed(names) + "."));
-  }
-  if (!baseline_file.exists()) return std::nullopt;
-  try {
-    return baseline_file.read();
-  } catch (const DamagedBaseline&) {
-    if (is_needed || baseline_file.name.empty()) throw;
-    return std::nullopt;  // It is about to be saved anew.
+// A call's totals do not say how its contract is labelled, so it takes that from the baseline.
+void take_entry_points(Aggregate& run, const Aggregate& before) {
+  const Diff calls = diff(before, run);
+  for (std::size_t i = 0; i < run.calls.size(); ++i) {
+    if (calls[i].before == nullptr || run.calls[i].figures->depth >= Depth::tree) continue;
+    const auto figures = std::make_shared<MeasuredFigures>(*run.calls[i].figures);
+    figures->summary.call = calls[i].before->figures->summary.call;
+    figures->summary.entry_point = calls[i].before->figures->summary.entry_point;
+    run.calls[i].figures = figures;
   }
 }
 
-// Leaves the calls that were meant to run, or else the others.
-void keep_calls(Baseline& baseline, const Suite& suite, const std::set<std::string>& ran,
-                bool meant_to_run) {
-  std::erase_if(baseline.calls, [&](const auto& item) {
-    const bool is_meant = suite.is_partial
-                              ? ran.contains(item.first)
-                              : item.first.find(printable(suite.filter)) != std::string::npos;
-    return is_meant != meant_to_run;
+// Calls that pass and have the same one of these are reported together.
+auto movement_of(const GateResult& call) {
+  return std::tuple(call.now->entry_point, call.old_result.empty(),
+                    mapped(call.comparison.value().resources, [](const ResourceChange& change) {
+                      return delta_of(change.before, change.after);
+                    }));
+}
+
+bool has_open_expectation(const Aggregate& run, const std::vector<std::string>& accepted) {
+  return std::ranges::any_of(run.calls, [&](const MeasuredCall& call) {
+    Unknowns unknowns = call.figures->unknowns;
+    unknowns.accept(accepted);
+    return call.has_expectation && unknowns.are_open();
   });
-}
-
-void save(const BaselineFile& baseline_file, const BenchReport& report, const Suite& suite,
-          const std::set<std::string>& ran) {
-  Baseline baseline;
-  if ((suite.is_partial || !suite.filter.empty()) && baseline_file.exists())
-    baseline = baseline_file.read();
-  keep_calls(baseline, suite, ran, false);
-  for (const GateResult& call : report.calls) {
-    if (call.now) baseline.calls[call.name] = *call.now;
-  }
-  for (const CodeResult& code : report.code) baseline.code[code.name] = code.now;
-  fs::create_directories(baseline_file.file.parent_path());
-  write_file(baseline_file.file, baseline_to_text(baseline));
-}
-
-std::set<std::string> names_of_calls(const Suite& suite) {
-  std::set<std::string> names;
-  for (const MeasuredCall& call : suite.calls) {
-    if (!names.insert(call.name).second)
-      throw Error(fmt::format("two calls are named '{}'", call.name),
-                  "A baseline knows a call by its name: give each its own.");
-  }
-  return names;
-}
-
-std::vector<std::string> scopes_of(const std::string& name, const CostSummary& call) {
-  const std::string& function = call.entry_point;
-  return {name, function, function.substr(0, function.rfind("::"))};
-}
-
-bool has_scope(const Baseline& baseline, const std::string& scope) {
-  return baseline.code.contains(scope) ||
-         std::ranges::any_of(baseline.calls, [&](const auto& call) {
-           return std::ranges::count(scopes_of(call.first, call.second), scope) > 0;
-         });
-}
-
-// Where a call has two limits on one thing, the lower holds.
-void add_limit(Suite& suite, const ScopedLimit& limit, const std::optional<Baseline>& baseline) {
-  bool is_used = false;
-  const auto add = [&](UserLimits& limits, const std::vector<std::string>& scopes) {
-    if (!limit.scope.empty() && std::ranges::count(scopes, limit.scope) == 0) return;
-    std::uint64_t& most = limits.try_emplace(limit.name, limit.most).first->second;
-    most = std::min(most, limit.most);
-    is_used = true;
-  };
-  if (std::ranges::count(code_limit_names(), limit.name) > 0) {
-    for (MeasuredCode& code : suite.code) add(code.limit, {code.name});
-  } else {
-    for (MeasuredCall& call : suite.calls) add(call.limit, scopes_of(call.name, call.summary));
-  }
-  if (is_used || !suite.failures.empty()) return;
-  const bool is_filtered = suite.is_partial || !suite.filter.empty();
-  // A filter may leave out what a limit is set on, and the baseline shows that it is no mistake.
-  if (is_filtered && baseline && has_scope(*baseline, limit.scope)) return;
-  const std::string cause =
-      limit.scope.empty()
-          ? fmt::format("--limit is set on {}, and nothing was measured that has it", limit.name)
-          : fmt::format("--limit is set on '{}', and nothing of that name was measured",
-                        printable(limit.scope));
-  const std::string remedy = "Name a contract, a function as contract::function, or a call.";
-  if (!is_filtered && suite.unknowns.empty()) throw Error(cause, remedy);
-  suite.unknowns.add({UnknownKind::left_out, limit.scope.empty() ? limit.name : limit.scope, cause,
-                      is_filtered ? "Leave out the filter, or that limit." : remedy});
-}
-
-// A call that stops early is cheap, and that says nothing of what the whole call would cost.
-void add_unfinished_calls(Suite& suite, const GateOptions& options) {
-  if (!options.check && options.limits.empty()) return;
-  for (const MeasuredCall& call : suite.calls) {
-    if (!call.fails_unasked || call.limit.empty()) continue;
-    suite.unknowns.add(
-        {UnknownKind::left_out, call.summary.entry_point,
-         fmt::format("{} has a limit, and failed before the end of its work, with {}", call.name,
-                     call.summary.result),
-         "Mend the call. If a scenario's call is meant to fail, give it expect_error."});
-  }
 }
 
 }  // namespace
 
-MeasuredCall measure_call(const std::string& name, const ProfiledCall& call,
-                          const Profile& profile) {
-  require_tree(profile.run);
-  MeasuredCall measured{
-      printable(name), summarize_run(call, profile), {}, !profile.run.divergence.empty()};
-  for (const Frame& frame : profile.tree.frames()) {
-    const auto table = call.symbols().find(frame.wasm);
-    if (frame.kind == FrameKind::contract && table != call.symbols().end())
-      measured.workspaces[profile.labels.contract_label(frame.contract).name] =
-          table->second.workspace;
-  }
-  return measured;
-}
-
-void check_gate_options(const GateOptions& options, const Path& suite) {
-  if (options.check && (options.save_as || options.reset))
+Gate::Gate(GateOptions options, Workload& workload)
+    : options_(std::move(options)), workload_(workload) {
+  if (options_.check && (options_.save_as || options_.reset))
     throw Error(fmt::format("--check changes no baseline, so it does not go with {}",
-                            options.reset ? "--reset" : "--save-baseline"),
+                            options_.reset ? "--reset" : "--save-baseline"),
                 "Run them one after the other.");
   // This refuses a bad name, and a file of a later version.
-  if (options.save_as) chosen_baseline({.save_as = options.save_as}, suite);
-  chosen_baseline(options, suite);
+  if (options_.save_as && options_.baseline)
+    chosen_baseline({.save_as = options_.save_as}, workload.path);
+  std::optional<Baseline> baseline = chosen_baseline(options_, workload.path);
+  if (!baseline) return;
+  before_ = aggregate_of(std::move(*baseline));
+  const bool is_held_to_it = options_.check || options_.baseline;
+  if (is_held_to_it || (options_.save_as && workload.is_partial)) use_settings_of_baseline();
+  checks_only_marks_ = is_held_to_it && !options_.save_as && !before_->calls.empty() &&
+                       std::ranges::all_of(before_->calls, [&](const MeasuredCall& call) {
+                         return workload.is_mark(call.name);
+                       });
+  if (checks_only_marks_)
+    notes_.emplace_back(
+        "The baseline holds only marked calls, so no others are checked. To check them all, save "
+        "it again with --save-baseline and no filter.");
 }
 
-LedgerOptions options_of_baseline(const GateOptions& options, Suite& suite, LedgerOptions ledger) {
-  const bool is_merged = options.save_as && (suite.is_partial || !suite.filter.empty());
-  if (!options.check && !options.baseline && !is_merged) return ledger;
-  const std::optional<Baseline> baseline = chosen_baseline(options, suite.path);
-  if (!baseline) return ledger;
+void Gate::use_settings_of_baseline() {
   const auto was_made_in = [&](const LedgerView& view) {
-    return std::ranges::any_of(baseline->calls, [&](const auto& call) {
-      return call.second.settings == fingerprint_of(view.settings);
-    });
+    return std::ranges::count(
+               before_.value().calls, fingerprint_of(view.settings),
+               [](const MeasuredCall& call) { return call.figures->summary.settings; }) > 0;
   };
+  LedgerOptions& ledger = workload_.options.sources.ledger;
   const LedgerView today = snapshot_view(ledger);
-  if (today.default_settings.empty() || was_made_in(today)) return ledger;
+  if (today.default_settings.empty() || was_made_in(today)) return;
   for (const DefaultSettings& defaults : default_settings(mainnet.passphrase)) {
     LedgerOptions earlier = ledger;
     earlier.defaults = &defaults;
     if (!was_made_in(snapshot_view(earlier))) continue;
-    suite.notes.push_back(
-        fmt::format("The baseline was made at the built-in prices of {}, so this run uses those "
-                    "too, and not {}. "
-                    "To move it to them, save it again with --save-baseline and no filter.",
-                    defaults.date, today.default_settings));
-    return earlier;
+    notes_.push_back(fmt::format(
+        "The baseline was made at the built-in prices of {}, so this run uses those too, and not "
+        "{}. To move it to them, save it again with --save-baseline and no filter.",
+        defaults.date, today.default_settings));
+    ledger = earlier;
+    return;
   }
-  return ledger;
 }
 
-std::optional<std::pair<std::string, Baseline>> saved_baseline(
-    const Path& suite, const std::optional<std::string>& name) {
-  if (!name && saved_names(suite).empty()) return std::nullopt;
-  const GateOptions options{.baseline = name, .check = true};
-  return std::pair(baseline_to_compare(options, suite).name,
-                   chosen_baseline(options, suite).value());
+Plan Gate::plan(Depth least) const {
+  const bool needs_only_totals = options_.check && workload_.has_many_calls && !checks_only_marks_;
+  Plan made{.depth = needs_only_totals ? least : std::max(least, Depth::tree)};
+  if (checks_only_marks_)
+    made.wants = [](const WorkloadCall& call) {
+      return call.is_chosen && !call.unmarked_name.empty();
+    };
+  return made;
 }
 
-BenchReport conclude_suite(const GateOptions& options, Suite suite) {
-  check_gate_options(options, suite.path);
-  if (options.reset) fs::remove(previous_run(suite.path).file);
-  const std::set<std::string> ran = names_of_calls(suite);
-  std::optional<Baseline> baseline = chosen_baseline(options, suite.path);
-  for (const ScopedLimit& limit : options.limits) add_limit(suite, limit, baseline);
-  add_unfinished_calls(suite, options);
-  suite.unknowns.accept(options.accepted);
-  if (baseline) keep_calls(*baseline, suite, ran, true);
-  if (ran.empty() && suite.failures.empty() && !suite.unknowns.are_open() &&
-      (!options.check || baseline.value().calls.empty())) {
-    throw Error(suite.filter.empty() ? "there is no named call to measure"
-                                     : fmt::format("no call has '{}' in its name", suite.filter),
-                suite.filter.empty() ? "Give a name to each call that is to be measured."
-                                     : "Leave out the filter to see them all.");
+bool Gate::was_meant_to_run(const std::string& name) const {
+  return ran_.contains(name) || workload_.would_choose(name);
+}
+
+std::map<std::size_t, std::size_t> Gate::break_down(Aggregate& run) {
+  const auto has_only_totals = [](const MeasuredCall& call) {
+    return call.figures->depth < Depth::tree;
+  };
+  if (std::ranges::none_of(run.calls, has_only_totals)) return {};
+  take_entry_points(run, before_.value());
+  for (const ScopedLimit& limit : options_.limits) add_limit(run, limit);
+  const std::vector<GateResult> results = judge_calls(before_, run, options_.tolerance_ppm);
+
+  // Each call that fails is explained. Of those that pass and moved alike, the costliest is.
+  std::map<std::size_t, MeasuredCall*> wanted;  // By their index in the workload.
+  std::map<decltype(movement_of(results[0])), std::vector<std::size_t>> moved;
+  for (std::size_t i = 0; i < run.calls.size(); ++i) {
+    if (!has_only_totals(run.calls[i])) continue;
+    if (!results[i].passes()) {
+      wanted[run.calls[i].index] = &run.calls[i];
+    } else if (results[i].comparison.value().has_changes() || !results[i].old_result.empty()) {
+      moved[movement_of(results[i])].push_back(i);
+    }
   }
-  BenchReport report{
-      printable(suite.path.filename().string()),
-      baseline ? baseline_to_compare(options, suite.path).title() : "",
-      options.check,
-      !options.limits.empty(),
-      suite.has_many_calls,
-      judge_calls(std::move(suite.calls), baseline, options.tolerance_ppm),
-      judge_code(suite.code, baseline, options.tolerance_ppm),
-      suite.failures,
-      suite.notes,
-      suite.unknowns,
-      options.check || options.save_as || !options.limits.empty() || suite.has_open_expectation};
-  baseline.reset();
-  if (options.save_as && (!suite.failures.empty() || suite.unknowns.are_open())) {
-    warn(suite.failures.empty() ? "the baseline was not saved, because the result is unknown"
-                                : "the baseline was not saved, because the run failed");
+  std::map<std::size_t, std::size_t> likes;
+  for (const auto& [movement, calls] : moved) {
+    const std::size_t costliest =
+        std::ranges::max(calls, {}, [&](std::size_t i) { return results[i].now->total().cpu; });
+    wanted[run.calls[costliest].index] = &run.calls[costliest];
+    for (const std::size_t i : calls) {
+      if (i != costliest) likes[i] = costliest;
+    }
+  }
+  const Aggregate deeper = aggregate_calls(
+      workload_, {.wants = [&](const WorkloadCall& call) { return wanted.contains(call.index); }});
+  for (const MeasuredCall& call : deeper.calls) wanted.at(call.index)->figures = call.figures;
+  return likes;
+}
+
+void Gate::apply_limits(Aggregate& run) {
+  for (const ScopedLimit& limit : options_.limits) {
+    if (!add_limit(run, limit)) doubt_idle_limit(run, limit, workload_.is_partial, before_);
+  }
+  if (options_.check || !options_.limits.empty()) doubt_unfinished_calls(run);
+  run.unknowns.accept(workload_.options.accepted);
+}
+
+void Gate::save(const BaselineFile& file, const Aggregate& run) const {
+  Baseline baseline = baseline_of(run);
+  if (workload_.is_partial && file.exists()) {
+    // The calls and the code that a filter left out keep their figures.
+    Baseline old = file.read();
+    std::erase_if(old.calls, [&](const auto& call) { return was_meant_to_run(call.first); });
+    baseline.calls.merge(old.calls);
+    baseline.code.merge(old.code);
+  }
+  std::filesystem::create_directories(file.file.parent_path());
+  write_file(file.file, baseline_to_text(baseline));
+}
+
+BenchReport Gate::conclude(Aggregate run) && {
+  const Path& suite = workload_.path;
+  if (options_.reset) std::filesystem::remove(previous_run(suite).file);
+  for (const WorkloadContract& contract : workload_.contracts) check_stack(run, contract);
+  for (const MeasuredCall& call : run.calls) {
+    if (!ran_.insert(call.name).second)
+      throw Error(fmt::format("two calls are named '{}'", call.name),
+                  "A baseline knows a call by its name: give each its own.");
+    if (!call.unmarked_name.empty()) ran_.insert(call.unmarked_name);
+  }
+  const std::map<std::size_t, std::size_t> likes = break_down(run);
+  apply_limits(run);
+  if (before_)
+    std::erase_if(before_->calls,
+                  [&](const MeasuredCall& call) { return !was_meant_to_run(call.name); });
+  if (run.calls.empty() && run.failures.empty() && !run.unknowns.are_open() &&
+      (!options_.check || before_.value().calls.empty())) {
+    const NameFilter& filter = workload_.options.filter;
+    throw Error(filter.empty() ? "there is no named call to measure" : "no call " + filter.text(),
+                filter.empty() ? "Give a name to each call that is to be measured."
+                               : "Leave out the filter to see them all.");
+  }
+  if (const auto differing = static_cast<std::size_t>(std::ranges::count_if(
+          run.calls, [](const MeasuredCall& call) { return !call.figures->difference.empty(); })))
+    notes_.push_back(fmt::format("{} another result than in the test. The cost table says which.",
+                                 counted(differing, "call gives", "calls give")));
+  BenchReport report{printable(suite.filename().string()),
+                     before_ ? baseline_to_compare(options_, suite).title() : "",
+                     options_.check,
+                     !options_.limits.empty(),
+                     workload_.has_many_calls && !checks_only_marks_,
+                     judge_calls(before_, run, options_.tolerance_ppm),
+                     judge_code(before_, run, options_.tolerance_ppm),
+                     run.failures,
+                     notes_,
+                     run.unknowns,
+                     options_.check || options_.save_as || !options_.limits.empty() ||
+                         has_open_expectation(run, workload_.options.accepted)};
+  before_.reset();
+  std::map<std::size_t, std::shared_ptr<const GateResult>> explained;
+  for (const auto& [call, like] : likes) {
+    if (!explained.contains(like))
+      explained[like] = std::make_shared<GateResult>(report.calls[like]);
+    report.calls[call].like = explained[like];
+  }
+  if (options_.save_as && (!run.failures.empty() || run.unknowns.are_open())) {
+    warn(run.failures.empty() ? "the baseline was not saved, because the result is unknown"
+                              : "the baseline was not saved, because the run failed");
     return report;
   }
-  if (report.is_check || !suite.failures.empty() || ran.empty()) return report;
-  if (options.save_as) {
-    const BaselineFile named = named_baseline(suite.path, *options.save_as);
-    save(named, report, suite, ran);
+  if (options_.check || !run.failures.empty() || run.calls.empty()) return report;
+  if (options_.save_as) {
+    const BaselineFile named = named_baseline(suite, *options_.save_as);
+    save(named, run);
     report.saved = named.file;
   }
-  save({writable_cache("bench") / previous_run(suite.path).file.filename()}, report, suite, ran);
+  save({writable_cache("bench") / previous_run(suite).file.filename()}, run);
   return report;
 }
 

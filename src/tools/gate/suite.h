@@ -1,62 +1,44 @@
-// Holds a suite of named calls against its baseline file, and saves it as one.
+// Holds a workload against its baseline and its limits, and saves it as a baseline.
 #pragma once
 
-#include "engine/profiler/profiler.h"
-#include "ledger/view/ledger_view.h"
+#include "tools/gate/baseline_files.h"
 #include "tools/gate/bench_report.h"
+#include "tools/gate/scoped_limits.h"
 
 namespace soroprof {
 
-// A limit from the command line.
-struct ScopedLimit {
-  std::string scope;  // A contract, "contract::function" or a call's name. Empty for all.
-  std::string name;
-  std::uint64_t most = 0;
-};
-
-struct GateOptions {
-  std::optional<std::string> baseline;  // To compare with. By default that is the previous run.
-  std::optional<std::string> save_as;
-  bool reset = false;  // Forget the previous run first.
-  bool check = false;
+struct GateOptions : BaselineOptions {
   std::uint64_t tolerance_ppm = 0;
   std::vector<ScopedLimit> limits;
-  std::vector<std::string> accepted;  // The names of unknowns.
 };
 
-// Throws an Error if the call has no tree.
-MeasuredCall measure_call(const std::string& name, const ProfiledCall& call,
-                          const Profile& profile);
+class Gate {
+ public:
+  // Make it before the workload is loaded. It finds a bad option, or a baseline that is missing or
+  // damaged, and has the workload use the built-in settings that the baseline was made with.
+  Gate(GateOptions options, Workload& workload);
 
-struct Suite {
-  // Its folder and its name. `contracts/soroprof` keeps the baseline `main` in
-  // contracts/baselines/soroprof.main.tsv.
-  Path path;
-  // A baseline's calls whose names lack this were not meant to run: they are neither missed nor
-  // lost.
-  std::string filter;
-  bool is_partial = false;      // The same holds for every call that did not run.
-  bool has_many_calls = false;  // So its report has a row for each function, and not for each call.
-  std::vector<MeasuredCall> calls;
-  std::vector<MeasuredCode> code;
-  std::vector<std::string> failures;  // Of the run itself. They fail it, and nothing is saved.
-  std::vector<std::string> notes;
-  Unknowns unknowns;
-  bool has_open_expectation = false;  // A call that has one rests on an unknown.
+  // What `conclude` needs, at no less than that depth. A check of many calls can start from their
+  // totals, since it then breaks down the calls that its report has to explain.
+  [[nodiscard]] Plan plan(Depth least) const;
+  // Compares and saves.
+  BenchReport conclude(Aggregate run) &&;
+
+ private:
+  void use_settings_of_baseline();
+  // Whether a baseline's call should have run, or else was left out by a filter.
+  [[nodiscard]] bool was_meant_to_run(const std::string& name) const;
+  void apply_limits(Aggregate& run);
+  // Returns, for each call that stays as it is and that moved, the one that stands for it.
+  std::map<std::size_t, std::size_t> break_down(Aggregate& run);
+  void save(const BaselineFile& file, const Aggregate& run) const;
+
+  GateOptions options_;
+  Workload& workload_;
+  std::optional<Aggregate> before_;
+  bool checks_only_marks_ = false;
+  std::set<std::string> ran_;
+  std::vector<std::string> notes_;
 };
-
-// Finds a bad option, or a baseline that is missing or damaged, before the calls are run.
-void check_gate_options(const GateOptions& options, const Path& suite);
-
-// A run that is held against a baseline, or merged into one, takes the built-in settings that the
-// baseline was made with. If those are not today's, this adds a note that says so.
-LedgerOptions options_of_baseline(const GateOptions& options, Suite& suite, LedgerOptions ledger);
-
-// The name and the contents of the saved baseline that `--check` would use, if there is one.
-std::optional<std::pair<std::string, Baseline>> saved_baseline(
-    const Path& suite, const std::optional<std::string>& name);
-
-// Compares and saves.
-BenchReport conclude_suite(const GateOptions& options, Suite suite);
 
 }  // namespace soroprof

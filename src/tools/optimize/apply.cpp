@@ -57,7 +57,7 @@ void measure_with_scripts(const Measurer& measurer, Candidate& best) {
   settings.stack_size.reset();
   const Builds builds = measurer.build(settings);
   if (builds == best.builds) return;
-  for (const WorkloadContract& contract : measurer.workload().contracts) {
+  for (const WorkloadContract& contract : measurer.contracts()) {
     const Bytes hash = sha256(contract.wasm);
     if (wasm::decode(builds.at(hash)).initial_pages !=
         wasm::decode(best.builds.at(hash)).initial_pages)
@@ -70,8 +70,8 @@ void measure_with_scripts(const Measurer& measurer, Candidate& best) {
 
 void check_plain_builds(const Measurer& measurer, const Candidate& best) {
   const CargoWorkspace edited = read_workspace(measurer.workspace().manifest);
-  for (const WorkloadContract& contract : measurer.workload().contracts) {
-    const Bytes wasm = build_crate(contract.crate).wasm;
+  for (const WorkloadContract& contract : measurer.contracts()) {
+    const Bytes wasm = build_crate(*contract.crate).wasm;
     if (wasm != best.builds.at(sha256(contract.wasm)))
       throw not_as_measured(contract.package,
                             "A CARGO_PROFILE_ variable or a config file may override them. Remove "

@@ -85,7 +85,7 @@ std::string build_command(const CrateOptions& crate, const CargoPackage& package
 
 std::vector<SettingChange> changes_for(const Measurer& measurer, const Candidate& candidate) {
   const CargoWorkspace& workspace = measurer.workspace();
-  const std::string& profile = measurer.workload().contracts[0].crate.profile;
+  const std::string& profile = measurer.contracts()[0].crate->profile;
   std::vector<SettingChange> changes;
   for (const auto& [keys, value] : candidate.settings.profile) {
     const Json before = profile_setting(workspace, profile, keys);
@@ -97,7 +97,7 @@ std::vector<SettingChange> changes_for(const Measurer& measurer, const Candidate
   }
   const std::optional<std::uint64_t> size = candidate.settings.stack_size;
   if (!size) return changes;
-  for (const WorkloadContract& contract : measurer.workload().contracts) {
+  for (const WorkloadContract& contract : measurer.contracts()) {
     const CargoPackage package = chosen_packages(workspace, contract.package)[0];
     add_once(changes, stack_change(package, measurer, *size));
     // Only --stack-size gives a stack that is not proved, and `build` must know of that promise.
@@ -133,8 +133,8 @@ std::string with_change(const std::string& text, const SettingChange& change) {
 std::vector<std::string> commands_for(const Measurer& measurer, const BuildSettings& settings) {
   const CargoWorkspace& workspace = measurer.workspace();
   std::vector<std::string> commands;
-  for (const WorkloadContract& contract : measurer.workload().contracts) {
-    const CrateOptions& crate = contract.crate;
+  for (const WorkloadContract& contract : measurer.contracts()) {
+    const CrateOptions& crate = *contract.crate;
     const CargoPackage package = chosen_packages(workspace, contract.package)[0];
     commands.push_back(build_command(crate, package, settings));
     if (settings.wasm_opt.value_or("").empty()) continue;

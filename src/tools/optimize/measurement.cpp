@@ -5,62 +5,15 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/code_cost.h"
-#include "analysis/coverage.h"
 #include "base/crypto.h"
 #include "engine/billing/limits.h"
-#include "workload/what_if/guesses.h"
 
 namespace soroprof {
 namespace {
 
-using CodePlaces = std::set<std::pair<std::string, std::uint32_t>>;  // By Wasm and offset.
-
-WorkloadFigures call_figures(const WorkloadCall& call, const std::set<std::string>& hashes) {
-  const RawProfile& profile = call.profiled.profile;
-  WorkloadFigures figures{call.name, call.times, profile.run.cost.figures()};
-  // The sender chose the margin of a past call, and it would hide a saving.
-  figures.cost.fee = profile.bill.fee ? profile.bill.fee->total() : 0;
-  for (const FeePart& part : profile.bill.over_declared)
-    figures.cost.fee -= std::min(figures.cost.fee, part.stroops);
-  for (const StackUse& stack : profile.evidence.stacks) {
-    if (hashes.contains(stack.wasm)) figures.stack_peak = std::max(figures.stack_peak, stack.peak);
-  }
-  return figures;
-}
-
-CodePlaces places_run(const CallTree& tree, const std::set<std::string>& hashes) {
-  CodePlaces places;
-  for (const std::string& hash : hashes) {
-    for (const std::uint32_t offset : offsets_run(tree, hash)) places.emplace(hash, offset);
-  }
-  return places;
-}
-
-void add_code(Measurement& measurement, const Bytes& wasm, const std::string& package,
-              const LedgerView& view) {
-  if (const std::uint64_t most = max_wasm_bytes(view.settings); wasm.size() > most)
-    throw Error(fmt::format("{} has {} bytes, and the network allows {}", package,
-                            grouped(wasm.size()), grouped(most)),
-                "");
-  const SizeRow size = measure_total(wasm, package, view);
-  measurement.wasm_bytes += size.bytes;
-  measurement.code_rent += size.rent;
-  measurement.upload += size.upload;
-  measurement.instructions += billed_offsets(wasm).size();
-}
-
-void require_same(const std::string& call, const Behaviour& before, const Behaviour& after) {
-  // A call that ran out has no behaviour to keep, and to let it finish may be the very aim.
-  if (before.status == Status::over_budget) return;
-  const std::vector<BehaviourChange> changes = behaviour_changes(before, after);
-  if (changes.empty()) return;
-  const auto shown = [](const std::string& text) {
-    return text.empty() ? "nothing" : clipped(text, 80);
-  };
-  throw Error(fmt::format("{} differs in its {}: {} becomes {}", call, changes[0].aspect,
-                          shown(changes[0].before), shown(changes[0].after)),
-              "");
+// A set-up call has no cost to count, but it must do the same on each build.
+Plan plan_for(Builds builds) {
+  return {Depth::coverage, [](const WorkloadCall&) { return true; }, std::move(builds)};
 }
 
 }  // namespace
@@ -71,37 +24,41 @@ std::uint64_t Measurement::call_count() const {
   return count;
 }
 
-Measurer::Measurer(Workload workload, const std::optional<Path>& crate)
-    : workload_(std::move(workload)) {
+Measurer::Measurer(Workload& workload) : workload_(workload) {
+  if (std::ranges::none_of(workload.contracts,
+                           [](const WorkloadContract& each) { return each.crate.has_value(); }))
+    throw Error(
+        fmt::format("no contract of {} is built from source, so there is no build to change",
+                    workload.title),
+        "Under [contracts], give yours as crate = \"FOLDER\" in place of its wasm.");
   std::map<std::string, std::uint64_t> cpu_by_wasm;
-  workload_.run({}, [&](const WorkloadCall& call) -> OrderedWork::Sequel {
-    require_tree(call.profiled.profile.run);
-    std::map<std::string, std::uint64_t> cpu;
-    const CallTree& tree = call.profiled.profile.tree;
-    for (const Node& node : tree.nodes()) cpu[tree[node.frame].wasm] += call.times * node.self.cpu;
-    return [&, name = call.name, cpu, behaviour = behaviour_of(call.profiled)] {
-      behaviours_[name] = behaviour;
-      for (const auto& [wasm, amount] : cpu) cpu_by_wasm[wasm] += amount;
-    };
-  });
-  choose_contracts(cpu_by_wasm, crate);
+  const auto add_cpu = [&](const WorkloadCall& call, const CallResult& result) {
+    const CallTree& tree = result.call.profile.tree;
+    for (const Node& node : tree.nodes())
+      cpu_by_wasm[tree[node.frame].wasm] += call.is_chosen ? node.self.cpu : 0;
+  };
+  as_it_is_ = aggregate_calls(workload, plan_for({}), Keep::behaviour, in_order(add_cpu));
+  if (!as_it_is_.failures.empty())
+    throw Error(as_it_is_.failures[0], "The workload must pass before builds are compared on it.");
+  choose_contracts(cpu_by_wasm);
   Builds own;
-  for (const WorkloadContract& contract : workload_.contracts)
-    own[sha256(contract.wasm)] = contract.wasm;
+  for (const WorkloadContract& contract : contracts_) own[sha256(contract.wasm)] = contract.wasm;
   // This second run also shows that the workload does the same each time.
   before_ = measure(own);
 }
 
-void Measurer::choose_contracts(const std::map<std::string, std::uint64_t>& cpu_by_wasm,
-                                const std::optional<Path>& crate) {
+void Measurer::choose_contracts(const std::map<std::string, std::uint64_t>& cpu_by_wasm) {
+  const std::optional<Path>& crate = workload_.options.workspace;
   std::vector<WorkloadContract> ran;
   std::vector<Path> roots;
   std::map<Path, std::uint64_t> cpu_by_root;
-  for (WorkloadContract& contract : std::exchange(workload_.contracts, {})) {
+  for (const WorkloadContract& contract : workload_.contracts) {
     const auto cpu = cpu_by_wasm.find(to_hex(sha256(contract.wasm)));
-    if (cpu == cpu_by_wasm.end()) continue;
-    cpu_by_root[roots.emplace_back(read_workspace(contract.crate.path).root)] += cpu->second;
-    ran.push_back(std::move(contract));
+    if (!contract.crate || cpu == cpu_by_wasm.end() ||
+        std::ranges::count(ran, contract.wasm, &WorkloadContract::wasm) > 0)
+      continue;
+    cpu_by_root[roots.emplace_back(read_workspace(contract.crate->path).root)] += cpu->second;
+    ran.push_back(contract);
   }
   Path root = crate ? read_workspace(*crate).root : "";
   if (!crate && !ran.empty())
@@ -115,60 +72,88 @@ void Measurer::choose_contracts(const std::map<std::string, std::uint64_t>& cpu_
   }
   for (std::size_t i = 0; i < ran.size(); ++i) {
     if (roots[i] == root) {
-      workload_.contracts.push_back(std::move(ran[i]));
+      contracts_.push_back(std::move(ran[i]));
     } else {
       left_alone_.push_back(ran[i].package);
     }
   }
-  workspace_ = read_workspace(workload_.contracts[0].crate.path);
+  workspace_ = read_workspace(contracts_[0].crate->path);
 }
 
 bool Measurer::measures(const CargoPackage& package) const {
-  return std::ranges::count(workload_.contracts, package.name, &WorkloadContract::package) > 0;
+  return std::ranges::count(contracts_, package.name, &WorkloadContract::package) > 0;
 }
 
 Builds Measurer::build(const BuildSettings& settings) const {
   Builds builds;
-  for (const WorkloadContract& contract : workload_.contracts) {
-    CrateOptions crate = contract.crate;
+  for (const WorkloadContract& contract : contracts_) {
+    CrateOptions crate = *contract.crate;
     crate.candidate = settings;
-    crate.stack_owners = mapped(workload_.contracts, &WorkloadContract::package);
+    crate.stack_owners = mapped(contracts_, &WorkloadContract::package);
     builds[sha256(contract.wasm)] = build_crate(crate).wasm;
   }
   return builds;
 }
 
+void Measurer::require_same_behaviour(const Aggregate& run) const {
+  const auto shown = [](const std::string& text) {
+    return text.empty() ? "nothing" : clipped(text, 80);
+  };
+  for (const CallDiff& call : diff(as_it_is_, run)) {
+    if (call.before == nullptr) throw Error(call.name() + " could not be made before", "");
+    if (call.after == nullptr) throw Error(call.name() + " can no longer be made", "");
+    // A call that ran out has no behaviour to keep, and to let it finish may be the very aim.
+    if (call.before->figures->summary.status == Status::over_budget) continue;
+    const std::vector<BehaviourChange> changes = call.behaviour();
+    if (!changes.empty())
+      throw Error(fmt::format("{} differs in its {}: {} becomes {}", call.name(), changes[0].aspect,
+                              shown(changes[0].before), shown(changes[0].after)),
+                  "");
+  }
+}
+
 Measurement Measurer::measure(const Builds& builds) const {
   Measurement measurement;
   std::set<std::string> hashes;
-  std::map<Bytes, Bytes> old_hashes;
-  for (const WorkloadContract& contract : workload_.contracts) {
+  for (const WorkloadContract& contract : contracts_) {
     const Bytes& wasm = builds.at(sha256(contract.wasm));
-    add_code(measurement, wasm, contract.package, workload_.view);
+    if (const std::uint64_t most = max_wasm_bytes(workload_.view.settings); wasm.size() > most)
+      throw Error(fmt::format("{} has {} bytes, and the network allows {}", contract.package,
+                              grouped(wasm.size()), grouped(most)),
+                  "");
+    const SizeRow size = measure_total(wasm, contract.package, workload_.view);
+    measurement.wasm_bytes += size.bytes;
+    measurement.code_rent += size.rent;
+    measurement.upload += size.upload;
     hashes.insert(to_hex(sha256(wasm)));
-    old_hashes[sha256(wasm)] = sha256(contract.wasm);
   }
-  CodePlaces reached;
-  const Unknowns left_out =
-      workload_.run(builds, [&](const WorkloadCall& call) -> OrderedWork::Sequel {
-        Behaviour behaviour = behaviour_of(call.profiled);
-        for (const auto& [now, before] : old_hashes) behaviour.replace_hash(now, before);
-        if (!behaviours_.contains(call.name))
-          throw Error(call.name + " could not be made before", "");
-        require_same(call.name, behaviours_.at(call.name), behaviour);
-        return [&, figures = call_figures(call, hashes), guesses = unknowns_of(call.profiled),
-                places = places_run(call.profiled.profile.tree, hashes)] {
-          reached.insert(places.begin(), places.end());
-          measurement.calls.push_back(figures);
-          measurement.unknowns.add(guesses);
-          for (std::uint64_t i = 0; i < figures.times; ++i) measurement.cost += figures.cost;
-        };
-      });
-  if (measurement.calls.size() != behaviours_.size())
-    throw Error("a call can no longer be made", "");
-  measurement.unknowns.add(left_out);
-  measurement.unknowns.add(workload_.unknowns);
-  measurement.reached = reached.size();
+  std::map<std::size_t, std::uint64_t> stack_peaks;  // By call.
+  const auto add_stack = [&](const WorkloadCall& call, const CallResult& result) {
+    std::uint64_t& peak = stack_peaks[call.index];
+    for (const StackUse& stack : result.call.profile.evidence.stacks) {
+      if (hashes.contains(stack.wasm)) peak = std::max(peak, stack.peak);
+    }
+  };
+  const Aggregate run =
+      aggregate_calls(workload_, plan_for(builds), Keep::behaviour, in_order(add_stack));
+  require_same_behaviour(run);
+
+  // The calls that were identical on the present build share a row, on every build.
+  Interner<const MeasuredFigures*> rows;
+  for (const CallDiff& call : diff(as_it_is_, run)) {
+    const Cost cost = call.after->figures->summary.total();
+    const std::size_t row = rows(call.before->figures.get());
+    if (row == measurement.calls.size())
+      measurement.calls.push_back({call.name(), 0, cost, stack_peaks.at(call.after->index)});
+    if (!call.after->is_chosen) continue;
+    ++measurement.calls[row].times;
+    measurement.cost += cost;
+  }
+  for (const Coverage& build : run.coverage) {
+    measurement.instructions += build.instructions();
+    measurement.reached += build.instructions() - build.instructions_not_run();
+  }
+  measurement.unknowns = run.unknowns;
   return measurement;
 }
 

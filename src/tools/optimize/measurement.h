@@ -1,14 +1,14 @@
 // What a workload costs on some builds, and whether it does the same on them.
 #pragma once
 
-#include "analysis/behaviour.h"
-#include "tools/optimize/workload.h"
+#include "analysis/diff.h"
+#include "project/cargo/cargo_workspace.h"
 
 namespace soroprof {
 
 struct WorkloadFigures {
   std::string name;
-  std::uint64_t times = 0;
+  std::uint64_t times = 0;  // 0 for a call whose behaviour counts, and not its cost.
   Cost cost;
   std::uint64_t stack_peak = 0;  // In the contracts that are built.
 };
@@ -33,11 +33,13 @@ struct Measurement {
 
 class Measurer {
  public:
-  // Runs the workload as it is. It keeps the contracts of one workspace: that of `crate` if it is
-  // given, or else the one whose code runs most. Throws an Error if none of them runs.
-  Measurer(Workload workload, const std::optional<Path>& crate);
+  // Runs the loaded workload as it is. It keeps the contracts of one workspace: the one that the
+  // workload names, or else the one whose code runs most. Throws an Error if none of them runs.
+  explicit Measurer(Workload& workload);
 
   [[nodiscard]] const Workload& workload() const { return workload_; }
+  // Those that are built and measured. Each has a crate.
+  [[nodiscard]] const std::vector<WorkloadContract>& contracts() const { return contracts_; }
   [[nodiscard]] const CargoWorkspace& workspace() const { return workspace_; }
   [[nodiscard]] const std::vector<std::string>& left_alone() const { return left_alone_; }
   [[nodiscard]] const Measurement& before() const { return before_; }
@@ -50,13 +52,14 @@ class Measurer {
   [[nodiscard]] Measurement measure(const Builds& builds) const;
 
  private:
-  void choose_contracts(const std::map<std::string, std::uint64_t>& cpu_by_wasm,
-                        const std::optional<Path>& crate);
+  void choose_contracts(const std::map<std::string, std::uint64_t>& cpu_by_wasm);
+  void require_same_behaviour(const Aggregate& run) const;
 
-  Workload workload_;
+  Workload& workload_;
+  std::vector<WorkloadContract> contracts_;
   CargoWorkspace workspace_;
-  std::vector<std::string> left_alone_;          // The packages of other workspaces.
-  std::map<std::string, Behaviour> behaviours_;  // By call.
+  std::vector<std::string> left_alone_;  // The packages of other workspaces.
+  Aggregate as_it_is_;
   Measurement before_;
 };
 

@@ -20,7 +20,7 @@ class Search {
  public:
   Search(const Measurer& measurer, const SearchOptions& options)
       : measurer_(measurer),
-        contracts_(measurer.workload().contracts),
+        contracts_(measurer.contracts()),
         options_(options),
         found_{.workload = measurer.workload().title, .goal = options.goal} {
     found_.goal.rent_ledgers =
@@ -60,7 +60,7 @@ class Search {
     if (const auto tried = best().settings.profile.find(keys);
         tried != best().settings.profile.end())
       return tried->second;
-    const Json own = profile_setting(measurer_.workspace(), contracts_[0].crate.profile, keys);
+    const Json own = profile_setting(measurer_.workspace(), contracts_[0].crate->profile, keys);
     return own.is_null() ? otherwise : to_text(own);
   }
   [[nodiscard]] std::string opt_level() const { return setting({"opt-level"}, "3"); }
@@ -127,7 +127,7 @@ class Search {
       consider(settings);
     }
     settings = found_.candidates[best_of_all].settings;
-    for (const char* level : {"-O3", "-Os", contracts_[0].crate.optimize ? "" : "-Oz"}) {
+    for (const char* level : {"-O3", "-Os", contracts_[0].crate->optimize ? "" : "-Oz"}) {
       settings.wasm_opt = level;
       consider(settings);
     }
@@ -175,7 +175,7 @@ class Search {
                                           "workload runs that contract",
                                           package.name)),
                     "Call it in the workload."});
-    unknowns.accept(measurer_.workload().accepted);
+    unknowns.accept(measurer_.workload().options.accepted);
     return unknowns;
   }
 
@@ -256,7 +256,7 @@ class Search {
   // Why a profile's settings will not do for a contract that the workload does not run. wasm-opt
   // adds no frame, so its bound is known without it.
   [[nodiscard]] std::string doubt_about_others(const BuildSettings& settings) const {
-    const CrateOptions& like = contracts_[0].crate;
+    const CrateOptions& like = contracts_[0].crate.value();
     for (const CargoPackage& package : other_contracts(settings)) {
       tell(fmt::format("Bounding the stack of {}, which the workload does not run.", package.name));
       const CrateOptions crate{.path = package.manifest,

@@ -7,9 +7,8 @@
 
 #include "base/task.h"
 #include "base/text.h"
-#include "engine/profiler/profiler.h"
 #include "query/post_mortem.h"
-#include "workload/scenario/runner.h"
+#include "tools/sweep/variation.h"
 
 namespace soroprof {
 namespace {
@@ -61,8 +60,7 @@ std::set<std::uint64_t> sizes_up_to(std::uint64_t first, std::uint64_t last) {
   return sizes;
 }
 
-SweepPoint point_of(const ProfiledCall& profiled, std::uint64_t size) {
-  const Profile profile = profile_of(profiled);
+SweepPoint point_of(const Profile& profile, std::uint64_t size) {
   SweepPoint point{.size = size,
                    .limit = binding_limit(profile),
                    .limits = profile.bill.limits,
@@ -73,24 +71,37 @@ SweepPoint point_of(const ProfiledCall& profiled, std::uint64_t size) {
   return point;
 }
 
-// Runs the scenario at one size after another.
+const WorkloadCall& call_to_measure(const Workload& workload) {
+  std::vector<const WorkloadCall*> chosen;
+  for (const WorkloadCall& call : workload.calls) {
+    if (call.is_chosen) chosen.push_back(&call);
+  }
+  if (chosen.empty())
+    throw Error("there is no call to measure",
+                "Name a function after `--`, or give a call of the scenario a name.");
+  if (chosen.size() > 1)
+    throw Error("there are several named calls in " + workload.title,
+                "Pick one with --call: " + listed(mapped(chosen, &WorkloadCall::name), 30) + ".");
+  return *chosen[0];
+}
+
+// Runs the workload at one size after another.
 class SizeRuns {
  public:
-  SizeRuns(const Variation& variation, std::uint64_t first, const LedgerView& view,
-           SymbolFinder& finder)
-      : variation_(variation), first_(first), view_(view), finder_(finder) {}
+  SizeRuns(Workload& workload, const WorkloadCall& measured, const Variation& variation,
+           std::uint64_t first)
+      : workload_(workload), measured_(measured), variation_(variation), first_(first) {}
 
-  SweepPoint run(std::uint64_t size, const ReplayOptions& options) {
-    Scenario scenario = variation_.at(size);
+  SweepPoint run(std::uint64_t size, Depth depth) {
+    Plan plan{.depth = depth, .changes = variation_.at(size)};
+    plan.failed = [&](const WorkloadCall& call, std::uint64_t round) {
+      const bool is_measured = call.index == measured_.index && round == call.rounds;
+      if (!is_measured && ends_range(call, size)) throw EarlierFailure(call, round);
+    };
     try {
-      return last_call_of(
-          scenario, size, options, [&](const ScenarioCall& call, std::uint64_t round) {
-            const auto index = static_cast<std::size_t>(&call - scenario.calls.data());
-            const bool is_measured = &call == &scenario.calls.back() && round == call.repeat;
-            if (!is_measured && ends_range(call, index, size)) throw EarlierFailure(index, round);
-          });
+      return point_at(measured_, plan, size);
     } catch (const EarlierFailure& failure) {
-      return point_of_failure(std::move(scenario), failure, size, options);
+      return point_of_failure(failure, std::move(plan), size);
     }
   }
 
@@ -98,53 +109,50 @@ class SizeRuns {
 
  private:
   struct EarlierFailure : std::exception {
-    EarlierFailure(std::size_t index, std::uint64_t its_round) : call(index), round(its_round) {}
-    std::size_t call;
+    EarlierFailure(const WorkloadCall& its_call, std::uint64_t its_round)
+        : call(&its_call), round(its_round) {}
+    const WorkloadCall* call;
     std::uint64_t round;
   };
 
-  // A scenario may profile a single call that always fails, and that says nothing of any size. If
-  // it has no name, the runner refuses the scenario.
-  bool ends_range(const ScenarioCall& call, std::size_t index, std::uint64_t size) {
-    if (variation_.repeats(index) || call.repeat > 1) return true;
-    if (size == first_) always_failing_.insert(index);
-    return !always_failing_.contains(index);
+  // A workload may have a single call that always fails, and that says nothing of any size.
+  bool ends_range(const WorkloadCall& call, std::uint64_t size) {
+    if (variation_.repeats(call.index) || call.rounds > 1) return true;
+    if (size == first_) always_failing_.insert(call.index);
+    return !always_failing_.contains(call.index);
   }
 
-  SweepPoint last_call_of(const Scenario& scenario, std::uint64_t size,
-                          const ReplayOptions& options,
-                          decltype(ScenarioCallbacks::failed) failed) {
+  SweepPoint point_at(const WorkloadCall& last, Plan plan, std::uint64_t size) {
+    plan.wants = [&](const WorkloadCall& call) { return call.index == last.index; };
     SweepPoint point{.size = size};
-    run_scenario(
-        scenario, view_, options, finder_,
-        {.wants = [&](const ScenarioCall& call) { return &call == &scenario.calls.back(); },
-         .profiled =
-             [&](const ScenarioCall&, const ProfiledCall& profiled) {
-               point = point_of(profiled, size);
-               for (const Diagnostic& note : profiled.profile.run.notes) notes.insert(note.text());
-             },
-         .failed = std::move(failed)});
+    const RunReport report =
+        workload_.run(plan, in_order([&](const WorkloadCall&, CallResult& result) {
+                        point = point_of(result.profile(), size);
+                        for (const Diagnostic& note : result.call.profile.run.notes)
+                          notes.insert(note.text());
+                      }));
+    if (!report.left_out.empty())
+      throw Error(report.left_out.begin()->first.first, "Choose another call.");
     return point;
   }
 
   // Only a profile of the call that failed says whether a limit of the network's stopped it.
-  SweepPoint point_of_failure(Scenario scenario, const EarlierFailure& failure, std::uint64_t size,
-                              const ReplayOptions& options) {
-    scenario.calls.resize(failure.call + 1);
-    ScenarioCall& call = scenario.calls.back();
-    if (call.name.empty()) call.name = call.function;
-    const bool has_rounds = std::exchange(call.repeat, failure.round) > 1;
-    SweepPoint point = last_call_of(scenario, size, options, {});
+  SweepPoint point_of_failure(const EarlierFailure& failure, Plan plan, std::uint64_t size) {
+    const WorkloadCall& call = *failure.call;
+    std::optional<std::uint64_t>& rounds = plan.changes[call.index].rounds;
+    const bool has_rounds = std::exchange(rounds, failure.round).value_or(call.rounds) > 1;
+    plan.failed = {};
+    SweepPoint point = point_at(call, std::move(plan), size);
     if (point.fits()) point.failure = "it succeeds, and its expect_error says that it should not";
-    point.failed_call =
-        printable(call.name) + (has_rounds ? fmt::format(", in round {}", failure.round) : "");
+    point.failed_call = (call.is_set_up ? call.function : call.name) +
+                        (has_rounds ? fmt::format(", in round {}", failure.round) : "");
     return point;
   }
 
+  Workload& workload_;
+  const WorkloadCall& measured_;
   const Variation& variation_;
   std::uint64_t first_;
-  const LedgerView& view_;
-  SymbolFinder& finder_;
   std::set<std::size_t> always_failing_;
 };
 
@@ -173,28 +181,28 @@ Sweep search_sizes(SizeRange range, const Probe& probe) {
   return made;
 }
 
-Sweep sweep(const Variation& variation, SizeRange range, const LedgerView& view,
-            const ReplayOptions& replay, SymbolFinder& finder) {
+Sweep sweep(Workload& workload, const std::vector<std::string>& varied, SizeRange range) {
+  workload.load();
+  const WorkloadCall& measured = call_to_measure(workload);
+  const Variation variation(workload, measured, varied);
   if (range.last > variation.most()) {
     throw Error(fmt::format("{} cannot be {}", variation.title(), grouped(range.last)),
                 fmt::format("End the range at {} or before.", grouped(variation.most())));
   }
-  SizeRuns runs(variation, range.first, view, finder);
+  SizeRuns runs(workload, measured, variation, range.first);
   Sweep made = search_sizes(range, [&](std::uint64_t size, bool in_detail) {
     tell(fmt::format("{} {} at {}", in_detail ? "Profiling" : "Trying", variation.title(),
                      grouped(size)),
          MessageKind::detail);
-    ReplayOptions options = replay;
-    options.thorough = false;
-    // The totals are the host's, however little of the guest is replayed.
-    if (!in_detail) options.max_fuel = 1;
     SweepPoint point{.size = size};
-    const auto error = refusal_of([&] { point = runs.run(size, options); });
+    const auto error =
+        refusal_of([&] { point = runs.run(size, in_detail ? Depth::tree : Depth::totals); });
     if (error && size == range.first) throw Error(*error);
     if (error) point.failure = printable(error->what());
     return point;
   });
   made.varied = variation.title();
+  made.name = workload.has_many_calls ? measured.function : measured.name;
   append(made.notes, runs.notes);
   if (made.points.empty()) return made;
   for (const std::string& doubt : made.points.back().summary.doubts)

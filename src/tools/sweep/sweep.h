@@ -4,12 +4,9 @@
 #include <functional>
 
 #include "base/json_fwd.h"
-#include "engine/replay/replay.h"
-#include "engine/symbols/symbol_finder.h"
 #include "formats/text/document.h"
-#include "ledger/view/ledger_view.h"
 #include "tools/sweep/growth.h"
-#include "tools/sweep/variation.h"
+#include "workload/workload.h"
 
 namespace soroprof {
 
@@ -25,8 +22,9 @@ using Probe = std::function<SweepPoint(std::uint64_t size, bool in_detail)>;
 // no size fits past one that does not.
 Sweep search_sizes(SizeRange range, const Probe& probe);
 
-Sweep sweep(const Variation& variation, SizeRange range, const LedgerView& view,
-            const ReplayOptions& replay, SymbolFinder& finder);
+// Measures the workload's one chosen call. Each of `varied` takes every size in `range`: see
+// Variation. The workload is not loaded yet.
+Sweep sweep(Workload& workload, const std::vector<std::string>& varied, SizeRange range);
 
 // "The largest that fits is 99: at 100 it exceeds the limit of …".
 std::string sweep_verdict(const Sweep& sweep);

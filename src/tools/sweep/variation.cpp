@@ -5,8 +5,6 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "workload/scenario/call_arguments.h"
-#include "workload/scenario/scenario_state.h"
 
 namespace soroprof {
 namespace {
@@ -14,11 +12,6 @@ namespace {
 // Far past what a transaction can carry, and still quick to make.
 constexpr std::uint64_t longest = 1'000'000;
 constexpr std::string_view repeat_suffix = ".repeat";
-
-bool is_number(const std::string& kind) {
-  return kind == "timepoint" || kind == "duration" ||
-         ((kind[0] == 'u' || kind[0] == 'i') && parse_unsigned(kind.substr(1)));
-}
 
 Json items_from(const Parameter& parameter, Json given) {
   const auto unusable = [&] {
@@ -29,80 +22,57 @@ Json items_from(const Parameter& parameter, Json given) {
     given = decoding([&] { return parse_json(string_of(given)); },
                      [&](const std::string&) { return unusable(); });
   if (given.is_array() && !given.empty()) return given;
-  const std::string kind = kind_name(parameter.type.parts[0].kind);
+  const ValueKind kind = parameter.type.parts[0].kind;
   if (is_number(kind)) return Json::array({"{i}"});
-  if (kind == "address" || kind == "symbol" || kind == "string") return Json::array({"item{i}"});
-  if (kind == "bool") return Json::array({true});
+  if (kind == ValueKind::address || kind == ValueKind::symbol || kind == ValueKind::string)
+    return Json::array({"item{i}"});
+  if (kind == ValueKind::boolean) return Json::array({true});
   throw unusable();
-}
-
-// One that an earlier call deploys is not there to be asked yet.
-const SpecFunction& function_of(ScenarioState& state, const Scenario& scenario) {
-  const ScenarioCall& last = scenario.calls.back();
-  if (std::ranges::count(scenario.contracts, last.contract, &ScenarioContract::name) > 0)
-    return state.spec_of(last.contract).function(last.function);
-  state.deploy_contracts();
-  for (const ScenarioCall& call : scenario.calls) {
-    for (std::uint64_t round = 1; &call != &last && round <= call.repeat; ++round) {
-      state.advance(call.advance);
-      if (!call.function.empty())
-        state.conclude(call, round, run_on_host(state.prepare(call, round).invocation));
-    }
-  }
-  return state.spec_of(last.contract).function(last.function);
 }
 
 }  // namespace
 
-Variation::Variation(Scenario scenario, const LedgerView& view,
+Variation::Variation(Workload& workload, const WorkloadCall& measured,
                      const std::vector<std::string>& names)
-    : scenario_(std::move(scenario)) {
-  // What it should return was written for one size.
-  for (ScenarioCall& call : scenario_.calls) call.expect.reset();
-  ScenarioCall& last = scenario_.calls.back();
-  last.expect_error.reset();
-  std::optional<SpecFunction> function;
+    : measured_(measured) {
+  std::optional<Signature> signature;
   for (const std::string& name : names) {
     if (name.ends_with(repeat_suffix)) {
-      choose_repeats(name.substr(0, name.size() - repeat_suffix.size()));
+      choose_repeats(workload, name.substr(0, name.size() - repeat_suffix.size()));
       continue;
     }
-    if (!function) {
-      ScenarioState state(scenario_, view);
-      function = function_of(state, scenario_);
-      if (last.words) last.args = arguments_in(*function, *last.words);
-    }
-    choose_argument(*function, name);
+    if (!signature) signature = workload.signature_of(measured);
+    choose_argument(*signature, name);
   }
 }
 
 std::string Variation::title() const { return joined(titles_, " and "); }
 
-void Variation::choose_repeats(const std::string& call) {
-  std::vector<std::string> known;
-  std::optional<std::size_t> found;
-  for (std::size_t i = 0; i + 1 < scenario_.calls.size(); ++i) {
-    const ScenarioCall& each = scenario_.calls[i];
-    if (each.function.empty()) continue;
-    known.push_back(each.name.empty() ? each.function : each.name);
-    if (known.back() != call) continue;
-    if (found) {
-      throw Error(fmt::format("several set-up calls are to '{}'", call),
-                  "Give the one that is meant a name, and vary that.");
-    }
-    found = i;
+void Variation::choose_repeats(const Workload& workload, const std::string& name) {
+  std::vector<WorkloadCall> earlier;
+  for (std::size_t i = measured_.sequence; i < measured_.index; ++i) {
+    if (workload.calls[i].function.empty()) continue;
+    // Here a set-up call goes by its function.
+    WorkloadCall& call = earlier.emplace_back(workload.calls[i]);
+    if (std::exchange(call.is_set_up, false)) call.name = call.function;
   }
-  if (!found) {
-    throw Error(fmt::format("no call before the measured one is '{}'", call),
-                known.empty() ? "Set-up calls are written in a scenario."
-                              : "There are " + listed(known, 30) + ".");
+  const std::vector<const WorkloadCall*> found = calls_named(earlier, name);
+  if (found.size() > 1)
+    throw Error(fmt::format("several set-up calls are to '{}'", name),
+                "Give the one that is meant a name, and vary that.");
+  if (found.empty()) {
+    throw Error(fmt::format("no call before the measured one is '{}'", name),
+                earlier.empty()
+                    ? "Set-up calls are written in a scenario."
+                    : "There are " + listed(mapped(earlier, &WorkloadCall::name), 30) + ".");
   }
-  repeated_.push_back(*found);
-  titles_.push_back("the repeats of " + printable(call));
+  repeated_.push_back(found[0]->index);
+  titles_.push_back("the repeats of " + printable(name));
   most_ = std::min(most_, longest);
 }
 
-void Variation::choose_argument(const SpecFunction& function, const std::string& name) {
+void Variation::choose_argument(const Signature& signature, const std::string& name) {
+  const SpecFunction& function = signature.function;
   const auto parameter = std::ranges::find_if(
       function.parameters, [&](const Parameter& each) { return same_name(each.name, name); });
   if (parameter == function.parameters.end()) {
@@ -111,32 +81,31 @@ void Variation::choose_argument(const SpecFunction& function, const std::string&
                             usage_of(function)));
   }
   auto& [argument, kind, pattern] =
-      arguments_.emplace_back(Argument{parameter->name, kind_name(parameter->type.kind)});
-  ScenarioCall& call = scenario_.calls.back();
-  const Json given = std::exchange(call.args, Json::object());
-  for (const auto& [key, value] : given.items())
-    (same_name(argument, key) ? pattern : call.args[key]) = value;
+      arguments_.emplace_back(Argument{parameter->name, parameter->type.kind});
+  for (const auto& [key, value] : signature.arguments.items()) {
+    if (same_name(argument, key)) pattern = value;
+  }
 
   titles_.push_back((is_number(kind) ? "" : "the length of ") + printable(argument));
-  if (kind == "u32" || kind == "i32")
-    most_ = std::min<std::uint64_t>(most_, kind == "u32" ? UINT32_MAX : INT32_MAX);
+  if (kind == ValueKind::u32 || kind == ValueKind::i32)
+    most_ = std::min<std::uint64_t>(most_, kind == ValueKind::u32 ? UINT32_MAX : INT32_MAX);
   if (is_number(kind)) return;
   most_ = std::min(most_, longest);
-  if (kind == "vec") {
+  if (kind == ValueKind::vec) {
     pattern = items_from(*parameter, pattern);
-  } else if (kind != "bytes" && kind != "string") {
+  } else if (kind != ValueKind::bytes && kind != ValueKind::string) {
     throw Error(
         fmt::format("{} is a {}, which has no size to vary", argument, type_name(parameter->type)),
         "Vary a number, a Vec, Bytes or a String.");
   } else if (!pattern.is_string() || string_of(pattern).empty()) {
-    pattern = kind == "bytes" ? "ab" : "a";
+    pattern = kind == ValueKind::bytes ? "ab" : "a";
   }
 }
 
 Json Variation::Argument::value_at(std::uint64_t size) const {
   if (is_number(kind)) return std::to_string(size);
-  if (kind != "vec") {
-    const std::size_t length = kind == "bytes" ? 2 * size : size;
+  if (kind != ValueKind::vec) {
+    const std::size_t length = kind == ValueKind::bytes ? 2 * size : size;
     std::string text;
     while (text.size() < length) text += string_of(pattern);
     return text.substr(0, length);
@@ -148,16 +117,12 @@ Json Variation::Argument::value_at(std::uint64_t size) const {
   return items;
 }
 
-Scenario Variation::at(std::uint64_t size) const {
-  Scenario varied = scenario_;
-  for (const std::size_t call : repeated_) varied.calls[call].repeat = size;
-  ScenarioCall& call = varied.calls.back();
-  for (const Argument& argument : arguments_) call.args[argument.name] = argument.value_at(size);
-  if (!call.words || arguments_.empty()) return varied;
-  call.words = mapped(call.args.items(), [](const auto& item) {
-    return fmt::format("--{}={}", item.key(), to_text(item.value()));
-  });
-  return varied;
+std::map<std::size_t, CallChange> Variation::at(std::uint64_t size) const {
+  std::map<std::size_t, CallChange> changes;
+  for (const std::size_t call : repeated_) changes[call].rounds = size;
+  for (const Argument& argument : arguments_)
+    changes[measured_.index].arguments[argument.name] = argument.value_at(size);
+  return changes;
 }
 
 }  // namespace soroprof

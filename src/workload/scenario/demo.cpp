@@ -1,10 +1,11 @@
+#include "workload/scenario/demo.h"
+
 #include "base/text.h"
 #include "embedded/demo_source.h"
 #include "embedded/demo_toml.h"
 #include "embedded/demo_wasm.h"
 #include "engine/symbols/debug_build.h"
 #include "engine/wasm/edit.h"
-#include "workload/scenario/runner.h"
 
 namespace soroprof {
 

@@ -1,80 +1,127 @@
-#include "workload/scenario/runner.h"
-
+// Makes a scenario's calls in order.
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "base/crypto.h"
 #include "base/text.h"
 #include "engine/profiler/naming.h"
 #include "ledger/simulation/simulation.h"
-#include "project/cargo/cargo_workspace.h"
-#include "workload/scenario/scenario_state.h"
+#include "workload/scenario/call_arguments.h"
+#include "workload/scenario/saved_call.h"
+#include "workload/scenario/scenario_workload.h"
 
 namespace soroprof {
-namespace {
 
-bool only_replays(const Scenario& scenario) {
-  return !scenario.calls.empty() &&
-         std::ranges::all_of(scenario.calls,
-                             [](const ScenarioCall& call) { return call.trace.has_value(); });
-}
-
-class ScenarioRunner {
+class ScenarioWorkload::Run {
  public:
-  ScenarioRunner(const Scenario& scenario, const LedgerView& view, const ReplayOptions& replay,
-                 SymbolFinder& finder)
-      : scenario_(scenario),
-        view_(view),
-        profiler_(replay, &finder),
-        finds_risks_(replay.thorough),
-        finder_(finder),
-        state_(scenario, view) {}
+  Run(ScenarioWorkload& workload, const Scenario& scenario, ScenarioState& state, const Plan& plan,
+      const Visit& visit)
+      : workload_(workload), scenario_(scenario), state_(state), plan_(plan), visit_(visit) {}
 
-  std::vector<std::string> run_scenario(const ScenarioCallbacks& callbacks) {
-    // So that --symbols may be of a contract that only a later call reaches.
-    for (const ScenarioContract& contract : scenario_.contracts) {
-      if (!contract.code.empty()) symbols_of(contract.code, view_.ledger.protocol, finder_);
-    }
-    if (!only_replays(scenario_)) state_.deploy_contracts();
-    for (const ScenarioCall& call : scenario_.calls) {
-      const bool wanted = !call.name.empty() && (!callbacks.wants || callbacks.wants(call));
-      if (call.trace && wanted) replay_trace(call, callbacks);
+  // Makes the calls from `first` up to, and not including, `end`.
+  RunReport make_calls(std::size_t first, std::size_t end) && {
+    for (std::size_t index = first; index < end; ++index) {
+      const WorkloadCall& named = workload_.calls[index];
+      const ScenarioCall call = as_planned(index);
+      const bool is_wanted = visit_ && plan_.wants(named);
+      if (call.trace && is_wanted) replay_trace(named, call);
       for (std::uint64_t round = 1; round <= call.repeat; ++round) {
         located(call.origin.of("advance"), [&] { state_.advance(call.advance); });
-        if (call.function.empty()) continue;
-        PreparedCall prepared = state_.prepare(call, round);
-        if (!wanted || round < call.repeat) {
-          conclude(call, round, prepared.run(), callbacks);
-          continue;
-        }
-        const Execution execution = profiler_.execute(prepared.invocation);
-        callbacks.profiled(call, profile(call, std::move(prepared), execution));
-        conclude(call, round, execution.recording->outcome, callbacks);
+        if (!call.function.empty())
+          make_round(named, call, round, is_wanted && round == call.repeat);
       }
     }
-    return std::move(failed_expectations_);
+    return std::move(report_);
   }
 
  private:
-  void replay_trace(const ScenarioCall& call, const ScenarioCallbacks& callbacks) {
+  ScenarioCall as_planned(std::size_t index) {
+    ScenarioCall call = scenario_.calls[index];
+    if (plan_.changes.empty()) return call;
+    // What it should return was written for the call as it was.
+    call.expect.reset();
+    const auto change = plan_.changes.find(index);
+    if (change == plan_.changes.end()) return call;
+    call.repeat = change->second.rounds.value_or(call.repeat);
+    if (change->second.arguments.empty()) return call;
+    const Json given =
+        call.words
+            ? arguments_in(state_.spec_of(call.contract).function(call.function), *call.words)
+            : call.args;
+    call.args = change->second.arguments;
+    for (const auto& argument : given.items()) {
+      const auto is_it = [&](const auto& other) { return same_name(other.key(), argument.key()); };
+      const auto changed = change->second.arguments.items();
+      if (std::none_of(changed.begin(), changed.end(), is_it))
+        call.args[argument.key()] = argument.value();
+    }
+    if (call.words)
+      call.words = mapped(call.args.items(), [](const auto& argument) {
+        return fmt::format("--{}={}", argument.key(), to_text(argument.value()));
+      });
+    return call;
+  }
+
+  void hand_over(const WorkloadCall& named, const ScenarioCall& call, CallResult result) {
+    result.fails_unasked = result.call.profile.run.status != Status::success &&
+                           call.expect_error.value_or(false) == false;
+    visit_(std::make_shared<CallResult>(std::move(result)))(named);
+  }
+
+  void replay_trace(const WorkloadCall& named, const ScenarioCall& call) {
+    // Only a replay shows whether the saved call is reproduced.
+    const Depth depth = std::max(plan_.depth, Depth::coverage);
     located(call.origin.of("trace"), [&] {
-      ProfiledCall profiled = replay_saved_call(profiler_, scenario_, call);
+      ProfiledCall profiled = replay_saved_call(
+          profiler_at(depth, workload_.options.sources.replay, workload_.symbols), scenario_, call);
       if (const std::string failure = failed_expectation_in(profiled, call); !failure.empty())
-        failed_expectations_.push_back(
+        report_.failures.push_back(
             fmt::format("{}: {}: {}", call.origin.table, call.name, failure));
-      callbacks.profiled(call, std::move(profiled));
+      hand_over(named, call, {std::move(profiled), depth});
     });
   }
 
-  ProfiledCall profile(const ScenarioCall& call, PreparedCall prepared,
-                       const Execution& execution) {
-    CallInput input = input_in(view_, call.name, std::move(prepared.invocation));
+  void make_round(const WorkloadCall& named, const ScenarioCall& call, std::uint64_t round,
+                  bool is_visited) {
+    PreparedCall prepared = state_.prepare(call, round);
+    std::optional<Outcome> outcome = std::move(prepared.outcome);
+    if (is_visited) {
+      hand_over(named, call,
+                run_call(input_of(named, call, std::move(prepared)), outcome, plan_.depth,
+                         workload_.options.sources.replay, workload_.symbols));
+    } else if (!outcome) {
+      outcome = run_on_host(prepared.invocation);
+    }
+    const auto [ending, unmet] = state_.conclude(call, round, std::move(outcome).value());
+    const bool is_surprise = call.expect_error ? !unmet.empty() : !ending.passes();
+    if (is_surprise && plan_.failed) plan_.failed(named, round);
+    const auto which = [&] {
+      return fmt::format("{}: {}::{}{}", call.origin.table, call.contract, call.function,
+                         call.repeat > 1 ? fmt::format(", in round {}", round) : "");
+    };
+    // On another build, or with other arguments, such a failure is the answer and no mistake.
+    const bool is_answer =
+        visit_ && plan_.wants(named) && !(plan_.builds.empty() && plan_.changes.empty());
+    if (named.is_set_up && !ending.passes() && !call.expect_error && !call.expect && !is_answer) {
+      throw Error(fmt::format("{}: this set-up call {}", which(), ending.text()),
+                  ending.outcome.succeeded()
+                      ? "Do that work in several calls, as with `repeat`, or raise the limit with "
+                        "--settings."
+                      : "Give it a name to see where it stops, or expect_error if it should fail.");
+    }
+    if (!unmet.empty()) report_.failures.push_back(which() + ": " + unmet);
+  }
+
+  CallInput input_of(const WorkloadCall& named, const ScenarioCall& call, PreparedCall prepared) {
+    const LedgerView& ledger = workload_.view;
+    CallInput input = input_in(ledger, named.name, std::move(prepared.invocation));
     append(input.notes, prepared.notes);
     input.names = call.words ? names_of_files() : state_.contract_names();
-    if (view_.risk_ledgers > 0 && finds_risks_)
+    if (ledger.risk_ledgers > 0 && plan_.depth == Depth::evidence)
       input.risks = find_risks(input, {.is_declared = false, .find = state_.entries()}, input,
-                               view_.risk_ledgers);
-    return profiler_.profile(std::move(input), execution);
+                               ledger.risk_ledgers);
+    return input;
   }
 
   // A command line gives its contract no name, and its crate may not be known.
@@ -82,7 +129,8 @@ class ScenarioRunner {
     ContractNames names;
     for (const ScenarioContract& contract : scenario_.contracts) {
       if (!contract.wasm ||
-          !symbols_of(contract.code, view_.ledger.protocol, finder_).crate.empty())
+          !symbols_of(contract.code, workload_.view.ledger.protocol, workload_.symbols)
+               .crate.empty())
         continue;
       const std::string file = contract.wasm->filename().string();
       const std::string stem = file.substr(0, file.find('.'));
@@ -92,65 +140,43 @@ class ScenarioRunner {
     return names;
   }
 
-  void conclude(const ScenarioCall& call, std::uint64_t round, Outcome outcome,
-                const ScenarioCallbacks& callbacks) {
-    const std::string which =
-        fmt::format("{}: {}::{}{}", call.origin.table, call.contract, call.function,
-                    call.repeat > 1 ? fmt::format(", in round {}", round) : "");
-    const auto [ending, unmet] = state_.conclude(call, round, std::move(outcome));
-    const bool is_surprise = call.expect_error ? !unmet.empty() : !ending.passes();
-    if (is_surprise && callbacks.failed) callbacks.failed(call, round);
-    if (call.name.empty() && !ending.passes() && !call.expect_error && !call.expect) {
-      throw Error(fmt::format("{}: this set-up call {}", which, ending.text()),
-                  ending.outcome.succeeded()
-                      ? "Do that work in several calls, as with `repeat`, or raise the limit with "
-                        "--settings."
-                      : "Give it a name to see where it stops, or expect_error if it should fail.");
-    }
-    if (!unmet.empty()) failed_expectations_.push_back(which + ": " + unmet);
-  }
-
-  const Scenario& scenario_;
-  const LedgerView& view_;
-  Profiler profiler_;
-  bool finds_risks_;
-  SymbolFinder& finder_;
-  ScenarioState state_;
-  std::vector<std::string> failed_expectations_;
+  ScenarioWorkload& workload_;
+  const Scenario& scenario_;  // The workload's, with the plan's builds.
+  ScenarioState& state_;
+  const Plan& plan_;
+  const Visit& visit_;
+  RunReport report_;
 };
 
-}  // namespace
-
-void load_code(Scenario& scenario, SymbolFinder& finder) {
-  if (const auto manifest = find_manifest(scenario.folder / ".");
-      manifest && only_replays(scenario) && scenario.contracts.empty()) {
-    CrateOptions crates = scenario.workspace_build;
-    crates.path = *manifest;
-    crates.whole_workspace = true;
-    for (BuiltContract& built : build_crates(crates))
-      scenario.contracts.push_back({.name = built.package, .code = std::move(built.wasm)});
-  }
-  for (ScenarioContract& contract : scenario.contracts) {
-    if (!contract.code.empty()) continue;
-    located(contract.origin.of(contract.wasm ? "wasm" : "crate"), [&] {
-      if (contract.wasm) contract.code = finder.load_contract(*contract.wasm);
-      if (contract.crate) contract.code = build_crate(*contract.crate).wasm;
-    });
-  }
+const ScenarioState& ScenarioWorkload::state_before(std::size_t call, const Plan& plan) {
+  if (kept_ && kept_->first == call) return kept_->second;
+  ScenarioState state(scenario_, view);
+  if (!only_replays()) state.deploy_contracts();
+  Run(*this, scenario_, state, plan, {}).make_calls(0, call);
+  return kept_.emplace(call, state).second;
 }
 
-LedgerOptions options_for(const Scenario& scenario, LedgerOptions overrides) {
-  if (!overrides.protocol) overrides.protocol = scenario.protocol;
-  if (!overrides.settings) overrides.settings = scenario.settings;
-  if (!overrides.state) overrides.state = scenario.state;
-  overrides.timestamp = scenario.timestamp;
-  return overrides;
-}
-
-std::vector<std::string> run_scenario(const Scenario& scenario, const LedgerView& view,
-                                      const ReplayOptions& replay, SymbolFinder& finder,
-                                      const ScenarioCallbacks& callbacks) {
-  return ScenarioRunner(scenario, view, replay, finder).run_scenario(callbacks);
+RunReport ScenarioWorkload::run(const Plan& plan, const Visit& visit) {
+  Scenario rebuilt = scenario_;
+  for (ScenarioContract& contract : rebuilt.contracts) {
+    if (const auto build = plan.builds.find(sha256(contract.code)); build != plan.builds.end())
+      contract.code = build->second;
+    // This comes first, so that --symbols may be of a contract that only a later call reaches.
+    if (!contract.code.empty() && plan.depth >= Depth::tree)
+      symbols_of(contract.code, view.ledger.protocol, symbols);
+  }
+  const auto first_wanted =
+      static_cast<std::size_t>(std::ranges::find_if(calls, plan.wants) - calls.begin());
+  std::size_t end = calls.size();
+  while (!plan.changes.empty() && end > 0 && !plan.wants(calls[end - 1])) --end;
+  if (!plan.changes.empty() && plan.builds.empty()) {
+    const std::size_t first = std::min({first_wanted, plan.changes.begin()->first, end});
+    ScenarioState state = state_before(first, plan);
+    return Run(*this, scenario_, state, plan, visit).make_calls(first, end);
+  }
+  ScenarioState state(rebuilt, view);
+  if (!only_replays()) state.deploy_contracts();
+  return Run(*this, rebuilt, state, plan, visit).make_calls(0, end);
 }
 
 }  // namespace soroprof

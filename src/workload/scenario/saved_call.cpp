@@ -1,3 +1,5 @@
+#include "workload/scenario/saved_call.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,37 +10,15 @@
 #include "formats/trace/trace.h"
 #include "stellar/typed_value.h"
 #include "stellar/xdr.h"
+#include "workload/builds.h"
 #include "workload/scenario/expectation.h"
-#include "workload/scenario/runner.h"
 #include "workload/what_if/what_if.h"
 
 namespace soroprof {
 namespace {
 
-// Empty for an asset contract, and for code that the trace lacks.
-Bytes wasm_at(const Invocation& call, const std::string& contract) {
-  const Bytes hash = executable_at(call, contract).wasm_hash;
-  const ByteView code = hash.empty() ? ByteView() : call.entry_at(xdr::code_key(hash));
-  return code.empty() ? "" : xdr::wasm_of(code);
-}
-
-// Of the functions that either has, the percentage that both have.
-std::size_t likeness(const Bytes& first, const Bytes& second) {
-  std::map<std::string, int> counts;
-  for (const Bytes* wasm : {&first, &second}) {
-    const wasm::Module module = wasm::decode(*wasm);
-    for (const wasm::Export& entry : module.exports) {
-      if (entry.function != wasm::no_function && !entry.name.starts_with('_')) ++counts[entry.name];
-    }
-  }
-  const auto shared =
-      std::ranges::count_if(counts, [](const auto& item) { return item.second == 2; });
-  return counts.empty() ? 0 : 100 * static_cast<std::size_t>(shared) / counts.size();
-}
-
 const ScenarioContract* build_for(const ContractNames& names, const std::string& address,
                                   const Bytes& wasm, const Scenario& scenario) {
-  constexpr std::size_t least_likeness = 75;
   const auto is_named = [&](const ScenarioContract& contract, const std::string& known_by) {
     const auto name = names.find(known_by);
     return name != names.end() && same_name(name->second, contract.name);
@@ -94,6 +74,27 @@ ProfiledCall replay_saved_call(const Profiler& profiler, const Scenario& scenari
       changed ? std::move(*changed) : profiler.profile_again(std::move(past.call));
   return kept.empty() ? profiled
                       : with_note(std::move(profiled), diagnostic(note::kept_code, listed(kept)));
+}
+
+Scenario scenario_of_traces(const std::vector<Path>& paths) {
+  Scenario scenario;
+  for (const Path& given : paths) {
+    const auto is_trace = [](std::string_view name) {
+      return name.ends_with(".json") || name.ends_with(".json.gz");
+    };
+    if (!is_present(given))
+      throw Error("there is no file or folder " + given.string(),
+                  "Give a scenario, or traces that --generate-trace saved.");
+    for (const Path& file : is_folder(given) ? files_under(given, is_trace) : std::vector{given}) {
+      if (std::ranges::count(scenario.calls, file.string(), &ScenarioCall::name) == 0)
+        scenario.calls.push_back({.name = file.string(), .trace = file});
+    }
+  }
+  if (scenario.calls.empty())
+    throw Error("there is no trace in " + paths[0].string(),
+                "Give a scenario's file or saved traces. For a workspace's tests, give --tests and "
+                "--manifest-path.");
+  return scenario;
 }
 
 std::string failed_expectation_in(const ProfiledCall& profiled, const ScenarioCall& call) {

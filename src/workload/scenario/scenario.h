@@ -76,7 +76,6 @@ struct Scenario {
   std::optional<std::uint64_t> timestamp;
   std::optional<std::uint32_t> assumed_ttl;  // For entries whose TTL the state does not give.
   std::vector<std::string> accepted;         // The names of unknowns.
-  CrateOptions workspace_build;  // For the contracts of a scenario that only replays traces.
   std::vector<ScenarioContract> contracts;
   std::vector<ScenarioCall> calls;
 };

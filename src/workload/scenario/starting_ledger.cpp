@@ -3,7 +3,6 @@
 #include "base/user_folders.h"
 #include "ledger/rpc/present.h"
 #include "ledger/sandbox/local_ledger.h"
-#include "workload/scenario/runner.h"
 
 namespace soroprof {
 namespace {
@@ -33,6 +32,14 @@ void use_stellar_names(const StellarConfig& config, LedgerView& view, Scenario& 
 }
 
 }  // namespace
+
+LedgerOptions options_for(const Scenario& scenario, LedgerOptions overrides) {
+  if (!overrides.protocol) overrides.protocol = scenario.protocol;
+  if (!overrides.settings) overrides.settings = scenario.settings;
+  if (!overrides.state) overrides.state = scenario.state;
+  overrides.timestamp = scenario.timestamp;
+  return overrides;
+}
 
 LedgerView starting_ledger(Scenario& scenario, const Sources& sources, bool is_live) {
   const LedgerOptions options = options_for(scenario, sources.ledger);

@@ -157,9 +157,11 @@ TEST(Replay, SaysWhereItDivergesAndKeepsTheHostsTotals) {
   EXPECT_THAT(summary(profile, cpu_metric(), true).text(), ::testing::Not(HasSubstr("never run")));
   EXPECT_EQ(full_report(profile)["guest"]["fuel"]["executed"], nullptr);
   EXPECT_FALSE(is_known(profile, metric_named("wasted")));
-  const CostSummary summary = summarize_costs(profile);
-  EXPECT_FALSE(
-      judge_calls({{"spin", summary, {}, true}}, Baseline{{{"spin", summary}}}, 0)[0].passes());
+  Aggregate run;
+  run.calls.push_back({{"spin"},
+                       std::make_shared<MeasuredFigures>(MeasuredFigures{
+                           .summary = summarize_costs(profile), .diverged = true})});
+  EXPECT_FALSE(judge_calls(run, run, 0)[0].passes());
 }
 
 TEST(Replay, NeitherTreeNorTimelineGrowsWithTheInstructionsRun) {

@@ -59,8 +59,7 @@ TEST(SharedTarget, AFeatureWithTestInItsNameIsBuiltForTheTests) {
   append_to(cli, "jar/src/lib.rs",
             R"(#[cfg(all(target_family = "wasm", not(feature = "testnet")))]
                compile_error!("the feature is missing");)");
-  const Ran ran =
-      cli.ok({"test", "-p", "jar", "--features", "testnet", "--all", "--table-json", "-"});
+  const Ran ran = cli.ok({"test", "-p", "jar", "--features", "testnet", "--table-json", "-"});
   EXPECT_THAT(ran.err, ::testing::Not(::testing::HasSubstr("the feature is missing")));
   EXPECT_THAT(to_text(ran.json()["functions"]), ::testing::HasSubstr("put"));
 }

@@ -106,10 +106,14 @@ TEST(Comparison, LosesNoCostHoweverRowsArePaired) {
   }
 }
 
+Aggregate run_of(const CostSummary& call, const CodeCost& code = {}) {
+  return aggregate_of({{{"f", call}}, {{"c", code}}});
+}
+
 TEST(Gate, PassesJustTheTolerance) {
-  const Baseline baseline{{{"f", costing({1000, 2000, 0, 300})}}};
+  const Aggregate baseline = run_of(costing({1000, 2000, 0, 300}));
   const auto passes = [&](const Cost& now, std::uint64_t ppm) {
-    return judge_calls({{"f", costing(now)}}, baseline, ppm)[0].passes();
+    return judge_calls(baseline, run_of(costing(now)), ppm)[0].passes();
   };
   EXPECT_TRUE(passes({1000, 2000, 0, 300}, 0));
   EXPECT_FALSE(passes({1001, 2000, 0, 300}, 0));
@@ -119,7 +123,7 @@ TEST(Gate, PassesJustTheTolerance) {
   EXPECT_FALSE(passes({10, 20, 0, 304}, 10'000));
   CostSummary trapped = costing({10, 20, 0, 3});
   trapped.status = Status::failed;
-  EXPECT_FALSE(judge_calls({{"f", trapped}}, baseline, 0)[0].passes())
+  EXPECT_FALSE(judge_calls(baseline, run_of(trapped), 0)[0].passes())
       << "a call that fails early is no saving";
 }
 
@@ -138,13 +142,13 @@ TEST(BaselineFile, ReadsBackWhatItWrote) {
 }
 
 TEST(Gate, FailsASavingThatWasBoughtWithCodeRent) {
-  const Baseline baseline{{{"f", costing({1000, 2000, 0, 300})}}, {{"c", {4000, 60'000'000}}}};
+  const Aggregate baseline = run_of(costing({1000, 2000, 0, 300}), {4000, 60'000'000});
+  const Aggregate now = run_of(costing({900, 2000, 0, 298}), {5500, 82'900'000});
   const auto report_with = [&](std::uint64_t tolerance_ppm) {
-    return BenchReport{
-        .against = "main",
-        .is_check = true,
-        .calls = judge_calls({{"f", costing({900, 2000, 0, 298})}}, baseline, tolerance_ppm),
-        .code = judge_code({{"c", {5500, 82'900'000}}}, baseline, tolerance_ppm)};
+    return BenchReport{.against = "main",
+                       .is_check = true,
+                       .calls = judge_calls(baseline, now, tolerance_ppm),
+                       .code = judge_code(baseline, now, tolerance_ppm)};
   };
   EXPECT_FALSE(report_with(10'000).passes());
   EXPECT_THAT(bench_comment(report_with(0), 5).markdown(),
@@ -245,8 +249,8 @@ TEST(Gate, DoesNotTakeAFunctionNamedRoundingForTheSizeOfTheWasm) {
     return summary;
   };
   const auto comment_on = [&](const CostSummary& now) {
-    const Baseline baseline{{{"f", call_with(100, 50)}}};
-    return bench_comment({.against = "main", .calls = judge_calls({{"f", now}}, baseline, 0)}, 5)
+    const Aggregate baseline = run_of(call_with(100, 50));
+    return bench_comment({.against = "main", .calls = judge_calls(baseline, run_of(now), 0)}, 5)
         .markdown();
   };
   EXPECT_THAT(comment_on(call_with(100, 60)), HasSubstr("only with the size"));

@@ -123,7 +123,7 @@ TEST(Scenario, WithNoNamedCallIsRefusedBeforeAnythingIsBuilt) {
   cli.write("soroprof.toml",
             "contracts.a.crate = 'nowhere'\ncalls = [{contract = 'a', function = 'f'}]");
   expect_refusal(cli({"run"}), {"has a name"});
-  expect_refusal(cli({"bench"}), {"no named call"});
+  expect_refusal(cli({"bench"}), {"has a name"});
 }
 
 TEST(Scenario, MayHaveADotInAName) {

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "formats/baseline/baseline.h"
 #include "support/contracts.h"
 #include "support/data.h"
 
@@ -36,6 +37,15 @@ class Workspace : public ::testing::Test {
   Cli cli;
 };
 
+// The reports of the calls that a mark has named.
+std::vector<Json> marked(const Ran& ran) {
+  std::vector<Json> reports = ran.json_lines();
+  std::erase_if(reports, [](const Json& report) {
+    return string_of(report["name"]).starts_with(string_of(report["test"]["name"]));
+  });
+  return reports;
+}
+
 std::set<std::string> crates_with_lines(const Json& report) {
   std::set<std::string> crates;
   for (const Json& line : report["lines"])
@@ -44,7 +54,7 @@ std::set<std::string> crates_with_lines(const Json& report) {
 }
 
 TEST_F(Workspace, ProfilesItsOwnTestsWithLinesInEachCrate) {
-  const auto reports = cli.ok({"test", "--json", "--locked"}).json_lines();
+  const auto reports = marked(cli.ok({"test", "--json", "--locked"}));
   ASSERT_EQ(reports.size(), 2);
   EXPECT_EQ(reports[0]["name"], "refused swap");
   EXPECT_EQ(reports[0]["result"], "Error(Contract, #1)");
@@ -76,7 +86,7 @@ TEST_F(Workspace, ProfilesItsOwnTestsWithLinesInEachCrate) {
   EXPECT_FALSE(cli.has("target")) << "only `build` may write where the user deploys from";
 
   // Each test makes the same eleven calls to set up its market, and a contract deploys another.
-  const Json table = cli.ok({"test", "--all", "--table-json", "-"}).json();
+  const Json table = cli.ok({"test", "--table-json", "-"}).json();
   EXPECT_EQ(table["calls"], 2 * 11 + 3);
   EXPECT_EQ(table["differing"], Json::array());
   EXPECT_EQ(table["not_profiled"], Json::array());
@@ -111,12 +121,11 @@ fn with_a_mock_nowhere() {
     let (router, path, user) = market(&env);
     soroprof::capture(&env, "panics", || router.swap(&user, &path, &20_000, &0));
 })");
-  const auto reports = cli.ok({"test", "with_a_mock", "--json"}).json_lines();
+  const auto reports = marked(cli.ok({"test", "with_a_mock", "--json"}));
   ASSERT_EQ(reports.size(), 2);
   EXPECT_EQ(reports[0]["result"], "9745");
   EXPECT_THAT(to_text(reports[0]["notes"]), HasSubstr("is a native mock that has no Wasm (pair)"));
   EXPECT_EQ(reports[1]["status"], "failed");
-  expect_refusal(cli({"test", "a_trade"}), {"a_trade", "soroprof::capture"});
 }
 
 TEST_F(Workspace, ImportsOurBuildFromAnyTargetsFolderAndLeavesTheUsersAlone) {
@@ -145,8 +154,18 @@ TEST_F(Workspace, ABuildIsNamedByItsCrateWhateverItsContractsAreCalled) {
 
 TEST_F(Workspace, GatesOnWhatItsTestsCapture) {
   cli.prepare({"test", "--save-baseline", "main", "--profile"});
-  EXPECT_TRUE(cli.has("swap.flamegraph.html"));
-  cli.prepare({"test", "two_pools", "--check"});
+  EXPECT_TRUE(cli.has("tests.costs.html"));
+  Baseline saved = parse_baseline(cli.read("baselines/tests.main.tsv"));
+  // The release named a marked call after its test, in a baseline of all calls.
+  const std::string unmarked = "router::test::swaps_over_two_pools: router::swap";
+  saved.calls[unmarked] = saved.calls.extract("swap").mapped();
+  cli.write("baselines/tests.all.tsv", baseline_to_text(saved));
+  cli.prepare({"test", "--check", "--baseline", "all"});
+  // And its other baseline held only the marked calls.
+  saved.calls = {{"swap", saved.calls.at(unmarked)},
+                 {"refused swap", saved.calls.at("refused swap")}};
+  cli.write("baselines/tests.main.tsv", baseline_to_text(saved));
+  EXPECT_THAT(cli.ok({"test", "--check"}).out, HasSubstr("Check passed: 2 calls"));
   edit("maths/src/lib.rs", "amount_in * AFTER_FEE",
        "amount_in * AFTER_FEE * reserve_in / core::hint::black_box(reserve_in)");
   const Ran ran = cli({"test", "two_pools", "--check"});

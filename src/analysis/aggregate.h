@@ -1,0 +1,67 @@
+// What a workload's calls and code cost, with what was left out. The gate, the cost table,
+// `compare`, `optimize`, --watch and the editor all start from one of these.
+#pragma once
+
+#include "analysis/behaviour.h"
+#include "analysis/code_cost.h"
+#include "analysis/coverage.h"
+#include "query/cost_summary.h"
+#include "workload/workload.h"
+
+namespace soroprof {
+
+struct MeasuredFigures {
+  CostSummary summary;  // Before Depth::tree it has only totals.
+  Depth depth = Depth::tree;
+  Limit tightest;
+  bool diverged = false;
+  bool fails_unasked = false;
+  std::string difference;
+  bool pays_rent_on_old_entry = false;  // So its fee depends on the TTL that the entry had.
+  Diagnostics notes;
+  Unknowns unknowns;
+  std::map<std::string, std::string> workspaces;  // By contract: what its files are relative to.
+  std::optional<Behaviour> behaviour;             // If it was kept.
+};
+
+// Throws an Error if the call's inputs are incomplete.
+MeasuredFigures figures_of(CallResult& result);
+
+struct MeasuredCall : WorkloadCall {
+  std::shared_ptr<const MeasuredFigures> figures;  // Identical calls may share them.
+};
+
+struct MeasuredCode {
+  std::string name;
+  SizeRow cost;
+  UserLimits limit;
+};
+
+struct Aggregate : RunReport {
+  std::vector<MeasuredCall> calls;
+  std::vector<MeasuredCode> code;
+  std::vector<Coverage> coverage;  // Of the plan's builds, in their order, if behaviour was kept.
+};
+
+enum class Keep : std::uint8_t { costs, behaviour };
+
+// Makes the calls. `also` sees each result too.
+Aggregate aggregate_calls(Workload& workload, const Plan& plan, Keep keep = Keep::costs,
+                          const Visit& also = {});
+// The same, and it measures the workload's own code as well.
+Aggregate aggregate(Workload& workload, const Plan& plan, const Visit& also = {});
+
+struct Spread {
+  std::uint64_t least = 0;
+  std::uint64_t median = 0;  // Of an even number of figures, the lower of the middle two.
+  std::uint64_t most = 0;
+};
+
+// There must be at least one.
+Spread spread_of(std::vector<std::uint64_t> figures);
+
+// What a summary keeps of the settings.
+std::string fingerprint_of(const Settings& settings);
+CostSummary summarize_run(const ProfiledCall& call, const Profile& profile);
+
+}  // namespace soroprof

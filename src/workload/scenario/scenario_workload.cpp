@@ -1,0 +1,143 @@
+#include "workload/scenario/scenario_workload.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "project/cargo/cargo_workspace.h"
+#include "workload/scenario/call_arguments.h"
+#include "workload/scenario/starting_ledger.h"
+
+namespace soroprof {
+
+ScenarioWorkload::ScenarioWorkload(Scenario scenario, const Path& file,
+                                   const WorkloadOptions& given, bool is_live)
+    : Workload(given, given.sources.symbols()),
+      scenario_(std::move(scenario)),
+      file_(file),
+      is_live_(is_live) {
+  for (ScenarioContract& contract : scenario_.contracts) {
+    if (contract.crate) contract.crate = options.build.applied_to(*contract.crate);
+  }
+  LedgerOptions& ledger = options.sources.ledger;
+  if (ledger.timestamp) scenario_.timestamp = ledger.timestamp;
+  if (ledger.assumed_ttl) scenario_.assumed_ttl = ledger.assumed_ttl;
+  ledger = options_for(scenario_, ledger);
+  append(options.accepted, scenario_.accepted);
+  title = file.empty() ? (only_replays() ? "the traces" : "the call") : file.string();
+  path = file.empty() ? "traces" : Path(file).replace_extension();
+  is_partial = !options.filter.empty();
+  builds_code = scenario_.contracts.empty() ||
+                std::ranges::any_of(scenario_.contracts, [](const ScenarioContract& each) {
+                  return each.crate.has_value();
+                });
+
+  for (const ScenarioCall& call : scenario_.calls) {
+    const bool is_set_up = call.name.empty();
+    calls.push_back(
+        {.name = printable(is_set_up ? call.function + " at " + call.origin.table : call.name),
+         .index = calls.size(),
+         .function = printable(call.function),
+         .is_set_up = is_set_up,
+         .is_chosen = !is_set_up && options.filter.passes(printable(call.name)),
+         .has_expectation = call.expect || call.expect_error,
+         .rounds = call.repeat,
+         .limit = call.limit});
+  }
+  // A command line with no function may yet ask for the contract's help.
+  if (!file.empty() && std::ranges::all_of(calls, &WorkloadCall::is_set_up))
+    throw Error("no call in the scenario has a name, so there is nothing to profile",
+                "Add name = \"…\" to each call to profile.");
+  choose_named_calls();
+}
+
+bool ScenarioWorkload::only_replays() const {
+  return !scenario_.calls.empty() &&
+         std::ranges::all_of(scenario_.calls,
+                             [](const ScenarioCall& call) { return call.trace.has_value(); });
+}
+
+// Traces name no source, so any contract of the workspace may be theirs.
+std::optional<Path> ScenarioWorkload::workspace_for_traces() const {
+  if (!only_replays() || !scenario_.contracts.empty()) return std::nullopt;
+  return options.workspace ? options.workspace : find_manifest(scenario_.folder / ".");
+}
+
+SourceFiles ScenarioWorkload::files() const {
+  SourceFiles found;
+  const auto add = [&](const std::optional<Path>& file) {
+    if (file && !file->empty()) found.roots.insert(*file);
+  };
+  add(file_);
+  add(scenario_.folder / "baselines");
+  add(options.sources.ledger.state);
+  add(options.sources.ledger.settings);
+  for (const ScenarioCall& call : scenario_.calls) add(call.trace);
+  for (const ScenarioContract& contract : scenario_.contracts) {
+    add(contract.wasm);
+    if (contract.crate) found.add_workspace(contract.crate->path);
+  }
+  if (const auto workspace = workspace_for_traces()) found.add_workspace(*workspace);
+  return found;
+}
+
+bool ScenarioWorkload::would_choose(const std::string& name) const {
+  return options.names.empty() && options.filter.passes(name);
+}
+
+void ScenarioWorkload::load() {
+  view = starting_ledger(scenario_, options.sources, is_live_);
+  if (const auto workspace = workspace_for_traces()) {
+    CrateOptions crate = options.build.for_crate(*workspace);
+    CrateOptions all = crate;
+    all.whole_workspace = crate.package.empty();
+    for (BuiltContract& built : build_crates(all)) {
+      crate.package = built.package;
+      contracts.push_back({built.package, built.wasm, built.package, crate});
+      scenario_.contracts.push_back(
+          {.name = built.package, .crate = crate, .code = std::move(built.wasm)});
+    }
+    return;
+  }
+  for (ScenarioContract& contract : scenario_.contracts) {
+    std::string package;
+    located(contract.origin.of(contract.wasm ? "wasm" : "crate"), [&] {
+      if (contract.wasm) contract.code = symbols.load_contract(*contract.wasm);
+      if (!contract.crate || !contract.code.empty()) return;
+      BuiltContract built = build_crate(*contract.crate);
+      std::tie(contract.code, package) = std::tie(built.wasm, built.package);
+    });
+    if (!contract.code.empty())
+      contracts.push_back({printable(contract.name), contract.code, package, contract.crate,
+                           contract.wasm, contract.limit});
+  }
+}
+
+std::string ScenarioWorkload::help() const {
+  if (scenario_.calls.empty() || !scenario_.calls[0].words) return "";
+  const auto is_help = [](const std::string& word) { return word == "--help" || word == "-h"; };
+  const ScenarioCall& call = scenario_.calls[0];
+  const bool of_function = std::ranges::any_of(*call.words, is_help);
+  if (!call.function.empty() && !is_help(call.function) && !of_function) return "";
+  ScenarioState state(scenario_, view);
+  std::string text = contract_help(state.spec_of(call.contract), of_function ? call.function : "");
+  if (call.function.empty())
+    throw Error("no function was given", "Name one after `--`.\n" + std::string(trimmed(text)));
+  return text;
+}
+
+Signature ScenarioWorkload::signature_of(const WorkloadCall& call) {
+  const ScenarioCall& written = scenario_.calls.at(call.index);
+  if (written.trace)
+    throw Error(call.name + " replays a trace, whose arguments cannot be changed",
+                "Write the call in a scenario, on the state that it needs.");
+  // A contract that an earlier call deploys is only there to be asked once that call is made.
+  const bool is_declared =
+      std::ranges::count(scenario_.contracts, written.contract, &ScenarioContract::name) > 0;
+  ScenarioState state = is_declared ? ScenarioState(scenario_, view) : state_before(call.index, {});
+  const SpecFunction& function = state.spec_of(written.contract).function(written.function);
+  return {function, written.words ? arguments_in(function, *written.words) : written.args};
+}
+
+}  // namespace soroprof

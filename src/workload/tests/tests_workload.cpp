@@ -1,0 +1,170 @@
+#include "workload/tests/tests_workload.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/crypto.h"
+#include "base/task.h"
+#include "base/text.h"
+#include "engine/wasm/module.h"
+#include "stellar/typed_value.h"
+#include "stellar/xdr.h"
+#include "workload/builds.h"
+
+namespace soroprof {
+namespace {
+
+// The host itself calls those whose names start with `__`.
+std::set<std::string> callable_functions(const Bytes& wasm) {
+  std::set<std::string> names = wasm::decode(wasm).contract_functions();
+  std::erase_if(names, [](const std::string& name) { return name.starts_with("__"); });
+  return names;
+}
+
+// A name stands for an address of the kind that `Address::generate` makes.
+std::string generated_address(const std::string& name) {
+  return is_address(name) ? name : Address{AddressKind::contract, sha256(name)}.text();
+}
+
+// Whether a value is a list of users: of addresses at which the test has no contract.
+bool lists_users(const Value& value, const TestCall& call) {
+  return value.kind == ValueKind::vec && std::ranges::all_of(value.items, [&](const Value& item) {
+           return item.kind == ValueKind::address &&
+                  call.ledger.entry_at(xdr::instance_key(item.address().text())).empty();
+         });
+}
+
+}  // namespace
+
+TestsWorkload::TestsWorkload(const WorkloadOptions& given, TestReplayOptions replay)
+    : Workload(given, given.sources.symbols(true)),
+      crate_(given.build.for_crate(given.workspace.value_or("."))),
+      workspace_(read_workspace(crate_.path)),
+      replay_(std::move(replay)) {
+  append(options.accepted, workspace_.accepted_unknowns);
+  title = "the tests";
+  path = workspace_.manifest.parent_path() / "tests";
+  is_partial = !options.filter.empty() || !crate_.package.empty() || !options.names.empty();
+  has_many_calls = true;
+}
+
+SourceFiles TestsWorkload::files() const {
+  SourceFiles found;
+  found.add_workspace(workspace_.manifest);
+  if (options.sources.ledger.settings) found.roots.insert(*options.sources.ledger.settings);
+  return found;
+}
+
+bool TestsWorkload::is_mark(const std::string& name) const {
+  const std::size_t end_of_test = name.rfind(": ");
+  return end_of_test == std::string::npos || name.find("::", end_of_test) == std::string::npos;
+}
+
+void TestsWorkload::load() {
+  tests_ = run_sdk_tests(workspace_, crate_, {options.filter.only, options.filter.skipped});
+  if (!tests_.passed) failures_.emplace_back("the tests did not pass");
+  replay_.ledger = options.sources.ledger;
+  view = replayer_.emplace(tests_, replay_).view();
+  std::map<std::string, std::size_t> uses;
+  for (const CapturedTest& test : tests_.tests) name_calls(test, uses);
+  if (calls.empty() && tests_.passed)
+    throw Error(fmt::format("no test {}called a contract",
+                            options.filter.empty() ? "" : "that " + options.filter.text() + " "),
+                "A call goes through a contract's client. Code that a test runs under "
+                "`as_contract` is no call, since no transaction could make it.");
+  tell(fmt::format("The tests made {}.", counted(calls.size(), "call", "calls")));
+  choose_named_calls();
+
+  called_ = replayer_->contracts().called_functions();
+  for (const BuiltContract& built : tests_.contracts) {
+    const auto is_its = [&](const auto& called) { return called.first == built.package; };
+    // A library that is built as a cdylib has no function at all.
+    if (callable_functions(built.wasm).empty() && std::ranges::none_of(called_, is_its)) continue;
+    WorkloadContract& contract = contracts.emplace_back(
+        WorkloadContract{printable(built.package), built.wasm, built.package});
+    if (std::ranges::count(workspace_.packages, built.package, &CargoPackage::name) > 0)
+      contract.crate = options_for_tested(crate_, built.package);
+  }
+  std::ranges::sort(contracts, {}, &WorkloadContract::name);
+}
+
+void TestsWorkload::name_calls(const CapturedTest& test, std::map<std::string, std::size_t>& uses) {
+  const std::size_t first = calls.size();
+  const std::string test_title = test.title();
+  for (std::size_t place = 0; place < test.calls.size(); ++place) {
+    const CallOrigin& origin = origins_.emplace_back(
+        CallOrigin{&test, place, replayer_->contracts().callee_of(test.calls[place])});
+    std::string name = test_title + ": " + origin.function();
+    if (const std::size_t number = ++uses[name]; number > 1) name += fmt::format(" #{}", number);
+    calls.push_back({std::move(name), calls.size(), first, printable(origin.call().function)});
+  }
+  for (const Mark& mark : test.marks) {
+    if (mark.calls == 0) {
+      failures_.push_back(printable(fmt::format(
+          "'{}' marks no call, since its closure calls no contract. Wrap one call of a client.",
+          mark.name)));
+      continue;
+    }
+    WorkloadCall& last = calls.at(first + mark.first_call + mark.calls - 1);
+    if (last.unmarked_name.empty()) last.unmarked_name = last.name;
+    last.name = printable(mark.name);
+  }
+}
+
+std::vector<std::string> TestsWorkload::uncalled(const WorkloadContract& contract) const {
+  std::set<std::string> names = callable_functions(contract.wasm);
+  std::erase_if(names, [&](const std::string& name) {
+    return called_.contains({contract.package, name});
+  });
+  return mapped(names, [](const std::string& name) { return printable(name); });
+}
+
+// Only making the call shows which code is at its address by then.
+const ContractSpec& TestsWorkload::spec_of(const WorkloadCall& call) {
+  if (specs_.contains(call.index)) return specs_.at(call.index);
+  const RunReport report =
+      run({.depth = Depth::totals,
+           .wants = [&](const WorkloadCall& each) { return each.index == call.index; }},
+          in_order([&](const WorkloadCall&, CallResult& result) {
+            specs_.emplace(call.index, wasm_at(result.call.input.value().invocation,
+                                               origin_of(call).call().contract));
+          }));
+  if (!report.left_out.empty())
+    throw Error(fmt::format("{} cannot be made again, because {}", call.name,
+                            report.left_out.begin()->first.first),
+                "Choose another call.");
+  return specs_.at(call.index);
+}
+
+Signature TestsWorkload::signature_of(const WorkloadCall& call) {
+  const ContractSpec& spec = spec_of(call);
+  const TestCall& made = origin_of(call).call();
+  Signature signature{spec.function(made.function), Json::object()};
+  if (signature.function.parameters.size() != made.arguments.size())
+    throw Error(call.name + " has another number of arguments than its function takes",
+                "Choose another call.");
+  for (std::size_t i = 0; i < made.arguments.size(); ++i) {
+    const Parameter& parameter = signature.function.parameters[i];
+    // A longer list of the same few users would touch no more keys, so it is left to be filled.
+    if (lists_users(xdr::decode<Value>(made.arguments[i]), made)) continue;
+    signature.arguments[parameter.name] = spec.result_json(parameter.type, made.arguments[i]);
+  }
+  return signature;
+}
+
+std::vector<Bytes> TestsWorkload::arguments_with(const WorkloadCall& call, const Json& changed) {
+  const ContractSpec& spec = spec_of(call);
+  const TestCall& made = origin_of(call).call();
+  const std::vector<Parameter>& parameters = spec.function(made.function).parameters;
+  std::vector<Bytes> arguments = made.arguments;
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    const Parameter& parameter = parameters[i];
+    if (changed.contains(parameter.name))
+      arguments.at(i) = xdr::encode(typed_value(spec, parameter.type, changed[parameter.name],
+                                                {generated_address}, parameter.name));
+  }
+  return arguments;
+}
+
+}  // namespace soroprof

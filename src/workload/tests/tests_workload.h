@@ -1,0 +1,64 @@
+// The calls that a workspace's own tests make, as a workload.
+#pragma once
+
+#include "workload/tests/call_replayer.h"
+#include "workload/workload.h"
+
+namespace soroprof {
+
+// Where in the tests a call was made.
+struct CallOrigin {
+  const CapturedTest* test = nullptr;
+  std::size_t place = 0;  // Among that test's calls.
+  CalledContract callee;
+
+  [[nodiscard]] const TestCall& call() const { return test->calls[place]; }
+  // "pool::swap".
+  [[nodiscard]] std::string function() const {
+    return callee.name + "::" + printable(call().function);
+  }
+};
+
+// A call's name is made of its test, its function, and the count of that test's calls to that
+// function, so no other test and no other function changes it. A mark gives it another name.
+class TestsWorkload : public Workload {
+ public:
+  // The ledger and the builds in `replay` are filled in from `given` and from each plan.
+  TestsWorkload(const WorkloadOptions& given, TestReplayOptions replay);
+
+  [[nodiscard]] SourceFiles files() const override;
+  [[nodiscard]] bool would_choose(const std::string& /*name*/) const override {
+    return !is_partial;
+  }
+  [[nodiscard]] bool is_mark(const std::string& name) const override;
+  // Runs the tests.
+  void load() override;
+  // Calls are made on every core, and identical ones are broken down only once.
+  RunReport run(const Plan& plan, const Visit& visit) override;
+  Signature signature_of(const WorkloadCall& call) override;
+
+  [[nodiscard]] const CallOrigin& origin_of(const WorkloadCall& call) const {
+    return origins_.at(call.index);
+  }
+  // The functions of that build which no test calls, and no other contract calls natively.
+  [[nodiscard]] std::vector<std::string> uncalled(const WorkloadContract& contract) const;
+
+ private:
+  class Run;
+
+  void name_calls(const CapturedTest& test, std::map<std::string, std::size_t>& uses);
+  const ContractSpec& spec_of(const WorkloadCall& call);
+  std::vector<Bytes> arguments_with(const WorkloadCall& call, const Json& changed);
+
+  CrateOptions crate_;
+  CargoWorkspace workspace_;
+  TestReplayOptions replay_;
+  TestRun tests_;
+  std::optional<CallReplayer> replayer_;  // For the workspace's own builds.
+  std::vector<CallOrigin> origins_;
+  std::vector<std::string> failures_;
+  std::set<std::pair<std::string, std::string>> called_;  // Packages and functions.
+  std::map<std::size_t, ContractSpec> specs_;             // By call.
+};
+
+}  // namespace soroprof

@@ -1,0 +1,156 @@
+// Named calls that can be made again: on other builds, with other arguments, or at another depth.
+// Every tool that measures many calls takes one of these, and none knows which kind it has.
+#pragma once
+
+#include <memory>
+
+#include "base/json.h"
+#include "ledger/past/sources.h"
+#include "model/verdict.h"
+#include "project/cargo/build_request.h"
+#include "project/files/source_files.h"
+#include "stellar/contract_spec.h"
+#include "workload/run.h"
+
+namespace soroprof {
+
+// The most that may be used, by the names in model/resource.h.
+using UserLimits = std::map<std::string, std::uint64_t>;
+
+// What is known of a call before it is made. Its text is printable.
+struct WorkloadCall {
+  std::string name;
+  std::size_t index = 0;     // Its place among the workload's calls.
+  std::size_t sequence = 0;  // The index of the first of the calls that share its ledger.
+  std::string function;
+  std::string unmarked_name;  // If a test has marked the call, the name that it would have had.
+  bool is_set_up = false;     // It has no name of its own, and is made for its effects.
+  bool is_chosen = true;      // The user wants it measured.
+  bool has_expectation = false;
+  std::uint64_t rounds = 1;  // How often it is made in a row. The last round is the one measured.
+  UserLimits limit;
+};
+
+struct WorkloadContract {
+  std::string name;
+  Bytes wasm;
+  std::string package;                // Empty unless it is built from source.
+  std::optional<CrateOptions> crate;  // These options build that package alone.
+  std::optional<Path> file;           // The Wasm file that it was read from, if any.
+  UserLimits limit;
+};
+
+// New Wasm, by the hash of the Wasm that it replaces.
+using Builds = std::map<Bytes, Bytes>;
+
+struct CallChange {
+  Json arguments = Json::object();  // By name, and written as in a scenario.
+  std::optional<std::uint64_t> rounds;
+};
+
+// How to make a workload's calls this time.
+struct Plan {
+  Depth depth = Depth::tree;
+  // The calls to visit. The others are still made, where a later call may see their effects.
+  std::function<bool(const WorkloadCall&)> wants = &WorkloadCall::is_chosen;
+  Builds builds;
+  // By the index of the call. With any change, no result is expected of a call, and the run ends
+  // after the last call that it wants.
+  std::map<std::size_t, CallChange> changes;
+  // Told of each round of a call that fails unasked, or that succeeds when it should not.
+  std::function<void(const WorkloadCall&, std::uint64_t round)> failed;
+};
+
+// Results are taken in two steps, so that calls can be worked on side by side. A Visit looks at a
+// result on any thread, once for all the calls that are identical. The Take that it returns is
+// then called for each of those, in the order of the calls and on the thread that began the run.
+using Take = std::function<void(const WorkloadCall&)>;
+using Visit = std::function<Take(const std::shared_ptr<CallResult>&)>;
+
+// For a visitor that does all its work in order. The result bears the name of the call.
+Visit in_order(std::function<void(const WorkloadCall&, CallResult&)> take);
+// Either may be empty.
+Visit both(Visit first, Visit second);
+
+// What a run says of the calls together. Its text is printable.
+struct RunReport {
+  std::vector<std::string> failures;  // Such as tests that failed, or expectations not met.
+  // How many wanted calls could not be made, by the reason and the function.
+  std::map<std::pair<std::string, std::string>, std::size_t> left_out;
+  Unknowns unknowns;
+};
+
+// Parts of names. A name passes if it has one of `only`, or that is empty, and none of `skipped`.
+struct NameFilter {
+  std::vector<std::string> only;
+  std::vector<std::string> skipped;
+
+  [[nodiscard]] bool empty() const { return only.empty() && skipped.empty(); }
+  [[nodiscard]] bool passes(std::string_view name) const;
+  // "has 'swap' in its name".
+  [[nodiscard]] std::string text() const;
+};
+
+// What every kind of workload takes.
+struct WorkloadOptions {
+  Sources sources;
+  BuildRequest build;
+  std::optional<Path> workspace;
+  NameFilter filter;                  // Of the tests, or else of the calls.
+  std::vector<std::string> names;     // The calls to measure. By default, all that have a name.
+  std::vector<std::string> accepted;  // The names of unknowns.
+};
+
+// A call's function, with the arguments that the workload gives it.
+struct Signature {
+  SpecFunction function;
+  Json arguments;
+};
+
+// Making one is quick, and finds the mistakes that can be found before anything is compiled.
+class Workload {
+ public:
+  Workload(WorkloadOptions its_options, SymbolFinder its_symbols)
+      : options(std::move(its_options)), symbols(std::move(its_symbols)) {}
+  Workload(const Workload&) = delete;
+  Workload& operator=(const Workload&) = delete;
+  virtual ~Workload() = default;
+
+  // The files that it is made from, as far as its last builds have shown them.
+  [[nodiscard]] virtual SourceFiles files() const = 0;
+  // Whether a call of that name would be chosen, if there were one.
+  [[nodiscard]] virtual bool would_choose(const std::string& name) const = 0;
+  // Whether that is a name that a test has given to one of its calls.
+  [[nodiscard]] virtual bool is_mark(const std::string& /*name*/) const { return false; }
+
+  // Builds the contracts and finds the calls. The functions below need this first.
+  virtual void load() = 0;
+  // Throws an Error if it cannot go on, as when a contract cannot be deployed.
+  virtual RunReport run(const Plan& plan, const Visit& visit) = 0;
+  virtual Signature signature_of(const WorkloadCall& call) = 0;
+
+  WorkloadOptions options;  // With what the workload itself asks for added.
+  SymbolFinder symbols;
+  std::string title;  // "soroprof.toml", "the tests".
+  // Its folder and its name. `contracts/soroprof` keeps the baseline `main` in
+  // contracts/baselines/soroprof.main.tsv.
+  Path path;
+  bool builds_code = true;
+  bool is_partial = false;      // A filter may have left out some of its calls.
+  bool has_many_calls = false;  // So reports have a row for each function, and not for each call.
+
+  LedgerView view;
+  std::vector<WorkloadContract> contracts;
+  std::vector<WorkloadCall> calls;
+
+ protected:
+  // Leaves chosen only those of `options.names`, if it has any. Throws an Error for a wrong name.
+  void choose_named_calls();
+};
+
+// The calls that have that name. Failing that, those whose name ends in it after a colon, so that
+// `swap` finds "pool::test::trades: pool::swap".
+std::vector<const WorkloadCall*> calls_named(const std::vector<WorkloadCall>& calls,
+                                             const std::string& name);
+
+}  // namespace soroprof

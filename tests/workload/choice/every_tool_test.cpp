@@ -1,0 +1,163 @@
+// Each tool takes each kind of workload, and chooses it in the same way.
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "base/text.h"
+#include "support/cases.h"
+#include "support/wat.h"
+#include "support/workspace.h"
+
+namespace soroprof::test {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+// `set` stores a number, after `extra` instructions, and `get` returns what is stored.
+Bytes keeper(std::uint64_t number, const std::string& extra = "") {
+  return contract_with_spec({"set", "get", "idle"},
+                            fmt::format(R"((module {} {}
+        (func (export "set") (result i64) {}
+          (call $put_contract_data (i64.const 4) (i64.const {}) (i64.const 1)))
+        (func (export "get") (result i64) (call $get_contract_data (i64.const 4) (i64.const 1)))
+        (func (export "idle") (result i64) (i64.const 2))))",
+                                        import_of("put_contract_data"),
+                                        import_of("get_contract_data"), extra, (number << 32) + 4));
+}
+
+Words names_of(const Json& calls) {
+  return mapped(calls, [](const Json& call) { return string_of(call["name"]); });
+}
+
+class ScenarioAsWorkload : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    cli.write("c.wasm", keeper(5));
+    cli.write("soroprof.toml", R"(contracts.c.wasm = "c.wasm"
+calls = [{contract = "c", function = "set"}, {name = "read", contract = "c", function = "get"},
+         {name = "write", contract = "c", function = "set"}])");
+  }
+
+  Cli cli;
+};
+
+TEST_F(ScenarioAsWorkload, CompareGivesEachBuildItsOwnState) {
+  cli.write("six.wasm", keeper(6));
+  const Ran ran = cli({"compare", "--wasm", "six.wasm", "--check", "--json"});
+  EXPECT_EQ(ran.code, 1) << ran.err;
+  const Json compared = ran.json();
+  EXPECT_EQ(compared["format"], "soroprof-workload-comparison");
+  // `get` has the same code in both, and the second `set` changes nothing in either.
+  EXPECT_THAT(names_of(compared["differing"]), ElementsAre("set at soroprof.toml:2", "read"));
+  EXPECT_EQ(compared["differing"][1]["changes"][0]["before"], "5");
+  EXPECT_EQ(compared["differing"][1]["changes"][0]["after"], "6");
+  EXPECT_EQ(compared["coverage"][0]["uncalled"], Json::array({"idle"}));
+}
+
+TEST_F(ScenarioAsWorkload, CompareHasTheCostsThatRunGives) {
+  const auto cpu_of_write = [&] {
+    return cli.ok({"run", "--call", "write", "--json"}).json()["cost"]["cpu"];
+  };
+  const Bytes slower = keeper(5, "(drop (i64.const 0))");
+  cli.write("slower.wasm", slower);
+  const Json compared = cli.ok({"compare", "--scenario", "soroprof.toml", "--filter", "write",
+                                "--wasm", "c=slower.wasm", "--check", "--json"})
+                            .json();
+  EXPECT_EQ(compared["behaviour"]["same"], true);
+  EXPECT_EQ(compared["before"]["cost"]["cpu"], cpu_of_write());
+  cli.write("c.wasm", slower);
+  EXPECT_EQ(compared["after"]["cost"]["cpu"], cpu_of_write());
+  EXPECT_NE(compared["before"], compared["after"]);
+}
+
+TEST_F(ScenarioAsWorkload, CompareRefusesABuildThatReplacesNothingOrNeverRuns) {
+  cli.write("six.wasm", keeper(6));
+  expect_refusal(cli({"compare", "--wasm", "d=six.wasm"}), {"'d'", "CONTRACT=FILE", ": c."});
+  cli.write("d.wasm", keeper(7));
+  cli.write("soroprof.toml", "contracts.d.wasm = 'd.wasm'\n" + cli.read("soroprof.toml"));
+  expect_refusal(cli({"compare", "--wasm", "six.wasm"}), {"which contract", "d, c"});
+  expect_refusal(cli({"compare", "--wasm", "d=six.wasm", "--check"}), {"no call", "runs d"});
+}
+
+TEST_F(ScenarioAsWorkload, BenchTakesFiltersAndTraces) {
+  const auto measured = [&](const Words& words) {
+    return names_of(cli.ok(Words{"bench", "--json", "--reset"} + words).json()["calls"]);
+  };
+  EXPECT_THAT(measured({"rea", "wri"}), ElementsAre("read", "write"));
+  EXPECT_THAT(measured({"--skip", "rea"}), ElementsAre("write"));
+  expect_refusal(cli({"bench", "rea", "--skip", "ad"}), {"has 'rea'", "lacks 'ad'"});
+
+  const Json read =
+      cli.ok({"run", "--call", "read", "--json", "--trace-output", "read.json"}).json();
+  const Json replayed = cli.ok({"bench", "--traces", "read.json", "--json"}).json();
+  EXPECT_EQ(replayed["calls"][0]["cost"]["cpu"], read["cost"]["cpu"]);
+}
+
+TEST_F(ScenarioAsWorkload, EveryToolRefusesTwoWorkloadsOrNone) {
+  const Cli empty;
+  for (const Words& tool : {Words{"bench"}, Words{"optimize"}, Words{"sweep", "--vary", "n=1..2"},
+                            Words{"compare", "--wasm", cli.path("c.wasm")}}) {
+    expect_refusal(cli(tool + Words{"--scenario", "soroprof.toml", "--tests"}),
+                   {"more than one workload"});
+    expect_refusal(cli(tool + Words{"--mocked-auth", "account"}), {"--mocked-auth", "--tests"});
+    expect_refusal(empty(tool), {"soroprof.toml", "--manifest-path"});
+  }
+}
+
+// tests/workspace has no scenario, so its tests are every tool's workload.
+class TestsAsWorkload : public ::testing::Test {
+ protected:
+  void SetUp() override { copy_workspace(cli); }
+
+  void edit(const std::string& from, const std::string& to) const {
+    ASSERT_THAT(cli.read("jar/src/lib.rs"), HasSubstr(from));
+    cli.write("jar/src/lib.rs", replaced(cli.read("jar/src/lib.rs"), from, to));
+  }
+
+  Cli cli;
+};
+
+TEST_F(TestsAsWorkload, ServeBenchAndCompare) {
+  const Words chosen{"-p", "jar", "puts_and", "pays", "extends", "--skip", "extends"};
+  const Json saved = cli.ok(Words{"bench", "--save-baseline", "main", "--json"} + chosen).json();
+  EXPECT_THAT(names_of(saved["calls"]),
+              AllOf(::testing::Contains("jar::test::pays: jar::pay"),
+                    ::testing::Contains("jar::test::puts_and_takes: jar::total"),
+                    ::testing::Each(Not(HasSubstr("extends")))));
+  // This check needs only totals, and no tolerance, so they are just those of the saved trees.
+  EXPECT_THAT(cli.ok(Words{"test", "--check"} + chosen).out,
+              AllOf(HasSubstr("no change"), HasSubstr("Check passed")));
+
+  const std::string source = cli.read("jar/src/lib.rs");
+  edit("set(&who, &total); // write", "set(&who, &(total + 1));");
+  cli.prepare({"build", "-p", "jar", "--out-dir", "new"});
+  cli.write("jar/src/lib.rs", source);
+  const Ran ran = cli({"compare", "-p", "jar", "--filter", "puts_and", "--wasm", "new/jar.wasm",
+                       "--check", "--json"});
+  EXPECT_EQ(ran.code, 1) << ran.err;
+  const Json second_put = ran.json()["differing"][1];
+  EXPECT_EQ(second_put["name"], "jar::test::puts_and_takes: jar::put #2");
+  // It adds 7 to what the first call stored, which is 6 on the new build.
+  EXPECT_EQ(second_put["changes"][0]["before"], "12");
+  EXPECT_EQ(second_put["changes"][0]["after"], "13");
+}
+
+TEST_F(TestsAsWorkload, ServeSweep) {
+  const auto swept = [&](const Words& words) {
+    return cli.ok(Words{"sweep", "-p", "jar", "--filter", "puts_and", "--json"} + words).json();
+  };
+  // The test has put in 5 and then 7.
+  const Json amounts = swept({"--call", "take", "--vary", "amount=1..100"});
+  EXPECT_EQ(amounts["largest"], 12);
+  // It then takes 2 at a time, so the seventh take fails.
+  const Json takes = swept({"--call", "total", "--vary", "take.repeat=1..100"});
+  EXPECT_EQ(takes["largest"], 6);
+  EXPECT_THAT(to_text(takes), HasSubstr("jar::take, in round 7"));
+  expect_refusal(cli({"sweep", "-p", "jar", "--filter", "puts_and", "--vary", "amount=1..9"}),
+                 {"--call", "jar::put #2"});
+}
+
+}  // namespace
+}  // namespace soroprof::test
