@@ -57,7 +57,6 @@ add_folder(formats/render IN analysis USES query engine/symbols engine/profiler 
 add_folder(tools/size IN tables USES engine/wasm stellar engine/host engine/symbols engine/billing
            engine/profiler ledger/view formats/text analysis)
 add_folder(tools/settings IN tables USES engine/host ledger/view ledger/rpc ledger/past formats/text)
-add_folder(tools/verify IN tables USES engine/profiler ledger/history ledger/past)
 add_folder(tools/cost_table IN tables USES query analysis/advice engine/symbols engine/profiler formats/text
            formats/json formats/flamegraph workload/tests analysis formats/render)
 add_folder(tools/compare IN checks USES query stellar engine/host engine/symbols engine/profiler ledger/past

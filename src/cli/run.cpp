@@ -3,7 +3,7 @@
 #include "cli/local_options.h"
 #include "cli/output.h"
 #include "cli/workload_options.h"
-#include "ledger/rpc/present_entries.h"
+#include "ledger/rpc/present.h"
 #include "workload/what_if/guesses.h"
 
 namespace soroprof {

@@ -7,7 +7,6 @@
 #include "cli/source_options.h"
 #include "ledger/history/envelope_input.h"
 #include "ledger/rpc/present.h"
-#include "ledger/rpc/present_entries.h"
 #include "ledger/simulation/simulation.h"
 
 namespace soroprof {

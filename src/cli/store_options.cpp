@@ -1,7 +1,6 @@
 #include "cli/store_options.h"
 
 #include "base/files.h"
-#include "base/task.h"
 #include "base/text.h"
 #include "stellar/address.h"
 
@@ -34,14 +33,6 @@ void add_serve_options(Options& options, ServeOptions& serving) {
                  "The address to listen on; any other needs a token [127.0.0.1]", serving.host);
     options.text("--token", "TOKEN", "What every request must show [$SOROPROF_TOKEN]",
                  serving.token);
-  });
-}
-
-void serve_until_stopped(const std::string& store, const ServeOptions& serving) {
-  serve_store(store, serving, [&](const std::string& url) {
-    write_file("-", "Serving on " + url + "\n");
-    if (!serving.token.empty()) tell("A browser will ask for the token, once.");
-    tell("Press Ctrl-C to stop.");
   });
 }
 

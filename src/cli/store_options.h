@@ -14,7 +14,5 @@ std::string store_address(const std::optional<std::string>& given);
 std::string checked_contract(const std::string& address, const std::string& option = "--contract");
 
 void add_serve_options(Options& options, ServeOptions& serving);
-// Says where, and returns when it is told to stop.
-void serve_until_stopped(const std::string& store, const ServeOptions& serving);
 
 }  // namespace soroprof

@@ -1,14 +1,12 @@
-#include "tools/verify/verify.h"
-
 #include <unistd.h>
 
 #include "base/files.h"
-#include "base/json_fwd.h"
+#include "base/json.h"
+#include "base/ordered_work.h"
 #include "cli/command.h"
 #include "cli/source_options.h"
-#include "engine/profiler/profiler.h"
 #include "formats/json/json_report.h"
-#include "model/run_info.h"
+#include "ledger/history/reproduce.h"
 
 namespace soroprof {
 namespace {
@@ -23,37 +21,61 @@ std::string line_for_terminal(const RunInfo& run) {
 }
 
 struct VerifyCommand : Command {
-  VerifyRequest request;
+  HistorySources sources;
+  std::size_t threads = core_count();
+  bool with_symbols = false;
   bool as_json = false;
   bool is_strict = false;
+  std::map<Fidelity, std::uint64_t> counts;
 
   VerifyCommand()
       : Command("verify", "Replay every call in some ledgers, and compare with the chain's figures",
                 "soroprof verify --ledgers ledgers/ --wasm-dir contracts/") {
-    add_ledger_file_options(options, request.sources);
-    add_ledger_range_option(options, request.sources);
-    add_server_options(options, request.sources.network);
-    add_replay_options(options, request.sources, Timelines::none);
+    add_ledger_file_options(options, sources);
+    add_ledger_range_option(options, sources);
+    add_server_options(options, sources.network);
+    add_replay_options(options, sources, Timelines::none);
     options.flag("--json", "Print a JSON report a line, as it does into a pipe or a file", as_json);
     options.number("-j,--jobs", "N", "How many calls to replay at once [one for each core]",
-                   request.threads, 1, 1024U);
-    options.flag("--functions", "Put the functions in those reports", request.with_symbols);
+                   threads, 1, 1024U);
+    options.flag("--functions", "Put the functions in those reports", with_symbols);
     options.flag("--strict", "Exit with 1 unless every call is exact, not only when one differs",
                  is_strict);
     options.put_first({"--ledgers", "--lake"});
   }
 
-  ExitCode run() override {
-    check_ledger_options(options, request.sources);
-    as_json = as_json || request.with_symbols || ::isatty(STDOUT_FILENO) == 0;
-    request.describe = [this](const ProfiledCall& call, const Path& file) {
-      if (!as_json) return line_for_terminal(call.profile.run);
-      Json report = (request.with_symbols ? full_report : brief_report)(profile_of(call));
-      report["file"] = file.string();
-      return to_text(report) + "\n";
+  // This runs on any thread. What it returns runs on the main one, in the order of the calls.
+  OrderedWork::Sequel check(RecordedCall& recorded) {
+    thread_local SymbolFinder symbols = with_symbols ? sources.symbols(true) : SymbolFinder();
+    const Profiler profiler(sources.quick_replay(), with_symbols ? &symbols : nullptr);
+    const ProfiledCall call = profile_past_call(profiler, recorded.rebuilt());
+    return [this, fidelity = call.profile.run.fidelity,
+            line = as_json ? json_line(call, recorded.file) : line_for_terminal(call.profile.run)] {
+      ++counts[fidelity];
+      write_file("-", line);
     };
-    request.deliver = [](const std::string& line) { write_file("-", line); };
-    const auto [counts, without_host] = verify_ledgers(request);
+  }
+
+  [[nodiscard]] std::string json_line(const ProfiledCall& call, const Path& file) const {
+    Json report = (with_symbols ? full_report : brief_report)(profile_of(call));
+    report["file"] = file.string();
+    return to_text(report) + "\n";
+  }
+
+  ExitCode run() override {
+    check_ledger_options(options, sources);
+    if (!sources.has_ledgers())
+      throw Error(
+          "no ledgers were given",
+          "Name LedgerCloseMeta files, or a folder of them, with --ledgers, or give --lake.");
+    as_json = as_json || with_symbols || ::isatty(STDOUT_FILENO) == 0;
+    OrderedWork work(threads);
+    const auto take = [&](const auto& call) { work.add([this, call] { return check(*call); }); };
+    std::map<std::uint32_t, std::uint64_t> without_host;
+    const auto skip = [&](std::uint32_t protocol) { ++without_host[protocol]; };
+    open_history(sources)->for_each_call({every_call, take, skip});
+    work.finish();
+    if (counts.empty() && !without_host.empty()) require_host(without_host.begin()->first);
 
     std::uint64_t calls = 0;
     std::vector<std::string> parts;

@@ -19,12 +19,10 @@ std::vector<LedgerMark> StoredChain::marks() {
 }
 
 ChainStanding StoredChain::standing() {
-  ChainStanding standing = ChainStanding::whole;
-  database_.run("SELECT accepted FROM resets WHERE passphrase = ?", {passphrase_},
-                [&](const SqlRow& row) {
-                  standing = row.id(0) == 0 ? ChainStanding::reset : ChainStanding::started_again;
-                });
-  return standing;
+  const auto accepted =
+      database_.find_number("SELECT accepted FROM resets WHERE passphrase = ?", {passphrase_});
+  if (!accepted) return ChainStanding::whole;
+  return *accepted == 0 ? ChainStanding::reset : ChainStanding::started_again;
 }
 
 void StoredChain::add_marks(const std::vector<LedgerMark>& marks) {
@@ -99,11 +97,9 @@ void StoredChain::mark_from_progress() {
 std::vector<std::string> accept_resets(Database& database) {
   std::vector<std::string> names;
   change_store(database, [&] {
-    names.clear();
     const std::string reset = " IN (SELECT passphrase FROM resets WHERE accepted = 0)";
-    database.run("SELECT passphrase FROM resets WHERE accepted = 0", {}, [&](const SqlRow& row) {
-      names.push_back(printable(network_name(row.bytes(0))));
-    });
+    names = mapped(database.column("SELECT passphrase FROM resets WHERE accepted = 0"),
+                   [](const Bytes& passphrase) { return printable(network_name(passphrase)); });
     if (names.empty()) return;
     database.execute("DELETE FROM marks WHERE passphrase" + reset);
     database.execute("DELETE FROM work WHERE job IN (SELECT id FROM jobs WHERE passphrase" + reset +

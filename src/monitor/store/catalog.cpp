@@ -35,16 +35,13 @@ std::uint64_t StoreCatalog::latest_time(const std::string& network) const {
   const std::string of_network = series_condition(network);
   // The daily roll-ups give the day to look in, so other networks' later calls are not scanned.
   const auto latest_until = [&](std::uint64_t end) {
-    const auto day = static_cast<std::uint64_t>(
-        database_.number("SELECT start FROM rollups WHERE width = ? AND start <= ? AND " +
-                             of_network + " ORDER BY start DESC LIMIT 1",
-                         {seconds_in_day, end}));
-    std::optional<std::uint64_t> latest;
-    database_.run("SELECT closed FROM calls WHERE closed <= ? AND " + of_network +
-                      " ORDER BY closed DESC LIMIT 1",
-                  {std::min(end, day + seconds_in_day - 1)},
-                  [&](const SqlRow& row) { latest = row.number(0); });
-    return latest;
+    const auto day =
+        database_.find_number("SELECT start FROM rollups WHERE width = ? AND start <= ? AND " +
+                                  of_network + " ORDER BY start DESC LIMIT 1",
+                              {seconds_in_day, end});
+    return database_.find_number("SELECT closed FROM calls WHERE closed <= ? AND " + of_network +
+                                     " ORDER BY closed DESC LIMIT 1",
+                                 {std::min(end, day.value_or(0) + seconds_in_day - 1)});
   };
   // The network's clock may be a little ahead of ours.
   const auto past = latest_until(now_ + seconds_in_hour);

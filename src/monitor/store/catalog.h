@@ -19,6 +19,7 @@ class StoreCatalog {
   // At the start of each read transaction.
   void refresh();
 
+  [[nodiscard]] Database& database() const { return database_; }
   [[nodiscard]] const auto& series() const { return series_; }
   // Close times; both 0 for an empty store.
   [[nodiscard]] std::uint64_t first_time() const { return first_time_; }

@@ -39,11 +39,9 @@ void update_symbols(Database& database, const std::string& hash, const SymbolTab
 }
 
 Bytes stored_wasm(Database& database, const std::string& hash) {
-  std::optional<Bytes> wasm;
-  database.run("SELECT wasm FROM code WHERE hash = ?", {hash},
-               [&](const SqlRow& row) { wasm = unzstd(row.bytes(0)); });
-  if (!wasm) throw Malformed("the store lacks the Wasm " + hash);
-  return std::move(*wasm);
+  const auto found = database.column("SELECT wasm FROM code WHERE hash = ?", {hash});
+  if (found.empty()) throw Malformed("the store lacks the Wasm " + hash);
+  return unzstd(found[0]);
 }
 
 bool holds_code(const LedgerEntry& entry) {
@@ -138,13 +136,15 @@ Bytes pack_trace(const CallInput& input) {
                       {"notes", ArchiveWriter::write(input.notes)}});
 }
 
-CallInput unpack_trace(Database& database, ByteView bytes, const RunInfo& report) {
+std::optional<CallInput> stored_trace(Database& database, std::int64_t id, const RunInfo& report) {
+  const auto found = database.column("SELECT data FROM traces WHERE id = ?", {id});
+  if (found.empty()) return std::nullopt;
   CallInput input{.name = report.name,
                   .transaction = report.transaction,
                   .network = report.network,
                   .default_settings = report.default_settings};
   std::map<std::size_t, std::size_t> cuts;
-  reading_json(bytes, [&](const Json& json) {
+  reading_json(found[0], [&](const Json& json) {
     ArchiveReader::read(field(json, "invocation"), input.invocation);
     ArchiveReader::read(field(json, "cuts"), cuts);
     ArchiveReader::read(field(json, "chain"), input.chain);

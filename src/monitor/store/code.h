@@ -27,7 +27,8 @@ std::optional<SymbolTable> stored_symbols(Database& database, const std::string&
 // Packs what it takes to run the call again. Its Wasm and symbols are left out, so store_code must
 // be given them.
 Bytes pack_trace(const CallInput& input);
-// The call with its Wasm, but with no symbols. `report` is its stored one. Throws Malformed.
-CallInput unpack_trace(Database& database, ByteView bytes, const RunInfo& report);
+// The kept trace of that call, with its Wasm but with no symbols. `report` is the call's stored
+// one. Throws Malformed.
+std::optional<CallInput> stored_trace(Database& database, std::int64_t id, const RunInfo& report);
 
 }  // namespace soroprof

@@ -25,9 +25,20 @@ void Database::execute(const std::string& sql, const SqlValues& values) {
 }
 
 std::int64_t Database::number(const std::string& sql, const SqlValues& values) {
-  std::int64_t found = 0;
-  run(sql, values, [&](const SqlRow& row) { found = row.id(0); });
+  return static_cast<std::int64_t>(find_number(sql, values).value_or(0));
+}
+
+std::optional<std::uint64_t> Database::find_number(const std::string& sql,
+                                                   const SqlValues& values) {
+  std::optional<std::uint64_t> found;
+  run(sql, values, [&](const SqlRow& row) { found = row.number(0); });
   return found;
+}
+
+std::vector<Bytes> Database::column(const std::string& sql, const SqlValues& values) {
+  std::vector<Bytes> all;
+  run(sql, values, [&](const SqlRow& row) { all.emplace_back(row.bytes(0)); });
+  return all;
 }
 
 void Database::run_for_all(const std::string& sql, const SqlValues& values, const Visit& visit) {

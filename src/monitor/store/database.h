@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -64,6 +65,10 @@ class Database {
   void execute(const std::string& sql, const SqlValues& values = {});
   // The first column of the last row, or 0.
   std::int64_t number(const std::string& sql, const SqlValues& values = {});
+  // The same for a count or a time. It is empty if there is no row.
+  std::optional<std::uint64_t> find_number(const std::string& sql, const SqlValues& values = {});
+  // The text or the bytes in the first column of every row.
+  std::vector<Bytes> column(const std::string& sql, const SqlValues& values = {});
   // Runs `sql`, whose `(?)` stands for a list, on all of `values`, some hundreds at a time.
   void run_for_all(const std::string& sql, const SqlValues& values, const Visit& visit);
   // `table` is "name (columns)". A row whose key is taken is left out.

@@ -18,25 +18,12 @@ struct StoredEvent {
   RawProfile report;  // Its run and its bill, with no tree.
 };
 
-class EventReader {
- public:
-  EventReader(Database& database, const StoreCatalog& catalog)
-      : database_(database), catalog_(catalog) {}
-
-  std::optional<StoredEvent> find(StoredId id);
-  // A page of the traffic's calls, the costliest first.
-  std::vector<StoredEvent> costliest(const Traffic& traffic, std::uint64_t offset,
-                                     std::uint64_t limit);
-  // Those whose hash, or whose inner hash, starts with these hex digits.
-  std::vector<StoredEvent> with_hash(const std::string& digits, std::uint64_t limit);
-  // What it takes to run the call again, if that was kept.
-  std::optional<CallInput> trace_of(const StoredEvent& event);
-
- private:
-  void select(const char* condition, const SqlValues& values, std::vector<StoredEvent>& events);
-
-  Database& database_;
-  const StoreCatalog& catalog_;
-};
+std::optional<StoredEvent> find_event(const StoreCatalog& catalog, StoredId id);
+// A page of the traffic's calls, the costliest first.
+std::vector<StoredEvent> costliest_events(const StoreCatalog& catalog, const Traffic& traffic,
+                                          std::uint64_t offset, std::uint64_t limit);
+// Those whose hash, or whose inner hash, starts with these hex digits.
+std::vector<StoredEvent> events_with_hash(const StoreCatalog& catalog, const std::string& digits,
+                                          std::uint64_t limit);
 
 }  // namespace soroprof

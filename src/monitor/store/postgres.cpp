@@ -94,10 +94,7 @@ class Postgres final : public Database {
   }
 
   std::vector<std::string> tables() override {
-    std::vector<std::string> names;
-    run("SELECT tablename::text FROM pg_tables WHERE schemaname = current_schema()", {},
-        [&](const SqlRow& row) { names.emplace_back(row.bytes(0)); });
-    return names;
+    return column("SELECT tablename::text FROM pg_tables WHERE schemaname = current_schema()");
   }
 
   std::uint64_t now() override {

@@ -23,8 +23,7 @@ StoredProgress read_progress(Database& database) {
 
 std::uint64_t networks_reset(Database& database) {
   if (!database.has_table("resets")) return 0;
-  return static_cast<std::uint64_t>(
-      database.number("SELECT count(*) FROM resets WHERE accepted = 0"));
+  return database.find_number("SELECT count(*) FROM resets WHERE accepted = 0").value();
 }
 
 }  // namespace soroprof

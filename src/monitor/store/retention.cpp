@@ -14,17 +14,15 @@ namespace {
 std::optional<std::uint64_t> remove_oldest_day(Database& database, const StoreCatalog& catalog,
                                                const std::string& network, std::uint64_t days) {
   const std::string of_network = catalog.series_condition(network);
-  std::optional<std::uint64_t> oldest;
-  database.run(
+  const auto oldest = database.find_number(
       "SELECT start FROM rollups WHERE width = ? AND " + of_network + " ORDER BY start LIMIT 1",
-      {seconds_in_day}, [&](const SqlRow& row) { oldest = row.number(0); });
+      {seconds_in_day});
   const std::uint64_t today =
       std::min(catalog.latest_time(network), catalog.now()) / seconds_in_day;
   if (!oldest || *oldest / seconds_in_day + days >= today) return std::nullopt;
   const SqlValues day{*oldest, *oldest + seconds_in_day};
   const std::string old = " WHERE closed >= ? AND closed < ? AND " + of_network;
-  const auto removed =
-      static_cast<std::uint64_t>(database.number("SELECT count(*) FROM calls" + old, day));
+  const auto removed = database.find_number("SELECT count(*) FROM calls" + old, day);
   database.execute("DELETE FROM traces WHERE id IN (SELECT id FROM calls" + old + ")", day);
   database.execute("DELETE FROM calls" + old, day);
   database.execute("DELETE FROM pushes" + old, day);

@@ -81,10 +81,7 @@ class Sqlite final : public Database {
   }
 
   std::vector<std::string> tables() override {
-    std::vector<std::string> names;
-    run("SELECT name FROM sqlite_master WHERE type = 'table'", {},
-        [&](const SqlRow& row) { names.emplace_back(row.bytes(0)); });
-    return names;
+    return column("SELECT name FROM sqlite_master WHERE type = 'table'");
   }
 
   std::uint64_t now() override { return static_cast<std::uint64_t>(std::time(nullptr)); }

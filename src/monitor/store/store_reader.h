@@ -2,7 +2,6 @@
 #pragma once
 
 #include "monitor/store/event_reader.h"
-#include "monitor/store/progress.h"
 #include "monitor/store/traffic_reader.h"
 #include "monitor/store/tree_reader.h"
 
@@ -27,17 +26,14 @@ class StoreReader {
   std::vector<Traffic> recent_traffic(const CallFilter& filter, std::uint64_t days) {
     return read_recent_traffic(database_, catalog_, filter, days);
   }
-  StoredProgress progress() { return read_progress(database_); }
-  std::uint64_t networks_reset() { return soroprof::networks_reset(database_); }
+  Database& database() { return database_; }
   StoreCatalog& catalog() { return catalog_; }
   TreeReader& trees() { return trees_; }
-  EventReader& events() { return events_; }
 
  private:
   Database& database_;
   StoreCatalog catalog_{database_};
   TreeReader trees_{database_, catalog_};
-  EventReader events_{database_, catalog_};
 };
 
 }  // namespace soroprof

@@ -4,16 +4,18 @@
 
 #include <ctime>
 
+#include "monitor/store/progress.h"
+
 namespace soroprof {
 
 std::string prometheus_metrics(StoreReader& reader) {
   constexpr std::uint64_t rate_seconds = 300;
   StoredProgress progress;
   std::uint64_t recent_calls = 0;
-  std::uint64_t networks_reset = 0;
+  std::uint64_t resets = 0;
   reader.read([&] {
-    progress = reader.progress();
-    networks_reset = reader.networks_reset();
+    progress = read_progress(reader.database());
+    resets = networks_reset(reader.database());
     const std::uint64_t end = progress.close_time + 1;
     for (const TrafficSlice& slice :
          reader.traffic({.from = end - std::min(end, rate_seconds), .to = end}).slices)
@@ -29,7 +31,7 @@ std::string prometheus_metrics(StoreReader& reader) {
   add("exact_calls_total", "Of those, the calls whose profile has the chain's own figures.",
       progress.exact);
   add("ingest_networks_reset", "Networks that ingest has stopped reading, because they were reset.",
-      networks_reset);
+      resets);
   if (progress.calls > 0)
     add("exact_ratio", "The share of the ingested calls that are exact.",
         static_cast<double>(progress.exact) / static_cast<double>(progress.calls));

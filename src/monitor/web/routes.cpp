@@ -84,7 +84,8 @@ Json events_json(StoreReader& reader, ApiQuery& query) {
   const std::uint64_t limit = query.number("limit", most_items).value_or(50);
   if (const auto hash = query.text("hash")) {
     query.refuse_the_rest();
-    std::vector<StoredEvent> events = reader.events().with_hash(hex_digits(*hash), most_items);
+    std::vector<StoredEvent> events =
+        events_with_hash(reader.catalog(), hex_digits(*hash), most_items);
     const std::size_t total = events.size();
     events.resize(std::min<std::size_t>(total, limit));
     return {{"total", total}, {"items", reports_json(reader, events)}};
@@ -95,8 +96,9 @@ Json events_json(StoreReader& reader, ApiQuery& query) {
   const Traffic traffic = reader.traffic(filter);
   std::uint64_t total = 0;
   for (const TrafficSlice& slice : traffic.slices) total += slice.tally.calls;
-  return {{"total", total},
-          {"items", reports_json(reader, reader.events().costliest(traffic, offset, limit))}};
+  return {
+      {"total", total},
+      {"items", reports_json(reader, costliest_events(reader.catalog(), traffic, offset, limit))}};
 }
 
 NotFound no_such_address() {
@@ -107,7 +109,7 @@ HttpResponse event_reply(StoreReader& reader, const std::vector<std::string>& st
   const auto id = parse_unsigned(steps.at(1));
   if (!id || *id > INT64_MAX)
     throw BadRequest("that is not an event's id", "/api/events lists them.");
-  const auto event = reader.events().find(static_cast<StoredId>(*id));
+  const auto event = find_event(reader.catalog(), static_cast<StoredId>(*id));
   if (!event)
     throw NotFound(fmt::format("there is no event {}", *id),
                    "It may have been removed as too old.");

@@ -2,10 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "base/files.h"
+#include "base/task.h"
 #include "base/text.h"
 #include "embedded/app_page.h"
 #include "embedded/app_script.h"
 #include "embedded/app_style.h"
+#include "monitor/store/progress.h"
 #include "monitor/web/access.h"
 #include "monitor/web/metrics.h"
 #include "monitor/web/reader_pool.h"
@@ -57,7 +60,7 @@ class Site {
       return content(prometheus_metrics(reader), "text/plain; version=0.0.4; charset=utf-8");
     if (request.path == "/health") {
       bool has_reset = false;
-      reader.read([&] { has_reset = reader.networks_reset() > 0; });
+      reader.read([&] { has_reset = networks_reset(reader.database()) > 0; });
       if (has_reset) {
         return refusal(503, "ingest has stopped, because a network was reset",
                        "Its last message says how to go on.");
@@ -111,8 +114,7 @@ void check_serve_options(const ServeOptions& options) {
     throw Error(fmt::format("the token has fewer than {} characters", shortest_token), remedy);
 }
 
-void serve_store(const std::string& store, const ServeOptions& options,
-                 const std::function<void(const std::string&)>& listening) {
+void serve_until_stopped(const std::string& store, const ServeOptions& options) {
   check_serve_options(options);
   Site site(store, options.token);
   HttpServer server([&](const HttpRequest& request) { return site.answer(request); }, may_be_slow);
@@ -126,7 +128,10 @@ void serve_store(const std::string& store, const ServeOptions& options,
         "with --port.");
   }
   const bool is_ipv6 = options.host.find(':') != std::string::npos;
-  listening(fmt::format("http://{}:{}/", is_ipv6 ? "[" + options.host + "]" : options.host, *port));
+  const std::string host = is_ipv6 ? "[" + options.host + "]" : options.host;
+  write_file("-", fmt::format("Serving on http://{}:{}/\n", host, *port));
+  if (!options.token.empty()) tell("A browser will ask for the token, once.");
+  tell("Press Ctrl-C to stop.");
   server.run_until_signal();
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 
@@ -17,8 +16,7 @@ struct ServeOptions {
 // Throws an Error for options that would leave the store open to others.
 void check_serve_options(const ServeOptions& options);
 
-// Calls `listening` with its URL, and returns on SIGINT or SIGTERM.
-void serve_store(const std::string& store, const ServeOptions& options,
-                 const std::function<void(const std::string&)>& listening);
+// Prints its URL, and returns on SIGINT or SIGTERM.
+void serve_until_stopped(const std::string& store, const ServeOptions& options);
 
 }  // namespace soroprof

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "engine/profiler/profiler.h"
+#include "monitor/store/code.h"
 #include "stellar/xdr.h"
 
 namespace soroprof {
@@ -46,9 +47,9 @@ StoredProfile profile_of_event(StoreReader& reader, const StoredEvent& event) {
 
 std::optional<StoredProfile> rerun_event(StoreReader& reader, const StoredEvent& event,
                                          SpanOptions spans) {
-  auto input = reader.events().trace_of(event);
-  if (!input) return std::nullopt;
   const RunInfo& stored = event.report.run;
+  auto input = stored_trace(reader.database(), event.id, stored);
+  if (!input) return std::nullopt;
   for (const LedgerEntry& entry : input->invocation.footprint) {
     if (xdr::is_code(entry.key))
       add_symbols_of(to_hex(xdr::hash_in(entry.key)), reader.catalog(), input->symbols);

@@ -84,7 +84,7 @@ Json coverage_json(StoreReader& reader, const Slices& slices) {
       if (kind.cpu * kind.count > costliest.cpu * costliest.count) costliest = kind;
     }
   }
-  const auto example = reader.events().find(costliest.example);
+  const auto example = find_event(reader.catalog(), costliest.example);
   return {{"cpu", cpu},
           {"profiled_cpu", cpu - rest.cpu.total},
           {"without_profile", rest.calls},

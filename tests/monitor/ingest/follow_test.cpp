@@ -13,6 +13,7 @@
 #include "ledger/view/default_settings.h"
 #include "ledger/view/networks.h"
 #include "monitor/store/databases.h"
+#include "monitor/store/progress.h"
 #include "monitor/store/schema.h"
 #include "monitor/store/stored_costs.h"
 #include "support/contracts.h"

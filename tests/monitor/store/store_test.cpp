@@ -15,6 +15,7 @@
 #include "monitor/ingest/demo_traffic.h"
 #include "monitor/ingest/ingester.h"
 #include "monitor/ingest/stored_chain.h"
+#include "monitor/store/code.h"
 #include "monitor/store/databases.h"
 #include "monitor/store/retention.h"
 #include "monitor/store/schema.h"
@@ -134,7 +135,8 @@ TEST_P(Store, KeepsTheGuessesAndNotesOfATraceAsValues) {
   input.notes = {diagnostic(note::saved, "The fee shown is a note of the input's.")};
   write_series(stored_call(call, ""), 1);
   reader.read([&] {
-    const CallInput kept = reader.events().trace_of(reader.events().find(1).value()).value();
+    const CallInput kept =
+        stored_trace(*database, 1, find_event(reader.catalog(), 1).value().report.run).value();
     const auto parts = [](const Guess& it) {
       return std::tuple(it.key, it.assumption, it.is_of_ttl);
     };
