@@ -12,7 +12,7 @@
 namespace soroprof {
 
 // A call as some source of history holds it. The source may not yet have read all that it needs.
-class RecordedCall {
+class RecordedCall : public std::enable_shared_from_this<RecordedCall> {
  public:
   virtual ~RecordedCall() = default;
 

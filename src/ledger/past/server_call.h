@@ -12,7 +12,7 @@
 
 namespace soroprof {
 
-class ServerCall : public RecordedCall, public std::enable_shared_from_this<ServerCall> {
+class ServerCall : public RecordedCall {
  public:
   // The settings, state and Wasm folder of `files` fill in for what the server cannot show.
   ServerCall(std::shared_ptr<LiveNetwork> network, std::shared_ptr<const Ledger> ledger,

@@ -68,7 +68,7 @@ void LedgerFeed::learn(const std::vector<Bytes>& keys, const LedgerHeader& ledge
   for (const Bytes& key : keys) {
     const FetchedEntry& today = entries_->entry(key, sequence);
     Fetched& fetched = fetched_[key] = {.as_of = today.as_of};
-    if (!today.entry.empty()) fetched.ttl = {today.live_until};
+    if (!today.entry.empty()) fetched.ttl = TtlToday{today.live_until};
     if (state_.find(key) != nullptr) continue;
     fetched.past = rewinder.rewind(key, today.entry.empty() ? Effort::quick : Effort::thorough);
     if (fetched.ttl) fetched.ttl->was_restored = rewinder.was_restored(key);
