@@ -54,6 +54,7 @@ struct Plan {
   // The calls to visit. The others are still made, where a later call may see their effects.
   std::function<bool(const WorkloadCall&)> wants = &WorkloadCall::is_chosen;
   Builds builds;
+  bool has_same_source = false;  // Those builds differ only in how they were compiled.
   // By the index of the call. With any change, no result is expected of a call, and the run ends
   // after the last call that it wants.
   std::map<std::size_t, CallChange> changes;

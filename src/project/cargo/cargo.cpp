@@ -13,7 +13,6 @@
 namespace soroprof {
 namespace {
 
-namespace fs = std::filesystem;
 using Variables = std::map<std::string, std::string>;
 
 // Cargo takes rustflags from just one of several places, so adding ours to any would hide the
@@ -62,12 +61,16 @@ Cargo::Cargo(const CargoWorkspace& workspace, const CrateOptions& options)
       lock_(folder_),
       target_(target_of(workspace, options)) {
   write_script(folder_ / "add-flags", add_flags);
-  forget_other_checkouts();
+  const std::string profile = Path(options.profile).filename();
+  clean_if_changed(folder_ / fmt::format("checkout.{}.{}", target_, profile),
+                   workspace.root.string(), command("clean", workspace.manifest),
+                   mapped(workspace.packages, &CargoPackage::name));
 }
 
-Launch Cargo::command(std::vector<std::string> words) const {
-  words.insert(words.begin(), "cargo");
-  words.insert(words.end(), {"--profile=" + options_.profile, "--target", target_});
+Launch Cargo::command(const char* name, const Path& manifest) const {
+  std::vector<std::string> words{
+      "cargo",    name,   "--manifest-path", manifest, "--profile=" + options_.profile,
+      "--target", target_};
   if (options_.locked) words.emplace_back("--locked");
   const Toolchain toolchain = toolchain_of(workspace_, options_);
   Launch cargo{std::move(words), toolchain.variables(), toolchain.folder};
@@ -89,8 +92,8 @@ std::string Cargo::build_flags() const {
 
 Bytes Cargo::compile(const CargoPackage& package, const std::vector<std::string>& features,
                      Variables variables) const {
-  Launch cargo =
-      command({"rustc", "--lib", "--crate-type=cdylib", "--manifest-path", package.manifest});
+  Launch cargo = command("rustc", package.manifest);
+  cargo.words.insert(cargo.words.end(), {"--lib", "--crate-type=cdylib"});
   append(cargo.words, features);
   add_rustc_wrapper(variables, folder_ / "add-flags", workspace_);
   variables["CARGO_BUILD_RUSTFLAGS"] = build_flags();
@@ -124,22 +127,7 @@ Bytes Cargo::compile(const CargoPackage& package, const std::vector<std::string>
 }
 
 void Cargo::clean(const std::vector<std::string>& packages) const {
-  if (packages.empty() || !fs::exists(folder_ / target_)) return;
-  Launch cargo = command({"clean", "--quiet", "--manifest-path", workspace_.manifest});
-  for (const std::string& package : packages) cargo.words.push_back("--package=" + package);
-  if (run_program(cargo).code != 0)
-    throw Error("Cargo could not clean " + folder_.string(), "Its message is above.");
-}
-
-// Cargo knows a member by its path within the workspace, and judges by dates. So in a target
-// folder that two checkouts share, one's build can pass for the other's.
-void Cargo::forget_other_checkouts() const {
-  const Path marker =
-      folder_ / fmt::format("checkout.{}.{}", target_, Path(options_.profile).filename().string());
-  if (fs::exists(marker) && read_file(marker) == workspace_.root.string()) return;
-  const std::vector<std::string> members = mapped(workspace_.packages, &CargoPackage::name);
-  clean(members);
-  write_file(marker, workspace_.root.string());
+  if (is_folder(folder_ / target_)) clean_packages(command("clean", workspace_.manifest), packages);
 }
 
 }  // namespace soroprof

@@ -31,9 +31,8 @@ class Cargo {
   void clean(const std::vector<std::string>& packages) const;
 
  private:
-  [[nodiscard]] Launch command(std::vector<std::string> words) const;
+  [[nodiscard]] Launch command(const char* name, const Path& manifest) const;
   [[nodiscard]] std::string build_flags() const;
-  void forget_other_checkouts() const;
 
   const CargoWorkspace& workspace_;
   const CrateOptions& options_;

@@ -107,11 +107,9 @@ std::map<std::string, std::set<std::string>> features_in_wasm(const CargoWorkspa
       .folder = workspace.manifest.parent_path()};
   append(cargo.words, feature_options_for(options, package));
   if (options.locked) cargo.words.emplace_back("--locked");
-  const Finished tree = run_program(cargo);
-  if (tree.code != 0)
-    throw Error("Cargo cannot resolve the features of " + package.name, "Its message is above.");
+  const std::string tree = run_cargo(cargo, "Cargo cannot resolve the features of " + package.name);
   std::map<std::string, std::set<std::string>> features;
-  for (const std::string& line : split(tree.output, '\n')) {
+  for (const std::string& line : split(tree, '\n')) {
     const std::vector<std::string> words = split(line, ' ');
     if (words.size() < 2) continue;
     std::set<std::string>& of_crate = features[words[1]];

@@ -76,10 +76,7 @@ Json cargo_metadata(const Path& manifest, const std::vector<std::string>& option
   Launch cargo{.words = {"cargo", "metadata", "--format-version=1", "--manifest-path", manifest},
                .folder = manifest.parent_path()};
   append(cargo.words, options);
-  const Finished metadata = run_program(cargo);
-  if (metadata.code != 0)
-    throw Error("Cargo cannot read " + manifest.string(), "Its message is above.");
-  return parse_json(metadata.output);
+  return parse_json(run_cargo(cargo, "Cargo cannot read " + manifest.string()));
 }
 
 }  // namespace
@@ -91,6 +88,26 @@ Path cargo_home() {
 void send_output_to(Launch& cargo, const Path& folder) {
   cargo.words.insert(cargo.words.end(), {"--target-dir", folder});
   cargo.environment["CARGO_BUILD_BUILD_DIR"] = folder;
+}
+
+std::string run_cargo(const Launch& cargo, const std::string& failure) {
+  Finished finished = run_program(cargo);
+  if (finished.code != 0) throw Error(failure, "Its message is above.");
+  return std::move(finished.output);
+}
+
+void clean_packages(Launch clean, const std::vector<std::string>& packages) {
+  if (packages.empty()) return;
+  clean.words.emplace_back("--quiet");
+  for (const std::string& package : packages) clean.words.push_back("--package=" + package);
+  run_cargo(clean, "Cargo could not clean the builds of " + listed(packages));
+}
+
+void clean_if_changed(const Path& stamp_file, ByteView stamp, const Launch& clean,
+                      const std::vector<std::string>& packages) {
+  if (is_file(stamp_file) && read_file(stamp_file) == stamp) return;
+  if (is_file(stamp_file)) clean_packages(clean, packages);
+  write_file(stamp_file, stamp);
 }
 
 std::optional<Path> find_manifest(const Path& folder) {

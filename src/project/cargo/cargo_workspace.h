@@ -46,6 +46,17 @@ Path cargo_home();
 // builds.
 void send_output_to(Launch& cargo, const Path& folder);
 
+// Returns what Cargo printed. If it fails, `failure` is the cause of the Error.
+std::string run_cargo(const Launch& cargo, const std::string& failure);
+
+// Has those packages compiled again. `clean` is a `cargo clean` that names no package yet.
+void clean_packages(Launch clean, const std::vector<std::string>& packages);
+// The same, if `stamp` is not what it was last time. Cargo compares only the dates of files, and
+// knows a member only by its path within the workspace. So in a target folder that two checkouts
+// share, for example, one's build can pass for the other's.
+void clean_if_changed(const Path& stamp_file, ByteView stamp, const Launch& clean,
+                      const std::vector<std::string>& packages);
+
 // As Cargo does, it looks in the folders above too.
 std::optional<Path> find_manifest(const Path& folder);
 

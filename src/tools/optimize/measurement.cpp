@@ -13,7 +13,10 @@ namespace {
 
 // A set-up call has no cost to count, but it must do the same on each build.
 Plan plan_for(Builds builds) {
-  return {Depth::coverage, [](const WorkloadCall&) { return true; }, std::move(builds)};
+  return {.depth = Depth::coverage,
+          .wants = [](const WorkloadCall&) { return true; },
+          .builds = std::move(builds),
+          .has_same_source = true};
 }
 
 }  // namespace

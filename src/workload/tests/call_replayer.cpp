@@ -73,9 +73,11 @@ TestReplay attempt(const ReplayLedger& ledger, const LedgerView& view,
   } else {
     prepared = sandbox.prepare(function, test_source, MissingCheckAuth::stand_in);
   }
-  TestReplay replayed{.outcome = prepared.run(), .has_mocked_auth = !prepared.notes.empty()};
+  TestReplay replayed{.outcome = prepared.run()};
   if (!call.is_varied || !replayed.outcome.succeeded())
     replayed.difference = difference_from(value(call.result), replayed.outcome);
+  if (replayed.outcome.succeeded() && accounts == nullptr)
+    replayed.writes = ledger.writes_of(prepared.invocation, replayed.outcome);
   replayed.input = input_in(view, "", std::move(prepared.invocation));
   append(replayed.input.notes, prepared.notes);
   return replayed;
@@ -95,8 +97,7 @@ TestReplay first_attempt(const ReplayLedger& ledger, const LedgerView& view, boo
   // The source account needs no nonce, which only the recording host knows.
   if (seen && std::ranges::count(seen->auth, test_source, signer_of) == 0) {
     TestReplay replayed = attempt(ledger, view, seen);
-    if (!replayed.difference &&
-        are_as_in_test(ledger.writes_of(replayed.input.invocation, replayed.outcome), *ledger.call))
+    if (!replayed.difference && are_as_in_test(replayed.writes.value(), *ledger.call))
       return replayed;
   }
   return attempt(ledger, view);
@@ -143,6 +144,7 @@ TestReplay with_accounts(const ReplayLedger& ledger, const LedgerView& view, Tes
     return mocked;
   }
   again.input.notes.push_back(diagnostic(note::as_accounts, listed(accounts.users())));
+  again.writes = std::move(mocked.writes);  // The ledger keeps the test's addresses.
   return again;
 }
 
@@ -170,6 +172,8 @@ CallReplayer::CallReplayer(const TestRun& run, TestReplayOptions options)
     renewals_.add(run.tests, hash, code);
     builds_digest_ = sha256(builds_digest_ + hash + code);
   }
+  // Code from other source may use fewer keys than the code that the tests ran.
+  if (run.ran_earlier_builds) options_.rediscovers = true;
   if (protocols.empty()) protocols.insert(options_.ledger.protocol.value_or(default_protocol));
   for (const std::uint32_t number : protocols) {
     LedgerOptions ledger = options_.ledger;
@@ -191,7 +195,7 @@ std::uint32_t CallReplayer::protocol_for(const TestCall& call) const {
   return options_.ledger.protocol.value_or(call.ledger.replay_protocol());
 }
 
-CallReplayer::MadeCall CallReplayer::make(const TestCall& call, const EnvState& state) const {
+TestReplay CallReplayer::make(const TestCall& call, const EnvState& state) const {
   const Bytes fingerprint = sha256(call.fingerprint + state.digest() + builds_digest_ +
                                    big_endian32(call.ledger.history->first_sequence.value_or(0)));
   std::shared_ptr<SharedCall::Run> shared;
@@ -206,8 +210,8 @@ CallReplayer::MadeCall CallReplayer::make(const TestCall& call, const EnvState& 
     }
   }
   const auto run_now = [&] {
-    MadeCall made = run(call, state);
-    made.replay.fingerprint = fingerprint;
+    TestReplay made = run(call, state);
+    made.fingerprint = fingerprint;
     return made;
   };
   if (!shared) return run_now();
@@ -216,11 +220,11 @@ CallReplayer::MadeCall CallReplayer::make(const TestCall& call, const EnvState& 
   return *shared->made;
 }
 
-CallReplayer::MadeCall CallReplayer::run(const TestCall& call, const EnvState& state) const {
+TestReplay CallReplayer::run(const TestCall& call, const EnvState& state) const {
   if (!can_be_sent(call)) throw Error("an argument is a value that no transaction can hold", "");
   const auto& [view, code_entries] = protocols_.at(protocol_for(call));
   CallCode code = contracts_.code_for(call, view.ledger.protocol);
-  ReplayLedger ledger{&call, &state, &code, &code_entries, &view.settings, options_.ttls};
+  ReplayLedger ledger{&call, &state, &code, &code_entries, &view.settings};
   TestReplay replayed = first_attempt(ledger, view, options_.rediscovers);
   if (replayed.difference && call.ledger.limits.max != view.settings.max_ttl) {
     ReplayLedger other = ledger;
@@ -233,10 +237,7 @@ CallReplayer::MadeCall CallReplayer::run(const TestCall& call, const EnvState& s
     other.state = &state_of_test;
     try_instead(other, view, on_state_of_test, ledger, replayed, code.notes);
   }
-  std::optional<Writes> writes;
-  if (replayed.outcome.succeeded() && ledger.state == &state)
-    writes = ledger.writes_of(replayed.input.invocation, replayed.outcome);
-  // The ledger keeps the test's addresses, so the run with accounts is only for its figures.
+  if (ledger.state != &state) replayed.writes.reset();
   if (options_.mocked_auth == MockedAuth::account && !replayed.difference && !call.is_constructor)
     replayed = with_accounts(ledger, view, std::move(replayed));
 
@@ -246,9 +247,7 @@ CallReplayer::MadeCall CallReplayer::run(const TestCall& call, const EnvState& s
   append(input.notes, code.notes);
   if (call.is_varied) replayed.difference.reset();
   if (replayed.difference) input.notes.push_back(*replayed.difference);
-  replayed.has_mocks = !code.keys_of_mocks.empty();
-  replayed.needs_test_ttls = ledger.ttls == TtlsOf::test;
-  return {std::move(replayed), std::move(writes)};
+  return replayed;
 }
 
 }  // namespace soroprof

@@ -18,7 +18,6 @@ enum class MockedAuth : std::uint8_t {
 struct TestReplayOptions {
   LedgerOptions ledger;
   MockedAuth mocked_auth = MockedAuth::stand_in;
-  TtlsOf ttls = TtlsOf::as_on_mainnet;
   // Whether to find every footprint on the recording host, even where the test shows it.
   bool rediscovers = false;
   // Wasm to run in place of a build or of Wasm that the tests import, by the hash of that.
@@ -29,10 +28,9 @@ struct TestReplay {
   CallInput input;  // Its notes say what stood in for what, and if the result is not the test's.
   Outcome outcome;
   std::optional<Diagnostic> difference;  // From the test's result.
-  bool has_mocks = false;
-  bool has_mocked_auth = false;
-  bool needs_test_ttls = false;  // It gives the test's result only with the test's limits on TTLs.
-  Bytes fingerprint;             // Replays that have the same one cost the same.
+  Bytes fingerprint;                     // Replays that have the same one cost the same.
+  // What it leaves in the ledger. Without these, it leaves what the call wrote in the test.
+  std::optional<Writes> writes;
 };
 
 // False if it has an argument that no transaction can hold.
@@ -51,16 +49,11 @@ class CallReplayer {
  private:
   friend class TestSandbox;
 
-  struct MadeCall {
-    TestReplay replay;
-    std::optional<Writes> writes;  // Without them, the call leaves what it left in the test.
-  };
-
   // A call that the tests make more than once. It is run once on each state that it is made on.
   struct SharedCall {
     struct Run {
       std::mutex mutex;
-      std::optional<MadeCall> made;
+      std::optional<TestReplay> made;
     };
     std::size_t uses_left = 0;
     std::map<Bytes, std::shared_ptr<Run>> runs;
@@ -73,8 +66,8 @@ class CallReplayer {
 
   [[nodiscard]] std::uint32_t protocol_for(const TestCall& call) const;
   // Throws an Error that says why, if no transaction can make that call.
-  [[nodiscard]] MadeCall make(const TestCall& call, const EnvState& state) const;
-  [[nodiscard]] MadeCall run(const TestCall& call, const EnvState& state) const;
+  [[nodiscard]] TestReplay make(const TestCall& call, const EnvState& state) const;
+  [[nodiscard]] TestReplay run(const TestCall& call, const EnvState& state) const;
 
   TestContracts contracts_;
   TestReplayOptions options_;

@@ -247,6 +247,23 @@ class CaptureReader {
   std::map<std::string, std::string> built_from_;
 };
 
+// Adds the name of its test to each mark whose own name is used more than once.
+void make_mark_names_distinct(std::vector<CapturedTest>& tests) {
+  std::map<std::string, std::size_t> uses;
+  for (const CapturedTest& test : tests) {
+    for (const Mark& mark : test.marks) ++uses[mark.name];
+  }
+  std::map<std::string, std::size_t> repeats;
+  for (CapturedTest& test : tests) {
+    for (Mark& mark : test.marks) {
+      if (uses[mark.name] == 1) continue;
+      mark.name = printable(fmt::format("{} in {}::{}", mark.name, test.package, test.name));
+      if (const std::size_t number = ++repeats[mark.name]; number > 1)
+        mark.name += fmt::format(" #{}", number);
+    }
+  }
+}
+
 }  // namespace
 
 bool TestCall::succeeded() const { return !result.empty() && !xdr::error_in(result); }
@@ -281,7 +298,9 @@ std::vector<CapturedTest> read_captures(const Path& folder) {
     std::pair place(test.title(), sha256(fingerprints));
     in_order.emplace(std::move(place), std::move(test));
   }
-  return mapped(in_order, [](auto& item) { return std::move(item.second); });
+  auto tests = mapped(in_order, [](auto& item) { return std::move(item.second); });
+  make_mark_names_distinct(tests);
+  return tests;
 }
 
 }  // namespace soroprof

@@ -64,7 +64,7 @@ struct CapturedTest {
   [[nodiscard]] std::string title() const;
 };
 
-// In the order of their titles, whichever ran first.
+// In the order of their titles, whichever ran first. No two marks have the same name.
 std::vector<CapturedTest> read_captures(const Path& folder);
 
 }  // namespace soroprof

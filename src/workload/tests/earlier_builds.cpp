@@ -101,6 +101,7 @@ void EarlierBuilds::settle(TestRun& run) const {
     }
   }
   if (renewals.empty()) return;
+  run.ran_earlier_builds = true;
   for (CapturedTest& test : run.tests) test = renewals.applied_to(std::move(test));
 }
 

@@ -50,7 +50,7 @@ LedgerEntry EnvState::find(const TestLedger& ledger, const Bytes& key, TtlsOf tt
   if (ours == written_.end()) return ledger.find(key, ttls, *mainnet_);
   LedgerEntry found = ours->second;
   if (const TestEntry own = ledger.stored(key);
-      ttls != TtlsOf::as_on_mainnet && own.exists() && found.exists()) {
+      ttls == TtlsOf::test && own.exists() && found.exists()) {
     found.live_until = own.live_until;
   } else {
     // A test may turn its ledger's number back, and no entry can have more than the longest TTL.

@@ -33,7 +33,9 @@ class EnvState {
   // The same for two states that have the same writes and the same `has_differed`.
   [[nodiscard]] Bytes digest() const { return digest_.bytes + (has_differed ? "1" : "0"); }
 
-  bool has_differed = false;  // A call has given another result than it gave in the test.
+  // A call has given another result than in the test. If a later one then fails, it is tried on the
+  // test's own ledger.
+  bool has_differed = false;
 
  private:
   void lay_changes(const TestLedger& ledger, const Writes& skipped);

@@ -38,13 +38,11 @@ LedgerEntry ReplayLedger::with_our_code(LedgerEntry found) const {
   std::uint32_t live_until = found.live_until;
   // A contract extends the TTL of its code along with that of its instance.
   for (const auto& [address, hash] : code->hashes) {
-    if (ttls != TtlsOf::test_entries && hash == xdr::hash_in(found.key))
-      live_until = std::max(
-          live_until,
-          state->find(call->ledger, xdr::instance_key(address), ttls).live_until);
+    if (hash == xdr::hash_in(found.key))
+      live_until = std::max(live_until,
+                            state->find(call->ledger, xdr::instance_key(address), ttls).live_until);
   }
-  if (live_until == 0)
-    live_until = fresh_live_until(found.key, call->ledger.info.sequence);
+  if (live_until == 0) live_until = fresh_live_until(found.key, call->ledger.info.sequence);
   return LedgerEntry::at_rest(found.key, found.exists() ? found.entry : ours->second, live_until);
 }
 
@@ -112,14 +110,13 @@ std::optional<LedgerEntry> ReplayLedger::changed(const LedgerEntry& given,
   const bool has_new_value = change.writable && !is_same_value(change.entry, given.entry);
   if (!has_new_value && (!given.exists() || change.new_live_until <= own.live_until))
     return std::nullopt;
-  LedgerEntry now = has_new_value
-                        ? LedgerEntry::at_rest(given.key, without_stand_ins(given, change.entry))
-                        : own;
+  LedgerEntry now =
+      has_new_value ? LedgerEntry::at_rest(given.key, without_stand_ins(given, change.entry)) : own;
   // A run with the test's limits on TTLs must not leave an entry with less than mainnet would.
   if (now.exists() && xdr::has_ttl(now.key))
-    now.live_until = std::max(change.new_live_until,
-                              given.exists() ? own.live_until
-                                             : fresh_live_until(now.key, call->ledger.info.sequence));
+    now.live_until = std::max(
+        change.new_live_until,
+        given.exists() ? own.live_until : fresh_live_until(now.key, call->ledger.info.sequence));
   return now;
 }
 

@@ -12,7 +12,7 @@ struct ReplayLedger {
   const CallCode* code = nullptr;
   const CodeByKey* build_entries = nullptr;  // The code entries of all builds.
   const Settings* mainnet_settings = nullptr;
-  TtlsOf ttls{};
+  TtlsOf ttls = TtlsOf::as_on_mainnet;
 
   [[nodiscard]] Settings settings() const;
   [[nodiscard]] LedgerEntry find(const Bytes& key) const;

@@ -14,7 +14,6 @@
 #include "workload/tests/contract_types.h"
 #include "workload/tests/earlier_builds.h"
 #include "workload/tests/hook.h"
-#include "workload/tests/marks.h"
 
 namespace soroprof {
 namespace {
@@ -48,29 +47,16 @@ Launch cargo_in(const CargoWorkspace& workspace, const Path& folder, const char*
   return cargo;
 }
 
-// Cleans the packages if `stamp` is not what it was last time. Cargo compares only the dates of
-// files, and so would miss that change.
-void clean_unless_same(const Path& stamp_file, const Bytes& stamp,
-                       const std::vector<std::string>& packages, Launch cargo) {
-  if (is_file(stamp_file) && read_file(stamp_file) == stamp) return;
-  for (const std::string& package : packages) cargo.words.push_back("--package=" + package);
-  cargo.words.emplace_back("--quiet");
-  if (is_file(stamp_file) && !packages.empty() && run_program(cargo).code != 0)
-    throw Error("Cargo could not clean " + stamp_file.parent_path().string(),
-                "Its message is above.");
-  write_file(stamp_file, stamp);
-}
-
 // A target folder may be shared with another checkout, and an older SDK does not tell Cargo what
 // it imports.
 void clean_outdated(const CargoWorkspace& workspace, const ImportedBuilds& imported,
                     const Path& folder) {
-  const Launch cargo = cargo_in(workspace, folder, "clean");
-  clean_unless_same(folder / "checkout", workspace.root.string(),
-                    mapped(workspace.packages, &CargoPackage::name), cargo);
+  const Launch clean = cargo_in(workspace, folder, "clean");
+  clean_if_changed(folder / "checkout", workspace.root.string(), clean,
+                   mapped(workspace.packages, &CargoPackage::name));
   Bytes hashes;
   for (const BuiltContract& contract : imported.contracts) hashes += sha256(contract.wasm);
-  clean_unless_same(folder / "imports", hashes, imported.importers, cargo);
+  clean_if_changed(folder / "imports", hashes, clean, imported.importers);
 }
 
 // Returns the packages whose contracts the tests called.
@@ -115,7 +101,7 @@ std::map<Bytes, std::string> wasm_files_in(const CargoWorkspace& workspace) {
 }  // namespace
 
 TestRun run_sdk_tests(const CargoWorkspace& workspace, const CrateOptions& crate,
-                      const TestFilter& filter) {
+                      const NameFilter& filter) {
   const std::vector<CargoPackage> tested = tested_packages(workspace, crate.package);
   // Cargo cannot tell a hooked SDK from the user's own, so they must not share a folder.
   const Path folder = workspace.target_folder / "soroprof" / "tests";
@@ -144,7 +130,6 @@ TestRun run_sdk_tests(const CargoWorkspace& workspace, const CrateOptions& crate
               .contracts = imported.contracts,
               .accepted = workspace.accepted_unknowns};
   if (run.tests.empty()) return run;
-  make_mark_names_distinct(run.tests);
   run.wasm_names = wasm_files_in(workspace);
   const EarlierBuilds earlier(workspace, run);
   std::set<std::string> wanted = match_types(workspace, crate, run);

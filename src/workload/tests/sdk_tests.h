@@ -7,20 +7,14 @@
 #include "project/cargo/cargo_workspace.h"
 #include "project/cargo/crate_build.h"
 #include "workload/tests/capture.h"
+#include "workload/workload.h"
 
 namespace soroprof {
-
-// Chooses tests by parts of their names, as the arguments of `cargo test` do.
-struct TestFilter {
-  std::vector<std::string> only;     // If there are any, a test runs only if its name has one.
-  std::vector<std::string> skipped;  // A test does not run if its name has one.
-
-  [[nodiscard]] bool empty() const { return only.empty() && skipped.empty(); }
-};
 
 struct TestRun {
   std::vector<CapturedTest> tests;
   bool passed = false;
+  bool ran_earlier_builds = false;  // Today's have taken their place in `tests`.
   // The contracts that the tests call or import. With no filter, also those of each tested package.
   std::vector<BuiltContract> contracts;
   std::map<std::string, std::string> packages;  // By the type of a native contract, unless a mock.
@@ -33,6 +27,6 @@ struct TestRun {
 
 // Cargo's output goes to standard error.
 TestRun run_sdk_tests(const CargoWorkspace& workspace, const CrateOptions& crate,
-                      const TestFilter& filter);
+                      const NameFilter& filter);
 
 }  // namespace soroprof

@@ -67,8 +67,7 @@ struct TtlLimits {
 // Whose TTLs a call is replayed with.
 enum class TtlsOf : std::uint8_t {
   as_on_mainnet,  // Each entry has the TTL that it would have if the test had run on mainnet.
-  test_entries,   // Entries have the test's, and the limits are mainnet's.
-  test,           // The limits are the test's too.
+  test,           // Entries have the test's TTLs, and the limits on TTLs are the test's too.
 };
 
 struct TestLedger {

@@ -235,6 +235,9 @@ RunReport TestsWorkload::run(const Plan& plan, const Visit& visit) {
   if (plan.builds.empty()) return Run(*this, replayer_.value(), plan, visit).make_calls();
   TestReplayOptions rebuilt = replay_;
   rebuilt.builds = plan.builds;
+  // Other source may use fewer keys than the tests did, which no run on their footprints would
+  // show.
+  rebuilt.rediscovers = rebuilt.rediscovers || !plan.has_same_source;
   return Run(*this, CallReplayer(tests_, rebuilt), plan, visit).make_calls();
 }
 

@@ -43,10 +43,12 @@ TestReplay TestSandbox::commit(const TestCall& call) {
   EnvState& state =
       states_.try_emplace(call.ledger.history.get(), replayer_.view().settings).first->second;
   state.advance_to(call.ledger);
-  auto [replayed, writes] = replayer_.make(call, state);
-  if (writes) state.commit(call.ledger, *writes);
-  if (replayed.difference) state.has_differed = true;
-  return std::move(replayed);
+  TestReplay replayed = replayer_.make(call, state);
+  if (replayed.writes) state.commit(call.ledger, *replayed.writes);
+  // Once a call has been varied, the later ones are meant to meet another state than the test's.
+  has_varied_ = has_varied_ || call.is_varied;
+  state.has_differed = !has_varied_ && (state.has_differed || replayed.difference);
+  return replayed;
 }
 
 // One that cannot be run is passed over, as a call is.

@@ -33,6 +33,7 @@ class TestSandbox {
   std::optional<CapturedTest> renewed_;  // The test, if other Wasm replaces some that it uploads.
   std::map<const EnvHistory*, EnvState> states_;
   std::size_t next_index_ = 0;
+  bool has_varied_ = false;
 };
 
 }  // namespace soroprof

@@ -62,7 +62,7 @@ bool TestsWorkload::is_mark(const std::string& name) const {
 }
 
 void TestsWorkload::load() {
-  tests_ = run_sdk_tests(workspace_, crate_, {options.filter.only, options.filter.skipped});
+  tests_ = run_sdk_tests(workspace_, crate_, options.filter);
   if (!tests_.passed) failures_.emplace_back("the tests did not pass");
   replay_.ledger = options.sources.ledger;
   view = replayer_.emplace(tests_, replay_).view();

@@ -1,9 +1,8 @@
-// The imports and the marks that a workspace's source has.
+// The imports that a workspace's source has.
 #include <gmock/gmock.h>
 
 #include "project/cargo/wasm_imports.h"
 #include "support/cli.h"
-#include "workload/tests/marks.h"
 
 namespace soroprof::test {
 namespace {
@@ -13,7 +12,6 @@ CargoWorkspace one_contract_in(const Cli& cli) {
                         .manifest = cli.path("jar/Cargo.toml"),
                         .library = "jar",
                         .is_contract = true,
-                        .dev_dependencies = {"soroprof"},
                         .source = cli.path("jar/src/lib.rs")}}};
 }
 
@@ -57,22 +55,6 @@ macro_rules! load { () => { include_bytes!("../../wasm32v1-none/release/rules.wa
                                                   {"off", true},
                                                   {"rules", false},
                                                   {"outside", true}}));
-}
-
-TEST(Marks, AreUsesOfCaptureAndNotOfItsLetters) {
-  const std::pair<const char*, bool> cases[] = {
-      {"soroprof::capture(&env, \"a\", || go());", true},
-      {"use soroprof::*; assert!(capture (&env, \"a\", go));", true},
-      {"use soroprof::{built_from, capture as mark};", true},
-      {"macro_rules! m { () => { soroprof::capture(e, n, f) } }", true},
-      {"let url = \"http://a\"; soroprof::capture(e, n, f);", true},
-      {"client.capture(&payment); recapture(1); fn capture() {}", false},
-      {"/* soroprof::capture(e) */ let text = \"capture(\";", false}};
-  const Cli cli;
-  for (const auto& [code, is_marked] : cases) {
-    cli.write("jar/src/lib.rs", "fn f() { " + std::string(code) + " }");
-    EXPECT_EQ(has_marks(one_contract_in(cli)), is_marked) << code;
-  }
 }
 
 }  // namespace

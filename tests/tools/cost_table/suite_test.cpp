@@ -180,7 +180,8 @@ TEST_F(WholeSuite, RunsTheUsersOwnWrapperAndFailsAsTheTestsDo) {
   EXPECT_EQ(ran.code, 1);
   EXPECT_THAT(ran.out, HasSubstr("2 calls in 1 test"));
   EXPECT_THAT(cli.read("wrapper.log"), HasSubstr("signed"));
-  expect_refusal(cli({"test", "no_such_test"}), {"no test with 'no_such_test' in its name called"});
+  expect_refusal(cli({"test", "no_such_test"}),
+                 {"no test that has 'no_such_test' in its name called"});
 }
 
 TEST_F(WholeSuite, PassesNothingForAContractThatDoesNotBuild) {

@@ -42,7 +42,7 @@ class TestsInOrder : public ::testing::Test {
   }
 
   // Runs Cargo from this process, with the variables that the command line would have.
-  [[nodiscard]] TestRun run_shelf(const TestFilter& filter) const {
+  [[nodiscard]] TestRun run_shelf(const NameFilter& filter) const {
     std::map<std::string, std::optional<std::string>> before;
     for (const auto& [name, value] : cli.environment) {
       before[name] = environment(name.c_str());
@@ -163,9 +163,16 @@ TEST_F(TestsInOrder, CanBeRepeatedVariedPassedOverAndMadeOnOtherWasm) {
 TEST_F(TestsInOrder, SayThatWasmWithAContractsNameIsNotItsBuild) {
   std::filesystem::rename(cli.path("leaf.wasm"), cli.path("paged.wasm"));
   cli.write("shelf/src/test.rs", replaced(cli.read("shelf/src/test.rs"), "leaf.", "paged."));
-  auto reports = shelf_reports({"upgrades"});
+  auto reports = shelf_reports({"upgrades", "--table-json", "table.json"});
   EXPECT_THAT(notes_of(reports["upgrades"]["next"]),
               HasSubstr("paged.wasm, which is not today's build of paged"));
+  Json rows = parse_json(cli.read("table.json"))["functions"];
+  ASSERT_EQ(rows.size(), 2);
+  EXPECT_FALSE(rows[0].contains("not_build_of"));
+  EXPECT_EQ(rows[1]["contract"], "paged.wasm");
+  EXPECT_EQ(rows[1]["not_build_of"], "paged");
+  EXPECT_THAT(cli.ok({"test", "-p", "shelf", "upgrades"}).out,
+              HasSubstr("paged.wasm, which is not today's build of paged\n"));
 }
 
 TEST(Captures, OfTheFirstCrateAreRefusedWithTheWayToUpgrade) {
