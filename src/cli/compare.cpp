@@ -96,7 +96,7 @@ struct CompareCommand : Command {
                   "one as -base.");
     }
     for (const std::string& subject : subjects) request.calls.push_back(call_named(subject));
-    const CallComparison compared = compare_runs(request, task);
+    const CallComparison compared = compare_runs(request);
     if (as_json || file == "-") {
       std::ranges::for_each(compared.costs.conflicts, warn);
       std::ranges::for_each(compared.costs.warnings, warn);
@@ -124,7 +124,7 @@ struct CompareCommand : Command {
           "Give one of them by its hash, with --wasm.");
     }
     options.refuse({"--ledger"}, "with --contract", "Choose the ledgers with --ledger-range.");
-    return conclude(replay_upgrade(request, *contract, task));
+    return conclude(replay_upgrade(request, *contract));
   }
 
   ExitCode compare_workload() {

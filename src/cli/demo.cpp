@@ -45,7 +45,7 @@ struct DemoCommand : Command {
       check_serve_options(serving);
       const ScratchFolder folder;
       const std::string address = store.value_or(folder / "demo.db");
-      make_demo_store(address, calls, task);
+      make_demo_store(address, calls);
       serve_until_stopped(address, serving);
       return ExitCode::done;
     }

@@ -32,7 +32,7 @@ struct ProfileCommand : Command {
       options.refuse({"trace", "--file"}, "with --xdr", "Give a trace or an envelope.");
       check_simulation_options(options, sources);
       sources.replay.spans = output.prepare();
-      output.write(simulate_transaction(sources, read_envelope(*envelope), task));
+      output.write(simulate_transaction(sources, read_envelope(*envelope)));
       return ExitCode::done;
     }
     options.refuse(OptionGroup::simulation, "on a trace, which is converted as it was saved",

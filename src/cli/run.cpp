@@ -44,7 +44,7 @@ struct RunCommand : Command {
     choice.is_live = choice.sources.network.is_named() || !choice.call.id.empty();
     choice.sources.replay.spans = output.prepare();
     const std::unique_ptr<ScenarioWorkload> scenario = open_scenario(choice);
-    check_workload_options(options, choice, *scenario);
+    check_scenario_options(options, choice, *scenario);
     asks_server_ = choice.is_live && !scenario->options.sources.ledger.state;
     if (state_file && !asks_server_)
       throw Error("--save-state saves what is fetched from a network, and this run uses none",

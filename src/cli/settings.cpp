@@ -43,7 +43,7 @@ struct SettingsCommand : Command {
       throw Error("a file of settings can only be shown",
                   "Give a file, or --network, but not both.");
     check_options();
-    const ShownSettings shown = find_settings(sources, file, output.has_value(), task);
+    const ShownSettings shown = find_settings(sources, file, output.has_value());
     const std::string json =
         to_text(saved_settings(shown.origin, settings_to_json(shown.settings)), 2) + "\n";
     if (output) {

@@ -38,7 +38,7 @@ struct SimulateCommand : Command {
     }
     check_simulation_options(options, sources);
     sources.replay.spans = output.prepare();
-    output.write(simulate_transaction(sources, read_envelope(envelope.value_or("-")), task));
+    output.write(simulate_transaction(sources, read_envelope(envelope.value_or("-"))));
     return ExitCode::done;
   }
 };
@@ -72,8 +72,7 @@ void check_simulation_options(const Options& options, const Sources& sources) {
     options.refuse(group, "with --state, which says what network it is of", "Give one of them.");
 }
 
-ProfiledCall simulate_transaction(const Sources& sources, ByteView envelope, const Task& task) {
-  const TaskScope scope(task);
+ProfiledCall simulate_transaction(const Sources& sources, ByteView envelope) {
   SymbolFinder symbols = sources.symbols();
   ProfiledCall call;
   on_one_ledger([&] {

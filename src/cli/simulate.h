@@ -12,6 +12,6 @@ void add_simulation_options(Options& options, Sources& sources);
 void check_simulation_options(const Options& options, const Sources& sources);
 
 // `envelope` is the XDR of a host call.
-ProfiledCall simulate_transaction(const Sources& sources, ByteView envelope, const Task& task);
+ProfiledCall simulate_transaction(const Sources& sources, ByteView envelope);
 
 }  // namespace soroprof

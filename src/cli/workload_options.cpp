@@ -29,19 +29,6 @@ MockedAuth mocked_auth_named(const std::string& name) {
   return name == "account" ? MockedAuth::account : MockedAuth::stand_in;
 }
 
-// For a scenario, or a call on the command line.
-void check_scenario_ledger(const Options& options, bool has_state, bool is_live) {
-  if (!has_state)
-    options.refuse({"--assume-ttl"}, "without a snapshot", "Leave it out, or add --state.");
-  if (!has_state && !is_live)
-    options.refuse({"--risk-ledgers"}, "on an empty ledger", "Add --state or --network.");
-  if (has_state || !is_live)
-    options.refuse(OptionGroup::server, "where no server is asked",
-                   has_state ? "Leave it out, or the snapshot." : "Add --network or --rpc-url.");
-  if (!is_live)
-    options.refuse(OptionGroup::network_name, "where no network is used", "Add --network.");
-}
-
 }  // namespace
 
 void add_scenario_option(Options& options, WorkloadChoice& choice) {
@@ -49,12 +36,7 @@ void add_scenario_option(Options& options, WorkloadChoice& choice) {
     options.add({.names = "--scenario",
                  .value = "FILE",
                  .help = "Make the calls of this scenario [soroprof.toml, if there is one]",
-                 .set =
-                     [&](const std::string& given) {
-                       if (choice.scenario)
-                         throw Error("there is more than one workload", "Give one scenario.");
-                       choice.scenario = given;
-                     },
+                 .set = [&](const std::string& given) { choice.set_scenario(given); },
                  .role = Role::input});
   });
 }
@@ -64,8 +46,11 @@ void add_test_options(Options& options, WorkloadChoice& choice) {
     options.list("--skip", "TEXT",
                  "Leave out the tests, or the calls, that have this in their name",
                  choice.filter.skipped);
-    options.text("--manifest-path", "PATH", "The workspace's folder or Cargo.toml [.]",
-                 choice.workspace);
+    options.add({.names = "--manifest-path",
+                 .value = "PATH",
+                 .help = "The workspace's folder or Cargo.toml [.]",
+                 .set = [&](const std::string& given) { choice.set_workspace(given); },
+                 .role = Role::input});
     options.add(
         {"--mocked-auth", "KIND",
          "What checks a test's mocked auth: stand-in, or account for a signature [stand-in]",
@@ -101,7 +86,7 @@ void add_call_options(Command& command, WorkloadChoice& choice) {
                .set =
                    [&](const Path& given) {
                      if (given.extension() == ".toml" && given.filename() != "Cargo.toml")
-                       return choice.add_path(given);
+                       return choice.set_scenario(given);
                      choice.call.contract = given;
                    },
                .role = Role::input});
@@ -125,22 +110,38 @@ void add_call_options(Command& command, WorkloadChoice& choice) {
   command.after_dashes = &choice.call.words;
 }
 
-void check_workload_options(const Options& options, const WorkloadChoice& choice,
+void check_scenario_options(const Options& options, const WorkloadChoice& choice,
                             const Workload& workload) {
+  if (choice.kind() == WorkloadKind::scenario)
+    options.refuse({"--package", "--features"}, "on a scenario, which names its own crates",
+                   "Set package or features on the contract, under [contracts].");
+  if (!workload.builds_code) refuse_build_options(options);
+  const bool has_state = workload.options.sources.ledger.state.has_value();
+  if (!has_state)
+    options.refuse({"--assume-ttl"}, "without a snapshot", "Leave it out, or add --state.");
+  if (!has_state && !choice.is_live)
+    options.refuse({"--risk-ledgers"}, "on an empty ledger", "Add --state or --network.");
+  if (has_state || !choice.is_live)
+    options.refuse(OptionGroup::server, "where no server is asked",
+                   has_state ? "Leave it out, or the snapshot." : "Add --network or --rpc-url.");
+  if (!choice.is_live)
+    options.refuse(OptionGroup::network_name, "where no network is used", "Add --network.");
+}
+
+std::unique_ptr<Workload> open_given_workload(const Options& options,
+                                              const WorkloadChoice& choice) {
   const WorkloadKind kind = choice.kind();
   const char* remedy = "Leave it out, or use a scenario.";
-  if (!workload.builds_code) refuse_build_options(options);
   if (kind == WorkloadKind::tests) {
     options.refuse({"--symbols"}, "on the tests, whose contracts are built here", remedy);
   } else {
     options.refuse({"--mocked-auth", "--simulate"}, "without the tests", "Add --tests.");
   }
-  if (kind == WorkloadKind::scenario)
-    options.refuse({"--package", "--features"}, "on a scenario, which names its own crates",
-                   "Set package or features on the contract, under [contracts].");
-  if (kind == WorkloadKind::scenario || kind == WorkloadKind::call)
-    return check_scenario_ledger(options, workload.options.sources.ledger.state.has_value(),
-                                 choice.is_live);
+  if (kind == WorkloadKind::scenario || kind == WorkloadKind::call) {
+    std::unique_ptr<Workload> workload = open_workload(choice);
+    check_scenario_options(options, choice, *workload);
+    return workload;
+  }
   options.refuse({"--state", "--wasm-dir", "--timestamp", "--assume-ttl"},
                  kind == WorkloadKind::tests ? "on the tests, which have ledgers of their own"
                                              : "on traces, which have ledgers of their own",
@@ -148,13 +149,7 @@ void check_workload_options(const Options& options, const WorkloadChoice& choice
   if (kind == WorkloadKind::traces)
     options.refuse({"--settings", "--protocol-version"},
                    "on the calls of traces, which keep those of their own ledgers", remedy);
-}
-
-std::unique_ptr<Workload> open_given_workload(const Options& options,
-                                              const WorkloadChoice& choice) {
-  std::unique_ptr<Workload> workload = open_workload(choice);
-  check_workload_options(options, choice, *workload);
-  return workload;
+  return open_workload(choice);
 }
 
 void refuse_idle_workspace(const Options& options, const WorkloadChoice& choice) {

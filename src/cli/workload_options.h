@@ -16,7 +16,8 @@ void add_call_options(Command& command, WorkloadChoice& choice);
 
 // Refuses the options that have no effect on this workload, and returns it, not yet loaded.
 std::unique_ptr<Workload> open_given_workload(const Options& options, const WorkloadChoice& choice);
-void check_workload_options(const Options& options, const WorkloadChoice& choice,
+// The part of that which is for a scenario, or for a call on the command line.
+void check_scenario_options(const Options& options, const WorkloadChoice& choice,
                             const Workload& workload);
 // For a command that has no other use for a workspace than to find its workload there.
 void refuse_idle_workspace(const Options& options, const WorkloadChoice& choice);

@@ -165,8 +165,7 @@ StoredCall made_again(StoredCall call, std::uint64_t close_time, std::uint64_t s
   return call;
 }
 
-void make_demo_store(const std::string& store, std::uint64_t calls, const Task& task) {
-  const TaskScope scope(task);
+void make_demo_store(const std::string& store, std::uint64_t calls) {
   const auto database = open_store(store, DatabaseAccess::write);
   if (database->number("SELECT max(id) FROM calls") != 0)
     throw Error(database->label() + " holds calls already, and the demo's must not mix with them",

@@ -8,7 +8,7 @@
 namespace soroprof {
 
 // Fills a new store. Each kind of call is run once on the host, and stored as often as it recurs.
-void make_demo_store(const std::string& store, std::uint64_t calls, const Task& task);
+void make_demo_store(const std::string& store, std::uint64_t calls);
 
 // The same call made again at another time, with a hash of its own for each `serial`.
 StoredCall made_again(StoredCall call, std::uint64_t close_time, std::uint64_t serial);

@@ -62,8 +62,7 @@ std::vector<PastTransaction> find_runs(const Profiler& profiler, const CompareRe
 
 }  // namespace
 
-CallComparison compare_runs(const CompareRequest& request, const Task& task) {
-  const TaskScope scope(task);
+CallComparison compare_runs(const CompareRequest& request) {
   if (request.calls.size() == 2 &&
       (request.sources.ledger.protocol || !request.builds.empty() || request.state_at))
     throw Error("--wasm, --state-at and --protocol-version make the second run from the first",
@@ -92,9 +91,7 @@ CallComparison compare_runs(const CompareRequest& request, const Task& task) {
   return compare(redeclared ? *redeclared : before.call, *after);
 }
 
-UpgradeReplay replay_upgrade(const CompareRequest& request, const std::string& contract,
-                             const Task& task) {
-  const TaskScope scope(task);
+UpgradeReplay replay_upgrade(const CompareRequest& request, const std::string& contract) {
   SymbolFinder symbols = request.sources.symbols();
   const Profiler profiler(request.sources.quick_replay(), &symbols);
   std::vector<Replacement> builds = builds_for(contract, request, symbols);

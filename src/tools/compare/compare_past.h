@@ -13,10 +13,9 @@ struct CompareRequest : PastCallRequest {
 };
 
 // Compares two calls, or one call with and without the request's changes.
-CallComparison compare_runs(const CompareRequest& request, const Task& task);
+CallComparison compare_runs(const CompareRequest& request);
 
 // Replays, on the request's builds, every call to `contract` in the request's ledgers.
-UpgradeReplay replay_upgrade(const CompareRequest& request, const std::string& contract,
-                             const Task& task);
+UpgradeReplay replay_upgrade(const CompareRequest& request, const std::string& contract);
 
 }  // namespace soroprof

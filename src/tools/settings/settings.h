@@ -24,7 +24,7 @@ bool needs_server(const NetworkRequest& network, bool must_be_current);
 // Those in `file`, or else the network's. Built-in ones will do for mainnet and testnet, unless
 // `must_be_current`.
 ShownSettings find_settings(const Sources& sources, const std::optional<Path>& file,
-                            bool must_be_current, const Task& task);
+                            bool must_be_current);
 
 // The limits, lifetimes and fees, and the price of each cost type.
 Document settings_report(const ShownSettings& shown);

@@ -51,8 +51,7 @@ bool needs_server(const NetworkRequest& network, bool must_be_current) {
 }
 
 ShownSettings find_settings(const Sources& sources, const std::optional<Path>& file,
-                            bool must_be_current, const Task& task) {
-  const TaskScope scope(task);
+                            bool must_be_current) {
   if (file) return settings_in_file(*file);
   const NetworkFlags& flags = sources.network.flags;
   if (needs_server(sources.network, must_be_current))

@@ -18,16 +18,20 @@ Error several_workloads() {
 
 }  // namespace
 
+void WorkloadChoice::set_workspace(const Path& path) {
+  if (workspace) throw Error("there is more than one workspace", "Give one of them.");
+  workspace = path;
+}
+
+void WorkloadChoice::set_scenario(const Path& path) {
+  if (scenario) throw several_workloads();
+  scenario = path;
+}
+
 void WorkloadChoice::add_path(const Path& path) {
-  if (path.filename() == "Cargo.toml" || is_file(path / "Cargo.toml")) {
-    if (workspace) throw Error("there is more than one workspace", "Give one of them.");
-    workspace = path;
-  } else if (path.extension() == ".toml") {
-    if (scenario) throw several_workloads();
-    scenario = path;
-  } else {
-    traces.push_back(path);
-  }
+  if (path.filename() == "Cargo.toml" || is_file(path / "Cargo.toml")) return set_workspace(path);
+  if (path.extension() == ".toml") return set_scenario(path);
+  traces.push_back(path);
 }
 
 WorkloadKind WorkloadChoice::kind() const {
@@ -59,8 +63,12 @@ std::unique_ptr<ScenarioWorkload> open_scenario(const WorkloadChoice& choice) {
 }
 
 std::unique_ptr<Workload> open_workload(const WorkloadChoice& choice) {
+  const bool has_workspace = choice.workspace || find_manifest(".");
+  if (choice.kind() == WorkloadKind::traces && !has_workspace)
+    throw Error("traces are replayed on a workspace's builds, and there is no workspace here",
+                "Give one with --manifest-path, or name the builds in a scenario of the traces.");
   if (choice.kind() != WorkloadKind::tests) return open_scenario(choice);
-  if (!choice.uses_tests && !choice.workspace && !find_manifest("."))
+  if (!choice.uses_tests && !has_workspace)
     throw Error(fmt::format("there is no {} here, and no Cargo workspace", default_scenario_file),
                 "Give a scenario with --scenario, or a workspace with --manifest-path.");
   return std::make_unique<TestsWorkload>(choice, choice.tests);

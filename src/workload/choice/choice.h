@@ -21,6 +21,9 @@ struct WorkloadChoice : WorkloadOptions {
   TestReplayOptions tests;
   bool is_live = false;  // A scenario's names and entries are a network's.
 
+  // Both throw an Error if there is one already.
+  void set_workspace(const Path& path);
+  void set_scenario(const Path& path);
   // Takes a scenario, a workspace or traces, by what kind of file it is.
   void add_path(const Path& path);
   // Throws an Error if more than one is named.

@@ -81,18 +81,15 @@ TEST_F(ScenarioAsWorkload, CompareRefusesABuildThatReplacesNothingOrNeverRuns) {
   expect_refusal(cli({"compare", "--wasm", "d=six.wasm", "--check"}), {"no call", "runs d"});
 }
 
-TEST_F(ScenarioAsWorkload, BenchTakesFiltersAndTraces) {
+TEST_F(ScenarioAsWorkload, BenchTakesSeveralFilters) {
   const auto measured = [&](const Words& words) {
     return names_of(cli.ok(Words{"bench", "--json", "--reset"} + words).json()["calls"]);
   };
   EXPECT_THAT(measured({"rea", "wri"}), ElementsAre("read", "write"));
   EXPECT_THAT(measured({"--skip", "rea"}), ElementsAre("write"));
   expect_refusal(cli({"bench", "rea", "--skip", "ad"}), {"has 'rea'", "lacks 'ad'"});
-
-  const Json read =
-      cli.ok({"run", "--call", "read", "--json", "--trace-output", "read.json"}).json();
-  const Json replayed = cli.ok({"bench", "--traces", "read.json", "--json"}).json();
-  EXPECT_EQ(replayed["calls"][0]["cost"]["cpu"], read["cost"]["cpu"]);
+  cli.prepare({"run", "--call", "read", "--trace-output", "read.json"});
+  expect_refusal(cli({"bench", "--traces", "read.json"}), {"no workspace", "--manifest-path"});
 }
 
 TEST_F(ScenarioAsWorkload, EveryToolRefusesTwoWorkloadsOrNone) {
@@ -142,6 +139,28 @@ TEST_F(TestsAsWorkload, ServeBenchAndCompare) {
   // It adds 7 to what the first call stored, which is 6 on the new build.
   EXPECT_EQ(second_put["changes"][0]["before"], "12");
   EXPECT_EQ(second_put["changes"][0]["after"], "13");
+}
+
+TEST_F(TestsAsWorkload, ACheckFromTotalsReportsWhatOneFromTreesDoes) {
+  const Words test{"test", "-p", "jar", "puts_and", "needs_auth"};
+  cli.prepare(test + Words{"--save-baseline", "main"});
+  cli.prepare(
+      {"run", "jar", "--trace-output", "put.json", "--", "put", "--who", "a", "--amount", "5"});
+  const Words traces{"bench", "--traces", "put.json", "-p", "jar"};
+  cli.prepare(traces + Words{"--save-baseline", "main"});
+  // Every call pays for the larger Wasm, and only `put` and `take` for the second write.
+  edit("// write", "\n env.storage().persistent().set(&who, &total);");
+  for (const char* tolerance : {"0", "50"}) {
+    const Words check = test + Words{"--check", "--tolerance", tolerance};
+    const Ran from_totals = cli(check);
+    EXPECT_EQ(from_totals.code, tolerance == std::string("0") ? 1 : 0) << from_totals.err;
+    EXPECT_THAT(from_totals.out, AllOf(HasSubstr("jar/src/lib.rs:"), HasSubstr("with the size")));
+    // The site needs the tree of every call.
+    EXPECT_EQ(from_totals.out, cli(check + Words{"--profile"}).out);
+  }
+  const Ran replayed = cli(traces + Words{"--check"});
+  EXPECT_EQ(replayed.code, 1) << replayed.err;
+  EXPECT_THAT(replayed.out, HasSubstr("put.json (jar::put): regressed"));
 }
 
 TEST_F(TestsAsWorkload, ServeSweep) {
