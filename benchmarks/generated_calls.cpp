@@ -93,8 +93,7 @@ void call_every_function(const LedgerView& view, const Bytes& wasm, const CallRu
   std::map<std::string, std::string> addresses{{"user", ledger.account("user")}};
   for (const auto& [name, code] :
        {std::pair("first token", "ONE"), std::pair("second token", "TWO")}) {
-    const Json asset{
-        {"credit_alphanum4", {{"asset_code", code}, {"issuer", ledger.account("issuer")}}}};
+    const auto asset = xdr::Asset::issued(code, Address::of(ledger.account("issuer")));
     addresses[name] = sandbox.deploy_asset(asset);
     for (const std::string& holder : {addresses["user"], contract})
       ledger.set_balance(asset, addresses[name], holder, 1'000'000'000'000);

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "base/json.h"
 #include "base/text.h"
 #include "engine/host/call_summary.h"
 #include "engine/host/keys.h"
@@ -47,9 +46,11 @@ Effect content_of(const Bytes& key, const Bytes& entry) {
   if (entry.empty()) return {"", "", "deleted"};
   Effect content{Bytes(xdr::value_of(entry))};
   content.text = unless_too_deep([&] {
-    if (xdr::key_type(key) != xdr::EntryType::contract_data) {
-      const Json data = field(xdr::to_json("LedgerEntry", entry), "data").front();
-      return content.whole = "balance " + replaced(to_text(field(data, "balance")), "\"", "");
+    if (!xdr::has_ttl(key)) {
+      const std::int64_t balance = xdr::key_type(key) == xdr::EntryType::account
+                                       ? xdr::decode<xdr::AccountEntry>(entry).balance
+                                       : xdr::decode<xdr::TrustlineEntry>(entry).balance;
+      return content.whole = fmt::format("balance {}", balance);
     }
     const Value value = xdr::decode<xdr::DataEntry>(entry).value;
     if (!xdr::is_instance(key)) return describe_value(value);

@@ -2,6 +2,7 @@
 // drift apart. A structure takes part through `void layout(Codec& io, Structure& it)`.
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <vector>
 
@@ -9,7 +10,8 @@
 
 namespace soroprof::xdr {
 
-// One that writes never changes what it is given. Both throw Malformed.
+// A Codec either reads or writes, and one that writes never changes what it is given. It throws
+// Malformed.
 class Codec {
  public:
   Codec() = default;
@@ -86,15 +88,13 @@ class Codec {
 
   void part(bool& flag) { choice(flag, true); }
 
-  void part(std::uint32_t& number) {
-    const std::uint32_t found = word(number);
-    if (is_reading_) number = found;
-  }
-
-  void part(std::int64_t& number) {
-    const std::uint64_t high = word(static_cast<std::uint32_t>(number >> 32));
-    const std::uint64_t low = word(static_cast<std::uint32_t>(number));
-    if (is_reading_) number = static_cast<std::int64_t>(high << 32 | low);
+  template <std::integral Number>
+  void part(Number& number) {
+    const auto bits = static_cast<std::uint64_t>(number);
+    const std::uint64_t high =
+        sizeof(Number) == 8 ? word(static_cast<std::uint32_t>(bits >> 32)) : 0;
+    const std::uint64_t low = word(static_cast<std::uint32_t>(bits));
+    if (is_reading_) number = static_cast<Number>(high << 32 | low);
   }
 
   // The list grows as its items are read, so a false length cannot take much memory.

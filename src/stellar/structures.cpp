@@ -22,6 +22,10 @@ void address_of_kind(Codec& io, Address& it, AddressKind kind) {
   Codec::require(it.kind == kind && (before_hash != 4 || it.id.starts_with(big_endian32(0))));
 }
 
+void optional_address(Codec& io, Address& it, AddressKind kind) {
+  if (io.has(!it.empty())) address_of_kind(io, it, kind);
+}
+
 void optional_list(Codec& io, Value& owner, auto& list) {
   const bool is_present = io.has(!owner.is_absent || !list.empty());
   if (io.is_reading()) owner.is_absent = !is_present;
@@ -45,6 +49,19 @@ void after_type(Codec& io, Function& it) {
     io(it.origin, it.executable);
   }
   if (it.type != FunctionType::create) io(it.arguments);
+}
+
+struct SignerKey {
+  std::uint32_t type = 0;
+  Bytes key;
+  Bytes payload;
+};
+
+void layout(Codec& io, SignerKey& it) {
+  constexpr std::uint32_t signed_payload = 3;
+  io.choice(it.type, signed_payload);
+  io.fixed(it.key, hash_size);
+  if (it.type == signed_payload) io.sized(it.payload, 64);
 }
 
 }  // namespace
@@ -105,6 +122,46 @@ void layout(Codec& io, DataEntry& it) {
   io.rest(it.extension);
 }
 
+void layout(Codec& io, AccountSigner& it) {
+  io.encoded<SignerKey>(it.key);
+  io(it.weight);
+}
+
+void layout(Codec& io, Sponsor& it) { optional_address(io, it.account, AddressKind::account); }
+
+void layout(Codec& io, AccountEntry& it) {
+  io(it.last_modified);
+  io.constant(EntryType::account);
+  address_of_kind(io, it.address, AddressKind::account);
+  io(it.balance, it.sequence, it.sub_entries);
+  optional_address(io, it.inflation_destination, AddressKind::account);
+  io(it.flags);
+  io.sized(it.home_domain, 32);
+  io.fixed(it.thresholds, 4);
+  io(it.signers);
+  const auto has_version = [&](std::uint32_t version) {
+    const std::uint32_t found = io.word(it.version >= version ? version : 0);
+    Codec::require(found == 0 || found == version);
+    if (io.is_reading() && found != 0) it.version = version;
+    return found != 0;
+  };
+  if (has_version(1)) io(it.buying, it.selling);
+  if (it.version >= 1 && has_version(2)) io(it.sponsored, it.sponsoring, it.signer_sponsors);
+  if (it.version >= 2 && has_version(3)) {
+    io.constant(0);
+    io(it.sequence_ledger, it.sequence_time);
+  }
+  io.rest(it.extension);
+}
+
+void layout(Codec& io, TrustlineEntry& it) {
+  io(it.last_modified);
+  io.constant(EntryType::trustline);
+  address_of_kind(io, it.holder, AddressKind::account);
+  io(it.asset, it.balance, it.limit, it.flags);
+  io.rest(it.extensions);
+}
+
 void layout(Codec& io, ContractOrigin& it) {
   const bool is_asset = io.has(it.deployer.empty());
   if (is_asset) return io(it.asset);
@@ -139,7 +196,7 @@ void layout(Codec& io, AuthEntry& it) {
 
 void layout(Codec& io, Event& it) {
   io.constant(0);
-  if (io.has(!it.contract.empty())) address_of_kind(io, it.contract, AddressKind::contract);
+  optional_address(io, it.contract, AddressKind::contract);
   io.choice(it.type, EventType::diagnostic);
   io.constant(0);
   io(it.topics, it.data);
@@ -171,12 +228,21 @@ SOROPROF_XDR(Value);
 SOROPROF_XDR(Asset);
 SOROPROF_XDR(LedgerKey);
 SOROPROF_XDR(DataEntry);
+SOROPROF_XDR(AccountEntry);
+SOROPROF_XDR(TrustlineEntry);
 SOROPROF_XDR(ContractExecutable);
 SOROPROF_XDR(Function);
 SOROPROF_XDR(AuthEntry);
 SOROPROF_XDR(Event);
 SOROPROF_XDR(DiagnosticEvent);
 #undef SOROPROF_XDR
+
+Asset Asset::issued(std::string_view name, Address by) {
+  const bool is_short = name.size() <= 4;
+  Asset asset{is_short ? AssetType::short_code : AssetType::long_code, Bytes(name), std::move(by)};
+  asset.code.resize(is_short ? 4 : 12);
+  return asset;
+}
 
 Bytes ContractExecutable::tag_key() const {
   if (type != ExecutableType::tag) return {};

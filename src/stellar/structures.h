@@ -26,6 +26,9 @@ struct Asset {
   Bytes code;  // Padded with zeros to 4 or 12 bytes. Of a pool's share, the pool's ID.
   Address issuer;
 
+  // `name` is its code, of 1 to 12 characters.
+  static Asset issued(std::string_view name, Address by);
+
   auto operator<=>(const Asset&) const = default;
 };
 
@@ -51,6 +54,58 @@ struct DataEntry {
   Durability durability = Durability::persistent;
   std::uint32_t last_modified = 0;
   Bytes extension = big_endian32(0);
+};
+
+struct AccountSigner {
+  Bytes key;  // A SignerKey. That of an account's own key is the same as its AccountId.
+  std::uint32_t weight = 0;
+
+  bool operator==(const AccountSigner&) const = default;
+};
+
+struct Sponsor {
+  Address account;  // Empty if there is none.
+};
+
+// A LedgerEntry that holds an account.
+struct AccountEntry {
+  Address address;
+  std::int64_t balance = 0;
+  std::int64_t sequence = 0;
+  std::uint32_t sub_entries = 0;
+  Address inflation_destination;
+  std::uint32_t flags = 0;
+  Bytes home_domain;
+  // The weight of its own key, and then its low, medium and high thresholds.
+  Bytes thresholds{1, 0, 0, 0};
+  std::vector<AccountSigner> signers;
+
+  // How many of the three extensions below it has. Each needs the one before it.
+  std::uint32_t version = 0;
+  // From version 1: the liabilities of its offers.
+  std::int64_t buying = 0;
+  std::int64_t selling = 0;
+  // From version 2: the reserves that others pay for it, and those that it pays for others.
+  std::uint32_t sponsored = 0;
+  std::uint32_t sponsoring = 0;
+  std::vector<Sponsor> signer_sponsors;
+  // From version 3: when it last used a sequence number.
+  std::uint32_t sequence_ledger = 0;
+  std::uint64_t sequence_time = 0;
+
+  std::uint32_t last_modified = 0;
+  Bytes extension = big_endian32(0);  // Of the LedgerEntry.
+};
+
+// A LedgerEntry that holds a trustline. By default it is authorised, and has no limit.
+struct TrustlineEntry {
+  Address holder;
+  Asset asset;
+  std::int64_t balance = 0;
+  std::int64_t limit = INT64_MAX;
+  std::uint32_t flags = 1;
+  std::uint32_t last_modified = 0;
+  Bytes extensions = big_endian64(0);  // The trustline's, and then the LedgerEntry's.
 };
 
 enum class ExecutableType : std::uint8_t { wasm, asset, tag };

@@ -16,6 +16,8 @@ namespace soroprof {
 namespace {
 
 constexpr std::size_t max_depth = 100;
+// In hex digits. It is more than a transaction holds, and a spec may declare a BytesN of gigabytes.
+constexpr std::size_t most_padding = std::size_t{1} << 20;
 
 std::string how_to_write(const ContractType& type) {
   if (width_of(type.kind) > 8)
@@ -106,7 +108,8 @@ Value bytes_from(const ContractType& type, const Json& value) {
     // stellar-cli takes an address for 32 bytes, and pads short digits with zeros in front.
     if (type.length == hash_size && is_address(hex)) return address_from(hex);
     const std::size_t digits = 2 * std::size_t{type.length};
-    if (hex.size() > digits) throw Malformed("too many bytes");
+    if (hex.size() > digits || digits > hex.size() + most_padding)
+      throw Malformed("not that many bytes");
     hex.insert(0, digits - hex.size(), '0');
   }
   return Value::of_bytes(hex_bytes(hex));

@@ -76,19 +76,19 @@ Value Value::of_bool(bool truth) { return {ValueKind::boolean, big_endian32(trut
 
 Value Value::of_u32(std::uint32_t number) { return {ValueKind::u32, big_endian32(number)}; }
 
-Value Value::of_number(ValueKind kind, std::string_view digits, int radix) {
-  const bool has_minus = has_sign(kind) && digits.starts_with('-');
-  if (has_minus || digits.starts_with('+')) digits.remove_prefix(1);
-  Value number{kind, Bytes(width_of(kind), '\0')};
-  bool fits = !digits.empty();
-  for (const char& letter : digits) {
+Value Value::of_number(ValueKind type, std::string_view text, int radix) {
+  const bool has_minus = has_sign(type) && text.starts_with('-');
+  if (has_minus || text.starts_with('+')) text.remove_prefix(1);
+  Value number{type, Bytes(width_of(type), '\0')};
+  bool fits = !text.empty();
+  for (const char& letter : text) {
     int digit = 0;
     fits = fits && std::from_chars(&letter, &letter + 1, digit, radix).ec == std::errc() &&
            multiply_and_add(number.bytes, radix, digit) == 0;
   }
   if (has_minus) negate(number.bytes);
   if (fits && (is_negative(number) == has_minus || is_zero(number.bytes))) return number;
-  throw Malformed("it is not a number of type " + kind_name(kind));
+  throw Malformed("it is not a number of type " + kind_name(type));
 }
 
 Value Value::of_bytes(ByteView content) { return {ValueKind::bytes, Bytes(content)}; }

@@ -71,8 +71,8 @@ struct Value {
 
   static Value of_bool(bool truth);
   static Value of_u32(std::uint32_t number);
-  // `digits` may have a sign. Throws Malformed if they are not a number in the range of that kind.
-  static Value of_number(ValueKind kind, std::string_view digits, int radix = 10);
+  // `text` may have a sign. Throws Malformed if it is not a number in the range of that type.
+  static Value of_number(ValueKind type, std::string_view text, int radix = 10);
   static Value of_bytes(ByteView content);
   static Value of_symbol(std::string_view name);
   static Value of_address(const Address& address);

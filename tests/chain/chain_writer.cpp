@@ -98,7 +98,7 @@ void ChainWriter::vote_on_settings() {
                          {"data", {{"config_setting", setting}}},
                          {"ext", "v0"}}}});
   }
-  const Json key{{"contract_id", sandbox_.asset_address("native")},
+  const Json key{{"contract_id", sandbox_.asset_address({xdr::AssetType::native})},
                  {"content_hash", to_hex(sha256(xdr_bytes("ConfigUpgradeSet", set)))}};
   finish_ledger(transaction_set(previous_hash_, Json::array(), Json::array()), Json::array(),
                 Json::array({{{"upgrade", {{"config", key}}}, {"changes", changes}}}));

@@ -145,6 +145,67 @@ TEST(XdrStructures, KeysAndEntriesAgreeWithTheCrate) {
   }
 }
 
+TEST(XdrStructures, AccountsOfEachVersionAgreeWithTheCrate) {
+  RandomXdr random(10);
+  const Json sponsor = random.account();
+  const Json payload_signer =
+      xdr::to_json("SignerKey", big_endian32(3) + random.bytes(32) + big_endian32(4) + "data");
+  const Json extensions[] = {Json{{"liabilities", {{"buying", "6"}, {"selling", "7"}}}},
+                             Json{{"num_sponsored", 8},
+                                  {"num_sponsoring", 9},
+                                  {"signer_sponsoring_i_ds", Json::array({nullptr, sponsor})}},
+                             Json{{"seq_ledger", 10}, {"seq_time", "18446744073709551615"}}};
+  Json json{{"account_id", random.account()},
+            {"balance", "1"},
+            {"seq_num", "-2"},
+            {"num_sub_entries", 3},
+            {"inflation_dest", random.account()},
+            {"flags", 4},
+            {"home_domain", "a.org"},
+            {"thresholds", "01020304"},
+            {"signers", Json::array({Json{{"key", random.account()}, {"weight", 1}},
+                                     Json{{"key", payload_signer}, {"weight", 5}}})}};
+  Json* last = &json;
+  xdr::AccountEntry account;
+  for (std::uint32_t version = 0; version <= 3; ++version) {
+    if (version > 0) {
+      (*last)["ext"] = {{"v" + std::to_string(version), extensions[version - 1]}};
+      last = &(*last)["ext"].front();
+    }
+    (*last)["ext"] = "v0";
+    account = through_crate<xdr::AccountEntry>(
+        "LedgerEntry",
+        {{"last_modified_ledger_seq", 11}, {"data", {{"account", json}}}, {"ext", "v0"}});
+    EXPECT_EQ(account.version, version);
+  }
+  EXPECT_EQ(std::tuple(account.balance, account.sequence, account.sub_entries, account.flags,
+                       account.signers.at(1).weight, account.buying, account.selling),
+            std::tuple(1, -2, 3U, 4U, 5U, 6, 7));
+  EXPECT_EQ(std::tuple(account.sponsored, account.sponsoring, account.sequence_ledger,
+                       account.last_modified, account.sequence_time),
+            std::tuple(8U, 9U, 10U, 11U, UINT64_MAX));
+  EXPECT_EQ(account.signer_sponsors.at(1).account.text(), string_of(sponsor));
+}
+
+TEST(XdrStructures, ANewTrustlineAgreesWithTheCrate) {
+  RandomXdr random(11);
+  const std::string holder = string_of(random.account());
+  const std::string issuer = string_of(random.account());
+  for (const auto& [code, form] :
+       {std::pair("USDC", "credit_alphanum4"), {"GOLDS", "credit_alphanum12"}}) {
+    const xdr::TrustlineEntry ours{Address::of(holder),
+                                   xdr::Asset::issued(code, Address::of(issuer)), 5};
+    EXPECT_EQ(xdr::to_json("LedgerEntry", xdr::encode(ours))["data"]["trustline"],
+              Json({{"account_id", holder},
+                    {"asset", {{form, {{"asset_code", code}, {"issuer", issuer}}}}},
+                    {"balance", "5"},
+                    {"limit", "9223372036854775807"},
+                    {"flags", 1},
+                    {"ext", "v0"}}));
+    EXPECT_EQ(asset_code(ours.asset), code);
+  }
+}
+
 TEST(XdrStructures, AnInstanceTakesOtherWasmAndKeepsItsStorage) {
   RandomXdr random(4);
   for (int round = 0; round < 20; ++round) {

@@ -110,6 +110,8 @@ TEST_F(TypedValue, SaysWhichPartDoesNotFit) {
             "it is of type Order, which has no field 'price'");
   EXPECT_EQ(refusal({ValueKind::bytes_n, {}, "", 1}, "0102"),
             R"(it is of type BytesN<1>, so it cannot be "0102")");
+  EXPECT_EQ(refusal({ValueKind::bytes_n, {}, "", UINT32_MAX}, "01"),
+            R"(it is of type BytesN<4294967295>, so it cannot be "01")");
   EXPECT_THAT(refusal({ValueKind::val}, std::string(5000, '[') + std::string(5000, ']')),
               testing::StartsWith("it is of type Val, so it cannot be"));
 }

@@ -7,11 +7,10 @@
 namespace soroprof::test {
 
 Path write_usdc_state(const Path& file) {
-  const Json usdc{{"asset_code", "USDC"},
-                  {"issuer", "GA5ZSEJYB37JRC5AVCIA5MOP4RHTM335X2KGX3IHOJAPP5RE34K4KZVN"}};
+  const Address issuer = Address::of("GA5ZSEJYB37JRC5AVCIA5MOP4RHTM335X2KGX3IHOJAPP5RE34K4KZVN");
   const LedgerView view = snapshot_view();
   Sandbox sandbox(view.ledger, view.settings);
-  const std::string contract = sandbox.deploy_asset({{"credit_alphanum4", usdc}});
+  const std::string contract = sandbox.deploy_asset(xdr::Asset::issued("USDC", issuer));
   Json instance =
       xdr::to_json("LedgerEntry", sandbox.ledger().find(xdr::instance_key(contract)).entry);
   // The chain's figures show that its admin is a contract. A transfer costs the same whichever.

@@ -152,9 +152,10 @@ class FeeCalculator {
   Bill& bill_;
 };
 
-// Rent is linear in a TTL on each side of the point at which a call extends it, and falls up to
-// that point. So a key's rent is greatest at the shortest TTL or at the longest, and it may be near
-// none.
+// The fees that the call could have, whatever the TTLs that were assumed really are. A key's rent
+// falls as its TTL grows, until the call no longer extends it, and is linear on each side of that
+// point. So it is greatest at the shortest TTL or at the longest, and in between it may be almost
+// 0.
 FeeRange range_over_ttls(const CallInput& input, const Bill& assumed) {
   const Invocation& call = input.invocation;
   std::vector<Bill> bills{assumed};

@@ -15,7 +15,7 @@ Invocation as_declared(const CallInput& input, const Outcome& outcome);
 // Why the network would refuse a local call that the host has passed, or an empty string.
 std::string check_local_call(const Invocation& call, const Outcome& outcome);
 
-// Only a call that succeeds pays rent and for its events. `events` says where the replay met those.
+// Only a call that succeeds pays for rent and events. `events` says where each was published.
 Bill bill_for(const CallInput& input, const Outcome& outcome, Status status,
               std::vector<EventRecord> events);
 // For a call that could not be replayed: what its envelope and the chain's record show.

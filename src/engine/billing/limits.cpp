@@ -61,55 +61,39 @@ std::vector<Limit> limits_of(const Invocation& call, const Outcome& outcome, boo
   Largest largest;
   for (const LedgerEntry& entry : call.footprint) largest.add(entry.key, entry.entry);
   for (const EntryChange& change : outcome.changes) largest.add(change.key, change.entry);
-  const auto declared = [&](std::uint64_t figure) {
-    return is_declared ? std::optional(figure) : std::nullopt;
+  std::vector<Limit> limits;
+  // What the run used. The transaction may also have declared a figure for it.
+  const auto add_used = [&](Resource resource, std::uint64_t used, std::int64_t allowed,
+                            std::optional<std::uint64_t> declared = {}) {
+    limits.push_back({resource, used, is_declared ? declared : std::nullopt, non_negative(allowed),
+                      Basis::measured});
   };
-  const Basis measured = Basis::measured;
-  const Basis of_envelope = is_declared ? Basis::declared : measured;
-
-  std::vector<Limit> limits{
-      {Resource::cpu, outcome.cpu, declared(call.declared.instructions),
-       non_negative(settings.max_instructions), measured},
-      {Resource::memory, outcome.memory, {}, non_negative(settings.max_memory), measured},
-      {Resource::footprint_entries,
-       call.footprint.size(),
-       {},
-       non_negative(settings.max_footprint_entries),
-       of_envelope},
-      {Resource::disk_read_entries,
-       disk_read_entries(call),
-       {},
-       non_negative(settings.max_disk_read_entries),
-       of_envelope},
-      {Resource::disk_read_bytes, disk_read_bytes(call), declared(call.declared.disk_read_bytes),
-       non_negative(settings.max_disk_read_bytes), measured},
-      {Resource::write_entries,
-       write_entries(call),
-       {},
-       non_negative(settings.max_write_entries),
-       of_envelope},
-      {Resource::write_bytes, write_bytes(outcome), declared(call.declared.write_bytes),
-       non_negative(settings.max_write_bytes), measured},
-      {Resource::event_bytes,
-       event_bytes(outcome),
-       {},
-       non_negative(settings.max_event_bytes),
-       measured},
-      {Resource::key_bytes, largest.key, {}, non_negative(settings.max_key_bytes), of_envelope},
-      {Resource::entry_bytes, largest.entry, {}, non_negative(settings.max_entry_bytes), measured},
-      {Resource::code_bytes, largest.code, {}, largest.allowed_code(settings), measured},
-      {Resource::transaction_bytes,
-       call.declared.transaction_bytes,
-       {},
-       non_negative(settings.max_transaction_bytes),
-       of_envelope}};
+  // What the transaction alone decides, whatever the run does.
+  const auto add_fixed = [&](Resource resource, std::uint64_t used, std::int64_t allowed) {
+    limits.push_back({resource, used, std::nullopt, non_negative(allowed),
+                      is_declared ? Basis::declared : Basis::measured});
+  };
+  const Declared& asked = call.declared;
+  add_used(Resource::cpu, outcome.cpu, settings.max_instructions, asked.instructions);
+  add_used(Resource::memory, outcome.memory, settings.max_memory);
+  add_fixed(Resource::footprint_entries, call.footprint.size(), settings.max_footprint_entries);
+  add_fixed(Resource::disk_read_entries, disk_read_entries(call), settings.max_disk_read_entries);
+  add_used(Resource::disk_read_bytes, disk_read_bytes(call), settings.max_disk_read_bytes,
+           asked.disk_read_bytes);
+  add_fixed(Resource::write_entries, write_entries(call), settings.max_write_entries);
+  add_used(Resource::write_bytes, write_bytes(outcome), settings.max_write_bytes,
+           asked.write_bytes);
+  add_used(Resource::event_bytes, event_bytes(outcome), settings.max_event_bytes);
+  add_fixed(Resource::key_bytes, largest.key, settings.max_key_bytes);
+  add_used(Resource::entry_bytes, largest.entry, settings.max_entry_bytes);
+  add_used(Resource::code_bytes, largest.code,
+           static_cast<std::int64_t>(largest.allowed_code(settings)));
+  add_fixed(Resource::transaction_bytes, asked.transaction_bytes, settings.max_transaction_bytes);
   if (is_declared) {
     const Fee fee = fee_for(call, outcome);
-    limits.push_back({Resource::refundable_fee,
-                      non_negative(fee.refundable),
-                      non_negative(call.declared.resource_fee - fee.non_refundable),
-                      {},
-                      measured});
+    limits.push_back({Resource::refundable_fee, non_negative(fee.refundable),
+                      non_negative(asked.resource_fee - fee.non_refundable), std::nullopt,
+                      Basis::measured});
   }
   return limits;
 }
@@ -159,7 +143,7 @@ std::string check_declaration(const Invocation& invocation) {
 }
 
 std::string check_entries(const Invocation& invocation) {
-  // Those pass over the entries that they do not change.
+  // An extension or a restoration ignores the entries that it does not change.
   const bool is_ttl_operation = ttl_operation_of(invocation.function).has_value();
   std::vector<std::string> archived;
   for (const LedgerEntry& entry : invocation.footprint) {

@@ -31,7 +31,7 @@ struct ChangedEntry {
   std::uint64_t writes = 0;
   bool is_new = false;
   bool is_same = false;
-  bool is_own = false;  // A Wasm contract's data, and so open to change.
+  bool is_own = false;  // A Wasm contract's data, which its author can change.
   bool is_extended = false;
 
   // The variant of an enum, the head of a tuple, or a bare symbol.
@@ -70,7 +70,7 @@ bool is_zero_amount(const Value& value) {
                            : value == Value::of_number(ValueKind::i128, "0");
 }
 
-// To lose one of these would lose funds or rights, or allow a replay.
+// Whether the entry must never expire, as that would lose funds or rights, or allow a replay.
 bool must_last(const ChangedEntry& entry) {
   constexpr std::string_view words[] = {
       "admin",  "balance", "claim",    "collateral", "config", "debt",  "deposit", "emis",
@@ -241,7 +241,7 @@ class SavingFinder {
     });
   }
 
-  // Entries of one contract whose keys differ only in their first word belong to one thing.
+  // Entries of one contract whose keys differ only in their variant could be stored as one.
   void merge_siblings(std::vector<ChangedEntry>& entries) {
     std::map<std::tuple<std::string, KeyKind, bool, std::vector<Value>>, std::vector<ChangedEntry>>
         groups;
@@ -283,7 +283,8 @@ class SavingFinder {
     }
   }
 
-  // An address alone tells entries apart only while they are of one kind.
+  // A key such as Balance(address) could be just the address, but for only one variant in each
+  // contract, or two keys would be the same.
   void unwrap_keys(const std::vector<ChangedEntry>& entries) {
     std::map<std::string, std::vector<ChangedEntry>> by_contract;
     for (const ChangedEntry& entry : entries) {

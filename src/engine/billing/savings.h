@@ -1,5 +1,5 @@
-// What a call would not pay for if its entries, events or arguments were otherwise. The host's own
-// fee functions price each change.
+// The fees that a call would save if its entries, events or arguments were laid out differently.
+// The host's own fee functions price each change.
 #pragma once
 
 #include "engine/host/recording.h"

@@ -1,4 +1,4 @@
-// All that is known of a failure, and the rules that each recognise one kind of cause in that.
+// All that is known of a failed call, and the rules that each recognise one kind of cause.
 #pragma once
 
 #include <memory>
@@ -48,7 +48,7 @@ std::optional<Cause> absence_cause(const FailedCall& call);
 std::optional<Cause> auth_cause(const FailedCall& call);
 std::optional<Cause> argument_cause(const FailedCall& call);
 std::optional<Cause> unusable_input_cause(const FailedCall& call);
-// Adds what the contract had just looked for in vain, which may be the real cause.
+// Adds the key that the contract had just looked for and not found, which may be the real cause.
 Cause with_absent_key(Cause cause, const FailedCall& call);
 
 }  // namespace soroprof

@@ -15,8 +15,8 @@ bool is_data(const StorageKey& key) {
   return key.kind == KeyKind::persistent || key.kind == KeyKind::temporary;
 }
 
-// The host's message does not say which storage a data key is in, nor which asset a trustline is
-// to. Those are `other`, and known by their text.
+// The key that the host's message names. It does not say which storage a data key is in, so that
+// has the kind `other`. Nor does it give a trustline's asset, so that has only a label.
 StorageKey key_in(const HostMessage& message, const FailedCall& call) {
   const auto says = [&](const char* kind) { return message.words.find(kind) != std::string::npos; };
   const Value& first = message.values.at(0);
@@ -76,7 +76,8 @@ std::optional<std::size_t> distance(const StorageKey& key, const StorageKey& oth
                                                            : std::nullopt;
 }
 
-// A key that the call has used is there for its own sake, and not in place of this one.
+// The one declared key that is most like `key`. Keys that the call has used are left out, as they
+// were not declared by mistake.
 std::optional<StorageKey> nearest_to(const StorageKey& key, const FailedCall& call) {
   std::set<StorageKey> used;
   for (const Frame& frame : call.profile.tree.frames()) {

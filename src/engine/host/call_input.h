@@ -19,7 +19,7 @@ struct Guess {
   std::string assumption;
   // The entry's value is known. Only its TTL, or how its code was parsed, is guessed.
   bool is_of_ttl = false;
-  // The call has since been changed, but before that the chain's figures bore the guess out.
+  // The guess gave the chain's figures for the original call, which has since been changed.
   bool is_confirmed = false;
   // The changed call does the same whatever the entry holds.
   bool is_harmless = false;

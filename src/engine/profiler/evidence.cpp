@@ -22,33 +22,17 @@ namespace {
 constexpr std::uint64_t least_doc_bytes = 256;
 constexpr std::uint64_t least_unused_instance_bytes = 512;
 
-void count_unused_imports(const RawProfile& profile, const wasm::Module& module, ModuleUse& use) {
-  std::set<std::string> called;
-  for (const Node& node : profile.tree.nodes()) {
-    const Frame& frame = profile.tree[node.frame];
-    if (frame.kind == FrameKind::host && profile.tree.frame_of(node.parent).wasm == use.wasm)
-      called.insert(frame.name);
-  }
-  const HostInfo& host = host_info(profile.run.protocol);
-  for (const wasm::Import& import : module.imports) {
-    const HostFunction* function = host.imported(import.module, import.name);
-    ++use.imports;
-    if (function == nullptr || !called.contains(function->name)) ++use.unused_imports;
-  }
-}
-
-void count_unused_exports(const RawProfile& profile, const wasm::Module& module, ModuleUse& use) {
+void count_spare_code(const RawProfile& profile, const wasm::Module& module, ModuleUse& use) {
   std::set<std::string> entered;
   for (const Frame& frame : profile.tree.frames()) {
     if (frame.kind == FrameKind::contract && frame.wasm == use.wasm) entered.insert(frame.name);
   }
-  // A token's other functions are there for its standard, or are few beside those.
+  // A token must export the functions of its standard, so none of a token's counts as spare.
   const bool is_token = module.exported("transfer") && module.exported("balance");
   std::vector<std::uint32_t> kept;
   for (const wasm::Export& entry : module.exports) {
     ++use.exports;
     if (entry.function == wasm::no_function) continue;
-    if (!entered.contains(entry.name)) ++use.unused_exports;
     if (entered.contains(entry.name) || is_standard_name(entry.name) || is_token) {
       kept.push_back(entry.function);
     } else {
@@ -81,10 +65,11 @@ void examine_module(const RawProfile& profile, const Invocation& call, const Out
   const ByteView entry = call.entry_at(xdr::code_key(hash));
   if (entry.empty()) return;
   const wasm::Module module = wasm::decode(xdr::wasm_of(entry));
-  count_unused_imports(profile, module, use);
-  count_unused_exports(profile, module, use);
+  use.imports = static_cast<std::uint32_t>(module.imports.size());
+  count_spare_code(profile, module, use);
   use.doc_bytes = spec_doc_bytes(module.custom("contractspecv0"));
-  // Twice the price of decoding them is more than they can cost, and often too little to matter.
+  // Docs cost less than twice the price of decoding them. The call is run again to measure them
+  // only if that bound is at least 1% of its cost.
   const std::uint64_t at_most =
       2 * call.settings.cpu_prices.at(index_of(CostType::val_deser)).of(use.doc_bytes);
   if (use.doc_bytes >= least_doc_bytes && outcome.succeeded() && at_most * 100 >= outcome.cpu)
@@ -133,7 +118,7 @@ RawProfile with_evidence(RawProfile profile, const CallInput& input, const Recor
   const Outcome& outcome = recording.outcome;
 
   if (outcome.over_budget()) evidence.need = need_of(call);
-  // Whatever the replay did not see would pass for unused.
+  // Without a whole replay, code that did run would be reported as unused.
   if (!profile.run.knows_what_ran()) return profile;
 
   evidence.gathered = true;

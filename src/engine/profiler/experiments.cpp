@@ -23,7 +23,8 @@ bool does_the_same(const Outcome& changed, const Outcome& original) {
          changed.events == original.events;
 }
 
-// A key that the call does need makes the host fail it, so halving finds all that it does not.
+// Finds the keys that a call does not need. The host fails it if a needed key is taken away, so a
+// set of suspects that fails is split in two, and each half is tried.
 struct KeySearch {
   void try_without(std::span<const std::size_t> suspects) {
     if (suspects.empty() || spent > search_budget) return;

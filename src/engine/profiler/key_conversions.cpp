@@ -5,6 +5,7 @@
 
 #include "engine/profiler/evidence.h"
 #include "query/group_by.h"
+#include "stellar/structures.h"
 
 namespace soroprof {
 namespace {
@@ -48,14 +49,10 @@ Work own_work(const CallTree& tree, const Node& node) {
 }
 
 // The number of items, if the key is a vector that starts with a symbol.
-std::uint32_t variant_length(const StorageKey& key) {
-  constexpr std::uint32_t vector_tag = 16;
-  constexpr std::uint32_t symbol_tag = 15;
-  const ByteView id = key.id;
-  const bool is_variant = id.size() > 16 &&
-                          id.starts_with(big_endian32(vector_tag) + big_endian32(1)) &&
-                          id.substr(12).starts_with(big_endian32(symbol_tag));
-  return is_variant ? static_cast<std::uint8_t>(id[11]) : 0;
+std::size_t variant_length(const StorageKey& key) {
+  if (key.contract.empty() || key.id.empty()) return 0;
+  const auto value = xdr::decode<Value>(key.id);
+  return value.head().is(ValueKind::symbol) ? value.items.size() : 0;
 }
 
 class ConversionFinder {

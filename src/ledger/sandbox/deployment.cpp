@@ -1,7 +1,6 @@
 // The part of Sandbox that uploads code, and deploys and finds contracts.
 #include <fmt/format.h>
 
-#include "base/json.h"
 #include "base/lists.h"
 #include "engine/billing/billing.h"
 #include "engine/host/diagnostics.h"
@@ -15,13 +14,8 @@ namespace {
 
 constexpr const char* deployer_name = "deployer";
 
-Json preimage_for(const std::string& name) {
-  return {{"address",
-           {{"address", address_of(key_for(deployer_name))}, {"salt", to_hex(sha256(name))}}}};
-}
-
-Json values_json(const std::vector<Bytes>& values) {
-  return mapped(values, [&](const Bytes& value) { return xdr::to_json("ScVal", value); });
+xdr::ContractOrigin origin_for(const std::string& name) {
+  return {Address::of_public_key(key_for(deployer_name).public_key()), sha256(name)};
 }
 
 Outcome run_to_success(const Invocation& invocation, const std::string& failure,
@@ -90,10 +84,11 @@ Bytes Sandbox::upload_within_limits(ByteView wasm, const std::string& what) {
 
 Invocation Sandbox::prepare_deployment(const std::string& name, ByteView wasm_hash,
                                        const std::vector<Bytes>& arguments) {
-  const Json creation{{"contract_id_preimage", preimage_for(name)},
-                      {"executable", {{"wasm", to_hex(wasm_hash)}}},
-                      {"constructor_args", values_json(arguments)}};
-  const Bytes function = xdr::from_json("HostFunction", {{"create_contract_v2", creation}});
+  const Bytes function =
+      xdr::encode(xdr::Function{.type = xdr::FunctionType::create_with_arguments,
+                                .arguments = mapped(arguments, xdr::decode<Value>),
+                                .origin = origin_for(name),
+                                .executable = {xdr::ExecutableType::wasm, Bytes(wasm_hash)}});
   return prepare(function, ledger_.account(deployer_name)).invocation;
 }
 
@@ -107,12 +102,12 @@ std::string Sandbox::deploy(const std::string& name, ByteView wasm_hash,
   return address_for(name);
 }
 
-std::string Sandbox::deploy_asset(const Json& asset) {
+std::string Sandbox::deploy_asset(const xdr::Asset& asset) {
   std::string address = asset_address(asset);
   if (ledger_.find(xdr::instance_key(address)).exists()) return address;
-  const Json creation{{"contract_id_preimage", {{"asset", asset}}},
-                      {"executable", "stellar_asset"}};
-  const Bytes function = xdr::from_json("HostFunction", {{"create_contract", creation}});
+  const Bytes function = xdr::encode(xdr::Function{.type = xdr::FunctionType::create,
+                                                   .origin = {.asset = asset},
+                                                   .executable = {xdr::ExecutableType::asset}});
   ledger_.commit(run_to_success(prepare(function, ledger_.account(deployer_name)).invocation,
                                 "deploying the asset failed",
                                 "An asset's code is 1 to 12 letters and digits."));
@@ -128,19 +123,12 @@ void Sandbox::replace_code(const std::string& contract, ByteView wasm_hash) {
   ledger_.put(std::move(holder));
 }
 
-std::string contract_address_from(const Json& preimage, ByteView network_id) {
-  constexpr std::uint32_t contract_address = 1;
-  const Json whole{{"network_id", to_hex(network_id)}, {"contract_id_preimage", preimage}};
-  const Bytes id = sha256(xdr::from_json("HashIdPreimage", {{"contract_id", whole}}));
-  return string_of(xdr::to_json("ScAddress", big_endian32(contract_address) + id));
-}
-
 std::string Sandbox::address_for(const std::string& name) const {
-  return contract_address_from(preimage_for(name), ledger_.info.network_id);
+  return origin_for(name).address_on(ledger_.info.network_id).text();
 }
 
-std::string Sandbox::asset_address(const Json& asset) const {
-  return contract_address_from({{"asset", asset}}, ledger_.info.network_id);
+std::string Sandbox::asset_address(const xdr::Asset& asset) const {
+  return xdr::ContractOrigin{.asset = asset}.address_on(ledger_.info.network_id).text();
 }
 
 Bytes Sandbox::wasm_at(const std::string& contract) {

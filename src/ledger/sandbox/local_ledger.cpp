@@ -2,31 +2,16 @@
 
 #include <mutex>
 
-#include "base/json.h"
 #include "base/text.h"
-#include "stellar/xdr.h"
 
 namespace soroprof {
 namespace {
 
 constexpr std::int64_t starting_balance = 10'000 * std::int64_t{10'000'000};
 
-Json symbol(const char* name) { return {{"symbol", name}}; }
-
-// As an asset contract stores the balance of another contract.
-Json balance_data(const std::string& contract, const std::string& holder, std::int64_t amount) {
-  const auto pair = [](const char* name, const Json& value) {
-    return Json{{"key", symbol(name)}, {"val", value}};
-  };
-  const Json value =
-      Json::array({pair("amount", {{"i128", std::to_string(amount)}}),
-                   pair("authorized", {{"bool", true}}), pair("clawback", {{"bool", false}})});
-  return {{"contract_data",
-           {{"ext", "v0"},
-            {"contract", contract},
-            {"key", {{"vec", Json::array({symbol("Balance"), Json{{"address", holder}}})}}},
-            {"durability", "persistent"},
-            {"val", {{"map", value}}}}}};
+// The key under which an asset contract stores the balance of another contract.
+Value balance_key(const std::string& holder) {
+  return Value::of_vec({Value::of_symbol("Balance"), Value::of_address(Address::of(holder))});
 }
 
 }  // namespace
@@ -36,7 +21,7 @@ SigningKey key_for(const std::string& name) {
 }
 
 std::string address_of(const SigningKey& key) {
-  return string_of(xdr::to_json("AccountId", big_endian32(0) + key.public_key()));
+  return Address::of_public_key(key.public_key()).text();
 }
 
 struct LocalLedger::Fallback {
@@ -59,9 +44,9 @@ LedgerEntry LocalLedger::find(const Bytes& key) {
   }
   entries_.set(key, found);
   if (found.exists() || xdr::key_type(key) != xdr::EntryType::trustline) return found;
-  const Json trustline = xdr::to_json("LedgerKey", key).front();
-  const std::string holder = string_of(field(trustline, "account_id"));
-  if (signing_key(holder) != nullptr) put_trustline(holder, field(trustline, "asset"), 0);
+  const auto trustline = xdr::decode<xdr::LedgerKey>(key);
+  if (signing_key(trustline.owner.text()) != nullptr)
+    put_trustline(trustline.owner, trustline.asset, 0);
   return *entries_.find(key);
 }
 
@@ -70,11 +55,9 @@ Executable LocalLedger::executable_at(const std::string& contract) {
                        [this](const Bytes& key) { return find(key).entry; });
 }
 
-void LocalLedger::put(const Json& data) {
-  put_entry(
-      xdr::from_json("LedgerEntry",
-                     {{"last_modified_ledger_seq", info.sequence}, {"data", data}, {"ext", "v0"}}),
-      data.contains("contract_data") ? info.sequence + lifetime - 1 : 0);
+void LocalLedger::put(xdr::DataEntry data) {
+  data.last_modified = info.sequence;
+  put_entry(xdr::encode(data), info.sequence + lifetime - 1);
 }
 
 void LocalLedger::put_entry(const Bytes& entry, std::uint32_t live_until) {
@@ -86,14 +69,11 @@ void LocalLedger::put(LedgerEntry entry) {
   entries_.set(std::move(key), std::move(entry));
 }
 
-Json instance_data(const std::string& contract, ByteView wasm_hash) {
-  const Json instance{{"executable", {{"wasm", to_hex(wasm_hash)}}}, {"storage", nullptr}};
-  return {{"contract_data",
-           {{"ext", "v0"},
-            {"contract", contract},
-            {"key", "ledger_key_contract_instance"},
-            {"durability", "persistent"},
-            {"val", {{"contract_instance", instance}}}}}};
+xdr::DataEntry instance_data(const std::string& contract, ByteView wasm_hash) {
+  const xdr::ContractExecutable executable{xdr::ExecutableType::wasm, Bytes(wasm_hash)};
+  const Value instance{
+      .kind = ValueKind::instance, .bytes = xdr::encode(executable), .is_absent = true};
+  return {Address::of(contract), {ValueKind::instance_key}, instance};
 }
 
 void LocalLedger::commit(const Outcome& outcome) {
@@ -120,56 +100,51 @@ std::string LocalLedger::account(const std::string& name) {
 
 void LocalLedger::ensure_account(const std::string& address) {
   if (find(xdr::account_key(address)).exists()) return;
-  put(Json{{"account",
-            {{"account_id", address},
-             {"balance", starting_balance},
-             {"seq_num", 0},
-             {"num_sub_entries", 0},
-             {"inflation_dest", nullptr},
-             {"flags", 0},
-             {"home_domain", ""},
-             {"thresholds", "01000000"},
-             {"signers", Json::array()},
-             {"ext", "v0"}}}});
+  put_entry(xdr::encode(xdr::AccountEntry{.address = Address::of(address),
+                                          .balance = starting_balance,
+                                          .last_modified = info.sequence}));
 }
 
 const SigningKey* LocalLedger::signing_key(const std::string& address) const {
   return keys_.find(address);
 }
 
-void LocalLedger::set_balance(const Json& asset, const std::string& contract,
+void LocalLedger::set_balance(const xdr::Asset& asset, const std::string& contract,
                               const std::string& holder, std::int64_t amount) {
-  if (is_contract_address(holder)) return put(balance_data(contract, holder, amount));
+  if (is_contract_address(holder)) {
+    const Value balance =
+        Value::of_struct({{"amount", Value::of_number(ValueKind::i128, std::to_string(amount))},
+                          {"authorized", Value::of_bool(true)},
+                          {"clawback", Value::of_bool(false)}});
+    return put(xdr::DataEntry{Address::of(contract), balance_key(holder), balance});
+  }
   ensure_account(holder);
-  if (asset != "native") return put_trustline(holder, asset, amount);
-  Json data = xdr::to_json("LedgerEntry", find(xdr::account_key(holder)).entry)["data"];
-  data["account"]["balance"] = amount;
-  put(data);
+  if (asset.type != xdr::AssetType::native)
+    return put_trustline(Address::of(holder), asset, amount);
+  auto account = xdr::decode<xdr::AccountEntry>(find(xdr::account_key(holder)).entry);
+  account.balance = amount;
+  account.last_modified = info.sequence;
+  account.extension = big_endian32(0);
+  put_entry(xdr::encode(account));
 }
 
 std::optional<std::int64_t> LocalLedger::contract_balance(const std::string& contract,
                                                           const std::string& holder) {
-  Json key = balance_data(contract, holder, 0);
-  for (const char* part : {"ext", "val"}) key.front().erase(part);
-  const LedgerEntry stored = find(xdr::from_json("LedgerKey", key));
+  const LedgerEntry stored =
+      find(xdr::encode(xdr::LedgerKey{.owner = Address::of(contract), .key = balance_key(holder)}));
   if (!stored.exists()) return std::nullopt;
-  const Json entry = xdr::to_json("LedgerEntry", stored.entry);
-  const Json& amount = field(field(field(field(entry, "data").front(), "val"), "map").at(0), "val");
+  const Value balance = xdr::decode<xdr::DataEntry>(stored.entry).value;
+  const Value* amount = balance.field("amount");
+  if (amount == nullptr || !amount->is(ValueKind::i128)) throw Malformed("a balance has no amount");
   // An account can hold no more than this.
-  return static_cast<std::int64_t>(std::min<std::uint64_t>(
-      parse_unsigned(string_of(field(amount, "i128"))).value_or(INT64_MAX), INT64_MAX));
+  return static_cast<std::int64_t>(
+      std::min<std::uint64_t>(parse_unsigned(amount->digits()).value_or(INT64_MAX), INT64_MAX));
 }
 
-void LocalLedger::put_trustline(const std::string& account, const Json& asset,
+void LocalLedger::put_trustline(const Address& holder, const xdr::Asset& asset,
                                 std::int64_t balance) {
-  constexpr int authorized = 1;
-  put(Json{{"trustline",
-            {{"account_id", account},
-             {"asset", asset},
-             {"balance", balance},
-             {"limit", INT64_MAX},
-             {"flags", authorized},
-             {"ext", "v0"}}}});
+  put_entry(xdr::encode(xdr::TrustlineEntry{
+      .holder = holder, .asset = asset, .balance = balance, .last_modified = info.sequence}));
 }
 
 }  // namespace soroprof

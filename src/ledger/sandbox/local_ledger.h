@@ -9,7 +9,7 @@
 #include "engine/host/recording.h"
 #include "ledger/sandbox/forking_map.h"
 #include "ledger/view/ttl_assumption.h"
-#include "stellar/address.h"
+#include "stellar/structures.h"
 
 namespace soroprof {
 
@@ -17,8 +17,8 @@ namespace soroprof {
 SigningKey key_for(const std::string& name);
 std::string address_of(const SigningKey& key);
 
-// The LedgerEntryData of an instance that has no storage.
-Json instance_data(const std::string& contract, ByteView wasm_hash);
+// An instance that has no storage.
+xdr::DataEntry instance_data(const std::string& contract, ByteView wasm_hash);
 
 // Gives the ScVal that a contract account's __check_auth takes as the signature of `payload`, which
 // authorises that many calls.
@@ -37,8 +37,8 @@ class LocalLedger {
     return [this](const Bytes& key) { return find(key); };
   }
   Executable executable_at(const std::string& contract);
-  // `data` is a LedgerEntryData. A contract's data lives as long as an entry can.
-  void put(const Json& data);
+  // As written in this ledger, to live for `lifetime`.
+  void put(xdr::DataEntry data);
   void put_entry(const Bytes& entry, std::uint32_t live_until = 0);
   void put(LedgerEntry entry);
 
@@ -50,8 +50,8 @@ class LocalLedger {
   void ensure_account(const std::string& address);
   [[nodiscard]] const SigningKey* signing_key(const std::string& address) const;
 
-  // `asset` is an Asset, and `contract` the address of its contract.
-  void set_balance(const Json& asset, const std::string& contract, const std::string& holder,
+  // `contract` is the address of the asset's contract.
+  void set_balance(const xdr::Asset& asset, const std::string& contract, const std::string& holder,
                    std::int64_t amount);
 
   // What that asset's contract holds for another contract, if anything.
@@ -64,7 +64,7 @@ class LocalLedger {
   TtlAssumption ttl_assumption;  // For those of the fallback's that have no TTL.
 
  private:
-  void put_trustline(const std::string& account, const Json& asset, std::int64_t balance);
+  void put_trustline(const Address& holder, const xdr::Asset& asset, std::int64_t balance);
 
   struct Fallback;
   std::shared_ptr<Fallback> fallback_;

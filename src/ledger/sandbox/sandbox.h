@@ -19,9 +19,6 @@ Bytes invoke_function(const std::string& contract, const std::string& function,
                       const std::vector<Bytes>& arguments);
 Bytes upload_function(ByteView wasm);
 
-// `preimage` is a ContractIdPreimage.
-std::string contract_address_from(const Json& preimage, ByteView network_id);
-
 // An auth entry that the caller has made. One that is not signed is signed as mocked auth is.
 struct GivenAuth {
   Bytes entry;
@@ -79,13 +76,13 @@ class Sandbox {
   Bytes upload_within_limits(ByteView wasm, const std::string& what);
   std::string deploy(const std::string& name, ByteView wasm_hash,
                      const std::vector<Bytes>& arguments, const std::string& what);
-  std::string deploy_asset(const Json& asset);
+  std::string deploy_asset(const xdr::Asset& asset);
   // If the contract takes its code from a tag, this changes the tag, as an upgrade would.
   void replace_code(const std::string& contract, ByteView wasm_hash);
 
   // The address at which `deploy` puts a contract of that name, whatever its code.
   [[nodiscard]] std::string address_for(const std::string& name) const;
-  [[nodiscard]] std::string asset_address(const Json& asset) const;
+  [[nodiscard]] std::string asset_address(const xdr::Asset& asset) const;
   // Empty for an asset contract. Throws Error when there is no such contract, or its code is
   // absent.
   Bytes wasm_at(const std::string& contract);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/json.h"
 #include "base/memo.h"
 #include "engine/host/auth_stand_in.h"
 #include "engine/wasm/module.h"
@@ -25,12 +24,7 @@ void stand_in_for_unknown_contract(const std::string& address, const LocalLedger
   thread_local Memo<std::array<LedgerEntry, 2>> known(small_memo_bytes / 16);
   const auto& entries = known.get(address + big_endian32(protocol), [&] {
     const Bytes wasm = accepting_wasm(protocol);
-    const Bytes executable =
-        xdr::encode(xdr::ContractExecutable{xdr::ExecutableType::wasm, sha256(wasm)});
-    const Bytes instance = xdr::encode(
-        xdr::DataEntry{Address::of(address),
-                       {ValueKind::instance_key},
-                       {.kind = ValueKind::instance, .bytes = executable, .is_absent = true}});
+    const Bytes instance = xdr::encode(instance_data(address, sha256(wasm)));
     LedgerEntry code =
         LedgerEntry::at_rest(xdr::code_key(sha256(wasm)), make_code_entry(protocol, wasm));
     code.auth_stands_in = true;
@@ -69,16 +63,15 @@ bool stand_in_for_contract(const std::string& address, LocalLedger& ledger, Stan
 }
 
 SigningKey add_stand_in_signer(const std::string& address, LocalLedger& ledger) {
-  constexpr int full_weight = 255;
+  constexpr std::uint32_t full_weight = 255;
   SigningKey key = key_for("stand-in signer");
   ledger.ensure_account(address);
-  Json entry = xdr::to_json("LedgerEntry", ledger.find(xdr::account_key(address)).entry);
-  Json& signers = entry["data"]["account"]["signers"];
-  const Json signer{{"key", address_of(key)}, {"weight", full_weight}};
-  if (std::count(signers.begin(), signers.end(), signer) == 0) {
-    if (!signers.empty()) signers.erase(signers.size() - 1);  // So that the entry keeps its size.
-    signers.push_back(signer);
-    ledger.put_entry(xdr::from_json("LedgerEntry", entry));
+  auto account = xdr::decode<xdr::AccountEntry>(ledger.find(xdr::account_key(address)).entry);
+  const xdr::AccountSigner signer{Address::of_public_key(key.public_key()).id, full_weight};
+  if (std::ranges::count(account.signers, signer) == 0) {
+    if (!account.signers.empty()) account.signers.pop_back();  // So that the entry keeps its size.
+    account.signers.push_back(signer);
+    ledger.put_entry(xdr::encode(account));
   }
   return key;
 }

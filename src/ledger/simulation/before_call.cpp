@@ -31,9 +31,9 @@ class ChangedAccounts {
   }
 
   void remove_one_time_signer(const std::string& address, ByteView hash) {
-    std::optional<std::string> sponsor;
+    Address sponsor;
     edit(address, [&](Account& it) { sponsor = it.remove_signer(one_time_signer(hash)); });
-    if (sponsor) edit(*sponsor, &Account::sponsor_one_fewer);
+    if (!sponsor.empty()) edit(sponsor.text(), &Account::sponsor_one_fewer);
   }
 
  private:
@@ -56,7 +56,7 @@ LedgerView before_call(LedgerView view, const Envelope& envelope) {
   const std::int64_t fee = resource_fee_taken(envelope.declared) + least_inclusion_fee(terms);
   ChangedAccounts accounts(view.find);
   accounts.edit(terms.back().source, [&](Account& payer) {
-    payer.set_balance(std::max<std::int64_t>(payer.balance(), 0) - fee);
+    payer.balance = std::max<std::int64_t>(payer.balance, 0) - fee;
   });
   accounts.edit(terms.front().source,
                 [&](Account& source) { source.use_sequence(terms.front().sequence, view.ledger); });
@@ -77,9 +77,9 @@ LedgerEntry Payer::paying(LedgerEntry entry, std::int64_t more) const {
   std::optional<Account> account = entry.key == key_ ? Account::in(entry) : std::nullopt;
   if (!account) return entry;
   // stellar-core takes no more than the account holds.
-  const std::int64_t balance = account->balance();
-  account->set_balance(
-      balance <= more ? 0 : std::min(balance, INT64_MAX + std::min<std::int64_t>(more, 0)) - more);
+  const std::int64_t balance = account->balance;
+  account->balance =
+      balance <= more ? 0 : std::min(balance, INT64_MAX + std::min<std::int64_t>(more, 0)) - more;
   entry.entry = account->entry();
   return entry;
 }

@@ -5,7 +5,6 @@
 #include <cctype>
 
 #include "base/crypto.h"
-#include "base/json.h"
 #include "base/text.h"
 #include "engine/billing/usage.h"
 #include "engine/host/call_summary.h"
@@ -14,6 +13,7 @@
 #include "ledger/simulation/account.h"
 #include "ledger/simulation/before_call.h"
 #include "ledger/view/frozen_keys.h"
+#include "stellar/describe.h"
 
 namespace soroprof {
 namespace {
@@ -33,12 +33,11 @@ std::string as_refusal(const std::string& objection) {
   return objection.empty() ? "" : "stellar-core refuses it, because " + objection;
 }
 
-// `asset` is an Asset or a TrustLineAsset. Its JSON leaves out the zeros that pad a code, except
-// that a long code keeps at least five characters, and it escapes what is not printable.
-bool has_valid_code(const Json& asset) {
-  if (!asset.is_object() || !asset.front().contains("asset_code")) return true;
-  const std::string code = string_of(asset.front()["asset_code"]);
-  return code.size() >= (asset.contains("credit_alphanum12") ? 5 : 1) &&
+// A code is letters and digits, and then zeros. A long one has at least five characters.
+bool has_valid_code(const xdr::Asset& asset) {
+  if (asset.issuer.empty()) return true;
+  const std::string code = asset_code(asset);
+  return code.size() >= (asset.type == xdr::AssetType::long_code ? 5 : 1) &&
          std::ranges::all_of(code, [](unsigned char letter) { return std::isalnum(letter) != 0; });
 }
 
@@ -46,10 +45,10 @@ std::string check_key(const Bytes& key) {
   if (storage_key_of(key).kind == KeyKind::other)
     return "its footprint has a kind of key that no contract can use";
   if (xdr::key_type(key) != xdr::EntryType::trustline) return "";
-  const Json trustline = xdr::to_json("LedgerKey", key).front();
-  const Json& asset = field(trustline, "asset");
-  const bool can_exist = asset != "native" && has_valid_code(asset) &&
-                         optional_field(asset.front(), "issuer") != field(trustline, "account_id");
+  const auto trustline = xdr::decode<xdr::LedgerKey>(key);
+  const xdr::Asset& asset = trustline.asset;
+  const bool can_exist = asset.type != xdr::AssetType::native && has_valid_code(asset) &&
+                         asset.issuer != trustline.owner;
   return can_exist ? ""
                    : "its footprint has a trustline to XLM, to an asset that is not valid, or to "
                      "its holder's own asset";
@@ -84,11 +83,10 @@ std::string check_operation(const Envelope& envelope, const Settings& settings) 
     if (!std::ranges::all_of(envelope.read_write, is_persistent))
       return "only persistent entries and code can be restored";
   }
+  if (kind != HostFunctionKind::create_contract) return "";
   // The first version of a deployment is the only one that stellar-core looks into.
-  if (kind != HostFunctionKind::create_contract || !envelope.function.starts_with(big_endian32(1)))
-    return "";
-  const Json creation = xdr::to_json("HostFunction", envelope.function).front();
-  return has_valid_code(optional_field(field(creation, "contract_id_preimage"), "asset"))
+  const auto creation = xdr::decode<xdr::Function>(envelope.function);
+  return creation.type != xdr::FunctionType::create || has_valid_code(creation.origin.asset)
              ? ""
              : "it deploys an asset whose code is not valid";
 }
@@ -133,7 +131,7 @@ std::string check_bounds(const EnvelopeTerms& terms, const LedgerInfo& ledger) {
 
 std::string check_sequence(const EnvelopeTerms& terms, const Account& source,
                            const LedgerInfo& ledger) {
-  const std::int64_t last = source.sequence();
+  const std::int64_t last = source.sequence;
   if (terms.min_sequence ? last < *terms.min_sequence || last >= terms.sequence
                          : last == INT64_MAX || last + 1 != terms.sequence)
     return fmt::format("its sequence number is {}, and the last that its account used is {}",
@@ -143,9 +141,9 @@ std::string check_sequence(const EnvelopeTerms& terms, const Account& source,
   const auto since = [](std::uint64_t now, std::uint64_t then) {
     return now - std::min(now, then);
   };
-  const bool is_early = since(ledger.sequence, source.sequence_ledger()) < terms.min_sequence_gap ||
+  const bool is_early = since(ledger.sequence, source.sequence_ledger) < terms.min_sequence_gap ||
                         (ledger.close_time != 0 &&
-                         since(ledger.close_time, source.sequence_time()) < terms.min_sequence_age);
+                         since(ledger.close_time, source.sequence_time) < terms.min_sequence_age);
   return is_early ? "too little time has passed since its account's last transaction" : "";
 }
 

@@ -27,7 +27,7 @@ class EnvelopeChecker {
                                          std::int64_t resource_fee) const;
 
  private:
-  // What no other declaration would mend.
+  // An objection that stands whatever footprint, resources and fee it declares.
   [[nodiscard]] std::string lasting_objection() const;
   [[nodiscard]] std::string check_balance(std::int64_t fee) const;
   [[nodiscard]] std::string check_freeze(std::vector<Bytes> keys, ByteView hash) const;

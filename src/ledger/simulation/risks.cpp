@@ -13,7 +13,7 @@
 namespace soroprof {
 namespace {
 
-// Each takes several runs of the call.
+// Finding the effect of a risk takes several runs of the call, so only this many are found.
 constexpr std::size_t most_effects = 6;
 
 bool has_known_ttl(const LedgerEntry& entry) {
@@ -39,7 +39,8 @@ std::set<Bytes> extended_after(Invocation call, std::uint32_t ledgers) {
   return keys;
 }
 
-// Halves the time between `early` and `late` for as long as the call extends more at its end.
+// Finds, by bisection, the ledger between `early` and `late` from which the call starts to extend
+// each key. The sets are the keys that it extends at those two times.
 void add_extensions(Risks& risks, const Invocation& call, std::uint32_t early,
                     const std::set<Bytes>& at_early, std::uint32_t late,
                     const std::set<Bytes>& at_late) {
@@ -75,7 +76,7 @@ Risk::Effect effect_after(CallInput input, SimulationTerms terms, std::uint32_t 
 
 Risks find_risks(const CallInput& input, SimulationTerms terms, const CallInput& now,
                  std::uint32_t horizon) {
-  // What stellar-core refuses already is no risk of waiting.
+  // If stellar-core would refuse it now, that refusal must not be reported as a risk of waiting.
   if (terms.unsent != nullptr && !terms.unsent->refusal().empty()) terms.unsent = nullptr;
   const Invocation& call = now.invocation;
   const Outcome outcome = run_on_host(call);

@@ -54,13 +54,13 @@ class SignatureScales {
 
   void demand_of(const std::string& address, Threshold threshold) {
     if (const auto account = Account::in(view_.find(xdr::account_key(address))))
-      return demand(abbreviated(address), account->signers(), account->threshold(threshold));
+      return demand(abbreviated(address), account->all_signers(), account->threshold(threshold));
     // Any signature may be by a signer of an account that the snapshot lacks.
     knows_all_signers_ = false;
-    if (signatures_.empty()) to_come_.insert(xdr::from_json("SignerKey", address));
+    if (signatures_.empty()) to_come_.insert(Address::of(address).id);
   }
 
-  void demand(const std::string& whose, std::vector<AccountSigner> signers,
+  void demand(const std::string& whose, std::vector<xdr::AccountSigner> signers,
               std::uint64_t threshold) {
     const std::uint64_t needed = std::max<std::uint64_t>(threshold, 1);
     const std::uint64_t weight = weigh(signers, needed);
@@ -69,11 +69,11 @@ class SignatureScales {
       check_.lacking = fmt::format("its valid signatures for {} weigh {}, and {} is needed", whose,
                                    weight, needed);
 
-    std::ranges::stable_sort(signers, std::greater(), [&](const AccountSigner& signer) {
+    std::ranges::stable_sort(signers, std::greater(), [&](const xdr::AccountSigner& signer) {
       return std::pair(to_come_.contains(signer.key), signer.weight);
     });
     std::uint64_t within_reach = weight;
-    for (const AccountSigner& signer : signers) {
+    for (const xdr::AccountSigner& signer : signers) {
       if (within_reach >= needed || type_of_signer(signer.key) == SignerType::one_time) continue;
       to_come_.insert(signer.key);
       within_reach += signer.weight;
@@ -95,10 +95,10 @@ class SignatureScales {
  private:
   // stellar-core stops as soon as it has enough, so the order decides which signatures are used.
   // The signers that count are taken out of `signers`.
-  std::uint64_t weigh(std::vector<AccountSigner>& signers, std::uint64_t needed) {
+  std::uint64_t weigh(std::vector<xdr::AccountSigner>& signers, std::uint64_t needed) {
     std::uint64_t weight = 0;
     const auto count = [&](const auto& has_signed) {
-      const auto signer = std::ranges::find_if(signers, has_signed, &AccountSigner::key);
+      const auto signer = std::ranges::find_if(signers, has_signed, &xdr::AccountSigner::key);
       if (signer == signers.end()) return false;
       weight += signer->weight;
       signers.erase(signer);
@@ -139,7 +139,7 @@ SignatureCheck check_signatures(const Envelope& envelope, const LedgerView& view
   SignatureScales scales(inner, envelope.inner_hash, view, check);
   scales.demand_of(inner.source, Threshold::low);
   if (!inner.extra_signers.empty()) {
-    const auto of_weight_one = [](const Bytes& key) { return AccountSigner{key, 1}; };
+    const auto of_weight_one = [](const Bytes& key) { return xdr::AccountSigner{key, 1}; };
     scales.demand("its extra signers", mapped(inner.extra_signers, of_weight_one),
                   inner.extra_signers.size());
   }

@@ -14,7 +14,7 @@ Bytes one_time_signer(ByteView hash);
 
 // Each text is empty where it does not apply.
 struct SignatureCheck {
-  std::string unreachable;  // An account's signers could not do, if they all signed.
+  std::string unreachable;  // An account's signers weigh too little, even if all of them sign.
   std::string unused;       // It has a signature that stellar-core would refuse it for.
   std::string lacking;      // It has some signatures, and needs more.
   // Of the fewest signatures that it has yet to get. A fee bump's own are not paid for.

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "base/json.h"
+#include "base/lists.h"
 #include "base/text.h"
 #include "engine/billing/limits.h"
 #include "engine/billing/usage.h"
@@ -78,7 +78,8 @@ TrialResult verdict_as_declared(const Invocation& call, const Payer& payer,
                       grouped(non_negative(unsent->spare_bid())), when_busy.failure)};
 }
 
-// The call with all that it needs and that the network allows.
+// The call, run with whatever keys, restorations and signatures it needs, and with all the
+// instructions that the network allows.
 class UnrestrictedCall {
  public:
   // The declaration is replaced by the suggested one.
@@ -148,8 +149,7 @@ class UnrestrictedCall {
 
   void sign_again() {
     Sandbox sandbox(invocation.ledger, invocation.settings, source());
-    PreparedCall prepared = sandbox.prepare(
-        invocation.function, string_of(xdr::to_json("AccountId", invocation.source)));
+    PreparedCall prepared = sandbox.prepare(invocation.function, account_text(invocation.source));
     for (LedgerEntry& entry : prepared.invocation.footprint) {
       const auto found = known_.find(entry.key);
       if (found != known_.end() && !found->second.entry.empty() && !entry.restored) {
@@ -256,7 +256,7 @@ CallInput simulate_call(CallInput input, const SimulationTerms& terms) {
   }
   if (terms.is_declared) {
     simulation.as_declared = verdict_as_declared(declared, payer, terms.unsent);
-    // Its own declaration is one of those that it could have.
+    // A call that passes as it is declared can clearly pass within the network's limits.
     if (simulation.as_declared->passes()) simulation.within_limits = {};
     const bool nothing_gained =
         simulation.as_declared == simulation.within_limits && simulation.new_keys.empty();

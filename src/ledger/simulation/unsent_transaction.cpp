@@ -1,20 +1,18 @@
 #include <algorithm>
 
-#include "base/json.h"
 #include "ledger/history/ledger.h"
 #include "ledger/simulation/before_call.h"
 #include "ledger/simulation/envelope_checks.h"
 #include "ledger/simulation/simulation.h"
-#include "stellar/xdr.h"
+#include "stellar/structures.h"
 
 namespace soroprof {
 namespace {
 
 // Simulation leaves the expiration at 0, for the signer to set.
 bool is_unsigned(const Bytes& auth_entry) {
-  const Json credentials =
-      field(xdr::to_json("SorobanAuthorizationEntry", auth_entry), "credentials");
-  return to_text(credentials).find(R"("signature_expiration_ledger":0,)") != std::string::npos;
+  const auto entry = xdr::decode<xdr::AuthEntry>(auth_entry);
+  return !entry.signer.empty() && entry.expiration_ledger == 0;
 }
 
 }  // namespace

@@ -151,8 +151,8 @@ std::string ScenarioState::place(const ScenarioContract& contract) {
   return addresses_.at(contract.name);
 }
 
-Json ScenarioState::asset_of(const ScenarioContract& contract) {
-  if (contract.asset == "native" || contract.asset == "XLM") return "native";
+xdr::Asset ScenarioState::asset_of(const ScenarioContract& contract) {
+  if (contract.asset == "native" || contract.asset == "XLM") return {xdr::AssetType::native};
   const std::size_t colon = contract.asset.find(':');
   const std::string code = contract.asset.substr(0, colon);
   const std::string owner =
@@ -166,12 +166,11 @@ Json ScenarioState::asset_of(const ScenarioContract& contract) {
                 "issuer an account.");
   }
   sandbox_.ledger().ensure_account(issuer);
-  return {{code.size() <= 4 ? "credit_alphanum4" : "credit_alphanum12",
-           {{"asset_code", code}, {"issuer", issuer}}}};
+  return xdr::Asset::issued(code, Address::of(issuer));
 }
 
 void ScenarioState::place_asset(const ScenarioContract& contract) {
-  const Json asset = asset_of(contract);
+  const xdr::Asset asset = asset_of(contract);
   const std::string at = sandbox_.deploy_asset(asset);
   located(contract.origin.of("balances"), [&] {
     for (const auto& [holder, amount] : contract.balances.items()) {
@@ -223,7 +222,7 @@ std::string ScenarioState::address(const std::string& name) {
     throw Error(fmt::format("'{}' is only uploaded, so it has no address", name),
                 fmt::format("Its hash is ${}.hash.", name));
   }
-  if (name == "native") return sandbox_.deploy_asset("native");
+  if (name == "native") return sandbox_.deploy_asset({xdr::AssetType::native});
   if (is_address(name)) return name;
   if (name.starts_with('S') && looks_like_key(name))
     throw Error("an address was given a secret key",

@@ -51,7 +51,7 @@ class ScenarioState {
   void place_asset(const ScenarioContract& contract);
   void place_code(const ScenarioContract& contract);
   void save_result(const ScenarioCall& call, const Bytes& value);
-  Json asset_of(const ScenarioContract& contract);
+  xdr::Asset asset_of(const ScenarioContract& contract);
 
   std::string address(const std::string& name);
   std::string contract_address(const std::string& name);

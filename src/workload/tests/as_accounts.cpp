@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/json.h"
 #include "base/lists.h"
 #include "ledger/sandbox/local_ledger.h"
 #include "stellar/structures.h"
@@ -69,11 +68,11 @@ Bytes AsAccounts::classic_entry(const Bytes& key, const FindEntry& entries,
   const std::string account = parts.owner.text();
   const std::string contract =
       xdr::ContractOrigin{.asset = parts.asset}.address_on(network_id).text();
-  const Json asset = xdr::to_json("LedgerKey", key).front().value("asset", Json("native"));
   LocalLedger made({}, entries);
   const auto balance = made.contract_balance(contract, users_.at(parts.owner).text());
   made.ensure_account(account);
-  if (balance || asset != "native") made.set_balance(asset, contract, account, balance.value_or(0));
+  if (balance || parts.asset.type != xdr::AssetType::native)
+    made.set_balance(parts.asset, contract, account, balance.value_or(0));
   return made.find(key).entry;
 }
 

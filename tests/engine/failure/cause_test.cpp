@@ -28,7 +28,7 @@ Bytes scval(const Json& json) { return xdr::from_json("ScVal", json); }
 
 class Causes : public ::testing::TestWithParam<std::uint32_t> {
  protected:
-  std::string deploy_asset() { return bench.sandbox().deploy_asset("native"); }
+  std::string deploy_asset() { return bench.sandbox().deploy_asset({xdr::AssetType::native}); }
   Invocation transfer(const std::string& amount) {
     LocalLedger& ledger = bench.sandbox().ledger();
     return bench.call(deploy_asset(), "transfer",

@@ -61,15 +61,6 @@ Bytes caller_of_all(std::uint32_t protocol) {
                                   imports, callers, keys_position, text_position, values_position));
 }
 
-Json data_entry(const std::string& contract, const Json& key, const Json& value) {
-  return {{"contract_data",
-           {{"ext", "v0"},
-            {"contract", contract},
-            {"key", key},
-            {"durability", "persistent"},
-            {"val", value}}}};
-}
-
 class HostFunctions : public ::testing::TestWithParam<std::uint32_t> {
  protected:
   // Tries each choice of candidates for the parameters that `chosen` lacks.
@@ -125,9 +116,10 @@ TEST_P(HostFunctions, AllReplay) {
   const std::string other = bench.deploy(small, "other");
   self = bench.deploy(caller_of_all(GetParam()));
   LocalLedger& ledger = bench.sandbox().ledger();
-  ledger.put(data_entry(self, {{"symbol", "a"}}, {{"u32", 1}}));
+  ledger.put(xdr::DataEntry{Address::of(self), Value::of_symbol("a"), Value::of_u32(1)});
   if (GetParam() >= 28)
-    ledger.put(data_entry(self, {{"executable_tag", "v1"}}, {{"bytes", to_hex(sha256(small))}}));
+    ledger.put(xdr::DataEntry{
+        Address::of(self), {ValueKind::executable_tag, "v1"}, Value::of_bytes(sha256(small))});
   plain_call = bench.call(self, "none");
   const HostArguments pools(self, other, ledger.account("source"), small, GetParam());
 

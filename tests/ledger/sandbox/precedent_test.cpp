@@ -96,7 +96,7 @@ class Precedent : public ::testing::TestWithParam<std::uint32_t> {
     const Bytes wasm = interpreter();
     for (const char* name : {"outer", "middle", "inner"})
       contracts.push_back(bench.deploy(wasm, name));
-    token = bench.sandbox().deploy_asset(Json("native"));
+    token = bench.sandbox().deploy_asset({xdr::AssetType::native});
     LocalLedger& ledger = bench.sandbox().ledger();
     for (const char* name : users) addresses.push_back(address(ledger.account(name)));
     const Steps old_state{use(Op::put, symbol("b")), use(Op::put, Value::of_u32(101))};
