@@ -30,7 +30,8 @@ constexpr Row rows[] = {
     {"writes a key of its own", "registry", "put", "key = 'key{i}', value = 1"},
     {"needs a signature", "registry", "approve", "signers = ['alice'], proposal = '{i}'"},
     {"transfers an asset, signed", "XLM", "transfer", "from = 'alice', to = 'bob', amount = '{i}'"},
-    {"cannot follow a precedent", "XLM", "balance", "id = 'alice'"},
+    {"reads an account's balance", "XLM", "balance", "id = 'alice'"},
+    {"needs the recording host", "XLM", "transfer", "from = 'default', to = 'bob', amount = 0"},
 };
 
 Scenario scenario_for(const Row& row, const Bytes& registry) {

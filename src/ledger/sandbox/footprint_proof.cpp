@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <set>
+#include <utility>
 
 #include "engine/host/failed_steps.h"
 #include "engine/host/log_reader.h"
@@ -45,10 +46,13 @@ class SeenUse {
     return true;
   }
 
-  [[nodiscard]] bool covers_footprint() const {
-    return std::ranges::all_of(call_.footprint, [&](const LedgerEntry& entry) {
-      return (entry.writable ? written_ : read_).contains(entry.key);
-    });
+  // The keys that the run was not seen to use in the way that they are declared.
+  [[nodiscard]] std::vector<Bytes> doubtful_keys() const {
+    std::vector<Bytes> keys;
+    for (const LedgerEntry& entry : call_.footprint) {
+      if (!(entry.writable ? written_ : read_).contains(entry.key)) keys.push_back(entry.key);
+    }
+    return keys;
   }
 
   [[nodiscard]] bool covers_auth() const {
@@ -116,12 +120,23 @@ class SeenUse {
   AuthBuilder auth_;
 };
 
+// Whether a call that succeeds is stopped once that key is read-only, or if it is already, absent.
+bool fails_with_less_of(const Bytes& key, Invocation call) {
+  const auto entry = std::ranges::find(call.footprint, key, &LedgerEntry::key);
+  if (!std::exchange(entry->writable, false)) call.footprint.erase(entry);
+  std::ranges::stable_sort(call.footprint, {}, &LedgerEntry::writable);
+  return run_on_host(call).error == footprint_error;
+}
+
 }  // namespace
 
 bool needs_all_it_declares(const Invocation& call, const Recording& recording) try {
   if (!recording.outcome.succeeded()) return false;
   SeenUse seen(call, recording);
-  return seen.read_log() && seen.covers_footprint() && seen.covers_auth();
+  if (!seen.read_log() || !seen.covers_auth()) return false;
+  // Each of these takes another run, and for a large call two take longer than the recording host.
+  const std::vector<Bytes> doubtful = seen.doubtful_keys();
+  return doubtful.empty() || (doubtful.size() == 1 && fails_with_less_of(doubtful.front(), call));
 } catch (const Malformed&) {
   return false;  // The log leaves out a value that is too large, or that has no XDR form.
 }

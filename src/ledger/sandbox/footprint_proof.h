@@ -3,8 +3,9 @@
 //
 // That the run succeeds shows that nothing is missing. It does not show that nothing is spare, and
 // a key that is never used, a writable key that is only read and an auth entry that nobody asks for
-// all add to the cost. So each of them needs evidence from the run. The host also uses some entries
-// without a trace, as when an asset contract reads a trustline, and such a call is never proved.
+// all add to the cost. So each of them needs evidence from the run. The host uses some entries
+// without a trace in the log, as when an asset contract reads a trustline. The evidence for such a
+// key is a second run, which fails without it.
 #pragma once
 
 #include "engine/host/recording.h"

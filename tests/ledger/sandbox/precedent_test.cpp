@@ -158,6 +158,11 @@ class Precedent : public ::testing::TestWithParam<std::uint32_t> {
                 Value::of_vec({from, to, Value::of_number(ValueKind::i128, amount)}));
   }
 
+  // The log does not show that this reads an account.
+  Value balance(const Value& holder) {
+    return step(Op::call, address(token), symbol("balance"), Value::of_vec({holder}));
+  }
+
   std::size_t below(std::size_t count) { return random() % count; }
 
   // The order of these is not the order of their XDR.
@@ -184,6 +189,7 @@ class Precedent : public ::testing::TestWithParam<std::uint32_t> {
       return use(op, any_key(), storage, any_key());
     }
     if (op < Op::call || op == Op::fail) return step(op, any_address(), Value::of_vec({any_key()}));
+    if (below(8) == 0) return balance(any_address());
     if (depth == 2 || below(4) == 0)
       return transfer(any_address(), any_address(), below(4) == 0 ? "0" : "5");
     return call(depth + 1, any_steps(depth + 1), op);
@@ -243,6 +249,8 @@ TEST_P(Precedent, IsFollowedOnlyByACallThatNeedsJustTheSame) {
       {"signatures", true, {step(Op::auth, alice), call(1, {auth(bob), auth(alice)})}},
       {"another signer", true, {step(Op::auth, alice)}, {step(Op::auth, bob)}},
       {"a transfer", true, {transfer(alice, bob)}, {transfer(bob, alice, "7")}},
+      {"a balance", true, {balance(alice)}, {balance(bob)}},
+      {"a balance that is not read", false, {balance(alice), balance(bob)}, {balance(alice)}},
       {"a write that is now a read", false, {use(Op::put, key)}, {use(Op::has, key)}},
       {"a write that is now an extension",
        false,
