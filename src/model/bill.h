@@ -52,7 +52,7 @@ struct ResourceFee {
   std::uint64_t rent = 0;  // A part of `refundable`.
   Basis basis{};
   std::vector<FeePart> parts;  // They sum to the total. Empty if only the chain's totals are known.
-  std::optional<FeeRange> range;  // Of the total, whatever the TTLs are that were assumed.
+  std::optional<FeeRange> range;  // What the total can be, if TTLs were assumed.
 
   [[nodiscard]] std::uint64_t total() const { return non_refundable + refundable; }
 };
@@ -93,8 +93,9 @@ struct Bill {
   std::uint64_t result_fee = 0;
   std::vector<FeePart> over_declared;
 
-  // The network's limit that the call came nearest to. Any key is a large share of its limit, and
-  // the size of code limits only its upload, so those are left out. Null if there is none.
+  // The network's limit that the call came nearest to. The size of a key is left out unless it is
+  // over, since even a short key is a large share of that limit. So is the size of code, which
+  // limits only an upload. Null if there is none.
   [[nodiscard]] const Limit* tightest_limit() const {
     const auto share = [](const Limit& limit) {
       return limit.resource == Resource::code_bytes ||

@@ -29,8 +29,9 @@ struct SourceLine {
   auto operator<=>(const SourceLine&) const = default;
 };
 
-// Where a node hangs. Replay tells nodes apart by `site`. Naming then puts `at` in its place, and
-// gives a function one node for each of its lines, with the calls made there beneath it.
+// What tells a node from every other. In a replayed tree, two calls from one parent differ in
+// `site`. Symbolizing replaces that with `at`: a function then has one node for each of its lines,
+// and the calls that a line makes are beneath that node.
 struct Edge {
   NodeId parent = NodeId::root;
   FrameId frame{};
@@ -117,7 +118,7 @@ class CallTree {
  private:
   struct Slot {
     Edge edge;
-    NodeId node = NodeId::root;  // The root hangs on no edge, so it marks a free slot.
+    NodeId node = NodeId::root;  // The root has no edge, so it marks a free slot.
   };
 
   Slot& slot_for(const Edge& edge);

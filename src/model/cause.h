@@ -55,7 +55,7 @@ struct Cause {
   std::vector<std::string> details;
 
   // What the sentences are about, for programs. Each is empty where it does not apply.
-  std::string contract;  // That raised the error, or that the key belongs to.
+  std::string contract;  // The one that raised the error, or that the key belongs to.
   std::string key;
   bool is_read_only = false;  // The key is declared, but not for writing.
   std::string nearest_key;
@@ -87,7 +87,7 @@ struct FailureSite {
   FrameId function{};
   bool certain = false;
   PanicKind panic{};
-  bool is_branch = false;      // The line decided on a panic, and need not hold it.
+  bool is_branch = false;      // The line branched to a panic, which may be on another line.
   bool is_in_library = false;  // The failure is in library code that the line calls.
   std::string text;
 };
@@ -109,7 +109,7 @@ struct Risk {
 
   RiskKind kind{};
   StorageKey key;
-  std::uint32_t ledgers = 0;     // That the entry has left, or until the call extends it.
+  std::uint32_t ledgers = 0;     // Until the entry expires, or until the call extends it.
   std::optional<Effect> effect;  // It is measured only for the soonest risks.
 
   bool operator==(const Risk&) const = default;

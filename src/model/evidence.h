@@ -13,7 +13,7 @@
 
 namespace soroprof {
 
-// What a call that ran out uses when it is let run.
+// What a call that ran out of budget uses when it is run with the limits raised.
 struct Need {
   std::uint64_t cpu = 0;
   std::uint64_t memory = 0;
@@ -38,8 +38,8 @@ struct ModuleUse {
   std::uint32_t exports = 0;
   std::uint32_t unused_exports = 0;
   std::uint64_t doc_bytes = 0;
-  std::uint64_t doc_cpu = 0;  // Saved by a run without them.
-  // What would go with the unused exports that no standard requires.
+  std::uint64_t doc_cpu = 0;  // The CPU that a run without the docs saved.
+  // The exports that this call did not use and no standard requires, and what only they need.
   std::uint32_t spare_exports = 0;
   std::uint32_t spare_imports = 0;
   std::uint32_t spare_functions = 0;
@@ -51,9 +51,9 @@ struct StackUse {
   std::string wasm;
   std::uint64_t size = 0;
   std::uint64_t peak = 0;              // How far the stack pointer went down in this call.
-  std::optional<std::uint64_t> bound;  // On any call, if the call graph gives one.
+  std::optional<std::uint64_t> bound;  // The most that any call can use, if that is known.
   std::uint64_t suggested = 0;         // A size with a margin over the bound, or else the peak.
-  std::uint64_t spare_pages = 0;       // That the module would then do without.
+  std::uint64_t spare_pages = 0;       // The pages that the suggested size would save.
   bool operator==(const StackUse&) const = default;
 };
 

@@ -117,8 +117,8 @@ struct SourceFile {
 // What a host call does with a key.
 enum class StorageAccess : std::uint8_t { none, has, get, put, del, extend };
 
-// All its text is printable: whoever makes a frame from a stranger's words escapes them first.
-// model/labels.h says how it reads.
+// All its text is printable: whoever makes a frame from a contract's or a file's text escapes it
+// first. model/labels.h says how it reads.
 struct Frame {
   // The function's own name, which is empty for Wasm that has none. Of a phase, what tells it from
   // others of its kind, such as the cost type of a VM's step.
@@ -127,7 +127,7 @@ struct Frame {
   Phase phase = Phase::other;
   Category category = Category::setup;
   std::string contract;    // The whole address of the contract that it belongs to, if any.
-  StorageKey key;          // That a host call, a decoding or a fee is about.
+  StorageKey key;          // The key that a host call, a decoding or a fee is about.
   bool stands_in = false;  // It is our __check_auth, in place of the contract's.
 
   // For guest code.

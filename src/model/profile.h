@@ -37,8 +37,8 @@ struct Failure {
 
   Position position;
   FailureKind kind{};
-  std::string
-      detail;  // What trapped, or the cost types that the charge past a limit may have been of.
+  // The kind of trap. For a call that ran out, the cost types that its last charge may have had.
+  std::string detail;
   HostError error;
   std::optional<PanicBranch> branch;
 
@@ -119,9 +119,9 @@ struct Profile : ProfileData {
   Labels labels;
   std::optional<FailureSite> site;
   bool is_sum = false;              // Of many calls, so it has no one outcome and no timeline.
-  std::uint64_t calls_per_day = 0;  // If the user says, to put advice in XLM a day.
+  std::uint64_t calls_per_day = 0;  // From --calls-per-day, to give savings in XLM a day.
 
-  // That of the first contract which runs it.
+  // The name of the first contract that runs that Wasm.
   [[nodiscard]] std::string name_of_code(const std::string& wasm) const {
     const auto frame = std::ranges::find(tree.frames(), wasm, &Frame::wasm);
     return frame == tree.frames().end() ? wasm.substr(0, 8) : labels.contract(frame->contract);

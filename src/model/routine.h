@@ -1,5 +1,5 @@
-// Kinds of library code that have a cheaper way. Their frames stay in sight where other library
-// frames are folded.
+// Kinds of library code for which advice knows a cheaper way. Their frames are kept when other
+// library frames are folded away.
 #pragma once
 
 #include "model/frame.h"

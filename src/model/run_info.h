@@ -54,14 +54,15 @@ struct RunInfo {
   std::vector<std::string> guessed;  // Inputs that no source showed, and what was taken for them.
   std::string divergence;            // Where our interpreter left the host's path.
   bool cut_short = false;
-  bool folded = false;  // It had too many paths, so the smallest are in frames of their sum.
+  bool folded = false;           // It had too many paths, so the smallest are summed together.
   std::string default_settings;  // Which built-in settings were used, if any.
   Diagnostics notes;             // What else a reader must know.
   std::optional<Simulation> simulation;
   std::optional<Cause> failure_cause;  // What the host showed of it. query/cause.h has the rest.
   std::optional<Risks> risks;          // Empty if none were looked for.
 
-  // It was measured here and is on no chain, so that `unchecked` is no doubt about it.
+  // It was measured here and is on no chain, so it is `unchecked` only because there is nothing to
+  // check it against.
   [[nodiscard]] bool is_local() const {
     return fidelity == Fidelity::unchecked && protocol != 0 &&
            (transaction.empty() || (simulation && simulation->change.empty()));

@@ -33,7 +33,7 @@ struct Simulation {
   TrialResult within_limits;               // With whatever declaration and signatures it needs.
   bool profiled_as_declared = false;
   bool needs_signatures = false;
-  std::vector<std::string> new_keys;         // That its footprint lacks, or has as read-only.
+  std::vector<std::string> new_keys;         // Keys that its footprint lacks, or has as read-only.
   std::vector<std::string> changed_entries;  // Since the earlier ledger that it ran on.
   std::vector<std::string> guesses_read;     // The guessed entries that its outcome rests on.
   std::vector<DeclaredResource> resources;   // Empty for a local call, and one that the host fails.
