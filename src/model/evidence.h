@@ -26,7 +26,6 @@ struct Repeat {
   std::string function;
   std::string contract;  // Empty for a host function.
   std::uint64_t calls = 0;
-  std::uint64_t cpu = 0;
 };
 
 struct ModuleUse {
@@ -34,9 +33,7 @@ struct ModuleUse {
   std::uint32_t initial_pages = 0;
   std::uint32_t blank_pages = 0;  // Of those, the ones that held only zeros after every run.
   std::uint32_t imports = 0;
-  std::uint32_t unused_imports = 0;
   std::uint32_t exports = 0;
-  std::uint32_t unused_exports = 0;
   std::uint64_t doc_bytes = 0;
   std::uint64_t doc_cpu = 0;  // The CPU that a run without the docs saved.
   // The exports that this call did not use and no standard requires, and what only they need.
