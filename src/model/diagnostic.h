@@ -82,8 +82,6 @@ inline constexpr DiagnosticKind test_ttl_limits{
 inline constexpr DiagnosticKind result_differs_from_test{
     "In the test the call {}, but here it {}."};
 
-inline constexpr DiagnosticKind several_calls{
-    "Its closure makes several calls. The last is profiled."};
 inline constexpr DiagnosticKind calls_not_shown{
     "Single calls are not shown, because running the trace again did not give its saved tree. "
     "`soroprof debug TRACE --generate-trace` saves it afresh."};

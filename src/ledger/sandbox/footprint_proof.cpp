@@ -36,14 +36,14 @@ class SeenUse {
       const Step& step = log_.current();
       const bool ends = step.kind == StepKind::pop || step.kind == StepKind::return_;
       if (ends && !step.ok) return false;
-      if (step.kind == StepKind::push) enter(step);
-      if (step.kind == StepKind::pop) frames_.pop_back();
-      if (step.kind != StepKind::call || frames_.empty()) continue;
-      const std::string_view function = log_.function_name(step.number);
-      if (std::ranges::count(data_functions, function) > 0) use_data(function, step);
-      if (function.starts_with("require_auth") && !demand_auth(step)) return false;
+      if (follow(step).starts_with("require_auth") && !demand_auth(step)) return false;
     }
     return true;
+  }
+
+  // The same for the keys alone. A step that fails has still used its keys.
+  void read_keys() {
+    for (; log_.current().kind != StepKind::finish; log_.advance()) follow(log_.current());
   }
 
   // The keys that the run was not seen to use in the way that they are declared.
@@ -72,6 +72,16 @@ class SeenUse {
 
   [[nodiscard]] Bytes instance_key() const {
     return key_in_frame({ValueKind::instance_key}, xdr::Durability::persistent);
+  }
+
+  // Returns the host function that the step calls, if it calls one.
+  std::string_view follow(const Step& step) {
+    if (step.kind == StepKind::push) enter(step);
+    if (step.kind == StepKind::pop) frames_.pop_back();
+    if (step.kind != StepKind::call || frames_.empty()) return {};
+    const std::string_view function = log_.function_name(step.number);
+    if (std::ranges::count(data_functions, function) > 0) use_data(function, step);
+    return function;
   }
 
   void enter(const Step& push) {
@@ -139,6 +149,14 @@ bool needs_all_it_declares(const Invocation& call, const Recording& recording) t
   return doubtful.empty() || (doubtful.size() == 1 && fails_with_less_of(doubtful.front(), call));
 } catch (const Malformed&) {
   return false;  // The log leaves out a value that is too large, or that has no XDR form.
+}
+
+std::vector<Bytes> keys_without_trace(const Invocation& call, const Recording& recording) try {
+  SeenUse seen(call, recording);
+  seen.read_keys();
+  return seen.doubtful_keys();
+} catch (const Malformed&) {
+  return mapped(call.footprint, &LedgerEntry::key);
 }
 
 }  // namespace soroprof

@@ -16,4 +16,8 @@ namespace soroprof {
 // the recording needs Detail::values.
 bool needs_all_it_declares(const Invocation& call, const Recording& recording);
 
+// The keys that the run was not seen to use in the way that they are declared. Those that Wasm uses
+// always leave a trace. Any recording will do.
+std::vector<Bytes> keys_without_trace(const Invocation& call, const Recording& recording);
+
 }  // namespace soroprof

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "engine/host/diagnostics.h"
+#include "ledger/sandbox/footprint_proof.h"
 #include "ledger/sandbox/sandbox.h"
 #include "stellar/describe.h"
 #include "stellar/structures.h"
@@ -42,8 +43,16 @@ std::optional<Diagnostic> difference_from(const Bytes& result, const Outcome& ou
 // It is empty for the source account's entry.
 std::string signer_of(ByteView entry) { return xdr::decode<xdr::AuthEntry>(entry).signer.text(); }
 
-// `seen` is the footprint and auth, if they need not be found. With `accounts`, the call is made by
-// those in place of the test's users.
+// Code under `#[cfg(test)]` may use keys, or call contracts, that the Wasm does not.
+bool has_spare_key(const Invocation& call, const Recording& run, const CallCode& code) {
+  return std::ranges::any_of(keys_without_trace(call, run), [&](const Bytes& key) {
+    return xdr::is_instance(key) || code.hashes.contains(xdr::owner_of(key));
+  });
+}
+
+// `seen` is the footprint and auth that the call had in the test, if they are worth trying. If the
+// Wasm leaves some of that unused, the result is empty. With `accounts`, the call is made by those
+// in place of the test's users.
 TestReplay attempt(const ReplayLedger& ledger, const LedgerView& view,
                    const std::optional<Discovery>& seen = {},
                    const AsAccounts* accounts = nullptr) {
@@ -64,6 +73,9 @@ TestReplay attempt(const ReplayLedger& ledger, const LedgerView& view,
   PreparedCall prepared;
   if (seen) {
     prepared = sandbox.prepare_as_seen(function, test_source, *seen);
+    Recording run = record(prepared.invocation);
+    if (has_spare_key(prepared.invocation, run, *ledger.code)) return {};
+    prepared.outcome = std::move(run.outcome);
   } else if (call.auth) {
     prepared =
         sandbox.prepare_with(function, test_source, mapped(*call.auth, [&](const Bytes& entry) {
@@ -91,13 +103,13 @@ bool are_as_in_test(const Writes& writes, const TestCall& call) {
 }
 
 // The test's own footprint spares two runs on the recording host. It is trusted only if the Wasm
-// returns and writes what the native code did.
+// uses all of it, and returns and writes what the native code did.
 TestReplay first_attempt(const ReplayLedger& ledger, const LedgerView& view, bool rediscovers) {
   const std::optional<Discovery> seen = rediscovers ? std::nullopt : ledger.footprint_of_test();
   // The source account needs no nonce, which only the recording host knows.
   if (seen && std::ranges::count(seen->auth, test_source, signer_of) == 0) {
     TestReplay replayed = attempt(ledger, view, seen);
-    if (!replayed.difference && are_as_in_test(replayed.writes.value(), *ledger.call))
+    if (!replayed.difference && replayed.writes && are_as_in_test(*replayed.writes, *ledger.call))
       return replayed;
   }
   return attempt(ledger, view);

@@ -163,6 +163,14 @@ TEST_F(TestsAsWorkload, ACheckFromTotalsReportsWhatOneFromTreesDoes) {
   EXPECT_THAT(replayed.out, HasSubstr("put.json (jar::put): regressed"));
 }
 
+TEST_F(TestsAsWorkload, DoNotPayForAKeyThatOnlyTheirNativeCodeReads) {
+  const Words table{"test", "-p", "jar", "puts_and", "--table-json", "-"};
+  const Json plain = cli.ok(table).json();
+  const std::string read = "env.storage().persistent().get(&who)";
+  edit(read, "#[cfg(test)] env.storage().temporary().has(&7); " + read);
+  EXPECT_EQ(cli.ok(table).json()["functions"], plain["functions"]);
+}
+
 TEST_F(TestsAsWorkload, ServeSweep) {
   const auto swept = [&](const Words& words) {
     return cli.ok(Words{"sweep", "-p", "jar", "--filter", "puts_and", "--json"} + words).json();
