@@ -3,7 +3,7 @@
 
 #include "cli/command.h"
 #include "tools/gate/bench_report.h"
-#include "tools/gate/suite.h"
+#include "tools/gate/gate.h"
 
 namespace soroprof {
 

@@ -3,7 +3,7 @@
 
 #include "lsp/costs/source_costs.h"
 #include "model/symbol_table.h"
-#include "tools/gate/gate.h"
+#include "tools/gate/judgement.h"
 
 namespace soroprof {
 

@@ -5,7 +5,7 @@
 #include "base/json_fwd.h"
 #include "formats/text/document.h"
 #include "model/verdict.h"
-#include "tools/gate/gate.h"
+#include "tools/gate/judgement.h"
 
 namespace soroprof {
 

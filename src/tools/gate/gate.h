@@ -1,53 +1,44 @@
-// Holds a suite's calls and code against its baseline, and against the limits that are set on them.
+// Holds a workload against its baseline and its limits, and saves it as a baseline.
 #pragma once
 
-#include "analysis/diff.h"
-#include "formats/baseline/baseline.h"
+#include "tools/gate/baseline_files.h"
+#include "tools/gate/bench_report.h"
+#include "tools/gate/scoped_limits.h"
 
 namespace soroprof {
 
-// Sentences. The first kind fail the gate against a baseline; the second whatever it says.
-struct GateFindings {
-  std::vector<std::string> failures;
-  std::vector<std::string> past_limits;
-
-  [[nodiscard]] bool passes() const { return failures.empty() && past_limits.empty(); }
+struct GateOptions : BaselineOptions {
+  std::uint64_t tolerance_ppm = 0;
+  std::vector<ScopedLimit> limits;
 };
 
-struct GateResult : GateFindings {
-  std::string name;
-  std::shared_ptr<const CostSummary> now;  // Null for a call that only the baseline has.
-  // Empty unless both have it. Of its functions, lines and keys it keeps those that changed.
-  std::optional<Comparison> comparison;
-  bool diverged = false;
-  std::string old_result;  // If it returned something else before.
-  // The measure that rose most past the tolerance, or else the first that is past a limit.
-  const Metric* at_issue = cost_metrics.data();
-  double rise = 0;  // Of that measure, as a share of what it was.
-  std::map<std::string, std::string> workspaces;
-  // For a call that was not broken down: one of the same function that was, and that has the very
-  // same change in every total.
-  std::shared_ptr<const GateResult> like;
+class Gate {
+ public:
+  // Make it before the workload is loaded. It finds a bad option, or a baseline that is missing or
+  // damaged, and has the workload use the built-in settings that the baseline was made with.
+  Gate(GateOptions options, Workload& workload);
+
+  // What `conclude` needs, at no less than that depth. A check of many calls can start from their
+  // totals, since it then breaks down the calls that its report has to explain.
+  [[nodiscard]] Plan plan(Depth least) const;
+  // Compares and saves.
+  BenchReport conclude(Aggregate run) &&;
+
+ private:
+  void use_settings_of_baseline();
+  // Whether a baseline's call should have run, or else was left out by a filter.
+  [[nodiscard]] bool was_meant_to_run(const std::string& name) const;
+  void apply_limits(Aggregate& run);
+  // Returns, for each call that stays as it is and that moved, the one that stands for it.
+  std::map<std::size_t, std::size_t> break_down(Aggregate& run);
+  void save(const BaselineFile& file, const Aggregate& run) const;
+
+  GateOptions options_;
+  Workload& workload_;
+  std::optional<Aggregate> before_;
+  bool checks_only_marks_ = false;
+  std::set<std::string> ran_;
+  std::vector<std::string> notes_;
 };
-
-struct CodeResult : GateFindings {
-  std::string name;
-  CodeCost now;
-  std::optional<CodeCost> before;
-
-  [[nodiscard]] bool has_changed() const { return before && *before != now; }
-};
-
-// A tolerance of 1% is 10,000.
-inline constexpr std::uint64_t parts_per_million = 1'000'000;
-
-Baseline baseline_of(const Aggregate& run);
-Aggregate aggregate_of(Baseline baseline);
-
-// `before` holds just the calls that should have run again.
-std::vector<GateResult> judge_calls(const std::optional<Aggregate>& before, const Aggregate& after,
-                                    std::uint64_t tolerance_ppm);
-std::vector<CodeResult> judge_code(const std::optional<Aggregate>& before, const Aggregate& after,
-                                   std::uint64_t tolerance_ppm);
 
 }  // namespace soroprof

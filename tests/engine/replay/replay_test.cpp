@@ -13,7 +13,7 @@
 #include "query/functions.h"
 #include "stellar/xdr.h"
 #include "support/wat.h"
-#include "tools/gate/gate.h"
+#include "tools/gate/judgement.h"
 
 namespace soroprof::test {
 namespace {
