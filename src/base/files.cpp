@@ -9,7 +9,6 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <csignal>
 #include <cstdlib>
 #include <cstring>
 #include <map>
@@ -18,29 +17,13 @@
 
 #include "base/descriptor.h"
 #include "base/error.h"
+#include "base/interrupts.h"
 #include "base/lists.h"
 
 namespace soroprof {
 namespace {
 
 namespace fs = std::filesystem;
-
-// Holds back Ctrl-C and its kin, so that they cannot leave a temporary file behind.
-class DeferredSignals {
- public:
-  DeferredSignals() {
-    sigset_t deferred;
-    sigemptyset(&deferred);
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&deferred, signal);
-    pthread_sigmask(SIG_BLOCK, &deferred, &before_);
-  }
-  DeferredSignals(const DeferredSignals&) = delete;
-  DeferredSignals& operator=(const DeferredSignals&) = delete;
-  ~DeferredSignals() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
-
- private:
-  sigset_t before_{};
-};
 
 bool write_all(int descriptor, ByteView bytes) {
   while (!bytes.empty()) {
@@ -79,8 +62,8 @@ std::string draft_name() {
   return fmt::format(".soroprof-{:08x}{:08x}.tmp", random(), random());
 }
 
-// The files that have been read. A deleted file's number is given out again, so each keeps the
-// path that says whether it is still the same file.
+// The files that have been read, by inode. A deleted file's inode can be reused, so each also keeps
+// its path, to check that it is still the same file.
 class FilesRead {
  public:
   void add(const struct stat& status, const Path& path) {
@@ -107,7 +90,7 @@ FilesRead& files_read() {
   return files;
 }
 
-// Only root can give a file away, and anyone else then keeps the group if they are in it.
+// Only root can keep another user as the owner. Anyone else keeps the group, if they are in it.
 bool copy_permissions(const struct stat& old, int descriptor) {
   constexpr mode_t permissions = 07777;
   const bool has_group = ::fchown(descriptor, old.st_uid, old.st_gid) == 0 ||
@@ -179,7 +162,7 @@ void write_file(const Path& path, ByteView bytes) {
   }
   const Path target = fs::is_symlink(path, ignored) ? fs::weakly_canonical(path, ignored) : path;
   const Path draft = target.parent_path() / draft_name();
-  const DeferredSignals deferred;
+  const HeldInterrupts interrupts;  // Ctrl-C must not leave the draft behind.
   struct stat old {};
   const bool is_there = ::stat(target.c_str(), &old) == 0;
   const Descriptor file(
