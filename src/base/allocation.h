@@ -5,7 +5,7 @@
 
 namespace soroprof {
 
-// Whether it has ever had no memory to give. A signal handler reads it.
+// Whether an allocation has ever failed. A signal handler reads it.
 inline volatile std::sig_atomic_t allocation_failed = 0;
 
 }  // namespace soroprof

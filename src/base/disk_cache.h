@@ -26,7 +26,7 @@ class DiskCache {
 
   Path folder_;
   std::uint64_t max_bytes_ = 0;
-  std::uint64_t room_ = 0;  // What was free at the last count, less what we have added since.
+  std::uint64_t room_ = 0;  // The free space at the last count, less what we have added since.
 };
 
 }  // namespace soroprof

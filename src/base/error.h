@@ -25,8 +25,8 @@ struct Malformed : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// What `work` refuses its input for, if it does. A failure of the system is no refusal, and goes
-// on.
+// Runs `work`, and returns the Error that it throws, if any. A SystemError is thrown on, since it
+// says nothing about the input.
 template <typename Work>
 std::optional<Error> refusal_of(const Work& work) {
   try {

@@ -7,7 +7,7 @@
 
 namespace soroprof {
 
-// It cannot lead out of its folder.
+// A name that is safe for a file: it cannot lead out of its folder.
 std::string as_file_name(std::string_view name);
 
 class FileNames {

@@ -16,7 +16,7 @@ using Path = std::filesystem::path;
 // Above any ledger file or trace that people bring, before or after decompression.
 inline constexpr std::size_t max_file_size = std::size_t{2} << 30;
 
-// What cannot be looked at counts as not there.
+// A path that cannot be examined counts as absent.
 std::filesystem::file_status status_of(const Path& path);
 inline bool is_present(const Path& path) { return exists(status_of(path)); }
 inline bool is_folder(const Path& path) { return is_directory(status_of(path)); }
@@ -35,7 +35,7 @@ bool was_read(const Path& path);
 // output. A file that the user names goes through base/output_file.h.
 void write_file(const Path& path, ByteView bytes);
 
-// Makes it executable. One that is the same already is left alone, since it may be running.
+// Writes an executable file. One with the same text is left alone, since it may be running.
 void write_script(const Path& path, ByteView text);
 
 // Every file below `folder`, sorted by path, with numbers in names sorted by value.

@@ -1,4 +1,4 @@
-// Keeps a folder whose files can be made again within a size.
+// Bounds the size of a folder whose files can all be made again.
 #pragma once
 
 #include <cstdint>

@@ -19,7 +19,7 @@ std::set<Path>& locks_of_this_thread() {
   return held;
 }
 
-// Some network file systems have no locks. Cargo works on there too.
+// Some network file systems have no locks. As Cargo does, we then go on without one.
 bool is_taken(int descriptor) {
   return ::flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
 }

@@ -35,7 +35,7 @@ struct CountingIterator {
   std::size_t* read;
 };
 
-// Tells of each token's path and of where it ends, for as long as `visit` answers true.
+// Gives `visit` each token's path and the offset of its end, until `visit` returns false.
 class PathWalker {
  public:
   using Visit = std::function<bool(const JsonPath&, std::size_t end)>;
@@ -48,7 +48,7 @@ class PathWalker {
 
   bool null() { return value(read_); }
   bool boolean(bool /*value*/) { return value(read_); }
-  // It takes one more letter to see that a number has ended.
+  // The parser has read one character past a number, to see that it has ended.
   bool number_integer(auto /*value*/) { return value(read_ - 1); }
   bool number_unsigned(auto /*value*/) { return value(read_ - 1); }
   bool number_float(auto /*value*/, const auto& /*text*/) { return value(read_ - 1); }

@@ -16,7 +16,7 @@ struct BadValue : Malformed {
   BadValue(const std::string& reason, const Json& bad, std::size_t at = 0)
       : Malformed(reason), value(&bad), offset(at) {}
 
-  const Json* value;   // It may be gone by the time that this is caught.
+  const Json* value;   // It may have been destroyed by the time that this is caught.
   std::size_t offset;  // If not 0, the fault is in the part that ends there in to_text(*value).
 };
 

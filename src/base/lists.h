@@ -8,7 +8,7 @@
 
 namespace soroprof {
 
-// `make` of each item. Name `Result` where `make` gives only what one can be made from.
+// A vector of `make(item)` for each item. Give `Result` to convert each of them to that type.
 template <typename Result = void, typename Make>
 auto mapped(auto&& items, const Make& make) {
   using Made = std::decay_t<decltype(std::invoke(make, *std::begin(items)))>;

@@ -18,11 +18,11 @@ bool is_ready(const std::future<OrderedWork::Sequel>& result) {
 }  // namespace
 
 OrderedWork::OrderedWork(std::size_t threads) {
-  // The owner is one of them: it runs a job whenever it would otherwise wait.
+  // The owner counts as one of the threads, since it runs a job whenever it would otherwise wait.
   try {
     while (helpers_.size() + 1 < threads) helpers_.emplace_back([this] { work(); });
   } catch (const SystemError&) {
-    return;  // It makes do with those that it has.
+    return;  // Work goes on with the threads that did start.
   }
 }
 

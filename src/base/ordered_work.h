@@ -14,7 +14,8 @@ namespace soroprof {
 
 class OrderedWork {
  public:
-  // What a job leaves for the thread that owns this to do.
+  // A job returns one of these, and the thread that owns the OrderedWork runs it, in the jobs'
+  // order.
   using Sequel = std::function<void()>;
 
   // With one thread, each job runs at once, on the caller's.
@@ -24,7 +25,8 @@ class OrderedWork {
   // Drops the jobs that have not started.
   ~OrderedWork();
 
-  // Both run the sequels that are due, and throw what their jobs threw. Only so many jobs wait.
+  // `add` and `finish` run the sequels that are ready, and throw whatever their jobs threw. `add`
+  // blocks while too many jobs are waiting.
   void add(std::function<Sequel()> job);
   void finish();
 

@@ -28,7 +28,8 @@ constexpr KindsBy kinds_by_format[] = {{"soroprof-trace", "a trace"},
                                        {"soroprof-symbols", "a bundle of symbols"},
                                        {"soroprof-settings", "a file of settings"}};
 
-// Nothing for a report or a picture, which the same command makes again.
+// Says which kind of file worth keeping this is. A report or a picture is none, since a command can
+// make it again.
 std::optional<KeptFile> kept_file_in(Bytes bytes) try {
   const std::string text = as_utf8(decompressed(std::move(bytes)));
   for (const auto& [start, kind] : kinds_by_start) {

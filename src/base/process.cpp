@@ -75,8 +75,8 @@ Process::Process(const Launch& launch) {
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
   posix_spawnattr_setpgroup(&attributes, group);
-  // A terminal stops a group that uses it from the background, and we would then wait for ever.
-  // With these blocked, writing to it works and reading from it fails.
+  // The child is in a background process group, which is stopped if it uses the terminal, and we
+  // would then wait for ever. With these signals blocked, its writes work and its reads fail.
   sigset_t blocked;
   sigemptyset(&blocked);
   for (const int signal : {SIGTTIN, SIGTTOU}) sigaddset(&blocked, signal);

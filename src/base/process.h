@@ -55,8 +55,9 @@ struct Finished {
 };
 
 Finished run_program(const Launch& launch);
-// Runs `work` in a copy of this process, which is the first to go if memory runs out. Returns
-// whether it got to its end, by a result or by an exception. No other thread may be running.
+// Runs `work` in a forked copy of this process, which the system kills first if memory runs out.
+// Returns true if `work` returned or threw, and false if the copy died. No other thread may be
+// running.
 bool survives(const std::function<void()>& work);
 
 std::optional<Path> find_program(const std::string& name);

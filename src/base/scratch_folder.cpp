@@ -15,7 +15,8 @@
 namespace soroprof {
 namespace {
 
-// A command has two or three at once. Any more are left behind by a signal.
+// The folders to remove on a signal. A command has two or three at once, and any that do not fit
+// here would be left behind.
 std::array<std::atomic<const char*>, 8> live_folders;
 
 // A handler must not allocate, which walking a folder does, so another process does the walking.

@@ -11,13 +11,13 @@ namespace soroprof {
 enum class MessageKind : std::uint8_t { detail, progress, warning };
 
 struct Task {
-  // A message may hold a stranger's words, so whoever shows it must make it printable.
+  // A message may hold untrusted text, so whoever shows it must make it printable.
   std::function<void(MessageKind, std::string_view)> report;
   // It is asked often, on the thread that does the work.
   std::function<bool()> is_cancelled;
 };
 
-// This is no Error, so that nothing which recovers from one goes on working.
+// It is not an Error, so that code which recovers from errors does not carry on after it.
 struct Cancelled : std::exception {};
 
 // While this lives, the functions below speak to `task` on this thread. With none they do nothing.

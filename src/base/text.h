@@ -1,4 +1,4 @@
-// Text for people: numbers that are easy to read, and strangers' words that stay harmless.
+// Text for people: numbers that are easy to read, and untrusted text made safe to print.
 #pragma once
 
 #include <algorithm>

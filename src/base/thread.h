@@ -7,7 +7,8 @@
 
 namespace soroprof {
 
-// The host recurses, and a std::thread's stack is only 512 KiB on macOS.
+// A thread with a large stack. The host recurses deeply, and a std::thread has only 512 KiB on
+// macOS.
 class HostThread {
  public:
   // Throws SystemError if it cannot be started.

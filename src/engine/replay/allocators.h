@@ -12,11 +12,12 @@ class Allocators {
   // `symbols` may be null.
   Allocators(const wasm::Module& module, const SymbolTable* symbols);
 
-  // Nothing for a path that is not a call to one of them from outside them.
+  // Empty unless the path ends in an allocator. One that another allocator calls is not counted
+  // again.
   [[nodiscard]] HeapUse use_of(const wasm::CallPath& path) const;
 
  private:
-  // An optimiser may drop an argument, and then which one is left cannot be told.
+  // Which argument is the size. That is unknown if an optimiser has removed any of them.
   enum class Size : std::uint8_t { first_argument, last_argument, unknown };
 
   std::map<std::uint32_t, Size> sizes_;  // By function.

@@ -13,11 +13,12 @@ namespace soroprof {
 
 Category category_of(std::string_view host_function, const HostInfo& host);
 
-// The positions of the arguments of a function that copies its first one to the guest's memory.
+// Describes a host function that copies the object in its first argument to the guest's memory. The
+// numbers are the positions of its other arguments.
 struct MemoryWrite {
   std::size_t destination = 0;
   std::size_t length = 0;
-  bool of_values = false;           // Otherwise of bytes, and the second argument is where from.
+  bool of_values = false;  // If not, it copies bytes, from the offset in its second argument.
   std::optional<std::size_t> keys;  // For a map.
 };
 
@@ -38,7 +39,7 @@ class Callees {
  public:
   Callees(const LogReader& log, const HostInfo& host) : log_(log), host_(host) {}
 
-  // Of a call or a return.
+  // The step must be a call or a return.
   const Callee& of(const Step& step) {
     while (step.number >= known_.size()) add_next();
     return known_[step.number];

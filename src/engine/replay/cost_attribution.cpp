@@ -52,7 +52,9 @@ Edge CostAttribution::edge(NodeId parent, Phase phase, std::string name) {
 void CostAttribution::charge(const Charge& charge, NodeId node) {
   if (charge.count == 0 && charge.cpu == 0 && charge.memory == 0) return;
   node = not_replayed_.value_or(node);
-  // Memory counts until the running total first reaches the host's figure, which is its peak.
+  // The host reports the peak of its memory (`charge` in budget/dimension.rs). For the nodes to add
+  // up to that, they get only what is held when the running total first reaches it. What is charged
+  // later counts as allocated only.
   const std::uint64_t peak = profile_.run.cost.memory;
   const Cost cost{charge.cpu, peak_reached_ ? 0 : std::min(charge.memory, peak - held_),
                   charge.memory};
@@ -78,7 +80,8 @@ void CostAttribution::run_out(const Charge& charge, NodeId node) {
   charges.clear();
 }
 
-// The log sums a step's charges by type. The last was one as large as the overrun, at least.
+// Names the charge that broke the limit. The log sums a step's charges by type and loses their
+// order, but the last one must be at least as large as the overrun. Several types may qualify.
 void CostAttribution::name_last_charge(const std::vector<Charge>& charges) {
   const Cost& limit = profile_.run.limit;
   std::vector<std::string> types;
@@ -134,7 +137,8 @@ void CostAttribution::close_frame(const Step& after_pop) {
   std::uint64_t held_afterwards = held_;
   for (const Charge& charge : after_pop.charges) held_afterwards += charge.memory;
   held_afterwards -= after_pop.freed;
-  // Leaving a frame is charged for before its memory is given back, and that can be the peak.
+  // The host charges for leaving a frame before it refunds the frame's memory, and the peak can
+  // fall between the two. The memory was then held at the peak, so its nodes keep it.
   const std::uint64_t peak = profile_.run.cost.memory;
   if (!peak_reached_ && after_pop.peak == peak && held_afterwards < peak) return;
 
@@ -170,7 +174,8 @@ void CostAttribution::cut_short() {
 void CostAttribution::open_call(CallKey call, Position caller, std::uint32_t instructions) {
   if (makes_nodes() && !keeps(call, caller.offset)) {
     Edge folded = edge(caller.node, Phase::folded_paths);
-    // The site gives it the caller's line, but one function can have thousands.
+    // With its call site, a fold is charged to the right line of its caller. But one function can
+    // have thousands of sites, so they may take only a quarter of the nodes.
     if (4 * folds_by_site_ < max_nodes_) folded.site = caller.offset;
     fold_ = this->call(folded);
     if (tree()[*fold_].calls == 1) ++folds_by_site_;

@@ -36,8 +36,8 @@ class CostAttribution {
   void charge(std::vector<Charge>& charges, NodeId node) {
     if (!charges.empty()) charge_each(charges, node);
   }
-  // Moves time on for guest code, whose cost is added to its nodes once it has all been counted.
-  // Returns the CPU that the fuel costs.
+  // Adds a guest's fuel to the running total, and returns its cost in CPU. The guest's nodes get
+  // that cost only at the end, from the interpreter's counters.
   std::uint64_t burn(std::uint64_t fuel);
   [[nodiscard]] std::uint64_t cpu() const { return cpu_; }
   [[nodiscard]] std::uint64_t held() const { return held_; }
@@ -45,22 +45,25 @@ class CostAttribution {
   [[nodiscard]] std::uint64_t fuel_until_sample() const;
   [[gnu::noinline]] void sample(Position position);
 
-  // What the host charges once for `input`.
+  // The cost of one charge of that type, for an input of that size.
   [[nodiscard]] Charge price(CostType type, std::uint64_t input) const;
   [[nodiscard]] bool over_memory_limit() const { return held_ > profile_.run.limit.memory; }
   [[nodiscard]] bool over_limit() const {
     return cpu_ > profile_.run.limit.cpu || over_memory_limit();
   }
 
-  // From protocol 28 a frame gives its linear memory back. `frames_up` is 1 for memory that the
-  // caller of the open frame pays for.
+  // From protocol 28 the host refunds a frame's linear memory when the frame ends (`pop_context` in
+  // host/frame.rs). These note which nodes paid for it, so that the refund goes to those.
+  // `frames_up` is 1 for memory that belongs to the caller of the open frame.
   void open_frame() { linear_memory_.emplace_back(); }
   void charge_linear_memory(const Charge& charge, NodeId node, std::size_t frames_up = 0);
-  // An instantiation of code that we cannot name: some of `node`'s MemAlloc is linear memory.
+  // For a VM whose code is not known, and so neither are its pages: up to `at_most` of the node's
+  // allocations may be linear memory.
   void suspect_linear_memory(NodeId node, std::uint64_t at_most);
   void close_frame(const Step& after_pop);
 
-  // The first error since the last one that was recovered from is the cause of the failure.
+  // Only the first error is kept, since the later ones are that error on its way up the stack. A
+  // call that succeeds shows that the error was caught, and `recover` then forgets it.
   void fail(Failure failure);
   void recover() { profile_.failure.reset(); }
 
@@ -75,7 +78,7 @@ class CostAttribution {
   }
   [[gnu::noinline]] void open_call(CallKey call, Position caller, std::uint32_t instructions = 0);
   [[gnu::noinline]] void close_call();
-  // Within a call that is folded, the node that stands for every edge.
+  // Inside a folded call, the node that takes all its costs. Otherwise nothing.
   [[nodiscard]] std::optional<NodeId> fold() const { return fold_; }
   // Whether a call that starts now can have a node of its own.
   [[nodiscard]] bool makes_nodes() const { return !not_replayed_ && !fold_; }
@@ -104,7 +107,7 @@ class CostAttribution {
   Folding* folding_;
   std::optional<NodeId> fold_;
   std::size_t folds_by_site_ = 0;
-  std::size_t calls_in_fold_ = 0;  // That are open.
+  std::size_t calls_in_fold_ = 0;  // How many calls are open inside the fold.
 };
 
 }  // namespace soroprof

@@ -34,7 +34,8 @@ void Folding::close(std::uint64_t cpu) {
   if (!has_chosen_) closed_.push_back({call.path, cpu - call.cpu, call.instructions});
 }
 
-// A host call that fails with no return has been closed by now.
+// The last call that closed is included, because a host call that failed without logging a return
+// is closed before its failure is seen.
 void Folding::note_failure() {
   failure_ = {last_closed_};
   for (const Weight& call : open_) failure_.insert(call.path);
@@ -51,12 +52,12 @@ void Folding::choose(wasm::PathLimits limits) {
     }
   }
   closed_.resize(count);
-  // A path weighs no more than its caller's, and so comes after it.
+  // A path costs no more than its caller's path does, so callers are kept before their callees.
   std::ranges::sort(closed_, std::greater(), [](const Weight& weight) {
     return std::tuple(weight.leads_to_failure, weight.cpu, weight.path);
   });
   for (const Weight& weight : std::exchange(closed_, {})) {
-    // The rest of the room is for the frames of what is folded.
+    // Only a third of the limit is filled. The rest is for the `folded paths` frames under these.
     if (3 * kept_.size() >= limits.paths || weight.instructions > limits.instructions) break;
     limits.instructions -= weight.instructions;
     kept_.insert(weight.path);

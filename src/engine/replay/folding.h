@@ -10,7 +10,7 @@
 
 namespace soroprof {
 
-// A hash of what tells a call from the others that its caller makes, or of a whole path.
+// Identifies a call among those that its caller makes, or a whole path of calls, by a hash.
 enum class CallKey : std::uint64_t {};
 
 CallKey combined(CallKey key, std::uint64_t more);
@@ -23,7 +23,7 @@ class Folding {
   // `cpu` is what has been spent so far, and `instructions` is the size of a Wasm function.
   void open(CallKey call, std::uint64_t cpu, std::uint32_t instructions);
   void close(std::uint64_t cpu);
-  // The way to a failure is kept before all else, however little it cost.
+  // Marks the open calls as the path to a failure, which is kept however little it cost.
   void note_failure();
   // Ends the weighing.
   void choose(wasm::PathLimits limits);
@@ -31,7 +31,8 @@ class Folding {
  private:
   struct Weight {
     CallKey path{};
-    std::uint64_t cpu = 0;  // While the call is open, that at its start.
+    // The path's CPU. While the call is open, the running total at its start.
+    std::uint64_t cpu = 0;
     std::uint32_t instructions = 0;
     bool leads_to_failure = false;
   };

@@ -10,7 +10,7 @@ namespace {
 // `value` is the call's first argument, if that was logged.
 StorageKey key_of(const Step& call, const Callee& callee, const std::string& contract,
                   ByteView value) {
-  // What is not replayed belongs to no contract, and has no keys.
+  // After a replay is cut short, calls belong to no contract, so their storage keys are unknown.
   if (contract.empty() && (callee.storage || value.empty())) return {};
   if (callee.extends_contract)
     return StorageKey::instance_of(value.empty() ? contract : xdr::address_in(value));

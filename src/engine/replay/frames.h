@@ -27,7 +27,7 @@ class FrameMaker {
   }
   FrameId entry(const LedgerEntry& entry);
 
-  // What tells these calls apart as their frames would, without making those.
+  // Keys that differ whenever the frames of two calls would. A folded call has a key and no frame.
   [[nodiscard]] static CallKey contract_key(const Step& push);
   [[nodiscard]] CallKey host_call_key(const Step& call, const Callee& callee) const;
 
@@ -40,7 +40,8 @@ class FrameMaker {
   // Making a frame copies text, and a call can ask for the same one 100,000 times.
   std::map<std::tuple<ByteView, std::string_view, ByteView>, FrameId> contracts_;
   std::map<std::tuple<std::uint32_t, FrameId, ByteView, Word>, FrameId> host_calls_;
-  // For each host function that has no key: its last caller, and its frame there.
+  // A faster cache for the host functions that take no storage key: the frame that last called
+  // each, and the frame that it got there.
   std::vector<std::optional<std::pair<FrameId, FrameId>>> latest_;
 };
 

@@ -34,6 +34,7 @@ Guest::Guest(GuestContext& context, NodeId contract) : context_(context), contra
 }
 
 [[gnu::flatten]] Edge Guest::run_to_call(const Callee& callee) {
+  // The host logs a call before it bills the fuel that led to it, so that fuel is in the next step.
   Charge fuel = take_all(context_.log.following().charges, CostType::wasm_insn_exec);
   const std::uint64_t logged = fuel.count;
   ++calls_;
@@ -47,13 +48,16 @@ Guest::Guest(GuestContext& context, NodeId contract) : context_(context), contra
   return {position().node, {}, machine_->offset()};
 }
 
-// The guest did not come to a host call with just the fuel that was logged.
+// The interpreter stopped somewhere other than a host call, or has fuel left. That is a divergence,
+// except in one case.
 void Guest::check_stop(Stop stop, const Callee& callee, Charge& fuel, std::uint64_t logged) {
   Step& billed = context_.log.following();
   if (stop != Stop::host_call) {
     diverge(call_text(callee.name, context_.log.current().arguments), describe(stop));
   } else if (billed.count(CostType::dispatch_host_function) == 0 && 2 * fuel.count == logged) {
-    // Billing that fuel broke the budget, and the host then bills it again as it unwinds.
+    // The host billed this fuel twice. The first charge broke the budget, so `return_fuel_to_host`
+    // failed before it reset the VM's count, and `metered_func_call` in vm.rs then called it again.
+    // The second half goes back among the step's charges.
     billed.charges.push_back(std::exchange(fuel, {}));
   } else {
     diverge(fmt::format("burnt {} fuel", logged), fmt::format("burnt {}", logged - fuel.count));
@@ -74,7 +78,8 @@ void Guest::answer(const Callee& callee) {
 void Guest::run_to_end() {
   Charge fuel = take_all(context_.log.current().charges, CostType::wasm_insn_exec);
   const std::uint64_t logged = fuel.count;
-  // A failed host call traps the guest, and so does a budget that breaks as the call returns.
+  // The guest does not resume after a host call that failed, or after one whose result broke the
+  // budget as it was handed over. Both trap it.
   const bool resumed = logged > 0 || (!unanswered_ && !context_.costs.over_limit());
   if (const auto stop = resumed ? run(fuel) : std::nullopt) {
     if (fuel.count != 0) {
@@ -91,8 +96,9 @@ void Guest::run_to_end() {
   stop_replay();
 }
 
-// A frame that does not fit lies below address 0. That fails the guest's next use of it, or the
-// host call that is given its address.
+// Recognises a stack overflow, for which the host has no error of its own. Rust's stack grows down
+// to address 0, so a frame that does not fit gets an address that has wrapped round. The guest then
+// traps when it uses the frame, or a host call fails when it is given the address.
 void Guest::note_overflow(HostError error) {
   const bool is_of_address =
       error == HostError{ErrorType::wasm_vm, ErrorCode::index_bounds} ||
@@ -102,7 +108,8 @@ void Guest::note_overflow(HostError error) {
   if (size == 0) return;
   const std::int64_t pointer = static_cast<std::int32_t>(machine_->instance().globals()[0]);
   std::uint64_t depth = pointer < 0 ? size + static_cast<std::uint64_t>(-pointer) : 0;
-  // A function that calls no other has a frame without storing the pointer.
+  // A function that calls no other uses its frame without moving the stack pointer, so the pointer
+  // can look sound. Add up the frames of the open calls instead.
   if (depth == 0 && !unanswered_) {
     for (const wasm::OpenCall& call : machine_->open_calls())
       depth += wasm::frame_size(program.module(), call.path->function).value_or(0);
@@ -135,6 +142,8 @@ void Guest::start() {
   }
 }
 
+// Hands out the stretch's fuel in portions, so that the interpreter also stops at each sample of
+// the timeline and at the limit on replayed fuel.
 std::optional<Stop> Guest::run_machine(Charge& fuel) {
   CostAttribution& costs = context_.costs;
   for (std::uint64_t wanted = 0;;) {
@@ -176,14 +185,16 @@ void Guest::close_call() {
   --open_calls_;
 }
 
-// The host charges for growth with no event of its own, among the charges of the current step.
+// The host bills growth as a MemAlloc (`memory_growing` in budget/wasmi_helper.rs), and logs no
+// step for it. Returns false if the current step lacks that charge or it broke the budget: then the
+// host refused the pages.
 bool Guest::grow_memory() {
   CostAttribution& costs = context_.costs;
   std::vector<Charge>& charges = context_.log.current().charges;
   const Charge price = costs.price(CostType::mem_alloc, machine_->wanted() * wasm::page_size);
   const auto charged = std::ranges::find(charges, CostType::mem_alloc, &Charge::type);
   if (charged == charges.end() || charged->cpu < price.cpu) return false;
-  // A charge that breaks the CPU limit adds no memory.
+  // The host charges no memory once the CPU of the same charge has broken the limit.
   const bool completed = charged->memory >= price.memory;
   const Position at = position();
   const FrameId frame =
@@ -205,7 +216,8 @@ void Guest::check_call(const Step& call, const Callee& callee) {
   bool same =
       function != nullptr && function == callee.function && given.size() == call.arguments.size();
   for (std::size_t i = 0; same && i < given.size(); ++i) {
-    // An argument of the wrong type is logged as the guest gave it.
+    // The host logs an argument that it cannot convert just as the guest gave it (`TraceArg::Bad`
+    // in vm/dispatch.rs).
     same = given[i] == call.arguments[i] ||
            (function->parameters.at(i).tagged && objects_.to_host(given[i]) == call.arguments[i]);
   }
@@ -227,7 +239,8 @@ void Guest::check_end(Stop stop) {
   const bool failed = step.kind == StepKind::pop && !step.ok;
   if (stop == Stop::returned) {
     const Word result = objects_.to_host(machine_->result());
-    // A frame can still fail after its guest has returned.
+    // A frame can fail after its guest has returned: the result may be an error value, or saving
+    // the instance may fail (`with_frame` in host/frame.rs).
     if (step.kind != StepKind::pop || failed || result == step.result) return;
     return diverge(fmt::format("returned {:#x}", step.result),
                    fmt::format("returned {:#x}", result));

@@ -1,7 +1,10 @@
-// One contract frame's Wasm, run again in our interpreter and held against the log.
+// Runs the Wasm of one contract frame again in our interpreter, and checks it against the log.
 //
-// The guest runs in stretches, each from its start or a host call's return to the next host call or
-// its end. A stretch gets just the fuel that the host billed for it, and must use all of it.
+// The host bills fuel only when control comes back to it: at each host call, and when the guest
+// ends (`return_fuel_to_host` in vm/fuel_refillable.rs). So the log gives the fuel of each stretch
+// of code between two such points. The interpreter is given exactly that fuel, and must reach the
+// same host call, with the same arguments, just as the fuel runs out. Anything else is a
+// divergence.
 #pragma once
 
 #include <cstdint>
@@ -21,7 +24,7 @@ struct GuestContext {
   CostAttribution& costs;
   LogReader& log;
   GuestCode& code;
-  std::string& divergence;  // The first one.
+  std::string& divergence;  // Describes the first divergence, if there has been one.
   std::uint64_t fuel_allowed = 0;
   bool watches_memory = false;
   bool may_have_panicked = false;
@@ -32,7 +35,8 @@ class Guest {
   // The log is at the frame's push.
   Guest(GuestContext& context, NodeId contract);
 
-  // The log is at a host call that this guest made. Returns where to hang it, without its frame.
+  // The log is at a host call that this guest made. Returns the call's parent node and call site.
+  // The caller adds the frame.
   Edge run_to_call(const Callee& callee);
   // The log is at that call's return.
   void answer(const Callee& callee);
@@ -42,8 +46,10 @@ class Guest {
   [[nodiscard]] bool in_host_call() const { return unanswered_; }
 
  private:
-  // run_to_call inlines all that it calls, since it can run a million times. The rare ways are not.
-  // Empty when the replay of this guest is over, because it diverged or was cut short.
+  // `run_to_call` can run a million times, so it inlines all that it calls. The functions that are
+  // seldom needed are marked to stay out of it.
+  //
+  // `run` returns nothing once this guest's replay has diverged or been cut short.
   std::optional<wasm::Stop> run(Charge& fuel);
   [[gnu::noinline]] void start();
   std::optional<wasm::Stop> run_machine(Charge& fuel);
@@ -68,7 +74,8 @@ class Guest {
   GuestSite* site_ = nullptr;
   std::optional<wasm::Machine> machine_;  // Empty once the replay of this guest is over.
   std::string function_;
-  std::vector<Word> arguments_;  // Its own, and then those of its latest host call.
+  // The guest's arguments at first, and later those of its last call that writes to its memory.
+  std::vector<Word> arguments_;
   bool started_ = false;
   bool unanswered_ = false;
   GuestObjects objects_;

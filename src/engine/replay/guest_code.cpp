@@ -54,7 +54,7 @@ void GuestSite::add_counts(CallTree& tree, std::uint64_t cpu_per_fuel, const Sym
   for (const wasm::CallPath& path : paths_.all()) {
     if (path.caller == nullptr) continue;
     Node& node = tree[node_of(path, tree)];
-    // The path may have come to stand for several calls since its node was made.
+    // The path may have been merged with others since its node was made, and then has no one site.
     node.site = path.site;
     node.calls += path.calls;
     node.heap = allocators.use_of(path);

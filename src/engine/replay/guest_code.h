@@ -1,4 +1,5 @@
-// The Wasm that a call can run, and the counts of each place in the tree where it did.
+// The Wasm modules that a call can run, and their counters at each place in the tree where they
+// ran.
 #pragma once
 
 #include <map>
@@ -20,9 +21,10 @@ struct GuestProgram {
   std::shared_ptr<wasm::Program> compiled;   // Shared with other replays on this thread.
   std::string hash;                          // In hex.
   std::vector<const HostFunction*> imports;  // Null for one that this host does not have.
-  std::vector<bool> written_pages;  // Of its initial memory: whether a run left anything there.
+  // For each page of its initial memory, whether any run left it other than blank.
+  std::vector<bool> written_pages;
   std::uint64_t lowest_stack_pointer = UINT64_MAX;
-  std::uint64_t overflowing_stack = 0;  // The bytes that a run needed, if its stack had fewer.
+  std::uint64_t overflowing_stack = 0;  // If a run overflowed its stack, the bytes that it needed.
 
   [[nodiscard]] const wasm::Module& module() const { return compiled->module(); }
   void note_written_pages(std::span<const char> memory);

@@ -13,8 +13,8 @@ constexpr Word tag_mask = 0xff;
 
 std::uint32_t u32_in(Word word) { return static_cast<std::uint32_t>(word >> 32); }
 
-// The values of the keys that the guest asks for, by a list of (pointer, length) pairs. One that
-// the map lacks is void.
+// The map's values for the keys that the guest lists in its memory, each as a pointer and a length.
+// A key that the map lacks gives void, as in `sparse_map_unpack_to_linear_memory` in host.rs.
 std::optional<std::vector<Word>> values_by_key(const ObjectContents& map, ByteView memory,
                                                std::uint32_t keys, std::uint32_t count) {
   std::vector<ByteView> names;
@@ -29,7 +29,7 @@ std::optional<std::vector<Word>> values_by_key(const ObjectContents& map, ByteVi
     std::memcpy(slice.data(), memory.data() + keys + 8 * i, 8);
     if (slice[0] > memory.size()) return std::nullopt;
     const ByteView key = memory.substr(slice[0], slice[1]);
-    // The SDK asks for all the keys, in the map's own order.
+    // The SDK asks for all the keys in the map's own order, so the same position is tried first.
     const std::size_t at =
         i < names.size() && names[i] == key
             ? i
@@ -44,6 +44,8 @@ std::optional<std::vector<Word>> values_by_key(const ObjectContents& map, ByteVi
 Word GuestObjects::to_guest(Word word) {
   if (!is_object(word)) return word;
   table_.push_back(word);
+  // A handle is the upper half of the word. Its lowest bit is 0 if it is relative
+  // (`index_to_handle` in host_object.rs).
   return Word{table_.size() - 1} << 33 | (word & tag_mask);
 }
 

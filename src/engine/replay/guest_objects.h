@@ -9,15 +9,17 @@
 
 namespace soroprof {
 
-// Each object that a frame is given takes the next slot of its table, and the guest sees the slot.
+// The log has the host's own handles, but a guest never sees those. Each frame has a table, to
+// which the host appends every object that it hands to the guest, and the guest sees the position
+// in that table. This mirrors `absolute_to_relative` and `relative_to_absolute` in host_object.rs.
 class GuestObjects {
  public:
   Word to_guest(Word word);
   // A word that names no slot is returned unchanged, as the host logs it.
   [[nodiscard]] Word to_host(Word word) const;
 
-  // Does to the guest's memory what a successful call with those arguments did.
-  // Returns false if the log does not allow it.
+  // Repeats what a successful `*_copy_to_linear_memory` or `*_unpack_to_linear_memory` of host.rs
+  // wrote to the guest's memory. Returns false if the log lacks the object, or it does not fit.
   bool write_memory(const MemoryWrite& write, const std::vector<Word>& arguments,
                     const LogReader& log, wasm::Instance& instance);
 

@@ -38,6 +38,8 @@ void add_runs(Node& node, const wasm::CallPath& path) {
   }
 }
 
+// A block is counted as run when it is entered. If a run ended at `op`, the rest of its block was
+// not.
 void take_back_unrun(Node& node, const wasm::FunctionCode& code, std::uint32_t op,
                      std::uint64_t times) {
   const auto last = std::ranges::find(code.metered, op, &MeteredInstruction::op);

@@ -6,8 +6,8 @@
 
 namespace soroprof {
 
-// Gives the node each instruction of the path that was billed, by offset, and their sum. An `if`
-// and the region that it opens share an offset.
+// Gives the node the fuel of each instruction that was billed on the path, by offset, and the sum.
+// An `if` and the region that it opens have the same offset, and so share one entry.
 void set_fuel(Node& node, const wasm::CallPath& path);
 
 }  // namespace soroprof

@@ -7,8 +7,8 @@
 
 namespace soroprof {
 
-// Of contracts, if the recording has their values, and of the host's functions that only compute
-// or read the ledger's header. A repeat within a repeat is not counted again.
+// It looks at calls to contracts, if the recording has their values, and at host functions that
+// only compute or read the ledger's header. The calls inside a repeated call are not counted again.
 std::vector<Repeat> find_repeats(const Recording& recording, const HostInfo& host);
 
 }  // namespace soroprof

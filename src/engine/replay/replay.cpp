@@ -1,5 +1,17 @@
-// Walks the log. Each step carries the charges made since the step before, and the walk's place in
-// the host's work says whose they are.
+// Builds the call tree from the log.
+//
+// The host says only what it charged between one step of the log and the next, summed by cost type.
+// It does not say what the charges were for. But it always works in the same order, so a walk that
+// knows the order can tell. `Walk` mirrors that order, with a function for each of the host's:
+//
+//   load_inputs: `invoke_host_function` in e2e_invoke.rs
+//   host_function: `invoke_function_and_return_val` in host/frame.rs
+//   contract, pop: `call_contract_fn` and `with_frame` in host/frame.rs
+//   instantiate: `instantiate_wasmi` in vm.rs
+//   guest: `invoke_function_raw` and `metered_func_call` in vm.rs
+//   host_call: the macro `generate_dispatch_functions` in vm/dispatch.rs
+//
+// Throughout this folder, a `.rs` file is one of src/ in soroban-env-host 29.0.2.
 #include "engine/replay/replay.h"
 
 #include <fmt/format.h>
@@ -23,11 +35,12 @@ bool builds_vm(const Charge& charge) {
           charge.type <= CostType::last_instantiate_wasm);
 }
 
-// Where the host is working.
+// The part of the tree that the host's present work is charged to.
 struct Scope {
   NodeId node;
   FrameId owner;  // The contract or the phase that its host calls belong to.
-  // The code that it may instantiate with no frame to show for it, as an upload does to check it.
+  // The code for which the host may build a VM here without pushing a frame. An upload does that to
+  // validate the code (`upload_contract_wasm` in host/lifecycle.rs).
   ByteView wasm_hash;
 };
 
@@ -73,7 +86,7 @@ class Walk {
             }};
   }
 
-  // A part of the host's own work, which happens once for each call of its parent.
+  // The node of a phase. A phase happens once in each call of its parent, so it has that count.
   NodeId phase(NodeId parent, Phase which) {
     const NodeId node = costs_.enter(costs_.edge(parent, which));
     if (costs_.makes_nodes()) profile_.tree[node].calls = profile_.tree[parent].calls;
@@ -86,6 +99,8 @@ class Walk {
     return {node, profile_.tree[node].frame, wasm_hash};
   }
 
+  // The host takes one entry or auth entry from the bridge, and deals with it before it asks for
+  // the next. So the charges of a step belong to the item that the step before it announced.
   void load_inputs(NodeId inputs) {
     const NodeId storage = phase(inputs, Phase::set_up_storage);
     for (NodeId owner = storage;; log_.advance()) {
@@ -98,7 +113,8 @@ class Walk {
         case StepKind::auth: owner = phase(inputs, Phase::decode_auth); break;
         case StepKind::begin:
         case StepKind::auth_done: owner = phase(inputs, Phase::set_up_call); break;
-        // Setting up auth makes objects, with calls of the host to itself.
+        // To set up auth the host makes objects, by calling its own functions. Those calls get no
+        // frames, and their charges stay with the phase.
         case StepKind::call:
         case StepKind::return_: break;
         default: return;
@@ -106,7 +122,8 @@ class Walk {
     }
   }
 
-  // The transaction's own frame.
+  // Walks the outermost frame, in which the host calls a contract, uploads code or creates a
+  // contract.
   void host_function(NodeId inputs) {
     const CallSummary call = summarize_call(invocation_.function);
     if (!call.wasm.empty()) code_.add(call.wasm);
@@ -132,7 +149,7 @@ class Walk {
     pop(node);
   }
 
-  // Walks until the next step that ends something: a return or a pop.
+  // Walks the host's own work, with any calls that it makes, up to the next return or pop.
   void host_work(const Scope& scope) {
     while (step().kind == StepKind::call || step().kind == StepKind::push) {
       if (step().kind == StepKind::call) {
@@ -144,6 +161,8 @@ class Walk {
     settle(scope);
   }
 
+  // Gives the current step's charges to the scope. If a VM is among them, it never got a frame:
+  // either it only validated an upload, or building it failed.
   void settle(const Scope& scope) {
     const std::optional<NodeId> vm_without_memory =
         std::ranges::any_of(step().charges, builds_vm)
@@ -154,13 +173,15 @@ class Walk {
       costs_.fail({{*vm_without_memory}, FailureKind::out_of_memory, "MemAlloc"});
   }
 
-  // A call of the host to itself.
+  // Walks a call that the host makes to one of its own functions, as an asset's contract does.
   void host_call_within(const Scope& scope) {
     settle(scope);
     if (host_call({scope.node}, scope)) log_.advance();
   }
 
-  // Leaves the log at the call's return and answers true, unless it failed without one.
+  // Walks one call of a host function. Returns true, with the log at the call's return, if there is
+  // one. There is none when the call failed before the function ran, while the host was billing
+  // fuel or converting arguments.
   bool host_call(Edge edge, const Scope& caller) {
     const std::uint32_t function = step().number;
     const Callee& callee = callees_.of(step());
@@ -182,6 +203,7 @@ class Walk {
     return returned;
   }
 
+  // The hash of the code that a host call uploads or deploys, or nothing.
   ByteView code_named_by(const Step& call, const Callee& callee) {
     const auto position = callee.wasm ? callee.wasm : callee.wasm_hash;
     const ObjectContents* argument = position ? log_.object(call.arguments.at(*position)) : nullptr;
@@ -197,14 +219,16 @@ class Walk {
     }
   }
 
-  // Its code is ours, and not the module's.
+  // Whether the frame runs the `__check_auth` that we put in place of the contract's own. That is
+  // not replayed, since it is not the contract's code.
   [[nodiscard]] bool is_stand_in(const Step& push) const {
     if (push.function != check_auth_name) return false;
     const LedgerEntry* code = invocation_.find(xdr::code_key(push.wasm_hash));
     return code != nullptr && code->auth_stands_in;
   }
 
-  // The log is at a contract's push, which follows the instantiation of its VM.
+  // Walks one call of a contract, from its push. The host builds the VM before it pushes the frame,
+  // so the charges of the push are partly the caller's and partly the callee's.
   void contract(const Scope& caller, NodeId parent) {
     const bool stands_in = is_stand_in(step());
     std::vector<Charge> of_callee;
@@ -231,7 +255,10 @@ class Walk {
     if (!last_frame_succeeded_) profile_.bill.events.resize(events_before);
   }
 
-  // From protocol 28 an instance is decoded when it is first called, and code if it is not cached.
+  // From protocol 28 the host decodes an entry when it is first used (`LazyLedgerEntry` in
+  // host/ledger_entry.rs). So the first call of a contract decodes its instance, and also its code
+  // if that is not in the module cache. The log has one sum for both. The code's share is worked
+  // out from its size, and the rest is the instance's.
   void decode_entries(NodeId contract) {
     const auto charge_decoding = [&](const Charge& charge, Phase which) {
       if (charge.count > 0) costs_.charge(charge, costs_.call(costs_.edge(contract, which)));
@@ -250,7 +277,8 @@ class Walk {
     charge_decoding(take_all(charges, CostType::val_deser), Phase::decode_instance);
   }
 
-  // Of the charges before a push, the callee's are its VM and the first decoding of its entries.
+  // Moves the callee's share out of the charges of a push: building its VM, and decoding its
+  // entries.
   void split_off_callee(std::vector<Charge>& of_callee) {
     std::vector<Charge>& charges = step().charges;
     if (invocation_.ledger.protocol >= first_protocol_with_peak_memory) {
@@ -266,7 +294,9 @@ class Walk {
            step().count(CostType::vm_cached_instantiation);
   }
 
-  // Takes the charges for the first pages of this step's VMs, if they got as far as that.
+  // Takes out of this step the charge for each new VM's initial memory. The host bills that as one
+  // MemAlloc (`memory_growing` in budget/wasmi_helper.rs), and the log adds it to the step's other
+  // allocations, so it is worked out from the module's pages. A VM that failed sooner has none.
   Charge take_linear_memory(ByteView wasm_hash) {
     const GuestProgram* guest = instantiations() == 0 ? nullptr : code_.find(wasm_hash);
     if (guest == nullptr || !guest->module().has_memory) return {CostType::mem_alloc};
@@ -276,14 +306,16 @@ class Walk {
     const auto charged = std::ranges::find(charges, CostType::mem_alloc, &Charge::type);
     if (charged == charges.end() || one.cpu == 0) return {CostType::mem_alloc};
     const std::uint64_t count = std::min(instantiations(), charged->cpu / one.cpu);
-    // A charge that breaks the CPU limit adds no memory.
+    // The host charges CPU first, and charges no memory if that breaks the limit (`charge` in
+    // budget.rs).
     const std::uint64_t whole =
         std::min(count, charged->memory / std::max<std::uint64_t>(one.memory, 1));
     return take(charges, {one.type, count, count * one.cpu, whole * one.memory});
   }
 
-  // Charges the step's charges for building VMs. With `framed`, the last of those runs the open
-  // frame. Returns their node if no linear memory was found among the charges.
+  // Moves the step's charges for building VMs to an `instantiate` node under `parent`. `framed`
+  // says that the last of those VMs runs the open frame, so that any earlier one was the caller's
+  // work. Returns the node if no linear memory was charged, since that may be why the call failed.
   std::optional<NodeId> instantiate(NodeId parent, ByteView wasm_hash, bool framed) {
     std::vector<Charge>& charges = step().charges;
     const NodeId vm = costs_.call(costs_.edge(parent, Phase::instantiate_vm),
@@ -309,8 +341,10 @@ class Walk {
     return linear.count == 0 ? std::optional(vm) : std::nullopt;
   }
 
-  // The host refuses a VM whose first pages do not fit in the budget, and charges nothing for them.
-  // The only other limit on a VM is on its table, and that keeps its code from being uploaded.
+  // Whether the call failed because a new VM's memory did not fit in the budget. The totals cannot
+  // show that, because `memory_growing` in budget/wasmi_helper.rs refuses the pages without
+  // charging for them. The only other limit on a VM is on its table, and code that breaks that one
+  // cannot be uploaded.
   bool had_no_room_for_vm(ByteView wasm_hash) {
     const bool ends = step().kind == StepKind::return_ || step().kind == StepKind::pop;
     if (!ends || step().ok || HostError::from_word(step().result) != budget_exceeded) return false;
@@ -319,13 +353,16 @@ class Walk {
                                    profile_.run.limit.memory;
   }
 
-  // A guest's own call is billed for dispatch, along with the fuel that led up to it.
+  // Whether the guest made this call, and not the host. The log shows both alike. But just after
+  // logging a guest's call, the host bills the fuel burnt so far and then a dispatch
+  // (vm/dispatch.rs), so the next step has at least one of those charges.
   bool at_guest_call() {
     return step().kind == StepKind::call &&
            (log_.following().count(CostType::dispatch_host_function) > 0 ||
             log_.following().count(CostType::wasm_insn_exec) > 0);
   }
 
+  // Walks the frame of a Wasm contract, and runs its code in step with the log.
   void guest(NodeId contract) {
     Guest guest(context_, contract);
     log_.advance();
@@ -333,11 +370,13 @@ class Walk {
     const Scope entering{phase(contract, Phase::enter_contract), scope.owner, {}};
     while (step().kind == StepKind::call && !at_guest_call()) host_call_within(entering);
     if (!at_guest_call()) {
-      // It makes no host call, if it starts at all.
+      // The guest either ran to its end with no host call, or never started.
       if (step().count(CostType::wasm_insn_exec) > 0) guest.run_to_end();
       return host_work(entering);
     }
-    // What comes before a guest's call, but for growth, is the tail of whatever ran before it.
+    // Running Wasm is charged only for fuel and for growing its memory, and `run_to_call` takes
+    // both. What is left in the step was charged before the guest resumed, and so belongs to the
+    // previous host call, or at first to entering the contract.
     for (NodeId before = entering.node; at_guest_call(); before = last_call_) {
       const Callee& callee = callees_.of(step());
       const Edge edge = guest.run_to_call(callee);
@@ -353,13 +392,17 @@ class Walk {
     if (step().kind == StepKind::pop && !step().ok && guest.in_host_call())
       note_outcome(last_call_);
     guest.run_to_end();
+    // Before it logs the pop, the host writes back the instance storage that the guest changed
+    // (`persist_instance_storage` in host/frame.rs).
     if (step().kind != StepKind::pop || !step().charges.empty()) {
       const Edge saving = costs_.edge(contract, Phase::save_instance);
       host_work({costs_.call(saving), scope.owner, {}});
     }
   }
 
-  // After a call has logged its return, the host checks the object and gives it a slot.
+  // The host logs a return before it hands the result to the guest. For an object it then makes two
+  // more charges: it visits it (`check_obj_integrity` in host.rs), and allocates its slot
+  // (`absolute_to_relative` in host_object.rs). Both belong to the call that returned.
   void hand_over_object() {
     costs_.charge(take(step().charges, costs_.price(CostType::visit_object, 0)), last_call_);
     costs_.charge(take(step().charges, costs_.price(CostType::mem_alloc, sizeof(Word))),
@@ -367,7 +410,7 @@ class Walk {
   }
 
   void pop(NodeId node) {
-    // A call of the host to itself can log a return that nothing is waiting for.
+    // Passes over any return that no open call matches, which the host's calls to itself can log.
     while (step().kind == StepKind::return_) {
       log_.advance();
       host_work(scope_of(node));
@@ -395,7 +438,8 @@ class Walk {
   std::set<Bytes> decoded_code_;
 };
 
-// A guest that was left midway has been billed for code that it may well have gone on to run.
+// If a replay stopped early, code that was billed and not yet run may have run afterwards. So none
+// of it can be called skipped.
 void forget_what_was_skipped(CallTree& tree) {
   for (const NodeId id : tree.ids()) {
     tree[id].fuel.executed = tree[id].fuel.billed;
@@ -420,6 +464,8 @@ RawProfile walk(const Invocation& invocation, const Recording& recording,
   return profile;
 }
 
+// A call with too many paths is walked twice more: once to weigh them, and once to keep the
+// heaviest.
 RawProfile walk_within_limits(const Invocation& invocation, const Recording& recording,
                               const ReplayOptions& options, const Symbols& symbols) {
   try {

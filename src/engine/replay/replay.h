@@ -1,4 +1,5 @@
-// From a Recording to a RawProfile. Its guest frames have code offsets, and get their names later.
+// Turns the log of a call into a call tree. Guest frames have only code offsets at this stage:
+// engine/symbols gives them names and lines.
 #pragma once
 
 #include <cstdint>
@@ -19,13 +20,13 @@ struct ReplayOptions {
 
   // Whether to gather the evidence for advice too, which is slower.
   bool thorough = true;
-  bool finds_causes = true;  // Of failures, which may take another run.
+  bool finds_causes = true;  // Whether to find why a call failed, which may take another run.
 
   [[nodiscard]] Detail detail() const { return spans.most > 0 ? Detail::values : Detail::costs; }
 };
 
-// Of `run`, it fills in the cost, the limits, the divergence and whether it was cut short or
-// folded.
+// It also fills in these fields of the profile's `run`: the cost, the limits, the divergence, and
+// whether the replay was cut short or folded.
 RawProfile replay(const Invocation& invocation, const Recording& recording,
                   const ReplayOptions& options = {}, const Symbols& symbols = {});
 

@@ -12,7 +12,8 @@ namespace soroprof {
 
 struct SpanOptions {
   std::size_t most = 0;
-  bool every_call = false;  // Also those on objects and ledger info, which are most of them.
+  // Whether to keep calls on objects and ledger info, which are most calls.
+  bool every_call = false;
 };
 
 class SpanLog {

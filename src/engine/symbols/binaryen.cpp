@@ -58,7 +58,8 @@ Path find_or_install_wasm_opt() {
 
 constexpr std::uint64_t cache_bytes = std::uint64_t{64} << 20;
 
-// The program's file and its date stand for its version, which takes a run to ask for.
+// The name of a run in the cache. Asking wasm-opt for its version is slow, so its path and date
+// stand for that.
 std::string name_of_run(const Path& program, ByteView wasm, const std::vector<std::string>& options,
                         const std::string& map) {
   std::error_code ignored;

@@ -36,7 +36,8 @@ class Binaryen {
 // cached, so the same run is not made twice.
 class BinaryenRun {
  public:
-  // `map` is carried through. The code that comes with it differs a little from that without.
+  // If `map` is given, wasm-opt updates it. The code then differs a little from that of a plain
+  // run.
   BinaryenRun(Binaryen& binaryen, ByteView wasm, const std::vector<std::string>& options,
               const SourceMap* map = nullptr);
 

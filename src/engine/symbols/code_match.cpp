@@ -29,7 +29,7 @@ class CodeMatcher {
   }
 
  private:
-  // A function keeps the origin of its `end` even when all its code is moved to another.
+  // The last `end` is no evidence: it keeps its origin even when all the code has moved elsewhere.
   [[nodiscard]] bool is_last(const wasm::Instruction& instruction) const {
     return &instruction == &code_.back();
   }
@@ -44,7 +44,7 @@ class CodeMatcher {
     return balance > 0;
   }
 
-  // A call that is still there was not inlined, so no other instruction is its callee's.
+  // Records a match. A call that survived was not inlined, so its callee's code is ruled out too.
   void take(std::size_t index, std::size_t source) {
     sources_[index] = source;
     const bool is_call = code_[index].opcode == wasm::Opcode::call;
@@ -65,7 +65,8 @@ class CodeMatcher {
     }
   }
 
-  // The copy that the instruction before is in, or else the next one.
+  // Of the inlined copies of an instruction, prefers one that is not yet matched, and then the copy
+  // that the previous instruction matched, or else the next one.
   [[nodiscard]] std::size_t nearest_copy(const std::vector<std::size_t>& copies,
                                          std::size_t previous) const {
     return std::ranges::min(copies, {}, [&](std::size_t copy) {
@@ -75,7 +76,8 @@ class CodeMatcher {
     });
   }
 
-  // Calls keep their order, and each follows its arguments.
+  // Matches the calls that have no origin. The optimiser keeps calls in order, so each search
+  // starts at the previous match.
   void match_calls() {
     const std::size_t first = is_thunk() ? 0 : 1;
     std::size_t previous = first;
@@ -112,8 +114,8 @@ class CodeMatcher {
     return true;
   }
 
-  // A function and one that it calls can reach the same imports. The outer one is meant, unless it
-  // is much the larger, as when it calls two that are alike.
+  // A function can reach the same imports as one that it calls, so both look like `callee`. The
+  // outer one is chosen, unless it is much larger, as when it calls two similar functions.
   [[nodiscard]] std::size_t likest_call(const FunctionCode& callee, std::size_t outer) const {
     const auto size = [](const Reach& it) {
       return it.imports.empty() ? it.operations : it.host_calls;
@@ -125,7 +127,8 @@ class CodeMatcher {
     return inner ? likest_call(callee, *inner) : outer;
   }
 
-  // All that is left of a merged function is a call, with the constants that set it apart.
+  // Whether this is what merging leaves of a function: one call, which passes the constants in
+  // which it differed from the others.
   [[nodiscard]] bool is_thunk() const {
     return 1 == std::ranges::count_if(code_, [](const wasm::Instruction& it) {
              return is_operation(it) && it.opcode != wasm::Opcode::i32_const &&
@@ -133,7 +136,7 @@ class CodeMatcher {
            });
   }
 
-  // Between one call and the next, the longest common subsequence of opcodes.
+  // Matches the code between two calls, by the longest common subsequence of its opcodes.
   void match_operations() {
     std::vector<std::size_t> operations;
     std::size_t from = 1;

@@ -1,7 +1,10 @@
-// Which of the compiler's instructions each instruction of an optimised function is.
+// Matches each instruction of an optimised function to the compiler's instruction that it came
+// from.
 //
-// Origins say so for most. They do not say which copy of an inlined function is meant, and the
-// optimiser gives none to a function that it merges from similar ones, nor to the calls of it.
+// Origins give that for most instructions, but leave two gaps. If a function was inlined twice, an
+// origin does not say which copy is meant. And when the optimiser merges similar functions, neither
+// the merged function nor the calls to it have origins. Calls are then matched by what they reach,
+// and the code between them by its opcodes.
 #pragma once
 
 #include "engine/symbols/module_code.h"

@@ -55,8 +55,8 @@ class TableBuilder {
   }
 
  private:
-  // Line tables do not say where a function is. Its file is where most of its code is, and its line
-  // the first there that has any.
+  // Line tables do not say where a function is declared. So its file is taken to be the one that
+  // has most of its code, and its line to be the first there that has any.
   struct Sightings {
     std::map<std::string, std::pair<std::size_t, std::uint32_t>>
         by_file;                                               // How many, and the first line.
@@ -64,8 +64,8 @@ class TableBuilder {
     std::set<std::uint64_t> sdk_callees;                       // That were inlined into it.
     std::optional<std::uint32_t> id;
 
-    // What a macro makes is at the macro's own place. Nobody starts a statement in the first
-    // column, nor calls two functions from one place.
+    // Code that a macro generates has the position of the macro itself. Two signs give that away: a
+    // statement in the first column, and calls to several SDK functions from a single position.
     [[nodiscard]] bool is_generated() const {
       return (places.size() == 1 && sdk_callees.size() > 1) ||
              std::ranges::any_of(places, [](const auto& place) { return place.second == 1; });
@@ -90,7 +90,7 @@ class TableBuilder {
     if (seen.id) return *seen.id;
     const auto& [file, place] = *std::ranges::max_element(
         seen.by_file, {}, [](const auto& item) { return item.second.first; });
-    // The file of code with no line is only that of the code before it.
+    // Code with no line merely inherits the file of the code before it, so that file says nothing.
     const bool located = place.first > 0;
     const std::string library = located ? classify_path(file, table_.workspace).library : "";
     std::string name = short_name(demangle(frame.name));
@@ -122,7 +122,8 @@ class TableBuilder {
       if (entry.empty()) continue;
       table_.sources[function] = entry[0].function;
       std::string& source_name = table_.functions[entry[0].function].name;
-      // A symbol has the whole path of a name that DWARF gives bare. An export's says less.
+      // Line tables give only a bare name. A mangled symbol has the whole path, so it is preferred.
+      // An export's symbol is not mangled, and has no path.
       if (symbol != names.end() && demangle(symbol->second) != symbol->second)
         source_name = table_.names[function];
       if (std::ranges::count(module_.exports, function, &wasm::Export::function) == 0) {

@@ -11,7 +11,7 @@ namespace soroprof {
 struct UnusableDwarf : std::runtime_error {
   UnusableDwarf(const std::string& reason, bool is_stale)
       : std::runtime_error(reason), stale(is_stale) {}
-  bool stale;  // It reads well, but describes other code. Otherwise it is broken.
+  bool stale;  // True if the DWARF is sound but describes other code, and false if it is damaged.
 };
 
 // Throws UnusableDwarf.

@@ -45,7 +45,7 @@ Dwarf read_dwarf(const wasm::Module& module) {
   auto names = wasm::function_names(module);
   for (const wasm::Export& entry : module.exports) names.emplace(entry.function, entry.name);
   for (const std::uint32_t function : module.own_functions()) {
-    // Its number is past the offset of any entry.
+    // It is numbered from the top, so that it cannot collide with the offset of a DWARF entry.
     const DwarfFrame bare{UINT64_MAX - function, names[function]};
     const std::uint32_t start = module.body_of(function).start;
     DwarfPlace place = reader.place_of(start);

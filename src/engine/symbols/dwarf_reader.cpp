@@ -58,7 +58,8 @@ DwarfPlace DwarfReader::place_of(std::uint32_t offset) {
 std::vector<DwarfFrame> DwarfReader::stack_at(std::uint32_t offset, DwarfFrame bare) {
   llvm::DWARFUnit* unit = unit_at(*context_, offset);
   if (unit == nullptr) return {};
-  // Within one entry only the innermost line changes, and LLVM would name every frame again.
+  // Within one DWARF entry only the innermost line changes, so its stack is cached. LLVM would look
+  // up the name of every frame again.
   const auto [entry, row] = place_of(offset);
   const auto* table = context_->getLineTableForUnit(unit);
   if (table == nullptr || row == table->UnknownRowIndex) return read_stack(offset, std::move(bare));

@@ -31,7 +31,8 @@ struct DwarfUnit {
   std::vector<std::pair<std::uint64_t, std::uint64_t>> functions;  // Where each starts and ends.
 };
 
-// An innermost entry and a row of the line table. Together they decide a stack.
+// The innermost DWARF entry that covers an offset, and its row in the line table. Two offsets with
+// the same place have the same stack.
 using DwarfPlace = std::pair<std::uint64_t, std::uint32_t>;
 
 // What cannot be read is left out.

@@ -75,7 +75,7 @@ class Separator {
   }
 
  private:
-  // The name section has the export whose DWARF was kept.
+  // Several exports can be one function. The name section names the one whose DWARF was kept.
   void separate_exports() {
     std::map<std::uint32_t, std::set<std::string>> names;
     for (const wasm::Export& entry : module_.exports) {
@@ -112,7 +112,8 @@ class Separator {
     };
     if (stack.empty()) return std::nullopt;
     if (is_written(stack.back())) return named_on_line(stack.back(), kept);
-    // What the SDK generates for an export calls no other export's function.
+    // The call is in code that the SDK generated. An export's wrapper only calls that export's
+    // function, so if it seems to call another's, the two were merged.
     const auto entry = table_.names.find(caller.function);
     if (entry == table_.names.end() || entry->second == name || !module_.exported(entry->second) ||
         !module_.exported(name) || std::ranges::any_of(stack, is_written))
@@ -120,6 +121,9 @@ class Separator {
     return entry->second;
   }
 
+  // If the calling line does not mention `kept`, the one function that it calls which could have
+  // been merged into it: one with a body of the same shape, or failing that, one that has left no
+  // trace in the DWARF.
   std::optional<std::string> named_on_line(SourceFrame at, const SourceFunction& kept) {
     const std::string name = last_name(kept.name);
     const auto text = code_.line_text(at.file, at.line);
@@ -157,7 +161,7 @@ class Separator {
     });
   }
 
-  // Of several with an export's name, it is the one that the contract exports.
+  // The function of that name. If there are several, it is the one in a `#[contractimpl]`.
   std::optional<WrittenFunction> source_of(const std::string& name) {
     std::vector<WrittenFunction> found = code_.functions_named(name);
     if (found.size() > 1) {
@@ -182,7 +186,7 @@ class Separator {
         has_moved = !twins.kept_source;
       }
     }
-    // Lines of a file that has been edited since would not go with the rest.
+    // The file was edited after the build, so its lines would not agree with the DWARF's.
     if (has_moved) return twins;
     if (!twins.kept_source) twins.kept_source = source_of(kept);
     twins.meant_source = source_of(meant);
@@ -216,7 +220,9 @@ class Separator {
     return variant;
   }
 
-  // It ends where it comes to a function of the author's that the one meant may not have called.
+  // Rewrites a stack of the kept function as one of the dropped function. It is cut at an inlined
+  // function of the author's that the dropped one does not mention, since it may have called
+  // another.
   SourceStack as_meant(const SourceStack& stack, const Twins& twins) {
     SourceStack made;
     for (auto frame = stack.begin(); frame != stack.end(); ++frame) {
@@ -228,7 +234,9 @@ class Separator {
         continue;
       }
       if (twins.is_wrapper(function.name) || (function.generated && name != twins.kept)) {
-        // The line of a wrapper is its block's, and that of other generated code may be any type's.
+        // A wrapper has the line of its `impl` block or of the signature, and may need moving.
+        // Other generated code has the line of some type, which may be another type here, so it
+        // gets none.
         const bool is_in_signature = twins.kept_source && frame->file == twins.kept_source->file &&
                                      twins.kept_source->has_line(frame->line);
         if (!twins.is_wrapper(function.name))

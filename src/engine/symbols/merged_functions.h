@@ -1,5 +1,6 @@
-// The compiler keeps one copy of functions whose code comes out the same, and its DWARF then says
-// nothing of the others. Only their exports, and the source of the lines that call them, show them.
+// When two functions compile to the same code, the compiler keeps one, and its DWARF says nothing
+// of the other. A profile would then blame the wrong function. Only the module's exports, and the
+// source text of the calling line, show which one the author meant.
 #pragma once
 
 #include "engine/wasm/module.h"
@@ -7,8 +8,9 @@
 
 namespace soroprof {
 
-// Gives each of those a variant, with its own name. It has the lines that correspond if the two are
-// written alike, else only its first line, and none if its source cannot be found.
+// Gives each dropped function a Variant with its own name. If it is written like the one that was
+// kept, it gets its corresponding lines. Otherwise it gets its first line, or none if its source
+// cannot be found.
 void separate_merged_functions(SymbolTable& table, const wasm::Module& module);
 
 }  // namespace soroprof

@@ -30,7 +30,7 @@ void add_callee(InlinedCode& inlined, const ModuleCode& code, std::uint32_t func
   inlined[call].end = inlined.size();
 }
 
-// A call that closes a cycle adds only what is known by then.
+// A recursive call adds only what has been counted for its callee so far.
 void measure_reach(ModuleCode& code, std::vector<bool>& started, std::size_t function) {
   if (started[function]) return;
   started[function] = true;

@@ -11,7 +11,8 @@
 
 namespace soroprof {
 
-// What a function would hold if all that it calls were inlined. Optimising changes this little.
+// What a function would contain if all its callees were inlined. Optimising hardly changes that, so
+// it can identify the function afterwards.
 struct Reach {
   std::set<std::string> imports;
   // These can grow exponentially with the depth of the calls, so they are not integers.

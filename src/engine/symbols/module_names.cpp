@@ -11,7 +11,7 @@
 namespace soroprof {
 namespace {
 
-// Rust's own limit on what is worth demangling is far above any real symbol too.
+// A longer symbol is not demangled. No real one comes near this.
 constexpr std::size_t max_symbol_size = 4096;
 
 // The position of the `>` that closes the `<` at `open`.
@@ -24,7 +24,7 @@ std::size_t closing(std::string_view text, std::size_t open) {
   return std::string_view::npos;
 }
 
-// Of `Type as Trait`, `impl Trait for Type` or `impl Type`.
+// The type in `Type as Trait`, `impl Trait for Type` or `impl Type`.
 std::string implementing_type(std::string_view inside) {
   std::string text = short_name(inside);
   if (const auto at = text.find(" for "); at != std::string::npos) return text.substr(at + 5);

@@ -36,7 +36,8 @@ class Mover {
   SymbolTable move() && {
     for (const wasm::Export& entry : optimized_.exports) move_export(entry);
     move_table();
-    // What is left is called only from where no original call was found.
+    // The remaining functions are reached only by calls that could not be matched. Each is taken to
+    // be the function that its first origin is in.
     for (const std::uint32_t function : optimized_.own_functions()) {
       if (const auto first = first_source(function)) move_entry(function, *first);
       stacks_.try_emplace(optimized_.body_of(function).start);
@@ -47,8 +48,8 @@ class Mover {
   }
 
  private:
-  // An optimised function, and an original one that it stands for. The compiler may have merged
-  // that one too, and then it is meant as one of its own variants.
+  // An optimised function, and the original function that it stands for. The compiler may have
+  // merged several functions into that original, and `meant` then says which of them it is.
   struct Pairing {
     std::uint32_t function = 0;
     std::uint32_t source = 0;
@@ -131,7 +132,7 @@ class Mover {
     if (variants_[pairing].shift != 0) table_.entries[name] = variants_[pairing];
   }
 
-  // For a function that is entered with nothing to say what it stands for.
+  // For a function that no matched call leads to. It is left alone if it has lines already.
   void move_entry(std::uint32_t function, std::uint32_t source) {
     if (has_code({function, source}) && !has_stacks(function))
       move_with_callees({function, source});
@@ -168,7 +169,8 @@ class Mover {
       const bool is_call = code[i].opcode == wasm::Opcode::call;
       const std::optional<std::size_t> found = match.sources[i];
       const Place place = found ? place_of(inlined, *found, meant) : Place();
-      // What the optimiser made goes with the code before it. A call costs too much to guess at.
+      // An instruction with no origin keeps the line of the one before it. A call costs too much
+      // for such a guess, and so gets no line.
       if (found || is_call) stacks_[offset] = place.stack;
       if (!found || !is_call) continue;
       Pairing callee{static_cast<std::uint32_t>(code[i].immediate),
@@ -194,7 +196,8 @@ class Mover {
     return variant;
   }
 
-  // Its stack is empty unless every step from the function is known.
+  // Joins the stacks of the inlined calls that lead to an instruction. If any of them is unknown,
+  // the result has no stack.
   [[nodiscard]] Place place_of(const InlinedCode& inlined, std::size_t index, Variant meant) const {
     std::vector<std::size_t> steps;
     for (std::size_t step = index; step != 0; step = inlined[step].call) steps.push_back(step);

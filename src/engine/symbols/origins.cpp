@@ -13,8 +13,9 @@ std::uint32_t code_position(const wasm::Module& module) {
   return static_cast<std::uint32_t>(module.code().data() - module.bytes.data());
 }
 
-// Walks both in step. The map's side may have moves and empty structure that the other lacks.
-// Returns nothing unless every other instruction has its twin.
+// Matches a function of the deployed code to the same function as it came out with the source map.
+// The second may have extra moves between locals and extra empty blocks. Returns nothing unless all
+// their other instructions agree.
 Origins line_up(const Code& deployed, const Code& mapped, const SourceMap& map,
                 std::uint32_t map_start) {
   Origins origins;

@@ -17,7 +17,7 @@ namespace soroprof {
 // none.
 using Origins = std::map<std::uint32_t, std::uint32_t>;
 
-// It starts wasm-opt at once, so that the plain run can go on beside it.
+// It starts wasm-opt at once, so that the caller can run wasm-opt with no map at the same time.
 class OriginTracer {
  public:
   OriginTracer(Binaryen& binaryen, const wasm::Module& original,

@@ -9,7 +9,7 @@
 namespace soroprof {
 namespace {
 
-// `soroban-sdk-27.0.6` and a checkout's `name-0123abcd` both end in something that is no name.
+// Drops the version from `soroban-sdk-27.0.6`, or the hash from a checkout's `name-0123abcd`.
 std::string crate_of_package(const std::string& package) {
   std::size_t end = package.find('.');
   end = package.rfind('-', end);
@@ -104,7 +104,7 @@ std::optional<std::string> read_in_working_checkout(const SymbolTable& table,
   return std::nullopt;
 }
 
-// From the folder that holds its `src`, or else from its own.
+// The end of the path, starting at the folder that holds `src`, or else at the file's own folder.
 std::string within_package(const Path& file) {
   const std::vector<std::string> parts = split(file.generic_string(), '/');
   const auto source = std::find(parts.rbegin(), parts.rend(), "src");
@@ -152,7 +152,7 @@ SourcePath classify_path(const std::string& path, const std::string& workspace) 
   const Path relative = workspace.empty() ? "" : file.lexically_relative(root);
   if (relative.empty())
     return {file.is_absolute() ? within_package(file) : file.generic_string(), ""};
-  // A way that climbs above a folder as high as /home/NAME would spell out another one.
+  // A relative path that climbs as high as /home would name a home folder on its way down again.
   constexpr std::ptrdiff_t parts_of_a_home = 3;
   const bool is_far =
       root.is_absolute() && *relative.begin() == ".." &&

@@ -20,9 +20,10 @@ struct SourcePath {
 
 SourcePath classify_path(const std::string& path, const std::string& workspace);
 
-// For a page, which gets passed on: only a Rust file inside a workspace that is known to be the
-// user's own, because they are working in it or it made the Wasm on this machine. For symbols
-// that name no workspace, it is the one that they are working in, if that has the crate.
+// The text of a file for a page. Pages are shared, and debug information can name any path. So the
+// file must be Rust, and inside a workspace that is known to be the user's: the one that they are
+// working in, or one that built the Wasm on this machine. If the symbols name no workspace, the
+// current one is used, provided that it has the crate.
 std::optional<std::string> author_source(const SymbolTable& table, const std::string& file);
 
 // For the user's own terminal: a Rust file inside whichever Cargo workspace the symbols name, or

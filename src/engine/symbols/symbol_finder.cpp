@@ -23,7 +23,8 @@ constexpr const char* how_to_get_lines =
     "this Wasm has no debug symbols, so there are no source lines. If it is yours, build it with "
     "`soroprof build`.";
 
-// Names break ties in the optimiser's ordering, so it matters whether its input had them.
+// The ways in which deployed code may have been optimised. wasm-opt uses names to order functions,
+// so each way also says whether its input had them.
 std::vector<std::pair<bool, std::vector<std::string>>> optimizer_recipes() {
   std::vector<std::string> once = Binaryen::stellar_options();
   std::erase(once, "--converge");
@@ -158,7 +159,7 @@ std::optional<SymbolTable> SymbolFinder::from_candidate(const Path& file,
     if (origins && table) return optimized_symbols(*table, candidate, module, *origins);
     return std::nullopt;
   } catch (const Malformed&) {
-    return std::nullopt;  // It is no build of code that the host took.
+    return std::nullopt;  // It cannot be a build of code that the host accepted.
   }
 }
 

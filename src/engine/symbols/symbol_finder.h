@@ -36,8 +36,8 @@ class SymbolFinder {
   const SymbolTable& symbols_for(ByteView wasm, const ImportNamer& name_import);
   // Null unless it has been asked for the code with that hash.
   [[nodiscard]] const SymbolTable* known(ByteView wasm_hash) const;
-  // Once all the code has been seen: throws an Error for a debug build that fitted none of it, and
-  // says, once, how to get lines if `has_lines` is false.
+  // Call this once all the code has been seen. It throws an Error if a debug build fitted none of
+  // it. If `has_lines` is false, it also says how to get lines, the first time only.
   void conclude(bool has_lines);
 
  private:
@@ -46,7 +46,7 @@ class SymbolFinder {
     wasm::Module module;
     std::optional<SymbolTable> table;  // Empty if its DWARF is broken.
     bool used = false;
-    std::string misfit;  // Why it is not of the code that it came nearest to.
+    std::string misfit;  // Why it does not fit the code that it came closest to.
   };
 
   SymbolTable find_lines(const wasm::Module& module);

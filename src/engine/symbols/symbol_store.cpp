@@ -113,7 +113,8 @@ Path SymbolStore::keep(const wasm::Module& deployed) const {
   if (holding_of(folder_ / name) == Holding::later_version) return file_for(deployed);
   std::error_code failure;
   std::filesystem::rename(recent_folder() / name, folder_ / name, failure);
-  // They may have been kept already, or by another process just now.
+  // The move also fails if they were kept already, perhaps just now by another process. That is
+  // fine.
   if (failure && (is_present(recent_folder() / name) || !is_present(folder_ / name)))
     throw SystemError(
         fmt::format("symbols cannot be kept in {}: {}", folder_.string(), failure.message()),

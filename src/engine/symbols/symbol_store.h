@@ -25,8 +25,9 @@ struct StoredSymbols {
 // Of a file of the store. Throws Malformed if it is damaged, or from a later version.
 StoredSymbols parse_stored_symbols(Bytes file);
 
-// Every save under --watch makes a build, so a build's symbols are at first only among the recent
-// ones, of which those that were used longest ago make room. Those that are kept are never removed.
+// Every save under --watch makes a build, so not all symbols can be stored for ever. They start in
+// the folder `recent`, which has a bound on its size and loses the least recently used first.
+// `keep` moves them out of it, and they are then never removed.
 class SymbolStore {
  public:
   explicit SymbolStore(Path folder = data_folder() / "symbols",
@@ -36,9 +37,9 @@ class SymbolStore {
   void add(const wasm::Module& deployed, const StoredSymbols& symbols) const;
   // For code that may be deployed, once it has been added. Returns where they now are.
   [[nodiscard]] Path keep(const wasm::Module& deployed) const;
-  // They are kept. It leaves alone kept symbols for that code that were built here.
+  // Imported symbols are kept for ever, but never replace kept symbols that were built here.
   void add_imported(const StoredSymbols& symbols) const;
-  // One for each code.
+  // One file for each code section.
   [[nodiscard]] std::vector<Path> files() const;
   // Throws as parse_stored_symbols does.
   [[nodiscard]] std::optional<StoredSymbols> find(const wasm::Module& deployed) const;

@@ -173,7 +173,7 @@ class Symbolizer {
   std::map<const SymbolTable*, std::set<std::uint32_t>> authors_files_;
 };
 
-// Files of one path go under their crates or contracts, or else under their Wasm's hash.
+// Files with the same path are told apart by their crate or contract, or else by their Wasm's hash.
 std::map<SourceFile, std::string> label_files(const Profile& profile, const Symbols& symbols) {
   const CallTree& tree = profile.tree;
   std::set<SourceFile> files(tree.files().begin(), tree.files().end());

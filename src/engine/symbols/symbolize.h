@@ -7,11 +7,12 @@
 namespace soroprof {
 
 enum class LibraryFrames : std::uint8_t {
-  folded,  // A run of them becomes its first, so that the author's code stands out.
+  folded,  // Consecutive library frames become one, so that the author's code stands out.
   all,
 };
 
-// Moves costs between frames and never changes their sum. Of the labels, it makes those of files.
+// It moves costs between frames, and never changes their sum. It also makes the labels of source
+// files, but no others.
 Profile symbolize(const RawProfile& replayed, const Symbols& symbols,
                   LibraryFrames library_frames = LibraryFrames::folded);
 

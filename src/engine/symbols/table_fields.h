@@ -21,7 +21,7 @@ void fields(auto& io, SymbolTable& table) {
   io.maybe("entries", table.entries);
 }
 
-// What must hold of one that was read. Throws Malformed.
+// Checks that a table which was read from a file is consistent. Throws Malformed.
 void check_symbols(const SymbolTable& table);
 
 }  // namespace soroprof

@@ -13,7 +13,7 @@ struct CallGraph {
   // Malformed.
   explicit CallGraph(const Module& module);
 
-  // By function, whether one of `roots` is it or leads to it.
+  // For each function, whether it is one of `roots` or can be reached from one.
   [[nodiscard]] std::vector<bool> reached_from(std::vector<std::uint32_t> roots) const;
 
   struct Call {

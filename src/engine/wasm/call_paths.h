@@ -25,11 +25,12 @@ struct CallPath {
   const FunctionCode* code = nullptr;
   std::span<std::uint64_t> counters;
   std::span<CallPath*> last_callee;  // By call site.
-  // How often a run ended for good at an op, leaving the rest of its block unrun.
+  // For each op, how many runs ended there and so left the rest of its block unrun.
   std::map<std::uint32_t, std::uint64_t> cuts;
   std::pmr::map<std::pair<std::uint32_t, std::uint32_t>, CallPath*> callees;  // By site, function.
   std::uint64_t calls = 0;
-  // The low halves of its first and last arguments, summed over its calls: an allocator's sizes.
+  // The sums of the first and the last argument over all its calls, as 32-bit numbers. If the
+  // function is an allocator, one of them is the bytes that it was asked for.
   std::uint64_t first_arguments = 0;
   std::uint64_t last_arguments = 0;
 
@@ -48,7 +49,8 @@ struct TooManyPaths : std::exception {};
 struct PathBudget {
   PathLimits limits;
   PathLimits used{0, 0};
-  // Says whether a call gets a path. Without it all do, as far as the limits.
+  // When paths are folded, says whether a call gets its own. If it is empty every call does, until
+  // a limit is passed.
   std::function<bool(std::uint32_t site, std::uint32_t function)> keeps;
 };
 
@@ -56,7 +58,7 @@ class CallPaths {
  public:
   CallPaths(Program& program, PathBudget& budget) : program_(program), budget_(budget), paths_(1) {}
 
-  // The host's side of the first call; it has no function.
+  // Stands for the host, which makes the first call. It has no function.
   CallPath& root() { return paths_.front(); }
   // Throws TooManyPaths.
   CallPath& callee(CallPath& caller, std::uint32_t site, std::uint32_t function);

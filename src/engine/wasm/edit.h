@@ -7,23 +7,23 @@
 
 namespace soroprof::wasm {
 
-// With one more function, exported under that name in place of any other. `body` starts with its
+// The module with one more function, which takes over the export `name`. `body` starts with its
 // locals.
 Bytes with_export(const Module& module, std::string_view name, const FunctionType& type,
                   ByteView body);
 
-// The sections that carry no code.
+// The rest concern custom sections.
 bool has_dwarf(const Module& module);
 
 Bytes without_dwarf(const Module& module);
 // Without what Cargo's `strip` removes: DWARF, names, producers and target features.
 Bytes stripped(const Module& module);
 
-// With one section of that name, at the end, in place of those that it has.
+// The module with its custom sections of that name replaced by one, at the end.
 Bytes with_section(const Module& module, std::string_view name, ByteView contents);
 // A whole section, to append to a module.
 Bytes custom_section(std::string_view name, ByteView contents);
-// The one by which a contract says which host it needs.
+// The section in which a contract says which protocol it needs.
 Bytes protocol_section(std::uint32_t protocol);
 
 }  // namespace soroprof::wasm

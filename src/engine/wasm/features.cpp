@@ -11,7 +11,7 @@ std::optional<Feature> feature_of_type(std::uint8_t type) {
   return type == 0x7b ? Feature::simd : Feature::reference_types;
 }
 
-// Of an instruction that we cannot read, by the numbers in the Wasm spec.
+// Which feature an instruction that we cannot read belongs to, by its opcode in the Wasm spec.
 Feature feature_of_instruction(ByteReader reader) {
   const std::uint8_t code = reader.byte();
   const auto within = [&](std::uint8_t first, std::uint8_t last) {

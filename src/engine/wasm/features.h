@@ -16,7 +16,8 @@ struct ForbiddenUse {
   std::uint32_t offset = 0;
 };
 
-// The first in each function. Uses by an instruction come before those by a type alone.
+// The first forbidden use in each function. Those of an instruction come before those of a type
+// alone.
 std::vector<ForbiddenUse> forbidden_uses(const Module& module);
 
 // "floats are not allowed", and what to do about that.

@@ -1,4 +1,8 @@
 // What the host's VM charges for guest code. docs/exactness.md explains the model.
+//
+// The host sets the prices in `load_calibrated_fuel_costs` (soroban-env-host,
+// budget/wasmi_helper.rs). The rates by size are the VM's defaults (soroban-wasmi, `FuelCosts` in
+// engine/config.rs).
 #pragma once
 
 #include <cstdint>
@@ -14,8 +18,8 @@ inline constexpr std::uint32_t locals_per_fuel = 8;
 inline constexpr std::uint64_t bytes_per_fuel = 64;
 inline constexpr std::uint64_t elements_per_fuel = 8;
 
-// For a reachable instruction. A br_if that leaves the function is free, and a function's last
-// `end` costs what a `return` does: the compiler knows those two.
+// The fuel of a reachable instruction. function_code.cpp handles two exceptions: a br_if that
+// leaves the function is free, and a function's last `end` costs what a `return` does.
 constexpr std::uint32_t fuel_for(Opcode opcode) {
   switch (opcode) {
     case Opcode::nop:

@@ -10,7 +10,7 @@
 namespace soroprof::wasm {
 namespace {
 
-// The validator's own limit.
+// The host's validator allows no more.
 constexpr std::uint64_t max_locals = 50'000;
 
 template <typename Container>
@@ -64,7 +64,9 @@ StackEffect stack_effect(Opcode opcode) {
 // An open function, block, loop or `if`.
 struct Scope {
   Opcode kind = Opcode::block;
-  bool reachable = true;  // Whether its start is. The host takes its end to be as reachable.
+  // Whether its start is reachable. The host takes the code after its end to be reachable whenever
+  // its start is, even if every path through it branches away (`visit_end`).
+  bool reachable = true;
   std::uint32_t height = 0;
   std::uint32_t results = 0;
   std::uint32_t region = 0;               // The op that prepays the code in it.
@@ -74,6 +76,9 @@ struct Scope {
   [[nodiscard]] std::uint32_t branch_values() const { return kind == Opcode::loop ? 0 : results; }
 };
 
+// It must bill every instruction to the same region as the host's VM does, quirks included. So it
+// mirrors `FuncTranslator` in soroban-wasmi's engine/func_builder/translator.rs, whose functions
+// the comments name. An `enter_region` op is a `ConsumeFuel` there.
 class Compiler {
  public:
   Compiler(const Module& module, std::uint32_t function, FunctionCode& code)
@@ -82,6 +87,7 @@ class Compiler {
   void compile(const std::vector<Instruction>& instructions) {
     ops_.set_offset(module_.body_of(function_).start);
     scopes_.emplace_back().results = size_of(module_.type_of(function_).results);
+    // As in `init_func_body_block` and `finish_translate_locals`.
     open_region(region_fuel + (code_.parameters + code_.locals) / locals_per_fuel);
     for (const Instruction& instruction : instructions) {
       if (scopes_.empty()) throw Malformed("code follows a function's end");
@@ -100,6 +106,7 @@ class Compiler {
     ops_.emit({.code = Opcode::enter_region, .a = fuel, .c = *block_});
   }
 
+  // Adds the fuel to what the scope's region prepays, as `bump_fuel_consumption` does.
   void bill(Opcode opcode, std::uint32_t fuel, const Scope& scope) {
     if (!block_) {
       block_ = code_.counters++;
@@ -113,7 +120,7 @@ class Compiler {
 
   void bill(Opcode opcode) { bill(opcode, fuel_for(opcode), scopes_.back()); }
 
-  // These two are for the op that does the work of the instruction just billed.
+  // These two emit the op of the instruction that was just billed, and link the instruction to it.
   void emit(const Op& op) {
     code_.metered.back().op = ops_.here();
     ops_.emit(op);
@@ -192,7 +199,7 @@ class Compiler {
         ops_.push_local(local);
         return true;
       case Opcode::drop: ops_.pop(); return true;
-      // An i32 is kept with its upper half clear.
+      // This needs no op, because an i32 is kept with its upper half clear.
       case Opcode::i64_extend_i32_u: return true;
       default: return false;
     }
@@ -267,7 +274,7 @@ class Compiler {
     return target;
   }
 
-  // A jump, a br or a return_, which must be the next op.
+  // Makes the jump, br or return_ that goes to a label. It must be the next op that is emitted.
   Op branch(std::uint32_t depth) {
     Scope& target = target_at(depth);
     Op op{.keeps = target.branch_values() > 0, .c = ops_.slot_at(target.height)};
@@ -283,6 +290,7 @@ class Compiler {
     return op;
   }
 
+  // `visit_br_if` bills nothing for a branch that leaves the function.
   void branch_if(std::uint32_t depth) {
     const bool returns = depth + std::size_t{1} == scopes_.size();
     require_values(1);
@@ -295,6 +303,8 @@ class Compiler {
           std::uint64_t{taken.b} << 32 | taken.c});
   }
 
+  // An `if` is billed to the region around it, before its first arm opens a new one (`visit_if`). A
+  // `block` opens none (`visit_block`), which is why code that a branch skips is still billed.
   void open_scope(Opcode kind, std::uint32_t results) {
     Scope scope;
     if (reachable_ && kind == Opcode::if_) {
@@ -320,6 +330,7 @@ class Compiler {
     if (!scope.reachable) return;
     if (!scope.open_if) throw Malformed("an else has no if");
     if (reachable_) {
+      // `visit_else` bills the jump over the second arm to the region around the `if`.
       bill(Opcode::else_, fuel_for(Opcode::else_), scopes_[scopes_.size() - 2]);
       emit(branch(0));
     }
@@ -356,8 +367,10 @@ class Compiler {
   FunctionCode& code_;
   OpWriter ops_;
   std::vector<Scope> scopes_;
-  std::vector<std::uint32_t> makers_;   // The instruction that made each value on the stack.
-  std::optional<std::uint32_t> block_;  // Empty where paths meet, until an instruction needs one.
+  std::vector<std::uint32_t> makers_;  // The instruction that made each value on the stack.
+  // The counter of the current block. Where paths meet it is empty, until an instruction starts the
+  // next block.
+  std::optional<std::uint32_t> block_;
   bool reachable_ = true;
 };
 

@@ -1,7 +1,9 @@
 // A function compiled for the interpreter, with the table that turns its counters into fuel.
 //
-// Running code only bumps a counter for each region and each straight run (a block) that it enters.
-// An instruction was billed as often as its region was entered, and run as often as its block was.
+// Counting each instruction as it runs would be slow, so there are two kinds of counter. A region
+// is the code that the host prepays at once: a function's body, a loop's, or an arm of an `if`. A
+// block is a straight run of code that no branch enters or leaves, and not Wasm's `block`. An
+// instruction was billed as often as its region was entered, and run as often as its block was.
 #pragma once
 
 #include <cstdint>
@@ -50,7 +52,7 @@ struct MeteredInstruction {
   Opcode code = Opcode::nop;
   std::uint16_t fuel = 0;
   std::uint32_t offset = 0;
-  std::uint32_t op = no_op;  // One that only moves a value has none.
+  std::uint32_t op = no_op;  // An instruction that only moves a value has no op.
   std::uint32_t region = 0;
   std::uint32_t block = 0;
 };
@@ -61,7 +63,8 @@ struct MeteredRun {
   std::uint32_t count = 0;
 };
 
-// An i32.or, and what made its two sides. All three are indices of metered instructions.
+// An i32.or and the instructions that produced its operands, as indices into `metered`. It shows
+// which of two joined conditions led to a panic.
 struct Disjunction {
   std::uint32_t instruction = 0;
   std::uint32_t left = 0;

@@ -1,5 +1,5 @@
-// A guest's memory. A contract asks for a megabyte and writes to a few kilobytes of it, so the
-// next one reuses the space, with only those parts cleared.
+// A guest's memory. A typical contract asks for a megabyte and writes to a few kilobytes of it. So
+// the allocation is kept for the next contract, and only the parts that were written are cleared.
 #pragma once
 
 #include <cstdint>
@@ -15,7 +15,7 @@ class LinearMemory {
   static constexpr std::size_t chunk_size = 4096;
 
  public:
-  // What the interpreter keeps in registers. It holds until the memory grows.
+  // A view that is small enough for the interpreter to keep in registers. Growth invalidates it.
   class Access {
    public:
     explicit Access(LinearMemory& memory)
@@ -56,7 +56,7 @@ class LinearMemory {
   [[nodiscard]] bool holds(std::uint64_t address, std::uint64_t size) const {
     return address + size <= size_;
   }
-  // A range that it holds.
+  // The range must be within the memory.
   std::span<char> writable(std::uint64_t address, std::uint64_t size);
   void grow(std::uint32_t pages);
 

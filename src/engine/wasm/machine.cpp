@@ -15,7 +15,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little,
               "loads and stores copy bytes as they are");
 
-// The host's VM traps at this too.
+// The host's VM has 1 MiB for its values (`DEFAULT_MAX_VALUE_STACK_HEIGHT` in stack/mod.rs).
 constexpr std::size_t max_stack_values = 131'072;
 
 constexpr std::string_view out_of_bounds = "out of bounds memory access";
@@ -55,8 +55,9 @@ constexpr auto ones = [](auto value) { return std::popcount(value); };
 
 }  // namespace
 
-// One stretch of running. It copies the machine's hot state, so that it can stay in registers. Only
-// a watched one looks at what note_branches and stop_at_calls have asked for.
+// Runs ops until the next stop. It copies the machine's most used fields, so that they can stay in
+// registers. `note_branches` and `stop_at_calls` work only with `IsWatched`, so that other runs do
+// not pay for them.
 template <bool IsWatched>
 class Machine::Run {
  public:
@@ -155,7 +156,8 @@ class Machine::Run {
     return IsWatched && machine_.stops_at_calls_ ? stop(call_or_return) : true;
   }
 
-  // A function with no result writes to a slot that is above its caller's stack.
+  // A function with no result writes one too. That is harmless: the slot is above its caller's
+  // stack.
   bool leave_function(U64 result) {
     *slots_ = result;
     if (machine_.callers_.empty()) return stop(Stop::returned);
@@ -224,7 +226,8 @@ class Machine::Run {
   bool grow_memory() {
     U64& operand = slots_[op_->b];
     const auto pages = static_cast<U32>(operand);
-    // The one case in which the host's memory.grow answers -1 and does not trap.
+    // Only here does memory.grow answer -1 (`visit_memory_grow` in executor.rs). Every other
+    // refusal comes from the host's limiter as an error, and traps.
     if (pages > max_pages) {
       operand = UINT32_MAX;
       return next();
@@ -247,7 +250,8 @@ class Machine::Run {
     const auto from = static_cast<U32>(slots_[op_->b + 1]);
     const auto size = static_cast<U32>(slots_[op_->b + 2]);
     const bool on_table = op_->code == Opcode::table_init || op_->code == Opcode::table_copy;
-    // The host reads a size in bytes as signed, so one of 2 GiB or more runs out of fuel.
+    // The VM reads a size in bytes as signed (as in `visit_memory_fill`), so one of 2 GiB or more
+    // becomes enormous, and runs out of fuel.
     const U64 fuel =
         on_table ? size / elements_per_fuel : bits(I64{static_cast<I32>(size)}) / bytes_per_fuel;
     if (!pay_by_size(fuel)) return false;
@@ -455,7 +459,7 @@ void Machine::start(U32 function, std::span<const U64> arguments) {
 
 bool Machine::enter(CallPath& path, U64* slots) {
   const FunctionCode& code = *path.code;
-  // The host's stack does not have each caller's zero.
+  // Each of our frames has a slot that holds zero. The VM's frames do not, so those are left out.
   const std::size_t below = static_cast<std::size_t>(slots - stack_.get()) - callers_.size();
   if (below + code.parameters + code.locals + code.max_height > max_stack_values) return false;
   ++path.calls;
@@ -488,7 +492,7 @@ void Machine::abandon() {
   callers_.push_back(frame_);
   for (const Frame& frame : callers_) {
     if (frame.op == nullptr) continue;
-    // A region that could not be paid for was never entered, and the block before it is whole.
+    // If the fuel ran out on entering a region, no block was left half run.
     if (frame.op->code == Opcode::enter_region) continue;
     ++frame.path->cuts[static_cast<U32>(frame.op - frame.path->code->ops.data())];
   }

@@ -1,4 +1,5 @@
-// The interpreter. It stops whenever it needs something from outside, and can then go on.
+// The interpreter. It stops whenever it needs something from outside, and can then go on. It must
+// trap wherever the host's VM does: the `.rs` files named here are in src/engine of soroban-wasmi.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +13,7 @@
 
 namespace soroprof::wasm {
 
-// The host's VM traps at a call that would have more.
+// The VM traps at a call from this depth (`DEFAULT_MAX_RECURSION_DEPTH` in stack/mod.rs).
 inline constexpr std::size_t max_callers = 1024;
 
 enum class Stop : std::uint8_t {
@@ -63,11 +64,11 @@ class Machine {
   // Where it stopped.
   [[nodiscard]] const CallPath& path() const { return *frame_.path; }
   [[nodiscard]] std::uint32_t offset() const { return frame_.offset(); }
-  // That of the call which it is in, in the caller.
+  // The offset, in the caller, of the call to the current function.
   [[nodiscard]] std::uint32_t call_site() const {
     return callers_.empty() ? no_site : callers_.back().offset();
   }
-  // Keeps what open_calls says of branches, which slows the run.
+  // Makes `open_calls` give each call's last branch, which slows the run.
   void note_branches() { notes_branches_ = true; }
   void stop_at_calls() { stops_at_calls_ = true; }
   // The calls that are open there, outermost first.
@@ -99,7 +100,8 @@ class Machine {
   const Module& module_;
   Instance instance_;
   std::unique_ptr<std::uint64_t[]> stack_;
-  std::uint64_t* operands_ = nullptr;  // Of the op that waits for an answer, which goes there too.
+  // The operands of the op that is waiting for an answer. The answer overwrites the first.
+  std::uint64_t* operands_ = nullptr;
   Frame frame_;
   std::vector<Frame> callers_;
   std::uint64_t fuel_ = 0;

@@ -12,7 +12,8 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr auto header = "\0asm\1\0\0\0"sv;
-// The host allows 1,000.
+// It only bounds our own allocation. The host allows 1,000 (`WASMI_LIMITS_CONFIG` in its
+// budget/wasmi_helper.rs).
 constexpr std::uint32_t max_table_size = 1'000'000;
 
 void require(bool condition, const char* otherwise) {

@@ -1,7 +1,9 @@
-// Writes a function's ops, and knows where each value of its operand stack is meanwhile.
+// Writes a function's ops, and tracks where each value of Wasm's operand stack is kept.
 //
-// A local.get or a constant makes no op: whatever uses the value reads it from where it is. Such a
-// value is settled, which copies it to its own slot, only where that would no longer be right.
+// Each height of that stack has a slot. A local.get or a constant makes no op: the op that uses the
+// value reads it straight from the local, or holds the constant. To "settle" such a value is to
+// copy it to the slot of its height. That is done only when it must be: before the local is
+// changed, where control flow parts or meets, and for the arguments of a call.
 #pragma once
 
 #include <cstdint>
@@ -57,7 +59,9 @@ class OpWriter {
   std::uint32_t offset_ = 0;
   std::vector<Operand> stack_;
   std::uint32_t settled_ = 0;  // All the values below this height are in their own slots.
-  bool can_redirect_ = false;  // The last op has a result, and is the only way to get here.
+  // Whether the last op can write its result straight to a local: it has a result, and no branch
+  // arrives after it.
+  bool can_redirect_ = false;
 };
 
 }  // namespace soroprof::wasm

@@ -46,7 +46,7 @@ bool leads_to_a_return(const FunctionCode& code, const Sources& sources, std::si
   return leads[op];
 }
 
-// Walks back from `op` for as long as there is just one way to have come, as far as `branch`.
+// Whether any path joins the one from `branch` to `op`. If so, other panics may end at `op` too.
 bool has_other_ways_in(const Sources& sources, std::size_t op, std::size_t branch) {
   for (std::size_t steps = 0; op != branch && steps < sources.size(); ++steps) {
     if (sources[op].size() != 1) return sources[op].size() > 1;
@@ -84,7 +84,9 @@ bool joins_conditions(const FunctionCode& code, std::size_t last) {
           (is_comparison(operand) || operand == Opcode::local_get));
 }
 
-// The instruction itself, or of the conditions that were joined there, the only one that was true.
+// The test that caused the branch. If several were joined by i32.or, it is the one that was true,
+// as `disjuncts` records (see Machine::Frame). Empty if more than one was, or if that cannot be
+// told.
 std::optional<std::size_t> true_condition(const FunctionCode& code, std::size_t instruction,
                                           std::uint64_t disjuncts) {
   const auto is_or = [&](std::size_t at) { return code.metered[at].code == Opcode::i32_or; };
@@ -96,7 +98,7 @@ std::optional<std::size_t> true_condition(const FunctionCode& code, std::size_t 
     // The next two bits are those of the i32.or before this one.
     if (is_or(instruction) && std::prev(joined)->instruction != instruction) return std::nullopt;
   }
-  // A value that was worked out earlier has lost its line.
+  // A condition that is read from a local was computed elsewhere, so this line is not the test's.
   return code.metered[instruction].code == Opcode::local_get || joins_conditions(code, instruction)
              ? std::nullopt
              : std::optional(instruction);
@@ -107,6 +109,8 @@ std::optional<std::size_t> true_condition(const FunctionCode& code, std::size_t 
 std::optional<PanicPath> panic_path(const std::vector<OpenCall>& open_calls) {
   if (open_calls.empty()) return std::nullopt;
   auto call = open_calls.end() - 1;
+  // Functions that never return are the panic machinery, so look for the caller that chose to
+  // panic.
   while (call != open_calls.begin() && std::ranges::none_of(call->path->code->ops, is_return))
     --call;
   const FunctionCode& code = *call->path->code;
@@ -116,7 +120,7 @@ std::optional<PanicPath> panic_path(const std::vector<OpenCall>& open_calls) {
   const auto branch = static_cast<std::size_t>(call->branch - code.ops.data());
   found.branch = code.offsets[branch];
   const Sources sources = sources_in(code);
-  // wasm-opt inlines a panic as a bare trap, and which of its callers' copies that is gets lost.
+  // wasm-opt inlines a panic function as a bare trap, whose line may be that of any of its callers.
   found.is_shared =
       code.ops[op].code == Opcode::unreachable || has_other_ways_in(sources, op, branch);
   const std::size_t test = test_of(code, branch);

@@ -1,5 +1,5 @@
-// How a run came to an `unreachable`. A compiler merges panics, so the trap's own place says
-// little.
+// Finds the branch that led to a panic. Every panic ends in an `unreachable`, and the compiler
+// shares one among many panics, so the place of the trap says little.
 #pragma once
 
 #include <optional>

@@ -13,7 +13,9 @@
 namespace soroprof::wasm {
 namespace {
 
-// Reads the prologues and epilogues that LLVM writes, as Binaryen leaves them.
+// Finds how much stack a function takes, from the code that LLVM writes and Binaryen leaves. A
+// prologue reads global 0, subtracts a constant, may align the result, and stores it back. An
+// epilogue stores a copy of that pointer with the constant added again.
 class FrameReader {
  public:
   explicit FrameReader(std::span<const Instruction> code) : code_(code) {}
@@ -52,7 +54,8 @@ class FrameReader {
     return std::nullopt;
   }
 
-  // Passes the instructions that copy the pointer into locals and leave it as an operand.
+  // Moves past the instructions that copy the pointer into locals and leave it on the operand
+  // stack.
   void pass_copies() {
     while (true) {
       if (is(at_ + 1, Opcode::local_tee)) {
@@ -89,7 +92,8 @@ class FrameReader {
     return has_copy || std::ranges::count(blocks_, Opcode::loop) == 0;
   }
 
-  // Whether the global.set here is a prologue's, or else moves the pointer no lower than one did.
+  // Whether the global.set here is harmless: it ends a prologue, or it moves the pointer no lower
+  // than a prologue did.
   [[nodiscard]] bool restores() const {
     // An epilogue may take the pointer from another local, such as the result of a memcpy to it.
     return at_ == lowers_at_ || gets_pointer(at_ - 1) ||
@@ -101,12 +105,13 @@ class FrameReader {
   std::size_t at_ = 0;
   std::size_t lowers_at_ = SIZE_MAX;
   std::set<std::uint64_t> pointers_;  // The locals that a prologue has set.
-  std::set<std::int64_t> frames_;     // Their sizes.
-  std::vector<Opcode> blocks_;        // That are open.
+  std::set<std::int64_t> frames_;     // The size of each prologue's frame.
+  std::vector<Opcode> blocks_;        // The open blocks, loops and ifs.
   std::uint64_t size_ = 0;
 };
 
-// `function` leads into a cycle of `deepest`, which has each function's deepest call.
+// Finds the cycle that `function` leads to, and says whether it goes through a table. `deepest` has
+// each function's deepest call, and following it once for every function must end inside the cycle.
 StackBound cycle_below(std::uint32_t function, const std::vector<CallGraph::Call>& deepest) {
   for (std::size_t left = deepest.size(); left > 0; --left) function = deepest[function].callee;
   std::uint32_t member = function;
@@ -116,8 +121,8 @@ StackBound cycle_below(std::uint32_t function, const std::vector<CallGraph::Call
   return {0, StackObstacle::recursion, function};
 }
 
-// A call back into the path is passed over. The search has a list of its own, since a stranger's
-// module may have a path of any length.
+// The deepest path, ignoring any call back into a function that is already on it. The search does
+// not recurse, since an untrusted module may have a path of any length.
 std::uint64_t deepest_without_cycles(const CallGraph& graph,
                                      const std::vector<std::uint32_t>& functions,
                                      const std::vector<std::uint64_t>& frames) {

@@ -9,7 +9,7 @@
 
 namespace soroprof::wasm {
 
-// What rustc gives the linker.
+// The size that rustc asks the linker for.
 inline constexpr std::uint64_t default_stack_size = 1 << 20;
 
 // 0 for a module that soroban-sdk did not make, whose layout is not known.
@@ -21,16 +21,16 @@ std::optional<std::uint64_t> frame_size(const Module& module, std::uint32_t func
 enum class StackObstacle : std::uint8_t { none, recursion, indirect_call, dynamic_frame };
 
 struct StackBound {
-  // No call can use more. Through a cycle, that is with as many nested calls as the VM allows.
+  // No call can use more. For a cycle, this counts as many nested calls as the VM allows.
   std::uint64_t bytes = 0;
   StackObstacle obstacle = StackObstacle::none;
-  std::uint32_t function = 0;  // That has the obstacle.
-  bool is_known = true;  // Not with a dynamic frame, or with a cycle that could fill the stack.
-  // Along a path that enters no function twice and counts no dynamic frame, and so whatever the
-  // input is. With no obstacle it is `bytes`.
+  std::uint32_t function = 0;  // The function that has the obstacle.
+  bool is_known = true;  // False if a frame has no fixed size, or if a cycle could fill the stack.
+  // The depth that does not depend on the input: that of the deepest path which enters no function
+  // twice and counts no dynamic frame. With no obstacle it equals `bytes`.
   std::uint64_t without_obstacles = 0;
 
-  // A cycle's bound is far above any real call already.
+  // A cycle gets a smaller margin, because its bound is already far above any real call.
   [[nodiscard]] std::uint64_t with_margin() const {
     return obstacle == StackObstacle::none ? 2 * bytes : bytes + bytes / 8;
   }
@@ -42,9 +42,10 @@ StackBound bound_stack(const Module& module);
 // With no bound, a call is taken to need up to this many times the most that was seen.
 inline constexpr std::uint64_t margin_without_bound = 8;
 
-// A size of over `use`. Memory is paid for by the page, so it is larger where that is free.
+// A stack size that is larger than `use`. Memory is paid for by the page, so it is made larger
+// still where that takes no more pages.
 std::uint64_t stack_size_for(const Module& module, std::uint64_t use);
-// The pages that the module would start with.
+// The pages that the module would start with if its stack had that size.
 std::uint64_t pages_with_stack(const Module& module, std::uint64_t size);
 
 }  // namespace soroprof::wasm
