@@ -22,7 +22,7 @@ namespace soroprof {
 
 // An enum with a `names_of` overload is written by name, and any other as its number.
 template <typename Enum>
-concept NamedEnum = requires(Enum value) {
+concept NamedEnum = std::is_enum_v<Enum> && requires(Enum value) {
   names_of(value);
 };
 

@@ -15,10 +15,6 @@ namespace soroprof {
 // Source maps, as Binaryen reads and writes them: from positions in a Wasm file to "lines".
 using SourceMap = std::map<std::uint32_t, std::uint32_t>;
 
-std::string source_map_text(const SourceMap& map);
-// Throws Malformed.
-SourceMap parse_source_map(std::string_view text);
-
 class Binaryen {
  public:
   // What `stellar contract build` passes.

@@ -18,13 +18,12 @@ namespace {
 
 // rustc names a unit `src/lib.rs/@/crate.hash-cgu.0`, and Cargo runs it in the workspace's root.
 void find_crate(const Dwarf& dwarf, SymbolTable& table) {
-  for (std::size_t i = 0; i < dwarf.unit_names.size(); ++i) {
-    const std::string& name = dwarf.unit_names[i];
+  for (const auto& [folder, name, functions] : dwarf.units) {
     const std::size_t mark = name.find("/@/");
-    const std::string root = std::filesystem::path(dwarf.unit_folders[i]) / name.substr(0, mark);
+    const std::string root = std::filesystem::path(folder) / name.substr(0, mark);
     if (!classify_path(root, "").library.empty() || !classify_path(name, "").library.empty())
       continue;
-    table.workspace = printable(dwarf.unit_folders[i]);
+    table.workspace = printable(folder);
     if (mark != std::string::npos) table.crate = printable(split(name.substr(mark + 3), '.')[0]);
     return;
   }

@@ -31,10 +31,8 @@ std::map<std::string, ByteView> debug_sections(const wasm::Module& module) {
 
 Dwarf read_dwarf(const wasm::Module& module) {
   DwarfReader reader(debug_sections(module));
-  Dwarf dwarf;
-  for (const DwarfUnit& unit : reader.units()) {
-    dwarf.unit_folders.push_back(unit.folder);
-    dwarf.unit_names.push_back(unit.name);
+  Dwarf dwarf{reader.units()};
+  for (const DwarfUnit& unit : dwarf.units) {
     for (const auto& [start, end] : unit.functions) {
       if (start == 0 || start >= first_tombstone) continue;
       ++dwarf.functions;

@@ -18,8 +18,7 @@ struct DwarfRun {
 };
 
 struct Dwarf {
-  std::vector<std::string> unit_folders;  // Where each unit was compiled.
-  std::vector<std::string> unit_names;
+  std::vector<DwarfUnit> units;
   std::size_t functions = 0;
   std::size_t misplaced_functions = 0;  // They do not start and end where any function does.
   std::vector<DwarfRun> runs;           // By offset. Each holds until the next.

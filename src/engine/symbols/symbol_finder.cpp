@@ -105,7 +105,7 @@ void SymbolFinder::add_debug_build(const Path& file) {
     throw Error(file.string() + " has no DWARF, so it has no symbols to give", remedy);
   try {
     build.table = symbols_of_debug_build(build.module);
-    build.table->workspace_is_ours = was_built_in(build.table->workspace, file);
+    build.table.workspace_is_ours = was_built_in(build.table.workspace, file);
   } catch (const UnusableDwarf& failure) {
     if (failure.stale)
       throw Error(fmt::format("{} cannot be used: {}", file.string(), failure.what()), remedy);
@@ -174,7 +174,7 @@ std::optional<SymbolTable> SymbolFinder::fit(DebugBuild& build, const wasm::Modu
   }
   const auto moved_by = [&](const Origins& origins) {
     build.used = true;
-    return optimized_symbols(*build.table, build.module, module, origins);
+    return optimized_symbols(build.table, build.module, module, origins);
   };
   if (const auto origins = origins_if_reordered(build.module, module)) return moved_by(*origins);
   for (const auto& [strip, options] : optimizer_recipes()) {

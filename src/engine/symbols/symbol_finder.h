@@ -44,7 +44,7 @@ class SymbolFinder {
   struct DebugBuild {
     Path file;
     wasm::Module module;
-    std::optional<SymbolTable> table;  // Empty if its DWARF is broken.
+    SymbolTable table;
     bool used = false;
     std::string misfit;  // Why it does not fit the code that it came closest to.
   };

@@ -54,12 +54,9 @@ Bytes symbols_section(std::uint64_t version, const Bytes& code_hash,
 // Only the code is needed to move the lines onto what was deployed.
 Bytes exported(const StoredSymbols& symbols) {
   using enum wasm::SectionId;
-  const wasm::Module& build = symbols.debug_build;
-  Bytes file = build.bytes.substr(0, build.sections.at(0).start);
-  for (const wasm::Section& section : build.sections) {
-    if (section.id != custom && section.id != data && section.id != data_count)
-      file.append(build.bytes, section.start, section.end - section.start);
-  }
+  const Bytes file = wasm::without(symbols.debug_build, [](const wasm::Section& section) {
+    return section.id == custom || section.id == data || section.id == data_count;
+  });
   const Json lines = ArchiveWriter::write(without_local_paths(symbols.table()));
   return file + wasm::custom_section(table_name, to_text(lines)) +
          symbols_section(version_with_table, symbols.code_hash, symbols.origins);

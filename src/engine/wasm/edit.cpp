@@ -16,16 +16,6 @@ bool is_stripped_by_cargo(const Section& section) {
   return is_dwarf(section) || name == "name" || name == "producers" || name == "target_features";
 }
 
-Bytes without(const Module& module, const std::function<bool(const Section&)>& is_dropped) {
-  Bytes bytes =
-      module.bytes.substr(0, module.sections.empty() ? Bytes::npos : module.sections[0].start);
-  for (const Section& section : module.sections) {
-    if (!is_dropped(section))
-      bytes.append(module.bytes, section.start, section.end - section.start);
-  }
-  return bytes;
-}
-
 // What a section holds.
 struct Items {
   std::uint64_t count = 0;
@@ -96,6 +86,16 @@ Bytes with_export(const Module& module, std::string_view name, const FunctionTyp
   changed[SectionId::exports].add(sized(name) + '\0' + leb128(module.function_types.size()));
   changed[SectionId::code].add(sized(body));
   return with_sections(module, std::move(changed));
+}
+
+Bytes without(const Module& module, const std::function<bool(const Section&)>& is_dropped) {
+  Bytes bytes =
+      module.bytes.substr(0, module.sections.empty() ? Bytes::npos : module.sections[0].start);
+  for (const Section& section : module.sections) {
+    if (!is_dropped(section))
+      bytes.append(module.bytes, section.start, section.end - section.start);
+  }
+  return bytes;
 }
 
 bool has_dwarf(const Module& module) { return std::ranges::any_of(module.sections, is_dwarf); }

@@ -1,6 +1,7 @@
 // Changes to a module that leave its own functions and their numbers as they are.
 #pragma once
 
+#include <functional>
 #include <string_view>
 
 #include "engine/wasm/module.h"
@@ -12,9 +13,9 @@ namespace soroprof::wasm {
 Bytes with_export(const Module& module, std::string_view name, const FunctionType& type,
                   ByteView body);
 
-// The rest concern custom sections.
-bool has_dwarf(const Module& module);
+Bytes without(const Module& module, const std::function<bool(const Section&)>& is_dropped);
 
+bool has_dwarf(const Module& module);
 Bytes without_dwarf(const Module& module);
 // Without what Cargo's `strip` removes: DWARF, names, producers and target features.
 Bytes stripped(const Module& module);

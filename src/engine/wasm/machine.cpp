@@ -76,7 +76,7 @@ class Machine::Run {
 
  private:
   void load_frame() {
-    const Frame& frame = machine_.frame_;
+    const OpenCall& frame = machine_.frame_;
     ops_ = frame.path->code->ops.data();
     counters_ = frame.path->counters.data();
     op_ = frame.op;
@@ -490,7 +490,7 @@ void Machine::grant_pages() {
 
 void Machine::abandon() {
   callers_.push_back(frame_);
-  for (const Frame& frame : callers_) {
+  for (const OpenCall& frame : callers_) {
     if (frame.op == nullptr) continue;
     // If the fuel ran out on entering a region, no block was left half run.
     if (frame.op->code == Opcode::enter_region) continue;
@@ -501,12 +501,8 @@ void Machine::abandon() {
 }
 
 std::vector<OpenCall> Machine::open_calls() const {
-  std::vector<OpenCall> calls;
-  calls.reserve(callers_.size() + 1);
-  for (const Frame& frame : callers_)
-    calls.push_back({frame.path, frame.op, frame.branch, frame.disjuncts});
-  if (frame_.op != nullptr)
-    calls.push_back({frame_.path, frame_.op, frame_.branch, frame_.disjuncts});
+  std::vector<OpenCall> calls = callers_;
+  if (frame_.op != nullptr) calls.push_back(frame_);
   return calls;
 }
 

@@ -27,10 +27,17 @@ enum class Stop : std::uint8_t {
 };
 
 struct OpenCall {
-  const CallPath* path = nullptr;
-  const Op* op = nullptr;
-  const Op* branch = nullptr;  // These two are as in Machine::Frame.
+  CallPath* path = nullptr;
+  const Op* op = nullptr;  // The op being run; in a caller, its call.
+  std::uint64_t* slots = nullptr;
+  const Op* branch = nullptr;  // The last one that had a condition, whether or not it was taken.
+  // Two bits for each i32.or, the latest lowest: whether its left and its right side were true.
   std::uint64_t disjuncts = 0;
+
+  [[nodiscard]] std::uint32_t offset() const {
+    if (op == nullptr) return no_site;
+    return path->code->offsets[static_cast<std::size_t>(op - path->code->ops.data())];
+  }
 };
 
 class Machine {
@@ -78,19 +85,6 @@ class Machine {
   [[nodiscard]] std::uint64_t lowest_stack_pointer() const { return lowest_stack_pointer_; }
 
  private:
-  struct Frame {
-    CallPath* path = nullptr;
-    const Op* op = nullptr;  // The op being run; in a caller, its call.
-    std::uint64_t* slots = nullptr;
-    const Op* branch = nullptr;  // The last one that had a condition, whether or not it was taken.
-    // Two bits for each i32.or, the latest lowest: whether its left and its right side were true.
-    std::uint64_t disjuncts = 0;
-
-    [[nodiscard]] std::uint32_t offset() const {
-      if (op == nullptr) return no_site;
-      return path->code->offsets[static_cast<std::size_t>(op - path->code->ops.data())];
-    }
-  };
   template <bool IsWatched>
   class Run;
 
@@ -102,8 +96,8 @@ class Machine {
   std::unique_ptr<std::uint64_t[]> stack_;
   // The operands of the op that is waiting for an answer. The answer overwrites the first.
   std::uint64_t* operands_ = nullptr;
-  Frame frame_;
-  std::vector<Frame> callers_;
+  OpenCall frame_;
+  std::vector<OpenCall> callers_;
   std::uint64_t fuel_ = 0;
   std::uint64_t wanted_ = 0;
   std::uint64_t lowest_stack_pointer_ = UINT64_MAX;

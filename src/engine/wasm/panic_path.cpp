@@ -85,7 +85,7 @@ bool joins_conditions(const FunctionCode& code, std::size_t last) {
 }
 
 // The test that caused the branch. If several were joined by i32.or, it is the one that was true,
-// as `disjuncts` records (see Machine::Frame). Empty if more than one was, or if that cannot be
+// as `disjuncts` records (see OpenCall). Empty if more than one was, or if that cannot be
 // told.
 std::optional<std::size_t> true_condition(const FunctionCode& code, std::size_t instruction,
                                           std::uint64_t disjuncts) {
