@@ -73,10 +73,10 @@ read -r passed failed skipped < <(cat $logs/* | awk '
   /^# skipped / { skipped += $3 }
   END { print passed + 0, failed + 0, skipped + 0 }')
 if grep -qs 'SKIP.*Firefox' $logs/firefox; then
-  say "Some tests cannot run in Firefox. docs/testing.md says which, and why."
+  say "Some tests cannot run in Firefox. docs/contributing.md says which, and why."
 fi
 if grep -hsE '^\[  SKIPPED \]|# SKIP' $logs/* | grep -v Firefox >/dev/null; then
-  say "The skipped tests read real ledgers, which are not in ${SOROPROF_TEST_DATA:-../shared/data}. docs/testing.md says where they come from."
+  say "The skipped tests read real ledgers, which are not in ${SOROPROF_TEST_DATA:-../shared/data}. docs/contributing.md says where they come from."
 fi
 echo "$passed passed, $failed failed, $skipped skipped"
 exit $code

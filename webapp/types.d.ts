@@ -1,4 +1,4 @@
-// What the server answers. docs/api.md describes each field.
+// What the server answers. docs/json.md describes each field.
 
 type Params = Record<string, string | number | null | undefined>;
 

@@ -1,4 +1,4 @@
-//! Writes down each top-level call that a test makes. docs/formats.md describes the records.
+//! Writes down each top-level call that a test makes. docs/architecture.md describes the records.
 //!
 //! It is compiled as a child of the SDK's `env` module, in a copy of the SDK that
 //! src/workload/tests/hook.cpp has edited to call it. It must build on SDK 21 to 30 with Rust 1.74.

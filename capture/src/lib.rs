@@ -34,7 +34,7 @@ impl Drop for EndOfMark {
     }
 }
 
-/// hook/sdk.rs writes to the same file. docs/formats.md describes it.
+/// hook/sdk.rs writes to the same file. docs/architecture.md describes it.
 fn record(fields: impl FnOnce() -> Vec<String>) {
     let Some(folder) = std::env::var_os("SOROPROF_CAPTURE").map(PathBuf::from) else {
         return;

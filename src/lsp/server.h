@@ -1,4 +1,4 @@
-// The language server. docs/editor.md describes what it offers.
+// The language server. docs/use-an-editor.md describes what it offers.
 #pragma once
 
 #include "lsp/settings.h"

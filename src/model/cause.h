@@ -11,7 +11,7 @@
 
 namespace soroprof {
 
-// docs/failures.md describes each.
+// docs/json.md describes each.
 enum class CauseKind : std::uint8_t {
   host_error,
   panic,

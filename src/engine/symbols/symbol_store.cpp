@@ -1,4 +1,4 @@
-// A file is the debug build with one more custom section. docs/formats.md describes it.
+// A file is the debug build with one more custom section. docs/files.md describes it.
 #include "engine/symbols/symbol_store.h"
 
 #include <fmt/format.h>

@@ -53,7 +53,7 @@ class SymbolStore {
   std::uint64_t max_recent_bytes_;
 };
 
-// Many files of a symbol store in one, to move between machines. docs/formats.md describes it.
+// Many files of a symbol store in one, to move between machines. docs/files.md describes it.
 Bytes make_bundle(const std::vector<Bytes>& store_files);
 
 // Checks them all first, so that a damaged bundle adds nothing. Returns how many there were.

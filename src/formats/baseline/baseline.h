@@ -1,4 +1,4 @@
-// What a suite cost, as a file to commit and to read in a diff. docs/optimising.md describes it.
+// What a suite cost, as a file to commit and to read in a diff. docs/files.md describes it.
 // Every version that was ever released must stay readable.
 #pragma once
 

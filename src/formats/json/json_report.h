@@ -1,4 +1,4 @@
-// The report that --json prints. docs/formats.md describes it; its fields are a promise.
+// The report that --json prints. docs/json.md describes it; its fields are a promise.
 #pragma once
 
 #include "analysis/advice/summed_advice.h"

@@ -1,4 +1,4 @@
-// The trace file, which keeps a ProfiledCall. docs/formats.md describes it. Every version that was
+// The trace file, which keeps a ProfiledCall. docs/files.md describes it. Every version that was
 // ever released must stay readable.
 #pragma once
 

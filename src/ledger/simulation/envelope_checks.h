@@ -1,6 +1,6 @@
 // What stellar-core checks of a transaction before it takes it, beyond the resources that it
 // declares: see commonValid in its TransactionFrame.cpp and FeeBumpTransactionFrame.cpp.
-// docs/failures.md lists these checks.
+// docs/debug-a-transaction.md lists these checks.
 #pragma once
 
 #include <string>

@@ -1,4 +1,4 @@
-// When one entry point's cost changed, and why. docs/production.md gives the method.
+// When one entry point's cost changed, and why. docs/monitor-production.md gives the method.
 #pragma once
 
 #include <array>

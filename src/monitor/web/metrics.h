@@ -1,4 +1,4 @@
-// The state of ingest, in Prometheus's text format. docs/production.md lists the metrics.
+// The state of ingest, in Prometheus's text format. docs/monitor-production.md lists the metrics.
 #pragma once
 
 #include "monitor/store/store_reader.h"

@@ -102,7 +102,7 @@ Json events_json(StoreReader& reader, ApiQuery& query) {
 }
 
 NotFound no_such_address() {
-  return {"the API has no such address", "docs/api.md lists those that it has."};
+  return {"the API has no such address", "docs/json.md lists those that it has."};
 }
 
 HttpResponse event_reply(StoreReader& reader, const std::vector<std::string>& steps) {

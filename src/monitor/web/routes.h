@@ -1,4 +1,4 @@
-// The JSON API, apart from HTTP. docs/api.md describes it.
+// The JSON API, apart from HTTP. docs/json.md describes it.
 #pragma once
 
 #include "monitor/store/store_reader.h"

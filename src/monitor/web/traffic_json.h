@@ -1,4 +1,4 @@
-// The API's answers about many calls. docs/api.md describes them; their fields are a promise.
+// The API's answers about many calls. docs/json.md describes them; their fields are a promise.
 #pragma once
 
 #include "base/json_fwd.h"

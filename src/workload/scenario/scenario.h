@@ -1,4 +1,4 @@
-// Contracts to deploy, and calls to make on them in order. docs/local.md describes the file.
+// Contracts to deploy, and calls to make on them in order. docs/workloads.md describes the file.
 #pragma once
 
 #include <map>

@@ -26,7 +26,7 @@ struct Signer {
                            const Names& names) const;
 };
 
-// `given` is a kind, or an object with one. docs/local.md lists its fields. Throws an Error.
+// `given` is a kind, or an object with one. docs/workloads.md lists its fields. Throws an Error.
 Signer read_signer(const Json& given);
 
 }  // namespace soroprof

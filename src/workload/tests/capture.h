@@ -1,5 +1,5 @@
-// The calls that a workspace's tests made, as capture/ wrote them down. docs/formats.md describes
-// the files.
+// The calls that a workspace's tests made, as capture/ wrote them down. docs/architecture.md
+// describes the files.
 #pragma once
 
 #include <map>
