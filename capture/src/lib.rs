@@ -1,12 +1,12 @@
-//! Marks the calls in a contract's tests that `soroprof test` should profile, and names them.
-//! Without any marks it profiles every call.
+//! Gives names to calls in a contract's tests. `soroprof test` profiles every call, and names the
+//! others after their test and their function.
 //!
 //! Under a plain `cargo test` nothing here does anything. Under `soroprof test` it only adds its
 //! marks to the record of the test's calls, so a test's result and its snapshots stay the same.
 
 use std::{fmt::Debug, fs::File, io::Write, path::PathBuf};
 
-/// Runs `call`, which should make one call to a contract, and has it profiled under `name`.
+/// Runs `call`, which should make one call to a contract, and names that call `name`.
 ///
 /// ```ignore
 /// let received = soroprof::capture(&env, "swap", || router.swap(&user, &path, &amount));

@@ -40,7 +40,7 @@ struct SweepCommand : Command {
                 "soroprof sweep contract.wasm --vary count=1..5000 -- collect\n"
                 "soroprof sweep --scenario soroprof.toml --call pay --vary hire.repeat=1..200 "
                 "--profile\n"
-                "soroprof sweep --tests --filter pays --call pay --vary amount=1..1000000") {
+                "soroprof sweep --tests --filter swaps --call swap --vary amount=1..1000000") {
     add_call_options(*this, choice);
     add_workload_options(options, choice);
     options.list(

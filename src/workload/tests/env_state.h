@@ -18,8 +18,8 @@ bool is_same_value(ByteView entry, ByteView other);
 
 class EnvState {
  public:
-  // Mainnet's settings must outlive it.
-  explicit EnvState(const Settings& mainnet) : mainnet_(&mainnet) {}
+  // The settings are mainnet's, and must outlive it.
+  explicit EnvState(const Settings& settings) : mainnet_(&settings) {}
 
   // Lays on top all that changed in the test up to that moment, unless this is past it already.
   void advance_to(const TestLedger& ledger) { lay_changes(ledger, {}); }
