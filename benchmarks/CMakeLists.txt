@@ -12,6 +12,6 @@ foreach(name overhead contracts lines)
 endforeach()
 
 add_executable(soroprof-sandbox sandbox.cpp)
-target_link_libraries(soroprof-sandbox PRIVATE allocator calls)
+target_link_libraries(soroprof-sandbox PRIVATE allocator workload)
 optimize_lightly(soroprof-sandbox)
 add_dependencies(benchmarks soroprof-sandbox)

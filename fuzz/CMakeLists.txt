@@ -11,7 +11,7 @@ foreach(target IN LISTS targets)
     # Only compiled, so that they are linted and keep up with the code.
     add_library(fuzz-${target} OBJECT ${target}.cpp)
   endif()
-  target_link_libraries(fuzz-${target} PRIVATE calls capture reports analysis)
+  target_link_libraries(fuzz-${target} PRIVATE workload capture reports analysis)
   add_dependencies(fuzzers fuzz-${target})
 endforeach()
 

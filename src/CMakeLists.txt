@@ -37,11 +37,11 @@ add_folder(project/cargo IN project USES project/syntax engine/wasm engine/symbo
 
 add_folder(project/files IN project USES project/cargo)
 
-add_folder(workload IN calls USES engine/wasm stellar engine/host engine/profiler ledger/past project/cargo
+add_folder(workload USES engine/wasm stellar engine/host engine/profiler ledger/past project/cargo
            project/files)
-add_folder(workload/what_if IN calls USES stellar engine/host engine/billing engine/profiler ledger/view
+add_folder(workload/what_if IN workload USES stellar engine/host engine/billing engine/profiler ledger/view
            ledger/past ledger/sandbox ledger/simulation formats/trace)
-add_folder(workload/scenario IN calls USES engine/wasm stellar engine/host engine/symbols engine/billing
+add_folder(workload/scenario IN workload USES engine/wasm stellar engine/host engine/symbols engine/billing
            engine/profiler ledger/rpc ledger/past ledger/sandbox ledger/simulation formats/trace project/cargo
            workload workload/what_if)
 add_folder(workload/tests IN capture USES project/syntax engine/wasm stellar engine/host ledger/view
@@ -108,10 +108,10 @@ bundle_page(tables suite "${PROJECT_SOURCE_DIR}/viewer/suite")
 embed(monitor app_page "${PROJECT_SOURCE_DIR}/webapp/page.html")
 embed(monitor sign_in_page "${PROJECT_SOURCE_DIR}/webapp/sign_in.html")
 bundle_page(monitor app "${PROJECT_SOURCE_DIR}/webapp")
-embed(calls demo_wasm "${rust_output}/payroll.wasm")
-embed(calls demo_source "${PROJECT_SOURCE_DIR}/examples/payroll/src/lib.rs")
-embed(calls demo_toml "${PROJECT_SOURCE_DIR}/examples/payroll/soroprof.toml")
-add_dependencies(calls cargo-demo)
+embed(workload demo_wasm "${rust_output}/payroll.wasm")
+embed(workload demo_source "${PROJECT_SOURCE_DIR}/examples/payroll/src/lib.rs")
+embed(workload demo_toml "${PROJECT_SOURCE_DIR}/examples/payroll/soroprof.toml")
+add_dependencies(workload cargo-demo)
 foreach(hook sdk host host_before_23)
   embed(capture ${hook}_hook "${PROJECT_SOURCE_DIR}/capture/hook/${hook}.rs")
 endforeach()
