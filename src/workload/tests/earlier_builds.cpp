@@ -68,11 +68,13 @@ EarlierBuilds::EarlierBuilds(const CargoWorkspace& workspace, const TestRun& run
   if (by_hash_.empty()) return;
   const std::map<Bytes, std::string> outputs = outputs_of(workspace);
   for (auto& [hash, code] : by_hash_) {
-    code.is_output = outputs.contains(hash);
-    if (code.is_output) code.file = outputs.at(hash);
+    const auto output = outputs.find(hash);
+    if (output != outputs.end()) code.file = output->second;
     // The name of the workspace's copy decides, so that one kept as pool_v1.wasm is not replaced.
     if (run.wasm_names.contains(hash)) code.file = run.wasm_names.at(hash);
     if (code.file.empty()) continue;
+    // One package's output, under the name of another, is no build of that other.
+    code.is_output = output != outputs.end() && library_of(output->second) == library_of(code.file);
     for (const CargoPackage& package : workspace.packages) {
       if (package.is_contract && package.library == library_of(code.file))
         code.package = package.name;

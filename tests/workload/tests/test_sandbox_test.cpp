@@ -161,6 +161,7 @@ TEST_F(TestsInOrder, CanBeRepeatedVariedPassedOverAndMadeOnOtherWasm) {
 }
 
 TEST_F(TestsInOrder, SayThatWasmWithAContractsNameIsNotItsBuild) {
+  cli.write("target/wasm32v1-none/release/leaf.wasm", cli.read("leaf.wasm"));
   std::filesystem::rename(cli.path("leaf.wasm"), cli.path("paged.wasm"));
   cli.write("shelf/src/test.rs", replaced(cli.read("shelf/src/test.rs"), "leaf.", "paged."));
   auto reports = shelf_reports({"upgrades", "--table-json", "table.json"});
