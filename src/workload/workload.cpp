@@ -46,6 +46,12 @@ std::string NameFilter::text() const {
   return joined(parts, " and ") + (only.empty() ? " in its name" : "");
 }
 
+Workload::Workload(WorkloadOptions its_options, SymbolFinder its_symbols)
+    : options(std::move(its_options)), symbols(std::move(its_symbols)) {
+  // A script may pass an empty filter. Every name has that, so no call is excused from running.
+  if (std::ranges::count(options.filter.only, "") > 0) options.filter.only.clear();
+}
+
 void Workload::choose_named_calls() {
   if (options.names.empty()) return;
   std::set<std::size_t> named;

@@ -111,8 +111,7 @@ struct Signature {
 // Making one is quick, and finds the mistakes that can be found before anything is compiled.
 class Workload {
  public:
-  Workload(WorkloadOptions its_options, SymbolFinder its_symbols)
-      : options(std::move(its_options)), symbols(std::move(its_symbols)) {}
+  Workload(WorkloadOptions its_options, SymbolFinder its_symbols);
   Workload(const Workload&) = delete;
   Workload& operator=(const Workload&) = delete;
   virtual ~Workload() = default;

@@ -171,6 +171,15 @@ TEST_F(TestsAsWorkload, DoNotPayForAKeyThatOnlyTheirNativeCodeReads) {
   EXPECT_EQ(cli.ok(table).json()["functions"], plain["functions"]);
 }
 
+TEST_F(TestsAsWorkload, AreMissedEvenWithAnEmptyFilter) {
+  cli.prepare({"test", "--save-baseline", "main"});
+  cli.write("jar/src/test.rs",
+            replaced(cli.read("jar/src/test.rs"), "fn pays()", "#[ignore]\nfn pays()"));
+  const Ran ran = cli({"test", "", "--check"});
+  EXPECT_EQ(ran.code, 1) << ran.err;
+  EXPECT_THAT(ran.out, HasSubstr("missing from this run"));
+}
+
 TEST_F(TestsAsWorkload, ServeSweep) {
   const auto swept = [&](const Words& words) {
     return cli.ok(Words{"sweep", "-p", "jar", "--filter", "puts_and", "--json"} + words).json();
