@@ -68,11 +68,12 @@ Bytes chacha20_stream(ByteView key, std::size_t size) {
   const Bytes counter_and_nonce(16, '\0');
   Bytes stream(size, '\0');
   int length = static_cast<int>(size);
-  require_openssl(context &&
-                      EVP_EncryptInit_ex(context.get(), EVP_chacha20(), nullptr, raw(key),
-                                         raw(counter_and_nonce)) == 1 &&
-                      EVP_EncryptUpdate(context.get(), writable(stream), &length, raw(stream), length) == 1,
-                  "ChaCha20");
+  require_openssl(
+      context &&
+          EVP_EncryptInit_ex(context.get(), EVP_chacha20(), nullptr, raw(key),
+                             raw(counter_and_nonce)) == 1 &&
+          EVP_EncryptUpdate(context.get(), writable(stream), &length, raw(stream), length) == 1,
+      "ChaCha20");
   return stream;
 }
 

@@ -1,6 +1,7 @@
 #include "tools/settings/settings.h"
 
 #include "base/files.h"
+#include "base/json.h"
 #include "base/output_file.h"
 #include "cli/command.h"
 #include "cli/source_options.h"

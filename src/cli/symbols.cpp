@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "base/bytes.h"
 #include "base/files.h"
 #include "base/output_file.h"

@@ -17,7 +17,7 @@ void collect_fields(const Json& value, const std::string& path, std::set<std::st
     return;
   }
   for (const auto& [key, member] : value.items())
-    collect_fields(member, path + (value.is_array() ? "[]" : "." + key), fields);
+    collect_fields(member, value.is_array() ? path + "[]" : joined({path, key}, "."), fields);
 }
 
 void mask_figures(Ran& ran) {

@@ -12,9 +12,9 @@
 namespace soroprof::test {
 
 struct GoldenCase {
-  std::string name;     // Of the test, and of its file.
-  Words commands;       // Each is recorded, with what it prints and its exit code.
-  Words preparation{};  // These run first. They must succeed, and are not recorded.
+  std::string name;   // Of the test, and of its file.
+  Words commands;     // Each is recorded, with what it prints and its exit code.
+  Words preparation;  // These run first. They must succeed, and are not recorded.
 };
 
 inline std::ostream& operator<<(std::ostream& out, const GoldenCase& golden) {

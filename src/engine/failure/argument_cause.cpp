@@ -1,6 +1,7 @@
 // A function that a contract lacks, or arguments that do not fit its spec.
 #include <fmt/core.h>
 
+#include <span>
 #include <utility>
 
 #include "base/text.h"
@@ -19,8 +20,9 @@ bool fits(const ContractSpec& spec, const ContractType& type, const Value& value
 bool all_fit(const ContractSpec& spec, const std::vector<ContractType>& types, const Value& vec,
              std::size_t first = 0) {
   return vec.is(ValueKind::vec) && vec.items.size() == first + types.size() &&
-         std::ranges::all_of(
-             types, [&](const ContractType& type) { return fits(spec, type, vec.items[first++]); });
+         std::ranges::equal(
+             types, std::span(vec.items).subspan(first),
+             [&](const ContractType& type, const Value& item) { return fits(spec, type, item); });
 }
 
 bool fits_definition(const ContractSpec& spec, const TypeDefinition& type, const Value& value) {

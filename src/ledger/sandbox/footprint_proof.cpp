@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "base/lists.h"
 #include "engine/host/failed_steps.h"
 #include "engine/host/log_reader.h"
 #include "ledger/sandbox/auth_builder.h"

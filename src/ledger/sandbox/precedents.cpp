@@ -4,6 +4,7 @@
 #include <bit>
 #include <map>
 
+#include "base/error.h"
 #include "base/lists.h"
 #include "stellar/structures.h"
 

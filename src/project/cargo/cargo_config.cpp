@@ -80,7 +80,8 @@ void add_rustc_wrapper(std::map<std::string, std::string>& variables, const Path
 }
 
 // A variable overrides a config file, and that overrides the manifest.
-Json profile_setting(const CargoWorkspace& workspace, const std::string& profile, const Keys& keys) {
+Json profile_setting(const CargoWorkspace& workspace, const std::string& profile,
+                     const Keys& keys) {
   std::vector<TomlFile> files = config_files(workspace);
   files.push_back(read_toml_file(workspace.root / "Cargo.toml"));
   return inherited_setting(profile, keys, [&](const Keys& whole) -> Json {

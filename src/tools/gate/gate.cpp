@@ -171,21 +171,16 @@ void Gate::save(const BaselineFile& file, const Aggregate& run) const {
   write_file(file.file, baseline_to_text(baseline));
 }
 
-BenchReport Gate::conclude(Aggregate run) && {
-  const Path& suite = workload_.path;
-  if (options_.reset) std::filesystem::remove(previous_run(suite).file);
-  for (const WorkloadContract& contract : workload_.contracts) check_stack(run, contract);
+void Gate::note_names(const Aggregate& run) {
   for (const MeasuredCall& call : run.calls) {
     if (!ran_.insert(call.name).second)
       throw Error(fmt::format("two calls are named '{}'", call.name),
                   "A baseline knows a call by its name: give each its own.");
     if (!call.unmarked_name.empty()) ran_.insert(call.unmarked_name);
   }
-  const std::map<std::size_t, std::size_t> likes = break_down(run);
-  apply_limits(run);
-  if (before_)
-    std::erase_if(before_->calls,
-                  [&](const MeasuredCall& call) { return !was_meant_to_run(call.name); });
+}
+
+void Gate::require_calls(const Aggregate& run) const {
   if (run.calls.empty() && run.failures.empty() && !run.unknowns.are_open() &&
       (!options_.check || before_.value().calls.empty())) {
     const NameFilter& filter = workload_.options.filter;
@@ -193,6 +188,36 @@ BenchReport Gate::conclude(Aggregate run) && {
                 filter.empty() ? "Give a name to each call that is to be measured."
                                : "Leave out the filter to see them all.");
   }
+}
+
+std::optional<Path> Gate::keep(const Aggregate& run) const {
+  if (options_.save_as && (!run.failures.empty() || run.unknowns.are_open())) {
+    warn(run.failures.empty() ? "the baseline was not saved, because the result is unknown"
+                              : "the baseline was not saved, because the run failed");
+    return std::nullopt;
+  }
+  if (options_.check || !run.failures.empty() || run.calls.empty()) return std::nullopt;
+  std::optional<Path> saved;
+  if (options_.save_as) {
+    const BaselineFile named = named_baseline(workload_.path, *options_.save_as);
+    save(named, run);
+    saved = named.file;
+  }
+  save({writable_cache("bench") / previous_run(workload_.path).file.filename()}, run);
+  return saved;
+}
+
+BenchReport Gate::conclude(Aggregate run) && {
+  const Path& suite = workload_.path;
+  if (options_.reset) std::filesystem::remove(previous_run(suite).file);
+  for (const WorkloadContract& contract : workload_.contracts) check_stack(run, contract);
+  note_names(run);
+  const std::map<std::size_t, std::size_t> likes = break_down(run);
+  apply_limits(run);
+  if (before_)
+    std::erase_if(before_->calls,
+                  [&](const MeasuredCall& call) { return !was_meant_to_run(call.name); });
+  require_calls(run);
   if (const auto differing = static_cast<std::size_t>(std::ranges::count_if(
           run.calls, [](const MeasuredCall& call) { return !call.figures->difference.empty(); })))
     notes_.push_back(fmt::format("{} another result than in the test. The cost table says which.",
@@ -216,18 +241,7 @@ BenchReport Gate::conclude(Aggregate run) && {
       explained[like] = std::make_shared<GateResult>(report.calls[like]);
     report.calls[call].like = explained[like];
   }
-  if (options_.save_as && (!run.failures.empty() || run.unknowns.are_open())) {
-    warn(run.failures.empty() ? "the baseline was not saved, because the result is unknown"
-                              : "the baseline was not saved, because the run failed");
-    return report;
-  }
-  if (options_.check || !run.failures.empty() || run.calls.empty()) return report;
-  if (options_.save_as) {
-    const BaselineFile named = named_baseline(suite, *options_.save_as);
-    save(named, run);
-    report.saved = named.file;
-  }
-  save({writable_cache("bench") / previous_run(suite).file.filename()}, run);
+  report.saved = keep(run);
   return report;
 }
 

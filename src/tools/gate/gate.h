@@ -28,10 +28,15 @@ class Gate {
   void use_settings_of_baseline();
   // Whether a baseline's call should have run, or else was left out by a filter.
   [[nodiscard]] bool was_meant_to_run(const std::string& name) const;
+  // Both throw an Error: if two calls have one name, and if there is nothing to report on.
+  void note_names(const Aggregate& run);
+  void require_calls(const Aggregate& run) const;
   void apply_limits(Aggregate& run);
   // Returns, for each call that stays as it is and that moved, the one that stands for it.
   std::map<std::size_t, std::size_t> break_down(Aggregate& run);
   void save(const BaselineFile& file, const Aggregate& run) const;
+  // Saves a run that is fit to be compared with. Returns the named baseline, if it wrote one.
+  [[nodiscard]] std::optional<Path> keep(const Aggregate& run) const;
 
   GateOptions options_;
   Workload& workload_;

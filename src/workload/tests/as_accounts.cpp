@@ -64,7 +64,7 @@ Bytes AsAccounts::auth(ByteView encoded) const {
 Bytes AsAccounts::classic_entry(const Bytes& key, const FindEntry& entries,
                                 const Bytes& network_id) const {
   const auto parts = xdr::decode<xdr::LedgerKey>(key);
-  if (!users_.contains(parts.owner)) return entries(key).entry;
+  if (!users_.contains(parts.owner)) return *entries(key).entry;
   const std::string account = parts.owner.text();
   const std::string contract =
       xdr::ContractOrigin{.asset = parts.asset}.address_on(network_id).text();
@@ -73,7 +73,7 @@ Bytes AsAccounts::classic_entry(const Bytes& key, const FindEntry& entries,
   made.ensure_account(account);
   if (balance || parts.asset.type != xdr::AssetType::native)
     made.set_balance(parts.asset, contract, account, balance.value_or(0));
-  return made.find(key).entry;
+  return *made.find(key).entry;
 }
 
 FindEntry AsAccounts::ledger(FindEntry entries, Bytes network_id) const {

@@ -182,7 +182,7 @@ CallReplayer::CallReplayer(const TestRun& run, TestReplayOptions options)
   std::erase_if(shared_, [](const auto& call) { return call.second.uses_left == 1; });
   for (const auto& [hash, code] : options_.builds) {
     renewals_.add(run.tests, hash, code);
-    builds_digest_ = sha256(builds_digest_ + hash + code);
+    builds_digest_ = sha256(builds_digest_.append(hash).append(code));
   }
   // Code from other source may use fewer keys than the code that the tests ran.
   if (run.ran_earlier_builds) options_.rediscovers = true;

@@ -10,8 +10,8 @@
 
 namespace soroprof {
 
-// Makes the copies in `folder`. `cargo_options` choose features, as they do for `cargo test`. Throws an Error if the tests use an
-// SDK that cannot be hooked.
+// Makes the copies in `folder`. `cargo_options` choose features, as they do for `cargo test`.
+// Throws an Error if the tests use an SDK that cannot be hooked.
 void hook_sdk(const CargoWorkspace& workspace, const std::vector<std::string>& cargo_options,
               const Path& folder);
 // Adds to Cargo's `variables` those that have it use the copies in `folder`.

@@ -29,7 +29,7 @@ const char* why_not_run(ContractKind callee) {
 // Why `work` could not be done. Empty if it was.
 std::string obstacle_to(const std::function<void()>& work) {
   const auto error = refusal_of([&] {
-    decoding(work, [](const std::string& reason) {
+    decoding(std::cref(work), [](const std::string& reason) {
       return Error("it cannot be replayed: " + reason, "");
     });
   });

@@ -16,7 +16,7 @@ namespace {
 
 // The oracle is std::map, whose copies are whole.
 TEST(ForkingMap, BehavesAsAMapThatIsCopiedWhole) {
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): a failure must repeat.
   std::vector<std::pair<ForkingMap<int>, std::map<Bytes, int>>> maps(1);
   for (int step = 0; step < 3000; ++step) {
     if (step % 300 == 0) maps.push_back(maps[random() % maps.size()]);
