@@ -61,9 +61,11 @@ TEST(SdkMarks, WorkOnEachVersion) {
     cli.write("jar/src/test.rs",
               replaced(cli.read("jar/src/test.rs"), "jar.put(&user, &7)",
                        "soroprof::capture(&env, \"second\", || jar.put(&user, &7))"));
-    const Json report = cli.ok({"test", "--json"}).json();
-    EXPECT_EQ(report["name"], "second");
-    EXPECT_EQ(report["result"], "12");
+    const auto reports = cli.ok({"test", "puts_and_takes", "--json"}).json_lines();
+    ASSERT_EQ(reports.size(), 5);
+    EXPECT_EQ(reports[0]["name"], "jar::test::puts_and_takes: jar::put");
+    EXPECT_EQ(reports[1]["name"], "second");
+    EXPECT_EQ(reports[1]["result"], "12");
   }
 }
 
