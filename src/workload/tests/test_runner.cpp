@@ -9,7 +9,6 @@
 #include "base/ordered_work.h"
 #include "base/task.h"
 #include "base/text.h"
-#include "stellar/xdr.h"
 #include "workload/tests/test_sandbox.h"
 #include "workload/tests/tests_workload.h"
 
@@ -155,9 +154,8 @@ class TestsWorkload::Run {
 
   // Even a call that returns what it did in the test fails, if stellar-core would refuse it.
   bool fails_unasked(const WorkloadCall& call, const TestReplay& made, Status status) const {
-    const Bytes& result = workload_.origin_of(call).call().result;
-    const bool failed_in_test = result.empty() || xdr::error_in(result);
-    return status != Status::success && (!failed_in_test || made.difference);
+    return status != Status::success &&
+           (workload_.origin_of(call).call().succeeded() || made.difference);
   }
 
   // The second is false if an identical call has had this take before.
