@@ -1,5 +1,6 @@
 #include "tools/size/size.h"
 
+#include "base/json.h"
 #include "cli/command.h"
 #include "cli/local_options.h"
 #include "cli/source_options.h"

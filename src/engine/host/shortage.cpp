@@ -1,5 +1,6 @@
 #include "engine/host/shortage.h"
 
+#include "base/error.h"
 #include "engine/host/diagnostics.h"
 #include "engine/wasm/module.h"
 
