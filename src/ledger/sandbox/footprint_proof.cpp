@@ -23,7 +23,10 @@ constexpr std::array<std::string_view, 6> data_functions = {
 class SeenUse {
  public:
   SeenUse(const Invocation& call, const Recording& recording)
-      : call_(call), log_(recording.log), auth_(call) {
+      : call_(call),
+        log_(recording.log),
+        given_(mapped(call.auth, xdr::decode<xdr::AuthEntry>)),
+        auth_(call) {
     for (const EntryChange& change : recording.outcome.changes) {
       if (change.writable && change.entry != call.entry_at(change.key)) written_.insert(change.key);
       if (change.new_live_until > change.old_live_until) read_.insert(change.key);
@@ -42,11 +45,6 @@ class SeenUse {
     return true;
   }
 
-  // The same for the keys alone. A step that fails has still used its keys.
-  void read_keys() {
-    for (; log_.current().kind != StepKind::finish; log_.advance()) follow(log_.current());
-  }
-
   // The keys that the run was not seen to use in the way that they are declared.
   [[nodiscard]] std::vector<Bytes> doubtful_keys() const {
     std::vector<Bytes> keys;
@@ -60,8 +58,7 @@ class SeenUse {
     const auto is_same = [](const xdr::AuthEntry& needed, const xdr::AuthEntry& given) {
       return needed.signer == given.signer && needed.root == given.root;
     };
-    return std::ranges::equal(auth_.entries(), call_.auth, is_same, {},
-                              xdr::decode<xdr::AuthEntry>);
+    return std::ranges::equal(auth_.entries(), given_, is_same);
   }
 
  private:
@@ -106,23 +103,33 @@ class SeenUse {
         kind == KeyKind::temporary ? xdr::Durability::temporary : xdr::Durability::persistent));
   }
 
+  [[nodiscard]] bool is_running(const Address& contract) const {
+    const Bytes value = xdr::encode(Value::of_address(contract));
+    return std::ranges::count(frames_, value, &OpenFrame::contract) > 0;
+  }
+
   // A demand that passes with no entry for its address is one that a calling contract has met, and
-  // the recording host notes none of those. If one frame asks twice for an account, that host's
+  // the recording host notes none of those. If one frame asks twice for an address, that host's
   // answer depends on the address's handle: see require_auth_recording in its auth.rs.
   bool demand_auth(const Step& step) {
     if (call_.auth.empty()) return true;
     const Address address = xdr::decode<Value>(log_.value(step.arguments.at(0))).address();
-    if (address.kind != AddressKind::account) return true;
+    const bool is_account = address.kind == AddressKind::account;
+    if (!is_account && std::ranges::count(given_, address, &xdr::AuthEntry::signer) == 0)
+      return true;
+    // The log does not say whether its entry met the demand, or the contract did as a caller.
+    if (!is_account && is_running(address)) return false;
     if (!demands_.emplace(frames_.back().number, address).second) return false;
     auth_.grant({frames_, demands_.size(), step.arguments}, log_);
     // The host reads an account to check its signature, which the source does not need.
-    if (address.id != call_.source)
+    if (is_account && address.id != call_.source)
       read_.insert(xdr::encode(xdr::LedgerKey{xdr::EntryType::account, address}));
     return true;
   }
 
   const Invocation& call_;
   LogReader log_;
+  std::vector<xdr::AuthEntry> given_;
   std::vector<OpenFrame> frames_;
   std::size_t pushes_ = 0;
   std::set<Bytes> read_;
@@ -139,25 +146,25 @@ bool fails_with_less_of(const Bytes& key, Invocation call) {
   return run_on_host(call).error == footprint_error;
 }
 
-}  // namespace
-
 bool needs_all_it_declares(const Invocation& call, const Recording& recording) try {
-  if (!recording.outcome.succeeded()) return false;
+  // Each such key takes another run, and more of those would take longer than the recording host.
+  constexpr std::size_t most_doubtful_keys = 2;
   SeenUse seen(call, recording);
   if (!seen.read_log() || !seen.covers_auth()) return false;
-  // Each of these takes another run, and for a large call two take longer than the recording host.
   const std::vector<Bytes> doubtful = seen.doubtful_keys();
-  return doubtful.empty() || (doubtful.size() == 1 && fails_with_less_of(doubtful.front(), call));
+  return doubtful.size() <= most_doubtful_keys &&
+         std::ranges::all_of(doubtful,
+                             [&](const Bytes& key) { return fails_with_less_of(key, call); });
 } catch (const Malformed&) {
   return false;  // The log leaves out a value that is too large, or that has no XDR form.
 }
 
-std::vector<Bytes> keys_without_trace(const Invocation& call, const Recording& recording) try {
-  SeenUse seen(call, recording);
-  seen.read_keys();
-  return seen.doubtful_keys();
-} catch (const Malformed&) {
-  return mapped(call.footprint, &LedgerEntry::key);
+}  // namespace
+
+std::optional<Outcome> run_if_all_is_needed(const Invocation& call) {
+  Recording run = record(call, call.auth.empty() ? Detail::costs : Detail::values);
+  if (!run.outcome.succeeded() || !needs_all_it_declares(call, run)) return std::nullopt;
+  return std::move(run.outcome);
 }
 
 }  // namespace soroprof

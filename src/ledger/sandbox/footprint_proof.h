@@ -12,12 +12,8 @@
 
 namespace soroprof {
 
-// The call must touch no archived entry, and only accounts may have signed it. If it has any auth,
-// the recording needs Detail::values.
-bool needs_all_it_declares(const Invocation& call, const Recording& recording);
-
-// The keys that the run was not seen to use in the way that they are declared. Those that Wasm uses
-// always leave a trace. Any recording will do.
-std::vector<Bytes> keys_without_trace(const Invocation& call, const Recording& recording);
+// Runs the call, and returns its outcome if it needed all that it declares. It must touch no
+// archived entry, and the auth of any contract that has signed it must be mocked.
+std::optional<Outcome> run_if_all_is_needed(const Invocation& call);
 
 }  // namespace soroprof

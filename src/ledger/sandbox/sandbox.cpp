@@ -116,10 +116,10 @@ std::optional<PreparedCall> Sandbox::try_guess(Invocation invocation, Discovery 
   };
   if (!stand_ins.notes.empty() || std::ranges::any_of(invocation.footprint, is_archived))
     return std::nullopt;
-  Recording run = record(invocation, invocation.auth.empty() ? Detail::costs : Detail::values);
-  if (!needs_all_it_declares(invocation, run)) return std::nullopt;
+  std::optional<Outcome> outcome = run_if_all_is_needed(invocation);
+  if (!outcome) return std::nullopt;
   ledger_ = std::move(trial);
-  return PreparedCall{.invocation = std::move(invocation), .outcome = std::move(run.outcome)};
+  return PreparedCall{.invocation = std::move(invocation), .outcome = std::move(outcome)};
 }
 
 PreparedCall Sandbox::discover_call(Invocation invocation, MissingCheckAuth missing_check_auth) {

@@ -43,13 +43,6 @@ std::optional<Diagnostic> difference_from(const Bytes& result, const Outcome& ou
 // It is empty for the source account's entry.
 std::string signer_of(ByteView entry) { return xdr::decode<xdr::AuthEntry>(entry).signer.text(); }
 
-// Code under `#[cfg(test)]` may use keys, or call contracts, that the Wasm does not.
-bool has_spare_key(const Invocation& call, const Recording& run, const CallCode& code) {
-  return std::ranges::any_of(keys_without_trace(call, run), [&](const Bytes& key) {
-    return xdr::is_instance(key) || code.hashes.contains(xdr::owner_of(key));
-  });
-}
-
 // `seen` is the footprint and auth that the call had in the test, if they are worth trying. If the
 // Wasm leaves some of that unused, the result is empty. With `accounts`, the call is made by those
 // in place of the test's users.
@@ -73,9 +66,12 @@ TestReplay attempt(const ReplayLedger& ledger, const LedgerView& view,
   PreparedCall prepared;
   if (seen) {
     prepared = sandbox.prepare_as_seen(function, test_source, *seen);
-    Recording run = record(prepared.invocation);
-    if (has_spare_key(prepared.invocation, run, *ledger.code)) return {};
-    prepared.outcome = std::move(run.outcome);
+    // Code under `#[cfg(test)]` may use keys, or ask for auth, that the Wasm does not. If no native
+    // code ran, the test's host has run just what runs here.
+    if (!call.natives.empty()) {
+      prepared.outcome = run_if_all_is_needed(prepared.invocation);
+      if (!prepared.outcome) return {};
+    }
   } else if (call.auth) {
     prepared =
         sandbox.prepare_with(function, test_source, mapped(*call.auth, [&](const Bytes& entry) {

@@ -250,6 +250,7 @@ TEST_P(Precedent, IsFollowedOnlyByACallThatNeedsJustTheSame) {
       {"another signer", true, {step(Op::auth, alice)}, {step(Op::auth, bob)}},
       {"a transfer", true, {transfer(alice, bob)}, {transfer(bob, alice, "7")}},
       {"a balance", true, {balance(alice)}, {balance(bob)}},
+      {"two balances", true, {balance(alice), balance(bob)}},
       {"a balance that is not read", false, {balance(alice), balance(bob)}, {balance(alice)}},
       {"a write that is now a read", false, {use(Op::put, key)}, {use(Op::has, key)}},
       {"a write that is now an extension",

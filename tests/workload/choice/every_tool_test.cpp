@@ -171,6 +171,18 @@ TEST_F(TestsAsWorkload, DoNotPayForAKeyThatOnlyTheirNativeCodeReads) {
   EXPECT_EQ(cli.ok(table).json()["functions"], plain["functions"]);
 }
 
+TEST_F(TestsAsWorkload, DoNotPayForAnAssetsKeyOrForAuthThatOnlyTheirNativeCodeNeeds) {
+  const Words table{"test", "-p", "jar", "pays", "--table-json", "-"};
+  const Json simulated = cli.ok(table + Words{"--simulate"}).json();
+  const std::string source = cli.read("jar/src/lib.rs");
+  for (const std::string call :
+       {"token.balance(&env.current_contract_address());", "token.transfer(&who, &who, &0);"}) {
+    edit("token.balance(&who)", "#[cfg(test)] " + call + " token.balance(&who)");
+    EXPECT_EQ(cli.ok(table).json()["functions"], simulated["functions"]) << call;
+    cli.write("jar/src/lib.rs", source);
+  }
+}
+
 TEST_F(TestsAsWorkload, AreMissedEvenWithAnEmptyFilter) {
   cli.prepare({"test", "--save-baseline", "main"});
   cli.write("jar/src/test.rs",
