@@ -23,6 +23,14 @@ const WorkloadContract& contract_with(const Workload& workload, const Bytes& has
                             [](const WorkloadContract& contract) { return sha256(contract.wasm); });
 }
 
+void add_round(UnmeasuredCall& unmeasured, const WorkloadCall& call, Behaviour round) {
+  unmeasured.function = call.function;
+  std::vector<Behaviour>& rounds = unmeasured.rounds;
+  if (rounds.size() < UnmeasuredCall::whole_rounds) return rounds.push_back(std::move(round));
+  rounds.resize(UnmeasuredCall::whole_rounds + 1);
+  rounds.back().fold_in(round);
+}
+
 }  // namespace
 
 MeasuredFigures figures_of(CallResult& result) {
@@ -51,28 +59,37 @@ MeasuredFigures figures_of(CallResult& result) {
   return figures;
 }
 
-Aggregate aggregate_calls(Workload& workload, const Plan& plan, Keep keep, const Visit& also) {
+Aggregate aggregate_calls(Workload& workload, Plan plan, const Visit& also) {
   Aggregate all;
   std::map<Bytes, Bytes> old_hashes;
   for (const auto& [hash, wasm] : plan.builds) {
     old_hashes[sha256(wasm)] = hash;
-    if (keep == Keep::behaviour)
-      all.coverage.emplace_back(contract_with(workload, hash).name, wasm);
+    if (plan.keeps_behaviour) all.coverage.emplace_back(contract_with(workload, hash).name, wasm);
   }
-  const Visit measure = [&](const std::shared_ptr<CallResult>& result) -> Take {
-    const auto figures = std::make_shared<MeasuredFigures>(figures_of(*result));
-    if (keep == Keep::behaviour) {
-      figures->behaviour = behaviour_of(result->call);
-      for (const auto& [now, before] : old_hashes) figures->behaviour->replace_hash(now, before);
-    }
-    return [&all, figures,
-            uncovered = all.coverage.empty() ? nullptr : result](const WorkloadCall& call) mutable {
-      all.calls.push_back({call, figures});
+  const auto take_behaviour = [&](CallResult& result) {
+    for (const auto& [now, before] : old_hashes) result.behaviour.value().replace_hash(now, before);
+    return std::move(result.behaviour);
+  };
+  const Visit cover = [&](const std::shared_ptr<CallResult>& result) -> Take {
+    // The calls that are identical share a take, and only the first needs the result.
+    return [&all, uncovered = result](const WorkloadCall&) mutable {
       if (!uncovered) return;
       for (Coverage& build : all.coverage) build.add(uncovered->call.profile);
       uncovered.reset();
     };
   };
+  Visit measure = [&](const std::shared_ptr<CallResult>& result) -> Take {
+    const auto figures = std::make_shared<MeasuredFigures>(figures_of(*result));
+    if (plan.keeps_behaviour) figures->behaviour = take_behaviour(*result);
+    return [&all, figures](const WorkloadCall& call) { all.calls.push_back({call, figures}); };
+  };
+  if (plan.keeps_behaviour) {
+    const auto keep_round = [&](const WorkloadCall& call, CallResult& result) {
+      add_round(all.unmeasured[call.name], call, take_behaviour(result).value());
+    };
+    plan.unmeasured = both(in_order(keep_round), cover);
+    measure = both(std::move(measure), cover);
+  }
   static_cast<RunReport&>(all) = workload.run(plan, both(measure, also));
   for (const MeasuredCall& call : all.calls) all.unknowns.add(call.figures->unknowns);
   for (const WorkloadContract& contract : workload.contracts) {
@@ -83,7 +100,7 @@ Aggregate aggregate_calls(Workload& workload, const Plan& plan, Keep keep, const
 }
 
 Aggregate aggregate(Workload& workload, const Plan& plan, const Visit& also) {
-  Aggregate all = aggregate_calls(workload, plan, Keep::costs, also);
+  Aggregate all = aggregate_calls(workload, plan, also);
   for (const WorkloadContract& contract : workload.contracts) {
     const auto refusal = refusal_of([&] {
       all.code.push_back({contract.name, cost_of_code(contract.wasm, contract.name, workload.view),

@@ -2,7 +2,6 @@
 // `compare`, `optimize`, --watch and the editor all start from one of these.
 #pragma once
 
-#include "analysis/behaviour.h"
 #include "analysis/code_cost.h"
 #include "analysis/coverage.h"
 #include "query/cost_summary.h"
@@ -37,17 +36,25 @@ struct MeasuredCode {
   UserLimits limit;
 };
 
+// A constructor, or the rounds of a call before its last.
+struct UnmeasuredCall {
+  // A call can be repeated a million times, so the rounds past these are all kept as one more.
+  static constexpr std::size_t whole_rounds = 1000;
+
+  std::string function;
+  std::vector<Behaviour> rounds;
+};
+
 struct Aggregate : RunReport {
   std::vector<MeasuredCall> calls;
   std::vector<MeasuredCode> code;
-  std::vector<Coverage> coverage;  // Of the plan's builds, in their order, if behaviour was kept.
+  // These two are empty unless the plan keeps behaviour.
+  std::vector<Coverage> coverage;                    // Of the plan's builds, in their order.
+  std::map<std::string, UnmeasuredCall> unmeasured;  // By name.
 };
 
-enum class Keep : std::uint8_t { costs, behaviour };
-
-// Makes the calls. `also` sees each result too.
-Aggregate aggregate_calls(Workload& workload, const Plan& plan, Keep keep = Keep::costs,
-                          const Visit& also = {});
+// Makes the calls. `also` sees the result of each measured call too.
+Aggregate aggregate_calls(Workload& workload, Plan plan, const Visit& also = {});
 // The same, and it measures the workload's own code as well.
 Aggregate aggregate(Workload& workload, const Plan& plan, const Visit& also = {});
 

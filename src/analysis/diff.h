@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/aggregate.h"
+#include "analysis/behaviour_changes.h"
 #include "analysis/comparison.h"
 
 namespace soroprof {
@@ -25,5 +26,16 @@ using Diff = std::vector<CallDiff>;
 
 // The result points into both.
 Diff diff(const Aggregate& before, const Aggregate& after);
+
+struct UnmeasuredChange {
+  std::string name;  // "the deployment of pool", or "fill, in round 3".
+  std::string function;
+  Status status_before{};
+  std::vector<BehaviourChange> changes;
+};
+
+// The constructors that behave otherwise, and of each repeated call the first round that does,
+// unless that is its last. Both runs must have kept their behaviour.
+std::vector<UnmeasuredChange> unmeasured_changes(const Aggregate& before, const Aggregate& after);
 
 }  // namespace soroprof

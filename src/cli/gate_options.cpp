@@ -37,7 +37,7 @@ ScopedLimit limit_in(const std::string& given) {
         fmt::format("--limit cannot be '{}'", given),
         "Write cpu=5000000 for every call, or pool::swap.fee=20000 for some. The names are " +
             joined(names, ", ") + ".");
-  return {dot == std::string::npos ? "" : what.substr(0, dot), name,
+  return {dot == std::string::npos ? "" : what.substr(0, dot), resource_named(name),
           number_in(given.substr(equals + 1), "--limit", 0, INT64_MAX)};
 }
 

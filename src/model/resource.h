@@ -98,5 +98,7 @@ struct ByResourceName {
   }
 };
 using ResourceUse = std::map<Resource, std::uint64_t, ByResourceName>;
+// The most of each that a user accepts.
+using UserLimits = ResourceUse;
 
 }  // namespace soroprof

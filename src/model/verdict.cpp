@@ -42,6 +42,12 @@ void Unknowns::add(const Unknowns& more) {
   for (const Unknown& unknown : more.all_) add(unknown);
 }
 
+void Unknowns::add_missing(const Unknowns& more) {
+  for (const Unknown& unknown : more.all_) {
+    if (!has(unknown.kind, unknown.subject)) all_.push_back(unknown);
+  }
+}
+
 void Unknowns::accept(const std::vector<std::string>& names) {
   for (Unknown& unknown : all_) {
     if (std::ranges::count(names, unknown.name()) > 0) unknown.is_accepted = true;

@@ -41,6 +41,8 @@ class Unknowns {
  public:
   void add(Unknown unknown);
   void add(const Unknowns& more);
+  // For another run of the same calls, whose unknowns must not be counted twice.
+  void add_missing(const Unknowns& more);
   // Those that have these names no longer hold the check back. They are still reported.
   void accept(const std::vector<std::string>& names);
 

@@ -14,29 +14,8 @@ Profile profile_of_totals(const RawProfile& raw) {
   return profile;
 }
 
-}  // namespace
-
-const Profile& CallResult::profile() {
-  if (!profile_)
-    profile_ = depth < Depth::tree ? profile_of_totals(call.profile) : profile_of(call);
-  return *profile_;
-}
-
-Profiler profiler_at(Depth depth, ReplayOptions options, SymbolFinder& symbols) {
-  options.thorough = depth == Depth::evidence;
-  return Profiler(options, depth < Depth::tree ? nullptr : &symbols);
-}
-
-CallResult run_call(CallInput input, std::optional<Outcome>& outcome, Depth depth,
-                    const ReplayOptions& options, SymbolFinder& symbols) {
-  if (depth > Depth::totals) {
-    const Profiler profiler = profiler_at(depth, options, symbols);
-    const Execution execution = profiler.execute(input.invocation);
-    outcome = execution.recording.value().outcome;
-    return {profiler.profile(std::move(input), execution), depth};
-  }
-  if (!outcome) outcome = run_on_host(input.invocation);
-  CallTotals totals = totals_of(input, *outcome);
+ProfiledCall with_totals(CallInput input, const Outcome& outcome) {
+  CallTotals totals = totals_of(input, outcome);
   RawProfile raw;
   raw.run = {.name = input.name,
              .protocol = input.invocation.ledger.protocol,
@@ -45,7 +24,39 @@ CallResult run_call(CallInput input, std::optional<Outcome>& outcome, Depth dept
              .cost = totals.cost,
              .notes = input.notes};
   raw.bill = std::move(totals.bill);
-  return {{std::move(input), std::move(raw)}, depth};
+  return {std::move(input), std::move(raw)};
+}
+
+}  // namespace
+
+const Profile& CallResult::profile() {
+  if (!profile_)
+    profile_ = depth < Depth::tree ? profile_of_totals(call.profile) : profile_of(call);
+  return *profile_;
+}
+
+Profiler profiler_for(const RunOptions& options, SymbolFinder& symbols) {
+  ReplayOptions replay = options.replay;
+  replay.thorough = options.depth == Depth::evidence;
+  return Profiler(replay, options.depth < Depth::tree ? nullptr : &symbols);
+}
+
+CallResult run_call(CallInput input, std::optional<Outcome>& outcome, const RunOptions& options,
+                    SymbolFinder& symbols) {
+  const bool replays = options.depth > Depth::totals;
+  Execution execution;
+  if (replays || options.keeps_behaviour) {
+    const Detail detail = options.keeps_behaviour ? Detail::values : options.replay.detail();
+    outcome = execution.recording.emplace(record(input.invocation, detail)).outcome;
+  } else if (!outcome) {
+    outcome = run_on_host(input.invocation);
+  }
+  CallResult result(replays ? profiler_for(options, symbols).profile(std::move(input), execution)
+                            : with_totals(std::move(input), *outcome),
+                    options.depth);
+  if (options.keeps_behaviour)
+    result.behaviour = behaviour_of(result.call, execution.recording.value());
+  return result;
 }
 
 }  // namespace soroprof

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/profiler/profiler.h"
+#include "workload/behaviour.h"
 
 namespace soroprof {
 
@@ -11,6 +12,12 @@ enum class Depth : std::uint8_t {
   coverage,  // Which instructions ran, and how much stack they used.
   tree,      // The cost of each function, source line and storage key.
   evidence,  // What advice needs, which takes further runs of the host.
+};
+
+struct RunOptions {
+  Depth depth = Depth::tree;
+  bool keeps_behaviour = false;  // It is read from the same run of the host as the costs are.
+  ReplayOptions replay;
 };
 
 class CallResult {
@@ -23,6 +30,7 @@ class CallResult {
 
   ProfiledCall call;
   Depth depth;
+  std::optional<Behaviour> behaviour;  // If it was asked for.
   // The call was meant to succeed and did not, so it has done only a part of its work.
   bool fails_unasked = false;
   std::string difference;  // How the result differs from the one that a test saw, if it does.
@@ -31,11 +39,11 @@ class CallResult {
   std::optional<Profile> profile_;
 };
 
-Profiler profiler_at(Depth depth, ReplayOptions options, SymbolFinder& symbols);
+Profiler profiler_for(const RunOptions& options, SymbolFinder& symbols);
 
 // If `outcome` already holds the host's outcome, the totals need no other run. It holds that
 // afterwards.
-CallResult run_call(CallInput input, std::optional<Outcome>& outcome, Depth depth,
-                    const ReplayOptions& options, SymbolFinder& symbols);
+CallResult run_call(CallInput input, std::optional<Outcome>& outcome, const RunOptions& options,
+                    SymbolFinder& symbols);
 
 }  // namespace soroprof

@@ -6,6 +6,7 @@
 
 #include "base/json.h"
 #include "ledger/past/sources.h"
+#include "model/resource.h"
 #include "model/verdict.h"
 #include "project/cargo/build_request.h"
 #include "project/files/source_files.h"
@@ -13,9 +14,6 @@
 #include "workload/run.h"
 
 namespace soroprof {
-
-// The most that may be used, by the names in model/resource.h.
-using UserLimits = std::map<std::string, std::uint64_t>;
 
 // What is known of a call before it is made. Its text is printable.
 struct WorkloadCall {
@@ -48,6 +46,17 @@ struct CallChange {
   std::optional<std::uint64_t> rounds;
 };
 
+// Results are taken in two steps, so that calls can be worked on side by side. A Visit looks at a
+// result on any thread, once for all the calls that are identical. The Take that it returns is
+// then called for each of those, in the order of the calls and on the thread that began the run.
+using Take = std::function<void(const WorkloadCall&)>;
+using Visit = std::function<Take(const std::shared_ptr<CallResult>&)>;
+
+// For a visitor that does all its work in order. The result bears the name of the call.
+Visit in_order(std::function<void(const WorkloadCall&, CallResult&)> take);
+// Either may be empty.
+Visit both(Visit first, Visit second);
+
 // How to make a workload's calls this time.
 struct Plan {
   Depth depth = Depth::tree;
@@ -60,18 +69,11 @@ struct Plan {
   std::map<std::size_t, CallChange> changes;
   // Told of each round of a call that fails unasked, or that succeeds when it should not.
   std::function<void(const WorkloadCall&, std::uint64_t round)> failed;
+  bool keeps_behaviour = false;
+  // If it is set, it sees the behaviour of what is run on the way and never measured: each
+  // constructor, and each round of a wanted call but the last. A call's rounds have its name.
+  Visit unmeasured;
 };
-
-// Results are taken in two steps, so that calls can be worked on side by side. A Visit looks at a
-// result on any thread, once for all the calls that are identical. The Take that it returns is
-// then called for each of those, in the order of the calls and on the thread that began the run.
-using Take = std::function<void(const WorkloadCall&)>;
-using Visit = std::function<Take(const std::shared_ptr<CallResult>&)>;
-
-// For a visitor that does all its work in order. The result bears the name of the call.
-Visit in_order(std::function<void(const WorkloadCall&, CallResult&)> take);
-// Either may be empty.
-Visit both(Visit first, Visit second);
 
 // What a run says of the calls together. Its text is printable.
 struct RunReport {
@@ -144,6 +146,9 @@ class Workload {
   std::vector<WorkloadCall> calls;
 
  protected:
+  [[nodiscard]] RunOptions run_options(const Plan& plan) const {
+    return {plan.depth, plan.keeps_behaviour, options.sources.replay};
+  }
   // Leaves chosen only those of `options.names`, if it has any. Throws an Error for a wrong name.
   void choose_named_calls();
 };

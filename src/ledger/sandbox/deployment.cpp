@@ -92,14 +92,11 @@ Invocation Sandbox::prepare_deployment(const std::string& name, ByteView wasm_ha
   return prepare(function, ledger_.account(deployer_name)).invocation;
 }
 
-std::string Sandbox::deploy(const std::string& name, ByteView wasm_hash,
-                            const std::vector<Bytes>& arguments, const std::string& what) {
-  const Invocation deployment = prepare_deployment(name, wasm_hash, arguments);
+void Sandbox::deploy(const Invocation& deployment, const std::string& what) {
   const Outcome outcome = run_on_host(deployment);
   if (!outcome.succeeded()) throw failed_deployment(deployment, outcome, what);
   commit_within_limits(deployment, outcome, what + " cannot be deployed",
                        "Have its constructor do less, and leave the rest to later calls.");
-  return address_for(name);
 }
 
 std::string Sandbox::deploy_asset(const xdr::Asset& asset) {

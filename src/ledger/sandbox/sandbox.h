@@ -74,13 +74,12 @@ class Sandbox {
   // host takes, however large. The next two also refuse what the network's limits do not allow.
   Bytes upload(ByteView wasm, const std::string& what);
   Bytes upload_within_limits(ByteView wasm, const std::string& what);
-  std::string deploy(const std::string& name, ByteView wasm_hash,
-                     const std::vector<Bytes>& arguments, const std::string& what);
+  void deploy(const Invocation& deployment, const std::string& what);
   std::string deploy_asset(const xdr::Asset& asset);
   // If the contract takes its code from a tag, this changes the tag, as an upgrade would.
   void replace_code(const std::string& contract, ByteView wasm_hash);
 
-  // The address at which `deploy` puts a contract of that name, whatever its code.
+  // The address at which a deployment puts a contract of that name, whatever its code.
   [[nodiscard]] std::string address_for(const std::string& name) const;
   [[nodiscard]] std::string asset_address(const xdr::Asset& asset) const;
   // Empty for an asset contract. Throws Error when there is no such contract, or its code is

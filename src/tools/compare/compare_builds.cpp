@@ -44,13 +44,13 @@ void add_call(UpgradeReplay& replay, const CallDiff& call) {
 
 UpgradeReplay compare_builds(Workload& workload, const std::vector<NewBuild>& builds) {
   workload.load();
-  Plan plan;
+  Plan plan{.keeps_behaviour = true};
   // A call that only sets up can change its behaviour too.
   if (!workload.is_partial) plan.wants = [](const WorkloadCall&) { return true; };
   Builds new_builds = builds_in(workload, builds);
-  const Aggregate before = aggregate_calls(workload, plan, Keep::behaviour);
+  const Aggregate before = aggregate_calls(workload, plan);
   plan.builds = std::move(new_builds);
-  const Aggregate after = aggregate_calls(workload, plan, Keep::behaviour);
+  const Aggregate after = aggregate_calls(workload, plan);
   for (const Coverage& build : after.coverage) {
     if (build.is_whole() && build.instructions_not_run() == build.instructions())
       throw Error(fmt::format("no call of {} runs {}", workload.title, build.name()),
@@ -60,17 +60,18 @@ UpgradeReplay compare_builds(Workload& workload, const std::vector<NewBuild>& bu
   UpgradeReplay replay{.workload = printable(workload.title),
                        .unknowns = after.unknowns,
                        .coverage = after.coverage};
+  for (const UnmeasuredChange& call : unmeasured_changes(before, after))
+    replay.differing.push_back(
+        {.call = call.function, .behaviour = call.changes, .name = call.name});
   for (const CallDiff& call : diff(before, after)) add_call(replay, call);
-  for (const Unknown& unknown : before.unknowns.all()) {
-    if (!replay.unknowns.has(unknown.kind, unknown.subject)) replay.unknowns.add(unknown);
-  }
+  replay.unknowns.add_missing(before.unknowns);
   for (const NewBuild& build : builds) replay.unknowns.add(unknowns_of_file(build.file));
   // A test that fails stops early, and so the calls after that point were never made.
   for (const std::string& failure : before.failures)
     replay.unknowns.add({UnknownKind::left_out, "workload",
                          printable("the workload fails on its own builds: " + failure),
                          "Mend it, so that it makes all its calls."});
-  // Only the last round of a call is compared, and an expectation may show that another changed.
+  // A call that the filter leaves out is not compared, but its expectation may show a change.
   if (replay.differing.empty() && before.failures.empty() && !after.failures.empty())
     replay.differing.push_back({.remark = printable(after.failures[0]), .name = "an expectation"});
   replay.unknowns.accept(workload.options.accepted);

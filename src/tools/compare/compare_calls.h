@@ -1,7 +1,7 @@
 // Two runs of a call, side by side: their costs, and whether they did the same.
 #pragma once
 
-#include "analysis/behaviour.h"
+#include "analysis/behaviour_changes.h"
 #include "analysis/comparison.h"
 #include "engine/profiler/profiler.h"
 #include "engine/symbols/symbolize.h"

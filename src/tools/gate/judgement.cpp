@@ -43,8 +43,7 @@ void hold_against(GateResult& result, const CallDiff& call, std::uint64_t tolera
 
 void hold_against_limits(GateFindings& findings, const UserLimits& limits,
                          const ResourceUse& used) {
-  for (const auto& [name, most] : limits) {
-    const Resource resource = resource_named(name);
+  for (const auto& [resource, most] : limits) {
     if (!used.contains(resource) || used.at(resource) <= most) continue;
     findings.past_limits.push_back(fmt::format("It costs {} {}, past its limit of {}.",
                                                grouped(used.at(resource)), label_of(resource),
@@ -55,7 +54,7 @@ void hold_against_limits(GateFindings& findings, const UserLimits& limits,
 // Whatever else is past its limit shows in the fee.
 const Metric& metric_past_limit(const UserLimits& limits, const Cost& cost) {
   const auto found = std::ranges::find_if(cost_metrics, [&](const Metric& metric) {
-    return limits.contains(metric.name) && cost.*metric.of > limits.at(metric.name);
+    return limits.contains(metric.resource) && cost.*metric.of > limits.at(metric.resource);
   });
   return found != cost_metrics.end() ? *found : cost_metric_named("fee");
 }

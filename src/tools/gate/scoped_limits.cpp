@@ -21,11 +21,11 @@ bool add_limit(Aggregate& run, const ScopedLimit& limit) {
   bool is_used = false;
   const auto add = [&](UserLimits& limits, bool is_named) {
     if (!limit.scope.empty() && !is_named) return;
-    std::uint64_t& most = limits.try_emplace(limit.name, limit.most).first->second;
+    std::uint64_t& most = limits.try_emplace(limit.resource, limit.most).first->second;
     most = std::min(most, limit.most);
     is_used = true;
   };
-  if (std::ranges::count(code_limit_names(), limit.name) > 0) {
+  if (std::ranges::count(code_limit_names(), name_of(limit.resource)) > 0) {
     for (MeasuredCode& code : run.code) add(code.limit, code.name == limit.scope);
   } else {
     for (MeasuredCall& call : run.calls) add(call.limit, is_in_scope(call, limit.scope));
@@ -44,12 +44,14 @@ void doubt_idle_limit(Aggregate& run, const ScopedLimit& limit, bool is_partial,
   if (is_filtered_out || !run.failures.empty()) return;
   const std::string cause =
       limit.scope.empty()
-          ? fmt::format("--limit is set on {}, and nothing was measured that has it", limit.name)
+          ? fmt::format("--limit is set on {}, and nothing was measured that has it",
+                        name_of(limit.resource))
           : fmt::format("--limit is set on '{}', and nothing of that name was measured",
                         printable(limit.scope));
   const std::string remedy = "Name a contract, a function as contract::function, or a call.";
   if (!is_partial && run.unknowns.empty()) throw Error(cause, remedy);
-  run.unknowns.add({UnknownKind::left_out, limit.scope.empty() ? limit.name : limit.scope, cause,
+  run.unknowns.add({UnknownKind::left_out,
+                    limit.scope.empty() ? name_of(limit.resource) : limit.scope, cause,
                     is_partial ? "Leave out the filter, or that limit." : remedy});
 }
 

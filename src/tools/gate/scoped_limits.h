@@ -7,7 +7,7 @@ namespace soroprof {
 
 struct ScopedLimit {
   std::string scope;  // A contract, "contract::function" or a call's name. Empty for all.
-  std::string name;
+  Resource resource{};
   std::uint64_t most = 0;
 };
 

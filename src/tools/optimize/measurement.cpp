@@ -16,7 +16,20 @@ Plan plan_for(Builds builds) {
   return {.depth = Depth::coverage,
           .wants = [](const WorkloadCall&) { return true; },
           .builds = std::move(builds),
-          .has_same_source = true};
+          .has_same_source = true,
+          .keeps_behaviour = true};
+}
+
+void require_no_change(const std::string& call, Status status_before,
+                       const std::vector<BehaviourChange>& changes) {
+  // A call that ran out has no behaviour to keep, and to let it finish may be the very aim.
+  if (changes.empty() || status_before == Status::over_budget) return;
+  const auto shown = [](const std::string& text) {
+    return text.empty() ? "nothing" : clipped(text, 80);
+  };
+  throw Error(fmt::format("{} differs in its {}: {} becomes {}", call, changes[0].aspect,
+                          shown(changes[0].before), shown(changes[0].after)),
+              "");
 }
 
 }  // namespace
@@ -40,7 +53,7 @@ Measurer::Measurer(Workload& workload) : workload_(workload) {
     for (const Node& node : tree.nodes())
       cpu_by_wasm[tree[node.frame].wasm] += call.is_chosen ? node.self.cpu : 0;
   };
-  as_it_is_ = aggregate_calls(workload, plan_for({}), Keep::behaviour, in_order(add_cpu));
+  as_it_is_ = aggregate_calls(workload, plan_for({}), in_order(add_cpu));
   if (!as_it_is_.failures.empty())
     throw Error(as_it_is_.failures[0], "The workload must pass before builds are compared on it.");
   choose_contracts(cpu_by_wasm);
@@ -99,19 +112,12 @@ Builds Measurer::build(const BuildSettings& settings) const {
 }
 
 void Measurer::require_same_behaviour(const Aggregate& run) const {
-  const auto shown = [](const std::string& text) {
-    return text.empty() ? "nothing" : clipped(text, 80);
-  };
+  for (const UnmeasuredChange& call : unmeasured_changes(as_it_is_, run))
+    require_no_change(call.name, call.status_before, call.changes);
   for (const CallDiff& call : diff(as_it_is_, run)) {
     if (call.before == nullptr) throw Error(call.name() + " could not be made before", "");
     if (call.after == nullptr) throw Error(call.name() + " can no longer be made", "");
-    // A call that ran out has no behaviour to keep, and to let it finish may be the very aim.
-    if (call.before->figures->summary.status == Status::over_budget) continue;
-    const std::vector<BehaviourChange> changes = call.behaviour();
-    if (!changes.empty())
-      throw Error(fmt::format("{} differs in its {}: {} becomes {}", call.name(), changes[0].aspect,
-                              shown(changes[0].before), shown(changes[0].after)),
-                  "");
+    require_no_change(call.name(), call.before->figures->summary.status, call.behaviour());
   }
 }
 
@@ -137,8 +143,7 @@ Measurement Measurer::measure(const Builds& builds) const {
       if (hashes.contains(stack.wasm)) peak = std::max(peak, stack.peak);
     }
   };
-  const Aggregate run =
-      aggregate_calls(workload_, plan_for(builds), Keep::behaviour, in_order(add_stack));
+  const Aggregate run = aggregate_calls(workload_, plan_for(builds), in_order(add_stack));
   require_same_behaviour(run);
 
   // The calls that were identical on the present build share a row, on every build.

@@ -28,10 +28,10 @@ class ScenarioWorkload::Run {
       if (call.trace && is_wanted) replay_trace(named, call);
       for (std::uint64_t round = 1; round <= call.repeat; ++round) {
         located(call.origin.of("advance"), [&] { state_.advance(call.advance); });
-        if (!call.function.empty())
-          make_round(named, call, round, is_wanted && round == call.repeat);
+        if (!call.function.empty()) make_round(named, call, round, is_wanted);
       }
     }
+    if (plan_.unmeasured) show_deployments();
     return std::move(report_);
   }
 
@@ -63,33 +63,52 @@ class ScenarioWorkload::Run {
     return call;
   }
 
-  void hand_over(const WorkloadCall& named, const ScenarioCall& call, CallResult result) {
+  static void hand_over(const Visit& visit, const WorkloadCall& named, const ScenarioCall& call,
+                        CallResult result) {
     result.fails_unasked = result.call.profile.run.status != Status::success &&
                            call.expect_error.value_or(false) == false;
-    visit_(std::make_shared<CallResult>(std::move(result)))(named);
+    visit(std::make_shared<CallResult>(std::move(result)))(named);
+  }
+
+  void show_deployments() {
+    for (const auto& [contract, deployment] : state_.deployments()) {
+      const WorkloadCall named{.name = "the deployment of " + printable(contract),
+                               .function = std::string(constructor_name)};
+      std::optional<Outcome> outcome;
+      hand_over(plan_.unmeasured, named, {},
+                run_call(input_in(workload_.view, named.name, deployment), outcome,
+                         {.depth = Depth::totals, .keeps_behaviour = true}, workload_.symbols));
+    }
   }
 
   void replay_trace(const WorkloadCall& named, const ScenarioCall& call) {
     // Only a replay shows whether the saved call is reproduced.
-    const Depth depth = std::max(plan_.depth, Depth::coverage);
+    RunOptions deep_enough = workload_.run_options(plan_);
+    deep_enough.depth = std::max(deep_enough.depth, Depth::coverage);
     located(call.origin.of("trace"), [&] {
-      ProfiledCall profiled = replay_saved_call(
-          profiler_at(depth, workload_.options.sources.replay, workload_.symbols), scenario_, call);
-      if (const std::string failure = failed_expectation_in(profiled, call); !failure.empty())
+      CallResult result(
+          replay_saved_call(profiler_for(deep_enough, workload_.symbols), scenario_, call),
+          deep_enough.depth);
+      if (plan_.keeps_behaviour) result.behaviour = behaviour_of(result.call);
+      if (const std::string failure = failed_expectation_in(result.call, call); !failure.empty())
         report_.failures.push_back(
             fmt::format("{}: {}: {}", call.origin.table, call.name, failure));
-      hand_over(named, call, {std::move(profiled), depth});
+      hand_over(visit_, named, call, std::move(result));
     });
   }
 
   void make_round(const WorkloadCall& named, const ScenarioCall& call, std::uint64_t round,
-                  bool is_visited) {
+                  bool is_wanted) {
     PreparedCall prepared = state_.prepare(call, round);
     std::optional<Outcome> outcome = std::move(prepared.outcome);
-    if (is_visited) {
-      hand_over(named, call,
-                run_call(input_of(named, call, std::move(prepared)), outcome, plan_.depth,
-                         workload_.options.sources.replay, workload_.symbols));
+    const bool is_last = round == call.repeat;
+    if (is_wanted && (is_last || plan_.unmeasured)) {
+      RunOptions how = workload_.run_options(plan_);
+      // An earlier round has no figures, but the code that it runs counts as run.
+      if (!is_last) how.depth = std::min(how.depth, Depth::coverage);
+      hand_over(
+          is_last ? visit_ : plan_.unmeasured, named, call,
+          run_call(input_of(named, call, std::move(prepared)), outcome, how, workload_.symbols));
     } else if (!outcome) {
       outcome = run_on_host(prepared.invocation);
     }
@@ -101,8 +120,7 @@ class ScenarioWorkload::Run {
                          call.repeat > 1 ? fmt::format(", in round {}", round) : "");
     };
     // On another build, or with other arguments, such a failure is the answer and no mistake.
-    const bool is_answer =
-        visit_ && plan_.wants(named) && !(plan_.builds.empty() && plan_.changes.empty());
+    const bool is_answer = is_wanted && !(plan_.builds.empty() && plan_.changes.empty());
     if (named.is_set_up && !ending.passes() && !call.expect_error && !call.expect && !is_answer) {
       throw Error(fmt::format("{}: this set-up call {}", which(), ending.text()),
                   ending.outcome.succeeded()

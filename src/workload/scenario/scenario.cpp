@@ -41,13 +41,13 @@ void require_with(const TomlTable& table, std::initializer_list<const char*> key
   }
 }
 
-std::map<std::string, std::uint64_t> read_limit(const TomlTable& holder,
-                                                const std::vector<std::string>& names) {
-  std::map<std::string, std::uint64_t> most;
+UserLimits read_limit(const TomlTable& holder, const std::vector<std::string>& names) {
+  UserLimits most;
   const auto table = holder.table("limit");
   if (!table) return most;
   table->allow_only(names, "limit");
-  for (const std::string& key : table->keys()) most[key] = table->number(key, INT64_MAX).value();
+  for (const std::string& key : table->keys())
+    most[resource_named(key)] = table->number(key, INT64_MAX).value();
   return most;
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/json.h"
+#include "model/resource.h"
 #include "project/cargo/crate_build.h"
 #include "workload/scenario/signer.h"
 
@@ -39,8 +40,8 @@ struct ScenarioContract {
   bool deploy = true;  // Otherwise its code is only uploaded, for a factory to use.
   Json constructor = Json::object();
   Json balances = Json::object();
-  std::optional<Signer> signer;                // If it is an account.
-  std::map<std::string, std::uint64_t> limit;  // On its `wasm_bytes` and its `code_rent`.
+  std::optional<Signer> signer;  // If it is an account.
+  UserLimits limit;              // On its `wasm_bytes` and its `code_rent`.
 };
 
 struct Advance {
@@ -64,7 +65,7 @@ struct ScenarioCall {
   std::optional<Json> expect_error;
   std::string save;
   std::optional<Path> trace;  // A saved call to replay, in place of a contract and a function.
-  std::map<std::string, std::uint64_t> limit;  // The most of a resource that `bench` accepts.
+  UserLimits limit;           // The most of a resource that `bench` accepts.
 };
 
 struct Scenario {

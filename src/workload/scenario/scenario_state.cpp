@@ -80,6 +80,7 @@ ScenarioState::ScenarioState(const ScenarioState& other)
       known_address_(other.known_address_),
       addresses_(other.addresses_),
       placed_(other.placed_),
+      deployments_(other.deployments_),
       saved_(other.saved_),
       names_(other.names_),
       specs_(other.specs_),
@@ -212,7 +213,9 @@ void ScenarioState::place_code(const ScenarioContract& contract) {
       if (!in_file) error.remedy += " Give each before the `--`, as --constructor NAME=VALUE.";
       throw;
     }
-    sandbox_.deploy(contract.name, hash, arguments, what);
+    sandbox_.deploy(
+        deployments_[contract.name] = sandbox_.prepare_deployment(contract.name, hash, arguments),
+        what);
   });
 }
 

@@ -40,6 +40,10 @@ class ScenarioState {
   FindEntry entries() { return sandbox_.ledger().source(); }
   // By address, or by Wasm hash.
   [[nodiscard]] const ContractNames& contract_names() const { return names_; }
+  // The calls that have deployed Wasm so far, by the name of the contract.
+  [[nodiscard]] const std::map<std::string, Invocation>& deployments() const {
+    return deployments_;
+  }
 
  private:
   [[nodiscard]] const ScenarioContract* contract_named(const std::string& name) const;
@@ -65,6 +69,7 @@ class ScenarioState {
   decltype(LedgerView::known_address) known_address_;
   std::map<std::string, std::string> addresses_;  // Of the scenario's contracts, by name.
   std::set<std::string> placed_;
+  std::map<std::string, Invocation> deployments_;
   std::map<std::string, Json> saved_;
   ContractNames names_;
   std::map<Bytes, std::shared_ptr<const ContractSpec>> specs_;  // By Wasm hash.

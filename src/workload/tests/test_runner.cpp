@@ -25,16 +25,6 @@ const char* why_not_run(ContractKind callee) {
   }
 }
 
-// Why `work` could not be done. Empty if it was.
-std::string obstacle_to(const std::function<void()>& work) {
-  const auto error = refusal_of([&] {
-    decoding(std::cref(work), [](const std::string& reason) {
-      return Error("it cannot be replayed: " + reason, "");
-    });
-  });
-  return error ? error->what() : "";
-}
-
 // A finder keeps what it has read, and is for one thread at a time.
 class SymbolFinders {
  public:
@@ -119,6 +109,9 @@ class TestsWorkload::Run {
       const std::string obstacle = without_code != nullptr
                                        ? without_code
                                        : obstacle_to([&] { *made = make_rounds(sandbox, call); });
+      for (Construction& construction : sandbox.take_constructions()) {
+        if (plan_.unmeasured) add_job(job_for(call, std::move(construction)));
+      }
       if (!plan_.wants(call)) continue;
       // Of identical calls, the first one's job fills this in before the sequel of any other runs.
       const auto [take, is_first] = take_for(call, obstacle.empty() ? made->fingerprint : "");
@@ -130,6 +123,26 @@ class TestsWorkload::Run {
         };
       });
     }
+  }
+
+  // `next` is the first call after the constructor.
+  Job job_for(const WorkloadCall& next, Construction construction) {
+    const TestCall& constructor = *construction.constructor;
+    WorkloadCall named{.function = printable(constructor.function)};
+    const std::string function =
+        replayer_.contracts().callee_of(constructor).name + "::" + named.function;
+    named.name = fmt::format("{}: {} at {}", workload_.origin_of(next).test->title(), function,
+                             abbreviated(constructor.contract));
+    return [this, named, function, obstacle = printable(construction.obstacle),
+            input = std::move(construction.made.input)]() -> Sequel {
+      if (!obstacle.empty())
+        return [this, named, function, obstacle] { doubt(named, function, obstacle); };
+      std::optional<Outcome> outcome;
+      const Take take = plan_.unmeasured(std::make_shared<CallResult>(
+          run_call(input, outcome, {.depth = Depth::totals, .keeps_behaviour = true},
+                   finders_.of_this_thread())));
+      return [take, named] { take(named); };
+    };
   }
 
   TestReplay make_rounds(TestSandbox& sandbox, const WorkloadCall& call) {
@@ -176,9 +189,8 @@ class TestsWorkload::Run {
     std::shared_ptr<CallResult> result;
     const std::string obstacle = obstacle_to([&] {
       std::optional<Outcome> outcome = std::move(made.outcome);
-      result = std::make_shared<CallResult>(run_call(std::move(made.input), outcome, plan_.depth,
-                                                     workload_.options.sources.replay,
-                                                     finders_.of_this_thread()));
+      result = std::make_shared<CallResult>(run_call(
+          std::move(made.input), outcome, workload_.run_options(plan_), finders_.of_this_thread()));
       const RunInfo& ran = result->call.profile.run;
       result->fails_unasked = fails_unasked(call, made, ran.status);
       if (made.difference) {
@@ -199,10 +211,14 @@ class TestsWorkload::Run {
       ++report_.left_out[{reason, origin.function()}];
       // The network would never run a call that has no code, or that no transaction can hold.
       if (why_not_run(origin.callee.kind) != nullptr || !can_be_sent(origin.call())) return;
-      report_.unknowns.add({UnknownKind::left_out, origin.function(),
-                            fmt::format("{} was left out, because {}", call.name, reason),
-                            "Mend that cause, or measure the function in a scenario."});
+      doubt(call, origin.function(), reason);
     };
+  }
+
+  void doubt(const WorkloadCall& call, const std::string& function, const std::string& reason) {
+    report_.unknowns.add({UnknownKind::left_out, function,
+                          fmt::format("{} was left out, because {}", call.name, reason),
+                          "Mend that cause, or measure the function in a scenario."});
   }
 
   void count_call() {

@@ -7,6 +7,15 @@
 
 namespace soroprof {
 
+std::string obstacle_to(const std::function<void()>& work) {
+  const auto error = refusal_of([&] {
+    decoding(std::cref(work), [](const std::string& reason) {
+      return Error("it cannot be replayed: " + reason, "");
+    });
+  });
+  return error ? error->what() : "";
+}
+
 TestSandbox::TestSandbox(const CallReplayer& replayer, const CapturedTest& test)
     : replayer_(replayer), test_(test) {
   if (!replayer.renewals_.empty()) renewed_ = replayer.renewals_.applied_to(test);
@@ -51,14 +60,11 @@ TestReplay TestSandbox::commit(const TestCall& call) {
   return replayed;
 }
 
-// One that cannot be run is passed over, as a call is.
 void TestSandbox::construct(const TestCall& constructor) {
   const ContractKind kind = replayer_.contracts().callee_of(constructor).kind;
   if (kind != ContractKind::built && kind != ContractKind::other_wasm) return;
-  refusal_of([&] {
-    decoding([&] { commit(constructor); },
-             [](const std::string& reason) { return Error(reason, ""); });
-  });
+  Construction& construction = constructions_.emplace_back(Construction{&constructor});
+  construction.obstacle = obstacle_to([&] { construction.made = commit(constructor); });
 }
 
 }  // namespace soroprof

@@ -1,9 +1,20 @@
 // Makes one test's calls again in order, so that each sees what the Wasm wrote before it.
 #pragma once
 
+#include <utility>
+
 #include "workload/tests/call_replayer.h"
 
 namespace soroprof {
+
+// Why `work` could not be done. Empty if it was.
+std::string obstacle_to(const std::function<void()>& work);
+
+struct Construction {
+  const TestCall* constructor = nullptr;
+  std::string obstacle;  // If it could not be run. It is then passed over, as a call is.
+  TestReplay made;
+};
 
 // It is for one thread, and several may use one replayer at once. Both arguments must outlive it.
 class TestSandbox {
@@ -19,6 +30,8 @@ class TestSandbox {
   // Throws an Error that says why, if no transaction can make the call. Later calls still work.
   TestReplay make(std::size_t index, const std::string& name,
                   const std::vector<Bytes>* arguments = nullptr);
+  // The constructors that have come up since this was last asked.
+  std::vector<Construction> take_constructions() { return std::exchange(constructions_, {}); }
 
  private:
   [[nodiscard]] const std::vector<TestCall>& calls() const {
@@ -32,6 +45,7 @@ class TestSandbox {
   const CapturedTest& test_;
   std::optional<CapturedTest> renewed_;  // The test, if other Wasm replaces some that it uploads.
   std::map<const EnvHistory*, EnvState> states_;
+  std::vector<Construction> constructions_;
   std::size_t next_index_ = 0;
   bool has_varied_ = false;
 };

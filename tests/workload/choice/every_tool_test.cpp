@@ -27,6 +27,28 @@ Bytes keeper(std::uint64_t number, const std::string& extra = "") {
                                         import_of("get_contract_data"), extra, (number << 32) + 4));
 }
 
+// Its constructor stores `first` under a key that nothing reads. `count` stores how often it has
+// been called, and returns 0, or 1 in the round `odd`.
+Bytes counter(std::uint64_t first, std::uint64_t odd) {
+  const auto u32 = [](std::uint64_t number) {
+    return fmt::format("(i64.const {})", (number << 32) + 4);
+  };
+  return contract_with_spec(
+      {"count"}, fmt::format(R"((module {} {}
+        (func (export "__constructor") (result i64)
+          (drop (call $put_contract_data {one} {first} (i64.const 1)))
+          (call $put_contract_data {zero} {zero} (i64.const 1)))
+        (func (export "count") (result i64) (local $round i64)
+          (local.set $round (i64.add (call $get_contract_data {zero} (i64.const 1))
+                                     (i64.const 0x100000000)))
+          (drop (call $put_contract_data {zero} (local.get $round) (i64.const 1)))
+          (if (i64.eq (local.get $round) {odd}) (then (return {one})))
+          {zero})))",
+                             import_of("put_contract_data"), import_of("get_contract_data"),
+                             fmt::arg("zero", u32(0)), fmt::arg("one", u32(1)),
+                             fmt::arg("first", u32(first)), fmt::arg("odd", u32(odd))));
+}
+
 Words names_of(const Json& calls) {
   return mapped(calls, [](const Json& call) { return string_of(call["name"]); });
 }
@@ -54,6 +76,44 @@ TEST_F(ScenarioAsWorkload, CompareGivesEachBuildItsOwnState) {
   EXPECT_EQ(compared["differing"][1]["changes"][0]["before"], "5");
   EXPECT_EQ(compared["differing"][1]["changes"][0]["after"], "6");
   EXPECT_EQ(compared["coverage"][0]["uncalled"], Json::array({"idle"}));
+}
+
+TEST_F(ScenarioAsWorkload, CompareSeesAChangeInAConstructorOrInAnyRound) {
+  struct Case {
+    std::uint64_t first, odd, repeat;
+    Words differing;
+  };
+  const Case cases[] = {{5, 9, 3, {}},
+                        {6, 0, 3, {"the deployment of c"}},
+                        {5, 1, 3, {"n, in round 1"}},
+                        {5, 2, 3, {"n, in round 2"}},
+                        {5, 3, 3, {"n"}},
+                        {5, 1001, 1003, {"n, after round 1,000"}},
+                        {5, 1004, 1003, {}}};
+  cli.write("c.wasm", counter(5, 0));
+  for (const auto& [first, odd, repeat, differing] : cases) {
+    SCOPED_TRACE(odd);
+    cli.write("soroprof.toml", fmt::format(R"(contracts.c.wasm = "c.wasm"
+calls = [{{name = "n", contract = "c", function = "count", repeat = {}}}])",
+                                           repeat));
+    cli.write("new.wasm", counter(first, odd));
+    const Ran ran = cli({"compare", "--wasm", "new.wasm", "--check", "--json"});
+    EXPECT_EQ(ran.code, differing.empty() ? 0 : 1) << ran.err;
+    EXPECT_EQ(names_of(ran.json()["differing"]), differing);
+  }
+}
+
+TEST_F(ScenarioAsWorkload, CompareCountsTheCodeThatAnEarlierRoundRan) {
+  cli.write("c.wasm", counter(5, 0));
+  cli.write("soroprof.toml", R"(contracts.c.wasm = "c.wasm"
+calls = [{name = "n", contract = "c", function = "count", repeat = 3}])");
+  const auto not_run = [&](std::uint64_t odd) {
+    cli.write("new.wasm", counter(5, odd));
+    const Json compared = cli.ok({"compare", "--wasm", "new.wasm", "--json"}).json();
+    return compared["coverage"][0]["not_run"].get<int>();
+  };
+  // The branch has a constant and a `return`, and wasmi bills each.
+  EXPECT_EQ(not_run(9) - not_run(1), 2);
 }
 
 TEST_F(ScenarioAsWorkload, CompareHasTheCostsThatRunGives) {

@@ -160,6 +160,26 @@ TEST_F(TestsInOrder, CanBeRepeatedVariedPassedOverAndMadeOnOtherWasm) {
   EXPECT_EQ(xdr::wasm_of(next.input.invocation.entry_at(xdr::code_key(sha256(other)))), other);
 }
 
+TEST_F(TestsInOrder, HaveTheirConstructorsCompared) {
+  const std::string source = cli.read("shelf/src/lib.rs");
+  const auto differing = [&](const std::string& statement) {
+    const std::string auth = "owner.require_auth();";
+    cli.write("shelf/src/lib.rs", replaced(source, auth, statement));
+    cli.prepare({"build", "-p", "shelf", "--out-dir", "new"});
+    cli.write("shelf/src/lib.rs", source);
+    return cli
+        .ok({"compare", "--tests", "-p", "shelf", "--filter", "adds", "--wasm", "new/shelf.wasm",
+             "--json"})
+        .json()["differing"];
+  };
+  EXPECT_EQ(differing("owner.require_auth(); env.ledger().sequence();"), Json::array());
+  // No later call can tell that the owner was not asked.
+  const Json unasked = differing("drop(owner);");
+  ASSERT_EQ(unasked.size(), 1) << unasked;
+  EXPECT_THAT(string_of(unasked[0]["name"]), HasSubstr("adds: shelf::__constructor at C"));
+  EXPECT_EQ(unasked[0]["changes"][0]["aspect"], "auth");
+}
+
 TEST_F(TestsInOrder, SayThatWasmWithAContractsNameIsNotItsBuild) {
   cli.write("target/wasm32v1-none/release/leaf.wasm", cli.read("leaf.wasm"));
   std::filesystem::rename(cli.path("leaf.wasm"), cli.path("paged.wasm"));

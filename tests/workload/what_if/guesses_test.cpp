@@ -1,7 +1,7 @@
 // A changed call that reads an entry which no source shows has an unknown result.
 #include <gmock/gmock.h>
 
-#include "analysis/behaviour.h"
+#include "analysis/behaviour_changes.h"
 #include "base/crypto.h"
 #include "chain/chain_writer.h"
 #include "ledger/history/reproduce.h"

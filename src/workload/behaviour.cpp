@@ -1,7 +1,8 @@
-#include "analysis/behaviour.h"
+#include "workload/behaviour.h"
 
 #include <fmt/format.h>
 
+#include "base/crypto.h"
 #include "base/text.h"
 #include "engine/host/call_summary.h"
 #include "engine/host/keys.h"
@@ -9,7 +10,6 @@
 #include "engine/host/recording.h"
 #include "stellar/describe.h"
 #include "stellar/xdr.h"
-#include "workload/what_if/guesses.h"
 
 namespace soroprof {
 namespace {
@@ -116,20 +116,6 @@ std::multiset<Bytes> extensions_of(const Recording& recording) {
   return requests;
 }
 
-// The chain's figures show only whether the old request had an effect. Another threshold may have
-// one where that had none.
-void add_guessed_ttls(Unknowns& unknowns, const ProfiledCall& call) {
-  for (const Guess& guess : call.input.value().guessed) {
-    if (!guess.is_of_ttl || xdr::is_code(guess.key)) continue;
-    const StorageKey key = storage_key_of(guess.key);
-    const auto extends_it = [&](const Frame& frame) {
-      return frame.access() == StorageAccess::extend && frame.key == key;
-    };
-    if (std::ranges::any_of(call.profile.tree.frames(), extends_it))
-      unknowns.add(unknown_of(guess));
-  }
-}
-
 // A transaction carries the same signatures whether or not the code asks for them, so it is the
 // asking that is compared. Its order means nothing.
 Effects auth_of(const Recording& recording) {
@@ -166,23 +152,6 @@ Effects auth_of(const Recording& recording) {
   return demands;
 }
 
-void add_changes(std::vector<BehaviourChange>& changes, const char* aspect, const Effects& before,
-                 const Effects& after) {
-  for (const auto& [place, old] : before) {
-    const auto now = after.find(place);
-    if (now == after.end()) {
-      changes.push_back({aspect, old.subject, old.text, ""});
-    } else if (now->second.whole != old.whole) {
-      const char* hidden =
-          now->second.text == old.text ? ", different in a part that is not shown" : "";
-      changes.push_back({aspect, old.subject, old.text, now->second.text + hidden});
-    }
-  }
-  for (const auto& [place, now] : after) {
-    if (!before.contains(place)) changes.push_back({aspect, now.subject, "", now.text});
-  }
-}
-
 }  // namespace
 
 void Behaviour::replace_hash(const Bytes& from, const Bytes& to) {
@@ -196,9 +165,21 @@ void Behaviour::replace_hash(const Bytes& from, const Bytes& to) {
   }
 }
 
+void Behaviour::fold_in(const Behaviour& round) {
+  for (std::size_t i = 0; i < effects.size(); ++i) {
+    Effect& all = effects.at(i)[""];
+    for (const auto& [place, effect] : round.effects.at(i))
+      all.whole += sha256(place) + sha256(effect.whole);
+    all = {sha256(all.whole), "", "what those rounds did"};
+  }
+}
+
 Behaviour behaviour_of(const ProfiledCall& call) {
+  return behaviour_of(call, record(call.input.value().invocation, Detail::values));
+}
+
+Behaviour behaviour_of(const ProfiledCall& call, const Recording& recording) {
   const Invocation& invocation = call.input.value().invocation;
-  const Recording recording = record(invocation, Detail::values);
   const Outcome& outcome = recording.outcome;
   const Status status = call.profile.run.status;
   if (status != Status::success) return {status, {result_of(call, outcome)}};
@@ -206,38 +187,6 @@ Behaviour behaviour_of(const ProfiledCall& call) {
           {result_of(call, outcome), events_of(outcome), writes_of(invocation, outcome),
            auth_of(recording)},
           extensions_of(recording)};
-}
-
-std::vector<BehaviourChange> behaviour_changes(const Behaviour& before, const Behaviour& after) {
-  // A call that fails leaves nothing, and listing each thing that it no longer does says no more.
-  std::vector<BehaviourChange> changes;
-  for (std::size_t i = 0; i < (before.status == after.status ? behaviour_aspects.size() : 1); ++i)
-    add_changes(changes, behaviour_aspects.at(i), before.effects.at(i), after.effects.at(i));
-  return changes;
-}
-
-BehaviourComparison compare_behaviour(const ProfiledCall& before, const ProfiledCall& after) {
-  BehaviourComparison made;
-  if (!before.input || !after.input) {
-    made.unknowns.add({UnknownKind::left_out, "behaviour",
-                       "a trace does not hold its call, so that could not be run",
-                       "Give traces that --generate-trace wrote."});
-    return made;
-  }
-  const Behaviour old = behaviour_of(before);
-  const Behaviour now = behaviour_of(after);
-  made.changes = behaviour_changes(old, now);
-  made.unknowns = unknowns_of(after);
-  const Unknowns of_before = unknowns_of(before);
-  for (const Unknown& unknown : of_before.all()) {
-    if (!made.unknowns.has(unknown.kind, unknown.subject)) made.unknowns.add(unknown);
-  }
-  if (made.changes->empty() && old.extensions != now.extensions &&
-      !after.input->alteration.empty()) {
-    add_guessed_ttls(made.unknowns, after);
-    if (made.unknowns.empty()) add_guessed_ttls(made.unknowns, before);
-  }
-  return made;
 }
 
 }  // namespace soroprof

@@ -1,15 +1,10 @@
-// What a call does, apart from what it costs. Nonces and the hash of the code are no behaviour: any
-// new build changes them.
+// How two runs of a call differ in what they do.
 #pragma once
 
-#include <set>
-
-#include "engine/profiler/profiler.h"
 #include "model/verdict.h"
+#include "workload/behaviour.h"
 
 namespace soroprof {
-
-inline constexpr std::array behaviour_aspects = {"result", "events", "writes", "auth"};
 
 struct BehaviourChange {
   std::string aspect;   // One of behaviour_aspects.
@@ -18,25 +13,6 @@ struct BehaviourChange {
   std::string after;
 };
 
-struct Effect {
-  Bytes whole;  // What is compared. The text may be cut.
-  std::string subject;
-  std::string text;
-};
-using Effects = std::map<Bytes, Effect>;
-
-struct Behaviour {
-  Status status{};
-  std::array<Effects, behaviour_aspects.size()> effects;
-  // Each request to extend a TTL. Whether it has an effect depends on the TTL that the entry had.
-  std::multiset<Bytes> extensions;
-
-  // A factory stores and returns the hash of the code that it deploys.
-  void replace_hash(const Bytes& from, const Bytes& to);
-};
-
-// It runs the call again on the host, for whole values. The call must have its input.
-Behaviour behaviour_of(const ProfiledCall& call);
 std::vector<BehaviourChange> behaviour_changes(const Behaviour& before, const Behaviour& after);
 
 struct BehaviourComparison {
