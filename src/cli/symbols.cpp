@@ -12,23 +12,21 @@
 namespace soroprof {
 namespace {
 
-// Those of some deployable Wasm files, or with none the whole store. A damaged one is an Error if
-// it was asked for, and is otherwise warned of.
-std::vector<std::pair<Bytes, StoredSymbols>> read_symbol_store(
-    const std::vector<Path>& wasm_files) {
+// The symbols of those Wasm files, or of the whole store if none is given. Damaged symbols are an
+// Error if their Wasm was asked for, and are otherwise left out with a warning.
+std::vector<StoredSymbols> read_symbol_store(const std::vector<Path>& wasm_files) {
   const SymbolStore store;
   std::vector<Path> files = wasm_files.empty() ? store.files() : std::vector<Path>();
   for (const std::string wasm : wasm_files) {
-    if (!std::filesystem::exists(
-            files.emplace_back(store.file_for(decode_contract(read_file(wasm), wasm)))))
+    files.push_back(store.file_for(decode_contract(read_file(wasm), wasm)));
+    if (!std::filesystem::exists(files.back()))
       throw Error("the store has no symbols for " + wasm,
                   "Make them with `soroprof build --match " + wasm + "`.");
   }
-  std::vector<std::pair<Bytes, StoredSymbols>> whole;
+  std::vector<StoredSymbols> whole;
   for (const Path& file : files) {
     try {
-      const Bytes bytes = read_file(file);
-      whole.emplace_back(bytes, parse_stored_symbols(bytes));
+      whole.push_back(parse_stored_symbols(read_file(file)));
     } catch (const std::runtime_error& failure) {
       if (!wasm_files.empty())
         throw Error(
@@ -67,13 +65,12 @@ struct SymbolsCommand : Command {
   ExitCode run() override {
     if (options.has("file")) options.refuse({"--output"}, "beside another file", "Give one.");
     if (action == "export") {
-      const auto files =
-          mapped(read_symbol_store(wasm_files), &std::pair<Bytes, StoredSymbols>::first);
-      if (files.empty())
+      const std::vector<StoredSymbols> builds = read_symbol_store(wasm_files);
+      if (builds.empty())
         throw Error("the store has no symbols to export", "`soroprof build` puts them there.");
-      write_output(bundle, make_bundle(files));
-      tell(fmt::format("Exported the symbols of {} to {}", counted(files.size(), "build", "builds"),
-                       bundle.string()));
+      write_output(bundle, make_bundle(builds));
+      tell(fmt::format("Exported the symbols of {} to {}",
+                       counted(builds.size(), "build", "builds"), bundle.string()));
     } else if (action == "import") {
       options.refuse({"--wasm"}, "on an import, which takes the whole bundle",
                      "Give it to `soroprof symbols export`.");
@@ -82,7 +79,7 @@ struct SymbolsCommand : Command {
     } else if (action == "list") {
       options.refuse({"file", "--output"}, "on a list, which is of the store",
                      "Leave it out. For the symbols of one Wasm file, give --wasm FILE.");
-      for (const auto& [bytes, stored] : read_symbol_store(wasm_files))
+      for (const StoredSymbols& stored : read_symbol_store(wasm_files))
         write_file("-", fmt::format("{}  {}{}\n", to_hex(stored.code_hash), crate_in(stored),
                                     stored.imported ? "  (imported)" : ""));
     } else {

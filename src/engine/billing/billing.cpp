@@ -13,18 +13,14 @@
 namespace soroprof {
 namespace {
 
-// A version, a source, a fee, a sequence number, empty conditions and memo, one operation with no
-// source of its own, the lengths of the lists, and one signature.
+// The rest of an envelope: a version, a source, a fee, a sequence number, empty conditions and
+// memo, one operation with no source of its own, the lengths of the lists, and one signature.
 constexpr std::int64_t envelope_frame_bytes = 4 + 36 + 4 + 8 + 4 + 4 + 4 + 4 + 4 + 4 + 4 + 4 + 72;
 constexpr std::uint64_t ttl_entry_bytes = 48;
 
 std::uint64_t by_kilobyte(std::uint64_t bytes, std::int64_t rate) {
   return bytes * non_negative(rate) / 1024;
 }
-std::uint64_t excess(std::uint64_t declared, std::uint64_t used) {
-  return declared - std::min(declared, used);
-}
-
 std::optional<std::uint32_t> unless_zero(std::size_t figure) {
   return figure == 0 ? std::nullopt : std::optional(static_cast<std::uint32_t>(figure));
 }
@@ -46,7 +42,8 @@ class FeeCalculator {
     const Fee fee = fee_for(call_, paid);
     const Declared& declared = call_.declared;
     const Settings& settings = call_.settings;
-    // The host rounds each term by itself, so a call with just one quantity gives that one's.
+    // The host rounds each term by itself, so a term is the fee of a call that declares nothing
+    // else.
     const auto alone = [&](const Declared& only) {
       return non_negative(fee_for(bare(only), {}).non_refundable);
     };

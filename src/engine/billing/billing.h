@@ -21,7 +21,7 @@ Bill bill_for(const CallInput& input, const Outcome& outcome, Status status,
 // For a call that could not be replayed: what its envelope and the chain's record show.
 Bill bill_from_chain(const CallInput& input);
 
-// Says so if TTLs were assumed, or if the fee is not the chain's.
+// Notes for the report if TTLs were assumed, or if the fee is not the one that the chain charged.
 Diagnostics notes_on_bill(const CallInput& input, const Bill& bill);
 
 // Gives each node the fee for its instructions, and adds frames for all else that was paid for.

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "engine/billing/billing.h"
+#include "engine/billing/usage.h"
 #include "query/storage.h"
 
 namespace soroprof {
@@ -48,8 +49,7 @@ class FeeLayout {
 
   // The charge that breaks the limit is counted, but the part of it past the limit is not paid for.
   void add_instructions() {
-    std::uint64_t unpaid =
-        profile_.run.cost.cpu - std::min(profile_.run.cost.cpu, bill_.paid_instructions);
+    std::uint64_t unpaid = excess(profile_.run.cost.cpu, bill_.paid_instructions);
     std::vector<NodeId> ids = tree_.ids();
     std::ranges::reverse(ids);
     if (profile_.failure)
@@ -62,7 +62,8 @@ class FeeLayout {
     }
   }
 
-  // No call is logged for an account or a trustline, but only an asset contract can write one.
+  // The log does not show what uses an account or a trustline, but only an asset contract can write
+  // one. So if just one call is to an asset contract, it is taken to be the writer.
   [[nodiscard]] NodeId only_asset_call() const {
     std::vector<NodeId> calls;
     for (const NodeId id : tree_.ids()) {

@@ -17,7 +17,7 @@ namespace {
 // counts by which instantiation is priced, and an entry from before protocol 21 has none.
 constexpr std::uint64_t code_entry_overhead = 100;
 
-// stellar-core holds the whole entry against its limit on code.
+// stellar-core's limit on code applies to the whole entry, and not only to its Wasm.
 std::uint64_t room_for_wasm(const Settings& settings, std::uint64_t overhead) {
   return non_negative(settings.max_code_bytes - static_cast<std::int64_t>(overhead)) / 4 * 4;
 }
@@ -26,7 +26,7 @@ struct Largest {
   std::uint64_t key = 0;
   std::uint64_t entry = 0;
   std::uint64_t code_entry = 0;
-  std::uint64_t code = 0;  // The Wasm in that.
+  std::uint64_t code = 0;  // The size of the Wasm in that code entry.
 
   void add(const Bytes& its_key, const Bytes& its_entry) {
     key = std::max<std::uint64_t>(key, its_key.size());

@@ -16,7 +16,7 @@ std::vector<Limit> limits_from_chain(const CallInput& input);
 // The most that can be uploaded, which is a little under the network's limit on a code entry.
 std::uint64_t max_wasm_bytes(const Settings& settings);
 
-// Null if the call is within them all.
+// Null if the call is within all of its limits.
 const Limit* first_broken(const std::vector<Limit>& limits);
 
 // What stellar-core checks around the host's run. Each gives its reason to fail the call, or else

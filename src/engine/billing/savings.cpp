@@ -8,7 +8,6 @@
 #include "base/text.h"
 #include "engine/billing/usage.h"
 #include "engine/host/call_summary.h"
-#include "engine/host/keys.h"
 #include "engine/wasm/edit.h"
 #include "model/standards.h"
 #include "query/storage.h"
@@ -51,7 +50,8 @@ std::uint64_t field_name_bytes(const Value& value) {
   return bytes;
 }
 
-// Those, and what long bytes and strings take beyond a hash of them.
+// The bytes that a value could do without: its field names, and what each long string or blob takes
+// beyond a hash of it.
 std::uint64_t spare_bytes(const Value& value) {
   // Keys, signatures and points on curves are shorter, and must be kept whole.
   constexpr std::size_t shortest_blob = 256;
@@ -152,7 +152,7 @@ class SavingFinder {
     const std::uint64_t fee = now_.fee();
     const std::map<Resource, std::uint64_t> used = now_.resources();
     change();
-    saving.stroops = fee - std::min(fee, now_.fee());
+    saving.stroops = excess(fee, now_.fee());
     for (const auto& [resource, amount] : now_.resources()) {
       if (amount < used.at(resource)) saving.resources[resource] = used.at(resource) - amount;
     }

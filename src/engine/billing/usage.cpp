@@ -16,7 +16,7 @@ std::int64_t share(std::int64_t whole, std::int64_t percent) {
   return whole / 100 * percent + (whole % 100 * percent + 99) / 100;
 }
 
-// Up to what the network allows.
+// As many as are wanted, up to the network's limit.
 std::uint32_t instructions(std::int64_t wanted, const Settings& settings) {
   return static_cast<std::uint32_t>(std::min<std::int64_t>(wanted, settings.cpu_limit()));
 }
@@ -99,8 +99,9 @@ Fee fee_for(const Invocation& invocation, const Outcome& outcome) {
                                     .transaction_bytes = declared.transaction_bytes};
   const ffi::FeeRates rates = rates_of(invocation);
   const HostModule& host = HostModule::of(invocation.ledger.protocol);
-  const auto fee = host.resource_fee(resources, rates);
-  const auto rent = host.rent_fee(rent_changes(outcome), rates, invocation.ledger.sequence);
+  const ffi::ResourceFee fee = *host.resource_fee(&resources, &rates);
+  const std::vector<ffi::RentChange> changes = rent_changes(outcome);
+  const std::int64_t rent = *host.rent_fee(ffi::lend(changes), &rates, invocation.ledger.sequence);
   return {fee.non_refundable, fee.refundable + rent, rent};
 }
 
@@ -131,7 +132,7 @@ Declared suggested_declaration(Invocation invocation, const Outcome& outcome) {
   const std::int64_t used = declared.instructions;
   const std::int64_t margin =
       used == 0 ? 0 : std::max(least_instruction_margin, share(used, instruction_margin_percent));
-  // What a call that fails has used says nothing of what it needs.
+  // A call that fails may have stopped early, so it is given the network's whole limit.
   declared.instructions =
       instructions(outcome.succeeded() ? used + margin : INT64_MAX, invocation.settings);
   const Fee fee = fee_for(invocation, outcome);

@@ -16,7 +16,7 @@ namespace {
 // Map only as it uses them, so those are not looked into.
 bool fits(const ContractSpec& spec, const ContractType& type, const Value& value);
 
-// Whether it is a vec whose items, from the one at `first`, are of just those types.
+// Whether it is a vec whose items, from the one at `first`, have exactly those types.
 bool all_fit(const ContractSpec& spec, const std::vector<ContractType>& types, const Value& vec,
              std::size_t first = 0) {
   return vec.is(ValueKind::vec) && vec.items.size() == first + types.size() &&

@@ -9,7 +9,7 @@
 namespace soroprof {
 namespace {
 
-// Every function in that address's entries.
+// Every call that the auth entries of that address allow.
 std::vector<xdr::Function> signed_by(const std::string& address, const Invocation& invocation) {
   std::vector<xdr::Function> functions;
   for (const Bytes& bytes : invocation.auth) {
@@ -56,7 +56,8 @@ std::string difference_from_signed(const xdr::Function& wanted,
   return fmt::format("It signed only {}.", listed(mapped(functions, text), 3));
 }
 
-// The entry was there, and the host would not take it.
+// Explains an auth entry that was there but was rejected. Returns false if the host's messages show
+// no such rejection.
 bool explain_rejection(Cause& cause, const FailedCall& call) {
   const HostMessages& messages = call.messages;
   const auto ledger = [](const HostMessage& message) {

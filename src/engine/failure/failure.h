@@ -11,8 +11,8 @@ namespace soroprof {
 std::optional<Cause> find_cause(const CallInput& input, const Recording* recording,
                                 const RawProfile& profile, const Labels& labels);
 
-// Which limit a call that ran out of budget met, if the host showed that. Its post-mortem has the
-// rest.
+// Which limit a call that ran out of budget met, if the host showed that. The post-mortem says
+// where the budget went.
 std::optional<Cause> find_shortage(const Invocation& call, Cost used,
                                    const std::vector<Bytes>& diagnostics);
 

@@ -40,7 +40,7 @@ bool may_be(const StorageKey& declared, const StorageKey& key) {
   return declared == key;
 }
 
-// What a value is made of, with each list after its items. A list has its length in place of them.
+// One part of a value. A list comes after its items, and holds only their number.
 struct KeyPart {
   ValueKind kind;
   std::size_t length;

@@ -23,10 +23,12 @@ bool accepts_everything(const wasm::Module& module) {
   return module.code().substr(body.start, body.end - body.start) == accepting_body;
 }
 
-// The host bills an entry's every byte, and never reads the spec. So the spec makes room.
+// Shrinks the Wasm to `size` by cutting its spec. The host bills every byte of an entry, and never
+// reads the spec.
 Bytes at_size(const Bytes& wasm, std::size_t size) {
   constexpr std::string_view spec_name = "contractspecv0";
-  // Fewer bytes can take a shorter length, so a section of no name makes up the last few.
+  // The section's length may shrink by a byte too. So a little more is cut, and a nameless section
+  // fills the gap.
   constexpr std::size_t least_filler = 3;
   const wasm::Module module = wasm::decode(wasm);
   const Bytes spec = module.custom(spec_name);

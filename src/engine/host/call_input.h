@@ -53,7 +53,7 @@ struct CallInput {
 // The second stage: what the host did with it.
 struct Execution {
   std::optional<Recording> recording;  // There is none if stellar-core stopped before the host ran.
-  std::string stop_reason;             // Why it would have. Empty if the entries show no reason.
+  std::string stop_reason;             // Why it stopped. Empty if the entries show no reason.
 };
 
 }  // namespace soroprof

@@ -1,4 +1,4 @@
-// What the network said of a call, to hold a replay against.
+// What the network said of a call, which a replay is compared with.
 #pragma once
 
 #include <array>

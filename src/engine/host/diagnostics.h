@@ -10,7 +10,7 @@
 
 namespace soroprof {
 
-// One of its `error` events.
+// One of the host's `error` events.
 struct HostMessage {
   HostError error;
   std::string contract;  // The one that was running, if any.
@@ -32,7 +32,7 @@ struct HostMessages {
   [[nodiscard]] const HostMessage* saying(std::string_view part) const;
 };
 
-// Each is a DiagnosticEvent.
+// `diagnostics` are the XDR of DiagnosticEvents.
 HostMessages host_messages(const std::vector<Bytes>& diagnostics);
 
 // The error, and what the host said when it first met it. Safe to print.

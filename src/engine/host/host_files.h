@@ -9,7 +9,7 @@
 
 namespace soroprof {
 
-// That of a local call, unless something says otherwise.
+// The protocol of a local call, unless a flag or a scenario chooses another.
 inline constexpr std::uint32_t default_protocol = 29;
 
 struct HostPin {

@@ -1,42 +1,11 @@
 #include "engine/host/host_info.h"
 
 #include <algorithm>
-#include <mutex>
 
 #include "engine/host/host_module.h"
 
 namespace soroprof {
 namespace {
-
-bool is_tagged(std::string_view type) {
-  return type != "u64" && type != "i64" && type != "StorageType" && type != "ContractTtlExtension";
-}
-
-HostInfo read_info(std::uint32_t protocol) {
-  const ffi::HostInfo& flat = HostModule::of(protocol).info();
-  HostInfo info;
-  for (const ffi::HostFunction& row : flat.functions) {
-    HostFunction& function = info.functions.emplace_back();
-    function.import_module = copy(row.import_module);
-    function.import_name = copy(row.import_name);
-    function.group = copy(row.group);
-    function.name = copy(row.name);
-    for (const auto& [name, type] : row.parameters)
-      function.parameters.push_back({copy(name), copy(type), is_tagged(view(type))});
-    function.result = copy(row.result);
-    function.tagged_result = is_tagged(view(row.result));
-    info.by_name.emplace(function.name, info.functions.size() - 1);
-    info.by_import.emplace(function.import_module + "." + function.import_name,
-                           info.functions.size() - 1);
-  }
-  for (const ffi::CostType& type : flat.cost_types) {
-    info.cost_types.emplace_back(view(type.name));
-    info.default_cpu_prices.push_back({type.default_cpu.constant, type.default_cpu.linear});
-    info.default_memory_prices.push_back(
-        {type.default_memory.constant, type.default_memory.linear});
-  }
-  return info;
-}
 
 void fit(std::vector<Price>& prices, const std::vector<Price>& defaults) {
   while (prices.size() < defaults.size()) prices.push_back(defaults[prices.size()]);
@@ -70,14 +39,7 @@ const HostFunction* HostInfo::named(std::string_view name) const {
   return found == by_name.end() ? nullptr : &functions[found->second];
 }
 
-const HostInfo& host_info(std::uint32_t protocol) {
-  static std::mutex mutex;
-  static std::map<std::uint32_t, HostInfo> known;
-  const std::scoped_lock lock(mutex);
-  const auto found = known.find(protocol);
-  return (found != known.end() ? found : known.emplace(protocol, read_info(protocol)).first)
-      ->second;
-}
+const HostInfo& host_info(std::uint32_t protocol) { return HostModule::of(protocol).info; }
 
 std::vector<std::string> fit_prices(Settings& settings, std::uint32_t protocol) {
   const HostInfo& host = host_info(protocol);

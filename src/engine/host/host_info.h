@@ -11,7 +11,7 @@
 
 namespace soroprof {
 
-// As the host describes it.
+// A parameter of a host function, as the host describes it.
 struct HostParameter {
   std::string name;
   std::string type;

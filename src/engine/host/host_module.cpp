@@ -12,16 +12,35 @@
 namespace soroprof {
 namespace {
 
-template <typename Value>
-std::shared_ptr<const Value> value_of(ffi::Reply<Value>* reply) {
-  const std::shared_ptr<ffi::Reply<Value>> owner(reply, reply->release);
-  if (reply->failure.size > 0) throw Malformed(copy(reply->failure));
-  return {owner, &reply->value};
+bool is_tagged(std::string_view type) {
+  return type != "u64" && type != "i64" && type != "StorageType" && type != "ContractTtlExtension";
 }
 
-}  // namespace
+HostInfo read_info(const ffi::HostInfo& flat) {
+  HostInfo info;
+  for (const ffi::HostFunction& row : flat.functions) {
+    HostFunction& function = info.functions.emplace_back();
+    function.import_module = copy(row.import_module);
+    function.import_name = copy(row.import_name);
+    function.group = copy(row.group);
+    function.name = copy(row.name);
+    for (const auto& [name, type] : row.parameters)
+      function.parameters.push_back({copy(name), copy(type), is_tagged(view(type))});
+    function.result = copy(row.result);
+    function.tagged_result = is_tagged(view(row.result));
+    info.by_name.emplace(function.name, info.functions.size() - 1);
+    info.by_import.emplace(function.import_module + "." + function.import_name,
+                           info.functions.size() - 1);
+  }
+  for (const ffi::CostType& type : flat.cost_types) {
+    info.cost_types.emplace_back(view(type.name));
+    info.default_cpu_prices.push_back(type.default_cpu);
+    info.default_memory_prices.push_back(type.default_memory);
+  }
+  return info;
+}
 
-HostModule::HostModule(std::uint32_t protocol) {
+HostModule load_module(std::uint32_t protocol) {
   const Path file = host_file(HostMode::enforcing, protocol);
   const auto unusable = [&](std::string_view reason) {
     return SystemError(
@@ -39,48 +58,31 @@ HostModule::HostModule(std::uint32_t protocol) {
   std::uint32_t (*interface)() = nullptr;
   find(interface, "soroprof_interface");
   if (interface() != ffi::interface_version) throw unusable("it is from another soroprof");
-  ffi::Reply<ffi::HostInfo>* (*describe)() = nullptr;
-  find(describe, "soroprof_describe");
-  find(invoke_, "soroprof_invoke");
-  find(code_entry_, "soroprof_code_entry");
-  find(rent_size_, "soroprof_rent_size");
-  find(resource_fee_, "soroprof_resource_fee");
-  find(rent_fee_, "soroprof_rent_fee");
-  info_ = value_of(describe());
+  ModuleFunction<ffi::HostInfo> describe;
+  HostModule host;
+  find(describe.address, "soroprof_describe");
+  find(host.invoke.address, "soroprof_invoke");
+  find(host.code_entry.address, "soroprof_code_entry");
+  find(host.rent_size.address, "soroprof_rent_size");
+  find(host.resource_fee.address, "soroprof_resource_fee");
+  find(host.rent_fee.address, "soroprof_rent_fee");
+
+  const auto flat = describe();
   const std::string_view pinned = require_host(protocol).version;
-  if (view(info_->version) != pinned)
-    throw unusable(fmt::format("it is version {}, and not {}", view(info_->version), pinned));
+  if (view(flat->version) != pinned)
+    throw unusable(fmt::format("it is version {}, and not {}", view(flat->version), pinned));
+  host.info = read_info(*flat);
+  return host;
 }
+
+}  // namespace
 
 const HostModule& HostModule::of(std::uint32_t protocol) {
   static std::mutex mutex;
   static std::map<std::uint32_t, HostModule> loaded;
   const std::scoped_lock lock(mutex);
   if (const auto found = loaded.find(protocol); found != loaded.end()) return found->second;
-  return loaded.emplace(protocol, HostModule(protocol)).first->second;
-}
-
-std::shared_ptr<const ffi::HostOutput> HostModule::invoke(const ffi::HostInput& input) const {
-  return value_of(invoke_(&input));
-}
-
-Bytes HostModule::code_entry(ByteView wasm, ByteView hash, bool refined) const {
-  return copy(*value_of(code_entry_(ffi::lend(wasm), ffi::lend(hash), refined)));
-}
-
-std::uint32_t HostModule::rent_size(ByteView entry, const std::vector<ffi::Price>& cpu_prices,
-                                    const std::vector<ffi::Price>& memory_prices) const {
-  return *value_of(rent_size_(ffi::lend(entry), ffi::lend(cpu_prices), ffi::lend(memory_prices)));
-}
-
-ffi::ResourceFee HostModule::resource_fee(const ffi::FeeResources& resources,
-                                          const ffi::FeeRates& rates) const {
-  return *value_of(resource_fee_(&resources, &rates));
-}
-
-std::int64_t HostModule::rent_fee(const std::vector<ffi::RentChange>& changes,
-                                  const ffi::FeeRates& rates, std::uint32_t ledger) const {
-  return *value_of(rent_fee_(ffi::lend(changes), &rates, ledger));
+  return loaded.emplace(protocol, load_module(protocol)).first->second;
 }
 
 }  // namespace soroprof

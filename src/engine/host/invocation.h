@@ -41,11 +41,11 @@ struct Invocation {
   Settings settings;
   Bytes seed;
 
-  // The most that the host lets it use.
+  // The most that the host lets the call use.
   [[nodiscard]] Cost budget() const {
     return {declared.instructions, static_cast<std::uint64_t>(settings.max_memory)};
   }
-  // Of a persistent entry that this call makes or restores.
+  // The last live ledger of a persistent entry that this call makes or restores.
   [[nodiscard]] std::uint32_t fresh_live_until() const {
     return ledger.sequence + static_cast<std::uint32_t>(settings.min_persistent_ttl) - 1;
   }
@@ -54,7 +54,7 @@ struct Invocation {
     const auto found = std::ranges::find(footprint, key, &LedgerEntry::key);
     return found == footprint.end() ? nullptr : &*found;
   }
-  // Empty for that too, as for a key that has no entry.
+  // Empty if the key is not in the footprint, or has no entry.
   [[nodiscard]] ByteView entry_at(ByteView key) const {
     const LedgerEntry* found = find(key);
     return found == nullptr ? ByteView() : found->entry;

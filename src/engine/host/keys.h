@@ -14,7 +14,8 @@ StorageKey storage_key_of(ByteView ledger_key);
 
 // "persistent Balance(GDQP…4W37)".
 std::string describe_key(const StorageKey& key);
-// The same for each key. Those that would read alike get their types, as in `5u32`, or else a mark.
+// Describes each key. Keys that would read alike get their types, as in `5u32`, or else a short
+// hash.
 std::map<StorageKey, std::string> label_keys(const std::set<StorageKey>& keys);
 // A LedgerKey for a message, with its owner's address or its code's hash whole.
 std::string key_label(ByteView ledger_key);
@@ -22,7 +23,7 @@ std::string key_label(ByteView ledger_key);
 // The key without its arguments, known only by its text: "persistent Balance(…)".
 StorageKey key_pattern(const StorageKey& key);
 
-// "account GDQP…4W37 (absent)". One from an older trace may have only its text.
+// "account GDQP…4W37 (absent)". A guess from an older trace may have no key.
 std::string text_of(const Guess& guess);
 
 }  // namespace soroprof

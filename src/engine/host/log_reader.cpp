@@ -71,7 +71,7 @@ void LogReader::read(Step& step) {
 }
 
 void LogReader::read_fields(Step& step) {
-  // A copy can stay in registers.
+  // A local copy of the reader can stay in registers.
   ByteReader reader = reader_;
   for (std::uint32_t left = reader.count(); left > 0; --left) {
     Charge& charge = step.charges.emplace_back();

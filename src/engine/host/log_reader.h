@@ -73,7 +73,7 @@ class LogReader {
  public:
   explicit LogReader(ByteView log);
 
-  // The step to handle now, and the one after it. Past the last there are only finishes.
+  // The step to handle now, and the one after it. Past the log's end, each is a `finish`.
   Step& current() { return steps_[current_]; }
   Step& following() { return steps_[1 - current_]; }
   void advance();

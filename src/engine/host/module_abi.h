@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/bytes.h"
+#include "engine/host/settings.h"
 
 namespace soroprof::ffi {
 
@@ -48,11 +49,6 @@ struct Reply {
   void (*release)(Reply*);
   ByteList failure;  // Empty on success.
   Value value;
-};
-
-struct Price {
-  std::int64_t constant;
-  std::int64_t linear;
 };
 
 struct Slot {

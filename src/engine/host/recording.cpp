@@ -15,12 +15,6 @@
 namespace soroprof {
 namespace {
 
-std::vector<ffi::Price> flat_prices(const std::vector<Price>& prices) {
-  return mapped(prices, [&](const Price& price) {
-    return ffi::Price{price.constant, price.linear};
-  });
-}
-
 // A SorobanResources.
 Bytes resources_of(const Invocation& invocation) {
   std::vector<Bytes> read_only;
@@ -66,15 +60,13 @@ std::shared_ptr<const ffi::HostOutput> invoke(const Invocation& invocation, bool
     slots.back().real_code = ffi::lend(stand_ins.emplace_back(xdr::wasm_of(entry.entry)));
   }
   const auto auth = mapped(invocation.auth, [](ByteView entry) { return ffi::lend(entry); });
-  const auto cpu_prices = flat_prices(settings.cpu_prices);
-  const auto memory_prices = flat_prices(settings.memory_prices);
   const Bytes resources = resources_of(invocation);
   const auto restored = restored_indices(invocation);
   const ffi::HostInput input{
       .cpu_limit = invocation.declared.instructions,
       .memory_limit = static_cast<std::uint64_t>(settings.max_memory),
-      .cpu_prices = ffi::lend(cpu_prices),
-      .memory_prices = ffi::lend(memory_prices),
+      .cpu_prices = ffi::lend(*settings.cpu_prices),
+      .memory_prices = ffi::lend(*settings.memory_prices),
       .function = ffi::lend(invocation.function),
       .resources = ffi::lend(resources),
       .restored = ffi::lend(restored),
@@ -93,7 +85,7 @@ std::shared_ptr<const ffi::HostOutput> invoke(const Invocation& invocation, bool
       .details = detail == Detail::values,
   };
   try {
-    return HostModule::of(invocation.ledger.protocol).invoke(input);
+    return HostModule::of(invocation.ledger.protocol).invoke(&input);
   } catch (const Malformed& failure) {
     throw Error(std::string("the host cannot take this call: ") + failure.what(),
                 "Check the settings and the entries that were given for it.");
@@ -123,9 +115,9 @@ Outcome outcome_of(const Invocation& invocation, const ffi::HostOutput& output) 
 }  // namespace
 
 std::uint32_t rent_size_of(const Invocation& invocation, ByteView entry) {
-  return HostModule::of(invocation.ledger.protocol)
-      .rent_size(entry, flat_prices(invocation.settings.cpu_prices),
-                 flat_prices(invocation.settings.memory_prices));
+  return *HostModule::of(invocation.ledger.protocol)
+              .rent_size(ffi::lend(entry), ffi::lend(*invocation.settings.cpu_prices),
+                         ffi::lend(*invocation.settings.memory_prices));
 }
 
 Outcome run_on_host(const Invocation& invocation) {
@@ -140,7 +132,8 @@ Recording record(const Invocation& invocation, Detail detail) {
 }
 
 Bytes make_code_entry(std::uint32_t protocol, ByteView wasm, bool refined) {
-  return HostModule::of(protocol).code_entry(wasm, sha256(wasm), refined);
+  const Bytes hash = sha256(wasm);
+  return copy(*HostModule::of(protocol).code_entry(ffi::lend(wasm), ffi::lend(hash), refined));
 }
 
 }  // namespace soroprof

@@ -50,7 +50,7 @@ struct Recording {
   Detail detail = Detail::costs;
 };
 
-// With no hook, as a validator runs it.
+// Runs it as a validator does, with no hook and so no log.
 Outcome run_on_host(const Invocation& invocation);
 Recording record(const Invocation& invocation, Detail detail = Detail::costs);
 

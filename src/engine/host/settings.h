@@ -11,6 +11,7 @@
 
 namespace soroprof {
 
+// Host modules read and write these as they are, so they must match `Price` in their ffi.rs.
 struct Price {
   std::int64_t constant = 0;
   std::int64_t linear = 0;  // In 128ths, for each unit of input.

@@ -11,8 +11,8 @@
 
 namespace soroprof {
 
-// For a call that ended with that error. It is out_of_cpu, out_of_memory or host_limit, or empty if
-// neither the figures nor the host's diagnostic events show which.
+// Which limit a call that ended with that error met. It is out_of_cpu, out_of_memory or host_limit,
+// or empty if neither the figures nor the host's diagnostic events show which.
 std::optional<CauseKind> shortage_of(const Invocation& call, Cost used,
                                      const std::vector<Bytes>& diagnostics);
 

@@ -5,7 +5,7 @@
 namespace soroprof {
 
 std::optional<HostFunctionKind> ttl_operation_of(ByteView function) {
-  // By their OperationType.
+  // These are their OperationTypes in the XDR.
   if (function.starts_with(big_endian32(25))) return HostFunctionKind::extend_ttl;
   if (function.starts_with(big_endian32(26))) return HostFunctionKind::restore;
   return std::nullopt;

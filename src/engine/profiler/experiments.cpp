@@ -54,7 +54,8 @@ struct KeySearch {
   std::uint64_t spent = 0;
 };
 
-// Both sides declare exactly what they use, so that padding is not counted as a saving.
+// The fee if the call declared exactly what it uses. Comparing these keeps the padding of a
+// declaration from counting as a saving.
 std::int64_t least_fee(Invocation call, const Outcome& outcome, const Invocation& original) {
   call.declared.transaction_bytes -=
       static_cast<std::uint32_t>(size_in_envelope(original, true) - size_in_envelope(call, true));
@@ -84,7 +85,7 @@ void find_unused_keys(RawProfile& profile, const Invocation& call, const Outcome
   search.try_without(suspects);
   if (search.unused.empty()) return;
   for (const std::size_t index : search.unused) profile.bill.keys[index].unused = true;
-  profile.evidence.unused_keys_cpu = outcome.cpu - std::min(outcome.cpu, search.result.cpu);
+  profile.evidence.unused_keys_cpu = excess(outcome.cpu, search.result.cpu);
   profile.evidence.unused_keys_stroops =
       non_negative(least_fee(call, outcome, call) - least_fee(search.trimmed, search.result, call));
 }
@@ -97,9 +98,8 @@ void measure_smaller_instance(const Invocation& call, const Outcome& outcome, By
   entry.entry = Bytes(instance);
   smaller.outcome = run_on_host(smaller.call);
   if (!does_the_same(smaller.outcome, outcome)) return;
-  const std::uint64_t fee = PricedCall{call, outcome}.fee();
-  use.cpu = outcome.cpu - std::min(outcome.cpu, smaller.outcome.cpu);
-  use.stroops = fee - std::min(fee, smaller.fee());
+  use.cpu = excess(outcome.cpu, smaller.outcome.cpu);
+  use.stroops = excess(PricedCall{call, outcome}.fee(), smaller.fee());
 }
 
 std::optional<FeeSaving> saving_as_source(const Invocation& call, const Outcome& outcome) {
@@ -118,12 +118,10 @@ std::optional<FeeSaving> saving_as_source(const Invocation& call, const Outcome&
   }
   changed.outcome = run_on_host(changed.call);
   if (!does_the_same(changed.outcome, outcome)) return std::nullopt;
-  const std::uint64_t fee = PricedCall{call, outcome}.fee();
-  return FeeSaving{
-      .kind = FeeWaste::signer_not_source,
-      .keys = {storage_key_of(account)},
-      .stroops = fee - std::min(fee, changed.fee()),
-      .resources = {{Resource::cpu, outcome.cpu - std::min(outcome.cpu, changed.outcome.cpu)}}};
+  return FeeSaving{.kind = FeeWaste::signer_not_source,
+                   .keys = {storage_key_of(account)},
+                   .stroops = excess(PricedCall{call, outcome}.fee(), changed.fee()),
+                   .resources = {{Resource::cpu, excess(outcome.cpu, changed.outcome.cpu)}}};
 }
 
 std::uint64_t saving_of_shorter_spec(const Invocation& call, const Outcome& outcome,
@@ -147,7 +145,7 @@ std::uint64_t saving_of_shorter_spec(const Invocation& call, const Outcome& outc
   const Outcome before = run_with(0);
   const Outcome after = run_with(bytes);
   return does_the_same(before, outcome) && does_the_same(after, outcome)
-             ? before.cpu - std::min(before.cpu, after.cpu)
+             ? excess(before.cpu, after.cpu)
              : 0;
 }
 

@@ -56,7 +56,7 @@ Judgement judge_status(const CallInput& input, const Outcome& outcome) {
   return {Status::success, is_ttl ? "" : describe_value(outcome.value)};
 }
 
-// Empty if it does not.
+// Empty if the profile differs neither from the host's run nor from the chain's.
 std::string why_it_differs(const CallInput& input, const Outcome& outcome,
                            const std::string& divergence) {
   if (!divergence.empty())
@@ -100,7 +100,7 @@ std::string difference_in_result(const Outcome& outcome, const ChainRecord& chai
                : "the replay wrote other entries than the chain";
   }
   if (chain.error) return chain.error == outcome.error ? "" : both;
-  // That says nothing of how the host ended.
+  // These two results do not show how the host's run ended.
   if (chain.result == OperationResult::internal_error ||
       chain.result == OperationResult::unknown_failure)
     return "";

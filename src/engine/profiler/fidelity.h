@@ -10,10 +10,11 @@ namespace soroprof {
 std::string difference_from_chain(const Outcome& outcome, const ChainRecord& chain);
 // The same for a call that has a chain record, and for a TTL operation, whose figures are its fee.
 std::string difference_from_chain(const CallInput& input, const Outcome& outcome);
-// The same, whatever they cost.
+// Compares only the results, and not the costs.
 std::string difference_in_result(const Outcome& outcome, const ChainRecord& chain);
 
-// Whether the host ran this very call. It ran another if it differs and some entry was never shown.
+// Whether the host ran the call that the chain did. If entries are missing and the outcome differs
+// from the chain's, it is taken not to have.
 bool ran_the_call(const CallInput& input, const Execution& execution);
 
 struct Judgement {

@@ -12,15 +12,15 @@ namespace soroprof {
 
 inline constexpr std::size_t max_listed_instructions = 50'000;
 
-// A page gets passed on, so less may go into it than onto the user's own screen.
+// A page may be shared, so it is stricter than the terminal about which source files it shows.
 enum class SourceFor : std::uint8_t { page, terminal };
 
-// As a listing has them.
+// The lines of a source file, made safe to show in a listing.
 std::vector<std::string> printable_lines(std::string_view text);
 
 std::vector<SourceListing> source_listings(const Profile& profile, const Symbols& symbols,
                                            SourceFor reader);
-// Every Wasm function that was billed, as far as there is room. It holds no source.
+// Every Wasm function that was billed, as far as there is room. The result has no source files.
 Listings wasm_listings(const ProfiledCall& trace);
 
 }  // namespace soroprof

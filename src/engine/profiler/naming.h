@@ -10,7 +10,7 @@ namespace soroprof {
 
 const SymbolTable& symbols_of(ByteView wasm, std::uint32_t protocol, SymbolFinder& finder);
 
-// Keeps those that the input has, unless `finder` has lines that they lack.
+// The symbols of each Wasm in the footprint. The input's own are kept if only they have lines.
 Symbols symbols_for(const CallInput& input, SymbolFinder& finder);
 
 // Adds to the input's names: asset contracts are named by their asset, and Wasm by its crate.
@@ -18,7 +18,7 @@ ContractNames names_for(const CallInput& input);
 // A contract with no name of its own takes that of its Wasm.
 ContractNames names_by_address(const CallInput& input, const CallTree& tree);
 
-// For each one that the profile mentions.
+// Labels for each contract, and each key, that the profile mentions.
 ContractLabels contract_labels(const ProfileData& profile);
 std::map<StorageKey, std::string> key_labels(const ProfileData& profile);
 

@@ -19,7 +19,8 @@ std::string call_label(const ProfileData& profile, const CallSummary& call) {
   return label + (call.kind == HostFunctionKind::upload_wasm ? " " : " from Wasm ") + wasm;
 }
 
-// Adds what a report says of the call to its costs.
+// Adds to the costs what a report says of the call: its name, its status, its fidelity and its
+// notes.
 RawProfile described(RawProfile profile, const CallInput& input, Judgement judgement) {
   const Invocation& invocation = input.invocation;
   const CallSummary call = summarize_call(invocation.function);
@@ -72,9 +73,8 @@ RawProfile profile_without_run(const CallInput& input, const Execution& executio
   return profile;
 }
 
-RawProfile raw_profile(const CallInput& input, const Execution& execution,
-                       const ReplayOptions& options) {
-  if (!ran_the_call(input, execution)) return profile_without_run(input, execution);
+RawProfile profile_of_run(const CallInput& input, const Execution& execution,
+                          const ReplayOptions& options) {
   const Recording& recording = execution.recording.value();
   RawProfile profile = replay(input.invocation, recording, options, input.symbols);
   const Judgement judgement = judge(input, execution, profile.run.divergence);
@@ -97,17 +97,17 @@ ProfiledCall Profiler::profile(CallInput input, const Execution& execution) cons
     if (finder_ != nullptr) input.symbols = symbols_for(input, *finder_);
     input.names = names_for(input);
   }
-  RawProfile raw = raw_profile(input, execution, options_);
+  const Recording* recording = ran_the_call(input, execution) ? &*execution.recording : nullptr;
+  RawProfile raw = recording != nullptr ? profile_of_run(input, execution, options_)
+                                        : profile_without_run(input, execution);
   if (options_.finds_causes && raw.run.status == Status::failed) {
-    const Recording* recording = ran_the_call(input, execution) ? &*execution.recording : nullptr;
     raw.run.failure_cause =
         find_cause(input, recording, raw, {contract_labels(raw), key_labels(raw)});
   }
   if (raw.run.status == Status::over_budget) {
-    const bool was_run = ran_the_call(input, execution);
     raw.run.failure_cause = find_shortage(
         input.invocation, raw.run.cost,
-        was_run ? execution.recording->outcome.diagnostics : input.chain.value().diagnostics);
+        recording != nullptr ? recording->outcome.diagnostics : input.chain.value().diagnostics);
   }
   return {std::move(input), std::move(raw)};
 }

@@ -7,7 +7,6 @@
 #include "base/crypto.h"
 #include "base/error.h"
 #include "base/memo.h"
-#include "engine/replay/allocators.h"
 #include "engine/replay/path_costs.h"
 #include "engine/wasm/stack.h"
 #include "stellar/xdr.h"
@@ -49,15 +48,17 @@ void GuestProgram::note_written_pages(std::span<const char> memory) {
   }
 }
 
-void GuestSite::add_counts(CallTree& tree, std::uint64_t cpu_per_fuel, const SymbolTable* symbols) {
-  const Allocators allocators(program_.module(), symbols);
+void GuestSite::add_counts(CallTree& tree, std::uint64_t cpu_per_fuel, const Symbols& symbols) {
+  const auto table = symbols.find(program_.hash);
+  const Allocators allocators =
+      table == symbols.end() ? Allocators() : allocators_in(program_.module(), table->second);
   for (const wasm::CallPath& path : paths_.all()) {
     if (path.caller == nullptr) continue;
     Node& node = tree[node_of(path, tree)];
     // The path may have been merged with others since its node was made, and then has no one site.
     node.site = path.site;
     node.calls += path.calls;
-    node.heap = allocators.use_of(path);
+    node.heap = heap_use_of(path, allocators);
     set_fuel(node, path);
     node.self.cpu += node.fuel.billed * cpu_per_fuel;
   }
@@ -96,13 +97,9 @@ GuestSite& GuestCode::site(GuestProgram& program, NodeId contract) {
 }
 
 void GuestCode::add_counts(RawProfile& profile, const Symbols& symbols) {
-  for (auto& [place, site] : sites_) {
-    const auto table = symbols.find(place.second);
-    site.add_counts(profile.tree, profile.cpu_per_fuel,
-                    table == symbols.end() ? nullptr : &table->second);
-  }
   std::set<const GuestProgram*> ran;
   for (auto& [place, site] : sites_) {
+    site.add_counts(profile.tree, profile.cpu_per_fuel, symbols);
     const GuestProgram& guest = site.program();
     if (!ran.insert(&guest).second) continue;
     profile.evidence.modules.push_back(

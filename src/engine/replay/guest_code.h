@@ -46,8 +46,7 @@ class GuestSite {
     while (nodes_.size() <= path.index) add_next_node(tree);
     return nodes_[path.index];
   }
-  // `symbols` may be null.
-  void add_counts(CallTree& tree, std::uint64_t cpu_per_fuel, const SymbolTable* symbols);
+  void add_counts(CallTree& tree, std::uint64_t cpu_per_fuel, const Symbols& symbols);
 
  private:
   [[gnu::noinline]] void add_next_node(CallTree& tree);

@@ -18,6 +18,12 @@ struct OpenCall {
   Bytes signature;  // Empty for a call that is not a candidate.
 };
 
+struct CallerFrame {
+  std::uint64_t number = 0;      // Frames are numbered as they start.
+  std::size_t calls_before = 0;  // How many host calls were open at its start.
+  bool runs_wasm = false;
+};
+
 class Finder {
  public:
   Finder(const Recording& recording, const HostInfo& host) : log_(recording.log), host_(host) {}
@@ -29,7 +35,7 @@ class Finder {
       if (step.kind == StepKind::push) open_frame(step);
       if (step.kind == StepKind::pop) close_frame();
       if (step.kind == StepKind::return_ &&
-          open_.size() > (frames_.empty() ? 0 : frames_.back().first))
+          open_.size() > (frames_.empty() ? 0 : frames_.back().calls_before))
         close_call(step);
     }
     std::map<std::pair<std::string, std::string>, Repeat> sums;
@@ -60,37 +66,40 @@ class Finder {
     return place->second;
   }
 
+  // Whether the innermost frame runs Wasm, and has that many host calls open.
+  [[nodiscard]] bool is_in_guest(std::size_t open_calls) const {
+    return !frames_.empty() && frames_.back().runs_wasm &&
+           frames_.back().calls_before + open_calls == open_.size();
+  }
+
   void open_call(const Step& step) {
-    const bool by_guest = !frames_.empty() && frames_.back() == std::pair(open_.size(), true) &&
-                          log_.following().count(CostType::dispatch_host_function) > 0;
+    const bool by_guest =
+        is_in_guest(0) && log_.following().count(CostType::dispatch_host_function) > 0;
     OpenCall& call = open_.emplace_back(OpenCall{found_.size()});
     if (!by_guest || !only_computes(step.number)) return;
     call.what.function = log_.function_name(step.number);
     // A repeat must be in the same frame: another contract could not reuse the answer.
-    call.signature = big_endian64(entered_.back()) + call.what.function;
+    call.signature = big_endian64(frames_.back().number) + call.what.function;
     for (const Word word : step.arguments) call.signature += identity(word);
   }
 
   void open_frame(const Step& step) {
-    const bool is_called =
-        !open_.empty() && !frames_.empty() && frames_.back() == std::pair(open_.size() - 1, true);
-    if (is_called && !step.contract.empty() && !step.function.starts_with("__")) {
+    if (is_in_guest(1) && !step.contract.empty() && !step.function.starts_with("__")) {
       OpenCall& call = open_.back();
       call.what = {printable(step.function), xdr::address_in(step.contract)};
-      call.signature = big_endian64(entered_.back()) + Bytes(step.contract) + Bytes(step.function);
+      call.signature =
+          big_endian64(frames_.back().number) + Bytes(step.contract) + Bytes(step.function);
       for (const Word word : step.arguments) call.signature += identity(word);
     }
-    frames_.emplace_back(open_.size(), step.frame == "VM");
-    entered_.push_back(++pushes_);
+    frames_.push_back({++pushes_, open_.size(), step.frame == "VM"});
   }
 
   void close_frame() {
     if (frames_.empty()) return;
-    open_.resize(frames_.back().first);
+    open_.resize(frames_.back().calls_before);
     if (!open_.empty() && !open_.back().signature.empty())
       open_.back().signature += identity(log_.current().result);
     frames_.pop_back();
-    entered_.pop_back();
   }
 
   void close_call(const Step& step) {
@@ -106,9 +115,7 @@ class Finder {
   const HostInfo& host_;
   std::uint64_t pushes_ = 0;
   std::vector<OpenCall> open_;
-  // For each open frame: how many calls were open at its start, and whether it runs Wasm.
-  std::vector<std::pair<std::size_t, bool>> frames_;
-  std::vector<std::uint64_t> entered_;  // Each open frame's own number.
+  std::vector<CallerFrame> frames_;
   std::map<std::uint32_t, bool> pure_;
   std::set<Bytes> seen_;
   std::vector<Repeat> found_;

@@ -1,5 +1,7 @@
 #include "engine/symbols/authors_code.h"
 
+#include <set>
+
 #include "base/text.h"
 #include "engine/symbols/source_text.h"
 #include "project/syntax/cfg.h"

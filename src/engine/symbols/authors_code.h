@@ -3,7 +3,6 @@
 
 #include <map>
 #include <optional>
-#include <set>
 
 #include "model/symbol_table.h"
 #include "project/syntax/outline.h"
@@ -31,7 +30,7 @@ class AuthorsCode {
   // Empty if the file cannot be read.
   std::optional<std::string_view> line_text(std::uint32_t file, std::uint32_t line);
   const Syntax& syntax_of(std::uint32_t file);
-  // Those that the Wasm may have.
+  // The author's functions of that name, but for those that a `cfg` keeps out of the Wasm.
   std::vector<WrittenFunction> functions_named(const std::string& name);
   // Empty if the file has changed so that this is no longer where the function is.
   std::optional<WrittenFunction> find(const SourceFunction& function, const std::string& name);

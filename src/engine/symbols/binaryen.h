@@ -21,7 +21,7 @@ class Binaryen {
   static std::vector<std::string> stellar_options();
 
   Bytes optimize(ByteView wasm, const std::vector<std::string>& options);
-  // The words that start it. The first call installs it, if it is missing.
+  // The command line that starts wasm-opt. The first call installs it, if it is missing.
   const std::vector<std::string>& command();
 
  private:
@@ -38,7 +38,7 @@ class BinaryenRun {
               const SourceMap* map = nullptr);
 
   Bytes finish();
-  // Once it is finished.
+  // The updated source map. Call `finish` first.
   [[nodiscard]] SourceMap map() const;
 
  private:

@@ -5,16 +5,82 @@
 #include <algorithm>
 #include <filesystem>
 #include <set>
+#include <utility>
 
+#include "base/lists.h"
 #include "base/text.h"
-#include "engine/symbols/dwarf.h"
+#include "engine/symbols/dwarf_reader.h"
 #include "engine/symbols/merged_functions.h"
 #include "engine/symbols/module_names.h"
 #include "engine/symbols/source_text.h"
-#include "engine/symbols/stack_interner.h"
+#include "engine/symbols/table_layout.h"
+#include "engine/wasm/edit.h"
+#include "engine/wasm/instruction.h"
 
 namespace soroprof {
 namespace {
+
+// Consecutive instructions that come from the same place in the source.
+struct DwarfRun {
+  std::uint32_t offset = 0;
+  std::size_t instructions = 0;
+  std::vector<DwarfFrame> stack;  // Outermost first.
+};
+
+struct Dwarf {
+  std::vector<DwarfUnit> units;
+  std::vector<DwarfRun> runs;  // By offset. Each holds until the next.
+};
+
+// The linker gives code that it dropped one of these addresses.
+constexpr std::uint64_t first_tombstone = 0xffff'fffe;
+
+// Optimisers differ on whether a function starts at its size, its locals or its first instruction.
+bool is_a_body(const wasm::Module& module, std::uint64_t start, std::uint64_t end) {
+  constexpr std::uint64_t longest_size_field = 5;
+  const auto body = std::ranges::lower_bound(module.bodies, end, {}, &wasm::Body::end);
+  return body != module.bodies.end() && body->end == end && start <= body->start &&
+         start + longest_size_field >= body->start;
+}
+
+// What cannot be read is left out. Throws UnusableDwarf if it describes other code.
+Dwarf read_dwarf(const wasm::Module& module) {
+  DwarfReader reader(wasm::dwarf_sections(module));
+  Dwarf dwarf{reader.units()};
+  std::size_t functions = 0;
+  std::size_t misplaced = 0;
+  for (const DwarfUnit& unit : dwarf.units) {
+    for (const auto& [start, end] : unit.functions) {
+      if (start == 0 || start >= first_tombstone) continue;
+      ++functions;
+      if (!is_a_body(module, start, end)) ++misplaced;
+    }
+  }
+  if (misplaced > 0) {
+    throw UnusableDwarf(
+        fmt::format("its DWARF is stale: {} of its {} functions are not where it says, as "
+                    "happens when wasm-opt rewrites the code after the compiler",
+                    misplaced, functions),
+        true);
+  }
+  if (functions == 0) return dwarf;
+  auto names = wasm::function_names(module);
+  for (const wasm::Export& entry : module.exports) names.emplace(entry.function, entry.name);
+  for (const std::uint32_t function : module.own_functions()) {
+    // It is numbered from the top, so that it cannot collide with the offset of a DWARF entry.
+    const DwarfFrame bare{UINT64_MAX - function, names[function]};
+    const std::uint32_t start = module.body_of(function).start;
+    DwarfPlace place = reader.place_of(start);
+    dwarf.runs.push_back({start, 1, reader.stack_at(start, bare)});
+    for (const wasm::Instruction& instruction : wasm::read_body(module, function).instructions) {
+      const DwarfPlace before = std::exchange(place, reader.place_of(instruction.offset));
+      if (place != before)
+        dwarf.runs.push_back({instruction.offset, 0, reader.stack_at(instruction.offset, bare)});
+      ++dwarf.runs.back().instructions;
+    }
+  }
+  return dwarf;
+}
 
 // rustc names a unit `src/lib.rs/@/crate.hash-cgu.0`, and Cargo runs it in the workspace's root.
 void find_crate(const Dwarf& dwarf, SymbolTable& table) {
@@ -39,16 +105,14 @@ class TableBuilder {
       for (std::size_t i = 0; i < stack.size(); ++i)
         sight(stack[i], i + 1 < stack.size() ? &stack[i + 1] : nullptr, instructions);
     }
-    StackInterner ranges(table_);
-    SourceStack stack;
+    std::map<std::uint32_t, SourceStack> stacks;
     for (const auto& [offset, instructions, frames] : dwarf_.runs) {
-      stack.clear();
-      for (const DwarfFrame& frame : frames) {
-        stack.push_back(
-            {function_id(frame), frame.line == 0 ? 0 : file_id(frame.file), frame.line});
-      }
-      ranges.set(offset, stack);
+      stacks[offset] = mapped(frames, [&](const DwarfFrame& frame) {
+        return SourceFrame{function_id(frame), frame.line == 0 ? 0 : file_id(frame.file),
+                           frame.line};
+      });
     }
+    set_stacks(table_, stacks);
     name_wasm_functions();
     return std::move(table_);
   }
@@ -57,10 +121,10 @@ class TableBuilder {
   // Line tables do not say where a function is declared. So its file is taken to be the one that
   // has most of its code, and its line to be the first there that has any.
   struct Sightings {
-    std::map<std::string, std::pair<std::size_t, std::uint32_t>>
-        by_file;                                               // How many, and the first line.
+    // How many of its instructions each file has, and the first line that has any.
+    std::map<std::string, std::pair<std::size_t, std::uint32_t>> by_file;
     std::set<std::pair<std::uint32_t, std::uint32_t>> places;  // Lines and columns.
-    std::set<std::uint64_t> sdk_callees;                       // That were inlined into it.
+    std::set<std::uint64_t> sdk_callees;                       // The SDK functions inlined into it.
     std::optional<std::uint32_t> id;
 
     // Code that a macro generates has the position of the macro itself. Two signs give that away: a
@@ -142,13 +206,6 @@ class TableBuilder {
 
 SymbolTable symbols_of_debug_build(const wasm::Module& module) {
   const Dwarf dwarf = read_dwarf(module);
-  if (dwarf.misplaced_functions > 0) {
-    throw UnusableDwarf(
-        fmt::format("its DWARF is stale: {} of its {} functions are not where it says, as "
-                    "happens when wasm-opt rewrites the code after the compiler",
-                    dwarf.misplaced_functions, dwarf.functions),
-        true);
-  }
   SymbolTable table = TableBuilder(module, dwarf).build();
   if (table.files.size() == 1)
     throw UnusableDwarf("its DWARF is broken: no line can be read from it", false);

@@ -38,7 +38,7 @@ using DwarfPlace = std::pair<std::uint64_t, std::uint32_t>;
 // What cannot be read is left out.
 class DwarfReader {
  public:
-  // By name, such as ".debug_line". They must outlive it.
+  // The sections are by name, such as ".debug_line", and must outlive the reader.
   explicit DwarfReader(const std::map<std::string, std::string_view>& sections);
   DwarfReader(const DwarfReader&) = delete;
   DwarfReader& operator=(const DwarfReader&) = delete;

@@ -3,9 +3,10 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
-#include "engine/symbols/dwarf.h"
+#include "engine/symbols/dwarf_reader.h"
 #include "engine/symbols/module_names.h"
 #include "engine/symbols/source_text.h"
+#include "engine/wasm/edit.h"
 #include "engine/wasm/features.h"
 
 namespace soroprof {
@@ -31,7 +32,7 @@ void require_allowed_code(const wasm::Module& module, const std::string& name) {
   if (uses.empty()) return;
   auto names = wasm::function_names(module);
   for (const wasm::Export& entry : module.exports) names.emplace(entry.function, entry.name);
-  DwarfReader reader(debug_sections(module));
+  DwarfReader reader(wasm::dwarf_sections(module));
   const std::vector<DwarfUnit> units = reader.units();
   const auto refusal = [&](const wasm::ForbiddenUse& use, const std::string& place) {
     return Error(fmt::format("the host would reject {}: {}, at {}", name,

@@ -19,7 +19,7 @@ std::string note_name(const std::string& wasm) { return to_hex(sha256(wasm)); }
 }  // namespace
 
 SymbolTable without_local_paths(SymbolTable table) {
-  // An earlier release kept the whole way to a file outside the workspace.
+  // An earlier release kept the whole path of a file outside the workspace.
   for (std::string& file : table.files) {
     if (file.starts_with("../") || file.starts_with('/'))
       file = classify_path(Path(table.workspace) / file, table.workspace).shown;

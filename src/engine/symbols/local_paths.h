@@ -1,5 +1,5 @@
 // Traces and bundles are passed on, so they name no folder of the machine that made them. That
-// machine keeps for itself where the source of a trace is.
+// machine notes in its own cache where the source of a trace is.
 #pragma once
 
 #include "model/symbol_table.h"
@@ -10,7 +10,7 @@ SymbolTable without_local_paths(SymbolTable table);
 
 // Notes in the cache which workspace each Wasm came from.
 void remember_workspaces(const Symbols& symbols);
-// Gives those that have no workspace the one that was noted, if any.
+// Gives each table that has no workspace the one that was noted, if any.
 void recall_workspaces(Symbols& symbols);
 
 }  // namespace soroprof

@@ -1,10 +1,12 @@
 #include "engine/symbols/merged_functions.h"
 
 #include <algorithm>
+#include <set>
 #include <tuple>
 
 #include "base/text.h"
 #include "engine/symbols/authors_code.h"
+#include "engine/symbols/table_layout.h"
 #include "engine/wasm/instruction.h"
 #include "project/syntax/cfg.h"
 
@@ -53,11 +55,7 @@ struct Twins {
 class Separator {
  public:
   Separator(SymbolTable& table, const wasm::Module& module)
-      : table_(table),
-        module_(module),
-        code_(table),
-        free_offset_(static_cast<std::uint32_t>(module.code().size())),
-        free_function_(static_cast<std::uint32_t>(module.function_types.size())) {
+      : table_(table), module_(module), code_(table), space_{module} {
     for (const SourceFunction& function : table.functions) {
       if (is_authors(function)) compiled_.insert(last_name(function.name));
     }
@@ -199,8 +197,7 @@ class Separator {
     const auto [known, added] = variants_.try_emplace({function, meant});
     if (!added) return known->second;
     const wasm::Body& body = module_.body_of(function);
-    const Variant variant = known->second = {free_function_++, free_offset_ - body.start};
-    free_offset_ += body.end - body.start;
+    const Variant variant = known->second = space_.take(function);
 
     std::map<std::uint32_t, SourceStack> stacks{{body.start, table_.stack_at(body.start)}};
     for (auto range = table_.ranges.upper_bound(body.start);
@@ -269,13 +266,12 @@ class Separator {
   SymbolTable& table_;
   const wasm::Module& module_;
   AuthorsCode code_;
-  std::uint32_t free_offset_;
-  std::uint32_t free_function_;
+  VariantSpace space_;
   std::set<std::string> compiled_;  // The author's functions that the DWARF names.
   std::map<std::pair<std::uint32_t, std::string>, Variant> variants_;
-  std::vector<std::pair<std::uint32_t, Variant>>
-      unchecked_;                                // Whose calls are yet to be looked at.
-  std::map<SourceFunction, std::uint32_t> ids_;  // Of those that it has added.
+  // The functions whose calls are yet to be looked at.
+  std::vector<std::pair<std::uint32_t, Variant>> unchecked_;
+  std::map<SourceFunction, std::uint32_t> ids_;  // Of the functions added to the table.
 };
 
 }  // namespace

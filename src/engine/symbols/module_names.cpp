@@ -2,8 +2,6 @@
 
 #include <bridge/library.h>
 
-#include <algorithm>
-
 #include "base/bridge.h"
 #include "base/text.h"
 #include "engine/wasm/instruction.h"

@@ -10,7 +10,7 @@
 
 namespace soroprof {
 
-// Both of rustc's schemes, without the hash. Anything else is returned unchanged.
+// Reads both of rustc's mangling schemes, and drops the hash. Anything else is returned unchanged.
 std::string demangle(std::string_view symbol);
 
 // Drops generic arguments, and reduces `<a::Type<T> as b::Trait>::f` to `a::Type::f`.

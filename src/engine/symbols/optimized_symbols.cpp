@@ -8,7 +8,7 @@
 #include "base/lists.h"
 #include "base/text.h"
 #include "engine/symbols/code_match.h"
-#include "engine/symbols/stack_interner.h"
+#include "engine/symbols/table_layout.h"
 
 namespace soroprof {
 namespace {
@@ -24,8 +24,7 @@ class Mover {
         optimized_code_(code_of(optimized)),
         origins_(origins),
         table_(symbols),
-        free_offset_(static_cast<std::uint32_t>(optimized.code().size())),
-        free_function_(static_cast<std::uint32_t>(optimized_code_.size())) {
+        space_{optimized} {
     table_.names.clear();
     table_.sources.clear();
     table_.variants.clear();
@@ -42,8 +41,7 @@ class Mover {
       if (const auto first = first_source(function)) move_entry(function, *first);
       stacks_.try_emplace(optimized_.body_of(function).start);
     }
-    StackInterner ranges(table_);
-    for (const auto& [offset, stack] : stacks_) ranges.set(offset, stack);
+    set_stacks(table_, stacks_);
     return std::move(table_);
   }
 
@@ -156,7 +154,7 @@ class Mover {
         match_code(original_code_, inlined, optimized_code_, function, origins_);
     const bool in_place = (is_entry || match.by_origins) && !has_stacks(function);
     const Variant variant = variants_[pairing] =
-        in_place ? Variant{function, 0} : new_variant(function);
+        in_place ? Variant{function, 0} : space_.take(function);
     if (old_.names.contains(meant.function))
       table_.names[variant.function] = old_.names.at(meant.function);
     if (old_.sources.contains(meant.function))
@@ -189,13 +187,6 @@ class Mover {
     });
   }
 
-  Variant new_variant(std::uint32_t function) {
-    const wasm::Body& body = optimized_.body_of(function);
-    const Variant variant{free_function_++, free_offset_ - body.start};
-    free_offset_ += body.end - body.start;
-    return variant;
-  }
-
   // Joins the stacks of the inlined calls that lead to an instruction. If any of them is unknown,
   // the result has no stack.
   [[nodiscard]] Place place_of(const InlinedCode& inlined, std::size_t index, Variant meant) const {
@@ -224,11 +215,10 @@ class Mover {
   const ModuleCode optimized_code_;
   const Origins& origins_;
   SymbolTable table_;
-  std::uint32_t free_offset_;
-  std::uint32_t free_function_;
-  std::set<std::uint32_t> still_called_;  // Original functions.
+  VariantSpace space_;
+  std::set<std::uint32_t> still_called_;  // The original functions of which a call survived.
   std::map<Pairing, Variant> variants_;
-  std::vector<Call> calls_;  // Whose callees are yet to be moved.
+  std::vector<Call> calls_;  // The calls whose callees are yet to be moved.
   std::map<std::uint32_t, SourceStack> stacks_;
 };
 

@@ -53,23 +53,25 @@ SourceMap map_to_offsets(const wasm::Module& original) {
 
 }  // namespace
 
-OriginTracer::OriginTracer(Binaryen& binaryen, const wasm::Module& original,
-                           const std::vector<std::string>& options)
-    : offsets_(map_to_offsets(original)), run_(binaryen, original.bytes, options, &offsets_) {}
-
-Origins OriginTracer::finish(const wasm::Module& optimized) {
-  const wasm::Module mapped = wasm::decode(run_.finish());
-  const SourceMap map = run_.map();
+std::pair<wasm::Module, Origins> optimize_with_origins(Binaryen& binaryen,
+                                                       const wasm::Module& original,
+                                                       const std::vector<std::string>& options) {
+  // The two runs of wasm-opt, with the source map and without, go on at the same time.
+  const SourceMap offsets = map_to_offsets(original);
+  BinaryenRun run(binaryen, original.bytes, options, &offsets);
+  const wasm::Module optimized = wasm::decode(binaryen.optimize(original.bytes, options));
+  const wasm::Module mapped = wasm::decode(run.finish());
+  const SourceMap map = run.map();
   Origins origins;
   if (mapped.function_types.size() != optimized.function_types.size() ||
       mapped.bodies.size() != optimized.bodies.size())
-    return origins;
+    return {optimized, origins};
   for (const std::uint32_t function : optimized.own_functions()) {
     origins.merge(line_up(wasm::read_body(optimized, function).instructions,
                           wasm::read_body(mapped, function).instructions, map,
                           code_position(mapped)));
   }
-  return origins;
+  return {optimized, origins};
 }
 
 }  // namespace soroprof

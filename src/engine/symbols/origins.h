@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <map>
+#include <utility>
 
 #include "engine/symbols/binaryen.h"
 #include "engine/wasm/module.h"
@@ -17,18 +18,9 @@ namespace soroprof {
 // none.
 using Origins = std::map<std::uint32_t, std::uint32_t>;
 
-// It starts wasm-opt at once, so that the caller can run wasm-opt with no map at the same time.
-class OriginTracer {
- public:
-  OriginTracer(Binaryen& binaryen, const wasm::Module& original,
-               const std::vector<std::string>& options);
-
-  // Optimising `original` with `options` must give `optimized`.
-  Origins finish(const wasm::Module& optimized);
-
- private:
-  SourceMap offsets_;
-  BinaryenRun run_;
-};
+// Runs wasm-opt on `original`, and returns the optimised module and its origins.
+std::pair<wasm::Module, Origins> optimize_with_origins(Binaryen& binaryen,
+                                                       const wasm::Module& original,
+                                                       const std::vector<std::string>& options);
 
 }  // namespace soroprof

@@ -2,12 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <set>
 #include <utility>
 
 #include "base/crypto.h"
 #include "base/error.h"
-#include "base/lists.h"
 #include "base/task.h"
 #include "engine/symbols/debug_build.h"
 #include "engine/symbols/forbidden_code.h"
@@ -180,12 +178,11 @@ std::optional<SymbolTable> SymbolFinder::fit(DebugBuild& build, const wasm::Modu
   for (const auto& [strip, options] : optimizer_recipes()) {
     const wasm::Module input = strip ? wasm::decode(wasm::stripped(build.module)) : build.module;
     const wasm::Module optimized = wasm::decode(binaryen_.optimize(input.bytes, options));
-    const auto traced = [&, &flags = options] {
-      return OriginTracer(binaryen_, input, flags).finish(optimized);
-    };
-    if (optimized.code() == module.code()) return moved_by(traced());
-    if (const auto order = origins_if_reordered(optimized, module))
-      return moved_by(chained(*order, traced()));
+    const bool is_same = optimized.code() == module.code();
+    const auto order = is_same ? std::nullopt : origins_if_reordered(optimized, module);
+    if (!is_same && !order) continue;
+    const Origins origins = optimize_with_origins(binaryen_, input, options).second;
+    return moved_by(order ? chained(*order, origins) : origins);
   }
   build.misfit = "its code differs, both as it is and after stellar-cli's wasm-opt";
   return std::nullopt;

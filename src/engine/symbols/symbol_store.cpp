@@ -166,9 +166,8 @@ StoredSymbols parse_stored_symbols(Bytes file) {
   return symbols;
 }
 
-Bytes make_bundle(const std::vector<Bytes>& store_files) {
-  Json symbols = mapped(store_files, [](const Bytes& file) {
-    const StoredSymbols stored = parse_stored_symbols(file);
+Bytes make_bundle(const std::vector<StoredSymbols>& builds) {
+  Json symbols = mapped(builds, [](const StoredSymbols& stored) {
     try {
       return to_base64(exported(stored));
     } catch (const UnusableDwarf& failure) {

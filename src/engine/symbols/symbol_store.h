@@ -18,11 +18,11 @@ struct StoredSymbols {
   bool imported = false;  // Then its paths are another machine's, and prove nothing of this one.
   std::optional<SymbolTable> exported_table;  // A bundle has this in place of the DWARF.
 
-  // Of the debug build's own code. Throws UnusableDwarf.
+  // The symbols of the debug build's own code, before `origins` move them. Throws UnusableDwarf.
   [[nodiscard]] SymbolTable table() const;
 };
 
-// Of a file of the store. Throws Malformed if it is damaged, or from a later version.
+// Reads a file of the store. Throws Malformed if it is damaged, or from a later version.
 StoredSymbols parse_stored_symbols(Bytes file);
 
 // Every save under --watch makes a build, so not all symbols can be stored for ever. They start in
@@ -35,7 +35,7 @@ class SymbolStore {
       : folder_(std::move(folder)), max_recent_bytes_(max_recent_bytes) {}
 
   void add(const wasm::Module& deployed, const StoredSymbols& symbols) const;
-  // For code that may be deployed, once it has been added. Returns where they now are.
+  // Keeps for ever the symbols that were added for code that may be deployed. Returns their file.
   [[nodiscard]] Path keep(const wasm::Module& deployed) const;
   // Imported symbols are kept for ever, but never replace kept symbols that were built here.
   void add_imported(const StoredSymbols& symbols) const;
@@ -54,9 +54,10 @@ class SymbolStore {
 };
 
 // Many files of a symbol store in one, to move between machines. docs/files.md describes it.
-Bytes make_bundle(const std::vector<Bytes>& store_files);
+Bytes make_bundle(const std::vector<StoredSymbols>& builds);
 
-// Checks them all first, so that a damaged bundle adds nothing. Returns how many there were.
+// Checks all of its symbols first, so that a damaged bundle adds nothing. Returns how many there
+// were.
 std::size_t import_bundle(const Path& file, const SymbolStore& store);
 
 }  // namespace soroprof

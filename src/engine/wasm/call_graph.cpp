@@ -43,12 +43,4 @@ std::vector<bool> CallGraph::reached_from(std::vector<std::uint32_t> roots) cons
   return reached;
 }
 
-std::vector<std::uint32_t> exported_functions(const Module& module) {
-  std::vector<std::uint32_t> functions;
-  for (const Export& entry : module.exports) {
-    if (entry.function != no_function) functions.push_back(entry.function);
-  }
-  return functions;
-}
-
 }  // namespace soroprof::wasm

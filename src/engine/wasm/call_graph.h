@@ -24,6 +24,4 @@ struct CallGraph {
   std::vector<std::vector<Call>> calls;  // By function.
 };
 
-std::vector<std::uint32_t> exported_functions(const Module& module);
-
 }  // namespace soroprof::wasm

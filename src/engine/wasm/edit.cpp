@@ -100,6 +100,14 @@ Bytes without(const Module& module, const std::function<bool(const Section&)>& i
 
 bool has_dwarf(const Module& module) { return std::ranges::any_of(module.sections, is_dwarf); }
 
+std::map<std::string, ByteView> dwarf_sections(const Module& module) {
+  std::map<std::string, ByteView> sections;
+  for (const Section& section : module.sections) {
+    if (is_dwarf(section)) sections[section.name] = module.payload(section);
+  }
+  return sections;
+}
+
 Bytes without_dwarf(const Module& module) { return without(module, is_dwarf); }
 
 Bytes stripped(const Module& module) { return without(module, is_stripped_by_cargo); }

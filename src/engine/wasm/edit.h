@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string_view>
 
 #include "engine/wasm/module.h"
@@ -16,6 +17,8 @@ Bytes with_export(const Module& module, std::string_view name, const FunctionTyp
 Bytes without(const Module& module, const std::function<bool(const Section&)>& is_dropped);
 
 bool has_dwarf(const Module& module);
+// By name. They point into the module.
+std::map<std::string, ByteView> dwarf_sections(const Module& module);
 Bytes without_dwarf(const Module& module);
 // Without what Cargo's `strip` removes: DWARF, names, producers and target features.
 Bytes stripped(const Module& module);

@@ -1,5 +1,7 @@
 #include "engine/wasm/features.h"
 
+#include <optional>
+
 #include "engine/wasm/instruction.h"
 
 namespace soroprof::wasm {

@@ -1,7 +1,6 @@
 // Finds code that uses a part of WebAssembly which Soroban does not allow.
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "engine/wasm/module.h"

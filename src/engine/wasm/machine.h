@@ -23,7 +23,7 @@ enum class Stop : std::uint8_t {
   needs_pages,  // memory.grow asks for wanted() pages; go on with grant_pages().
   trapped,      // See trap().
   entered,      // It is at the start of a function that it called. See stop_at_calls().
-  left,         // It is back from one.
+  left,         // It is back in the caller of a function.
 };
 
 struct OpenCall {

@@ -12,9 +12,9 @@ namespace soroprof::wasm {
 struct PanicPath {
   const CallPath* path = nullptr;  // Of the innermost function that could have returned.
   std::uint32_t offset = 0;        // Of its trap, or of its call that never came back.
-  std::uint32_t branch =
-      no_site;             // Its last branch before that, or the part of its condition that held.
-  bool is_shared = false;  // That code may stand for other panics too.
+  // Its last branch before that, or the part of that branch's condition that held.
+  std::uint32_t branch = no_site;
+  bool is_shared = false;     // That code may stand for other panics too.
   bool is_ambiguous = false;  // It tests several conditions, or the panic was certain before it.
 };
 

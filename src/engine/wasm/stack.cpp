@@ -6,6 +6,7 @@
 #include <set>
 #include <span>
 
+#include "base/lists.h"
 #include "engine/wasm/call_graph.h"
 #include "engine/wasm/instruction.h"
 #include "engine/wasm/machine.h"
@@ -178,7 +179,9 @@ std::optional<std::uint64_t> frame_size(const Module& module, std::uint32_t func
 
 StackBound bound_stack(const Module& module) {
   const CallGraph graph(module);
-  const std::vector<bool> reached = graph.reached_from(exported_functions(module));
+  std::vector<std::uint32_t> exported = mapped(module.exports, &Export::function);
+  std::erase(exported, no_function);
+  const std::vector<bool> reached = graph.reached_from(exported);
   std::vector<std::uint32_t> functions = module.own_functions();
   std::erase_if(functions, [&](std::uint32_t function) { return !reached[function]; });
   std::vector<std::uint64_t> frames(graph.calls.size());

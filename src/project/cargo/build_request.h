@@ -5,7 +5,7 @@
 
 namespace soroprof {
 
-// What a scenario says of a crate stands, unless this says otherwise.
+// These options override what a scenario says of a crate, or add to it.
 struct BuildRequest {
   std::string package;
   std::vector<std::string> features;
@@ -23,7 +23,7 @@ struct BuildRequest {
   }
 };
 
-// A folder or a Cargo.toml, and so not a Wasm file.
+// Whether the path is a folder or a Cargo.toml, and so not a Wasm file.
 bool is_crate(const Path& path);
 
 }  // namespace soroprof

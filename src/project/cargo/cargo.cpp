@@ -78,7 +78,8 @@ Launch Cargo::command(const char* name, const Path& manifest) const {
   return cargo;
 }
 
-// As stellar-cli sets them. Panic messages hold paths, so its remapping is part of the code.
+// The rustflags that stellar-cli sets. Panic messages hold paths, so its remapping of paths changes
+// the code.
 std::string Cargo::build_flags() const {
   std::vector<std::string> flags;
   if (const auto own = environment("CARGO_BUILD_RUSTFLAGS")) flags.push_back(*own);

@@ -8,7 +8,7 @@
 
 namespace soroprof {
 
-// Where Cargo looks for them when it runs in `folder`. The nearest comes first.
+// Where Cargo looks for config files when it runs in `folder`. The nearest comes first.
 std::vector<Path> possible_config_files(const Path& folder);
 
 // What Cargo would run rustc through, such as sccache. Empty if nothing.
@@ -27,7 +27,7 @@ Json manifest_profile_setting(const Path& manifest, const std::string& profile,
 // Whether a build with that profile has no name section.
 bool strips_names(const CargoWorkspace& workspace, const std::string& profile);
 
-// The config files that set a stack's size, which --apply did there in earlier releases.
+// The config files that set a stack's size, as `optimize --apply` did in earlier releases.
 std::vector<std::string> configs_with_stack_flag(const CargoWorkspace& workspace);
 
 }  // namespace soroprof

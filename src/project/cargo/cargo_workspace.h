@@ -42,8 +42,8 @@ struct CargoWorkspace {
 
 Path cargo_home();
 
-// Keeps all of its output in `folder`, so that it shares no lock and no file with the user's
-// builds.
+// Has Cargo keep all of its output in `folder`, so that it shares no lock and no file with the
+// user's builds.
 void send_output_to(Launch& cargo, const Path& folder);
 
 // Returns what Cargo printed. If it fails, `failure` is the cause of the Error.
@@ -57,7 +57,7 @@ void clean_packages(Launch clean, const std::vector<std::string>& packages);
 void clean_if_changed(const Path& stamp_file, ByteView stamp, const Launch& clean,
                       const std::vector<std::string>& packages);
 
-// As Cargo does, it looks in the folders above too.
+// The Cargo.toml in that folder, or else in the nearest folder above it, as Cargo finds it.
 std::optional<Path> find_manifest(const Path& folder);
 
 // `crate` is a folder, or its Cargo.toml.

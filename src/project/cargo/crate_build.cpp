@@ -4,10 +4,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "base/bridge.h"
 #include "base/crypto.h"
-#include "base/task.h"
 #include "base/text.h"
 #include "engine/symbols/binaryen.h"
 #include "engine/symbols/forbidden_code.h"
@@ -121,12 +121,13 @@ class Builder {
     BuiltContract built{
         package.name, workspace_.target_folder / cargo_.file_of(package),
         options_.candidate ? candidate_of(debug_build) : deployable(package, debug_build)};
-    built.symbols = store_.file_for(wasm::decode(built.wasm));
+    const wasm::Module module = wasm::decode(built.wasm);
+    built.symbols = store_.file_for(module);
     built_[package.library] = built.wasm;
     if (!options_.writes_target) return built;
     require_no_home_path(built.wasm, workspace_, package);
-    require_enough_stack(wasm::decode(built.wasm), package);
-    built.symbols = store_.keep(wasm::decode(built.wasm));
+    require_enough_stack(module, package);
+    built.symbols = store_.keep(module);
     place(built.file, built.wasm);
     // An import names Cargo's usual folder, even where CARGO_TARGET_DIR has moved it.
     const Path usual = workspace_.root / "target" / cargo_.file_of(package);
@@ -134,7 +135,8 @@ class Builder {
     return built;
   }
 
-  // With an older SDK Cargo does not learn of an import, and would not see it change.
+  // Puts the imported Wasm where its importers will find it, and cleans those whose import changed.
+  // With an older SDK, Cargo does not know of an import, and would not compile them again.
   ImportOverlay supply(const std::vector<WasmImport>& needed) {
     std::vector<std::optional<Bytes>> contents;
     contents.reserve(needed.size());
@@ -172,7 +174,7 @@ class Builder {
     return std::nullopt;
   }
 
-  // What stellar-cli has before it optimises.
+  // The module as stellar-cli has it just before it optimises.
   [[nodiscard]] wasm::Module with_meta_and_spec(const wasm::Module& debug_build) const {
     const Bytes plain = strips_names(workspace_, options_.profile)
                             ? wasm::stripped(debug_build)
@@ -196,12 +198,10 @@ class Builder {
         last.starts_with(stamp) && is_stored(last.substr(hash_size), debug_build))
       return last.substr(hash_size);
 
-    std::optional<OriginTracer> tracer;
-    if (options_.optimize) tracer.emplace(binaryen_, plain, flags);
-    const wasm::Module deployed =
-        options_.optimize ? wasm::decode(binaryen_.optimize(plain.bytes, flags)) : plain;
+    wasm::Module deployed = plain;
     StoredSymbols symbols{debug_build};
-    if (tracer) symbols.origins = tracer->finish(deployed);
+    if (options_.optimize)
+      std::tie(deployed, symbols.origins) = optimize_with_origins(binaryen_, plain, flags);
     store_.add(deployed, symbols);
     write_file(kept, stamp + deployed.bytes);
     return deployed.bytes;

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "base/json.h"
-#include "base/lists.h"
 #include "base/text.h"
 #include "engine/wasm/stack.h"
 #include "engine/wasm/stack_shortfall.h"

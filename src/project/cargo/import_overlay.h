@@ -19,7 +19,7 @@ class ImportOverlay {
 
   // Returns whether the importer has seen other bytes there, and so must be compiled again.
   [[nodiscard]] bool supply(const WasmImport& import, ByteView wasm) const;
-  // For Cargo. There are none if nothing imports.
+  // Environment variables for Cargo. There are none if nothing imports.
   [[nodiscard]] const std::map<std::string, std::string>& variables() const { return variables_; }
 
  private:

@@ -115,7 +115,7 @@ BuildMatch nearest_build(const wasm::Module& wanted, const CrateOptions& options
   return {nearest, distance(nearest) == 0, options.optimize, rustc, options.target};
 }
 
-// Returns the version of the compiler that `options` then have.
+// Has `options` use the wanted rustc, if rustup has it. Returns the version that will be used.
 std::string choose_compiler(const std::string& wanted, const CargoWorkspace& workspace,
                             CrateOptions& options) {
   const Toolchain own = toolchain_of(workspace, options);
@@ -179,7 +179,7 @@ BuildMatch match_build(const Bytes& deployed, CrateOptions options) {
     attempts.push_back(fmt::format("For {}: {} bytes of code, and {} are deployed.", target,
                                    grouped(built.code().size()), grouped(wanted.code().size())));
     if (!first) first = std::move(match);
-    // Another version may give the same code, but no target gives other functions.
+    // A build with other functions is of other source, so another target cannot match either.
     if (!functions_only_in(wanted, built).empty() || !functions_only_in(built, wanted).empty())
       break;
   }

@@ -27,7 +27,7 @@ class StellarCli {
   // The environment variables by which the SDK knows what is building it.
   [[nodiscard]] std::map<std::string, std::string> variables() const;
   [[nodiscard]] std::vector<std::string> optimizer_options() const;
-  // What it appends to Cargo's output.
+  // The sections of contract meta that it appends to Cargo's output.
   [[nodiscard]] Bytes meta_sections(const ContractMeta& meta) const;
 
  private:

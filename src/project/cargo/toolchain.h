@@ -19,15 +19,15 @@ std::string wasm_target_of(const std::string& rustc_version);
 
 struct Toolchain {
   Path folder;       // rustup chooses by the folder, and so follows rust-toolchain.toml.
-  std::string name;  // One of rustup's, in place of its choice.
+  std::string name;  // A toolchain to use in place of rustup's choice, if any.
 
-  // For Cargo and rustc.
+  // The environment variables that have Cargo and rustc use it.
   [[nodiscard]] std::map<std::string, std::string> variables() const;
   [[nodiscard]] std::string version() const;
   [[nodiscard]] bool has_target(const std::string& target) const;
 };
 
-// One that rustup has installed, and whose rustc has that version.
+// A toolchain that rustup has installed, and whose rustc has that version.
 std::optional<Toolchain> installed_toolchain(const Path& folder, const std::string& version);
 
 }  // namespace soroprof

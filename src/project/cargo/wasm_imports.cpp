@@ -116,23 +116,6 @@ std::vector<std::set<std::string>> builds_of(const CargoPackage& package,
   return builds;
 }
 
-struct Planner {
-  const CargoWorkspace& workspace;
-  const std::vector<WasmImport>& imports;
-  std::set<std::string> planned;
-  std::vector<CargoPackage> order;
-
-  void add(const CargoPackage& package) {
-    if (!planned.insert(package.name).second) return;
-    for (const WasmImport& import : imports_needed_by(package, workspace, imports)) {
-      for (const CargoPackage& other : workspace.packages) {
-        if (other.is_contract && other.library == import.library) add(other);
-      }
-    }
-    order.push_back(package);
-  }
-};
-
 }  // namespace
 
 std::vector<WasmImport> imports_in(const CargoWorkspace& workspace,
@@ -186,9 +169,19 @@ std::vector<WasmImport> imports_of_tests(const std::vector<CargoPackage>& tested
 std::vector<CargoPackage> build_order(const CargoWorkspace& workspace,
                                       const std::vector<WasmImport>& imports,
                                       const std::vector<CargoPackage>& wanted) {
-  Planner planner{workspace, imports};
-  for (const CargoPackage& package : wanted) planner.add(package);
-  return std::move(planner.order);
+  std::set<std::string> planned;
+  std::vector<CargoPackage> order;
+  const std::function<void(const CargoPackage&)> add = [&](const CargoPackage& package) {
+    if (!planned.insert(package.name).second) return;
+    for (const WasmImport& import : imports_needed_by(package, workspace, imports)) {
+      for (const CargoPackage& other : workspace.packages) {
+        if (other.is_contract && other.library == import.library) add(other);
+      }
+    }
+    order.push_back(package);
+  };
+  for (const CargoPackage& package : wanted) add(package);
+  return order;
 }
 
 }  // namespace soroprof

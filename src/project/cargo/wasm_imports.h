@@ -39,7 +39,7 @@ std::vector<WasmImport> imports_needed_by(const CargoPackage& package,
                                           const CargoWorkspace& workspace,
                                           const std::vector<WasmImport>& imports);
 
-// Those that the tests of these packages may compile.
+// The imports that the tests of these packages may compile.
 std::vector<WasmImport> imports_of_tests(const std::vector<CargoPackage>& tested,
                                          const CargoWorkspace& workspace,
                                          const std::vector<WasmImport>& imports);

@@ -54,7 +54,7 @@ class Records {
   }
 
   FilesRead read() && {
-    // Each profile's folder is in ours, in a Wasm target's or in the tests'.
+    // A profile's folder is directly in ours, or one level down, under a Wasm target or the tests.
     for (const Path& outer : entries_of(workspace_.target_folder / "soroprof")) {
       read_profile(outer);
       for (const Path& inner : entries_of(outer)) read_profile(inner);
@@ -64,7 +64,8 @@ class Records {
   }
 
  private:
-  // A link in the mirror of imports leads to the real file. What else is there, a build wrote.
+  // A link in the mirror of imports leads to the real file. Anything else in the target folder is a
+  // build's output, and is left out.
   void add(const Path& file) {
     const Path real = resolved_path(file);
     if (real.empty() || std::ranges::mismatch(target_, real).in1 == target_.end()) return;

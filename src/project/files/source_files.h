@@ -15,25 +15,26 @@ struct SourceSnapshot {
 };
 
 struct SourceFiles {
-  // A file counts whatever it is. Of a folder, its Rust and TOML files and its baselines do.
+  // A root that is a file always counts. In a folder, only Rust, TOML and baseline files count.
   std::set<Path> roots;
   // As FilesRead has them. All files of these folders count.
   std::set<Path> read;
   std::set<Path> possibly_read;
 
-  // With the local crates that its members depend on, and all that its last builds read.
+  // Adds the crate's workspace, the local crates that it depends on, and all that its last builds
+  // read.
   void add_workspace(const Path& crate);
 
   // `file` is canonical.
   [[nodiscard]] bool covers(const Path& file) const;
 
-  // Of their names, sizes and dates. This is quick enough to ask for again and again.
+  // A hash of the files' names, sizes and dates. It is quick enough to poll.
   [[nodiscard]] Bytes stamp() const;
-  // Of their names and contents.
+  // A hash of the files' names and contents.
   [[nodiscard]] Bytes digest() const;
 
   [[nodiscard]] SourceSnapshot snapshot() const;
-  // These files may be more than those of `start`, since only a run shows what it reads. Those that
+  // There may be more files now than at `start`, since only a run shows what it reads. Those that
   // the run itself may have written do not count.
   [[nodiscard]] bool changed_since(const SourceSnapshot& start) const;
 };

@@ -43,7 +43,7 @@ struct SeenAttribute {
   bool is_certain = true;
 };
 
-// With each `cfg_attr` replaced by what it may stand for.
+// Adds the attributes among `nodes`, with each `cfg_attr` replaced by what it may stand for.
 void add_attributes(std::span<const Syntax* const> nodes, bool is_certain,
                     const FeatureState& features, std::vector<SeenAttribute>& seen) {
   for (const Syntax* node : nodes) {
