@@ -6,8 +6,6 @@
 
 namespace soroprof {
 
-namespace fs = std::filesystem;
-
 std::optional<Bytes> DiskCache::find(const std::string& name) const {
   const Path path = folder_ / (name + ".zst");
   if (max_bytes_ == 0) return std::nullopt;
@@ -25,19 +23,15 @@ void DiskCache::keep(const std::string& name, ByteView bytes) {
   if (max_bytes_ == 0) return;
   const Bytes packed = zstd(bytes);
   std::error_code ignored;
-  fs::create_directories(folder_, ignored);
+  std::filesystem::create_directories(folder_, ignored);
   try {
     write_file(folder_ / (name + ".zst"), packed);
-    if (packed.size() > room_) return trim();
-    room_ -= packed.size();
+    // Other processes use up the same room, so it is counted again well before it is all gone.
+    room_ = packed.size() <= room_ ? room_ - packed.size()
+                                   : (max_bytes_ - trim_folder(folder_, max_bytes_)) / 8;
   } catch (const Error&) {
     room_ = 0;
   }
-}
-
-void DiskCache::trim() {
-  // Other processes use up the same room, so it is counted again well before it is all gone.
-  room_ = (max_bytes_ - trim_folder(folder_, max_bytes_)) / 8;
 }
 
 }  // namespace soroprof

@@ -22,8 +22,6 @@ class DiskCache {
   void keep(const std::string& name, ByteView bytes);
 
  private:
-  void trim();
-
   Path folder_;
   std::uint64_t max_bytes_ = 0;
   std::uint64_t room_ = 0;  // The free space at the last count, less what we have added since.

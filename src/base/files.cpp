@@ -25,15 +25,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool write_all(int descriptor, ByteView bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) return false;
-    if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
-  }
-  return true;
-}
-
 [[noreturn]] void fail_to_write(const Path& path, int code) {
   const std::string name = path == "-" ? "standard output" : path.string();
   const std::string cause = fmt::format("cannot write {}: {}", name, std::strerror(code));
@@ -146,6 +137,15 @@ std::string read_text(const Path& path) { return as_utf8(read_file(path)); }
 bool was_read(const Path& path) {
   struct stat status {};
   return ::stat(path.c_str(), &status) == 0 && files_read().has(status);
+}
+
+bool write_all(int descriptor, ByteView bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) return false;
+    if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
+  }
+  return true;
 }
 
 void write_file(const Path& path, ByteView bytes) {

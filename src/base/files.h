@@ -31,8 +31,10 @@ std::string read_text(const Path& path);
 // Whether this program has read that file, by any path or link.
 bool was_read(const Path& path);
 
-// Writes the file whole or not at all, and one that is there keeps its mode. "-" is standard
-// output. A file that the user names goes through base/output_file.h.
+// Writes to an open file. Returns false if that fails, with the reason in errno.
+bool write_all(int descriptor, ByteView bytes);
+// Writes the file whole or not at all. An existing file keeps its permissions, and "-" is standard
+// output. For a file that the user names, call write_output in base/output_file.h instead.
 void write_file(const Path& path, ByteView bytes);
 
 // Writes an executable file. One with the same text is left alone, since it may be running.

@@ -14,10 +14,7 @@
 namespace soroprof {
 namespace {
 
-std::set<Path>& locks_of_this_thread() {
-  thread_local std::set<Path> held;
-  return held;
-}
+thread_local std::set<Path> locks_of_this_thread;
 
 // Some network file systems have no locks. As Cargo does, we then go on without one.
 bool is_taken(int descriptor) {
@@ -29,7 +26,7 @@ bool is_taken(int descriptor) {
 FolderLock::FolderLock(const Path& folder) {
   std::filesystem::create_directories(folder);
   file_ = std::filesystem::canonical(folder) / "soroprof.lock";
-  if (locks_of_this_thread().contains(file_)) return;
+  if (locks_of_this_thread.contains(file_)) return;
   // A child that outlives us, such as sccache's server, must not keep the lock.
   const int opened =
       descriptor_.emplace(::open(file_.c_str(), O_RDONLY | O_CREAT | O_CLOEXEC, 0666)).get();
@@ -42,11 +39,11 @@ FolderLock::FolderLock(const Path& folder) {
     stop_if_cancelled();
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
   }
-  locks_of_this_thread().insert(file_);
+  locks_of_this_thread.insert(file_);
 }
 
 FolderLock::~FolderLock() {
-  if (descriptor_) locks_of_this_thread().erase(file_);
+  if (descriptor_) locks_of_this_thread.erase(file_);
 }
 
 }  // namespace soroprof

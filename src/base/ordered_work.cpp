@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <memory>
+#include <thread>
 
 #include "base/error.h"
 
@@ -17,32 +18,19 @@ bool is_ready(const std::future<OrderedWork::Sequel>& result) {
 
 }  // namespace
 
-OrderedWork::OrderedWork(std::size_t threads) {
-  // The owner counts as one of the threads, since it runs a job whenever it would otherwise wait.
-  try {
-    while (helpers_.size() + 1 < threads) helpers_.emplace_back([this] { work(); });
-  } catch (const SystemError&) {
-    return;  // Work goes on with the threads that did start.
-  }
-}
-
-OrderedWork::~OrderedWork() {
-  {
-    const std::scoped_lock lock(mutex_);
-    stopping_ = true;
-  }
-  changed_.notify_all();
-  helpers_.clear();
-}
+// The owner counts as one of the threads, since it runs a job whenever it would otherwise wait.
+OrderedWork::OrderedWork(std::size_t threads) : helpers_(std::max<std::size_t>(threads, 1) - 1) {}
 
 void OrderedWork::add(std::function<Sequel()> job) {
-  {
-    const std::scoped_lock lock(mutex_);
-    results_.push_back(waiting_.emplace_back(std::move(job)).get_future());
+  const auto task = std::make_shared<std::packaged_task<Sequel()>>(std::move(job));
+  results_.push_back(task->get_future());
+  try {
+    jobs_.add([task] { (*task)(); });
+  } catch (const SystemError&) {
+    (*task)();  // No thread could be started for it, so the owner runs it.
   }
-  changed_.notify_one();
   while (!results_.empty() &&
-         (results_.size() > jobs_ahead_per_thread * helpers_.size() || is_ready(results_.front())))
+         (results_.size() > jobs_ahead_per_thread * helpers_ || is_ready(results_.front())))
     conclude_first();
 }
 
@@ -53,30 +41,9 @@ void OrderedWork::finish() {
 void OrderedWork::conclude_first() {
   std::future<Sequel> result = std::move(results_.front());
   results_.pop_front();
-  while (!is_ready(result) && run_one()) {
+  while (!is_ready(result) && jobs_.run_one()) {
   }
   result.get()();
-}
-
-bool OrderedWork::run_one() {
-  std::unique_lock lock(mutex_);
-  if (waiting_.empty()) return false;
-  std::packaged_task<Sequel()> job = std::move(waiting_.front());
-  waiting_.pop_front();
-  lock.unlock();
-  job();
-  return true;
-}
-
-void OrderedWork::work() {
-  while (true) {
-    {
-      std::unique_lock lock(mutex_);
-      changed_.wait(lock, [&] { return stopping_ || !waiting_.empty(); });
-      if (stopping_) return;
-    }
-    run_one();
-  }
 }
 
 std::size_t core_count() { return std::max(1U, std::thread::hardware_concurrency()); }

@@ -1,17 +1,15 @@
 // Runs jobs on every core, and hands their results back in the order in which they were given.
 #pragma once
 
-#include <condition_variable>
 #include <deque>
 #include <functional>
 #include <future>
-#include <list>
-#include <mutex>
 
-#include "base/thread.h"
+#include "base/job_queue.h"
 
 namespace soroprof {
 
+// Destroying it drops the jobs that have not started.
 class OrderedWork {
  public:
   // A job returns one of these, and the thread that owns the OrderedWork runs it, in the jobs'
@@ -20,10 +18,6 @@ class OrderedWork {
 
   // With one thread, each job runs at once, on the caller's.
   explicit OrderedWork(std::size_t threads);
-  OrderedWork(const OrderedWork&) = delete;
-  OrderedWork& operator=(const OrderedWork&) = delete;
-  // Drops the jobs that have not started.
-  ~OrderedWork();
 
   // `add` and `finish` run the sequels that are ready, and throw whatever their jobs threw. `add`
   // blocks while too many jobs are waiting.
@@ -31,17 +25,11 @@ class OrderedWork {
   void finish();
 
  private:
-  void work();
-  // Returns false if none was waiting.
-  bool run_one();
   void conclude_first();
 
-  std::mutex mutex_;
-  std::condition_variable changed_;
-  std::deque<std::packaged_task<Sequel()>> waiting_;
-  bool stopping_ = false;
+  std::size_t helpers_;  // The threads besides the owner's.
   std::deque<std::future<Sequel>> results_;
-  std::list<HostThread> helpers_;
+  JobQueue jobs_{helpers_};
 };
 
 std::size_t core_count();

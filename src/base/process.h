@@ -3,15 +3,18 @@
 
 #include <sys/types.h>
 
+#include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "base/files.h"
-#include "base/process_group.h"
 
 namespace soroprof {
+
+class ProcessGroup;
 
 struct Launch {
   std::vector<std::string> words;  // The program, found on the PATH, and its arguments.
@@ -43,7 +46,7 @@ class Process {
  private:
   bool read_more();
 
-  std::optional<ProcessGroup> group_;
+  std::unique_ptr<ProcessGroup> group_;
   pid_t id_ = -1;
   int channel_ = -1;
   std::string unread_;

@@ -4,10 +4,10 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <cerrno>
 #include <csignal>
 #include <cstdio>
 
+#include "base/files.h"
 #include "base/text.h"
 
 namespace soroprof::lsp {
@@ -89,12 +89,8 @@ void Connection::send(Json message) {
   const std::string body = to_text(message);
   const std::string framed = fmt::format("Content-Length: {}\r\n\r\n{}", body.size(), body);
   const std::scoped_lock lock(sending_);
-  for (std::string_view left = framed; !left.empty();) {
-    const ssize_t written = ::write(output_, left.data(), left.size());
-    // The client has gone, and the end of the input will say so.
-    if (written < 0 && errno != EINTR) return;
-    if (written > 0) left.remove_prefix(static_cast<std::size_t>(written));
-  }
+  // If this fails the client has gone, and the end of the input will stop the server.
+  write_all(output_, framed);
 }
 
 }  // namespace soroprof::lsp

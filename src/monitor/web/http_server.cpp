@@ -10,13 +10,14 @@
 #include <array>
 #include <csignal>
 #include <cstdlib>
+#include <mutex>
 #include <new>
 #include <utility>
 #include <vector>
 
 #include "base/error.h"
+#include "base/job_queue.h"
 #include "base/text.h"
-#include "monitor/web/job_queue.h"
 
 namespace soroprof {
 namespace {
@@ -24,6 +25,8 @@ namespace {
 // Past this much, libevent refuses a request itself.
 constexpr int largest_request = 64 << 10;
 constexpr int idle_seconds = 30;
+// Each queue has only a few, because each thread may need a connection to the database.
+constexpr std::size_t most_threads = 4;
 
 template <typename Object>
 using Owned = std::unique_ptr<Object, void (*)(Object*)>;
@@ -133,8 +136,8 @@ struct HttpServer::State {
   std::array<int, 2> alarm{};
   std::mutex mutex;
   std::vector<std::pair<evhttp_request*, HttpResponse>> answers;
-  JobQueue quick_jobs;
-  JobQueue slow_jobs;
+  JobQueue quick_jobs{most_threads};
+  JobQueue slow_jobs{most_threads};
 };
 
 HttpServer::HttpServer(Handler handler, std::function<bool(const HttpRequest&)> may_be_slow)
