@@ -78,6 +78,13 @@ void Connection::notify(const char* method, Json params) {
   send({{"method", method}, {"params", std::move(params)}});
 }
 
+void Connection::show(Shown kind, std::string_view message) {
+  // VS Code makes a link of [text](address) in a message, and a link can run a command.
+  const std::string text = replaced(printable(message), "](", "] (");
+  notify(kind == Shown::log ? "window/logMessage" : "window/showMessage",
+         {{"type", kind}, {"message", text}});
+}
+
 void Connection::request(const char* method, Json params) {
   Json message{{"id", ++requests_}, {"method", method}};
   if (!params.is_null()) message["params"] = std::move(params);

@@ -19,6 +19,9 @@ enum class ErrorCode : std::int32_t {
   request_failed = -32803,
 };
 
+// The protocol's MessageType.
+enum class Shown : std::uint8_t { error = 1, warning, info, log };
+
 // Any thread may send.
 class Connection {
  public:
@@ -31,6 +34,8 @@ class Connection {
   void respond(const Json& id, Json result);
   void fail(const Json& id, ErrorCode code, const std::string& message);
   void notify(const char* method, Json params);
+  // Shows untrusted text to the user, or with Shown::log only in the log.
+  void show(Shown kind, std::string_view message);
   // We need none of the client's answers.
   void request(const char* method, Json params = {});
 

@@ -5,7 +5,6 @@
 
 #include <memory>
 
-#include "base/lists.h"
 #include "base/text.h"
 
 namespace soroprof::lsp {

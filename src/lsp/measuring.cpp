@@ -110,9 +110,10 @@ void Measuring::measure(const SourceCostsRequest& request, std::uint64_t run) {
   publish(run, [&](Figures& now) { now.staleness = clipped(*error, 80); });
   // While a build is being mended, each save would say the same.
   if (std::exchange(last_error_, *error) != *error)
-    show(Shown::warning,
-         fmt::format("soroprof cannot measure: {}. {}The server's log says more.", *error,
-                     shown->files.empty() ? "" : "The last figures stay, marked as stale. "));
+    connection_.show(
+        Shown::warning,
+        fmt::format("soroprof cannot measure: {}. {}The server's log says more.", *error,
+                    shown->files.empty() ? "" : "The last figures stay, marked as stale. "));
 }
 
 // The builds may read more files than were known, even if they fail. The stamp then differs, and so
@@ -135,12 +136,14 @@ void Measuring::fix_stack(const SourceCostsRequest& request, const Json& id) {
       [&] {
         const Optimization found = shrink_stack(request);
         is_applied = found.is_applied;
-        if (found.held_back) return show(Shown::warning, joined(held_back_lines(found), " "));
+        if (found.held_back)
+          return connection_.show(Shown::warning, joined(held_back_lines(found), " "));
         const std::string& rejection = found.candidates.back().rejection;
-        show(is_applied ? Shown::info : Shown::warning,
-             stack_sentence(found) +
-                 (rejection.empty() ? ""
-                                    : " A smaller one is rejected, because " + rejection + "."));
+        connection_.show(
+            is_applied ? Shown::info : Shown::warning,
+            stack_sentence(found) +
+                (rejection.empty() ? ""
+                                   : " A smaller one is rejected, because " + rejection + "."));
       });
   if (error) return connection_.fail(id, ErrorCode::request_failed, *error);
   connection_.respond(id, {{"applied", is_applied}});
@@ -157,7 +160,7 @@ std::optional<std::string> Measuring::with_progress(const std::function<bool()>&
   const Task task{[&](MessageKind kind, std::string_view line) {
                     if (kind == MessageKind::progress)
                       progress({{"kind", "report"}, {"message", clipped(printable(line), 100)}});
-                    show(Shown::log, std::string(line));
+                    connection_.show(Shown::log, line);
                   },
                   [&] { return is_stopped_ || is_unwanted(); }};
   std::optional<std::string> failure;
@@ -165,13 +168,13 @@ std::optional<std::string> Measuring::with_progress(const std::function<bool()>&
     const TaskScope scope(task);
     job();
   } catch (const Cancelled&) {
-    show(Shown::log, "That run is out of date, so it is cancelled.");
+    connection_.show(Shown::log, "That run is out of date, so it is cancelled.");
   } catch (const Error& error) {
     failure = printable(error.what());
-    show(Shown::log, fmt::format("{}. {}", error.what(), error.remedy));
+    connection_.show(Shown::log, fmt::format("{}. {}", error.what(), error.remedy));
   } catch (const std::exception& error) {
     failure = printable(error.what());
-    show(Shown::log, *failure);
+    connection_.show(Shown::log, *failure);
   }
   progress({{"kind", "end"}});
   return failure;
@@ -184,13 +187,6 @@ void Measuring::publish(std::uint64_t run, const std::function<void(Figures&)>& 
     change(figures_);
   }
   changed_();
-}
-
-void Measuring::show(Shown kind, const std::string& message) {
-  // VS Code makes a link of [text](address) in a message, and a link can run a command.
-  const std::string text = replaced(printable(message), "](", "] (");
-  connection_.notify(kind == Shown::log ? "window/logMessage" : "window/showMessage",
-                     {{"type", kind}, {"message", text}});
 }
 
 }  // namespace soroprof::lsp

@@ -8,8 +8,6 @@
 
 namespace soroprof::lsp {
 
-enum class Shown : std::uint8_t { error = 1, warning, info, log };
-
 struct Figures {
   std::shared_ptr<const SourceCosts> costs = std::make_shared<SourceCosts>();
   std::string staleness;  // Why they are not of the files on disk. Empty if they are.
@@ -42,7 +40,6 @@ class Measuring {
   std::optional<std::string> with_progress(const std::function<bool()>& is_unwanted,
                                            const std::function<void()>& job);
   void publish(std::uint64_t run, const std::function<void(Figures&)>& change);
-  void show(Shown kind, const std::string& message);
 
   Connection& connection_;
   std::function<void()> changed_;

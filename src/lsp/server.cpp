@@ -158,11 +158,13 @@ class Server {
             {"serverInfo", {{"name", "soroprof"}, {"version", SOROPROF_VERSION}}}};
   }
 
+  [[nodiscard]] bool client_has(const char* capability) const {
+    return at(client_, capability) == true;
+  }
+
   void configure(const Json& given) {
     if (const auto error = refusal_of([&] { settings_ = defaults_.with(given); }))
-      connection_.notify(
-          "window/showMessage",
-          {{"type", Shown::error}, {"message", printable(error->what() + (". " + error->remedy))}});
+      connection_.show(Shown::error, error->what() + (". " + error->remedy));
   }
 
   // Contracts are often a folder of a larger repository. Nothing outside the root is ever built,
@@ -176,7 +178,7 @@ class Server {
   void choose_workload() {
     if (is_ready_ && (folder_ || settings_.workload.scenario))
       measuring_.choose(settings_.workload_in(root_, folder_.value_or(root_)),
-                        at(client_, "/window/workDoneProgress") == true);
+                        client_has("/window/workDoneProgress"));
   }
 
   void execute(const Json& id, const Json& params) {
@@ -184,12 +186,13 @@ class Server {
     if (command == stack_command) return measuring_.shrink_stack_for(id);
     if (command != flamegraph_command) throw Malformed("there is no command " + command);
     const Path& page = page_of(at(params, "/arguments/0")).file;
-    if (at(client_, "/experimental/soroprof") != true) {
-      at(client_, "/window/showDocument/support") == true
-          ? connection_.request("window/showDocument", {{"uri", uri_of(page)}, {"external", true}})
-          : connection_.notify(
-                "window/showMessage",
-                {{"type", Shown::info}, {"message", "The flamegraph is " + uri_of(page)}});
+    // Our own extension opens the page itself.
+    if (!client_has("/experimental/soroprof")) {
+      if (client_has("/window/showDocument/support")) {
+        connection_.request("window/showDocument", {{"uri", uri_of(page)}, {"external", true}});
+      } else {
+        connection_.show(Shown::info, "The flamegraph is " + uri_of(page));
+      }
     }
     connection_.respond(id, {{"uri", uri_of(page)}});
   }
@@ -234,11 +237,11 @@ class Server {
   }
 
   void refresh() {
-    hints_are_new_ = at(client_, "/workspace/inlayHint/refreshSupport") == true;
+    hints_are_new_ = client_has("/workspace/inlayHint/refreshSupport");
     if (hints_are_new_) connection_.request("workspace/inlayHint/refresh");
-    if (at(client_, "/workspace/codeLens/refreshSupport") == true)
+    if (client_has("/workspace/codeLens/refreshSupport"))
       connection_.request("workspace/codeLens/refresh");
-    if (at(client_, "/experimental/soroprof") == true)
+    if (client_has("/experimental/soroprof"))
       connection_.notify("soroprof/changed", Json::object());
   }
 

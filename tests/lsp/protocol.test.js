@@ -69,6 +69,15 @@ test('nor does a huge file', async () => {
   assert.equal(await client.stop(), 0);
 });
 
+test('a bad setting cannot put a link in the message about it', async () => {
+  const client = startServer(folder);
+  await client.initialize();
+  client.notify('workspace/didChangeConfiguration', { settings: { metric: '[cpu](command:run)' } });
+  const said = await until(() => client.messages.find((message) => message.method === 'window/showMessage'));
+  assert.equal(said.params.message, "runs cannot be compared by '[cpu] (command:run)'. Use cpu, memory or fee.");
+  assert.equal(await client.stop(), 0);
+});
+
 test('it ends with its client, and with 1 if it was not shut down', async () => {
   const client = startServer(folder);
   await client.initialize();
