@@ -189,10 +189,10 @@ void post_new_alerts(Database& database, const std::vector<Alert>& alerts,
   for (const Alert& alert : alerts) {
     // While we post, we hold the writers' lock, and no other worker can post the same.
     change_store(database, [&] {
-      const auto seen_before = static_cast<std::uint64_t>(
-          database.number("SELECT seen_until + 1 FROM posted_alerts WHERE id = ?", {alert.id}));
-      if (alert.since >= seen_before) post(alert);
-      if (alert.until < seen_before) return;
+      const auto seen_until =
+          database.find_number("SELECT seen_until FROM posted_alerts WHERE id = ?", {alert.id});
+      if (!seen_until || alert.since > *seen_until) post(alert);
+      if (seen_until && alert.until <= *seen_until) return;
       database.execute(
           "INSERT INTO posted_alerts VALUES (?, ?) "
           "ON CONFLICT (id) DO UPDATE SET seen_until = excluded.seen_until",

@@ -31,17 +31,16 @@ StoredId inputs_of(const Network& network, const FetchOptions& fetching, const F
 
 class Worker {
  public:
-  Worker(Database& database, Ingester& ingester, const Network& network,
-         const FetchOptions& fetching, const FileSources& files, const BackfillOptions& options)
-      : database_(database),
-        ingester_(ingester),
+  Worker(Ingester& ingester, const Network& network, const FetchOptions& fetching,
+         const FileSources& files, const BackfillOptions& options)
+      : ingester_(ingester),
         options_(options),
         stream_(network, fetching, {options.follow, [this] { write_if_due(); }}),
-        chain_(database, stream_.passphrase()),
+        chain_(ingester.database(), stream_.passphrase()),
         fallbacks_(fallbacks_from(files, stream_.passphrase())),
         inputs_(inputs_of(network, fetching, files)),
         feed_(stream_, fallbacks_),
-        queue_(database, {stream_.passphrase(), ingester.options().contracts},
+        queue_(ingester.database(), {stream_.passphrase(), ingester.options().contracts},
                options.lease_seconds) {}
 
   void run() {
@@ -96,7 +95,7 @@ class Worker {
         options_.follow
             ? SecondTry::Scope{{1, window.last}, stream_.options().search_ledgers, inputs_}
             : SecondTry::Scope{{options_.first.value(), last}, options_.ledgers_per_batch, inputs_};
-    second_try_ = std::make_unique<SecondTry>(database_, ingester_, stream_, fallbacks_, scope);
+    second_try_ = std::make_unique<SecondTry>(ingester_, stream_, fallbacks_, scope);
   }
 
   // Returns false once no ledger is left.
@@ -166,7 +165,6 @@ class Worker {
     second_try_->forget_tried();
   }
 
-  Database& database_;
   Ingester& ingester_;
   const BackfillOptions& options_;
   LedgerStream stream_;
@@ -183,10 +181,9 @@ class Worker {
 
 }  // namespace
 
-void backfill(Database& database, Ingester& ingester, const Network& network,
-              const FetchOptions& fetching, const FileSources& files,
-              const BackfillOptions& options) {
-  Worker(database, ingester, network, fetching, files, options).run();
+void backfill(Ingester& ingester, const Network& network, const FetchOptions& fetching,
+              const FileSources& files, const BackfillOptions& options) {
+  Worker(ingester, network, fetching, files, options).run();
 }
 
 }  // namespace soroprof

@@ -18,8 +18,7 @@ struct BackfillOptions {
 // Returns once every ledger of the range is stored, by whichever worker. Of `files`, the settings
 // and the Wasm folder fill in for what the server cannot show. Throws NetworkReset, and notes that
 // in the store.
-void backfill(Database& database, Ingester& ingester, const Network& network,
-              const FetchOptions& fetching, const FileSources& files,
-              const BackfillOptions& options);
+void backfill(Ingester& ingester, const Network& network, const FetchOptions& fetching,
+              const FileSources& files, const BackfillOptions& options);
 
 }  // namespace soroprof

@@ -8,6 +8,7 @@
 #include <random>
 
 #include "base/crypto.h"
+#include "base/task.h"
 #include "engine/profiler/profiler.h"
 #include "engine/wasm/edit.h"
 #include "monitor/store/call_writer.h"
@@ -23,8 +24,8 @@ namespace {
 constexpr std::uint64_t duration = 14 * seconds_in_day;
 constexpr std::uint64_t upgrade_at = 4 * seconds_in_day + 9 * seconds_in_hour;
 constexpr std::uint64_t growth_from = 8 * seconds_in_day;
-constexpr std::uint32_t demo_protocol =
-    27;  // The last on which a call pays for each byte of its code.
+// The last protocol on which a call pays for each byte of its code.
+constexpr std::uint32_t demo_protocol = 27;
 constexpr std::uint64_t first_team = 6;
 constexpr std::uint64_t last_team = 30;
 constexpr std::uint64_t seconds_per_ledger = 5;

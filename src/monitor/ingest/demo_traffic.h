@@ -2,7 +2,6 @@
 // its team grows until paying it nears a limit.
 #pragma once
 
-#include "base/task.h"
 #include "monitor/store/stored_call.h"
 
 namespace soroprof {

@@ -114,8 +114,8 @@ class Ingest {
     NetworkRequest network = request_.sources.network;
     network.search_ledgers = network.search_ledgers.value_or(ingest_search_ledgers);
     network.tells_of_downloads = false;
-    backfill(*database_, ingester, network.networks().front(), network.fetching(),
-             request_.sources.files(), request_.range.value());
+    backfill(ingester, network.networks().front(), network.fetching(), request_.sources.files(),
+             request_.range.value());
   }
 
   // A service that is down must not stop calls from being stored.

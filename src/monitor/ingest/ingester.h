@@ -41,6 +41,7 @@ class Ingester {
  public:
   Ingester(Database& database, IngestOptions options);
 
+  [[nodiscard]] Database& database() const { return database_; }
   [[nodiscard]] const IngestCounts& counts() const { return counts_; }
   [[nodiscard]] const IngestOptions& options() const { return options_; }
   // Whether the call's footprint lets it reach one of the wanted contracts.

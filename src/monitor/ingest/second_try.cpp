@@ -10,15 +10,15 @@
 
 namespace soroprof {
 
-SecondTry::SecondTry(Database& database, Ingester& ingester, LedgerStream& stream,
-                     const FallbackSources& fallbacks, Scope scope)
-    : database_(database),
-      ingester_(ingester),
+SecondTry::SecondTry(Ingester& ingester, LedgerStream& stream, const FallbackSources& fallbacks,
+                     Scope scope)
+    : ingester_(ingester),
       stream_(stream),
       feed_(stream, fallbacks),
       scope_(scope),
       next_(scope.range.first) {
-  ingester.with_retries([&] { database.transaction(DatabaseAccess::read, [&] { find_calls(); }); });
+  ingester.with_retries(
+      [&] { ingester.database().transaction(DatabaseAccess::read, [&] { find_calls(); }); });
   std::size_t calls = 0;
   for (const auto& [ledger, ids] : by_ledger_) calls += ids.size();
   if (calls > 0)
@@ -27,18 +27,19 @@ SecondTry::SecondTry(Database& database, Ingester& ingester, LedgerStream& strea
 }
 
 void SecondTry::find_calls() {
-  StoreCatalog catalog(database_);
+  StoreCatalog catalog(ingester_.database());
   catalog.refresh();
   const std::string network = printable(network_name(stream_.passphrase()));
   by_ledger_.clear();
-  database_.run("SELECT id, hash, series, figures FROM calls WHERE tree = 0 AND tried <> ?",
-                {scope_.inputs}, [&](const SqlRow& row) {
-                  const CallSeries& series = *catalog.series().at(row.id(2));
-                  if (series.entry.network != network || !ingester_.wants(series)) return;
-                  const std::uint32_t ledger = unpack<CallFigures>(row.bytes(3)).ledger;
-                  if (ledger >= scope_.range.first && ledger <= scope_.range.last)
-                    by_ledger_[ledger].emplace(row.bytes(1), row.id(0));
-                });
+  catalog.database().run(
+      "SELECT id, hash, series, figures FROM calls WHERE tree = 0 AND tried <> ?", {scope_.inputs},
+      [&](const SqlRow& row) {
+        const CallSeries& series = *catalog.series().at(row.id(2));
+        if (series.entry.network != network || !ingester_.wants(series)) return;
+        const std::uint32_t ledger = unpack<CallFigures>(row.bytes(3)).ledger;
+        if (ledger >= scope_.range.first && ledger <= scope_.range.last)
+          by_ledger_[ledger].emplace(row.bytes(1), row.id(0));
+      });
 }
 
 void SecondTry::read_next_ledger() {
@@ -57,18 +58,16 @@ void SecondTry::read_next_ledger() {
       warn(fmt::format("the calls before ledger {} are not tried again: {} no longer has them",
                        next_, stream_.label()));
   }
-  mark_tried_before(next_);
-}
-
-void SecondTry::mark_tried_before(std::uint32_t sequence) {
-  for (; !is_done() && by_ledger_.begin()->first < sequence; by_ledger_.erase(by_ledger_.begin())) {
+  // The calls of every ledger that has been read or skipped count as tried.
+  for (; !is_done() && by_ledger_.begin()->first < next_; by_ledger_.erase(by_ledger_.begin())) {
     for (const auto& [hash, id] : by_ledger_.begin()->second) tried_.push_back(id);
   }
 }
 
 void SecondTry::note_tried() {
   for (const StoredId id : tried_)
-    database_.execute("UPDATE calls SET tried = ? WHERE id = ? AND tree = 0", {scope_.inputs, id});
+    ingester_.database().execute("UPDATE calls SET tried = ? WHERE id = ? AND tree = 0",
+                                 {scope_.inputs, id});
 }
 
 }  // namespace soroprof

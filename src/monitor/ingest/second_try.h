@@ -17,8 +17,8 @@ class SecondTry {
   };
 
   // It finds the calls at once, so it leaves out those that other workers store later.
-  SecondTry(Database& database, Ingester& ingester, LedgerStream& stream,
-            const FallbackSources& fallbacks, Scope scope);
+  SecondTry(Ingester& ingester, LedgerStream& stream, const FallbackSources& fallbacks,
+            Scope scope);
 
   [[nodiscard]] bool is_done() const { return by_ledger_.empty(); }
   void read_next_ledger();
@@ -29,9 +29,7 @@ class SecondTry {
 
  private:
   void find_calls();
-  void mark_tried_before(std::uint32_t sequence);
 
-  Database& database_;
   Ingester& ingester_;
   LedgerStream& stream_;
   LedgerFeed feed_;

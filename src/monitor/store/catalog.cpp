@@ -8,8 +8,8 @@
 namespace soroprof {
 
 void StoreCatalog::refresh() {
-  first_time_ = static_cast<std::uint64_t>(database_.number("SELECT min(closed) FROM calls"));
-  last_time_ = static_cast<std::uint64_t>(database_.number("SELECT max(closed) FROM calls"));
+  first_time_ = database_.find_number("SELECT min(closed) FROM calls").value();
+  last_time_ = database_.find_number("SELECT max(closed) FROM calls").value();
   now_ = database_.now();
   read_series();
   read_names();

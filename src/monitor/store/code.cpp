@@ -25,11 +25,10 @@ auto reading_json(ByteView bytes, Read read) {
                   [](const std::string& reason) { return Malformed(reason); });
 }
 
-int naming_of(const SymbolTable& table) {
+std::uint64_t naming_of(const SymbolTable& table) {
   const auto is_path = [](const auto& it) { return it.second.find("::") != std::string::npos; };
-  if (table.has_lines()) return static_cast<int>(Naming::lines);
-  return static_cast<int>(std::ranges::any_of(table.names, is_path) ? Naming::names
-                                                                    : Naming::exports);
+  if (table.has_lines()) return index_of(Naming::lines);
+  return index_of(std::ranges::any_of(table.names, is_path) ? Naming::names : Naming::exports);
 }
 
 void update_symbols(Database& database, const std::string& hash, const SymbolTable& table) {
@@ -55,8 +54,8 @@ void store_code(Database& database, const CallInput& input) {
   for (const LedgerEntry& entry : invocation.footprint) {
     if (!holds_code(entry)) continue;
     const std::string hash = to_hex(xdr::hash_in(entry.key));
-    std::int64_t naming = database.number("SELECT naming + 1 FROM code WHERE hash = ?", {hash}) - 1;
-    if (naming < 0) {
+    const auto naming = database.find_number("SELECT naming FROM code WHERE hash = ?", {hash});
+    if (!naming) {
       const Bytes wasm = xdr::wasm_of(entry.entry);
       // Code is shared by its hash, so an edited trace must not supply other code under that hash.
       if (to_hex(sha256(wasm)) != hash) throw Malformed("some code does not have its own hash");
@@ -66,7 +65,7 @@ void store_code(Database& database, const CallInput& input) {
             SqlBlob{packed_json(ArchiveWriter::write(SymbolTable()))}, SqlBlob{zstd(wasm)}}});
     }
     const auto table = input.symbols.find(hash);
-    if (table != input.symbols.end() && naming_of(table->second) > naming)
+    if (table != input.symbols.end() && (!naming || naming_of(table->second) > *naming))
       update_symbols(database, hash, table->second);
   }
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lists.h"
 #include "base/text.h"
 
 namespace soroprof {
@@ -56,7 +57,7 @@ void Database::insert(const std::string& table, const std::vector<SqlValues>& ro
     SqlValues values;
     for (std::size_t i = first; i < std::min(first + rows_in_insert, rows.size()); ++i) {
       tuples.push_back(placeholders(rows[i].size()));
-      values.insert(values.end(), rows[i].begin(), rows[i].end());
+      append(values, rows[i]);
     }
     execute("INSERT INTO " + table + " VALUES " + joined(tuples, ", ") + " ON CONFLICT DO NOTHING",
             values);

@@ -11,9 +11,6 @@ namespace soroprof {
 void packed_fields(auto& io, LabelledFrame& it) {
   io(it.name, it.kind, it.category, it.contract, it.key, it.wasm, it.function);
 }
-void packed_fields(auto& io, TreeLayout::Row& it) { io(it.stack, it.types, it.offset_steps); }
-void packed_fields(auto& io, TreeLayout& it) { io(it.protocol, it.cpu_per_fuel, it.rows); }
-
 namespace {
 
 constexpr std::uint8_t typed_frames_version = 2;
@@ -112,8 +109,6 @@ Frame unpack_frame(ByteView bytes) {
   if (!frame.key.empty()) frame.key.contract = frame.contract;
   return frame;
 }
-TreeLayout unpack_layout(ByteView bytes) { return unpack<TreeLayout>(bytes); }
-TreeValues unpack_values(ByteView bytes) { return unpack<TreeValues>(bytes); }
 
 const std::uint64_t* add_row(const TreeLayout::Row& row, const std::uint64_t* values, Node& node) {
   node.calls += values[0];

@@ -31,6 +31,9 @@ struct TreeLayout {
   [[nodiscard]] std::size_t value_count() const;
 };
 
+void packed_fields(auto& io, TreeLayout::Row& it) { io(it.stack, it.types, it.offset_steps); }
+void packed_fields(auto& io, TreeLayout& it) { io(it.protocol, it.cpu_per_fuel, it.rows); }
+
 // A row's numbers are its own, then those of each cost type, then those of each instruction.
 inline constexpr std::size_t values_of_node = 6;         // Calls, the Cost and the HeapUse.
 inline constexpr std::size_t values_of_type = 4;         // The count and the Cost.
@@ -49,10 +52,8 @@ struct PackedTree {
 // `replayed` has code offsets, and no source names yet.
 PackedTree pack_tree(const RawProfile& replayed);
 
-// These throw Malformed.
+// Throws Malformed.
 Frame unpack_frame(ByteView bytes);
-TreeLayout unpack_layout(ByteView bytes);
-TreeValues unpack_values(ByteView bytes);
 // Adds one row's numbers to a node, and returns those that follow.
 const std::uint64_t* add_row(const TreeLayout::Row& row, const std::uint64_t* values, Node& node);
 

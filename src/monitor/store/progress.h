@@ -1,8 +1,6 @@
 // How far ingest has got, for those who monitor it.
 #pragma once
 
-#include <optional>
-
 #include "monitor/store/database.h"
 
 namespace soroprof {

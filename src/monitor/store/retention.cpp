@@ -11,8 +11,9 @@ namespace {
 
 // A day is whole roll-ups, and short enough for other writers to wait for. Empty once the network
 // has no day that is too old.
-std::optional<std::uint64_t> remove_oldest_day(Database& database, const StoreCatalog& catalog,
+std::optional<std::uint64_t> remove_oldest_day(const StoreCatalog& catalog,
                                                const std::string& network, std::uint64_t days) {
+  Database& database = catalog.database();
   const std::string of_network = catalog.series_condition(network);
   const auto oldest = database.find_number(
       "SELECT start FROM rollups WHERE width = ? AND " + of_network + " ORDER BY start LIMIT 1",
@@ -43,7 +44,7 @@ std::uint64_t remove_old_calls(Database& database, std::uint64_t days) {
     change_store(database, [&] {
       catalog.refresh();
       more = std::ranges::any_of(catalog.networks(), [&](const std::string& network) {
-        const auto count = remove_oldest_day(database, catalog, network, days);
+        const auto count = remove_oldest_day(catalog, network, days);
         removed += count.value_or(0);
         return count.has_value();
       });

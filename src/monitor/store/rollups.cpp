@@ -6,15 +6,6 @@
 
 namespace soroprof {
 
-void packed_fields(auto& io, CallKind& it) {
-  io(it.tree, it.cpu, it.state_bytes, it.argument_bytes, it.count, it.example,
-     it.example_has_trace);
-}
-
-void packed_fields(auto& io, CallTally& it) {
-  io(it.calls, it.first, it.last, it.fee, it.calls_with_fee, it.peaks, it.kinds);
-}
-
 namespace {
 
 // A part is written whole each time that it changes, so one that is full is left alone.
@@ -30,8 +21,6 @@ auto bucket_of(const TalliedCall& call, std::uint64_t width) {
 }
 
 }  // namespace
-
-CallTally unpack_tally(ByteView bytes) { return unpack<CallTally>(bytes); }
 
 OpenTally::OpenTally(CallTally tally) : tally_(std::move(tally)) {
   for (const CallKind& kind : tally_.kinds)
@@ -67,15 +56,18 @@ bool OpenTally::remove(const TalliedCall& call) {
   return true;
 }
 
+void RollupWriter::read_parts(const Bucket& bucket, const std::string& which) {
+  const auto [width, start, series] = bucket;
+  Parts& parts = buckets_[bucket];
+  database_.run(
+      "SELECT part, data FROM rollups WHERE width = ? AND start = ? AND series = ? " + which,
+      {width, start, series},
+      [&](const SqlRow& row) { parts.emplace(row.id(0), unpack<CallTally>(row.bytes(1))); });
+}
+
 RollupWriter::Parts& RollupWriter::parts_of(const Bucket& bucket) {
   Parts& parts = buckets_[bucket];
-  if (!parts.empty()) return parts;
-  const auto [width, start, series] = bucket;
-  database_.run(
-      "SELECT part, data FROM rollups WHERE width = ? AND start = ? AND series = ? "
-      "ORDER BY part DESC LIMIT 1",
-      {width, start, series},
-      [&](const SqlRow& row) { parts.emplace(row.id(0), unpack_tally(row.bytes(1))); });
+  if (parts.empty()) read_parts(bucket, "ORDER BY part DESC LIMIT 1");
   if (parts.empty()) parts.emplace(0, CallTally());
   return parts;
 }
@@ -97,13 +89,9 @@ void RollupWriter::remove(const TalliedCall& call) {
   for (const std::uint64_t width : rollup_widths) {
     const Bucket bucket = bucket_of(call, width);
     Parts& parts = parts_of(bucket);
-    if (const std::int64_t first_read = parts.begin()->first; first_read > 0) {
-      database_.run(
-          "SELECT part, data FROM rollups WHERE width = ? AND start = ? AND series = ? AND part < "
-          "?",
-          {width, std::get<1>(bucket), call.series, first_read},
-          [&](const SqlRow& row) { parts.emplace(row.id(0), unpack_tally(row.bytes(1))); });
-    }
+    // The call may be in any part, and so far only the latest may have been read.
+    if (const std::int64_t first_read = parts.begin()->first; first_read > 0)
+      read_parts(bucket, "AND part < " + std::to_string(first_read));
     if (std::ranges::none_of(parts, [&](auto& part) { return part.second.remove(call); }))
       throw Malformed("a stored call is not in its roll-up");
   }

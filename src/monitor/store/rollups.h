@@ -3,6 +3,7 @@
 
 #include <array>
 #include <map>
+#include <string>
 #include <tuple>
 
 #include "monitor/store/database.h"
@@ -56,13 +57,21 @@ class RollupWriter {
   using Bucket = std::tuple<std::uint64_t, std::uint64_t, StoredId>;  // Width, start and series.
   using Parts = std::map<std::int64_t, OpenTally>;
 
+  // `which` is the end of the query. Parts that have been read already stay as they are.
+  void read_parts(const Bucket& bucket, const std::string& which);
   Parts& parts_of(const Bucket& bucket);
 
   Database& database_;
   std::map<Bucket, Parts> buckets_;
 };
 
-// Throws Malformed.
-CallTally unpack_tally(ByteView bytes);
+void packed_fields(auto& io, CallKind& it) {
+  io(it.tree, it.cpu, it.state_bytes, it.argument_bytes, it.count, it.example,
+     it.example_has_trace);
+}
+
+void packed_fields(auto& io, CallTally& it) {
+  io(it.calls, it.first, it.last, it.fee, it.calls_with_fee, it.peaks, it.kinds);
+}
 
 }  // namespace soroprof

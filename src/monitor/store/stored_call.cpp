@@ -114,11 +114,10 @@ void add_figures(StoredCall& call, const ProfiledCall& profiled) {
     if (call.series.replayed && !xdr::is_code(entry.key)) figures.state_bytes += entry.entry.size();
   }
   // For a call on a network, the sums hold only the fee that was charged, never our estimate.
-  if (profile.bill.fee && !profiled.input->chain) figures.fee = profile.bill.fee->total();
-  if (profiled.input->chain && profiled.input->chain->fee) {
-    figures.fee = static_cast<std::uint64_t>(profiled.input->chain->fee->non_refundable +
-                                             profiled.input->chain->fee->refundable);
-  }
+  const auto& chain = profiled.input->chain;
+  if (!chain && profile.bill.fee) figures.fee = profile.bill.fee->total();
+  if (chain && chain->fee)
+    figures.fee = static_cast<std::uint64_t>(chain->fee->non_refundable + chain->fee->refundable);
   for (std::size_t i = 0; i < watched_limits.size(); ++i) {
     const Limit* limit = profile.bill.limit(watched_limits.at(i));
     if (limit == nullptr) continue;

@@ -8,6 +8,7 @@
 namespace soroprof {
 namespace {
 
+constexpr std::uint64_t most_buckets = 90;
 // With more series than this, it is quicker to read them all and leave some out.
 constexpr std::size_t most_series_listed = 200;
 
@@ -30,9 +31,8 @@ bool has_outcome(const CallSeries& series, OutcomeFilter outcome) {
 
 class TrafficReader {
  public:
-  TrafficReader(Database& database, const StoreCatalog& catalog, const CallFilter& filter,
-                Traffic& traffic)
-      : database_(database), traffic_(traffic) {
+  TrafficReader(const StoreCatalog& catalog, const CallFilter& filter, Traffic& traffic)
+      : database_(catalog.database()), traffic_(traffic) {
     for (const auto& item : catalog.series()) {
       if (filter.admits(*item.second)) series_.insert(item);
     }
@@ -51,7 +51,7 @@ class TrafficReader {
     read(from, first, levels - 1);
     select("SELECT series, data FROM rollups WHERE width = ? AND start >= ? AND start < ?",
            {width, first, end},
-           [&](const SqlRow& row) { add(row.id(0), unpack_tally(row.bytes(1))); });
+           [&](const SqlRow& row) { add(row.id(0), unpack<CallTally>(row.bytes(1))); });
     read(end, to, levels - 1);
   }
 
@@ -100,7 +100,7 @@ bool CallFilter::admits(const CallSeries& series) const {
          (!outcome || has_outcome(series, *outcome));
 }
 
-Traffic read_traffic(Database& database, const StoreCatalog& catalog, const CallFilter& filter) {
+Traffic read_traffic(const StoreCatalog& catalog, const CallFilter& filter) {
   Traffic traffic;
   traffic.from = std::max(filter.from.value_or(0), catalog.first_time());
   traffic.to = std::min(filter.to.value_or(UINT64_MAX), catalog.last_time() + 1);
@@ -110,7 +110,7 @@ Traffic read_traffic(Database& database, const StoreCatalog& catalog, const Call
   // No call lies before the first or after the last, so whole roll-ups will do at those ends.
   const bool has_first = traffic.from == catalog.first_time();
   const bool has_last = traffic.to > catalog.last_time();
-  TrafficReader(database, catalog, filter, traffic)
+  TrafficReader(catalog, filter, traffic)
       .read(has_first ? traffic.from / width * width : traffic.from,
             has_last ? (traffic.to + width - 1) / width * width : traffic.to, rollup_widths.size());
   // So that nothing that follows depends on the order in which a database gives its rows.
@@ -120,8 +120,8 @@ Traffic read_traffic(Database& database, const StoreCatalog& catalog, const Call
   return traffic;
 }
 
-std::vector<Traffic> read_recent_traffic(Database& database, const StoreCatalog& catalog,
-                                         CallFilter filter, std::uint64_t days) {
+std::vector<Traffic> read_recent_traffic(const StoreCatalog& catalog, CallFilter filter,
+                                         std::uint64_t days) {
   std::vector<Traffic> by_network;
   for (const std::string& network :
        filter.network ? std::set{*filter.network} : catalog.networks()) {
@@ -130,7 +130,7 @@ std::vector<Traffic> read_recent_traffic(Database& database, const StoreCatalog&
     filter.network = network;
     filter.from = end - std::min(end, days * seconds_in_day);
     filter.to = latest + 1;
-    by_network.push_back(read_traffic(database, catalog, filter));
+    by_network.push_back(read_traffic(catalog, filter));
   }
   return by_network;
 }

@@ -31,12 +31,10 @@ struct CallFilter {
   [[nodiscard]] bool admits(const CallSeries& series) const;
 };
 
-inline constexpr std::uint64_t most_buckets = 90;
-
-Traffic read_traffic(Database& database, const StoreCatalog& catalog, const CallFilter& filter);
+Traffic read_traffic(const StoreCatalog& catalog, const CallFilter& filter);
 // The filter's calls in the last so many days that each network has calls for. Days count from no
 // later than now.
-std::vector<Traffic> read_recent_traffic(Database& database, const StoreCatalog& catalog,
-                                         CallFilter filter, std::uint64_t days);
+std::vector<Traffic> read_recent_traffic(const StoreCatalog& catalog, CallFilter filter,
+                                         std::uint64_t days);
 
 }  // namespace soroprof

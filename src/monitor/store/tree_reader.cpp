@@ -7,6 +7,7 @@
 #include "engine/host/host_info.h"
 #include "engine/symbols/symbolize.h"
 #include "model/cost_type.h"
+#include "monitor/store/packing.h"
 #include "query/functions.h"
 
 namespace soroprof {
@@ -93,7 +94,7 @@ std::vector<StoredId> TreeReader::load_layouts_of(const SqlValues& trees) {
   }
   database_.run_for_all(
       "SELECT id, data FROM layouts WHERE id IN (?)", unknown,
-      [&](const SqlRow& row) { layouts_[row.id(0)] = unpack_layout(unzstd(row.bytes(1))); });
+      [&](const SqlRow& row) { layouts_[row.id(0)] = unpack<TreeLayout>(unzstd(row.bytes(1))); });
   std::vector<StoredId> layouts(needed.begin(), needed.end());
   load_stacks(layouts);
   return layouts;
@@ -124,7 +125,7 @@ void TreeReader::load_stacks(const std::vector<StoredId>& layouts) {
 void TreeReader::for_each_tree(const SqlValues& trees, const VisitTree& visit) {
   database_.run_for_all("SELECT id, layout, data FROM trees WHERE id IN (?)", trees,
                         [&](const SqlRow& row) {
-                          const TreeValues values = unpack_values(unzstd(row.bytes(2)));
+                          const TreeValues values = unpack<TreeValues>(unzstd(row.bytes(2)));
                           if (values.size() != stored(layouts_, row.id(1)).value_count())
                             throw Malformed("a stored tree does not fit its layout");
                           visit(row.id(0), row.id(1), values);

@@ -15,7 +15,7 @@ using TreeCounts = std::map<StoredId, std::uint64_t>;
 // A row never changes under its id, so what it has read stays good from one query to the next.
 class TreeReader {
  public:
-  TreeReader(Database& database, StoreCatalog& catalog) : database_(database), catalog_(catalog) {}
+  explicit TreeReader(StoreCatalog& catalog) : database_(catalog.database()), catalog_(catalog) {}
 
   // The exact sum of the trees, each counted so often. Its `run` has only the cost and `folded`.
   Profile sum(const TreeCounts& counts);

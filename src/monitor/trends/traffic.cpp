@@ -9,6 +9,12 @@ Slices Traffic::all() const {
   return mapped(slices, [&](const TrafficSlice& slice) { return &slice; });
 }
 
+std::uint64_t Traffic::calls() const {
+  std::uint64_t count = 0;
+  for (const TrafficSlice& slice : slices) count += slice.tally.calls;
+  return count;
+}
+
 std::map<EntryPoint, Slices> by_entry_point(const Slices& slices) {
   std::map<EntryPoint, Slices> groups;
   for (const TrafficSlice* slice : slices) groups[slice->series->entry].push_back(slice);

@@ -100,6 +100,7 @@ struct Traffic {
   std::vector<TrafficSlice> slices;
 
   [[nodiscard]] Slices all() const;
+  [[nodiscard]] std::uint64_t calls() const;
 };
 
 std::map<EntryPoint, Slices> by_entry_point(const Slices& slices);

@@ -17,9 +17,7 @@ std::string prometheus_metrics(StoreReader& reader) {
     progress = read_progress(reader.database());
     resets = networks_reset(reader.database());
     const std::uint64_t end = progress.close_time + 1;
-    for (const TrafficSlice& slice :
-         reader.traffic({.from = end - std::min(end, rate_seconds), .to = end}).slices)
-      recent_calls += slice.tally.calls;
+    recent_calls = reader.traffic({.from = end - std::min(end, rate_seconds), .to = end}).calls();
   });
   std::string text;
   const auto add = [&](std::string_view name, const char* help, auto value) {

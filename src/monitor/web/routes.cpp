@@ -94,11 +94,8 @@ Json events_json(StoreReader& reader, ApiQuery& query) {
   const CallFilter filter = query.filter();
   query.refuse_the_rest();
   const Traffic traffic = reader.traffic(filter);
-  std::uint64_t total = 0;
-  for (const TrafficSlice& slice : traffic.slices) total += slice.tally.calls;
-  return {
-      {"total", total},
-      {"items", reports_json(reader, costliest_events(reader.catalog(), traffic, offset, limit))}};
+  const auto events = costliest_events(reader.catalog(), traffic, offset, limit);
+  return {{"total", traffic.calls()}, {"items", reports_json(reader, events)}};
 }
 
 NotFound no_such_address() {

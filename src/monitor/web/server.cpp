@@ -4,7 +4,6 @@
 
 #include "base/files.h"
 #include "base/task.h"
-#include "base/text.h"
 #include "embedded/app_page.h"
 #include "embedded/app_script.h"
 #include "embedded/app_style.h"

@@ -124,9 +124,9 @@ Json store_json(StoreReader& reader) {
   const StoreCatalog& catalog = reader.catalog();
   std::set<std::pair<std::string, std::string>> contracts;
   std::map<std::string, std::pair<std::uint64_t, std::uint64_t>> times;  // By release.
-  std::uint64_t calls = 0;
-  for (const TrafficSlice& slice : reader.traffic({}).slices) {
-    calls += slice.tally.calls;
+  const Traffic traffic = reader.traffic({});
+  const std::uint64_t calls = traffic.calls();
+  for (const TrafficSlice& slice : traffic.slices) {
     if (slice.series->release.empty()) continue;
     auto& [first, last] = times.try_emplace(slice.series->release, UINT64_MAX, 0).first->second;
     first = std::min(first, slice.tally.first);
