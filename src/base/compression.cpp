@@ -100,7 +100,7 @@ Bytes decompressed(Bytes bytes) {
   return bytes;
 }
 
-// Values are small and many, so each thread keeps its context.
+// The store packs many small values, so each thread reuses one context.
 Bytes zstd(ByteView bytes) {
   thread_local const std::unique_ptr<ZSTD_CCtx, std::size_t (*)(ZSTD_CCtx*)> context(
       ZSTD_createCCtx(), ZSTD_freeCCtx);

@@ -7,7 +7,7 @@ namespace soroprof {
 
 Bytes gzip(ByteView bytes);
 Bytes zstd(ByteView bytes);
-// For what soroprof packed itself, however much that shrank. Throws Malformed.
+// Unpacks data that soroprof packed itself, so it sets no limit on the ratio. Throws Malformed.
 Bytes unzstd(ByteView packed);
 
 // Undoes gzip or zstd, and returns any other bytes unchanged. Throws Malformed.

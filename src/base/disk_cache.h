@@ -1,6 +1,6 @@
-// Bytes that were fetched or made once, kept on disk up to a size. Processes can share it: a file
-// appears whole or not at all. Its failures are never errors, since all that it holds can be had
-// again.
+// A cache of bytes on disk, up to a total size. Processes can share it, because a file appears
+// whole or not at all. A failure to read or write it is not an error, since everything in it can be
+// fetched or made again.
 #pragma once
 
 #include <cstdint>
@@ -18,7 +18,7 @@ class DiskCache {
       : folder_(std::move(folder)), max_bytes_(max_bytes) {}
 
   [[nodiscard]] std::optional<Bytes> find(const std::string& name) const;
-  // Drops the files that were used longest ago, if it must.
+  // If the cache is then too large, this removes the files that were used longest ago.
   void keep(const std::string& name, ByteView bytes);
 
  private:

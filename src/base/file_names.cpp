@@ -20,7 +20,7 @@ std::string as_file_name(std::string_view name) {
 
 std::string FileNames::unused(std::string_view name) {
   std::string file = as_file_name(name);
-  // Some file systems ignore case.
+  // Names are compared in lower case, because some file systems ignore case.
   for (int number = 2; !used_.insert(lowercase(file)).second; ++number)
     file = fmt::format("{}-{}", as_file_name(name), number);
   return file;

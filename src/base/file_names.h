@@ -12,7 +12,7 @@ std::string as_file_name(std::string_view name);
 
 class FileNames {
  public:
-  // The same, with a number after it if it has been given out before.
+  // Returns as_file_name(name), with a number after it if that name has been given out before.
   std::string unused(std::string_view name);
 
  private:

@@ -13,7 +13,7 @@ namespace soroprof {
 
 using Path = std::filesystem::path;
 
-// Above any ledger file or trace that people bring, before or after decompression.
+// This is larger than any real ledger file or trace, before or after decompression.
 inline constexpr std::size_t max_file_size = std::size_t{2} << 30;
 
 // A path that cannot be examined counts as absent.

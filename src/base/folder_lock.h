@@ -10,7 +10,7 @@ namespace soroprof {
 
 class FolderLock {
  public:
-  // It makes the folder, and waits for its turn unless this thread has the lock already. It throws
+  // Creates the folder and waits for the lock, unless this thread holds it already. Throws
   // Cancelled if the task is cancelled meanwhile.
   explicit FolderLock(const Path& folder);
   FolderLock(const FolderLock&) = delete;

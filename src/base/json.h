@@ -17,8 +17,9 @@
 namespace soroprof {
 
 Json parse_json(std::string_view text);
-// The same, but the items of the list in the field `name`, at the top or one level down, go to
-// `take` as they are read, and the list is left empty. JSON takes many times the room of its text.
+// Parses a large file without holding all of it. Each item of the list in the field `name`, at the
+// top or one level down, is passed to `take` as it is read, and the list is left empty. Parsed JSON
+// takes many times the memory of its text.
 Json parse_json(std::string_view text, std::string_view name,
                 const std::function<void(const Json&)>& take);
 // On one line, or indented. Invalid UTF-8 is replaced and never throws.

@@ -15,7 +15,7 @@ struct PlacedFault : Malformed {
   using Malformed::Malformed;
 };
 
-// The parser does not say how far it has read, so its iterator does.
+// The parser does not report its position, so this iterator records how much it has read.
 struct CountingIterator {
   using iterator_category = std::input_iterator_tag;
   using value_type = char;
@@ -111,7 +111,8 @@ JsonPath path_of_fault(JsonPath path, const Json& part, const BadValue& fault) {
   return path;
 }
 
-// A reader may have rewritten a value, so this names as much of the path as the text has.
+// Gives the line and the field of `wanted` in the text. The value may have been rewritten after it
+// was parsed, so this uses the longest start of the path that the text has.
 std::string place_in(std::string_view text, const JsonPath& wanted) {
   JsonPath found;
   std::size_t matched = 0;

@@ -12,11 +12,11 @@ namespace soroprof {
 // Destroying it drops the jobs that have not started.
 class OrderedWork {
  public:
-  // A job returns one of these, and the thread that owns the OrderedWork runs it, in the jobs'
-  // order.
+  // What a job leaves to be done with its result. The thread that owns the OrderedWork runs the
+  // sequels, in the order in which their jobs were added.
   using Sequel = std::function<void()>;
 
-  // With one thread, each job runs at once, on the caller's.
+  // `threads` includes the caller's. With 1, each job runs at once on the caller's thread.
   explicit OrderedWork(std::size_t threads);
 
   // `add` and `finish` run the sequels that are ready, and throw whatever their jobs threw. `add`

@@ -49,7 +49,7 @@ std::optional<KeptFile> kept_file_in(Bytes bytes) try {
   return std::nullopt;
 }
 
-// It does not use read_file, since that would make the file an input.
+// This avoids read_file, which would record the file as an input of the command.
 std::optional<KeptFile> kept_file_at(const Path& path) {
   std::ostringstream contents;
   contents << std::ifstream(path, std::ios::binary).rdbuf();

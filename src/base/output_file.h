@@ -5,8 +5,8 @@
 
 namespace soroprof {
 
-// Writes it as write_file does. It throws an Error, and writes nothing, if the file that is there
-// is an input of this run, is of a later version, or is another kind of file that people keep.
+// Writes it as write_file does. It throws an Error instead if that would replace an input of this
+// run, a later version of the same format, or another kind of file that people keep.
 void write_output(const Path& path, ByteView bytes);
 
 // Whether they name one file, by any links. It need not exist yet.

@@ -31,7 +31,7 @@ class Process {
   explicit Process(const Launch& launch);
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
-  // It waits for the program, unless the task is cancelled: then it ends it and its children.
+  // Waits for the program. If the task is cancelled, it ends the program and its children first.
   ~Process();
 
   // Returns false if it has stopped reading.

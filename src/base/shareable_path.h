@@ -7,8 +7,8 @@
 
 namespace soroprof {
 
-// Its path from the current folder if it is below that, and otherwise only its name. It is
-// printable.
+// Returns its path from the current folder if it is below that, and otherwise only its name, so
+// that the user's folders stay private. The result is printable.
 std::string shareable_path(const Path& file);
 
 }  // namespace soroprof

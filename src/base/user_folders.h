@@ -5,12 +5,13 @@
 
 namespace soroprof {
 
-// For what it can fetch or build again. With no home, the folder lasts only as long as the program.
+// For files that can be fetched or built again. If HOME is not set, this is a temporary folder that
+// is removed when the program ends.
 Path cache_folder();
 // Makes a folder of the cache. If that cannot be written, it warns and gives a temporary one.
 Path writable_cache(const Path& name);
 
-// For what it cannot make again: the symbol store.
+// For files that cannot be made again, which are the symbol store's.
 Path data_folder();
 
 }  // namespace soroprof

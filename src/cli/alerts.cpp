@@ -8,7 +8,7 @@
 namespace soroprof {
 namespace {
 
-// A check that looked at nothing must not pass for one that found nothing.
+// A filter that matches no call is an error, so that a typing mistake does not pass for no alerts.
 void require_calls(const StoreCatalog& catalog, const CallFilter& filter) {
   const auto& all = catalog.series();
   if (all.empty()) return warn("the store holds no calls yet");

@@ -18,7 +18,7 @@ std::string store_address(const std::optional<std::string>& given) {
 
 std::string checked_contract(const std::string& address, const std::string& option) {
   if (is_contract_address(address)) return address;
-  // It may be a secret key, pasted by mistake.
+  // Only its start is shown, since it may be a secret key that was pasted by mistake.
   throw Error(option + " " + clipped(address, 8) + " is not a contract's address",
               "One has 56 characters, and starts with C.");
 }

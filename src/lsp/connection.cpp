@@ -13,7 +13,8 @@
 namespace soroprof::lsp {
 namespace {
 
-// Only its end is kept, since the rest of a broken message may come before a header.
+// Only the end of a long line is kept. The remains of a broken message may come before the header
+// on the same line.
 std::optional<std::string> read_header_line() {
   constexpr std::size_t kept = 256;
   std::string line;
@@ -46,8 +47,8 @@ Connection::Connection() : output_(::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)) {
 
 std::optional<Json> Connection::read() {
   while (const auto size = read_headers()) {
-    // The size itself may be what is wrong, so the body is passed over as any other stray bytes
-    // are.
+    // The size itself may be wrong, so the body is not skipped by its size. The search for the next
+    // header passes over it.
     if (*size > max_message_size) {
       fail({}, ErrorCode::invalid_request,
            fmt::format("a message has {} bytes, and the most is {}", grouped(*size),

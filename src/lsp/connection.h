@@ -28,7 +28,8 @@ class Connection {
   // It takes standard output for itself. What anything else writes there goes to standard error.
   Connection();
 
-  // Empty once the input has ended. It answers what is no message with an error, and reads on.
+  // Returns the next message, or nothing once the input has ended. Input that is not a valid
+  // message is answered with an error and skipped.
   std::optional<Json> read();
 
   void respond(const Json& id, Json result);
@@ -36,7 +37,7 @@ class Connection {
   void notify(const char* method, Json params);
   // Shows untrusted text to the user, or with Shown::log only in the log.
   void show(Shown kind, std::string_view message);
-  // We need none of the client's answers.
+  // Sends a request. The client's response is ignored, since the server never needs it.
   void request(const char* method, Json params = {});
 
  private:

@@ -16,7 +16,8 @@ std::string taken(char* text) {
   return std::unique_ptr<char, decltype(&std::free)>(text, std::free).get();
 }
 
-// Editors differ from files in their marks and line ends, and that is no edit.
+// Drops a byte-order mark and turns CRLF into LF. An editor's text may differ from the file in
+// these, which does not count as an edit.
 std::string as_rustc_reads(std::string_view text) {
   return replaced(as_utf8(std::string(text)), "\r\n", "\n");
 }

@@ -7,11 +7,11 @@
 
 namespace soroprof::lsp {
 
-// Canonical. Empty for what is no file, such as a new buffer.
+// Returns the canonical path, or an empty one if the URI is not a file's, as for an unsaved buffer.
 Path path_of(const std::string& uri);
 std::string uri_of(const Path& path);
 
-// A text, and where the lines of the text that was measured now stand in it.
+// A file's current text, and where each line of the measured version has moved to in it.
 class Document {
  public:
   Document(std::string_view text, std::string_view measured);

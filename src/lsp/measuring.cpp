@@ -82,7 +82,7 @@ void Measuring::measure(const SourceCostsRequest& request, std::uint64_t run) {
   stamp_ = files_.stamp();
   const std::shared_ptr<const SourceCosts> shown = figures().costs;
   const bool is_same_source = shown->sources.digest() == shown->digest;
-  // A store grows, so a save is also the way to read it again.
+  // A store gains calls while the source stays the same, so it is always read again.
   if (is_same_source && measured_ == request && !request.store)
     return publish(run, [](Figures& now) { now.staleness.clear(); });
   if (!is_same_source) publish(run, [](Figures& now) { now.staleness = being_measured; });
@@ -91,8 +91,8 @@ void Measuring::measure(const SourceCostsRequest& request, std::uint64_t run) {
   const auto error =
       with_progress([&] { return wanted_run_ != run; },
                     [&] {
-                      // If the workload cannot even be read, the mend will be somewhere in its
-                      // folder.
+                      // The folder is watched first, so that if the workload cannot be read, we
+                      // notice when the user mends it.
                       files_.roots.insert(request.folder);
                       stamp_ = files_.stamp();
                       if (!has_contracts(request))
@@ -108,7 +108,7 @@ void Measuring::measure(const SourceCostsRequest& request, std::uint64_t run) {
   if (is_done) last_error_.clear();
   if (!error) return;
   publish(run, [&](Figures& now) { now.staleness = clipped(*error, 80); });
-  // While a build is being mended, each save would say the same.
+  // An error is shown only once, since each save would repeat it until the build is mended.
   if (std::exchange(last_error_, *error) != *error)
     connection_.show(
         Shown::warning,
@@ -116,8 +116,8 @@ void Measuring::measure(const SourceCostsRequest& request, std::uint64_t run) {
                     shown->files.empty() ? "" : "The last figures stay, marked as stale. "));
 }
 
-// The builds may read more files than were known, even if they fail. The stamp then differs, and so
-// the next look checks those files too.
+// Measures, and updates the list of files to watch. A build may read files that were not on it,
+// even if the build fails. The stamp then differs, so the next check covers them too.
 SourceCosts Measuring::measure_and_follow(const SourceCostsRequest& request) {
   try {
     SourceCosts costs = measure_source(request, files_);

@@ -13,10 +13,10 @@ struct Figures {
   std::string staleness;  // Why they are not of the files on disk. Empty if they are.
 };
 
-// `work` runs on one thread, and the rest is for another.
+// One thread calls `work`. The other public methods are for the thread that reads the messages.
 class Measuring {
  public:
-  // `changed` is called on the working thread, when `figures` would give others.
+  // `changed` is called on the working thread whenever the result of `figures` changes.
   Measuring(Connection& connection, std::function<void()> changed)
       : connection_(connection), changed_(std::move(changed)) {}
 
@@ -24,10 +24,11 @@ class Measuring {
   void work();
   void stop();
 
-  // Both cancel a run that is under way. The first gives the cached figures at once.
+  // These two cancel any run that is under way, and start another. `choose` also shows the cached
+  // figures at once.
   void choose(const SourceCostsRequest& request, bool shows_progress);
   void measure_again();
-  // It answers that request when it is done.
+  // Queues the fix that shrinks the stack, and answers the request `id` once that is done.
   void shrink_stack_for(const Json& id);
 
   [[nodiscard]] Figures figures() const;

@@ -15,9 +15,9 @@ class OpenFiles {
   void show(Figures figures);
 
   [[nodiscard]] const SourceCosts& costs() const { return *figures_.costs; }
-  // Why no figure is current. Empty if they are.
+  // The reason that all figures are out of date, or an empty string if they are current.
   std::string staleness();
-  // Empty for a file that has no figures. It is good until the next change.
+  // Empty for a file that has no figures. The view is valid until this object next changes.
   std::optional<FileView> view(const Path& path, const Metric& metric);
   // As the editor wrote it, if the file is open.
   [[nodiscard]] std::string uri_for(const Path& path) const;

@@ -261,8 +261,8 @@ class Server {
   bool is_shut_down_ = false;
   bool hints_are_new_ = false;
   OpenFiles files_;
-  std::map<std::string, Json> diagnostics_;  // That the client has, by URI.
-  Figures refreshed_;                        // That it was last told to ask for.
+  std::map<std::string, Json> diagnostics_;  // Those last sent to the client, by URI.
+  Figures refreshed_;                        // As they were at the last refresh.
 };
 
 }  // namespace

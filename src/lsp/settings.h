@@ -9,11 +9,12 @@ struct Settings {
   SourceCostsRequest workload;
   const Metric* metric = cost_metrics.data();
 
-  // `given` has the editor's, alone or under "soroprof". Throws an Error for a bad one.
+  // Applies the editor's settings, which may be under the key "soroprof". Throws an Error for a bad
+  // one.
   [[nodiscard]] Settings with(const Json& given) const;
   // Throws an Error if one of them would have no effect.
   void require_one_meaning() const;
-  // With paths that are relative to `root` made whole.
+  // The request for the workload in `folder`, with its relative paths resolved against `root`.
   [[nodiscard]] SourceCostsRequest workload_in(const Path& root, const Path& folder) const;
 };
 

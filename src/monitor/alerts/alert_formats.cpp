@@ -56,8 +56,8 @@ std::string alerts_markdown(const std::vector<Alert>& alerts, std::uint64_t days
   return text;
 }
 
-// Slack and those that follow it show `text`, in which < starts a link or a mention. Discord
-// needs `content`, which is Markdown of at most 2,000 characters.
+// Slack and compatible services show `text`, in which < starts a link or a mention. Discord needs
+// `content`, which is Markdown of at most 2,000 characters.
 std::string webhook_body(const Alert& alert) {
   const std::string text =
       fmt::format("{} {} on {}. {}", alert.label, alert.title, alert.entry.network, alert.detail);

@@ -66,7 +66,8 @@ class EntryAlerts {
     alert.figures = {{"failures", failures}, {"calls", calls}};
   }
 
-  // What an earlier build came near to is no longer a danger.
+  // Only the calls since the code or the prices last changed count, since older peaks may not
+  // recur.
   void add_low_headroom() {
     const Slices current = latest_epoch(successes(slices_));
     const auto peak = tightest_limit(current);

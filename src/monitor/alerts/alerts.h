@@ -36,8 +36,8 @@ std::vector<Alert> find_alerts(StoreReader& reader, const Traffic& traffic);
 // Those of `reader.recent_traffic`. It too must be called within `reader.read`.
 std::vector<Alert> recent_alerts(StoreReader& reader, const CallFilter& filter, std::uint64_t days);
 
-// Calls `post` for each that no worker has posted since it began. If that throws, the alert stays
-// unposted.
+// Calls `post` for each alert that no worker has posted since its trouble began. If `post` throws,
+// the alert is left for the next time.
 void post_new_alerts(Database& database, const std::vector<Alert>& alerts,
                      const std::function<void(const Alert&)>& post);
 

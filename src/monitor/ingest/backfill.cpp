@@ -69,7 +69,8 @@ class Worker {
     });
     const bool is_same_chain = stream_.check_chain();
     if (!was_reset) return;
-    // The ledgers that showed the reset may have left the window, so it stands until disproved.
+    // The server may no longer have the ledgers that showed the reset. So the network still counts
+    // as reset until the server shows a ledger that we read before.
     if (!is_same_chain) throw NetworkReset(stream_.label(), "an earlier run found that");
     ingester_.change([&] { chain_.note_reset(false); });
   }
@@ -89,8 +90,8 @@ class Worker {
       if (options_.first) return queue_.follow_from(*options_.first);
       queue_.follow_on_from(chain_.place_of(ingester_.options().contracts, window));
     });
-    // For a range, a second try reads a whole batch before each call, as the first did. A follower
-    // has less time, and reads fewer ledgers.
+    // For a range, a second try reads a batch of ledgers before each call, as the first try did. A
+    // follower must keep up with the network, so it reads fewer.
     const SecondTry::Scope scope =
         options_.follow
             ? SecondTry::Scope{{1, window.last}, stream_.options().search_ledgers, inputs_}

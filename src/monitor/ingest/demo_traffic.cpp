@@ -69,7 +69,7 @@ class Company {
     while (team_ < first_team) hire();
   }
 
-  // It then hires one more.
+  // Runs each kind of call on today's team. The last is a hire, so the team then has one more.
   Repertoire repertoire() {
     Repertoire calls;
     Invocation pay = prepare("payroll", "pay", Json::object());
@@ -174,7 +174,7 @@ void make_demo_store(const std::string& store, std::uint64_t calls) {
   tell("Generating two weeks of traffic for the example.");
   const auto now = static_cast<std::uint64_t>(std::time(nullptr));
   const std::uint64_t end = now / seconds_in_day * seconds_in_day;
-  // The more calls, the more of them differ.
+  // A larger demo has more variants of the `pay` call.
   const std::uint64_t variants = std::clamp<std::uint64_t>(calls / 15'000, 2, 64);
   Repertoire current = Company(true, variants).repertoire();
   Company company(false, variants);

@@ -59,7 +59,7 @@ class Ingester {
   [[nodiscard]] bool batch_is_due() const;
   // `also` runs in the same transaction.
   void write_batch(const std::function<void()>& also = {});
-  // Runs `work` again for as long as the database is down and there is patience.
+  // Runs `work`, and tries it again while the database is down, for up to `database_timeout`.
   void with_retries(const std::function<void()>& work) const;
   // The same, in a write transaction.
   void change(const std::function<void()>& work) const;

@@ -21,7 +21,8 @@ class PyroscopePusher {
   PyroscopePusher(JsonService service, Database& database)
       : service_(std::move(service)), reader_(database), queue_(database) {}
 
-  // Pushes for a moment, unless it is waiting after a failure. Calls must not wait for it.
+  // Pushes for about two seconds, so that ingest is not held up. After a failure it does nothing
+  // until the next try is due.
   void push_some();
   // Pushes all that is left. Returns false if Pyroscope has not taken all that was due.
   bool finish();

@@ -16,7 +16,7 @@ class SecondTry {
     StoredId inputs = 0;  // What StoredCall calls `tried`.
   };
 
-  // It finds the calls at once, so it leaves out those that other workers store later.
+  // It lists the calls now, so it does not see those that other workers store later.
   SecondTry(Ingester& ingester, LedgerStream& stream, const FallbackSources& fallbacks,
             Scope scope);
 

@@ -26,7 +26,8 @@ std::optional<TraceReason> reason_to_keep(const StoredCall& call, const CallTall
   const LimitPeak peak = tightest_limit(call.figures.used, call.series.allowed);
   if (peak.share() >= near_limit_share && peak.used > hour.peaks.at(peak.limit))
     return TraceReason::near_limit;
-  // A call that costs far more than any other that hour is one that people will open.
+  // A call that costs far more than any other in its hour is kept, since people will want to see
+  // it.
   const bool stands_out = call.figures.cpu() > hour.peaks[0] + hour.peaks[0] / 4;
   return hour.calls < examples_kept || stands_out ? std::optional(TraceReason::example)
                                                   : std::nullopt;

@@ -22,7 +22,7 @@ struct WrittenCall {
 std::vector<WrittenCall> write_calls(Database& database, const std::vector<StoredCall>& calls,
                                      std::uint64_t most_traces = default_most_traces);
 
-// Whether replaying that call again would add nothing.
+// Whether that call is stored with a tree, so that it need not be replayed.
 bool has_tree_of(Database& database, ByteView hash, StoredId fingerprint);
 
 // Removes the oldest traces of each sort that has more than `most_traces`. It needs a write

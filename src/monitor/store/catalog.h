@@ -1,4 +1,5 @@
-// The small tables, as a reader needs them for every query: series, contracts' names and symbols.
+// A copy in memory of the small tables that every query needs: series, contracts' names and
+// symbols.
 #pragma once
 
 #include <map>
@@ -16,7 +17,7 @@ class StoreCatalog {
  public:
   explicit StoreCatalog(Database& database) : database_(database) {}
 
-  // At the start of each read transaction.
+  // Call this at the start of each read transaction.
   void refresh();
 
   [[nodiscard]] Database& database() const { return database_; }

@@ -16,7 +16,8 @@
 namespace soroprof {
 namespace {
 
-// These values are JSON with a trace file's fields, so they gain fields by that format's rules.
+// Symbols and traces are stored as JSON with the fields of a trace file, so that a new field
+// follows that format's rules for versions.
 Bytes packed_json(const Json& json) { return zstd(pack(to_text(json))); }
 
 template <typename Read>

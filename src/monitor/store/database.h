@@ -27,7 +27,7 @@ struct SqlValue {
 };
 using SqlValues = std::vector<SqlValue>;
 
-// Valid while it is being visited. NULL reads as 0, or as no bytes.
+// A row is valid only while it is being visited. NULL reads as 0, or as no bytes.
 class SqlRow {
  public:
   virtual ~SqlRow() = default;
@@ -59,7 +59,7 @@ class Database {
   [[nodiscard]] virtual std::string in_dialect(const std::string& definition) const = 0;
   virtual std::vector<std::string> tables() = 0;
   bool has_table(const std::string& name);
-  // In Unix seconds, by the one clock that all workers share.
+  // The database's time in Unix seconds. Workers use it so that they all have the same clock.
   virtual std::uint64_t now() = 0;
 
   void execute(const std::string& sql, const SqlValues& values = {});
@@ -74,7 +74,8 @@ class Database {
   // `table` is "name (columns)". A row whose key is taken is left out.
   void insert(const std::string& table, const std::vector<SqlValues>& rows);
 
-  // A reader sees one moment throughout. Writers take turns, so each sees all that came before.
+  // A read transaction sees one snapshot. Write transactions run one at a time, so each sees all
+  // earlier writes.
   void transaction(DatabaseAccess access, const std::function<void()>& work);
 
  private:

@@ -40,7 +40,8 @@ std::optional<StoredEvent> find_event(const StoreCatalog& catalog, StoredId id) 
   return events.empty() ? std::nullopt : std::optional(std::move(events.front()));
 }
 
-// The roll-ups say which costs the page holds, so each query goes straight to its rows.
+// The roll-ups count the calls at each cost, which shows the costs that fall on this page. Each
+// query then asks for one cost, through the index.
 std::vector<StoredEvent> costliest_events(const StoreCatalog& catalog, const Traffic& traffic,
                                           std::uint64_t offset, std::uint64_t limit) {
   std::map<std::pair<std::uint64_t, StoredId>, std::uint64_t, std::greater<>> counts;

@@ -1,4 +1,4 @@
-// Single stored calls: the pages' "events".
+// Reads single stored calls. The web app names them "events".
 #pragma once
 
 #include <optional>

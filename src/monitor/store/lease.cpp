@@ -18,7 +18,8 @@ std::string machine_prefix() {
   return printable(name.data()) + ":";
 }
 
-// We need not wait for the lease of a dead worker on this machine. A mistake only repeats work.
+// The lease of a worker that has died on this machine can be taken at once. If this is wrong, some
+// work is merely done twice.
 bool is_known_dead(std::string_view worker) {
   const std::string prefix = machine_prefix();
   if (!worker.starts_with(prefix)) return false;

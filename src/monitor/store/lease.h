@@ -1,4 +1,4 @@
-// Workers hold what they work on for a time, so that another can take it over if they stop.
+// A worker holds its work on a lease that expires, so that another can take over if it stops.
 #pragma once
 
 #include <cstdint>

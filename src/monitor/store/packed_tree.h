@@ -54,7 +54,7 @@ PackedTree pack_tree(const RawProfile& replayed);
 
 // Throws Malformed.
 Frame unpack_frame(ByteView bytes);
-// Adds one row's numbers to a node, and returns those that follow.
+// Adds one row's numbers to a node, and returns a pointer to the next row's.
 const std::uint64_t* add_row(const TreeLayout::Row& row, const std::uint64_t* values, Node& node);
 
 }  // namespace soroprof

@@ -37,7 +37,8 @@ class Packer {
       packed_fields(*this, const_cast<Value&>(value));  // A packer only reads them.
     }
   }
-  // A tree has tens of thousands, most of them of one byte.
+  // A tree has tens of thousands of numbers, and most fit in one byte, so runs of those are copied
+  // together.
   template <typename Item>
   void put_numbers(const std::vector<Item>& numbers) {
     for (auto next = numbers.begin(); next != numbers.end();) {

@@ -39,7 +39,8 @@ class PostgresRow : public SqlRow {
   int row_;
 };
 
-// libpq's own messages quote a URL that it cannot read, password and all.
+// Splits a URL into libpq's parameters. The error is our own, because libpq's would quote the URL
+// with its password.
 std::map<std::string, std::string> parts_of(const std::string& url) {
   const std::unique_ptr<PQconninfoOption, void (*)(PQconninfoOption*)> options(
       PQconninfoParse(url.c_str(), nullptr), PQconninfoFree);
@@ -143,7 +144,7 @@ class Postgres final : public Database {
                           !parts.contains("service");
     const char* sockets =
         is_local && std::filesystem::exists(linux_sockets) ? linux_sockets : nullptr;
-    // What the URL says comes last, and so wins.
+    // The URL comes last, so that its parameters override these defaults.
     const std::array<const char*, 6> names{
         "connect_timeout", "application_name", "client_encoding", "host", "dbname", nullptr};
     const std::array<const char*, 6> values{"10",    "soroprof",   "UTF8",

@@ -19,12 +19,12 @@ struct QueuedProfile {
 // It needs a write transaction.
 void queue_profiles(Database& database, const std::vector<WrittenCall>& calls);
 
-// One run's use of the queue. What is refused stays in it, for the next run to try.
+// The queue as one run uses it. A profile that is refused stays queued, for the next run to try.
 class PushQueue {
  public:
   explicit PushQueue(Database& database);
 
-  // Takes some on a lease, those that were never refused first.
+  // Leases up to `most` profiles. Those that have never been refused come first.
   std::vector<QueuedProfile> claim(std::size_t most, bool with_refused);
   void remove(const std::vector<QueuedProfile>& profiles);
   void set_aside(const QueuedProfile& refused);

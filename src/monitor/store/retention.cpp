@@ -9,8 +9,9 @@
 namespace soroprof {
 namespace {
 
-// A day is whole roll-ups, and short enough for other writers to wait for. Empty once the network
-// has no day that is too old.
+// Removes the network's oldest day and returns its number of calls, or nothing if no day is too
+// old. It takes a day at a time because no roll-up spans two days, and so that other writers do not
+// wait long.
 std::optional<std::uint64_t> remove_oldest_day(const StoreCatalog& catalog,
                                                const std::string& network, std::uint64_t days) {
   Database& database = catalog.database();

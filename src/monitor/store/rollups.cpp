@@ -8,7 +8,8 @@ namespace soroprof {
 
 namespace {
 
-// A part is written whole each time that it changes, so one that is full is left alone.
+// A bucket's tally is stored in parts. A part is written whole whenever it changes, so once it has
+// this many kinds, new calls go into another.
 constexpr std::size_t most_kinds_in_part = 4000;
 
 auto key_of(const TalliedCall& call) {

@@ -51,7 +51,7 @@ class Sqlite final : public Database {
                   "`soroprof ingest --db " + file_ + "` makes one, from ledgers or traces.");
     }
     sqlite3* handle = nullptr;
-    // A whole path is never one of SQLite's special names, such as :memory:.
+    // The path is made absolute, so that SQLite cannot take it for a special name such as :memory:.
     const int status = sqlite3_open_v2(
         std::filesystem::absolute(file_).c_str(), &handle,
         SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_READWRITE | (writes ? SQLITE_OPEN_CREATE : 0), nullptr);
@@ -59,7 +59,8 @@ class Sqlite final : public Database {
     check(status);
     sqlite3_busy_timeout(handle, busy_milliseconds);
     execute("PRAGMA cache_size = -65536");
-    // A connection that was opened read-only would leave the log's files behind.
+    // A reader uses query_only, because a connection that is opened read-only cannot remove the
+    // write-ahead log's files when it closes.
     execute(writes ? "PRAGMA synchronous = NORMAL" : "PRAGMA query_only = ON");
     if (writes && tables().empty()) use_write_ahead_log();  // Someone else's file stays as it is.
   }
@@ -87,8 +88,8 @@ class Sqlite final : public Database {
   std::uint64_t now() override { return static_cast<std::uint64_t>(std::time(nullptr)); }
 
  private:
-  // So that readers go on while we write. If two workers ask at once, SQLite refuses one without
-  // waiting.
+  // The write-ahead log lets readers go on while we write. If two workers turn it on at once,
+  // SQLite refuses one without waiting, so this tries again.
   void use_write_ahead_log() {
     int status = SQLITE_BUSY;
     for (int waited = 0; status == SQLITE_BUSY && waited < busy_milliseconds;

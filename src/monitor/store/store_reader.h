@@ -1,4 +1,4 @@
-// A store that is open for questions.
+// Everything that is needed to query a store, with its caches.
 #pragma once
 
 #include "monitor/store/event_reader.h"

@@ -70,7 +70,8 @@ EntryPoint entry_point_of(const RawProfile& profile) {
           target.contract.empty() ? target.text("") : printable(target.function)};
 }
 
-// With no tree, the footprint says which contracts it could reach.
+// The Wasm of each contract that the call reached. If it was not replayed, that is not known, so
+// every contract in its footprint is counted.
 std::map<std::string, std::string> code_of(const ProfiledCall& profiled, bool replayed) {
   std::map<std::string, std::string> code;
   for (const Frame& frame : profiled.profile.tree.frames()) {
@@ -127,7 +128,7 @@ void add_figures(StoredCall& call, const ProfiledCall& profiled) {
   figures.used[0] = profile.run.cost.cpu;
 }
 
-// A local call has no transaction, so it is known by all that went into it.
+// A local call has no transaction hash, so it is identified by a hash of its inputs.
 Bytes hash_of(const ProfiledCall& profiled) {
   if (auto hash = from_hex(profiled.profile.run.transaction); hash && hash->size() == hash_size)
     return std::move(*hash);

@@ -107,7 +107,8 @@ Traffic read_traffic(const StoreCatalog& catalog, const CallFilter& filter) {
   traffic.to = std::max(traffic.to, traffic.from);
   const std::uint64_t width = traffic.width = width_for(traffic.to - traffic.from);
   if (traffic.from == traffic.to) return traffic;
-  // No call lies before the first or after the last, so whole roll-ups will do at those ends.
+  // The store has no call before its first or after its last, so the period can be widened there to
+  // whole buckets, which the roll-ups cover.
   const bool has_first = traffic.from == catalog.first_time();
   const bool has_last = traffic.to > catalog.last_time();
   TrafficReader(catalog, filter, traffic)

@@ -8,7 +8,7 @@
 
 namespace soroprof {
 
-// The first three are as in Status. The last is what a budget alert counts.
+// The first three values are in the order of Status. A budget alert counts the last.
 enum class OutcomeFilter : std::uint8_t {
   success,
   failed,

@@ -26,8 +26,8 @@ const Item& stored(const std::unordered_map<StoredId, Item>& items, StoredId id)
 
 SqlValues values_of(const std::set<StoredId>& ids) { return {ids.begin(), ids.end()}; }
 
-// For a sum over several prices of fuel. Fuel cannot be added up then, so it goes in as the CPU
-// that it cost.
+// Adds `part` to a sum of calls that ran at different prices of fuel. Their fuel cannot be added
+// up, so it is recorded as the CPU that it cost.
 void add_without_fuel(CallTree& sum, const CallTree& part) {
   const std::vector<NodeId> places =
       sum.graft(part, mapped(part.frames(), [&](const Frame& frame) { return sum.intern(frame); }));
@@ -42,8 +42,9 @@ void add_without_fuel(CallTree& sum, const CallTree& part) {
   }
 }
 
-// A Wasm function's number changes from build to build, so one with no name counts as its caller.
-// So does a library's, since only the caller can be changed. A phase's steps count as the phase.
+// The node whose function is given this node's cost. A Wasm function with no name counts as its
+// caller, since its number changes from build to build. So does a library's function, since the
+// user can change only the caller. A phase's steps count as the phase.
 NodeId tracked_node(const CallTree& tree, NodeId id) {
   for (; id != NodeId::root; id = tree[id].parent) {
     const Frame& frame = tree.frame_of(id);
@@ -100,7 +101,7 @@ std::vector<StoredId> TreeReader::load_layouts_of(const SqlValues& trees) {
   return layouts;
 }
 
-// A layout lists its stacks' parents too.
+// A layout has a row for every stack's parent too, so one pass loads them all.
 void TreeReader::load_stacks(const std::vector<StoredId>& layouts) {
   std::set<StoredId> stacks;
   for (const StoredId layout : layouts) {

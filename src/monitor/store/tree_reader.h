@@ -12,19 +12,21 @@ namespace soroprof {
 
 using TreeCounts = std::map<StoredId, std::uint64_t>;
 
-// A row never changes under its id, so what it has read stays good from one query to the next.
+// A row's id is a hash of its contents, so the rows that are cached here never go out of date.
 class TreeReader {
  public:
   explicit TreeReader(StoreCatalog& catalog) : database_(catalog.database()), catalog_(catalog) {}
 
-  // The exact sum of the trees, each counted so often. Its `run` has only the cost and `folded`.
+  // The exact sum of the trees, each multiplied by its count. Only `cost` and `folded` are set in
+  // its `run`.
   Profile sum(const TreeCounts& counts);
   // A table that covers those trees. It stays valid until the next call.
   const FunctionTable& functions(const TreeCounts& counts);
 
  private:
   struct MergedTree;
-  // Where a tree's numbers go: each range of them is some function's CPU, or its fuel.
+  // A range of a tree's numbers that belongs to one function: either a node's own CPU, or the fuel
+  // of some instructions.
   struct Term {
     std::uint32_t first = 0;
     std::uint32_t count = 0;  // Of instructions; 0 for a node's own CPU.

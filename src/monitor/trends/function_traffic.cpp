@@ -35,7 +35,8 @@ void for_each_cost(const Slices& slices, const FunctionTable& table, std::size_t
   }
 }
 
-// With symbols for only one of its builds, a contract's functions would all seem to have changed.
+// The contracts whose builds have symbols of different detail. Each of their functions would seem
+// to have changed, so they are compared by their Wasm as a whole.
 std::set<std::string> unevenly_named(const Slices& before, const Slices& after,
                                      const FunctionTable& table) {
   std::map<std::string, Naming> seen;

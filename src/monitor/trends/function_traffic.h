@@ -13,7 +13,7 @@
 
 namespace soroprof {
 
-// How much is known of a module's function names.
+// How much is known of a module's functions: only its exports, their names, or their lines too.
 enum class Naming : std::uint8_t { exports, names, lines };
 
 // A function, identified so that it stays the same when its contract is upgraded.
@@ -49,7 +49,7 @@ struct SlowFunction {
   StoredId example = 0;
 };
 
-// The `most` with the highest total. `table` must have every tree of the slices.
+// The `most` functions with the highest total CPU. `table` must cover every tree of the slices.
 std::vector<SlowFunction> slowest_functions(const Slices& slices, const FunctionTable& table,
                                             std::size_t most);
 

@@ -57,7 +57,8 @@ std::span<const Point> straightest_tail(std::span<const Point> points) {
 std::optional<LimitForecast> forecast_from(std::span<const Point> points) {
   if (points.empty()) return std::nullopt;
   const Line line = line_through(points);
-  // A rise that has stopped is heading nowhere.
+  // The slope of the last third is checked too, so that a rise that has levelled off is not
+  // forecast.
   const double lately = line_through(points.last(points.size() / 3 + 1)).slope;
   const Point& last = points.back();
   if (line.slope <= 0 || line.fit < least_fit || lately < line.slope / 2) return std::nullopt;

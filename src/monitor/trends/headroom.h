@@ -31,7 +31,8 @@ struct LimitForecast {
   std::uint64_t reached_at = 0;  // If it goes on rising at that rate.
 };
 
-// The first limit that one entry point's peaks are on a straight line to reach within 30 days.
+// Fits a line to one entry point's peak use of each limit, and returns the limit that it will reach
+// first, if that is within 30 days.
 std::optional<LimitForecast> forecast_limit(const Slices& slices, std::uint64_t width);
 
 }  // namespace soroprof

@@ -14,7 +14,7 @@ constexpr double least_input_share = 0.02;
 
 using InputSize = std::uint64_t CallKind::*;
 
-// The state of a call that was not replayed is not known.
+// Visits each kind of call whose `size` is known. Only a replayed call has a size for its state.
 void for_each_kind(const Slices& slices, InputSize size, const auto& visit) {
   for (const TrafficSlice* slice : slices) {
     if (size == &CallKind::state_bytes && !slice->series->replayed) continue;
@@ -75,8 +75,8 @@ ShiftCause cause_in_inputs(const CostShift& shift) {
   const bool rose = change_in_cpu(shift) > 0;
   const Slices& cheap = rose ? shift.before : shift.after;
   const Slices& dear = rose ? shift.after : shift.before;
-  // More calls on state that was already large are a change of mix. State that really grows reaches
-  // sizes not seen before.
+  // If calls merely go more often to state that was already large, the mix has changed. State
+  // counts as growing only when it reaches sizes that were not seen before.
   const std::uint64_t record = InputFit(cheap, &CallKind::state_bytes).largest;
   const auto beats_record = [&](const CallKind& kind) { return kind.state_bytes > record; };
   if (moved_with_cost(shift, &CallKind::state_bytes) &&
@@ -151,7 +151,7 @@ void name_cause(CostShift& shift, const CostSetting& before, const CostSetting& 
                                  wasm.substr(0, 8), later.substr(0, 8)));
   }
   shift.evidence = joined(events, " ");
-  // An upgrade that falls amid steady growth did not cause it.
+  // If the size of the inputs explains the change, an upgrade at the same time did not cause it.
   const bool by_arguments = shift.significant && explains(shift, &CallKind::argument_bytes);
   const bool by_state = shift.significant && explains(shift, &CallKind::state_bytes);
   if (!events.empty() && !by_arguments && !by_state) return;

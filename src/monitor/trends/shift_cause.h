@@ -14,7 +14,8 @@ struct CostSetting {
   StoredId prices = 0;
   std::map<std::string, std::string> code;
 
-  // Reaching another contract is no change; running other code at the same address is.
+  // Whether the series ran with this protocol, these prices and this code. A contract that has not
+  // been seen before is allowed, but other code at a known address is not.
   [[nodiscard]] bool admits(const CallSeries& series) const;
   void take_in(const CallSeries& series);
 };

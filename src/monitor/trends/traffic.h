@@ -33,7 +33,7 @@ inline constexpr std::array watched_limits = {Resource::cpu,
                                               Resource::transaction_bytes};
 using LimitFigures = std::array<std::uint64_t, watched_limits.size()>;
 
-// What a transaction calls: the pages' "transaction".
+// The contract and function that a transaction calls. The web app names this a "transaction".
 struct EntryPoint {
   std::string network;
   std::string contract;  // Empty for an upload or a deployment.
@@ -106,7 +106,8 @@ struct Traffic {
 std::map<EntryPoint, Slices> by_entry_point(const Slices& slices);
 // By the start of the bucket.
 std::map<std::uint64_t, Slices> by_bucket(const Slices& slices, std::uint64_t width);
-// Those that succeeded, at a known cost. A call that fails stops early, and would look cheap.
+// The calls that succeeded and whose cost is known. A call that fails stops early, and so it would
+// look cheap.
 Slices successes(const Slices& slices);
 // How many calls had each tree.
 std::map<StoredId, std::uint64_t> tree_counts(const Slices& slices);
@@ -116,7 +117,7 @@ struct CountedValue {
   std::uint64_t count = 0;
 };
 
-// By nearest rank, so each is what some call cost.
+// Percentiles are taken by nearest rank, so each is the cost of some real call.
 struct Percentiles {
   std::uint64_t count = 0;
   std::uint64_t total = 0;

@@ -10,7 +10,8 @@
 namespace soroprof {
 namespace {
 
-// Where the code or the prices are known to have changed, less evidence will do.
+// A change must be this large, and have this many calls on each side. The first two figures apply
+// where the code or the prices are known to have changed, since less evidence is needed there.
 constexpr double least_share_at_epoch = 0.05;
 constexpr std::uint64_t least_calls_in_epoch = 5;
 constexpr double least_share = 0.10;
@@ -83,7 +84,8 @@ Stretch joined_up(std::span<const Stretch> buckets) {
   return whole;
 }
 
-// Calls come in bursts, so the buckets must differ too, and not only the calls.
+// Calls come in bursts of similar ones, so the buckets' means must differ too, and not only the
+// calls' costs.
 bool differ(const Stretch& before, const Stretch& after) {
   return moved_by(before.cpu, after.cpu, least_share) &&
          stand_apart(before.cpu, after.cpu, errors_for_a_change) &&
@@ -125,7 +127,8 @@ void add_steady_stretches(std::span<const Stretch> buckets, std::vector<Stretch>
   stretches.push_back(joined_up(buckets));
 }
 
-// The closest neighbours first, so that a slow rise ends as a few steps and not as one stretch.
+// Joins neighbouring stretches that do not differ. The closest pair goes first, so that a slow rise
+// ends as a few steps and not as one stretch.
 void join_alike(std::vector<Stretch>& stretches) {
   while (true) {
     std::optional<std::size_t> closest;

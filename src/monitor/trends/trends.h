@@ -14,7 +14,7 @@ enum class ShiftCause : std::uint8_t { upgrade, protocol, prices, state, mix, un
 inline constexpr std::array shift_cause_names = {"upgrade", "protocol", "prices",
                                                  "state",   "mix",      "unknown"};
 
-// Two steady stretches of successful calls, one after the other.
+// A change in cost between two stretches of successful calls, each of which has a steady cost.
 struct CostShift {
   Slices before;
   Slices after;

@@ -30,7 +30,8 @@ HttpResponse refusal(int status, const std::string& cause, const std::string& re
   return {status, std::move(headers), to_text({{"error", cause}, {"remedy", remedy}})};
 }
 
-// A browser sends a host's cookies to all of its ports, so each token has a name of its own.
+// A browser sends a host's cookies to all of its ports. The cookie's name depends on the token, so
+// that two servers on one host do not overwrite each other's.
 Access::Access(std::string token)
     : token_(std::move(token)),
       cookie_(fmt::format("soroprof_{}={}", to_hex(sha256("name " + token_)).substr(0, 8),

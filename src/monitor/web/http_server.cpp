@@ -117,7 +117,8 @@ struct HttpServer::State {
     if (answers.size() == 1) ::send(alarm[1], "", 1, 0);
   }
 
-  // libevent keeps a request whose client has gone until it is answered.
+  // Sends the responses that are ready. Their requests are still valid, because libevent keeps one
+  // until it is answered, even if its client has gone.
   static void on_answers(evutil_socket_t socket, short /*events*/, void* context) {
     auto& state = *static_cast<State*>(context);
     std::unique_lock lock(state.mutex);

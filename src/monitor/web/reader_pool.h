@@ -15,7 +15,8 @@ class ReaderPool {
     idle_.push_back(std::make_unique<Reader>(address_));
   }
 
-  // The one that was used last is lent first, since it has the most cached.
+  // Runs `query` on an idle reader, or on a new one. The reader that was used last is preferred,
+  // since it has the most in its caches.
   template <typename Query>
   auto lend(const Query& query) {
     std::unique_lock lock(mutex_);

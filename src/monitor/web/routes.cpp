@@ -29,8 +29,9 @@ HttpResponse pprof_reply(const Profile& profile, const std::string& name) {
   return attachment(to_pprof(profile, cpu_metric()), "application/octet-stream", name + ".pb.gz");
 }
 
-// A tree alone has no timeline, and does not say where a fee went. A sum over several prices of
-// fuel does not say what the wasted fuel cost.
+// The data for the flamegraph page. Unless the call was run again, there is no timeline and no fee
+// by frame, so the page must not offer those. Nor is the cost of wasted fuel known in a sum over
+// several prices of fuel.
 Json viewer_data(const StoredProfile& profile) {
   Listings listings = wasm_listings(profile.rerun);
   listings.sources = source_listings(profile.named, profile.symbols, SourceFor::page);

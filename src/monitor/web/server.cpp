@@ -96,7 +96,7 @@ class Site {
   Access access_;
 };
 
-// These read trees, of which there may be as many as there are calls.
+// These routes may be slow, because they may read a tree for every call.
 bool may_be_slow(const HttpRequest& request) {
   constexpr std::array routes = {"viewer",    "pprof",  "folded", "trace",
                                  "functions", "trends", "alerts", "compare"};

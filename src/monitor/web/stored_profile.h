@@ -24,8 +24,8 @@ StoredProfile profile_of_event(StoreReader& reader, const StoredEvent& event);
 std::optional<StoredProfile> rerun_event(StoreReader& reader, const StoredEvent& event,
                                          SpanOptions spans);
 
-// Gives the profile of an event's tree the event's run and bill. Only the tree says if it is
-// folded.
+// Copies the event's run and bill into the profile of its tree. It keeps `folded`, which the stored
+// report does not have.
 void add_report(Profile& of_tree, const StoredEvent& event);
 
 }  // namespace soroprof
