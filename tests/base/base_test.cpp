@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <future>
+#include <numeric>
 #include <random>
 
 #include "base/crypto.h"
@@ -8,6 +9,7 @@
 #include "base/files.h"
 #include "base/json.h"
 #include "base/memo.h"
+#include "base/ordered_work.h"
 
 namespace soroprof::test {
 namespace {
@@ -71,6 +73,43 @@ TEST(LongLists, AreTakenItemByItem) {
       [&](const Json& item) { taken.push_back(item); });
   EXPECT_EQ(to_text(taken), R"([1,[2,[3]],{"list":[4]},null])");
   EXPECT_EQ(to_text(rest), R"({"a":["list",[0]],"b":{"list":[],"c":[5]},"list":6})");
+}
+
+TEST(OrderedWork, HandsBackResultsInOrderUntilAJobThrows) {
+  std::vector<int> expected(500);
+  std::iota(expected.begin(), expected.end(), 0);
+  for (const std::size_t threads : {1U, 2U, 5U}) {
+    std::vector<int> results;
+    OrderedWork work(threads);
+    const auto run = [&] {
+      for (int i = 0; i < 600; ++i) {
+        work.add([&results, i]() -> OrderedWork::Sequel {
+          if (i == 500) throw Malformed("no");
+          return [&results, i] { results.push_back(i); };
+        });
+      }
+      work.finish();
+    };
+    EXPECT_THROW(run(), Malformed) << threads;
+    EXPECT_EQ(results, expected) << threads;
+  }
+}
+
+// The first job can end only while the second runs beside it.
+TEST(OrderedWork, RunsJobsSideBySide) {
+  std::promise<int> second;
+  std::future<int> from_second = second.get_future();
+  int result = 0;
+  OrderedWork work(2);
+  work.add([&]() -> OrderedWork::Sequel {
+    return [&result, got = from_second.get()] { result = got; };
+  });
+  work.add([&]() -> OrderedWork::Sequel {
+    second.set_value(7);
+    return [] {};
+  });
+  work.finish();
+  EXPECT_EQ(result, 7);
 }
 
 TEST(Memo, WorksOutEachKeyOnceUntilItIsFull) {
