@@ -18,8 +18,8 @@ void store_names(Database& database, const ContractNames& names);
 void rename_contracts(Database& database, const ContractNames& names);
 
 using FindSymbols = std::function<const SymbolTable&(ByteView wasm, std::uint32_t protocol)>;
-// Calls `find` for each stored Wasm that has no source lines, and stores those that it finds. With
-// `of_all` it is called for the others too. Returns how many have gained lines.
+// Calls `find` for each stored Wasm that has no source lines, and stores any lines that it finds.
+// With `of_all` it is called for the others too. Returns how many have gained lines.
 std::size_t add_late_symbols(Database& database, const FindSymbols& find, bool of_all);
 
 std::optional<SymbolTable> stored_symbols(Database& database, const std::string& wasm_hash);

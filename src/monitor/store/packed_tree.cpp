@@ -11,6 +11,7 @@ namespace soroprof {
 void packed_fields(auto& io, LabelledFrame& it) {
   io(it.name, it.kind, it.category, it.contract, it.key, it.wasm, it.function);
 }
+
 namespace {
 
 constexpr std::uint8_t typed_frames_version = 2;

@@ -5,8 +5,8 @@
 
 namespace soroprof {
 
-// Removes each network's calls that are more than `days` whole days older than its latest call, and
-// the rows that only they used. Returns how many calls were removed.
+// Removes the calls that closed more than `days` whole days before the day of their network's
+// latest call, and the rows that only they used. Returns how many calls were removed.
 std::uint64_t remove_old_calls(Database& database, std::uint64_t days);
 
 }  // namespace soroprof

@@ -5,7 +5,6 @@
 #include "monitor/store/packing.h"
 
 namespace soroprof {
-
 namespace {
 
 // A bucket's tally is stored in parts. A part is written whole whenever it changes, so once it has
