@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "base/bridge.h"
+#include "base/crypto.h"
 #include "stellar/structures.h"
 
 namespace soroprof {
@@ -38,6 +39,21 @@ std::string Address::text() const {
   const rust::String quoted =
       bridged([&] { return bridge::xdr_to_json("ScAddress", slice(bytes)); });
   return {quoted.begin() + 1, quoted.end() - 1};
+}
+
+std::size_t id_size(AddressKind kind) {
+  using enum AddressKind;
+  constexpr std::size_t version = 4;
+  constexpr std::size_t muxed_number = 8;
+  switch (kind) {
+    case contract:
+    case liquidity_pool: return hash_size;
+    case account:
+    case claimable_balance: return version + hash_size;
+    case muxed_account:
+    case muxed_contract: return muxed_number + hash_size;
+  }
+  throw Malformed("it is not valid XDR");
 }
 
 std::string account_text(ByteView account_id) {

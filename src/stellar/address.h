@@ -20,6 +20,9 @@ enum class AddressKind : std::uint8_t {
   muxed_contract
 };
 
+// How many bytes of XDR follow the kind. Throws Malformed for a kind that there is not.
+std::size_t id_size(AddressKind kind);
+
 struct Address {
   AddressKind kind{};
   Bytes id;  // The XDR that follows the kind, so an account's is an AccountId. Empty for none.

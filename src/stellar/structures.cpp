@@ -14,12 +14,10 @@ namespace {
 
 // An address whose kind is known, and so is not in the XDR.
 void address_of_kind(Codec& io, Address& it, AddressKind kind) {
-  // A muxed address starts with its number. An account and a balance start with a version of 0.
-  constexpr std::array<std::size_t, 6> bytes_before_hash = {4, 0, 8, 4, 0, 8};
-  const std::size_t before_hash = bytes_before_hash.at(static_cast<std::size_t>(kind));
   if (io.is_reading()) it.kind = kind;
-  io.fixed(it.id, before_hash + hash_size);
-  Codec::require(it.kind == kind && (before_hash != 4 || it.id.starts_with(big_endian32(0))));
+  io.fixed(it.id, id_size(kind));
+  const bool has_version = kind == AddressKind::account || kind == AddressKind::claimable_balance;
+  Codec::require(it.kind == kind && (!has_version || it.id.starts_with(big_endian32(0))));
 }
 
 void optional_address(Codec& io, Address& it, AddressKind kind) {
@@ -66,7 +64,7 @@ void layout(Codec& io, SignerKey& it) {
 
 }  // namespace
 
-// The Codec finds these by their arguments, which it could not do in an unnamed namespace.
+// The Codec finds these by argument-dependent lookup, so they cannot be in the unnamed namespace.
 
 void layout(Codec& io, Address& it) {
   address_of_kind(io, it, io.choice(it.kind, AddressKind::muxed_contract));
@@ -175,7 +173,8 @@ void layout(Codec& io, Function& it) {
 }
 
 void layout(Codec& io, AuthTree& it) {
-  // Nobody authorises an upload, so here the type that follows it has its number.
+  // An upload cannot be authorised, so this union has no case for it, and numbers its last case 2
+  // where a HostFunction has 3.
   constexpr std::array types = {FunctionType::invoke, FunctionType::create,
                                 FunctionType::create_with_arguments};
   auto number = std::ranges::find(types, it.function.type) - types.begin();

@@ -2,8 +2,6 @@
 
 #include <bridge/xdr.h>
 
-#include <array>
-
 #include "base/bridge.h"
 #include "base/byte_reader.h"
 #include "base/crypto.h"
@@ -23,11 +21,9 @@ std::uint32_t word_at(ByteView bytes, std::size_t position) {
   return ByteReader(bytes, position).big_endian32();
 }
 
-// The ScAddress in a data key. A nonce's can be an account's, which has the type of its key too.
+// The ScAddress in a data key. It need not be a contract's: a nonce may be an account's.
 ByteView address_of_key(ByteView key) {
-  constexpr std::array<std::size_t, 5> extra_bytes = {4, 0, 8, 4, 0};  // By the type of address.
-  return ByteReader(key, 4).take(4 + extra_bytes.at(word_at(key, 4) % extra_bytes.size()) +
-                                 hash_size);
+  return ByteReader(key, 4).take(4 + id_size(static_cast<AddressKind>(word_at(key, 4))));
 }
 
 // A stream of calls names the same few addresses again and again.

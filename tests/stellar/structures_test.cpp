@@ -126,7 +126,7 @@ TEST(XdrStructures, KeysAndEntriesAgreeWithTheCrate) {
               string_of(trustline["account_id"]));
 
     const bool is_temporary = random.below(2) == 0;
-    Json data{{"contract", random.contract()},
+    Json data{{"contract", random.address()},
               {"key", random.value()},
               {"durability", is_temporary ? "temporary" : "persistent"}};
     const auto key = through_crate<xdr::LedgerKey>("LedgerKey", {{"contract_data", data}});
