@@ -10,7 +10,7 @@ namespace soroprof {
 namespace {
 
 void print_line(std::string_view line) {
-  // With standard error gone there is nobody left to tell, so a failure here is not one.
+  // A failure to write to standard error is ignored, since there is nowhere to report it.
   static_cast<void>(std::fputs((printable(line) + "\n").c_str(), stderr));
 }
 

@@ -44,8 +44,8 @@ const Option* option_named(const Command& command, const std::string& word) {
   return found == command.options.all().end() ? nullptr : &*found;
 }
 
-// Whether the word after `before` is that option's value, even though it is the name of
-// `candidate`.
+// The word after `before` is the name of `candidate`. This says whether `before` is an option that
+// takes a value, in which case that word is the value and not a command.
 bool takes_next_word(const Commands& commands, const Command& candidate,
                      const std::string& before) {
   if (!before.starts_with('-')) return false;

@@ -100,7 +100,7 @@ void Output::write(const ProfiledCall& call, const Json& more) {
     }
   }
   const std::string name = names_.unused(call.profile.run.name);
-  // A what-if is another call than the one that it was made from, and must not take its place.
+  // A changed call gets its own suffix, so that its trace does not overwrite that of the original.
   const bool is_what_if = call.input && !call.input->alteration.empty();
   if (writes_trace_ || trace_file_) {
     save(trace_file_, name, is_what_if ? ".what-if.trace.json" : ".trace.json",

@@ -3,7 +3,6 @@
 #include "cli/simulate.h"
 #include "cli/source_options.h"
 #include "formats/flamegraph/formats.h"
-#include "ledger/history/envelope_input.h"
 #include "ledger/past/sources.h"
 
 namespace soroprof {
@@ -30,9 +29,7 @@ struct ProfileCommand : Command {
   ExitCode run() override {
     if (envelope) {
       options.refuse({"trace", "--file"}, "with --xdr", "Give a trace or an envelope.");
-      check_simulation_options(options, sources);
-      sources.replay.spans = output.prepare();
-      output.write(simulate_transaction(sources, read_envelope(*envelope)));
+      simulate_envelope(*envelope, options, sources, output);
       return ExitCode::done;
     }
     options.refuse(OptionGroup::simulation, "on a trace, which is converted as it was saved",

@@ -12,6 +12,13 @@
 namespace soroprof {
 namespace {
 
+void check_simulation_options(const Options& options, const Sources& sources) {
+  if (!sources.ledger.state)
+    return options.refuse({"--assume-ttl"}, "without --state", "A server gives each true TTL.");
+  for (const OptionGroup group : {OptionGroup::server, OptionGroup::network_name})
+    options.refuse(group, "with --state, which says what network it is of", "Give one of them.");
+}
+
 struct SimulateCommand : Command {
   Sources sources;
   std::optional<std::string> envelope;
@@ -36,9 +43,7 @@ struct SimulateCommand : Command {
                   "Give its envelope as base64 or in a file, or pipe in the output of `stellar "
                   "contract invoke --build-only`.");
     }
-    check_simulation_options(options, sources);
-    sources.replay.spans = output.prepare();
-    output.write(simulate_transaction(sources, read_envelope(envelope.value_or("-"))));
+    simulate_envelope(envelope.value_or("-"), options, sources, output);
     return ExitCode::done;
   }
 };
@@ -65,23 +70,20 @@ void add_simulation_options(Options& options, Sources& sources) {
   });
 }
 
-void check_simulation_options(const Options& options, const Sources& sources) {
-  if (!sources.ledger.state)
-    return options.refuse({"--assume-ttl"}, "without --state", "A server gives each true TTL.");
-  for (const OptionGroup group : {OptionGroup::server, OptionGroup::network_name})
-    options.refuse(group, "with --state, which says what network it is of", "Give one of them.");
-}
-
-ProfiledCall simulate_transaction(const Sources& sources, ByteView envelope) {
+void simulate_envelope(const std::string& envelope, const Options& options, Sources& sources,
+                       Output& output) {
+  check_simulation_options(options, sources);
+  sources.replay.spans = output.prepare();
+  const Bytes transaction = read_envelope(envelope);
   SymbolFinder symbols = sources.symbols();
   ProfiledCall call;
   on_one_ledger([&] {
     const LedgerView view =
         sources.ledger.state ? snapshot_view(sources.ledger, SnapshotUse::transaction)
                              : overridden(present_view(sources.network.connect()), sources.ledger);
-    call = simulate(Profiler(sources.replay, &symbols), envelope, view);
+    call = simulate(Profiler(sources.replay, &symbols), transaction, view);
   });
-  return call;
+  output.write(call);
 }
 
 }  // namespace soroprof

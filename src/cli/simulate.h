@@ -2,16 +2,16 @@
 #pragma once
 
 #include "cli/options.h"
-#include "engine/profiler/profiler.h"
+#include "cli/output.h"
 #include "ledger/past/sources.h"
 
 namespace soroprof {
 
 // Where a transaction that has not been sent is run.
 void add_simulation_options(Options& options, Sources& sources);
-void check_simulation_options(const Options& options, const Sources& sources);
 
-// `envelope` is the XDR of a host call.
-ProfiledCall simulate_transaction(const Sources& sources, ByteView envelope);
+// Checks those options, simulates `envelope` as read_envelope takes it, and writes the result.
+void simulate_envelope(const std::string& envelope, const Options& options, Sources& sources,
+                       Output& output);
 
 }  // namespace soroprof

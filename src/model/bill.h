@@ -72,6 +72,8 @@ struct KeyRecord {
   std::uint64_t read_fee = 0;
   std::uint64_t write_fee = 0;
   std::uint64_t rent = 0;
+
+  [[nodiscard]] std::uint64_t fee() const { return read_fee + write_fee + rent; }
 };
 
 // An event that was not rolled back.

@@ -6,6 +6,11 @@
 
 namespace soroprof {
 
+TypeCost Node::charged_for(CostType type) const {
+  const auto found = std::ranges::find(types, index_of(type), &TypeCost::type);
+  return found == types.end() ? TypeCost() : *found;
+}
+
 void Node::add_costs(const Node& other) {
   calls += other.calls;
   self += other.self;

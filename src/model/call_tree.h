@@ -2,12 +2,12 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <unordered_map>
 #include <vector>
 
 #include "base/lists.h"
 #include "model/cost.h"
+#include "model/cost_type.h"
 #include "model/frame.h"
 
 namespace soroprof {
@@ -71,6 +71,8 @@ struct Node : Edge {
   std::vector<InstructionCost> code;  // The guest's part.
   HeapUse heap;
 
+  // What the host charged here under that cost type. It is all zeros if it charged nothing.
+  [[nodiscard]] TypeCost charged_for(CostType type) const;
   // Adds the calls, the cost and the heap of `other`, and not its fuel.
   void add_costs(const Node& other);
   bool operator==(const Node&) const = default;
@@ -96,7 +98,7 @@ class CallTree {
   NodeId enter(const Edge& edge);
   NodeId enter(NodeId parent, const Frame& frame) { return enter({parent, intern(frame)}); }
   // Makes a node here for each node of `other`, where `frames` stand for its frames, and returns
-  // them in its order. They gain no cost, since each sum has its own rule for fuel.
+  // them in its order. It copies no costs, because callers differ in how they add up fuel.
   std::vector<NodeId> graft(const CallTree& other, const std::vector<FrameId>& frames);
 
   Node& operator[](NodeId id) { return nodes_[index_of(id)]; }
@@ -104,6 +106,7 @@ class CallTree {
   const Frame& operator[](FrameId id) const { return frames_[index_of(id)]; }
   const SourceFile& operator[](FileId id) const { return files_.items[index_of(id)]; }
   [[nodiscard]] const Frame& frame_of(NodeId id) const { return (*this)[(*this)[id].frame]; }
+  [[nodiscard]] const Frame& caller_of(NodeId id) const { return frame_of((*this)[id].parent); }
 
   // Parents come before their children, and the root is first.
   [[nodiscard]] const std::vector<Node>& nodes() const { return nodes_; }

@@ -1,4 +1,4 @@
-// What the hosts' ways of charging have in common, and where they part.
+// The cost types that all hosts share, and the protocol at which their metering of memory changes.
 #pragma once
 
 #include <cstdint>

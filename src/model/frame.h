@@ -107,7 +107,7 @@ inline constexpr std::array phase_names = {"transaction_invoke",
                                            "folded paths"};
 
 // Many contracts have a src/lib.rs, so the author's files are known by their Wasm too. A library's
-// path has its version, and needs no more.
+// path includes its version, so it is unique without a Wasm.
 struct SourceFile {
   std::string path;
   std::string wasm;
@@ -146,6 +146,9 @@ struct Frame {
   [[nodiscard]] bool is_nameless() const { return kind == FrameKind::wasm && name.empty(); }
   [[nodiscard]] bool is_fee() const { return phase >= Phase::event_fee && phase <= Phase::rent; }
   [[nodiscard]] StorageAccess access() const;
+  [[nodiscard]] bool writes() const {
+    return access() == StorageAccess::put || access() == StorageAccess::del;
+  }
   // The last step of its Rust path. That is all that is known of a function once it is inlined.
   [[nodiscard]] std::string bare_name() const;
   auto operator<=>(const Frame&) const = default;

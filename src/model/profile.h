@@ -83,7 +83,7 @@ struct CallTarget {
   }
 };
 
-// What both stages hold. A query that needs no names takes this.
+// What a RawProfile and a Profile both hold. A query that needs no labels takes this.
 struct ProfileData {
   RunInfo run;
   std::optional<CallTarget> target;  // A sum of calls has none, nor has a trace of Erst's.
@@ -97,6 +97,11 @@ struct ProfileData {
 
   std::vector<std::string> cost_types;
   std::uint64_t cpu_per_fuel = 0;
+
+  [[nodiscard]] bool is_ttl_operation() const { return target && target->is_ttl_operation(); }
+  [[nodiscard]] std::string failure_reason() const {
+    return failure ? failure->reason() : run.result;
+  }
 
   // Visits everything outside the tree that points into it.
   template <typename Visit>

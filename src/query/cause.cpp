@@ -40,7 +40,7 @@ Cause of_post_mortem(const Profile& profile, const std::vector<std::string>& sen
           {sentences.begin() + 1, sentences.end()}};
 }
 
-// For a call of which only the result is known.
+// For a call of which only the result is known. Traces and stores keep only its text.
 Cause of_result(const RunInfo& run) {
   if (const auto error = HostError::parse(run.result)) {
     Cause cause{CauseKind::host_error, fmt::format("It failed because {}.", error->meaning())};

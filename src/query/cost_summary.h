@@ -22,7 +22,7 @@ struct CostRow {
   // A baseline does not keep these two.
   std::uint32_t line = 0;
   std::string file_label;
-  // What it is, so that nothing has to be told from its name.
+  // These two say what kind of row it is, so that no code has to parse its name.
   Phase phase = Phase::other;  // Of a row of the host's work.
   bool is_code = false;        // Of a row of keys: it is the entry of a contract's Wasm.
 

@@ -64,7 +64,7 @@ void locate_failure(Profile& profile) {
     failure.position = branch->position;
     authors = authors_frame(tree, failure.position.node, true);
   }
-  // With names and no lines, the function that trapped is the most that can be said.
+  // If the symbols have names but no lines, all that we can report is the function that trapped.
   const Frame& trapped = tree.frame_of(trap.node);
   if (authors.node == NodeId::root && trapped.file.path.empty() && !trapped.library &&
       !trapped.is_nameless())
@@ -80,7 +80,8 @@ void locate_failure(Profile& profile) {
   site.certain = site.certain && branch && (authors.made_a_call || !branch->is_ambiguous);
   site.is_branch = by_branch && !authors.made_a_call;
   if (site.certain) site.panic = kind_by_frames(tree, failure.position.node, authors.node);
-  // A library's own check may be the branch, and the line's operators then have no part in it.
+  // The branch may be a check inside library code. Then the operators on the author's line did not
+  // cause the panic.
   site.is_in_library = failure.position.node != authors.node;
 }
 

@@ -69,9 +69,8 @@ Fuel guest_fuel(const ProfileData& profile) {
   for (const Node& node : profile.tree.nodes()) {
     fuel += node.fuel;
     if (profile.tree[node.frame].phase != Phase::folded_paths) continue;
-    for (const TypeCost& type : node.types) {
-      if (type.type == index_of(CostType::wasm_insn_exec)) fuel += {type.count, type.count};
-    }
+    const std::uint64_t folded = node.charged_for(CostType::wasm_insn_exec).count;
+    fuel += {folded, folded};
   }
   return fuel;
 }
@@ -80,8 +79,7 @@ std::uint64_t guest_cpu(const ProfileData& profile) {
   std::uint64_t cpu = 0;
   for (const Node& node : profile.tree.nodes()) {
     cpu += node.fuel.billed * profile.cpu_per_fuel;
-    for (const TypeCost& type : node.types)
-      cpu += type.type == index_of(CostType::wasm_insn_exec) ? type.cost.cpu : 0;
+    cpu += node.charged_for(CostType::wasm_insn_exec).cost.cpu;
   }
   return cpu;
 }

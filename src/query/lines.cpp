@@ -11,7 +11,8 @@ std::vector<NodeId> charged_lines(const CallTree& tree) {
   for (const NodeId id : tree.ids()) {
     const Node& node = tree[id];
     const Frame& frame = tree[node.frame];
-    // An asset contract has no source, so what it does is charged to the line that called it.
+    // A Wasm contract's costs are never charged to its caller's line. An asset contract has no
+    // source, so its costs are.
     const bool starts_afresh = frame.kind == FrameKind::contract && !frame.wasm.empty();
     NodeId& line = lines[index_of(id)];
     line = starts_afresh ? NodeId::root : lines[index_of(node.parent)];

@@ -12,13 +12,6 @@
 namespace soroprof {
 namespace {
 
-// Linear memory is among them.
-TypeCost host_allocations(const Node& node) {
-  constexpr auto mem_alloc = static_cast<std::uint16_t>(CostType::mem_alloc);
-  const auto found = std::ranges::find(node.types, mem_alloc, &TypeCost::type);
-  return found == node.types.end() ? TypeCost() : *found;
-}
-
 constexpr Metric metrics[] = {
     {"cpu", "CPU instructions", "count",
      [](const ProfileData&, const Node& node) { return node.self.cpu; }, &Cost::cpu, Resource::cpu},
@@ -27,13 +20,14 @@ constexpr Metric metrics[] = {
      Resource::memory},
     {"fee", "stroops", "count", [](const ProfileData&, const Node& node) { return node.self.fee; },
      &Cost::fee, Resource::fee},
+    // The host charges each of its allocations, and linear memory too, as MemAlloc.
     {"allocations", "allocations", "count",
      [](const ProfileData&, const Node& node) {
-       return host_allocations(node).count + node.heap.allocations;
+       return node.charged_for(CostType::mem_alloc).count + node.heap.allocations;
      }},
     {"allocation-bytes", "bytes in allocations", "bytes",
      [](const ProfileData&, const Node& node) {
-       return host_allocations(node).cost.allocated + node.heap.bytes;
+       return node.charged_for(CostType::mem_alloc).cost.allocated + node.heap.bytes;
      }},
     {"allocated", "bytes of memory ever charged", "bytes",
      [](const ProfileData&, const Node& node) { return node.self.allocated; }},

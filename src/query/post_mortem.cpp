@@ -41,7 +41,7 @@ std::string where_it_tripped(const Profile& profile, const Failure& failure) {
   const std::string line = profile.label(tree[charged_lines(tree)[index_of(node)]].at);
   if (tree.frame_of(node).phase == Phase::instantiate_vm &&
       failure.kind == FailureKind::out_of_memory) {
-    const bool is_callee = tree.frame_of(tree[node].parent).kind == FrameKind::host;
+    const bool is_callee = tree.caller_of(node).kind == FrameKind::host;
     return fmt::format(
         "It tripped while {} VM was set up{}, which had no room for its linear memory.",
         is_callee ? "a callee's" : "the contract's", line.empty() ? "" : " at " + line);
@@ -171,7 +171,8 @@ CauseKind budget_cause(const ProfileData& profile) {
   if (seen == FailureKind::out_of_memory) return CauseKind::out_of_memory;
   if (seen == FailureKind::trap) return CauseKind::host_limit;
   if (run.failure_cause) return run.failure_cause->kind;
-  // One large request for pages is refused under the raised limits too, as only a replay shows.
+  // One large request for memory pages fails under the raised limits too. Only a whole replay tells
+  // that from a fixed limit of the host.
   if (is_unmoved_by_more(profile))
     return run.cut_short ? CauseKind::limit_exceeded : CauseKind::host_limit;
   const Need need = profile.evidence.need.value_or(Need());

@@ -34,11 +34,10 @@ std::vector<StorageChange> storage_changes(const ProfileData& profile,
   std::map<StorageKey, std::vector<std::size_t>> histories;
   for (std::size_t index = 0; index < spans.size(); ++index) {
     const Frame& frame = profile.tree.frame_of(spans[index].position.node);
-    const bool puts = frame.access() == StorageAccess::put;
-    if (!spans[index].ok || (!puts && frame.access() != StorageAccess::del)) continue;
+    if (!spans[index].ok || !frame.writes()) continue;
     StorageChange change{.span = index,
                          .undone = last[index] != never || profile.run.status != Status::success};
-    if (puts) change.after = spans[index].arguments.at(1);
+    if (frame.access() == StorageAccess::put) change.after = spans[index].arguments.at(1);
     std::vector<std::size_t>& history = histories[frame.key];
     while (!history.empty() && last[changes[history.back()].span] < index) history.pop_back();
     if (!history.empty()) {

@@ -7,8 +7,6 @@
 namespace soroprof {
 namespace {
 
-constexpr auto val_deser = static_cast<std::uint16_t>(CostType::val_deser);
-
 void set_once(NodeId& place, NodeId node) {
   if (place == NodeId::root) place = node;
 }
@@ -36,8 +34,7 @@ class KeyTally {
       if (frame.kind == FrameKind::contract) add_contract(id, frame);
       if (frame.access() != StorageAccess::none) add_host_call(id, frame);
       if (frame.phase == Phase::decode_instance) add_decoding(instance(frame.contract), id);
-      if (frame.phase == Phase::decode_code)
-        add_decoding(code(tree_.frame_of(tree_[id].parent).wasm), id);
+      if (frame.phase == Phase::decode_code) add_decoding(code(tree_.caller_of(id).wasm), id);
       if (KeyUse* use = frame.phase == Phase::load_entry ? find(frame.key) : nullptr)
         *use->decode_cpu += tree_[id].self.cpu;
       if (KeyUse* use = frame.is_fee() ? find(frame.key) : nullptr) use->nodes.push_back(id);
@@ -61,9 +58,7 @@ class KeyTally {
   KeyUse* code(const std::string& wasm) { return find(StorageKey::code_of(wasm)); }
 
   void add_decoding(KeyUse* use, NodeId id) {
-    for (const TypeCost& type : tree_[id].types) {
-      if (use != nullptr && type.type == val_deser) *use->decode_cpu += type.cost.cpu;
-    }
+    if (use != nullptr) *use->decode_cpu += tree_[id].charged_for(CostType::val_deser).cost.cpu;
   }
 
   void add_contract(NodeId id, const Frame& frame) {
@@ -84,16 +79,16 @@ class KeyTally {
     add_decoding(use, id);
     const std::uint64_t calls = tree_[id].calls;
     const StorageAccess access = frame.access();
-    const bool writes = access == StorageAccess::put || access == StorageAccess::del;
     use->nodes.push_back(id);
-    set_once(access == StorageAccess::extend ? use->extender : (writes ? use->writer : use->reader),
+    set_once(access == StorageAccess::extend ? use->extender
+                                             : (frame.writes() ? use->writer : use->reader),
              id);
-    if (writes) *use->writes += calls;
+    if (frame.writes()) *use->writes += calls;
     if (access == StorageAccess::get) *use->reads += calls;
     if (access == StorageAccess::has) checks_[use->index] += calls;
   }
 
-  // Of an instance, of its code, or of both.
+  // A TTL extension is of an instance, of its code, or of both, as the host function's name says.
   void add_extension(NodeId id, const Frame& frame) {
     const std::string& contract = frame.key.contract;
     const auto names = [&](const char* part) { return frame.name.find(part) != std::string::npos; };
@@ -125,7 +120,7 @@ std::vector<SourceLine> source_lines_of(const CallTree& tree, const std::vector<
   for (const NodeId id : nodes) {
     // A fee is placed where the key is most likely used, which is no proof of a line.
     if (tree.frame_of(id).is_fee()) continue;
-    // A contract's own frame starts afresh, so the line that calls it is its parent's.
+    // A contract's own frame is charged to no line, so the calling line is taken from its parent.
     const NodeId from = tree.frame_of(id).kind == FrameKind::contract ? tree[id].parent : id;
     const SourceLine line = tree[charged[index_of(from)]].at;
     if (line.line != 0) add_once(lines, line);

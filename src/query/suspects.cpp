@@ -17,11 +17,6 @@ bool is_whole(const std::string& text) {
   return !text.ends_with("…") && !has("obj#") && !(has("0x") && has("…"));
 }
 
-// What an asset contract does is built into the host, so nobody can change it.
-bool is_made_by_guest(const Profile& profile, const Span& span) {
-  return profile.tree.frame_of(profile.tree[span.position.node].parent).is_guest_code();
-}
-
 void flag_failures(const Profile& profile, Suspects& suspects) {
   const std::vector<Span>& spans = profile.spans.kept;
   for (std::size_t index = 0; index < spans.size(); ++index) {
@@ -35,14 +30,16 @@ void flag_storage(const Profile& profile, Suspects& suspects) {
   std::set<StorageKey> written;
   const std::vector<Span>& spans = profile.spans.kept;
   for (std::size_t index = 0; index < spans.size(); ++index) {
-    const Frame& frame = profile.tree.frame_of(spans[index].position.node);
-    if (frame.key.empty() || !is_made_by_guest(profile, spans[index])) continue;
+    const NodeId node = spans[index].position.node;
+    const Frame& frame = profile.tree.frame_of(node);
+    // What an asset contract does is built into the host, so nobody can change it.
+    if (frame.key.empty() || !profile.tree.caller_of(node).is_guest_code()) continue;
     const StorageKey& key = frame.key;
     if (frame.access() == StorageAccess::get && !read.insert(key).second) {
       suspects.try_emplace(
           index, Suspicion{"read again", "This key was read before, and not written since."});
     }
-    if (frame.access() != StorageAccess::put && frame.access() != StorageAccess::del) continue;
+    if (!frame.writes()) continue;
     read.erase(key);
     if (!written.insert(key).second) {
       suspects.try_emplace(

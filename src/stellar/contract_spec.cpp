@@ -121,7 +121,8 @@ TypeDefinition definition_in(const Json& entry) {
   return definition;
 }
 
-// This and the next give stellar-cli `val` in place of each type that it could not look up.
+// stellar-cli's printer fails on a type that the spec does not define, so this function and the
+// next give it `val` in place of each such type.
 Json type_json(const ContractSpec& spec, const ContractType& type) {
   if (spec.is_opaque(type)) return "val";
   const Json parts =

@@ -16,7 +16,8 @@ namespace soroprof {
 namespace {
 
 constexpr std::size_t max_depth = 100;
-// In hex digits. It is more than a transaction holds, and a spec may declare a BytesN of gigabytes.
+// The most zeros, in hex digits, that a short BytesN is padded with. A spec may declare a BytesN of
+// gigabytes, and this is already more than a transaction holds.
 constexpr std::size_t most_padding = std::size_t{1} << 20;
 
 std::string how_to_write(const ContractType& type) {
@@ -48,7 +49,7 @@ Json unquoted(const Json& value) {
 // A value may be written as its ScVal is, such as {"u64": 1}.
 Json untagged(ValueKind kind, const Json& value) {
   using enum ValueKind;
-  // To these an object, or the text of one, is a value like any other.
+  // For these types such an object, or its text, could be the value itself, so it is left alone.
   if (kind == map || kind == defined || kind == val || kind == error ||
       (kind == string && value.is_string()))
     return value;

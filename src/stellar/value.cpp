@@ -27,7 +27,7 @@ bool has_sign(ValueKind kind) {
 
 bool is_negative(const Value& value) { return has_sign(value.kind) && *raw(value.bytes) >= 0x80; }
 
-// These four work on big-endian numbers of any width. This one returns what does not fit.
+// The next four functions work on big-endian numbers of any width. This one returns the overflow.
 int multiply_and_add(Bytes& number, int factor, int carry) {
   for (std::size_t i = number.size(); i-- > 0; carry >>= 8) {
     carry += raw(number)[i] * factor;

@@ -13,21 +13,15 @@ namespace {
 
 constexpr std::size_t least_chain_depth = 4;
 
-// The name of the contract that makes a host call.
-std::string caller_of(const Findings& findings, NodeId host_call) {
-  return findings.labels.contract_label(findings.tree.frame_of(host_call).contract).name;
-}
-
 void identical_calls(Findings& findings) {
   const CallTree& tree = findings.tree;
   for (const Repeat& repeat : findings.profile.evidence.repeats) {
     const bool of_contract = !repeat.contract.empty();
     const auto nodes = findings.nodes_where([&](NodeId id, const Frame& frame) {
       if (frame.name != repeat.function) return false;
-      return of_contract
-                 ? frame.kind == FrameKind::contract && frame.contract == repeat.contract &&
-                       tree[id].parent != NodeId::root
-                 : frame.kind == FrameKind::host && tree.frame_of(tree[id].parent).is_guest_code();
+      return of_contract ? frame.kind == FrameKind::contract && frame.contract == repeat.contract &&
+                               tree[id].parent != NodeId::root
+                         : frame.kind == FrameKind::host && tree.caller_of(id).is_guest_code();
     });
     if (nodes.empty()) continue;
     const std::vector<NodeId> calls =
@@ -41,7 +35,7 @@ void identical_calls(Findings& findings) {
          .change = "Make the call once and keep its result. If it has an effect, make one call for "
                    "the whole amount.",
          .nodes = nodes,
-         .contract = caller_of(findings, calls[0])},
+         .contract = findings.labels.contract_label(tree.frame_of(calls[0]).contract).name},
         findings.without_host_calls(calls, ratio(repeat.calls, findings.calls_of(nodes))));
   }
 }

@@ -43,7 +43,7 @@ void copying_in_a_loop(Findings& findings) {
   std::map<std::tuple<NodeId, SourceLine, FrameId>, std::vector<NodeId>> by_place;
   for (const NodeId id : findings.nodes_where([&](NodeId node, const Frame&frame) {
          return frame.kind == FrameKind::host && copies_its_object(frame.name) &&
-                tree.frame_of(tree[node].parent).is_guest_code();
+                tree.caller_of(node).is_guest_code();
        })) {
     by_place[{findings.contract_of(id), tree[findings.charged[index_of(id)]].at, tree[id].frame}]
         .push_back(id);

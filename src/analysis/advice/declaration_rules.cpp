@@ -45,7 +45,7 @@ void over_declaration(Findings& findings) {
   std::vector<std::string> parts;
   std::uint64_t stroops = 0;
   for (const Limit& limit : bill.limits) {
-    // A margin of a quarter is prudence, since state changes before a transaction is applied.
+    // A margin of up to a quarter is allowed, since state changes before a transaction is applied.
     if (!limit.declared || *limit.declared <= limit.used + limit.used / 4) continue;
     const std::string name = limit.resource == Resource::cpu
                                  ? "instructions"

@@ -67,10 +67,6 @@ constexpr std::array<FeeWording, fee_waste_names.size()> fee_wordings{{
      "another account pay."},
 }};
 
-bool is_write(const Frame& frame) {
-  return frame.access() == StorageAccess::put || frame.access() == StorageAccess::del;
-}
-
 // The nodes that cause the waste: writes, TTL extensions or events.
 std::vector<NodeId> causes_of(const Findings& findings, const FeeSaving& saving) {
   const Bill& bill = findings.profile.bill;
@@ -81,7 +77,7 @@ std::vector<NodeId> causes_of(const Findings& findings, const FeeSaving& saving)
         saving.kind == FeeWaste::long_extension || saving.kind == FeeWaste::code_rent;
     std::ranges::copy_if(use.nodes, std::back_inserter(nodes), [&](NodeId id) {
       const Frame& frame = findings.tree.frame_of(id);
-      return pays_ttl ? frame.access() == StorageAccess::extend : is_write(frame);
+      return pays_ttl ? frame.access() == StorageAccess::extend : frame.writes();
     });
   }
   if (saving.kind != FeeWaste::large_event) return nodes;

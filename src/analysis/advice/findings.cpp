@@ -82,7 +82,7 @@ NodeId Findings::top_of_wrapper(NodeId host_call) const {
   const std::uint64_t calls = tree[host_call].calls;
   const auto wraps = [&](NodeId id) {
     const Frame& frame = tree.frame_of(id);
-    if (!frame.is_guest_code() || !tree.frame_of(tree[id].parent).is_guest_code()) return false;
+    if (!frame.is_guest_code() || !tree.caller_of(id).is_guest_code()) return false;
     const std::uint64_t most_effects =
         is_effect(host_call) ? (tree.frame_of(host_call).key.empty() ? 1 : 2) : 0;
     return frame.library || (frame.file.path.empty() && tree[id].calls == calls &&

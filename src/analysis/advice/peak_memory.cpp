@@ -8,11 +8,9 @@ namespace soroprof {
 
 Cost without_decoding(const Node& node) {
   Cost cost = node.self;
-  const auto decoding =
-      std::ranges::find(node.types, index_of(CostType::val_deser), &TypeCost::type);
-  if (decoding == node.types.end()) return cost;
+  const Cost decoding = node.charged_for(CostType::val_deser).cost;
   for (const auto figure : {&Cost::cpu, &Cost::memory, &Cost::allocated})
-    cost.*figure -= std::min(cost.*figure, decoding->cost.*figure);
+    cost.*figure -= std::min(cost.*figure, decoding.*figure);
   return cost;
 }
 
@@ -53,7 +51,7 @@ void PeakMemory::add_to(MemoryCut& cut, NodeId id, double share) const {
   const Cost own = without_decoding(tree_[id]);
   const double removed = share * static_cast<double>(own.allocated);
   const auto held = static_cast<double>(own.memory);
-  // If the peak is in a node's last call, then all the calls that go came before it.
+  // If the peak is in a node's last call, every call that the change removes came before it.
   const bool only_its_last_is_later =
       (own.allocated - own.memory) * tree_[id].calls <= own.allocated;
   cut.lasting += removed;

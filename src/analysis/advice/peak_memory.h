@@ -12,7 +12,7 @@
 namespace soroprof {
 
 // A node's own cost, less that of decoding entries. An entry is decoded once, however often it is
-// used, so no removal of a repeat saves that.
+// used, so removing a repeated use does not save that cost.
 Cost without_decoding(const Node& node);
 
 // The bytes that some changes would save.

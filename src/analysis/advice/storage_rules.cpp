@@ -23,8 +23,7 @@ void repeated_access(Findings& findings) {
   std::map<std::pair<NodeId, StorageKey>, Accesses> by_key;
   for (const NodeId id : tree.ids()) {
     const Frame& frame = tree.frame_of(id);
-    if (frame.key.empty() || frame.kind != FrameKind::host ||
-        !tree.frame_of(tree[id].parent).is_guest_code())
+    if (frame.key.empty() || frame.kind != FrameKind::host || !tree.caller_of(id).is_guest_code())
       continue;
     Accesses& accesses = by_key[{findings.contract_of(id), frame.key}];
     if (frame.access() == StorageAccess::has) accesses.checks.push_back(id);
@@ -99,11 +98,8 @@ std::uint64_t cpu_of_comparisons(const Findings& findings, const std::vector<Nod
   Removal within;
   for (const NodeId id : accesses) findings.remove_whole(within, id, 1);
   std::uint64_t cpu = 0;
-  for (const auto& [id, share] : within) {
-    for (const TypeCost& type : findings.tree[id].types) {
-      if (type.type == index_of(CostType::visit_object)) cpu += type.cost.cpu;
-    }
-  }
+  for (const auto& [id, share] : within)
+    cpu += findings.tree[id].charged_for(CostType::visit_object).cost.cpu;
   return cpu;
 }
 

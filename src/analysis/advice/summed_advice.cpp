@@ -8,7 +8,7 @@ namespace soroprof {
 void AdviceSum::add(const Profile& profile) {
   std::set<const Item*> counted_already;
   for (Advice& advice : advice_for(profile)) {
-    // The exports that one call leaves unused are the ones that the other calls use.
+    // This advice holds for one call only: the other calls use the exports that it leaves unused.
     if (advice.kind == "unused_imports") continue;
     // These are about a whole contract, and their line is only the costliest in that call.
     const bool spans_lines = advice.kind == "enum_keys" || advice.kind == "wide_arithmetic" ||

@@ -103,8 +103,8 @@ void add_fields(CostSummary& summary, const Fields& fields, bool is_difference) 
   summary.status = static_cast<Status>(status - status_names.begin());
 }
 
-// The rows, the phases and the `used` records each give the total, so a lost line or a bad merge
-// shows.
+// The rows, the phases and the `used` records each give the total, so comparing them reveals a lost
+// line or a bad merge.
 void check_sums(const std::string& name, const CostSummary& summary) {
   Cost parts;
   for (const CostRow& row : summary.functions) parts += row.cost;

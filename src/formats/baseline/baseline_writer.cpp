@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "base/text.h"
 #include "formats/baseline/baseline.h"
 #include "formats/baseline/baseline_fields.h"
 #include "formats/baseline/cost_difference.h"

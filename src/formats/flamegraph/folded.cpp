@@ -12,7 +12,8 @@ namespace {
 
 std::string escaped(const std::string& label) {
   std::string text = replaced(label, ";", ",");
-  // A second number at the end of a line would make it a differential one.
+  // flamegraph.pl reads a line that ends in two numbers as a differential, so a label must not end
+  // in a space and a number.
   const std::size_t before_number = text.find_last_not_of("0123456789.");
   if (before_number != std::string::npos && text[before_number] == ' ') text[before_number] = '_';
   return text;

@@ -1,4 +1,5 @@
-// The files that a profile can be written as. A new format is one file here and one row there.
+// The files that a profile can be written as. A new format needs a file in this folder and a row in
+// formats.cpp.
 #pragma once
 
 #include <span>

@@ -1,6 +1,4 @@
 #include <array>
-#include <map>
-#include <unordered_map>
 
 #include "base/json.h"
 #include "base/text.h"

@@ -1,95 +1,83 @@
 // speedscope's own file format: a profile for each metric, and the timeline.
-#include <map>
+#include <numeric>
 #include <tuple>
 
 #include "base/json.h"
+#include "base/lists.h"
 #include "formats/flamegraph/formats.h"
 
 namespace soroprof {
 namespace {
 
-class SpeedscopeWriter {
- public:
-  explicit SpeedscopeWriter(const Profile& profile) : profile_(profile) {}
+// The frames that all the profiles of a file share. Each is a name, a file and a line.
+using SharedFrames = Interner<std::tuple<std::string, std::string, std::uint32_t>>;
+// Each is a node, which stands for its whole stack, and a weight.
+using Samples = std::vector<std::pair<NodeId, std::uint64_t>>;
 
-  void add_metric(const Metric& metric) {
-    start(std::string(metric.label), metric.unit == "bytes" ? "bytes" : "none");
-    for (const NodeId id : profile_.tree.ids())
-      add_sample(id, metric.own(profile_, profile_.tree[id]));
+std::vector<std::size_t> shared_stack(const Profile& profile, NodeId leaf, SharedFrames& frames) {
+  const CallTree& tree = profile.tree;
+  std::vector<std::size_t> stack;
+  for (const NodeId id : tree.stack(leaf)) {
+    const Frame& frame = tree.frame_of(id);
+    const SourceLine at = tree[id].at;
+    const std::string file = profile.labels.place(at.line == 0 ? frame.file : tree[at.file]);
+    stack.push_back(frames({profile.labels.title(frame), file, at.line}));
+    if (const std::string key = profile.labels.key_frame(frame); !key.empty())
+      stack.push_back(frames({key, "", 0}));
   }
-
-  void add_timeline() {
-    start("CPU instructions in order of execution (sampled)", "none");
-    std::uint64_t cpu = 0;
-    for (const TimelinePoint& point : profile_.timeline.points) {
-      add_sample(point.position.node, point.cpu - cpu);
-      cpu = point.cpu;
-    }
-  }
-
-  Json finish() && {
-    return {{"$schema", "https://www.speedscope.app/file-format-schema.json"},
-            {"name", profile_.run.name},
-            {"exporter", "soroprof"},
-            {"activeProfileIndex", 0},
-            {"shared", {{"frames", std::move(frames_)}}},
-            {"profiles", std::move(profiles_)}};
-  }
-
- private:
-  void start(const std::string& name, const char* unit) {
-    profiles_.push_back({{"type", "sampled"},
-                         {"name", name},
-                         {"unit", unit},
-                         {"startValue", 0},
-                         {"endValue", 0U},
-                         {"samples", Json::array()},
-                         {"weights", Json::array()}});
-  }
-
-  void add_sample(NodeId leaf, std::uint64_t weight) {
-    if (weight == 0) return;
-    const CallTree& tree = profile_.tree;
-    std::vector<std::size_t> stack;
-    for (const NodeId id : tree.stack(leaf)) {
-      const Frame& frame = tree.frame_of(id);
-      const SourceLine at = tree[id].at;
-      stack.push_back(frame_index(profile_.labels.title(frame),
-                                  profile_.labels.place(at.line == 0 ? frame.file : tree[at.file]),
-                                  at.line));
-      if (const std::string key = profile_.labels.key_frame(frame); !key.empty())
-        stack.push_back(frame_index(key, "", 0));
-    }
-    Json& profile = profiles_.back();
-    profile["samples"].push_back(stack);
-    profile["weights"].push_back(weight);
-    profile["endValue"] = to_unsigned(profile["endValue"]) + weight;
-  }
-
-  std::size_t frame_index(const std::string& name, const std::string& file, std::uint32_t line) {
-    const auto [place, added] = indices_.try_emplace({name, file, line}, frames_.size());
-    if (added) frames_.push_back({{"name", name}});
-    if (added && !file.empty()) frames_.back()["file"] = file;
-    if (added && line != 0) frames_.back()["line"] = line;
-    return place->second;
-  }
-
-  const Profile& profile_;
-  Json frames_ = Json::array();
-  Json profiles_ = Json::array();
-  std::map<std::tuple<std::string, std::string, std::uint32_t>, std::size_t> indices_;
-};
+  return stack;
+}
 
 }  // namespace
 
 std::string to_speedscope(const Profile& profile, const Metric& metric) {
-  SpeedscopeWriter writer(profile);
-  writer.add_metric(metric);
-  for (const Metric* other : {&cpu_metric(), &memory_metric()}) {
-    if (other != &metric) writer.add_metric(*other);
+  SharedFrames frames;
+  Json profiles = Json::array();
+  const auto add = [&](const char* name, const char* unit, Samples samples) {
+    std::erase_if(samples, [](const auto& sample) { return sample.second == 0; });
+    const auto stack_of = [&](const auto& sample) {
+      return shared_stack(profile, sample.first, frames);
+    };
+    const auto weights = mapped(samples, &Samples::value_type::second);
+    profiles.push_back({{"type", "sampled"},
+                        {"name", name},
+                        {"unit", unit},
+                        {"startValue", 0},
+                        {"endValue", std::reduce(weights.begin(), weights.end())},
+                        {"samples", mapped(samples, stack_of)},
+                        {"weights", weights}});
+  };
+  std::vector metrics{&metric};
+  add_once(metrics, &cpu_metric());
+  add_once(metrics, &memory_metric());
+  for (const Metric* each : metrics) {
+    const auto sample_of = [&](NodeId id) {
+      return std::pair(id, each->own(profile, profile.tree[id]));
+    };
+    add(each->label, each->unit == "bytes" ? "bytes" : "none",
+        mapped(profile.tree.ids(), sample_of));
   }
-  if (!profile.timeline.points.empty()) writer.add_timeline();
-  return to_text(std::move(writer).finish()) + "\n";
+  Samples in_order;
+  std::uint64_t cpu = 0;
+  for (const TimelinePoint& point : profile.timeline.points) {
+    in_order.emplace_back(point.position.node, point.cpu - cpu);
+    cpu = point.cpu;
+  }
+  if (!in_order.empty()) add("CPU instructions in order of execution (sampled)", "none", in_order);
+
+  Json shared = Json::array();
+  for (const auto& [name, file, line] : frames.items) {
+    Json& frame = shared.emplace_back(Json{{"name", name}});
+    if (!file.empty()) frame["file"] = file;
+    if (line != 0) frame["line"] = line;
+  }
+  return to_text({{"$schema", "https://www.speedscope.app/file-format-schema.json"},
+                  {"name", profile.run.name},
+                  {"exporter", "soroprof"},
+                  {"activeProfileIndex", 0},
+                  {"shared", {{"frames", std::move(shared)}}},
+                  {"profiles", std::move(profiles)}}) +
+         "\n";
 }
 
 }  // namespace soroprof

@@ -62,7 +62,7 @@ Json failure_json(const Profile& profile, const Cause& cause) {
                 {"file", or_null(tree[tree[id].at.file].path)},
                 {"line", or_null(tree[id].at.line)}};
   };
-  Json json{{"reason", failure ? failure->reason() : profile.run.result},
+  Json json{{"reason", profile.failure_reason()},
             {"charge", failure ? or_null(failure->charge()) : Json()},
             {"stack", mapped(failure ? tree.stack(failure->position.node) : std::vector<NodeId>(),
                              frame_json)},
@@ -101,6 +101,28 @@ Json risk_json(const Profile& profile, const Risk& risk) {
   json["failure"] = or_null(failure.empty() ? failure_as_declared : failure);
   json["fee"] = failure.empty() ? Json(fee) : Json();
   return json;
+}
+
+Json verdict_json(const TrialResult& verdict) {
+  return {{"passes", verdict.passes()}, {"failure", or_null(verdict.failure)}};
+}
+
+Json simulation_json(const Simulation& simulation) {
+  Json resources = Json::object();
+  for (const DeclaredResource& resource : simulation.resources) {
+    resources[resource.name] = {{"measured", resource.measured},
+                                {"declared", or_null(resource.declared)},
+                                {"suggested", resource.suggested}};
+  }
+  return {{"change", or_null(simulation.change)},
+          {"as_declared", simulation.as_declared ? verdict_json(*simulation.as_declared) : Json()},
+          {"within_limits", verdict_json(simulation.within_limits)},
+          {"profiled_as_declared", simulation.profiled_as_declared},
+          {"needs_signatures", simulation.needs_signatures},
+          {"new_keys", simulation.new_keys},
+          {"changed_entries", simulation.changed_entries},
+          {"guesses_read", simulation.guesses_read},
+          {"resources", std::move(resources)}};
 }
 
 void add_breakdown(Json& report, const Profile& profile) {
@@ -151,8 +173,8 @@ Json brief_report(const Profile& profile) {
   if (run.risks)
     report["risks"] =
         mapped(*run.risks, [&](const Risk& risk) { return risk_json(profile, risk); });
-  // Its rent by key is all that there is to say of it.
-  if (profile.target && profile.target->is_ttl_operation()) add_explanation(report, profile);
+  // A TTL operation has no metered cost, so even its brief report gives the rent of each key.
+  if (profile.is_ttl_operation()) add_explanation(report, profile);
   return report;
 }
 

@@ -11,7 +11,7 @@ namespace soroprof {
 
 const Metric& leading_metric(const ViewRequest& view, const Profile& profile) {
   if (view.metric_is_chosen) return *view.metric;
-  if (profile.target && profile.target->is_ttl_operation()) return fee_metric();
+  if (profile.is_ttl_operation()) return fee_metric();
   return binding_limit(profile) == Resource::memory ? memory_metric() : *view.metric;
 }
 

@@ -64,10 +64,8 @@ std::string printed_tree(const Steps& steps, bool all_calls, bool color) {
                      {": " + Steps::text_of(change)}},
                     color);
   }
-  if (profile.run.status != Status::success) {
-    const std::string reason = profile.failure ? profile.failure->reason() : profile.run.result;
-    text += "\n" + as_text({{"Failed: " + reason, Style::bad}}, color);
-  }
+  if (profile.run.status != Status::success)
+    text += "\n" + as_text({{"Failed: " + profile.failure_reason(), Style::bad}}, color);
   return text;
 }
 

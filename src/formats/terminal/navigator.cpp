@@ -131,12 +131,8 @@ void Navigator::go_to_failure() {
     return;
   }
   go_to(*failed);
-  const Profile& profile = steps_.profile();
-  if (!steps_[0].failed) {
-    message_ = "This call failed, and its caller went on.";
-  } else {
-    message_ = "Failed: " + (profile.failure ? profile.failure->reason() : profile.run.result);
-  }
+  message_ = steps_[0].failed ? "Failed: " + steps_.profile().failure_reason()
+                              : "This call failed, and its caller went on.";
 }
 
 void Navigator::go_to_costliest() {

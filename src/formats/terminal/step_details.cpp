@@ -11,7 +11,7 @@
 namespace soroprof::terminal {
 namespace {
 
-// The bytes of the first `letters` characters, or of fewer, to end after a space.
+// The byte at which to wrap the text: within `letters` characters, and after a space if possible.
 std::size_t break_in(std::string_view text, std::size_t letters) {
   std::size_t end = 0;
   for (; end < text.size(); ++end) {

@@ -1,4 +1,5 @@
-// Lines of text with styles, and no word of how a terminal is told of them.
+// Lines of text with styles. The printer turns the styles into ANSI codes, and the full screen into
+// attributes of curses.
 #pragma once
 
 #include <cstdint>

@@ -4,7 +4,6 @@
 #include <tuple>
 
 #include "base/text.h"
-#include "formats/text/phrases.h"
 #include "formats/text/summary.h"
 #include "query/lines.h"
 #include "query/storage.h"
@@ -64,17 +63,14 @@ std::string fee_text(const Profile& profile) {
 
 Document storage_report(const Profile& profile, std::size_t rows) {
   std::vector<KeyUse> uses = storage_uses(profile);
-  const auto fee_of = [&](const KeyUse& use) {
-    const KeyRecord& key = profile.bill.keys[use.index];
-    return key.read_fee + key.write_fee + key.rent;
-  };
   std::ranges::stable_sort(uses, std::greater(), [&](const KeyUse& use) {
-    return std::tuple(profile.bill.keys[use.index].unused,
-                      fee_of(use) + profile.bill.stroops_for(use.decode_cpu.value_or(0)),
+    const KeyRecord& key = profile.bill.keys[use.index];
+    return std::tuple(key.unused, key.fee() + profile.bill.stroops_for(use.decode_cpu.value_or(0)),
                       use.decode_cpu);
   });
   const std::vector<NodeId> charged = charged_lines(profile.tree);
-  const bool runs_no_host = profile.target && profile.target->is_ttl_operation();
+  const bool runs_no_host = profile.is_ttl_operation();
+  // With no host there are no reads, writes, decoding or lines, and an empty column is not printed.
   const auto columns = [&](Cells cells) {
     if (runs_no_host) cells[0] = cells[1] = cells[6] = cells[8] = "";
     return cells;
@@ -89,7 +85,7 @@ Document storage_report(const Profile& profile, std::size_t rows) {
     table.add(
         columns({or_dash(use.reads), or_dash(use.writes),
                  size_change(key, profile.run.status == Status::success),
-                 ttl_change(key, profile.run.ledger), grouped(key.rent), grouped(fee_of(use)),
+                 ttl_change(key, profile.run.ledger), grouped(key.rent), grouped(key.fee()),
                  or_dash(use.decode_cpu), clipped(profile.labels.title(key.key), 56),
                  key.unused ? "never used" : listed(lines_of(profile, charged, use.nodes), 2)}));
   }

@@ -8,6 +8,10 @@
 namespace soroprof {
 namespace {
 
+std::string in_words(const TrialResult& verdict) {
+  return verdict.passes() ? "passes" : "fails: " + verdict.failure;
+}
+
 // Restoring can be most of a fee, and nothing in the contract's code shows it.
 std::string restoration_sentence(const Profile& profile) {
   std::vector<std::string> titles;
@@ -15,7 +19,7 @@ std::string restoration_sentence(const Profile& profile) {
   for (const KeyRecord& record : profile.bill.keys) {
     if (!record.restored) continue;
     titles.push_back(profile.labels.title(record.key));
-    stroops += record.read_fee + record.write_fee + record.rent;
+    stroops += record.fee();
   }
   if (titles.empty() || profile.run.status != Status::success) return "";
   return fmt::format("It restores {}, whose reading, writing and rent take {} of its fee: {}.",
@@ -36,6 +40,50 @@ std::string where_it_ran(const RunInfo& run) {
 std::string fidelity_reason(const RunInfo& run) {
   return run.fidelity == Fidelity::exact ? "the chain's figures and result were reproduced"
                                          : run.cause;
+}
+
+std::vector<std::string> simulation_sentences(const RunInfo& run) {
+  constexpr std::size_t most_keys = 6;
+  if (!run.simulation) return {};
+  const Simulation& simulation = *run.simulation;
+  std::vector<std::string> lines;
+  if (!simulation.change.empty())
+    lines.push_back(fmt::format("It was replayed {}.", simulation.change));
+  if (!simulation.changed_entries.empty()) {
+    lines.push_back(fmt::format("These had changed by the time that it was applied: {}.",
+                                listed(simulation.changed_entries, most_keys)));
+  }
+  if (!simulation.guesses_read.empty()) {
+    lines.push_back(
+        fmt::format("Its outcome is unknown, because it reads what no source shows: {}. What "
+                    "follows is its outcome if that guess is right.",
+                    listed(simulation.guesses_read, most_keys)));
+  }
+  if (simulation.as_declared) {
+    lines.push_back(fmt::format("As declared, the call {}.", in_words(*simulation.as_declared)));
+  }
+  if (simulation.needs_signatures) {
+    lines.emplace_back(simulation.change.empty()
+                           ? "It needs authorisations that it does not carry, or that are unsigned."
+                           : "Its signatures do not cover the calls that it now makes.");
+  }
+  const bool fails_alike =
+      simulation.as_declared == simulation.within_limits && !simulation.within_limits.passes();
+  lines.push_back(
+      fmt::format("Within the network's limits{}, the call {}.",
+                  simulation.needs_signatures ? ", and once it is authorised" : "",
+                  fails_alike ? "fails in the same way" : in_words(simulation.within_limits)));
+  if (!simulation.new_keys.empty()) {
+    lines.push_back(fmt::format("Its footprint needs{}: {}.",
+                                simulation.as_declared ? " these too" : "",
+                                listed(simulation.new_keys, most_keys)));
+  }
+  if (!simulation.profiled_as_declared && !run.transaction.empty()) {
+    lines.push_back(fmt::format(
+        "The profile is of the call when it declares {}.",
+        simulation.resources.empty() ? "all that the network allows" : "the suggested resources"));
+  }
+  return lines;
 }
 
 std::vector<std::string> caveats(const Profile& profile) {

@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "base/json_fwd.h"
 #include "model/profile.h"
 #include "model/run_info.h"
 
@@ -28,7 +27,5 @@ std::vector<std::pair<std::string, std::string>> cause_lines(const Profile& prof
 
 // Empty for a run that is not a simulation.
 std::vector<std::string> simulation_sentences(const RunInfo& run);
-
-Json simulation_json(const Simulation& simulation);
 
 }  // namespace soroprof

@@ -92,7 +92,7 @@ Table facts(const Profile& profile, bool in_full) {
   table.add({"Call", run.call});
   table.add({"Network", where_it_ran(run)});
   add_outcome(table, profile, in_full);
-  if (!profile.target || !profile.target->is_ttl_operation()) add_metered(table, profile, in_full);
+  if (!profile.is_ttl_operation()) add_metered(table, profile, in_full);
   if (const std::string limit = tightest_limit(profile);
       !limit.empty() && run.status != Status::over_budget)
     table.add({"Limit", limit});
@@ -141,7 +141,7 @@ Table failure_stack(const Profile& profile, const Failure& failure) {
   return table;
 }
 
-// In brief, the frames are shown only for a call that has no lines.
+// The brief summary shows the frames only for a call that has no source lines.
 void add_costliest(Document& report, const Profile& profile, const Metric& metric, bool in_full) {
   const Ranking ranking{&metric, in_full ? 10U : 3U};
   Table lines = top_lines(profile, ranking);
@@ -177,7 +177,7 @@ Document summary(const Profile& profile, const Metric& metric, bool in_full) {
   if (run.status == Status::success) append(notes, post_mortem(profile));
   report.paragraph(prefixed("Note: ", notes));
   if (run.simulation) report.add(resources_to_declare(*run.simulation));
-  if (profile.target && profile.target->is_ttl_operation()) {
+  if (profile.is_ttl_operation()) {
     if (in_full) report.add(limits_table(profile, true));
     report.add(storage_report(profile, in_full ? 0 : 8));
     return report;

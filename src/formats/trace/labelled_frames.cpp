@@ -92,7 +92,8 @@ void read_input_from_report(CallInput& input, const RunInfo& run) {
         guess = {entry.key, text.substr(label.size() + 2, text.size() - label.size() - 3)};
     }
   }
-  // These were said of that run, and a new one says them again if they still hold.
+  // These three notes describe the saved run and not its input. A new run adds them again if they
+  // still hold.
   for (const Diagnostic& note : run.notes) {
     const std::string text = note.text();
     if (!text.starts_with("The TTLs of ") && !text.starts_with("The fee shown") &&

@@ -53,7 +53,7 @@ struct CallPlace {
   Chain chain;
   const LedgerPlace* ledger = nullptr;
   std::size_t position = 0;
-  std::set<Bytes> other_ledgers;  // The hashes of those of other chains that hold it too.
+  std::set<Bytes> other_ledgers;  // The hashes of other chains' ledgers that hold it.
 };
 
 class LedgerWalker {

@@ -86,7 +86,7 @@ Transaction transaction_of(const bridge::FlatTransaction& flat) {
   ChainRecord& chain = transaction.chain;
   chain.result =
       enum_named<OperationResult>(names_of(chain.result), std::string(flat.operation_result));
-  // Such a transaction has no result for its operation, though the host ran.
+  // After an internal error the operation has no result of its own, though the host ran.
   if (transaction.result == name_of(OperationResult::internal_error) && envelope.is_soroban())
     chain.result = OperationResult::internal_error;
   chain.success_hash = owned(flat.success_hash);
@@ -169,13 +169,10 @@ Ledger with_only(const Ledger& ledger, const std::set<Bytes>& keys) {
     changes_kept += some.size();
     return some;
   };
-  Ledger part{{.header = ledger.header},
-              {},
-              true,
-              ledger.upgrades_protocol,
-              kept(ledger.upgrade_changes),
-              {},
-              ledger.state_size};
+  Ledger part{{.header = ledger.header}};
+  part.upgrades_protocol = ledger.upgrades_protocol;
+  part.upgrade_changes = kept(ledger.upgrade_changes);
+  part.state_size = ledger.state_size;
   std::ranges::copy_if(ledger.evicted, std::back_inserter(part.evicted), is_kept);
   for (const Transaction& whole : ledger.transactions) {
     changes_kept = 0;

@@ -112,7 +112,7 @@ LedgerSummary summarize_ledger(ByteView bytes);
 Ledger decode_ledger(ByteView bytes, ByteView network_id);
 Envelope decode_envelope(ByteView bytes, ByteView network_id);
 
-// The part of a ledger that bears on those keys. On mainnet that is a small part.
+// A copy that keeps only the changes to those keys, which on mainnet saves most of its memory.
 Ledger with_only(const Ledger& ledger, const std::set<Bytes>& keys);
 
 // One transaction as a server gives it. The result may be empty. Throws Malformed.

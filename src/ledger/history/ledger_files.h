@@ -59,8 +59,8 @@ class LedgerFiles {
   std::optional<std::size_t> open_file_;
   Bytes open_bytes_;
   std::vector<std::string> passphrases_;
-  // Each ledger is read three times, so the first few stay decoded. Decoding needs a passphrase,
-  // and `likeliest_` is the first that has fitted so far.
+  // Each ledger is needed three times, so the first few are kept decoded. Decoding needs a
+  // passphrase, and `likeliest_` is the index of the first one that no ledger has ruled out.
   std::size_t likeliest_ = 0;
   std::map<std::size_t, std::shared_ptr<const Ledger>> kept_;  // By position in `places_`.
   std::size_t kept_bytes_ = 0;

@@ -46,7 +46,7 @@ void LedgerState::note_setting(const Bytes& key, const Bytes& entry) {
 void LedgerState::look_ahead(const Ledger& ledger) {
   in_apply_order(ledger, [&](const Change& change) {
     if (entries_.contains(change.key) || lost_.contains(change.key)) return;
-    // A restored TTL may be the old one or the new.
+    // A restored TTL may be shown with its old value or its new one, so it is not trusted.
     if (change.kind == ChangeKind::state ||
         (change.kind == ChangeKind::restored && !is_ttl(change.key))) {
       assume(change.key, change.entry);

@@ -13,7 +13,8 @@
 
 namespace soroprof {
 
-// Something about a footprint entry that no source showed. The Invocation has the first option.
+// A fact about a footprint entry that no source showed, with the values that it may have had. The
+// call's Invocation is built with the first of those options.
 struct UnknownEntry {
   struct Option {
     std::string meaning;
@@ -36,8 +37,9 @@ struct PastCall {
   std::vector<UnknownEntry> unknowns;
   std::string default_settings;
   Diagnostics notes;
-  std::vector<Guess> guessed_settings;  // Those that were taken from a later time.
-  // It failed on an archived entry, and we guess that to be any entry that was archived since.
+  std::vector<Guess> guessed_settings;  // Settings known only from a later ledger.
+  // The call failed on an archived entry, and no source shows which. We guess that it was one of
+  // those that have been archived at some time since.
   bool archival_is_guessed = false;
 };
 
@@ -61,7 +63,7 @@ struct TtlToday {
 LaterTtl later_ttl_of(const Bytes& key, const LedgerState& state, TtlToday today,
                       bool is_read_to_today);
 
-// What fills in for the ledgers.
+// Where to look for the entries and settings that the ledgers do not show.
 struct FallbackSources {
   std::string passphrase;
   SettingsLayers settings;

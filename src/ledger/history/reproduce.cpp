@@ -29,7 +29,8 @@ Invocation with_choice(const PastCall& call, const Choice& choice) {
   return invocation;
 }
 
-// A cost can change a result only by running out of budget.
+// Whether the result differs in a way that no change of cost can mend. A cost changes a result only
+// when the budget runs out.
 bool needs_another_result(const Outcome& outcome, const ChainRecord& chain) {
   const bool chain_ran_out =
       chain.result == OperationResult::resource_limit_exceeded || chain.error == budget_exceeded;
@@ -76,7 +77,7 @@ std::optional<Choice> search(const PastCall& call, const Outcome& first, bool& t
   return std::nullopt;
 }
 
-// No guess at a TTL makes up for code or an instance that is not there.
+// Whether the replay failed for lack of a contract's code or instance, which no guess can mend.
 bool lacks_a_contract(const PastCall& call, const Outcome& outcome) {
   return outcome.error == entry_missing && call.chain.succeeded() &&
          std::ranges::any_of(call.unknowns, [&](const UnknownEntry& unknown) {

@@ -4,7 +4,6 @@
 
 #include <thread>
 
-#include "base/byte_reader.h"
 #include "base/compression.h"
 #include "base/crypto.h"
 #include "base/json.h"

@@ -69,8 +69,8 @@ class Lake {
   std::string identity_;
   bool is_never_reset_ = false;
   std::uint64_t largest_batch_ = 0;
-  std::uint32_t end_ =
-      UINT32_MAX;  // The first ledger that was missing past those that were needed.
+  // Where the lake was found to end. Later ledgers are asked for only if they are needed.
+  std::uint32_t end_ = UINT32_MAX;
   std::mutex mutex_;
   std::vector<HttpClient> idle_clients_;
 };

@@ -4,7 +4,6 @@
 
 #include "base/text.h"
 #include "engine/host/ttl_operation.h"
-#include "ledger/rpc/server_entries.h"
 #include "stellar/xdr.h"
 
 namespace soroprof {
@@ -31,12 +30,8 @@ FileSources HistorySources::files() const {
   FileSources files{ledger_files,
                     has_ledgers() ? possible_passphrases(network) : std::vector<std::string>(),
                     ledger.settings, ledger.state, ledger.wasm_folder};
-  if (ledger_files.empty()) return files;
-  if (lake) throw Error("both --lake and --ledgers are given", "Give one of them.");
-  files.range = ledger_range;
-  // With ledger files, a server is asked only if the user gives its address.
-  if (network.flags.urls)
-    files.server = entries_of_server(network.networks().front(), network.fetching());
+  if (lake && !ledger_files.empty())
+    throw Error("both --lake and --ledgers are given", "Give one of them.");
   return files;
 }
 

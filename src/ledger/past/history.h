@@ -17,7 +17,7 @@ struct HistorySources : Sources {
 
   // Whether it names ledger files or a lake. Otherwise the ledgers are a server's.
   [[nodiscard]] bool has_ledgers() const { return lake || !ledger_files.empty(); }
-  // The ledger files, if there are any, and whatever fills in for what ledgers do not show.
+  // The ledger files, if there are any, and the files that fill in for what ledgers do not show.
   [[nodiscard]] FileSources files() const;
 };
 

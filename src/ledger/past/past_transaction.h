@@ -45,7 +45,8 @@ struct PastTransaction {
   ProfiledCall call;
   // As in RecordedCall. A saved trace has none.
   std::function<LedgerView(std::optional<std::uint32_t> after)> view;
-  // The user's settings have filled in for what the source does not show, so they are no what-if.
+  // Whether --settings stood in for settings that the source lacks. If so, they must not also be
+  // tried as a change to the call.
   bool has_used_settings = false;
 };
 

@@ -39,7 +39,8 @@ const PastCall& ServerCall::rebuilt() {
   return call_;
 }
 
-// If no ledger between that one and ours changes a key, it is rewound as it is for our own ledger.
+// A key that no ledger between `sequence` and ours changes has the same value in both, so it is
+// rewound only to our own ledger.
 LedgerView ServerCall::view_after(std::uint32_t sequence) {
   if (sequence_ - sequence > network_->options().search_ledgers) {
     throw Error(

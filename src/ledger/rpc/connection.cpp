@@ -103,7 +103,7 @@ Connection::Connection(Network network, Duration timeout, std::shared_ptr<Downlo
     append(secrets_, parts->secrets);
     servers_.push_back({HttpClient(url, network_.headers), parts->origin});
   }
-  // Shorter pieces, such as "v1", are no tokens, and hiding them would garble messages.
+  // Short pieces, such as "v1", cannot be tokens, and hiding them would garble messages.
   std::erase_if(secrets_, [](const std::string& secret) { return secret.size() < 4; });
   std::ranges::sort(secrets_, std::greater(), &std::string::size);
 }

@@ -31,7 +31,8 @@ void LedgerFeed::fetch_page(LedgerRange range) {
   entries_.reset();
 }
 
-// The ledger before shows the protocol and the size of state that the first one ran under.
+// It reads the ledger before `sequence` too, which shows the protocol and the state size that the
+// first calls ran under.
 void LedgerFeed::start_at(std::uint32_t sequence) {
   next_ = 0;
   state_ = {};

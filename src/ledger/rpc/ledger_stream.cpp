@@ -50,7 +50,7 @@ bool LedgerStream::check_chain() {
 }
 
 void LedgerStream::wait_for(std::uint32_t sequence, const std::function<bool()>& is_served) {
-  // Behind a load balancer, a lag of a try or two is usual and not worth a word.
+  // Behind a load balancer, a lag of a try or two is usual, so it gets no warning.
   constexpr int tries_before_a_check = 4;
   constexpr int tries_between_checks = 120;
   const auto deadline = std::chrono::steady_clock::now() + options_.timeout;

@@ -10,7 +10,6 @@
 #include "base/crypto.h"
 #include "base/json.h"
 #include "base/task.h"
-#include "base/text.h"
 #include "ledger/view/networks.h"
 #include "stellar/xdr.h"
 

@@ -8,7 +8,7 @@ namespace soroprof {
 
 struct Network {
   std::string name;                  // Empty when it was given by its URL alone.
-  std::string passphrase;            // Empty when the server's word is taken for it.
+  std::string passphrase;            // If it is empty, the server's is accepted.
   std::vector<std::string> urls;     // The later ones are to fall back on.
   std::vector<std::string> headers;  // Each "Name: value".
 };

@@ -50,7 +50,7 @@ Network network_meant(const NetworkFlags& wishes, const StellarConfig& config) {
     network.passphrase = *wishes.passphrase;
   }
   // Headers that were saved for one server must not be sent to another.
-  if (wishes.urls) network = {network.name, network.passphrase, url_list(*wishes.urls)};
+  if (wishes.urls) network = {network.name, network.passphrase, items_in(*wishes.urls, ',')};
   if (wishes.urls && network.urls.empty()) {
     throw Error("the RPC URL is empty", "A URL starts with https:// or http://.");
   }
@@ -65,12 +65,9 @@ Network network_meant(const NetworkFlags& wishes, const StellarConfig& config) {
 }  // namespace
 
 NetworkFlags flags_in_environment() {
-  NetworkFlags wishes{environment("STELLAR_NETWORK"), environment("STELLAR_RPC_URL"),
-                      environment("STELLAR_NETWORK_PASSPHRASE"), environment("ERST_RPC_TOKEN")};
-  for (const std::string& line : split(environment("STELLAR_RPC_HEADERS").value_or(""), '\n')) {
-    if (!trimmed(line).empty()) wishes.headers.emplace_back(trimmed(line));
-  }
-  return wishes;
+  return {environment("STELLAR_NETWORK"), environment("STELLAR_RPC_URL"),
+          environment("STELLAR_NETWORK_PASSPHRASE"), environment("ERST_RPC_TOKEN"),
+          items_in(environment("STELLAR_RPC_HEADERS").value_or(""), '\n')};
 }
 
 std::vector<Network> choose_networks(const NetworkFlags& flags, NetworkFlags environment,

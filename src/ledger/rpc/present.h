@@ -18,8 +18,8 @@ PresentSettings present_settings(LiveNetwork& network);
 // Entries are fetched as they are asked for, and so some may be of a later ledger than others.
 LedgerView present_view(const std::shared_ptr<LiveNetwork>& network);
 
-// Runs `work`, and runs it again if it read entries that no one ledger held, since such a state
-// never was. It must connect afresh each time. Throws a SystemError if that keeps happening.
+// Runs `work`, and runs it again if it read a mix of entries that the network never held at once.
+// `work` must connect afresh each time. Throws a SystemError if that keeps happening.
 void on_one_ledger(const std::function<void()>& work);
 
 }  // namespace soroprof

@@ -22,8 +22,8 @@ struct TransactionReply {
   std::uint64_t latest_close_time = 0;
 };
 
-// A key as a server has it today.
-// An archived one has a TTL of 0, and a temporary one that has expired is absent.
+// A key's entry as a server has it today. An archived one has a TTL of 0, and a temporary one that
+// has expired is absent.
 struct FetchedEntry : LedgerEntry {
   std::uint32_t as_of = 0;  // The server's latest ledger when it answered.
 };

@@ -106,7 +106,8 @@ Bytes Rewinder::value_near(const Bytes& key, const std::vector<Sighting>& writes
   Bytes value;
   if (period > few_writes) value = value_at_events(key);
   if (period > few_writes && value.empty()) value = value_on_schedule(key, writes);
-  // The next write after our ledger is half a period away, on average.
+  // The last resort is to read the ledgers after ours one by one. A write is half a period away on
+  // average, so that is done only if it costs less than following the writes that are left.
   const std::uint32_t last =
       period / 2 < writes_left ? sequence_ + std::min(3 * period, writes_left) : 0;
   for (std::uint32_t next = sequence_ + 1; value.empty() && next <= last; ++next)
@@ -128,7 +129,9 @@ Bytes Rewinder::value_at_events(const Bytes& key) {
   return {};
 }
 
-// An oracle writes every so many ledgers, or more often every so many whole minutes.
+// An oracle writes on a schedule: every so many ledgers or, more commonly, every so many whole
+// minutes. This works out the schedule from `writes`, and looks where the first write after our
+// ledger should be.
 Bytes Rewinder::value_on_schedule(const Bytes& key, const std::vector<Sighting>& writes) {
   const Sighting& oldest = writes.back();
   const std::uint32_t ledgers = writes.front().ledger - oldest.ledger;

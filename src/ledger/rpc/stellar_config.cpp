@@ -1,15 +1,17 @@
 #include "ledger/rpc/stellar_config.h"
 
+#include <bridge/library.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "base/bridge.h"
 #include "base/crypto.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "base/toml_table.h"
-#include "ledger/rpc/account_keys.h"
 #include "ledger/view/networks.h"
+#include "stellar/address.h"
 #include "stellar/structures.h"
 
 namespace soroprof {
@@ -33,6 +35,31 @@ std::optional<std::string> default_in(const Path& path, const char* name) {
   return text_in(optional_field(read_toml(path), "defaults"), name);
 }
 
+constexpr std::size_t seed_size = 32;
+
+std::string account_of_seed(ByteView seed) {
+  return Address::of_public_key(SigningKey(seed).public_key()).text();
+}
+
+// Empty unless `secret` is a valid "S…". Nothing is ever signed with a secret.
+std::optional<std::string> account_of_secret_key(std::string_view secret) {
+  const Bytes seed = owned(bridge::seed_of_secret_key(slice(secret)));
+  return seed.empty() ? std::nullopt : std::optional(account_of_seed(seed));
+}
+
+// As SEP-5 derives it, at m/44'/148'/index'.
+std::string account_of_seed_phrase(std::string_view phrase, std::uint32_t index) {
+  constexpr std::uint32_t hardened = 0x80000000;
+  const Bytes seed = pbkdf2_sha512(trimmed(phrase), "mnemonic", 2048);  // As BIP-39 says.
+  // SLIP-10: a key, and then its chain code.
+  Bytes node = hmac_sha512("ed25519 seed", seed);
+  for (const std::uint32_t step : {44U, 148U, index}) {
+    node = hmac_sha512(node.substr(seed_size),
+                       '\0' + node.substr(0, seed_size) + big_endian32(hardened | step));
+  }
+  return account_of_seed(node.substr(0, seed_size));
+}
+
 Path usual_folder() {
   if (const auto folder = environment("STELLAR_CONFIG_HOME")) return *folder;
   if (const auto folder = environment("XDG_CONFIG_HOME")) return Path(*folder) / "stellar";
@@ -46,7 +73,7 @@ Network read_network(const std::string& name, const Path& path) {
   if (!url || !passphrase) throw bad_file(path, "it needs rpc_url and network_passphrase");
   Network network{name, *passphrase};
   // stellar-cli writes a sentence there for a network that has no URL.
-  if (!url->starts_with("Bring Your Own")) network.urls = url_list(*url);
+  if (!url->starts_with("Bring Your Own")) network.urls = items_in(*url, ',');
   for (const Json& header : optional_field(table, "rpc_headers")) {
     if (!header.is_array() || header.size() < 2 || !header[0].is_string() || !header[1].is_string())
       throw bad_file(path, "each of rpc_headers is a name and a value");
@@ -82,9 +109,9 @@ Network StellarConfig::network(const std::string& name) const {
   std::vector<std::string> names = network_names();
   for (const KnownNetwork& known : known_networks) {
     if (known.name == name) {
-      return {name, std::string(known.passphrase), url_list(std::string(known.rpc_url))};
+      return {name, std::string(known.passphrase), items_in(known.rpc_url, ',')};
     }
-    if (std::ranges::count(names, known.name) == 0) names.emplace_back(known.name);
+    add_once(names, std::string(known.name));
   }
   throw Error(fmt::format("there is no network '{}'", name),
               fmt::format("Use one of {}; add it with `stellar network add`; or give --rpc-url or "
@@ -147,12 +174,12 @@ std::optional<Path> StellarConfig::file(const char* kind, const std::string& nam
   return path;
 }
 
-std::vector<std::string> url_list(const std::string& text) {
-  std::vector<std::string> urls;
-  for (const std::string& url : split(text, ',')) {
-    if (!trimmed(url).empty()) urls.emplace_back(trimmed(url));
+std::vector<std::string> items_in(std::string_view list, char separator) {
+  std::vector<std::string> items;
+  for (const std::string& item : split(list, separator)) {
+    if (!trimmed(item).empty()) items.emplace_back(trimmed(item));
   }
-  return urls;
+  return items;
 }
 
 }  // namespace soroprof

@@ -38,7 +38,7 @@ class StellarConfig {
   Path folder_;
 };
 
-// The URLs in a list with commas.
-std::vector<std::string> url_list(const std::string& text);
+// The items of a list of URLs or of headers, trimmed, and without those that are blank.
+std::vector<std::string> items_in(std::string_view list, char separator);
 
 }  // namespace soroprof

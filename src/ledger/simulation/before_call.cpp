@@ -8,7 +8,7 @@
 namespace soroprof {
 namespace {
 
-// For each operation, and once more for a fee bump. No network has ever had another.
+// Each operation pays it, and so does a fee bump. It has been the same on every network.
 constexpr std::int64_t base_fee = 100;
 
 class ChangedAccounts {

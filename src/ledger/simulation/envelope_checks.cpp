@@ -84,7 +84,7 @@ std::string check_operation(const Envelope& envelope, const Settings& settings) 
       return "only persistent entries and code can be restored";
   }
   if (kind != HostFunctionKind::create_contract) return "";
-  // The first version of a deployment is the only one that stellar-core looks into.
+  // stellar-core checks the asset's code only in CreateContract, and not in CreateContractV2.
   const auto creation = xdr::decode<xdr::Function>(envelope.function);
   return creation.type != xdr::FunctionType::create || has_valid_code(creation.origin.asset)
              ? ""
@@ -93,7 +93,7 @@ std::string check_operation(const Envelope& envelope, const Settings& settings) 
 
 std::string check_extra_signers(const std::vector<Bytes>& signers) {
   if (signers.size() == 2 && signers[0] == signers[1]) return "it names an extra signer twice";
-  // Only a signed payload is longer than a type and a key, and this one has just a length of 0.
+  // Only a signed payload that is empty has this size: a type, a key and a length of 0.
   const bool has_empty_payload = std::ranges::count(signers, 4 + hash_size + 4, &Bytes::size) > 0;
   return has_empty_payload ? "an extra signer has an empty payload" : "";
 }

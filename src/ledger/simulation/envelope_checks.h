@@ -22,7 +22,7 @@ class EnvelopeChecker {
   // What a busy network may take of its fee, beyond the resource fee and the least inclusion fee.
   [[nodiscard]] std::int64_t spare_bid() const;
   [[nodiscard]] std::string refusal() const;
-  // Once it has that footprint and that resource fee instead, and has been signed afresh.
+  // The refusal that it would get with that footprint and that resource fee, once signed afresh.
   [[nodiscard]] std::string refusal_with(const std::vector<Bytes>& keys,
                                          std::int64_t resource_fee) const;
 

@@ -17,7 +17,8 @@ struct SignatureCheck {
   std::string unreachable;  // An account's signers weigh too little, even if all of them sign.
   std::string unused;       // It has a signature that stellar-core would refuse it for.
   std::string lacking;      // It has some signatures, and needs more.
-  // Of the fewest signatures that it has yet to get. A fee bump's own are not paid for.
+  // The size of the fewest signatures that it still needs. Those of a fee bump are left out, since
+  // no resource fee is charged on them.
   std::uint32_t bytes_to_come = 0;
 };
 

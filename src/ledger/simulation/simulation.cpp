@@ -159,7 +159,8 @@ class UnrestrictedCall {
     Outcome signed_outcome = run_on_host(prepared.invocation);
     notes = std::move(prepared.notes);
     if (signed_outcome.error == outcome.error) {
-      // Its signatures were not the trouble, so nothing that stood in for them is in the profile.
+      // It fails in the same way when it is signed, so the unsigned call is profiled, and the notes
+      // about stand-in signatures do not apply.
       std::erase_if(notes,
                     [](const Diagnostic& note) { return note.kind != &note::no_check_auth; });
       return;

@@ -20,7 +20,7 @@ struct DefaultSettings {
 // was released stays, because baselines were made with it.
 std::span<const DefaultSettings> default_settings(std::string_view passphrase);
 
-// The latest that the ledger's protocol or its date has reached, else the oldest.
+// The newest table whose protocol or date the ledger has reached. With none, it is the oldest.
 const DefaultSettings& default_settings_for(std::string_view passphrase, const LedgerInfo& ledger);
 
 }  // namespace soroprof

@@ -143,7 +143,7 @@ void save_state(const Path& path, const LedgerView& view, std::set<Bytes> keys) 
                       {"min_persistent_entry_ttl", view.settings.min_persistent_ttl},
                       {"min_temp_entry_ttl", view.settings.min_temporary_ttl},
                       {"max_entry_ttl", view.settings.max_ttl},
-                      // Ours alone: it sets the rent.
+                      // stellar-cli writes no such field, but the rent depends on it.
                       {"state_size", view.ledger.state_size},
                       {"ledger_entries", std::move(entries)}};
   write_output(path, to_text(snapshot, 2) + "\n");

@@ -36,8 +36,8 @@ struct LedgerOptions {
   std::optional<std::uint64_t> timestamp;
   std::optional<std::uint32_t> assumed_ttl;
   std::uint32_t risk_ledgers = 100;
-  const DefaultSettings* defaults =
-      nullptr;  // In place of those for the ledger's protocol and date.
+  // Built-in settings to use in place of those for the ledger's protocol and date.
+  const DefaultSettings* defaults = nullptr;
 };
 
 enum class SnapshotUse : std::uint8_t {

@@ -1,4 +1,4 @@
-// What is taken for a TTL that a snapshot does not give.
+// The TTL that is assumed for an entry when a snapshot does not give one.
 #pragma once
 
 #include <cstdint>

@@ -33,7 +33,7 @@ class WasmFolder {
   Path folder_;
   // These are made only when a file is not at `folder_/HASH.wasm`.
   std::optional<std::vector<Path>> files_;
-  std::map<Bytes, Path> by_hash_;  // At first by what the names claim.
+  std::map<Bytes, Path> by_hash_;  // Taken from the files' names until `hashed_all_`.
   bool hashed_all_ = false;
   Memo<std::shared_ptr<const CodeEntries>> entries_;
 };
