@@ -6,7 +6,9 @@
 #include "engine/wasm/function_code.h"
 
 namespace soroprof {
+namespace {
 
+// The offsets of the instructions that the host bills for. Throws Malformed.
 std::set<std::uint32_t> billed_offsets(const Bytes& wasm) {
   const wasm::Module module = wasm::decode(wasm);
   std::set<std::uint32_t> offsets;
@@ -18,16 +20,7 @@ std::set<std::uint32_t> billed_offsets(const Bytes& wasm) {
   return offsets;
 }
 
-std::set<std::uint32_t> offsets_run(const CallTree& tree, const std::string& hash) {
-  std::set<std::uint32_t> offsets;
-  for (const Node& node : tree.nodes()) {
-    if (tree[node.frame].wasm != hash) continue;
-    for (const InstructionCost& instruction : node.code) {
-      if (instruction.fuel.executed > 0) offsets.insert(instruction.offset);
-    }
-  }
-  return offsets;
-}
+}  // namespace
 
 Coverage::Coverage(const std::string& name, const Bytes& wasm)
     : name_(printable(name)),
@@ -41,7 +34,12 @@ Coverage::Coverage(const std::string& name, const Bytes& wasm)
 }
 
 void Coverage::add(const ProfileData& profile) {
-  for (const std::uint32_t offset : offsets_run(profile.tree, hash_)) not_run_.erase(offset);
+  for (const Node& node : profile.tree.nodes()) {
+    if (profile.tree[node.frame].wasm != hash_) continue;
+    for (const InstructionCost& instruction : node.code) {
+      if (instruction.fuel.executed > 0) not_run_.erase(instruction.offset);
+    }
+  }
   for (const Frame& frame : profile.tree.frames()) {
     if (frame.kind != FrameKind::contract || frame.wasm != hash_) continue;
     std::erase(uncalled_, frame.name);

@@ -8,11 +8,6 @@
 
 namespace soroprof {
 
-// The offsets of the instructions that the host bills for. Throws Malformed.
-std::set<std::uint32_t> billed_offsets(const Bytes& wasm);
-// Those that ran in this tree, of the Wasm with that hash in hex.
-std::set<std::uint32_t> offsets_run(const CallTree& tree, const std::string& hash);
-
 class Coverage {
  public:
   Coverage(const std::string& name, const Bytes& wasm);

@@ -50,6 +50,15 @@ struct Overlay {
   std::map<std::pair<std::size_t, std::size_t>, std::size_t> known;
 };
 
+// Lays the two named trees over each other, by the functions that `costs` has matched.
+std::vector<PathChange> changed_paths(const Profile& before, const Profile& after,
+                                      const Comparison& costs) {
+  Overlay overlay{costs};
+  overlay.add(before, &RowChange::before, &PathChange::before);
+  overlay.add(after, &RowChange::after, &PathChange::after);
+  return std::move(overlay.paths);
+}
+
 bool has_other_code(const ProfiledCall& call, const ProfiledCall& other) {
   return std::ranges::any_of(
       call.input.value().invocation.footprint, [&](const LedgerEntry& entry) {
@@ -143,14 +152,6 @@ CallComparison compare_calls(const ProfiledCall& before, const ProfiledCall& aft
     made.notes.push_back("Before: " + sentence);
   append(made.notes, simulation_sentences(after.profile.run));
   return made;
-}
-
-std::vector<PathChange> changed_paths(const Profile& before, const Profile& after,
-                                      const Comparison& costs) {
-  Overlay overlay{costs};
-  overlay.add(before, &RowChange::before, &PathChange::before);
-  overlay.add(after, &RowChange::after, &PathChange::after);
-  return std::move(overlay.paths);
 }
 
 }  // namespace soroprof

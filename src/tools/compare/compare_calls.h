@@ -36,10 +36,6 @@ struct CallComparison {
   RunName after_name;
 };
 
-// Lays the two named trees over each other, by the functions that `costs` has matched.
-std::vector<PathChange> changed_paths(const Profile& before, const Profile& after,
-                                      const Comparison& costs);
-
 // A new build is given whatever footprint, resources and signatures it needs. A past call that
 // failed for lack of those would then seem to have been mended by it, so this gives its own code
 // the same. Nothing if the call compares fairly as it is.
