@@ -7,6 +7,7 @@
 #include "base/crypto.h"
 #include "base/error.h"
 #include "base/memo.h"
+#include "engine/replay/allocators.h"
 #include "engine/replay/path_costs.h"
 #include "engine/wasm/stack.h"
 #include "stellar/xdr.h"
