@@ -31,7 +31,10 @@ constexpr Row rows[] = {
     {"needs a signature", "registry", "approve", "signers = ['alice'], proposal = '{i}'"},
     {"transfers an asset, signed", "XLM", "transfer", "from = 'alice', to = 'bob', amount = '{i}'"},
     {"reads an account's balance", "XLM", "balance", "id = 'alice'"},
-    {"needs the recording host", "XLM", "transfer", "from = 'default', to = 'bob', amount = 0"},
+    {"transfers nothing", "XLM", "transfer", "from = 'default', to = 'bob', amount = 0"},
+    // No contract is at this address, so a stand-in checks its signature.
+    {"needs the recording host", "registry", "approve",
+     "signers = ['CBUKY4CO37KJ7HRNXB76I37HLEXXPFS6BF5I2P5W3QHEETZQ4LO4GBEL'], proposal = '{i}'"},
 };
 
 Scenario scenario_for(const Row& row, const Bytes& registry) {
