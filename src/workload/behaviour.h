@@ -33,4 +33,5 @@ struct Behaviour {
 Behaviour behaviour_of(const ProfiledCall& call, const Recording& recording);
 // The same, for which it runs the call again.
 Behaviour behaviour_of(const ProfiledCall& call);
+
 }  // namespace soroprof

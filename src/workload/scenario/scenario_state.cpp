@@ -213,9 +213,8 @@ void ScenarioState::place_code(const ScenarioContract& contract) {
       if (!in_file) error.remedy += " Give each before the `--`, as --constructor NAME=VALUE.";
       throw;
     }
-    sandbox_.deploy(
-        deployments_[contract.name] = sandbox_.prepare_deployment(contract.name, hash, arguments),
-        what);
+    deployments_[contract.name] = sandbox_.prepare_deployment(contract.name, hash, arguments);
+    sandbox_.deploy(deployments_[contract.name], what);
   });
 }
 

@@ -18,7 +18,7 @@ class ScenarioWorkload : public Workload {
   // A scenario that only replays traces, and names no code, gets the contracts of its workspace.
   void load() override;
   // A set-up call that fails unasked throws an Error. Of a call that repeats, the last round is
-  // visited.
+  // measured.
   RunReport run(const Plan& plan, const Visit& visit) override;
   Signature signature_of(const WorkloadCall& call) override;
 
