@@ -6,6 +6,7 @@
 
 #include "base/crypto.h"
 #include "base/json.h"
+#include "base/lists.h"
 #include "base/text.h"
 #include "base/toml_table.h"
 #include "ledger/rpc/account_keys.h"

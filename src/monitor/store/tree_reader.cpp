@@ -126,7 +126,7 @@ void TreeReader::load_stacks(const std::vector<StoredId>& layouts) {
 void TreeReader::for_each_tree(const SqlValues& trees, const VisitTree& visit) {
   database_.run_for_all("SELECT id, layout, data FROM trees WHERE id IN (?)", trees,
                         [&](const SqlRow& row) {
-                          const TreeValues values = unpack<TreeValues>(unzstd(row.bytes(2)));
+                          const auto values = unpack<TreeValues>(unzstd(row.bytes(2)));
                           if (values.size() != stored(layouts_, row.id(1)).value_count())
                             throw Malformed("a stored tree does not fit its layout");
                           visit(row.id(0), row.id(1), values);
