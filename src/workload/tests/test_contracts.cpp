@@ -44,8 +44,8 @@ TestContracts::TestContracts(const TestRun& run, const std::map<Bytes, Bytes>& b
   for (const BuiltContract& built : run.contracts) {
     const Bytes own_hash = sha256(built.wasm);
     const Bytes& code = builds.contains(own_hash) ? builds.at(own_hash) : built.wasm;
-    builds_.push_back(
-        {built.package, code, sha256(code), own_hash, wasm::decode(code).contract_functions()});
+    builds_.push_back({built.package, code, sha256(code), own_hash,
+                       wasm::decode(built.wasm).contract_functions()});
     names_[to_hex(own_hash)] = printable(built.package);
   }
   for (const auto& [hash, code] : builds) {
@@ -71,10 +71,11 @@ const TestContracts::Build* TestContracts::build_at(const TestCall& call,
                                                     const std::string& address) const {
   const auto build = std::ranges::find(builds_, package_at(call, address), &Build::package);
   if (build == builds_.end()) return nullptr;
-  // A crate may give its contract more functions for its tests.
+  // A crate may give its contract more functions for its tests. Only the run's own build can show
+  // that. If a build that replaces it lacks a function, the call must fail as it would on chain.
   const bool has_each_function = std::ranges::all_of(call.natives, [&](const NativeCall& native) {
     return native.contract != address || native.result.empty() ||
-           build->functions.contains(native.function);
+           build->own_functions.contains(native.function);
   });
   return has_each_function ? &*build : nullptr;
 }

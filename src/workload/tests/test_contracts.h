@@ -53,8 +53,9 @@ class TestContracts {
     std::string package;
     Bytes wasm;
     Bytes hash;
-    Bytes own_hash;  // Of the run's own build, which `wasm` may have replaced.
-    std::set<std::string> functions;
+    // These are of the run's own build, which `wasm` may have replaced.
+    Bytes own_hash;
+    std::set<std::string> own_functions;
   };
 
   [[nodiscard]] std::string name_of(const Bytes& wasm_hash) const;

@@ -201,6 +201,20 @@ TEST_F(TestsAsWorkload, ServeBenchAndCompare) {
   EXPECT_EQ(second_put["changes"][0]["after"], "13");
 }
 
+TEST_F(TestsAsWorkload, FailOnANewBuildThatLacksAFunction) {
+  const std::string source = cli.read("jar/src/lib.rs");
+  edit("pub fn total(", "fn total(");
+  cli.prepare({"build", "-p", "jar", "--out-dir", "new"});
+  cli.write("jar/src/lib.rs", source);
+  const Ran ran = cli({"compare", "-p", "jar", "--filter", "puts_and", "--filter", "asks_a_mock",
+                       "--wasm", "new/jar.wasm", "--check", "--json"});
+  EXPECT_EQ(ran.code, 1) << ran.err;
+  // The first `ask` goes to a real mock, and the second to a jar.
+  EXPECT_THAT(names_of(ran.json()["differing"]),
+              ElementsAre("jar::test::asks_a_mock_and_a_jar: jar::ask #2",
+                          "jar::test::puts_and_takes: jar::total"));
+}
+
 TEST_F(TestsAsWorkload, ACheckFromTotalsReportsWhatOneFromTreesDoes) {
   const Words test{"test", "-p", "jar", "puts_and", "needs_auth"};
   cli.prepare(test + Words{"--save-baseline", "main"});
