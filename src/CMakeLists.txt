@@ -52,6 +52,8 @@ add_folder(analysis USES query engine/wasm stellar engine/host engine/billing en
            ledger/sandbox project/cargo workload workload/what_if)
 add_folder(formats/baseline IN analysis USES query)
 add_folder(formats/changes IN analysis USES query formats/text analysis)
+add_folder(analysis/gate IN analysis USES analysis formats/baseline formats/changes)
+add_folder(formats/gate IN analysis USES formats/text formats/changes analysis/gate)
 add_folder(formats/render IN analysis USES query engine/symbols engine/profiler formats/flamegraph)
 
 add_folder(tools/size IN tables USES engine/wasm stellar engine/host engine/symbols engine/billing
@@ -61,8 +63,8 @@ add_folder(tools/cost_table IN tables USES query analysis/advice engine/symbols 
            formats/json formats/flamegraph workload/tests analysis formats/render)
 add_folder(tools/compare IN checks USES query stellar engine/host engine/symbols engine/profiler ledger/past
            formats/text formats/flamegraph project/cargo workload workload/what_if analysis formats/changes)
-add_folder(tools/gate IN checks USES engine/wasm ledger/view formats/text project/cargo analysis
-           formats/baseline formats/changes)
+add_folder(tools/gate IN checks USES engine/wasm ledger/view project/cargo analysis formats/baseline
+           analysis/gate)
 add_folder(tools/sweep IN checks USES query formats/text formats/flamegraph workload formats/changes)
 add_folder(tools/optimize USES project/syntax engine/wasm engine/billing engine/profiler formats/text
            formats/flamegraph project/cargo analysis formats/changes)
@@ -78,7 +80,7 @@ add_folder(monitor/web IN monitor USES stellar engine/replay engine/profiler for
            formats/flamegraph monitor/trends monitor/store monitor/alerts)
 
 add_folder(lsp/costs IN lsp USES project/syntax query engine/host engine/symbols engine/profiler formats/trace
-           formats/text formats/flamegraph project/files workload/choice formats/render tools/gate
+           formats/text formats/flamegraph project/files workload/choice formats/render analysis/gate tools/gate
            monitor/store)
 add_folder(lsp USES formats/text tools/optimize lsp/costs)
 add_folder(cli USES ALL)

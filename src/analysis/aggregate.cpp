@@ -33,7 +33,7 @@ void add_round(UnmeasuredCall& unmeasured, const WorkloadCall& call, Behaviour r
 
 }  // namespace
 
-MeasuredFigures figures_of(CallResult& result) {
+MeasuredFigures figures_of(CallResult& result, Rows rows) {
   const ProfiledCall& call = result.call;
   require_tree(call.profile.run);
   const Profile& profile = result.profile();
@@ -41,15 +41,16 @@ MeasuredFigures figures_of(CallResult& result) {
   const auto pays_for_old_entry = [](const KeyRecord& key) {
     return key.size_before && key.rent > 0 && key.live_until_before != key.live_until_after;
   };
-  MeasuredFigures figures{summarize_run(call, profile),
-                          result.depth,
-                          tightest != nullptr ? *tightest : Limit(),
-                          !profile.run.divergence.empty(),
-                          result.fails_unasked,
-                          result.difference,
-                          std::ranges::any_of(profile.bill.keys, pays_for_old_entry),
-                          profile.run.notes,
-                          unknowns_of(call)};
+  MeasuredFigures figures{
+      summarize_run(call, profile, result.depth < Depth::tree ? Rows::dropped : rows),
+      tightest != nullptr ? *tightest : Limit(),
+      !profile.run.divergence.empty(),
+      result.fails_unasked,
+      result.difference,
+      std::ranges::any_of(profile.bill.keys, pays_for_old_entry),
+      profile.run.notes,
+      unknowns_of(call)};
+  if (!figures.summary.has_rows()) return figures;
   for (const Frame& frame : profile.tree.frames()) {
     const auto table = call.symbols().find(frame.wasm);
     if (frame.kind == FrameKind::contract && table != call.symbols().end())
@@ -59,7 +60,7 @@ MeasuredFigures figures_of(CallResult& result) {
   return figures;
 }
 
-Aggregate aggregate_calls(Workload& workload, Plan plan, const Visit& also) {
+Aggregate aggregate_calls(Workload& workload, Plan plan, const Visit& also, Rows rows) {
   Aggregate all;
   std::map<Bytes, Bytes> old_hashes;
   for (const auto& [hash, wasm] : plan.builds) {
@@ -79,8 +80,10 @@ Aggregate aggregate_calls(Workload& workload, Plan plan, const Visit& also) {
     };
   };
   Visit measure = [&](const std::shared_ptr<CallResult>& result) -> Take {
-    const auto figures = std::make_shared<MeasuredFigures>(figures_of(*result));
-    if (plan.keeps_behaviour) figures->behaviour = take_behaviour(*result);
+    const auto figures = std::make_shared<MeasuredFigures>(figures_of(*result, rows));
+    figures->summary.auth = workload.mocked_auth;
+    if (plan.keeps_behaviour)
+      figures->behaviour = std::make_shared<Behaviour>(take_behaviour(*result).value());
     return [&all, figures](const WorkloadCall& call) { all.calls.push_back({call, figures}); };
   };
   if (plan.keeps_behaviour) {
@@ -99,8 +102,8 @@ Aggregate aggregate_calls(Workload& workload, Plan plan, const Visit& also) {
   return all;
 }
 
-Aggregate aggregate(Workload& workload, const Plan& plan, const Visit& also) {
-  Aggregate all = aggregate_calls(workload, plan, also);
+Aggregate aggregate(Workload& workload, const Plan& plan, const Visit& also, Rows rows) {
+  Aggregate all = aggregate_calls(workload, plan, also, rows);
   for (const WorkloadContract& contract : workload.contracts) {
     const auto refusal = refusal_of([&] {
       all.code.push_back({contract.name, cost_of_code(contract.wasm, contract.name, workload.view),
@@ -124,8 +127,8 @@ std::string fingerprint_of(const Settings& settings) {
   return last->second;
 }
 
-CostSummary summarize_run(const ProfiledCall& call, const Profile& profile) {
-  CostSummary summary = summarize_costs(profile);
+CostSummary summarize_run(const ProfiledCall& call, const Profile& profile, Rows rows) {
+  CostSummary summary = rows == Rows::kept ? summarize_costs(profile) : summarize_totals(profile);
   summary.settings = call.input ? fingerprint_of(call.input->invocation.settings) : "unknown";
   return summary;
 }

@@ -10,8 +10,7 @@
 namespace soroprof {
 
 struct MeasuredFigures {
-  CostSummary summary;  // Before Depth::tree it has only totals.
-  Depth depth = Depth::tree;
+  CostSummary summary;
   Limit tightest;
   bool diverged = false;
   bool fails_unasked = false;
@@ -20,11 +19,15 @@ struct MeasuredFigures {
   Diagnostics notes;
   Unknowns unknowns;
   std::map<std::string, std::string> workspaces;  // By contract: what its files are relative to.
-  std::optional<Behaviour> behaviour;             // If it was kept.
+  std::shared_ptr<const Behaviour> behaviour;     // If it was kept.
 };
 
+// A call's rows take tens of kilobytes, which is too much to keep for each call of a large suite.
+// There are none before Depth::tree.
+enum class Rows : std::uint8_t { kept, dropped };
+
 // Throws an Error if the call's inputs are incomplete.
-MeasuredFigures figures_of(CallResult& result);
+MeasuredFigures figures_of(CallResult& result, Rows rows = Rows::kept);
 
 struct MeasuredCall : WorkloadCall {
   std::shared_ptr<const MeasuredFigures> figures;  // Identical calls may share them.
@@ -54,9 +57,11 @@ struct Aggregate : RunReport {
 };
 
 // Makes the calls. `also` sees the result of each measured call too.
-Aggregate aggregate_calls(Workload& workload, Plan plan, const Visit& also = {});
+Aggregate aggregate_calls(Workload& workload, Plan plan, const Visit& also = {},
+                          Rows rows = Rows::kept);
 // The same, and it measures the workload's own code as well.
-Aggregate aggregate(Workload& workload, const Plan& plan, const Visit& also = {});
+Aggregate aggregate(Workload& workload, const Plan& plan, const Visit& also = {},
+                    Rows rows = Rows::kept);
 
 struct Spread {
   std::uint64_t least = 0;
@@ -69,6 +74,6 @@ Spread spread_of(std::vector<std::uint64_t> figures);
 
 // What a summary keeps of the settings.
 std::string fingerprint_of(const Settings& settings);
-CostSummary summarize_run(const ProfiledCall& call, const Profile& profile);
+CostSummary summarize_run(const ProfiledCall& call, const Profile& profile, Rows rows = Rows::kept);
 
 }  // namespace soroprof

@@ -132,6 +132,9 @@ std::vector<std::string> conflicts_between(const CostSummary& before, const Cost
     conflicts.emplace_back(
         "The network's settings differ, so a change may be of prices and not of code.");
   }
+  if (before.auth != after.auth && !before.auth.empty() && !after.auth.empty())
+    conflicts.push_back(fmt::format("It was priced with --mocked-auth {} before, and {} after.",
+                                    before.auth, after.auth));
   if (before.status != after.status) {
     conflicts.push_back(fmt::format(
         "Its status was {} and is now {}, and a call that fails has done only a part of its work.",
@@ -152,6 +155,9 @@ bool Comparison::has_changes() const {
 }
 
 Comparison compare_costs(CostSummary before, CostSummary after) {
+  if (!before.has_rows() || !after.has_rows())
+    return {.resources = resource_changes(before, after),
+            .conflicts = conflicts_between(before, after)};
   const std::set<std::string> namesakes = unevenly_qualified(before, after);
   before = with_namesakes_merged(std::move(before), namesakes);
   after = with_namesakes_merged(std::move(after), namesakes);

@@ -55,6 +55,7 @@ struct Comparison {
   [[nodiscard]] bool has_changes() const;
 };
 
+// It has rows only if both have.
 Comparison compare_costs(CostSummary before, CostSummary after);
 
 // The rows that changed in that metric, the largest change first.

@@ -6,15 +6,6 @@
 namespace soroprof {
 namespace {
 
-CostSummary totals_in(const CostSummary& summary) {
-  return {.call = summary.call,
-          .entry_point = summary.entry_point,
-          .protocol = summary.protocol,
-          .settings = summary.settings,
-          .status = summary.status,
-          .resources = summary.resources};
-}
-
 // What was not run in one of the runs did nothing there.
 const Behaviour& round_in(const Aggregate& run, const std::string& name, std::size_t round) {
   static const Behaviour nothing;
@@ -31,16 +22,8 @@ std::string round_name(const std::string& name, const UnmeasuredCall& call, std:
 
 }  // namespace
 
-Comparison CallDiff::costs() const {
-  const MeasuredFigures& old = *before->figures;
-  const MeasuredFigures& now = *after->figures;
-  return old.depth >= Depth::tree && now.depth >= Depth::tree
-             ? compare_costs(old.summary, now.summary)
-             : compare_costs(totals_in(old.summary), totals_in(now.summary));
-}
-
 std::vector<BehaviourChange> CallDiff::behaviour() const {
-  return behaviour_changes(before->figures->behaviour.value(), after->figures->behaviour.value());
+  return behaviour_changes(*before->figures->behaviour, *after->figures->behaviour);
 }
 
 Diff diff(const Aggregate& before, const Aggregate& after) {

@@ -7,7 +7,7 @@
 
 namespace soroprof {
 
-// One side is null for a call that only the other run has. The functions need both sides.
+// One side is null for a call that only the other run has. `behaviour` needs both sides.
 struct CallDiff {
   const MeasuredCall* before = nullptr;
   const MeasuredCall* after = nullptr;
@@ -15,8 +15,6 @@ struct CallDiff {
   [[nodiscard]] const std::string& name() const {
     return (after != nullptr ? after : before)->name;
   }
-  // It has rows only if both calls were broken down.
-  [[nodiscard]] Comparison costs() const;
   // Both runs must have kept their behaviour.
   [[nodiscard]] std::vector<BehaviourChange> behaviour() const;
 };

@@ -101,12 +101,12 @@ Bytes decompressed(Bytes bytes) {
 }
 
 // The store packs many small values, so each thread reuses one context.
-Bytes zstd(ByteView bytes) {
+Bytes zstd(ByteView bytes, int level) {
   thread_local const std::unique_ptr<ZSTD_CCtx, std::size_t (*)(ZSTD_CCtx*)> context(
       ZSTD_createCCtx(), ZSTD_freeCCtx);
   Bytes packed(ZSTD_compressBound(bytes.size()), '\0');
   const std::size_t size = ZSTD_compressCCtx(context.get(), packed.data(), packed.size(),
-                                             bytes.data(), bytes.size(), ZSTD_CLEVEL_DEFAULT);
+                                             bytes.data(), bytes.size(), level);
   if (ZSTD_isError(size) != 0) throw std::bad_alloc();
   // A copy, so that a caller who keeps it does not keep the spare room too.
   return packed.substr(0, size);

@@ -47,8 +47,8 @@ struct BenchCommand : Command {
   ExitCode run_once(Workload& workload) const {
     Gate gate(gate_options, workload);
     workload.load();
-    const Plan plan = gate.plan(as_json ? Depth::tree : Depth::totals);
-    const BenchReport report = std::move(gate).conclude(aggregate(workload, plan));
+    Aggregate measured = gate.measure(Depth::totals, as_json ? Rows::kept : Rows::dropped);
+    const BenchReport report = std::move(gate).conclude(std::move(measured));
     output.print(report, as_json);
     return conclude(report);
   }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "tools/gate/bench_report.h"
+#include "formats/gate/bench_report.h"
 #include "tools/gate/gate.h"
 
 namespace soroprof {

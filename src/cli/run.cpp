@@ -123,12 +123,12 @@ struct RunCommand : Command {
     });
     const BenchReport report{.against = "the previous run",
                              .calls = judge_calls(earlier_, latest, 0)};
-    earlier_ = std::move(latest);
+    earlier_ = baseline_of(latest);
     if (shows_changes) write_file("-", "\n" + bench_report(report, 5).text());
   }
 
   bool asks_server_ = false;
-  std::optional<Aggregate> earlier_;  // The last run that ended.
+  std::optional<Baseline> earlier_;  // The last run that ended.
 };
 
 const bool has_run = register_command<RunCommand>(Topic::profiling, 20);

@@ -96,7 +96,7 @@ struct TestCommand : Command {
     tests.load();
 
     // The table needs only totals. Each other output looks at the calls as deep as it needs.
-    Depth depth = prints_gate && output.as_json ? Depth::tree : Depth::totals;
+    Depth depth = Depth::totals;
     Visit visit;
     const auto look = [&](Depth needed, Visit more) {
       depth = std::max(depth, needed);
@@ -112,7 +112,9 @@ struct TestCommand : Command {
            }));
     output.only_files = prints_gate || !output.as_json;
     if (!output.only_files || output.writes_files()) look(Depth::evidence, write_calls(tests));
-    Aggregate measured = aggregate(tests, gate ? gate->plan(depth) : Plan{depth}, visit);
+    const Rows rows = prints_gate && output.as_json ? Rows::kept : Rows::dropped;
+    Aggregate measured =
+        gate ? gate->measure(depth, rows, visit) : aggregate(tests, {depth}, visit, rows);
 
     const bool has_table = !tests.calls.empty();
     if (has_table) {

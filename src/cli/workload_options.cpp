@@ -24,9 +24,9 @@ Json constructor_arguments(const std::string& given) {
 }
 
 MockedAuth mocked_auth_named(const std::string& name) {
-  if (name != "stand-in" && name != "account")
+  if (std::ranges::count(mocked_auth_names, name) == 0)
     throw Error(fmt::format("--mocked-auth cannot be '{}'", name), "Give stand-in or account.");
-  return name == "account" ? MockedAuth::account : MockedAuth::stand_in;
+  return enum_named<MockedAuth>(mocked_auth_names, name);
 }
 
 }  // namespace

@@ -72,8 +72,8 @@ void check_unknown_name(const std::string& name) {
       std::ranges::count(unknown_kind_names, name.substr(0, colon)) > 0)
     return;
   throw Error(fmt::format("no unknown can be named '{}'", clipped(name, 100)),
-              "Copy its name from the report. It starts with guess:, left-out:, not-built: or "
-              "stale:.");
+              "Copy its name from the report. It starts with guess:, left-out:, not-built:, "
+              "stale:, not-run: or varies:.");
 }
 
 }  // namespace soroprof

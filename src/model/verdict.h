@@ -20,8 +20,11 @@ enum class UnknownKind : std::uint8_t {
   left_out,   // A call that reaches changed code was not made.
   not_built,  // A contract has no Wasm, because its build failed.
   stale,      // The Wasm that ran is not the build of today's source.
+  not_run,    // Code has changed, and no call ran it.
+  varies,     // A test gives other inputs than in the baseline, and some Wasm has changed too.
 };
-inline constexpr std::array unknown_kind_names = {"guess", "left-out", "not-built", "stale"};
+inline constexpr std::array unknown_kind_names = {"guess", "left-out", "not-built",
+                                                  "stale", "not-run",  "varies"};
 
 // One reason why a check cannot pass. All its text is printable.
 struct Unknown {

@@ -156,7 +156,17 @@ std::vector<std::string> doubts_of(const RunInfo& run) {
 Cost CostSummary::total() const {
   Cost sum;
   for (const CostRow& phase : phases) sum += phase.cost;
+  if (has_rows()) return sum;
+  for (const Metric& metric : cost_metrics) {
+    if (const auto used = resources.find(metric.resource); used != resources.end())
+      sum.*metric.of = used->second;
+  }
   return sum;
+}
+
+CostSummary CostSummary::without_rows() const {
+  return {call,   entry_point, protocol, settings, auth, status, result, fee_per_10k_instructions,
+          doubts, resources};
 }
 
 Cost own_cost(const CallTree& tree, NodeId id) {
@@ -186,28 +196,32 @@ CostRows frame_rows(const Profile& profile) {
 }
 
 CostSummary summarize_costs(const Profile& profile) {
-  const RunInfo& run = profile.run;
   const CallTree& tree = profile.tree;
   const CostRows rows = frame_rows(profile);
   const auto function_if = [&](NodeId id, bool is_wanted) {
     return is_wanted ? std::optional(rows[index_of(tree[id].frame)]) : std::nullopt;
   };
-  CostSummary summary{
-      .call = run.call,
-      .entry_point = run.call,
-      .protocol = run.protocol,
-      .status = run.status,
-      .result = run.result,
-      .fee_per_10k_instructions = profile.bill.fee_per_10k_instructions,
-      .doubts = doubts_of(run),
-      .phases = phase_rows(tree),
-      .functions = sum_rows(
-          profile, [&](NodeId id) { return function_if(id, tree.frame_of(id).is_guest_code()); },
-          [&](NodeId id) { return tree.frame_of(id).is_nameless(); }),
-      .host = sum_rows(
-          profile, [&](NodeId id) { return function_if(id, !tree.frame_of(id).is_guest_code()); }),
-      .lines = line_rows(profile),
-      .keys = key_rows(profile)};
+  CostSummary summary = summarize_totals(profile);
+  summary.phases = phase_rows(tree);
+  summary.functions = sum_rows(
+      profile, [&](NodeId id) { return function_if(id, tree.frame_of(id).is_guest_code()); },
+      [&](NodeId id) { return tree.frame_of(id).is_nameless(); });
+  summary.host = sum_rows(
+      profile, [&](NodeId id) { return function_if(id, !tree.frame_of(id).is_guest_code()); });
+  summary.lines = line_rows(profile);
+  summary.keys = key_rows(profile);
+  return summary;
+}
+
+CostSummary summarize_totals(const Profile& profile) {
+  const RunInfo& run = profile.run;
+  CostSummary summary{.call = run.call,
+                      .entry_point = run.call,
+                      .protocol = run.protocol,
+                      .status = run.status,
+                      .result = run.result,
+                      .fee_per_10k_instructions = profile.bill.fee_per_10k_instructions,
+                      .doubts = doubts_of(run)};
   if (const auto& target = profile.target) {
     const ContractLabel contract = profile.labels.contract_label(target->contract);
     summary.entry_point = target->text(contract.name);
@@ -216,11 +230,12 @@ CostSummary summarize_costs(const Profile& profile) {
   for (const Limit& limit : profile.bill.limits) {
     if (limit.allowed) summary.resources[limit.resource] = limit.used;
   }
-  for (const Metric& metric : cost_metrics)
-    summary.resources[metric.resource] = summary.total().*metric.of;
+  Cost total;
+  for (const NodeId id : profile.tree.ids()) total += own_cost(profile.tree, id);
+  for (const Metric& metric : cost_metrics) summary.resources[metric.resource] = total.*metric.of;
   if (profile.bill.fee) {
     summary.resources[Resource::rent] = profile.bill.fee->rent;
-  } else {
+  } else if (!profile.is_sum) {
     summary.resources.erase(Resource::fee);
   }
   return summary;

@@ -40,6 +40,7 @@ struct CostSummary {
   std::string entry_point;
   std::uint32_t protocol = 0;
   std::string settings;  // A fingerprint of the network's.
+  std::string auth;      // How a test's mocked auth was priced. Empty if that is not known.
   Status status = Status::success;
   std::string result;
   std::uint64_t fee_per_10k_instructions = 0;
@@ -53,10 +54,14 @@ struct CostSummary {
   CostRows keys;
 
   [[nodiscard]] Cost total() const;
+  [[nodiscard]] bool has_rows() const { return !phases.empty(); }
+  [[nodiscard]] CostSummary without_rows() const;
 };
 
-// Its `settings` are left for the caller, since a profile does not hold them.
+// Its `settings` and `auth` are left for the caller, since a profile does not hold them.
 CostSummary summarize_costs(const Profile& profile);
+// The same with no rows, which is much quicker.
+CostSummary summarize_totals(const Profile& profile);
 
 // Whether it changes in every call when a Wasm grows.
 bool follows_code_size(Resource resource);

@@ -1,5 +1,8 @@
 #include "workload/run.h"
 
+#include "engine/host/call_summary.h"
+#include "engine/profiler/naming.h"
+
 namespace soroprof {
 namespace {
 
@@ -7,6 +10,9 @@ Profile profile_of_totals(const RawProfile& raw) {
   Profile profile;
   profile.run = raw.run;
   profile.bill = raw.bill;
+  profile.target = raw.target;
+  profile.names = raw.names;
+  profile.labels.contracts = contract_labels(profile);
   Cost& cost = profile.tree[NodeId::root].self = raw.run.cost.figures();
   // The sender chose the margin of a past call, and it would hide a change in the code.
   cost.fee = raw.bill.fee ? raw.bill.fee->total() : 0;
@@ -24,6 +30,9 @@ ProfiledCall with_totals(CallInput input, const Outcome& outcome) {
              .cost = totals.cost,
              .notes = input.notes};
   raw.bill = std::move(totals.bill);
+  raw.target = summarize_call(input.invocation.function);
+  input.names = names_for(input);
+  raw.names = names_by_address(input, raw.tree);
   return {std::move(input), std::move(raw)};
 }
 

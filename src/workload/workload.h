@@ -27,6 +27,9 @@ struct WorkloadCall {
   bool has_expectation = false;
   std::uint64_t rounds = 1;  // How often it is made in a row. The last round is the one measured.
   UserLimits limit;
+  // A short hash of all that a test has given to its contracts, up to and with this call. Their own
+  // code has no part in it. It is empty for a scenario, whose calls are the same in each run.
+  Bytes inputs;
 };
 
 struct WorkloadContract {
@@ -122,8 +125,6 @@ class Workload {
   [[nodiscard]] virtual SourceFiles files() const = 0;
   // Whether a call of that name would be chosen, if there were one.
   [[nodiscard]] virtual bool would_choose(const std::string& name) const = 0;
-  // Whether that is a name that a test has given to one of its calls.
-  [[nodiscard]] virtual bool is_mark(const std::string& /*name*/) const { return false; }
 
   // Builds the contracts and finds the calls. The functions below need this first.
   virtual void load() = 0;
@@ -144,6 +145,9 @@ class Workload {
   LedgerView view;
   std::vector<WorkloadContract> contracts;
   std::vector<WorkloadCall> calls;
+  // These two are empty but for the tests.
+  std::map<Bytes, std::string> wasm;  // The name of each build, and of each upload, by its hash.
+  std::string mocked_auth;            // How it is priced.
 
  protected:
   [[nodiscard]] RunOptions run_options(const Plan& plan) const {

@@ -1,8 +1,8 @@
-// What a suite cost, as a file to commit and to read in a diff. docs/files.md describes it.
-// Every version that was ever released must stay readable.
+// What a suite cost, as a file to commit. docs/files.md describes it. Every version that was ever
+// released must stay readable.
 #pragma once
 
-#include "query/cost_summary.h"
+#include "formats/baseline/cost_store.h"
 
 namespace soroprof {
 
@@ -12,10 +12,26 @@ struct CodeCost {
   bool operator==(const CodeCost&) const = default;
 };
 
-// Both by name.
+struct BaselineCall {
+  StoredCosts costs;
+  Bytes inputs;  // As WorkloadCall has them. They are empty before version 4.
+  // A save with a filter has kept it, and has changed `wasm`, so it ran other Wasm than that.
+  bool is_of_earlier_wasm = false;
+};
+
 struct Baseline {
-  std::map<std::string, CostSummary> calls;
-  std::map<std::string, CodeCost> code;
+  void add(const std::string& name, const CostSummary& summary, const Bytes& inputs = "") {
+    calls[name] = {store.add(summary), inputs};
+  }
+  // There must be a call of that name.
+  [[nodiscard]] CostSummary summary_of(const std::string& name) const {
+    return store.summary_of(calls.at(name).costs);
+  }
+
+  CostStore store;
+  std::map<std::string, BaselineCall> calls;  // By name.
+  std::map<std::string, CodeCost> code;       // By name.
+  std::map<Bytes, std::string> wasm;          // The name of each Wasm of the tests, by its hash.
 };
 
 // A later soroprof wrote it, so it is not damaged, and must not be replaced.

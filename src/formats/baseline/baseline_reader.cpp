@@ -8,12 +8,11 @@
 #include "formats/baseline/baseline.h"
 #include "formats/baseline/baseline_fields.h"
 #include "formats/baseline/cost_difference.h"
+#include "formats/baseline/packed_calls.h"
 #include "query/metric.h"
 
 namespace soroprof {
 namespace {
-
-constexpr std::uint64_t largest_figure = std::uint64_t{1} << 53;
 
 using Fields = std::vector<std::string>;
 
@@ -35,35 +34,20 @@ std::uint64_t figure_in(const std::string& text, bool is_difference) {
   return is_difference ? static_cast<std::uint64_t>(signed_number_in(text)) : number_in(text);
 }
 
-// A baseline keeps only the name of a row of the host's work. A step of building a VM has the name
-// of its cost type.
-Phase phase_of_row(const std::string& name) {
-  static const std::map<std::string, Phase> by_name = [] {
-    std::map<std::string, Phase> phases;
-    for (std::size_t i = 0; i < phase_names.size(); ++i)
-      phases.emplace(row_name(static_cast<Phase>(i)), static_cast<Phase>(i));
-    return phases;
-  }();
-  for (const char* start :
-       {"InstantiateWasm", "ParseWasm", "VmInstantiation", "VmCachedInstantiation"}) {
-    if (name.starts_with(start)) return Phase::vm_step;
-  }
-  return by_name.contains(name) ? by_name.at(name) : Phase::other;
+Bytes bytes_in(const std::string& hex) {
+  if (const auto bytes = from_hex(hex)) return *bytes;
+  throw Malformed(fmt::format("'{}' is not a hash", clipped(hex, 40)));
 }
 
 CostRow row_in(const Fields& fields, bool is_difference) {
-  return {.contract = {fields[1], fields.size() > 9 ? fields[9] : ""},
-          .file = fields[2],
-          .name = fields[3],
-          .offset = fields[4].empty() ? 0 : signed_number_in(fields[4]),
-          .callees = fields[5],
-          .cost = {.cpu = figure_in(fields[6], is_difference),
-                   .memory = figure_in(fields[7], is_difference),
-                   .fee = figure_in(fields[8], is_difference)},
-          .is_nameless = fields[3].starts_with("wasm_func["),
-          .file_label = fields[2],
-          .phase = fields[0] == "host" ? phase_of_row(fields[3]) : Phase::other,
-          .is_code = fields[0] == "key" && fields[3] == code_row_name};
+  return as_read(fields[0], {.contract = {fields[1], fields.size() > 9 ? fields[9] : ""},
+                             .file = fields[2],
+                             .name = fields[3],
+                             .offset = fields[4].empty() ? 0 : signed_number_in(fields[4]),
+                             .callees = fields[5],
+                             .cost = {.cpu = figure_in(fields[6], is_difference),
+                                      .memory = figure_in(fields[7], is_difference),
+                                      .fee = figure_in(fields[8], is_difference)}});
 }
 
 bool is_row_tag(const std::string& field) {
@@ -91,6 +75,7 @@ void add_fields(CostSummary& summary, const Fields& fields, bool is_difference) 
     if (is(section.tag, 9) || is(section.tag, 10))
       return (summary.*section.rows).push_back(row_in(fields, is_difference));
   }
+  if (is("auth", 2)) return void(summary.auth = fields[1]);
   if (is("doubt", 2)) return summary.doubts.push_back(fields[1]);
   if (is("used", 3) &&
       summary.resources.emplace(resource_named(fields[1]), figure_in(fields[2], is_difference))
@@ -118,7 +103,7 @@ void check_sums(const std::string& name, const CostSummary& summary) {
       return std::max({row.cost.cpu, row.cost.memory, row.cost.fee}) > largest_figure;
     });
   };
-  if (summary.phases.size() != 4 || std::ranges::any_of(baseline_sections, has_wrapped) ||
+  if (summary.phases.size() != phase_count || std::ranges::any_of(baseline_sections, has_wrapped) ||
       parts != summary.total() || !std::ranges::all_of(cost_metrics, is_stated))
     throw Malformed(fmt::format("the parts of the call '{}' do not sum to its total", name));
 }
@@ -139,54 +124,77 @@ class Parser {
       ended_ = true;
     } else if (fields[0] == "code" && fields.size() == 4) {
       baseline_.code[fields[1]] = {number_in(fields[2]), number_in(fields[3])};
+    } else if (fields[0] == "wasm" && fields.size() == 3) {
+      baseline_.wasm[bytes_in(fields[2])] = fields[1];
+    } else if (fields[0] == "packed" && fields.size() == 2) {
+      if (open_ || !baseline_.calls.empty()) throw Malformed("its calls are there twice");
+      unpack_calls(from_base64(fields[1]).value_or(""), baseline_);
     } else if (fields[0] == "call" && fields.size() >= 4 && fields.size() <= 6) {
       close_call();
       open_call(fields);
-    } else if (open_ == nullptr) {
-      throw Malformed("it belongs to no call");
     } else {
-      for (const Fields& record :
-           fields[0] == "totals" ? records_in(fields) : std::vector<Fields>{fields})
-        add_fields(*open_, record, like_ != nullptr);
+      add_to_call(fields);
     }
   }
 
   Baseline finish() {
     if (!ended_) throw Malformed("it stops before its end");
     if (baseline_.calls.empty()) throw Malformed("it holds no call");
-    for (const auto& [name, summary] : baseline_.calls) check_sums(name, summary);
     return std::move(baseline_);
   }
 
  private:
+  struct OpenCall {
+    std::string name;
+    CostSummary summary;
+    std::optional<CostSummary> like;  // If it is written as a difference.
+    BaselineCall stored;
+  };
+
   void open_call(const Fields& fields) {
     if (baseline_.calls.contains(fields[1])) throw Malformed("that call is there twice");
+    OpenCall& call = open_.emplace(OpenCall{fields[1]});
     if (fields.size() == 4) {
-      const auto like = baseline_.calls.find(fields[2]);
-      if (fields[3] != "like" || like == baseline_.calls.end())
+      if (fields[3] != "like" || !baseline_.calls.contains(fields[2]))
         throw Malformed("the call that it is like is missing");
-      like_ = &like->second;
-      open_ = &baseline_.calls[fields[1]];
+      call.like = baseline_.summary_of(fields[2]);
       return;
     }
     const auto protocol = static_cast<std::uint32_t>(number_in(fields[3], UINT32_MAX));
-    open_ = &(baseline_.calls[fields[1]] = {fields[2], fields[2], protocol, fields[4]});
-    if (fields.size() == 6) open_->fee_per_10k_instructions = number_in(fields[5], UINT32_MAX);
+    call.summary = {fields[2], fields[2], protocol, fields[4]};
+    if (fields.size() == 6)
+      call.summary.fee_per_10k_instructions = number_in(fields[5], UINT32_MAX);
     // The first release kept the hash of an upload's or a deployment's code.
     for (const CallTarget& target : {CallTarget{HostFunctionKind::upload_wasm},
                                      CallTarget{HostFunctionKind::create_contract}}) {
-      if (fields[2].starts_with(target.text("") + " ")) open_->entry_point = target.text("");
+      if (fields[2].starts_with(target.text("") + " ")) call.summary.entry_point = target.text("");
     }
   }
 
-  void close_call() {
-    if (open_ == nullptr) return;
-    if (like_ != nullptr) *open_ = with_difference(*std::exchange(like_, nullptr), *open_);
-    sort_rows(*open_);
+  void add_to_call(const Fields& fields) {
+    if (!open_) throw Malformed("it belongs to no call");
+    const bool is_earlier = fields.size() == 3 && fields[2] == earlier_wasm_mark;
+    if (fields[0] == "inputs" && (fields.size() == 2 || is_earlier)) {
+      open_->stored = {.inputs = bytes_in(fields[1]), .is_of_earlier_wasm = is_earlier};
+      return;
+    }
+    for (const Fields& record :
+         fields[0] == "totals" ? records_in(fields) : std::vector<Fields>{fields})
+      add_fields(open_->summary, record, open_->like.has_value());
   }
+
+  void close_call() {
+    if (!open_) return;
+    auto [name, summary, like, stored] = *std::exchange(open_, std::nullopt);
+    if (like) summary = with_difference(*like, summary);
+    sort_rows(summary);
+    check_sums(name, summary);
+    stored.costs = baseline_.store.add(summary);
+    baseline_.calls[name] = std::move(stored);
+  }
+
   Baseline baseline_;
-  CostSummary* open_ = nullptr;
-  const CostSummary* like_ = nullptr;  // If the open call is written as a difference.
+  std::optional<OpenCall> open_;
   bool begun_ = false;
   bool ended_ = false;
 };
@@ -196,9 +204,12 @@ class Parser {
 Baseline parse_baseline(const std::string& text) {
   Parser parser;
   std::size_t number = 0;
-  for (const std::string& whole_line : split(text, '\n')) {
+  // An earlier release's file can have a million lines, so they are not all copied at once.
+  for (std::string_view rest = text; !rest.empty();) {
     ++number;
-    const std::string_view line = trimmed(whole_line);
+    const std::size_t end = std::min(rest.find('\n'), rest.size() - 1) + 1;
+    const std::string_view line = trimmed(rest.substr(0, end));
+    rest.remove_prefix(end);
     if (line.empty() || line.starts_with('#')) continue;
     Fields fields = split(line, '\t');
     for (std::string& each : fields) each = printable(each);

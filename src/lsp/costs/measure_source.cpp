@@ -28,10 +28,9 @@ void add_changes(SourceWorkload& workload, const SourceCostsRequest& request,
   const BaselineOptions check{.baseline = request.baseline, .check = true};
   const bool is_saved =
       !workload.suite.empty() && (request.baseline || !saved_names(workload.suite).empty());
-  std::optional<Aggregate> before;
+  std::optional<Baseline> before;
   if (is_saved || !previous.empty())
-    before = aggregate_of(is_saved ? chosen_baseline(check, workload.suite).value()
-                                   : parse_baseline(previous));
+    before = is_saved ? chosen_baseline(check, workload.suite).value() : parse_baseline(previous);
   workload.builder.add_changes(
       judge_calls(before, workload.measured, least_regression_ppm),
       is_saved ? baseline_to_compare(check, workload.suite).title() : "the previous run",

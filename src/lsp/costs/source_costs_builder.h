@@ -1,9 +1,9 @@
 // Lays the calls of a workload out on the author's files.
 #pragma once
 
+#include "analysis/gate/judgement.h"
 #include "lsp/costs/source_costs.h"
 #include "model/symbol_table.h"
-#include "tools/gate/judgement.h"
 
 namespace soroprof {
 

@@ -34,7 +34,7 @@ void add_call(UpgradeReplay& replay, const CallDiff& call) {
   const MeasuredFigures& old = *call.before->figures;
   ++replay.replayed;
   if (old.summary.status == figures.summary.status)
-    replay.add_costs(old.summary, figures.summary, call.costs());
+    replay.add_costs(old.summary, figures.summary, compare_costs(old.summary, figures.summary));
   listed_call.behaviour = call.behaviour();
   listed_call.rests_on_guess = !old.unknowns.empty() || !figures.unknowns.empty();
   if (!listed_call.behaviour.empty()) replay.differing.push_back(std::move(listed_call));

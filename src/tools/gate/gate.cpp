@@ -9,6 +9,7 @@
 #include "base/user_folders.h"
 #include "engine/wasm/stack_shortfall.h"
 #include "ledger/view/networks.h"
+#include "model/call_name.h"
 #include "project/cargo/deploy_checks.h"
 
 namespace soroprof {
@@ -25,32 +26,16 @@ void check_stack(Aggregate& run, const WorkloadContract& contract) {
     run.failures.push_back(fmt::format("{}. {}", error->what(), error->remedy));
 }
 
-// A call's totals do not say how its contract is labelled, so it takes that from the baseline.
-void take_entry_points(Aggregate& run, const Aggregate& before) {
-  const Diff calls = diff(before, run);
-  for (std::size_t i = 0; i < run.calls.size(); ++i) {
-    if (calls[i].before == nullptr || run.calls[i].figures->depth >= Depth::tree) continue;
-    const auto figures = std::make_shared<MeasuredFigures>(*run.calls[i].figures);
-    figures->summary.call = calls[i].before->figures->summary.call;
-    figures->summary.entry_point = calls[i].before->figures->summary.entry_point;
-    run.calls[i].figures = figures;
-  }
-}
-
-// Calls that pass and have the same one of these are reported together.
-auto movement_of(const GateResult& call) {
-  return std::tuple(call.now->entry_point, call.old_result.empty(),
-                    mapped(call.comparison.value().resources, [](const ResourceChange& change) {
-                      return delta_of(change.before, change.after);
-                    }));
-}
-
 bool has_open_expectation(const Aggregate& run, const std::vector<std::string>& accepted) {
   return std::ranges::any_of(run.calls, [&](const MeasuredCall& call) {
     Unknowns unknowns = call.figures->unknowns;
     unknowns.accept(accepted);
     return call.has_expectation && unknowns.are_open();
   });
+}
+
+bool holds_all(const std::map<Bytes, std::string>& all, const std::map<Bytes, std::string>& some) {
+  return std::ranges::all_of(some, [&](const auto& wasm) { return all.contains(wasm.first); });
 }
 
 }  // namespace
@@ -64,14 +49,13 @@ Gate::Gate(GateOptions options, Workload& workload)
   // This refuses a bad name, and a file of a later version.
   if (options_.save_as && options_.baseline)
     chosen_baseline({.save_as = options_.save_as}, workload.path);
-  std::optional<Baseline> baseline = chosen_baseline(options_, workload.path);
-  if (!baseline) return;
-  before_ = aggregate_of(std::move(*baseline));
+  before_ = chosen_baseline(options_, workload.path);
+  if (!before_) return;
   const bool is_held_to_it = options_.check || options_.baseline;
   if (is_held_to_it || (options_.save_as && workload.is_partial)) use_settings_of_baseline();
-  checks_only_marks_ = is_held_to_it && !options_.save_as && !before_->calls.empty() &&
-                       std::ranges::all_of(before_->calls, [&](const MeasuredCall& call) {
-                         return workload.is_mark(call.name);
+  checks_only_marks_ = is_held_to_it && !options_.save_as && workload.has_many_calls &&
+                       std::ranges::all_of(before_->calls, [](const auto& call) {
+                         return test_of_call(call.first).empty();
                        });
   if (checks_only_marks_)
     notes_.emplace_back(
@@ -81,9 +65,8 @@ Gate::Gate(GateOptions options, Workload& workload)
 
 void Gate::use_settings_of_baseline() {
   const auto was_made_in = [&](const LedgerView& view) {
-    return std::ranges::count(
-               before_.value().calls, fingerprint_of(view.settings),
-               [](const MeasuredCall& call) { return call.figures->summary.settings; }) > 0;
+    return std::ranges::count(before_.value().store.layouts.items, fingerprint_of(view.settings),
+                              [](const Layout& layout) { return layout.head.settings; }) > 0;
   };
   LedgerOptions& ledger = workload_.options.sources.ledger;
   const LedgerView today = snapshot_view(ledger);
@@ -101,78 +84,89 @@ void Gate::use_settings_of_baseline() {
   }
 }
 
-Plan Gate::plan(Depth least) const {
-  const bool needs_only_totals = options_.check && workload_.has_many_calls && !checks_only_marks_;
-  Plan made{.depth = needs_only_totals ? least : std::max(least, Depth::tree)};
+Aggregate Gate::measure(Depth least, Rows rows, const Visit& also) {
+  if (!workload_.has_many_calls || checks_only_marks_) rows = Rows::kept;
+  Plan plan{.depth =
+                options_.check && rows == Rows::dropped ? least : std::max(least, Depth::tree)};
   if (checks_only_marks_)
-    made.wants = [](const WorkloadCall& call) {
+    plan.wants = [](const WorkloadCall& call) {
       return call.is_chosen && !call.unmarked_name.empty();
     };
-  return made;
+  const Visit store = [&](const std::shared_ptr<CallResult>& result) -> Take {
+    CostSummary summary = summarize_run(result->call, result->profile());
+    summary.auth = workload_.mocked_auth;
+    return [this, whole = std::move(summary)](const WorkloadCall& call) {
+      now_.add(call.name, whole, call.inputs);
+    };
+  };
+  return aggregate(workload_, plan, options_.check ? also : both(store, also), rows);
 }
 
 bool Gate::was_meant_to_run(const std::string& name) const {
   return ran_.contains(name) || workload_.would_choose(name);
 }
 
-std::map<std::size_t, std::size_t> Gate::break_down(Aggregate& run) {
-  const auto has_only_totals = [](const MeasuredCall& call) {
-    return call.figures->depth < Depth::tree;
-  };
-  if (std::ranges::none_of(run.calls, has_only_totals)) return {};
-  take_entry_points(run, before_.value());
-  for (const ScopedLimit& limit : options_.limits) add_limit(run, limit);
-  const std::vector<GateResult> results = judge_calls(before_, run, options_.tolerance_ppm);
-
-  // Each call that fails is explained. Of those that pass and moved alike, the costliest is.
-  std::map<std::size_t, MeasuredCall*> wanted;  // By their index in the workload.
-  std::map<decltype(movement_of(results[0])), std::vector<std::size_t>> moved;
-  for (std::size_t i = 0; i < run.calls.size(); ++i) {
-    if (!has_only_totals(run.calls[i])) continue;
-    if (!results[i].passes()) {
-      wanted[run.calls[i].index] = &run.calls[i];
-    } else if (results[i].comparison.value().has_changes() || !results[i].old_result.empty()) {
-      moved[movement_of(results[i])].push_back(i);
-    }
-  }
-  std::map<std::size_t, std::size_t> likes;
-  for (const auto& [movement, calls] : moved) {
-    const std::size_t costliest =
-        std::ranges::max(calls, {}, [&](std::size_t i) { return results[i].now->total().cpu; });
-    wanted[run.calls[costliest].index] = &run.calls[costliest];
-    for (const std::size_t i : calls) {
-      if (i != costliest) likes[i] = costliest;
-    }
-  }
-  const Aggregate deeper = aggregate_calls(
-      workload_, {.wants = [&](const WorkloadCall& call) { return wanted.contains(call.index); }});
-  for (const MeasuredCall& call : deeper.calls) wanted.at(call.index)->figures = call.figures;
-  return likes;
+Explanation Gate::explain(Aggregate& run) {
+  Explanation planned =
+      plan_explanation(judge_calls(before_, run, options_.tolerance_ppm.value_or(0)));
+  take_rows(run, break_down(workload_, planned.indices_in(run)));
+  return planned;
 }
 
-void Gate::apply_limits(Aggregate& run) {
-  for (const ScopedLimit& limit : options_.limits) {
-    if (!add_limit(run, limit)) doubt_idle_limit(run, limit, workload_.is_partial, before_);
+void Gate::weigh_varying_tests(BenchReport& report) const {
+  std::size_t passing = 0;
+  std::vector<std::string> tests;
+  for (const GateResult& call : report.calls) {
+    if (!call.varies) continue;
+    const std::string test = test_of_call(call.name).empty() ? call.name : test_of_call(call.name);
+    const auto old = before_.value().calls.find(call.name);
+    const bool has_same_wasm = holds_all(before_->wasm, workload_.wasm) &&
+                               (old == before_->calls.end() || !old->second.is_of_earlier_wasm);
+    if (has_same_wasm || !options_.check) {
+      ++passing;
+      add_once(tests, test);
+      continue;
+    }
+    // `cargo test` knows a test by its path within its crate.
+    const std::string path = test.substr(std::min(test.find("::"), test.size() - 2) + 2);
+    report.unknowns.add(
+        {UnknownKind::varies, test,
+         fmt::format("the test {} varies: {} has other inputs than in the baseline. The Wasm has "
+                     "changed too, so nothing shows which of the two moved its cost",
+                     test, call.name.substr(std::min(call.name.size(), test.size() + 2))),
+         fmt::format("`soroprof compare --rev REV --tolerance 0` gives both builds the same calls. "
+                     "Or leave the test out with --skip {}. If you changed the test, save the "
+                     "baseline again.",
+                     path.empty() ? "NAME" : path)});
   }
-  if (options_.check || !options_.limits.empty()) doubt_unfinished_calls(run);
-  run.unknowns.accept(workload_.options.accepted);
+  report.unknowns.accept(workload_.options.accepted);
+  if (passing == 0) return;
+  report.notes.push_back(fmt::format(
+      "{} other inputs than in {}, and cannot be compared with it.{} The tests that vary: {}.",
+      counted(passing, "call has", "calls have"), report.against,
+      options_.check ? " Every Wasm is unchanged, so only a limit can fail such a call." : "",
+      listed(tests, 5)));
 }
 
-void Gate::save(const BaselineFile& file, const Aggregate& run) const {
-  Baseline baseline = baseline_of(run);
-  if (workload_.is_partial && file.exists()) {
-    // The calls and the code that a filter left out keep their figures.
-    Baseline old = file.read();
-    std::erase_if(old.calls, [&](const auto& call) { return was_meant_to_run(call.first); });
-    baseline.calls.merge(old.calls);
-    baseline.code.merge(old.code);
-  }
+void Gate::save(const BaselineFile& file) {
   std::filesystem::create_directories(file.file.parent_path());
-  write_file(file.file, baseline_to_text(baseline));
+  if (!workload_.is_partial || !file.exists()) return write_file(file.file, baseline_to_text(now_));
+  // The calls and the code that a filter left out keep their figures.
+  Baseline all = file.read();
+  std::erase_if(all.calls, [&](const auto& call) { return was_meant_to_run(call.first); });
+  if (!holds_all(all.wasm, now_.wasm)) {
+    for (auto& [name, call] : all.calls) call.is_of_earlier_wasm = !call.inputs.empty();
+    std::erase_if(all.wasm, [&](const auto& wasm) { return now_.code.contains(wasm.second); });
+  }
+  all.wasm.insert(now_.wasm.begin(), now_.wasm.end());
+  for (const auto& [name, code] : now_.code) all.code[name] = code;
+  for (const auto& [name, call] : now_.calls) all.add(name, now_.summary_of(name), call.inputs);
+  write_file(file.file, baseline_to_text(all));
 }
 
 void Gate::note_names(const Aggregate& run) {
-  for (const MeasuredCall& call : run.calls) {
+  for (const MeasuredCall& measured : run.calls) {
+    const WorkloadCall& call = workload_.calls.at(measured.index);
     if (!ran_.insert(call.name).second)
       throw Error(fmt::format("two calls are named '{}'", call.name),
                   "A baseline knows a call by its name: give each its own.");
@@ -190,20 +184,22 @@ void Gate::require_calls(const Aggregate& run) const {
   }
 }
 
-std::optional<Path> Gate::keep(const Aggregate& run) const {
+std::optional<Path> Gate::keep(const Aggregate& run) {
   if (options_.save_as && (!run.failures.empty() || run.unknowns.are_open())) {
     warn(run.failures.empty() ? "the baseline was not saved, because the result is unknown"
                               : "the baseline was not saved, because the run failed");
     return std::nullopt;
   }
   if (options_.check || !run.failures.empty() || run.calls.empty()) return std::nullopt;
+  now_.code = baseline_of_code(run).code;
+  now_.wasm = workload_.wasm;
   std::optional<Path> saved;
   if (options_.save_as) {
     const BaselineFile named = named_baseline(workload_.path, *options_.save_as);
-    save(named, run);
+    save(named);
     saved = named.file;
   }
-  save({writable_cache("bench") / previous_run(workload_.path).file.filename()}, run);
+  save({writable_cache("bench") / previous_run(workload_.path).file.filename()});
   return saved;
 }
 
@@ -212,12 +208,14 @@ BenchReport Gate::conclude(Aggregate run) && {
   if (options_.reset) std::filesystem::remove(previous_run(suite).file);
   for (const WorkloadContract& contract : workload_.contracts) check_stack(run, contract);
   note_names(run);
-  const std::map<std::size_t, std::size_t> likes = break_down(run);
-  apply_limits(run);
+  add_limits(run, options_.limits, workload_.is_partial, before_);
+  if (options_.check || !options_.limits.empty()) doubt_unfinished_calls(run);
+  run.unknowns.accept(workload_.options.accepted);
   if (before_)
-    std::erase_if(before_->calls,
-                  [&](const MeasuredCall& call) { return !was_meant_to_run(call.name); });
+    std::erase_if(before_->calls, [&](const auto& call) { return !was_meant_to_run(call.first); });
   require_calls(run);
+  const Explanation explanation = explain(run);
+  const std::uint64_t tolerance_ppm = options_.tolerance_ppm.value_or(0);
   if (const auto differing = static_cast<std::size_t>(std::ranges::count_if(
           run.calls, [](const MeasuredCall& call) { return !call.figures->difference.empty(); })))
     notes_.push_back(fmt::format("{} another result than in the test. The cost table says which.",
@@ -227,20 +225,15 @@ BenchReport Gate::conclude(Aggregate run) && {
                      options_.check,
                      !options_.limits.empty(),
                      workload_.has_many_calls && !checks_only_marks_,
-                     judge_calls(before_, run, options_.tolerance_ppm),
-                     judge_code(before_, run, options_.tolerance_ppm),
+                     judge_calls(before_, run, tolerance_ppm),
+                     judge_code(before_, run, tolerance_ppm),
                      run.failures,
                      notes_,
                      run.unknowns,
                      options_.check || options_.save_as || !options_.limits.empty() ||
                          has_open_expectation(run, workload_.options.accepted)};
-  before_.reset();
-  std::map<std::size_t, std::shared_ptr<const GateResult>> explained;
-  for (const auto& [call, like] : likes) {
-    if (!explained.contains(like))
-      explained[like] = std::make_shared<GateResult>(report.calls[like]);
-    report.calls[call].like = explained[like];
-  }
+  explanation.link(report.calls);
+  weigh_varying_tests(report);
   report.saved = keep(run);
   return report;
 }

@@ -1,16 +1,14 @@
 // Holds a workload against its baseline and its limits, and saves it as a baseline.
 #pragma once
 
+#include "analysis/gate/bench_result.h"
+#include "analysis/gate/explanation.h"
+#include "analysis/gate/scoped_limits.h"
 #include "tools/gate/baseline_files.h"
-#include "tools/gate/bench_report.h"
-#include "tools/gate/scoped_limits.h"
 
 namespace soroprof {
 
-struct GateOptions : BaselineOptions {
-  std::uint64_t tolerance_ppm = 0;
-  std::vector<ScopedLimit> limits;
-};
+struct GateOptions : BaselineOptions, CostGate {};
 
 class Gate {
  public:
@@ -18,9 +16,10 @@ class Gate {
   // damaged, and has the workload use the built-in settings that the baseline was made with.
   Gate(GateOptions options, Workload& workload);
 
-  // What `conclude` needs, at no less than that depth. A check of many calls can start from their
-  // totals, since it then breaks down the calls that its report has to explain.
-  [[nodiscard]] Plan plan(Depth least) const;
+  // Makes the calls as `conclude` needs them, at no less than that depth. `also` sees each result.
+  // A check of many calls needs only their totals, since it then breaks down the calls that its
+  // report has to explain. Their rows are kept only if that is asked for.
+  Aggregate measure(Depth least, Rows rows, const Visit& also = {});
   // Compares and saves.
   BenchReport conclude(Aggregate run) &&;
 
@@ -31,18 +30,19 @@ class Gate {
   // Both throw an Error: if two calls have one name, and if there is nothing to report on.
   void note_names(const Aggregate& run);
   void require_calls(const Aggregate& run) const;
-  void apply_limits(Aggregate& run);
-  // Returns, for each call that stays as it is and that moved, the one that stands for it.
-  std::map<std::size_t, std::size_t> break_down(Aggregate& run);
-  void save(const BaselineFile& file, const Aggregate& run) const;
+  Explanation explain(Aggregate& run);
+  // Says of each test that varies that its calls pass, or else that they are unknown.
+  void weigh_varying_tests(BenchReport& report) const;
+  void save(const BaselineFile& file);
   // Saves a run that is fit to be compared with. Returns the named baseline, if it wrote one.
-  [[nodiscard]] std::optional<Path> keep(const Aggregate& run) const;
+  [[nodiscard]] std::optional<Path> keep(const Aggregate& run);
 
   GateOptions options_;
   Workload& workload_;
-  std::optional<Aggregate> before_;
+  std::optional<Baseline> before_;
+  Baseline now_;  // It stays empty in a check, which saves nothing.
   bool checks_only_marks_ = false;
-  std::set<std::string> ran_;
+  std::set<std::string_view> ran_;  // These point into the calls of the workload.
   std::vector<std::string> notes_;
 };
 

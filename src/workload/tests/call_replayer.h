@@ -14,6 +14,7 @@ enum class MockedAuth : std::uint8_t {
   stand_in,  // A __check_auth that accepts everything.
   account,   // The signature of an ordinary account.
 };
+inline constexpr std::array mocked_auth_names = {"stand-in", "account"};
 
 struct TestReplayOptions {
   LedgerOptions ledger;

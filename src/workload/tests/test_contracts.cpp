@@ -129,6 +129,19 @@ std::set<std::pair<std::string, std::string>> TestContracts::called_functions() 
   return called;
 }
 
+std::map<Bytes, std::string> TestContracts::all_wasm() const {
+  std::map<Bytes, std::string> all;
+  for (const Build& build : builds_) all[build.hash] = name_of(build.hash);
+  std::set<const EnvHistory*> seen;
+  for (const CapturedTest& test : run_.tests) {
+    for (const TestCall& call : test.calls) {
+      if (!seen.insert(call.ledger.history.get()).second) continue;
+      for (const Bytes& hash : call.ledger.wasm_in_history()) all[hash] = name_of(hash);
+    }
+  }
+  return all;
+}
+
 void TestContracts::add_reachable(TestCall& call, const std::vector<TestCall>& calls) const {
   for (const TestCall& other : calls) {
     if (other.ledger.history != call.ledger.history) continue;

@@ -47,6 +47,12 @@ class TestContracts {
   void describe_code(CallInput& input) const;
   // The packages and functions that a test calls, or that a native contract is called for.
   [[nodiscard]] std::set<std::pair<std::string, std::string>> called_functions() const;
+  // The name of each build, and of each Wasm that a test had in its ledger, by its hash.
+  [[nodiscard]] std::map<Bytes, std::string> all_wasm() const;
+  // Whether that call of a native contract has no build to run, so that its answer is repeated.
+  [[nodiscard]] bool is_mock(const TestCall& call, const NativeCall& native) const {
+    return build_at(call, native.contract) == nullptr;
+  }
 
  private:
   struct Build {

@@ -63,6 +63,18 @@ bool TestLedger::is_placeholder(ByteView wasm_hash) const {
   return code.size() < longest_placeholder && !wasm::looks_like_wasm(xdr::wasm_of(code));
 }
 
+std::vector<Bytes> TestLedger::wasm_in_history() const {
+  std::vector<Bytes> hashes;
+  for (TestLedger then{.history = history}; then.moment < history->changes().size();
+       ++then.moment) {
+    for (const auto& [key, stored] : history->changes()[then.moment]) {
+      if (xdr::is_code(key) && stored.exists() && !then.is_placeholder(xdr::hash_in(key)))
+        hashes.emplace_back(xdr::hash_in(key));
+    }
+  }
+  return hashes;
+}
+
 bool TestLedger::is_native(ByteView instance_entry) const {
   const Bytes hash = xdr::wasm_hash_in(instance_entry);
   return !hash.empty() && is_placeholder(hash);

@@ -89,6 +89,8 @@ struct TestLedger {
   [[nodiscard]] ByteView entry_at(const Bytes& key) const;
   // Up to host 27 a native contract has the empty Wasm as its code, and from 28 a line of text.
   [[nodiscard]] bool is_placeholder(ByteView wasm_hash) const;
+  // The hashes of the real Wasm that its Env held at any moment.
+  [[nodiscard]] std::vector<Bytes> wasm_in_history() const;
   [[nodiscard]] bool is_native(ByteView instance_entry) const;
 };
 

@@ -8,9 +8,11 @@
 #include "base/task.h"
 #include "base/text.h"
 #include "engine/wasm/module.h"
+#include "model/call_name.h"
 #include "stellar/typed_value.h"
 #include "stellar/xdr.h"
 #include "workload/builds.h"
+#include "workload/tests/test_inputs.h"
 
 namespace soroprof {
 namespace {
@@ -47,6 +49,7 @@ TestsWorkload::TestsWorkload(const WorkloadOptions& given, TestReplayOptions rep
   path = workspace_.manifest.parent_path() / "tests";
   is_partial = !options.filter.empty() || !crate_.package.empty() || !options.names.empty();
   has_many_calls = true;
+  mocked_auth = mocked_auth_names.at(static_cast<std::size_t>(replay_.mocked_auth));
 }
 
 SourceFiles TestsWorkload::files() const {
@@ -56,16 +59,12 @@ SourceFiles TestsWorkload::files() const {
   return found;
 }
 
-bool TestsWorkload::is_mark(const std::string& name) const {
-  const std::size_t end_of_test = name.rfind(": ");
-  return end_of_test == std::string::npos || name.find("::", end_of_test) == std::string::npos;
-}
-
 void TestsWorkload::load() {
   tests_ = run_sdk_tests(workspace_, crate_, options.filter);
   if (!tests_.passed) failures_.emplace_back("the tests did not pass");
   replay_.ledger = options.sources.ledger;
   view = replayer_.emplace(tests_, replay_).view();
+  wasm = replayer_->contracts().all_wasm();
   std::map<std::string, std::size_t> uses;
   for (const CapturedTest& test : tests_.tests) name_calls(test, uses);
   if (calls.empty() && tests_.passed)
@@ -92,12 +91,16 @@ void TestsWorkload::load() {
 void TestsWorkload::name_calls(const CapturedTest& test, std::map<std::string, std::size_t>& uses) {
   const std::size_t first = calls.size();
   const std::string test_title = test.title();
+  TestInputs inputs(replayer_->contracts(), wasm);
   for (std::size_t place = 0; place < test.calls.size(); ++place) {
     const CallOrigin& origin = origins_.emplace_back(
         CallOrigin{&test, place, replayer_->contracts().callee_of(test.calls[place])});
-    std::string name = test_title + ": " + origin.function();
-    if (const std::size_t number = ++uses[name]; number > 1) name += fmt::format(" #{}", number);
-    calls.push_back({std::move(name), calls.size(), first, printable(origin.call().function)});
+    const std::string stem = test_title + ": " + origin.function();
+    calls.push_back({.name = CallName{stem, ++uses[stem]}.name(),
+                     .index = calls.size(),
+                     .sequence = first,
+                     .function = printable(origin.call().function),
+                     .inputs = inputs.up_to(origin.call())});
   }
   for (const Mark& mark : test.marks) {
     if (mark.calls == 0) {

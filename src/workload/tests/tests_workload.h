@@ -30,7 +30,6 @@ class TestsWorkload : public Workload {
   [[nodiscard]] bool would_choose(const std::string& /*name*/) const override {
     return !is_partial;
   }
-  [[nodiscard]] bool is_mark(const std::string& name) const override;
   // Runs the tests.
   void load() override;
   // Calls are made on every core, and identical ones are broken down only once.

@@ -4,6 +4,7 @@
 
 #include <random>
 
+#include "analysis/gate/judgement.h"
 #include "base/json.h"
 #include "engine/host/keys.h"
 #include "engine/host/log_reader.h"
@@ -13,7 +14,6 @@
 #include "query/functions.h"
 #include "stellar/xdr.h"
 #include "support/wat.h"
-#include "tools/gate/judgement.h"
 
 namespace soroprof::test {
 namespace {

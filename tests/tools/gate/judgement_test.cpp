@@ -1,8 +1,8 @@
 // The gate's arithmetic, with no contract run.
 #include <gmock/gmock.h>
 
+#include "formats/gate/bench_report.h"
 #include "support/summaries.h"
-#include "tools/gate/bench_report.h"
 
 namespace soroprof::test {
 namespace {

@@ -1,7 +1,8 @@
 // Holds a suite's calls and code against its baseline, and against the limits that are set on them.
 #pragma once
 
-#include "analysis/diff.h"
+#include "analysis/aggregate.h"
+#include "analysis/comparison.h"
 #include "formats/baseline/baseline.h"
 
 namespace soroprof {
@@ -17,7 +18,8 @@ struct GateFindings {
 struct GateResult : GateFindings {
   std::string name;
   std::shared_ptr<const CostSummary> now;  // Null for a call that only the baseline has.
-  // Empty unless both have it. Of its functions, lines and keys it keeps those that changed.
+  // Empty unless both have it. Of its functions, lines and keys it keeps those that changed. With
+  // no rows, it does the same for its resources.
   std::optional<Comparison> comparison;
   bool diverged = false;
   std::string old_result;  // If it returned something else before.
@@ -28,6 +30,14 @@ struct GateResult : GateFindings {
   // For a call that was not broken down: one of the same function that was, and that has the very
   // same change in every total.
   std::shared_ptr<const GateResult> like;
+  // Its test gave other inputs than in the baseline, so it is not compared with that.
+  bool varies = false;
+
+  // It is greater for the call that a report should show first.
+  [[nodiscard]] auto gravity() const {
+    return std::tuple(!past_limits.empty(), !passes(), now && now->has_rows(), rise,
+                      now ? now->total().cpu : 0);
+  }
 };
 
 struct CodeResult : GateFindings {
@@ -42,12 +52,14 @@ struct CodeResult : GateFindings {
 inline constexpr std::uint64_t parts_per_million = 1'000'000;
 
 Baseline baseline_of(const Aggregate& run);
-Aggregate aggregate_of(Baseline baseline);
+// The same with no calls.
+Baseline baseline_of_code(const Aggregate& run);
 
-// `before` holds just the calls that should have run again.
-std::vector<GateResult> judge_calls(const std::optional<Aggregate>& before, const Aggregate& after,
+// `before` holds just the calls that should have run again. The results are in the order of the
+// run's calls, and those that only the baseline has come last.
+std::vector<GateResult> judge_calls(const std::optional<Baseline>& before, const Aggregate& after,
                                     std::uint64_t tolerance_ppm);
-std::vector<CodeResult> judge_code(const std::optional<Aggregate>& before, const Aggregate& after,
+std::vector<CodeResult> judge_code(const std::optional<Baseline>& before, const Aggregate& after,
                                    std::uint64_t tolerance_ppm);
 
 }  // namespace soroprof

@@ -1,4 +1,4 @@
-#include "tools/gate/scoped_limits.h"
+#include "analysis/gate/scoped_limits.h"
 
 #include <fmt/format.h>
 
@@ -9,14 +9,11 @@
 namespace soroprof {
 namespace {
 
-bool is_in_scope(const MeasuredCall& call, const std::string& scope) {
-  const std::string& function = call.figures->summary.entry_point;
-  return scope == call.name || scope == function ||
-         scope == function.substr(0, function.rfind("::"));
+bool is_in_scope(const std::string& name, const std::string& function, const std::string& scope) {
+  return scope == name || scope == function || scope == function.substr(0, function.rfind("::"));
 }
 
-}  // namespace
-
+// Returns false if it is on nothing.
 bool add_limit(Aggregate& run, const ScopedLimit& limit) {
   bool is_used = false;
   const auto add = [&](UserLimits& limits, bool is_named) {
@@ -28,19 +25,22 @@ bool add_limit(Aggregate& run, const ScopedLimit& limit) {
   if (std::ranges::count(code_limit_names(), name_of(limit.resource)) > 0) {
     for (MeasuredCode& code : run.code) add(code.limit, code.name == limit.scope);
   } else {
-    for (MeasuredCall& call : run.calls) add(call.limit, is_in_scope(call, limit.scope));
+    for (MeasuredCall& call : run.calls)
+      add(call.limit, is_in_scope(call.name, call.figures->summary.entry_point, limit.scope));
   }
   return is_used;
 }
 
 void doubt_idle_limit(Aggregate& run, const ScopedLimit& limit, bool is_partial,
-                      const std::optional<Aggregate>& before) {
-  const auto has_scope = [&](const MeasuredCall& call) { return is_in_scope(call, limit.scope); };
+                      const std::optional<Baseline>& before) {
+  const auto has_scope = [&](const auto& call) {
+    return is_in_scope(call.first, before->store.totals_of(call.second.costs).entry_point,
+                       limit.scope);
+  };
   // A filter may leave out what a limit is set on, and the baseline shows that it is no mistake.
   const bool is_filtered_out =
       is_partial && before &&
-      (std::ranges::count(before->code, limit.scope, &MeasuredCode::name) > 0 ||
-       std::ranges::any_of(before->calls, has_scope));
+      (before->code.contains(limit.scope) || std::ranges::any_of(before->calls, has_scope));
   if (is_filtered_out || !run.failures.empty()) return;
   const std::string cause =
       limit.scope.empty()
@@ -53,6 +53,15 @@ void doubt_idle_limit(Aggregate& run, const ScopedLimit& limit, bool is_partial,
   run.unknowns.add({UnknownKind::left_out,
                     limit.scope.empty() ? name_of(limit.resource) : limit.scope, cause,
                     is_partial ? "Leave out the filter, or that limit." : remedy});
+}
+
+}  // namespace
+
+void add_limits(Aggregate& run, const std::vector<ScopedLimit>& limits, bool is_partial,
+                const std::optional<Baseline>& before) {
+  for (const ScopedLimit& limit : limits) {
+    if (!add_limit(run, limit)) doubt_idle_limit(run, limit, is_partial, before);
+  }
 }
 
 void doubt_unfinished_calls(Aggregate& run) {

@@ -1,8 +1,8 @@
 // What matters in a run of a suite, in a few lines: what failed and why, and then what moved.
 #pragma once
 
+#include "formats/gate/bench_report.h"
 #include "formats/text/document.h"
-#include "tools/gate/bench_report.h"
 
 namespace soroprof {
 

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "formats/changes/changes.h"
-#include "tools/gate/bench_report.h"
+#include "formats/gate/bench_report.h"
 
 namespace soroprof {
 namespace {

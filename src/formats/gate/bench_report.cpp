@@ -1,4 +1,4 @@
-#include "tools/gate/bench_report.h"
+#include "formats/gate/bench_report.h"
 
 #include <fmt/format.h>
 
@@ -7,8 +7,8 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "formats/changes/changes.h"
+#include "formats/gate/overview.h"
 #include "formats/text/unknowns_report.h"
-#include "tools/gate/overview.h"
 
 namespace soroprof {
 namespace {
@@ -109,19 +109,12 @@ Json gate_result_json(const GateResult& result) {
   Json json{{"name", result.name}};
   if (result.now) json.update(cost_summary_json(*result.now));
   json["failures"] = failures_json(result);
+  if (result.varies) json["varies"] = true;
   if (result.comparison) add_comparison_json(json, *result.comparison, *result.at_issue);
   return json;
 }
 
 }  // namespace
-
-Verdict BenchReport::verdict() const {
-  const auto holds = [&](const GateFindings& findings) {
-    return is_check ? findings.passes() : !enforces_limits || findings.past_limits.empty();
-  };
-  return unknowns.verdict(!failures.empty() || !std::ranges::all_of(calls, holds) ||
-                          !std::ranges::all_of(code, holds));
-}
 
 Document bench_report(const BenchReport& report, std::size_t rows) {
   Document document;

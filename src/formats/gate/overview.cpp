@@ -1,4 +1,4 @@
-#include "tools/gate/overview.h"
+#include "formats/gate/overview.h"
 
 #include <fmt/format.h>
 
@@ -43,6 +43,9 @@ bool moved_only_by_size(const GateResult& call) {
          std::ranges::all_of(changes.keys, is_same_data) &&
          std::ranges::all_of(changes.resources, is_same_use);
 }
+
+// Only a limit can fail it.
+bool only_varies(const GateResult& call) { return call.varies && call.passes(); }
 
 bool is_unchanged(const GateResult& call) {
   return call.comparison && !call.comparison->has_changes() && call.passes() &&
@@ -152,6 +155,7 @@ Cells row_of_size_alone(const std::vector<const GateResult*>& calls) {
 }  // namespace
 
 std::string trend_of(const GateResult& call, const BenchReport& report) {
+  if (only_varies(call)) return "not compared";
   if (!call.now) return "missing";
   if (call.diverged) return "diverged";
   if (!call.past_limits.empty()) return "past its limit";
@@ -196,14 +200,11 @@ std::string verdict_on(const BenchReport& report) {
 }
 
 std::vector<CallGroup> notable_calls(const BenchReport& report) {
-  const auto rank = [](const GateResult* call) {
-    return std::tuple(!call->past_limits.empty(), !call->passes(), call->rise,
-                      call->now ? call->now->total().cpu : 0);
-  };
+  const auto rank = [](const GateResult* call) { return call->gravity(); };
   std::vector<CallGroup> groups;
   Interner<std::pair<std::string, std::string>> kinds;
   for (const GateResult& call : report.calls) {
-    if (is_unchanged(call) || moved_only_by_size(call)) continue;
+    if (is_unchanged(call) || only_varies(call) || moved_only_by_size(call)) continue;
     const std::string function = call.now ? call.now->entry_point : "";
     const std::size_t index =
         kinds({report.has_many_calls ? function : call.name, trend_of(call, report)});
@@ -252,6 +253,10 @@ Table overview_table(const BenchReport& report, std::size_t most) {
   if (!by_size.empty()) table.add(row_of_size_alone(by_size));
   if (const auto same = static_cast<std::size_t>(std::ranges::count_if(report.calls, is_unchanged)))
     table.add({counted(same, "call", "calls"), "", "", "", "no change"});
+  if (const auto varying =
+          static_cast<std::size_t>(std::ranges::count_if(report.calls, only_varies)))
+    table.add(
+        {counted(varying, "call", "calls") + " with other inputs", "", "", "", "not compared"});
   return table;
 }
 
