@@ -36,6 +36,7 @@ add_folder(formats/terminal IN reports USES query formats/text)
 add_folder(project/cargo IN project USES project/syntax engine/wasm engine/symbols)
 
 add_folder(project/files IN project USES project/cargo)
+add_folder(project/revision IN project USES project/cargo)
 
 add_folder(workload USES engine/wasm stellar engine/host engine/profiler ledger/past project/cargo
            project/files)
@@ -44,12 +45,13 @@ add_folder(workload/what_if IN workload USES stellar engine/host engine/billing 
 add_folder(workload/scenario IN workload USES engine/wasm stellar engine/host engine/symbols engine/billing
            engine/profiler ledger/rpc ledger/past ledger/sandbox ledger/simulation formats/trace project/cargo
            workload workload/what_if)
+add_folder(workload/revision IN workload USES project/cargo project/files project/revision workload)
 add_folder(workload/tests IN capture USES project/syntax engine/wasm stellar engine/host ledger/view
            ledger/sandbox project/cargo workload)
 add_folder(workload/choice IN capture USES project/cargo workload/scenario workload/tests)
 
-add_folder(analysis USES query engine/wasm stellar engine/host engine/billing engine/profiler ledger/view
-           ledger/sandbox project/cargo workload workload/what_if)
+add_folder(analysis USES project/syntax query engine/wasm stellar engine/host engine/symbols engine/billing
+           engine/profiler ledger/view ledger/sandbox project/cargo project/revision workload workload/what_if)
 add_folder(formats/baseline IN analysis USES query)
 add_folder(formats/changes IN analysis USES query formats/text analysis)
 add_folder(analysis/gate IN analysis USES analysis formats/baseline formats/changes)
@@ -62,7 +64,8 @@ add_folder(tools/settings IN tables USES engine/host ledger/view ledger/rpc ledg
 add_folder(tools/cost_table IN tables USES query analysis/advice engine/symbols engine/profiler formats/text
            formats/json formats/flamegraph workload/tests analysis formats/render)
 add_folder(tools/compare IN checks USES query stellar engine/host engine/symbols engine/profiler ledger/past
-           formats/text formats/flamegraph project/cargo workload workload/what_if analysis formats/changes)
+           formats/text formats/flamegraph project/cargo workload workload/what_if workload/revision analysis
+           formats/changes analysis/gate formats/gate)
 add_folder(tools/gate IN checks USES engine/wasm ledger/view project/cargo analysis formats/baseline
            analysis/gate)
 add_folder(tools/sweep IN checks USES query formats/text formats/flamegraph workload formats/changes)

@@ -18,11 +18,6 @@ SizeRow cost_of_code(const Bytes& wasm, const std::string& name, const LedgerVie
   return measure_total(wasm, name, overridden(view, {.protocol = host_pins().back().protocol}));
 }
 
-const WorkloadContract& contract_with(const Workload& workload, const Bytes& hash) {
-  return *std::ranges::find(workload.contracts, hash,
-                            [](const WorkloadContract& contract) { return sha256(contract.wasm); });
-}
-
 void add_round(UnmeasuredCall& unmeasured, const WorkloadCall& call, Behaviour round) {
   unmeasured.function = call.function;
   std::vector<Behaviour>& rounds = unmeasured.rounds;
@@ -63,23 +58,12 @@ MeasuredFigures figures_of(CallResult& result, Rows rows) {
 Aggregate aggregate_calls(Workload& workload, Plan plan, const Visit& also, Rows rows) {
   Aggregate all;
   std::map<Bytes, Bytes> old_hashes;
-  for (const auto& [hash, wasm] : plan.builds) {
-    old_hashes[sha256(wasm)] = hash;
-    if (plan.keeps_behaviour) all.coverage.emplace_back(contract_with(workload, hash).name, wasm);
-  }
+  for (const auto& [hash, wasm] : plan.builds) old_hashes[sha256(wasm)] = hash;
   const auto take_behaviour = [&](CallResult& result) {
     for (const auto& [now, before] : old_hashes) result.behaviour.value().replace_hash(now, before);
     return std::move(result.behaviour);
   };
-  const Visit cover = [&](const std::shared_ptr<CallResult>& result) -> Take {
-    // The calls that are identical share a take, and only the first needs the result.
-    return [&all, uncovered = result](const WorkloadCall&) mutable {
-      if (!uncovered) return;
-      for (Coverage& build : all.coverage) build.add(uncovered->call.profile);
-      uncovered.reset();
-    };
-  };
-  Visit measure = [&](const std::shared_ptr<CallResult>& result) -> Take {
+  const Visit measure = [&](const std::shared_ptr<CallResult>& result) -> Take {
     const auto figures = std::make_shared<MeasuredFigures>(figures_of(*result, rows));
     figures->summary.auth = workload.mocked_auth;
     if (plan.keeps_behaviour)
@@ -90,8 +74,7 @@ Aggregate aggregate_calls(Workload& workload, Plan plan, const Visit& also, Rows
     const auto keep_round = [&](const WorkloadCall& call, CallResult& result) {
       add_round(all.unmeasured[call.name], call, take_behaviour(result).value());
     };
-    plan.unmeasured = both(in_order(keep_round), cover);
-    measure = both(std::move(measure), cover);
+    plan.unmeasured = both(in_order(keep_round), plan.unmeasured);
   }
   static_cast<RunReport&>(all) = workload.run(plan, both(measure, also));
   for (const MeasuredCall& call : all.calls) all.unknowns.add(call.figures->unknowns);
@@ -105,9 +88,11 @@ Aggregate aggregate_calls(Workload& workload, Plan plan, const Visit& also, Rows
 Aggregate aggregate(Workload& workload, const Plan& plan, const Visit& also, Rows rows) {
   Aggregate all = aggregate_calls(workload, plan, also, rows);
   for (const WorkloadContract& contract : workload.contracts) {
+    const auto other = plan.builds.find(sha256(contract.wasm));
+    const Bytes& wasm = other != plan.builds.end() ? other->second : contract.wasm;
     const auto refusal = refusal_of([&] {
-      all.code.push_back({contract.name, cost_of_code(contract.wasm, contract.name, workload.view),
-                          contract.limit});
+      all.code.push_back(
+          {contract.name, cost_of_code(wasm, contract.name, workload.view), contract.limit});
     });
     if (refusal) all.failures.push_back(fmt::format("{}. {}", refusal->what(), refusal->remedy));
   }

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "analysis/code_cost.h"
-#include "analysis/coverage.h"
 #include "query/cost_summary.h"
 #include "workload/workload.h"
 
@@ -51,15 +50,14 @@ struct UnmeasuredCall {
 struct Aggregate : RunReport {
   std::vector<MeasuredCall> calls;
   std::vector<MeasuredCode> code;
-  // These two are empty unless the plan keeps behaviour.
-  std::vector<Coverage> coverage;                    // Of the plan's builds, in their order.
-  std::map<std::string, UnmeasuredCall> unmeasured;  // By name.
+  // By name. It is empty unless the plan keeps behaviour.
+  std::map<std::string, UnmeasuredCall> unmeasured;
 };
 
 // Makes the calls. `also` sees the result of each measured call too.
 Aggregate aggregate_calls(Workload& workload, Plan plan, const Visit& also = {},
                           Rows rows = Rows::kept);
-// The same, and it measures the workload's own code as well.
+// The same, and it measures the code that the plan runs as well.
 Aggregate aggregate(Workload& workload, const Plan& plan, const Visit& also = {},
                     Rows rows = Rows::kept);
 

@@ -6,14 +6,24 @@
 
 namespace soroprof {
 
+// What differs, in the words of a report's first sentence. See analysis/storage_layouts.h.
+enum class BehaviourKind : std::uint8_t { functions, results, events, auth, ttls, values, layout };
+inline constexpr std::array behaviour_kind_names = {"functions", "results", "events", "auth",
+                                                    "ttls",      "values",  "layout"};
+
 struct BehaviourChange {
   std::string aspect;   // One of behaviour_aspects.
   std::string subject;  // "event 2", a key, or an address.
   std::string before;   // Empty where there was none.
   std::string after;
+  BehaviourKind kind{};
+  StorageKey key;  // Of a write or a TTL.
 };
 
 std::vector<BehaviourChange> behaviour_changes(const Behaviour& before, const Behaviour& after);
+// The same, and also each request to extend a TTL that differs but had no effect. A workload's
+// entries are young, and the difference would show once they are older.
+std::vector<BehaviourChange> lasting_changes(const Behaviour& before, const Behaviour& after);
 
 struct BehaviourComparison {
   std::optional<std::vector<BehaviourChange>> changes;  // Nothing if a trace lacks its call.

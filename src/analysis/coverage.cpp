@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "base/crypto.h"
 #include "engine/wasm/function_code.h"
+#include "stellar/xdr.h"
 
 namespace soroprof {
 namespace {
@@ -22,9 +22,22 @@ std::set<std::uint32_t> billed_offsets(const Bytes& wasm) {
 
 }  // namespace
 
+BuildFinder::BuildFinder(const Bytes& wasm) : code_(wasm::decode(wasm).code()) {}
+
+std::set<std::string> BuildFinder::hashes_in(const ProfiledCall& call) {
+  std::set<std::string> hashes;
+  for (const LedgerEntry& entry : call.input.value().invocation.footprint) {
+    if (!xdr::is_code(entry.key) || entry.entry.empty()) continue;
+    const auto [known, is_new] = is_build_.try_emplace(Bytes(xdr::hash_in(entry.key)));
+    if (is_new) known->second = xdr::wasm_of(entry.entry).find(code_) != Bytes::npos;
+    if (known->second) hashes.insert(to_hex(known->first));
+  }
+  return hashes;
+}
+
 Coverage::Coverage(const std::string& name, const Bytes& wasm)
     : name_(printable(name)),
-      hash_(to_hex(sha256(wasm))),
+      finder_(wasm),
       not_run_(billed_offsets(wasm)),
       instructions_(not_run_.size()) {
   for (const std::string& function : wasm::decode(wasm).contract_functions()) {
@@ -33,15 +46,17 @@ Coverage::Coverage(const std::string& name, const Bytes& wasm)
   }
 }
 
-void Coverage::add(const ProfileData& profile) {
+void Coverage::add(const ProfiledCall& call) {
+  const RawProfile& profile = call.profile;
+  const std::set<std::string> hashes = finder_.hashes_in(call);
   for (const Node& node : profile.tree.nodes()) {
-    if (profile.tree[node.frame].wasm != hash_) continue;
+    if (!hashes.contains(profile.tree[node.frame].wasm)) continue;
     for (const InstructionCost& instruction : node.code) {
       if (instruction.fuel.executed > 0) not_run_.erase(instruction.offset);
     }
   }
   for (const Frame& frame : profile.tree.frames()) {
-    if (frame.kind != FrameKind::contract || frame.wasm != hash_) continue;
+    if (frame.kind != FrameKind::contract || !hashes.contains(frame.wasm)) continue;
     std::erase(uncalled_, frame.name);
     is_whole_ = is_whole_ && profile.run.knows_what_ran();
   }

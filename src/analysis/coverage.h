@@ -4,15 +4,29 @@
 #include <set>
 
 #include "base/bytes.h"
-#include "model/profile.h"
+#include "engine/profiler/profiler.h"
 
 namespace soroprof {
+
+// Tells which Wasm of a call is one build. A test's constructor runs in a copy of its build that
+// has another hash, so this goes by the code.
+class BuildFinder {
+ public:
+  explicit BuildFinder(const Bytes& wasm);
+
+  // In hex, as frames have them.
+  std::set<std::string> hashes_in(const ProfiledCall& call);
+
+ private:
+  Bytes code_;
+  std::map<Bytes, bool> is_build_;  // By the hash of a Wasm.
+};
 
 class Coverage {
  public:
   Coverage(const std::string& name, const Bytes& wasm);
 
-  void add(const ProfileData& profile);
+  void add(const ProfiledCall& call);
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] std::uint64_t instructions() const { return instructions_; }
@@ -24,7 +38,7 @@ class Coverage {
 
  private:
   std::string name_;
-  std::string hash_;
+  BuildFinder finder_;
   std::set<std::uint32_t> not_run_;
   std::uint64_t instructions_;
   std::vector<std::string> uncalled_;

@@ -23,7 +23,7 @@ std::string round_name(const std::string& name, const UnmeasuredCall& call, std:
 }  // namespace
 
 std::vector<BehaviourChange> CallDiff::behaviour() const {
-  return behaviour_changes(*before->figures->behaviour, *after->figures->behaviour);
+  return lasting_changes(*before->figures->behaviour, *after->figures->behaviour);
 }
 
 Diff diff(const Aggregate& before, const Aggregate& after) {
@@ -52,7 +52,7 @@ std::vector<UnmeasuredChange> unmeasured_changes(const Aggregate& before, const 
   for (const auto& [name, call] : longest) {
     for (std::size_t round = 0; round < call->rounds.size(); ++round) {
       const Behaviour& old = round_in(before, name, round);
-      auto changes = behaviour_changes(old, round_in(after, name, round));
+      auto changes = lasting_changes(old, round_in(after, name, round));
       if (changes.empty()) continue;
       found.push_back(
           {round_name(name, *call, round), call->function, old.status, std::move(changes)});

@@ -1,8 +1,21 @@
 #include "analysis/summed_profile.h"
 
 #include "engine/host/keys.h"
+#include "stellar/value.h"
 
 namespace soroprof {
+
+StorageKey NamedKeys::summed(const StorageKey& key) {
+  constexpr std::size_t most_of_a_kind = 32;
+  const auto is = [&](ValueKind kind) {
+    return key.id.starts_with(big_endian32(static_cast<std::uint32_t>(kind)));
+  };
+  if (key.is_classic() || !(is(ValueKind::string) || is(ValueKind::u32))) return key_pattern(key);
+  std::set<std::string>& ids = ids_[key.kind];
+  if (ids.size() < most_of_a_kind) ids.insert(key.id);
+  return ids.contains(key.id) ? StorageKey{key.kind, key.contract, "", describe_key(key)}
+                              : key_pattern(key);
+}
 
 void SummedProfile::add(const Profile& call) {
   ContractNames names = call.names;
@@ -21,7 +34,7 @@ void SummedProfile::add(const Profile& call) {
   const std::vector<FrameId> frames = mapped(call.tree.frames(), [&](Frame frame) {
     frame.contract = summed_address(frame.contract);
     if (!frame.key.empty() && frame.key.kind != KeyKind::code) {
-      frame.key = key_pattern(frame.key);
+      frame.key = named_keys_ != nullptr ? named_keys_->summed(frame.key) : key_pattern(frame.key);
       frame.key.contract = summed_address(frame.key.contract);
     }
     return tree.intern(std::move(frame));

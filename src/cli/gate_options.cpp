@@ -53,8 +53,14 @@ void add_gate_options(Options& options, GateOptions& gate) {
     options.flag("--reset", "Forget the previous run first", gate.reset);
     options.flag("--check", "Exit with 1 on a regression, a missing call, or a call past its limit",
                  gate.check);
-    options.add({"--tolerance", "PERCENT",
-                 "The rise in CPU, memory, fee or code rent that is no regression [0]",
+  });
+  add_cost_gate_options(options, gate,
+                        "The rise in CPU, memory, fee or code rent that is no regression [0]");
+}
+
+void add_cost_gate_options(Options& options, CostGate& gate, const char* help_for_tolerance) {
+  options.group(OptionGroup::gate, [&] {
+    options.add({"--tolerance", "PERCENT", help_for_tolerance,
                  [&](const std::string& given) { gate.tolerance_ppm = tolerance_in(given); }});
     options.add({"--limit", "[WHAT.]NAME=N",
                  "Exit with 1 if a call or a contract's code uses more, as in fee=20000",
@@ -63,14 +69,24 @@ void add_gate_options(Options& options, GateOptions& gate) {
   });
 }
 
+void PullRequestFiles::add_options(Options& options) {
+  options.output("--markdown-output", "Write that to a file, whatever is printed", markdown_file);
+  options.output("--annotations-output",
+                 "Write the GitHub commands that annotate the lines which rose", annotations_file);
+}
+
+void PullRequestFiles::write(const Document& comment, const BenchReport& gate) const {
+  if (markdown_file) write_output(*markdown_file, comment.markdown());
+  if (annotations_file)
+    write_output(*annotations_file,
+                 bench_annotations(gate, environment("GITHUB_WORKSPACE").value_or(".")));
+}
+
 void GateOutput::add_options(Options& options) {
   options.group(OptionGroup::gate, [&] {
     options.number("--top", "N", "How many rows of each table to show; 0 for all [5]", rows);
     options.format("--markdown", "Print a pull-request comment or a job summary", as_markdown);
-    options.output("--markdown-output", "Write that to a file, whatever is printed", markdown_file);
-    options.output("--annotations-output",
-                   "Write the GitHub commands that annotate the lines which rose",
-                   annotations_file);
+    PullRequestFiles::add_options(options);
   });
 }
 
@@ -80,10 +96,7 @@ void GateOutput::check(const Options& options, bool as_json) const {
 }
 
 void GateOutput::print(const BenchReport& report, bool as_json) const {
-  if (markdown_file) write_output(*markdown_file, bench_comment(report, rows).markdown());
-  if (annotations_file)
-    write_output(*annotations_file,
-                 bench_annotations(report, environment("GITHUB_WORKSPACE").value_or(".")));
+  write(markdown_file ? bench_comment(report, rows) : Document(), report);
   if (as_json) return print_json(bench_json(report));
   soroprof::print((as_markdown ? bench_comment : bench_report)(report, rows), as_markdown);
 }

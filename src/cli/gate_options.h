@@ -8,13 +8,21 @@
 namespace soroprof {
 
 void add_gate_options(Options& options, GateOptions& gate);
+void add_cost_gate_options(Options& options, CostGate& gate, const char* help_for_tolerance);
 void add_accept_option(Options& options, std::vector<std::string>& names);
 
-struct GateOutput {
-  std::size_t rows = 5;
-  bool as_markdown = false;
+// The files for a pull request's comment and for its annotations.
+struct PullRequestFiles {
   std::optional<Path> markdown_file;
   std::optional<Path> annotations_file;
+
+  void add_options(Options& options);
+  void write(const Document& comment, const BenchReport& gate) const;
+};
+
+struct GateOutput : PullRequestFiles {
+  std::size_t rows = 5;
+  bool as_markdown = false;
 
   // --json is the command's own.
   void add_options(Options& options);

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <set>
+#include <span>
+
 #include "base/crypto.h"
 #include "base/text.h"
 #include "engine/host/call_summary.h"
@@ -40,25 +43,69 @@ Effects events_of(const Outcome& outcome) {
   return events;
 }
 
-// Of an instance only the storage counts, and of an account only the balance: a stand-in signer
-// may have been put in it.
-Effect content_of(const Bytes& key, const Bytes& entry) {
-  if (entry.empty()) return {"", "", "deleted"};
-  Effect content{Bytes(xdr::value_of(entry))};
-  content.text = unless_too_deep([&] {
+Effect stored(const Value* value) {
+  if (value == nullptr) return {.text = "deleted", .kind = EffectKind::stored_value};
+  return {.whole = xdr::encode(*value),
+          .text = describe_value(*value),
+          .kind = EffectKind::stored_value};
+}
+
+// What an entry holds, by key. An instance holds many keys, and its code is not among them. Of an
+// account only the balance counts: a stand-in signer may have been put in it.
+std::map<StorageKey, Effect> contents_of(const Bytes& key, const Bytes& entry) {
+  const StorageKey own = storage_key_of(key);
+  std::map<StorageKey, Effect> contents;
+  if (entry.empty()) return contents;
+  const std::string obstacle = unless_too_deep([&] {
     if (!xdr::has_ttl(key)) {
       const std::int64_t balance = xdr::key_type(key) == xdr::EntryType::account
                                        ? xdr::decode<xdr::AccountEntry>(entry).balance
                                        : xdr::decode<xdr::TrustlineEntry>(entry).balance;
-      return content.whole = fmt::format("balance {}", balance);
+      const std::string text = fmt::format("balance {}", balance);
+      contents[own] = {.whole = text, .text = text};
+      return std::string();
     }
     const Value value = xdr::decode<xdr::DataEntry>(entry).value;
-    if (!xdr::is_instance(key)) return describe_value(value);
-    const Value storage{.kind = ValueKind::map, .entries = value.entries};
-    content.whole = xdr::encode(storage);
-    return describe_value(storage);
+    contents[own] =
+        xdr::is_instance(key) ? Effect{.whole = "made", .text = "made"} : stored(&value);
+    if (!xdr::is_instance(key)) return std::string();
+    for (const auto& [name, held] : value.entries)
+      contents[{KeyKind::instance_value, own.contract, xdr::encode(name)}] = stored(&held);
+    return std::string();
   });
-  return content;
+  if (!obstacle.empty())
+    contents = {{own, {.whole = Bytes(xdr::value_of(entry)), .text = obstacle}}};
+  return contents;
+}
+
+Bytes place_of(const StorageKey& key) {
+  return static_cast<char>(key.kind) + sized(key.contract) + key.id;
+}
+
+void add_values_written(Effects& writes, const LedgerEntry& found, const EntryChange& change) {
+  if (!found.entry.empty() && !change.entry.empty() &&
+      xdr::value_of(found.entry) == xdr::value_of(change.entry))
+    return;
+  const std::map<StorageKey, Effect> before = contents_of(change.key, found.entry);
+  std::map<StorageKey, Effect> after = contents_of(change.key, change.entry);
+  for (const auto& [key, old] : before) after.try_emplace(key, stored(nullptr));
+  for (auto& [key, now] : after) {
+    if (before.contains(key) && before.at(key).whole == now.whole) continue;
+    now.key = key;
+    writes[place_of(key) + "v"] = std::move(now);
+  }
+}
+
+// Puts the label of each effect's key after its subject.
+Effects with_labels(Effects effects) {
+  std::set<StorageKey> keys;
+  for (const auto& [place, effect] : effects) keys.insert(effect.key);
+  keys.erase(StorageKey());
+  const Labels labels{.keys = label_keys(keys)};
+  for (auto& [place, effect] : effects) {
+    if (!effect.key.empty()) effect.subject += labels.title(effect.key);
+  }
+  return effects;
 }
 
 // Its Wasm's hash, or the tag that it follows.
@@ -74,46 +121,68 @@ bool was_upgraded(const LedgerEntry& found, const EntryChange& change) {
 
 Effects writes_of(const Invocation& invocation, const Outcome& outcome) {
   Effects writes;
-  std::set<StorageKey> keys;
-  for (const LedgerEntry& entry : invocation.footprint) keys.insert(storage_key_of(entry.key));
-  const Labels labels{.keys = label_keys(keys)};
   for (const EntryChange& change : outcome.changes) {
     const LedgerEntry* found = invocation.find(change.key);
-
     if (found == nullptr || xdr::is_code(change.key) || xdr::is_nonce(change.key)) continue;
     const StorageKey key = storage_key_of(change.key);
-    const std::string subject = labels.title(key);
     if (change.new_live_until > change.old_live_until) {
       const std::string ledger = fmt::format("until ledger {}", change.new_live_until);
-      writes[change.key + "t"] = {ledger, "the TTL of " + subject, ledger};
+      writes[place_of(key) + "t"] = {ledger, "the TTL of ", ledger, EffectKind::ttl, key};
     }
     if (!change.writable) continue;
-    Effect now = content_of(change.key, change.entry);
-    if (now.whole != content_of(change.key, found->entry).whole)
-      writes[change.key + "v"] = {std::move(now.whole), subject, std::move(now.text)};
+    add_values_written(writes, *found, change);
     if (was_upgraded(*found, change)) {
       const std::string hash = executable_text(change.entry);
-      writes[change.key + "w"] = {hash, "the code of " + abbreviated(key.contract), hash};
+      writes[place_of(key) + "w"] = {hash, "the code of " + abbreviated(key.contract), hash};
     }
   }
-  return writes;
+  return with_labels(std::move(writes));
 }
 
 Bytes whole_of(const LogReader& log, Word word) {
   return is_object(word) ? Bytes(log.value(word)) : big_endian64(word);
 }
 
-std::multiset<Bytes> extensions_of(const Recording& recording) {
-  std::multiset<Bytes> requests;
+// The key that a call to one of the host's `extend_` functions is about, and its other arguments.
+std::pair<StorageKey, std::string> request_in(const LogReader& log, const Step& call,
+                                              const std::string& contract) {
+  const std::string_view function = log.function_name(call.number);
+  std::span<const Word> figures = call.arguments;
+  StorageKey key = StorageKey::instance_of(contract);
+  if (function.starts_with("extend_contract_data")) {
+    key = {kind_of_storage(call.arguments.at(1)), contract, Bytes(log.value(figures[0]))};
+    figures = figures.subspan(2);
+  } else if (!figures.empty() && is_object(figures[0])) {
+    key.contract = xdr::address_in(log.value(figures[0]));
+    figures = figures.subspan(1);
+  }
+  return {key, fmt::format("{}({})", function, joined(mapped(figures, describe_word), ", "))};
+}
+
+// What an asset contract extends is no choice of the code that is compared.
+Effects extensions_of(const Recording& recording) {
+  std::map<StorageKey, std::set<std::string>> requests;
+  std::vector<std::string> contracts{""};  // Of each open frame, if it runs Wasm.
   for (LogReader log(recording.log); log.current().kind != StepKind::finish; log.advance()) {
     const Step& step = log.current();
-    if (step.kind != StepKind::call || !log.function_name(step.number).starts_with("extend_"))
+    if (step.kind == StepKind::push)
+      contracts.emplace_back(step.frame == "VM" ? step.contract : "");
+    if (step.kind == StepKind::pop && contracts.size() > 1) contracts.pop_back();
+    if (step.kind != StepKind::call || contracts.back().empty() ||
+        !log.function_name(step.number).starts_with("extend_"))
       continue;
-    Bytes request(log.function_name(step.number));
-    for (const Word word : step.arguments) request += whole_of(log, word);
-    requests.insert(std::move(request));
+    // A call that a contract makes with `try_` may pass anything, and that request has no effect.
+    unless_too_deep([&] {
+      const auto [key, request] = request_in(log, step, xdr::address_in(contracts.back()));
+      return *requests[key].insert(request).first;
+    });
   }
-  return requests;
+  Effects extensions;
+  for (const auto& [key, all] : requests) {
+    const std::string text = joined({all.begin(), all.end()}, " and ");
+    extensions[place_of(key) + "t"] = {text, "the TTL of ", text, EffectKind::ttl, key};
+  }
+  return with_labels(std::move(extensions));
 }
 
 // A transaction carries the same signatures whether or not the code asks for them, so it is the
@@ -158,11 +227,15 @@ void Behaviour::replace_hash(const Bytes& from, const Bytes& to) {
   const auto renamed = [&](const Bytes& bytes) {
     return replaced(replaced(bytes, from, to), to_hex(from), to_hex(to));
   };
-  for (Effects& aspect : effects) {
-    for (auto& [place, effect] : std::exchange(aspect, {}))
-      aspect[renamed(place)] = {renamed(effect.whole), std::move(effect.subject),
-                                std::move(effect.text)};
-  }
+  const auto rename_in = [&](Effects& all) {
+    for (auto& [place, effect] : std::exchange(all, {})) {
+      effect.whole = renamed(effect.whole);
+      effect.key.id = renamed(effect.key.id);
+      all[renamed(place)] = std::move(effect);
+    }
+  };
+  std::ranges::for_each(effects, rename_in);
+  rename_in(extensions);
 }
 
 void Behaviour::fold_in(const Behaviour& round) {
@@ -172,6 +245,7 @@ void Behaviour::fold_in(const Behaviour& round) {
       all.whole += sha256(place) + sha256(effect.whole);
     all = {sha256(all.whole), "", "what those rounds did"};
   }
+  extensions.insert(round.extensions.begin(), round.extensions.end());
 }
 
 Behaviour behaviour_of(const ProfiledCall& call) {

@@ -2,26 +2,30 @@
 // new build changes them.
 #pragma once
 
-#include <set>
-
 #include "engine/profiler/profiler.h"
 
 namespace soroprof {
 
 inline constexpr std::array behaviour_aspects = {"result", "events", "writes", "auth"};
+inline constexpr std::size_t writes_aspect = 2;
+
+enum class EffectKind : std::uint8_t { other, stored_value, ttl };
 
 struct Effect {
   Bytes whole;  // What is compared. The text may be cut.
   std::string subject;
   std::string text;
+  EffectKind kind{};  // For a stored value, `whole` is its ScVal, or empty if it was deleted.
+  StorageKey key;     // Of a write or a TTL.
 };
 using Effects = std::map<Bytes, Effect>;
 
 struct Behaviour {
   Status status{};
   std::array<Effects, behaviour_aspects.size()> effects;
-  // Each request to extend a TTL. Whether it has an effect depends on the TTL that the entry had.
-  std::multiset<Bytes> extensions;
+  // By key, the requests of Wasm to extend its TTL, each once. Whether one has an effect depends on
+  // the TTL that the entry had.
+  Effects extensions;
 
   // A factory stores and returns the hash of the code that it deploys.
   void replace_hash(const Bytes& from, const Bytes& to);

@@ -73,7 +73,7 @@ struct Plan {
   // Told of each round of a call that fails unasked, or that succeeds when it should not.
   std::function<void(const WorkloadCall&, std::uint64_t round)> failed;
   bool keeps_behaviour = false;
-  // If it is set, it sees the behaviour of what is run on the way and never measured: each
+  // If it is set, it sees what is run on the way and never measured: each
   // constructor, and each round of a wanted call but the last. A call's rounds have its name.
   Visit unmeasured;
 };

@@ -72,6 +72,30 @@ function findings(data) {
   );
 }
 
+/**
+ * The contracts whose code costs more or less to keep.
+ * @param {DiffData} data
+ */
+function codeRent({ code }) {
+  const changed = code.filter(({ rent, bytes }) => rent[0] !== rent[1] || bytes[0] !== bytes[1]);
+  if (changed.length === 0) return code.length > 0 && html('p', { class: 'rents quiet' }, 'Code rent is unchanged.');
+  return html(
+    'div',
+    { class: 'rents' },
+    ...changed.map(({ name, bytes, rent }) =>
+      html(
+        'p',
+        {},
+        'Code rent of ',
+        html('b', { class: 'code' }, name),
+        ', in stroops: ',
+        html('span', { class: toneOf(rent[1] - rent[0]) }, fromTo(...rent)),
+        html('span', { class: 'quiet' }, ` for ${grouped(bytes[0])} → ${grouped(bytes[1])} bytes`),
+      ),
+    ),
+  );
+}
+
 class ComparePage {
   /**
    * @param {HTMLElement} element
@@ -113,6 +137,7 @@ class ComparePage {
         html('h1', {}, data.call),
         runNames(data),
         html('div', { class: 'totals' }, ...this.cards),
+        codeRent(data),
         findings(data),
       ),
       html(

@@ -18,6 +18,13 @@ interface DiffSide {
   hasLines: boolean;
 }
 
+/** Each pair is before and after. Before is 0 for a contract that is new. */
+interface DiffCode {
+  name: string;
+  bytes: [number, number];
+  rent: [number, number];
+}
+
 interface DiffData {
   call: string;
   before: DiffSide;
@@ -28,6 +35,8 @@ interface DiffData {
   notes: string[];
   behaviour: string[];
   sameBehaviour: boolean;
+  /** Empty for two single calls. */
+  code: DiffCode[];
   functions: DiffRow[];
   lines: DiffRow[];
   keys: DiffRow[];

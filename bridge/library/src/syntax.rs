@@ -15,6 +15,8 @@ mod ffi {
         kind: String,
         text: String,
         line: usize,
+        /// As far as it or any node that it holds is known to reach.
+        last_line: usize,
         offset: usize,
         /// The nodes that it holds follow it, up to this index.
         end: usize,
@@ -64,11 +66,14 @@ impl List {
             kind: kind.into(),
             text: text.into(),
             line: at.start().line,
+            last_line: at.end().line,
             offset: at.byte_range().start,
             end: 0,
         });
         let result = fill(self);
         self.0[index].end = self.0.len();
+        let last_line = self.0[index..].iter().map(|it| it.last_line).max();
+        self.0[index].last_line = last_line.unwrap_or_default();
         result
     }
 
@@ -164,7 +169,7 @@ macro_rules! visit_as_other {
 
 impl Visit<'_> for List {
     visit_as_other!(visit_field Field, visit_field_value FieldValue, visit_field_pat FieldPat,
-        visit_variant Variant, visit_fn_arg FnArg, visit_bare_fn_arg BareFnArg, visit_pat Pat,
+        visit_fn_arg FnArg, visit_bare_fn_arg BareFnArg, visit_pat Pat,
         visit_generic_param GenericParam, visit_trait_item TraitItem,
         visit_foreign_item ForeignItem);
 
@@ -181,6 +186,8 @@ impl Visit<'_> for List {
             }),
             Item::Struct(it) => self.named("type", &it.ident, fill),
             Item::Enum(it) => self.named("type", &it.ident, fill),
+            Item::Const(it) => self.named("constant", &it.ident, fill),
+            Item::Static(it) => self.named("constant", &it.ident, fill),
             Item::Fn(it) => self.named("function", &it.sig.ident, fill),
             Item::Impl(it) => {
                 let of_trait = it.trait_.as_ref().map(|(_, path, _)| path_text(path));
@@ -194,9 +201,16 @@ impl Visit<'_> for List {
     fn visit_impl_item(&mut self, item: &syn::ImplItem) {
         let fill = |it: &mut Self| visit::visit_impl_item(it, item);
         match item {
+            syn::ImplItem::Const(it) => self.named("constant", &it.ident, fill),
             syn::ImplItem::Fn(it) => self.named("function", &it.sig.ident, fill),
             _ => self.other(fill),
         }
+    }
+
+    fn visit_variant(&mut self, variant: &syn::Variant) {
+        self.named("constant", &variant.ident, |it| {
+            visit::visit_variant(it, variant);
+        });
     }
 
     fn visit_visibility(&mut self, visibility: &syn::Visibility) {
@@ -234,7 +248,7 @@ impl Visit<'_> for List {
     }
 
     fn visit_block(&mut self, block: &syn::Block) {
-        self.add("block", "", block.brace_token.span.open(), |it| {
+        self.add("block", "", block.brace_token.span.join(), |it| {
             visit::visit_block(it, block);
         });
     }
@@ -297,7 +311,7 @@ impl Visit<'_> for List {
             }),
             Expr::Match(it) => self.conditional(it.match_token.span, &it.expr, |list| {
                 list.attributes(&it.attrs);
-                list.add("body", "", it.brace_token.span.open(), |list| {
+                list.add("body", "", it.brace_token.span.join(), |list| {
                     it.arms.iter().for_each(|arm| list.visit_arm(arm));
                 });
             }),

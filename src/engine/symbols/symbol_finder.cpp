@@ -41,6 +41,13 @@ Origins chained(const Origins& first, const Origins& second) {
   return both;
 }
 
+SymbolTable table_for(const wasm::Module& module, const StoredSymbols& stored) {
+  SymbolTable table = stored.table();
+  table.workspace_is_ours = !stored.imported;
+  return stored.origins ? optimized_symbols(table, stored.debug_build, module, *stored.origins)
+                        : table;
+}
+
 }  // namespace
 
 wasm::Module decode_contract(Bytes wasm, const std::string& name) {
@@ -77,6 +84,10 @@ Bytes SymbolFinder::load_contract(const Path& file) {
 
 void SymbolFinder::add_table(const wasm::Module& module, SymbolTable table) {
   by_code_[sha256(module.code())] = std::move(table);
+}
+
+void SymbolFinder::add_stored(const wasm::Module& module, const StoredSymbols& stored) {
+  add_table(module, table_for(module, stored));
 }
 
 std::optional<SymbolTable> SymbolFinder::read_lines(const wasm::Module& module, const Path& file) {
@@ -191,11 +202,7 @@ std::optional<SymbolTable> SymbolFinder::fit(DebugBuild& build, const wasm::Modu
 std::optional<SymbolTable> SymbolFinder::from_store(const wasm::Module& module) {
   try {
     const auto stored = store_.find(module);
-    if (!stored) return std::nullopt;
-    SymbolTable table = stored->table();
-    table.workspace_is_ours = !stored->imported;
-    return stored->origins ? optimized_symbols(table, stored->debug_build, module, *stored->origins)
-                           : table;
+    return stored ? std::optional(table_for(module, *stored)) : std::nullopt;
   } catch (const std::runtime_error& failure) {
     warn(fmt::format("the symbols in {} cannot be used: {}.\n`soroprof build` makes them again.",
                      store_.file_for(module).string(), failure.what()));

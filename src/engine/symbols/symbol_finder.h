@@ -27,6 +27,7 @@ class SymbolFinder {
   Bytes load_contract(const Path& file);
   // Symbols that we made ourselves, for code that is given in some other way.
   void add_table(const wasm::Module& module, SymbolTable table);
+  void add_stored(const wasm::Module& module, const StoredSymbols& stored);
 
   // A build that the user says is of some of the code that will run, optimised or not.
   void add_debug_build(const Path& file);

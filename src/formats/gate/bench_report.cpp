@@ -89,19 +89,10 @@ void add_call(Document& document, const GateResult& call, const BenchReport& rep
 
 bool has_details(const GateResult& call) { return has_changes(call) || !remarks_on(call).empty(); }
 
-Json failures_json(const GateFindings& findings) {
-  Lines all = findings.failures;
-  append(all, findings.past_limits);
-  return all;
-}
-
 Json code_result_json(const CodeResult& code) {
-  const auto figures = [](const CodeCost& cost) {
-    return Json{{"wasm_bytes", cost.wasm_bytes}, {"code_rent", cost.code_rent}};
-  };
   return {{"name", code.name},
-          {"cost", figures(code.now)},
-          {"before", code.before ? figures(*code.before) : Json()},
+          {"cost", code_cost_json(code.now)},
+          {"before", code.before ? code_cost_json(*code.before) : Json()},
           {"failures", failures_json(code)}};
 }
 
@@ -170,6 +161,16 @@ Document bench_comment(const BenchReport& report, std::size_t rows) {
   details.add(code_table(report, false));
   document.fold("Details", details);
   return document;
+}
+
+Json failures_json(const GateFindings& findings) {
+  Lines all = findings.failures;
+  append(all, findings.past_limits);
+  return all;
+}
+
+Json code_cost_json(const CodeCost& cost) {
+  return {{"wasm_bytes", cost.wasm_bytes}, {"code_rent", cost.code_rent}};
 }
 
 Json bench_json(const BenchReport& report) {

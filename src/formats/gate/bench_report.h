@@ -16,6 +16,8 @@ Document bench_comment(const BenchReport& report, std::size_t rows);
 // GitHub's commands that annotate the lines which rose. Their paths are relative to `repository`.
 std::string bench_annotations(const BenchReport& report, const Path& repository);
 
+Json failures_json(const GateFindings& findings);
+Json code_cost_json(const CodeCost& cost);
 Json bench_json(const BenchReport& report);
 
 }  // namespace soroprof

@@ -46,6 +46,12 @@ CrateOptions as_tested(const CargoWorkspace& workspace, CrateOptions options,
   return options;
 }
 
+CargoWorkspace workspace_for(const CrateOptions& options) {
+  CargoWorkspace workspace = read_workspace(options.path);
+  if (options.apart) workspace.target_folder = *options.apart;
+  return workspace;
+}
+
 enum class OptionsOf : std::uint8_t { build, tests };
 
 class Builder {
@@ -56,7 +62,7 @@ class Builder {
       : options_(options),
         kind_(kind),
         outer_(std::move(outer)),
-        workspace_(read_workspace(options.path)),
+        workspace_(workspace_for(options)),
         packages_(options.whole_workspace || kind == OptionsOf::tests
                       ? all_contracts(workspace_)
                       : chosen_packages(workspace_, options.package)),
@@ -64,7 +70,8 @@ class Builder {
                             [&](const CargoPackage& contract) {
                               return features_in_wasm(workspace_, options_for(contract), contract);
                             })),
-        cargo_(workspace_, options) {
+        cargo_(workspace_, options),
+        store_(options.apart ? SymbolStore(*options.apart / "symbols") : SymbolStore()) {
     if (kind == OptionsOf::build) require_known_features(options, packages_);
     if (options.writes_target) require_stellar_cli_accepts(workspace_, options);
     outer_.push_back(workspace_.root);
@@ -167,7 +174,8 @@ class Builder {
                                .package = package.name,
                                .cli = options_.cli,
                                .locked = options_.locked,
-                               .optimize = options_.optimize};
+                               .optimize = options_.optimize,
+                               .apart = options_.apart};
       of_other_workspaces_.push_back(Builder(other, OptionsOf::build, outer_).build_all().front());
       return built_[import.library] = of_other_workspaces_.back().wasm;
     }

@@ -51,6 +51,9 @@ struct CrateOptions {
   std::vector<std::string> stack_owners;  // The packages that get the candidate's stack.
   std::string target;                     // By default, the one that stellar-cli chooses.
   std::string toolchain;                  // One of rustup's, in place of the workspace's.
+  // For a tree that is not the user's own. This folder takes the place of its target folder and of
+  // the symbol store, where its lines would replace those of the same code in the user's tree.
+  std::optional<Path> apart;
 };
 
 struct BuiltContract {

@@ -11,9 +11,10 @@ namespace soroprof {
 namespace {
 
 constexpr std::array syntax_kind_names = {
-    "file",   "module",    "type",   "function",    "impl",    "pub",    "use",     "attribute",
-    "block",  "statement", "body",   "conditional", "closure", "macro",  "tokens",  "call",
-    "method", "path",      "binary", "unary",       "index",   "string", "integer", "other"};
+    "file",  "module",    "type",    "constant",  "function", "impl",        "pub",
+    "use",   "attribute", "block",   "statement", "body",     "conditional", "closure",
+    "macro", "tokens",    "call",    "method",    "path",     "binary",      "unary",
+    "index", "string",    "integer", "other"};
 
 rust::Vec<bridge::SyntaxNode> parsed(std::string_view source) {
   try {
@@ -58,6 +59,7 @@ Outline::Outline(std::string_view source) {
     node.kind = enum_named<SyntaxKind>(syntax_kind_names, std::string(list[i].kind));
     node.text = std::string(list[i].text);
     node.line = node.kind == SyntaxKind::other ? 0 : static_cast<std::uint32_t>(list[i].line);
+    node.last_line = static_cast<std::uint32_t>(list[i].last_line);
     node.offset = list[i].offset;
     node.inside = std::span(nodes_).subspan(i + 1, list[i].end - i - 1);
     for (std::size_t child = i + 1; child < list[i].end; child = list[child].end)

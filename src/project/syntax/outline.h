@@ -13,6 +13,7 @@ enum class SyntaxKind : std::uint8_t {
   file,
   module,       // It has a body unless it is in a file of its own.
   type,         // A struct or an enum.
+  constant,     // A const, a static or a variant of an enum.
   function,     // Its line is that of its name.
   impl,         // Its text is the trait that it implements, if any.
   pub,          // With no restriction.
@@ -40,7 +41,8 @@ struct Syntax {
   SyntaxKind kind = SyntaxKind::file;
   std::string text;
   std::uint32_t line = 0;
-  std::size_t offset = 0;  // In bytes, of the token that gives it its line.
+  std::uint32_t last_line = 0;  // As far as it, or any node that it holds, is known to reach.
+  std::size_t offset = 0;       // In bytes, of the token that gives it its line.
   const Syntax* parent = nullptr;
   std::span<const Syntax> inside;  // All the nodes below it, in depth-first order.
 

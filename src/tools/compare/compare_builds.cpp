@@ -3,10 +3,15 @@
 #include <fmt/format.h>
 
 #include "analysis/diff.h"
+#include "analysis/storage_layouts.h"
 #include "base/crypto.h"
+#include "base/task.h"
 #include "base/text.h"
 #include "project/cargo/stale_wasm.h"
+#include "tools/compare/cost_check.h"
+#include "tools/compare/untested_edit.h"
 #include "workload/builds.h"
+#include "workload/revision/old_builds.h"
 
 namespace soroprof {
 namespace {
@@ -22,60 +27,223 @@ Builds builds_in(Workload& workload, const std::vector<NewBuild>& files) {
   return builds;
 }
 
-void add_call(UpgradeReplay& replay, const CallDiff& call) {
-  const MeasuredFigures& figures = *(call.after != nullptr ? call.after : call.before)->figures;
-  ReplayedCall listed_call{.call = figures.summary.call, .name = call.name()};
-  if (call.before == nullptr || call.after == nullptr) {
-    // The run that could not make it has said why, among its unknowns.
-    listed_call.remark = call.after == nullptr ? "It could not be made on the new build."
-                                               : "It could be made only on the new build.";
-    return replay.left_out.push_back(std::move(listed_call));
+void add_functions_only_of(std::vector<std::string>& names, const std::string& contract,
+                           const Bytes& wasm, const Bytes& other) {
+  const std::set<std::string> others = wasm::decode(other).contract_functions();
+  for (const std::string& function : wasm::decode(wasm).contract_functions()) {
+    // The SDK exports `_` for the linker's sake.
+    if (!others.contains(function) && function != "_")
+      names.push_back(contract + "::" + printable(function));
   }
-  const MeasuredFigures& old = *call.before->figures;
-  ++replay.replayed;
-  if (old.summary.status == figures.summary.status)
-    replay.add_costs(old.summary, figures.summary, compare_costs(old.summary, figures.summary));
-  listed_call.behaviour = call.behaviour();
-  listed_call.rests_on_guess = !old.unknowns.empty() || !figures.unknowns.empty();
-  if (!listed_call.behaviour.empty()) replay.differing.push_back(std::move(listed_call));
 }
+
+class Comparer {
+ public:
+  Comparer(Workload& workload, const BuildsRequest& request)
+      : workload_(workload), request_(request) {}
+
+  BuildComparison compare() && {
+    made_ = {.workload = printable(workload_.title),
+             .has_many_calls = workload_.has_many_calls,
+             .checks_behaviour = request_.checks_behaviour};
+    // A mistake in its name is found before the tests are run.
+    if (request_.revision) made_.revision = revision_for(workload_, *request_.revision);
+    workload_.load();
+    made_.revision ? take_old_builds() : take_files();
+    made_.has_same_wasm = before_.builds.empty() && after_.builds.empty();
+    made_.has_same_wasm ? make_calls_once() : make_calls_on_both();
+    compare_calls();
+    add_unknowns();
+    std::erase_if(before_.run.code,
+                  [&](const MeasuredCode& code) { return is_one_sided(code.name); });
+    made_.code = judge_code(baseline_of_code(before_.run), after_.run, 0);
+    if (request_.cost.tolerance_ppm || !request_.cost.limits.empty()) gate_costs();
+    // These say nothing against the costs that were measured, so they come after that gate.
+    if (made_.revision) find_untested(made_, workload_, changed_, edit_, before_, after_);
+    made_.calls.unknowns.accept(workload_.options.accepted);
+    return std::move(made_);
+  }
+
+ private:
+  void take_files() {
+    after_.builds = builds_in(workload_, request_.files);
+    for (const NewBuild& build : request_.files)
+      made_.calls.unknowns.add(unknowns_of_file(build.file));
+  }
+
+  void take_old_builds() {
+    OldBuilds old = build_revision(workload_, made_.revision.value());
+    before_.builds = std::move(old.builds);
+    edit_ = std::move(old.edit);
+    made_.new_functions = std::move(old.new_contracts);
+    made_.removed_functions = std::move(old.removed_contracts);
+    made_.notes = std::move(old.notes);
+    made_.calls.unknowns = std::move(old.unknowns);
+  }
+
+  // `name` is that of a contract, or of its function.
+  [[nodiscard]] bool is_one_sided(const std::string& name) const {
+    const auto is_it = [&](const std::string& listed) {
+      return name == listed || name.starts_with(listed + "::");
+    };
+    return std::ranges::any_of(made_.new_functions, is_it) ||
+           std::ranges::any_of(made_.removed_functions, is_it);
+  }
+
+  [[nodiscard]] bool ends_alike(const Side& other, const WorkloadCall& call,
+                                const CostSummary& totals) const {
+    const MeasuredCall* there = find_call(other.run, call);
+    return there != nullptr && there->figures->summary.status == totals.status &&
+           !is_one_sided(totals.entry_point);
+  }
+
+  // The host is deterministic, so the same Wasm does the same.
+  void make_calls_once() {
+    if (request_.needs_paths) {
+      after_.make_calls(workload_, keys_, [&](const WorkloadCall&, const CostSummary& totals) {
+        return !is_one_sided(totals.entry_point);
+      });
+    } else {
+      after_.run = aggregate(workload_, plan_to_compare(workload_, Depth::totals, {}));
+    }
+    before_.run = after_.run;
+    before_.sum = after_.sum;
+  }
+
+  void make_calls_on_both() {
+    for (const WorkloadContract& contract : workload_.contracts) {
+      if (!before_.builds.contains(sha256(contract.wasm)) &&
+          !after_.builds.contains(sha256(contract.wasm)))
+        continue;
+      add_functions_only_of(made_.new_functions, contract.name, after_.wasm_of(contract),
+                            before_.wasm_of(contract));
+      add_functions_only_of(made_.removed_functions, contract.name, before_.wasm_of(contract),
+                            after_.wasm_of(contract));
+      const auto is_twin = [&](const WorkloadContract* other) {
+        return other->wasm == contract.wasm;
+      };
+      if (std::ranges::any_of(changed_, is_twin)) continue;
+      changed_.push_back(&contract);
+      before_.watch(workload_, contract);
+      after_.watch(workload_, contract);
+    }
+    // The workload's own builds go first, so that a fault of its own is not blamed on the others.
+    Side& own = made_.revision ? after_ : before_;
+    Side& other = made_.revision ? before_ : after_;
+    std::size_t counted = 0;
+    own.make_calls(workload_, keys_, [&](const WorkloadCall&, const CostSummary& totals) {
+      return !is_one_sided(totals.entry_point) && ++counted > 0;
+    });
+    const std::string builds =
+        made_.revision ? "the builds of " + made_.revision->title : "the new builds";
+    tell("Making the calls on " + builds + ".");
+    if (const auto error = refusal_of([&] {
+          other.make_calls(workload_, keys_,
+                           [&](const WorkloadCall& call, const CostSummary& totals) {
+                             return ends_alike(own, call, totals) && counted-- > 0;
+                           });
+        }))
+      throw Error(fmt::format("on {}, {}", builds, error->what()), error->remedy);
+    // A call that fails early on one side is no saving, so it must come out of the first sum again.
+    if (counted > 0)
+      own.sum_again(workload_, keys_, [&](const WorkloadCall& call, const CostSummary& totals) {
+        return ends_alike(other, call, totals);
+      });
+    for (const Coverage& build : after_.coverage) {
+      if (!made_.revision && build.is_whole() &&
+          build.instructions_not_run() == build.instructions())
+        throw Error(fmt::format("no call of {} runs {}", workload_.title, build.name()),
+                    "Give a workload that calls that contract.");
+    }
+    made_.calls.coverage = after_.coverage;
+  }
+
+  void compare_calls() {
+    UpgradeReplay& replay = made_.calls;
+    if (!made_.has_same_wasm) {
+      for (const UnmeasuredChange& call : unmeasured_changes(before_.run, after_.run)) {
+        const auto is_its = [&](const std::string& name) {
+          return name.ends_with("::" + call.function);
+        };
+        if (std::ranges::none_of(made_.new_functions, is_its) &&
+            std::ranges::none_of(made_.removed_functions, is_its))
+          replay.differing.push_back(
+              {.call = call.function, .behaviour = call.changes, .name = call.name});
+      }
+    }
+    for (const CallDiff& call : diff(before_.run, after_.run)) add_call(call);
+    if (!made_.has_same_wasm) {
+      const StorageLayouts layouts(before_.run, after_.run);
+      for (ReplayedCall& call : replay.differing) layouts.classify(call.behaviour);
+    }
+    made_.sums =
+        compare_sums(before_.sum.finish(made_.workload), after_.sum.finish(made_.workload));
+    replay.take_rows(made_.sums.costs);
+  }
+
+  void add_call(const CallDiff& call) {
+    UpgradeReplay& replay = made_.calls;
+    const MeasuredFigures& figures = *(call.after != nullptr ? call.after : call.before)->figures;
+    ReplayedCall listed_call{.call = figures.summary.call, .name = call.name()};
+    if (is_one_sided(figures.summary.entry_point)) {
+      listed_call.remark = "Only one side has its function.";
+      return replay.left_out.push_back(std::move(listed_call));
+    }
+    if (call.before == nullptr || call.after == nullptr) {
+      listed_call.remark = call.after == nullptr ? "It can be made only on the old build."
+                                                 : "It can be made only on the new build.";
+      return replay.differing.push_back(std::move(listed_call));
+    }
+    const MeasuredFigures& old = *call.before->figures;
+    ++replay.replayed;
+    if (old.summary.status == figures.summary.status)
+      replay.add_totals(old.summary, figures.summary);
+    if (made_.has_same_wasm) return;
+    listed_call.behaviour = call.behaviour();
+    listed_call.rests_on_guess = !old.unknowns.empty() || !figures.unknowns.empty();
+    if (!listed_call.behaviour.empty()) replay.differing.push_back(std::move(listed_call));
+  }
+
+  void add_unknowns() {
+    UpgradeReplay& replay = made_.calls;
+    const Aggregate& own = (made_.revision ? after_ : before_).run;
+    const Aggregate& other = (made_.revision ? before_ : after_).run;
+    replay.unknowns.add(after_.run.unknowns);
+    replay.unknowns.add_missing(before_.run.unknowns);
+    // A test that fails stops early, and so the calls after that point were never made.
+    for (const std::string& failure : own.failures)
+      replay.unknowns.add({UnknownKind::left_out, "workload",
+                           printable("the workload fails on its own builds: " + failure),
+                           "Mend it, so that it makes all its calls."});
+    // A call that the filter leaves out is not compared, but its expectation may show a change.
+    if (replay.differing.empty() && own.failures.empty() && !other.failures.empty())
+      replay.differing.push_back(
+          {.remark = printable(other.failures[0]), .name = "an expectation"});
+  }
+
+  void gate_costs() {
+    BenchReport& gate =
+        made_.cost_gate.emplace(check_costs(workload_, before_, after_, request_.cost));
+    gate.suite = made_.workload;
+    gate.against = made_.revision ? made_.revision->title : "the old builds";
+    gate.unknowns.add_missing(made_.calls.unknowns);
+    gate.unknowns.accept(workload_.options.accepted);
+  }
+
+  Workload& workload_;
+  const BuildsRequest& request_;
+  BuildComparison made_;
+  Side before_;
+  Side after_;
+  std::vector<const WorkloadContract*> changed_;  // One for each pair of builds that differ.
+  SourceEdit edit_;
+  NamedKeys keys_;
+};
 
 }  // namespace
 
-UpgradeReplay compare_builds(Workload& workload, const std::vector<NewBuild>& builds) {
-  workload.load();
-  Plan plan{.keeps_behaviour = true};
-  // A call that only sets up can change its behaviour too.
-  if (!workload.is_partial) plan.wants = [](const WorkloadCall&) { return true; };
-  Builds new_builds = builds_in(workload, builds);
-  const Aggregate before = aggregate_calls(workload, plan);
-  plan.builds = std::move(new_builds);
-  const Aggregate after = aggregate_calls(workload, plan);
-  for (const Coverage& build : after.coverage) {
-    if (build.is_whole() && build.instructions_not_run() == build.instructions())
-      throw Error(fmt::format("no call of {} runs {}", workload.title, build.name()),
-                  "Give a workload that calls that contract.");
-  }
-
-  UpgradeReplay replay{.workload = printable(workload.title),
-                       .unknowns = after.unknowns,
-                       .coverage = after.coverage};
-  for (const UnmeasuredChange& call : unmeasured_changes(before, after))
-    replay.differing.push_back(
-        {.call = call.function, .behaviour = call.changes, .name = call.name});
-  for (const CallDiff& call : diff(before, after)) add_call(replay, call);
-  replay.unknowns.add_missing(before.unknowns);
-  for (const NewBuild& build : builds) replay.unknowns.add(unknowns_of_file(build.file));
-  // A test that fails stops early, and so the calls after that point were never made.
-  for (const std::string& failure : before.failures)
-    replay.unknowns.add({UnknownKind::left_out, "workload",
-                         printable("the workload fails on its own builds: " + failure),
-                         "Mend it, so that it makes all its calls."});
-  // A call that the filter leaves out is not compared, but its expectation may show a change.
-  if (replay.differing.empty() && before.failures.empty() && !after.failures.empty())
-    replay.differing.push_back({.remark = printable(after.failures[0]), .name = "an expectation"});
-  replay.unknowns.accept(workload.options.accepted);
-  return replay;
+BuildComparison compare_builds(Workload& workload, const BuildsRequest& request) {
+  return Comparer(workload, request).compare();
 }
 
 }  // namespace soroprof

@@ -129,6 +129,13 @@ std::optional<ProfiledCall> on_equal_terms(const Profiler& profiler, const PastT
   return std::nullopt;
 }
 
+CallComparison compare_sums(const Profile& before, const Profile& after) {
+  CallComparison made{summarize_costs(before), summarize_costs(after)};
+  made.costs = compare_costs(made.before, made.after);
+  made.paths = changed_paths(before, after, made.costs);
+  return made;
+}
+
 CallComparison compare_calls(const ProfiledCall& before, const ProfiledCall& after,
                              LibraryFrames library_frames) {
   Profile old_profile = profile_of(before, library_frames);

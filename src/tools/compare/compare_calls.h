@@ -45,5 +45,7 @@ std::optional<ProfiledCall> on_equal_terms(const Profiler& profiler, const PastT
 // Neither run may be incomplete.
 CallComparison compare_calls(const ProfiledCall& before, const ProfiledCall& after,
                              LibraryFrames library_frames = LibraryFrames::folded);
+// For two sums of many calls. It has only their costs and their paths.
+CallComparison compare_sums(const Profile& before, const Profile& after);
 
 }  // namespace soroprof

@@ -29,7 +29,14 @@ Json side_json(const RunName& name, const CostSummary& summary) {
   return {{"call", name.call}, {"details", name.details}, {"hasLines", !summary.lines.empty()}};
 }
 
-Json diff_data(const CallComparison& compared, const Metric& metric) {
+Json code_json(const CodeResult& code) {
+  const CodeCost before = code.before.value_or(CodeCost());
+  return {{"name", code.name},
+          {"bytes", {before.wasm_bytes, code.now.wasm_bytes}},
+          {"rent", {before.code_rent, code.now.code_rent}}};
+}
+
+Json diff_data(const CallComparison& compared, const PageFindings& findings, const Metric& metric) {
   const Comparison& costs = compared.costs;
   Json data{{"call", compared.after.call},
             {"before", side_json(compared.before_name, compared.before)},
@@ -37,8 +44,9 @@ Json diff_data(const CallComparison& compared, const Metric& metric) {
             {"measure", &metric - cost_metrics.data()},
             {"warnings", costs.conflicts},
             {"notes", compared.notes},
-            {"behaviour", behaviour_sentences(compared)},
-            {"sameBehaviour", compared.behaviour.is_same().value_or(false)},
+            {"behaviour", findings.lines},
+            {"code", mapped(findings.code, code_json)},
+            {"sameBehaviour", findings.has_same_behaviour},
             {"functions", rows_json(costs.functions, false)},
             {"lines", rows_json(costs.lines, true)},
             {"keys", rows_json(costs.keys, false)}};
@@ -53,9 +61,15 @@ Json diff_data(const CallComparison& compared, const Metric& metric) {
 
 }  // namespace
 
-std::string diff_page(const CallComparison& compared, const Metric& metric) {
+std::string diff_page(const CallComparison& compared, const PageFindings& findings,
+                      const Metric& metric) {
   return standalone_page(compared.after.call + ", before and after", embedded::compare_script(),
-                         embedded::compare_style(), diff_data(compared, metric));
+                         embedded::compare_style(), diff_data(compared, findings, metric));
+}
+
+std::string diff_page(const CallComparison& compared, const Metric& metric) {
+  return diff_page(compared, {behaviour_sentences(compared), compared.behaviour.is_same() == true},
+                   metric);
 }
 
 std::string diff_folded(const CallComparison& compared, const Metric& metric) {

@@ -5,8 +5,7 @@
 #include "base/json_fwd.h"
 #include "formats/changes/changes.h"
 #include "query/metric.h"
-#include "tools/compare/compare_calls.h"
-#include "tools/compare/upgrade_replay.h"
+#include "tools/compare/build_comparison.h"
 
 namespace soroprof {
 
@@ -24,7 +23,20 @@ Json compare_json(const CallComparison& compared, const Metric& metric);
 Document upgrade_replay_report(const UpgradeReplay& replay, const CompareView& view);
 Json upgrade_replay_json(const UpgradeReplay& replay, const Metric& metric);
 
+Document builds_report(const BuildComparison& made, const CompareView& view);
+Json builds_json(const BuildComparison& made, const Metric& metric);
+std::string builds_page(const BuildComparison& made, const Metric& metric);
+
+// What a page says above its flamegraph.
+struct PageFindings {
+  Lines lines;  // The first is the verdict on behaviour.
+  bool has_same_behaviour = false;
+  std::vector<CodeResult> code;
+};
+
 // viewer/compare/types.d.ts has the shape of its data, which is no stored format.
+std::string diff_page(const CallComparison& compared, const PageFindings& findings,
+                      const Metric& metric);
 std::string diff_page(const CallComparison& compared, const Metric& metric);
 // Each stack with its cost before and after, as FlameGraph's difffolded.pl writes them.
 std::string diff_folded(const CallComparison& compared, const Metric& metric);

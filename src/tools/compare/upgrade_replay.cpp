@@ -43,19 +43,31 @@ std::optional<bool> UpgradeReplay::is_same() const {
   return unknowns.empty() ? std::optional(true) : std::nullopt;
 }
 
-void UpgradeReplay::add_costs(const CostSummary& before, const CostSummary& after,
-                              const Comparison& changes) {
+void UpgradeReplay::add_totals(const CostSummary& before, const CostSummary& after) {
   EntryPointCost& entry = entry_points[after.call];
   ++entry.calls;
   entry.before += before.total();
   entry.after += after.total();
+  costs.resources.resize(cost_metrics.size());
+  for (std::size_t i = 0; i < cost_metrics.size(); ++i) {
+    ResourceChange& sum = costs.resources[i];
+    sum.resource = cost_metrics[i].resource;
+    sum.before += before.total().*cost_metrics[i].of;
+    sum.after += after.total().*cost_metrics[i].of;
+  }
+}
+
+void UpgradeReplay::take_rows(const Comparison& of_sums) {
+  std::tie(costs.functions, costs.lines, costs.keys, costs.warnings) =
+      std::tie(of_sums.functions, of_sums.lines, of_sums.keys, of_sums.warnings);
+}
+
+void UpgradeReplay::add_costs(const CostSummary& before, const CostSummary& after,
+                              const Comparison& changes) {
+  add_totals(before, after);
   add_rows(costs.functions, changes.functions);
   add_rows(costs.lines, changes.lines);
   for (const std::string& warning : changes.warnings) add_once(costs.warnings, warning);
-  const EntryPointCost sum = total();
-  costs.resources.clear();
-  for (const Metric& metric : cost_metrics)
-    costs.resources.push_back({metric.resource, sum.before.*metric.of, sum.after.*metric.of});
 }
 
 EntryPointCost UpgradeReplay::total() const {

@@ -25,8 +25,7 @@ struct EntryPointCost {
 };
 
 struct UpgradeReplay {
-  std::string contract;
-  std::string workload;  // Its title. Only one of these two is set.
+  std::string contract;  // Empty for a workload.
   std::uint64_t replayed = 0;
   // Of those, the ones that failed on the chain, and were given what they need on both builds.
   std::uint64_t redeclared = 0;
@@ -43,6 +42,9 @@ struct UpgradeReplay {
   [[nodiscard]] Verdict verdict() const;
   // Nothing if it is unknown, even where the project accepts that.
   [[nodiscard]] std::optional<bool> is_same() const;
+  void add_totals(const CostSummary& before, const CostSummary& after);
+  // The rows come call by call with the totals, or else all at once from the sums of the calls.
+  void take_rows(const Comparison& of_sums);
   void add_costs(const CostSummary& before, const CostSummary& after, const Comparison& changes);
   [[nodiscard]] EntryPointCost total() const;
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/coverage.h"
 #include "base/crypto.h"
 #include "engine/billing/limits.h"
 
@@ -124,6 +125,7 @@ void Measurer::require_same_behaviour(const Aggregate& run) const {
 Measurement Measurer::measure(const Builds& builds) const {
   Measurement measurement;
   std::set<std::string> hashes;
+  std::vector<Coverage> coverage;
   for (const WorkloadContract& contract : contracts_) {
     const Bytes& wasm = builds.at(sha256(contract.wasm));
     if (const std::uint64_t most = max_wasm_bytes(workload_.view.settings); wasm.size() > most)
@@ -135,6 +137,7 @@ Measurement Measurer::measure(const Builds& builds) const {
     measurement.code_rent += size.rent;
     measurement.upload += size.upload;
     hashes.insert(to_hex(sha256(wasm)));
+    coverage.emplace_back(contract.name, wasm);
   }
   std::map<std::size_t, std::uint64_t> stack_peaks;  // By call.
   const auto add_stack = [&](const WorkloadCall& call, const CallResult& result) {
@@ -143,7 +146,12 @@ Measurement Measurer::measure(const Builds& builds) const {
       if (hashes.contains(stack.wasm)) peak = std::max(peak, stack.peak);
     }
   };
-  const Aggregate run = aggregate_calls(workload_, plan_for(builds), in_order(add_stack));
+  Plan plan = plan_for(builds);
+  plan.unmeasured = in_order([&](const WorkloadCall&, const CallResult& result) {
+    for (Coverage& build : coverage) build.add(result.call);
+  });
+  const Aggregate run =
+      aggregate_calls(workload_, plan, both(in_order(add_stack), plan.unmeasured));
   require_same_behaviour(run);
 
   // The calls that were identical on the present build share a row, on every build.
@@ -157,7 +165,7 @@ Measurement Measurer::measure(const Builds& builds) const {
     ++measurement.calls[row].times;
     measurement.cost += cost;
   }
-  for (const Coverage& build : run.coverage) {
+  for (const Coverage& build : coverage) {
     measurement.instructions += build.instructions();
     measurement.reached += build.instructions() - build.instructions_not_run();
   }

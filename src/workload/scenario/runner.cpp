@@ -77,7 +77,7 @@ class ScenarioWorkload::Run {
       std::optional<Outcome> outcome;
       hand_over(plan_.unmeasured, named, {},
                 run_call(input_in(workload_.view, named.name, deployment), outcome,
-                         {.depth = Depth::totals, .keeps_behaviour = true}, workload_.symbols));
+                         workload_.run_options(plan_), workload_.symbols));
     }
   }
 
@@ -99,16 +99,19 @@ class ScenarioWorkload::Run {
 
   void make_round(const WorkloadCall& named, const ScenarioCall& call, std::uint64_t round,
                   bool is_wanted) {
-    PreparedCall prepared = state_.prepare(call, round);
+    PreparedCall prepared;
+    if (const auto error = refusal_of([&] { prepared = state_.prepare(call, round); })) {
+      // Another build may lack the function, or take other arguments, and that is an answer.
+      if (plan_.builds.empty() || !is_wanted) throw Error(*error);
+      ++report_.left_out[{printable(error->what()), named.function}];
+      return;
+    }
     std::optional<Outcome> outcome = std::move(prepared.outcome);
     const bool is_last = round == call.repeat;
     if (is_wanted && (is_last || plan_.unmeasured)) {
-      RunOptions how = workload_.run_options(plan_);
-      // An earlier round has no figures, but the code that it runs counts as run.
-      if (!is_last) how.depth = std::min(how.depth, Depth::coverage);
-      hand_over(
-          is_last ? visit_ : plan_.unmeasured, named, call,
-          run_call(input_of(named, call, std::move(prepared)), outcome, how, workload_.symbols));
+      hand_over(is_last ? visit_ : plan_.unmeasured, named, call,
+                run_call(input_of(named, call, std::move(prepared)), outcome,
+                         workload_.run_options(plan_), workload_.symbols));
     } else if (!outcome) {
       outcome = run_on_host(prepared.invocation);
     }

@@ -139,8 +139,7 @@ class TestsWorkload::Run {
         return [this, named, function, obstacle] { doubt(named, function, obstacle); };
       std::optional<Outcome> outcome;
       const Take take = plan_.unmeasured(std::make_shared<CallResult>(
-          run_call(input, outcome, {.depth = Depth::totals, .keeps_behaviour = true},
-                   finders_.of_this_thread())));
+          run_call(input, outcome, workload_.run_options(plan_), finders_.of_this_thread())));
       return [take, named] { take(named); };
     };
   }

@@ -1,0 +1,153 @@
+#include "analysis/unrun_lines.h"
+
+#include <algorithm>
+#include <memory>
+
+#include "base/text.h"
+#include "project/syntax/cfg.h"
+
+namespace soroprof {
+namespace {
+
+// Brackets, comments and attributes. Symbols give a closing brace the `end` of its block, which is
+// not billed, and so is never seen to run.
+bool does_nothing(std::string_view text) {
+  const std::string bare =
+      replaced(replaced(text.substr(0, text.find("//")), "else", ""), "loop", "");
+  return bare.find_first_not_of("{}()[];, \t\r") == std::string::npos || text.starts_with("#[") ||
+         text.starts_with("/*") || text.starts_with("* ") || text.starts_with("*/");
+}
+
+bool is_arm(const Syntax& node) {
+  return node.kind == SyntaxKind::statement && node.parent->kind == SyntaxKind::body;
+}
+
+// Code that may not run when the code around it does.
+bool is_branch(const Syntax& node) {
+  if (node.kind != SyntaxKind::body) return is_arm(node);
+  return node.parent->kind != SyntaxKind::module && node.child(SyntaxKind::statement) == nullptr;
+}
+
+struct RustFile {
+  RustFile(const std::string& text, LinesWithCode with_code)
+      : lines(split(text, '\n')), outline(text), code(std::move(with_code)) {}
+
+  // The innermost branch, function or constant that the line is part of, or null. The line that
+  // opens a branch belongs to what decides on it.
+  [[nodiscard]] const Syntax* holder_of(std::uint32_t line) const {
+    const Syntax* holder = nullptr;
+    for (const Syntax& node : outline.file().inside) {
+      const bool is_named = node.kind == SyntaxKind::function || node.kind == SyntaxKind::constant;
+      if (node.line > line || node.last_line < line || !(is_named || is_branch(node))) continue;
+      if (node.line < line || node.kind != SyntaxKind::body) holder = &node;
+    }
+    return holder;
+  }
+
+  // Nothing if none of its lines has code.
+  [[nodiscard]] std::optional<bool> has_run(const Syntax& node) const {
+    // The first and the last line of a body also have the conditions around it.
+    const std::uint32_t margin = node.kind == SyntaxKind::body ? 1 : 0;
+    std::optional<bool> seen;
+    for (auto it = code.lower_bound(node.line + margin);
+         it != code.end() && it->first + margin <= node.last_line; ++it)
+      seen = seen.value_or(false) || it->second;
+    return seen;
+  }
+
+  std::vector<std::string> lines;
+  Outline outline;
+  LinesWithCode code;
+};
+
+class UnrunFinder {
+ public:
+  using Found = std::map<std::pair<Path, std::uint32_t>, UnrunLine>;
+
+  // A constant or a function that is gone has no uses left, so only today's side follows names.
+  UnrunFinder(const EditedSide& side, const LineCoverage& coverage, bool is_old)
+      : side_(side), coverage_(coverage), is_old_(is_old) {}
+
+  Found find() && {
+    for (const EditedFile& edited : side_.edited)
+      files_[edited.file] =
+          std::make_unique<RustFile>(edited.text, coverage_.lines_of(edited.file));
+    for (const EditedFile& edited : side_.edited) {
+      for (const std::uint32_t line : edited.lines) judge(edited.file, line, "");
+    }
+    // Judging a use may find more names.
+    while (!names_.empty() && !is_old_) judge_uses(names_.extract(names_.begin()).value());
+    return std::move(found_);
+  }
+
+ private:
+  void judge(const Path& path, std::uint32_t line, const std::string& changed_name) {
+    const RustFile& file = file_at(path);
+    const std::string_view text = line <= file.lines.size() ? trimmed(file.lines[line - 1]) : "";
+    if (does_nothing(text)) return;
+    const auto list = [&](bool has_no_trace) {
+      found_.try_emplace({path, line}, UnrunLine{.file = coverage_.label_of(path),
+                                                 .line = line,
+                                                 .text = printable(text),
+                                                 .changed_name = changed_name,
+                                                 .is_removed = is_old_,
+                                                 .has_no_trace = has_no_trace});
+    };
+    if (const auto own = file.code.find(line); own != file.code.end()) {
+      if (!own->second) list(false);
+      return;
+    }
+    const Syntax* holder = file.holder_of(line);
+    if (holder == nullptr || is_left_out_of_wasm(*holder, unknown_features)) return;
+    const Syntax* function = is_branch(*holder) ? holder->enclosing(SyntaxKind::function) : holder;
+    if (function == nullptr) return;
+    if (function->kind == SyntaxKind::constant || !file.has_run(*function)) {
+      if (followed_.insert(function->text).second) names_.insert(function->text);
+    } else if (const std::optional<bool> has_run = file.has_run(*holder); has_run != true) {
+      list(!has_run && file.has_run(*function) == true);
+    }
+  }
+
+  const RustFile& file_at(const Path& path) {
+    std::unique_ptr<RustFile>& file = files_[path];
+    if (!file) file = std::make_unique<RustFile>(read_text(path), coverage_.lines_of(path));
+    return *file;
+  }
+
+  // Names are not resolved, so this also takes the uses of anything else that has the name.
+  void judge_uses(const std::string& name) {
+    for (const Path& path : side_.sources) {
+      for (const Syntax& node : file_at(path).outline.file().inside) {
+        if ((node.kind == SyntaxKind::path || node.kind == SyntaxKind::method) &&
+            node.name() == name)
+          judge(path, node.line, printable(name));
+      }
+    }
+  }
+
+  const EditedSide& side_;
+  const LineCoverage& coverage_;
+  bool is_old_;
+  std::map<Path, std::unique_ptr<RustFile>> files_;
+  std::set<std::string> followed_;
+  std::set<std::string> names_;  // Of those, the ones whose uses are still to be judged.
+  Found found_;
+};
+
+}  // namespace
+
+std::vector<UnrunLine> unrun_lines(const SourceEdit& edit, const LineCoverage& before,
+                                   const LineCoverage& after) {
+  const UnrunFinder::Found today = UnrunFinder(edit.after, after, false).find();
+  std::vector<UnrunLine> lines = mapped(today, [](const auto& item) { return item.second; });
+  for (auto& [place, line] : UnrunFinder(edit.before, before, true).find()) {
+    const EditedFile& file = *std::ranges::find(edit.before.edited, place.first, &EditedFile::file);
+    const auto replacement = file.replacements.find(line.line);
+    if (replacement == file.replacements.end() ||
+        !today.contains({file.successor, replacement->second}))
+      lines.push_back(std::move(line));
+  }
+  return lines;
+}
+
+}  // namespace soroprof
