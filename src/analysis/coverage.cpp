@@ -24,15 +24,13 @@ std::set<std::uint32_t> billed_offsets(const Bytes& wasm) {
 
 BuildFinder::BuildFinder(const Bytes& wasm) : code_(wasm::decode(wasm).code()) {}
 
-std::set<std::string> BuildFinder::hashes_in(const ProfiledCall& call) {
-  std::set<std::string> hashes;
+void BuildFinder::look_at(const ProfiledCall& call) {
   for (const LedgerEntry& entry : call.input.value().invocation.footprint) {
-    if (!xdr::is_code(entry.key) || entry.entry.empty()) continue;
-    const auto [known, is_new] = is_build_.try_emplace(Bytes(xdr::hash_in(entry.key)));
-    if (is_new) known->second = xdr::wasm_of(entry.entry).find(code_) != Bytes::npos;
-    if (known->second) hashes.insert(to_hex(known->first));
+    if (!xdr::is_code(entry.key) || entry.entry.empty() || !seen_keys_.insert(entry.key).second)
+      continue;
+    if (xdr::wasm_of(entry.entry).find(code_) != Bytes::npos)
+      hashes_.insert(to_hex(xdr::hash_in(entry.key)));
   }
-  return hashes;
 }
 
 Coverage::Coverage(const std::string& name, const Bytes& wasm)
@@ -48,7 +46,8 @@ Coverage::Coverage(const std::string& name, const Bytes& wasm)
 
 void Coverage::add(const ProfiledCall& call) {
   const RawProfile& profile = call.profile;
-  const std::set<std::string> hashes = finder_.hashes_in(call);
+  finder_.look_at(call);
+  const std::set<std::string>& hashes = finder_.hashes();
   for (const Node& node : profile.tree.nodes()) {
     if (!hashes.contains(profile.tree[node.frame].wasm)) continue;
     for (const InstructionCost& instruction : node.code) {

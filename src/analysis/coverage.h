@@ -14,12 +14,14 @@ class BuildFinder {
  public:
   explicit BuildFinder(const Bytes& wasm);
 
-  // In hex, as frames have them.
-  std::set<std::string> hashes_in(const ProfiledCall& call);
+  void look_at(const ProfiledCall& call);
+  // Those of the calls so far. They are in hex, as frames have them.
+  [[nodiscard]] const std::set<std::string>& hashes() const { return hashes_; }
 
  private:
   Bytes code_;
-  std::map<Bytes, bool> is_build_;  // By the hash of a Wasm.
+  std::set<Bytes> seen_keys_;
+  std::set<std::string> hashes_;
 };
 
 class Coverage {

@@ -14,8 +14,12 @@ void LineCoverage::add_build(const Bytes& wasm, const SymbolTable& table) {
   }
 }
 
-void LineCoverage::add(const ProfiledCall& call, const Profile& profile) {
-  const CallTree& tree = profile.tree;
+void LineCoverage::look_at(const ProfiledCall& call) {
+  for (Build& build : builds_) build.finder.look_at(call);
+}
+
+void LineCoverage::add(const Profile& sum) {
+  const CallTree& tree = sum.tree;
   // The host bills a block as it is entered, so the tree also has lines that were billed and then
   // jumped over.
   std::vector<bool> has_run(tree.nodes().size());
@@ -24,10 +28,11 @@ void LineCoverage::add(const ProfiledCall& call, const Profile& profile) {
     if (has_run[i] || node.fuel.executed > 0) has_run[i] = has_run[index_of(node.parent)] = true;
   }
   for (Build& build : builds_) {
-    const std::set<std::string> hashes = build.finder.hashes_in(call);
-    for (std::size_t i = 0; i < has_run.size() && !hashes.empty(); ++i) {
+    for (std::size_t i = 0; i < has_run.size(); ++i) {
       const Node& node = tree.nodes()[i];
-      if (!has_run[i] || node.at.line == 0 || !hashes.contains(tree[node.frame].wasm)) continue;
+      if (!has_run[i] || node.at.line == 0 ||
+          !build.finder.hashes().contains(tree[node.frame].wasm))
+        continue;
       if (const auto file = build.files.find(tree[node.at.file].path); file != build.files.end())
         file->second[node.at.line] = true;
     }

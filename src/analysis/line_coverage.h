@@ -13,8 +13,9 @@ class LineCoverage {
  public:
   // A line that several builds share has run if any of them ran it.
   void add_build(const Bytes& wasm, const SymbolTable& table);
-  // `profile` is the call's, with its symbols.
-  void add(const ProfiledCall& call, const Profile& profile);
+  void look_at(const ProfiledCall& call);
+  // It is the sum of some of the calls that have been looked at.
+  void add(const Profile& sum);
 
   // The file is canonical. It is empty if no build has code of that file.
   [[nodiscard]] LinesWithCode lines_of(const Path& file) const;

@@ -17,7 +17,7 @@ StorageKey NamedKeys::summed(const StorageKey& key) {
                               : key_pattern(key);
 }
 
-void SummedProfile::add(const Profile& call) {
+std::vector<NodeId> SummedProfile::add(const Profile& call) {
   ContractNames names = call.names;
   for (const Frame& frame : call.tree.frames()) {
     if (frame.kind == FrameKind::contract && !frame.stands_in)
@@ -39,7 +39,7 @@ void SummedProfile::add(const Profile& call) {
     }
     return tree.intern(std::move(frame));
   });
-  const std::vector<NodeId> places = tree.graft(call.tree, frames);
+  std::vector<NodeId> places = tree.graft(call.tree, frames);
   for (const NodeId id : call.tree.ids()) {
     Node& summed = tree[places[index_of(id)]];
     summed.add_costs(call.tree[id]);
@@ -52,6 +52,7 @@ void SummedProfile::add(const Profile& call) {
   sum_.cpu_per_fuel = call.cpu_per_fuel;
   sum_.run.cut_short = sum_.run.cut_short || call.run.cut_short || !call.run.divergence.empty();
   sum_.run.folded = sum_.run.folded || call.run.folded;
+  return places;
 }
 
 Profile SummedProfile::finish(const std::string& title) const {

@@ -22,7 +22,8 @@ class SummedProfile {
  public:
   explicit SummedProfile(NamedKeys* named_keys = nullptr) : named_keys_(named_keys) {}
 
-  void add(const Profile& call);
+  // Returns the node of the sum for each node of the call.
+  std::vector<NodeId> add(const Profile& call);
   [[nodiscard]] Profile finish(const std::string& title) const;
 
  private:

@@ -51,12 +51,13 @@ Profiler profiler_for(const RunOptions& options, SymbolFinder& symbols) {
 }
 
 CallResult run_call(CallInput input, std::optional<Outcome>& outcome, const RunOptions& options,
-                    SymbolFinder& symbols) {
+                    SymbolFinder& symbols, std::optional<Recording> recording) {
   const bool replays = options.depth > Depth::totals;
   Execution execution;
   if (replays || options.keeps_behaviour) {
-    const Detail detail = options.keeps_behaviour ? Detail::values : options.replay.detail();
-    outcome = execution.recording.emplace(record(input.invocation, detail)).outcome;
+    if (!recording || recording->detail != options.detail())
+      recording = record(input.invocation, options.detail());
+    outcome = execution.recording.emplace(std::move(*recording)).outcome;
   } else if (!outcome) {
     outcome = run_on_host(input.invocation);
   }

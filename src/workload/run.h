@@ -18,6 +18,8 @@ struct RunOptions {
   Depth depth = Depth::tree;
   bool keeps_behaviour = false;  // It is read from the same run of the host as the costs are.
   ReplayOptions replay;
+
+  [[nodiscard]] Detail detail() const { return keeps_behaviour ? Detail::values : replay.detail(); }
 };
 
 class CallResult {
@@ -42,8 +44,8 @@ class CallResult {
 Profiler profiler_for(const RunOptions& options, SymbolFinder& symbols);
 
 // If `outcome` already holds the host's outcome, the totals need no other run. It holds that
-// afterwards.
+// afterwards. If there is a `recording` with the detail that is needed, nothing needs another run.
 CallResult run_call(CallInput input, std::optional<Outcome>& outcome, const RunOptions& options,
-                    SymbolFinder& symbols);
+                    SymbolFinder& symbols, std::optional<Recording> recording = {});
 
 }  // namespace soroprof

@@ -28,7 +28,12 @@ Table changes_table(const std::string& title, const Cells& headings, const RowCh
               "rrrlll",
               {"Change", "Before", "After", headings[0], headings[1]}};
   for (const RowChange& change : top_of(changes, most)) {
-    const Cells names = describe(change.row());
+    Cells names = describe(change.row());
+    // Several contracts may share a library's source.
+    if (std::ranges::any_of(changes, [&](const RowChange& other) {
+          return other.row().contract != change.row().contract && describe(other.row()) == names;
+        }))
+      names[1] += " in " + change.row().contract.text();
     table.add({signed_grouped(change.delta(metric)), grouped(change.cost_before().*metric.of),
                grouped(change.cost_after().*metric.of), clipped(names[0], longest_name),
                clipped(names[1], longest_name), remark_on(change)});

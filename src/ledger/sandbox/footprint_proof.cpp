@@ -161,10 +161,10 @@ bool needs_all_it_declares(const Invocation& call, const Recording& recording) t
 
 }  // namespace
 
-std::optional<Outcome> run_if_all_is_needed(const Invocation& call) {
-  Recording run = record(call, call.auth.empty() ? Detail::costs : Detail::values);
+std::optional<Recording> run_if_all_is_needed(const Invocation& call, Detail least) {
+  Recording run = record(call, call.auth.empty() ? least : Detail::values);
   if (!run.outcome.succeeded() || !needs_all_it_declares(call, run)) return std::nullopt;
-  return std::move(run.outcome);
+  return run;
 }
 
 }  // namespace soroprof

@@ -12,8 +12,8 @@
 
 namespace soroprof {
 
-// Runs the call, and returns its outcome if it needed all that it declares. It must touch no
+// Runs the call, and returns its recording if it needed all that it declares. It must touch no
 // archived entry, and the auth of any contract that has signed it must be mocked.
-std::optional<Outcome> run_if_all_is_needed(const Invocation& call);
+std::optional<Recording> run_if_all_is_needed(const Invocation& call, Detail least = Detail::costs);
 
 }  // namespace soroprof

@@ -116,10 +116,10 @@ std::optional<PreparedCall> Sandbox::try_guess(Invocation invocation, Discovery 
   };
   if (!stand_ins.notes.empty() || std::ranges::any_of(invocation.footprint, is_archived))
     return std::nullopt;
-  std::optional<Outcome> outcome = run_if_all_is_needed(invocation);
-  if (!outcome) return std::nullopt;
+  std::optional<Recording> proof = run_if_all_is_needed(invocation);
+  if (!proof) return std::nullopt;
   ledger_ = std::move(trial);
-  return PreparedCall{.invocation = std::move(invocation), .outcome = std::move(outcome)};
+  return PreparedCall{.invocation = std::move(invocation), .outcome = std::move(proof->outcome)};
 }
 
 PreparedCall Sandbox::discover_call(Invocation invocation, MissingCheckAuth missing_check_auth) {

@@ -174,7 +174,7 @@ Document builds_report(const BuildComparison& made, const CompareView& view) {
 
   Document details;
   details.add(changed_rows(replay.costs, *view.metric, view.rows));
-  if (!made.has_same_wasm) details.add(entry_point_table(replay, *view.metric));
+  if (!made.has_same_wasm) details.add(entry_point_table(replay, *view.metric, view.rows));
   details.paragraph(differing_lines(made, "Calls that were left out", replay.left_out, view.rows));
   details.paragraph(mapped(replay.coverage, coverage_sentence));
   if (!details.empty()) report.fold("Lines, functions and keys", details);

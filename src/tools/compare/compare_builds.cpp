@@ -176,8 +176,7 @@ class Comparer {
       const StorageLayouts layouts(before_.run, after_.run);
       for (ReplayedCall& call : replay.differing) layouts.classify(call.behaviour);
     }
-    made_.sums =
-        compare_sums(before_.sum.finish(made_.workload), after_.sum.finish(made_.workload));
+    made_.sums = compare_sums(before_.sum, after_.sum);
     replay.take_rows(made_.sums.costs);
   }
 

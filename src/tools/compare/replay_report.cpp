@@ -62,16 +62,24 @@ Lines call_lines(const std::string& title, const std::vector<ReplayedCall>& call
   return lines;
 }
 
-Table entry_point_table(const UpgradeReplay& replay, const Metric& metric) {
+Table entry_point_table(const UpgradeReplay& replay, const Metric& metric, std::size_t most) {
   Table table{fmt::format("By the function that the transaction calls, in {}:", metric.label),
               "rrrrrl",
               {"Calls", "Before", "After", "Change", "", "Called"}};
-  for (const auto& [name, entry] : replay.entry_points) {
+  std::vector<std::pair<std::string, EntryPointCost>> entries(replay.entry_points.begin(),
+                                                              replay.entry_points.end());
+  if (most != 0)
+    std::ranges::stable_sort(entries, std::greater(), [&](const auto& item) {
+      return std::abs(delta_of(item.second.before.*metric.of, item.second.after.*metric.of));
+    });
+  for (const auto& [name, entry] : top_of(entries, most)) {
     const std::uint64_t before = entry.before.*metric.of;
     const std::uint64_t after = entry.after.*metric.of;
     table.add({grouped(entry.calls), grouped(before), grouped(after),
                absolute_change(before, after), relative_change(before, after), name});
   }
+  if (table.rows.size() < entries.size())
+    table.add({"", "", "", "", "", and_more(entries.size() - table.rows.size())});
   return table;
 }
 
@@ -119,7 +127,7 @@ Document upgrade_replay_report(const UpgradeReplay& replay, const CompareView& v
                               replay.outgrown, view.rows));
   report.paragraph(call_lines("Calls that were left out", replay.left_out, view.rows));
   report.add(totals_table(replay.costs, false));
-  report.add(entry_point_table(replay, *view.metric));
+  report.add(entry_point_table(replay, *view.metric, 0));
   report.add(changed_rows(replay.costs, *view.metric, view.rows));
   return report;
 }

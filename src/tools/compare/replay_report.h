@@ -12,7 +12,8 @@ Lines call_lines(const std::string& title, const std::vector<ReplayedCall>& call
                  std::size_t most);
 Lines warnings_and_notes(const Comparison& costs, const Lines& notes);
 std::string coverage_sentence(const Coverage& build);
-Table entry_point_table(const UpgradeReplay& replay, const Metric& metric);
+// The `most` that changed most, or with 0 all of them by name.
+Table entry_point_table(const UpgradeReplay& replay, const Metric& metric, std::size_t most);
 // Adds all but the format, the subject and the verdicts.
 void add_replay_json(Json& json, const UpgradeReplay& replay, const Metric& metric);
 

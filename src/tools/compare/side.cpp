@@ -6,10 +6,14 @@
 namespace soroprof {
 namespace {
 
-Visit summing(SummedProfile& sum, const Counts& counts) {
-  return [&](const std::shared_ptr<CallResult>& result) -> Take {
-    return [&, result, totals = summarize_totals(result->profile())](const WorkloadCall& call) {
-      if (counts(call, totals)) sum.add(result->profile());
+// Adds each call to the sum that `choose` gives for it, unless that is null.
+Visit summing(std::function<ReplayedSum*(const WorkloadCall&, const CostSummary&)> choose) {
+  const auto shared = std::make_shared<decltype(choose)>(std::move(choose));
+  return [shared](const std::shared_ptr<CallResult>& result) -> Take {
+    return [shared, result, totals = summarize_totals(result->profile()),
+            priced = std::make_shared<Profile>(with_fees(result->call.profile))](
+               const WorkloadCall& call) {
+      if (ReplayedSum* sum = (*shared)(call, totals)) sum->add(result->call, *priced);
     };
   };
 }
@@ -36,20 +40,35 @@ void Side::make_calls(Workload& workload, NamedKeys& keys, const Counts& counts)
     return [this, unseen = result](const WorkloadCall&) mutable {
       if (!unseen) return;
       for (Coverage& build : coverage) build.add(unseen->call);
-      lines.add(unseen->call, unseen->profile());
+      lines.look_at(unseen->call);
       unseen.reset();
     };
   };
-  Plan plan = plan_to_compare(workload, Depth::tree, builds);
+  // The workload's own finder is read by other threads while it runs.
+  SymbolFinder finder = workload.symbols;
+  ReplayedSum counted(finder, keys);
+  ReplayedSum others(finder, keys);
+  Plan plan = plan_to_compare(workload, Depth::coverage, builds);
   plan.keeps_behaviour = true;
-  plan.unmeasured = cover;
-  sum = SummedProfile(&keys);
-  run = aggregate(workload, plan, both(cover, summing(sum, counts)), Rows::dropped);
+  plan.unmeasured =
+      both(cover, summing([&](const WorkloadCall&, const CostSummary&) { return &others; }));
+  const Visit add = summing([&](const WorkloadCall& call, const CostSummary& totals) {
+    return counts(call, totals) ? &counted : &others;
+  });
+  run = aggregate(workload, plan, both(cover, add));
+  sum = counted.finish(workload.title);
+  lines.add(sum);
+  lines.add(others.finish(""));
 }
 
 void Side::sum_again(Workload& workload, NamedKeys& keys, const Counts& counts) {
-  sum = SummedProfile(&keys);
-  workload.run(plan_to_compare(workload, Depth::tree, builds), summing(sum, counts));
+  SymbolFinder finder = workload.symbols;
+  ReplayedSum counted(finder, keys);
+  workload.run(plan_to_compare(workload, Depth::coverage, builds),
+               summing([&](const WorkloadCall& call, const CostSummary& totals) {
+                 return counts(call, totals) ? &counted : nullptr;
+               }));
+  sum = counted.finish(workload.title);
 }
 
 Plan plan_to_compare(const Workload& workload, Depth depth, Builds builds) {

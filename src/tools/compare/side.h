@@ -3,7 +3,7 @@
 
 #include "analysis/aggregate.h"
 #include "analysis/line_coverage.h"
-#include "analysis/summed_profile.h"
+#include "analysis/replayed_sum.h"
 
 namespace soroprof {
 
@@ -24,7 +24,7 @@ struct Side {
 
   Builds builds;  // None if they are the workload's own.
   Aggregate run;
-  SummedProfile sum;
+  Profile sum;                     // Of the calls that count.
   std::vector<Coverage> coverage;  // Of each contract that is watched.
   LineCoverage lines;
 };

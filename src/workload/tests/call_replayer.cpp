@@ -43,12 +43,18 @@ std::optional<Diagnostic> difference_from(const Bytes& result, const Outcome& ou
 // It is empty for the source account's entry.
 std::string signer_of(ByteView entry) { return xdr::decode<xdr::AuthEntry>(entry).signer.text(); }
 
+// The footprint and auth that a call had in its test.
+struct Seen {
+  Discovery discovery;
+  bool needs_proof = false;  // The Wasm may not use all of it.
+  Detail detail{};
+};
+
 // `seen` is the footprint and auth that the call had in the test, if they are worth trying. If the
 // Wasm leaves some of that unused, the result is empty. With `accounts`, the call is made by those
 // in place of the test's users.
 TestReplay attempt(const ReplayLedger& ledger, const LedgerView& view,
-                   const std::optional<Discovery>& seen = {},
-                   const AsAccounts* accounts = nullptr) {
+                   const std::optional<Seen>& seen = {}, const AsAccounts* accounts = nullptr) {
   const TestCall& call = *ledger.call;
   const auto value = [&](const Bytes& in_test) {
     return accounts != nullptr && !in_test.empty() ? accounts->value(in_test) : in_test;
@@ -64,13 +70,13 @@ TestReplay attempt(const ReplayLedger& ledger, const LedgerView& view,
   const Bytes function =
       invoke_function(call.contract, ledger.code->function, mapped(call.arguments, value));
   PreparedCall prepared;
+  std::optional<Recording> recording;
   if (seen) {
-    prepared = sandbox.prepare_as_seen(function, test_source, *seen);
-    // Code under `#[cfg(test)]` may use keys, or ask for auth, that the Wasm does not. If no native
-    // code ran, the test's host has run just what runs here.
-    if (!call.natives.empty()) {
-      prepared.outcome = run_if_all_is_needed(prepared.invocation);
-      if (!prepared.outcome) return {};
+    prepared = sandbox.prepare_as_seen(function, test_source, seen->discovery);
+    if (seen->needs_proof) {
+      recording = run_if_all_is_needed(prepared.invocation, seen->detail);
+      if (!recording) return {};
+      prepared.outcome = recording->outcome;
     }
   } else if (call.auth) {
     prepared =
@@ -81,7 +87,7 @@ TestReplay attempt(const ReplayLedger& ledger, const LedgerView& view,
   } else {
     prepared = sandbox.prepare(function, test_source, MissingCheckAuth::stand_in);
   }
-  TestReplay replayed{.outcome = prepared.run()};
+  TestReplay replayed{.outcome = prepared.run(), .recording = std::move(recording)};
   if (!call.is_varied || !replayed.outcome.succeeded())
     replayed.difference = difference_from(value(call.result), replayed.outcome);
   if (replayed.outcome.succeeded() && accounts == nullptr)
@@ -100,11 +106,16 @@ bool are_as_in_test(const Writes& writes, const TestCall& call) {
 
 // The test's own footprint spares two runs on the recording host. It is trusted only if the Wasm
 // uses all of it, and returns and writes what the native code did.
-TestReplay first_attempt(const ReplayLedger& ledger, const LedgerView& view, bool rediscovers) {
-  const std::optional<Discovery> seen = rediscovers ? std::nullopt : ledger.footprint_of_test();
+TestReplay first_attempt(const ReplayLedger& ledger, const LedgerView& view,
+                         const TestReplayOptions& options) {
+  const std::optional<Discovery> seen =
+      options.rediscovers ? std::nullopt : ledger.footprint_of_test();
   // The source account needs no nonce, which only the recording host knows.
   if (seen && std::ranges::count(seen->auth, test_source, signer_of) == 0) {
-    TestReplay replayed = attempt(ledger, view, seen);
+    // Code under `#[cfg(test)]` may use keys, or ask for auth, that the Wasm does not. If no native
+    // code ran and no build is replaced, the test's host has run just what runs here.
+    const bool needs_proof = !ledger.call->natives.empty() || options.has_other_source;
+    TestReplay replayed = attempt(ledger, view, Seen{*seen, needs_proof, options.detail});
     if (!replayed.difference && replayed.writes && are_as_in_test(*replayed.writes, *ledger.call))
       return replayed;
   }
@@ -180,8 +191,7 @@ CallReplayer::CallReplayer(const TestRun& run, TestReplayOptions options)
     renewals_.add(run.tests, hash, code);
     builds_digest_ = sha256(builds_digest_.append(hash).append(code));
   }
-  // Code from other source may use fewer keys than the code that the tests ran.
-  if (run.ran_earlier_builds) options_.rediscovers = true;
+  if (run.ran_earlier_builds) options_.has_other_source = true;
   if (protocols.empty()) protocols.insert(options_.ledger.protocol.value_or(default_protocol));
   for (const std::uint32_t number : protocols) {
     LedgerOptions ledger = options_.ledger;
@@ -233,7 +243,7 @@ TestReplay CallReplayer::run(const TestCall& call, const EnvState& state) const 
   const auto& [view, code_entries] = protocols_.at(protocol_for(call));
   CallCode code = contracts_.code_for(call, view.ledger.protocol);
   ReplayLedger ledger{&call, &state, &code, &code_entries, &view.settings};
-  TestReplay replayed = first_attempt(ledger, view, options_.rediscovers);
+  TestReplay replayed = first_attempt(ledger, view, options_);
   if (replayed.difference && call.ledger.limits.max != view.settings.max_ttl) {
     ReplayLedger other = ledger;
     other.ttls = TtlsOf::test;

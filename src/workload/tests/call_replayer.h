@@ -23,11 +23,16 @@ struct TestReplayOptions {
   bool rediscovers = false;
   // Wasm to run in place of a build or of Wasm that the tests import, by the hash of that.
   std::map<Bytes, Bytes> builds;
+  // Some of the code is not built from the source that the tests ran, so it may use fewer keys.
+  bool has_other_source = false;
+  // What a later look at each call will need. The run that proves a footprint then records that.
+  Detail detail = Detail::costs;
 };
 
 struct TestReplay {
   CallInput input;  // Its notes say what stood in for what, and if the result is not the test's.
   Outcome outcome;
+  std::optional<Recording> recording;    // If one was made on the way.
   std::optional<Diagnostic> difference;  // From the test's result.
   Bytes fingerprint;                     // Replays that have the same one cost the same.
   // What it leaves in the ledger. Without these, it leaves what the call wrote in the test.

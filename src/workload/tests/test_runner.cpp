@@ -188,8 +188,9 @@ class TestsWorkload::Run {
     std::shared_ptr<CallResult> result;
     const std::string obstacle = obstacle_to([&] {
       std::optional<Outcome> outcome = std::move(made.outcome);
-      result = std::make_shared<CallResult>(run_call(
-          std::move(made.input), outcome, workload_.run_options(plan_), finders_.of_this_thread()));
+      result = std::make_shared<CallResult>(
+          run_call(std::move(made.input), outcome, workload_.run_options(plan_),
+                   finders_.of_this_thread(), std::move(made.recording)));
       const RunInfo& ran = result->call.profile.run;
       result->fails_unasked = fails_unasked(call, made, ran.status);
       if (made.difference) {
@@ -245,12 +246,12 @@ class TestsWorkload::Run {
 };
 
 RunReport TestsWorkload::run(const Plan& plan, const Visit& visit) {
-  if (plan.builds.empty()) return Run(*this, replayer_.value(), plan, visit).make_calls();
+  if (plan.builds.empty() && !plan.keeps_behaviour)
+    return Run(*this, replayer_.value(), plan, visit).make_calls();
   TestReplayOptions rebuilt = replay_;
   rebuilt.builds = plan.builds;
-  // Other source may use fewer keys than the tests did, which no run on their footprints would
-  // show.
-  rebuilt.rediscovers = rebuilt.rediscovers || !plan.has_same_source;
+  rebuilt.has_other_source = !plan.builds.empty() && !plan.has_same_source;
+  rebuilt.detail = run_options(plan).detail();
   return Run(*this, CallReplayer(tests_, rebuilt), plan, visit).make_calls();
 }
 
