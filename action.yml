@@ -1,5 +1,5 @@
-name: soroprof bench
-description: Fails a pull request that makes a Soroban contract cost more, and names the lines that did it.
+name: soroprof
+description: Fails a pull request that makes a Soroban contract cost more or behave otherwise, and names the lines that did it.
 branding:
   icon: activity
   color: orange
@@ -20,9 +20,15 @@ inputs:
   accept:
     description: The names of unknowns to pass in spite of, as `--accept` takes them, one on each line.
     default: ""
+  rev:
+    description: The Git revision to compare with. By default it is the pull request's base, or the commit before a push.
+    default: ""
+  behaviour:
+    description: With `false`, a comparison with a revision gates cost alone, for a pull request that means to change behaviour.
+    default: "true"
   baseline:
-    description: The committed baseline, as `soroprof bench --save-baseline` named it.
-    default: main
+    description: A committed baseline to check against, in place of a revision. By default it is `main`, if that is committed.
+    default: ""
   tolerance:
     description: The rise in CPU, memory, fee or code rent, in percent, that is no regression.
     default: "0"
@@ -91,6 +97,11 @@ runs:
         TESTS: ${{ inputs.tests }}
         LIMITS: ${{ inputs.limits }}
         ACCEPT: ${{ inputs.accept }}
+        REV: ${{ inputs.rev }}
+        BEHAVIOUR: ${{ inputs.behaviour }}
+        PULL_REQUEST_BASE: ${{ github.event.pull_request.base.sha }}
+        PULL_REQUEST_HEAD: ${{ github.event.pull_request.head.sha }}
+        PUSHED_OVER: ${{ github.event.before }}
         BASELINE: ${{ inputs.baseline }}
         TOLERANCE: ${{ inputs.tolerance }}
         FILTER: ${{ inputs.filter }}

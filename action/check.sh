@@ -3,21 +3,43 @@
 # and exits as it did.
 set -euo pipefail
 
+refuse() { echo "::error::$1" && exit 2; }
+
 case ${TESTS:-false} in
-  false) command=(bench --scenario "$SCENARIO") ;;
-  true) command=(bench --tests) ;;
-  *) echo "::error::The input 'tests' is true or false. For 'all', see the upgrade steps in CHANGELOG.md." && exit 2 ;;
+  false)
+    workload=(--scenario "$SCENARIO")
+    saved=$(dirname "$SCENARIO")/baselines/$(basename "$SCENARIO" .toml).main.tsv
+    ;;
+  true)
+    workload=(--tests)
+    saved=$(dirname "$(cargo locate-project --message-format plain)")/baselines/tests.main.tsv
+    ;;
+  *) refuse "The input 'tests' is true or false. For 'all', see the upgrade steps in CHANGELOG.md." ;;
 esac
+[[ ${BEHAVIOUR:=true} =~ ^(true|false)$ ]] || refuse "The input 'behaviour' is true or false."
+[[ -z ${REV:-} || -z ${BASELINE:-} ]] || refuse "Give the input 'rev' or 'baseline', and not both."
+[[ -n ${REV:-}${BASELINE:-} || ! -e $saved ]] || BASELINE=main
+
+check() {
+  local options=("${workload[@]}" --tolerance "$TOLERANCE" --markdown-output "$report" --annotations-output "$report.lines")
+  while read -r limit; do [[ -z $limit ]] || options+=("--limit=$limit"); done <<<"${LIMITS:-}"
+  while read -r name; do [[ -z $name ]] || options+=("--accept=$name"); done <<<"${ACCEPT:-}"
+  if [[ -n ${BASELINE:-} ]]; then
+    soroprof bench "${options[@]}" --check --baseline "$BASELINE" ${FILTER:+-- "$FILTER"}
+    return
+  fi
+  # A push has no label that could say that its change of behaviour is meant.
+  [[ $BEHAVIOUR == false || -z ${REV:-}${PULL_REQUEST_BASE:-} ]] || options+=(--check)
+  [[ -n ${REV:-} ]] || REV=$("$(dirname "$0")/base.sh") || return 2
+  soroprof compare "${options[@]}" "--rev=$REV" ${FILTER:+"--filter=$FILTER"}
+}
 
 report=$(mktemp "$RUNNER_TEMP/soroprof-XXXXXX.md")
 # A contract's words are in the log, and must not be taken for commands to the runner.
 pause=$(od -An -N16 -tx1 /dev/urandom | tr -d ' ')
 echo "::stop-commands::$pause"
 code=0
-while read -r limit; do [[ -z $limit ]] || command+=("--limit=$limit"); done <<<"${LIMITS:-}"
-while read -r name; do [[ -z $name ]] || command+=("--accept=$name"); done <<<"${ACCEPT:-}"
-soroprof "${command[@]}" --check --baseline "$BASELINE" --tolerance "$TOLERANCE" --markdown-output "$report" \
-  --annotations-output "$report.lines" ${FILTER:+-- "$FILTER"} 2>&1 || code=$?
+check 2>&1 || code=$?
 echo "::$pause::"
 [[ ! -e $report.lines ]] || cat "$report.lines"
 

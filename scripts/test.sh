@@ -17,7 +17,7 @@ cd "$root"
 unset SOROPROF_DB SOROPROF_TOKEN
 logs=build/release/test-logs
 sdk_suites='Sdk*'
-cargo_suites='Workspace.*:WholeSuite.*:TestsAsWorkload.*:Lines.*:Lines/*:CaseCrate.*:EditedPayroll.*:BlendExample.*:Optimize*:GoldenBuilt.*:TestsInOrder.*:SharedTarget.*'
+cargo_suites='Workspace.*:WholeSuite.*:TestsAsWorkload.*:Lines.*:Lines/*:CaseCrate.*:EditedPayroll.*:BlendExample.*:Optimize*:GoldenBuilt.*:TestsInOrder.*:Revision*:SharedTarget.*'
 shards=$((2 * cores))
 
 run_job() {

@@ -4,6 +4,7 @@ name: Contract costs
 
 on:
   pull_request:
+    types: [opened, synchronize, reopened, labeled, unlabeled]
   # Pull requests share the cache that this run leaves, and so do not each build soroprof.
   push:
     branches: [main]
@@ -19,6 +20,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: ./
         with:
-          scenario: soroprof.toml
-          baseline: main
+          tests: true
           tolerance: "0.5"
+          # A pull request with this label has only its cost gated.
+          behaviour: ${{ !contains(github.event.pull_request.labels.*.name, 'changes behaviour') }}

@@ -114,13 +114,16 @@ TEST_F(Namesakes, PassAgainstBaselinesOfBothVersions) {
     EXPECT_THAT(cli.ok({"bench", "s.toml", "--check"}).out, HasSubstr("no change")) << version;
   }
   cli.prepare({"bench", "s.toml", "--save-baseline", "main"});
-  // Version 3 has the same rows, with rent and the price of instructions besides.
-  Baseline saved = parse_baseline(cli.read("baselines/s.main.tsv"));
-  for (auto& [name, call] : saved.calls) {
+  // Later versions have the same rows, with rent and the price of instructions besides.
+  const Baseline saved = parse_baseline(cli.read("baselines/s.main.tsv"));
+  Baseline as_before;
+  for (const auto& [name, stored] : saved.calls) {
+    CostSummary call = saved.summary_of(name);
     call.resources.erase(Resource::rent);
     call.fee_per_10k_instructions = 0;
+    as_before.add(name, call);
   }
-  EXPECT_EQ(baseline_to_text({saved.calls}),
+  EXPECT_EQ(baseline_to_text(as_before),
             baseline_to_text(parse_baseline(read_file(case_file("traces/namesakes-2.tsv")))));
 }
 

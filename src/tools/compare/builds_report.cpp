@@ -70,8 +70,9 @@ Unknowns all_unknowns(const BuildComparison& made) {
 }
 
 std::string remark_on(const UnrunLine& line) {
-  if (line.is_removed) return "removed";
-  return line.changed_name.empty() ? "changed" : "uses " + line.changed_name;
+  const std::string change = line.is_removed ? "removed" : "changed";
+  return (line.changed_name.empty() ? change : "uses " + line.changed_name) +
+         (line.has_no_trace ? ", and may have run" : "");
 }
 
 Table unrun_table(const BuildComparison& made, std::size_t most) {
@@ -133,6 +134,7 @@ Json unrun_json(const UnrunLine& line) {
           {"line", line.line},
           {"text", line.text},
           {"removed", line.is_removed},
+          {"may_have_run", line.has_no_trace},
           {"uses", or_null(line.changed_name)}};
 }
 
@@ -219,8 +221,8 @@ std::string builds_page(const BuildComparison& made, const Metric& metric) {
   append(findings.lines,
          differing_lines(made, "Calls whose behaviour differs", made.calls.differing, most));
   for (const UnrunLine& line : top_of(made.unrun_lines, most))
-    findings.lines.push_back(fmt::format("No call ran {}:{} ({}): {}", line.file, line.line,
-                                         remark_on(line), line.text));
+    findings.lines.push_back(
+        fmt::format("Not run: {}:{} ({}): {}", line.file, line.line, remark_on(line), line.text));
   if (made.unrun_lines.size() > most)
     findings.lines.push_back(and_more(made.unrun_lines.size() - most));
   append(findings.lines, unknown_lines(all_unknowns(made)));

@@ -161,7 +161,7 @@ TEST(Replay, SaysWhereItDivergesAndKeepsTheHostsTotals) {
   run.calls.push_back({{"spin"},
                        std::make_shared<MeasuredFigures>(MeasuredFigures{
                            .summary = summarize_costs(profile), .diverged = true})});
-  EXPECT_FALSE(judge_calls(run, run, 0)[0].passes());
+  EXPECT_FALSE(judge_calls(baseline_of(run), run, 0)[0].passes());
 }
 
 TEST(Replay, NeitherTreeNorTimelineGrowsWithTheInstructionsRun) {

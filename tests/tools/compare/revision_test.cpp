@@ -1,0 +1,220 @@
+// `compare --rev` and the gate, on a suite that draws from the clock.
+#include <gmock/gmock.h>
+
+#include "support/repository.h"
+#include "support/workspace.h"
+
+namespace soroprof::test {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+class RevisionOfDice : public ::testing::Test {
+ protected:
+  static constexpr const char* file = "dice/src/lib.rs";
+
+  void SetUp() override {
+    copy_workspace(cli);
+    copy_sources(cli, "tests/cases/in-order");
+    cli.write("Cargo.toml", replaced(cli.read("Cargo.toml"), R"("wallet")", R"("wallet", "dice")"));
+    // The old tree must then be given today's.
+    cli.write(".gitignore", "Cargo.lock\ntest_snapshots\n");
+    source = cli.read(file);
+    start_repository(cli);
+    commit_all(cli);
+  }
+
+  // Each edit starts from the committed source.
+  void edit(const std::string& from, const std::string& to) const {
+    ASSERT_THAT(source, HasSubstr(from));
+    cli.write(file, replaced(source, from, to));
+  }
+
+  [[nodiscard]] std::size_t line_of(const std::string& text) const {
+    const std::string now = cli.read(file);
+    return 1 + static_cast<std::size_t>(std::ranges::count(now.substr(0, now.find(text)), '\n'));
+  }
+
+  [[nodiscard]] Ran compare(const Words& words) const {
+    return cli(Words{"compare", "--rev", "HEAD", "-p", "dice"} + words);
+  }
+
+  Cli cli;
+  std::string source;
+};
+
+constexpr const char* added_write =
+    "\n env.storage().persistent().set(&symbol_short!(\"copy\"), &throw);";
+
+TEST_F(RevisionOfDice, PassesBothGatesWithNoEdit) {
+  const Words test{"test", "-p", "dice"};
+  cli.prepare(test + Words{"--save-baseline", "main"});
+  EXPECT_LT(cli.read("baselines/tests.main.tsv").size(), 20'000);
+  EXPECT_THAT(cli.ok(test + Words{"--check"}).out,
+              AllOf(HasSubstr("with other inputs"), HasSubstr("Check passed: 321 calls")));
+  const Ran limited = cli(test + Words{"--check", "draws", "--limit", "dice::keep.cpu=1000"});
+  EXPECT_EQ(limited.code, 1) << limited.err;
+  EXPECT_THAT(limited.out, HasSubstr("past its limit"));
+
+  // An edit to a test has the old tree built, and from another folder it must give the same bytes.
+  for (const char* rounds : {"0..300", "0..30"}) {
+    edit("0..300", rounds);
+    const Ran ran = compare({"--check", "--tolerance", "0"});
+    EXPECT_EQ(ran.code, 0) << ran.err;
+    EXPECT_THAT(ran.out, HasSubstr("every Wasm is unchanged"));
+  }
+}
+
+TEST_F(RevisionOfDice, ABaselineBlamesNoLineForATestThatVaries) {
+  const Words test{"test", "-p", "dice"};
+  cli.prepare(test + Words{"--save-baseline", "main"});
+  edit("// kept", added_write);
+  const Ran varying = cli(test + Words{"--check", "draws", "--tolerance", "900", "--json"});
+  EXPECT_EQ(varying.code, 1) << varying.err;
+  const Json unknown = varying.json()["unknowns"].at(0);
+  EXPECT_EQ(unknown["name"], "varies:dice::test::draws_from_the_clock");
+  EXPECT_THAT(string_of(unknown["remedy"]),
+              AllOf(HasSubstr("--rev"), HasSubstr("--skip test::draws_from_the_clock")));
+  EXPECT_FALSE(varying.json()["calls"].back().contains("lines"));
+
+  // The other test has the same inputs, although its calls now leave another state.
+  const Ran steady = cli(test + Words{"--check", "--skip", "test::draws_from_the_clock"});
+  EXPECT_EQ(steady.code, 1) << steady.err;
+  EXPECT_THAT(steady.out, AllOf(HasSubstr("lib.rs:" + std::to_string(line_of("\"copy\""))),
+                                HasSubstr("The key that rose most is persistent copy"),
+                                Not(HasSubstr("other inputs"))));
+
+  // Saving one test does not vouch for what the other cost on the earlier Wasm.
+  cli.prepare(test + Words{"--save-baseline", "main", "loops"});
+  EXPECT_THAT(cli(test + Words{"--check", "draws"}).out, HasSubstr("draws_from_the_clock varies"));
+  cli.prepare(test + Words{"--save-baseline", "main"});
+  cli.prepare(test + Words{"--check"});
+}
+
+TEST_F(RevisionOfDice, FailsARegressionOnItsLineAndTouchesNothing) {
+  edit("// kept", added_write);
+  git(cli, {"add", file});
+  cli.write(file, "// A line that moves all the others.\n" + cli.read(file));
+  const Bytes index = cli.read(".git/index");
+  const std::string edited = cli.read(file);
+  const std::size_t line = line_of("\"copy\"");
+
+  cli.environment["GITHUB_WORKSPACE"] = cli.path("");
+  const Ran ran = compare({"--tolerance", "1", "--json", "--profile", "--markdown-output",
+                           "comment.md", "--annotations-output", "lines"});
+  EXPECT_EQ(ran.code, 1) << ran.err;
+  EXPECT_EQ(cli.read(".git/index"), index);
+  EXPECT_EQ(cli.read(file), edited);
+  const Json made = ran.json();
+  EXPECT_EQ(made["revision"], git(cli, {"rev-parse", "HEAD"}));
+  EXPECT_EQ(made["calls"], 321);
+  EXPECT_EQ(made["cost_gate"]["verdict"], "fails");
+  EXPECT_EQ(made["lines"][0]["line"], line);
+  EXPECT_EQ(made["lines"][0]["change"], "new");
+  EXPECT_EQ(made["keys"][0]["name"], "persistent copy");
+  EXPECT_GT(made["code"][0]["after"]["code_rent"], made["code"][0]["before"]["code_rent"]);
+  for (const char* metric : {"cpu", "memory", "fee"}) {
+    std::int64_t parts = 0;
+    for (const Json& row : made["functions"]) parts += row["delta"][metric].get<std::int64_t>();
+    EXPECT_EQ(parts, made["delta"][metric]) << metric;
+  }
+  EXPECT_THAT(cli.read("comment.md"),
+              AllOf(HasSubstr("Check failed: cost"), HasSubstr("lib.rs:" + std::to_string(line))));
+  EXPECT_THAT(cli.read("lines"), HasSubstr("file=dice/src/lib.rs,line=" + std::to_string(line)));
+  EXPECT_THAT(cli.read("tests.diff.flamegraph.html"), HasSubstr("persistent copy"));
+
+  // The second time nothing is compiled, and the costs are those that `test` gives each side.
+  const Ran again = compare({"--filter", "loops", "--json"});
+  EXPECT_THAT(again.err, Not(HasSubstr("Compiling")));
+  const auto cpu_of_loops = [&] {
+    std::uint64_t cpu = 0;
+    for (const Json& call : cli.ok({"test", "-p", "dice", "loops", "--json"}).json_lines())
+      cpu += call["cost"]["cpu"].get<std::uint64_t>();
+    return cpu;
+  };
+  EXPECT_EQ(again.json()["after"]["cost"]["cpu"], cpu_of_loops());
+  cli.write(file, source);
+  EXPECT_EQ(again.json()["before"]["cost"]["cpu"], cpu_of_loops());
+}
+
+TEST_F(RevisionOfDice, SaysWhatDiffers) {
+  struct Case {
+    const char *from, *to;
+    Words kinds;
+  };
+  const Case cases[] = {
+      {"round & 1 == 0", "round % 2 == 0 || round == u64::MAX", {}},
+      {"throw.first().map(u32::from)", "throw.first().map(|it| u32::from(it) + 1)", {"results"}},
+      {"// kept", "\n #[allow(deprecated)] env.events().publish((1u32,), 2u32);", {"events"}},
+      // The instance is young, so neither request extends it.
+      {"extend_ttl(100, 200)", "extend_ttl(100, 300)", {"ttls"}},
+      // `look` gives the same results only if each build reads what it wrote itself.
+      {"symbol_short!(\"throw\")", "symbol_short!(\"cast\")", {"layout"}},
+      {"[first as u8]", "[first as u8, 2]", {"values"}}};
+  for (const auto& [from, to, kinds] : cases) {
+    edit(from, to);
+    const Ran ran = compare({"--check", "--json"});
+    EXPECT_EQ(ran.json()["behaviour"]["differs"], Json(kinds)) << to;
+    EXPECT_EQ(ran.code, kinds.empty() ? 0 : 1) << to << ran.out;
+  }
+  // A pull request that means to change behaviour can have its cost gated alone.
+  EXPECT_THAT(cli.ok({"compare", "--rev", "HEAD", "-p", "dice", "--tolerance", "20"}).out,
+              HasSubstr("Behaviour was not gated"));
+  EXPECT_EQ(compare({"--limit", "dice.wasm_bytes=100"}).code, 1);
+}
+
+TEST_F(RevisionOfDice, IsUnknownWhereNoCallRanTheEdit) {
+  struct Case {
+    const char *from, *to, *line;
+    bool is_removed;
+  };
+  const Case cases[] = {{"set(&round, &SIDES)", "set(&round, &(SIDES + 1))", "// late", false},
+                        {"SIDES: u32 = 6", "SIDES: u32 = 8", "// late", false},
+                        {"        who.require_auth();\n", "", "remove(&THROW)", true}};
+  for (const auto& [from, to, line, is_removed] : cases) {
+    edit(from, to);
+    const Ran ran = compare({"--check", "--json"});
+    EXPECT_EQ(ran.code, 1) << to << ran.err;
+    const Json made = ran.json();
+    EXPECT_EQ(made["verdict"], "unknown") << to;
+    EXPECT_TRUE(made["behaviour"]["same"].is_null());
+    ASSERT_EQ(made["unrun_lines"].size(), 1) << made["unrun_lines"];
+    EXPECT_EQ(made["unrun_lines"][0]["line"], line_of(line)) << to;
+    EXPECT_EQ(made["unrun_lines"][0]["removed"], is_removed);
+  }
+  EXPECT_EQ(compare({"--check", "--accept", "not-run:dice/src/lib.rs"}).code, 0);
+  EXPECT_EQ(compare({"--tolerance", "1"}).code, 0);
+}
+
+TEST_F(RevisionOfDice, ListsAFunctionThatOnlyOneSideHas) {
+  cli.write(file,
+            replaced(replaced(source, "pub fn look(", "pub fn peek("), "dice.look(", "dice.peek("));
+  cli.write("soroprof.toml", R"(contracts.d = {crate = "dice", constructor = {first = 1}}
+calls = [{name = "a", contract = "d", function = "peek", args = {round = 1}},
+         {name = "b", contract = "d", function = "keep", args = {throw = "01"}}])");
+  const Json of_tests = compare({"--tests", "--tolerance", "5", "--json"}).json();
+  const Json of_scenario = cli.ok({"compare", "--rev", "HEAD", "--json"}).json();
+  for (const auto& [made, contract] : {std::pair(of_tests, "dice"), std::pair(of_scenario, "d")}) {
+    EXPECT_EQ(made["new_functions"], Json::array({contract + std::string("::peek")}));
+    EXPECT_EQ(made["removed_functions"], Json::array({contract + std::string("::look")}));
+    EXPECT_EQ(made["behaviour"]["differs"], Json::array({"functions"}));
+    EXPECT_EQ(made["differing"].size(), 0);
+  }
+  EXPECT_EQ(of_tests["calls"], 21);
+  EXPECT_EQ(of_tests["verdict"], "passes");
+  EXPECT_EQ(of_scenario["calls"], 1);
+}
+
+TEST_F(RevisionOfDice, SaysWhyAnOldTreeDoesNotBuild) {
+  edit("// kept", "no such thing");
+  commit_all(cli);
+  cli.write(file, source);
+  expect_refusal(compare({"--filter", "draws"}),
+                 {"dice does not build as it was at HEAD", "Give a revision that builds"});
+}
+
+}  // namespace
+}  // namespace soroprof::test
