@@ -105,6 +105,7 @@ struct WorkloadOptions {
   NameFilter filter;                  // Of the tests, or else of the calls.
   std::vector<std::string> names;     // The calls to measure. By default, all that have a name.
   std::vector<std::string> accepted;  // The names of unknowns.
+  bool builds_uncalled = false;  // With a filter too, a contract is built even if no test calls it.
 };
 
 // A call's function, with the arguments that the workload gives it.

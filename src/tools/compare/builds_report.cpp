@@ -206,6 +206,12 @@ Json builds_json(const BuildComparison& made, const Metric& metric) {
   });
   json["notes"] = notes_on(made);
   add_replay_json(json, made.calls, metric);
+  // Only many calls on each side's own state can tell a layout from a value.
+  for (std::size_t call = 0; call < made.calls.differing.size(); ++call) {
+    const std::vector<BehaviourChange>& changes = made.calls.differing[call].behaviour;
+    for (std::size_t i = 0; i < changes.size(); ++i)
+      json["differing"][call]["changes"][i]["kind"] = kind_name(changes[i].kind);
+  }
   return json;
 }
 

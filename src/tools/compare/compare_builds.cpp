@@ -48,7 +48,10 @@ class Comparer {
              .checks_behaviour = request_.checks_behaviour};
     // A mistake in its name is found before the tests are run.
     if (request_.revision) made_.revision = revision_for(workload_, *request_.revision);
+    // A filter must not hide an edit to a contract that none of its tests calls.
+    workload_.options.builds_uncalled = made_.revision.has_value();
     workload_.load();
+    require_contracts();
     made_.revision ? take_old_builds() : take_files();
     made_.has_same_wasm = before_.builds.empty() && after_.builds.empty();
     made_.has_same_wasm ? make_calls_once() : make_calls_on_both();
@@ -65,6 +68,18 @@ class Comparer {
   }
 
  private:
+  void require_contracts() {
+    contracts_ = workload_.contracts;
+    if (!contracts_.empty() || !workload_.has_many_calls) return;
+    const RunReport report =
+        workload_.run({.wants = [](const WorkloadCall&) { return false; }}, {});
+    if (!report.unknowns.empty())
+      throw Error(report.unknowns.all()[0].reason, report.unknowns.all()[0].remedy);
+    if (!report.failures.empty())
+      throw Error("today's tests did not pass, and called no contract",
+                  "Cargo's message is above.");
+  }
+
   void take_files() {
     after_.builds = builds_in(workload_, request_.files);
     for (const NewBuild& build : request_.files)
@@ -74,6 +89,7 @@ class Comparer {
   void take_old_builds() {
     OldBuilds old = build_revision(workload_, made_.revision.value());
     before_.builds = std::move(old.builds);
+    append(contracts_, old.imports);
     edit_ = std::move(old.edit);
     made_.new_functions = std::move(old.new_contracts);
     made_.removed_functions = std::move(old.removed_contracts);
@@ -111,7 +127,7 @@ class Comparer {
   }
 
   void make_calls_on_both() {
-    for (const WorkloadContract& contract : workload_.contracts) {
+    for (const WorkloadContract& contract : contracts_) {
       if (!before_.builds.contains(sha256(contract.wasm)) &&
           !after_.builds.contains(sha256(contract.wasm)))
         continue;
@@ -234,6 +250,8 @@ class Comparer {
   BuildComparison made_;
   Side before_;
   Side after_;
+  std::vector<WorkloadContract>
+      contracts_;  // The workload's, and the changed Wasm that it imports.
   std::vector<const WorkloadContract*> changed_;  // One for each pair of builds that differ.
   SourceEdit edit_;
   NamedKeys keys_;

@@ -37,7 +37,6 @@ Lines sentences_of(const std::vector<BehaviourChange>& changes) {
 Json behaviour_changes_json(const std::vector<BehaviourChange>& changes) {
   const auto json_of = [](const BehaviourChange& change) {
     return Json{{"aspect", change.aspect},
-                {"kind", behaviour_kind_names.at(static_cast<std::size_t>(change.kind))},
                 {"subject", or_null(change.subject)},
                 {"before", or_null(change.before)},
                 {"after", or_null(change.after)}};

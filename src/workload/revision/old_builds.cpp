@@ -92,7 +92,11 @@ class OldBuilder {
     if (contract != workload_.contracts.end()) {
       keep(contract->wasm, workload_.symbols.load_contract(tree_.old_path(file)));
     } else if (workload_.wasm.contains(hash)) {
+      // A copy of today's build is replaced by the old build, along with the contract itself.
+      if (std::ranges::count(workload_.contracts, read_file(file), &WorkloadContract::wasm) > 0)
+        return;
       old_.builds[hash] = read_file(tree_.old_path(file));
+      old_.imports.push_back({workload_.wasm.at(hash), read_file(file)});
     }
   }
 
@@ -177,6 +181,7 @@ class OldBuilder {
     if (both.old) {
       choose_toolchain(both, crate);
       find_removed(both.today, *both.old);
+      note_uncalled(both.today);
     }
     return workspaces_[crate.path] = std::move(both);
   }
@@ -194,6 +199,22 @@ class OldBuilder {
     } else {
       add_once(old_.notes, fmt::format("The old builds are of rustc {}, and today's of {}.",
                                        old.version(), version));
+    }
+  }
+
+  void note_uncalled(const CargoWorkspace& today) {
+    for (const CargoPackage& package : today.packages) {
+      const Path folder = package.source.parent_path();
+      const auto is_its = [&](const Path& file) {
+        return std::ranges::mismatch(folder, file).in1 == folder.end();
+      };
+      if (package.is_contract && std::ranges::any_of(changed_, is_its) &&
+          std::ranges::count(workload_.contracts, package.name, &WorkloadContract::package) == 0)
+        add_once(
+            old_.notes,
+            printable(fmt::format(
+                "The source of {} has changed too. It is no contract of {}, and was not compared.",
+                package.name, workload_.title)));
     }
   }
 

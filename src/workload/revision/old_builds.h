@@ -8,6 +8,8 @@ namespace soroprof {
 
 struct OldBuilds {
   Builds builds;  // Those that differ from today's.
+  std::vector<WorkloadContract>
+      imports;  // Of those, the files that the tests import, as they are today.
   // By name, the contracts that only today has, and those that only the revision has.
   std::vector<std::string> new_contracts;
   std::vector<std::string> removed_contracts;

@@ -101,7 +101,8 @@ std::map<Bytes, std::string> wasm_files_in(const CargoWorkspace& workspace) {
 }  // namespace
 
 TestRun run_sdk_tests(const CargoWorkspace& workspace, const CrateOptions& crate,
-                      const NameFilter& filter) {
+                      const WorkloadOptions& options) {
+  const NameFilter& filter = options.filter;
   const std::vector<CargoPackage> tested = tested_packages(workspace, crate.package);
   // Cargo cannot tell a hooked SDK from the user's own, so they must not share a folder.
   const Path folder = workspace.target_folder / "soroprof" / "tests";
@@ -134,7 +135,7 @@ TestRun run_sdk_tests(const CargoWorkspace& workspace, const CrateOptions& crate
   const EarlierBuilds earlier(workspace, run);
   std::set<std::string> wanted = match_types(workspace, crate, run);
   for (const CargoPackage& package : tested) {
-    if (filter.empty()) wanted.insert(package.name);
+    if (filter.empty() || options.builds_uncalled) wanted.insert(package.name);
   }
   wanted.merge(earlier.packages());
   for (const BuiltContract& built : imported.contracts) wanted.erase(built.package);

@@ -27,6 +27,6 @@ struct TestRun {
 
 // Cargo's output goes to standard error.
 TestRun run_sdk_tests(const CargoWorkspace& workspace, const CrateOptions& crate,
-                      const NameFilter& filter);
+                      const WorkloadOptions& options);
 
 }  // namespace soroprof

@@ -60,7 +60,7 @@ SourceFiles TestsWorkload::files() const {
 }
 
 void TestsWorkload::load() {
-  tests_ = run_sdk_tests(workspace_, crate_, options.filter);
+  tests_ = run_sdk_tests(workspace_, crate_, options);
   if (!tests_.passed) failures_.emplace_back("the tests did not pass");
   replay_.ledger = options.sources.ledger;
   view = replayer_.emplace(tests_, replay_).view();

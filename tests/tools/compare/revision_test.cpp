@@ -8,7 +8,6 @@ namespace soroprof::test {
 namespace {
 
 using ::testing::AllOf;
-using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
@@ -208,8 +207,17 @@ calls = [{name = "a", contract = "d", function = "peek", args = {round = 1}},
   EXPECT_EQ(of_scenario["calls"], 1);
 }
 
+TEST_F(RevisionOfDice, DoesNotPassAnEditToAContractThatAFilterLeavesUncalled) {
+  cli.write("jar/src/lib.rs", replaced(cli.read("jar/src/lib.rs"), "unwrap_or(0)", "unwrap_or(1)"));
+  const Ran ran = cli({"compare", "--rev", "HEAD", "--filter", "draws", "--check", "--json"});
+  EXPECT_EQ(ran.json()["verdict"], "unknown") << ran.err;
+  EXPECT_EQ(ran.json()["unrun_lines"].at(0)["file"], "jar/src/lib.rs");
+  EXPECT_THAT(compare({"--filter", "draws"}).out, HasSubstr("jar has changed too"));
+}
+
 TEST_F(RevisionOfDice, SaysWhyAnOldTreeDoesNotBuild) {
   edit("// kept", "no such thing");
+  expect_refusal(compare({}), {"today's tests did not pass"});
   commit_all(cli);
   cli.write(file, source);
   expect_refusal(compare({"--filter", "draws"}),

@@ -49,7 +49,7 @@ class TestsInOrder : public ::testing::Test {
       setenv(name.c_str(), value.c_str(), 1);
     }
     const CrateOptions crate{.path = cli.path(""), .package = "shelf"};
-    TestRun run = run_sdk_tests(read_workspace(crate.path), crate, filter);
+    TestRun run = run_sdk_tests(read_workspace(crate.path), crate, {.filter = filter});
     for (const auto& [name, value] : before)
       value ? setenv(name.c_str(), value->c_str(), 1) : unsetenv(name.c_str());
     return run;
