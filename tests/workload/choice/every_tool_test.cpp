@@ -211,8 +211,9 @@ TEST_F(TestsAsWorkload, FailOnANewBuildThatLacksAFunction) {
   EXPECT_EQ(ran.code, 1) << ran.err;
   // The first `ask` goes to a real mock, and the second to a jar.
   EXPECT_THAT(names_of(ran.json()["differing"]),
-              ElementsAre("jar::test::asks_a_mock_and_a_jar: jar::ask #2",
-                          "jar::test::puts_and_takes: jar::total"));
+              ElementsAre("jar::test::asks_a_mock_and_a_jar: jar::ask #2"));
+  EXPECT_EQ(ran.json()["removed_functions"], Json::array({"jar::total"}));
+  EXPECT_THAT(names_of(ran.json()["left_out"]), ElementsAre("jar::test::puts_and_takes: jar::total"));
 }
 
 TEST_F(TestsAsWorkload, ACheckFromTotalsReportsWhatOneFromTreesDoes) {
