@@ -24,8 +24,8 @@ std::set<std::uint32_t> billed_offsets(const Bytes& wasm) {
 
 BuildFinder::BuildFinder(const Bytes& wasm) : code_(wasm::decode(wasm).code()) {}
 
-void BuildFinder::look_at(const ProfiledCall& call) {
-  for (const LedgerEntry& entry : call.input.value().invocation.footprint) {
+void BuildFinder::look_at(const CallInput& call) {
+  for (const LedgerEntry& entry : call.invocation.footprint) {
     if (!xdr::is_code(entry.key) || entry.entry.empty() || !seen_keys_.insert(entry.key).second)
       continue;
     if (xdr::wasm_of(entry.entry).find(code_) != Bytes::npos)
@@ -44,8 +44,7 @@ Coverage::Coverage(const std::string& name, const Bytes& wasm)
   }
 }
 
-void Coverage::add(const ProfiledCall& call) {
-  const RawProfile& profile = call.profile;
+void Coverage::add(const CallInput& call, const ProfileData& profile) {
   finder_.look_at(call);
   const std::set<std::string>& hashes = finder_.hashes();
   for (const Node& node : profile.tree.nodes()) {

@@ -4,7 +4,8 @@
 #include <set>
 
 #include "base/bytes.h"
-#include "engine/profiler/profiler.h"
+#include "engine/host/call_input.h"
+#include "model/profile.h"
 
 namespace soroprof {
 
@@ -14,7 +15,7 @@ class BuildFinder {
  public:
   explicit BuildFinder(const Bytes& wasm);
 
-  void look_at(const ProfiledCall& call);
+  void look_at(const CallInput& call);
   // Those of the calls so far. They are in hex, as frames have them.
   [[nodiscard]] const std::set<std::string>& hashes() const { return hashes_; }
 
@@ -28,7 +29,7 @@ class Coverage {
  public:
   Coverage(const std::string& name, const Bytes& wasm);
 
-  void add(const ProfiledCall& call);
+  void add(const CallInput& call, const ProfileData& profile);
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] std::uint64_t instructions() const { return instructions_; }

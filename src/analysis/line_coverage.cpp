@@ -14,7 +14,7 @@ void LineCoverage::add_build(const Bytes& wasm, const SymbolTable& table) {
   }
 }
 
-void LineCoverage::look_at(const ProfiledCall& call) {
+void LineCoverage::look_at(const CallInput& call) {
   for (Build& build : builds_) build.finder.look_at(call);
 }
 

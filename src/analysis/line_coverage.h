@@ -13,7 +13,7 @@ class LineCoverage {
  public:
   // A line that several builds share has run if any of them ran it.
   void add_build(const Bytes& wasm, const SymbolTable& table);
-  void look_at(const ProfiledCall& call);
+  void look_at(const CallInput& call);
   // It is the sum of some of the calls that have been looked at.
   void add(const Profile& sum);
 

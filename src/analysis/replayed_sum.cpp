@@ -5,16 +5,16 @@
 
 namespace soroprof {
 
-Profile with_fees(const RawProfile& replayed) {
-  Profile priced{replayed};
+Profile with_fees(RawProfile replayed) {
+  Profile priced{std::move(replayed)};
   add_fee_frames(priced);
   return priced;
 }
 
-void ReplayedSum::add(const ProfiledCall& call, Profile& priced) {
+void ReplayedSum::add(const CallInput& input, Profile& priced) {
   for (const Frame& frame : priced.tree.frames()) {
     if (frame.kind != FrameKind::contract || frame.wasm.empty()) continue;
-    if (!symbols_.contains(frame.wasm)) symbols_.merge(symbols_for(call.input.value(), *finder_));
+    if (!symbols_.contains(frame.wasm)) symbols_.merge(symbols_for(input, *finder_));
     if (const std::string& crate = symbols_[frame.wasm].crate; !crate.empty())
       priced.names.emplace(frame.contract, crate);
   }

@@ -8,7 +8,7 @@
 namespace soroprof {
 
 // The call's tree as it was replayed, with the fees of its keys and events. Any thread may make it.
-Profile with_fees(const RawProfile& replayed);
+Profile with_fees(RawProfile replayed);
 
 class ReplayedSum {
  public:
@@ -16,7 +16,7 @@ class ReplayedSum {
   ReplayedSum(SymbolFinder& finder, NamedKeys& keys) : finder_(&finder), sum_(&keys) {}
 
   // `priced` is what `with_fees` gave for that call.
-  void add(const ProfiledCall& call, Profile& priced);
+  void add(const CallInput& input, Profile& priced);
   // A line's fee for instructions is rounded down once, and not in each call. What is left of the
   // calls' fees is the `rounding` frame's, as it is for one call.
   [[nodiscard]] Profile finish(const std::string& title) const;

@@ -117,6 +117,7 @@ class UnrunFinder {
   // Names are not resolved, so this also takes the uses of anything else that has the name.
   void judge_uses(const std::string& name) {
     for (const Path& path : side_.sources) {
+      if (path.extension() != ".rs") continue;
       for (const Syntax& node : file_at(path).outline.file().inside) {
         if ((node.kind == SyntaxKind::path || node.kind == SyntaxKind::method) &&
             node.name() == name)

@@ -163,10 +163,10 @@ std::vector<CargoPackage> local_packages(const CargoWorkspace& workspace) {
   return packages;
 }
 
-std::set<Path> rust_sources_of(const Path& wasm_file, const Path& workspace_root) {
+std::set<Path> sources_of_wasm(const Path& wasm_file, const Path& workspace_root) {
   std::set<Path> sources;
   for (const std::string& name : prerequisites_in(Path(wasm_file).replace_extension(".d"))) {
-    if (name.ends_with(".rs")) sources.insert(resolved_path(workspace_root / name));
+    if (!name.empty()) sources.insert(resolved_path(workspace_root / name));
   }
   return sources;
 }

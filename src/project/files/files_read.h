@@ -18,8 +18,8 @@ struct FilesRead {
 
 FilesRead files_read(const CargoWorkspace& workspace, const std::vector<CargoPackage>& packages);
 
-// The files of Rust that the last build of that Wasm was compiled from, in any local crate.
+// The files that the last build of that Wasm was compiled from, in any local crate.
 // `wasm_file` is where Cargo left it.
-std::set<Path> rust_sources_of(const Path& wasm_file, const Path& workspace_root);
+std::set<Path> sources_of_wasm(const Path& wasm_file, const Path& workspace_root);
 
 }  // namespace soroprof

@@ -4,6 +4,7 @@
 
 #include "base/lists.h"
 #include "base/text.h"
+#include "base/toml_table.h"
 
 namespace soroprof {
 namespace {
@@ -49,6 +50,14 @@ void match_lines(EditedFile& before, EditedFile& after) {
   }
 }
 
+// A manifest, but for what only tests use and what only says how to compile the same source.
+Json choices_in(const Path& manifest) {
+  if (!is_file(manifest)) return {};
+  Json root = parse_toml(read_text(manifest), manifest).root;
+  for (const char* table : {"profile", "dev-dependencies"}) root.erase(table);
+  return root;
+}
+
 }  // namespace
 
 void find_edited_lines(SourceEdit& edit, const OldTree& tree, const std::vector<Path>& changed) {
@@ -57,6 +66,7 @@ void find_edited_lines(SourceEdit& edit, const OldTree& tree, const std::vector<
   std::vector<std::size_t> removed;
   std::vector<std::size_t> added;
   for (const Path& file : changed) {
+    if (file.extension() != ".rs") continue;
     const bool was_source = edit.before.sources.contains(tree.old_path(file));
     const bool is_source = edit.after.sources.contains(file);
     if (was_source) before.push_back(whole_file(tree.old_path(file)));
@@ -78,6 +88,15 @@ void find_edited_lines(SourceEdit& edit, const OldTree& tree, const std::vector<
     if (old == removed.end()) continue;
     match_lines(before[*old], after[index]);
     removed.erase(old);
+  }
+  for (const Path& file : changed) {
+    // A page of Markdown is included as documentation.
+    const bool is_included =
+        edit.after.sources.contains(file) && file.extension() != ".rs" && file.extension() != ".md";
+    const bool may_choose_code = before.empty() && after.empty() &&
+                                 file.filename() == "Cargo.toml" &&
+                                 choices_in(file) != choices_in(tree.old_path(file));
+    if (is_included || may_choose_code) edit.other_inputs.push_back(file);
   }
 }
 

@@ -18,13 +18,16 @@ struct EditedFile {
 };
 
 struct EditedSide {
-  std::set<Path> sources;  // The files of Rust that its Wasm is compiled from.
+  std::set<Path> sources;  // The files that its Wasm is compiled from, of Rust or not.
   std::vector<EditedFile> edited;
 };
 
 struct SourceEdit {
   EditedSide before;
   EditedSide after;
+  // Changed files that can change code with no changed line to show where: one that the source
+  // includes, or if no Rust has changed, a manifest that may have chosen other features.
+  std::vector<Path> other_inputs;
 };
 
 // Fills in the edited files among the sources. `changed` are today's paths. A line that is only

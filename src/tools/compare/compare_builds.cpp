@@ -199,7 +199,7 @@ class Comparer {
   void add_call(const CallDiff& call) {
     UpgradeReplay& replay = made_.calls;
     const MeasuredFigures& figures = *(call.after != nullptr ? call.after : call.before)->figures;
-    ReplayedCall listed_call{.call = figures.summary.call, .name = call.name()};
+    ReplayedCall listed_call{.call = figures.summary.entry_point, .name = call.name()};
     if (is_one_sided(figures.summary.entry_point)) {
       listed_call.remark = "Only one side has its function.";
       return replay.left_out.push_back(std::move(listed_call));
@@ -212,7 +212,7 @@ class Comparer {
     const MeasuredFigures& old = *call.before->figures;
     ++replay.replayed;
     if (old.summary.status == figures.summary.status)
-      replay.add_totals(old.summary, figures.summary);
+      replay.add_totals(figures.summary.entry_point, old.summary.total(), figures.summary.total());
     if (made_.has_same_wasm) return;
     listed_call.behaviour = call.behaviour();
     listed_call.rests_on_guess = !old.unknowns.empty() || !figures.unknowns.empty();

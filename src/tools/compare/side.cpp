@@ -6,14 +6,20 @@
 namespace soroprof {
 namespace {
 
-// Adds each call to the sum that `choose` gives for it, unless that is null.
-Visit summing(std::function<ReplayedSum*(const WorkloadCall&, const CostSummary&)> choose) {
-  const auto shared = std::make_shared<decltype(choose)>(std::move(choose));
+using SeeCall = std::function<void(const WorkloadCall&, const CostSummary& totals, const CallInput&,
+                                   Profile& priced, bool is_first)>;
+
+// It takes the result's tree, and so must be the last to look at it. The calls that are identical
+// share a result, and `is_first` is true for the first of them.
+Visit with_priced_trees(SeeCall see) {
+  const auto shared = std::make_shared<SeeCall>(std::move(see));
   return [shared](const std::shared_ptr<CallResult>& result) -> Take {
-    return [shared, result, totals = summarize_totals(result->profile()),
-            priced = std::make_shared<Profile>(with_fees(result->call.profile))](
-               const WorkloadCall& call) {
-      if (ReplayedSum* sum = (*shared)(call, totals)) sum->add(result->call, *priced);
+    CostSummary totals = summarize_totals(result->profile());
+    const auto priced = std::make_shared<Profile>(with_fees(std::move(result->call.profile)));
+    return [shared, result, priced, its_totals = std::move(totals),
+            is_first = true](const WorkloadCall& call) mutable {
+      (*shared)(call, its_totals, result->call.input.value(), *priced,
+                std::exchange(is_first, false));
     };
   };
 }
@@ -35,27 +41,24 @@ void Side::watch(Workload& workload, const WorkloadContract& contract) {
 }
 
 void Side::make_calls(Workload& workload, NamedKeys& keys, const Counts& counts) {
-  const Visit cover = [this](const std::shared_ptr<CallResult>& result) -> Take {
-    // The calls that are identical share a take, and only the first needs the result.
-    return [this, unseen = result](const WorkloadCall&) mutable {
-      if (!unseen) return;
-      for (Coverage& build : coverage) build.add(unseen->call);
-      lines.look_at(unseen->call);
-      unseen.reset();
-    };
-  };
   // The workload's own finder is read by other threads while it runs.
   SymbolFinder finder = workload.symbols;
   ReplayedSum counted(finder, keys);
   ReplayedSum others(finder, keys);
   Plan plan = plan_to_compare(workload, Depth::coverage, builds);
   plan.keeps_behaviour = true;
-  plan.unmeasured =
-      both(cover, summing([&](const WorkloadCall&, const CostSummary&) { return &others; }));
-  const Visit add = summing([&](const WorkloadCall& call, const CostSummary& totals) {
-    return counts(call, totals) ? &counted : &others;
-  });
-  run = aggregate(workload, plan, both(cover, add));
+  const auto adding = [&](bool may_count) {
+    return with_priced_trees([&, may_count](const WorkloadCall& call, const CostSummary& totals,
+                                            const CallInput& input, Profile& priced,
+                                            bool is_first) {
+      (may_count && counts(call, totals) ? counted : others).add(input, priced);
+      if (!is_first) return;
+      for (Coverage& build : coverage) build.add(input, priced);
+      lines.look_at(input);
+    });
+  };
+  plan.unmeasured = adding(false);
+  run = aggregate(workload, plan, adding(true));
   sum = counted.finish(workload.title);
   lines.add(sum);
   lines.add(others.finish(""));
@@ -65,8 +68,9 @@ void Side::sum_again(Workload& workload, NamedKeys& keys, const Counts& counts) 
   SymbolFinder finder = workload.symbols;
   ReplayedSum counted(finder, keys);
   workload.run(plan_to_compare(workload, Depth::coverage, builds),
-               summing([&](const WorkloadCall& call, const CostSummary& totals) {
-                 return counts(call, totals) ? &counted : nullptr;
+               with_priced_trees([&](const WorkloadCall& call, const CostSummary& totals,
+                                     const CallInput& input, Profile& priced, bool) {
+                 if (counts(call, totals)) counted.add(input, priced);
                }));
   sum = counted.finish(workload.title);
 }

@@ -27,9 +27,11 @@ std::vector<std::string> only_in(const std::set<std::string>& one,
 }
 
 // Empty if the lines of the workspace's own source account for the change.
-std::string why_lines_do_not_tell(const WorkloadContract& contract, const SymbolTable& old,
-                                  const SymbolTable& now) {
+std::string why_lines_do_not_tell(const WorkloadContract& contract, const SourceEdit& edit,
+                                  const SymbolTable& old, const SymbolTable& now) {
   if (!contract.crate) return "is a Wasm file that has changed";
+  if (!edit.other_inputs.empty())
+    return "may have changed with " + printable(edit.other_inputs[0].filename().string());
   const std::vector<std::string> added = only_in(libraries_in(now), libraries_in(old));
   const std::vector<std::string> dropped = only_in(libraries_in(old), libraries_in(now));
   if (added.empty() || dropped.empty()) return "";
@@ -61,8 +63,10 @@ void find_untested(BuildComparison& made, Workload& workload,
       continue;
     has_other_code = true;
     const Coverage& build = after.coverage.at(i);
-    const std::string cause = why_lines_do_not_tell(contract, before.symbols_of(workload, contract),
-                                                    after.symbols_of(workload, contract));
+    std::string cause = why_lines_do_not_tell(contract, edit, before.symbols_of(workload, contract),
+                                              after.symbols_of(workload, contract));
+    if (cause.empty() && build.instructions_not_run() == build.instructions())
+      cause = "has changed";
     if (cause.empty() || build.instructions_not_run() == 0) continue;
     made.calls.unknowns.add(
         {UnknownKind::not_run, contract.name,

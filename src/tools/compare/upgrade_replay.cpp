@@ -43,17 +43,18 @@ std::optional<bool> UpgradeReplay::is_same() const {
   return unknowns.empty() ? std::optional(true) : std::nullopt;
 }
 
-void UpgradeReplay::add_totals(const CostSummary& before, const CostSummary& after) {
-  EntryPointCost& entry = entry_points[after.call];
+void UpgradeReplay::add_totals(const std::string& entry_point, const Cost& before,
+                               const Cost& after) {
+  EntryPointCost& entry = entry_points[entry_point];
   ++entry.calls;
-  entry.before += before.total();
-  entry.after += after.total();
+  entry.before += before;
+  entry.after += after;
   costs.resources.resize(cost_metrics.size());
   for (std::size_t i = 0; i < cost_metrics.size(); ++i) {
     ResourceChange& sum = costs.resources[i];
     sum.resource = cost_metrics[i].resource;
-    sum.before += before.total().*cost_metrics[i].of;
-    sum.after += after.total().*cost_metrics[i].of;
+    sum.before += before.*cost_metrics[i].of;
+    sum.after += after.*cost_metrics[i].of;
   }
 }
 
@@ -64,7 +65,7 @@ void UpgradeReplay::take_rows(const Comparison& of_sums) {
 
 void UpgradeReplay::add_costs(const CostSummary& before, const CostSummary& after,
                               const Comparison& changes) {
-  add_totals(before, after);
+  add_totals(after.call, before.total(), after.total());
   add_rows(costs.functions, changes.functions);
   add_rows(costs.lines, changes.lines);
   for (const std::string& warning : changes.warnings) add_once(costs.warnings, warning);

@@ -42,7 +42,7 @@ struct UpgradeReplay {
   [[nodiscard]] Verdict verdict() const;
   // Nothing if it is unknown, even where the project accepts that.
   [[nodiscard]] std::optional<bool> is_same() const;
-  void add_totals(const CostSummary& before, const CostSummary& after);
+  void add_totals(const std::string& entry_point, const Cost& before, const Cost& after);
   // The rows come call by call with the totals, or else all at once from the sums of the calls.
   void take_rows(const Comparison& of_sums);
   void add_costs(const CostSummary& before, const CostSummary& after, const Comparison& changes);

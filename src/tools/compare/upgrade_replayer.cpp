@@ -101,7 +101,7 @@ void UpgradeReplayer::add_replay(const PastTransaction& past, const WhatIf& chan
   call.behaviour = compared.behaviour.changes.value();
   call.rests_on_guess = !compared.behaviour.unknowns.empty();
   result.unknowns.add(compared.behaviour.unknowns);
-  for (Coverage& build : result.coverage) build.add(after);
+  for (Coverage& build : result.coverage) build.add(after.input.value(), after.profile);
   const std::optional<TrialResult>& as_declared = new_run.simulation.value().as_declared;
   if (!call.behaviour.empty()) {
     if (call.rests_on_guess)

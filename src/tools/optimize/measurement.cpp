@@ -148,7 +148,7 @@ Measurement Measurer::measure(const Builds& builds) const {
   };
   Plan plan = plan_for(builds);
   plan.unmeasured = in_order([&](const WorkloadCall&, const CallResult& result) {
-    for (Coverage& build : coverage) build.add(result.call);
+    for (Coverage& build : coverage) build.add(result.call.input.value(), result.call.profile);
   });
   const Aggregate run =
       aggregate_calls(workload_, plan, both(in_order(add_stack), plan.unmeasured));

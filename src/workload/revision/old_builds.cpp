@@ -42,7 +42,7 @@ std::set<Path> sources_of(const CargoWorkspace& workspace, const Path& target_fo
   const Path file = target_folder / "soroprof" /
                     built_file(target_of(workspace, crate), crate.profile,
                                chosen_packages(workspace, package)[0]);
-  std::set<Path> sources = rust_sources_of(file, workspace.root);
+  std::set<Path> sources = sources_of_wasm(file, workspace.root);
   // To go on with none would be to find no changed line, and so to pass.
   if (sources.empty())
     throw SystemError("Cargo has left no list of the sources of " + file.string(),

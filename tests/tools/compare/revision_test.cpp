@@ -188,6 +188,20 @@ TEST_F(RevisionOfDice, IsUnknownWhereNoCallRanTheEdit) {
   EXPECT_EQ(compare({"--tolerance", "1"}).code, 0);
 }
 
+TEST_F(RevisionOfDice, IsUnknownForOtherFeaturesButNotForOtherSettings) {
+  edit("// late", "\n #[cfg(feature = \"wipes\")] env.storage().instance().remove(&THROW);");
+  const std::string manifest = cli.read("dice/Cargo.toml") + "[features]\nwipes = []\n";
+  cli.write("dice/Cargo.toml", manifest);
+  commit_all(cli);
+  cli.write("dice/Cargo.toml", manifest + "default = ['wipes']\n");
+  EXPECT_EQ(compare({"--json"}).json()["unknowns"].at(0)["name"], "not-run:dice");
+  cli.write("dice/Cargo.toml", manifest);
+  cli.write("Cargo.toml",
+            cli.read("Cargo.toml") + "[profile.release.package.dice]\nopt-level = 3\n");
+  EXPECT_THAT(compare({"--check"}).out,
+              AllOf(HasSubstr("Check passed"), HasSubstr("the same in each call")));
+}
+
 TEST_F(RevisionOfDice, ListsAFunctionThatOnlyOneSideHas) {
   cli.write(file,
             replaced(replaced(source, "pub fn look(", "pub fn peek("), "dice.look(", "dice.peek("));
