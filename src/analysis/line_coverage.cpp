@@ -1,15 +1,64 @@
 #include "analysis/line_coverage.h"
 
+#include "engine/symbols/module_code.h"
 #include "engine/symbols/source_text.h"
+#include "engine/symbols/table_layout.h"
 
 namespace soroprof {
+namespace {
+
+bool is_value_or_condition(const wasm::Instruction& instruction) {
+  using enum wasm::Opcode;
+  const wasm::Opcode opcode = instruction.opcode;
+  return !is_operation(instruction) || (opcode >= i32_const && opcode <= i64_ge_u) ||
+         (opcode >= loop && opcode <= br_table) || opcode == select || opcode == drop;
+}
+
+// Each stack of each `call` instruction. A merged function has its lines once for each variant, at
+// the offsets that VariantSpace gave it.
+std::set<const SourceStack*> stacks_of_calls(const wasm::Module& module, const ModuleCode& code,
+                                             const SymbolTable& table) {
+  std::map<std::uint32_t, std::uint32_t> shifts;  // By the variant's function.
+  for (const auto& [offset, variant] : table.variants) shifts[variant.function] = variant.shift;
+  for (const auto& [name, variant] : table.entries) shifts[variant.function] = variant.shift;
+  std::set<const SourceStack*> stacks;
+  const auto add = [&](std::uint32_t function, std::uint32_t shift) {
+    for (const wasm::Instruction& each : code[function].instructions) {
+      if (each.opcode == wasm::Opcode::call) stacks.insert(&table.stack_at(each.offset + shift));
+    }
+  };
+  std::map<std::uint32_t, std::uint32_t> by_start;
+  for (const std::uint32_t function : module.own_functions()) {
+    by_start[module.body_of(function).start] = function;
+    add(function, 0);
+  }
+  VariantSpace space{module};
+  for (const auto& [variant, shift] : shifts) {
+    const auto merged = by_start.find(space.free_offset - shift);
+    if (merged != by_start.end()) add(merged->second, space.take(merged->second).shift);
+  }
+  return stacks;
+}
+
+}  // namespace
 
 void LineCoverage::add_build(const Bytes& wasm, const SymbolTable& table) {
   Build& build = builds_.emplace_back(Build{BuildFinder(wasm), table.workspace});
-  for (const auto& [offset, stack] : table.ranges) {
-    for (const SourceFrame& frame : table.stacks[stack]) {
-      if (frame.line != 0 && !table.functions[frame.function].library)
-        build.files[table.files[frame.file]].try_emplace(frame.line);
+  const wasm::Module module = wasm::decode(wasm);
+  const ModuleCode code = code_of(module);
+  for (const FunctionCode& function : code) {
+    for (const wasm::Instruction& each : function.instructions) {
+      const Evidence other =
+          is_value_or_condition(each) ? Evidence::value_or_condition : Evidence::operation;
+      build.instructions[each.offset] = each.opcode == wasm::Opcode::call ? Evidence::call : other;
+    }
+  }
+  const std::set<const SourceStack*> calls = stacks_of_calls(module, code, table);
+  for (const auto& [offset, index] : table.ranges) {
+    for (const SourceFrame& frame : table.stacks[index]) {
+      if (frame.line == 0 || table.functions[frame.function].library) continue;
+      Line& line = build.files[table.files[frame.file]][frame.line];
+      if (calls.contains(&table.stacks[index])) line.most = Evidence::call;
     }
   }
 }
@@ -20,21 +69,21 @@ void LineCoverage::look_at(const CallInput& call) {
 
 void LineCoverage::add(const Profile& sum) {
   const CallTree& tree = sum.tree;
-  // The host bills a block as it is entered, so the tree also has lines that were billed and then
-  // jumped over.
-  std::vector<bool> has_run(tree.nodes().size());
-  for (std::size_t i = has_run.size(); i-- > 0;) {
-    const Node& node = tree.nodes()[i];
-    if (has_run[i] || node.fuel.executed > 0) has_run[i] = has_run[index_of(node.parent)] = true;
-  }
   for (Build& build : builds_) {
-    for (std::size_t i = 0; i < has_run.size(); ++i) {
+    // Children come after their parents, and a line has run if anything that it calls has.
+    std::vector<Evidence> seen(tree.nodes().size());
+    for (std::size_t i = seen.size(); i-- > 0;) {
       const Node& node = tree.nodes()[i];
-      if (!has_run[i] || node.at.line == 0 ||
-          !build.finder.hashes().contains(tree[node.frame].wasm))
-        continue;
-      if (const auto file = build.files.find(tree[node.at.file].path); file != build.files.end())
-        file->second[node.at.line] = true;
+      if (!build.finder.hashes().contains(tree[node.frame].wasm)) continue;
+      // The host bills a block as it is entered, so some of what is here was then jumped over.
+      for (const auto& [offset, fuel] : node.code) {
+        if (fuel.executed > 0) seen[i] = std::max(seen[i], build.instructions[offset]);
+      }
+      seen[index_of(node.parent)] = std::max(seen[index_of(node.parent)], seen[i]);
+      const auto file = build.files.find(tree[node.at.file].path);
+      if (file == build.files.end() || !file->second.contains(node.at.line)) continue;
+      Evidence& of_line = file->second[node.at.line].seen;
+      of_line = std::max(of_line, seen[i]);
     }
   }
 }
@@ -44,7 +93,11 @@ LinesWithCode LineCoverage::lines_of(const Path& file) const {
   for (const Build& build : builds_) {
     const auto found = build.files.find(printable(classify_path(file, build.workspace).shown));
     if (found == build.files.end()) continue;
-    for (const auto& [line, has_run] : found->second) lines[line] |= has_run;
+    for (const auto& [number, line] : found->second) {
+      LineState& state = lines[number];
+      if (line.seen != Evidence::none)
+        state = std::max(state, line.seen >= line.most ? LineState::ran : LineState::perhaps);
+    }
   }
   return lines;
 }

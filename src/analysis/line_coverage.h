@@ -6,8 +6,13 @@
 
 namespace soroprof {
 
-// For each line of a file that has code, whether it ran.
-using LinesWithCode = std::map<std::uint32_t, bool>;
+// The optimisers work out a constant before the branch that needs it, and rewrite conditions, whose
+// instructions then take a neighbour's line. So a line has only `perhaps` run if nothing but such
+// instructions of it ran, or if it makes calls and none of those was made.
+enum class LineState : std::uint8_t { not_run, perhaps, ran };
+
+// For each line of a file that has code.
+using LinesWithCode = std::map<std::uint32_t, LineState>;
 
 class LineCoverage {
  public:
@@ -23,10 +28,20 @@ class LineCoverage {
   [[nodiscard]] std::string label_of(const Path& file) const;
 
  private:
+  // In the order of what it shows of a line that it is part of.
+  enum class Evidence : std::uint8_t { none, value_or_condition, operation, call };
+
+  struct Line {
+    Evidence most = Evidence::operation;  // The best that it could give.
+    Evidence seen = Evidence::none;
+  };
+
   struct Build {
     BuildFinder finder;
     std::string workspace;
-    std::map<std::string, LinesWithCode> files;  // By the path that its symbols have.
+    std::map<std::uint32_t, Evidence> instructions;  // By offset.
+    // By the path that its symbols have.
+    std::map<std::string, std::map<std::uint32_t, Line>> files;
   };
 
   std::vector<Build> builds_;

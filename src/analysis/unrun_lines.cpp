@@ -30,7 +30,13 @@ bool is_branch(const Syntax& node) {
 
 struct RustFile {
   RustFile(const std::string& text, LinesWithCode with_code)
-      : lines(split(text, '\n')), outline(text), code(std::move(with_code)) {}
+      : lines(split(text, '\n')), outline(text), code(std::move(with_code)) {
+    // A condition is all that the head of an `if` need have, and it runs whichever way it goes.
+    for (const Syntax& node : outline.file().inside) {
+      const auto head = node.kind == SyntaxKind::conditional ? code.find(node.line) : code.end();
+      if (head != code.end() && head->second == LineState::perhaps) head->second = LineState::ran;
+    }
+  }
 
   // The innermost branch, function or constant that the line is part of, or null. The line that
   // opens a branch belongs to what decides on it.
@@ -44,14 +50,14 @@ struct RustFile {
     return holder;
   }
 
-  // Nothing if none of its lines has code.
-  [[nodiscard]] std::optional<bool> has_run(const Syntax& node) const {
+  // The best of its lines. Nothing if none of them has code.
+  [[nodiscard]] std::optional<LineState> state_of(const Syntax& node) const {
     // The first and the last line of a body also have the conditions around it.
     const std::uint32_t margin = node.kind == SyntaxKind::body ? 1 : 0;
-    std::optional<bool> seen;
+    std::optional<LineState> seen;
     for (auto it = code.lower_bound(node.line + margin);
          it != code.end() && it->first + margin <= node.last_line; ++it)
-      seen = seen.value_or(false) || it->second;
+      seen = std::max(seen.value_or(it->second), it->second);
     return seen;
   }
 
@@ -93,18 +99,20 @@ class UnrunFinder {
                                                  .is_removed = is_old_,
                                                  .has_no_trace = has_no_trace});
     };
-    if (const auto own = file.code.find(line); own != file.code.end()) {
-      if (!own->second) list(false);
-      return;
-    }
+    const auto own = file.code.find(line);
+    if (own != file.code.end() && own->second == LineState::not_run) return list(false);
+    if (own != file.code.end() && own->second == LineState::ran) return;
     const Syntax* holder = file.holder_of(line);
     if (holder == nullptr || is_left_out_of_wasm(*holder, unknown_features)) return;
     const Syntax* function = is_branch(*holder) ? holder->enclosing(SyntaxKind::function) : holder;
     if (function == nullptr) return;
-    if (function->kind == SyntaxKind::constant || !file.has_run(*function)) {
+    const std::optional<LineState> of_function = file.state_of(*function);
+    if (function->kind == SyntaxKind::constant || !of_function) {
       if (followed_.insert(function->text).second) names_.insert(function->text);
-    } else if (const std::optional<bool> has_run = file.has_run(*holder); has_run != true) {
-      list(!has_run && file.has_run(*function) == true);
+    } else if (of_function == LineState::not_run) {
+      list(false);
+    } else if (holder != function && file.state_of(*holder) != LineState::ran) {
+      list(file.state_of(*holder) != LineState::not_run);
     }
   }
 

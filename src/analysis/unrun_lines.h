@@ -18,7 +18,7 @@ struct UnrunLine {
   std::string text;
   std::string changed_name;  // If the line is the same, what it uses that has changed.
   bool is_removed = false;   // Then it is a line of the old tree.
-  // No code is left of its whole branch, so a call may have run it without a trace.
+  // Too little code is left of its whole branch to show whether a call ran it.
   bool has_no_trace = false;
 };
 

@@ -45,7 +45,7 @@ Unknown unknown_of(const UnrunLine& line) {
           fmt::format("{}:{} {}, and no call {} it", line.file, line.line, change,
                       line.has_no_trace ? "is seen to run" : "ran"),
           line.has_no_trace
-              ? "The compiler left its branch no code of its own. Check that a call reaches it."
+              ? "The compiler left too little of its branch to tell. Check that a call reaches it."
               : "Add a test, or a call to the scenario, that reaches it."};
 }
 

@@ -188,6 +188,39 @@ TEST_F(RevisionOfDice, IsUnknownWhereNoCallRanTheEdit) {
   EXPECT_EQ(compare({"--tolerance", "1"}).code, 0);
 }
 
+// The condition is rewritten to compare the argument as it comes, and so takes its branch's line.
+TEST_F(RevisionOfDice, IsUnknownForALineThatIsGivenTheConditionBeforeIt) {
+  const std::string helper = R"(
+#[inline(never)]
+fn NAME(env: &Env, key: u32) -> u32 {
+    if key > 1000 {
+        env.storage().temporary().set(&key, &VALUEu32);
+    }
+    env.storage().persistent().get(&key).unwrap()
+})";
+  source = R"(#![no_std]
+use soroban_sdk::{contract, contractimpl, Env};
+#[contract] pub struct Dice;
+#[contractimpl] impl Dice {
+    pub fn a(env: Env, key: u32) -> u32 { put(&env, key); near(&env, key) }
+    pub fn b(env: Env, key: u32) -> u32 { put(&env, key); far(&env, key) }
+}
+fn put(env: &Env, key: u32) { env.storage().persistent().set(&key, &(key + 3)); }
+#[test] fn calls_both() {
+    let env = Env::default();
+    let dice = DiceClient::new(&env, &env.register(Dice, ()));
+    assert_eq!(dice.a(&1) + dice.b(&2), 9);
+})" + replaced(replaced(helper, "NAME", "near"), "VALUE", "3") +
+           replaced(replaced(helper, "NAME", "far"), "VALUE", "4");
+  cli.write(file, source);
+  commit_all(cli);
+  edit("&4u32", "&9u32");
+  const Json made = compare({"--check", "--json"}).json();
+  EXPECT_EQ(made["verdict"], "unknown");
+  ASSERT_EQ(made["unrun_lines"].size(), 1) << made["unrun_lines"];
+  EXPECT_EQ(made["unrun_lines"][0]["line"], line_of("&9u32"));
+}
+
 TEST_F(RevisionOfDice, IsUnknownForOtherFeaturesButNotForOtherSettings) {
   edit("// late", "\n #[cfg(feature = \"wipes\")] env.storage().instance().remove(&THROW);");
   const std::string manifest = cli.read("dice/Cargo.toml") + "[features]\nwipes = []\n";
