@@ -9,11 +9,11 @@
 namespace soroprof {
 namespace {
 
-// Brackets, comments and attributes. Symbols give a closing brace the `end` of its block, which is
-// not billed, and so is never seen to run.
+// Brackets, comments, attributes and `Ok(())`. Symbols give a closing brace the `end` of its block,
+// which is not billed, and so is never seen to run.
 bool does_nothing(std::string_view text) {
-  const std::string bare =
-      replaced(replaced(text.substr(0, text.find("//")), "else", ""), "loop", "");
+  std::string bare(text.substr(0, text.find("//")));
+  for (const char* word : {"else", "loop", "Ok(())"}) bare = replaced(bare, word, "");
   return bare.find_first_not_of("{}()[];, \t\r") == std::string::npos || text.starts_with("#[") ||
          text.starts_with("/*") || text.starts_with("* ") || text.starts_with("*/");
 }
@@ -26,6 +26,11 @@ bool is_arm(const Syntax& node) {
 bool is_branch(const Syntax& node) {
   if (node.kind != SyntaxKind::body) return is_arm(node);
   return node.parent->kind != SyntaxKind::module && node.child(SyntaxKind::statement) == nullptr;
+}
+
+bool is_exit(const Syntax& node) {
+  const std::string_view name = node.kind == SyntaxKind::macro ? node.name() : "";
+  return node.kind == SyntaxKind::exit || name.starts_with("panic") || name.starts_with("assert");
 }
 
 struct RustFile {
@@ -61,6 +66,29 @@ struct RustFile {
     return seen;
   }
 
+  // Whether each call may have left the holder before it came to the line.
+  [[nodiscard]] bool may_be_skipped(const Syntax& holder, std::uint32_t line) const {
+    std::optional<std::uint32_t> passed;  // The end of the last statement that may have left it.
+    for (const Syntax& node : holder.inside) {
+      const auto state = code.find(node.line);
+      if (!is_exit(node) || node.last_line >= line ||
+          (state != code.end() && state->second == LineState::not_run))
+        continue;
+      const Syntax* whole = &node;
+      while (whole->parent != &holder && whole->parent->last_line < line) whole = whole->parent;
+      passed = std::max(passed.value_or(0), whole->last_line);
+    }
+    return passed && std::none_of(code.upper_bound(*passed), code.upper_bound(holder.last_line),
+                                  [&](const auto& later) {
+                                    return later.second == LineState::ran &&
+                                           !does_nothing(text_of(later.first));
+                                  });
+  }
+
+  [[nodiscard]] std::string_view text_of(std::uint32_t line) const {
+    return line <= lines.size() ? trimmed(lines[line - 1]) : "";
+  }
+
   std::vector<std::string> lines;
   Outline outline;
   LinesWithCode code;
@@ -89,7 +117,7 @@ class UnrunFinder {
  private:
   void judge(const Path& path, std::uint32_t line, const std::string& changed_name) {
     const RustFile& file = file_at(path);
-    const std::string_view text = line <= file.lines.size() ? trimmed(file.lines[line - 1]) : "";
+    const std::string_view text = file.text_of(line);
     if (does_nothing(text)) return;
     const auto list = [&](bool has_no_trace) {
       found_.try_emplace({path, line}, UnrunLine{.file = coverage_.label_of(path),
@@ -113,6 +141,8 @@ class UnrunFinder {
       list(false);
     } else if (holder != function && file.state_of(*holder) != LineState::ran) {
       list(file.state_of(*holder) != LineState::not_run);
+    } else if (file.may_be_skipped(*holder, line)) {
+      list(true);
     }
   }
 

@@ -293,6 +293,10 @@ impl Visit<'_> for List {
             Expr::Binary(it) => self.add("binary", &sign(it.op.span()), it.op.span(), fill),
             Expr::Unary(it) => self.add("unary", &sign(it.op.span()), it.op.span(), fill),
             Expr::Index(it) => self.add("index", "", it.bracket_token.span.open(), fill),
+            Expr::Return(it) => self.add("exit", "", it.return_token.span, fill),
+            Expr::Break(it) => self.add("exit", "", it.break_token.span, fill),
+            Expr::Continue(it) => self.add("exit", "", it.continue_token.span, fill),
+            Expr::Try(it) => self.add("exit", "", it.question_token.span, fill),
             Expr::Closure(it) => self.add("closure", "", it.or1_token.span, |list| {
                 list.add("body", "", it.or2_token.span, fill);
             }),

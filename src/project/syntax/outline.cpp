@@ -11,10 +11,10 @@ namespace soroprof {
 namespace {
 
 constexpr std::array syntax_kind_names = {
-    "file",  "module",    "type",    "constant",  "function", "impl",        "pub",
-    "use",   "attribute", "block",   "statement", "body",     "conditional", "closure",
-    "macro", "tokens",    "call",    "method",    "path",     "binary",      "unary",
-    "index", "string",    "integer", "other"};
+    "file",  "module",    "type",   "constant",  "function", "impl",        "pub",
+    "use",   "attribute", "block",  "statement", "body",     "conditional", "closure",
+    "macro", "tokens",    "call",   "method",    "path",     "binary",      "unary",
+    "index", "exit",      "string", "integer",   "other"};
 
 rust::Vec<bridge::SyntaxNode> parsed(std::string_view source) {
   try {

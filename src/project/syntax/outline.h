@@ -32,6 +32,7 @@ enum class SyntaxKind : std::uint8_t {
   binary,       // Its text and its line are its operator's.
   unary,
   index,
+  exit,  // A `return`, `break`, `continue` or `?`.
   string,
   integer,  // In decimal.
   other,    // It has no line.

@@ -188,6 +188,27 @@ TEST_F(RevisionOfDice, IsUnknownWhereNoCallRanTheEdit) {
   EXPECT_EQ(compare({"--tolerance", "1"}).code, 0);
 }
 
+// Every call returns from the loop, and the value after it is too plain to have code of its own.
+TEST_F(RevisionOfDice, IsUnknownForALineThatEachCallMayHaveLeftBefore) {
+  source = replaced(source, "// kept", "\n env.storage().temporary().set(&0u32, &find(&throw));");
+  source += R"(
+fn find(throw: &Bytes) -> u32 {
+    for (place, side) in throw.iter().enumerate() {
+        if side == 1 {
+            return place as u32;
+        }
+    }
+    70
+})";
+  cli.write(file, source);
+  commit_all(cli);
+  edit("    70\n", "    71\n");
+  const Json made = compare({"--filter", "loops", "--check", "--json"}).json();
+  EXPECT_EQ(made["verdict"], "unknown");
+  ASSERT_EQ(made["unrun_lines"].size(), 1) << made["unrun_lines"];
+  EXPECT_EQ(made["unrun_lines"][0]["line"], line_of("    71\n"));
+}
+
 // The condition is rewritten to compare the argument as it comes, and so takes its branch's line.
 TEST_F(RevisionOfDice, IsUnknownForALineThatIsGivenTheConditionBeforeIt) {
   const std::string helper = R"(
