@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { call, work } from './contracts.js';
@@ -104,6 +104,24 @@ test('a past call is named by its arguments and its transaction', () => {
   return withPage('past.html', {}, async (page) => {
     assert.match(await page.innerText('#run-after .code'), /::add\(\d+\w*, \d+\w*\)$/);
     await expectText(page, '#run-after', `transaction ${hash}`);
+  });
+});
+
+test('a workload’s page sums its calls, and gives the change in code rent', () => {
+  const calls = ['a', 'b'].map((name) => `[[calls]]\nname = "${name}"\ncontract = "c"\nfunction = "main"\n`);
+  writeFileSync(join(folder, 'twice.toml'), `contracts.c = { wasm = "old.wasm" }\n${calls.join('')}`);
+  const words = ['compare', '--scenario', 'twice.toml', '--wasm', 'new.wasm', '--json', '-o', 'twice.html'];
+  const [code] = JSON.parse(soroprof(...words)).code;
+  const sizeOf = (file) => grouped(readFileSync(join(folder, file)).length);
+  return withPage('twice.html#view=functions&search=goes', {}, async (page) => {
+    await expectText(page, '#behaviour', 'Behaviour is the same in each call');
+    await expectText(
+      page,
+      '.rents',
+      `${grouped(code.before.code_rent)} → ${grouped(code.after.code_rent)}`,
+      `for ${sizeOf('old.wasm')} → ${sizeOf('new.wasm')} bytes`,
+    );
+    assert.equal((await rowsOf(page))[0][0], `−${grouped(2 * own(before, 'goes'))}`);
   });
 });
 

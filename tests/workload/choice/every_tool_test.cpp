@@ -213,7 +213,8 @@ TEST_F(TestsAsWorkload, FailOnANewBuildThatLacksAFunction) {
   EXPECT_THAT(names_of(ran.json()["differing"]),
               ElementsAre("jar::test::asks_a_mock_and_a_jar: jar::ask #2"));
   EXPECT_EQ(ran.json()["removed_functions"], Json::array({"jar::total"}));
-  EXPECT_THAT(names_of(ran.json()["left_out"]), ElementsAre("jar::test::puts_and_takes: jar::total"));
+  EXPECT_THAT(names_of(ran.json()["left_out"]),
+              ElementsAre("jar::test::puts_and_takes: jar::total"));
 }
 
 TEST_F(TestsAsWorkload, ACheckFromTotalsReportsWhatOneFromTreesDoes) {
