@@ -54,7 +54,7 @@ void add_gate_options(Options& options, GateOptions& gate) {
     options.flag("--check", "Exit with 1 on a regression, a missing call, or a call past its limit",
                  gate.check);
   });
-  add_cost_gate_options(options, gate,
+  add_cost_gate_options(options, gate.cost,
                         "The rise in CPU, memory, fee or code rent that is no regression [0]");
 }
 
@@ -86,17 +86,17 @@ void GateOutput::add_options(Options& options) {
   options.group(OptionGroup::gate, [&] {
     options.number("--top", "N", "How many rows of each table to show; 0 for all [5]", rows);
     options.format("--markdown", "Print a pull-request comment or a job summary", as_markdown);
-    PullRequestFiles::add_options(options);
+    pull_request.add_options(options);
   });
 }
 
 void GateOutput::check(const Options& options, bool as_json) const {
-  if (as_json && !markdown_file)
+  if (as_json && !pull_request.markdown_file)
     options.refuse({"--top"}, "on --json, which has every row", "Leave it out.");
 }
 
 void GateOutput::print(const BenchReport& report, bool as_json) const {
-  write(markdown_file ? bench_comment(report, rows) : Document(), report);
+  pull_request.write(pull_request.markdown_file ? bench_comment(report, rows) : Document(), report);
   if (as_json) return print_json(bench_json(report));
   soroprof::print((as_markdown ? bench_comment : bench_report)(report, rows), as_markdown);
 }

@@ -20,7 +20,8 @@ struct PullRequestFiles {
   void write(const Document& comment, const BenchReport& gate) const;
 };
 
-struct GateOutput : PullRequestFiles {
+struct GateOutput {
+  PullRequestFiles pull_request;
   std::size_t rows = 5;
   bool as_markdown = false;
 

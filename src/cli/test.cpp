@@ -136,8 +136,8 @@ struct TestCommand : Command {
   void show(const CostTable& table) {
     if (table_file) write_output(*table_file, to_text(cost_table_json(table), 2) + "\n");
     if (prints_gate) return;
-    if (gate_output.markdown_file)
-      write_output(*gate_output.markdown_file, cost_table_report(table).markdown());
+    if (gate_output.pull_request.markdown_file)
+      write_output(*gate_output.pull_request.markdown_file, cost_table_report(table).markdown());
     if (!output.as_json && table_file != "-")
       return soroprof::print(cost_table_report(table), gate_output.as_markdown);
     std::size_t left_out = 0;

@@ -49,6 +49,7 @@ Explanation plan_explanation(const std::vector<GateResult>& results) {
   }
   const auto gravity = [&](std::size_t i) { return results[i].gravity(); };
   std::vector<std::pair<std::size_t, const std::vector<std::size_t>*>> groups;
+  groups.reserve(alike.size());
   for (const auto& [movement, calls] : alike)
     groups.emplace_back(std::ranges::max(calls, {}, gravity), &calls);
   std::ranges::stable_sort(groups, std::greater(),

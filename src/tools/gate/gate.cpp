@@ -108,7 +108,7 @@ bool Gate::was_meant_to_run(const std::string& name) const {
 
 Explanation Gate::explain(Aggregate& run) {
   Explanation planned =
-      plan_explanation(judge_calls(before_, run, options_.tolerance_ppm.value_or(0)));
+      plan_explanation(judge_calls(before_, run, options_.cost.tolerance_ppm.value_or(0)));
   take_rows(run, break_down(workload_, planned.indices_in(run)));
   return planned;
 }
@@ -208,14 +208,14 @@ BenchReport Gate::conclude(Aggregate run) && {
   if (options_.reset) std::filesystem::remove(previous_run(suite).file);
   for (const WorkloadContract& contract : workload_.contracts) check_stack(run, contract);
   note_names(run);
-  add_limits(run, options_.limits, workload_.is_partial, before_);
-  if (options_.check || !options_.limits.empty()) doubt_unfinished_calls(run);
+  add_limits(run, options_.cost.limits, workload_.is_partial, before_);
+  if (options_.check || !options_.cost.limits.empty()) doubt_unfinished_calls(run);
   run.unknowns.accept(workload_.options.accepted);
   if (before_)
     std::erase_if(before_->calls, [&](const auto& call) { return !was_meant_to_run(call.first); });
   require_calls(run);
   const Explanation explanation = explain(run);
-  const std::uint64_t tolerance_ppm = options_.tolerance_ppm.value_or(0);
+  const std::uint64_t tolerance_ppm = options_.cost.tolerance_ppm.value_or(0);
   if (const auto differing = static_cast<std::size_t>(std::ranges::count_if(
           run.calls, [](const MeasuredCall& call) { return !call.figures->difference.empty(); })))
     notes_.push_back(fmt::format("{} another result than in the test. The cost table says which.",
@@ -223,14 +223,14 @@ BenchReport Gate::conclude(Aggregate run) && {
   BenchReport report{printable(suite.filename().string()),
                      before_ ? baseline_to_compare(options_, suite).title() : "",
                      options_.check,
-                     !options_.limits.empty(),
+                     !options_.cost.limits.empty(),
                      workload_.has_many_calls && !checks_only_marks_,
                      judge_calls(before_, run, tolerance_ppm),
                      judge_code(before_, run, tolerance_ppm),
                      run.failures,
                      notes_,
                      run.unknowns,
-                     options_.check || options_.save_as || !options_.limits.empty() ||
+                     options_.check || options_.save_as || !options_.cost.limits.empty() ||
                          has_open_expectation(run, workload_.options.accepted)};
   explanation.link(report.calls);
   weigh_varying_tests(report);

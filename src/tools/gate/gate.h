@@ -8,7 +8,9 @@
 
 namespace soroprof {
 
-struct GateOptions : BaselineOptions, CostGate {};
+struct GateOptions : BaselineOptions {
+  CostGate cost;
+};
 
 class Gate {
  public:

@@ -64,7 +64,7 @@ TEST(BaselineFile, ReadsBackWhatItWroteAsTextOrPacked) {
 // A loop in which each call has other inputs, another result and another key, and costs more.
 Baseline long_loop(std::uint64_t rounds) {
   Baseline loop;
-  Random random(1);
+  Random random(rounds);
   CostSummary call = random_summary(random);
   for (std::uint64_t round = 1; round <= rounds; ++round) {
     call.result = std::to_string(round);
