@@ -6,6 +6,7 @@ import { test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
 import { forever, growMemory, skip, work } from './contracts.js';
 import { ownCall } from './ledgers.js';
+import { goBack } from './navigation.js';
 import {
   demo,
   expectText,
@@ -76,7 +77,7 @@ test('advice links to its frames and to its line', () =>
     const card = page.locator('article', { hasText: 'MonthlyRaise' }).first();
     await card.getByRole('button', { name: 'Show its frames' }).click();
     assert.equal(await page.getAttribute('.frame.selected', 'data-name'), '[persistent MonthlyRaise]');
-    await page.goBack();
+    await goBack(page);
     await card.getByRole('button', { name: 'src/lib.rs:81' }).click();
     await expectText(page, '.row[aria-selected="true"]', 'storage.get(&Key::MonthlyRaise)');
   }));

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { call, work } from './contracts.js';
 import { ownCall } from './ledgers.js';
+import { goBack, reload } from './navigation.js';
 import {
   demo,
   expectText,
@@ -65,7 +66,7 @@ test('side by side, both graphs have one scale and zoom together', () =>
     const ratio = (await widthOf(page, 'after', 'shrinks')) / (await widthOf(page, 'before', 'shrinks'));
     assert.ok(Math.abs(ratio - 1 / 3) < 0.01, String(ratio));
     assert.equal(await box(page, 'after', 'steady').count(), 0);
-    await page.goBack();
+    await goBack(page);
     await box(page, 'after', 'steady').waitFor();
   }));
 
@@ -143,11 +144,11 @@ test('the search is in the link, and Back skips its keystrokes', () =>
   withPage('diff.html', {}, async (page) => {
     await page.getByRole('tab', { name: 'Side by side' }).click();
     await page.locator('#search').pressSequentially('SHRINKS');
-    await page.reload();
+    await reload(page);
     assert.equal(await page.inputValue('#search'), 'SHRINKS');
     assert.equal(await page.getAttribute('#after .match', 'data-name'), 'shrinks');
     assert.equal(await page.innerText('#status'), '1 match');
-    await page.goBack();
+    await goBack(page);
     await box(page, 'either', 'shrinks').waitFor();
     assert.equal(await page.inputValue('#search'), '');
   }));

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { call, trap, work } from './contracts.js';
 import { ownCall } from './ledgers.js';
+import { addressOf } from './navigation.js';
 import { demo, folder, frame, isInSight, press, run, sized, soroprof, withPage } from './support.js';
 
 demo();
@@ -71,7 +72,7 @@ for (const [width, height] of [
         await expectInSight(page, '.frame.selected[data-name="doomed"]');
         await page.locator('.chart').evaluate((chart) => (chart.scrollTop = chart.scrollHeight));
       }
-      link = page.url().split('#')[1];
+      link = (await addressOf(page)).split('#')[1];
       await press(page, '2');
       await expectInSight(page, '#timeline .selected');
     });

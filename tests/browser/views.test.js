@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
 import { download, needsDarkTheme } from './browsers.js';
+import { addressOf, goBack, goForward, reload } from './navigation.js';
 import {
   demo,
   expectText,
@@ -76,8 +77,7 @@ test('the timeline has each of the six transfers in turn, beneath the memory', (
     await page.mouse.move(memory.x + memory.width / 2, memory.y + 50);
     await page.mouse.up();
     await page.waitForURL(/range=/);
-    const [from, to] = page
-      .url()
+    const [from, to] = (await addressOf(page))
       .match(/range=(\d+)\.(\d+)/)
       .slice(1)
       .map((end) => end / report.cost.cpu);
@@ -259,13 +259,13 @@ test('Back undoes each zoom of the timeline, and Forward makes it again', () =>
       page.waitForFunction((it) => document.querySelectorAll('[data-name="USDC::transfer"]').length === it, count);
     await frame(page, 'USDC::transfer').click();
     await transfers(1);
-    const zoomed = page.url();
+    const zoomed = await addressOf(page);
     await press(page, '+');
-    await page.goBack();
-    await page.waitForURL(zoomed);
-    await page.goBack();
+    await goBack(page);
+    assert.equal(await addressOf(page), zoomed);
+    await goBack(page);
     await transfers(6);
-    await page.goForward();
+    await goForward(page);
     await transfers(1);
   }));
 
@@ -289,10 +289,10 @@ test('the state is in the URL, and Back undoes a zoom', () =>
     await frame(page, 'USDC::transfer').click();
     await page.selectOption('#metric', 'host-calls');
     const drawn = await page.innerHTML('#flamegraph');
-    await page.reload();
+    await reload(page);
     assert.equal(await page.innerHTML('#flamegraph'), drawn);
     assert.equal(await page.inputValue('#search'), 'a&b=c #');
-    await page.goBack();
+    await goBack(page);
     await frame(page, 'load inputs').waitFor();
   }));
 

@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after } from 'node:test';
 import { launchBrowser } from './browsers.js';
+import { addressOf, goBack } from './navigation.js';
 import { program, startServer } from './server.js';
 
 export const folder = mkdtempSync(join(tmpdir(), 'soroprof-'));
@@ -21,7 +22,7 @@ after(async () => {
 
 export const grouped = (number) => number.toLocaleString('en-US');
 export const textOf = async (page, selector) => (await page.locator(selector).first().innerText()).replace(/\s+/g, ' ');
-export const paramsOf = (page) => Object.fromEntries(new URLSearchParams(page.url().split('?')[1]));
+export const paramsOf = async (page) => Object.fromEntries(new URLSearchParams((await addressOf(page)).split('?')[1]));
 export const cellsOf = (page, panel) =>
   page.$$eval(`${panel} tbody tr`, (rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent)));
 export const settled = (page) => page.waitForSelector('body:not(:has([aria-busy])) .app-bar:not([data-old])');
@@ -33,9 +34,9 @@ export async function going(page, action) {
   await settled(page);
 }
 export const follow = (page, selector) => going(page, () => page.locator(selector).first().click());
-// In Firefox page.goBack() and page.goto() may never return when only the fragment changes.
+// In Firefox page.goto() may never return when only the fragment changes.
 export const open = (page, fragment) => going(page, () => page.evaluate((hash) => (location.hash = hash), fragment));
-export const back = (page) => going(page, () => page.evaluate(() => history.back()));
+export const back = (page) => going(page, () => goBack(page));
 export const choose = (page, menu, option) => going(page, () => page.selectOption(menu, option));
 
 /** Then fails if the page threw, or asked anything of another server. */

@@ -6,6 +6,7 @@ import { test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
 import { download } from './browsers.js';
 import { dataFile, needsData, ownCall } from './ledgers.js';
+import { addressOf } from './navigation.js';
 import {
   back,
   cellsOf,
@@ -60,7 +61,7 @@ test('dragging over the chart, or using its keys, filters the page; Back undoes 
     await page.mouse.down();
     await page.mouse.move(box.x + 0.25 * box.width, box.y + 100, { steps: 3 });
     await going(page, () => page.mouse.up());
-    const { from, to } = paramsOf(page);
+    const { from, to } = await paramsOf(page);
     assert.ok(to - from > 2 * 86400 && to - from < 3 * 86400);
     assert.equal(
       await textOf(page, '#summary .headline'),
@@ -74,7 +75,8 @@ test('dragging over the chart, or using its keys, filters the page; Back undoes 
     await page.focus('#percentile-chart');
     for (const key of ['ArrowLeft', 'Space', 'ArrowLeft']) await page.keyboard.press(key);
     await going(page, () => page.keyboard.press('Enter'));
-    assert.equal(paramsOf(page).to - paramsOf(page).from, 2 * 6 * 3600);
+    const keyed = await paramsOf(page);
+    assert.equal(keyed.to - keyed.from, 2 * 6 * 3600);
   }));
 
 test('a slow function links to the transactions that call it, and to an example', () =>
@@ -96,7 +98,7 @@ test('regressed and improved functions name their cause, with examples from each
     assert.match(await textOf(page, '#improved li'), /Wasm upgrade.*went from Wasm/);
     const example = async (panel, side) => {
       await follow(page, `${panel} a:text-is("${side}")`);
-      const report = await demo.api(`events/${page.url().match(/event\/(\d+)/)[1]}`);
+      const report = await demo.api(`events/${(await addressOf(page)).match(/event\/(\d+)/)[1]}`);
       assert.ok((await textOf(page, 'header')).includes(grouped(report.cost.cpu)));
       await back(page);
       return report;
@@ -142,11 +144,11 @@ test('Back undoes a zoom of an event’s timeline', () =>
     await follow(page, '#transactions a:text-is("payroll::pay")');
     await follow(page, '#events a:text-is("Waterfall")');
     await page.getByRole('tab', { name: 'Timeline' }).click();
-    const whole = page.url();
+    const whole = await addressOf(page);
     await page.locator('.chart').press('+');
     await page.waitForURL(/range=/);
     await back(page);
-    assert.equal(page.url(), whole);
+    assert.equal(await addressOf(page), whole);
     assert.equal(await textOf(page, '[role=tab][aria-selected=true]'), 'Timeline');
   }));
 

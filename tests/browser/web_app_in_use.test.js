@@ -41,7 +41,8 @@ test('on Compare, moving from an edited start to the end applies it once', () =>
     await going(page, () => page.focus('#base_to'));
     await page.focus('#from');
     await choose(page, '#release', 'v1.1.0');
-    assert.deepEqual([paramsOf(page).base_from, paramsOf(page).base_to], [minute, minute + 86400].map(String));
+    const linked = await paramsOf(page);
+    assert.deepEqual([linked.base_from, linked.base_to], [minute, minute + 86400].map(String));
     assert.equal(asked, 2);
     assert.equal((await cellsOf(page, '#compared-transactions')).length, 4);
   }));
@@ -154,11 +155,13 @@ test('a shared link asks for the token and then opens, and two servers keep thei
 
 test('links keep their filters, and the summed flamegraph its view', () =>
   visiting(demo, '#/?outcome=success&period=2592000', async (page) => {
-    const expectFilters = () =>
-      assert.deepEqual([paramsOf(page).outcome, paramsOf(page).period], ['success', '2592000']);
+    const expectFilters = async () => {
+      const { outcome, period } = await paramsOf(page);
+      assert.deepEqual([outcome, period], ['success', '2592000']);
+    };
     for (const link of ['#transactions a:text-is("payroll::pay")', '#events a:text-is("Profile")', '#trail a']) {
       await follow(page, link);
-      expectFilters();
+      await expectFilters();
     }
     const builds = await page.$$eval('#flamegraph .frame[data-name^="payroll::pay"]', (all) =>
       all.map((it) => it.dataset.name),
@@ -167,7 +170,7 @@ test('links keep their filters, and the summed flamegraph its view', () =>
     await page.locator('#flamegraph').getByRole('tab', { name: 'Functions' }).click();
     await reload(page);
     assert.equal(await textOf(page, '#flamegraph [role=tab][aria-selected=true]'), 'Functions');
-    expectFilters();
+    await expectFilters();
     await follow(page, 'a:text-is("Compare")');
     assert.equal(await page.inputValue('#outcome'), 'success');
   }));
