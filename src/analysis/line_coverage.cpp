@@ -40,6 +40,22 @@ std::set<const SourceStack*> stacks_of_calls(const wasm::Module& module, const M
   return stacks;
 }
 
+// By node.
+std::vector<bool> nodes_in_try_calls(const CallTree& tree) {
+  std::vector<bool> is_tried;
+  is_tried.reserve(tree.nodes().size());
+  for (const Node& node : tree.nodes()) {
+    const Frame& frame = tree[node.frame];
+    is_tried.push_back((frame.kind == FrameKind::host && frame.name == "try_call") ||
+                       (!is_tried.empty() && is_tried[index_of(node.parent)]));
+  }
+  return is_tried;
+}
+
+void add_to(auto& counts, const auto& more) {
+  std::ranges::transform(counts, more, counts.begin(), std::plus());
+}
+
 }  // namespace
 
 void LineCoverage::add_build(const Bytes& wasm, const SymbolTable& table) {
@@ -48,9 +64,8 @@ void LineCoverage::add_build(const Bytes& wasm, const SymbolTable& table) {
   const ModuleCode code = code_of(module);
   for (const FunctionCode& function : code) {
     for (const wasm::Instruction& each : function.instructions) {
-      const Evidence other =
-          is_value_or_condition(each) ? Evidence::value_or_condition : Evidence::operation;
-      build.instructions[each.offset] = each.opcode == wasm::Opcode::call ? Evidence::call : other;
+      const Evidence other = is_value_or_condition(each) ? value_or_condition : operation;
+      build.instructions[each.offset] = each.opcode == wasm::Opcode::call ? call : other;
     }
   }
   const std::set<const SourceStack*> calls = stacks_of_calls(module, code, table);
@@ -58,45 +73,61 @@ void LineCoverage::add_build(const Bytes& wasm, const SymbolTable& table) {
     for (const SourceFrame& frame : table.stacks[index]) {
       if (frame.line == 0 || table.functions[frame.function].library) continue;
       Line& line = build.files[table.files[frame.file]][frame.line];
-      if (calls.contains(&table.stacks[index])) line.most = Evidence::call;
+      if (calls.contains(&table.stacks[index])) line.most = call;
     }
   }
 }
 
-void LineCoverage::look_at(const CallInput& call) {
-  for (Build& build : builds_) build.finder.look_at(call);
+void LineCoverage::look_at(const CallInput& input) {
+  for (Build& build : builds_) build.finder.look_at(input);
 }
 
-void LineCoverage::add(const Profile& sum) {
-  const CallTree& tree = sum.tree;
+void LineCoverage::for_each_line(const CallTree& tree,
+                                 const std::function<void(Line&, const Counts&, bool)>& see) {
+  const std::vector<bool> is_tried = nodes_in_try_calls(tree);
   for (Build& build : builds_) {
     // Children come after their parents, and a line has run if anything that it calls has.
-    std::vector<Evidence> seen(tree.nodes().size());
-    for (std::size_t i = seen.size(); i-- > 0;) {
+    std::vector<Counts> seen(tree.nodes().size());
+    for (std::size_t i = seen.size(); i-- > 1;) {
       const Node& node = tree.nodes()[i];
       if (!build.finder.hashes().contains(tree[node.frame].wasm)) continue;
       // The host bills a block as it is entered, so some of what is here was then jumped over.
       for (const auto& [offset, fuel] : node.code) {
-        if (fuel.executed > 0) seen[i] = std::max(seen[i], build.instructions[offset]);
+        if (const auto found = build.instructions.find(offset); found != build.instructions.end())
+          seen[i].at(found->second) += fuel.executed;
       }
-      seen[index_of(node.parent)] = std::max(seen[index_of(node.parent)], seen[i]);
+      add_to(seen[index_of(node.parent)], seen[i]);
       const auto file = build.files.find(tree[node.at.file].path);
-      if (file == build.files.end() || !file->second.contains(node.at.line)) continue;
-      Evidence& of_line = file->second[node.at.line].seen;
-      of_line = std::max(of_line, seen[i]);
+      if (file != build.files.end() && file->second.contains(node.at.line))
+        see(file->second[node.at.line], seen[i], is_tried[i]);
     }
   }
 }
 
-LinesWithCode LineCoverage::lines_of(const Path& file) const {
+void LineCoverage::add(const Profile& sum) {
+  for_each_line(sum.tree, [](Line& line, const Counts& counts, bool is_tried) {
+    add_to(line.all, counts);
+    if (is_tried) add_to(line.unfinished, counts);
+  });
+}
+
+void LineCoverage::mark_failed(const Profile& sum) {
+  for_each_line(sum.tree, [](Line& line, const Counts& counts, bool is_tried) {
+    if (!is_tried) add_to(line.unfinished, counts);
+  });
+}
+
+LinesWithCode LineCoverage::lines_of(const Path& file, Runs runs) const {
   LinesWithCode lines;
   for (const Build& build : builds_) {
     const auto found = build.files.find(printable(classify_path(file, build.workspace).shown));
     if (found == build.files.end()) continue;
     for (const auto& [number, line] : found->second) {
       LineState& state = lines[number];
-      if (line.seen != Evidence::none)
-        state = std::max(state, line.seen >= line.most ? LineState::ran : LineState::perhaps);
+      for (const Evidence seen : {value_or_condition, operation, call}) {
+        if (line.all.at(seen) > (runs == Runs::all ? 0 : line.unfinished.at(seen)))
+          state = std::max(state, seen >= line.most ? LineState::ran : LineState::perhaps);
+      }
     }
   }
   return lines;

@@ -1,6 +1,9 @@
 // Which source lines have code in some builds, and which of those a call has run.
 #pragma once
 
+#include <array>
+#include <functional>
+
 #include "analysis/coverage.h"
 #include "base/files.h"
 
@@ -14,26 +17,35 @@ enum class LineState : std::uint8_t { not_run, perhaps, ran };
 // For each line of a file that has code.
 using LinesWithCode = std::map<std::uint32_t, LineState>;
 
+// A contract that fails stops where it is, and so may not have come to the end of any function.
+// It has `finished` if its call succeeded, and no `try_call` could have caught its failure.
+enum class Runs : std::uint8_t { all, finished };
+
 class LineCoverage {
  public:
   // A line that several builds share has run if any of them ran it.
   void add_build(const Bytes& wasm, const SymbolTable& table);
-  void look_at(const CallInput& call);
+  void look_at(const CallInput& input);
   // It is the sum of some of the calls that have been looked at.
   void add(const Profile& sum);
+  // It is the sum of those that failed, among the calls that have been added.
+  void mark_failed(const Profile& sum);
 
   // The file is canonical. It is empty if no build has code of that file.
-  [[nodiscard]] LinesWithCode lines_of(const Path& file) const;
+  [[nodiscard]] LinesWithCode lines_of(const Path& file, Runs runs) const;
   // As reports show it.
   [[nodiscard]] std::string label_of(const Path& file) const;
 
  private:
   // In the order of what it shows of a line that it is part of.
-  enum class Evidence : std::uint8_t { none, value_or_condition, operation, call };
+  enum Evidence : std::uint8_t { value_or_condition, operation, call, kinds_of_evidence };
+  // How many instructions ran, by their evidence.
+  using Counts = std::array<std::uint64_t, kinds_of_evidence>;
 
   struct Line {
-    Evidence most = Evidence::operation;  // The best that it could give.
-    Evidence seen = Evidence::none;
+    Evidence most = operation;  // The best that it could give.
+    Counts all{};
+    Counts unfinished{};
   };
 
   struct Build {
@@ -43,6 +55,10 @@ class LineCoverage {
     // By the path that its symbols have.
     std::map<std::string, std::map<std::uint32_t, Line>> files;
   };
+
+  // Gives each node's line, what ran in the node and beneath it, and whether it is in a `try_call`.
+  void for_each_line(const CallTree& tree,
+                     const std::function<void(Line&, const Counts&, bool is_tried)>& see);
 
   std::vector<Build> builds_;
 };

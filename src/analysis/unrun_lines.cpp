@@ -28,19 +28,52 @@ bool is_branch(const Syntax& node) {
   return node.parent->kind != SyntaxKind::module && node.child(SyntaxKind::statement) == nullptr;
 }
 
+// A macro may hide a `return`, unless it is one of these, from Rust and the SDK.
 bool is_exit(const Syntax& node) {
-  const std::string_view name = node.kind == SyntaxKind::macro ? node.name() : "";
-  return node.kind == SyntaxKind::exit || name.starts_with("panic") || name.starts_with("assert");
+  static const std::set<std::string_view> plain_macros = {"assert",
+                                                          "assert_eq",
+                                                          "assert_ne",
+                                                          "assert_with_error",
+                                                          "bytes",
+                                                          "bytesn",
+                                                          "log",
+                                                          "map",
+                                                          "matches",
+                                                          "panic",
+                                                          "panic_with_error",
+                                                          "symbol_short",
+                                                          "unreachable",
+                                                          "vec"};
+  return node.kind == SyntaxKind::exit ||
+         (node.kind == SyntaxKind::macro && !plain_macros.contains(node.name()));
+}
+
+// The best of its lines. Nothing if none of them has code.
+std::optional<LineState> state_of(const Syntax& node, const LinesWithCode& code) {
+  // The first and the last line of a body also have the conditions around it.
+  const std::uint32_t margin = node.kind == SyntaxKind::body ? 1 : 0;
+  std::optional<LineState> seen;
+  for (auto it = code.lower_bound(node.line + margin);
+       it != code.end() && it->first + margin <= node.last_line; ++it)
+    seen = std::max(seen.value_or(it->second), it->second);
+  return seen;
 }
 
 struct RustFile {
-  RustFile(const std::string& text, LinesWithCode with_code)
-      : lines(split(text, '\n')), outline(text), code(std::move(with_code)) {
-    // A condition is all that the head of an `if` need have, and it runs whichever way it goes.
+  RustFile(const Path& path, const std::string& text, const LineCoverage& coverage)
+      : lines(split(text, '\n')),
+        outline(text),
+        code(with_heads(coverage.lines_of(path, Runs::all))),
+        finished(with_heads(coverage.lines_of(path, Runs::finished))) {}
+
+  // A condition is all that the head of an `if` need have, and it runs whichever way it goes.
+  [[nodiscard]] LinesWithCode with_heads(LinesWithCode states) const {
     for (const Syntax& node : outline.file().inside) {
-      const auto head = node.kind == SyntaxKind::conditional ? code.find(node.line) : code.end();
-      if (head != code.end() && head->second == LineState::perhaps) head->second = LineState::ran;
+      const auto head =
+          node.kind == SyntaxKind::conditional ? states.find(node.line) : states.end();
+      if (head != states.end() && head->second == LineState::perhaps) head->second = LineState::ran;
     }
+    return states;
   }
 
   // The innermost branch, function or constant that the line is part of, or null. The line that
@@ -55,19 +88,11 @@ struct RustFile {
     return holder;
   }
 
-  // The best of its lines. Nothing if none of them has code.
-  [[nodiscard]] std::optional<LineState> state_of(const Syntax& node) const {
-    // The first and the last line of a body also have the conditions around it.
-    const std::uint32_t margin = node.kind == SyntaxKind::body ? 1 : 0;
-    std::optional<LineState> seen;
-    for (auto it = code.lower_bound(node.line + margin);
-         it != code.end() && it->first + margin <= node.last_line; ++it)
-      seen = std::max(seen.value_or(it->second), it->second);
-    return seen;
-  }
-
-  // Whether each call may have left the holder before it came to the line.
+  // Whether each call may have left the holder before it came to the line. Nearly any expression
+  // can panic, so only the calls that finished can show otherwise.
   [[nodiscard]] bool may_be_skipped(const Syntax& holder, std::uint32_t line) const {
+    const LineState needed = is_branch(holder) ? LineState::ran : LineState::perhaps;
+    if (state_of(holder, finished) < needed) return true;
     std::optional<std::uint32_t> passed;  // The end of the last statement that may have left it.
     for (const Syntax& node : holder.inside) {
       const auto state = code.find(node.line);
@@ -78,8 +103,8 @@ struct RustFile {
       while (whole->parent != &holder && whole->parent->last_line < line) whole = whole->parent;
       passed = std::max(passed.value_or(0), whole->last_line);
     }
-    return passed && std::none_of(code.upper_bound(*passed), code.upper_bound(holder.last_line),
-                                  [&](const auto& later) {
+    return passed && std::none_of(finished.upper_bound(*passed),
+                                  finished.upper_bound(holder.last_line), [&](const auto& later) {
                                     return later.second == LineState::ran &&
                                            !does_nothing(text_of(later.first));
                                   });
@@ -92,6 +117,7 @@ struct RustFile {
   std::vector<std::string> lines;
   Outline outline;
   LinesWithCode code;
+  LinesWithCode finished;
 };
 
 class UnrunFinder {
@@ -104,8 +130,7 @@ class UnrunFinder {
 
   Found find() && {
     for (const EditedFile& edited : side_.edited)
-      files_[edited.file] =
-          std::make_unique<RustFile>(edited.text, coverage_.lines_of(edited.file));
+      files_[edited.file] = std::make_unique<RustFile>(edited.file, edited.text, coverage_);
     for (const EditedFile& edited : side_.edited) {
       for (const std::uint32_t line : edited.lines) judge(edited.file, line, "");
     }
@@ -134,13 +159,12 @@ class UnrunFinder {
     if (holder == nullptr || is_left_out_of_wasm(*holder, unknown_features)) return;
     const Syntax* function = is_branch(*holder) ? holder->enclosing(SyntaxKind::function) : holder;
     if (function == nullptr) return;
-    const std::optional<LineState> of_function = file.state_of(*function);
+    const std::optional<LineState> of_function = state_of(*function, file.code);
     if (function->kind == SyntaxKind::constant || !of_function) {
       if (followed_.insert(function->text).second) names_.insert(function->text);
-    } else if (of_function == LineState::not_run) {
+    } else if (of_function == LineState::not_run ||
+               state_of(*holder, file.code) == LineState::not_run) {
       list(false);
-    } else if (holder != function && file.state_of(*holder) != LineState::ran) {
-      list(file.state_of(*holder) != LineState::not_run);
     } else if (file.may_be_skipped(*holder, line)) {
       list(true);
     }
@@ -148,7 +172,7 @@ class UnrunFinder {
 
   const RustFile& file_at(const Path& path) {
     std::unique_ptr<RustFile>& file = files_[path];
-    if (!file) file = std::make_unique<RustFile>(read_text(path), coverage_.lines_of(path));
+    if (!file) file = std::make_unique<RustFile>(path, read_text(path), coverage_);
     return *file;
   }
 

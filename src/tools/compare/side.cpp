@@ -45,6 +45,7 @@ void Side::make_calls(Workload& workload, NamedKeys& keys, const Counts& counts)
   SymbolFinder finder = workload.symbols;
   ReplayedSum counted(finder, keys);
   ReplayedSum others(finder, keys);
+  ReplayedSum failed(finder, keys);
   Plan plan = plan_to_compare(workload, Depth::coverage, builds);
   plan.keeps_behaviour = true;
   const auto adding = [&](bool may_count) {
@@ -52,6 +53,7 @@ void Side::make_calls(Workload& workload, NamedKeys& keys, const Counts& counts)
                                             const CallInput& input, Profile& priced,
                                             bool is_first) {
       (may_count && counts(call, totals) ? counted : others).add(input, priced);
+      if (totals.status != Status::success) failed.add(input, priced);
       if (!is_first) return;
       for (Coverage& build : coverage) build.add(input, priced);
       lines.look_at(input);
@@ -62,6 +64,7 @@ void Side::make_calls(Workload& workload, NamedKeys& keys, const Counts& counts)
   sum = counted.finish(workload.title);
   lines.add(sum);
   lines.add(others.finish(""));
+  lines.mark_failed(failed.finish(""));
 }
 
 void Side::sum_again(Workload& workload, NamedKeys& keys, const Counts& counts) {

@@ -209,6 +209,73 @@ fn find(throw: &Bytes) -> u32 {
   EXPECT_EQ(made["unrun_lines"][0]["line"], line_of("    71\n"));
 }
 
+// Each number is too plain to have code of its own. The calls stop short of it, each in another
+// way, but for the last.
+TEST_F(RevisionOfDice, IsUnknownForALineThatOnlyFailingCallsCameNear) {
+  source = R"(#![no_std]
+use soroban_sdk::{contract, contractimpl, vec, Address, Env, Error, Symbol};
+#[contract] pub struct Dice;
+#[contractimpl] impl Dice {
+    pub fn a(env: Env) { put(&env, unwraps(&env)) }
+    pub fn b(env: Env, who: Address) { put(&env, asks(&who)) }
+    pub fn c(env: Env, key: u32) { put(&env, overflows(&env, key)) }
+    pub fn d(env: Env, key: u32) { put(&env, leaves_or_stops(&env, key)) }
+    pub fn e(env: Env) { put(&env, is_caught(&env)) }
+    pub fn f(env: Env, key: u32) { put(&env, leaves_in_macro(&env, key)) }
+    pub fn g(env: Env, other: Address) { put(&env, catches(&env, &other)) }
+}
+macro_rules! give_up { ($when:expr) => { if $when { return 0; } } }
+fn put(env: &Env, value: u32) { env.storage().temporary().set(&0u32, &value); }
+fn unwraps(env: &Env) -> u32 {
+    env.storage().persistent().get::<_, u32>(&1u32).unwrap();
+    710
+}
+fn asks(who: &Address) -> u32 {
+    who.require_auth();
+    720
+}
+fn overflows(env: &Env, key: u32) -> u32 {
+    put(env, env.ledger().protocol_version() + key);
+    730
+}
+fn leaves_or_stops(env: &Env, key: u32) -> u32 {
+    if env.ledger().protocol_version() > key {
+        return key;
+    }
+    env.storage().instance().get::<_, i32>(&key).expect("a key");
+    740
+}
+fn is_caught(env: &Env) -> u32 {
+    env.storage().temporary().get::<_, bool>(&2u32).unwrap();
+    750
+}
+fn leaves_in_macro(env: &Env, key: u32) -> u32 {
+    give_up!(env.storage().persistent().has(&key) || key == 1);
+    760
+}
+fn catches(env: &Env, other: &Address) -> u32 {
+    let _ = env.try_invoke_contract::<(), Error>(other, &Symbol::new(env, "e"), vec![env]);
+    770
+}
+#[test] fn stops() {
+    let env = Env::default();
+    let dice = DiceClient::new(&env, &env.register(Dice, ()));
+    let other = env.register(Dice, ());
+    assert!(dice.try_a().is_err() && dice.try_b(&other).is_err());
+    assert!(dice.try_c(&u32::MAX).is_err() && dice.try_d(&1000).is_err());
+    dice.d(&1);
+    dice.f(&1);
+    dice.g(&other);
+})";
+  cli.write(file, source);
+  commit_all(cli);
+  edit("0\n}", "1\n}");
+  const Json made = compare({"--json"}).json();
+  Words unrun;
+  for (const Json& line : made["unrun_lines"]) unrun.push_back(line["text"]);
+  EXPECT_EQ(unrun, (Words{"711", "721", "731", "741", "751", "761"}));
+}
+
 // The condition is rewritten to compare the argument as it comes, and so takes its branch's line.
 TEST_F(RevisionOfDice, IsUnknownForALineThatIsGivenTheConditionBeforeIt) {
   const std::string helper = R"(
