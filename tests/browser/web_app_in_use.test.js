@@ -7,6 +7,7 @@ import { test } from 'node:test';
 import { startServers } from '../ledger/rpc/client.js';
 import { contract, work } from './contracts.js';
 import { dataFile, needsData, ownCall } from './ledgers.js';
+import { reload } from './navigation.js';
 import { program } from './server.js';
 import {
   browser,
@@ -27,7 +28,7 @@ import {
   withStore,
 } from './web_app.js';
 
-const reload = (page) => going(page, () => page.evaluate(() => location.reload()));
+const refresh = (page) => going(page, () => reload(page));
 const search = (page, text) => going(page, () => page.fill('#hash', text).then(() => page.keyboard.press('Enter')));
 
 test('on Compare, moving from an edited start to the end applies it once', () =>
@@ -50,7 +51,7 @@ test('on Compare, moving from an edited start to the end applies it once', () =>
 test('“All releases” stays chosen on both sides', () =>
   visiting(demo, '#/compare', async (page) => {
     for (const menu of ['#base_release', '#release']) await choose(page, menu, '');
-    await reload(page);
+    await refresh(page);
     assert.deepEqual([await page.inputValue('#base_release'), await page.inputValue('#release')], ['', '']);
   }));
 
@@ -108,7 +109,7 @@ test('an open page follows `ingest --follow`, says how old it is, and keeps its 
       await servers.ask('grow', [url, 23]);
       await count(12);
       assert.match(await textOf(page, '#freshness'), /^Updated [\d:]+ UTC · latest call .* ago/);
-      await reload(page);
+      await refresh(page);
       assert.equal(await textOf(page, '#period option:checked'), 'Last hour of calls');
     }),
   );
@@ -168,7 +169,7 @@ test('links keep their filters, and the summed flamegraph its view', () =>
     );
     assert.equal(new Set(builds.filter((name) => /\(Wasm [0-9a-f]{8}\)$/.test(name))).size, 2, String(builds));
     await page.locator('#flamegraph').getByRole('tab', { name: 'Functions' }).click();
-    await reload(page);
+    await refresh(page);
     assert.equal(await textOf(page, '#flamegraph [role=tab][aria-selected=true]'), 'Functions');
     await expectFilters();
     await follow(page, 'a:text-is("Compare")');
