@@ -23,6 +23,12 @@ interface Fee {
   parts: { name: string; stroops: number }[];
 }
 
+interface Paid {
+  total: number;
+  inclusion_fee: number;
+  refund: number;
+}
+
 interface StorageUse {
   key: string;
   contract: string | null;
@@ -71,6 +77,7 @@ interface RunReport {
   /** The name of the limit that stopped the call. */
   limit?: string | null;
   fee?: Fee | null;
+  paid?: Paid;
   storage?: StorageUse[];
   advice?: Advice[];
   post_mortem?: string[];

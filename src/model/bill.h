@@ -57,6 +57,13 @@ struct ResourceFee {
   [[nodiscard]] std::uint64_t total() const { return non_refundable + refundable; }
 };
 
+// What the account paid for a transaction that the chain applied.
+struct Payment {
+  std::uint64_t total = 0;
+  std::uint64_t inclusion = 0;  // The part of `total` that is not the resource fee.
+  std::uint64_t refund = 0;     // Of the resource fee that it declared. It is not in `total`.
+};
+
 // One key of the footprint. Its fees are rounded down.
 struct KeyRecord {
   StorageKey key;
@@ -85,6 +92,7 @@ struct EventRecord {
 struct Bill {
   std::vector<Limit> limits;
   std::optional<ResourceFee> fee;
+  std::optional<Payment> payment;
   std::vector<KeyRecord> keys;
   std::vector<EventRecord> events;
 

@@ -53,14 +53,18 @@ function budgetCard(title, report, name) {
   return element;
 }
 
-/** @param {Fee} fee */
-function feeCard(fee) {
+/**
+ * @param {Fee} fee
+ * @param {Paid} [paid]
+ */
+function feeCard(fee, paid) {
   const rent = fee.rent > 0 && html('p', {}, `${percent(fee.rent, fee.total)} of it is rent`);
   return card(
     `Resource fee, ${fee.basis}`,
     html('span', {}, grouped(fee.total), html('small', {}, ' stroops')),
     html('p', {}, xlm(fee.total / STROOPS_IN_XLM)),
     rent,
+    paid && html('p', {}, `${grouped(paid.total)} paid, with ${grouped(paid.inclusion_fee)} for inclusion`),
   );
 }
 
@@ -217,7 +221,7 @@ export function header(session, actions) {
         ),
       budgetCard('CPU instructions', report, 'cpu'),
       budgetCard('Memory, in bytes', report, 'memory'),
-      report.fee && feeCard(report.fee),
+      report.fee && feeCard(report.fee, report.paid),
       others.length > 0 && otherLimitsCard(report, others),
     ),
     notes(failureBanner(session), riskBanner(report), adviceBanner(session), caveatList(data)),

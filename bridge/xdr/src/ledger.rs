@@ -277,6 +277,7 @@ fn add_result(flat: &mut ffi::FlatTransaction, pair: &TransactionResultPair) {
         },
     };
     flat.result = name.into();
+    flat.fee_charged = pair.result.fee_charged;
     match operations {
         [OperationResult::OpInner(OperationResultTr::InvokeHostFunction(result))] => {
             flat.operation_result = result.name().into();

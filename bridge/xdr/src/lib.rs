@@ -100,6 +100,8 @@ mod ffi {
         /// What `success_hash` is the hash of, for a transaction that was saved with no result.
         success_preimage: Vec<u8>,
         metrics: Vec<Metric>,
+        /// Net of the refund. It is 0 for a transaction that was saved with no result.
+        fee_charged: i64,
         has_fees: bool,
         non_refundable_fee: i64,
         refundable_fee: i64,

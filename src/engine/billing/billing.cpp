@@ -103,7 +103,7 @@ class FeeCalculator {
         record.write_fee = non_negative(settings.fee_per_write_entry) +
                            pay(writes_left, change != nullptr ? change->entry.size() : 0,
                                settings.fee_per_write_kb);
-      if (change != nullptr && !paid.changes.empty()) record.rent = rent_of(*change);
+      if (change != nullptr && !paid.changes.empty()) record.rent = rent_of(call_, *change);
     }
     // An earlier transaction may have restored an entry that this one offered to.
     const auto restored = static_cast<std::uint64_t>(
@@ -132,16 +132,6 @@ class FeeCalculator {
       record.live_until_after =
           unless_zero(std::max(entry.live_until, change != nullptr ? change->new_live_until : 0));
     return record;
-  }
-
-  // The host rounds up the bytes of all TTL entries together, so one key's are rounded down here.
-  [[nodiscard]] std::uint64_t rent_of(const EntryChange& change) const {
-    if (!xdr::has_ttl(change.key)) return 0;
-    Invocation without_bytes = bare({});
-    without_bytes.settings.fee_per_write_kb = 0;
-    const bool extended = change.new_live_until > change.old_live_until;
-    return non_negative(fee_for(without_bytes, {.changes = {change}}).rent) +
-           (extended ? by_kilobyte(ttl_entry_bytes, call_.settings.fee_per_write_kb) : 0);
   }
 
   const Invocation& call_;
@@ -199,10 +189,34 @@ Diagnostic note_on_ttls(const Invocation& call, const std::optional<FeeRange>& r
                     count == 1 ? "it has" : "each has", joined(ttls, " or "), effect);
 }
 
+std::optional<Payment> payment_for(const CallInput& input) {
+  if (!input.is_on_chain() || !input.chain->fee) return std::nullopt;
+  const std::int64_t resources = input.chain->fee->non_refundable + input.chain->fee->refundable;
+  if (input.chain->fee_charged < resources) return std::nullopt;
+  return Payment{non_negative(input.chain->fee_charged),
+                 non_negative(input.chain->fee_charged - resources),
+                 non_negative(input.invocation.declared.resource_fee - resources)};
+}
+
 }  // namespace
 
 Invocation as_declared(const CallInput& input, const Outcome& outcome) {
-  return input.envelope.empty() ? declaring_its_use(input.invocation, outcome) : input.invocation;
+  if (input.envelope.empty()) return declaring_its_use(input.invocation, outcome);
+  Invocation call = input.invocation;
+  // It was given the network's whole limit only so that it could get as far as its failure.
+  if (input.simulation && !input.simulation->profiled_as_declared && !outcome.succeeded())
+    call.declared = measured_declaration(call, outcome);
+  return call;
+}
+
+// The host rounds up the bytes of all TTL entries together, so one key's are rounded down here.
+std::uint64_t rent_of(const Invocation& call, const EntryChange& change) {
+  if (!xdr::has_ttl(change.key)) return 0;
+  Invocation without_bytes{.ledger = call.ledger, .settings = call.settings};
+  without_bytes.settings.fee_per_write_kb = 0;
+  const bool extended = change.new_live_until > change.old_live_until;
+  return non_negative(fee_for(without_bytes, {.changes = {change}}).rent) +
+         (extended ? by_kilobyte(ttl_entry_bytes, call.settings.fee_per_write_kb) : 0);
 }
 
 std::string check_local_call(const Invocation& call, const Outcome& outcome) {
@@ -220,6 +234,7 @@ Bill bill_for(const CallInput& input, const Outcome& outcome, Status status,
               std::vector<EventRecord> events) {
   const Invocation call = as_declared(input, outcome);
   Bill bill{.limits = limits_of(call, outcome, !input.envelope.empty()),
+            .payment = payment_for(input),
             .events = std::move(events)};
   // A simulation that only its envelope fails still shows what the call would pay.
   const bool is_paid = input.is_on_chain()
@@ -238,7 +253,7 @@ Bill bill_for(const CallInput& input, const Outcome& outcome, Status status,
 }
 
 Bill bill_from_chain(const CallInput& input) {
-  Bill bill{.limits = limits_from_chain(input)};
+  Bill bill{.limits = limits_from_chain(input), .payment = payment_for(input)};
   if (const auto& fee = input.chain.value().fee)
     bill.fee = {non_negative(fee->non_refundable), non_negative(fee->refundable),
                 non_negative(fee->rent), Basis::charged};

@@ -9,8 +9,12 @@
 
 namespace soroprof {
 
-// A local call has no envelope, so it is taken to declare exactly what it uses.
+// A local call has no envelope, so it is taken to declare exactly what it uses. So is a simulation
+// that fails whatever it declares.
 Invocation as_declared(const CallInput& input, const Outcome& outcome);
+
+// One key's part of the rent that the call pays.
+std::uint64_t rent_of(const Invocation& call, const EntryChange& change);
 
 // Why the network would refuse a local call that the host has passed, or an empty string.
 std::string check_local_call(const Invocation& call, const Outcome& outcome);

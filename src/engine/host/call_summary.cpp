@@ -20,6 +20,12 @@ CallSummary summarize_call(ByteView host_function) {
           function.executable.tag_key()};
 }
 
+std::string created_address(const Invocation& deployment) {
+  return xdr::decode<xdr::Function>(deployment.function)
+      .origin.address_on(deployment.ledger.network_id)
+      .text();
+}
+
 Executable executable_of(const Bytes& instance_key,
                          const std::function<Bytes(const Bytes& key)>& entry_at) {
   const xdr::ContractExecutable named = xdr::executable_in(entry_at(instance_key));

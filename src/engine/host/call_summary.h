@@ -17,6 +17,8 @@ struct CallSummary : CallTarget {
 };
 
 CallSummary summarize_call(ByteView host_function);
+// Of the contract that a deployment makes.
+std::string created_address(const Invocation& deployment);
 
 // Which code a contract runs. From protocol 28 it may follow a tag that another contract keeps.
 struct Executable {

@@ -62,6 +62,7 @@ struct ChainRecord {
   // stellar-core's `core_metrics`; empty when the node kept no diagnostics.
   std::map<std::string, std::uint64_t> metrics;
   std::optional<Fee> fee;
+  std::int64_t fee_charged = 0;    // All that the account paid, or 0 if that is not known.
   std::vector<Bytes> diagnostics;  // The `error` events of a call that failed.
 
   [[nodiscard]] bool succeeded() const { return result == OperationResult::success; }

@@ -11,6 +11,10 @@ std::optional<HostFunctionKind> ttl_operation_of(ByteView function) {
   return std::nullopt;
 }
 
+Bytes extension_operation(std::uint32_t ledgers) {
+  return big_endian32(25) + big_endian32(0) + big_endian32(ledgers);
+}
+
 std::uint32_t extend_to(ByteView extension) { return ByteReader(extension, 8).big_endian32(); }
 
 Outcome apply_ttl_operation(const Invocation& invocation) {

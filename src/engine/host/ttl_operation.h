@@ -11,6 +11,7 @@ namespace soroprof {
 // Empty for a HostFunction, whose types have other numbers than these operations.
 std::optional<HostFunctionKind> ttl_operation_of(ByteView function);
 
+Bytes extension_operation(std::uint32_t ledgers);
 // How many ledgers from now the entries are to live.
 std::uint32_t extend_to(ByteView extension);
 

@@ -83,6 +83,9 @@ Json summed_advice_json(const std::vector<SummedAdvice>& advice) {
 
 void add_bill_figures(Json& report, const Profile& profile) {
   report["fee"] = profile.bill.fee ? fee_json(*profile.bill.fee) : Json();
+  if (const auto& paid = profile.bill.payment)
+    report["paid"] = {
+        {"total", paid->total}, {"inclusion_fee", paid->inclusion}, {"refund", paid->refund}};
   Json& limits = report["limits"] = Json::array();
   for (const Limit& limit : profile.bill.limits) {
     limits.push_back({{"name", name_of(limit.resource)},

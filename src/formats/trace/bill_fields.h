@@ -12,6 +12,7 @@ inline const auto& names_of(FeeWaste /*unused*/) { return fee_waste_names; }
 
 void fields(auto& io, FeePart& it) { io.row(it.name, it.stroops); }
 void fields(auto& io, FeeRange& it) { io.row(it.least, it.most); }
+void fields(auto& io, Payment& it) { io.row(it.total, it.inclusion, it.refund); }
 void fields(auto& io, EventRecord& it) { io.row(it.position, it.stroops); }
 
 void fields(auto& io, Limit& it) {
@@ -39,6 +40,7 @@ void fields(auto& io, Bill& it) {
      "fee_per_10k_instructions", it.fee_per_10k_instructions, "paid_instructions",
      it.paid_instructions, "transaction_fee", it.transaction_fee, "result_fee", it.result_fee,
      "over_declared", it.over_declared);
+  io.maybe("payment", it.payment);
 }
 
 void fields(auto& io, Need& it) {

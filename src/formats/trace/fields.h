@@ -74,6 +74,7 @@ void fields(auto& io, ChainRecord& chain) {
   Json diagnostics = mapped(chain.diagnostics, to_base64);
   io.maybe("diagnostics", diagnostics, Json::array());
   if (io.reading) chain.diagnostics = mapped(diagnostics, base64_bytes);
+  io.maybe("fee_charged", chain.fee_charged);
 }
 
 struct NamedCost : Cost {};

@@ -101,6 +101,7 @@ Transaction transaction_of(const bridge::FlatTransaction& flat) {
   for (const bridge::Metric& metric : flat.metrics) {
     chain.metrics[std::string(metric.name)] = metric.value;
   }
+  chain.fee_charged = flat.fee_charged;
   if (flat.has_fees) chain.fee = {flat.non_refundable_fee, flat.refundable_fee, flat.rent_fee};
   return transaction;
 }
