@@ -95,7 +95,7 @@ void Output::write(const ProfiledCall& call, const Json& more) {
       if (warns) warn_of_doubts(profile);
     } else {
       announce((std::exchange(is_first_, false) ? "" : "\n") +
-               summary(profile, leading_metric(view_, profile), explains_).text());
+               summary(profile, summary_metric(view_, profile), explains_).text());
       if (several_) advice_.add(profile);
     }
   }
@@ -111,8 +111,11 @@ void Output::write(const ProfiledCall& call, const Json& more) {
 }
 
 void Output::write_summed_advice() const {
-  const Document advice = summed_advice_report(advice_.ranked(), explains_ ? 0 : 3);
-  if (!advice.empty()) announce("\n" + advice.text());
+  write_after(summed_advice_report(advice_.ranked(), explains_ ? 0 : 3));
+}
+
+void Output::write_after(const Document& more) const {
+  if (!more.empty()) announce("\n" + more.text());
 }
 
 void Output::announce(const std::string& text) const {

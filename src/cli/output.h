@@ -43,6 +43,7 @@ class Output {
   [[nodiscard]] bool explains() const { return explains_; }
   // After the summaries of several calls.
   void write_summed_advice() const;
+  void write_after(const Document& more) const;
 
   bool writes_profile = false;
   const Format* format = nullptr;  // Once it is prepared, null when no profile is to be written.

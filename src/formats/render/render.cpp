@@ -15,6 +15,17 @@ const Metric& leading_metric(const ViewRequest& view, const Profile& profile) {
   return binding_limit(profile) == Resource::memory ? memory_metric() : *view.metric;
 }
 
+const Metric& summary_metric(const ViewRequest& view, const Profile& profile) {
+  constexpr double near = 0.5;
+  if (view.metric_is_chosen || !profile.bill.fee || profile.run.status == Status::over_budget)
+    return leading_metric(view, profile);
+  const Limit* tightest = profile.bill.tightest_limit();
+  if (tightest == nullptr || tightest->share() < near) return fee_metric();
+  // What fills any other limit, such as the bytes written, shows in the fee.
+  const auto metric = std::ranges::find(cost_metrics, tightest->resource, &Metric::resource);
+  return metric != cost_metrics.end() ? *metric : fee_metric();
+}
+
 Profile view_call(const ProfiledCall& call, const ViewRequest& view) {
   Profile profile = profile_of(call, view.library_frames);
   profile.calls_per_day = view.calls_per_day;

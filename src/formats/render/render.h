@@ -16,8 +16,10 @@ struct ViewRequest {
   bool page_refreshes = false;  // When it is written again.
 };
 
-// For a summary or a page: unless the user has chosen one, the metric that the call is about.
+// For a page: unless the user has chosen one, the metric that the call is about.
 const Metric& leading_metric(const ViewRequest& view, const Profile& profile);
+// The same for a summary, which is about the fee unless CPU or memory is near its limit.
+const Metric& summary_metric(const ViewRequest& view, const Profile& profile);
 
 // Throws an Error if the call cannot be measured in that metric.
 Profile view_call(const ProfiledCall& call, const ViewRequest& view);

@@ -85,6 +85,11 @@ void add_metered(Table& table, const Profile& profile, bool in_full) {
   if (in_full) table.add_lines("Stack", mapped(profile.evidence.stacks, stack_line));
 }
 
+std::string payment_sentence(const Payment& paid) {
+  return fmt::format("{}, with an inclusion fee of {}, after a refund of {}",
+                     stroops_text(paid.total), grouped(paid.inclusion), grouped(paid.refund));
+}
+
 Table facts(const Profile& profile, bool in_full) {
   const RunInfo& run = profile.run;
   Table table = Table::of_facts();
@@ -92,10 +97,7 @@ Table facts(const Profile& profile, bool in_full) {
   table.add({"Call", run.call});
   table.add({"Network", where_it_ran(run)});
   add_outcome(table, profile, in_full);
-  if (!profile.is_ttl_operation()) add_metered(table, profile, in_full);
-  if (const std::string limit = tightest_limit(profile);
-      !limit.empty() && run.status != Status::over_budget)
-    table.add({"Limit", limit});
+  if (const auto& paid = profile.bill.payment) table.add({"Paid", payment_sentence(*paid)});
   if (profile.bill.fee) table.add({"Fee", fee_sentence(*profile.bill.fee)});
   if (const std::string parts = fee_text(profile); in_full && !parts.empty())
     table.add({"", parts});
@@ -103,6 +105,10 @@ Table facts(const Profile& profile, bool in_full) {
     table.add({"", fmt::format(
                        "the transaction has {} bytes of call, {} of auth and {} of footprint",
                        grouped(parts->function), grouped(parts->auth), grouped(parts->footprint))});
+  if (!profile.is_ttl_operation()) add_metered(table, profile, in_full);
+  if (const std::string limit = tightest_limit(profile);
+      !limit.empty() && run.status != Status::over_budget)
+    table.add({"Limit", limit});
   if (run.is_local()) {
     table.add({"Measured", "here, on the official host"});
   } else {
@@ -145,7 +151,8 @@ Table failure_stack(const Profile& profile, const Failure& failure) {
 void add_costliest(Document& report, const Profile& profile, const Metric& metric, bool in_full) {
   const Ranking ranking{&metric, in_full ? 10U : 3U};
   Table lines = top_lines(profile, ranking);
-  lines.title = "The costliest lines, each with the host calls that it makes:";
+  lines.title = fmt::format("The costliest lines, in {}, each with the host calls that it makes:",
+                            metric.label);
   if (in_full || lines.rows.empty()) {
     Table frames = top_functions(profile, ranking);
     frames.title = fmt::format("The costliest frames, in {}:", metric.label);
