@@ -112,7 +112,8 @@ void call_every_function(const LedgerView& view, const Bytes& wasm, const CallRu
   };
 
   const std::vector<Bytes> constructor_arguments = arguments_for(spec.find(constructor_name));
-  const Outcome deployed = run(sandbox.prepare_deployment("contract", hash, constructor_arguments));
+  const Outcome deployed =
+      run(sandbox.prepare_deployment("contract", hash, constructor_arguments).invocation);
   // Where the constructor refuses what we made up, its functions can still be tried.
   deployed.succeeded() ? ledger.commit(deployed) : ledger.put(instance_data(contract, hash));
 

@@ -41,6 +41,15 @@ std::string percent(std::uint64_t part, std::uint64_t whole) {
   return fmt::format("{:.1f}%", share);
 }
 
+std::string in_xlm(std::uint64_t stroops) {
+  constexpr std::uint64_t stroops_in_xlm = 10'000'000;
+  if (stroops == 0) return "0";
+  if (stroops < stroops_in_xlm / 10'000) return fmt::format("0.{:07}", stroops);
+  if (stroops < stroops_in_xlm) return fmt::format("{:.4f}", static_cast<double>(stroops) / 1e7);
+  const std::uint64_t hundredths = (stroops + 50'000) / 100'000;
+  return fmt::format("{}.{:02}", grouped(hundredths / 100), hundredths % 100);
+}
+
 std::string counted(std::uint64_t number, std::string_view one, std::string_view many) {
   return fmt::format("{} {}", grouped(number), number == 1 ? one : many);
 }

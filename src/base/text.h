@@ -20,6 +20,9 @@ std::string signed_grouped(std::int64_t number);
 std::string percent(std::uint64_t part, std::uint64_t whole);
 // "18,773 stroops", and for a large fee "135,018,314 stroops (13.5018314 XLM)".
 std::string stroops_text(std::uint64_t stroops);
+// "176.52", and with more decimals for less than 1 XLM. It has no unit.
+std::string in_xlm(std::uint64_t stroops);
+
 // "1 entry", "2 entries".
 std::string counted(std::uint64_t number, std::string_view one, std::string_view many);
 

@@ -3,6 +3,7 @@
 #include "cli/local_options.h"
 #include "cli/output.h"
 #include "cli/workload_options.h"
+#include "formats/text/constructors.h"
 #include "ledger/rpc/present.h"
 #include "workload/what_if/guesses.h"
 
@@ -43,6 +44,8 @@ struct RunCommand : Command {
   ExitCode run() override {
     choice.is_live = choice.sources.network.is_named() || !choice.call.id.empty();
     choice.sources.replay.spans = output.prepare();
+    // JSON and files keep to the calls that were asked for, since programs read them.
+    choice.measures_constructors = !output.as_json && output.file != "-" && !watches;
     const std::unique_ptr<ScenarioWorkload> scenario = open_scenario(choice);
     check_scenario_options(options, choice, *scenario);
     asks_server_ = choice.is_live && !scenario->options.sources.ledger.state;
@@ -68,13 +71,22 @@ struct RunCommand : Command {
     const LedgerView start = scenario.view;
     std::set<Bytes> fetched;
     scenario.view.find = [&](const Bytes& key) { return start.find(*fetched.insert(key).first); };
-    if (std::ranges::count(scenario.calls, true, &WorkloadCall::is_chosen) > 1)
+    const auto is_profiled = [&](const WorkloadCall& call) {
+      return call.is_chosen && !call.is_deployment;
+    };
+    // The constructors get only a row each, unless they are what was asked for.
+    const bool has_rows = choice.names.empty() && std::ranges::any_of(scenario.calls, is_profiled);
+    if ((has_rows ? std::ranges::count_if(scenario.calls, is_profiled)
+                  : std::ranges::count(scenario.calls, true, &WorkloadCall::is_chosen)) > 1)
       output.expect_several_calls();
+    constructors_.clear();
     Unknowns unknowns;
     RunReport report =
         scenario.run({Depth::evidence}, in_order([&](const WorkloadCall& call, CallResult& result) {
                        if (call.has_expectation) unknowns.add(unknowns_of(result.call));
-                       show(call, result);
+                       if (!has_rows || !call.is_deployment) return show(call, result);
+                       constructors_.push_back(
+                           {call.name, result.call.profile.run.cost, result.call.profile.bill});
                      }));
     start.require_one_ledger();
     report.unknowns.add(unknowns);
@@ -103,6 +115,7 @@ struct RunCommand : Command {
   ExitCode run_once(ScenarioWorkload& scenario, const Show& show) {
     const RunReport report = asks_server_ ? make_live_calls(show) : make_calls(scenario, show);
     output.write_summed_advice();
+    output.write_after(constructors_report(constructors_, choice.kind() == WorkloadKind::call));
     for (const std::string& failure : report.failures) tell("failed: " + failure);
     tell_of(report.unknowns);
     return exit_code(report.unknowns.verdict(!report.failures.empty()) == Verdict::passes);
@@ -128,6 +141,7 @@ struct RunCommand : Command {
   }
 
   bool asks_server_ = false;
+  std::vector<ConstructorRow> constructors_;
   std::optional<Baseline> earlier_;  // The last run that ended.
 };
 

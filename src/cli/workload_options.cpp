@@ -25,7 +25,8 @@ Json constructor_arguments(const std::string& given) {
 
 MockedAuth mocked_auth_named(const std::string& name) {
   if (std::ranges::count(mocked_auth_names, name) == 0)
-    throw Error(fmt::format("--mocked-auth cannot be '{}'", name), "Give stand-in or account.");
+    throw Error(fmt::format("--mocked-auth cannot be '{}'", name),
+                "Give source, account or stand-in.");
   return enum_named<MockedAuth>(mocked_auth_names, name);
 }
 
@@ -51,10 +52,9 @@ void add_test_options(Options& options, WorkloadChoice& choice) {
                  .help = "The workspace's folder or Cargo.toml [.]",
                  .set = [&](const std::string& given) { choice.set_workspace(given); },
                  .role = Role::input});
-    options.add(
-        {"--mocked-auth", "KIND",
-         "What checks a test's mocked auth: stand-in, or account for a signature [stand-in]",
-         [&](const std::string& kind) { choice.tests.mocked_auth = mocked_auth_named(kind); }});
+    options.add({"--mocked-auth", "KIND",
+                 "What a test's mocked signer becomes: source, account or stand-in [source]",
+                 [&](const std::string& kind) { choice.mocked_auth = mocked_auth_named(kind); }});
     options.flag("--simulate",
                  "Find each footprint by simulating the Wasm, and never take the test's",
                  choice.tests.rediscovers);

@@ -70,8 +70,9 @@ CallTree::Slot& CallTree::slot_for(const Edge& edge) {
   return slot.node;
 }
 
-std::vector<NodeId> CallTree::graft(const CallTree& other, const std::vector<FrameId>& frames) {
-  std::vector<NodeId> places{NodeId::root};
+std::vector<NodeId> CallTree::graft(const CallTree& other, const std::vector<FrameId>& frames,
+                                    NodeId under) {
+  std::vector<NodeId> places{under};
   for (const Node& node : std::span(other.nodes_).subspan(1)) {
     places.push_back(enter({places[index_of(node.parent)],
                             frames[index_of(node.frame)],

@@ -99,7 +99,8 @@ class CallTree {
   NodeId enter(NodeId parent, const Frame& frame) { return enter({parent, intern(frame)}); }
   // Makes a node here for each node of `other`, where `frames` stand for its frames, and returns
   // them in its order. It copies no costs, because callers differ in how they add up fuel.
-  std::vector<NodeId> graft(const CallTree& other, const std::vector<FrameId>& frames);
+  std::vector<NodeId> graft(const CallTree& other, const std::vector<FrameId>& frames,
+                            NodeId under = NodeId::root);
 
   Node& operator[](NodeId id) { return nodes_[index_of(id)]; }
   const Node& operator[](NodeId id) const { return nodes_[index_of(id)]; }

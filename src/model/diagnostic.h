@@ -73,6 +73,12 @@ inline constexpr DiagnosticKind direct_check_auth{
 inline constexpr DiagnosticKind as_accounts{
     "Auth is mocked in the test for {}. Here each is an ordinary account with one signature, and "
     "holds assets in trustlines."};
+inline constexpr DiagnosticKind as_source{
+    "Auth is mocked in the test for {}. Here it is the transaction's source account, and holds "
+    "assets in trustlines."};
+inline constexpr DiagnosticKind not_as_deployment{
+    "It is priced as a call to a contract that is there already, so the rent of a new instance is "
+    "missing. A deployment has another address than the test's, and there it {}."};
 inline constexpr DiagnosticKind not_as_accounts{
     "It is not priced with ordinary accounts in place of the mocked addresses, because with those "
     "it {}."};

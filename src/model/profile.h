@@ -65,7 +65,8 @@ enum class HostFunctionKind : std::uint8_t {
   restore
 };
 
-// What a transaction asks for. Only an invocation has a contract and a function.
+// What a transaction asks for. Only an invocation has a contract and a function, unless a workload
+// has said whose constructor a deployment runs.
 struct CallTarget {
   HostFunctionKind kind{};
   std::string contract;
@@ -75,7 +76,7 @@ struct CallTarget {
   [[nodiscard]] bool is_ttl_operation() const { return kind >= HostFunctionKind::extend_ttl; }
   // "token::transfer" for that name of the contract, or "upload Wasm".
   [[nodiscard]] std::string text(const std::string& contract_name) const {
-    if (kind == HostFunctionKind::invoke_contract)
+    if (kind == HostFunctionKind::invoke_contract || !function.empty())
       return contract_name + "::" + printable(function);
     if (is_ttl_operation())
       return kind == HostFunctionKind::restore ? "restore entries" : "extend TTL";

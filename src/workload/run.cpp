@@ -2,6 +2,7 @@
 
 #include "engine/host/call_summary.h"
 #include "engine/profiler/naming.h"
+#include "stellar/contract_spec.h"
 
 namespace soroprof {
 namespace {
@@ -36,6 +37,20 @@ ProfiledCall with_totals(CallInput input, const Outcome& outcome) {
   return {std::move(input), std::move(raw)};
 }
 
+// A workload deploys each contract by itself, so its deployment goes by the contract's name.
+void name_deployment(ProfiledCall& call) {
+  RawProfile& profile = call.profile;
+  if (!profile.target || profile.target->kind != HostFunctionKind::create_contract) return;
+  const CallInput& input = call.input.value();
+  const std::string contract = created_address(input.invocation);
+  const std::string wasm = to_hex(summarize_call(input.invocation.function).wasm_hash);
+  if (const auto name = input.names.find(wasm); name != input.names.end())
+    profile.names.emplace(contract, name->second);
+  profile.target->contract = contract;
+  profile.target->function = constructor_name;
+  profile.run.call = profile.target->text(Labels{contract_labels(profile)}.contract(contract));
+}
+
 }  // namespace
 
 const Profile& CallResult::profile() {
@@ -64,6 +79,7 @@ CallResult run_call(CallInput input, std::optional<Outcome>& outcome, const RunO
   CallResult result(replays ? profiler_for(options, symbols).profile(std::move(input), execution)
                             : with_totals(std::move(input), *outcome),
                     options.depth);
+  name_deployment(result.call);
   if (options.keeps_behaviour)
     result.behaviour = behaviour_of(result.call, execution.recording.value());
   return result;

@@ -61,11 +61,12 @@ void Workload::choose_named_calls() {
     if (!found.empty()) continue;
     std::vector<std::string> known;
     for (const WorkloadCall& call : calls) {
-      if (!call.is_set_up) known.push_back(call.name);
+      if (!call.is_set_up && !call.is_deployment) known.push_back(call.name);
     }
     throw Error(fmt::format("no call is named '{}'", name), "There are " + listed(known, 30) + ".");
   }
-  for (WorkloadCall& call : calls) call.is_chosen = call.is_chosen && named.contains(call.index);
+  for (WorkloadCall& call : calls)
+    call.is_chosen = (call.is_chosen || call.is_deployment) && named.contains(call.index);
   is_partial = true;
 }
 

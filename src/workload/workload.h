@@ -6,11 +6,13 @@
 
 #include "base/json.h"
 #include "ledger/past/sources.h"
+#include "model/rate.h"
 #include "model/resource.h"
 #include "model/verdict.h"
 #include "project/cargo/build_request.h"
 #include "project/files/source_files.h"
 #include "stellar/contract_spec.h"
+#include "workload/deployment.h"
 #include "workload/run.h"
 
 namespace soroprof {
@@ -21,9 +23,12 @@ struct WorkloadCall {
   std::size_t index = 0;     // Its place among the workload's calls.
   std::size_t sequence = 0;  // The index of the first of the calls that share its ledger.
   std::string function;
+  std::string entry_point;    // "pool::swap", with the workload's own name for the contract.
   std::string unmarked_name;  // If a test has marked the call, the name that it would have had.
   bool is_set_up = false;     // It has no name of its own, and is made for its effects.
-  bool is_chosen = true;      // The user wants it measured.
+  // It deploys a contract, and so runs its constructor. No plan visits one that is not chosen.
+  bool is_deployment = false;
+  bool is_chosen = true;  // The user wants it measured.
   bool has_expectation = false;
   std::uint64_t rounds = 1;  // How often it is made in a row. The last round is the one measured.
   UserLimits limit;
@@ -40,9 +45,6 @@ struct WorkloadContract {
   std::optional<Path> file;           // The Wasm file that it was read from, if any.
   UserLimits limit;
 };
-
-// New Wasm, by the hash of the Wasm that it replaces.
-using Builds = std::map<Bytes, Bytes>;
 
 struct CallChange {
   Json arguments = Json::object();  // By name, and written as in a scenario.
@@ -97,14 +99,27 @@ struct NameFilter {
   [[nodiscard]] std::string text() const;
 };
 
+// What checks the auth that a test mocks.
+enum class MockedAuth : std::uint8_t {
+  source,    // Nothing for the first signer, which sends the transaction. Any other signs.
+  account,   // The signature of an ordinary account.
+  stand_in,  // A __check_auth that accepts everything.
+};
+inline constexpr std::array mocked_auth_names = {"source", "account", "stand-in"};
+inline const char* name_of(MockedAuth auth) {
+  return mocked_auth_names.at(static_cast<std::size_t>(auth));
+}
+
 // What every kind of workload takes.
 struct WorkloadOptions {
   Sources sources;
   BuildRequest build;
   std::optional<Path> workspace;
-  NameFilter filter;                  // Of the tests, or else of the calls.
-  std::vector<std::string> names;     // The calls to measure. By default, all that have a name.
-  std::vector<std::string> accepted;  // The names of unknowns.
+  NameFilter filter;                      // Of the tests, or else of the calls.
+  std::vector<std::string> names;         // The calls to measure. By default, all that have a name.
+  std::vector<std::string> accepted;      // The names of unknowns.
+  std::optional<MockedAuth> mocked_auth;  // If the user chose.
+  bool measures_constructors = false;     // Otherwise only those in `names` are chosen.
   bool builds_uncalled = false;  // With a filter too, a contract is built even if no test calls it.
 };
 
@@ -132,6 +147,9 @@ class Workload {
   // Throws an Error if it cannot go on, as when a contract cannot be deployed.
   virtual RunReport run(const Plan& plan, const Visit& visit) = 0;
   virtual Signature signature_of(const WorkloadCall& call) = 0;
+  // Deploys the contracts on one ledger, and sets it up so that the chosen calls can recur. This
+  // one starts from the entries that each call had in its own run.
+  virtual Deployment deploy(const DeploymentPlan& plan);
 
   WorkloadOptions options;  // With what the workload itself asks for added.
   SymbolFinder symbols;
@@ -146,9 +164,10 @@ class Workload {
   LedgerView view;
   std::vector<WorkloadContract> contracts;
   std::vector<WorkloadCall> calls;
+  std::map<std::size_t, CallRates> rates;  // Those that it gives itself, by the call's index.
   // These two are empty but for the tests.
   std::map<Bytes, std::string> wasm;  // The name of each build, and of each upload, by its hash.
-  std::string mocked_auth;            // How it is priced.
+  std::optional<MockedAuth> mocked_auth;  // How it is priced. It may be changed before `load`.
 
  protected:
   [[nodiscard]] RunOptions run_options(const Plan& plan) const {

@@ -56,7 +56,8 @@ Bytes u32_value(std::uint32_t number) { return big_endian32(3) + big_endian32(nu
 Bench::Bench(std::uint32_t protocol) : sandbox_(sandbox_for(protocol)) {}
 
 std::string Bench::deploy(const Bytes& wasm, const std::string& name) {
-  sandbox_.deploy(sandbox_.prepare_deployment(name, sandbox_.upload(wasm, name), {}), name);
+  sandbox_.deploy(sandbox_.prepare_deployment(name, sandbox_.upload(wasm, name), {}).invocation,
+                  name);
   return sandbox_.address_for(name);
 }
 

@@ -32,6 +32,7 @@ struct Baseline {
   std::map<std::string, BaselineCall> calls;  // By name.
   std::map<std::string, CodeCost> code;       // By name.
   std::map<Bytes, std::string> wasm;          // The name of each Wasm of the tests, by its hash.
+  bool lacks_constructors = false;  // So one that it does not hold is not missing. It is not saved.
 };
 
 // A later soroprof wrote it, so it is not damaged, and must not be replaced.

@@ -51,6 +51,7 @@ void Sandbox::commit_within_limits(const Invocation& invocation, const Outcome& 
     throw Error(failure + ": " + excess,
                 remedy + " To profile it all the same, raise the limit with --settings.");
   ledger_.commit(outcome);
+  if (on_deployment) on_deployment(invocation, outcome);
 }
 
 Invocation Sandbox::prepare_upload(ByteView wasm) {
@@ -82,14 +83,15 @@ Bytes Sandbox::upload_within_limits(ByteView wasm, const std::string& what) {
   return sha256(wasm);
 }
 
-Invocation Sandbox::prepare_deployment(const std::string& name, ByteView wasm_hash,
-                                       const std::vector<Bytes>& arguments) {
+PreparedCall Sandbox::prepare_deployment(const std::string& name, ByteView wasm_hash,
+                                         const std::vector<Bytes>& arguments,
+                                         MissingCheckAuth missing_check_auth) {
   const Bytes function =
       xdr::encode(xdr::Function{.type = xdr::FunctionType::create_with_arguments,
                                 .arguments = mapped(arguments, xdr::decode<Value>),
                                 .origin = origin_for(name),
                                 .executable = {xdr::ExecutableType::wasm, Bytes(wasm_hash)}});
-  return prepare(function, ledger_.account(deployer_name)).invocation;
+  return prepare(function, ledger_.account(deployer_name), missing_check_auth);
 }
 
 void Sandbox::deploy(const Invocation& deployment, const std::string& what) {

@@ -3,16 +3,12 @@
 #include <mutex>
 
 #include "base/text.h"
+#include "stellar/standard_keys.h"
 
 namespace soroprof {
 namespace {
 
 constexpr std::int64_t starting_balance = 10'000 * std::int64_t{10'000'000};
-
-// The key under which an asset contract stores the balance of another contract.
-Value balance_key(const std::string& holder) {
-  return Value::of_vec({Value::of_symbol("Balance"), Value::of_address(Address::of(holder))});
-}
 
 }  // namespace
 
@@ -116,7 +112,7 @@ void LocalLedger::set_balance(const xdr::Asset& asset, const std::string& contra
         Value::of_struct({{"amount", Value::of_number(ValueKind::i128, std::to_string(amount))},
                           {"authorized", Value::of_bool(true)},
                           {"clawback", Value::of_bool(false)}});
-    return put(xdr::DataEntry{Address::of(contract), balance_key(holder), balance});
+    return put(xdr::DataEntry{Address::of(contract), balance_key(Address::of(holder)), balance});
   }
   ensure_account(holder);
   if (asset.type != xdr::AssetType::native)
@@ -130,8 +126,8 @@ void LocalLedger::set_balance(const xdr::Asset& asset, const std::string& contra
 
 std::optional<std::int64_t> LocalLedger::contract_balance(const std::string& contract,
                                                           const std::string& holder) {
-  const LedgerEntry stored =
-      find(xdr::encode(xdr::LedgerKey{.owner = Address::of(contract), .key = balance_key(holder)}));
+  const LedgerEntry stored = find(xdr::encode(
+      xdr::LedgerKey{.owner = Address::of(contract), .key = balance_key(Address::of(holder))}));
   if (!stored.exists()) return std::nullopt;
   const Value balance = xdr::decode<xdr::DataEntry>(stored.entry).value;
   const Value* amount = balance.field("amount");

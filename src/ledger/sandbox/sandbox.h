@@ -67,8 +67,9 @@ class Sandbox {
 
   // Its limits are raised: a build that is too large for the network is still worth measuring.
   Invocation prepare_upload(ByteView wasm);
-  Invocation prepare_deployment(const std::string& name, ByteView wasm_hash,
-                                const std::vector<Bytes>& arguments);
+  PreparedCall prepare_deployment(const std::string& name, ByteView wasm_hash,
+                                  const std::vector<Bytes>& arguments,
+                                  MissingCheckAuth missing_check_auth = MissingCheckAuth::refuse);
 
   // Each of these throws an Error that calls the contract `what`. `upload` takes any code that the
   // host takes, however large. The next two also refuse what the network's limits do not allow.
@@ -87,6 +88,9 @@ class Sandbox {
   Bytes wasm_at(const std::string& contract);
   // The hash of that Wasm, with the same checks. It too is empty for an asset contract.
   Bytes wasm_hash_at(const std::string& contract);
+
+  // It is told of each upload and deployment that is committed within the network's limits.
+  std::function<void(const Invocation&, const Outcome&)> on_deployment;
 
  private:
   Invocation bare_call(Bytes function, const std::string& source_address);

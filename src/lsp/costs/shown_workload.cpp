@@ -63,6 +63,7 @@ void add_shown_call(SourceWorkload& workload, const ProfiledCall& call, bool may
 
 void show_local_calls(SourceWorkload& shown, const WorkloadChoice& choice) {
   const std::unique_ptr<Workload> workload = open_workload(choice);
+  workload->options.measures_constructors = true;
   tell(choice.scenario ? "Building" : "Running the tests");
   workload->load();
   CurrentCode current(shown.builder);

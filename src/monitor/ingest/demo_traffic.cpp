@@ -11,6 +11,7 @@
 #include "base/task.h"
 #include "engine/profiler/profiler.h"
 #include "engine/wasm/edit.h"
+#include "model/rate.h"
 #include "monitor/store/call_writer.h"
 #include "monitor/store/schema.h"
 #include "stellar/xdr.h"
@@ -28,7 +29,6 @@ constexpr std::uint64_t growth_from = 8 * seconds_in_day;
 constexpr std::uint32_t demo_protocol = 27;
 constexpr std::uint64_t first_team = 6;
 constexpr std::uint64_t last_team = 30;
-constexpr std::uint64_t seconds_per_ledger = 5;
 constexpr std::size_t calls_in_batch = 5000;
 
 // The calls that can be made while the code and the team stay the same.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "workload/arithmetic.h"
 
 namespace soroprof {
 namespace {
@@ -51,7 +52,7 @@ std::string Variation::title() const { return joined(titles_, " and "); }
 void Variation::choose_repeats(const Workload& workload, const std::string& name) {
   std::vector<WorkloadCall> earlier;
   for (std::size_t i = measured_.sequence; i < measured_.index; ++i) {
-    if (workload.calls[i].function.empty()) continue;
+    if (workload.calls[i].function.empty() || workload.calls[i].is_deployment) continue;
     // Here a set-up call goes by its function.
     WorkloadCall& call = earlier.emplace_back(workload.calls[i]);
     if (std::exchange(call.is_set_up, false)) call.name = call.function;
@@ -112,8 +113,7 @@ Json Variation::Argument::value_at(std::uint64_t size) const {
   }
   Json items = Json::array();
   for (std::uint64_t i = 0; i < size; ++i)
-    items.push_back(
-        parse_json(replaced(to_text(pattern[i % pattern.size()]), "{i}", std::to_string(i + 1))));
+    items.push_back(as_item(pattern[i % pattern.size()], i + 1));
   return items;
 }
 

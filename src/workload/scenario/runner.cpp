@@ -12,6 +12,20 @@
 #include "workload/scenario/scenario_workload.h"
 
 namespace soroprof {
+namespace {
+
+Json with_changes(const Json& given, const Json& changes) {
+  Json arguments = changes;
+  for (const auto& argument : given.items()) {
+    const auto is_it = [&](const auto& other) { return same_name(other.key(), argument.key()); };
+    const auto changed = changes.items();
+    if (std::none_of(changed.begin(), changed.end(), is_it))
+      arguments[argument.key()] = argument.value();
+  }
+  return arguments;
+}
+
+}  // namespace
 
 class ScenarioWorkload::Run {
  public:
@@ -20,7 +34,7 @@ class ScenarioWorkload::Run {
       : workload_(workload), scenario_(scenario), state_(state), plan_(plan), visit_(visit) {}
 
   // Makes the calls from `first` up to, and not including, `end`.
-  RunReport make_calls(std::size_t first, std::size_t end) && {
+  RunReport make_calls(std::size_t first, std::size_t end) {
     for (std::size_t index = first; index < end; ++index) {
       const WorkloadCall& named = workload_.calls[index];
       const ScenarioCall call = as_planned(index);
@@ -32,6 +46,39 @@ class ScenarioWorkload::Run {
       }
     }
     if (plan_.unmeasured) show_deployments();
+    return report_;
+  }
+
+  // Deploys the contracts, makes the calls before `end`, and visits the deployments that are
+  // wanted. If nothing else is, it goes only as far as those need, and their failure is an answer.
+  RunReport make_all(std::size_t end) && {
+    std::vector<const WorkloadCall*> deployments;
+    bool wants_calls = false;
+    for (const WorkloadCall& call : workload_.calls) {
+      if (!visit_ || !plan_.wants(call)) continue;
+      if (call.is_deployment && call.is_chosen) deployments.push_back(&call);
+      wants_calls = wants_calls || !call.is_deployment;
+    }
+    const auto was_tried = [&](const WorkloadCall* call) {
+      return state_.deployments().contains(workload_.deployed_by(*call).name);
+    };
+    const auto error = refusal_of([&] {
+      if (!workload_.only_replays()) state_.deploy_contracts();
+      const bool is_done =
+          !wants_calls && !deployments.empty() && std::ranges::all_of(deployments, was_tried);
+      make_calls(0, is_done ? 0 : end);
+    });
+    const bool is_answer =
+        !wants_calls && deployments.size() == 1 &&
+        workload_.deployed_by(*deployments[0]).name == state_.failed_deployment();
+    if (error && !is_answer) throw Error(*error);
+    for (const WorkloadCall* call : deployments) {
+      if (was_tried(call)) {
+        visit_deployment(*call);
+      } else {
+        ++report_.left_out[{"its constructor waits for a result that was never saved", call->name}];
+      }
+    }
     return std::move(report_);
   }
 
@@ -45,17 +92,11 @@ class ScenarioWorkload::Run {
     if (change == plan_.changes.end()) return call;
     call.repeat = change->second.rounds.value_or(call.repeat);
     if (change->second.arguments.empty()) return call;
-    const Json given =
+    call.args = with_changes(
         call.words
             ? arguments_in(state_.spec_of(call.contract).function(call.function), *call.words)
-            : call.args;
-    call.args = change->second.arguments;
-    for (const auto& argument : given.items()) {
-      const auto is_it = [&](const auto& other) { return same_name(other.key(), argument.key()); };
-      const auto changed = change->second.arguments.items();
-      if (std::none_of(changed.begin(), changed.end(), is_it))
-        call.args[argument.key()] = argument.value();
-    }
+            : call.args,
+        change->second.arguments);
     if (call.words)
       call.words = mapped(call.args.items(), [](const auto& argument) {
         return fmt::format("--{}={}", argument.key(), to_text(argument.value()));
@@ -79,6 +120,15 @@ class ScenarioWorkload::Run {
                 run_call(input_in(workload_.view, named.name, deployment), outcome,
                          workload_.run_options(plan_), workload_.symbols));
     }
+  }
+
+  void visit_deployment(const WorkloadCall& named) {
+    CallInput input = input_in(workload_.view, named.name,
+                               state_.deployments().at(workload_.deployed_by(named).name));
+    input.names = workload_.file_.empty() ? names_of_files() : state_.contract_names();
+    std::optional<Outcome> outcome;
+    hand_over(visit_, named, {},
+              run_call(std::move(input), outcome, workload_.run_options(plan_), workload_.symbols));
   }
 
   void replay_trace(const WorkloadCall& named, const ScenarioCall& call) {
@@ -178,26 +228,36 @@ const ScenarioState& ScenarioWorkload::state_before(std::size_t call, const Plan
 }
 
 RunReport ScenarioWorkload::run(const Plan& plan, const Visit& visit) {
-  Scenario rebuilt = scenario_;
-  for (ScenarioContract& contract : rebuilt.contracts) {
-    if (const auto build = plan.builds.find(sha256(contract.code)); build != plan.builds.end())
-      contract.code = build->second;
-    // This comes first, so that --symbols may be of a contract that only a later call reaches.
+  Scenario rebuilt = with_builds(plan.builds);
+  // This comes first, so that --symbols may be of a contract that only a later call reaches.
+  for (const ScenarioContract& contract : rebuilt.contracts) {
     if (!contract.code.empty() && plan.depth >= Depth::tree)
       symbols_of(contract.code, view.ledger.protocol, symbols);
   }
+  bool wants_deployment = false;
+  for (const WorkloadCall& call : calls) {
+    if (!call.is_deployment || !call.is_chosen) continue;
+    wants_deployment = wants_deployment || plan.wants(call);
+    const auto change = plan.changes.find(call.index);
+    if (change == plan.changes.end()) continue;
+    ScenarioContract& contract =
+        *std::ranges::find(rebuilt.contracts, deployed_by(call).name, &ScenarioContract::name);
+    contract.constructor = with_changes(signature_of(call).arguments, change->second.arguments);
+    if (contract.words) contract.words->clear();
+  }
+  std::size_t end = scenario_.calls.size();
+  // A constructor may wait for the result of any call.
+  while (!plan.changes.empty() && !wants_deployment && end > 0 && !plan.wants(calls[end - 1]))
+    --end;
+  if (plan.changes.empty() || !plan.builds.empty() || wants_deployment) {
+    ScenarioState state(rebuilt, view);
+    return Run(*this, rebuilt, state, plan, visit).make_all(end);
+  }
   const auto first_wanted =
       static_cast<std::size_t>(std::ranges::find_if(calls, plan.wants) - calls.begin());
-  std::size_t end = calls.size();
-  while (!plan.changes.empty() && end > 0 && !plan.wants(calls[end - 1])) --end;
-  if (!plan.changes.empty() && plan.builds.empty()) {
-    const std::size_t first = std::min({first_wanted, plan.changes.begin()->first, end});
-    ScenarioState state = state_before(first, plan);
-    return Run(*this, scenario_, state, plan, visit).make_calls(first, end);
-  }
-  ScenarioState state(rebuilt, view);
-  if (!only_replays()) state.deploy_contracts();
-  return Run(*this, rebuilt, state, plan, visit).make_calls(0, end);
+  const std::size_t first = std::min({first_wanted, plan.changes.begin()->first, end});
+  ScenarioState state = state_before(first, plan);
+  return Run(*this, scenario_, state, plan, visit).make_calls(first, end);
 }
 
 }  // namespace soroprof

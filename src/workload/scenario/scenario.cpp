@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/lists.h"
 #include "base/text.h"
 #include "base/toml_table.h"
 #include "model/resource.h"
@@ -14,7 +15,6 @@ namespace soroprof {
 namespace {
 
 constexpr std::uint64_t format_version = 1;
-constexpr std::uint64_t seconds_per_ledger = 5;
 constexpr std::uint64_t max_repeats = 1'000'000;
 
 struct LocatedError : Error {
@@ -51,6 +51,18 @@ UserLimits read_limit(const TomlTable& holder, const std::vector<std::string>& n
   return most;
 }
 
+std::optional<Rate> read_rate(const TomlTable& call, const std::string& key) {
+  const auto given = call.value(key);
+  if (!given) return std::nullopt;
+  Rate rate;
+  located(call.place(key), [&] {
+    const std::string text =
+        given->is_number_float() ? fmt::format("{:.6f}", given->get<double>()) : to_text(*given);
+    rate = Rate::parse(given->is_string() ? string_of(*given) : text, key);
+  });
+  return rate;
+}
+
 ScenarioContract read_contract(const std::string& name, const TomlTable& table) {
   table.allow_only(
       {"wasm", "crate", "asset", "id", "package", "features", "all_features", "default_features",
@@ -63,8 +75,10 @@ ScenarioContract read_contract(const std::string& name, const TomlTable& table) 
                             .id = table.text("id").value_or(""),
                             .deploy = table.flag("deploy").value_or(true),
                             .constructor = object_at(table, "constructor"),
-                            .balances = object_at(table, "balances"),
-                            .limit = read_limit(table, code_limit_names())};
+                            .balances = object_at(table, "balances")};
+  std::vector<std::string> limit_names = code_limit_names();
+  if (contract.is_deployed()) append(limit_names, call_limit_names());
+  contract.limit = read_limit(table, limit_names);
   if (const auto signer = table.value("signer"))
     located(table.place("signer"), [&] { contract.signer = read_signer(*signer); });
   if (const auto crate = table.path("crate")) {
@@ -112,10 +126,11 @@ Advance read_advance(const TomlTable& call) {
 
 ScenarioCall read_call(const TomlTable& table) {
   if (table.has("trace"))
-    table.allow_only({"trace", "name", "expect", "expect_error", "limit"},
-                     "a call that replays a trace");
+    table.allow_only(
+        {"trace", "name", "expect", "expect_error", "limit", "per_day", "new_users_per_day"},
+        "a call that replays a trace");
   table.allow_only({"name", "contract", "function", "args", "source", "repeat", "advance", "expect",
-                    "expect_error", "save", "limit", "trace"},
+                    "expect_error", "save", "limit", "trace", "per_day", "new_users_per_day"},
                    "a call");
   ScenarioCall call{.name = table.text("name").value_or(""),
                     .origin = origin_of(table),
@@ -128,11 +143,14 @@ ScenarioCall read_call(const TomlTable& table) {
                     .expect = table.value("expect"),
                     .expect_error = table.value("expect_error"),
                     .save = table.text("save").value_or(""),
-                    .limit = read_limit(table, call_limit_names())};
+                    .limit = read_limit(table, call_limit_names()),
+                    .rates = {read_rate(table, "per_day"), read_rate(table, "new_users_per_day")}};
   require_with(table, {"limit"}, !call.name.empty(), "a call that has a name");
   call.trace = table.path("trace");
   if (call.trace && call.name.empty())
     call.name = split(call.trace->filename().string(), '.').front();
+  require_with(table, {"per_day", "new_users_per_day"}, !call.name.empty(),
+               "a call that has a name");
   if (call.trace || table.keys() == std::vector<std::string>{"advance"}) return call;
   for (const char* key : {"contract", "function"}) {
     if (!table.has(key))

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/json.h"
+#include "model/rate.h"
 #include "model/resource.h"
 #include "project/cargo/crate_build.h"
 #include "workload/scenario/signer.h"
@@ -39,9 +40,12 @@ struct ScenarioContract {
 
   bool deploy = true;  // Otherwise its code is only uploaded, for a factory to use.
   Json constructor = Json::object();
+  std::optional<std::vector<std::string>> words;  // More of its arguments, from a command line.
   Json balances = Json::object();
   std::optional<Signer> signer;  // If it is an account.
-  UserLimits limit;              // On its `wasm_bytes` and its `code_rent`.
+  UserLimits limit;              // On its code, and on its deployment.
+
+  [[nodiscard]] bool is_deployed() const { return deploy && id.empty() && asset.empty(); }
 };
 
 struct Advance {
@@ -66,6 +70,7 @@ struct ScenarioCall {
   std::string save;
   std::optional<Path> trace;  // A saved call to replay, in place of a contract and a function.
   UserLimits limit;           // The most of a resource that `bench` accepts.
+  CallRates rates;
 };
 
 struct Scenario {

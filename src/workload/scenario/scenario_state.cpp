@@ -16,14 +16,6 @@ namespace {
 
 constexpr std::size_t address_length = 56;
 
-// Each `{i}` in the value's text becomes the number of the round.
-Json in_round(const Json& value, std::uint64_t round) {
-  const std::string text = to_text(value);
-  return text.find("{i}") == std::string::npos
-             ? value
-             : parse_json(replaced(text, "{i}", std::to_string(round)));
-}
-
 bool looks_like_key(const std::string& text) {
   const auto is_base32 = [](unsigned char letter) {
     return std::isupper(letter) != 0 || std::isdigit(letter) != 0;
@@ -208,13 +200,19 @@ void ScenarioState::place_code(const ScenarioContract& contract) {
     const bool in_file = !contract.origin.table.empty();
     std::vector<Bytes> arguments;
     try {
-      arguments = typed_arguments(spec, constructor, contract.constructor, names(in_file));
+      Json given = in_file ? in_round(contract.constructor, round_of(1)) : contract.constructor;
+      if (contract.words) given.update(arguments_in(constructor, *contract.words));
+      arguments = typed_arguments(spec, constructor, given, names(in_file));
     } catch (Error& error) {
-      if (!in_file) error.remedy += " Give each before the `--`, as --constructor NAME=VALUE.";
+      if (!in_file && !contract.words)
+        error.remedy += " Give each before the `--`, as --constructor NAME=VALUE.";
       throw;
     }
-    deployments_[contract.name] = sandbox_.prepare_deployment(contract.name, hash, arguments);
+    deployments_[contract.name] =
+        sandbox_.prepare_deployment(contract.name, hash, arguments).invocation;
+    failed_deployment_ = contract.name;
     sandbox_.deploy(deployments_[contract.name], what);
+    failed_deployment_.clear();
   });
 }
 
@@ -307,9 +305,14 @@ const ContractSpec& ScenarioState::spec_of(const std::string& contract) {
   return spec_at(contract_address(contract));
 }
 
-PreparedCall ScenarioState::prepare(const ScenarioCall& call, std::uint64_t round) {
+Round ScenarioState::round_of(std::uint64_t number) {
+  return {number, sandbox_.ledger().info.close_time, sandbox_.ledger().info.sequence};
+}
+
+CallRequest ScenarioState::request(const ScenarioCall& call, std::uint64_t round) {
   std::string contract;
   std::string source;
+  std::string source_name;
   const SpecFunction* function = nullptr;
   std::vector<Bytes> arguments;
   located(call.origin.of("contract"), [&] {
@@ -319,18 +322,24 @@ PreparedCall ScenarioState::prepare(const ScenarioCall& call, std::uint64_t roun
   located(call.origin.of("function"), [&] { function = &called_spec_->function(call.function); });
   located(call.origin.of("args"), [&] {
     const Json given =
-        call.words ? arguments_in(*function, *call.words) : in_round(call.args, round);
+        call.words ? arguments_in(*function, *call.words) : in_round(call.args, round_of(round));
     arguments = typed_arguments(*called_spec_, *function, given, names(!call.words));
   });
   located(call.origin.of("source"), [&] {
-    source = address(string_of(in_round(call.source, round)));
+    source_name = string_of(in_round(call.source, round_of(round)));
+    source = address(source_name);
     if (!is_account_address(source))
       throw Error(fmt::format("the source '{}' is not an account", call.source),
                   "Give a G… address, or a name such as alice.");
     sandbox_.ledger().ensure_account(source);
   });
-  PreparedCall prepared =
-      sandbox_.prepare(invoke_function(contract, function->name, arguments), source);
+  return {invoke_function(contract, function->name, arguments), source,
+          source_name == default_source ? "the source account" : printable(source_name)};
+}
+
+PreparedCall ScenarioState::prepare(const ScenarioCall& call, std::uint64_t round) {
+  CallRequest asked = request(call, round);
+  PreparedCall prepared = sandbox_.prepare(std::move(asked.function), asked.source);
   called_ = prepared.invocation;
   return prepared;
 }
@@ -345,9 +354,9 @@ ScenarioState::Conclusion ScenarioState::conclude(const ScenarioCall& call, std:
   located(call.origin.of(call.expect ? "expect" : "expect_error"), [&] {
     if (call.expect_error) failure = unexpected_error(*call.expect_error, spec, ending);
     if (call.expect)
-      failure = unexpected_result(
-          typed_value(spec, type, in_round(*call.expect, round), names(true), "the result"),
-          ending);
+      failure = unexpected_result(typed_value(spec, type, in_round(*call.expect, round_of(round)),
+                                              names(true), "the result"),
+                                  ending);
   });
   if (ending.passes()) sandbox_.ledger().commit(ending.outcome);
   if (ending.passes() && !call.save.empty()) save_result(call, ending.outcome.value);

@@ -7,6 +7,8 @@
 
 #include "ledger/sandbox/sandbox.h"
 #include "stellar/typed_value.h"
+#include "workload/arithmetic.h"
+#include "workload/deployment.h"
 #include "workload/scenario/expectation.h"
 #include "workload/scenario/scenario.h"
 
@@ -28,6 +30,7 @@ class ScenarioState {
 
   void advance(const Advance& by) { sandbox_.age(by.ledgers, by.seconds); }
   // `round` counts the call's repeats from 1.
+  CallRequest request(const ScenarioCall& call, std::uint64_t round);
   PreparedCall prepare(const ScenarioCall& call, std::uint64_t round);
   struct Conclusion {
     Ending ending;
@@ -37,13 +40,19 @@ class ScenarioState {
   // result.
   Conclusion conclude(const ScenarioCall& call, std::uint64_t round, Outcome outcome);
 
+  // Of the call that was last requested.
+  void save_result(const ScenarioCall& call, const Bytes& value);
+
+  Sandbox& sandbox() { return sandbox_; }
   FindEntry entries() { return sandbox_.ledger().source(); }
   // By address, or by Wasm hash.
   [[nodiscard]] const ContractNames& contract_names() const { return names_; }
-  // The calls that have deployed Wasm so far, by the name of the contract.
+  // The calls that have deployed Wasm so far, or have tried to, by the name of the contract.
   [[nodiscard]] const std::map<std::string, Invocation>& deployments() const {
     return deployments_;
   }
+  // The contract whose deployment has thrown an Error, if any.
+  [[nodiscard]] const std::string& failed_deployment() const { return failed_deployment_; }
 
  private:
   [[nodiscard]] const ScenarioContract* contract_named(const std::string& name) const;
@@ -54,7 +63,7 @@ class ScenarioState {
   std::string place(const ScenarioContract& contract);
   void place_asset(const ScenarioContract& contract);
   void place_code(const ScenarioContract& contract);
-  void save_result(const ScenarioCall& call, const Bytes& value);
+  Round round_of(std::uint64_t number);
   xdr::Asset asset_of(const ScenarioContract& contract);
 
   std::string address(const std::string& name);
@@ -70,6 +79,7 @@ class ScenarioState {
   std::map<std::string, std::string> addresses_;  // Of the scenario's contracts, by name.
   std::set<std::string> placed_;
   std::map<std::string, Invocation> deployments_;
+  std::string failed_deployment_;
   std::map<std::string, Json> saved_;
   ContractNames names_;
   std::map<Bytes, std::shared_ptr<const ContractSpec>> specs_;  // By Wasm hash.

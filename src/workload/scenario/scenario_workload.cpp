@@ -4,12 +4,24 @@
 
 #include <algorithm>
 
+#include "base/crypto.h"
 #include "base/text.h"
+#include "engine/wasm/module.h"
 #include "project/cargo/cargo_workspace.h"
 #include "workload/scenario/call_arguments.h"
 #include "workload/scenario/starting_ledger.h"
 
 namespace soroprof {
+namespace {
+
+// Code that does not decode is refused when it is uploaded, with the host's reason.
+bool has_constructor(const ScenarioContract& contract) try {
+  return wasm::decode(contract.code).contract_functions().contains(constructor_name);
+} catch (const Malformed&) {
+  return false;
+}
+
+}  // namespace
 
 ScenarioWorkload::ScenarioWorkload(Scenario scenario, const Path& file,
                                    const WorkloadOptions& given, bool is_live)
@@ -39,17 +51,55 @@ ScenarioWorkload::ScenarioWorkload(Scenario scenario, const Path& file,
         {.name = printable(is_set_up ? call.function + " at " + call.origin.table : call.name),
          .index = calls.size(),
          .function = printable(call.function),
+         .entry_point = printable(call.contract.substr(call.contract.starts_with('$') ? 1 : 0) +
+                                  "::" + call.function),
          .is_set_up = is_set_up,
          .is_chosen = !is_set_up && options.filter.passes(printable(call.name)),
          .has_expectation = call.expect || call.expect_error,
          .rounds = call.repeat,
          .limit = call.limit});
+    if (!call.rates.empty()) rates[calls.back().index] = call.rates;
   }
+  list_deployments();
   // A command line with no function may yet ask for the contract's help.
-  if (!file.empty() && std::ranges::all_of(calls, &WorkloadCall::is_set_up))
+  const auto is_named = [](const ScenarioCall& call) { return !call.name.empty(); };
+  if (!file.empty() && std::ranges::none_of(scenario_.calls, is_named) && options.names.empty() &&
+      !options.measures_constructors)
     throw Error("no call in the scenario has a name, so there is nothing to profile",
                 "Add name = \"…\" to each call to profile.");
   choose_named_calls();
+}
+
+void ScenarioWorkload::list_deployments() {
+  for (const ScenarioContract& contract : scenario_.contracts) {
+    if (!contract.is_deployed() || only_replays()) continue;
+    const std::string name = printable(contract.name) + "::" + constructor_name;
+    calls.push_back({.name = file_.empty() ? constructor_name : name,
+                     .index = calls.size(),
+                     .function = constructor_name,
+                     .entry_point = name,
+                     .is_deployment = true,
+                     .is_chosen = contract.words.has_value(),
+                     .limit = contract.limit});
+    for (const std::string& of_code : code_limit_names())
+      calls.back().limit.erase(resource_named(of_code));
+  }
+}
+
+const ScenarioContract& ScenarioWorkload::deployed_by(const WorkloadCall& deployment) const {
+  std::size_t index = scenario_.calls.size();
+  return *std::ranges::find_if(scenario_.contracts, [&](const ScenarioContract& contract) {
+    return contract.is_deployed() && index++ == deployment.index;
+  });
+}
+
+Scenario ScenarioWorkload::with_builds(const Builds& builds) const {
+  Scenario rebuilt = scenario_;
+  for (ScenarioContract& contract : rebuilt.contracts) {
+    if (const auto build = builds.find(sha256(contract.code)); build != builds.end())
+      contract.code = build->second;
+  }
+  return rebuilt;
 }
 
 bool ScenarioWorkload::only_replays() const {
@@ -112,6 +162,10 @@ void ScenarioWorkload::load() {
       contracts.push_back({printable(contract.name), contract.code, package, contract.crate,
                            contract.wasm, contract.limit});
   }
+  for (WorkloadCall& call : calls) {
+    if (call.is_deployment && options.measures_constructors && would_choose(call.name))
+      call.is_chosen = call.is_chosen || !call.limit.empty() || has_constructor(deployed_by(call));
+  }
 }
 
 std::string ScenarioWorkload::help() const {
@@ -128,6 +182,13 @@ std::string ScenarioWorkload::help() const {
 }
 
 Signature ScenarioWorkload::signature_of(const WorkloadCall& call) {
+  if (call.is_deployment) {
+    const ScenarioContract& contract = deployed_by(call);
+    const SpecFunction function = ContractSpec(contract.code).function(constructor_name);
+    Json arguments = contract.constructor;
+    if (contract.words) arguments.update(arguments_in(function, *contract.words));
+    return {function, arguments};
+  }
   const ScenarioCall& written = scenario_.calls.at(call.index);
   if (written.trace)
     throw Error(call.name + " replays a trace, whose arguments cannot be changed",

@@ -21,6 +21,9 @@ class ScenarioWorkload : public Workload {
   // measured.
   RunReport run(const Plan& plan, const Visit& visit) override;
   Signature signature_of(const WorkloadCall& call) override;
+  // The set-up is all that comes before the last recurring call, or with none, before the first
+  // call that has a name. It goes on to the last call that saves a result.
+  Deployment deploy(const DeploymentPlan& plan) override;
 
   // The contract's help, if a command line's call asks for that. Otherwise it is empty.
   [[nodiscard]] std::string help() const;
@@ -29,6 +32,10 @@ class ScenarioWorkload : public Workload {
   class Run;
 
   [[nodiscard]] bool only_replays() const;
+  // The deployments come after the scenario's own calls, so that those keep their indices.
+  void list_deployments();
+  [[nodiscard]] const ScenarioContract& deployed_by(const WorkloadCall& deployment) const;
+  [[nodiscard]] Scenario with_builds(const Builds& builds) const;
   [[nodiscard]] std::optional<Path> workspace_for_traces() const;
   // The state before the call with that index, when nothing is changed. A sweep comes back to it
   // for each size, so the last one is kept.

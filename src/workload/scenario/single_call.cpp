@@ -1,5 +1,7 @@
 #include "workload/scenario/single_call.h"
 
+#include "stellar/contract_spec.h"
+
 namespace soroprof {
 
 Scenario scenario_of(const SingleCall& call, const BuildRequest& build) {
@@ -21,6 +23,13 @@ Scenario scenario_of(const SingleCall& call, const BuildRequest& build) {
   }
   const std::vector<std::string> words = call.words.value_or(std::vector<std::string>());
   const std::string function = words.empty() ? "" : words[0];
+  if (function == constructor_name || (function.empty() && !call.constructor.empty())) {
+    if (!contract.is_deployed())
+      throw Error("the contract at --id is already deployed, so no constructor runs",
+                  "Leave out --id.");
+    contract.words.emplace(words.begin() + (words.empty() ? 0 : 1), words.end());
+    return {.contracts = {std::move(contract)}};
+  }
   return {.contracts = {std::move(contract)},
           .calls = {{.name = function,
                      .contract = only_contract,

@@ -20,7 +20,7 @@ struct SingleCall {
   }
 };
 
-// The call is named after its function.
+// The call is named after its function. If that is the constructor, the scenario only deploys.
 Scenario scenario_of(const SingleCall& call, const BuildRequest& build);
 
 }  // namespace soroprof

@@ -3,119 +3,34 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/host/diagnostics.h"
-#include "ledger/sandbox/footprint_proof.h"
+#include "engine/host/call_summary.h"
 #include "ledger/sandbox/sandbox.h"
-#include "stellar/describe.h"
 #include "stellar/structures.h"
-#include "workload/tests/as_accounts.h"
+#include "workload/tests/account_attempts.h"
 
 namespace soroprof {
 namespace {
-
-// The source account that the SDK gives every Env.
-constexpr const char* test_source = "GAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAWHF";
 
 constexpr DiagnosticKind on_state_of_test{
     "It ran on the ledger that it had in the test. An earlier call gave another result than there, "
     "and on the ledger that the Wasm left this one {}."};
 
-bool is_same_failure(const std::optional<HostError>& in_test, const HostError& here) {
-  if (!in_test) return here.type != ErrorType::contract;
-  // A `try_` call turns all but a contract's own errors into one, and a native panic is no trap.
-  if (in_test->type == ErrorType::context || in_test->type == ErrorType::wasm_vm)
-    return here.type != ErrorType::contract && here != budget_exceeded;
-  return in_test == here;
-}
-
-std::optional<Diagnostic> difference_from(const Bytes& result, const Outcome& outcome) {
-  const std::optional<HostError> error = xdr::error_in(result);
-  const bool failed = result.empty() || error;
-  if (outcome.error ? failed && is_same_failure(error, *outcome.error) : result == outcome.value)
-    return std::nullopt;
-  std::string in_test = error ? "failed with " + error->text() : "panicked";
-  if (!failed) in_test = "returned " + describe_value(result);
-  return diagnostic(note::result_differs_from_test, in_test,
-                    outcome.succeeded() ? "returns " + describe_value(outcome.value)
-                                        : "fails with " + explain_failure(outcome));
-}
-
-// It is empty for the source account's entry.
-std::string signer_of(ByteView entry) { return xdr::decode<xdr::AuthEntry>(entry).signer.text(); }
-
-// The footprint and auth that a call had in its test.
-struct Seen {
-  Discovery discovery;
-  bool needs_proof = false;  // The Wasm may not use all of it.
-  Detail detail{};
-};
-
-// `seen` is the footprint and auth that the call had in the test, if they are worth trying. If the
-// Wasm leaves some of that unused, the result is empty. With `accounts`, the call is made by those
-// in place of the test's users.
-TestReplay attempt(const ReplayLedger& ledger, const LedgerView& view,
-                   const std::optional<Seen>& seen = {}, const AsAccounts* accounts = nullptr) {
-  const TestCall& call = *ledger.call;
-  const auto value = [&](const Bytes& in_test) {
-    return accounts != nullptr && !in_test.empty() ? accounts->value(in_test) : in_test;
-  };
-  LedgerInfo info = call.ledger.info;
-  info.protocol = view.ledger.protocol;
-  const FindEntry entries = [&](const Bytes& key) { return ledger.find(key); };
-  Sandbox sandbox(info, ledger.settings(),
-                  accounts != nullptr ? accounts->ledger(entries, info.network_id) : entries);
-  if (accounts != nullptr) {
-    for (const std::string& user : accounts->users()) sandbox.ledger().account(user);
-  }
-  const Bytes function =
-      invoke_function(call.contract, ledger.code->function, mapped(call.arguments, value));
-  PreparedCall prepared;
-  std::optional<Recording> recording;
-  if (seen) {
-    prepared = sandbox.prepare_as_seen(function, test_source, seen->discovery);
-    if (seen->needs_proof) {
-      recording = run_if_all_is_needed(prepared.invocation, seen->detail);
-      if (!recording) return {};
-      prepared.outcome = recording->outcome;
-    }
-  } else if (call.auth) {
-    prepared =
-        sandbox.prepare_with(function, test_source, mapped(*call.auth, [&](const Bytes& entry) {
-                               return GivenAuth{accounts != nullptr ? accounts->auth(entry) : entry,
-                                                !ledger.is_mocked(signer_of(entry))};
-                             }));
-  } else {
-    prepared = sandbox.prepare(function, test_source, MissingCheckAuth::stand_in);
-  }
-  TestReplay replayed{.outcome = prepared.run(), .recording = std::move(recording)};
-  if (!call.is_varied || !replayed.outcome.succeeded())
-    replayed.difference = difference_from(value(call.result), replayed.outcome);
-  if (replayed.outcome.succeeded() && accounts == nullptr)
-    replayed.writes = ledger.writes_of(prepared.invocation, replayed.outcome);
-  replayed.input = input_in(view, "", std::move(prepared.invocation));
-  append(replayed.input.notes, prepared.notes);
-  return replayed;
-}
-
-bool are_as_in_test(const Writes& writes, const TestCall& call) {
-  const TestLedger after = call.ledger.after_call();
-  return std::ranges::all_of(writes, [&](const auto& write) {
-    return is_same_value(write.second.entry, after.entry_at(write.first));
-  });
-}
-
 // The test's own footprint spares two runs on the recording host. It is trusted only if the Wasm
 // uses all of it, and returns and writes what the native code did.
-TestReplay first_attempt(const ReplayLedger& ledger, const LedgerView& view,
-                         const TestReplayOptions& options) {
-  const std::optional<Discovery> seen =
-      options.rediscovers ? std::nullopt : ledger.footprint_of_test();
+std::optional<Seen> seen_in_test(const ReplayLedger& ledger, const TestReplayOptions& options) {
+  std::optional<Discovery> seen = options.rediscovers ? std::nullopt : ledger.footprint_of_test();
   // The source account needs no nonce, which only the recording host knows.
-  if (seen && std::ranges::count(seen->auth, test_source, signer_of) == 0) {
-    // Code under `#[cfg(test)]` may use keys, or ask for auth, that the Wasm does not. If no native
-    // code ran and no build is replaced, the test's host has run just what runs here.
-    const bool needs_proof = !ledger.call->natives.empty() || options.has_other_source;
-    TestReplay replayed = attempt(ledger, view, Seen{*seen, needs_proof, options.detail});
+  if (!seen || std::ranges::count(seen->auth, test_source, signer_of) > 0) return std::nullopt;
+  // Code under `#[cfg(test)]` may use keys, or ask for auth, that the Wasm does not. If no native
+  // code ran and no build is replaced, the test's host has run just what runs here.
+  return Seen{std::move(*seen), !ledger.call->natives.empty() || options.has_other_source,
+              options.detail};
+}
+
+TestReplay first_attempt(const ReplayLedger& ledger, const LedgerView& view,
+                         const std::optional<Seen>& seen) {
+  if (seen) {
+    TestReplay replayed = attempt(ledger, view, seen);
     if (!replayed.difference && replayed.writes && are_as_in_test(*replayed.writes, *ledger.call))
       return replayed;
   }
@@ -144,27 +59,33 @@ bool may_have_lost_track(const ReplayLedger& ledger, const TestReplay& replayed)
          });
 }
 
-// Makes the call again with an account for each mocked user. A signer that is one of the test's
-// real contracts stays a contract.
-TestReplay with_accounts(const ReplayLedger& ledger, const LedgerView& view, TestReplay mocked) {
-  std::set<std::string> users;
-  for (const Diagnostic& each : mocked.input.notes) {
-    if (each.kind != &note::contract_auth_stand_in) continue;
-    const std::string& signer = each.arguments.back();
-    if (ledger.call->ledger.entry_at(xdr::instance_key(signer)).empty() || ledger.is_mocked(signer))
-      users.insert(signer);
+// With the test's own addresses. It leaves in `ledger` the one that the call ran on.
+TestReplay with_stand_ins(ReplayLedger& ledger, const LedgerView& view,
+                          const std::optional<Seen>& seen, const EnvState& state_of_test,
+                          Diagnostics& notes) {
+  TestReplay replayed = first_attempt(ledger, view, seen);
+  if (replayed.difference && ledger.call->ledger.limits.max != view.settings.max_ttl) {
+    ReplayLedger other = ledger;
+    other.ttls = TtlsOf::test;
+    try_instead(other, view, note::test_ttl_limits, ledger, replayed, notes);
   }
-  if (users.empty()) return mocked;
-  const AsAccounts accounts(users);
-  TestReplay again = attempt(ledger, view, {}, &accounts);
-  if (again.difference) {
-    mocked.input.notes.push_back(
-        diagnostic(note::not_as_accounts, again.difference->arguments.back()));
-    return mocked;
+  if (may_have_lost_track(ledger, replayed)) {
+    ReplayLedger other = ledger;
+    other.state = &state_of_test;
+    try_instead(other, view, on_state_of_test, ledger, replayed, notes);
   }
-  again.input.notes.push_back(diagnostic(note::as_accounts, listed(accounts.users())));
-  again.writes = std::move(mocked.writes);  // The ledger keeps the test's addresses.
-  return again;
+  if (ledger.state == &state_of_test) replayed.writes.reset();
+  return replayed;
+}
+
+// Those of `users` whose auth a stand-in has passed in that replay.
+std::set<std::string> mocked_signers(const TestReplay& replayed, const AsAccounts& users) {
+  std::set<std::string> signers;
+  for (const Diagnostic& each : replayed.input.notes) {
+    if (each.kind == &note::contract_auth_stand_in && users.users().contains(each.arguments.back()))
+      signers.insert(each.arguments.back());
+  }
+  return signers;
 }
 
 }  // namespace
@@ -213,8 +134,11 @@ std::uint32_t CallReplayer::protocol_for(const TestCall& call) const {
   return options_.ledger.protocol.value_or(call.ledger.replay_protocol());
 }
 
-TestReplay CallReplayer::make(const TestCall& call, const EnvState& state) const {
+TestReplay CallReplayer::make(const TestCall& call, const EnvState& state, const AsAccounts& users,
+                              Purpose purpose) const {
+  const bool deploys = purpose == Purpose::deployment;
   const Bytes fingerprint = sha256(call.fingerprint + state.digest() + builds_digest_ +
+                                   users.digest() + (deploys ? "deployed" : "") +
                                    big_endian32(call.ledger.history->first_sequence.value_or(0)));
   std::shared_ptr<SharedCall::Run> shared;
   {
@@ -224,11 +148,11 @@ TestReplay CallReplayer::make(const TestCall& call, const EnvState& state) const
       if (!known) known = std::make_shared<SharedCall::Run>();
       shared = known;
       // A run holds its whole footprint, so it is kept no longer than a test may need it.
-      if (--found->second.uses_left == 0) shared_.erase(found);
+      if (!deploys && --found->second.uses_left == 0) shared_.erase(found);
     }
   }
   const auto run_now = [&] {
-    TestReplay made = run(call, state);
+    TestReplay made = deploys ? deploy(call, state, users) : run(call, state, users);
     made.fingerprint = fingerprint;
     return made;
   };
@@ -238,27 +162,77 @@ TestReplay CallReplayer::make(const TestCall& call, const EnvState& state) const
   return *shared->made;
 }
 
-TestReplay CallReplayer::run(const TestCall& call, const EnvState& state) const {
+// A mock answers only the arguments that it was given in the test, so it must know the accounts.
+CallCode CallReplayer::code_with(const TestCall& call, const AsAccounts& accounts,
+                                 const CallCode& code) const {
+  if (code.keys_of_mocks.empty()) return code;
+  TestCall renamed = call;
+  const auto rename = [&](Bytes& value) {
+    if (!value.empty()) value = accounts.to_accounts().value(value);
+  };
+  for (NativeCall& native : renamed.natives) {
+    rename(native.result);
+    std::ranges::for_each(native.arguments, rename);
+  }
+  return contracts_.code_for(renamed, protocol_for(call));
+}
+
+TestReplay CallReplayer::run(const TestCall& call, const EnvState& state,
+                             const AsAccounts& users) const {
   if (!can_be_sent(call)) throw Error("an argument is a value that no transaction can hold", "");
   const auto& [view, code_entries] = protocols_.at(protocol_for(call));
   CallCode code = contracts_.code_for(call, view.ledger.protocol);
   ReplayLedger ledger{&call, &state, &code, &code_entries, &view.settings};
-  TestReplay replayed = first_attempt(ledger, view, options_);
-  if (replayed.difference && call.ledger.limits.max != view.settings.max_ttl) {
-    ReplayLedger other = ledger;
-    other.ttls = TtlsOf::test;
-    try_instead(other, view, note::test_ttl_limits, ledger, replayed, code.notes);
+  const std::optional<Seen> seen = seen_in_test(ledger, options_);
+
+  const Callers callers = callers_of(call, users);
+  const bool is_sent_by_user = options_.mocked_auth == MockedAuth::source && !call.is_constructor &&
+                               (!users.users().empty() || callers.source != test_source);
+  const CallCode renamed_code = is_sent_by_user ? code_with(call, users, code) : CallCode();
+  const auto with_renamed_code = [&](ReplayLedger other) {
+    other.code = &renamed_code;
+    return other;
+  };
+  if (is_sent_by_user && !call.is_varied) {
+    if (auto sent = as_in_test_with_accounts(with_renamed_code(ledger), view, seen, callers))
+      return described(std::move(*sent), call, code);
   }
   const EnvState state_of_test(view.settings);
-  if (may_have_lost_track(ledger, replayed)) {
-    ReplayLedger other = ledger;
-    other.state = &state_of_test;
-    try_instead(other, view, on_state_of_test, ledger, replayed, code.notes);
+  TestReplay replayed = with_stand_ins(ledger, view, seen, state_of_test, code.notes);
+  if (is_sent_by_user) {
+    replayed = with_accounts(with_renamed_code(ledger), view, std::move(replayed), callers);
+  } else if (options_.mocked_auth == MockedAuth::account && !call.is_constructor) {
+    const AsAccounts signers(mocked_signers(replayed, users));
+    if (!signers.users().empty() && !replayed.difference)
+      replayed = with_accounts(ledger, view, std::move(replayed), {&signers});
   }
-  if (ledger.state != &state) replayed.writes.reset();
-  if (options_.mocked_auth == MockedAuth::account && !replayed.difference && !call.is_constructor)
-    replayed = with_accounts(ledger, view, std::move(replayed));
+  return described(std::move(replayed), call, code);
+}
 
+TestReplay CallReplayer::deploy(const TestCall& constructor, const EnvState& state,
+                                const AsAccounts& users) const {
+  if (!can_be_sent(constructor))
+    throw Error("an argument is a value that no transaction can hold", "");
+  const auto& [view, code_entries] = protocols_.at(protocol_for(constructor));
+  CallCode code = contracts_.code_for(constructor, view.ledger.protocol);
+  const ReplayLedger ledger{&constructor, &state, &code, &code_entries, &view.settings};
+  const bool has_accounts = options_.mocked_auth == MockedAuth::source && !users.users().empty();
+  TestReplay replayed = attempt_deployment(ledger, view, has_accounts ? &users : nullptr);
+  if (replayed.difference && has_accounts) replayed = attempt_deployment(ledger, view, nullptr);
+  if (replayed.difference && !constructor.is_varied && !replayed.outcome.over_budget()) {
+    TestReplay in_place = run(constructor, state, users);
+    if (!in_place.difference) {
+      in_place.input.notes.push_back(
+          diagnostic(note::not_as_deployment, replayed.difference->arguments.back()));
+      return in_place;
+    }
+  }
+  code.names[created_address(replayed.input.invocation)] = contracts_.callee_of(constructor).name;
+  return described(std::move(replayed), constructor, code);
+}
+
+TestReplay CallReplayer::described(TestReplay replayed, const TestCall& call,
+                                   const CallCode& code) const {
   CallInput& input = replayed.input;
   input.names = code.names;
   contracts_.describe_code(input);

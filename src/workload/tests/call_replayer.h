@@ -4,21 +4,16 @@
 #include <mutex>
 
 #include "ledger/view/ledger_view.h"
+#include "workload/tests/attempt.h"
 #include "workload/tests/renewal.h"
 #include "workload/tests/replay_ledger.h"
+#include "workload/workload.h"
 
 namespace soroprof {
 
-// What checks the auth that a test mocks.
-enum class MockedAuth : std::uint8_t {
-  stand_in,  // A __check_auth that accepts everything.
-  account,   // The signature of an ordinary account.
-};
-inline constexpr std::array mocked_auth_names = {"stand-in", "account"};
-
 struct TestReplayOptions {
   LedgerOptions ledger;
-  MockedAuth mocked_auth = MockedAuth::stand_in;
+  MockedAuth mocked_auth = MockedAuth::source;
   // Whether to find every footprint on the recording host, even where the test shows it.
   bool rediscovers = false;
   // Wasm to run in place of a build or of Wasm that the tests import, by the hash of that.
@@ -27,16 +22,6 @@ struct TestReplayOptions {
   bool has_other_source = false;
   // What a later look at each call will need. The run that proves a footprint then records that.
   Detail detail = Detail::costs;
-};
-
-struct TestReplay {
-  CallInput input;  // Its notes say what stood in for what, and if the result is not the test's.
-  Outcome outcome;
-  std::optional<Recording> recording;    // If one was made on the way.
-  std::optional<Diagnostic> difference;  // From the test's result.
-  Bytes fingerprint;                     // Replays that have the same one cost the same.
-  // What it leaves in the ledger. Without these, it leaves what the call wrote in the test.
-  std::optional<Writes> writes;
 };
 
 // False if it has an argument that no transaction can hold.
@@ -65,6 +50,8 @@ class CallReplayer {
     std::map<Bytes, std::shared_ptr<Run>> runs;
   };
 
+  // A constructor is run at the test's address for its effects, and as a deployment for its cost.
+  enum class Purpose : std::uint8_t { call, deployment };
   struct Protocol {
     LedgerView view;
     CodeByKey code_entries;  // Of the builds.
@@ -72,8 +59,16 @@ class CallReplayer {
 
   [[nodiscard]] std::uint32_t protocol_for(const TestCall& call) const;
   // Throws an Error that says why, if no transaction can make that call.
-  [[nodiscard]] TestReplay make(const TestCall& call, const EnvState& state) const;
-  [[nodiscard]] TestReplay run(const TestCall& call, const EnvState& state) const;
+  [[nodiscard]] TestReplay make(const TestCall& call, const EnvState& state,
+                                const AsAccounts& users, Purpose purpose) const;
+  [[nodiscard]] TestReplay run(const TestCall& call, const EnvState& state,
+                               const AsAccounts& users) const;
+  [[nodiscard]] TestReplay deploy(const TestCall& constructor, const EnvState& state,
+                                  const AsAccounts& users) const;
+  [[nodiscard]] CallCode code_with(const TestCall& call, const AsAccounts& accounts,
+                                   const CallCode& code) const;
+  [[nodiscard]] TestReplay described(TestReplay replayed, const TestCall& call,
+                                     const CallCode& code) const;
 
   TestContracts contracts_;
   TestReplayOptions options_;

@@ -25,6 +25,11 @@ struct SeenCall {
 struct NativeCall : SeenCall {
   std::string type;            // "jar::contract::Jar".
   std::vector<Bytes> written;  // The keys written until it returned, by it or by what it called.
+
+  // Whether it is what `mock_auths` registers at each address.
+  [[nodiscard]] bool is_mock_auth() const {
+    return type.starts_with("soroban_sdk::") && type.ends_with("::MockAuthContract");
+  }
 };
 
 // A top-level call, or the constructor of a contract that the test registered or deployed.
@@ -36,7 +41,7 @@ struct TestCall : SeenCall {
   std::map<std::string, std::string> built_from;  // Packages by address, where the test says.
   // Calls that have the same one did the same in their tests, on the same ledger.
   Bytes fingerprint;
-  // Those that ran since the call before this one. They are run for their state, and not profiled.
+  // Those that ran since the call before this one.
   std::vector<TestCall> constructors;
   bool is_constructor = false;
   // It repeats the test's call or has other arguments, so `result` and `seen` may not hold for it.

@@ -32,11 +32,6 @@ Bytes with_callable(Bytes wasm, const std::string& reserved) {
   return wasm;
 }
 
-// What `mock_auths` registers at each address.
-bool is_mock_auth(const NativeCall& native) {
-  return native.type.starts_with("soroban_sdk::") && native.type.ends_with("::MockAuthContract");
-}
-
 }  // namespace
 
 TestContracts::TestContracts(const TestRun& run, const std::map<Bytes, Bytes>& builds) : run_(run) {
@@ -164,7 +159,7 @@ CallCode TestContracts::code_for(const TestCall& call, std::uint32_t protocol) c
   }
   std::map<std::string, std::vector<NativeCall>> by_contract;
   for (const NativeCall& native : call.natives) {
-    if (!is_mock_auth(native)) by_contract[native.contract].push_back(native);
+    if (!native.is_mock_auth()) by_contract[native.contract].push_back(native);
   }
   CallCode code{call.function};
   const auto put = [&](const std::string& address, const Bytes& wasm) {
@@ -194,6 +189,7 @@ CallCode TestContracts::code_for(const TestCall& call, std::uint32_t protocol) c
   }
   if (!is_reserved) return code;
   const Bytes hash = xdr::wasm_hash_in(call.ledger.entry_at(xdr::instance_key(call.contract)));
+  code.callee_hash = callee_wasm ? sha256(*callee_wasm) : hash;
   put(call.contract,
       with_callable(
           callee_wasm ? *callee_wasm : xdr::wasm_of(call.ledger.entry_at(xdr::code_key(hash))),

@@ -24,7 +24,9 @@ using CodeByKey = std::map<Bytes, Shared<Bytes>>;  // Each is a LedgerEntry.
 struct CallCode {
   std::string function;                 // To call.
   std::map<std::string, Bytes> hashes;  // By address.
-  CodeByKey made_entries;               // Of the code that is no build.
+  Bytes
+      callee_hash;  // Of the contract's own Wasm, where a copy runs that lets `function` be called.
+  CodeByKey made_entries;  // Of the code that is no build.
   // The keys that its mocks wrote in the test, themselves or through other contracts.
   std::set<Bytes> keys_of_mocks;
   ContractNames names;

@@ -1,5 +1,7 @@
 #include "workload/tests/test_inputs.h"
 
+#include <utility>
+
 #include "base/text.h"
 #include "stellar/xdr.h"
 
@@ -15,6 +17,7 @@ Bytes TestInputs::up_to(const TestCall& call) {
     // An edit may add a constructor, which is no input unless it has arguments.
     for (const Bytes& argument : constructor.arguments) given += sized(argument);
   }
+  for (const std::string& user : std::exchange(users[call.ledger.history.get()], {})) given += user;
   const LedgerInfo& info = call.ledger.info;
   given += written_by_test(call.ledger) + sized(call.contract) + sized(call.function) +
            xdr::list_of(call.arguments) + (call.auth ? xdr::list_of(*call.auth) : "mocked") +

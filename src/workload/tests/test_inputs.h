@@ -3,6 +3,8 @@
 // gives other inputs in each run, and then its costs change with no change to any contract.
 #pragma once
 
+#include <set>
+
 #include "workload/tests/test_contracts.h"
 
 namespace soroprof {
@@ -16,6 +18,8 @@ class TestInputs {
 
   // A short hash of all the test's inputs so far. Give it each of the test's calls, in order.
   Bytes up_to(const TestCall& call);
+
+  std::map<const EnvHistory*, std::set<std::string>> users;  // Those that become accounts.
 
  private:
   [[nodiscard]] Bytes named(Bytes bytes) const;

@@ -62,7 +62,7 @@ class TestsWorkload::Run {
     // Each test is made as far as its last wanted call.
     std::map<std::size_t, std::size_t> lengths;
     for (const WorkloadCall& call : workload_.calls) {
-      if (!plan_.wants(call)) continue;
+      if (!is_wanted(call)) continue;
       lengths[call.sequence] = call.index + 1 - call.sequence;
       ++wanted_;
       if (plan_.depth > Depth::totals) ++alike_[workload_.origin_of(call).call().fingerprint].left;
@@ -93,6 +93,10 @@ class TestsWorkload::Run {
     std::map<Bytes, std::shared_ptr<Take>> takes;  // By the fingerprint of the replay.
   };
 
+  [[nodiscard]] bool is_wanted(const WorkloadCall& call) const {
+    return (call.is_chosen || !call.is_deployment) && plan_.wants(call);
+  }
+
   Sequel make_whole_test(std::span<const WorkloadCall> test) {
     std::vector<Sequel> sequels;
     make_test(test, [&](const Job& job) { sequels.push_back(job()); });
@@ -104,6 +108,7 @@ class TestsWorkload::Run {
   void make_test(std::span<const WorkloadCall> test, const std::function<void(Job)>& add_job) {
     TestSandbox sandbox(replayer_, *workload_.origin_of(test.front()).test);
     for (const WorkloadCall& call : test) {
+      if (call.is_deployment && !is_wanted(call)) continue;
       const char* without_code = why_not_run(workload_.origin_of(call).callee.kind);
       const auto made = std::make_shared<TestReplay>();
       const std::string obstacle = without_code != nullptr
@@ -112,7 +117,7 @@ class TestsWorkload::Run {
       for (Construction& construction : sandbox.take_constructions()) {
         if (plan_.unmeasured) add_job(job_for(call, std::move(construction)));
       }
-      if (!plan_.wants(call)) continue;
+      if (!is_wanted(call)) continue;
       // Of identical calls, the first one's job fills this in before the sequel of any other runs.
       const auto [take, is_first] = take_for(call, obstacle.empty() ? made->fingerprint : "");
       add_job([this, &call, made, obstacle, shared = take, is_new = is_first]() -> Sequel {
@@ -149,10 +154,14 @@ class TestsWorkload::Run {
     const std::uint64_t rounds =
         change == plan_.changes.end() ? 1 : change->second.rounds.value_or(1);
     const auto arguments = arguments_.find(call.index);
+    const std::vector<Bytes>* changed =
+        arguments == arguments_.end() ? nullptr : &arguments->second;
+    const CallOrigin& origin = workload_.origin_of(call);
+    if (origin.constructor)
+      return sandbox.deploy(origin.place, *origin.constructor, call.name, changed);
     TestReplay made;
     for (std::uint64_t round = 1; round <= rounds; ++round) {
-      made = sandbox.make(workload_.origin_of(call).place, call.name,
-                          arguments == arguments_.end() ? nullptr : &arguments->second);
+      made = sandbox.make(origin.place, call.name, changed);
       if (plan_.failed && fails_unasked(call, made, totals_of(made.input, made.outcome).status))
         plan_.failed(call, round);
     }

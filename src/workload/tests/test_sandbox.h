@@ -30,6 +30,11 @@ class TestSandbox {
   // Throws an Error that says why, if no transaction can make the call. Later calls still work.
   TestReplay make(std::size_t index, const std::string& name,
                   const std::vector<Bytes>* arguments = nullptr);
+  // The deployment that would run that one of the constructors before `test.calls[index]`. It
+  // changes nothing, and comes before that call is made.
+  TestReplay deploy(std::size_t index, std::size_t constructor, const std::string& name,
+                    const std::vector<Bytes>* arguments = nullptr);
+
   // The constructors that have come up since this was last asked.
   std::vector<Construction> take_constructions() { return std::exchange(constructions_, {}); }
 
@@ -39,14 +44,19 @@ class TestSandbox {
   }
   [[nodiscard]] TestCall varied(TestCall call, const std::vector<Bytes>* arguments) const;
   TestReplay commit(const TestCall& call);
+  // Runs all that come before that constructor of the call with that index.
+  void construct_up_to(std::size_t index, std::size_t constructor);
   void construct(const TestCall& constructor);
+  EnvState& state_at(const TestCall& call);
 
   const CallReplayer& replayer_;
   const CapturedTest& test_;
   std::optional<CapturedTest> renewed_;  // The test, if other Wasm replaces some that it uploads.
   std::map<const EnvHistory*, EnvState> states_;
   std::vector<Construction> constructions_;
+  std::map<const EnvHistory*, AsAccounts> users_;
   std::size_t next_index_ = 0;
+  std::size_t next_constructor_ = 0;  // Of the call at `next_index_`.
   bool has_varied_ = false;
 };
 

@@ -49,7 +49,7 @@ TestsWorkload::TestsWorkload(const WorkloadOptions& given, TestReplayOptions rep
   path = workspace_.manifest.parent_path() / "tests";
   is_partial = !options.filter.empty() || !crate_.package.empty() || !options.names.empty();
   has_many_calls = true;
-  mocked_auth = mocked_auth_names.at(static_cast<std::size_t>(replay_.mocked_auth));
+  mocked_auth = options.mocked_auth.value_or(MockedAuth::source);
 }
 
 SourceFiles TestsWorkload::files() const {
@@ -63,6 +63,7 @@ void TestsWorkload::load() {
   tests_ = run_sdk_tests(workspace_, crate_, options);
   if (!tests_.passed) failures_.emplace_back("the tests did not pass");
   replay_.ledger = options.sources.ledger;
+  replay_.mocked_auth = mocked_auth.value();
   view = replayer_.emplace(tests_, replay_).view();
   wasm = replayer_->contracts().all_wasm();
   std::map<std::string, std::size_t> uses;
@@ -72,7 +73,9 @@ void TestsWorkload::load() {
                             options.filter.empty() ? "" : "that " + options.filter.text() + " "),
                 "A call goes through a contract's client. Code that a test runs under "
                 "`as_contract` is no call, since no transaction could make it.");
-  tell(fmt::format("The tests made {}.", counted(calls.size(), "call", "calls")));
+  const auto made = std::ranges::count(calls, false, &WorkloadCall::is_deployment);
+  tell(fmt::format("The tests made {}.",
+                   counted(static_cast<std::uint64_t>(made), "call", "calls")));
   choose_named_calls();
 
   called_ = replayer_->contracts().called_functions();
@@ -92,15 +95,30 @@ void TestsWorkload::name_calls(const CapturedTest& test, std::map<std::string, s
   const std::size_t first = calls.size();
   const std::string test_title = test.title();
   TestInputs inputs(replayer_->contracts(), wasm);
-  for (std::size_t place = 0; place < test.calls.size(); ++place) {
-    const CallOrigin& origin = origins_.emplace_back(
-        CallOrigin{&test, place, replayer_->contracts().callee_of(test.calls[place])});
-    const std::string stem = test_title + ": " + origin.function();
+  // A user's address depends on whether any call of the test has it sign.
+  if (mocked_auth == MockedAuth::source) inputs.users = mocked_users(test.calls);
+  const auto add = [&](const CallOrigin& origin, const Bytes& its_inputs) {
+    const std::string stem = test_title + ": " + origins_.emplace_back(origin).function();
     calls.push_back({.name = CallName{stem, ++uses[stem]}.name(),
                      .index = calls.size(),
                      .sequence = first,
                      .function = printable(origin.call().function),
-                     .inputs = inputs.up_to(origin.call())});
+                     .entry_point = origin.function(),
+                     .is_deployment = origin.constructor.has_value(),
+                     .is_chosen = !origin.constructor || options.measures_constructors,
+                     .inputs = its_inputs});
+  };
+  std::vector<std::size_t> indices;  // By place.
+  for (std::size_t place = 0; place < test.calls.size(); ++place) {
+    const TestCall& call = test.calls[place];
+    const Bytes its_inputs = inputs.up_to(call);
+    for (std::size_t i = 0; i < call.constructors.size(); ++i) {
+      const CalledContract callee = replayer_->contracts().callee_of(call.constructors[i]);
+      if (callee.kind == ContractKind::built || callee.kind == ContractKind::other_wasm)
+        add({&test, place, callee, i}, its_inputs);
+    }
+    indices.push_back(calls.size());
+    add({&test, place, replayer_->contracts().callee_of(call)}, its_inputs);
   }
   for (const Mark& mark : test.marks) {
     if (mark.calls == 0) {
@@ -109,7 +127,7 @@ void TestsWorkload::name_calls(const CapturedTest& test, std::map<std::string, s
           mark.name)));
       continue;
     }
-    WorkloadCall& last = calls.at(first + mark.first_call + mark.calls - 1);
+    WorkloadCall& last = calls.at(indices.at(mark.first_call + mark.calls - 1));
     if (last.unmarked_name.empty()) last.unmarked_name = last.name;
     last.name = printable(mark.name);
   }
@@ -130,8 +148,11 @@ const ContractSpec& TestsWorkload::spec_of(const WorkloadCall& call) {
       run({.depth = Depth::totals,
            .wants = [&](const WorkloadCall& each) { return each.index == call.index; }},
           in_order([&](const WorkloadCall&, CallResult& result) {
-            specs_.emplace(call.index, wasm_at(result.call.input.value().invocation,
-                                               origin_of(call).call().contract));
+            const Invocation& made = result.call.input.value().invocation;
+            const Bytes deployed = summarize_call(made.function).wasm_hash;
+            specs_.emplace(call.index, deployed.empty()
+                                           ? wasm_at(made, origin_of(call).call().contract)
+                                           : xdr::wasm_of(made.entry_at(xdr::code_key(deployed))));
           }));
   if (!report.left_out.empty())
     throw Error(fmt::format("{} cannot be made again, because {}", call.name,

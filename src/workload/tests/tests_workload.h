@@ -11,8 +11,11 @@ struct CallOrigin {
   const CapturedTest* test = nullptr;
   std::size_t place = 0;  // Among that test's calls.
   CalledContract callee;
+  std::optional<std::size_t> constructor;  // If it is one of those that come before that call.
 
-  [[nodiscard]] const TestCall& call() const { return test->calls[place]; }
+  [[nodiscard]] const TestCall& call() const {
+    return constructor ? test->calls[place].constructors[*constructor] : test->calls[place];
+  }
   // "pool::swap".
   [[nodiscard]] std::string function() const {
     return callee.name + "::" + printable(call().function);
@@ -23,7 +26,7 @@ struct CallOrigin {
 // function, so no other test and no other function changes it. A mark gives it another name.
 class TestsWorkload : public Workload {
  public:
-  // The ledger and the builds in `replay` are filled in from `given` and from each plan.
+  // The ledger, the auth and the builds in `replay` are filled in from `given` and from each plan.
   TestsWorkload(const WorkloadOptions& given, TestReplayOptions replay);
 
   [[nodiscard]] SourceFiles files() const override;
