@@ -65,7 +65,7 @@ Aggregate aggregate_calls(Workload& workload, Plan plan, const Visit& also, Rows
   };
   const Visit measure = [&](const std::shared_ptr<CallResult>& result) -> Take {
     const auto figures = std::make_shared<MeasuredFigures>(figures_of(*result, rows));
-    figures->summary.auth = workload.mocked_auth;
+    if (workload.mocked_auth) figures->summary.auth = name_of(*workload.mocked_auth);
     if (plan.keeps_behaviour)
       figures->behaviour = std::make_shared<Behaviour>(take_behaviour(*result).value());
     return [&all, figures](const WorkloadCall& call) { all.calls.push_back({call, figures}); };

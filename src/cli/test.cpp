@@ -13,7 +13,7 @@ namespace {
 constexpr const char* default_site = "tests.costs.html";
 
 struct TestCommand : Command {
-  WorkloadChoice choice{.uses_tests = true};
+  WorkloadChoice choice{{.measures_constructors = true}};
   Output output;
   GateOptions gate_options;
   GateOutput gate_output;
@@ -25,6 +25,7 @@ struct TestCommand : Command {
       : Command("test", "Profile every contract call that a workspace's own tests make",
                 "soroprof test\nsoroprof test swap --profile\nsoroprof test --save-baseline "
                 "main\nsoroprof test --baseline main --check") {
+    choice.uses_tests = true;
     options.list("filter", "FILTER", "Only the tests that have one of these in their name",
                  choice.filter.only, Takes::many);
     add_test_options(options, choice);
@@ -50,6 +51,9 @@ struct TestCommand : Command {
     choice.sources.replay.spans = output.prepare();
     output.expect_several_calls();
     gate_output.check(options, output.as_json);
+    if (gate_options.cost.year)
+      throw Error("`test` takes no rates, so it cannot limit the year",
+                  "Use `soroprof bench --tests --calls-per-day NAME=N --limit year=N`.");
     if (prints_gate) {
       options.refuse({"--explain"}, "on the gate's report", "Run the tests once for each.");
       options.refuse_standard_output("--table-json", "the gate's report");
@@ -112,13 +116,15 @@ struct TestCommand : Command {
            }));
     output.only_files = prints_gate || !output.as_json;
     if (!output.only_files || output.writes_files()) look(Depth::evidence, write_calls(tests));
+    DailyRent daily_rent;
+    look(Depth::totals, daily_rent.visit());
     const Rows rows = prints_gate && output.as_json ? Rows::kept : Rows::dropped;
     Aggregate measured =
         gate ? gate->measure(depth, rows, visit) : aggregate(tests, {depth}, visit, rows);
 
     const bool has_table = !tests.calls.empty();
     if (has_table) {
-      CostTable table = cost_table_of(tests, measured);
+      CostTable table = cost_table_of(tests, measured, daily_rent);
       if (advice) table.advice = advice->ranked();
       show(table);
       if (site) site->write(table);
@@ -140,8 +146,7 @@ struct TestCommand : Command {
       write_output(*gate_output.pull_request.markdown_file, cost_table_report(table).markdown());
     if (!output.as_json && table_file != "-")
       return soroprof::print(cost_table_report(table), gate_output.as_markdown);
-    std::size_t left_out = 0;
-    for (const LeftOut& each : table.left_out) left_out += each.calls;
+    const std::size_t left_out = table.calls_left_out();
     if (left_out + table.differing.size() > 0)
       tell(fmt::format(
           "{} not profiled, and {} another result than in the test. The cost table lists them.",

@@ -7,7 +7,7 @@ import { sortableTable } from './sortable.js';
 
 /**
  * @param {string} heading
- * @param {'cpu' | 'memory' | 'fee'} measure
+ * @param {'cpu' | 'memory' | 'fee_without_rent' | 'rent'} measure
  * @returns {Column<SuiteFunction>}
  */
 function spreadColumn(heading, measure) {
@@ -50,9 +50,15 @@ function functionTable(data) {
       cell: (row) =>
         html('span', {}, grouped(row.calls), row.failed > 0 && html('small', {}, `${grouped(row.failed)} failed`)),
     },
+    spreadColumn('Fee without rent', 'fee_without_rent'),
+    spreadColumn('Rent', 'rent'),
+    {
+      heading: 'Rent a day',
+      figure: (row) => row.rent_per_day ?? 0,
+      cell: (row) => (row.rent_per_day === null ? '' : grouped(row.rent_per_day)),
+    },
     spreadColumn('CPU instructions', 'cpu'),
     spreadColumn('Memory, bytes', 'memory'),
-    spreadColumn('Fee, stroops', 'fee'),
     {
       heading: 'Tightest limit',
       figure: ({ tightest_limit: limit }) => limit.used / limit.allowed,

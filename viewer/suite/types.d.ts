@@ -15,7 +15,9 @@ interface SuiteFunction {
   failed: number;
   cpu: SuiteSpread;
   memory: SuiteSpread;
-  fee: SuiteSpread;
+  fee_without_rent: SuiteSpread;
+  rent: SuiteSpread;
+  rent_per_day: number | null;
   tightest_limit: { name: string; used: number; allowed: number };
   costliest: { test: string; call: string };
   /** What the names of its two pages start with. */

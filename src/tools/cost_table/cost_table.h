@@ -3,6 +3,7 @@
 
 #include "analysis/advice/summed_advice.h"
 #include "analysis/aggregate.h"
+#include "tools/cost_table/daily_rent.h"
 #include "workload/tests/tests_workload.h"
 
 namespace soroprof {
@@ -15,6 +16,9 @@ struct FunctionRow {
   // is no other.
   std::size_t failed = 0;
   std::array<Spread, 3> figures;  // As cost_metrics.
+  Spread fee_without_rent;
+  Spread rent;
+  std::optional<std::uint64_t> rent_per_day;  // If it extends a TTL.
   Limit tightest;
   WorkloadCall costliest;  // By CPU.
   std::string costliest_test;
@@ -50,14 +54,22 @@ struct CostTable {
   std::uint32_t protocol = 0;
   std::string default_settings;
   std::uint64_t rent_ledgers = 0;
+  MockedAuth mocked_auth{};
   std::vector<FunctionRow> functions;
   std::vector<ContractRow> contracts;
   std::vector<CallRemark> differing;
   std::vector<LeftOut> left_out;
   Unknowns unknowns;
   std::optional<std::vector<SummedAdvice>> advice;  // If it was asked for.
+
+  [[nodiscard]] std::size_t calls_left_out() const {
+    std::size_t count = 0;
+    for (const LeftOut& each : left_out) count += each.calls;
+    return count;
+  }
 };
 
-CostTable cost_table_of(const TestsWorkload& tests, const Aggregate& run);
+CostTable cost_table_of(const TestsWorkload& tests, const Aggregate& run,
+                        const DailyRent& daily_rent);
 
 }  // namespace soroprof

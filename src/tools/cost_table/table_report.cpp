@@ -20,8 +20,9 @@ struct TableNote {
 
 constexpr TableNote all_table_notes[] = {
     {'a', "mocked_auth", &FunctionRow::with_mocked_auth,
-     "The test mocks auth, so no signature is checked. --mocked-auth account prices it as an "
-     "ordinary account's."},
+     "A mocked signer is not priced as an ordinary account, so this is not quite what a "
+     "transaction "
+     "pays. The call's report says why."},
     {'m', "mocks", &FunctionRow::with_mocks,
      "It calls a mock that has no Wasm. A stand-in gave its answers, so its real cost is missing."},
     {'r', "doubtful_rent", &FunctionRow::with_doubtful_rent,
@@ -40,7 +41,9 @@ Cells cells_of(const FunctionRow& row) {
   Cells cells{row.function,
               grouped(row.calls) +
                   (row.failed == 0 ? "" : fmt::format(" ({} failed)", grouped(row.failed)))};
-  for (const Spread& spread : row.figures) cells.push_back(spread_text(spread));
+  append(cells, Cells{spread_text(row.fee_without_rent), spread_text(row.rent),
+                      row.rent_per_day ? grouped(*row.rent_per_day) : "",
+                      spread_text(row.figures[0]), spread_text(row.figures[1])});
   cells.push_back(fmt::format("{} {}", percent(row.tightest.used, row.tightest.allowed.value_or(0)),
                               replaced(name_of(row.tightest.resource), "_", " ")));
   cells.push_back(note_letters(row));
@@ -61,11 +64,14 @@ void add_function_tables(Document& report, const CostTable& costs) {
   for (auto row = costs.functions.begin(); row != costs.functions.end();) {
     const std::string& contract = row->contract.name;
     Table table{heading_of(row->contract),
-                "lrrrrlll",
-                {"Function", "Calls", "CPU instructions", "Memory, bytes", "Fee, stroops",
-                 "Tightest limit", "", "Costliest call in"}};
+                "lrrrrrrlll",
+                {"Function", "Calls", "Fee without rent", "Rent", "Rent a day", "CPU instructions",
+                 "Memory, bytes", "Tightest limit", "", "Costliest call in"}};
     for (; row != costs.functions.end() && row->contract.name == contract; ++row)
       table.add(cells_of(*row));
+    constexpr std::size_t daily = 4;
+    if (std::ranges::all_of(table.rows, [](const Cells& cells) { return cells[daily].empty(); }))
+      table.headings[daily].clear();
     report.add(table);
   }
 }
@@ -109,11 +115,14 @@ Json function_row_json(const FunctionRow& row) {
             {"calls", row.calls},
             {"failed", row.failed}};
   if (!row.contract.not_build_of.empty()) json["not_build_of"] = row.contract.not_build_of;
-  for (std::size_t i = 0; i < cost_metrics.size(); ++i) {
-    const Spread& spread = row.figures.at(i);
-    json[cost_metrics[i].name] = {
-        {"least", spread.least}, {"median", spread.median}, {"most", spread.most}};
-  }
+  const auto add = [&](const char* name, const Spread& spread) {
+    json[name] = {{"least", spread.least}, {"median", spread.median}, {"most", spread.most}};
+  };
+  for (std::size_t i = 0; i < cost_metrics.size(); ++i)
+    add(cost_metrics[i].name, row.figures.at(i));
+  add("fee_without_rent", row.fee_without_rent);
+  add("rent", row.rent);
+  json["rent_per_day"] = or_null(row.rent_per_day);
   json["tightest_limit"] = {{"name", name_of(row.tightest.resource)},
                             {"used", row.tightest.used},
                             {"allowed", or_null(row.tightest.allowed)}};
@@ -141,9 +150,15 @@ std::string note_letters(const FunctionRow& row) {
 
 std::vector<std::string> table_notes(const CostTable& table) {
   std::vector<std::string> notes{
-      "The least, the median and the most are of the calls that succeeded, if any did.",
-      "Entries are as young as the test made them, with mainnet's TTLs. A call that extends an "
-      "older entry's TTL pays more rent."};
+      "Fees are in stroops. The least, the median and the most are of the calls that succeeded, if "
+      "any did.",
+      "Rent is what a call paid on entries as young as the test made them. Once they have aged, a "
+      "function's extensions add its rent a day, which its callers share."};
+  constexpr std::array mocked_signers = {
+      "A mocked signer is the source account, and any other an ordinary account.",
+      "Each mocked signer is an ordinary account, with a signature.",
+      "Each mocked signer is a stand-in contract, which checks no signature."};
+  notes.emplace_back(mocked_signers.at(static_cast<std::size_t>(table.mocked_auth)));
   for (const TableNote& note : all_table_notes) {
     if (std::ranges::any_of(table.functions,
                             [&](const FunctionRow& row) { return row.*note.calls > 0; }))
@@ -162,10 +177,13 @@ Document cost_table_report(const CostTable& table) {
   report.add(differing_table(table.differing));
   report.add(left_out_table(table.left_out));
   report.paragraph(unknown_lines(table.unknowns));
-  if (!table.advice) return report;
-  if (table.advice->empty())
+  if (table.advice && table.advice->empty())
     report.paragraph({"Advice: nothing that we know how to find is worth changing."});
-  report.add(summed_advice_report(*table.advice, 0));
+  if (table.advice) report.add(summed_advice_report(*table.advice, 0));
+  report.paragraph(
+      {fmt::format("{} profiled, {} differed from the tests, and {} left out.",
+                   counted(table.calls, "call was", "calls were"), grouped(table.differing.size()),
+                   counted(table.calls_left_out(), "was", "were"))});
   return report;
 }
 
@@ -189,6 +207,7 @@ Json cost_table_json(const CostTable& table) {
           {"protocol", table.protocol},
           {"default_settings", or_null(table.default_settings)},
           {"rent_ledgers", table.rent_ledgers},
+          {"mocked_auth", name_of(table.mocked_auth)},
           {"functions", mapped(table.functions, function_row_json)},
           {"contracts", mapped(table.contracts, contract_json)},
           {"differing", mapped(table.differing, remark_json)},
