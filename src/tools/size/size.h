@@ -32,4 +32,8 @@ CodeSize measure_size(const Bytes& wasm, const std::string& name, const LedgerVi
 Document size_report(const CodeSize& size, std::size_t rows);
 Json size_json(const CodeSize& size);
 
+// Several contracts, each of which has its name in its total, and their sum.
+Document sizes_report(const std::vector<CodeSize>& sizes);
+Json sizes_json(const std::vector<CodeSize>& sizes);
+
 }  // namespace soroprof

@@ -30,6 +30,21 @@ Json row_json(const SizeRow& row) {
           {"call_cpu", row.call_cpu}};
 }
 
+SizeRow sum_of_sizes(const std::vector<CodeSize>& sizes) {
+  SizeRow sum{"total"};
+  for (const CodeSize& size : sizes) {
+    sum.bytes += size.total.bytes;
+    sum.upload += size.total.upload;
+    sum.rent += size.total.rent;
+  }
+  return sum;
+}
+
+std::string prices_phrase(const CodeSize& size) {
+  return fmt::format("protocol {}, {}", size.protocol,
+                     size.default_settings.empty() ? "the settings given" : size.default_settings);
+}
+
 }  // namespace
 
 Document size_report(const CodeSize& size, std::size_t rows) {
@@ -42,9 +57,7 @@ Document size_report(const CodeSize& size, std::size_t rows) {
   facts.add({"Rent", fmt::format("{} stroops for its first {} ledgers, paid with the upload",
                                  grouped(total.rent), grouped(size.rent_ledgers))});
   facts.add({"Each call", grouped(total.call_cpu) + " instructions to load and instantiate it"});
-  facts.add({"Prices", fmt::format("protocol {}, {}", size.protocol,
-                                   size.default_settings.empty() ? "the settings given"
-                                                                 : size.default_settings)});
+  facts.add({"Prices", prices_phrase(size)});
   Document report;
   report.add(facts);
   report.add(parts_table("Section", size.sections, 0, total.bytes));
@@ -67,6 +80,47 @@ Json size_json(const CodeSize& size) {
           {"sections", mapped(size.sections, row_json)},
           {"crates", mapped(size.crates, row_json)},
           {"functions", mapped(size.functions, row_json)}};
+}
+
+Document sizes_report(const std::vector<CodeSize>& sizes) {
+  const SizeRow sum = sum_of_sizes(sizes);
+  Table facts = Table::of_facts();
+  facts.add({"Size", fmt::format("{} bytes in {} contracts", grouped(sum.bytes), sizes.size())});
+  facts.add(
+      {"Uploads", fmt::format("{} XLM, with the rent of their first {} ledgers",
+                              in_xlm(sum.upload + sum.rent), grouped(sizes.at(0).rent_ledgers))});
+  facts.add({"Prices", prices_phrase(sizes[0])});
+  Table table{.alignment = "lrrrrr",
+              .headings = {"Contract", "Bytes", "Of the limit", "Upload, stroops", "Rent, stroops",
+                           "Each call, instructions"},
+              .is_indented = false};
+  for (const CodeSize& size : sizes) {
+    const SizeRow& row = size.total;
+    table.add({row.name, grouped(row.bytes), percent(row.bytes, size.allowed_bytes),
+               grouped(row.upload), grouped(row.rent), grouped(row.call_cpu)});
+  }
+  table.add({"Total", grouped(sum.bytes), "", grouped(sum.upload), grouped(sum.rent)});
+  Document report;
+  report.add(facts);
+  report.add(table);
+  report.paragraph(
+      {"--package NAME shows the parts of one. `soroprof forecast` gives their year."});
+  return report;
+}
+
+Json sizes_json(const std::vector<CodeSize>& sizes) {
+  const SizeRow sum = sum_of_sizes(sizes);
+  return {{"format", "soroprof-sizes"},
+          {"version", 1},
+          {"bytes", sum.bytes},
+          {"upload", sum.upload},
+          {"rent", sum.rent},
+          {"rent_ledgers", sizes.at(0).rent_ledgers},
+          {"contracts", mapped(sizes, [](const CodeSize& size) {
+             Json json{{"name", size.total.name}};
+             json.update(size_json(size));
+             return json;
+           })}};
 }
 
 }  // namespace soroprof
