@@ -38,8 +38,8 @@ add_folder(project/cargo IN project USES project/syntax engine/wasm engine/symbo
 add_folder(project/files IN project USES project/cargo)
 add_folder(project/revision IN project USES project/cargo)
 
-add_folder(workload USES engine/wasm stellar engine/host engine/profiler ledger/past project/cargo
-           project/files)
+add_folder(workload USES engine/wasm stellar engine/host engine/profiler ledger/view ledger/past ledger/sandbox
+           project/cargo project/files)
 add_folder(workload/what_if IN workload USES stellar engine/host engine/billing engine/profiler ledger/view
            ledger/past ledger/sandbox ledger/simulation formats/trace)
 add_folder(workload/scenario IN workload USES engine/wasm stellar engine/host engine/symbols engine/billing
@@ -52,22 +52,27 @@ add_folder(workload/choice IN capture USES project/cargo workload/scenario workl
 
 add_folder(analysis USES project/syntax query engine/wasm stellar engine/host engine/symbols engine/billing
            engine/profiler ledger/view ledger/sandbox project/cargo project/revision workload workload/what_if)
+add_folder(analysis/forecast HOT USES query stellar engine/host engine/billing engine/profiler ledger/sandbox
+           workload analysis)
 add_folder(formats/baseline IN analysis USES query)
 add_folder(formats/changes IN analysis USES query formats/text analysis)
-add_folder(analysis/gate IN analysis USES analysis formats/baseline formats/changes)
-add_folder(formats/gate IN analysis USES formats/text formats/changes analysis/gate)
+add_folder(formats/year IN forecast USES formats/text analysis/forecast)
+add_folder(analysis/gate IN judgement USES analysis analysis/forecast formats/baseline formats/changes)
+add_folder(formats/gate IN judgement USES formats/text formats/changes formats/year analysis/gate)
 add_folder(formats/render IN analysis USES query engine/symbols engine/profiler formats/flamegraph)
 
 add_folder(tools/size IN tables USES engine/wasm stellar engine/host engine/symbols engine/billing
            engine/profiler ledger/view formats/text analysis)
 add_folder(tools/settings IN tables USES engine/host ledger/view ledger/rpc ledger/past formats/text)
 add_folder(tools/cost_table IN tables USES query analysis/advice engine/symbols engine/profiler formats/text
-           formats/json formats/flamegraph workload/tests analysis formats/render)
+           formats/json formats/flamegraph workload workload/tests analysis formats/render)
+add_folder(tools/forecast IN tables USES engine/profiler formats/text formats/flamegraph analysis/forecast
+           formats/year)
 add_folder(tools/compare IN checks USES query stellar engine/host engine/symbols engine/profiler ledger/past
            formats/text formats/flamegraph project/cargo workload workload/what_if workload/revision analysis
-           formats/changes analysis/gate formats/gate)
-add_folder(tools/gate IN checks USES engine/wasm ledger/view project/cargo analysis formats/baseline
-           analysis/gate)
+           analysis/forecast formats/changes formats/year analysis/gate formats/gate)
+add_folder(tools/gate IN checks USES engine/wasm ledger/view project/cargo analysis analysis/forecast
+           formats/baseline analysis/gate)
 add_folder(tools/sweep IN checks USES query formats/text formats/flamegraph workload formats/changes)
 add_folder(tools/optimize USES project/syntax engine/wasm engine/billing engine/profiler formats/text
            formats/flamegraph project/cargo analysis formats/changes)
@@ -110,6 +115,7 @@ embed(reports refresh_script "${PROJECT_SOURCE_DIR}/viewer/refresh.js")
 bundle_page(reports viewer "${PROJECT_SOURCE_DIR}/viewer")
 bundle_page(checks compare "${PROJECT_SOURCE_DIR}/viewer/compare")
 bundle_page(tables suite "${PROJECT_SOURCE_DIR}/viewer/suite")
+bundle_page(tables forecast "${PROJECT_SOURCE_DIR}/viewer/forecast")
 embed(monitor app_page "${PROJECT_SOURCE_DIR}/webapp/page.html")
 embed(monitor sign_in_page "${PROJECT_SOURCE_DIR}/webapp/sign_in.html")
 bundle_page(monitor app "${PROJECT_SOURCE_DIR}/webapp")

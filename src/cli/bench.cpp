@@ -1,13 +1,14 @@
 #include "cli/command.h"
 #include "cli/gate_options.h"
 #include "cli/local_options.h"
+#include "cli/rate_options.h"
 #include "cli/workload_options.h"
 
 namespace soroprof {
 namespace {
 
 struct BenchCommand : Command {
-  WorkloadChoice choice;
+  WorkloadChoice choice{{.measures_constructors = true}};
   GateOptions gate_options;
   GateOutput output;
   bool as_json = false;
@@ -27,6 +28,7 @@ struct BenchCommand : Command {
                  Takes::many});
     add_workload_options(options, choice);
     add_gate_options(options, gate_options);
+    add_rate_options(options, gate_options.cost.rates);
     add_accept_option(options, choice.accepted);
     output.add_options(options);
     options.format("--json", "Print the results as JSON, and nothing else", as_json);
@@ -38,6 +40,9 @@ struct BenchCommand : Command {
 
   ExitCode run() override {
     output.check(options, as_json);
+    if (!gate_options.cost.year)
+      options.refuse({"--calls-per-day", "--new-users-per-day"}, "without a limit on the year",
+                     "Add --limit year=N, or use `soroprof forecast`.");
     refuse_idle_workspace(options, choice);
     const std::unique_ptr<Workload> workload = open_given_workload(options, choice);
     if (watches) watch_workload(choice, [&] { run_once(*open_workload(choice)); });

@@ -3,6 +3,7 @@
 #include "cli/gate_options.h"
 #include "cli/local_options.h"
 #include "cli/output.h"
+#include "cli/rate_options.h"
 #include "cli/workload_options.h"
 #include "engine/symbols/symbolize.h"
 #include "formats/flamegraph/formats.h"
@@ -17,7 +18,7 @@ struct CompareCommand : Command {
   CompareRequest request;
   std::vector<std::string> subjects;
   std::optional<std::string> contract;
-  WorkloadChoice choice;
+  WorkloadChoice choice{{.measures_constructors = true}};
 
   BuildsRequest builds;
   bool checks = false;
@@ -49,6 +50,7 @@ struct CompareCommand : Command {
     add_cost_gate_options(
         options, builds.cost,
         "Exit with 1 if a call's CPU, memory or fee, or code rent, rises by more");
+    add_rate_options(options, builds.cost.rates);
     add_accept_option(options, request.accepted);
     options.group(OptionGroup::output, [&] {
       options.number("--top", "N", "How many rows of each table to show; 0 for all [10]",
@@ -96,7 +98,8 @@ struct CompareCommand : Command {
           "Choose the calls with --tests, --filter, --scenario or --traces.");
     if (!contract && subjects.empty() && (builds.revision || !request.builds.empty()))
       return compare_workload();
-    options.refuse({"--tolerance", "--limit", "--markdown-output", "--annotations-output"},
+    options.refuse({"--tolerance", "--limit", "--calls-per-day", "--new-users-per-day",
+                    "--markdown-output", "--annotations-output"},
                    "without a workload", "Give --rev, or --wasm with a scenario or the tests.");
     options.refuse({"--optimize"}, "on a Wasm file",
                    "`soroprof build` optimises a contract as stellar-cli does.");

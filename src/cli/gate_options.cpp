@@ -36,12 +36,19 @@ ScopedLimit limit_in(const std::string& given) {
     throw Error(
         fmt::format("--limit cannot be '{}'", given),
         "Write cpu=5000000 for every call, or pool::swap.fee=20000 for some. The names are " +
-            joined(names, ", ") + ".");
+            joined(names, ", ") + ", and year for the yearly bill.");
   return {dot == std::string::npos ? "" : what.substr(0, dot), resource_named(name),
           number_in(given.substr(equals + 1), "--limit", 0, INT64_MAX)};
 }
 
 }  // namespace
+
+std::uint64_t yearly_limit_in(const std::string& given) {
+  if (!given.starts_with("year="))
+    throw Error(fmt::format("--limit cannot be '{}'", given),
+                "Write year=5000000000, in stroops. `soroprof bench` has limits on single calls.");
+  return number_in(given.substr(given.find('=') + 1), "--limit", 0, INT64_MAX);
+}
 
 void add_gate_options(Options& options, GateOptions& gate) {
   options.group(OptionGroup::gate, [&] {
@@ -63,8 +70,11 @@ void add_cost_gate_options(Options& options, CostGate& gate, const char* help_fo
     options.add({"--tolerance", "PERCENT", help_for_tolerance,
                  [&](const std::string& given) { gate.tolerance_ppm = tolerance_in(given); }});
     options.add({"--limit", "[WHAT.]NAME=N",
-                 "Exit with 1 if a call or a contract's code uses more, as in fee=20000",
-                 [&](const std::string& given) { gate.limits.push_back(limit_in(given)); },
+                 "Exit with 1 if a call, some code or the year costs more, as in fee=20000",
+                 [&](const std::string& given) {
+                   if (!given.starts_with("year=")) return gate.limits.push_back(limit_in(given));
+                   gate.year = std::min(gate.year.value_or(UINT64_MAX), yearly_limit_in(given));
+                 },
                  Takes::one_each_time});
   });
 }

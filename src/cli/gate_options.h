@@ -9,6 +9,8 @@ namespace soroprof {
 
 void add_gate_options(Options& options, GateOptions& gate);
 void add_cost_gate_options(Options& options, CostGate& gate, const char* help_for_tolerance);
+// Takes "year=N".
+std::uint64_t yearly_limit_in(const std::string& given);
 void add_accept_option(Options& options, std::vector<std::string>& names);
 
 // The files for a pull request's comment and for its annotations.

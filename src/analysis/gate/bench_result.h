@@ -1,6 +1,7 @@
 // What the gate found in a run of a workload, and its verdict on that.
 #pragma once
 
+#include "analysis/forecast/year.h"
 #include "analysis/gate/judgement.h"
 #include "base/files.h"
 #include "model/verdict.h"
@@ -20,7 +21,15 @@ struct BenchReport {
   Unknowns unknowns;
   // Whether the run was to show something: a check, a limit, an expectation or a new baseline.
   bool must_be_known = false;
-  std::optional<Path> saved;  // The baseline that the run was saved as.
+  std::optional<Path> saved;       // The baseline that the run was saved as.
+  std::optional<YearlyBill> year;  // If it has a limit.
+
+  void hold_to_yearly_limit(YearlyBill bill, std::uint64_t limit) {
+    if (std::string excess = past_yearly_limit(bill, limit); !excess.empty())
+      failures.push_back(std::move(excess));
+    unknowns.add_missing(bill.unknowns);
+    year = std::move(bill);
+  }
 
   [[nodiscard]] Verdict verdict() const {
     const auto holds = [&](const GateFindings& findings) {

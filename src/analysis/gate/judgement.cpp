@@ -86,7 +86,8 @@ class CallJudge {
                       .now = {call.figures, &figures.summary},
                       .diverged = figures.diverged,
                       .workspaces = figures.workspaces};
-    if (before_ != nullptr) hold_against_baseline(result, call, *before_);
+    if (before_ != nullptr && !(call.is_deployment && before_->lacks_constructors))
+      hold_against_baseline(result, call, *before_);
     if (figures.diverged)
       result.failures.emplace_back("Its replay diverged, so its parts cannot be checked.");
     hold_against_limits(result, call.limit, figures.summary.resources);

@@ -25,8 +25,12 @@ bool add_limit(Aggregate& run, const ScopedLimit& limit) {
   if (std::ranges::count(code_limit_names(), name_of(limit.resource)) > 0) {
     for (MeasuredCode& code : run.code) add(code.limit, code.name == limit.scope);
   } else {
-    for (MeasuredCall& call : run.calls)
-      add(call.limit, is_in_scope(call.name, call.figures->summary.entry_point, limit.scope));
+    for (MeasuredCall& call : run.calls) {
+      const std::string& function = call.figures->summary.entry_point;
+      // A deployment pays for months of rent, so a limit that is meant for calls would fail it.
+      if (!call.is_deployment || limit.scope == call.name || limit.scope == function)
+        add(call.limit, is_in_scope(call.name, function, limit.scope));
+    }
   }
   return is_used;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/aggregate.h"
+#include "analysis/forecast/rates.h"
 #include "formats/baseline/baseline.h"
 
 namespace soroprof {
@@ -16,6 +17,10 @@ struct ScopedLimit {
 struct CostGate {
   std::optional<std::uint64_t> tolerance_ppm;
   std::vector<ScopedLimit> limits;
+  std::optional<std::uint64_t> year;  // The most that a year may cost, in stroops.
+  GivenRates rates;                   // For that year.
+
+  [[nodiscard]] bool has_limits() const { return !limits.empty() || year; }
 };
 
 // Where a call has two limits on one thing, the lower holds. A limit that is on nothing is an Error

@@ -9,6 +9,7 @@
 #include "formats/changes/changes.h"
 #include "formats/gate/overview.h"
 #include "formats/text/unknowns_report.h"
+#include "formats/year/year_report.h"
 
 namespace soroprof {
 namespace {
@@ -121,6 +122,7 @@ Document bench_report(const BenchReport& report, std::size_t rows) {
     for (const GateResult& call : report.calls) add_call(document, call, report, rows);
   }
   document.add(code_table(report, false));
+  if (report.year) document.paragraph({year_sentence(*report.year)});
   for (const std::string& note : report.notes) document.paragraph({"Note: " + note});
   document.paragraph(main_failures(report));
   document.paragraph(unknown_lines(report.unknowns));
@@ -139,6 +141,7 @@ Document bench_comment(const BenchReport& report, std::size_t rows) {
   document.paragraph(report.failures);
   document.paragraph(unknown_lines(report.unknowns));
   document.paragraph(main_failures(report));
+  if (report.year) document.paragraph({year_sentence(*report.year)});
   document.paragraph(report.notes);
   document.add(overview_table(report, rows_in_sight));
   document.add(code_table(report, true));
@@ -182,6 +185,7 @@ Json bench_json(const BenchReport& report) {
             {"notes", report.notes},
             {"calls", mapped(report.calls, gate_result_json)},
             {"code", mapped(report.code, code_result_json)}};
+  if (report.year) json["year"] = charges_json(*report.year);
   add_verdict_json(json, report.verdict(), report.unknowns);
   return json;
 }

@@ -18,6 +18,7 @@ struct BuildComparison {
   // The calls that end alike on both sides, each side added up as if it were one call.
   CallComparison sums;
   std::vector<CodeResult> code;
+  std::optional<std::pair<YearlyBill, YearlyBill>> year;  // Before and after, if there are rates.
 
   // Such as "pool::swap". A contract that only one side has is listed by its name alone.
   std::vector<std::string> new_functions;

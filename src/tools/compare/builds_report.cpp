@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "formats/gate/overview.h"
 #include "formats/text/unknowns_report.h"
+#include "formats/year/year_report.h"
 #include "tools/compare/replay_report.h"
 
 namespace soroprof {
@@ -61,6 +62,12 @@ std::string verdict_sentence(const BuildComparison& made) {
   if (made.verdict() == Verdict::unknown) return "The result is unknown, so it is no pass.";
   return "Check passed: " + in_prose(gates) +
          (made.checks_behaviour ? "." : ". Behaviour was not gated.");
+}
+
+Lines cost_failures(const BenchReport& gate) {
+  Lines lines = prefixed("Failed: ", gate.failures);
+  append(lines, main_failures(gate));
+  return lines;
 }
 
 Unknowns all_unknowns(const BuildComparison& made) {
@@ -152,6 +159,7 @@ Json cost_gate_json(const BenchReport& gate, const Metric& metric) {
   for (const CodeResult& code : gate.code) {
     if (!code.passes()) add(code.name, code);
   }
+  if (!gate.failures.empty()) add("year", {gate.failures});
   return {{"verdict", name_of(gate.verdict())}, {"failed", std::move(failures)}};
 }
 
@@ -165,12 +173,13 @@ Document builds_report(const BuildComparison& made, const CompareView& view) {
   Lines first = behaviour_lines(made);
   if (is_gated) first.insert(first.begin(), verdict_sentence(made));
   report.paragraph(first);
-  if (made.cost_gate) report.paragraph(main_failures(*made.cost_gate));
+  if (made.cost_gate) report.paragraph(cost_failures(*made.cost_gate));
   report.paragraph(
       differing_lines(made, "Calls whose behaviour differs", replay.differing, view.rows));
   report.add(unrun_table(made, view.rows));
   report.paragraph(unknown_lines(all_unknowns(made)));
   report.paragraph(warnings_and_notes(replay.costs, notes_on(made)));
+  if (made.year) report.add(year_change_table(made.year->first, made.year->second));
   report.add(totals_table(replay.costs, false));
   report.add(code_table({.code = made.code}, false));
 
@@ -204,6 +213,9 @@ Json builds_json(const BuildComparison& made, const Metric& metric) {
                 {"before", code.before ? code_cost_json(*code.before) : Json()},
                 {"after", code_cost_json(code.now)}};
   });
+  json["year"] = made.year ? Json{{"before", charges_json(made.year->first)},
+                                  {"after", charges_json(made.year->second)}}
+                           : Json();
   json["notes"] = notes_on(made);
   add_replay_json(json, made.calls, metric);
   // Only many calls on each side's own state can tell a layout from a value.
@@ -223,7 +235,11 @@ std::string builds_page(const BuildComparison& made, const Metric& metric) {
   sums.after_name = {made.revision ? "the work tree" : "the new builds"};
   sums.notes = notes_on(made);
   PageFindings findings{behaviour_lines(made), made.is_same() == true, made.code};
-  if (made.cost_gate) append(findings.lines, main_failures(*made.cost_gate));
+  if (made.cost_gate) append(findings.lines, cost_failures(*made.cost_gate));
+  if (made.year)
+    findings.lines.push_back(fmt::format("A year at these rates goes from {} to {} XLM.",
+                                         in_xlm(made.year->first.total()),
+                                         in_xlm(made.year->second.total())));
   append(findings.lines,
          differing_lines(made, "Calls whose behaviour differs", made.calls.differing, most));
   for (const UnrunLine& line : top_of(made.unrun_lines, most))

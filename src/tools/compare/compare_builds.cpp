@@ -60,7 +60,8 @@ class Comparer {
     std::erase_if(before_.run.code,
                   [&](const MeasuredCode& code) { return is_one_sided(code.name); });
     made_.code = judge_code(baseline_of_code(before_.run), after_.run, 0);
-    if (request_.cost.tolerance_ppm || !request_.cost.limits.empty()) gate_costs();
+    if (request_.cost.tolerance_ppm || request_.cost.has_limits()) gate_costs();
+    compare_years();
     // These say nothing against the costs that were measured, so they come after that gate.
     if (made_.revision) find_untested(made_, workload_, changed_, edit_, before_, after_);
     made_.calls.unknowns.accept(workload_.options.accepted);
@@ -198,7 +199,10 @@ class Comparer {
 
   void add_call(const CallDiff& call) {
     UpgradeReplay& replay = made_.calls;
-    const MeasuredFigures& figures = *(call.after != nullptr ? call.after : call.before)->figures;
+    const MeasuredCall& either = *(call.after != nullptr ? call.after : call.before);
+    const MeasuredFigures& figures = *either.figures;
+    // What a constructor does is compared among the unmeasured calls, and here only its cost.
+    if (either.is_deployment && (call.before == nullptr || call.after == nullptr)) return;
     ReplayedCall listed_call{.call = figures.summary.entry_point, .name = call.name()};
     if (is_one_sided(figures.summary.entry_point)) {
       listed_call.remark = "Only one side has its function.";
@@ -213,7 +217,7 @@ class Comparer {
     ++replay.replayed;
     if (old.summary.status == figures.summary.status)
       replay.add_totals(figures.summary.entry_point, old.summary.total(), figures.summary.total());
-    if (made_.has_same_wasm) return;
+    if (made_.has_same_wasm || either.is_deployment) return;
     listed_call.behaviour = call.behaviour();
     listed_call.rests_on_guess = !old.unknowns.empty() || !figures.unknowns.empty();
     if (!listed_call.behaviour.empty()) replay.differing.push_back(std::move(listed_call));
@@ -234,6 +238,32 @@ class Comparer {
     if (replay.differing.empty() && own.failures.empty() && !other.failures.empty())
       replay.differing.push_back(
           {.remark = printable(other.failures[0]), .name = "an expectation"});
+  }
+
+  void compare_years() {
+    const CostGate& cost = request_.cost;
+    if (cost.rates.empty() && workload_.rates.empty() && !cost.year) return;
+    const RatedCalls rated = rated_calls(workload_, cost.rates);
+    YearlyBill before;
+    YearlyBill after;
+    // The calls that differ say more than this error would.
+    if (const auto error =
+            refusal_of([&] { after = yearly_bill(workload_, rated, after_.builds); })) {
+      if (cost.year) throw Error(*error);
+      return made_.notes.push_back(
+          printable(fmt::format("There is no yearly bill: {}.", error->what())));
+    }
+    if (cost.year) made_.cost_gate.value().hold_to_yearly_limit(after, *cost.year);
+    if (const auto error = refusal_of([&] {
+          before = made_.has_same_wasm ? after : yearly_bill(workload_, rated, before_.builds);
+        }))
+      return made_.notes.push_back(
+          printable(fmt::format("The old builds have no yearly bill: {}.", error->what())));
+    for (const Unknown& unknown : before.unknowns.all())
+      made_.notes.push_back("In the year before, " + unknown.reason + ".");
+    for (const Unknown& unknown : after.unknowns.all())
+      made_.notes.push_back("In the year after, " + unknown.reason + ".");
+    made_.year = {before, after};
   }
 
   void gate_costs() {

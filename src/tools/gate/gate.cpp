@@ -52,7 +52,10 @@ Gate::Gate(GateOptions options, Workload& workload)
   before_ = chosen_baseline(options_, workload.path);
   if (!before_) return;
   const bool is_held_to_it = options_.check || options_.baseline;
-  if (is_held_to_it || (options_.save_as && workload.is_partial)) use_settings_of_baseline();
+  if (is_held_to_it || (options_.save_as && workload.is_partial)) {
+    use_settings_of_baseline();
+    use_auth_of_baseline();
+  }
   checks_only_marks_ = is_held_to_it && !options_.save_as && workload.has_many_calls &&
                        std::ranges::all_of(before_->calls, [](const auto& call) {
                          return test_of_call(call.first).empty();
@@ -84,6 +87,21 @@ void Gate::use_settings_of_baseline() {
   }
 }
 
+// A baseline that does not say how its auth was priced is from when the stand-in was the default.
+void Gate::use_auth_of_baseline() {
+  const std::vector<Layout>& layouts = before_.value().store.layouts.items;
+  if (!workload_.mocked_auth || workload_.options.mocked_auth || layouts.empty()) return;
+  const std::string& saved = layouts.front().head.auth;
+  const MockedAuth auth = std::ranges::count(mocked_auth_names, saved) > 0
+                              ? enum_named<MockedAuth>(mocked_auth_names, saved)
+                              : MockedAuth::stand_in;
+  if (std::exchange(workload_.mocked_auth, auth) == auth) return;
+  notes_.push_back(fmt::format(
+      "The baseline was made with --mocked-auth {}, so this run uses that too. To price calls as "
+      "transactions would pay, save it again with --save-baseline and no filter.",
+      name_of(auth)));
+}
+
 Aggregate Gate::measure(Depth least, Rows rows, const Visit& also) {
   if (!workload_.has_many_calls || checks_only_marks_) rows = Rows::kept;
   Plan plan{.depth =
@@ -94,7 +112,7 @@ Aggregate Gate::measure(Depth least, Rows rows, const Visit& also) {
     };
   const Visit store = [&](const std::shared_ptr<CallResult>& result) -> Take {
     CostSummary summary = summarize_run(result->call, result->profile());
-    summary.auth = workload_.mocked_auth;
+    if (workload_.mocked_auth) summary.auth = name_of(*workload_.mocked_auth);
     return [this, whole = std::move(summary)](const WorkloadCall& call) {
       now_.add(call.name, whole, call.inputs);
     };
@@ -203,6 +221,21 @@ std::optional<Path> Gate::keep(const Aggregate& run) {
   return saved;
 }
 
+// Baselines have not always held constructors. One that has none is no judge of them, so each is
+// held only to its limits.
+void Gate::pass_over_new_constructors(const Aggregate& run) {
+  Baseline& before = before_.value();
+  const auto is_constructor = [](const auto& call) {
+    return CallName::of(call.first).stem.ends_with(std::string("::") + constructor_name);
+  };
+  if (std::ranges::any_of(before.calls, is_constructor)) return;
+  before.lacks_constructors = true;
+  if (std::ranges::any_of(run.calls, &MeasuredCall::is_deployment))
+    notes_.emplace_back(
+        "The baseline holds no constructor, so those are not compared. To compare them, save it "
+        "again with --save-baseline and no filter.");
+}
+
 BenchReport Gate::conclude(Aggregate run) && {
   const Path& suite = workload_.path;
   if (options_.reset) std::filesystem::remove(previous_run(suite).file);
@@ -211,8 +244,10 @@ BenchReport Gate::conclude(Aggregate run) && {
   add_limits(run, options_.cost.limits, workload_.is_partial, before_);
   if (options_.check || !options_.cost.limits.empty()) doubt_unfinished_calls(run);
   run.unknowns.accept(workload_.options.accepted);
-  if (before_)
+  if (before_) {
+    pass_over_new_constructors(run);
     std::erase_if(before_->calls, [&](const auto& call) { return !was_meant_to_run(call.first); });
+  }
   require_calls(run);
   const Explanation explanation = explain(run);
   const std::uint64_t tolerance_ppm = options_.cost.tolerance_ppm.value_or(0);
@@ -230,10 +265,13 @@ BenchReport Gate::conclude(Aggregate run) && {
                      run.failures,
                      notes_,
                      run.unknowns,
-                     options_.check || options_.save_as || !options_.cost.limits.empty() ||
+                     options_.check || options_.save_as || options_.cost.has_limits() ||
                          has_open_expectation(run, workload_.options.accepted)};
   explanation.link(report.calls);
   weigh_varying_tests(report);
+  if (const auto& limit = options_.cost.year)
+    report.hold_to_yearly_limit(yearly_bill(workload_, rated_calls(workload_, options_.cost.rates)),
+                                *limit);
   report.saved = keep(run);
   return report;
 }

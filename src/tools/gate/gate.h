@@ -15,7 +15,8 @@ struct GateOptions : BaselineOptions {
 class Gate {
  public:
   // Make it before the workload is loaded. It finds a bad option, or a baseline that is missing or
-  // damaged, and has the workload use the built-in settings that the baseline was made with.
+  // damaged, and has the workload use the built-in settings and the pricing of auth that the
+  // baseline was made with.
   Gate(GateOptions options, Workload& workload);
 
   // Makes the calls as `conclude` needs them, at no less than that depth. `also` sees each result.
@@ -27,11 +28,13 @@ class Gate {
 
  private:
   void use_settings_of_baseline();
+  void use_auth_of_baseline();
   // Whether a baseline's call should have run, or else was left out by a filter.
   [[nodiscard]] bool was_meant_to_run(const std::string& name) const;
   // Both throw an Error: if two calls have one name, and if there is nothing to report on.
   void note_names(const Aggregate& run);
   void require_calls(const Aggregate& run) const;
+  void pass_over_new_constructors(const Aggregate& run);
   Explanation explain(Aggregate& run);
   // Says of each test that varies that its calls pass, or else that they are unknown.
   void weigh_varying_tests(BenchReport& report) const;

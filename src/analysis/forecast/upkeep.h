@@ -1,0 +1,46 @@
+// The extensions that someone must make, so that a deployment's entries never expire.
+//
+// Each covers just the time that no call has paid for. So this is the least that upkeep can cost,
+// and the calls pay what their contracts' own rules have them pay.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <set>
+
+#include "ledger/sandbox/sandbox.h"
+
+namespace soroprof {
+
+class Upkeep {
+ public:
+  // The ledgers after `from`, up to and with `to`.
+  struct Span {
+    std::uint32_t from = 0;
+    std::uint32_t to = 0;
+    std::uint64_t byte_ledgers = 0;  // The entry may change its size on the way.
+  };
+
+  explicit Upkeep(std::set<Bytes> keys)
+      : keys_(std::make_shared<const std::set<Bytes>>(std::move(keys))) {}
+
+  [[nodiscard]] bool covers(const Bytes& key) const { return keys_->contains(key); }
+  // Extends the entry to that ledger, if it is covered and would have expired. Returns whether it
+  // did.
+  bool keep_alive(Sandbox& sandbox, const Bytes& key, std::uint32_t until);
+  // For an entry whose TTL the caller keeps track of.
+  void add(const Bytes& key, std::uint32_t from, std::uint32_t to, std::uint32_t rent_size);
+
+  [[nodiscard]] const std::map<Bytes, std::vector<Span>>& spans() const { return spans_; }
+
+ private:
+  std::shared_ptr<const std::set<Bytes>> keys_;
+  std::map<Bytes, std::vector<Span>> spans_;
+  std::map<Bytes, std::uint32_t> code_sizes_;  // The host must parse code to tell.
+};
+
+// What the transactions that extend the entry over that span pay. One can reach only so far ahead.
+std::uint64_t fee_to_extend(const Bytes& key, const Upkeep::Span& span, const LedgerInfo& ledger,
+                            const Settings& settings);
+
+}  // namespace soroprof
