@@ -20,7 +20,8 @@ namespace soroprof {
 namespace {
 
 struct ForecastCommand : Command {
-  WorkloadChoice choice{{.measures_constructors = true, .builds_uncalled = true}};
+  WorkloadChoice choice{
+      {.measures_constructors = true, .needs_calls = false, .builds_uncalled = true}};
   GivenRates rates;
   ForecastOptions period;
   std::optional<std::string> store;

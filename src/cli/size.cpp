@@ -1,5 +1,7 @@
 #include "tools/size/size.h"
 
+#include <algorithm>
+
 #include "base/json.h"
 #include "cli/command.h"
 #include "cli/local_options.h"
@@ -9,7 +11,7 @@ namespace soroprof {
 namespace {
 
 struct SizeCommand : Command {
-  std::optional<Path> contract;
+  std::vector<Path> paths;
   std::size_t rows = 15;
   bool as_json = false;
   Sources sources;
@@ -18,8 +20,8 @@ struct SizeCommand : Command {
   SizeCommand()
       : Command("size", "Show a contract's bytes, and what each part costs",
                 "soroprof size token.wasm\nsoroprof size") {
-    options.text("contract", "WASM|CRATE", "A Wasm file, or a crate or a workspace to build [.]",
-                 contract);
+    options.list("contract", "WASM|CRATE", "Wasm files, or crates or a workspace to build [.]",
+                 paths, Takes::many);
     options.number("-n,--limit", "N", "How many functions and crates to print, or 0 for all [15]",
                    rows);
     options.flag("--json", "Print it all as JSON", as_json);
@@ -30,26 +32,31 @@ struct SizeCommand : Command {
   }
 
   ExitCode run() override {
-    if (!contract && is_file("Cargo.toml")) contract = ".";
-    if (!contract) throw Error("no contract was given", "Give a Wasm file, or a crate's folder.");
-    if (!is_crate(*contract)) refuse_build_options(options);
+    if (paths.empty() && is_file("Cargo.toml")) paths = {"."};
+    if (paths.empty())
+      throw Error("no contract was given", "Give a Wasm file, or a crate's folder.");
+    if (std::ranges::none_of(paths, is_crate)) refuse_build_options(options);
     if (as_json) options.refuse({"--limit"}, "on --json, which has every row", "Leave it out.");
     SymbolFinder symbols = sources.symbols();
     const LedgerView view = snapshot_view(sources.ledger);
-    const std::vector<BuiltContract> built =
-        is_crate(*contract)
-            ? build_crates(build.for_crate(*contract))
-            : std::vector<BuiltContract>{{.wasm = symbols.load_contract(*contract)}};
-    if (built.size() == 1) {
-      const CodeSize size = measure_size(built[0].wasm, *contract, view, symbols);
+    std::vector<std::pair<std::string, Bytes>> contracts;
+    for (const Path& path : paths) {
+      if (!is_crate(path)) {
+        contracts.emplace_back(path, symbols.load_contract(path));
+        continue;
+      }
+      for (BuiltContract& built : build_crates(build.for_crate(path)))
+        contracts.emplace_back(built.package, std::move(built.wasm));
+    }
+    if (contracts.size() == 1) {
+      const CodeSize size = measure_size(contracts[0].second, paths[0], view, symbols);
       as_json ? print_json(size_json(size)) : print(size_report(size, rows));
       return ExitCode::done;
     }
-    options.refuse({"--limit"}, "on a workspace, whose contracts get a row each",
-                   "Choose one with --package.");
-    const std::vector<CodeSize> sizes = mapped(built, [&](const BuiltContract& each) {
-      CodeSize size = measure_size(each.wasm, each.package, view, symbols);
-      size.total.name = printable(each.package);
+    options.refuse({"--limit"}, "on several contracts, which get a row each", "Give one of them.");
+    const std::vector<CodeSize> sizes = mapped(contracts, [&](const auto& contract) {
+      CodeSize size = measure_size(contract.second, contract.first, view, symbols);
+      size.total.name = printable(contract.first);
       return size;
     });
     as_json ? print_json(sizes_json(sizes)) : print(sizes_report(sizes));

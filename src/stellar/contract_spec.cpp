@@ -205,6 +205,12 @@ const SpecFunction* ContractSpec::find(std::string_view name) const {
   return found == functions_.end() ? nullptr : &*found;
 }
 
+SpecFunction ContractSpec::constructor() const {
+  const SpecFunction* declared = find(constructor_name);
+  return {"the constructor", "",
+          declared != nullptr ? declared->parameters : std::vector<Parameter>()};
+}
+
 const SpecFunction& ContractSpec::function(const std::string& name) const {
   if (const SpecFunction* found = find(name); found != nullptr && !name.starts_with("__"))
     return *found;

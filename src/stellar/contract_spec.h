@@ -62,6 +62,8 @@ class ContractSpec {
   [[nodiscard]] const SpecFunction* find(std::string_view name) const;
   // Throws an Error that lists the functions.
   [[nodiscard]] const SpecFunction& function(const std::string& name) const;
+  // It has no parameters if the contract has no constructor.
+  [[nodiscard]] SpecFunction constructor() const;
   [[nodiscard]] const std::vector<SpecFunction>& functions() const { return functions_; }
   // Null if it defines no type of that name.
   [[nodiscard]] const TypeDefinition* definition(std::string_view name) const;

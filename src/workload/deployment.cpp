@@ -59,6 +59,10 @@ class RecordedDeployer {
     for (const WorkloadContract& contract : workload_.contracts) upload(contract);
     for (const FirstRun& recorded : recurring_) lay_down(recorded);
     for (const WorkloadContract& contract : workload_.contracts) create(contract);
+    if (!only_uploaded_.empty())
+      made_.assumptions.push_back(
+          "These have no instance, since no call shows what their constructors take: " +
+          listed(only_uploaded_) + ".");
     if (!recurring_.empty())
       made_.assumptions.emplace_back(
           "Each call repeats its arguments, and starts from the entries that it had in " +
@@ -184,18 +188,19 @@ class RecordedDeployer {
     }
     const Outcome outcome = input.invocation.function.empty() ? Outcome{.error = HostError()}
                                                               : run_on_host(input.invocation);
-    if (!outcome.succeeded()) {
-      made_.assumptions.push_back(fmt::format(
-          "{} is uploaded and has no instance, since no call of {} shows its constructor's "
-          "arguments.",
-          contract.name, printable(workload_.title)));
-      return;
-    }
+    if (!outcome.succeeded()) return only_uploaded_.push_back(contract.name);
     plan_.see("deploy " + contract.name, input, outcome);
+    LocalLedger& ledger = calls_->ledger.ledger();
+    for (const EntryChange& change : outcome.changes) {
+      if (!xdr::is_code(change.key) || !made_.keys.contains(change.key)) continue;
+      LedgerEntry code = ledger.find(change.key);
+      code.live_until +=
+          std::max(change.new_live_until, change.old_live_until) - change.old_live_until;
+      ledger.put(std::move(code));
+    }
     if (!is_needed) return;
     const std::string address = created_address(input.invocation);
     calls_->contract_names[address] = contract.name;
-    LocalLedger& ledger = calls_->ledger.ledger();
     for (const EntryChange& change : outcome.changes) {
       if (xdr::owner_of(change.key) != address || xdr::is_temporary(change.key) ||
           change.entry.empty())
@@ -212,6 +217,7 @@ class RecordedDeployer {
   std::vector<FirstRun> deployments_;
   std::unique_ptr<RecordedCalls> calls_;
   std::set<Bytes> instantiated_;  // The keys of the code that has an instance.
+  std::vector<std::string> only_uploaded_;
   Deployment made_;
 };
 

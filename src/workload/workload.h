@@ -120,6 +120,7 @@ struct WorkloadOptions {
   std::vector<std::string> accepted;      // The names of unknowns.
   std::optional<MockedAuth> mocked_auth;  // If the user chose.
   bool measures_constructors = false;     // Otherwise only those in `names` are chosen.
+  bool needs_calls = true;                // Otherwise a scenario may only deploy.
   bool builds_uncalled = false;  // With a filter too, a contract is built even if no test calls it.
 };
 

@@ -7,8 +7,10 @@
 
 namespace soroprof {
 
-AgingLedger::AgingLedger(const DeployedCalls& calls, std::set<Bytes> kept)
-    : calls_(calls.fork()), start_(calls_->sandbox().ledger().info), upkeep_(std::move(kept)) {}
+AgingLedger::AgingLedger(const Deployment& deployment, bool has_upkeep)
+    : calls_(deployment.calls->fork()),
+      start_(sandbox().ledger().info),
+      upkeep_(has_upkeep ? Upkeep(deployment.keys, sandbox().ledger()) : Upkeep()) {}
 
 AgingLedger::AgingLedger(const AgingLedger& other)
     : calls_(other.calls_->fork()),

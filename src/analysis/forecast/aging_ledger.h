@@ -10,8 +10,7 @@ namespace soroprof {
 // A copy goes on from the same state, and is cheap.
 class AgingLedger {
  public:
-  // Upkeep covers `kept`.
-  AgingLedger(const DeployedCalls& calls, std::set<Bytes> kept);
+  AgingLedger(const Deployment& deployment, bool has_upkeep);
   AgingLedger(const AgingLedger& other);
   AgingLedger(AgingLedger&&) = default;
   AgingLedger& operator=(AgingLedger&&) = default;

@@ -73,9 +73,8 @@ class Forecaster {
     made_.unknowns = rated_.unknowns;
     const Deployment deployment = deploy();
     const std::vector<Stream> streams = streams_on(*deployment.calls);
-    SimulatedPeriod period = simulate_period(
-        AgingLedger(*deployment.calls, options_.has_upkeep ? deployment.keys : std::set<Bytes>()),
-        streams, options_.days, receipts_, options_.makes_every_call);
+    SimulatedPeriod period = simulate_period(AgingLedger(deployment, options_.has_upkeep), streams,
+                                             options_.days, receipts_, options_.makes_every_call);
     names_.insert(period.ledger.names().begin(), period.ledger.names().end());
     const LedgerInfo start = period.ledger.header_at(0);
     made_.protocol = start.protocol;
@@ -242,17 +241,16 @@ class Forecaster {
   void add_assumptions(const Deployment& deployment, const SimulatedPeriod& period) {
     std::vector<std::string>& all = made_.assumptions;
     all.emplace_back(
-        "Prices stay as they are, and a ledger takes 5 seconds. Inclusion fees are left out: each "
-        "is 100 stroops or more.");
-    if (!rated_.calls.empty())
+        "Prices stay as they are, and a ledger takes 5 seconds. Inclusion fees are left out.");
+    all.emplace_back(options_.has_upkeep ? "Upkeep extends what was deployed, just in time. Others "
+                                           "keep their own contracts alive."
+                                         : "Nobody extends what the calls do not.");
+    if (!rated_.calls.empty()) {
       all.emplace_back(
-          "Calls are evenly spaced, declare just what they use, and come from callers who stay "
-          "funded.");
-    all.emplace_back(options_.has_upkeep
-                         ? "Upkeep extends what the deployment made, just in time. What later "
-                           "calls make may expire, and the call that needs it restores it."
-                         : "Nobody extends what the calls do not. The call that needs an archived "
-                           "entry restores it.");
+          "Calls are evenly spaced and declare just what they use. Callers stay funded.");
+      all.emplace_back(
+          "An entry with no upkeep may expire, and the next call that needs it restores it.");
+    }
     const auto has_new_users = [](const RatedCall& call) { return call.new_users.calls > 0; };
     if (std::ranges::any_of(rated_.calls, has_new_users))
       all.emplace_back(

@@ -155,7 +155,7 @@ class RateBook {
   [[nodiscard]] bool can_be_repeated(std::size_t call) const {
     const Deployment deployment = workload_.deploy(
         {.recurring = {call}, .see = [](const std::string&, const CallInput&, const Outcome&) {}});
-    AgingLedger ledger(*deployment.calls, {});
+    AgingLedger ledger(deployment, true);
     for (std::uint64_t round = 1; round <= 3; ++round) {
       ledger.move_to(round * ledgers_per_day);
       if (!ledger.make({call}, round, round).passes()) return false;

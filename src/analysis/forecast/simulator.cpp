@@ -295,14 +295,17 @@ class Simulator {
     if (fits && lane.settled > 0)
       state_.ledger.skipped_entries().check(run_of(index, lane), *lane.shape, *made);
     const std::shared_ptr<const MadeCall> earlier = std::exchange(lane.last, made);
-    progress.is_unchecked = false;
+    const bool was_unchecked = std::exchange(progress.is_unchecked, false);
     const bool was_asked_for = std::exchange(progress.must_make_next, false);
     const std::uint64_t counted = std::exchange(lane.settled, 0);
     pass_calls(index, 1);
     record(index, made);
     if (!fits) reshape(index, lane, earlier.get(), meets_expiry || was_asked_for);
-    if (lane.shape && is_calm(index) && !learn_habit(index, lane, *earlier, counted))
-      return Check::drifts;
+    if (lane.shape && is_calm(index) && !(lane.habit && renew_habit(index, lane, counted))) {
+      // Only calls that were counted in this window can be undone.
+      if (was_unchecked) return Check::drifts;
+      learn_habit(index, lane, *earlier);
+    }
     take_for_sample(index, made);
     return Check::holds;
   }
@@ -337,29 +340,31 @@ class Simulator {
     for (Progress& other : state_.streams) other.must_make_next = &other != &progress;
   }
 
-  // Returns false if the calls that were counted have moved a number along a curve.
-  bool learn_habit(std::size_t index, Lane& lane, const MadeCall& earlier, std::uint64_t counted) {
-    const Stream& stream = streams_[index];
-    const MadeCall& made = *lane.last;
-    const TryCall try_call = [&](AgingLedger& trial, std::uint64_t ahead) {
+  [[nodiscard]] TryCall calls_after(std::size_t index, const Lane& lane) const {
+    return [this, &stream = streams_[index], &lane](AgingLedger& trial, std::uint64_t ahead) {
       const std::uint64_t calls = ahead * stream.cycle;
-      return trial.make(stream, made.number + calls, rounds_of(stream.call) + calls);
+      return trial.make(stream, lane.last->number + calls, rounds_of(stream.call) + calls);
     };
-    if (!lane.habit) {
-      ++state_.streams[index].habits;
-    } else if (auto steps = renewed_steps(lane, state_.ledger, try_call)) {
-      Habit renewed = *lane.habit;
-      const Steps missed = std::exchange(renewed.steps, *steps).short_of(*steps);
-      lane.habit = std::make_shared<Habit>(std::move(renewed));
-      return missed.apply(state_.ledger.sandbox().ledger(), counted / 2, {});
-    } else if (counted > 0) {
-      return false;
-    }
+  }
+
+  // Returns false if the `counted` calls before the lane's last have moved a number along a curve.
+  bool renew_habit(std::size_t index, Lane& lane, std::uint64_t counted) {
+    const auto steps = renewed_steps(lane, state_.ledger, calls_after(index, lane));
+    if (!steps) return false;
+    Habit renewed = *lane.habit;
+    const Steps missed = std::exchange(renewed.steps, *steps).short_of(*steps);
+    lane.habit = std::make_shared<Habit>(std::move(renewed));
+    return missed.apply(state_.ledger.sandbox().ledger(), counted / 2, {});
+  }
+
+  void learn_habit(std::size_t index, Lane& lane, const MadeCall& earlier) {
+    const TryCall try_call = calls_after(index, lane);
     const std::set<Bytes>& keys = lane.shape->fixed_keys();
-    const Habit habit{steady_receipt(stream, made, keys), ttl_model(index, made, keys)};
+    const Habit habit{steady_receipt(streams_[index], *lane.last, keys),
+                      ttl_model(index, *lane.last, keys)};
+    if (!lane.habit) ++state_.streams[index].habits;
     lane.habit = std::make_shared<Habit>(with_steps(habit, lane, earlier, state_.ledger, try_call));
     if (has_rare_work(lane, state_.ledger, try_call)) lessons_[index].must_make_all = true;
-    return true;
   }
 
   std::shared_ptr<TtlModel> ttl_model(std::size_t index, const MadeCall& made,

@@ -42,9 +42,8 @@ struct Tally {
 
   void note_fee(std::uint64_t fee, std::uint64_t time, std::size_t stream,
                 const std::string& payer) {
-    constexpr std::uint64_t parts = 10'000;
-    constexpr std::uint64_t few_stroops = 5;
-    if (worst.fee == 0 || fee > worst.first_fee + std::max(worst.first_fee / parts, few_stroops))
+    constexpr std::uint64_t few_stroops = 10;
+    if (worst.fee == 0 || fee > worst.first_fee + few_stroops)
       worst = {fee, fee, time, stream, payer};
     worst.fee = std::max(worst.fee, fee);
   }

@@ -6,6 +6,13 @@
 
 namespace soroprof {
 
+bool Upkeep::covers(const Bytes& key) const {
+  if (!own_ || own_->contains(key)) return own_ != nullptr;
+  if (!xdr::is_code(key) && !xdr::is_instance(key)) return false;
+  const LedgerEntry at_start = start_->find(key);
+  return at_start.exists() && !at_start.has_expired(start_->info.sequence);
+}
+
 bool Upkeep::keep_alive(Sandbox& sandbox, const Bytes& key, std::uint32_t until) {
   if (!covers(key)) return false;
   LedgerEntry entry = sandbox.ledger().find(key);
@@ -21,6 +28,7 @@ bool Upkeep::keep_alive(Sandbox& sandbox, const Bytes& key, std::uint32_t until)
 }
 
 void Upkeep::add(const Bytes& key, std::uint32_t from, std::uint32_t to, std::uint32_t rent_size) {
+  if (!own_->contains(key)) return;
   std::vector<Span>& spans = spans_[key];
   if (spans.empty() || spans.back().to != from) spans.push_back({from});
   spans.back().to = to;

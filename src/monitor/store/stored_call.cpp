@@ -29,6 +29,8 @@ void packed_fields(auto& io, KeyRecord& it) {
      it.live_until_before, it.live_until_after, it.read_fee, it.write_fee, it.rent);
 }
 
+void packed_fields(auto& io, Payment& it) { io(it.total, it.inclusion, it.refund); }
+
 void packed_fields(auto& io, Diagnostic& it) {
   std::string text = it.text();
   io(text);
@@ -167,7 +169,10 @@ StoredCall stored_call(ProfiledCall profiled, const std::string& release) {
   Packer numbers;
   number_fields(numbers, profiled.profile);
   // A TTL operation has no tree, so its rent by key is stored with its numbers.
-  if (profiled.profile.target.value().is_ttl_operation()) numbers(profiled.profile.bill.keys);
+  Bill& bill = profiled.profile.bill;
+  if (!profiled.profile.is_ttl_operation()) bill.keys.clear();
+  if (!bill.keys.empty() || bill.payment) numbers(bill.keys);
+  if (bill.payment) numbers(*bill.payment);
   call.numbers = std::move(numbers.bytes);
 
   call.input = std::make_shared<CallInput>(std::move(*profiled.input));
@@ -181,6 +186,7 @@ RawProfile unpack_report(ByteView wording, ByteView numbers) {
   Unpacker figures(numbers);
   number_fields(figures, profile);
   if (!figures.done()) figures(profile.bill.keys);
+  if (!figures.done()) figures(profile.bill.payment.emplace());
   return profile;
 }
 

@@ -13,7 +13,9 @@ namespace soroprof {
 std::string forecast_page(const Forecast& bill, bool with_source) {
   Profile sum = bill.breakdown.sum;
   sum.run.name = sum.run.call = "The fees of " + counted(bill.days, "day", "days");
-  sum.run.network = "the sum of the deployment, every call and the upkeep";
+  sum.run.network =
+      "the deployment, the upkeep and every call, of which those that are alike were counted and "
+      "not made";
   const Listings listings{with_source
                               ? source_listings(sum, bill.breakdown.symbols, SourceFor::page)
                               : std::vector<SourceListing>()};

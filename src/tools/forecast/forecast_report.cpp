@@ -14,6 +14,15 @@ std::string gigabytes(std::uint64_t bytes) {
   return fmt::format("{:.2g} GB", static_cast<double>(bytes) / 1e9);
 }
 
+// The function at the end of a long name says more than its contract does.
+std::string short_name(const std::string& name) {
+  constexpr std::size_t width = 52;
+  constexpr std::size_t least_contract = 12;
+  const std::size_t colons = std::min(name.rfind("::"), name.size());
+  const std::size_t room = width - std::min(width - least_contract, name.size() - colons);
+  return clipped(clipped(name.substr(0, colons), room) + name.substr(colons), width);
+}
+
 Table parts_of_bill(const Forecast& bill) {
   Table table{.alignment = "lrrl", .is_indented = false};
   const auto add = [&](const char* name, std::uint64_t stroops, const char* meaning) {
@@ -37,7 +46,7 @@ Table recurring_table(const Forecast& bill) {
   const auto has_new_users = [](const RatedCall& call) { return call.new_users.calls > 0; };
   if (std::ranges::none_of(bill.recurring, has_new_users)) table.headings[2].clear();
   for (const RecurringCall& call : bill.recurring) {
-    table.add({clipped(call.name, 48), call.rate.text(),
+    table.add({short_name(call.name), call.rate.text(),
                has_new_users(call) ? call.new_users.text() : "",
                call.succeeded == 0 ? "-" : grouped((call.fees + call.rent) / call.succeeded),
                in_xlm(call.fees), in_xlm(call.rent)});
@@ -52,7 +61,7 @@ Table prices_table(std::vector<CallPrice> prices, std::size_t rows) {
               .headings = {"One call to", "Fee without rent, stroops", "Rent, on new entries"},
               .is_indented = false};
   for (const CallPrice& price : top_of(prices, rows == 0 ? 0 : std::max(rows, least_rows)))
-    table.add({clipped(price.name, 56), grouped(price.fee), grouped(price.rent)});
+    table.add({short_name(price.name), grouped(price.fee), grouped(price.rent)});
   if (table.rows.size() < prices.size())
     table.add({and_more(prices.size() - table.rows.size()) + ", with --top 0"});
   return table;
@@ -66,7 +75,7 @@ Table splits_table(const Forecast& bill, std::size_t rows) {
   const auto add = [&](std::string label, std::vector<ChargeRow> split) {
     std::erase_if(split, [](const ChargeRow& row) { return row.name.empty(); });
     for (const ChargeRow& row : top_of(split, rows)) {
-      table.add({std::exchange(label, ""), clipped(row.name, 40), in_xlm(row.total())});
+      table.add({std::exchange(label, ""), short_name(row.name), in_xlm(row.total())});
       for (const NamedCharge& part : all_charges) {
         const bool is_shown = !table.headings.at(table.rows.back().size()).empty();
         table.rows.back().push_back(is_shown ? in_xlm(row.*part.of) : "");

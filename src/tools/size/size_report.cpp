@@ -103,8 +103,7 @@ Document sizes_report(const std::vector<CodeSize>& sizes) {
   Document report;
   report.add(facts);
   report.add(table);
-  report.paragraph(
-      {"--package NAME shows the parts of one. `soroprof forecast` gives their year."});
+  report.paragraph({"Give one of them to see its parts. `soroprof forecast` gives their year."});
   return report;
 }
 

@@ -85,7 +85,9 @@ class ScenarioDeployer {
 
  private:
   void keep(const Bytes& key) {
-    if (is_lasting(calls_->sandbox().ledger().find(key))) made_.keys.insert(key);
+    LocalLedger& ledger = calls_->sandbox().ledger();
+    const LedgerEntry entry = ledger.find(key);
+    if (is_lasting(entry) && !entry.has_expired(ledger.info.sequence)) made_.keys.insert(key);
   }
 
   void see(const std::string& name, const Invocation& invocation, const Outcome& outcome) {

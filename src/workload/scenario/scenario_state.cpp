@@ -193,9 +193,7 @@ void ScenarioState::place_code(const ScenarioContract& contract) {
   const Bytes hash = sandbox_.upload_within_limits(contract.code, what);
   if (!contract.deploy) return;
   const ContractSpec& spec = spec_for(contract.code);
-  const SpecFunction* declared = spec.find(constructor_name);
-  const SpecFunction constructor{
-      "the constructor", "", declared != nullptr ? declared->parameters : std::vector<Parameter>()};
+  const SpecFunction constructor = spec.constructor();
   located(contract.origin.of("constructor"), [&] {
     const bool in_file = !contract.origin.table.empty();
     std::vector<Bytes> arguments;

@@ -64,7 +64,7 @@ ScenarioWorkload::ScenarioWorkload(Scenario scenario, const Path& file,
   // A command line with no function may yet ask for the contract's help.
   const auto is_named = [](const ScenarioCall& call) { return !call.name.empty(); };
   if (!file.empty() && std::ranges::none_of(scenario_.calls, is_named) && options.names.empty() &&
-      !options.measures_constructors)
+      options.needs_calls)
     throw Error("no call in the scenario has a name, so there is nothing to profile",
                 "Add name = \"…\" to each call to profile.");
   choose_named_calls();
@@ -184,7 +184,7 @@ std::string ScenarioWorkload::help() const {
 Signature ScenarioWorkload::signature_of(const WorkloadCall& call) {
   if (call.is_deployment) {
     const ScenarioContract& contract = deployed_by(call);
-    const SpecFunction function = ContractSpec(contract.code).function(constructor_name);
+    const SpecFunction function = ContractSpec(contract.code).constructor();
     Json arguments = contract.constructor;
     if (contract.words) arguments.update(arguments_in(function, *contract.words));
     return {function, arguments};

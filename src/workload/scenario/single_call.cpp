@@ -23,7 +23,7 @@ Scenario scenario_of(const SingleCall& call, const BuildRequest& build) {
   }
   const std::vector<std::string> words = call.words.value_or(std::vector<std::string>());
   const std::string function = words.empty() ? "" : words[0];
-  if (function == constructor_name || (function.empty() && !call.constructor.empty())) {
+  if (function == constructor_name || (!call.words && !call.constructor.empty())) {
     if (!contract.is_deployed())
       throw Error("the contract at --id is already deployed, so no constructor runs",
                   "Leave out --id.");

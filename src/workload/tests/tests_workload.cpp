@@ -37,6 +37,10 @@ bool lists_users(const Value& value, const TestCall& call) {
          });
 }
 
+SpecFunction function_of(const ContractSpec& spec, const TestCall& call) {
+  return call.is_constructor ? spec.constructor() : spec.function(call.function);
+}
+
 }  // namespace
 
 TestsWorkload::TestsWorkload(const WorkloadOptions& given, TestReplayOptions replay)
@@ -164,7 +168,7 @@ const ContractSpec& TestsWorkload::spec_of(const WorkloadCall& call) {
 Signature TestsWorkload::signature_of(const WorkloadCall& call) {
   const ContractSpec& spec = spec_of(call);
   const TestCall& made = origin_of(call).call();
-  Signature signature{spec.function(made.function), Json::object()};
+  Signature signature{function_of(spec, made), Json::object()};
   if (signature.function.parameters.size() != made.arguments.size())
     throw Error(call.name + " has another number of arguments than its function takes",
                 "Choose another call.");
@@ -180,7 +184,7 @@ Signature TestsWorkload::signature_of(const WorkloadCall& call) {
 std::vector<Bytes> TestsWorkload::arguments_with(const WorkloadCall& call, const Json& changed) {
   const ContractSpec& spec = spec_of(call);
   const TestCall& made = origin_of(call).call();
-  const std::vector<Parameter>& parameters = spec.function(made.function).parameters;
+  const std::vector<Parameter> parameters = function_of(spec, made).parameters;
   std::vector<Bytes> arguments = made.arguments;
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     const Parameter& parameter = parameters[i];

@@ -13,6 +13,7 @@
 #include "query/metric.h"
 #include "query/post_mortem.h"
 #include "query/storage.h"
+#include "support/cases.h"
 #include "support/contracts.h"
 #include "support/data.h"
 #include "support/mainnet.h"
@@ -139,8 +140,21 @@ TEST_F(Bills, OfACallThatCannotBeReplayedAreTheChains) {
   EXPECT_EQ(report["fee"]["non_refundable"], 14'544);
   EXPECT_EQ(report["fee"]["refundable"], 4'229);
   EXPECT_EQ(report["fee"]["rent"], 4'209);
+  EXPECT_EQ(report["paid"]["total"], 18'973);
+  EXPECT_EQ(report["paid"]["inclusion_fee"], 200);
   EXPECT_EQ(report["limits"][0]["basis"], "charged");
   EXPECT_FALSE(report.contains("advice"));
+}
+
+TEST(FailedSimulation, IsPricedAtWhatItUsed) {
+  const Json report = Cli()({"simulate", case_file("desk/reserve.xdr"), "--state",
+                             case_file("desk/assets.json"), "--json"})
+                          .json();
+  EXPECT_EQ(report["status"], "failed");
+  // Each 10,000 instructions cost 3 stroops, rounded up.
+  const Json expected{{"name", "instructions"},
+                      {"stroops", ((to_unsigned(report["cost"]["cpu"]) * 3) + 9'999) / 10'000}};
+  EXPECT_EQ(report["fee"]["parts"][0], expected);
 }
 
 TEST_P(BillsOfFailures, GiveTheLeastDeclarationThatWouldHaveBeenEnough) {

@@ -53,7 +53,7 @@ TEST_F(RevisionOfDice, PassesBothGatesWithNoEdit) {
   cli.prepare(test + Words{"--save-baseline", "main"});
   EXPECT_LT(cli.read("baselines/tests.main.tsv").size(), 20'000);
   EXPECT_THAT(cli.ok(test + Words{"--check"}).out,
-              AllOf(HasSubstr("with other inputs"), HasSubstr("Check passed: 321 calls")));
+              AllOf(HasSubstr("with other inputs"), HasSubstr("Check passed: 323 calls")));
   const Ran limited = cli(test + Words{"--check", "draws", "--limit", "dice::keep.cpu=1000"});
   EXPECT_EQ(limited.code, 1) << limited.err;
   EXPECT_THAT(limited.out, HasSubstr("past its limit"));
@@ -109,7 +109,7 @@ TEST_F(RevisionOfDice, FailsARegressionOnItsLineAndTouchesNothing) {
   EXPECT_EQ(cli.read(file), edited);
   const Json made = ran.json();
   EXPECT_EQ(made["revision"], git(cli, {"rev-parse", "HEAD"}));
-  EXPECT_EQ(made["calls"], 321);
+  EXPECT_EQ(made["calls"], 323);
   EXPECT_EQ(made["cost_gate"]["verdict"], "fails");
   EXPECT_EQ(made["lines"][0]["line"], line);
   EXPECT_EQ(made["lines"][0]["change"], "new");
@@ -337,9 +337,9 @@ calls = [{name = "a", contract = "d", function = "peek", args = {round = 1}},
     EXPECT_EQ(made["behaviour"]["differs"], Json::array({"functions"}));
     EXPECT_EQ(made["differing"].size(), 0);
   }
-  EXPECT_EQ(of_tests["calls"], 21);
+  EXPECT_EQ(of_tests["calls"], 21 + 2);
   EXPECT_EQ(of_tests["verdict"], "passes");
-  EXPECT_EQ(of_scenario["calls"], 1);
+  EXPECT_EQ(of_scenario["calls"], 1 + 1) << "with the constructor";
 }
 
 TEST_F(RevisionOfDice, DoesNotPassAnEditToAContractThatAFilterLeavesUncalled) {

@@ -133,6 +133,92 @@ TEST_F(WholeSuite, PricesMockedAuthAsAScenarioPricesAnAccount) {
   EXPECT_THAT(to_text(all["jar::test::pays: jar::pay"]["storage"]), HasSubstr("trustline"));
 }
 
+TEST_F(WholeSuite, PricesAMockedSignerAsTheSourceOfItsTransaction) {
+  cli.write("jar/src/test.rs", cli.read("jar/src/test.rs") + R"(
+#[test]
+fn odd_signers() {
+    let env = Env::default();
+    let (jar, user) = jar(&env);
+    jar.put(&env.register_contract(None, Jar), &1);
+    let token = env.register_stellar_asset_contract_v2(user.clone());
+    StellarAssetClient::new(&env, &token.address()).mint(&user, &(1 << 70));
+    jar.put(&user, &1);
+})");
+  auto all = reports({"--table-json", "table.json"});
+  const Json local = cli.ok({"run", "jar", "--source", "alice", "--json", "--", "put", "--who",
+                             "alice", "--amount", "5"})
+                         .json();
+  for (const char* test :
+       {"puts_and_takes: jar::put", "needs_auth: jar::put", "odd_signers: jar::put #2"})
+    EXPECT_EQ(all[std::string("jar::test::") + test]["fee"], local["fee"]) << test;
+  // The asset's admin signs only the mint, and is an account when it is paid too.
+  EXPECT_THAT(to_text(all["jar::test::pays: jar::pay"]["storage"]), Not(HasSubstr("Balance")));
+  EXPECT_THAT(notes_of(all["jar::test::odd_signers: jar::put"]), HasSubstr("stand-in"));
+  // No trustline can hold that much.
+  const Json& mint = all["jar::test::odd_signers: asset contract::mint"];
+  EXPECT_EQ(mint["status"], "success");
+  EXPECT_THAT(notes_of(mint), HasSubstr("not priced with ordinary accounts"));
+
+  const Json table = parse_json(cli.read("table.json"));
+  EXPECT_EQ(row_for(table, "mint")["calls_with"]["mocked_auth"], 1);
+  const Json pay = all["jar::test::pays: jar::pay"]["fee"];
+  EXPECT_EQ(row_for(table, "pay")["rent"]["median"], pay["rent"]);
+  EXPECT_EQ(row_for(table, "pay")["fee_without_rent"]["median"],
+            to_unsigned(pay["total"]) - to_unsigned(pay["rent"]));
+  EXPECT_EQ(row_for(table, "put")["rent_per_day"], nullptr);
+  // A byte's rent for a ledger is 1,000 / (1,024 * 1,215) stroops, and a day has 17,280 ledgers.
+  double bytes = 0;
+  for (const Json& key : all["jar::test::extends: jar::keep"]["storage"]) {
+    if (string_of(key["key"]).starts_with("persistent")) bytes = key["size_before"].get<double>();
+  }
+  EXPECT_NEAR(row_for(table, "keep")["rent_per_day"].get<double>(),
+              bytes * 17'280'000 / 1024 / 1215, 1);
+  EXPECT_THAT(cli.ok({"test"}).out,
+              ::testing::EndsWith(
+                  "27 calls were profiled, 1 differed from the tests, and 1 was left out.\n"));
+}
+
+TEST_F(WholeSuite, ChecksABaselineAsItWasPriced) {
+  cli.prepare({"test", "--save-baseline", "main", "--mocked-auth", "stand-in"});
+  const std::string baseline = cli.read("baselines/tests.main.tsv");
+  ASSERT_THAT(baseline, HasSubstr("auth\tstand-in\n"));
+  for (const std::string& text : {baseline, replaced(baseline, "auth\tstand-in\n", "")}) {
+    cli.write("baselines/tests.main.tsv", text);
+    EXPECT_THAT(cli.ok({"test", "--check"}).out,
+                AllOf(HasSubstr("made with --mocked-auth stand-in"), Not(HasSubstr("improved"))));
+  }
+  cli.prepare({"test", "--save-baseline", "main"});
+  EXPECT_THAT(cli.read("baselines/tests.main.tsv"), HasSubstr("auth\tsource\n"));
+}
+
+TEST_F(WholeSuite, ForecastsItsDeploymentAndItsCalls) {
+  const Json sizes = cli.ok({"size", "--json"}).json();
+  const Json jar = cli.ok({"size", "jar", "--json"}).json();
+  double uploads = 0;
+  for (const Json& contract : sizes["contracts"]) {
+    uploads += contract["upload"].get<double>() + contract["rent"].get<double>();
+    EXPECT_EQ(contract["name"] == "jar", contract["rent"] == jar["rent"]);
+  }
+  EXPECT_EQ(sizes["upload"].get<double>() + sizes["rent"].get<double>(), uploads);
+  const Json idle = cli.ok({"forecast", "--json"}).json();
+  // An instance costs a little more.
+  EXPECT_GT(idle["deploy"].get<double>(), uploads);
+  EXPECT_LT(idle["deploy"].get<double>(), uploads * 1.01);
+
+  // No test makes both calls, and the one code is paid for once all the same.
+  const Json busy =
+      cli.ok({"forecast", "--calls-per-day", "put=1000", "--calls-per-day", "pay=10", "--json"})
+          .json();
+  EXPECT_EQ(busy["recurring"][0]["failed"], 0);
+  EXPECT_EQ(busy["recurring"][1]["failed"], 0);
+  const auto rent_of_code = [](const Json& bill) {
+    const Json& keys = bill["by_key"];
+    return (*std::ranges::find(keys, "code", [](const Json& key) { return key["name"]; }))["total"];
+  };
+  EXPECT_NEAR(rent_of_code(busy).get<double>(), rent_of_code(idle).get<double>(), 10'000);
+  expect_refusal(cli({"forecast", "--calls-per-day", "pit=1"}), {"'pit'", "jar::pay, jar::put"});
+}
+
 TEST_F(WholeSuite, GatesOnNamesThatLastAndSaysWhatRose) {
   cli.prepare({"test", "--save-baseline", "main"});
   const std::string baseline = cli.read("baselines/tests.main.tsv");

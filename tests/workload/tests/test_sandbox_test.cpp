@@ -102,7 +102,9 @@ TEST_F(TestsInOrder, SeeWhatTheWasmWroteWithWhatTheTestChangedOnTop) {
     auto reports = shelf_reports(options);
     for (const auto& [test, call, result, why] : cases)
       EXPECT_EQ(reports[test][call]["result"], result) << why;
-    EXPECT_EQ(reports["adds"].size(), 2) << "a constructor has no report";
+    EXPECT_EQ(reports["adds"].size(), 3);
+    EXPECT_EQ(reports["adds"]["__constructor"]["call"], "shelf::__constructor");
+    EXPECT_GT(reports["adds"]["__constructor"]["fee"]["rent"], 0) << "it makes an instance";
     EXPECT_THAT(notes_of(reports["draws"]["redeem"]), HasSubstr("ledger that it had in the test"));
     // Its constructor ran 50 million ledgers earlier, and it is not taken for archived.
     EXPECT_EQ(reports["ages"]["noted"]["fee"]["rent"], 0);
@@ -188,10 +190,10 @@ TEST_F(TestsInOrder, SayThatWasmWithAContractsNameIsNotItsBuild) {
   EXPECT_THAT(notes_of(reports["upgrades"]["next"]),
               HasSubstr("paged.wasm, which is not today's build of paged"));
   Json rows = parse_json(cli.read("table.json"))["functions"];
-  ASSERT_EQ(rows.size(), 2);
-  EXPECT_FALSE(rows[0].contains("not_build_of"));
-  EXPECT_EQ(rows[1]["contract"], "paged.wasm");
-  EXPECT_EQ(rows[1]["not_build_of"], "paged");
+  ASSERT_EQ(rows.size(), 3);
+  EXPECT_FALSE(rows[1].contains("not_build_of"));
+  EXPECT_EQ(rows[2]["contract"], "paged.wasm");
+  EXPECT_EQ(rows[2]["not_build_of"], "paged");
   EXPECT_THAT(cli.ok({"test", "-p", "shelf", "upgrades"}).out,
               HasSubstr("paged.wasm, which is not today's build of paged\n"));
 }

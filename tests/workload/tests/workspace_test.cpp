@@ -74,7 +74,7 @@ TEST_F(Workspace, ProfilesItsOwnTestsWithLinesInEachCrate) {
   EXPECT_THAT(crates_with_lines(swap),
               ::testing::IsSupersetOf({"router", "factory", "pair", "maths"}));
   EXPECT_THAT(string_of(swap["lines"][0]["file"]), ::testing::EndsWith("/src/lib.rs"));
-  EXPECT_THAT(to_text(swap["notes"]), HasSubstr("Auth is mocked for C"));
+  EXPECT_THAT(to_text(swap["notes"]), HasSubstr("Here it is the transaction's source account"));
   EXPECT_THAT(to_text(swap["notes"]), Not(HasSubstr("In the test")));
 
   // The same code runs on the same values. The docs name what the host charges differently.
@@ -82,12 +82,16 @@ TEST_F(Workspace, ProfilesItsOwnTestsWithLinesInEachCrate) {
   EXPECT_EQ(scenario["guest"], swap["guest"]);
   EXPECT_NEAR(scenario["cost"]["cpu"].get<double>(), swap["cost"]["cpu"].get<double>(),
               swap["cost"]["cpu"].get<double>() / 100);
+  const auto without_rent = [](const Json& report) {
+    return report["fee"]["total"].get<double>() - report["fee"]["rent"].get<double>();
+  };
+  EXPECT_NEAR(without_rent(swap), without_rent(scenario), without_rent(scenario) / 50);
 
   EXPECT_FALSE(cli.has("target")) << "only `build` may write where the user deploys from";
 
-  // Each test makes the same eleven calls to set up its market, and a contract deploys another.
+  // Each test makes the same two deployments and eleven calls to set up its market.
   const Json table = cli.ok({"test", "--table-json", "-"}).json();
-  EXPECT_EQ(table["calls"], 2 * 11 + 3);
+  EXPECT_EQ(table["calls"], 2 * (2 + 11) + 3);
   EXPECT_EQ(table["differing"], Json::array());
   EXPECT_EQ(table["not_profiled"], Json::array());
 }
