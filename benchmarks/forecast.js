@@ -27,7 +27,10 @@ ${call('$pool', 'submit', `from = "alice", spender = "alice", to = "alice", requ
   'Creates an entry in every call': policy('order', 'amount = 5'),
   'Has an entry that expires each day': policy('use_quota', ''),
   'Grows a list until it fails': policy('append', 'who = "user{i}"'),
-  'Does more in each tenth call': policy('tally', 'every = 10'),
+  'Fills pages of 20': policy('file', 'who = "alice"'),
+  'Goes round a ring of 300': policy('rotate', 'slots = 300'),
+  'Does more in each thousandth call': policy('tally', 'every = 1000'),
+  'Does more at random': policy('draw', 'odds = 10'),
 };
 
 /** @type {(rate: number, ...more: string[]) => { wall: number, stdout: string }} */

@@ -14,6 +14,7 @@ enum class CostType : std::uint16_t {
   val_deser = 7,
   vm_instantiation = 11,
   vm_cached_instantiation = 12,
+  chacha20_draw_bytes = 22,
   first_parse_wasm = 23,
   instantiate_wasm_functions = 34,
   last_instantiate_wasm = 42,

@@ -65,8 +65,11 @@ std::shared_ptr<const CallShape> CallShape::shared_by(const MadeCall& first,
   for (std::size_t i = 0; i < earlier.size(); ++i) {
     PassingKey& key = shape->passing_.at(i);
     key.step = step_between(earlier[i].key, key.key);
-    if (!key.step && !second.invocation.entry_at(key.key).empty())
-      shape->needs_earlier_calls_ = true;
+    // A key that counts up can be brought back, but only as it was when it was created.
+    const std::size_t size = second.invocation.entry_at(key.key).size();
+    const EntryChange* change = second.change_of(key.key);
+    const bool grows = change != nullptr && change->entry.size() > size;
+    if (size > 0 && (!key.step || grows)) shape->needs_earlier_calls_ = true;
   }
   return shape;
 }

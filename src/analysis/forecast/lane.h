@@ -37,8 +37,12 @@ Habit with_steps(Habit habit, const Lane& lane, const MadeCall& earlier, const A
 std::optional<Steps> renewed_steps(const Lane& lane, const AgingLedger& ledger,
                                    const TryCall& try_call);
 
-// Whether a call does something else when a counter reaches a round number, such as each
+// Whether a call is like none of the lanes' when a counter reaches a round number, such as each
 // thousandth. The calls that check the counted ones would hardly ever be one of those.
-bool has_rare_work(const Lane& lane, const AgingLedger& ledger, const TryCall& try_call);
+bool has_rare_work(const std::vector<Lane>& lanes, const Steps& steps, const AgingLedger& ledger,
+                   const TryCall& try_call);
+
+// Whether it asks the host for random numbers. If so, no call tells what the next will do.
+bool draws_at_random(const MadeCall& call);
 
 }  // namespace soroprof

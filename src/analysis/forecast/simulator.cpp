@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <chrono>
+#include <numeric>
 
+#include "analysis/forecast/cycle_finder.h"
 #include "analysis/forecast/lane.h"
 #include "base/task.h"
 #include "base/text.h"
@@ -15,6 +17,8 @@ namespace {
 // is seen. A stream that has few calls is made whole.
 constexpr std::uint64_t first_calls_made = 128;
 constexpr std::uint64_t few_calls = 400;
+// After more than these, a long run of like calls is taken for luck.
+constexpr std::uint64_t most_relapses = 4;
 constexpr std::uint64_t longest_window = 8 * ledgers_per_day;
 // A stream that never settles is followed for this many calls. If it has many more, the rest get
 // the fees of a sample of those that come next.
@@ -31,6 +35,7 @@ struct Progress {
   bool must_make_next = false;
   std::uint64_t last_change = 0;  // The number of the last call that was not like the one before.
   bool has_counted_since_change = false;
+  std::uint64_t relapses = 0;     // How often like calls have changed again by themselves.
   std::uint64_t patience = 2;     // How many like calls in a row it takes to count the next.
   std::uint64_t highest_fee = 0;  // That a counted call was expected to have.
 };
@@ -42,16 +47,19 @@ struct Estimate {
 
 // What is kept of a stream when a window is undone.
 struct Lessons {
+  std::uint64_t cycle = 1;     // That its calls have shown.
+  bool is_looked_for = false;  // Another stream looks for entries that only making its calls gives.
   bool makes_every_call = false;  // Even if that takes very long.
   bool must_make_all = false;
   std::uint64_t calls_made = 0;
+  CycleFinder cycle_finder;
   std::vector<TtlRule> hints;
   std::vector<std::shared_ptr<const MadeCall>> sample;
   std::optional<Estimate> estimate;
   std::uint64_t estimated_after = 0;
 };
 
-// A call has looked for an entry that a counted call may have made, so nothing so far holds.
+// A stream has shown that its calls must be counted in another way, from the first day on.
 struct MustStartAgain : std::exception {};
 
 enum class Check : std::uint8_t { holds, differs, drifts };
@@ -286,6 +294,8 @@ class Simulator {
     ++lessons_[index].calls_made;
     show_progress();
     require_found_entries(index, *made);
+    // What an expiry brings back is a cycle of time, which the TTLs already foretell.
+    if (!meets_expiry) look_for_cycle(index, *made);
 
     const bool turns_back = lane.shape && has_turned_back(*lane.shape, *lane.last, *made);
     const bool fits = lane.shape && !turns_back && lane.shape->fits(*made);
@@ -322,7 +332,21 @@ class Simulator {
     if (streams_[index].has_new_users) return;
     const auto other = state_.ledger.skipped_entries().missed_by(made, index);
     if (!other) return;
-    lessons_[*other].must_make_all = true;
+    lessons_[*other].is_looked_for = true;
+    throw MustStartAgain();
+  }
+
+  void look_for_cycle(std::size_t index, const MadeCall& made) {
+    // Learning the habit of each lane takes about this many calls.
+    constexpr std::uint64_t calls_a_lane = 10;
+    const Stream& stream = streams_[index];
+    Lessons& lessons = lessons_[index];
+    if (lessons.makes_every_call || lessons.is_looked_for) return;
+    const std::uint64_t cycle = std::lcm(stream.cycle, lessons.cycle_finder.add(made));
+    if (cycle == stream.cycle || cycle * calls_a_lane > calls_followed ||
+        made.number + (cycle * calls_a_lane) > stream.rate.calls_in(end_))
+      return;
+    lessons.cycle = cycle;
     throw MustStartAgain();
   }
 
@@ -333,8 +357,11 @@ class Simulator {
     lane.shape = earlier != nullptr ? CallShape::shared_by(*earlier, *lane.last) : nullptr;
     if (lane.shape) return;
     // A change that comes back by itself must be waited for, or it would be stepped over.
-    if (!is_explained && !progress.has_counted_since_change)
-      progress.patience = std::max(progress.patience, 2 * (progress.done - progress.last_change));
+    if (!is_explained && !progress.has_counted_since_change) {
+      const std::uint64_t gap = progress.done - progress.last_change;
+      progress.patience = std::max(progress.patience, 2 * gap);
+      if (gap > 2 && ++progress.relapses > most_relapses) lessons_[index].must_make_all = true;
+    }
     progress.last_change = progress.done;
     progress.has_counted_since_change = false;
     for (Progress& other : state_.streams) other.must_make_next = &other != &progress;
@@ -364,7 +391,11 @@ class Simulator {
                       ttl_model(index, *lane.last, keys)};
     if (!lane.habit) ++state_.streams[index].habits;
     lane.habit = std::make_shared<Habit>(with_steps(habit, lane, earlier, state_.ledger, try_call));
-    if (has_rare_work(lane, state_.ledger, try_call)) lessons_[index].must_make_all = true;
+    const Progress& progress = state_.streams[index];
+    if (draws_at_random(*lane.last) ||
+        (progress.habits == streams_[index].cycle &&
+         has_rare_work(progress.lanes, lane.habit->steps, state_.ledger, try_call)))
+      lessons_[index].must_make_all = true;
   }
 
   std::shared_ptr<TtlModel> ttl_model(std::size_t index, const MadeCall& made,
@@ -449,15 +480,21 @@ class Simulator {
 
 }  // namespace
 
-SimulatedPeriod simulate_period(const AgingLedger& start, const std::vector<Stream>& streams,
+SimulatedPeriod simulate_period(const AgingLedger& start, std::vector<Stream> streams,
                                 std::uint64_t days, Receipts& receipts, bool makes_every_call) {
-  std::vector<Lessons> lessons(
-      streams.size(), {.makes_every_call = makes_every_call, .must_make_all = makes_every_call});
+  std::vector<Lessons> lessons(streams.size());
   for (;;) {
+    for (std::size_t index = 0; index < streams.size(); ++index) {
+      Lessons& each = lessons[index];
+      streams[index].cycle = std::max(streams[index].cycle, each.cycle);
+      each = {.is_looked_for = each.is_looked_for,
+              .makes_every_call = makes_every_call,
+              .must_make_all = makes_every_call || each.is_looked_for};
+    }
     try {
       return Simulator(start, streams, days, receipts, lessons).run();
     } catch (const MustStartAgain&) {
-      for (Lessons& each : lessons) each = {each.makes_every_call, each.must_make_all};
+      continue;
     }
   }
 }

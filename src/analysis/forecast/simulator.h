@@ -20,7 +20,7 @@ struct SimulatedPeriod {
 };
 
 // With `makes_every_call`, none is only counted.
-SimulatedPeriod simulate_period(const AgingLedger& start, const std::vector<Stream>& streams,
+SimulatedPeriod simulate_period(const AgingLedger& start, std::vector<Stream> streams,
                                 std::uint64_t days, Receipts& receipts, bool makes_every_call);
 
 }  // namespace soroprof

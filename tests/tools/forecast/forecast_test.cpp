@@ -138,12 +138,13 @@ TEST_F(Year, NamesTheDayOnWhichACallStopsAtAnyRate) {
 }
 
 TEST_F(Year, IsUnknownWhereCallsWereNoLongerFollowed) {
-  write(app_call("tally", "every = 10", "per_day = 1000"));
+  write(app_call("draw", "odds = 10", "per_day = 1000"));
   const Json year = bill();
-  EXPECT_EQ(year["unknowns"][0]["name"], "not-run:tally");
+  EXPECT_EQ(year["unknowns"][0]["name"], "not-run:draw");
+  // One in ten of a sample of 2,000 draws is good to about 7%.
   const Json short_run = bill({"--days", "10", "--every-call"});
   EXPECT_NEAR(figure(year, "rent") / 365, figure(short_run, "rent") / 10,
-              figure(year, "rent") / 36'500);
+              figure(year, "rent") / 365 / 5);
 }
 
 TEST_F(Year, MakesTheEntriesThatAnotherCallLooksFor) {

@@ -1,7 +1,8 @@
 //! Functions that each treat storage and TTLs in a way of their own, for forecasts to age.
 #![no_std]
 use soroban_sdk::{
-    contract, contracterror, contractimpl, contracttype, panic_with_error, token, Address, Env, Vec,
+    contract, contracterror, contractimpl, contracttype, panic_with_error, token, Address, Bytes,
+    Env, Vec,
 };
 
 const DAY: u32 = 17280;
@@ -20,6 +21,7 @@ enum Key {
     Quota,
     Slot(u32),
     Log,
+    Page(u32),
     Epoch,
     Checkpoint(u32),
     Reserves,
@@ -147,6 +149,39 @@ impl Policies {
             .unwrap_or(Vec::new(&env));
         log.push_back(who);
         env.storage().persistent().set(&Key::Log, &log);
+    }
+
+    /// Keeps a list in pages of 20.
+    pub fn file(env: Env, who: Address) {
+        let key = Key::Page((next_count(&env) - 1) / 20);
+        let mut page = env
+            .storage()
+            .persistent()
+            .get(&key)
+            .unwrap_or(Vec::new(&env));
+        page.push_back(who);
+        env.storage().persistent().set(&key, &page);
+    }
+
+    /// Saves a checkpoint at random, once in so many calls.
+    pub fn draw(env: Env, odds: u64) {
+        let count = next_count(&env);
+        if env.prng().gen_range::<u64>(0..odds) == 0 {
+            env.storage()
+                .persistent()
+                .set(&Key::Checkpoint(count), &count);
+        }
+    }
+
+    /// Saves a checkpoint in about one call of ten, which a hash of the count picks.
+    pub fn sample(env: Env) {
+        let count = next_count(&env);
+        let bytes = Bytes::from_array(&env, &count.to_be_bytes());
+        if env.crypto().sha256(&bytes).to_array()[0] < 26 {
+            env.storage()
+                .persistent()
+                .set(&Key::Checkpoint(count), &count);
+        }
     }
 
     /// Saves a checkpoint in every so many calls.
