@@ -39,7 +39,9 @@ const forecast = (rate, ...more) =>
     cwd: folder,
   });
 
-console.log(`| Seconds for a year | ${rates.map((rate) => `${rate} a day`).join(' | ')} | Every call, at 100 | Error |`);
+console.log(
+  `| Seconds for a year | ${rates.map((rate) => `${rate} a day`).join(' | ')} | Every call, at 100 | Error |`,
+);
 for (const [name, text] of Object.entries(scenarios)) {
   writeFileSync(join(folder, 'soroprof.toml'), text);
   const counted = JSON.parse(forecast(100).stdout);
@@ -47,6 +49,8 @@ for (const [name, text] of Object.entries(scenarios)) {
   const every = forecast(100, '--every-call');
   const made = JSON.parse(every.stdout);
   const errors = ['calls', 'rent', 'upkeep'].map((part) => Math.abs(counted[part] - made[part]) / (made[part] || 1));
-  console.log(`| ${name} | ${times.join(' | ')} | ${every.wall.toFixed(1)} | ${(100 * Math.max(...errors)).toFixed(3)}% |`);
+  console.log(
+    `| ${name} | ${times.join(' | ')} | ${every.wall.toFixed(1)} | ${(100 * Math.max(...errors)).toFixed(3)}% |`,
+  );
 }
 rmSync(folder, { recursive: true });

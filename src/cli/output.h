@@ -9,6 +9,7 @@
 #include "engine/profiler/profiler.h"
 #include "formats/flamegraph/formats.h"
 #include "formats/render/render.h"
+#include "formats/text/document.h"
 
 namespace soroprof {
 

@@ -72,6 +72,10 @@ class Forecaster {
     made_.by_day.resize(options_.days + 1);
     made_.unknowns = rated_.unknowns;
     const Deployment deployment = deploy();
+    if (set_up_.empty() && deployment.keys.empty() && rated_.calls.empty()) {
+      throw Error(workload_.title + " deploys nothing and has no rates, so it has no bill",
+                  "Add a contract to it, or give a call a rate with --calls-per-day NAME=N.");
+    }
     const std::vector<Stream> streams = streams_on(*deployment.calls);
     SimulatedPeriod period = simulate_period(AgingLedger(deployment, options_.has_upkeep), streams,
                                              options_.days, receipts_, options_.makes_every_call);

@@ -37,8 +37,10 @@ std::optional<Value> with_numbers(Value value, const std::vector<Wide>& numbers)
   std::size_t next = 0;
   for_each_part(value, [&](Value& part) {
     const auto old = number_of(part);
-    if (old && next++ < numbers.size() && *old != numbers[next - 1])
-      part = Value::of_number(part.kind, fmt::format("{}", numbers[next - 1]));
+    if (!old) return;
+    if (next < numbers.size() && *old != numbers[next])
+      part = Value::of_number(part.kind, fmt::format("{}", numbers[next]));
+    ++next;
   });
   return next == numbers.size() ? std::optional(std::move(value)) : std::nullopt;
 } catch (const Malformed&) {

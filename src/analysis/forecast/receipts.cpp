@@ -40,8 +40,9 @@ Pricing Receipts::pricing_of(std::size_t row, const CallInput& input, const Outc
   for (const auto& [pattern, key] : rented) pricing.places.emplace(key, pricing.places.size());
 
   auto& by_work = alike_[{row, mapped(rented, [](const auto& it) { return it.first; })}];
-  auto example = by_work.upper_bound(work);
-  if (example == by_work.begin() || work - (--example)->first > work / example_parts) {
+  const auto dearer = by_work.upper_bound(work);
+  auto example = dearer == by_work.begin() ? by_work.end() : std::prev(dearer);
+  if (example == by_work.end() || work - example->first > work / example_parts) {
     example = by_work.emplace(work, examples_.size()).first;
     examples_.push_back({row, input, work,
                          mapped(rented, [](const auto& it) { return storage_key_of(it.second); })});

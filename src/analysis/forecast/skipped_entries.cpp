@@ -1,5 +1,7 @@
 #include "analysis/forecast/skipped_entries.h"
 
+#include <ranges>
+
 #include "analysis/forecast/numbers.h"
 #include "engine/host/keys.h"
 
@@ -57,8 +59,8 @@ bool SkippedEntries::bring_back(const Bytes& key, LocalLedger& ledger) {
   const auto alike = series_.find(key_pattern(storage_key_of(key)));
   if (alike == series_.end()) return false;
   // A call is most likely to want a recent one.
-  for (auto series = alike->second.rbegin(); series != alike->second.rend(); ++series) {
-    const auto& [run, first] = **series;
+  for (const auto& series : std::views::reverse(alike->second)) {
+    const auto& [run, first] = *series;
     const auto steps = steps_to(first, key);
     if (!steps || *steps <= run.earlier || *steps > run.earlier + run.count) continue;
     const MadeCall& model = *run.model;

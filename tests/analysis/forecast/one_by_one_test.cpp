@@ -165,7 +165,7 @@ TEST(MixedRates, GiveTheBillOfMakingEveryCall) {
                 app_call("deposit", "from = 'alice', amount = 10") + app_call("use_quota") +
                 app_call("swap", "amount = 1_000_000_000, least = 300_000_000"));
   const Words names{"order", "fill", "publish", "latest", "deposit", "use_quota", "swap"};
-  // NOLINTNEXTLINE(cert-msc32-c,cert-msc51-cpp): a failure must come back.
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): a failure must come back.
   std::mt19937 random(30);
   for (int round = 0; round < 5; ++round) {
     Words command{"forecast", "--json", "--days", "150", "--new-users-per-day", "deposit=0.7"};

@@ -203,6 +203,11 @@ TEST_F(Year, RefusesARateThatIsNone) {
   expect_refusal(cli({"forecast"}), {"soroprof.toml:10", "per_day cannot be"});
 }
 
+TEST_F(Year, RefusesAScenarioThatHasNothing) {
+  cli.write("soroprof.toml", "");
+  expect_refusal(cli({"forecast", "--limit", "year=1"}), {"deploys nothing"});
+}
+
 TEST_F(Year, TakesItsRatesFromAStore) {
   // From the first ledger to the last is one day, with five calls to count and one deposit.
   std::string calls = app_call("deposit", "from = 'alice', amount = 10");
