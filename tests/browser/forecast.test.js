@@ -26,7 +26,8 @@ test('the page of a forecast has its bill, and what is paid by each day', () =>
     await expectText(page, '.legend', 'XLM by day 365', `Calls ${inXlm(bill.calls)}`);
     const plot = await page.locator('.plot svg').boundingBox();
     await page.mouse.move(plot.x + 1, plot.y + 50);
-    await expectText(page, '.legend', 'XLM by day 0', `Deployment ${inXlm(bill.deploy)}`, 'Calls 0 ');
+    await expectText(page, '.legend', 'XLM by day 0', `Deployment ${inXlm(bill.deploy)}`);
+    assert.match(await page.locator('#over-time .legend').innerText(), /Calls 0\s*Rent 0\s*Upkeep 0$/);
     assert.equal(await page.locator('.plot polygon').count(), 4);
   }));
 

@@ -26,7 +26,7 @@ test('the table leads to the sum of a function’s calls, and to its costliest',
   await withIndex(async (page) => {
     await expectText(page, 'main', 'forgotten', 'returned true, but here it returns false', 'Lookalike');
     await page.getByRole('button', { name: 'CPU instructions' }).click();
-    await expectText(page, 'tbody tr', 'jar::pay');
+    await expectText(page, 'tbody tr', 'wallet::__check_auth');
     links = await page
       .locator('tr', { hasText: 'jar::put' })
       .first()
