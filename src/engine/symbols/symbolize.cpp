@@ -129,6 +129,10 @@ class Symbolizer {
     }
     if (const auto source = table.sources.find(function); source != table.sources.end()) {
       describe(frame, table, table.functions[source->second]);
+    } else if (!stack.empty()) {
+      // The start of a function may have no line. It is then of the code that it has lines for, or
+      // a library's line would pass for the author's.
+      describe(frame, table, table.functions[stack.front().function]);
     }
     std::vector<Step> made{{tree_.intern(frame), {}}};
     for (const SourceFrame& source : stack) {
