@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <bit>
 #include <map>
+#include <set>
 
 #include "base/error.h"
 #include "base/lists.h"
+#include "base/text.h"
 #include "stellar/structures.h"
 
 namespace soroprof {
@@ -64,6 +66,44 @@ class Substitution {
   std::map<Value, Value> replacements_;
 };
 
+// The key with each of its numbers that is in `counts` raised by `step`.
+Bytes counted_on(const Bytes& ledger_key, const std::set<Value>& counts, std::uint64_t step) {
+  if (counts.empty() || xdr::is_code(ledger_key)) return ledger_key;
+  auto key = xdr::decode<xdr::LedgerKey>(ledger_key);
+  for_each_part(key.key, [&](Value& part) {
+    if (is_number(part.kind) && counts.contains(part))
+      part =
+          Value::of_number(part.kind, std::to_string(parse_unsigned(part.digits()).value() + step));
+  });
+  return xdr::encode(key);
+}
+
+std::set<Value> numbers_in_keys(const Discovery& used) {
+  std::set<Value> numbers;
+  for (const auto* keys : {&used.read_only, &used.read_write}) {
+    for (const Bytes& key : *keys) {
+      if (xdr::owner_of(key).empty()) continue;
+      const auto value = xdr::decode<Value>(xdr::value_in(key));
+      for_each_part(value, [&](const Value& part) {
+        if (is_number(part.kind)) numbers.insert(part);
+      });
+    }
+  }
+  return numbers;
+}
+
+// The numbers in a call's keys that are one more than in the call before, as a counter's are.
+std::set<Value> counts_in(const Discovery& earlier, const Discovery& later) {
+  const std::set<Value> old = numbers_in_keys(earlier);
+  std::set<Value> counts = numbers_in_keys(later);
+  std::erase_if(counts, [&](const Value& count) {
+    const std::uint64_t number = parse_unsigned(count.digits()).value_or(0);
+    return number == 0 || old.contains(count) ||
+           !old.contains(Value::of_number(count.kind, std::to_string(number - 1)));
+  });
+  return counts;
+}
+
 Bytes record_key(const xdr::Function& function) { return function.contract.id + function.name; }
 
 Address source_of(const Invocation& call) { return {AddressKind::account, call.source}; }
@@ -74,6 +114,7 @@ struct Precedents::Precedent {
   xdr::Function function;
   Address source;
   Discovery used;
+  std::set<Value> counts;  // Those that no argument gives.
 };
 
 std::optional<Discovery> Precedents::guess(const Invocation& call) const try {
@@ -90,10 +131,11 @@ std::optional<Discovery> Precedents::guess(const Invocation& call) const try {
   substitution.add(Value::of_address(old.source), Value::of_address(source));
 
   Discovery guess;
-  for (const Bytes& key : old.used.read_write)
-    guess.read_write.push_back(substitution.applied_to_key(key));
-  for (const Bytes& key : old.used.read_only)
-    guess.read_only.push_back(substitution.applied_to_key(key));
+  const auto moved = [&](const Bytes& key) {
+    return substitution.applied_to_key(counted_on(key, old.counts, record->good_guesses + 1));
+  };
+  guess.read_write = mapped(old.used.read_write, moved);
+  guess.read_only = mapped(old.used.read_only, moved);
   std::vector<xdr::AuthEntry> auth;
   for (const Bytes& old_entry : old.used.auth) {
     const auto entry = xdr::decode<xdr::AuthEntry>(old_entry);
@@ -114,7 +156,8 @@ std::optional<Discovery> Precedents::guess(const Invocation& call) const try {
 void Precedents::note_good_guess(const Invocation& call) {
   const Bytes key = record_key(xdr::decode<xdr::Function>(call.function));
   const Record& record = *records_.find(key);
-  if (record.discoveries > 0) records_.set(key, {record.precedent});
+  if (record.discoveries > 0 || !record.precedent->counts.empty())
+    records_.set(key, {record.precedent, 0, record.good_guesses + 1});
 }
 
 void Precedents::note_discovery(const Invocation& call) {
@@ -128,6 +171,9 @@ void Precedents::note_discovery(const Invocation& call) {
   }
   const Bytes key = record_key(precedent.function);
   const Record* old = records_.find(key);
+  if (old != nullptr) precedent.counts = counts_in(old->precedent->used, used);
+  for (const Value& argument : precedent.function.arguments)
+    for_each_part(argument, [&](const Value& part) { precedent.counts.erase(part); });
   records_.set(key, {std::make_shared<const Precedent>(std::move(precedent)),
                      old != nullptr ? old->discoveries + 1 : 0});
 }

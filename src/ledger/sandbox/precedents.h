@@ -14,8 +14,8 @@ namespace soroprof {
 class Precedents {
  public:
   // The keys and the unsigned auth of the earlier call, with this one's arguments and source in
-  // place of its own. The keys lack the nonces, and are in no order. Only accounts are asked to
-  // sign.
+  // place of its own, and with its counters moved on. The keys lack the nonces, and are in no
+  // order. Only accounts are asked to sign.
   [[nodiscard]] std::optional<Discovery> guess(const Invocation& call) const;
 
   // One of these follows each call. The second takes it with the footprint that it really has.
@@ -26,7 +26,8 @@ class Precedents {
   struct Precedent;
   struct Record {
     std::shared_ptr<const Precedent> precedent;
-    unsigned discoveries = 0;  // Since the last good guess.
+    unsigned discoveries = 0;        // Since the last good guess.
+    std::uint64_t good_guesses = 0;  // Since the precedent. Each has moved its counters on by one.
   };
 
   ForkingMap<Record> records_;  // By contract and function.
