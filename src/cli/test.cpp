@@ -20,6 +20,7 @@ struct TestCommand : Command {
   bool prints_gate = false;  // The gate's report then takes the place of the table.
   bool watches = false;
   std::optional<Path> table_file;
+  std::optional<Path> scenarios;
 
   TestCommand()
       : Command("test", "Profile every contract call that a workspace's own tests make",
@@ -31,6 +32,8 @@ struct TestCommand : Command {
     add_test_options(options, choice);
     options.output("--table-json", "Write the cost table as JSON; - is standard output",
                    table_file);
+    options.add({"--save-scenarios", "DIR", "Also write each test as a scenario, in this folder",
+                 [this](const std::string& given) { scenarios = given; }});
     add_watch_option(options, watches);
     add_settings_option(options, choice.sources);
     add_protocol_option(options, choice.sources);
@@ -93,11 +96,24 @@ struct TestCommand : Command {
     });
   }
 
+  void save_scenarios(const TestsWorkload& tests) const {
+    std::size_t saved = 0;
+    for (const Story& story : tests.stories([](const CapturedTest&) { return true; })) {
+      const auto is_named = [](const ScenarioCall& call) { return !call.name.empty(); };
+      if (std::ranges::none_of(story.scenario.calls, is_named)) continue;
+      save_story(story, *scenarios, {"The calls of " + story.name + "."});
+      ++saved;
+    }
+    tell(fmt::format("Saved {} in {}", counted(saved, "scenario", "scenarios"),
+                     scenarios->string()));
+  }
+
   ExitCode run_once(bool has_gate) {
     TestsWorkload tests(choice, choice.tests);
     std::optional<Gate> gate;
     if (has_gate) gate.emplace(gate_options, tests);
     tests.load();
+    if (scenarios) save_scenarios(tests);
 
     // The table needs only totals. Each other output looks at the calls as deep as it needs.
     Depth depth = Depth::totals;

@@ -86,7 +86,7 @@ Invocation Sandbox::bare_call(Bytes function, const std::string& source_address)
 }
 
 PreparedCall Sandbox::prepare(Bytes function, const std::string& source_address,
-                              MissingCheckAuth missing_check_auth) {
+                              MissingCheckAuth missing_check_auth, Failures failures) {
   Invocation invocation = bare_call(std::move(function), source_address);
   if (auto guess = precedents_.guess(invocation)) {
     if (auto proved = try_guess(invocation, std::move(*guess))) {
@@ -94,13 +94,18 @@ PreparedCall Sandbox::prepare(Bytes function, const std::string& source_address,
       return std::move(*proved);
     }
   }
-  PreparedCall discovered = discover_call(std::move(invocation), missing_check_auth);
+  const Discovery found = discover(invocation, AuthMode::record, ledger_.source());
+  if (failures == Failures::unexplained && !found.succeeded)
+    return {.outcome = Outcome{.error = found.ran_out ? budget_exceeded : HostError()}};
+  PreparedCall discovered = discover_call(std::move(invocation), found, missing_check_auth);
   precedents_.note_discovery(discovered.invocation);
   return discovered;
 }
 
 PreparedCall Sandbox::prepare_afresh(Bytes function, const std::string& source_address) {
-  return discover_call(bare_call(std::move(function), source_address), MissingCheckAuth::refuse);
+  Invocation invocation = bare_call(std::move(function), source_address);
+  const Discovery found = discover(invocation, AuthMode::record, ledger_.source());
+  return discover_call(std::move(invocation), found, MissingCheckAuth::refuse);
 }
 
 // Looking an entry up can settle its assumed TTL, or make a trustline. So the guess works on a copy
@@ -122,8 +127,8 @@ std::optional<PreparedCall> Sandbox::try_guess(Invocation invocation, Discovery 
   return PreparedCall{.invocation = std::move(invocation), .outcome = std::move(proof->outcome)};
 }
 
-PreparedCall Sandbox::discover_call(Invocation invocation, MissingCheckAuth missing_check_auth) {
-  const Discovery found = discover(invocation, AuthMode::record, ledger_.source());
+PreparedCall Sandbox::discover_call(Invocation invocation, const Discovery& found,
+                                    MissingCheckAuth missing_check_auth) {
   StandIns stand_ins{missing_check_auth};
   bool ran_out = false;
   if (!found.succeeded) {

@@ -33,6 +33,10 @@ struct PreparedCall {
   [[nodiscard]] Outcome run() const { return outcome ? *outcome : run_on_host(invocation); }
 };
 
+// Finding out why a call fails takes several times as long as finding that it does. One that is
+// left unexplained has no footprint, and its outcome says only whether it ran out of budget.
+enum class Failures : std::uint8_t { unexplained, explained };
+
 class Sandbox {
  public:
   // `settings` must fit the ledger's protocol: see fit_prices.
@@ -52,7 +56,8 @@ class Sandbox {
   // its outcome is committed. It is much quicker if it can follow an earlier call to that function,
   // and the invocation is the same either way.
   PreparedCall prepare(Bytes function, const std::string& source_address,
-                       MissingCheckAuth missing_check_auth = MissingCheckAuth::refuse);
+                       MissingCheckAuth missing_check_auth = MissingCheckAuth::refuse,
+                       Failures failures = Failures::explained);
 
   // The same, but it always asks the recording host.
   PreparedCall prepare_afresh(Bytes function, const std::string& source_address);
@@ -95,7 +100,9 @@ class Sandbox {
  private:
   Invocation bare_call(Bytes function, const std::string& source_address);
   std::optional<PreparedCall> try_guess(Invocation invocation, Discovery guess);
-  PreparedCall discover_call(Invocation invocation, MissingCheckAuth missing_check_auth);
+  // `found` is what the recording host has said of the call, with all its auth granted.
+  PreparedCall discover_call(Invocation invocation, const Discovery& found,
+                             MissingCheckAuth missing_check_auth);
   // Returns whether the call ran out of budget.
   bool discover_with(const std::vector<GivenAuth>& auth, Invocation& invocation,
                      StandIns& stand_ins);

@@ -125,7 +125,7 @@ LedgerView overridden(LedgerView view, const LedgerOptions& options) {
   return view;
 }
 
-void save_state(const Path& path, const LedgerView& view, std::set<Bytes> keys) {
+std::string snapshot_text(const LedgerView& view, std::set<Bytes> keys) {
   for (Bytes& key : setting_keys()) keys.insert(std::move(key));
   for (Bytes& key : freeze_setting_keys(view.ledger.protocol)) keys.insert(std::move(key));
   Json entries = Json::array();
@@ -146,7 +146,11 @@ void save_state(const Path& path, const LedgerView& view, std::set<Bytes> keys) 
                       // stellar-cli writes no such field, but the rent depends on it.
                       {"state_size", view.ledger.state_size},
                       {"ledger_entries", std::move(entries)}};
-  write_output(path, to_text(snapshot, 2) + "\n");
+  return to_text(snapshot, 2) + "\n";
+}
+
+void save_state(const Path& path, const LedgerView& view, std::set<Bytes> keys) {
+  write_output(path, snapshot_text(view, std::move(keys)));
 }
 
 CallInput input_in(const LedgerView& view, const std::string& name, Invocation invocation) {

@@ -56,7 +56,8 @@ LedgerView snapshot_view(const LedgerOptions& options = {},
 // Gives it the protocol and the settings in `options`, where they have any.
 LedgerView overridden(LedgerView view, const LedgerOptions& options);
 
-// Writes the entries under `keys` and the settings, in the layout of `stellar snapshot create`.
+// The entries under `keys` and the settings, in the layout of `stellar snapshot create`.
+std::string snapshot_text(const LedgerView& view, std::set<Bytes> keys);
 void save_state(const Path& path, const LedgerView& view, std::set<Bytes> keys);
 
 // A call that is about to be made there, with what a report says of the ledger.

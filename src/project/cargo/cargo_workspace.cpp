@@ -60,16 +60,24 @@ CargoPackage package_of(const Json& json, const Json& default_members) {
   return package;
 }
 
-std::vector<std::string> accepted_in(const Json& holder, const Path& manifest) {
-  const Json& given =
-      optional_field(optional_field(optional_field(holder, "metadata"), "soroprof"), "accept");
+// `holder` is the workspace itself or one of its packages.
+void add_accepted(const Json& holder, const Path& manifest, CargoWorkspace& workspace) {
+  const Json& ours = optional_field(optional_field(holder, "metadata"), "soroprof");
   // One name is taken as a list of one, as a scenario takes it.
-  return mapped(given, [&](const Json& name) {
+  for (const Json& name : optional_field(ours, "accept")) {
     const std::string text = name.is_string() ? string_of(name) : to_text(name);
     if (const auto error = refusal_of([&] { check_unknown_name(text); }))
       throw Error(manifest.string() + ": " + error->what(), error->remedy);
-    return text;
-  });
+    workspace.accepted_unknowns.push_back(text);
+  }
+  const Json& counts = optional_field(ours, "must_fit");
+  for (const auto& [name, count] : counts.items()) {
+    if (!counts.is_object() || !count.is_number_unsigned())
+      throw Error(fmt::format("{}: must_fit cannot hold {}", manifest.string(),
+                              clipped(to_text(count), 40)),
+                  R"(Write a table of whole numbers, as in must_fit = { "farm::deposit" = 200 }.)");
+    workspace.must_fit[name] = to_unsigned(count);
+  }
 }
 
 Json cargo_metadata(const Path& manifest, const std::vector<std::string>& options) {
@@ -127,11 +135,11 @@ CargoWorkspace read_workspace(const Path& crate) {
   const Json json = cargo_metadata(workspace.manifest, {"--no-deps"});
   workspace.root = string_of(field(json, "workspace_root"));
   workspace.target_folder = string_of(field(json, "target_directory"));
-  workspace.accepted_unknowns = accepted_in(json, workspace.root / "Cargo.toml");
+  add_accepted(json, workspace.root / "Cargo.toml", workspace);
   for (const Json& package : field(json, "packages")) {
     workspace.packages.push_back(
         package_of(package, optional_field(json, "workspace_default_members")));
-    append(workspace.accepted_unknowns, accepted_in(package, workspace.packages.back().manifest));
+    add_accepted(package, workspace.packages.back().manifest, workspace);
   }
   return workspace;
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/process.h"
+#include "model/must_fit.h"
 
 namespace soroprof {
 
@@ -38,6 +39,7 @@ struct CargoWorkspace {
   std::vector<CargoPackage> packages;
   // The names under `accept` in its own metadata, and in that of each package.
   std::vector<std::string> accepted_unknowns;
+  MustFit must_fit;  // From the same places.
 };
 
 Path cargo_home();

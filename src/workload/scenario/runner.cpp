@@ -41,7 +41,7 @@ class ScenarioWorkload::Run {
       const bool is_wanted = visit_ && plan_.wants(named);
       if (call.trace && is_wanted) replay_trace(named, call);
       for (std::uint64_t round = 1; round <= call.repeat; ++round) {
-        located(call.origin.of("advance"), [&] { state_.advance(call.advance); });
+        state_.begin_round(call, round);
         if (!call.function.empty()) make_round(named, call, round, is_wanted);
       }
     }

@@ -15,7 +15,6 @@ namespace soroprof {
 namespace {
 
 constexpr std::uint64_t format_version = 1;
-constexpr std::uint64_t max_repeats = 1'000'000;
 
 struct LocatedError : Error {
   using Error::Error;
@@ -105,6 +104,8 @@ ScenarioContract read_contract(const std::string& name, const TomlTable& table) 
   require_with(table, {"deploy"}, has_code && contract.id.empty(), "wasm or crate, and no id");
   require_with(table, {"constructor"}, has_code && contract.id.empty() && contract.deploy,
                "code that is deployed here");
+  require_with(table, {"id", "deploy", "signer", "limit"}, !contract.is_series(),
+               "a contract whose name does not end in {i}");
   return contract;
 }
 
@@ -129,9 +130,10 @@ ScenarioCall read_call(const TomlTable& table) {
     table.allow_only(
         {"trace", "name", "expect", "expect_error", "limit", "per_day", "new_users_per_day"},
         "a call that replays a trace");
-  table.allow_only({"name", "contract", "function", "args", "source", "repeat", "advance", "expect",
-                    "expect_error", "save", "limit", "trace", "per_day", "new_users_per_day"},
-                   "a call");
+  table.allow_only(
+      {"name", "contract", "function", "args", "source", "repeat", "advance", "expect",
+       "expect_error", "save", "limit", "trace", "per_day", "new_users_per_day", "before"},
+      "a call");
   ScenarioCall call{.name = table.text("name").value_or(""),
                     .origin = origin_of(table),
                     .contract = table.text("contract").value_or(""),
@@ -151,11 +153,17 @@ ScenarioCall read_call(const TomlTable& table) {
     call.name = split(call.trace->filename().string(), '.').front();
   require_with(table, {"per_day", "new_users_per_day"}, !call.name.empty(),
                "a call that has a name");
-  if (call.trace || table.keys() == std::vector<std::string>{"advance"}) return call;
+  const bool only_waits =
+      table.has("advance") && table.keys().size() == (table.has("repeat") ? 2 : 1);
+  if (call.trace || only_waits) return call;
   for (const char* key : {"contract", "function"}) {
     if (!table.has(key))
       throw table.error("", fmt::format("this call has no '{}'", key),
                         "A call names its contract and its function.");
+  }
+  for (const TomlTable& earlier : table.tables("before")) {
+    earlier.allow_only({"contract", "function", "args", "source", "save"}, "a call in `before`");
+    call.before.push_back(read_call(earlier));
   }
   require_with(table, {"expect", "save"}, !call.expect_error || *call.expect_error == false,
                "a call that succeeds, and this one has expect_error");
@@ -185,14 +193,18 @@ class Reader {
     if (top.number("version", UINT32_MAX).value_or(format_version) != format_version)
       throw top.error("version", "this soroprof reads only version 1 of scenarios",
                       "Use a newer soroprof.");
-    top.allow_only(
-        {"version", "include", "state", "settings", "ledger", "accept", "contracts", "calls"},
-        "a scenario");
+    top.allow_only({"version", "include", "state", "settings", "ledger", "accept", "must_fit",
+                    "mock_auth", "contracts", "calls"},
+                   "a scenario");
     for (const std::string& name : top.texts("include")) include(top, top.resolve(name));
     read_world(top);
     for (const std::string& name : top.texts("accept")) {
       located(top.place("accept"), [&] { check_unknown_name(name); });
       scenario.accepted.push_back(name);
+    }
+    if (const auto counts = top.table("must_fit")) {
+      for (const std::string& name : counts->keys())
+        scenario.must_fit[name] = counts->number(name, INT64_MAX).value();
     }
     if (const auto contracts = top.table("contracts")) {
       for (const std::string& name : contracts->keys())
@@ -225,6 +237,7 @@ class Reader {
   void read_world(const TomlTable& top) {
     if (top.has("state")) scenario.state = top.path("state");
     if (top.has("settings")) scenario.settings = top.path("settings");
+    scenario.mocks_auth = top.flag("mock_auth").value_or(scenario.mocks_auth);
     const auto ledger = top.table("ledger");
     if (!ledger) return;
     ledger->allow_only({"protocol", "sequence", "timestamp", "assume_ttl"}, "the ledger");

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/json.h"
+#include "model/must_fit.h"
 #include "model/rate.h"
 #include "model/resource.h"
 #include "project/cargo/crate_build.h"
@@ -28,6 +29,8 @@ struct Origin {
 // Runs `work`, and puts `place` before the message of an Error from it that has none yet.
 void located(const std::string& place, const std::function<void()>& work);
 
+inline constexpr std::string_view series_suffix = "{i}";
+
 struct ScenarioContract {
   std::string name;
   Origin origin;
@@ -45,15 +48,23 @@ struct ScenarioContract {
   std::optional<Signer> signer;  // If it is an account.
   UserLimits limit;              // On its code, and on its deployment.
 
-  [[nodiscard]] bool is_deployed() const { return deploy && id.empty() && asset.empty(); }
+  // Its name ends in `{i}`, and stands for a series of contracts. Each is deployed when a call
+  // first names it, as in "vault7".
+  [[nodiscard]] bool is_series() const { return name.ends_with(series_suffix); }
+  [[nodiscard]] bool is_deployed() const {
+    return deploy && id.empty() && asset.empty() && !is_series();
+  }
 };
 
 struct Advance {
   std::uint32_t ledgers = 0;
   std::uint64_t seconds = 0;
+
+  [[nodiscard]] bool empty() const { return ledgers == 0 && seconds == 0; }
 };
 
 inline constexpr const char* default_source = "default";
+inline constexpr std::uint64_t max_repeats = 1'000'000;
 
 struct ScenarioCall {
   std::string name;  // Empty for set-up.
@@ -65,6 +76,7 @@ struct ScenarioCall {
   std::string source = default_source;
   std::uint64_t repeat = 1;
   Advance advance;
+  std::vector<ScenarioCall> before;  // Set-up that is made before each repeat, with the same `{i}`.
   std::optional<Json> expect;
   std::optional<Json> expect_error;
   std::string save;
@@ -82,6 +94,8 @@ struct Scenario {
   std::optional<std::uint64_t> timestamp;
   std::optional<std::uint32_t> assumed_ttl;  // For entries whose TTL the state does not give.
   std::vector<std::string> accepted;         // The names of unknowns.
+  MustFit must_fit;
+  bool mocks_auth = false;  // A contract can authorise a call even if it has no __check_auth.
   std::vector<ScenarioContract> contracts;
   std::vector<ScenarioCall> calls;
 };

@@ -52,6 +52,14 @@ std::size_t end_of_set_up(const std::vector<ScenarioCall>& calls,
   return end;
 }
 
+bool names_a_series(const Scenario& scenario, const ScenarioCall& call) {
+  const std::string text = to_text(Json::array({call.contract, call.args}));
+  return std::ranges::any_of(scenario.contracts, [&](const ScenarioContract& contract) {
+    return contract.is_series() &&
+           text.find('"' + replaced(contract.name, series_suffix, "{")) != std::string::npos;
+  });
+}
+
 class ScenarioDeployer {
  public:
   ScenarioDeployer(Scenario scenario, const LedgerView& view, const DeploymentPlan& plan)
@@ -109,8 +117,13 @@ class ScenarioDeployer {
 
   void see_deployment(const Invocation& invocation, const Outcome& outcome) {
     const CallSummary call = summarize_call(invocation.function);
-    if (call.kind != HostFunctionKind::upload_wasm)
-      return see("deploy " + calls_->names().at(created_address(invocation)), invocation, outcome);
+    if (call.kind != HostFunctionKind::upload_wasm) {
+      // The contracts of a series have the name of their code.
+      const std::string address = created_address(invocation);
+      const ContractNames& names = calls_->names();
+      return see("deploy " + names.at(names.contains(address) ? address : to_hex(call.wasm_hash)),
+                 invocation, outcome);
+    }
     // Nobody uploads code that is there already.
     if (invocation.footprint.at(0).exists()) return keep(invocation.footprint[0].key);
     const auto contract =
@@ -122,7 +135,9 @@ class ScenarioDeployer {
     ScenarioState& state = calls_->state;
     for (std::uint64_t round = 1; round <= call.repeat; ++round) {
       stop_if_cancelled();
-      located(call.origin.of("advance"), [&] { state.advance(call.advance); });
+      state.begin_round(call, round, [&](const Invocation& earlier, const Outcome& outcome) {
+        see("the calls before " + named.entry_point, earlier, outcome);
+      });
       if (call.function.empty()) continue;
       const PreparedCall prepared = state.prepare(call, round);
       const auto [ending, unmet] = state.conclude(call, round, prepared.run());
@@ -149,7 +164,12 @@ class ScenarioDeployer {
 Deployment ScenarioWorkload::deploy(const DeploymentPlan& plan) {
   if (only_replays()) return Workload::deploy(plan);
   for (const std::size_t index : plan.recurring) {
-    if (scenario_.calls.at(index).trace)
+    if (const ScenarioCall& call = scenario_.calls.at(index);
+        !call.before.empty() || names_a_series(scenario_, call))
+      throw Error(calls[index].name + " needs set-up each time, which a forecast would not count",
+                  "Give it no `before` and no contract of a series, and give those calls rates of "
+                  "their own.");
+    if (scenario_.calls[index].trace)
       throw Error(calls[index].name + " replays a trace, on a ledger that is not the scenario's",
                   "Write the call out, or put the traces in a scenario of their own.");
   }

@@ -51,6 +51,7 @@ ScenarioState::ScenarioState(const Scenario& scenario, const LedgerView& view)
   ledger.close_time = scenario.timestamp.value_or(ledger.close_time);
   sandbox_.ledger().ttl_assumption = TtlAssumption(view.settings, scenario.assumed_ttl);
   for (const ScenarioContract& contract : scenario.contracts) {
+    if (contract.is_series()) continue;
     located(contract.origin.table, [&] {
       std::string& at = addresses_[contract.name];
       if (!contract.asset.empty()) {
@@ -72,6 +73,8 @@ ScenarioState::ScenarioState(const ScenarioState& other)
       known_address_(other.known_address_),
       addresses_(other.addresses_),
       placed_(other.placed_),
+      in_series_(other.in_series_),
+      other_names_(other.other_names_),
       deployments_(other.deployments_),
       saved_(other.saved_),
       names_(other.names_),
@@ -137,11 +140,42 @@ bool ScenarioState::waits_for_result(const Json& value) const {
 
 // A contract that a constructor is given is placed first. In a cycle, its address has to do.
 std::string ScenarioState::place(const ScenarioContract& contract) {
+  if (contract.is_series()) return "";
   if (!waits_for_result(contract.constructor) && placed_.insert(contract.name).second) {
     located(contract.origin.table,
             [&] { contract.asset.empty() ? place_code(contract) : place_asset(contract); });
   }
   return addresses_.at(contract.name);
+}
+
+std::string ScenarioState::place_in_series(const std::string& name) {
+  if (const std::string* known = in_series_.find(name)) return *known;
+  for (const ScenarioContract& series : scenario_.contracts) {
+    if (!series.is_series()) continue;
+    const std::string stem = series.name.substr(0, series.name.size() - series_suffix.size());
+    const auto number =
+        name.starts_with(stem) ? parse_unsigned(name.substr(stem.size())) : std::nullopt;
+    if (!number) continue;
+    ScenarioContract one = series;
+    one.name = name;
+    std::string at;
+    located(series.origin.table, [&] {
+      one.asset = string_of(as_item(series.asset, *number));
+      one.constructor = as_item(series.constructor, *number);
+      one.balances = as_item(series.balances, *number);
+      at = one.asset.empty() ? sandbox_.address_for(name) : sandbox_.asset_address(asset_of(one));
+      in_series_.set(name, at);
+      other_names_.set(at, name);
+      if (!one.asset.empty()) return place_asset(one);
+      const Bytes hash = sha256(one.code);
+      names_.emplace(to_hex(hash), printable(stem));
+      if (!sandbox_.ledger().find(xdr::code_key(hash)).exists())
+        sandbox_.upload_within_limits(one.code, name);
+      sandbox_.deploy(prepare_deployment(one).invocation, name);
+    });
+    return at;
+  }
+  return "";
 }
 
 xdr::Asset ScenarioState::asset_of(const ScenarioContract& contract) {
@@ -190,32 +224,50 @@ void ScenarioState::place_code(const ScenarioContract& contract) {
       sandbox_.replace_code(contract.id, sandbox_.upload_within_limits(contract.code, what));
     return;
   }
-  const Bytes hash = sandbox_.upload_within_limits(contract.code, what);
+  sandbox_.upload_within_limits(contract.code, what);
   if (!contract.deploy) return;
-  const ContractSpec& spec = spec_for(contract.code);
-  const SpecFunction constructor = spec.constructor();
   located(contract.origin.of("constructor"), [&] {
-    const bool in_file = !contract.origin.table.empty();
-    std::vector<Bytes> arguments;
-    try {
-      Json given = in_file ? in_round(contract.constructor, round_of(1)) : contract.constructor;
-      if (contract.words) given.update(arguments_in(constructor, *contract.words));
-      arguments = typed_arguments(spec, constructor, given, names(in_file));
-    } catch (Error& error) {
-      if (!in_file && !contract.words)
-        error.remedy += " Give each before the `--`, as --constructor NAME=VALUE.";
-      throw;
-    }
-    deployments_[contract.name] =
-        sandbox_.prepare_deployment(contract.name, hash, arguments).invocation;
+    deployments_[contract.name] = prepare_deployment(contract).invocation;
     failed_deployment_ = contract.name;
     sandbox_.deploy(deployments_[contract.name], what);
     failed_deployment_.clear();
   });
 }
 
+PreparedCall ScenarioState::prepare_deployment(const ScenarioContract& contract) {
+  const ContractSpec& spec = spec_for(contract.code);
+  const SpecFunction constructor = spec.constructor();
+  const bool in_file = !contract.origin.table.empty();
+  std::vector<Bytes> arguments;
+  try {
+    Json given = in_file ? in_round(contract.constructor, round_of(1)) : contract.constructor;
+    if (contract.words) given.update(arguments_in(constructor, *contract.words));
+    arguments = typed_arguments(spec, constructor, given, names(in_file));
+  } catch (Error& error) {
+    if (!in_file && !contract.words)
+      error.remedy += " Give each before the `--`, as --constructor NAME=VALUE.";
+    throw;
+  }
+  return sandbox_.prepare_deployment(contract.name, sha256(contract.code), arguments,
+                                     missing_check_auth());
+}
+
+std::string ScenarioState::name_of(const std::string& address) const {
+  for (const auto& [name, at] : addresses_) {
+    if (at == address) return name;
+  }
+  for (const auto& [name, value] : saved_) {
+    if (value == address) return name;
+  }
+  const std::string* other = other_names_.find(address);
+  return other != nullptr ? *other : address;
+}
+
 std::string ScenarioState::address(const std::string& name) {
   if (const ScenarioContract* contract = contract_named(name)) {
+    if (contract->is_series())
+      throw Error(fmt::format("'{}' is a series, so it has no one address", name),
+                  "Put a number in the place of {i}.");
     if (contract->deploy) return place(*contract);
     throw Error(fmt::format("'{}' is only uploaded, so it has no address", name),
                 fmt::format("Its hash is ${}.hash.", name));
@@ -232,8 +284,11 @@ std::string ScenarioState::address(const std::string& name) {
   if (const auto saved = saved_.find(name);
       saved != saved_.end() && saved->second.is_string() && is_address(string_of(saved->second)))
     return string_of(saved->second);
-  const auto known = known_address_ ? known_address_(name) : std::nullopt;
-  return known ? *known : sandbox_.ledger().account(name);
+  if (std::string contract = place_in_series(name); !contract.empty()) return contract;
+  if (const auto known = known_address_ ? known_address_(name) : std::nullopt) return *known;
+  std::string account = sandbox_.ledger().account(name);
+  if (other_names_.find(account) == nullptr) other_names_.set(account, name);
+  return account;
 }
 
 std::string ScenarioState::contract_address(const std::string& name) {
@@ -242,6 +297,7 @@ std::string ScenarioState::contract_address(const std::string& name) {
   const Json value =
       is_known ? reference(name.starts_with('$') ? name : "$" + name).value_or(Json()) : Json(name);
   if (value.is_string() && is_contract_address(string_of(value))) return string_of(value);
+  if (std::string contract = place_in_series(name); !contract.empty()) return contract;
   const std::vector<std::string> known = mapped(scenario_.contracts, &ScenarioContract::name);
   throw Error(fmt::format("there is no contract '{}'", name),
               "Give a contract's address, a saved one such as $pair, or one of these: " +
@@ -300,7 +356,7 @@ const ContractSpec& ScenarioState::spec_of(const std::string& contract) {
   const ScenarioContract* own = contract_named(contract);
   if (own != nullptr && !own->code.empty() && !placed_.contains(contract))
     return spec_for(own->code);
-  return spec_at(contract_address(contract));
+  return spec_at(contract_address(string_of(as_item(contract, 1))));
 }
 
 Round ScenarioState::round_of(std::uint64_t number) {
@@ -314,7 +370,7 @@ CallRequest ScenarioState::request(const ScenarioCall& call, std::uint64_t round
   const SpecFunction* function = nullptr;
   std::vector<Bytes> arguments;
   located(call.origin.of("contract"), [&] {
-    contract = contract_address(call.contract);
+    contract = contract_address(string_of(in_round(call.contract, round_of(round))));
     called_spec_ = &spec_at(contract);
   });
   located(call.origin.of("function"), [&] { function = &called_spec_->function(call.function); });
@@ -332,14 +388,30 @@ CallRequest ScenarioState::request(const ScenarioCall& call, std::uint64_t round
     sandbox_.ledger().ensure_account(source);
   });
   return {invoke_function(contract, function->name, arguments), source,
-          source_name == default_source ? "the source account" : printable(source_name)};
+          source_name == default_source ? "the source account" : printable(source_name),
+          missing_check_auth()};
 }
 
-PreparedCall ScenarioState::prepare(const ScenarioCall& call, std::uint64_t round) {
+PreparedCall ScenarioState::prepare(const ScenarioCall& call, std::uint64_t round,
+                                    Failures failures) {
   CallRequest asked = request(call, round);
-  PreparedCall prepared = sandbox_.prepare(std::move(asked.function), asked.source);
+  PreparedCall prepared =
+      sandbox_.prepare(std::move(asked.function), asked.source, asked.missing_check_auth, failures);
   called_ = prepared.invocation;
   return prepared;
+}
+
+void ScenarioState::begin_round(const ScenarioCall& call, std::uint64_t round,
+                                const std::function<void(const Invocation&, const Outcome&)>& see) {
+  located(call.origin.of("advance"), [&] { advance(call.advance); });
+  for (const ScenarioCall& earlier : call.before) {
+    const Ending ending = conclude(earlier, round, prepare(earlier, round).run()).ending;
+    if (!ending.passes())
+      throw Error(fmt::format("{}: {}::{}, in round {}: this set-up call {}", earlier.origin.table,
+                              earlier.contract, earlier.function, round, ending.text()),
+                  "Make it as a call with a name, to see where it stops.");
+    if (see) see(called_, ending.outcome);
+  }
 }
 
 ScenarioState::Conclusion ScenarioState::conclude(const ScenarioCall& call, std::uint64_t round,

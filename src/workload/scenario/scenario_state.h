@@ -29,9 +29,13 @@ class ScenarioState {
   const ContractSpec& spec_of(const std::string& contract);
 
   void advance(const Advance& by) { sandbox_.age(by.ledgers, by.seconds); }
+  // Lets the call's time pass, and makes the calls of its `before`. Throws an Error if one fails.
   // `round` counts the call's repeats from 1.
+  void begin_round(const ScenarioCall& call, std::uint64_t round,
+                   const std::function<void(const Invocation&, const Outcome&)>& see = {});
   CallRequest request(const ScenarioCall& call, std::uint64_t round);
-  PreparedCall prepare(const ScenarioCall& call, std::uint64_t round);
+  PreparedCall prepare(const ScenarioCall& call, std::uint64_t round,
+                       Failures failures = Failures::explained);
   struct Conclusion {
     Ending ending;
     std::string unmet;  // How that goes against the call's `expect` or `expect_error`, if it does.
@@ -47,6 +51,12 @@ class ScenarioState {
   FindEntry entries() { return sandbox_.ledger().source(); }
   // By address, or by Wasm hash.
   [[nodiscard]] const ContractNames& contract_names() const { return names_; }
+  // It deploys nothing, so a contract need not be there yet.
+  std::string address_named(const std::string& name) {
+    return addresses_.contains(name) ? addresses_.at(name) : address(name);
+  }
+  // What the scenario calls that address. It is the address itself if it has no name.
+  [[nodiscard]] std::string name_of(const std::string& address) const;
   // The calls that have deployed Wasm so far, or have tried to, by the name of the contract.
   [[nodiscard]] const std::map<std::string, Invocation>& deployments() const {
     return deployments_;
@@ -63,6 +73,12 @@ class ScenarioState {
   std::string place(const ScenarioContract& contract);
   void place_asset(const ScenarioContract& contract);
   void place_code(const ScenarioContract& contract);
+  PreparedCall prepare_deployment(const ScenarioContract& contract);
+  // The address of a contract of a series, which is deployed first. Empty for any other name.
+  std::string place_in_series(const std::string& name);
+  [[nodiscard]] MissingCheckAuth missing_check_auth() const {
+    return scenario_.mocks_auth ? MissingCheckAuth::stand_in : MissingCheckAuth::refuse;
+  }
   Round round_of(std::uint64_t number);
   xdr::Asset asset_of(const ScenarioContract& contract);
 
@@ -78,6 +94,9 @@ class ScenarioState {
   decltype(LedgerView::known_address) known_address_;
   std::map<std::string, std::string> addresses_;  // Of the scenario's contracts, by name.
   std::set<std::string> placed_;
+  // These two may have thousands of items, and a copy of the state must stay cheap.
+  ForkingMap<std::string> in_series_;    // Addresses, by name.
+  ForkingMap<std::string> other_names_;  // Of accounts and of those contracts, by address.
   std::map<std::string, Invocation> deployments_;
   std::string failed_deployment_;
   std::map<std::string, Json> saved_;

@@ -168,6 +168,29 @@ void ScenarioWorkload::load() {
   }
 }
 
+Story ScenarioWorkload::story() {
+  Story made{printable(title), scenario_, view};
+  Scenario& scenario = made.scenario;
+  const LedgerOptions& ledger = options.sources.ledger;
+  std::tie(scenario.state, scenario.settings, scenario.protocol) =
+      std::tie(ledger.state, ledger.settings, ledger.protocol);
+  for (ScenarioContract& contract : scenario.contracts) {
+    if (!contract.words) continue;
+    contract.constructor.update(
+        arguments_in(ContractSpec(contract.code).constructor(), *contract.words));
+    contract.words.reset();
+  }
+  for (std::size_t index = 0; index < scenario.calls.size(); ++index) {
+    ScenarioCall& call = scenario.calls[index];
+    if (call.words && !call.function.empty()) call.args = signature_of(calls[index]).arguments;
+    call.words.reset();
+  }
+  std::erase_if(scenario.calls, [](const ScenarioCall& call) {
+    return call.trace || (call.function.empty() && call.advance.empty());
+  });
+  return made;
+}
+
 std::string ScenarioWorkload::help() const {
   if (scenario_.calls.empty() || !scenario_.calls[0].words) return "";
   const auto is_help = [](const std::string& word) { return word == "--help" || word == "-h"; };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "workload/scenario/scenario_state.h"
+#include "workload/scenario/story.h"
 #include "workload/workload.h"
 
 namespace soroprof {
@@ -25,13 +26,16 @@ class ScenarioWorkload : public Workload {
   // call that has a name. It goes on to the last call that saves a result.
   Deployment deploy(const DeploymentPlan& plan) override;
 
+  [[nodiscard]] bool only_replays() const;
+  // With all its calls but those that replay traces. A command line's are written as a file's are.
+  [[nodiscard]] Story story();
+
   // The contract's help, if a command line's call asks for that. Otherwise it is empty.
   [[nodiscard]] std::string help() const;
 
  private:
   class Run;
 
-  [[nodiscard]] bool only_replays() const;
   // The deployments come after the scenario's own calls, so that those keep their indices.
   void list_deployments();
   [[nodiscard]] const ScenarioContract& deployed_by(const WorkloadCall& deployment) const;

@@ -160,6 +160,15 @@ Bytes Signer::sign(ByteView payload, std::size_t calls, const ContractSpec& spec
       typed_value(spec, type, is_list ? items : items.front(), names, "the signature"));
 }
 
+Json signer_json(const Signer& signer) {
+  Json table{{"kind", signature_kind_names.at(static_cast<std::size_t>(signer.kind))},
+             {"keys", signer.keys}};
+  if (!signer.verifier.empty())
+    table.update({{"verifier", signer.verifier}, {"context_rule", signer.context_rule}});
+  if (signer.layout) table["layout"] = *signer.layout;
+  return table;
+}
+
 Signer read_signer(const Json& given) {
   const Json table = given.is_object() ? given : Json{{"kind", given}};
   const std::vector<std::string> allowed{"kind", "keys", "verifier", "context_rule", "layout"};

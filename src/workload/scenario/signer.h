@@ -28,5 +28,6 @@ struct Signer {
 
 // `given` is a kind, or an object with one. docs/workloads.md lists its fields. Throws an Error.
 Signer read_signer(const Json& given);
+Json signer_json(const Signer& signer);
 
 }  // namespace soroprof

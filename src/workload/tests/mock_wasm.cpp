@@ -54,7 +54,7 @@ struct Body {
 
 // It serializes its arguments, and compares them with those of each call that the test saw.
 auto code_of(const std::vector<NativeCall>& calls, const std::string& function,
-             std::size_t parameters, Bytes& data) {
+             std::size_t parameters, UnseenArguments unseen, Bytes& data) {
   constexpr std::uint32_t vec_value = 16;
   Body body{data};
   body.call(Helper::vec_new);
@@ -63,13 +63,15 @@ auto code_of(const std::vector<NativeCall>& calls, const std::string& function,
   body.call(Helper::serialize).op(Opcode::local_set, parameters);
 
   std::map<Bytes, Bytes> answers;
+  Bytes last_answer;
   for (const NativeCall& seen : calls) {
     // A contract can raise only its own kind of error. For any other the stand-in traps.
     const auto error = seen.result.empty() ? std::nullopt : xdr::error_in(seen.result);
     const bool has_answer = error ? error->type == ErrorType::contract : !seen.result.empty();
-    if (seen.function == function && has_answer && seen.arguments.size() == parameters)
-      answers.emplace(big_endian32(vec_value) + big_endian32(1) + xdr::list_of(seen.arguments),
-                      seen.result);
+    if (seen.function != function || !has_answer || seen.arguments.size() != parameters) continue;
+    answers.emplace(big_endian32(vec_value) + big_endian32(1) + xdr::list_of(seen.arguments),
+                    seen.result);
+    if (!error) last_answer = seen.result;
   }
   for (const auto& [question, answer] : answers) {
     body.op(Opcode::local_get, parameters)
@@ -82,12 +84,15 @@ auto code_of(const std::vector<NativeCall>& calls, const std::string& function,
         .op(Opcode::return_)
         .op(Opcode::end);
   }
+  if (unseen == UnseenArguments::last_answer && !last_answer.empty())
+    body.constant(last_answer).call(Helper::deserialize).op(Opcode::return_);
   return body.op(Opcode::unreachable).op(Opcode::end).code;
 }
 
 }  // namespace
 
-Bytes mock_wasm(const std::vector<NativeCall>& calls, std::uint32_t protocol) {
+Bytes mock_wasm(const std::vector<NativeCall>& calls, std::uint32_t protocol,
+                UnseenArguments unseen) {
   std::map<std::string, std::size_t> parameters;
   for (const NativeCall& call : calls) parameters.emplace(call.function, call.arguments.size());
   std::vector<bridge::WasmFunction> functions;
@@ -97,7 +102,7 @@ Bytes mock_wasm(const std::vector<NativeCall>& calls, std::uint32_t protocol) {
   }
   Bytes data;
   for (const auto& [function, count] : parameters)
-    functions.push_back({"", function, count, code_of(calls, function, count, data)});
+    functions.push_back({"", function, count, code_of(calls, function, count, unseen, data)});
   return owned(bridge::assemble(slice(functions), slice(data))) + wasm::protocol_section(protocol);
 }
 

@@ -5,8 +5,12 @@
 
 namespace soroprof {
 
-// It raises each contract error that the mock raised. Given arguments that it has not seen, or
-// those of a call that failed in another way, it traps.
-Bytes mock_wasm(const std::vector<NativeCall>& calls, std::uint32_t protocol);
+// What it does with arguments that it has not seen, or those of a call that failed in another way
+// than with a contract's error. The last answer is the last that was no error.
+enum class UnseenArguments : std::uint8_t { trap, last_answer };
+
+// It raises each contract error that the mock raised.
+Bytes mock_wasm(const std::vector<NativeCall>& calls, std::uint32_t protocol,
+                UnseenArguments unseen = UnseenArguments::trap);
 
 }  // namespace soroprof

@@ -2,19 +2,9 @@
 
 #include <stdexcept>
 
-#include "base/json.h"
 #include "stellar/xdr.h"
 
 namespace soroprof {
-
-std::string obstacle_to(const std::function<void()>& work) {
-  const auto error = refusal_of([&] {
-    decoding(std::cref(work), [](const std::string& reason) {
-      return Error("it cannot be replayed: " + reason, "");
-    });
-  });
-  return error ? error->what() : "";
-}
 
 TestSandbox::TestSandbox(const CallReplayer& replayer, const CapturedTest& test)
     : replayer_(replayer), test_(test) {

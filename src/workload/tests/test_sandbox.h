@@ -3,12 +3,10 @@
 
 #include <utility>
 
+#include "workload/obstacle.h"
 #include "workload/tests/call_replayer.h"
 
 namespace soroprof {
-
-// Why `work` could not be done. Empty if it was.
-std::string obstacle_to(const std::function<void()>& work);
 
 struct Construction {
   const TestCall* constructor = nullptr;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/crypto.h"
+#include "base/ordered_work.h"
 #include "base/task.h"
 #include "base/text.h"
 #include "engine/wasm/module.h"
@@ -12,7 +13,9 @@
 #include "stellar/typed_value.h"
 #include "stellar/xdr.h"
 #include "workload/builds.h"
+#include "workload/obstacle.h"
 #include "workload/tests/test_inputs.h"
+#include "workload/tests/test_story.h"
 
 namespace soroprof {
 namespace {
@@ -72,7 +75,7 @@ void TestsWorkload::load() {
   wasm = replayer_->contracts().all_wasm();
   std::map<std::string, std::size_t> uses;
   for (const CapturedTest& test : tests_.tests) name_calls(test, uses);
-  if (calls.empty() && tests_.passed)
+  if (calls.empty() && tests_.passed && (options.needs_calls || !options.filter.empty()))
     throw Error(fmt::format("no test {}called a contract",
                             options.filter.empty() ? "" : "that " + options.filter.text() + " "),
                 "A call goes through a contract's client. Code that a test runs under "
@@ -143,6 +146,32 @@ std::vector<std::string> TestsWorkload::uncalled(const WorkloadContract& contrac
     return called_.contains({contract.package, name});
   });
   return mapped(names, [](const std::string& name) { return printable(name); });
+}
+
+std::vector<Story> TestsWorkload::stories(
+    const std::function<bool(const CapturedTest&)>& wants) const {
+  std::map<std::string, Bytes> built;
+  for (const WorkloadContract& contract : contracts) built[contract.name] = contract.wasm;
+  std::vector<Story> all;
+  OrderedWork work(core_count());
+  for (const CapturedTest& test : tests_.tests) {
+    if (!wants(test)) continue;
+    stop_if_cancelled();
+    work.add([&] {
+      std::vector<Story> made;
+      const std::string obstacle = obstacle_to([&] {
+        for (const EnvCast& cast :
+             casts_of(test, replayer_.value().contracts(), built, view.settings))
+          made.push_back(story_of(cast, CallName{test.title(), made.size() + 1}.name(), *this));
+      });
+      return [&, made, obstacle] {
+        append(all, made);
+        if (!obstacle.empty()) warn(test.title() + " cannot be made a scenario: " + obstacle);
+      };
+    });
+  }
+  work.finish();
+  return all;
 }
 
 // Only making the call shows which code is at its address by then.

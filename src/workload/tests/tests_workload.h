@@ -1,6 +1,7 @@
 // The calls that a workspace's own tests make, as a workload.
 #pragma once
 
+#include "workload/scenario/story.h"
 #include "workload/tests/call_replayer.h"
 #include "workload/workload.h"
 
@@ -44,6 +45,15 @@ class TestsWorkload : public Workload {
   }
   // The functions of that build which no test calls, and no other contract calls natively.
   [[nodiscard]] std::vector<std::string> uncalled(const WorkloadContract& contract) const;
+
+  // Each test that `wants` as a story, or as several if it has several Envs. They are made on every
+  // core. One that cannot be made gets a warning.
+  [[nodiscard]] std::vector<Story> stories(
+      const std::function<bool(const CapturedTest&)>& wants) const;
+  [[nodiscard]] const MustFit& must_fit() const { return workspace_.must_fit; }
+  // Those that did not build, or are stale.
+  [[nodiscard]] const Unknowns& unknowns() const { return tests_.unknowns; }
+  [[nodiscard]] const std::vector<std::string>& failures() const { return failures_; }
 
  private:
   class Run;

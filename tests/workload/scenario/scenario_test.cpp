@@ -39,6 +39,37 @@ class Scenarios : public ::testing::Test {
   Cli cli;
 };
 
+TEST_F(Scenarios, MakeSetUpBeforeEachRepeatAndDeployASeriesAsItIsNamed) {
+  const std::string series = R"(
+[contracts."coin{i}"]
+asset = "C{i}"
+
+[contracts."kitchen{i}"]
+wasm = "shared/kitchen.wasm"
+constructor = { admin = "boss{i}" }
+
+[[calls]]
+contract = "kitchen{i}"
+function = "deposit"
+args = { asset = "coin{i}", from = "user{i}", amount = "{10 * i}" }
+repeat = 3
+before = [{ contract = "coin{i}", function = "mint", args = { to = "user{i}", amount = 25 } }]
+)";
+  expect_refusal(run(series + "[[calls]]\nname = 'x'\ncontract = 'coin{i}'\nfunction = 'name'"),
+                 {"deposit, in round 3"});
+  const std::string balance = R"(
+[[calls]]
+name = "held"
+contract = "coin2"
+function = "balance"
+args = { id = "kitchen2" }
+)";
+  EXPECT_EQ(run(replaced(series, "= 25", "= 30") + balance).json()["result"], "20");
+  expect_refusal(run(replaced(series, "= 25", "= -1") + balance), {"coin{i}::mint, in round 1"});
+  expect_refusal(run(replaced(series, "amount = 25 }", "amount = 25 }, repeat = 2") + balance),
+                 {"a call in `before` has no key 'repeat'"});
+}
+
 TEST_F(Scenarios, KeepStateAndProfileOnlyNamedCalls) {
   const Ran ran = run(R"(calls = [
     { contract = "kitchen", function = "add", args = { who = "alice", amount = "{i}" }, repeat = 4 },
