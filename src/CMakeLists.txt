@@ -43,17 +43,20 @@ add_folder(workload USES engine/wasm stellar engine/host engine/profiler ledger/
 add_folder(workload/what_if IN workload USES stellar engine/host engine/billing engine/profiler ledger/view
            ledger/past ledger/sandbox ledger/simulation formats/trace)
 add_folder(workload/scenario IN workload USES engine/wasm stellar engine/host engine/symbols engine/billing
-           engine/profiler ledger/rpc ledger/past ledger/sandbox ledger/simulation formats/trace project/cargo
+           engine/profiler ledger/view ledger/rpc ledger/past ledger/sandbox ledger/simulation formats/trace project/cargo
            workload workload/what_if)
 add_folder(workload/revision IN workload USES project/cargo project/files project/revision workload)
 add_folder(workload/tests IN capture USES project/syntax engine/wasm stellar engine/host ledger/view
-           ledger/sandbox project/cargo workload)
-add_folder(workload/choice IN capture USES project/cargo workload/scenario workload/tests)
+           ledger/sandbox project/cargo workload workload/scenario)
+add_folder(workload/choice IN capture USES project/cargo workload workload/scenario workload/tests)
 
 add_folder(analysis USES project/syntax query engine/wasm stellar engine/host engine/symbols engine/billing
            engine/profiler ledger/view ledger/sandbox project/cargo project/revision workload workload/what_if)
+add_folder(analysis/growth USES query engine/wasm stellar engine/host engine/symbols engine/billing
+           engine/profiler workload workload/scenario workload/choice analysis)
+add_folder(formats/growth IN growth USES formats/text analysis/growth)
 add_folder(analysis/forecast HOT USES query stellar engine/host engine/billing engine/profiler ledger/sandbox
-           workload analysis)
+           workload analysis analysis/growth)
 add_folder(formats/baseline IN analysis USES query)
 add_folder(formats/changes IN analysis USES query formats/text analysis)
 add_folder(formats/year IN forecast USES formats/text analysis/forecast)
@@ -67,13 +70,14 @@ add_folder(tools/settings IN tables USES engine/host ledger/view ledger/rpc ledg
 add_folder(tools/cost_table IN tables USES query analysis/advice engine/symbols engine/profiler formats/text
            formats/json formats/flamegraph workload workload/tests analysis formats/render)
 add_folder(tools/forecast IN tables USES engine/profiler formats/text formats/flamegraph analysis/forecast
-           formats/year)
+           formats/growth formats/year)
 add_folder(tools/compare IN checks USES query stellar engine/host engine/symbols engine/profiler ledger/past
            formats/text formats/flamegraph project/cargo workload workload/what_if workload/revision analysis
            analysis/forecast formats/changes formats/year analysis/gate formats/gate)
 add_folder(tools/gate IN checks USES engine/wasm ledger/view project/cargo analysis analysis/forecast
            formats/baseline analysis/gate)
-add_folder(tools/sweep IN checks USES query formats/text formats/flamegraph workload formats/changes)
+add_folder(tools/sweep IN checks USES query formats/text formats/flamegraph workload formats/changes
+           analysis/growth formats/growth)
 add_folder(tools/optimize USES project/syntax engine/wasm engine/billing engine/profiler formats/text
            formats/flamegraph project/cargo analysis formats/changes)
 
@@ -89,7 +93,7 @@ add_folder(monitor/web IN monitor USES stellar engine/replay engine/profiler for
 
 add_folder(lsp/costs IN lsp USES project/syntax query engine/host engine/symbols engine/profiler formats/trace
            formats/text formats/flamegraph project/files workload/choice formats/render analysis/gate tools/gate
-           monitor/store)
+           monitor/store workload analysis/growth formats/growth)
 add_folder(lsp USES formats/text tools/optimize lsp/costs)
 add_folder(cli USES ALL)
 

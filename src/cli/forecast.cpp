@@ -105,13 +105,7 @@ struct ForecastCommand : Command {
     if (limit && period.days != ForecastOptions().days)
       throw Error(fmt::format("--limit is on a year, and --days is {}", period.days),
                   "Leave one of them out.");
-    // A folder with no call after it is a workspace, and not a contract to deploy by itself.
-    SingleCall rest = choice.call;
-    const std::optional<Path> path = std::exchange(rest.contract, std::nullopt);
-    if (path && is_crate(*path) && !rest.is_given()) {
-      choice.set_workspace(*path);
-      choice.call = rest;
-    }
+    take_crate_as_workspace(choice);
     refuse_idle_workspace(options, choice);
   }
 

@@ -152,6 +152,14 @@ std::unique_ptr<Workload> open_given_workload(const Options& options,
   return open_workload(choice);
 }
 
+void take_crate_as_workspace(WorkloadChoice& choice) {
+  SingleCall rest = choice.call;
+  const std::optional<Path> path = std::exchange(rest.contract, std::nullopt);
+  if (!path || !is_crate(*path) || rest.is_given()) return;
+  choice.set_workspace(*path);
+  choice.call = rest;
+}
+
 void refuse_idle_workspace(const Options& options, const WorkloadChoice& choice) {
   if (choice.scenario || choice.call.is_given())
     options.refuse({"--manifest-path"}, "where the contracts are named", "Leave it out.");

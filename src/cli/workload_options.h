@@ -19,6 +19,8 @@ std::unique_ptr<Workload> open_given_workload(const Options& options, const Work
 // The part of that which is for a scenario, or for a call on the command line.
 void check_scenario_options(const Options& options, const WorkloadChoice& choice,
                             const Workload& workload);
+// A folder with no call after it is then a workspace, and not a contract to deploy by itself.
+void take_crate_as_workspace(WorkloadChoice& choice);
 // For a command that has no other use for a workspace than to find its workload there.
 void refuse_idle_workspace(const Options& options, const WorkloadChoice& choice);
 
