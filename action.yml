@@ -35,6 +35,9 @@ inputs:
   filter:
     description: Measure only the calls that have this in their name.
     default: ""
+  growth:
+    description: With `report`, the results also have any call that will stop fitting. `check` fails on one, and `off` makes no search.
+    default: report
   comment:
     description: Whether to keep a comment with the results on the pull request. It needs `pull-requests` set to `write`.
     default: "true"
@@ -105,6 +108,7 @@ runs:
         BASELINE: ${{ inputs.baseline }}
         TOLERANCE: ${{ inputs.tolerance }}
         FILTER: ${{ inputs.filter }}
+        GROWTH: ${{ inputs.growth }}
       run: '"$GITHUB_ACTION_PATH/action/check.sh"'
     - name: Export the symbols
       id: symbols

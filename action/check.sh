@@ -17,6 +17,7 @@ case ${TESTS:-false} in
   *) refuse "The input 'tests' is true or false. For 'all', see the upgrade steps in CHANGELOG.md." ;;
 esac
 [[ ${BEHAVIOUR:=true} =~ ^(true|false)$ ]] || refuse "The input 'behaviour' is true or false."
+[[ ${GROWTH:=report} =~ ^(report|check|off)$ ]] || refuse "The input 'growth' is report, check or off."
 [[ -z ${REV:-} || -z ${BASELINE:-} ]] || refuse "Give the input 'rev' or 'baseline', and not both."
 [[ -n ${REV:-}${BASELINE:-} || ! -e $saved ]] || BASELINE=main
 
@@ -34,12 +35,22 @@ check() {
   soroprof compare "${options[@]}" "--rev=$REV" ${FILTER:+"--filter=$FILTER"}
 }
 
+# Adds to the report what will stop fitting. It fails only under `growth: check`.
+search() {
+  local options=("${workload[@]}" --check --markdown-output "$report.growth") found=0
+  while read -r name; do [[ -z $name ]] || options+=("--accept=$name"); done <<<"${ACCEPT:-}"
+  soroprof sweep "${options[@]}" --save-scenarios "$RUNNER_TEMP/soroprof-growth" ${FILTER:+"--filter=$FILTER"} || found=$?
+  if [[ $found == 1 || $found$GROWTH == 0check ]]; then { echo && cat "$report.growth"; } >>"$report"; fi
+  [[ $GROWTH == report ]] || return "$found"
+}
+
 report=$(mktemp "$RUNNER_TEMP/soroprof-XXXXXX.md")
 # A contract's words are in the log, and must not be taken for commands to the runner.
 pause=$(od -An -N16 -tx1 /dev/urandom | tr -d ' ')
 echo "::stop-commands::$pause"
 code=0
 check 2>&1 || code=$?
+[[ $GROWTH == off || $code -gt 1 ]] || search 2>&1 || code=$?
 echo "::$pause::"
 [[ ! -e $report.lines ]] || cat "$report.lines"
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "lsp/costs/growth_findings.h"
 #include "tools/optimize/optimize.h"
 #include "tools/optimize/optimize_report.h"
 
@@ -38,7 +39,34 @@ void Measuring::work() {
     lock.unlock();
     for (const Json& id : fixes) fix_stack(request, id);
     if (is_asked || files_.stamp() != stamp_) measure(request, run);
+    if (unsearched_) search(run);
   }
+}
+
+// The figures are shown by now. Anything else that the user asks for comes first, and the search
+// then starts again.
+void Measuring::search(std::uint64_t run) {
+  auto next_look = std::chrono::steady_clock::now();
+  const Task task{[](MessageKind, std::string_view) {},
+                  [&] {
+                    if (is_stopped_ || wanted_run_ != run) return true;
+                    if (std::chrono::steady_clock::now() < next_look) return false;
+                    next_look = std::chrono::steady_clock::now() + std::chrono::milliseconds(500);
+                    if (files_.stamp() != stamp_) return true;
+                    const std::scoped_lock lock(mutex_);
+                    return !fixes_.empty();
+                  }};
+  try {
+    const TaskScope scope(task);
+    if (auto more = with_growth_findings(*figures().costs, *unsearched_))
+      publish(run,
+              [&](Figures& now) { now.costs = std::make_shared<SourceCosts>(std::move(*more)); });
+  } catch (const Cancelled&) {
+    return;
+  } catch (const std::exception& error) {
+    connection_.show(Shown::log, "There is no search for growth: " + printable(error.what()));
+  }
+  unsearched_.reset();
 }
 
 void Measuring::stop() {
@@ -88,6 +116,7 @@ void Measuring::measure(const SourceCostsRequest& request, std::uint64_t run) {
   if (!is_same_source) publish(run, [](Figures& now) { now.staleness = being_measured; });
 
   bool is_done = false;
+  unsearched_.reset();
   const auto error =
       with_progress([&] { return wanted_run_ != run; },
                     [&] {
@@ -120,9 +149,10 @@ void Measuring::measure(const SourceCostsRequest& request, std::uint64_t run) {
 // even if the build fails. The stamp then differs, so the next check covers them too.
 SourceCosts Measuring::measure_and_follow(const SourceCostsRequest& request) {
   try {
-    SourceCosts costs = measure_source(request, files_);
-    files_ = costs.sources;
-    return costs;
+    MeasuredSource measured = measure_source(request, files_);
+    files_ = measured.costs.sources;
+    if (!request.skips_growth) unsearched_ = std::move(measured.workload);
+    return std::move(measured.costs);
   } catch (...) {
     refusal_of([&] { files_ = files_behind(request); });
     throw;

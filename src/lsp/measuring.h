@@ -36,6 +36,7 @@ class Measuring {
  private:
   void measure(const SourceCostsRequest& request, std::uint64_t run);
   SourceCosts measure_and_follow(const SourceCostsRequest& request);
+  void search(std::uint64_t run);
   void fix_stack(const SourceCostsRequest& request, const Json& id);
   // Returns the message of an error from `job`, which has been logged in full.
   std::optional<std::string> with_progress(const std::function<bool()>& is_unwanted,
@@ -58,6 +59,7 @@ class Measuring {
   SourceFiles files_;
   Bytes stamp_;
   std::optional<SourceCostsRequest> measured_;  // By the last run, if that succeeded.
+  std::unique_ptr<Workload> unsearched_;        // That run's, until it is searched for growth.
   std::string last_error_;
   std::uint64_t jobs_ = 0;
 };

@@ -31,6 +31,7 @@ Settings Settings::with(const Json& given) const {
   if (const auto features = text("features")) now.features = {*features};
   now.all_features = now.all_features || is_on("allFeatures");
   now.no_default_features = now.no_default_features || is_on("noDefaultFeatures");
+  now.skips_growth = now.skips_growth || is_on("skipGrowth");
   if (const auto name = text("metric")) settings.metric = &cost_metric_named(*name);
   settings.require_one_meaning();
   return settings;

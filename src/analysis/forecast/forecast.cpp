@@ -94,6 +94,7 @@ class Forecaster {
     made_.breakdown = break_down_bill({rows_, receipts_, period.tally.counts, upkeep_, names_},
                                       workload_.symbols, workload_.options.sources.replay);
     if (rated_.calls.empty()) made_.prices = prices_of(workload_, options_.builds);
+    add_limits();
     return std::move(made_);
   }
 
@@ -240,6 +241,18 @@ class Forecaster {
                        rows_[row].name, day_of(time)),
            "--every-call makes them all, which takes longer."});
     }
+  }
+
+  void add_limits() {
+    LimitDays found = limit_days(workload_, rated_);
+    made_.limits = std::move(found.days);
+    if (!made_.limits.empty())
+      made_.assumptions.emplace_back(
+          "A limit is reached if each call adds as much as those of `soroprof sweep` did, and "
+          "nothing is removed. The bill is of the calls as they are written.");
+    if (!found.is_whole)
+      made_.assumptions.emplace_back(
+          "The search for limits ran out of time. `soroprof sweep` goes on for longer.");
   }
 
   void add_assumptions(const Deployment& deployment, const SimulatedPeriod& period) {

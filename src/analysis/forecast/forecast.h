@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/forecast/breakdown.h"
+#include "analysis/forecast/limit_days.h"
 #include "analysis/forecast/rates.h"
 
 namespace soroprof {
@@ -13,7 +14,7 @@ struct ForecastOptions {
   // Otherwise nobody extends what the calls do not, and the next call that needs it restores it.
   bool has_upkeep = true;
   bool makes_every_call = false;
-  // Without it there are only the totals, and no breakdown, prices or causes.
+  // Without it there is no breakdown, no price of a single call and no search for limits.
   bool explains = true;
   Builds builds;
 };
@@ -71,6 +72,7 @@ struct Forecast : Charges {
   std::vector<Charges> by_day;    // From day 0, which has the deployment.
   std::optional<WorstCall> worst_call;
   std::optional<Expiry> first_expiry;  // If nobody acts.
+  std::vector<LimitDay> limits;        // The soonest first.
   RentOutlook outlook;
   Breakdown breakdown;
   std::uint64_t calls_made = 0;  // On the host. The others were counted.

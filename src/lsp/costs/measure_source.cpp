@@ -101,7 +101,7 @@ std::optional<SourceCosts> cached_source_costs(const SourceCostsRequest& request
   return load_source_costs(cache_of(request) / "figures");
 }
 
-SourceCosts measure_source(const SourceCostsRequest& request, const SourceFiles& files) {
+MeasuredSource measure_source(const SourceCostsRequest& request, const SourceFiles& files) {
   const SourceSnapshot start = files.snapshot();
   SourceWorkload workload = run_workload(request);
   // The builds have now shown what they read.
@@ -130,7 +130,7 @@ SourceCosts measure_source(const SourceCostsRequest& request, const SourceFiles&
   // The source was read after the build, so it must not have changed since before that.
   if (read.changed_since(start)) throw Cancelled();
   save_source_costs(folder / "figures", costs);
-  return costs;
+  return {std::move(costs), std::move(workload.loaded)};
 }
 
 }  // namespace soroprof

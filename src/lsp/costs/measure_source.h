@@ -20,6 +20,7 @@ struct SourceCostsRequest {
   std::vector<std::string> features;
   bool all_features = false;
   bool no_default_features = false;
+  bool skips_growth = false;
 
   // For a trace or a store, this is the workspace whose source they are shown on.
   [[nodiscard]] WorkloadChoice choice() const;
@@ -39,7 +40,12 @@ SourceFiles files_behind(const SourceCostsRequest& request);
 // Those of the last time that it was measured. It runs no other program.
 std::optional<SourceCosts> cached_source_costs(const SourceCostsRequest& request);
 
+struct MeasuredSource {
+  SourceCosts costs;
+  std::unique_ptr<Workload> workload;  // It is loaded. Calls of the past have none.
+};
+
 // Builds, runs the workload, and writes the pages. It throws Cancelled if `files` change meanwhile.
-SourceCosts measure_source(const SourceCostsRequest& request, const SourceFiles& files);
+MeasuredSource measure_source(const SourceCostsRequest& request, const SourceFiles& files);
 
 }  // namespace soroprof

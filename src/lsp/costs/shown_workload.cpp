@@ -62,7 +62,7 @@ void add_shown_call(SourceWorkload& workload, const ProfiledCall& call, bool may
 }
 
 void show_local_calls(SourceWorkload& shown, const WorkloadChoice& choice) {
-  const std::unique_ptr<Workload> workload = open_workload(choice);
+  Workload* workload = (shown.loaded = open_workload(choice)).get();
   workload->options.measures_constructors = true;
   tell(choice.scenario ? "Building" : "Running the tests");
   workload->load();

@@ -8,7 +8,8 @@ namespace soroprof {
 
 struct SourceWorkload {
   SourceCostsBuilder builder;
-  // These two are empty for calls of the past, which an edit does not change.
+  // These three are empty for calls of the past, which an edit does not change.
+  std::unique_ptr<Workload> loaded;
   Aggregate measured;
   Path suite;  // The workload's path, which says where its baselines are.
   std::map<std::string, std::function<std::string()>> pages;  // Each draws a call's.

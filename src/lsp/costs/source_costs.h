@@ -56,7 +56,8 @@ enum class Severity : std::uint8_t { error, warning, advice };
 struct Finding {
   std::uint32_t line = 1;
   Severity severity{};
-  std::string kind;  // That of the advice or the failure, "regression", "limit" or "expectation".
+  std::string
+      kind;  // The advice's or the failure's, "regression", "limit", "growth" or "expectation".
   std::string message;
 };
 

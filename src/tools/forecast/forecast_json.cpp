@@ -50,6 +50,12 @@ Json forecast_json(const Forecast& bill) {
                        {"at_target", outlook.rate_at_target},
                        {"total_at_target", outlook.total_at_target}};
   json["recurring"] = mapped(bill.recurring, recurring_json);
+  json["limits"] = mapped(bill.limits, [](const LimitDay& reached) {
+    const GrowthFinding& finding = reached.finding;
+    return Json{{"day", reached.day},     {"repeat", finding.driver.repeat},
+                {"fails", finding.fails}, {"limit", name_of(finding.limit)},
+                {"after", finding.after}, {"confirmed", finding.is_confirmed}};
+  });
   json["prices"] = mapped(bill.prices, [](const CallPrice& price) {
     return Json{{"name", price.name}, {"fee_without_rent", price.fee}, {"rent", price.rent}};
   });

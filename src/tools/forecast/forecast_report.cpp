@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "formats/growth/growth_text.h"
 #include "formats/text/unknowns_report.h"
 
 namespace soroprof {
@@ -124,6 +125,12 @@ std::vector<std::pair<std::string, std::string>> forecast_events(const Forecast&
       events.emplace_back(
           "Fails", fmt::format("{}, from day {}. {}", call.name, call.stop->day, call.stop->cause));
   }
+  constexpr std::size_t most_limits = 3;
+  for (const auto& [day, finding] : top_of(bill.limits, most_limits))
+    events.emplace_back("Limit",
+                        fmt::format("on day {}. {}", grouped(day), finding_headline(finding)));
+  if (bill.limits.size() > most_limits)
+    events.emplace_back("", and_more(bill.limits.size() - most_limits) + ", which --json has");
   if (const auto& worst = bill.worst_call)
     events.emplace_back("Worst fee",
                         fmt::format("{}, for {} on day {}, paid by {}", stroops_text(worst->fee),
