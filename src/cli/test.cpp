@@ -98,7 +98,7 @@ struct TestCommand : Command {
 
   void save_scenarios(const TestsWorkload& tests) const {
     std::size_t saved = 0;
-    for (const Story& story : tests.stories([](const CapturedTest&) { return true; })) {
+    for (const Story& story : tests.stories([](const CapturedTest&) { return SIZE_MAX; })) {
       const auto is_named = [](const ScenarioCall& call) { return !call.name.empty(); };
       if (std::ranges::none_of(story.scenario.calls, is_named)) continue;
       save_story(story, *scenarios, {"The calls of " + story.name + "."});

@@ -89,7 +89,8 @@ class LinesOfCall {
   Profile profile_;
 };
 
-std::string key_text(const GrownKey& grown, const SearchTerms& terms) {
+std::string key_text(const GrownKey& grown, const Seed& seed) {
+  const SearchTerms& terms = seed.terms;
   const StorageKey& key = grown.written.key;
   const auto owner =
       terms.subjects.find(executable_at(grown.writer->invocation, key.contract).wasm_hash);
@@ -97,7 +98,7 @@ std::string key_text(const GrownKey& grown, const SearchTerms& terms) {
   const ValueKind kind = xdr::decode<Value>(key.id).kind;
   const bool is_plain = !grown.written.is_new() && (is_number(kind) || kind == ValueKind::string);
   return describe_key(is_plain ? key : key_pattern(key)) + " of " +
-         (owner != terms.subjects.end() ? owner->second : abbreviated(key.contract));
+         (owner != terms.subjects.end() ? owner->second : seed.label_of(key.contract));
 }
 
 }  // namespace
@@ -134,7 +135,7 @@ GrowthFinding explained(Breach breach, SymbolFinder& symbols) {
   const Seed& seed = *breach.site.seed;
   GrowthFinding& finding = breach.finding;
   const std::optional<GrownKey> grown = grown_key(breach);
-  if (grown) finding.key = key_text(*grown, seed.terms);
+  if (grown) finding.key = key_text(*grown, seed);
   if (finding.limit != Resource::entry_bytes || !grown) {
     const Metric& metric =
         finding.limit == Resource::memory ? cost_metric_named("memory") : cpu_metric();

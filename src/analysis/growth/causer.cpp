@@ -24,6 +24,8 @@ bool stranger_can(const Site& site, const ScenarioCall& round, const std::string
     return std::ranges::none_of(signers,
                                 [&](const std::string& it) { return known_signers.contains(it); });
   };
+  for (const ScenarioCall& refund : refunds_of(site))
+    try_call(terms, *state, with_address(refund, signer, stranger));
   for (std::size_t index = 0; index < site.index; ++index) {
     const SeedStep& step = site.seed->steps[index];
     const ScenarioCall call = with_address(step.call, signer, stranger);
@@ -68,7 +70,7 @@ Causer causer_of(const Site& site, const ScenarioCall& round) {
   if (signers.empty()) return {};
   const std::string name = site.seed->state().name_of(*signers.begin());
   if (signers.size() > 1 || !stranger_can(site, round, name, signers))
-    return {printable(is_address(name) ? abbreviated(name) : name)};
+    return {site.seed->label_of(*signers.begin())};
   return {.harms_only_self = grows_own_key(repetition.last_round(), *signers.begin())};
 }
 

@@ -32,7 +32,7 @@ std::string reason_for(const std::string& subject, const std::string& function,
   for (const std::string& name : {subject + "::" + function, subject}) {
     if (failures.contains(name)) return printable(failures.at(name));
   }
-  return "no call to it was tried";
+  return "no call to it was made";
 }
 
 }  // namespace

@@ -43,22 +43,34 @@ class Search {
  public:
   Search(Workload& workload, const GrowthOptions& options)
       : workload_(workload), options_(options) {
-    terms_.deadline = std::chrono::steady_clock::now() + std::chrono::seconds(options.seconds);
     report_.seed = terms_.seed = options.seed;
     report_.workload = printable(workload.title);
   }
 
   GrowthReport run() && {
-    Seeds seeds = seeds_of(workload_);
+    allow_until(25);
+    Seeds seeds = seeds_of(workload_, terms_.deadline);
+    is_whole_ = std::chrono::steady_clock::now() <= terms_.deadline;
     must_fit_ = options_.must_fit;
     must_fit_.merge(seeds.must_fit);
     std::tie(report_.unknowns, report_.failures) = std::tie(seeds.unknowns, seeds.failures);
     const std::vector<Subject> subjects = subjects_of(workload_, seeds);
+    if (subjects.empty())
+      throw Error(fmt::format("there is no contract to search in {}{}", workload_.title,
+                              seeds.failures.empty() ? "" : ", and " + seeds.failures.front()),
+                  "Give a workspace whose contracts build, a scenario that deploys one, or a Wasm.");
     for (const auto& [name, wasm] : subjects) terms_.subjects.emplace(sha256(wasm), name);
+    allow_until(45);
     grow_seeds(seeds);
-    explore_seeds();
+    // Chosen functions need the others only as victims, and most have no effect on any.
+    if (options_.only.empty()) explore_seeds();
+    allow_until(70);
+    std::vector<Pump> pumps = find_pumps();
+    if (!options_.only.empty() && !pumps.empty()) explore_seeds();
+    append(pumps, surveyed("Repeating them in other tests", sites_for_more_victims(seeds_, pumps)));
+    allow_until(100);
     let_time_pass();
-    std::vector<GrowthWatch> watches = watches_for(find_pumps(), aging_);
+    std::vector<GrowthWatch> watches = watches_for(std::move(pumps), aging_);
     follow(watches);
     if (options_.only.empty()) add_reach(report_, subjects, seeds_, failures_);
     add_findings();
@@ -67,6 +79,12 @@ class Search {
   }
 
  private:
+  // An early stage may use only a part of the time, or a large workspace would leave none in which
+  // to find anything.
+  void allow_until(std::uint64_t percent) {
+    terms_.deadline = start_ + std::chrono::milliseconds(options_.seconds * 10 * percent);
+  }
+
   // Does the work for each item on every core. Work that runs out of time keeps what it has found.
   void in_parallel(const char* what, auto& items, const auto& work) {
     if (items.empty()) return;
@@ -75,13 +93,15 @@ class Search {
     for (std::size_t index = 0; index < items.size(); ++index) {
       jobs.add([&, index] {
         bool is_whole = true;
+        std::string obstacle;
         try {
-          work(items[index], index);
+          obstacle = obstacle_to([&] { work(items[index], index); });
         } catch (const OutOfTime&) {
           is_whole = false;
         }
-        return [&, index, is_whole] {
+        return [&, index, is_whole, obstacle] {
           is_whole_ = is_whole_ && is_whole;
+          if (!obstacle.empty()) obstacles_.insert(printable(obstacle));
           const auto now = std::chrono::steady_clock::now();
           if (now - last_told_ < std::chrono::seconds(2)) return;
           last_told_ = now;
@@ -137,7 +157,7 @@ class Search {
     in_parallel("Trying the other functions", seeds_, [&](const auto& seed, std::size_t) {
       for (const auto& [subject, best] : richest) {
         if (std::get<1>(best) == seed.get())
-          obstacle_to([&] { explore(*seed, subject, std::get<2>(best)); });
+          explore(*seed, subject, std::get<2>(best));
       }
     });
     for (const auto& seed : seeds_) failures_.insert(seed->failures.begin(), seed->failures.end());
@@ -185,9 +205,7 @@ class Search {
       return !options_.only.empty() &&
              !options_.only.contains(printable(site.step().call.function));
     });
-    std::vector<Pump> pumps = surveyed("Repeating each call that writes", sites);
-    append(pumps, surveyed("Repeating them in other tests", sites_for_more_victims(seeds_, pumps)));
-    return pumps;
+    return surveyed("Repeating each call that writes", sites);
   }
 
   void follow(std::vector<GrowthWatch>& watches) {
@@ -211,7 +229,7 @@ class Search {
     in_parallel("Running to each failure, and growing arguments", of_arguments,
                 [&](Discoveries& found, std::size_t i) {
                   if (i < open.size()) return open[i]->follow();
-                  obstacle_to([&] { grow_arguments(sites[i - open.size()], found); });
+                  grow_arguments(sites[i - open.size()], found);
                 });
     for (GrowthWatch& watch : watches) keep(std::move(watch).conclude());
     for (Discoveries& found : of_arguments) keep(std::move(found));
@@ -248,9 +266,12 @@ class Search {
   void add_unknowns() {
     if (!is_whole_)
       report_.unknowns.add({UnknownKind::not_run, "search",
-                            fmt::format("the search ran out of its {}",
+                            fmt::format("some of the search did not fit in its {}",
                                         counted(options_.seconds, "second", "seconds")),
                             "Give it longer with --time-limit."});
+    for (const std::string& obstacle : obstacles_)
+      report_.unknowns.add({UnknownKind::left_out, "search", "a part of the search stopped: " + obstacle,
+                            "Write those calls in a scenario, and search from that."});
     for (const auto& [hash, subject] : terms_.subjects) {
       const auto is_its = [&](const std::string& function) {
         return function.starts_with(subject + "::");
@@ -268,11 +289,13 @@ class Search {
   MustFit must_fit_;
   SeedList seeds_;
   std::map<std::string, std::string> failures_;  // Why, by function or by contract.
+  std::set<std::string> obstacles_;  // That have stopped some of the work.
   std::set<std::string> aging_;
   std::vector<Breach> breaches_;
   GrowthReport report_;
   bool is_whole_ = true;
-  std::chrono::steady_clock::time_point last_told_ = std::chrono::steady_clock::now();
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::chrono::steady_clock::time_point last_told_ = start_;
 };
 
 }  // namespace

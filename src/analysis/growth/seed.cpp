@@ -6,6 +6,7 @@
 
 #include "base/lists.h"
 #include "workload/obstacle.h"
+#include "base/text.h"
 
 namespace soroprof {
 namespace {
@@ -115,6 +116,11 @@ void Seed::describe(SeedStep& step, ScenarioState& after) const {
         written_arguments(spec, {.parameters = {{"it", function.result}}}, {result}, name_of).slots;
     if (parts.size() == 1) step.result = parts[0];
   });
+}
+
+std::string Seed::label_of(const std::string& address) const {
+  const std::string name = state_->name_of(address);
+  return name == address ? abbreviated(address) : printable(name);
 }
 
 std::string Seed::series_of(const std::string& contract) const {

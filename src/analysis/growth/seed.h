@@ -40,6 +40,8 @@ class Seed {
   Trial add_invented(const ScenarioCall& call, bool is_kept, Failures failures);
 
   [[nodiscard]] const ScenarioState& state() const { return *state_; }
+  // What a report calls that address.
+  [[nodiscard]] std::string label_of(const std::string& address) const;
   // The name of that contract's series. It is empty if it has none.
   [[nodiscard]] std::string series_of(const std::string& contract) const;
   // The steps before that one, and then `calls`.

@@ -283,6 +283,9 @@ void GrowthWatch::add_breach(Breach breach, std::uint64_t rounds, std::uint64_t 
   finding.seen_to_fit = fitted + others;
   finding.cost = repetition_->cost_of(rounds);
   finding.causer = causer_.value();
+  // A user who fills their own entry may mean to stop someone else's call, such as a liquidation.
+  if (finding.causer.harms_only_self && !finding.is_view && breach.larger.signers() != later_round_.back().signers())
+    finding.causer.harms_only_self = false;
   for (GrowthPoint& point : finding.curve) point.count += others;
   found_.breaches.push_back(std::move(breach));
 }

@@ -39,34 +39,17 @@ std::string order_of(double exponent) {
 
 using RowsOf = std::function<CostRows(const CostSummary&)>;
 
-using Place = std::pair<decltype(CostRow().identity()), std::uint32_t>;
-
-// A larger input often reaches more contracts of one Wasm. Each costs the same, and only their sum
-// grows.
-CostRows summed_by_wasm(const CostRows& rows) {
-  Interner<Place> places;
-  CostRows sums;
-  for (CostRow row : rows) {
-    row.contract.qualifier.clear();
-    if (const std::size_t index = places({row.identity(), row.line}); index < sums.size()) {
-      sums[index].cost += row.cost;
-    } else {
-      sums.push_back(std::move(row));
-    }
-  }
-  return sums;
-}
-
 std::vector<GrowingRow> growing(const Sweep& sweep, const Metric& metric, const RowsOf& rows_of) {
+  using Place = std::pair<decltype(CostRow().identity()), std::uint32_t>;
   if (sweep.points.empty()) return {};
   std::vector<std::map<Place, std::uint64_t>> costs;
   for (const SweepPoint& point : sweep.points) {
     auto& cost = costs.emplace_back();
-    for (const CostRow& row : summed_by_wasm(rows_of(point.summary)))
+    for (const CostRow& row : rows_of(point.summary))
       cost[{row.identity(), row.line}] = row.cost.*metric.of;
   }
   std::vector<GrowingRow> rows;
-  for (const CostRow& row : summed_by_wasm(rows_of(sweep.points.back().summary))) {
+  for (const CostRow& row : rows_of(sweep.points.back().summary)) {
     std::vector<Sample> samples;
     samples.reserve(costs.size());
     for (std::size_t i = 0; i < costs.size(); ++i)

@@ -94,6 +94,8 @@ Document search_report(const GrowthReport& report, std::size_t rows) {
     document.paragraph(
         {"The search found no call that stops fitting. That is no proof, since it "
          "tried only the calls below, in a few ways."});
+  if (report.unknowns.has(UnknownKind::not_run, "search"))
+    document.paragraph({"It ran out of time, so there may be more."});
   document.numbered_list("", mapped(top_of(causes, rows), lines_of_cause));
   if (rows != 0 && causes.size() > rows)
     document.paragraph({and_more(causes.size() - rows) + ", with --top 0"});

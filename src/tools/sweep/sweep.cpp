@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "query/post_mortem.h"
 #include "tools/sweep/variation.h"
+#include "base/crypto.h"
 
 namespace soroprof {
 namespace {
@@ -58,6 +59,29 @@ std::set<std::uint64_t> sizes_up_to(std::uint64_t first, std::uint64_t last) {
   for (const std::uint64_t part : {0U, 1U, 2U, 4U, 8U, 12U, 16U})
     sizes.insert(first + (span / 16 * part) + (span % 16 * part / 16));
   return sizes;
+}
+
+// By hash, in hex. A Wasm that several contracts run has the name of its package or its file.
+ContractNames names_of_wasm(const Workload& workload) {
+  ContractNames names;
+  for (const WorkloadContract& contract : workload.contracts) {
+    const auto [name, is_first] = names.emplace(to_hex(sha256(contract.wasm)), contract.name);
+    if (!is_first)
+      name->second = printable(contract.file ? contract.file->stem().string() : contract.package);
+  }
+  return names;
+}
+
+// A larger input often reaches more contracts of one Wasm. Each costs the same, and only their sum
+// grows, so they share one label here.
+Profile labelled_by_wasm(Profile profile, const ContractNames& names) {
+  for (const Frame& frame : profile.tree.frames()) {
+    if (frame.kind != FrameKind::contract || frame.wasm.empty()) continue;
+    const auto name = names.find(frame.wasm);
+    profile.labels.contracts[frame.contract] = {
+        name != names.end() ? name->second : profile.labels.contract_label(frame.contract).name};
+  }
+  return profile;
 }
 
 SweepPoint point_of(const Profile& profile, std::uint64_t size) {
@@ -127,7 +151,7 @@ class SizeRuns {
     SweepPoint point{.size = size};
     const RunReport report =
         workload_.run(plan, in_order([&](const WorkloadCall&, CallResult& result) {
-                        point = point_of(result.profile(), size);
+                        point = point_of(labelled_by_wasm(result.profile(), wasm_names_), size);
                         for (const Diagnostic& note : result.call.profile.run.notes)
                           notes.insert(note.text());
                       }));
@@ -153,6 +177,7 @@ class SizeRuns {
   const WorkloadCall& measured_;
   const Variation& variation_;
   std::uint64_t first_;
+  ContractNames wasm_names_ = names_of_wasm(workload_);
   std::set<std::size_t> always_failing_;
 };
 

@@ -4,36 +4,68 @@
 
 #include "workload/scenario/scenario_workload.h"
 #include "workload/tests/tests_workload.h"
+#include "base/lists.h"
 
 namespace soroprof {
 namespace {
 
+// A test that is longer than this is mostly a loop, which the search makes by itself.
+constexpr std::size_t most_calls = 200;
+
 // Every test would take as long as profiling them all, and most of them set the same things up. So
-// each function gets its two shortest tests, and the one that calls the most other functions.
+// it takes a few that between them call every function. One function can break another only in a
+// test that has both, so it then adds those that have new pairs, while the calls are few.
 std::set<const CapturedTest*> tests_to_follow(const TestsWorkload& tests) {
-  constexpr std::size_t shortest_kept = 2;
-  std::map<const CapturedTest*, std::set<std::string>> functions;
-  std::map<std::string, std::vector<const CapturedTest*>> by_function;
+  constexpr std::size_t few_calls = 1000;
+  using Pair = std::pair<std::size_t, std::size_t>;
+  Interner<std::string> functions;
+  Interner<const CapturedTest*> order;
+  std::vector<std::set<std::size_t>> called;
   for (const WorkloadCall& call : tests.calls) {
     const CallOrigin& origin = tests.origin_of(call);
-    if (!call.is_deployment && origin.callee.kind == ContractKind::built &&
-        origin.call().succeeded() && functions[origin.test].insert(call.entry_point).second)
-      by_function[call.entry_point].push_back(origin.test);
+    if (call.is_deployment || origin.callee.kind != ContractKind::built ||
+        origin.place >= most_calls || !origin.call().succeeded())
+      continue;
+    called.resize(std::max(called.size(), order(origin.test) + 1));
+    called[order(origin.test)].insert(functions(call.entry_point));
   }
+  const auto length_of = [&](std::size_t test) {
+    return std::min(order.items[test]->calls.size(), most_calls);
+  };
+  std::set<Pair> covered;
+  // A function by itself is a pair too.
+  const auto new_pairs = [&](std::size_t test, bool of_two) {
+    std::vector<Pair> pairs;
+    for (const std::size_t one : called[test]) {
+      for (const std::size_t other : of_two ? called[test] : std::set{one}) {
+        if (!covered.contains({one, other})) pairs.emplace_back(one, other);
+      }
+    }
+    return pairs;
+  };
   std::set<const CapturedTest*> chosen;
-  for (auto& [function, its] : by_function) {
-    std::ranges::stable_sort(its, {}, [](const CapturedTest* test) { return test->calls.size(); });
-    for (std::size_t i = 0; i < std::min(its.size(), shortest_kept); ++i) chosen.insert(its[i]);
-    chosen.insert(*std::ranges::max_element(
-        its, {}, [&](const CapturedTest* test) { return functions[test].size(); }));
+  std::size_t calls = 0;
+  for (const bool of_two : {false, true}) {
+    while (!called.empty() && (!of_two || calls < few_calls)) {
+      std::vector<Pair> merits;
+      for (std::size_t test = 0; test < called.size(); ++test)
+        merits.emplace_back(new_pairs(test, of_two).size(), most_calls - length_of(test));
+      const auto best = static_cast<std::size_t>(std::ranges::max_element(merits) - merits.begin());
+      if (new_pairs(best, of_two).empty()) break;
+      for (const Pair& pair : new_pairs(best, true)) covered.insert(pair);
+      chosen.insert(order.items[best]);
+      calls += length_of(best);
+    }
   }
   return chosen;
 }
 
-Seeds seeds_of_tests(const TestsWorkload& tests) {
+Seeds seeds_of_tests(const TestsWorkload& tests, std::chrono::steady_clock::time_point deadline) {
   const std::set<const CapturedTest*> chosen = tests_to_follow(tests);
   Seeds seeds{
-      .stories = tests.stories([&](const CapturedTest& test) { return chosen.contains(&test); }),
+      .stories = tests.stories([&](const CapturedTest& test) {
+    return chosen.contains(&test) && std::chrono::steady_clock::now() < deadline ? most_calls : 0;
+  }),
       .must_fit = tests.must_fit(),
       .unknowns = tests.unknowns(),
       .failures = tests.failures()};
@@ -77,9 +109,9 @@ Seeds seeds_of_scenario(ScenarioWorkload& workload) {
 
 }  // namespace
 
-Seeds seeds_of(Workload& workload) {
+Seeds seeds_of(Workload& workload, std::chrono::steady_clock::time_point deadline) {
   if (const auto* tests = dynamic_cast<const TestsWorkload*>(&workload))
-    return seeds_of_tests(*tests);
+    return seeds_of_tests(*tests, deadline);
   return seeds_of_scenario(dynamic_cast<ScenarioWorkload&>(workload));
 }
 

@@ -3,6 +3,7 @@
 
 #include "workload/scenario/story.h"
 #include "workload/workload.h"
+#include <chrono>
 
 namespace soroprof {
 
@@ -16,8 +17,8 @@ struct Seeds {
   std::vector<std::string> failures;  // Such as tests that failed.
 };
 
-// The workload must be loaded. Of the tests, it takes a few for each function. Throws an Error for
+// The workload must be loaded. Of the tests, it takes the start of a few for each function, and none after the deadline. Throws an Error for
 // traces, whose calls share no ledger.
-Seeds seeds_of(Workload& workload);
+Seeds seeds_of(Workload& workload, std::chrono::steady_clock::time_point deadline);
 
 }  // namespace soroprof

@@ -158,11 +158,11 @@ class CastFinder {
 
 }  // namespace
 
-std::vector<EnvCast> casts_of(const CapturedTest& test, const TestContracts& contracts,
+std::vector<EnvCast> casts_of(std::span<const TestCall> calls_of_test, const TestContracts& contracts,
                               const std::map<std::string, Bytes>& built, const Settings& settings) {
   Interner<const EnvHistory*> envs;
   std::vector<std::vector<const TestCall*>> calls;
-  for (const TestCall& call : test.calls) {
+  for (const TestCall& call : calls_of_test) {
     const std::size_t env = envs(call.ledger.history.get());
     calls.resize(envs.items.size());
     calls[env].push_back(&call);

@@ -3,6 +3,7 @@
 
 #include "stellar/structures.h"
 #include "workload/tests/test_contracts.h"
+#include <span>
 
 namespace soroprof {
 
@@ -31,7 +32,7 @@ struct EnvCast {
 };
 
 // One for each Env that has a call. `built` has each package's Wasm, and `settings` are mainnet's.
-std::vector<EnvCast> casts_of(const CapturedTest& test, const TestContracts& contracts,
+std::vector<EnvCast> casts_of(std::span<const TestCall> calls_of_test, const TestContracts& contracts,
                               const std::map<std::string, Bytes>& built, const Settings& settings);
 
 }  // namespace soroprof

@@ -149,19 +149,19 @@ std::vector<std::string> TestsWorkload::uncalled(const WorkloadContract& contrac
 }
 
 std::vector<Story> TestsWorkload::stories(
-    const std::function<bool(const CapturedTest&)>& wants) const {
+    const std::function<std::size_t(const CapturedTest&)>& calls_of) const {
   std::map<std::string, Bytes> built;
   for (const WorkloadContract& contract : contracts) built[contract.name] = contract.wasm;
   std::vector<Story> all;
   OrderedWork work(core_count());
   for (const CapturedTest& test : tests_.tests) {
-    if (!wants(test)) continue;
     stop_if_cancelled();
     work.add([&] {
       std::vector<Story> made;
       const std::string obstacle = obstacle_to([&] {
+        const auto taken = std::span(test.calls).first(std::min(calls_of(test), test.calls.size()));
         for (const EnvCast& cast :
-             casts_of(test, replayer_.value().contracts(), built, view.settings))
+             casts_of(taken, replayer_.value().contracts(), built, view.settings))
           made.push_back(story_of(cast, CallName{test.title(), made.size() + 1}.name(), *this));
       });
       return [&, made, obstacle] {

@@ -46,10 +46,10 @@ class TestsWorkload : public Workload {
   // The functions of that build which no test calls, and no other contract calls natively.
   [[nodiscard]] std::vector<std::string> uncalled(const WorkloadContract& contract) const;
 
-  // Each test that `wants` as a story, or as several if it has several Envs. They are made on every
-  // core. One that cannot be made gets a warning.
+  // Each test as a story, or as several if it has several Envs. `calls_of` says how many of a
+  // test's calls to take, and is asked on any thread. One that cannot be made gets a warning.
   [[nodiscard]] std::vector<Story> stories(
-      const std::function<bool(const CapturedTest&)>& wants) const;
+      const std::function<std::size_t(const CapturedTest&)>& calls_of) const;
   [[nodiscard]] const MustFit& must_fit() const { return workspace_.must_fit; }
   // Those that did not build, or are stale.
   [[nodiscard]] const Unknowns& unknowns() const { return tests_.unknowns; }
