@@ -10,6 +10,10 @@
 namespace soroprof {
 namespace {
 
+bool has_name(const StorageKey& key) {
+  return xdr::decode<Value>(key.id).head().is(ValueKind::symbol);
+}
+
 struct GrownKey {
   const Trial* writer = nullptr;
   WrittenKey written;
@@ -29,8 +33,7 @@ std::optional<GrownKey> grown_key(const Breach& breach) {
       const std::size_t entry_size =
           std::ranges::find(trial.outcome.changes, written.ledger_key, &EntryChange::key)
               ->entry.size();
-      const bool has_name = xdr::decode<Value>(written.key.id).head().is(ValueKind::symbol);
-      const std::tuple rank{adds_to_entry ? entry_size : 0, has_name || adds_to_entry,
+      const std::tuple rank{adds_to_entry ? entry_size : 0, has_name(written.key) || adds_to_entry,
                             written.is_new() && !adds_to_entry, written.after.size()};
       if (best && rank <= best_rank) continue;
       best = {&trial, std::move(written)};
@@ -94,10 +97,8 @@ std::string key_text(const GrownKey& grown, const Seed& seed) {
   const StorageKey& key = grown.written.key;
   const auto owner =
       terms.subjects.find(executable_at(grown.writer->invocation, key.contract).wasm_hash);
-  // A key that is only a number or a string is its own name, which its pattern would hide.
-  const ValueKind kind = xdr::decode<Value>(key.id).kind;
-  const bool is_plain = !grown.written.is_new() && (is_number(kind) || kind == ValueKind::string);
-  return describe_key(is_plain ? key : key_pattern(key)) + " of " +
+  // The pattern of a key that starts with no symbol would say nothing.
+  return describe_key(has_name(key) ? key_pattern(key) : key) + " of " +
          (owner != terms.subjects.end() ? owner->second : seed.label_of(key.contract));
 }
 
@@ -111,7 +112,7 @@ Breach breach_of(const Site& site, const Victim& victim, Resource limit) {
                 .larger = victim.larger.value_or(victim.smaller.value_or(passed))};
   breach.finding = {.fails = passed.function,
                     .limit = limit,
-                    .allowed = passed.allowed().at(static_cast<std::size_t>(limit)),
+                    .allowed = gauge_of(passed.allowed(), limit),
                     .wait = victim.wait(),
                     .moves_funds = passed.moves_funds(),
                     .is_view = breach.larger.is_view(),
@@ -126,7 +127,7 @@ std::vector<GrowthPoint> curve_of(std::span<const Reading> readings, Resource li
   for (std::size_t i = 0; i < readings.size(); ++i) {
     const auto& [count, used, fee] = readings[i];
     if (i % stride == 0 || i + 1 == readings.size())
-      curve.push_back({count, used.at(static_cast<std::size_t>(limit)), fee});
+      curve.push_back({count, gauge_of(used, limit), fee});
   }
   return curve;
 }

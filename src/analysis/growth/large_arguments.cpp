@@ -134,8 +134,8 @@ class LargeArgument {
   }
 
   [[nodiscard]] bool stores_more(const Trial& call) const {
-    constexpr auto gauge = static_cast<std::size_t>(Resource::write_bytes);
-    return call.used()[gauge] > step_.trial.used()[gauge];
+    return gauge_of(call.used(), Resource::write_bytes) >
+           gauge_of(step_.trial.used(), Resource::write_bytes);
   }
 
   static bool stores_number(const Trial& call, std::uint64_t number) {
@@ -147,6 +147,9 @@ class LargeArgument {
   }
 
   [[nodiscard]] std::vector<Victim> victims_that_pass() const {
+    // What whoever deploys a contract gives it is their own choice, as a constructor's arguments
+    // are.
+    if (initializes(step_.call.function)) return {};
     const auto [usual, made] = made_with(first_size());
     std::set<std::string> kinds;
     for (const EntryChange& change : made.outcome.changes) {
@@ -170,7 +173,7 @@ class LargeArgument {
     constexpr std::uint64_t more = 50;
     const auto does_more = [](const Reading& usual, const Trial& trial) {
       constexpr std::uint64_t noise = 4000;
-      return trial.passes() ? trial.outcome.cpu > usual.used[0] + noise
+      return trial.passes() ? trial.outcome.cpu > gauge_of(usual.used, Resource::cpu) + noise
                             : trial.ran_out || trial.broken_limit();
     };
     const std::uint64_t size = first_size() + more;

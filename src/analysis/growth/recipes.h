@@ -24,6 +24,7 @@ struct Recipe {
   std::vector<std::string> fresh;  // The names of those arguments.
   bool has_new_users = false;
   bool has_new_numbers = false;
+  bool counts = false;  // Each round raises a count that a contract keeps, or the time.
 };
 
 // The plainest come first. In all of them the clock stands still.

@@ -56,9 +56,11 @@ class Search {
     std::tie(report_.unknowns, report_.failures) = std::tie(seeds.unknowns, seeds.failures);
     const std::vector<Subject> subjects = subjects_of(workload_, seeds);
     if (subjects.empty())
-      throw Error(fmt::format("there is no contract to search in {}{}", workload_.title,
-                              seeds.failures.empty() ? "" : ", and " + seeds.failures.front()),
-                  "Give a workspace whose contracts build, a scenario that deploys one, or a Wasm.");
+      throw Error(
+          fmt::format("there is no contract to search in {}{}", workload_.title,
+                      seeds.failures.empty() ? "" : ", and " + seeds.failures.front()),
+          "Give a workspace whose contracts build, a scenario that deploys one, or a Wasm.");
+    if (seeds.stories.empty() && subjects.size() == 1) report_.workload = subjects[0].name;
     for (const auto& [name, wasm] : subjects) terms_.subjects.emplace(sha256(wasm), name);
     allow_until(45);
     grow_seeds(seeds);
@@ -132,9 +134,13 @@ class Search {
         throw Error(obstacles[i], "`soroprof run` shows more of why.");
       if (i < first_bare)
         report_.notes.push_back(story.name + " is left out: " + obstacles[i] + ".");
-      if (i >= first_bare)
-        failures_[story.scenario.contracts[0].name] =
-            "no guess at its constructor's arguments deploys it: " + obstacles[i];
+      if (i < first_bare) continue;
+      const std::string& subject = story.scenario.contracts[0].name;
+      failures_[subject] = "its contract could not be deployed";
+      report_.unknowns.add(
+          {UnknownKind::not_run, subject,
+           printable("no guess deploys " + subject + ". The first gave this: " + obstacles[i]),
+           "Deploy it in a test or a scenario, or give --constructor."});
     }
     std::erase(seeds_, nullptr);
   }
@@ -156,8 +162,7 @@ class Search {
     }
     in_parallel("Trying the other functions", seeds_, [&](const auto& seed, std::size_t) {
       for (const auto& [subject, best] : richest) {
-        if (std::get<1>(best) == seed.get())
-          explore(*seed, subject, std::get<2>(best));
+        if (std::get<1>(best) == seed.get()) explore(*seed, subject, std::get<2>(best));
       }
     });
     for (const auto& seed : seeds_) failures_.insert(seed->failures.begin(), seed->failures.end());
@@ -168,8 +173,9 @@ class Search {
     std::vector<std::optional<GrowthWatch>> watches(sites.size());
     in_parallel("Letting time pass", sites, [&](const Site& site, std::size_t i) {
       for (const Advance& unit : {a_day, a_ledger}) {
-        GrowthWatch& watch = watches[i].emplace(site, Recipe{{.advance = unit}},
-                                                std::vector{Victim(site, site.index)}, false);
+        GrowthWatch& watch =
+            watches[i].emplace(site, Recipe{.round = {.advance = unit}, .counts = true},
+                               std::vector{Victim(site, site.index)}, false);
         watch.follow();
         // A call that breaks within days is better told in ledgers.
         if (watch.growing().empty() || watch.rounds_made() > 2) break;
@@ -220,8 +226,7 @@ class Search {
     }
     std::ranges::stable_sort(open, {}, &GrowthWatch::rounds_to_go);
     if (!open.empty())
-      tell(fmt::format("Running {} that grow to where they stop",
-                       counted(open.size(), "call", "calls")));
+      tell(fmt::format("Following {} further", counted(open.size(), "call", "calls")));
     // Large arguments are tried beside the long runs, which seldom fill every core.
     const std::vector<Site> sites =
         options_.only.empty() ? one_site_each(seeds_) : std::vector<Site>();
@@ -270,15 +275,17 @@ class Search {
                                         counted(options_.seconds, "second", "seconds")),
                             "Give it longer with --time-limit."});
     for (const std::string& obstacle : obstacles_)
-      report_.unknowns.add({UnknownKind::left_out, "search", "a part of the search stopped: " + obstacle,
+      report_.unknowns.add({UnknownKind::left_out, "search",
+                            "a part of the search stopped: " + obstacle,
                             "Write those calls in a scenario, and search from that."});
     for (const auto& [hash, subject] : terms_.subjects) {
       const auto is_its = [&](const std::string& function) {
         return function.starts_with(subject + "::");
       };
-      if (std::ranges::none_of(report_.exercised, is_its) && options_.only.empty())
+      if (std::ranges::none_of(report_.exercised, is_its) && options_.only.empty() &&
+          !failures_.contains(subject))
         report_.unknowns.add({UnknownKind::not_run, subject, "no call to " + subject + " succeeded",
-                              "Call it in a test or a scenario, or give --constructor."});
+                              "Call it in a test or a scenario."});
     }
     report_.unknowns.accept(workload_.options.accepted);
   }
@@ -289,7 +296,7 @@ class Search {
   MustFit must_fit_;
   SeedList seeds_;
   std::map<std::string, std::string> failures_;  // Why, by function or by contract.
-  std::set<std::string> obstacles_;  // That have stopped some of the work.
+  std::set<std::string> obstacles_;              // That have stopped some of the work.
   std::set<std::string> aging_;
   std::vector<Breach> breaches_;
   GrowthReport report_;

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "base/lists.h"
-#include "workload/obstacle.h"
 #include "base/text.h"
+#include "workload/obstacle.h"
 
 namespace soroprof {
 namespace {

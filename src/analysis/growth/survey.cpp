@@ -148,6 +148,7 @@ class Surveyor {
         pump.effects.insert(later.function + " enlarges " + kind);
       } else if (!pump.recipe.has_new_numbers && counts_up(written)) {
         pump.effects.insert(later.function + " counts " + kind);
+        pump.recipe.counts = true;
       }
       pump.kinds.insert(later.kind_of(storage_key_of(written.ledger_key)));
     }

@@ -26,6 +26,10 @@ inline constexpr std::size_t limit_count =
     static_cast<std::size_t>(Resource::transaction_bytes) + 1;
 using Gauges = std::array<std::uint64_t, limit_count>;
 
+inline std::uint64_t gauge_of(const Gauges& gauges, Resource resource) {
+  return gauges.at(static_cast<std::size_t>(resource));
+}
+
 // A view that is only simulated has no limit on its result, or on its transaction.
 enum class Sending : std::uint8_t { sent, simulated };
 inline bool binds(Resource resource, Sending sending) {

@@ -4,12 +4,16 @@
 #include <algorithm>
 
 #include "base/lists.h"
+#include "engine/billing/usage.h"
 #include "workload/arithmetic.h"
 
 namespace soroprof {
 namespace {
 
 constexpr std::uint64_t first_mark = 2;
+// Something may be added only on every tenth call, or once a month. So rounds that count, or that
+// are days, get another look after this many.
+constexpr std::uint64_t second_look = 100;
 // Growth that needs longer than this to meet a limit is no finding.
 constexpr std::uint64_t most_ledgers = 25 * 365 * ledgers_per_day;
 // A failure that needs more than either of these is predicted, and not run to.
@@ -45,12 +49,19 @@ void GrowthWatch::start(Recipe recipe) {
   peaks_.clear();
   early_round_.clear();
   causer_.reset();
+  growing_.clear();
+  is_level_ = false;
   rising_marks_ = 0;
   found_ = {};
 }
 
 void GrowthWatch::follow(std::uint64_t rounds) {
-  while (!is_over_ && (peaks_.empty() || peaks_.back().count < rounds)) go_to_next_mark();
+  while (!is_over_ && next_mark() <= rounds) go_to_next_mark();
+}
+
+std::uint64_t GrowthWatch::next_mark() const {
+  if (peaks_.empty()) return first_mark;
+  return is_level_ ? second_look : 3 * peaks_.back().count;
 }
 
 std::uint64_t GrowthWatch::horizon() const {
@@ -81,15 +92,14 @@ std::optional<std::uint64_t> GrowthWatch::nearest_failure() const {
 }
 
 std::uint64_t GrowthWatch::rounds_to_go() const {
-  return nearest_failure().value_or(0) -
-         std::min(nearest_failure().value_or(0), repetition_->made());
+  return excess(nearest_failure().value_or(UINT64_MAX), repetition_->made());
 }
 
 void GrowthWatch::go_to_next_mark() {
   Repetition& rounds = repetition_.value();
   const std::uint64_t before = peaks_.empty() ? 0 : peaks_.back().count;
   const std::uint64_t last = std::min(horizon(), std::max(most_rounds, least_rounds));
-  const std::uint64_t mark = std::min(std::max(3 * before, first_mark), last);
+  const std::uint64_t mark = std::min(next_mark(), last);
   const bool is_short = [&] {
     try {
       rounds.extend_to(std::min(mark, least_rounds));
@@ -109,11 +119,13 @@ void GrowthWatch::go_to_next_mark() {
   const bool rises = nearest_failure().has_value();
   if (rises && !causer_ && peaks_.size() > 2) find_who();
   rising_marks_ += rises ? 1 : 0;
+  is_level_ = !rises && peaks_.size() > 1;
+  const bool may_rise_later = recipe_.counts && mark < second_look && !has_grown();
   if (rounds.has_stopped()) {
     add_stop();
   } else if (is_short || mark == last) {
     is_over_ = true;
-  } else if (!rises && peaks_.size() > 1) {
+  } else if (is_level_ && !may_rise_later) {
     is_over_ = true;
     needs_prediction_ = false;
     if (watches_itself_ && has_grown()) add_bound(BoundKind::plateau, last_rise());
@@ -133,10 +145,16 @@ void GrowthWatch::add_peak() {
   if (peaks_.size() < 4) later_round_ = rounds.last_round();
 }
 
-// A little more CPU for one mark is only noise, as from where a new key falls in a map.
+// A little more CPU is only noise, as from where a new key falls in a map. With time, a call also
+// comes to restore entries, which is no growth either.
 bool GrowthWatch::has_grown() const {
-  return found_.breaches.empty() && !peaks_.empty() &&
-         (rising_marks_ > 1 || has_sizes_above(peaks_.back().used, peaks_.front().used));
+  if (!found_.breaches.empty() || peaks_.empty()) return false;
+  const Gauges& first = peaks_.front().used;
+  const Gauges& last = peaks_.back().used;
+  if (!recipe_.round.advance.empty())
+    return gauge_of(last, Resource::entry_bytes) > gauge_of(first, Resource::entry_bytes);
+  return has_sizes_above(last, first) || !growing_.empty() ||
+         gauge_of(last, Resource::cpu) > gauge_of(first, Resource::cpu) * 21 / 20;
 }
 
 std::uint64_t GrowthWatch::last_rise() const {
@@ -174,7 +192,7 @@ void GrowthWatch::look_at(Watched& watched) {
   Trial trial = watched.victim.probe(repetition_->state_after(count));
   if (trial.passes(watched.sending)) {
     watched.victim.note(count, trial);
-    if (watched.victim.readings.size() > 2 && projection_of(watched))
+    if (const auto its = projection_of(watched); its && its->is_steady)
       growing_.insert(trial.function);
     return;
   }
@@ -244,7 +262,7 @@ void GrowthWatch::add_own_breach(const std::string& function, std::size_t failin
   Breach breach{.site = site_, .smaller = its(early_round_), .larger = its(later_round_)};
   breach.finding = {.fails = function,
                     .limit = limit,
-                    .allowed = breach.larger.allowed().at(static_cast<std::size_t>(limit)),
+                    .allowed = gauge_of(breach.larger.allowed(), limit),
                     .moves_funds = breach.larger.moves_funds(),
                     .curve = curve_of(repetition_->readings(), limit)};
   const ScenarioCall& round = recipe_.round;
@@ -284,7 +302,8 @@ void GrowthWatch::add_breach(Breach breach, std::uint64_t rounds, std::uint64_t 
   finding.cost = repetition_->cost_of(rounds);
   finding.causer = causer_.value();
   // A user who fills their own entry may mean to stop someone else's call, such as a liquidation.
-  if (finding.causer.harms_only_self && !finding.is_view && breach.larger.signers() != later_round_.back().signers())
+  if (finding.causer.harms_only_self && !finding.is_view &&
+      breach.larger.signers() != later_round_.back().signers())
     finding.causer.harms_only_self = false;
   for (GrowthPoint& point : finding.curve) point.count += others;
   found_.breaches.push_back(std::move(breach));

@@ -12,7 +12,7 @@ class GrowthWatch {
   // only for its victims.
   GrowthWatch(Site site, Recipe recipe, std::vector<Victim> victims, bool watches_itself);
 
-  // Goes on to at least that many rounds, unless it is over before. Throws OutOfTime.
+  // Goes on for as long as that takes no more than so many rounds. Throws OutOfTime.
   void follow(std::uint64_t rounds = UINT64_MAX);
   // What is left is then predicted. Nothing else may be called afterwards.
   Discoveries conclude() &&;
@@ -54,6 +54,7 @@ class GrowthWatch {
   [[nodiscard]] std::optional<Projection> own_projection() const;
   [[nodiscard]] std::optional<Projection> projection_of(const Watched& watched) const;
   [[nodiscard]] std::optional<std::uint64_t> nearest_failure() const;
+  [[nodiscard]] std::uint64_t next_mark() const;
   [[nodiscard]] std::uint64_t horizon() const;
   [[nodiscard]] std::uint64_t calls_before(const std::vector<ScenarioCall>& after_rounds) const;
   [[nodiscard]] std::uint64_t last_rise() const;
@@ -72,6 +73,7 @@ class GrowthWatch {
   std::set<std::string> growing_;
   std::size_t rising_marks_ = 0;
   Discoveries found_;
+  bool is_level_ = false;  // Nothing rose on the way to the last mark.
   bool is_over_ = false;
   bool needs_prediction_ = true;
 };

@@ -56,13 +56,12 @@ Lines lines_of_cause(const SameCause& cause) {
   return lines;
 }
 
-Lines titled_list(const std::string& title, const Lines& items, std::size_t rows) {
-  if (items.empty()) return {};
-  Lines lines{title};
-  for (const std::string& item : top_of(items, rows)) lines.push_back("  " + item);
-  if (lines.size() <= items.size())
-    lines.push_back("  " + and_more(items.size() + 1 - lines.size()) + ", with --top 0");
-  return lines;
+Table list_of(const std::string& heading, const Lines& items, std::size_t rows) {
+  Table table{.alignment = "l", .headings = {heading}, .is_indented = false};
+  for (const std::string& item : top_of(items, rows)) table.add({item});
+  if (table.rows.size() < items.size())
+    table.add({and_more(items.size() - table.rows.size()) + ", with --top 0"});
+  return table;
 }
 
 Lines with_reasons(const std::map<std::string, std::string>& reasons) {
@@ -96,12 +95,13 @@ Document search_report(const GrowthReport& report, std::size_t rows) {
          "tried only the calls below, in a few ways."});
   if (report.unknowns.has(UnknownKind::not_run, "search"))
     document.paragraph({"It ran out of time, so there may be more."});
-  document.numbered_list("", mapped(top_of(causes, rows), lines_of_cause));
+  if (!causes.empty())
+    document.numbered_list("The gravest first:", mapped(top_of(causes, rows), lines_of_cause));
   if (rows != 0 && causes.size() > rows)
     document.paragraph({and_more(causes.size() - rows) + ", with --top 0"});
   std::vector<Bound> bounds = report.bounds;
   std::ranges::stable_sort(bounds, {}, &Bound::kind);
-  document.paragraph(titled_list("Bounds that hold:", mapped(bounds, bound_sentence), rows));
+  document.add(list_of("Bounds that hold:", mapped(bounds, bound_sentence), rows));
   const std::size_t functions = report.exercised.size() + report.not_exercised.size();
   const auto all_of = [&](const std::set<std::string>& names) {
     return listed({names.begin(), names.end()}, rows == 0 ? SIZE_MAX : rows);
@@ -111,9 +111,9 @@ Document search_report(const GrowthReport& report, std::size_t rows) {
                           percent(report.instructions_run, report.instructions), report.seed)};
   if (!report.exercised.empty()) reach.push_back("Exercised: " + all_of(report.exercised));
   if (!report.repeated.empty()) reach.push_back("Repeated: " + all_of(report.repeated));
-  append(reach, titled_list("Not exercised:", with_reasons(report.not_exercised), rows));
-  append(reach, titled_list("Not repeated:", with_reasons(report.not_repeated), rows));
   document.paragraph(reach);
+  document.add(list_of("Not exercised:", with_reasons(report.not_exercised), rows));
+  document.add(list_of("Not repeated:", with_reasons(report.not_repeated), rows));
   document.paragraph(report.notes);
   document.paragraph(unknown_lines(report.unknowns));
   return document;

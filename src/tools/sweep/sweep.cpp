@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <set>
 
+#include "base/crypto.h"
 #include "base/task.h"
 #include "base/text.h"
 #include "query/post_mortem.h"
 #include "tools/sweep/variation.h"
-#include "base/crypto.h"
 
 namespace soroprof {
 namespace {

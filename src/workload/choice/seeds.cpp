@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/lists.h"
 #include "workload/scenario/scenario_workload.h"
 #include "workload/tests/tests_workload.h"
-#include "base/lists.h"
 
 namespace soroprof {
 namespace {
@@ -62,13 +62,14 @@ std::set<const CapturedTest*> tests_to_follow(const TestsWorkload& tests) {
 
 Seeds seeds_of_tests(const TestsWorkload& tests, std::chrono::steady_clock::time_point deadline) {
   const std::set<const CapturedTest*> chosen = tests_to_follow(tests);
-  Seeds seeds{
-      .stories = tests.stories([&](const CapturedTest& test) {
-    return chosen.contains(&test) && std::chrono::steady_clock::now() < deadline ? most_calls : 0;
-  }),
-      .must_fit = tests.must_fit(),
-      .unknowns = tests.unknowns(),
-      .failures = tests.failures()};
+  Seeds seeds{.stories = tests.stories([&](const CapturedTest& test) {
+                return chosen.contains(&test) && std::chrono::steady_clock::now() < deadline
+                           ? most_calls
+                           : 0;
+              }),
+              .must_fit = tests.must_fit(),
+              .unknowns = tests.unknowns(),
+              .failures = tests.failures()};
   for (const WorkloadContract& contract : tests.contracts) {
     if (std::ranges::any_of(seeds.stories, [&](const Story& story) {
           return std::ranges::count(story.scenario.contracts, contract.wasm,
@@ -99,7 +100,7 @@ Seeds seeds_of_scenario(ScenarioWorkload& workload) {
     const std::string stem = only.file ? file.substr(0, file.find('.')) : only.package;
     // A name as long as a hash is one, and says nothing.
     if (!stem.empty() && stem.size() < 2 * hash_size) only.name = printable(stem);
-    contracts[0].name = only.name;
+    story.name = contracts[0].name = only.name;
     for (ScenarioCall& call : story.scenario.calls) call.contract = only.name;
   }
   const bool is_bare = is_command_line && contracts[0].is_deployed();

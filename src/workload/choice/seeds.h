@@ -1,9 +1,10 @@
 // What a search for growth starts from, whichever kind of workload that comes from.
 #pragma once
 
+#include <chrono>
+
 #include "workload/scenario/story.h"
 #include "workload/workload.h"
-#include <chrono>
 
 namespace soroprof {
 
@@ -17,8 +18,8 @@ struct Seeds {
   std::vector<std::string> failures;  // Such as tests that failed.
 };
 
-// The workload must be loaded. Of the tests, it takes the start of a few for each function, and none after the deadline. Throws an Error for
-// traces, whose calls share no ledger.
+// The workload must be loaded. Of the tests, it takes the start of a few for each function, and
+// none after the deadline. Throws an Error for traces, whose calls share no ledger.
 Seeds seeds_of(Workload& workload, std::chrono::steady_clock::time_point deadline);
 
 }  // namespace soroprof

@@ -158,7 +158,8 @@ class CastFinder {
 
 }  // namespace
 
-std::vector<EnvCast> casts_of(std::span<const TestCall> calls_of_test, const TestContracts& contracts,
+std::vector<EnvCast> casts_of(std::span<const TestCall> calls_of_test,
+                              const TestContracts& contracts,
                               const std::map<std::string, Bytes>& built, const Settings& settings) {
   Interner<const EnvHistory*> envs;
   std::vector<std::vector<const TestCall*>> calls;

@@ -1,9 +1,10 @@
 // Who and what is in one Env of a test, which is all that a scenario must declare.
 #pragma once
 
+#include <span>
+
 #include "stellar/structures.h"
 #include "workload/tests/test_contracts.h"
-#include <span>
 
 namespace soroprof {
 
@@ -32,7 +33,8 @@ struct EnvCast {
 };
 
 // One for each Env that has a call. `built` has each package's Wasm, and `settings` are mainnet's.
-std::vector<EnvCast> casts_of(std::span<const TestCall> calls_of_test, const TestContracts& contracts,
+std::vector<EnvCast> casts_of(std::span<const TestCall> calls_of_test,
+                              const TestContracts& contracts,
                               const std::map<std::string, Bytes>& built, const Settings& settings);
 
 }  // namespace soroprof

@@ -68,25 +68,27 @@ TEST(GrowthSearch, FindsEachLimitFromTheSpecAlone) {
     std::uint64_t after;  // 0 where only the host can say.
   };
   // An entry under a short symbol has 84 bytes besides its items, and a note takes 1,008.
-  const Case cases[] = {{"growing::note", "note", "entry_bytes", (65'536 - 84) / 1008},
-                        {"growing::note", "notes", "event_bytes", ((16'384 - 12) / 1008) + 1},
-                        // The code, the instance and the list are in the footprint too.
-                        {"growing::join", "tally", "footprint_entries", 400 - 3 + 1},
-                        {"growing::join", "reset", "write_entries", 201},
-                        {"growing::join", "richest", "disk_read_entries", 201},
-                        {"growing::join", "pay_all", "event_bytes", 0},
-                        // A page's entry has 4,072 bytes.
-                        {"growing::add_page", "rewrite", "write_bytes", (132'096 / 4072) + 1},
-                        // A key has 52 bytes besides its path.
-                        {"growing::descend", "descend", "key_bytes", (250 - 52) / 16},
-                        {"growing::tick", "sign_ticks", "transaction_bytes", (132'096 / 4008) + 1},
-                        {"growing::tick", "hash_ticks", "cpu", 0},
-                        {"growing::tick", "copy_ticks", "memory", 0},
-                        {"days", "accrue", "cpu", 0},
-                        // A day's item is a pair of 12, 12 and 2,008 bytes.
-                        {"growing::snapshot", "snapshot", "entry_bytes", (65'536 - 80) / 2032},
-                        {"growing::set_motto.motto", "seal", "entry_bytes", 1},
-                        {"growing::set_rounds.rounds", "stretch", "cpu", 1}};
+  const Case cases[] = {
+      {"growing::note", "note", "entry_bytes", (65'536 - 84) / 1008},
+      {"growing::note", "notes", "event_bytes", ((16'384 - 12) / 1008) + 1},
+      // The code, the instance and the list are in the footprint too.
+      {"growing::join", "tally", "footprint_entries", 400 - 3 + 1},
+      {"growing::join", "reset", "write_entries", 201},
+      {"growing::join", "richest", "disk_read_entries", 201},
+      {"growing::join", "pay_all", "event_bytes", 0},
+      // A page's entry has 4,072 bytes.
+      {"growing::add_page", "rewrite", "write_bytes", (132'096 / 4072) + 1},
+      // A key has 52 bytes besides its path.
+      {"growing::descend", "descend", "key_bytes", (250 - 52) / 16},
+      {"growing::tick", "sign_ticks", "transaction_bytes", (132'096 / 4008) + 1},
+      {"growing::tick", "hash_ticks", "cpu", 0},
+      {"growing::tick", "copy_ticks", "memory", 0},
+      {"days", "accrue", "cpu", 0},
+      // A day's item is a pair of 12, 12 and 2,008 bytes.
+      {"growing::snapshot", "snapshot", "entry_bytes", (65'536 - 80) / 2032},
+      {"growing::archive", "archive", "entry_bytes", (20 * (((65'536 - 84) / 4008) + 1)) - 1},
+      {"growing::set_motto.motto", "seal", "entry_bytes", 1},
+      {"growing::set_rounds.rounds", "stretch", "cpu", 1}};
   for (const auto& [name, fails, limit, after] : cases) {
     const Json finding = finding_of(report, name, std::string("growing::") + fails);
     EXPECT_EQ(finding["limit"], limit) << fails;
@@ -194,7 +196,7 @@ TEST(GrowthSearch, FindingNothingIsNoProofAndRunningNothingIsNoPass) {
       cli({"sweep", debug_build("growing"), "--constructor", "owner=alice", "--check", "--json"});
   EXPECT_EQ(undeployed.code, 1);
   EXPECT_EQ(undeployed.json()["verdict"], "unknown");
-  EXPECT_THAT(to_text(undeployed.json()["reasons"]), HasSubstr("no argument 'owner'"));
+  EXPECT_THAT(to_text(undeployed.json()["unknowns"]), HasSubstr("no argument 'owner'"));
   expect_refusal(cli({"sweep", debug_build("lean"), "--must-fit", "200"}),
                  {"--must-fit cannot be"});
   expect_refusal(cli({"sweep", debug_build("lean"), "--check", "--vary", "n=1..5"}),

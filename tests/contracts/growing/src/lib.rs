@@ -170,6 +170,15 @@ impl Growing {
         set(&env, symbol_short!("days"), days);
     }
 
+    /// It adds something only on every twentieth call.
+    pub fn archive(env: Env) {
+        if count_up(&env, symbol_short!("calls")).is_multiple_of(20) {
+            let mut items = list(&env, symbol_short!("archive"));
+            items.push_back(kilobytes(&env, 4));
+            set(&env, symbol_short!("archive"), items);
+        }
+    }
+
     /// Without its cap it would fail at 65.
     pub fn capped(env: Env) {
         let mut items = list(&env, symbol_short!("capped"));
