@@ -39,8 +39,7 @@ SizeRow measure_total(const Bytes& wasm, const std::string& name, const LedgerVi
   const Outcome outcome = run_on_host(upload);
   const Bytes hash = sandbox.upload(wasm, name);
   const Fee fee = fee_for(as_declared({upload}, outcome), outcome);
-  return {"total", wasm.size(),
-          static_cast<std::uint64_t>(fee.non_refundable + fee.refundable - fee.rent),
+  return {"total", wasm.size(), static_cast<std::uint64_t>(fee.without_rent()),
           static_cast<std::uint64_t>(fee.rent), cpu_at_every_call(sandbox, hash)};
 }
 

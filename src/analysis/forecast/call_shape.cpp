@@ -19,7 +19,7 @@ constexpr std::uint64_t fee_parts = 400;
 std::uint64_t fee_without_extensions(const MadeCall& call, const std::set<Bytes>& keys) {
   const Outcome outcome = without_extensions(call.outcome, keys);
   const Fee fee = fee_for(as_declared({call.invocation}, outcome), outcome);
-  return non_negative(fee.non_refundable + fee.refundable);
+  return non_negative(fee.total());
 }
 
 std::optional<std::vector<Wide>> step_between(const Bytes& key, const Bytes& next) {

@@ -29,7 +29,7 @@ LedgerInfo at_target_size(LedgerInfo ledger, const Settings& settings) {
 Pricing Receipts::pricing_of(std::size_t row, const CallInput& input, const Outcome& outcome) {
   Pricing pricing{.row = row, .declared = as_declared(input, outcome)};
   const Fee fee = fee_for(pricing.declared, outcome);
-  const std::uint64_t work = non_negative(fee.non_refundable + fee.refundable - fee.rent);
+  const std::uint64_t work = non_negative(fee.without_rent());
   std::vector<std::pair<StorageKey, Bytes>> rented;
   for (const EntryChange& change : outcome.changes) {
     if (!pays_rent(change)) continue;
@@ -58,7 +58,7 @@ Receipt Receipts::priced(const Pricing& call, const Outcome& outcome) {
                              .settings = settings};
   Receipt receipt{.row = call.row,
                   .example = call.example,
-                  .work = non_negative(fee.non_refundable + fee.refundable - fee.rent),
+                  .work = non_negative(fee.without_rent()),
                   .rent = non_negative(fee.rent),
                   .rent_at_target = non_negative(fee_for(at_target, outcome).rent)};
   for (const EntryChange& change : outcome.changes) {

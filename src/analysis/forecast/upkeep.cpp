@@ -50,7 +50,7 @@ std::uint64_t fee_to_extend(const Bytes& key, const Upkeep::Span& span, const Le
     extension.ledger.sequence = from;
     const Outcome outcome{.changes = {{key, false, "", size, size, from, to}}};
     const Fee fee = fee_for(as_declared({extension}, outcome), outcome);
-    stroops += non_negative(fee.non_refundable + fee.refundable);
+    stroops += non_negative(fee.total());
     from = to;
   }
   return stroops;

@@ -191,7 +191,7 @@ Diagnostic note_on_ttls(const Invocation& call, const std::optional<FeeRange>& r
 
 std::optional<Payment> payment_for(const CallInput& input) {
   if (!input.is_on_chain() || !input.chain->fee) return std::nullopt;
-  const std::int64_t resources = input.chain->fee->non_refundable + input.chain->fee->refundable;
+  const std::int64_t resources = input.chain->fee->total();
   if (input.chain->fee_charged < resources) return std::nullopt;
   return Payment{non_negative(input.chain->fee_charged),
                  non_negative(input.chain->fee_charged - resources),

@@ -373,7 +373,7 @@ std::uint64_t PricedCall::fee() const {
   exact.declared = measured_declaration(call, outcome);
   exact.declared.instructions = 0;
   const Fee fee = fee_for(exact, outcome);
-  return non_negative(fee.non_refundable + fee.refundable);
+  return non_negative(fee.total());
 }
 
 std::map<Resource, std::uint64_t> PricedCall::resources() const {

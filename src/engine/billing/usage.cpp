@@ -122,7 +122,7 @@ Declared measured_declaration(Invocation invocation, const Outcome& outcome) {
   declared.disk_read_bytes = disk_read_bytes(invocation);
   declared.write_bytes = write_bytes(outcome);
   const Fee fee = fee_for(invocation, outcome);
-  declared.resource_fee = fee.non_refundable + fee.refundable;
+  declared.resource_fee = fee.total();
   return declared;
 }
 
@@ -136,8 +136,7 @@ Declared suggested_declaration(Invocation invocation, const Outcome& outcome) {
   declared.instructions =
       instructions(outcome.succeeded() ? used + margin : INT64_MAX, invocation.settings);
   const Fee fee = fee_for(invocation, outcome);
-  declared.resource_fee =
-      fee.non_refundable + fee.refundable + share(fee.refundable, refundable_margin_percent);
+  declared.resource_fee = fee.total() + share(fee.refundable, refundable_margin_percent);
   return declared;
 }
 

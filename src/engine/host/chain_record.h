@@ -20,6 +20,8 @@ struct Fee {
   std::int64_t non_refundable = 0;
   std::int64_t refundable = 0;
   std::int64_t rent = 0;  // A part of `refundable`.
+  [[nodiscard]] std::int64_t total() const { return non_refundable + refundable; }
+  [[nodiscard]] std::int64_t without_rent() const { return total() - rent; }
   bool operator==(const Fee&) const = default;
 };
 

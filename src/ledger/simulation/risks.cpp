@@ -68,7 +68,7 @@ Risk::Effect effect_after(CallInput input, SimulationTerms terms, std::uint32_t 
   const Outcome outcome = run_on_host(later.invocation);
   if (outcome.value != result) effect.result = describe_value(outcome.value);
   const Fee fee = fee_for(as_declared(later, outcome), outcome);
-  effect.fee = non_negative(fee.non_refundable + fee.refundable);
+  effect.fee = non_negative(fee.total());
   return effect;
 }
 

@@ -119,8 +119,7 @@ void add_figures(StoredCall& call, const ProfiledCall& profiled) {
   // For a call on a network, the sums hold only the fee that was charged, never our estimate.
   const auto& chain = profiled.input->chain;
   if (!chain && profile.bill.fee) figures.fee = profile.bill.fee->total();
-  if (chain && chain->fee)
-    figures.fee = static_cast<std::uint64_t>(chain->fee->non_refundable + chain->fee->refundable);
+  if (chain && chain->fee) figures.fee = static_cast<std::uint64_t>(chain->fee->total());
   for (std::size_t i = 0; i < watched_limits.size(); ++i) {
     const Limit* limit = profile.bill.limit(watched_limits.at(i));
     if (limit == nullptr) continue;
