@@ -102,8 +102,8 @@ struct SweepCommand : Command {
       options.flag("--check", "Exit with 1 on a finding that is not accepted", checks);
       options.add({"--must-fit", "NAME=N", "Accept the findings of NAME if so many fit",
                    [this](const std::string& given) {
-                     const auto [name, count] = must_fit_in(given);
-                     search.must_fit[name] = count;
+                     const auto [grower, count] = must_fit_in(given);
+                     search.must_fit[grower] = count;
                    },
                    Takes::one_each_time});
       add_accept_option(options, choice.accepted);

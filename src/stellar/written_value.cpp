@@ -88,7 +88,7 @@ class ValueWriter {
       made.push_back(write(type.parts[0], item, place / made.size()));
     for (const auto& [key, item] : value.entries) {
       ValueWriter of_key(spec_, name_of_);
-      const Json written = of_key.write(type.parts[0], key, {});
+      const Json written = of_key.write(type.parts[0], key, {Json::json_pointer(), place.name});
       const std::string text = written.is_string() ? string_of(written) : to_text(written);
       if (has_text(type.parts[0].kind))
         slots.push_back({place.at / text, place.name, of_key.slots.at(0).kind, written, true});

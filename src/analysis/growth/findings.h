@@ -42,6 +42,8 @@ struct Causer {
   bool harms_only_self = false;  // What grows is under the key of the one who signs.
 
   [[nodiscard]] bool is_anyone() const { return signer.empty(); }
+  // Whether a stranger can stop other people's calls.
+  [[nodiscard]] bool is_open() const { return is_anyone() && !harms_only_self; }
 };
 
 struct GrowthFinding {

@@ -21,8 +21,7 @@ namespace {
 constexpr std::uint64_t rounds_to_fit = 54;
 
 auto gravity(const GrowthFinding& finding) {
-  const Causer& causer = finding.causer;
-  const bool is_open = causer.is_anyone() && !causer.harms_only_self;
+  const bool is_open = finding.causer.is_open();
   return std::tuple(!(is_open && finding.moves_funds), finding.is_view, !is_open,
                     !finding.moves_funds, !finding.is_confirmed, !finding.driver.argument.empty(),
                     finding.after);
@@ -130,11 +129,8 @@ class Search {
     for (std::size_t i = 0; i < seeds_.size(); ++i) {
       const Story& story = seeds.stories[i];
       if (obstacles[i].empty()) continue;
-      if (i < first_bare && !workload_.has_many_calls)
-        throw Error(obstacles[i], "`soroprof run` shows more of why.");
-      if (i < first_bare)
-        report_.notes.push_back(story.name + " is left out: " + obstacles[i] + ".");
-      if (i < first_bare) continue;
+      // A test's story has been run once already, so only a user's scenario can fail here.
+      if (i < first_bare) throw Error(obstacles[i], "`soroprof run` shows more of why.");
       const std::string& subject = story.scenario.contracts[0].name;
       failures_[subject] = "its contract could not be deployed";
       report_.unknowns.add(
@@ -143,6 +139,11 @@ class Search {
            "Deploy it in a test or a scenario, or give --constructor."});
     }
     std::erase(seeds_, nullptr);
+    if (first_bare < seeds.stories.size())
+      report_.notes.push_back(
+          fmt::format("The set-up of {} was guessed. A test or a scenario that deploys a contract "
+                      "reaches more.",
+                      listed(mapped(seeds.bare, &Story::name))));
   }
 
   // Each contract is explored in the story that calls the most of its functions.
@@ -250,16 +251,19 @@ class Search {
     }
   }
 
-  // Of the ways in which one function breaks another on one limit, the gravest stands for all.
+  // Of the ways in which one function breaks another on one limit, the gravest stands for all. An
+  // admin's way is kept apart, since it may take fewer calls.
   void add_findings() {
     std::ranges::stable_sort(breaches_, {}, [](const Breach& it) { return gravity(it.finding); });
-    std::set<std::tuple<std::string, std::string, Resource, bool>> told;
+    std::set<std::tuple<std::string, std::string, Resource, bool, bool>> told;
     for (const Breach& breach : breaches_) {
       const GrowthFinding& bare = breach.finding;
       if (std::ranges::any_of(breaches_,
                               [&](const Breach& it) { return is_within(it.finding, bare); }))
         continue;
-      if (!told.emplace(bare.driver.name(), bare.fails, bare.limit, bare.wait.empty()).second)
+      if (!told.emplace(bare.driver.name(), bare.fails, bare.limit, bare.wait.empty(),
+                        bare.causer.is_open())
+               .second)
         continue;
       stop_if_cancelled();
       GrowthFinding& finding = report_.findings.emplace_back(explained(breach, workload_.symbols));

@@ -46,7 +46,7 @@ void measure(const SearchTerms& terms, const ScenarioCall& call, Trial& trial) {
   trial.limits = limits_of(declared, trial.outcome, false);
   const Fee fee = fee_for(declared, trial.outcome);
   trial.rent = non_negative(fee.rent);
-  trial.fee = non_negative(fee.non_refundable + fee.refundable - fee.rent);
+  trial.fee = non_negative(fee.without_rent());
 }
 
 }  // namespace

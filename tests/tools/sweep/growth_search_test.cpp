@@ -93,7 +93,9 @@ TEST(GrowthSearch, FindsEachLimitFromTheSpecAlone) {
     const Json finding = finding_of(report, name, std::string("growing::") + fails);
     EXPECT_EQ(finding["limit"], limit) << fails;
     EXPECT_EQ(finding["confirmed"], true) << fails;
-    if (after != 0) EXPECT_EQ(finding["after"], after) << fails;
+    if (after != 0) {
+      EXPECT_EQ(finding["after"], after) << fails;
+    }
     expect_exact(cli, finding);
   }
   EXPECT_EQ(report["findings"].size(), std::size(cases)) << "the cap and the ring are no findings";
