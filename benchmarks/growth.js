@@ -9,7 +9,7 @@ import { join } from 'node:path';
 import { program } from '../tests/browser/server.js';
 import { median, timed } from './timing.js';
 
-const [folder, count = '500', seconds = '120', kept] = process.argv.slice(2);
+const [folder, count = '500', seconds = '15', kept] = process.argv.slice(2);
 if (!folder) throw new Error('Give a folder of Wasm files.');
 const scratch = mkdtempSync(join(tmpdir(), 'soroprof-'));
 
@@ -23,14 +23,14 @@ const sample = readdirSync(folder)
 /** @param {{ scenario: string, limit: string }} finding */
 function replays(finding) {
   const report = JSON.parse(timed([program, 'run', '--scenario', finding.scenario, '--json']).stdout);
-  const limit = report.limits.find((/** @type {{ resource: string }} */ it) => it.resource === finding.limit);
-  return report.status === 'over_budget' || (report.status !== 'success' && limit.used > limit.allowed);
+  return report.status !== 'success' && report.limit === finding.limit;
 }
 
 const counts = new Map();
 /** @type {(what: string, more: number | boolean) => void} */
 const add = (what, more) => void counts.set(what, (counts.get(what) ?? 0) + Number(more));
 const times = [];
+const findings = [];
 for (const name of sample) {
   const words = ['sweep', join(folder, name), '--json', '--time-limit', seconds];
   const { wall, stdout } = timed([program, ...words, '--save-scenarios', kept ?? scratch]);
@@ -61,7 +61,7 @@ for (const name of sample) {
   add('Functions', report.exercised.length + report.not_exercised.length);
   add('  exercised', report.exercised.length);
   add('Confirmed findings', confirmed.length);
-  if (!process.env.NO_REPLAY) add('  that replay', confirmed.filter(replays).length);
+  findings.push(...confirmed);
 }
 for (const [what, number] of counts) console.log(what.padEnd(45), String(number).padStart(6));
 times.sort((a, b) => a - b);
@@ -69,4 +69,5 @@ const slow = times[Math.floor(times.length * 0.9)];
 console.log(
   `Seconds: median ${median(times).toFixed(2)}, ninth decile ${slow.toFixed(1)}, most ${times.at(-1).toFixed(1)}`,
 );
+console.log(`Of the confirmed findings, ${findings.filter(replays).length} replay.`);
 rmSync(scratch, { recursive: true });

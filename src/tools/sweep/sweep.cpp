@@ -64,6 +64,8 @@ std::set<std::uint64_t> sizes_up_to(std::uint64_t first, std::uint64_t last) {
 // By hash, in hex. A Wasm that several contracts run has the name of its package or its file.
 ContractNames names_of_wasm(const Workload& workload) {
   ContractNames names;
+  // A lone contract may be a command line's, which only its profile has a good name for.
+  if (workload.contracts.size() == 1) return names;
   for (const WorkloadContract& contract : workload.contracts) {
     const auto [name, is_first] = names.emplace(to_hex(sha256(contract.wasm)), contract.name);
     if (!is_first)
