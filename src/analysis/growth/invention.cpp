@@ -141,6 +141,12 @@ class Inventor {
                      : any_of<std::uint64_t>({0, 1, 2, 3, 5, 10, 50, 100,
                                               has("limit count size num") ? 20U : 10'000U});
     }
+    return likeliest_number(kind, name);
+  }
+
+  [[nodiscard]] std::uint64_t likeliest_number(ValueKind kind, const std::string& name) const {
+    const bool is_wide = width_of(kind) > 8;
+    const auto has = [&](const char* words) { return has_word(name, words); };
     if (has("duration period interval delay window seconds cooldown resolution ttl"))
       return width_of(kind) == 4 ? ledgers_per_day : seconds_per_day;
     if (!is_wide &&

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "analysis/growth/invention.h"
 #include "base/lists.h"
@@ -91,14 +92,14 @@ class LargeArgument {
     Json args = step_.call.args;
     const Json::json_pointer first =
         list.kind == ValueKind::vec ? list.at / 0 : list.at / list.written.begin().key();
-    for (auto slot = step_.slots.rbegin(); slot != step_.slots.rend(); ++slot) {
-      const bool is_whole_item = slot->at == first;
-      if (!is_whole_item && !is_inside(*slot, {first})) continue;
+    for (const Slot& slot : std::views::reverse(step_.slots)) {
+      const bool is_whole_item = slot.at == first;
+      if (!is_whole_item && !is_inside(slot, {first})) continue;
       const bool is_quantity =
-          is_number(slot->kind) && !slot->is_key && !has_word(slot->name, "id_ ids_");
-      const Json fresh = is_quantity ? Json() : fresh_value(*site_.seed, *slot);
+          is_number(slot.kind) && !slot.is_key && !has_word(slot.name, "id_ ids_");
+      const Json fresh = is_quantity ? Json() : fresh_value(*site_.seed, slot);
       // A thousand contracts would take long to deploy.
-      if (!fresh.is_null() && !string_of(fresh).starts_with("new_")) set_slot(args, *slot, fresh);
+      if (!fresh.is_null() && !string_of(fresh).starts_with("new_")) set_slot(args, slot, fresh);
     }
     const Json& items = args[list.at];
     if (list.kind == ValueKind::vec) return Json::array({items.front()});

@@ -29,10 +29,9 @@ std::vector<Invocation> distinct_calls(const SeedList& seeds) {
 std::string reason_for(const std::string& subject, const std::string& function,
                        const std::map<std::string, std::string>& failures) {
   if (function.starts_with("__")) return "only the host calls it";
-  for (const std::string& name : {subject + "::" + function, subject}) {
-    if (failures.contains(name)) return printable(failures.at(name));
-  }
-  return "no call to it was made";
+  auto known = failures.find(subject + "::" + function);
+  if (known == failures.end()) known = failures.find(subject);
+  return known != failures.end() ? printable(known->second) : "no call to it was made";
 }
 
 }  // namespace

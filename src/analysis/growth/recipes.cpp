@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "analysis/growth/invention.h"
 #include "base/lists.h"
@@ -47,11 +48,11 @@ struct Renewal {
 std::optional<ScenarioCall> renewed(const SeedStep& step, const std::vector<Renewal>& renewals) {
   ScenarioCall call = step.call;
   bool has_any = false;
-  for (auto slot = step.slots.rbegin(); slot != step.slots.rend(); ++slot) {
+  for (const Slot& slot : std::views::reverse(step.slots)) {
     const auto found =
-        std::ranges::find_if(renewals, [&](const Renewal& it) { return it.matches(*slot); });
+        std::ranges::find_if(renewals, [&](const Renewal& it) { return it.matches(slot); });
     if (found == renewals.end()) continue;
-    set_slot(call.args, *slot, found->fresh);
+    set_slot(call.args, slot, found->fresh);
     has_any = true;
   }
   for (const auto& [old, fresh] : renewals) {
@@ -181,7 +182,7 @@ Json fresh_value(const Seed& seed, const Slot& slot, const std::string& new_user
     return *number == 0 ? "{i - 1}" : fmt::format("{{{} + i}}", *number - 1);
   }
   if (slot.kind == ValueKind::address) {
-    if (const std::string series = seed.series_of(old); !series.empty()) return series;
+    if (std::string series = seed.series_of(old); !series.empty()) return series;
     ScenarioState state = seed.state();
     const std::string address = state.address_named(old);
     const bool is_contract = is_contract_address(address) &&

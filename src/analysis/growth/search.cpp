@@ -31,7 +31,7 @@ auto gravity(const GrowthFinding& finding) {
 bool is_within(const GrowthFinding& shorter, const GrowthFinding& other) {
   const std::vector<std::string>& calls = shorter.driver.repeat;
   return shorter.fails == other.fails && shorter.limit == other.limit &&
-         shorter.driver.argument.empty() && shorter.is_confirmed >= other.is_confirmed &&
+         shorter.driver.argument.empty() && (shorter.is_confirmed || !other.is_confirmed) &&
          !calls.empty() && calls.size() < other.driver.repeat.size() &&
          std::ranges::all_of(calls, [&](const std::string& call) {
            return std::ranges::count(other.driver.repeat, call) > 0;

@@ -95,7 +95,7 @@ Trial Seed::add_invented(const ScenarioCall& call, bool is_kept, Failures explai
   return trial;
 }
 
-void Seed::describe(SeedStep& step, ScenarioState& after) const {
+void Seed::describe(SeedStep& step, ScenarioState& after) {
   const auto made = xdr::decode<xdr::Function>(step.trial.invocation.function);
   const NameOfValue name_of = [&](const Value& value) {
     return value.is(ValueKind::address) ? after.name_of(value.address().text()) : "";

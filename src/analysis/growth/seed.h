@@ -37,7 +37,7 @@ class Seed {
 
   void make_calls_of_story();
   // Makes the call after the last step, and adds it if it passes. A view is never kept.
-  Trial add_invented(const ScenarioCall& call, bool is_kept, Failures failures);
+  Trial add_invented(const ScenarioCall& call, bool is_kept, Failures explained);
 
   [[nodiscard]] const ScenarioState& state() const { return *state_; }
   // What a report calls that address.
@@ -53,7 +53,7 @@ class Seed {
   std::map<std::string, std::string> failures;  // Of the functions that were tried and failed.
 
  private:
-  void describe(SeedStep& step, ScenarioState& after) const;
+  static void describe(SeedStep& step, ScenarioState& after);
   void make(ScenarioCall call);
 
   std::shared_ptr<const ScenarioState> state_;

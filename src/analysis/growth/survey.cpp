@@ -122,7 +122,7 @@ class Surveyor {
     repetition.extend_to(surveyed_rounds - 1);
     const std::vector<Trial> earlier = repetition.last_round();
     repetition.extend_to(surveyed_rounds);
-    if (repetition.has_stopped() && !(repetition.made() > 0 && repetition.has_met_limit()))
+    if (repetition.has_stopped() && (repetition.made() == 0 || !repetition.has_met_limit()))
       return repetition.made();
     found_.is_repeatable = true;
     Pump pump{site_, recipe};

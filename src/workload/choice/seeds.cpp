@@ -12,49 +12,59 @@ namespace {
 // A test that is longer than this is mostly a loop, which the search makes by itself.
 constexpr std::size_t most_calls = 200;
 
-// Every test would take as long as profiling them all, and most of them set the same things up. So
-// it takes a few that between them call every function. One function can break another only in a
-// test that has both, so it then adds those that have new pairs, while the calls are few.
-std::set<const CapturedTest*> tests_to_follow(const TestsWorkload& tests) {
-  constexpr std::size_t few_calls = 1000;
-  using Pair = std::pair<std::size_t, std::size_t>;
+// Two functions, by their numbers. A function with itself is a pair too.
+using FunctionPair = std::pair<std::size_t, std::size_t>;
+
+struct CandidateTest {
+  const CapturedTest* test = nullptr;
+  std::set<std::size_t> functions;  // Those that it calls with success.
+
+  [[nodiscard]] std::size_t length() const { return std::min(test->calls.size(), most_calls); }
+  [[nodiscard]] std::vector<FunctionPair> pairs_not_in(const std::set<FunctionPair>& covered,
+                                                       bool of_two) const {
+    std::vector<FunctionPair> pairs;
+    for (const std::size_t one : functions) {
+      for (const std::size_t other : of_two ? functions : std::set{one}) {
+        if (!covered.contains({one, other})) pairs.emplace_back(one, other);
+      }
+    }
+    return pairs;
+  }
+};
+
+std::vector<CandidateTest> candidates_in(const TestsWorkload& tests) {
   Interner<std::string> functions;
-  Interner<const CapturedTest*> order;
-  std::vector<std::set<std::size_t>> called;
+  std::vector<CandidateTest> all;
   for (const WorkloadCall& call : tests.calls) {
     const CallOrigin& origin = tests.origin_of(call);
     if (call.is_deployment || origin.callee.kind != ContractKind::built ||
         origin.place >= most_calls || !origin.call().succeeded())
       continue;
-    called.resize(std::max(called.size(), order(origin.test) + 1));
-    called[order(origin.test)].insert(functions(call.entry_point));
+    if (all.empty() || all.back().test != origin.test) all.push_back({origin.test});
+    all.back().functions.insert(functions(call.entry_point));
   }
-  const auto length_of = [&](std::size_t test) {
-    return std::min(order.items[test]->calls.size(), most_calls);
-  };
-  std::set<Pair> covered;
-  // A function by itself is a pair too.
-  const auto new_pairs = [&](std::size_t test, bool of_two) {
-    std::vector<Pair> pairs;
-    for (const std::size_t one : called[test]) {
-      for (const std::size_t other : of_two ? called[test] : std::set{one}) {
-        if (!covered.contains({one, other})) pairs.emplace_back(one, other);
-      }
-    }
-    return pairs;
-  };
+  return all;
+}
+
+// Every test would take as long as profiling them all, and most of them set the same things up. So
+// it takes a few that between them call every function. One function can break another only in a
+// test that has both, so it then adds those that have new pairs, while the calls are few.
+std::set<const CapturedTest*> tests_to_follow(const TestsWorkload& tests) {
+  constexpr std::size_t few_calls = 1000;
+  const std::vector<CandidateTest> candidates = candidates_in(tests);
+  std::set<FunctionPair> covered;
   std::set<const CapturedTest*> chosen;
   std::size_t calls = 0;
   for (const bool of_two : {false, true}) {
-    while (!called.empty() && (!of_two || calls < few_calls)) {
-      std::vector<Pair> merits;
-      for (std::size_t test = 0; test < called.size(); ++test)
-        merits.emplace_back(new_pairs(test, of_two).size(), most_calls - length_of(test));
-      const auto best = static_cast<std::size_t>(std::ranges::max_element(merits) - merits.begin());
-      if (new_pairs(best, of_two).empty()) break;
-      for (const Pair& pair : new_pairs(best, true)) covered.insert(pair);
-      chosen.insert(order.items[best]);
-      calls += length_of(best);
+    while (!candidates.empty() && (!of_two || calls < few_calls)) {
+      const CandidateTest& best =
+          *std::ranges::max_element(candidates, {}, [&](const CandidateTest& it) {
+            return std::pair(it.pairs_not_in(covered, of_two).size(), most_calls - it.length());
+          });
+      if (best.pairs_not_in(covered, of_two).empty()) break;
+      for (const FunctionPair& pair : best.pairs_not_in(covered, true)) covered.insert(pair);
+      chosen.insert(best.test);
+      calls += best.length();
     }
   }
   return chosen;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <ranges>
 
 #include "base/lists.h"
 #include "base/task.h"
@@ -147,9 +148,9 @@ class StoryTeller {
           if (value.is(ValueKind::address)) return value.address().text();
           return hashes_.contains(value.bytes) ? hashes_.at(value.bytes) : "";
         });
-    for (auto slot = made.slots.rbegin(); slot != made.slots.rend(); ++slot) {
-      if (slot->kind == ValueKind::address)
-        set_slot(made.by_name, *slot, name_of(string_of(slot->written), slot->name));
+    for (const Slot& slot : std::views::reverse(made.slots)) {
+      if (slot.kind == ValueKind::address)
+        set_slot(made.by_name, slot, name_of(string_of(slot.written), slot.name));
     }
     return made.by_name;
   }

@@ -132,7 +132,7 @@ impl Growing {
     pub fn copy_ticks(env: Env) {
         let bytes = kilobytes(&env, 30);
         for _ in 0..10 * get(&env, TICKS).unwrap_or(0u32) {
-            bytes.slice(1..);
+            let _ = bytes.slice(1..);
         }
     }
 
