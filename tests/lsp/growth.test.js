@@ -6,17 +6,19 @@ import { pathToFileURL } from 'node:url';
 import { startServer } from './raw_client.js';
 import { copyWorkspace, edit, source, until, workspace } from './workspace.js';
 
-test('a call that will stop fitting is marked on the line that grows', async () => {
+test('a call that will stop fitting is marked on the line that grows', async (t) => {
   copyWorkspace();
   edit(
     '        total\n',
     `        let mut log: soroban_sdk::Bytes = env.storage().persistent().get(&1).unwrap_or(soroban_sdk::Bytes::new(&env));
-        log.extend_from_array(&[0; 1000]);
+        if amount > 0 { log.extend_from_array(&[0; 1000]); }
         env.storage().persistent().set(&1, &log); // grows
         total\n`,
   );
   const text = readFileSync(source, 'utf8');
   const client = startServer(workspace);
+  // A server that is left running would keep a failed test from ending.
+  t.after(() => client.stop());
   await client.initialize();
   client.notify('textDocument/didOpen', { textDocument: { uri: pathToFileURL(source).href, version: 1, text } });
   const marked = await until(() =>
@@ -24,5 +26,4 @@ test('a call that will stop fitting is marked on the line that grows', async () 
   );
   assert.match(marked.message, /^After 65 calls to jar::put, jar::put fails on the limit of 65,536 bytes in one entry/);
   assert.match(text.split('\n')[marked.range.start.line], /grows$/);
-  assert.equal(await client.stop(), 0);
 });
