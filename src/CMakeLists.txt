@@ -50,12 +50,12 @@ add_folder(workload/tests IN capture USES project/syntax engine/wasm stellar eng
            ledger/sandbox project/cargo workload workload/scenario)
 add_folder(workload/choice IN capture USES project/cargo workload workload/scenario workload/tests)
 
-add_folder(analysis USES project/syntax query engine/wasm stellar engine/host engine/symbols engine/billing
+add_folder(analysis USES project/syntax query analysis/advice engine/wasm stellar engine/host engine/symbols engine/billing
            engine/profiler ledger/view ledger/sandbox project/cargo project/revision workload workload/what_if)
 add_folder(analysis/growth USES query engine/wasm stellar engine/host engine/symbols engine/billing
            engine/profiler workload workload/scenario workload/choice analysis)
 add_folder(formats/growth IN growth USES formats/text analysis/growth)
-add_folder(analysis/forecast HOT USES query stellar engine/host engine/billing engine/profiler ledger/sandbox
+add_folder(analysis/forecast HOT USES query analysis/advice stellar engine/host engine/billing engine/profiler ledger/sandbox
            workload analysis analysis/growth)
 add_folder(formats/baseline IN analysis USES query)
 add_folder(formats/changes IN analysis USES query formats/text analysis)
@@ -69,7 +69,7 @@ add_folder(tools/size IN tables USES engine/wasm stellar engine/host engine/symb
 add_folder(tools/settings IN tables USES engine/host ledger/view ledger/rpc ledger/past formats/text)
 add_folder(tools/cost_table IN tables USES query analysis/advice engine/symbols engine/profiler formats/text
            formats/json formats/flamegraph workload workload/tests analysis formats/render)
-add_folder(tools/forecast IN tables USES engine/profiler formats/text formats/flamegraph analysis/forecast
+add_folder(tools/forecast IN tables USES engine/profiler formats/text formats/json formats/flamegraph analysis/forecast
            formats/growth formats/year)
 add_folder(tools/compare IN checks USES query stellar engine/host engine/symbols engine/profiler ledger/past
            formats/text formats/flamegraph project/cargo workload workload/what_if workload/revision analysis
@@ -78,7 +78,7 @@ add_folder(tools/gate IN checks USES engine/wasm ledger/view project/cargo analy
            formats/baseline analysis/gate)
 add_folder(tools/sweep IN checks USES query formats/text formats/flamegraph workload formats/changes
            analysis/growth formats/growth)
-add_folder(tools/optimize USES project/syntax engine/wasm engine/billing engine/profiler formats/text
+add_folder(tools/optimize USES project/syntax engine/wasm engine/symbols engine/billing engine/profiler formats/text
            formats/flamegraph project/cargo analysis formats/changes)
 
 add_folder(monitor/trends HOT IN store)

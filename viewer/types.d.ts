@@ -59,7 +59,9 @@ interface Advice {
   stroops: number | null;
   saving: string;
   basis: 'measured' | 'estimated';
-  xlm_per_day: number | null;
+  gives_up: string | null;
+  xlm_per_year: number | null;
+  worst_fee: number | null;
   nodes: number[];
 }
 

@@ -67,7 +67,8 @@ struct ForecastCommand : Command {
       options.flag("--profile", "Write a page, as NAME.forecast.html", draws);
       options.output("-o,--output", "Another name for that file; - is standard output", page);
       options.flag("--no-source", "Leave your source text out of the page", with_source, false);
-      options.number("--top", "N", "How many rows of each split to show; 0 for all [3]", rows);
+      options.number("--top", "N", "How much advice and how many rows of each split; 0 for all [3]",
+                     rows);
       options.format("--json", "Print the forecast as JSON, and nothing else", as_json);
       options.format("--markdown", "Print it as Markdown", as_markdown);
     });

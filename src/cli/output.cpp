@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <utility>
 
+#include "analysis/code_advice.h"
 #include "base/json.h"
 #include "base/output_file.h"
 #include "base/task.h"
@@ -13,6 +14,7 @@
 #include "formats/text/phrases.h"
 #include "formats/text/summary.h"
 #include "formats/trace/trace.h"
+#include "model/rate.h"
 
 namespace soroprof {
 
@@ -43,8 +45,10 @@ void add_view_options(Options& options, ViewRequest& view, bool& explains) {
   options.flag("--explain",
                "Also print the stack, the frames, and every limit, key and piece of advice",
                explains);
-  options.number("--calls-per-day", "N", "Also give what advice saves in XLM a day",
-                 view.calls_per_day, 1);
+  options.add({"--calls-per-day", "N", "Rank advice by what it saves in a year of such calls",
+               [&](const std::string& given) {
+                 view.calls_per_day = Rate::parse(given, "--calls-per-day").per_day();
+               }});
 }
 
 void Output::add_options(Options& options) {
@@ -83,9 +87,11 @@ void Output::expect_several_calls() {
                 "Name a file, or pick one call.");
 }
 
-void Output::write(const ProfiledCall& call, const Json& more) {
+void Output::write(const ProfiledCall& call, const Json& more, double calls_per_day) {
+  ViewRequest view = view_;
+  if (view.calls_per_day == 0) view.calls_per_day = calls_per_day;
   if (!only_files) {
-    const Profile profile = view_call(call, view_);
+    const Profile profile = view_call(call, view);
     if (as_json) {
       Json report = full_report(profile);
       report.update(more);
@@ -96,7 +102,7 @@ void Output::write(const ProfiledCall& call, const Json& more) {
     } else {
       announce((std::exchange(is_first_, false) ? "" : "\n") +
                summary(profile, summary_metric(view_, profile), explains_).text());
-      if (several_) advice_.add(profile);
+      if (several_) advice_.add(profile, profile.run.name, profile.calls_per_day);
     }
   }
   const std::string name = names_.unused(call.profile.run.name);
@@ -107,10 +113,11 @@ void Output::write(const ProfiledCall& call, const Json& more) {
          trace_to_text(call));
     remember_workspaces(call.symbols());
   }
-  if (format != nullptr) save(file, name, format->suffix, render_call(call, view_, *format));
+  if (format != nullptr) save(file, name, format->suffix, render_call(call, view, *format));
 }
 
-void Output::write_summed_advice() const {
+void Output::write_summed_advice(Workload& workload) {
+  if (advice_.has_rates()) advice_.add_for_code(advice_on_code(workload));
   write_after(summed_advice_report(advice_.ranked(), explains_ ? 0 : 3));
 }
 

@@ -10,6 +10,7 @@
 #include "formats/flamegraph/formats.h"
 #include "formats/render/render.h"
 #include "formats/text/document.h"
+#include "workload/workload.h"
 
 namespace soroprof {
 
@@ -38,12 +39,12 @@ class Output {
     return format != nullptr || writes_trace_ || trace_file_;
   }
 
-  // `more` has fields to add to its JSON report.
-  void write(const ProfiledCall& call, const Json& more = Json::object());
+  // `more` has fields to add to its JSON report. --calls-per-day overrides the call's own rate.
+  void write(const ProfiledCall& call, const Json& more = Json::object(), double calls_per_day = 0);
   [[nodiscard]] const ViewRequest& view() const { return view_; }
   [[nodiscard]] bool explains() const { return explains_; }
   // After the summaries of several calls.
-  void write_summed_advice() const;
+  void write_summed_advice(Workload& workload);
   void write_after(const Document& more) const;
 
   bool writes_profile = false;

@@ -10,6 +10,21 @@
 namespace soroprof {
 namespace {
 
+// A call that makes, restores or tops up a lasting entry pays rent that the next may not. So only a
+// forecast can give it a year, unless the scenario says how many new users come.
+double rate_of_such_calls(const Workload& scenario, const WorkloadCall& call,
+                          const CallResult& result) {
+  const auto rates = scenario.rates.find(call.index);
+  if (rates == scenario.rates.end()) return 0;
+  const bool pays_ahead =
+      std::ranges::any_of(result.call.profile.bill.keys, [](const KeyRecord& key) {
+        return key.key.kind != KeyKind::temporary && key.key.kind != KeyKind::nonce &&
+               key.live_until_after.value_or(0) >
+                   key.live_until_before.value_or(0) + ledgers_per_day;
+      });
+  return (pays_ahead ? rates->second.by_new_users : rates->second.all).value_or(Rate()).per_day();
+}
+
 struct RunCommand : Command {
   WorkloadChoice choice;
   std::optional<Path> state_file;
@@ -53,8 +68,8 @@ struct RunCommand : Command {
       throw Error("--save-state saves what is fetched from a network, and this run uses none",
                   "Give --network or --rpc-url, and no --state.");
     if (watches) watch_workload(choice, [&] { run_and_compare(); });
-    return run_once(*scenario, [&](const WorkloadCall&, const CallResult& result) {
-      output.write(result.call);
+    return run_once(*scenario, [&](const WorkloadCall& call, const CallResult& result) {
+      output.write(result.call, Json::object(), rate_of_such_calls(*scenario, call, result));
     });
   }
 
@@ -114,7 +129,7 @@ struct RunCommand : Command {
 
   ExitCode run_once(ScenarioWorkload& scenario, const Show& show) {
     const RunReport report = asks_server_ ? make_live_calls(show) : make_calls(scenario, show);
-    output.write_summed_advice();
+    output.write_summed_advice(scenario);
     output.write_after(constructors_report(constructors_, choice.kind() == WorkloadKind::call));
     for (const std::string& failure : report.failures) tell("failed: " + failure);
     tell_of(report.unknowns);
@@ -126,13 +141,14 @@ struct RunCommand : Command {
     const bool shows_changes = earlier_ && !output.as_json && output.file != "-";
     output.begin_again();
     Aggregate latest;
-    run_once(*open_scenario(choice), [&](const WorkloadCall& call, CallResult& result) {
+    const std::unique_ptr<ScenarioWorkload> scenario = open_scenario(choice);
+    run_once(*scenario, [&](const WorkloadCall& call, CallResult& result) {
       const RunInfo& ran = result.call.profile.run;
       if (ran.fidelity != Fidelity::incomplete)
         latest.calls.push_back(
             {{call.name}, std::make_shared<MeasuredFigures>(figures_of(result))});
       output.only_files = shows_changes && ran.status == Status::success;
-      output.write(result.call);
+      output.write(result.call, Json::object(), rate_of_such_calls(*scenario, call, result));
     });
     const BenchReport report{.against = "the previous run",
                              .calls = judge_calls(earlier_, latest, 0)};

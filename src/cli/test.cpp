@@ -1,3 +1,4 @@
+#include "analysis/code_advice.h"
 #include "base/output_file.h"
 #include "cli/command.h"
 #include "cli/gate_options.h"
@@ -108,6 +109,18 @@ struct TestCommand : Command {
                      scenarios->string()));
   }
 
+  // --calls-per-day is the rate of each function, and its calls in the tests share that.
+  Visit sum_advice(TestsWorkload& tests, AdviceSum& sum) const {
+    const double calls_per_day = output.view().calls_per_day;
+    if (calls_per_day > 0) sum.add_for_code(advice_on_code(tests));
+    std::map<std::string, double> counts;
+    for (const WorkloadCall& call : tests.calls) counts[call.entry_point] += call.is_chosen ? 1 : 0;
+    return in_order([=, &sum](const WorkloadCall& call, CallResult& result) {
+      sum.add(result.profile(), call.entry_point, call.is_deployment ? 0 : calls_per_day,
+              1 / counts.at(call.entry_point));
+    });
+  }
+
   ExitCode run_once(bool has_gate) {
     TestsWorkload tests(choice, choice.tests);
     std::optional<Gate> gate;
@@ -126,10 +139,7 @@ struct TestCommand : Command {
     if (site_) look(Depth::tree, site.emplace(*site_, output.view(), tests).visit());
     std::optional<AdviceSum> advice;
     if (output.explains() && !prints_gate)
-      look(Depth::evidence,
-           in_order([&sum = advice.emplace()](const WorkloadCall&, CallResult& result) {
-             sum.add(result.profile());
-           }));
+      look(Depth::evidence, sum_advice(tests, advice.emplace()));
     output.only_files = prints_gate || !output.as_json;
     if (!output.only_files || output.writes_files()) look(Depth::evidence, write_calls(tests));
     DailyRent daily_rent;

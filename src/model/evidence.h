@@ -60,7 +60,8 @@ struct InstanceUse {
   std::vector<std::string> unused_keys;
   // Saved by a run without them.
   std::uint64_t cpu = 0;
-  std::uint64_t stroops = 0;  // Apart from the fee for that CPU.
+  std::uint64_t stroops = 0;       // Apart from the fee for that CPU.
+  std::uint64_t upkeep_added = 0;  // The rent of a year that an entry for each of them adds.
 };
 
 // How the guest made one storage key that is a variant of an enum.
@@ -85,12 +86,20 @@ enum class FeeWaste : std::uint8_t {
   long_extension,
   large_event,
   large_transaction,
-  signer_not_source
+  signer_not_source,
+  indexed_entries,
+  constant_entries,
+  large_rewrite,
+  temporary_ttl,
+  repeating_auth,
+  repeating_event
 };
 inline constexpr std::array fee_waste_names = {
-    "passing_balance", "unchanged_write", "could_be_temporary", "separate_entries",
-    "large_value",     "large_key",       "named_key",          "code_rent",
-    "long_extension",  "large_event",     "large_transaction",  "signer_not_source"};
+    "passing_balance", "unchanged_write",  "could_be_temporary", "separate_entries",
+    "large_value",     "large_key",        "named_key",          "code_rent",
+    "long_extension",  "large_event",      "large_transaction",  "signer_not_source",
+    "indexed_entries", "constant_entries", "large_rewrite",      "temporary_ttl",
+    "repeating_auth",  "repeating_event"};
 
 // What one change takes off the bill, once those before it in the list are made.
 struct FeeSaving {
@@ -100,7 +109,31 @@ struct FeeSaving {
   std::uint64_t amount = 0;           // The bytes that would go, or the ledgers of an extension.
   std::uint64_t stroops = 0;          // Apart from the fee for CPU.
   std::map<Resource, std::uint64_t> resources;
+  // The fields that would move or go, or the function whose auth it is. They are printable.
+  std::vector<std::string> names;
+  // The rent of a year for the persistent entries that the change adds, and for those it removes.
+  std::uint64_t upkeep_added = 0;
+  std::uint64_t upkeep_saved = 0;
   bool operator==(const FeeSaving&) const = default;
+};
+
+// A call's request to extend entries that many callers share. Whoever finds them at the threshold
+// pays for all the ledgers from there to `extend_to`.
+struct TopUp {
+  std::vector<StorageKey> keys;
+  std::uint64_t threshold = 0;
+  std::uint64_t extend_to = 0;
+  std::uint64_t rent_per_day = 0;
+  std::uint64_t ttl_writes = 0;  // What each extension pays besides, however long it is for.
+  bool operator==(const TopUp&) const = default;
+};
+
+// What all the calls of a workload did with the keys that differ from this one only in arguments.
+struct KeyHistory {
+  StorageKey key;
+  bool never_changes = false;
+  std::uint64_t greatest_age = 0;  // The most ledgers from a write to a later call that used it.
+  bool operator==(const KeyHistory&) const = default;
 };
 
 // The bytes of a transaction that its call decides. The rest is its envelope and signatures.
@@ -119,6 +152,10 @@ struct Evidence {
   std::vector<StackUse> stacks;
   std::vector<KeyConversion> key_conversions;
   std::vector<FeeSaving> fee_savings;
+  std::vector<TopUp> top_ups;
+  std::vector<KeyHistory> histories;  // Only a call of a workload has them.
+  std::uint64_t least_temporary_ttl = 0;
+  std::uint64_t rent_per_instruction = 0;  // What one more in a Wasm adds to its rent of a year.
   std::optional<TransactionBytes> transaction;
   // Saved by a run without the footprint's unused keys.
   std::uint64_t unused_keys_cpu = 0;

@@ -124,8 +124,8 @@ struct RawProfile : ProfileData {};
 struct Profile : ProfileData {
   Labels labels;
   std::optional<FailureSite> site;
-  bool is_sum = false;              // Of many calls, so it has no one outcome and no timeline.
-  std::uint64_t calls_per_day = 0;  // From --calls-per-day, to give savings in XLM a day.
+  bool is_sum = false;       // Of many calls, so it has no one outcome and no timeline.
+  double calls_per_day = 0;  // If it is known, advice gives and ranks its savings by the year.
 
   // The name of the first contract that runs that Wasm.
   [[nodiscard]] std::string name_of_code(const std::string& wasm) const {

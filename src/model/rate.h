@@ -11,6 +11,8 @@ namespace soroprof {
 
 inline constexpr std::uint64_t seconds_per_ledger = 5;
 inline constexpr std::uint64_t ledgers_per_day = 17'280;
+inline constexpr std::uint64_t days_per_year = 365;
+inline constexpr std::uint64_t ledgers_per_year = days_per_year * ledgers_per_day;
 
 // So many calls in so many ledgers, evenly spaced. The first comes after one such space.
 struct Rate {

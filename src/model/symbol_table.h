@@ -36,6 +36,13 @@ struct Variant {
   bool operator==(const Variant&) const = default;
 };
 
+// A line of the author's for whose sake the linker has put a function in the table.
+struct TableUse {
+  SourceFrame at;
+  std::string function;
+  bool operator==(const TableUse&) const = default;
+};
+
 // All its text is printable.
 struct SymbolTable {
   std::string crate;
@@ -57,6 +64,7 @@ struct SymbolTable {
   std::map<std::uint32_t, std::uint32_t> ranges;
   std::map<std::uint32_t, Variant> variants;  // By the offset of the call, with its own shift.
   std::map<std::string, Variant> entries;     // By export, for one that shares its function.
+  std::vector<TableUse> table_uses;           // Only if no export can call through the table.
 
   [[nodiscard]] bool has_lines() const { return !ranges.empty(); }
   [[nodiscard]] const SourceStack& stack_at(std::uint32_t offset) const {

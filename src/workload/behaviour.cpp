@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <set>
-#include <span>
 
 #include "base/crypto.h"
 #include "base/text.h"
@@ -11,6 +10,7 @@
 #include "engine/host/keys.h"
 #include "engine/host/log_reader.h"
 #include "engine/host/recording.h"
+#include "engine/host/ttl_requests.h"
 #include "stellar/describe.h"
 #include "stellar/xdr.h"
 
@@ -143,40 +143,11 @@ Bytes whole_of(const LogReader& log, Word word) {
   return is_object(word) ? Bytes(log.value(word)) : big_endian64(word);
 }
 
-// The key that a call to one of the host's `extend_` functions is about, and its other arguments.
-std::pair<StorageKey, std::string> request_in(const LogReader& log, const Step& call,
-                                              const std::string& contract) {
-  const std::string_view function = log.function_name(call.number);
-  std::span<const Word> figures = call.arguments;
-  StorageKey key = StorageKey::instance_of(contract);
-  if (function.starts_with("extend_contract_data")) {
-    key = {kind_of_storage(call.arguments.at(1)), contract, Bytes(log.value(figures[0]))};
-    figures = figures.subspan(2);
-  } else if (!figures.empty() && is_object(figures[0])) {
-    key.contract = xdr::address_in(log.value(figures[0]));
-    figures = figures.subspan(1);
-  }
-  return {key, fmt::format("{}({})", function, joined(mapped(figures, describe_word), ", "))};
-}
-
-// What an asset contract extends is no choice of the code that is compared.
 Effects extensions_of(const Recording& recording) {
   std::map<StorageKey, std::set<std::string>> requests;
-  std::vector<std::string> contracts{""};  // Of each open frame, if it runs Wasm.
-  for (LogReader log(recording.log); log.current().kind != StepKind::finish; log.advance()) {
-    const Step& step = log.current();
-    if (step.kind == StepKind::push)
-      contracts.emplace_back(step.frame == "VM" ? step.contract : "");
-    if (step.kind == StepKind::pop && contracts.size() > 1) contracts.pop_back();
-    if (step.kind != StepKind::call || contracts.back().empty() ||
-        !log.function_name(step.number).starts_with("extend_"))
-      continue;
-    // A call that a contract makes with `try_` may pass anything, and that request has no effect.
-    unless_too_deep([&] {
-      const auto [key, request] = request_in(log, step, xdr::address_in(contracts.back()));
-      return *requests[key].insert(request).first;
-    });
-  }
+  for (const auto& [key, function, figures] : ttl_requests_in(recording))
+    requests[key].insert(
+        fmt::format("{}({})", function, joined(mapped(figures, describe_word), ", ")));
   Effects extensions;
   for (const auto& [key, all] : requests) {
     const std::string text = joined({all.begin(), all.end()}, " and ");

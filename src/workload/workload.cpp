@@ -52,6 +52,15 @@ Workload::Workload(WorkloadOptions its_options, SymbolFinder its_symbols)
   if (std::ranges::count(options.filter.only, "") > 0) options.filter.only.clear();
 }
 
+StorageHistory Workload::storage_history() {
+  StorageHistory history;
+  run({Depth::totals, [](const WorkloadCall& call) { return !call.is_deployment; }},
+      in_order([&](const WorkloadCall& call, const CallResult& result) {
+        history.add(call.sequence, result.call.input.value().invocation);
+      }));
+  return history;
+}
+
 void Workload::choose_named_calls() {
   if (options.names.empty()) return;
   std::set<std::size_t> named;

@@ -14,6 +14,7 @@
 #include "stellar/contract_spec.h"
 #include "workload/deployment.h"
 #include "workload/run.h"
+#include "workload/storage_history.h"
 
 namespace soroprof {
 
@@ -151,6 +152,8 @@ class Workload {
   // Deploys the contracts on one ledger, and sets it up so that the chosen calls can recur. This
   // one starts from the entries that each call had in its own run.
   virtual Deployment deploy(const DeploymentPlan& plan);
+  // It makes every call to find out. A run at Depth::evidence gives each result its part of this.
+  virtual StorageHistory storage_history();
 
   WorkloadOptions options;  // With what the workload itself asks for added.
   SymbolFinder symbols;

@@ -74,12 +74,13 @@ test('advice links to its frames and to its line', () =>
   withPage('demo.html', {}, async (page) => {
     await page.locator('#top-advice button').click();
     assert.equal(await page.locator('article').count(), report.advice.length);
-    const card = page.locator('article', { hasText: 'MonthlyRaise' }).first();
+    const card = page.locator('article', { hasText: 'An event repeats' }).first();
+    await expectText(page, '#advice', 'Gives up: The event');
     await card.getByRole('button', { name: 'Show its frames' }).click();
-    assert.equal(await page.getAttribute('.frame.selected', 'data-name'), '[persistent MonthlyRaise]');
+    assert.equal(await page.getAttribute('.frame.selected', 'data-name'), 'contract_event');
     await goBack(page);
-    await card.getByRole('button', { name: 'src/lib.rs:81' }).click();
-    await expectText(page, '.row[aria-selected="true"]', 'storage.get(&Key::MonthlyRaise)');
+    await card.getByRole('button', { name: 'src/lib.rs:66' }).click();
+    await expectText(page, '.row[aria-selected="true"]', 'Paid { to, amount }.publish');
   }));
 
 test('with no advice, the page says that nothing is worth changing', () => {

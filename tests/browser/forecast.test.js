@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { contract, work } from './contracts.js';
-import { expectText, folder, frame, soroprof, widthOf, withPage } from './support.js';
+import { expectText, folder, frame, root, soroprof, widthOf, withPage } from './support.js';
 
 const hostile = '</script><img src=x onerror=alert(1)>';
 writeFileSync(join(folder, 'worker.wasm'), contract([{ name: 'outer', code: work(5000) }]));
@@ -37,3 +37,22 @@ test('its flamegraph is of the fees of the whole year', () =>
     const share = (await widthOf(page, 'upkeep')) / (await widthOf(page, 'transaction_invoke'));
     assert.ok(Math.abs(share - bill.upkeep / bill.total) < 0.01, String(share));
   }));
+
+test('it has the advice of the year, as text', () => {
+  writeFileSync(
+    join(folder, 'tree.toml'),
+    `contracts.tree = { wasm = '${join(root, 'tests/cases/desk/tree.wasm')}', constructor.depth = 20 }
+[[calls]]
+name = '${hostile}'
+contract = 'tree'
+function = 'insert'
+args.leaf = '${'11'.repeat(32)}'
+per_day = 20`,
+  );
+  const { advice } = JSON.parse(soroprof('forecast', 'tree.toml', '--days', '3', '--json', '-o', 'tree.html'));
+  assert.ok(advice[0].saving.includes(hostile));
+  return withPage('tree.html', {}, async (page) => {
+    assert.equal(await page.locator('#yearly-advice li').count(), advice.length);
+    await expectText(page, '#yearly-advice', advice[0].title, advice[0].saving, `Gives up: ${advice[0].gives_up}`);
+  });
+});

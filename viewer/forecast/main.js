@@ -27,6 +27,19 @@ function cards(data) {
   );
 }
 
+/** @param {Advice} advice */
+function adviceItem(advice) {
+  return html(
+    'li',
+    {},
+    html('h3', {}, advice.title, advice.line && html('span', { class: 'quiet' }, `, at ${advice.line}`)),
+    html('p', {}, advice.saving),
+    html('p', { class: 'quiet' }, advice.finding),
+    html('p', {}, html('b', {}, 'Change: '), advice.change),
+    advice.gives_up && html('p', {}, html('b', {}, 'Gives up: '), advice.gives_up),
+  );
+}
+
 /** @param {ForecastData} data */
 function bill(data) {
   const events = data.events.flatMap(([label, sentence]) => [
@@ -42,6 +55,13 @@ function bill(data) {
     html('dl', {}, ...events),
     ...data.doubts.map((line) => html('p', { class: 'warn' }, line)),
     html('section', {}, html('h2', {}, 'Cost over time'), chart(data)),
+    data.advice.length > 0 &&
+      html(
+        'section',
+        { id: 'yearly-advice' },
+        html('h2', {}, 'Advice, by what it saves in a year'),
+        html('ol', {}, ...data.advice.map(adviceItem)),
+      ),
     ...tables(data),
     html(
       'section',

@@ -42,6 +42,7 @@ interface ForecastData extends Charges {
   by_key: ChargeRow[];
   by_line: ChargeRow[];
   by_day: Record<keyof Charges, number[]>;
+  advice: Advice[];
   assumptions: string[];
   profile: PageData;
 }

@@ -177,6 +177,7 @@ const bodies = {
       prose(html('b', {}, advice.saving)),
       prose(advice.finding),
       prose(html('b', {}, 'Change: '), advice.change),
+      ...(advice.gives_up ? [prose(html('b', {}, 'Gives up: '), advice.gives_up)] : []),
     ];
     return [
       ...(state.view === 'advice' ? [] : words),

@@ -10,11 +10,12 @@ export const NO_ADVICE = 'Nothing that soroprof knows how to find is worth chang
  * "saves about 3 stroops · 1,200 CPU instructions".
  * @param {Advice} advice
  */
-export function savingOf({ cpu, stroops, xlm_per_day: daily, basis }) {
+export function savingOf({ cpu, stroops, xlm_per_year: yearly, worst_fee: worst, basis }) {
   const parts = [
     stroops && counted(stroops, 'stroop'),
     cpu && `${grouped(cpu)} CPU instructions`,
-    daily && `${xlm(daily)} a day`,
+    yearly && yearly > 0 && `${xlm(Number(yearly.toPrecision(4)))} a year`,
+    worst && `${counted(worst, 'stroop')} of the worst fee`,
   ].filter(Boolean);
   return parts.length === 0 ? '' : `saves ${basis === 'measured' ? '' : 'about '}${parts.join(' · ')}`;
 }
@@ -68,6 +69,7 @@ export class AdviceView {
       html('p', { class: 'saving' }, advice.saving),
       html('p', {}, advice.finding),
       html('p', {}, html('b', {}, 'Change: '), advice.change),
+      advice.gives_up && html('p', {}, html('b', {}, 'Gives up: '), advice.gives_up),
       advice.nodes.length > 0 && button({}, () => session.showFlamegraph(name), 'Show its frames'),
       advice.line && button({ class: 'code' }, () => session.showSource(name), advice.line),
     );

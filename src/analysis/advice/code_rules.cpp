@@ -58,11 +58,14 @@ void copying_in_a_loop(Findings& findings) {
     const char* object =
         function.starts_with("vec_") ? "Vec" : (function.starts_with("map_") ? "Map" : "Bytes");
     findings.add(
-        {"copy_in_loop", fmt::format("A {} is copied in a loop", object),
-         fmt::format("{} calls {} {} times, and each call copies the whole {}.",
-                     findings.labels.name(tree.frame_of(contract)), function,
-                     grouped(findings.calls_of(nodes)), object),
-         instead_of(function), nodes},
+        {.kind = "copy_in_loop",
+         .title = fmt::format("A {} is copied in a loop", object),
+         .finding = fmt::format("{} calls {} {} times, and each call copies the whole {}.",
+                                findings.labels.name(tree.frame_of(contract)), function,
+                                grouped(findings.calls_of(nodes)), object),
+         .change = instead_of(function),
+         .nodes = nodes,
+         .code_growth = 790},
         findings.without_host_calls(
             nodes, 1 - ratio(tree[contract].calls, findings.calls_of(nodes)) -
                        ratio(cpu_per_item * findings.calls_of(nodes), findings.cpu_of(nodes))));
@@ -107,7 +110,8 @@ void add_skipped_branches(Findings& findings, const BilledCode& code) {
                                 "function's or a loop's whole body on entry.",
                                 counted(entries, "time", "times")),
          .change = "Move it into a function of its own, marked #[inline(never)].",
-         .nodes = nodes},
+         .nodes = nodes,
+         .code_growth = 10},
         (skipped - entries * call_fuel) * findings.profile.cpu_per_fuel);
   }
 }

@@ -15,6 +15,7 @@ Findings::Findings(const Profile& of)
       tree(of.tree),
       labels(of.labels),
       charged(charged_lines(of.tree)),
+      key_uses_(storage_uses(of)),
       children_(children_of(of.tree)),
       totals_(inclusive_values(of, cpu_metric())),
       effects_(totals_.size()),
@@ -59,6 +60,22 @@ SourceLine Findings::line_of(std::vector<NodeId> nodes) const {
   std::ranges::stable_sort(nodes, std::greater(), [&](NodeId id) { return totals_[index_of(id)]; });
   const std::vector<SourceLine> lines = source_lines_of(tree, charged, nodes);
   return lines.empty() ? SourceLine() : lines.front();
+}
+
+std::vector<NodeId> Findings::accesses_to(const std::vector<StorageKey>& keys,
+                                          std::initializer_list<StorageAccess> kinds) const {
+  std::vector<NodeId> nodes;
+  for (const KeyUse& use : key_uses_) {
+    if (std::ranges::count(keys, profile.bill.keys[use.index].key) == 0) continue;
+    for (const NodeId id : use.nodes) {
+      if (std::ranges::count(kinds, tree.frame_of(id).access()) > 0) add_once(nodes, id);
+    }
+  }
+  return nodes;
+}
+
+std::string Findings::keys_phrase(const std::vector<StorageKey>& keys) const {
+  return listed(mapped(keys, [&](const StorageKey& key) { return labels.title(key); }), 3);
 }
 
 bool Findings::is_effect(NodeId id) const {
@@ -179,7 +196,7 @@ void Findings::add_with_cpu(Advice advice, std::uint64_t cpu) {
   for (const NodeId id : advice.nodes) share += left(id) / static_cast<double>(advice.nodes.size());
   constexpr double rounding = 1e-9;
   advice.resources[Resource::cpu] = scaled(cpu, share + rounding);
-  advice.shared_cpu = cpu - advice.saved(Resource::cpu);
+  advice.shared_cpu += cpu - advice.saved(Resource::cpu);
   add(std::move(advice));
 }
 

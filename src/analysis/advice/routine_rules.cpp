@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "analysis/advice/rules.h"
 #include "base/text.h"
@@ -31,6 +32,15 @@ constexpr CheaperWay cheaper_ways[] = {
     {"elliptic curves",
      "Use env.crypto(), which has ed25519, secp256k1, secp256r1, BLS12-381 and BN254.", 0.05, 0}};
 
+// The instructions that were billed, each counted once. The routine may have more that never ran.
+std::int64_t size_of_code(const CallTree& tree, const Removal& removal) {
+  std::set<std::uint32_t> offsets;
+  for (const auto& [id, share] : removal) {
+    for (const InstructionCost& instruction : tree[id].code) offsets.insert(instruction.offset);
+  }
+  return std::ssize(offsets);
+}
+
 void add_routine_advice(Findings& findings, Routine routine, const std::vector<NodeId>& nodes) {
   const CallTree& tree = findings.tree;
   const CheaperWay& way = cheaper_ways[index_of(routine) - 1];
@@ -59,7 +69,9 @@ void add_routine_advice(Findings& findings, Routine routine, const std::vector<N
                                        lines.size() < 2 ? "" : ", at " + listed(lines, 4)),
                 .change = way.change,
                 .nodes = nodes,
-                .at = ranked.empty() ? SourceLine() : ranked.begin()->second},
+                .at = ranked.empty() ? SourceLine() : ranked.begin()->second,
+                .spans_lines = is_wide,
+                .code_growth = is_wide ? 70 : -size_of_code(tree, removal)},
                removal);
 }
 

@@ -6,6 +6,7 @@
 
 #include "analysis/advice/advice.h"
 #include "analysis/advice/peak_memory.h"
+#include "query/storage.h"
 
 namespace soroprof {
 
@@ -40,6 +41,11 @@ class Findings {
   [[nodiscard]] NodeId contract_of(NodeId id) const { return contracts_[index_of(id)]; }
   // The source line of the costliest of those nodes that has one.
   [[nodiscard]] SourceLine line_of(std::vector<NodeId> nodes) const;
+  // The host calls that do that with any of those keys of the footprint.
+  [[nodiscard]] std::vector<NodeId> accesses_to(const std::vector<StorageKey>& keys,
+                                                std::initializer_list<StorageAccess> kinds) const;
+  // The first few of them, each with its contract.
+  [[nodiscard]] std::string keys_phrase(const std::vector<StorageKey>& keys) const;
   // The share of a node's cost that no advice has claimed yet.
   [[nodiscard]] double left(NodeId id) const { return left_[index_of(id)]; }
 
@@ -68,6 +74,7 @@ class Findings {
   [[nodiscard]] bool is_effect(NodeId id) const;
   [[nodiscard]] NodeId top_of_wrapper(NodeId host_call) const;
 
+  std::vector<KeyUse> key_uses_;
   std::vector<std::vector<NodeId>> children_;
   std::vector<std::uint64_t> totals_;
   // By node, how many host calls beneath it do more than make objects.
@@ -87,5 +94,9 @@ void advise_on_code(Findings& findings);
 void advise_on_routines(Findings& findings);
 void advise_on_modules(Findings& findings);
 void advise_on_declaration(Findings& findings);
+void advise_on_top_ups(Findings& findings, double calls_per_day);
+
+// The advice on a saving whose figures depend on what the workload's other calls do.
+void advise_on_temporary_ttl(Findings& findings, const FeeSaving& saving);
 
 }  // namespace soroprof

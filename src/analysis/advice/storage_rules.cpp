@@ -55,6 +55,64 @@ void repeated_access(Findings& findings) {
   }
 }
 
+// One piece of advice has all the keys of contracts that run one Wasm, since one habit is usually
+// behind them.
+void repeated_extensions(Findings& findings) {
+  const CallTree& tree = findings.tree;
+  std::map<std::pair<NodeId, FrameId>, std::vector<NodeId>> by_request;
+  for (const NodeId id : findings.nodes_where([&](NodeId node, const Frame&frame) {
+         return frame.access() == StorageAccess::extend && tree.caller_of(node).is_guest_code();
+       }))
+    by_request[{findings.contract_of(id), tree[id].frame}].push_back(id);
+  struct Repeats {
+    std::vector<NodeId> nodes;
+    std::vector<StorageKey> keys;
+    std::uint64_t count = 0;
+    Removal removal;
+  };
+  std::map<std::string, Repeats> by_wasm;
+  for (const auto& [request, nodes] : by_request) {
+    const std::uint64_t all = findings.calls_of(nodes);
+    const std::uint64_t needed = tree[request.first].calls;
+    if (all <= needed) continue;
+    Repeats& repeats = by_wasm[tree.frame_of(request.first).wasm];
+    append(repeats.nodes, nodes);
+    add_once(repeats.keys, tree[request.second].key);
+    repeats.count += all - needed;
+    for (const auto& [id, share] : findings.without_host_calls(nodes, ratio(all - needed, all)))
+      repeats.removal[id] += share;
+  }
+  const std::vector<ModuleUse>& modules = findings.profile.evidence.modules;
+  for (const auto& [wasm, repeats] : by_wasm) {
+    const auto module = std::ranges::find(modules, wasm, &ModuleUse::wasm);
+    findings.add({.kind = "repeated_extension",
+                  .title = "A TTL is extended again within one call",
+                  .finding = fmt::format("{} to what the same call had just extended: {}.",
+                                         counted(repeats.count, "extension goes", "extensions go"),
+                                         findings.keys_phrase(repeats.keys)),
+                  .change = "Extend each entry once, at the start of the contract's function, and "
+                            "not in every getter and setter.",
+                  .nodes = repeats.nodes,
+                  .spans_lines = true,
+                  // Each export then makes a call of its own.
+                  .code_growth = module == modules.end() ? 0 : 2 * std::int64_t{module->exports}},
+                 repeats.removal);
+  }
+}
+
+// Extending an instance costs more the larger it is, so a part of what a smaller one saves lies in
+// its extensions. This is the share of the saving that stays once the repeated ones are gone.
+double share_after_extensions(const Findings& findings, const StorageKey& instance,
+                              const std::vector<NodeId>& decodings) {
+  auto all = static_cast<double>(findings.cpu_of(decodings));
+  double left = all;
+  for (const NodeId id : findings.accesses_to({instance}, {StorageAccess::extend})) {
+    all += static_cast<double>(findings.cpu_of({id}));
+    left += static_cast<double>(findings.cpu_of({id})) * findings.left(id);
+  }
+  return all == 0 ? 1 : left / all;
+}
+
 void unused_instance_storage(Findings& findings) {
   const Profile& profile = findings.profile;
   for (const KeyUse& use : storage_uses(profile)) {
@@ -73,6 +131,8 @@ void unused_instance_storage(Findings& findings) {
     });
     // An older trace has no measurement.
     const bool is_measured = instance->cpu > 0;
+    const std::uint64_t cpu =
+        scaled(instance->cpu, share_after_extensions(findings, key.key, nodes));
     findings.add_with_cpu(
         {.kind = "unused_instance_storage",
          .title = "Instance storage is decoded but not used",
@@ -85,10 +145,11 @@ void unused_instance_storage(Findings& findings) {
          .nodes = nodes,
          .has_line = false,
          .changes_layout = true,
-         .is_measured = is_measured,
-         .stroops = instance->stroops},
-        is_measured ? instance->cpu
-                    : scaled(findings.cpu_of(nodes), ratio(instance->unused_bytes, size)));
+         .is_measured = is_measured && cpu == instance->cpu,
+         .stroops = instance->stroops,
+         .shared_cpu = instance->cpu - cpu,
+         .rent_per_year = static_cast<std::int64_t>(instance->upkeep_added)},
+        is_measured ? cpu : scaled(findings.cpu_of(nodes), ratio(instance->unused_bytes, size)));
   }
 }
 
@@ -101,6 +162,27 @@ std::uint64_t cpu_of_comparisons(const Findings& findings, const std::vector<Nod
   for (const auto& [id, share] : within)
     cpu += findings.tree[id].charged_for(CostType::visit_object).cost.cpu;
   return cpu;
+}
+
+// The host also converts the keys in an instance, as it loads and saves that. This is their share
+// of that cost, by the bytes that they take beyond a number's.
+std::uint64_t cpu_in_instance(const Findings& findings,
+                              const std::vector<KeyConversion>& conversions) {
+  constexpr std::uint64_t number_bytes = 8;
+  const std::string& contract = conversions[0].key.contract;
+  std::uint64_t bytes = 0;
+  for (const KeyConversion& conversion : conversions) {
+    if (conversion.key.kind == KeyKind::instance_value)
+      bytes += std::max<std::uint64_t>(conversion.key.id.size(), number_bytes) - number_bytes;
+  }
+  const std::vector<KeyRecord>& keys = findings.profile.bill.keys;
+  const auto instance = std::ranges::find(keys, StorageKey::instance_of(contract), &KeyRecord::key);
+  if (instance == keys.end()) return 0;
+  const auto nodes = findings.nodes_where([&](NodeId, const Frame& frame) {
+    return frame.contract == contract &&
+           (frame.phase == Phase::decode_instance || frame.phase == Phase::save_instance);
+  });
+  return scaled(findings.cpu_of(nodes), ratio(bytes, instance->size_after.value_or(0)));
 }
 
 // `conversions` are of one contract's variants, which all have fields or all have none.
@@ -122,21 +204,26 @@ void add_key_advice(Findings& findings, const std::vector<KeyConversion>& conver
                   findings.labels.contract(conversions[0].key.contract), grouped(count),
                   listed(mapped(conversions, label_of_key), 4));
   if (has_fields) {
-    return findings.add_with_cpu(
-        {"repeated_key_conversion", "An enum key is converted again and again", finding,
-         "Convert it once, with `let key: Val = key.into_val(&env)`, and pass that to each storage "
-         "call.",
-         nodes},
-        cpu);
+    return findings.add_with_cpu({.kind = "repeated_key_conversion",
+                                  .title = "An enum key is converted again and again",
+                                  .finding = finding,
+                                  .change = "Convert it once, with `let key: Val = "
+                                            "key.into_val(&env)`, and pass that to each storage "
+                                            "call.",
+                                  .nodes = nodes,
+                                  .spans_lines = true},
+                                 cpu);
   }
-  findings.add_with_cpu({.kind = "enum_keys",
-                         .title = "Enum keys are converted at every use",
-                         .finding = finding,
-                         .change = "Put the variants that have no fields in an enum with numbers, "
-                                   "such as `Admin = 0`, which is stored as a u32.",
-                         .nodes = nodes,
-                         .changes_layout = true},
-                        cpu + cpu_of_comparisons(findings, nodes));
+  findings.add_with_cpu(
+      {.kind = "enum_keys",
+       .title = "Enum keys are converted at every use",
+       .finding = finding,
+       .change = "Put the variants that have no fields in an enum with numbers, "
+                 "such as `Admin = 0`, which is stored as a u32.",
+       .nodes = nodes,
+       .changes_layout = true,
+       .spans_lines = true},
+      cpu + cpu_of_comparisons(findings, nodes) + cpu_in_instance(findings, conversions));
 }
 
 void converted_keys(Findings& findings) {
@@ -152,6 +239,7 @@ void converted_keys(Findings& findings) {
 
 void advise_on_storage(Findings& findings) {
   repeated_access(findings);
+  repeated_extensions(findings);
   unused_instance_storage(findings);
   converted_keys(findings);
 }

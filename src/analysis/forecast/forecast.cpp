@@ -6,6 +6,7 @@
 
 #include "analysis/aggregate.h"
 #include "analysis/forecast/simulator.h"
+#include "analysis/forecast/yearly_advice.h"
 #include "base/text.h"
 #include "engine/billing/usage.h"
 #include "engine/host/diagnostics.h"
@@ -91,8 +92,10 @@ class Forecaster {
     add_assumptions(deployment, period);
     made_.unknowns.accept(workload_.options.accepted);
     if (!options_.explains) return std::move(made_);
-    made_.breakdown = break_down_bill({rows_, receipts_, period.tally.counts, upkeep_, names_},
-                                      workload_.symbols, workload_.options.sources.replay);
+    const Payments payments{rows_, receipts_, period.tally.counts, upkeep_, names_};
+    made_.breakdown =
+        break_down_bill(payments, workload_.symbols, workload_.options.sources.replay);
+    made_.advice = yearly_advice(workload_, payments, options_.days);
     if (rated_.calls.empty()) made_.prices = prices_of(workload_, options_.builds);
     add_limits();
     return std::move(made_);

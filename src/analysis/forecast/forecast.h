@@ -1,6 +1,7 @@
 // What a workload costs to deploy, and to run for a year.
 #pragma once
 
+#include "analysis/advice/summed_advice.h"
 #include "analysis/forecast/breakdown.h"
 #include "analysis/forecast/limit_days.h"
 #include "analysis/forecast/rates.h"
@@ -14,7 +15,8 @@ struct ForecastOptions {
   // Otherwise nobody extends what the calls do not, and the next call that needs it restores it.
   bool has_upkeep = true;
   bool makes_every_call = false;
-  // Without it there is no breakdown, no price of a single call and no search for limits.
+  // Without it there is no breakdown, no advice, no price of a single call and no search for
+  // limits.
   bool explains = true;
   Builds builds;
 };
@@ -75,6 +77,7 @@ struct Forecast : Charges {
   std::vector<LimitDay> limits;        // The soonest first.
   RentOutlook outlook;
   Breakdown breakdown;
+  std::vector<SummedAdvice> advice;
   std::uint64_t calls_made = 0;  // On the host. The others were counted.
   std::vector<std::string> assumptions;
   Unknowns unknowns;  // Why the total may be too low.

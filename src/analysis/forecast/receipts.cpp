@@ -35,6 +35,8 @@ Pricing Receipts::pricing_of(std::size_t row, const CallInput& input, const Outc
     if (!pays_rent(change)) continue;
     rented.emplace_back(key_pattern(storage_key_of(change.key)), change.key);
     if (xdr::is_nonce(change.key)) rented.back().first.contract.clear();
+    // Advice on making an entry does not hold for a call that only grows or extends it.
+    if (change.old_live_until == 0) rented.back().first.text += ", new";
   }
   std::ranges::sort(rented);
   for (const auto& [pattern, key] : rented) pricing.places.emplace(key, pricing.places.size());

@@ -69,7 +69,8 @@ class Receipts {
 
   std::vector<Receipt> receipts_;
   std::vector<Example> examples_;
-  // By the row and the patterns of the rented keys, and then by the fee without rent.
+  // By the row and the patterns of the rented keys, with whether each is new, and then by the fee
+  // without rent.
   std::map<std::pair<std::size_t, std::vector<StorageKey>>, std::map<std::uint64_t, std::size_t>>
       alike_;
 };

@@ -219,18 +219,6 @@ class Inventor {
 
 }  // namespace
 
-bool has_word(std::string_view name, std::string_view words) {
-  const std::string parts = "_" + lowercase(name) + "_";
-  return std::ranges::any_of(split(words, ' '), [&](const std::string& word) {
-    return parts.find("_" + word) != std::string::npos;
-  });
-}
-
-bool initializes(const std::string& function) {
-  return function == constructor_name || function == "new" ||
-         (has_word(function, "init setup constructor") && !has_word(function, "initiat is_ get"));
-}
-
 InventedCall invent_call(const ContractSpec& spec, const SpecFunction& function, const Cast& cast,
                          std::uint64_t seed, unsigned attempt) {
   return Inventor(spec, function, cast, seed, attempt).call();

@@ -2,12 +2,9 @@
 #pragma once
 
 #include "analysis/growth/seed.h"
+#include "stellar/function_names.h"
 
 namespace soroprof {
-
-// Whether the name has any of those words, which are separated by spaces. A word matches the start
-// of one of the name's, so "expir" is in "max_expiration". One that ends in `_` must be all of it.
-bool has_word(std::string_view name, std::string_view words);
 
 // What the arguments can name.
 struct Cast {
@@ -29,8 +26,5 @@ struct InventedCall {
 // further. The same seed gives the same guesses.
 InventedCall invent_call(const ContractSpec& spec, const SpecFunction& function, const Cast& cast,
                          std::uint64_t seed, unsigned attempt);
-
-// Whether a function's name says that it sets the contract up.
-bool initializes(const std::string& function);
 
 }  // namespace soroprof

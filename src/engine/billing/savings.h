@@ -7,21 +7,10 @@
 
 namespace soroprof {
 
-// The call must have succeeded, and `call` must have its declaration.
+// The call must have succeeded, and `call` must have its declaration. The profile's evidence must
+// have its instances. Throws Malformed for a value that is too deep to look into.
 std::vector<FeeSaving> find_fee_savings(const RawProfile& profile, const Invocation& call,
                                         const Outcome& outcome);
-
-// A call, its outcome, and the bill for just what they use.
-struct PricedCall {
-  Invocation call;
-  Outcome outcome;
-
-  // Without the fee for instructions.
-  [[nodiscard]] std::uint64_t fee() const;
-  [[nodiscard]] std::map<Resource, std::uint64_t> resources() const;
-  // Takes the key out of the footprint, and so out of the transaction.
-  void drop(const Bytes& key);
-};
 
 TransactionBytes transaction_bytes_of(const Invocation& call);
 

@@ -5,12 +5,15 @@
 #include <utility>
 
 #include "engine/billing/billing.h"
+#include "engine/billing/rent.h"
 #include "engine/billing/savings.h"
+#include "engine/billing/usage.h"
 #include "engine/host/host_info.h"
 #include "engine/replay/repeats.h"
 #include "engine/wasm/call_graph.h"
 #include "engine/wasm/stack.h"
 #include "model/cost_type.h"
+#include "model/rate.h"
 #include "model/standards.h"
 #include "stellar/contract_spec.h"
 #include "stellar/describe.h"
@@ -69,10 +72,14 @@ void examine_module(const RawProfile& profile, const Invocation& call, const Out
   count_spare_code(profile, module, use);
   use.doc_bytes = spec_doc_bytes(module.custom("contractspecv0"));
   // Docs cost less than twice the price of decoding them. The call is run again to measure them
-  // only if that bound is at least 1% of its cost.
+  // only if that bound could be shown: as 1% of its fee, or of CPU that is near the limit.
   const std::uint64_t at_most =
       2 * call.settings.cpu_prices.at(index_of(CostType::val_deser)).of(use.doc_bytes);
-  if (use.doc_bytes >= least_doc_bytes && outcome.succeeded() && at_most * 100 >= outcome.cpu)
+  const Bill& bill = profile.bill;
+  const bool could_matter =
+      bill.stroops_for(at_most) * 100 >= bill.fee.value().total() ||
+      (2 * outcome.cpu > call.settings.cpu_limit() && at_most * 100 >= outcome.cpu);
+  if (use.doc_bytes >= least_doc_bytes && outcome.succeeded() && could_matter)
     use.doc_cpu = saving_of_shorter_spec(call, outcome, hash, use.doc_bytes);
 }
 
@@ -99,6 +106,10 @@ void examine_instance(RawProfile& profile, const Invocation& call, const Outcome
   }
   if (use.unused_bytes < least_unused_instance_bytes || 2 * use.unused_bytes < entry.entry.size())
     return;
+  const std::uint64_t entry_frame =
+      entry.entry.size() - xdr::encode(xdr::decode<xdr::DataEntry>(entry.entry).value).size();
+  use.upkeep_added =
+      rent_for(call, entry.key, use.unused_keys.size() * entry_frame, ledgers_per_year);
   measure_smaller_instance(call, outcome, xdr::encode(smaller), use);
   profile.evidence.instances.push_back(std::move(use));
 }
@@ -130,21 +141,25 @@ RawProfile with_evidence(RawProfile profile, const CallInput& input, const Recor
                                   host_info(call.ledger.protocol));
   evidence.key_conversions = find_key_conversions(profile.tree);
   evidence.transaction = transaction_bytes_of(call);
+  evidence.least_temporary_ttl = non_negative(call.settings.min_temporary_ttl);
+  // An instruction takes about two bytes.
+  evidence.rent_per_instruction = rent_for(call, {2, {{"Instructions", 1}}}, ledgers_per_year);
   for (StackUse& use : evidence.stacks) examine_stack(call, use);
   if (!outcome.succeeded()) {
     evidence.modules.clear();
     return profile;
   }
   for (ModuleUse& use : evidence.modules) examine_module(profile, call, outcome, use);
-  evidence.fee_savings = find_fee_savings(profile, as_declared(input, outcome), outcome);
   try {
-    // Who sends a local call is the scenario's choice, and says nothing of its users.
-    if (const auto saving = input.envelope.empty() ? std::nullopt : saving_as_source(call, outcome))
-      evidence.fee_savings.push_back(*saving);
     for (const LedgerEntry& entry : call.footprint) {
       if (xdr::is_instance(entry.key) && entry.exists())
         examine_instance(profile, call, outcome, entry);
     }
+    evidence.fee_savings = find_fee_savings(profile, as_declared(input, outcome), outcome);
+    // Who sends a local call is the scenario's choice, and says nothing of its users.
+    if (const auto saving = input.envelope.empty() ? std::nullopt : saving_as_source(call, outcome))
+      evidence.fee_savings.push_back(*saving);
+    evidence.top_ups = find_top_ups(profile.tree, call, recording);
   } catch (const Malformed&) {
     return profile;  // It has a value that is too deep to look into.
   }

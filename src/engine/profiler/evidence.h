@@ -28,6 +28,10 @@ void measure_smaller_instance(const Invocation& call, const Outcome& outcome, By
 // What it saves if the one account that signs for it is the transaction's source.
 std::optional<FeeSaving> saving_as_source(const Invocation& call, const Outcome& outcome);
 
+// It is empty on a protocol that has no capped extension, which is the remedy.
+std::vector<TopUp> find_top_ups(const CallTree& tree, const Invocation& call,
+                                const Recording& recording);
+
 std::vector<KeyConversion> find_key_conversions(const CallTree& tree);
 
 // The CPU that the call saves when that module's spec is `bytes` shorter.

@@ -3,7 +3,7 @@
 
 #include "base/crypto.h"
 #include "base/text.h"
-#include "engine/billing/savings.h"
+#include "engine/billing/priced_call.h"
 #include "engine/billing/usage.h"
 #include "engine/host/diagnostics.h"
 #include "engine/host/keys.h"

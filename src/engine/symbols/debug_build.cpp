@@ -14,6 +14,7 @@
 #include "engine/symbols/module_names.h"
 #include "engine/symbols/source_text.h"
 #include "engine/symbols/table_layout.h"
+#include "engine/symbols/table_uses.h"
 #include "engine/wasm/edit.h"
 #include "engine/wasm/instruction.h"
 
@@ -209,6 +210,7 @@ SymbolTable symbols_of_debug_build(const wasm::Module& module) {
   SymbolTable table = TableBuilder(module, dwarf).build();
   if (table.files.size() == 1)
     throw UnusableDwarf("its DWARF is broken: no line can be read from it", false);
+  table.table_uses = find_table_uses(module, table);
   separate_merged_functions(table, module);
   return table;
 }

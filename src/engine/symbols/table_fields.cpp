@@ -13,10 +13,13 @@ void check_symbols(const SymbolTable& table) {
     require(function.file < table.files.size());
   for (const auto& [function, source] : table.sources) require(source < table.functions.size());
   for (const auto& [offset, stack] : table.ranges) require(stack < table.stacks.size());
+  const auto check = [&](const SourceFrame& frame) {
+    require(frame.function < table.functions.size() && frame.file < table.files.size());
+  };
   for (const SourceStack& stack : table.stacks) {
-    for (const SourceFrame& frame : stack)
-      require(frame.function < table.functions.size() && frame.file < table.files.size());
+    for (const SourceFrame& frame : stack) check(frame);
   }
+  for (const TableUse& use : table.table_uses) check(use.at);
 }
 
 }  // namespace soroprof

@@ -10,6 +10,7 @@ void fields(auto& io, SourceFunction& it) {
 }
 void fields(auto& io, SourceFrame& it) { io.row(it.function, it.file, it.line); }
 void fields(auto& io, Variant& it) { io.row(it.function, it.shift); }
+void fields(auto& io, TableUse& it) { io.row(it.at, it.function); }
 
 void fields(auto& io, SymbolTable& table) {
   io.maybe("crate", table.crate);
@@ -19,6 +20,7 @@ void fields(auto& io, SymbolTable& table) {
      "functions", table.functions, "stacks", table.stacks, "ranges", table.ranges);
   io.maybe("variants", table.variants);
   io.maybe("entries", table.entries);
+  io.maybe("table_uses", table.table_uses);
 }
 
 // Checks that a table which was read from a file is consistent. Throws Malformed.

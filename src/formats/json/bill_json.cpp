@@ -48,18 +48,24 @@ Json storage_json(const Profile& profile) {
   });
 }
 
-Json advice_json(const Advice& advice, std::uint64_t calls_per_day) {
+Json advice_json(const Advice& advice, double calls_per_day) {
+  constexpr double stroops_per_xlm = 1e7;
   Json resources = Json::object();
   for (const auto& [resource, amount] : advice.resources) resources[name_of(resource)] = amount;
   return {{"kind", advice.kind},
           {"title", advice.title},
           {"finding", advice.finding},
           {"change", advice.change},
+          {"gives_up", or_null(advice.gives_up)},
           {"line", or_null(advice.line)},
           {"cpu", or_null(advice.saved(Resource::cpu))},
           {"stroops", advice.stroops},
-          {"xlm_per_day",
-           calls_per_day == 0 ? Json() : Json(xlm_per_day(advice.stroops, calls_per_day))},
+          {"xlm_per_day", calls_per_day == 0 ? Json()
+                                             : Json(static_cast<double>(advice.stroops) *
+                                                    calls_per_day / stroops_per_xlm)},
+          {"xlm_per_year", advice.per_year ? Json(*advice.per_year / stroops_per_xlm) : Json()},
+          {"rent_per_year", advice.rent_per_year},
+          {"worst_fee", or_null(advice.worst_fee)},
           {"nodes", advice.nodes},
           {"contract", or_null(advice.contract)},
           {"saving", saving_sentence(advice, calls_per_day)},
@@ -75,7 +81,14 @@ Json advice_json(const Advice& advice, std::uint64_t calls_per_day) {
 Json summed_advice_json(const std::vector<SummedAdvice>& advice) {
   return mapped(advice, [](const SummedAdvice& item) {
     Json json = advice_json(item.advice, 0);
-    json["calls"] = item.calls;
+    json["saving"] = saving_sentence(item);
+    std::uint64_t calls = 0;
+    json["functions"] = mapped(item.functions, [&](const FunctionSaving& it) {
+      calls += it.calls;
+      return Json{
+          {"function", it.function}, {"calls", it.calls}, {"stroops", it.stroops}, {"cpu", it.cpu}};
+    });
+    json["calls"] = calls;
     json.erase("nodes");
     return json;
   });

@@ -11,7 +11,7 @@ struct ViewRequest {
   const Metric* metric = &cpu_metric();
   bool metric_is_chosen = false;
   LibraryFrames library_frames = LibraryFrames::folded;
-  std::uint64_t calls_per_day = 0;
+  double calls_per_day = 0;
   bool with_source = true;
   bool page_refreshes = false;  // When it is written again.
 };

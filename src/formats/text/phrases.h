@@ -13,9 +13,6 @@ namespace soroprof {
 std::string where_it_ran(const RunInfo& run);
 // Why the run has its fidelity, to follow the name of that fidelity.
 std::string fidelity_reason(const RunInfo& run);
-inline double xlm_per_day(std::uint64_t stroops, std::uint64_t calls_per_day) {
-  return static_cast<double>(stroops) * static_cast<double>(calls_per_day) / 1e7;
-}
 // Everything else that a reader must know before trusting the figures.
 std::vector<std::string> caveats(const Profile& profile);
 

@@ -72,6 +72,18 @@ void fields(auto& io, KeyConversion& it) {
 void fields(auto& io, FeeSaving& it) {
   io("kind", it.kind, "keys", it.keys, "events", it.events, "amount", it.amount, "stroops",
      it.stroops, "resources", it.resources);
+  io.maybe("names", it.names);
+  io.maybe("upkeep_added", it.upkeep_added);
+  io.maybe("upkeep_saved", it.upkeep_saved);
+}
+
+void fields(auto& io, TopUp& it) {
+  io("keys", it.keys, "threshold", it.threshold, "extend_to", it.extend_to, "rent_per_day",
+     it.rent_per_day, "ttl_writes", it.ttl_writes);
+}
+
+void fields(auto& io, KeyHistory& it) {
+  io("key", it.key, "never_changes", it.never_changes, "greatest_age", it.greatest_age);
 }
 
 void fields(auto& io, TransactionBytes& it) { io.row(it.function, it.auth, it.footprint); }
@@ -80,6 +92,7 @@ void fields(auto& io, InstanceUse& it) {
   io("contract", it.contract, "unused_bytes", it.unused_bytes, "unused_keys", it.unused_keys);
   io.maybe("cpu", it.cpu);
   io.maybe("stroops", it.stroops);
+  io.maybe("upkeep_added", it.upkeep_added);
 }
 
 void fields(auto& io, Evidence& it) {
@@ -90,6 +103,10 @@ void fields(auto& io, Evidence& it) {
   io.maybe("key_conversions", it.key_conversions);
   io.maybe("fee_savings", it.fee_savings);
   io.maybe("transaction", it.transaction);
+  io.maybe("top_ups", it.top_ups);
+  io.maybe("histories", it.histories);
+  io.maybe("least_temporary_ttl", it.least_temporary_ttl);
+  io.maybe("rent_per_instruction", it.rent_per_instruction);
 }
 
 }  // namespace soroprof

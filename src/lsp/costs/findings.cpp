@@ -66,8 +66,8 @@ void SourceCostsBuilder::add_advice(const ShownCall& call) {
     keep(place,
          {.severity = Severity::advice,
           .kind = advice.kind,
-          .message = fmt::format("{}, in {}. {}\n{}\n{}", advice.title, call.name,
-                                 saving_sentence(advice), advice.finding, advice.change)},
+          .message = fmt::format("{}, in {}. {}\n{}", advice.title, call.name,
+                                 saving_sentence(advice), joined(advice_details(advice), "\n"))},
          static_cast<double>(advice.stroops));
   }
 }

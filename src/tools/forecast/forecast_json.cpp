@@ -1,4 +1,5 @@
 // A forecast as JSON, whose fields are documented and must keep working.
+#include "formats/json/json_report.h"
 #include "formats/text/unknowns_report.h"
 #include "formats/year/year_report.h"
 #include "tools/forecast/forecast_report.h"
@@ -65,6 +66,7 @@ Json forecast_json(const Forecast& bill) {
   json["by_line"] = split_json(bill.breakdown.lines);
   for (const NamedCharge& part : all_charges)
     json["by_day"][part.name] = mapped(bill.by_day, part.of);
+  json["advice"] = summed_advice_json(bill.advice);
   json["calls_made"] = bill.calls_made;
   json["assumptions"] = bill.assumptions;
   json["unknowns"] = unknowns_json(bill.unknowns);

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "formats/growth/growth_text.h"
+#include "formats/text/advice_text.h"
 #include "formats/text/unknowns_report.h"
 
 namespace soroprof {
@@ -150,6 +151,7 @@ Document forecast_report(const Forecast& bill, std::size_t rows) {
   report.add(recurring_table(bill));
   report.add(prices_table(bill.prices, rows));
   report.add(splits_table(bill, rows));
+  report.add(summed_advice_report(bill.advice, rows));
   Lines assumed = prefixed("  ", bill.assumptions);
   assumed.insert(assumed.begin(), "It assumes:");
   if (bill.recurring.empty())

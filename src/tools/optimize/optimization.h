@@ -1,6 +1,7 @@
 // The builds that a search has tried, and which of them is best for a goal.
 #pragma once
 
+#include "tools/optimize/dead_code_trial.h"
 #include "tools/optimize/stack_plan.h"
 
 namespace soroprof {
@@ -71,6 +72,7 @@ struct Optimization {
   // The best of all, if only a command gives it.
   std::optional<std::size_t> by_command;
   std::vector<std::string> commands;
+  std::optional<DeadCodeTrial> without_dead_code;  // On top of the best.
   std::vector<std::string> notes;
 
   [[nodiscard]] const Measurement& before() const { return candidates[0].measurement.value(); }

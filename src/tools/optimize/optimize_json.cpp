@@ -83,6 +83,11 @@ Json optimization_json(const Optimization& found) {
               {"candidates", candidates_json(found)},
               {"calls", std::move(calls)},
               {"notes", found.notes}};
+  Json& dead_code = report["without_dead_code"];
+  if (const auto& trial = found.without_dead_code) {
+    dead_code = measurement_json(trial->measurement, found.goal);
+    dead_code["lines"] = trial->lines;
+  }
   add_verdict_json(report, found.judged().verdict(), found.judged().unknowns);
   return report;
 }

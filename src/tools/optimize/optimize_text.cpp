@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/dead_code.h"
 #include "base/toml_table.h"
 #include "formats/changes/changes.h"
 #include "formats/text/unknowns_report.h"
@@ -57,6 +58,19 @@ void add_changes(Document& report, const Optimization& found) {
       *found.by_command, outcome_text(found.after(), found.candidates[*found.by_command]))};
   append(lines, prefixed("  ", found.commands));
   report.paragraph(lines);
+}
+
+void add_dead_code(Document& report, const Optimization& found) {
+  if (!found.without_dead_code) return;
+  const auto& [without, lines] = *found.without_dead_code;
+  const Measurement& best = found.after();
+  Lines said{fmt::format(
+      "The best build also has formatting code that cannot run. Measured without it, the calls do "
+      "the same, and the code rent is {} stroops ({}).",
+      grouped(without.code_rent), share_changed(best.code_rent, without.code_rent))};
+  if (!lines.empty()) said.push_back("It is pulled in at " + listed(lines) + ".");
+  said.emplace_back(dead_code_remedy);
+  report.paragraph(said);
 }
 
 std::string bar_of(std::uint64_t figure, std::uint64_t most) {
@@ -198,6 +212,7 @@ Document optimization_report(const Optimization& found) {
                    found.ran_out_of_time ? " The search stopped at its --time-limit." : "")});
   add_totals(report, found);
   add_changes(report, found);
+  add_dead_code(report, found);
   add_candidates(report, found);
   report.add(calls_table(found));
   std::vector<std::string> notes{

@@ -41,6 +41,7 @@ class Search {
       try_packages();
       check_other_stacks();
       try_commands();
+      measure_dead_code();
     }
     find_held_back();
     found_.changes = changes_for(measurer_, best());
@@ -134,6 +135,15 @@ class Search {
     if (best_of_all == found_.best) return;
     found_.by_command = best_of_all;
     found_.commands = commands_for(measurer_, found_.candidates[best_of_all].settings);
+  }
+
+  // This is no candidate, since no setting or command gives that build. It shows what an edit to
+  // the source would save.
+  void measure_dead_code() {
+    if (const auto refusal = refusal_of(
+            [&] { found_.without_dead_code = try_without_dead_code(measurer_, best().builds); }))
+      found_.notes.push_back(printable(fmt::format(
+          "A build without its dead code could not be measured: {}.", refusal->what())));
   }
 
   void attempt(const BuildSettings& settings) {

@@ -4,79 +4,25 @@
 
 #include <algorithm>
 
-#include "base/byte_reader.h"
-#include "base/json.h"
 #include "base/text.h"
-#include "engine/billing/billing.h"
 #include "engine/billing/limits.h"
+#include "engine/billing/rent.h"
 #include "engine/billing/usage.h"
-#include "engine/host/host_info.h"
 #include "engine/profiler/naming.h"
 #include "engine/wasm/edit.h"
 #include "engine/wasm/instruction.h"
-#include "stellar/xdr.h"
 
 namespace soroprof {
 namespace {
 
-using wasm::SectionId;
-
-constexpr std::uint32_t first_protocol_billing_custom_sections = 29;
-
 constexpr std::size_t padding_bytes = 32'768;
-
-struct Part {
-  std::uint64_t bytes = 0;
-  // By what the host's cost types call it after "ParseWasm" and "InstantiateWasm".
-  std::map<std::string, std::uint64_t> counts;
-  std::uint64_t memory_bytes = 0;
-};
-
-// The host counts each target of a br_table as an instruction, except the default.
-std::uint64_t weight_of(const wasm::Instruction& instruction) {
-  return std::max<std::uint64_t>(instruction.targets.size(), 1);
-}
-
-Part part_of(const wasm::Module& module, const wasm::Section& section, std::uint32_t protocol) {
-  Part part{section.end - section.start};
-  const auto count = [&](const char* what) {
-    part.counts[what] = ByteReader(module.payload(section)).leb128();
-  };
-  switch (section.id) {
-    case SectionId::type: count("Types"); break;
-    case SectionId::import: count("Imports"); break;
-    case SectionId::function: count("Functions"); break;
-    case SectionId::global: count("Globals"); break;
-    case SectionId::exports: count("Exports"); break;
-    case SectionId::element: count("ElemSegments"); break;
-    case SectionId::table: part.counts["TableEntries"] = module.table_size; break;
-    case SectionId::memory: part.memory_bytes = module.initial_pages * wasm::page_size; break;
-    case SectionId::data:
-      count("DataSegments");
-      for (const auto& segment : module.data)
-        part.counts["DataSegmentBytes"] += segment.contents.size();
-      break;
-    case SectionId::code:
-      for (const std::uint32_t function : module.own_functions()) {
-        for (const auto& instruction : wasm::read_body(module, function).instructions)
-          part.counts["Instructions"] += weight_of(instruction);
-      }
-      break;
-    case SectionId::custom:
-      if (protocol >= first_protocol_billing_custom_sections)
-        part.counts = {{"DataSegments", 1},
-                       {"DataSegmentBytes", section.name.size() + module.payload(section).size()}};
-      break;
-    default: break;
-  }
-  return part;
-}
 
 std::string name_of(const wasm::Section& section) {
   constexpr std::array names = {"custom", "types",   "imports",   "function types", "table",
                                 "memory", "globals", "exports",   "start",          "elements",
                                 "code",   "data",    "data count"};
-  return section.id == SectionId::custom ? printable(section.name) : names.at(index_of(section.id));
+  return section.id == wasm::SectionId::custom ? printable(section.name)
+                                               : names.at(index_of(section.id));
 }
 
 // Only the part of a price that grows with its input belongs to a part of the module.
@@ -87,7 +33,7 @@ class Pricer {
 
   // The host copies, hashes and encodes a module's bytes in many places, so their price is
   // measured: `added` is what `padding` was seen to cost.
-  void calibrate(const Part& padding, const SizeRow& added) {
+  void calibrate(const CodePart& padding, const SizeRow& added) {
     const SizeRow counted = row("", padding);
     // Each total was rounded up a few times.
     constexpr std::uint64_t rounding = 4;
@@ -97,48 +43,27 @@ class Pricer {
         .call_cpu = added.call_cpu - std::min(added.call_cpu, counted.call_cpu + rounding)};
   }
 
-  [[nodiscard]] SizeRow row(std::string name, const Part& part) const {
+  [[nodiscard]] SizeRow row(std::string name, const CodePart& part) const {
     const Settings& settings = call_.settings;
-    const auto& cpu = settings.cpu_prices;
-    std::uint64_t parsed_bytes = 0;
-    const std::uint64_t memory_cpu = slope(cpu, "MemAlloc", part.memory_bytes);
+    const auto cpu_of = [&](const std::string& cost_type, std::uint64_t input) {
+      return slope_of(settings.cpu_prices, call_.ledger.protocol, cost_type, input);
+    };
+    const std::uint64_t memory_cpu = cpu_of("MemAlloc", part.memory_bytes);
     std::uint64_t call_cpu = memory_cpu;
     for (const auto& [what, count] : part.counts) {
-      parsed_bytes += slope(settings.memory_prices, "ParseWasm" + what, count);
       if (what != "Instructions" && what != "Types")
-        call_cpu += slope(cpu, "InstantiateWasm" + what, count);
+        call_cpu += cpu_of("InstantiateWasm" + what, count);
     }
     // An upload is parsed and instantiated at a price for each byte, whatever the bytes hold.
     const std::uint64_t upload =
         memory_cpu * static_cast<std::uint64_t>(settings.fee_per_10k_instructions) / 10'000;
     return {std::move(name), part.bytes,
             upload + part.bytes * per_padding_.upload / per_padding_.bytes,
-            rent_for(part.bytes + parsed_bytes),
+            rent_for(call_, part, non_negative(settings.min_persistent_ttl)),
             call_cpu + part.bytes * per_padding_.call_cpu / per_padding_.bytes};
   }
 
  private:
-  [[nodiscard]] std::uint64_t slope(const std::vector<Price>& prices, const std::string& type,
-                                    std::uint64_t input) const {
-    const std::vector<std::string>& types = host_info(call_.ledger.protocol).cost_types;
-    const Price& price =
-        prices.at(static_cast<std::size_t>(std::ranges::find(types, type) - types.begin()));
-    return price.of(input) - price.of(0);
-  }
-
-  // The host rounds rent up. Taking a stroop off keeps the parts from summing to more than the
-  // total.
-  [[nodiscard]] std::uint64_t rent_for(std::uint64_t bytes) const {
-    const auto rent = [&](std::uint64_t size) {
-      const auto until =
-          static_cast<std::uint32_t>(call_.ledger.sequence + call_.settings.min_persistent_ttl - 1);
-      const EntryChange change{xdr::code_key(Bytes(hash_size, '\0')), true, "code", 0,
-                               static_cast<std::uint32_t>(size),      0,    until};
-      return fee_for(call_, {.changes = {change}}).rent;
-    };
-    return static_cast<std::uint64_t>(std::max<std::int64_t>(rent(bytes) - rent(0) - 1, 0));
-  }
-
   Invocation call_;
   SizeRow per_padding_{.bytes = 1};
 };
@@ -168,14 +93,14 @@ std::string crate_of(const SymbolTable& symbols, std::uint32_t function, std::ui
 
 void add_functions(CodeSize& size, const wasm::Module& module, const SymbolTable& symbols,
                    const Pricer& pricer) {
-  std::map<std::string, Part> crates;
+  std::map<std::string, CodePart> crates;
   for (const std::uint32_t function : module.own_functions()) {
     const wasm::Body& body = module.body_of(function);
     const std::vector<wasm::Instruction> instructions =
         wasm::read_body(module, function).instructions;
-    Part whole{body.end - body.start};
+    CodePart whole{body.end - body.start};
     for (std::size_t i = 0; i < instructions.size(); ++i) {
-      Part& crate = crates[crate_of(symbols, function, instructions[i].offset)];
+      CodePart& crate = crates[crate_of(symbols, function, instructions[i].offset)];
       crate.bytes += (i + 1 < instructions.size() ? instructions[i + 1].offset : body.end) -
                      (i == 0 ? body.start : instructions[i].offset);
       crate.counts["Instructions"] += weight_of(instructions[i]);
@@ -225,6 +150,7 @@ CodeSize measure_size(const Bytes& wasm, const std::string& name, const LedgerVi
   const SymbolTable& symbols = symbols_of(wasm, size.protocol, finder);
   finder.conclude(symbols.has_lines());
   add_functions(size, module, symbols, pricer);
+  size.dead_code = dead_code_in(module, symbols, view);
   for (auto* rows : {&size.sections, &size.functions, &size.crates})
     std::ranges::stable_sort(*rows, std::greater(), &SizeRow::bytes);
   size.sections.push_back(std::move(rest));

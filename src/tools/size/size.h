@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analysis/code_cost.h"
+#include "analysis/dead_code.h"
 #include "base/json_fwd.h"
 #include "engine/symbols/symbol_finder.h"
 #include "formats/text/document.h"
@@ -22,6 +23,7 @@ struct CodeSize {
   std::vector<SizeRow> sections;   // They sum to the total. The last is what none accounts for.
   std::vector<SizeRow> functions;  // The bodies in the code section.
   std::vector<SizeRow> crates;     // The same, by whose source each instruction is from.
+  DeadCode dead_code;
 };
 
 // Throws an Error that calls it `name` if the host rejects the code.

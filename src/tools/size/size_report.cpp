@@ -30,6 +30,37 @@ Json row_json(const SizeRow& row) {
           {"call_cpu", row.call_cpu}};
 }
 
+Json dead_code_json(const DeadCode& dead) {
+  return {{"functions", dead.functions},
+          {"instructions", dead.instructions},
+          {"bytes", dead.bytes},
+          {"rent", dead.rent},
+          {"lines", mapped(dead.causes, [](const DeadCode::Cause& cause) {
+             return Json{{"line", cause.line}, {"pulls_in", cause.functions}};
+           })}};
+}
+
+void add_dead_code(Document& report, const CodeSize& size, std::size_t rows) {
+  const DeadCode& dead = size.dead_code;
+  if (dead.instructions == 0) return;
+  report.paragraph({fmt::format(
+      "Dead code: no export can reach {} of {}, which only the table holds. That is about {} "
+      "stroops, or {} of the rent. In Rust it is formatting code for the messages of panics.",
+      counted(dead.functions, "function", "functions"),
+      counted(dead.instructions, "instruction", "instructions"), grouped(dead.rent),
+      percent(dead.rent, size.total.rent))});
+  if (dead.causes.empty())
+    return report.footnote(
+        "With the contract's source or symbols, this names the lines to change.");
+  Table table{.alignment = "ll", .headings = {"Line", "Pulls in"}};
+  for (const DeadCode::Cause& cause : top_of(dead.causes, rows))
+    table.add({cause.line, clipped(listed(cause.functions, 2), 100)});
+  if (const std::size_t more = dead.causes.size() - table.rows.size(); more > 0)
+    table.add({"… " + and_more(more)});
+  report.add(table);
+  report.footnote(dead_code_remedy);
+}
+
 SizeRow sum_of_sizes(const std::vector<CodeSize>& sizes) {
   SizeRow sum{"total"};
   for (const CodeSize& size : sizes) {
@@ -60,6 +91,7 @@ Document size_report(const CodeSize& size, std::size_t rows) {
   facts.add({"Prices", prices_phrase(size)});
   Document report;
   report.add(facts);
+  add_dead_code(report, size, rows);
   report.add(parts_table("Section", size.sections, 0, total.bytes));
   report.add(parts_table("Crate", size.crates, rows, total.bytes));
   report.add(parts_table("Function", size.functions, rows, total.bytes));
@@ -77,6 +109,7 @@ Json size_json(const CodeSize& size) {
           {"rent_ledgers", size.rent_ledgers},
           {"call_cpu", size.total.call_cpu},
           {"default_settings", or_null(size.default_settings)},
+          {"dead_code", dead_code_json(size.dead_code)},
           {"sections", mapped(size.sections, row_json)},
           {"crates", mapped(size.crates, row_json)},
           {"functions", mapped(size.functions, row_json)}};
@@ -90,14 +123,16 @@ Document sizes_report(const std::vector<CodeSize>& sizes) {
       {"Uploads", fmt::format("{} XLM, with the rent of their first {} ledgers",
                               in_xlm(sum.upload + sum.rent), grouped(sizes.at(0).rent_ledgers))});
   facts.add({"Prices", prices_phrase(sizes[0])});
-  Table table{.alignment = "lrrrrr",
+  Table table{.alignment = "lrrrrrr",
               .headings = {"Contract", "Bytes", "Of the limit", "Upload, stroops", "Rent, stroops",
-                           "Each call, instructions"},
+                           "For dead code", "Each call, instructions"},
               .is_indented = false};
   for (const CodeSize& size : sizes) {
     const SizeRow& row = size.total;
     table.add({row.name, grouped(row.bytes), percent(row.bytes, size.allowed_bytes),
-               grouped(row.upload), grouped(row.rent), grouped(row.call_cpu)});
+               grouped(row.upload), grouped(row.rent),
+               size.dead_code.rent == 0 ? "" : percent(size.dead_code.rent, row.rent),
+               grouped(row.call_cpu)});
   }
   table.add({"Total", grouped(sum.bytes), "", grouped(sum.upload), grouped(sum.rent)});
   Document report;

@@ -33,6 +33,9 @@ class ScenarioWorkload::Run {
       const Visit& visit)
       : workload_(workload), scenario_(scenario), state_(state), plan_(plan), visit_(visit) {}
 
+  // It is told of each call that is made from here on.
+  StorageHistory* history = nullptr;
+
   // Makes the calls from `first` up to, and not including, `end`.
   RunReport make_calls(std::size_t first, std::size_t end) {
     for (std::size_t index = first; index < end; ++index) {
@@ -41,7 +44,8 @@ class ScenarioWorkload::Run {
       const bool is_wanted = visit_ && plan_.wants(named);
       if (call.trace && is_wanted) replay_trace(named, call);
       for (std::uint64_t round = 1; round <= call.repeat; ++round) {
-        state_.begin_round(call, round);
+        state_.begin_round(call, round,
+                           [&](const Invocation& made, const Outcome&) { note(made); });
         if (!call.function.empty()) make_round(named, call, round, is_wanted);
       }
     }
@@ -147,6 +151,25 @@ class ScenarioWorkload::Run {
     });
   }
 
+  void note(const Invocation& call) {
+    if (history != nullptr && !has_looked_ahead_) history->add(0, call);
+  }
+
+  // Later calls may change an entry or read it, so they are first made on a copy of the state. An
+  // error among them is reported when the run itself gets there.
+  void add_history(const WorkloadCall& named, ProfiledCall& call) {
+    if (history == nullptr || !StorageHistory::matters_to(call.profile)) return;
+    if (!std::exchange(has_looked_ahead_, true)) {
+      ScenarioState copy(state_);
+      const Plan plan{Depth::totals};
+      const Visit none;
+      Run rest(workload_, scenario_, copy, plan, none);
+      rest.history = history;
+      refusal_of([&] { rest.make_calls(named.index + 1, scenario_.calls.size()); });
+    }
+    call.profile.evidence.histories = history->of(call.input.value(), call.profile);
+  }
+
   void make_round(const WorkloadCall& named, const ScenarioCall& call, std::uint64_t round,
                   bool is_wanted) {
     PreparedCall prepared;
@@ -157,15 +180,18 @@ class ScenarioWorkload::Run {
       return;
     }
     std::optional<Outcome> outcome = std::move(prepared.outcome);
+    note(prepared.invocation);
     const bool is_last = round == call.repeat;
+    std::optional<CallResult> result;
     if (is_wanted && (is_last || plan_.unmeasured)) {
-      hand_over(is_last ? visit_ : plan_.unmeasured, named, call,
-                run_call(input_of(named, call, std::move(prepared)), outcome,
-                         workload_.run_options(plan_), workload_.symbols));
+      result = run_call(input_of(named, call, std::move(prepared)), outcome,
+                        workload_.run_options(plan_), workload_.symbols);
     } else if (!outcome) {
       outcome = run_on_host(prepared.invocation);
     }
     const auto [ending, unmet] = state_.conclude(call, round, std::move(outcome).value());
+    if (result && is_last) add_history(named, result->call);
+    if (result) hand_over(is_last ? visit_ : plan_.unmeasured, named, call, std::move(*result));
     const bool is_surprise = call.expect_error ? !unmet.empty() : !ending.passes();
     if (is_surprise && plan_.failed) plan_.failed(named, round);
     const auto which = [&] {
@@ -217,7 +243,20 @@ class ScenarioWorkload::Run {
   const Plan& plan_;
   const Visit& visit_;
   RunReport report_;
+  bool has_looked_ahead_ = false;
 };
+
+StorageHistory ScenarioWorkload::storage_history() {
+  StorageHistory history;
+  ScenarioState state(scenario_, view);
+  const Plan plan{Depth::totals};
+  const Visit none;
+  Run all(*this, scenario_, state, plan, none);
+  all.history = &history;
+  // The calls up to one that cannot be made are still a history.
+  refusal_of([&] { std::move(all).make_all(scenario_.calls.size()); });
+  return history;
+}
 
 const ScenarioState& ScenarioWorkload::state_before(std::size_t call, const Plan& plan) {
   if (kept_ && kept_->first == call) return kept_->second;
@@ -251,7 +290,10 @@ RunReport ScenarioWorkload::run(const Plan& plan, const Visit& visit) {
     --end;
   if (plan.changes.empty() || !plan.builds.empty() || wants_deployment) {
     ScenarioState state(rebuilt, view);
-    return Run(*this, rebuilt, state, plan, visit).make_all(end);
+    StorageHistory history;
+    Run all(*this, rebuilt, state, plan, visit);
+    if (plan.depth == Depth::evidence) all.history = &history;
+    return std::move(all).make_all(end);
   }
   const auto first_wanted =
       static_cast<std::size_t>(std::ranges::find_if(calls, plan.wants) - calls.begin());

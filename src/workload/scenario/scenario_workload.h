@@ -25,6 +25,7 @@ class ScenarioWorkload : public Workload {
   // The set-up is all that comes before the last recurring call, or with none, before the first
   // call that has a name. It goes on to the last call that saves a result.
   Deployment deploy(const DeploymentPlan& plan) override;
+  StorageHistory storage_history() override;
 
   [[nodiscard]] bool only_replays() const;
   // With all its calls but those that replay traces. A command line's are written as a file's are.

@@ -58,6 +58,10 @@ class TestsWorkload::Run {
     }
   }
 
+  // It is told of each call that is made. That needs them in order, so the depth must not be
+  // totals.
+  StorageHistory* history = nullptr;
+
   RunReport make_calls() && {
     // Each test is made as far as its last wanted call.
     std::map<std::size_t, std::size_t> lengths;
@@ -114,6 +118,8 @@ class TestsWorkload::Run {
       const std::string obstacle = without_code != nullptr
                                        ? without_code
                                        : obstacle_to([&] { *made = make_rounds(sandbox, call); });
+      if (history != nullptr && obstacle.empty() && !call.is_deployment)
+        history->add(call.sequence, made->input.invocation);
       for (Construction& construction : sandbox.take_constructions()) {
         if (plan_.unmeasured) add_job(job_for(call, std::move(construction)));
       }
@@ -200,7 +206,11 @@ class TestsWorkload::Run {
       result = std::make_shared<CallResult>(
           run_call(std::move(made.input), outcome, workload_.run_options(plan_),
                    finders_.of_this_thread(), std::move(made.recording)));
-      const RunInfo& ran = result->call.profile.run;
+      RawProfile& profile = result->call.profile;
+      if (plan_.depth == Depth::evidence)
+        profile.evidence.histories =
+            workload_.history_.value().of(result->call.input.value(), profile);
+      const RunInfo& ran = profile.run;
       result->fails_unasked = fails_unasked(call, made, ran.status);
       if (made.difference) {
         result->difference = made.difference->text();
@@ -255,8 +265,20 @@ class TestsWorkload::Run {
 };
 
 RunReport TestsWorkload::run(const Plan& plan, const Visit& visit) {
-  if (plan.builds.empty() && !plan.keeps_behaviour)
-    return Run(*this, replayer_.value(), plan, visit).make_calls();
+  if (plan.depth == Depth::evidence && !history_) history_ = storage_history();
+  if (plan.builds.empty() && !plan.keeps_behaviour) {
+    Run run(*this, replayer_.value(), plan, visit);
+    // A run of every call saves a later one, for advice on a few, from making them all again.
+    const bool learns = !history_ && plan.depth > Depth::totals && plan.changes.empty() &&
+                        std::ranges::all_of(calls, [&](const WorkloadCall& call) {
+                          return call.is_deployment || plan.wants(call);
+                        });
+    StorageHistory history;
+    if (learns) run.history = &history;
+    RunReport report = std::move(run).make_calls();
+    if (learns) history_ = std::move(history);
+    return report;
+  }
   TestReplayOptions rebuilt = replay_;
   rebuilt.builds = plan.builds;
   rebuilt.has_other_source = !plan.builds.empty() && !plan.has_same_source;

@@ -66,7 +66,8 @@ class TestsWorkload : public Workload {
   CargoWorkspace workspace_;
   TestReplayOptions replay_;
   TestRun tests_;
-  std::optional<CallReplayer> replayer_;  // For the workspace's own builds.
+  std::optional<CallReplayer> replayer_;   // For the workspace's own builds.
+  std::optional<StorageHistory> history_;  // Once a run has needed it, or has shown it.
   std::vector<CallOrigin> origins_;
   std::vector<std::string> failures_;
   std::set<std::pair<std::string, std::string>> called_;  // Packages and functions.

@@ -1,96 +1,16 @@
-// Each kind of advice: a call that has the habit, and one that does the same without it. The
-// official host says what the fix saves.
-#include <gmock/gmock.h>
-
-#include "base/text.h"
-#include "support/contracts.h"
+// Each kind of advice on CPU, and on the bytes of one entry, event or transaction.
+#include "support/advice_pairs.h"
 
 namespace soroprof::test {
 namespace {
 
 using ::testing::HasSubstr;
-using ::testing::Not;
 
-Json advice_of(const Json& report, const std::string& kind) {
-  for (const Json& item : field(report, "advice")) {
-    if (item["kind"] == kind) return item;
-  }
-  return {};
-}
-
-double cpu_in(const Json& report) { return report["cost"]["cpu"]; }
-double fee_in(const Json& report) { return report["fee"]["total"]; }
-
-void expect_close(double stated, double saved) {
-  EXPECT_GT(saved, 0);
-  EXPECT_NEAR(stated, saved, saved / 4);
-  ::testing::Test::RecordProperty("stated", std::to_string(stated));
-  ::testing::Test::RecordProperty("saved", std::to_string(saved));
-}
-
-class AdvicePairs : public ::testing::Test {
+class AdvicePairs : public AdviceTest {
  protected:
-  // Each call is the rest of a scenario's table, and goes to the contract `a` unless it says so.
-  void write_scenario(const Words& calls) const {
-    std::string text =
-        "[contracts]\nUSDC = { asset = 'USDC', balances = { alice = 100, bob = 1 } }\n";
-    for (const std::string name : {"lean", "wordy"})
-      text += name + ".wasm = '" + debug_build(name).string() + "'\n";
-    for (const std::string name : {"a", "b", "c", "d"})
-      text += name + ".wasm = '" + debug_build(crate).string() + "'\n";
-    for (const std::string& each : calls) {
-      if (!each.empty())
-        text += "[[calls]]\nsource = 'alice'\n" + replaced(each, "; ", "\n") +
-                (each.find("contract =") == std::string::npos ? "\ncontract = 'a'\n" : "\n");
-    }
-    cli.write("s.toml", text);
+  explicit AdvicePairs(const char* its_crate = "habits") : AdviceTest(its_crate) {
+    make_instructions_dear();
   }
-
-  [[nodiscard]] Json run(const std::string& call, const std::string& set_up = "",
-                         const char* protocol = "29") const {
-    write_scenario({set_up, "name = 'it'; " + call});
-    return cli
-        .ok({"run", "s.toml", "--json", "--protocol-version", protocol, "--calls-per-day",
-             "1000000"})
-        .json();
-  }
-
-  [[nodiscard]] Json call(const std::string& function, const std::string& args = "") const {
-    return run("function = '" + function + "'; args = { " + args + " }");
-  }
-
-  // `comment` marks the line that has the cause.
-  [[nodiscard]] Json advice_between(const std::string& kind, const Json& before, const Json& after,
-                                    const char* comment) const {
-    const Json advice = advice_of(before, kind);
-    if (advice.is_null()) throw std::logic_error("no " + kind + " in " + to_text(before["advice"]));
-    EXPECT_EQ(advice_of(after, kind), Json());
-    EXPECT_EQ(before["status"], "success");
-    EXPECT_EQ(before["result"], after["result"]);
-    EXPECT_FALSE(advice["nodes"].empty());
-    EXPECT_DOUBLE_EQ(advice["xlm_per_day"].get<double>(), advice["stroops"].get<double>() / 10);
-    EXPECT_EQ(advice["line"],
-              comment == nullptr
-                  ? Json()
-                  : Json(crate + "/src/lib.rs:" + std::to_string(line_marked(crate, comment))));
-    return advice;
-  }
-
-  void expect_cpu(const std::string& kind, const Json& before, const Json& after,
-                  const char* comment = nullptr) const {
-    expect_close(advice_between(kind, before, after, comment)["cpu"],
-                 cpu_in(before) - cpu_in(after));
-  }
-
-  void expect_fee(const std::string& kind, const Json& before, const Json& after,
-                  const char* comment = nullptr) const {
-    const Json advice = advice_between(kind, before, after, comment);
-    expect_close(advice["stroops"], fee_in(before) - fee_in(after));
-    EXPECT_EQ(advice["helps"], "fee");
-  }
-
-  Cli cli;
-  std::string crate = "habits";
 };
 
 TEST_F(AdvicePairs, RepeatedRead) {
@@ -172,25 +92,14 @@ TEST_F(AdvicePairs, SpecDocs) {
 }
 
 TEST_F(AdvicePairs, CodeRent) {
+  options.clear();
   expect_fee("code_rent", run("contract = 'wordy'; function = 'keep_code'"),
              run("contract = 'lean'; function = 'keep_code'"));
 }
 
-TEST_F(AdvicePairs, SumsOverTheCallsOfAScenario) {
-  write_scenario({"name = 'few'; function = 'read_each_time'; args.count = 5",
-                  "name = 'many'; function = 'read_each_time'; args.count = 9"});
-  std::uint64_t cpu = 0;
-  for (const Json& report : cli.ok({"run", "s.toml", "--json"}).json_lines())
-    cpu += to_unsigned(advice_of(report, "repeated_read")["cpu"]);
-  const std::string text = cli.ok({"run", "s.toml", "--explain"}).out;
-  EXPECT_THAT(
-      text.substr(text.find("summed over all")),
-      AllOf(HasSubstr("(2 calls, "), HasSubstr(grouped(cpu) + " "), Not(HasSubstr("exports"))));
-}
-
-class FeeAdvicePairs : public AdvicePairs {
+class FeeAdvicePairs : public AdviceTest {
  protected:
-  FeeAdvicePairs() { crate = "fees"; }
+  FeeAdvicePairs() : AdviceTest("fees") {}
 };
 
 TEST_F(FeeAdvicePairs, CouldBeTemporary) {
@@ -211,7 +120,14 @@ TEST_F(FeeAdvicePairs, PassingBalance) {
 }
 
 TEST_F(FeeAdvicePairs, LongExtension) {
-  expect_fee("long_extension", call("keep", "days = 150"), call("keep", "days = 30"), "extends");
+  const auto keep = [&](const char* days) {
+    return run("advance.ledgers = 1_900_000; function = 'keep'; args.days = " + std::string(days));
+  };
+  const Json before = keep("150");
+  expect_fee("long_extension", before, keep("30"), "extends");
+  EXPECT_THAT(to_text(advice_of(before, "long_extension")["saving"]), HasSubstr("Later calls pay"));
+  options = {"--calls-per-day", "10"};
+  EXPECT_EQ(advice_of(keep("150"), "long_extension"), Json()) << "a year costs the same";
 }
 
 TEST_F(FeeAdvicePairs, FieldNamesInAValue) {
@@ -270,21 +186,21 @@ TEST_F(FeeAdvicePairs, ALimitRanksAboveTheFeeOnlyWhenItIsNear) {
   const Json far = advice_with(4000);
   EXPECT_EQ(far[0]["kind"], "could_be_temporary");
   const Json near = advice_with(9000);
-  EXPECT_EQ(near[0]["kind"], "large_event");
+  EXPECT_EQ(near[0]["kind"], "repeating_event");
   EXPECT_EQ(near[0]["helps"], "event_bytes");
   EXPECT_LT(near[0]["stroops"], near[1]["stroops"]);
 }
 
 class RoutineAdvicePairs : public AdvicePairs {
  protected:
-  RoutineAdvicePairs() { crate = "routines"; }
+  RoutineAdvicePairs() : AdvicePairs("routines") {}
 };
 
 TEST_F(RoutineAdvicePairs, EnumKeys) {
   const Json before = call("named_keys");
   expect_cpu("enum_keys", before, call("numbered_keys"), "converts");
   EXPECT_THAT(to_text(advice_of(before, "enum_keys")),
-              HasSubstr("does not suit a deployed contract"));
+              HasSubstr("a deployed contract must migrate its data"));
 }
 
 TEST_F(RoutineAdvicePairs, RepeatedKeyConversion) {
@@ -305,6 +221,19 @@ TEST_F(RoutineAdvicePairs, HashingInTheGuest) {
 TEST_F(RoutineAdvicePairs, BigNumbersInTheGuest) {
   const char* args = "base = 3, exponent = 150";
   expect_cpu("host_can_do_it", call("power_in_guest", args), call("power_in_host", args), "raises");
+}
+
+// The first test vector of RFC 8032.
+TEST_F(RoutineAdvicePairs, EllipticCurvesInTheGuest) {
+  crate = "curves";
+  options.clear();
+  const char* args =
+      "key = 'd75a980182b10ab7d54bfed3c964073a0ee172f3daa62325af021a68f707511a', message = '', "
+      "signature = 'e5564300c360ac729086e2cc806e828a84877f1eb8e5d974d873e065224901555fb8821590a33ba"
+      "cc61e39701cf9b46bd25bf5f0595bbe24655141438e7a100b'";
+  const Json before = call("verify_in_guest", args);
+  expect_cpu("host_can_do_it", before, call("verify_in_host", args), "verifies");
+  EXPECT_THAT(to_text(advice_of(before, "host_can_do_it")), HasSubstr("elliptic curves"));
 }
 
 }  // namespace

@@ -219,6 +219,40 @@ TEST_F(WholeSuite, ForecastsItsDeploymentAndItsCalls) {
   expect_refusal(cli({"forecast", "--calls-per-day", "pit=1"}), {"'pit'", "jar::pay, jar::put"});
 }
 
+TEST_F(WholeSuite, AdvisesFromWhatAllItsTestsDo) {
+  // The first moves only the clock, by as much as 60,000 ledgers take. The second has the costliest
+  // call, which gets a page.
+  cli.write("jar/src/test.rs", cli.read("jar/src/test.rs") + R"(
+#[test]
+fn comes_back() {
+    use soroban_sdk::testutils::Ledger as _;
+    let env = Env::default();
+    let (jar, _) = jar(&env);
+    jar.lend(&200_000);
+    env.ledger().with_mut(|ledger| ledger.timestamp += 300_000);
+    jar.lend(&200_000);
+}
+
+#[test]
+fn lends_beside_others() {
+    let env = Env::default();
+    let (jar, _) = jar(&env);
+    env.as_contract(&jar.address, || env.storage().instance().set(&9u32, &[0u8; 500]));
+    jar.lend(&200_000);
+})");
+  const char* age = "read or rewrote one is 60,000 ledgers";
+  cli.prepare({"test", "--explain", "--table-json", "table.json"});
+  const Json advice = parse_json(cli.read("table.json"))["advice"];
+  const auto ttl =
+      std::ranges::find(advice, "temporary_ttl", [](const Json& it) { return it["kind"]; });
+  ASSERT_NE(ttl, advice.end());
+  EXPECT_THAT(to_text((*ttl)["finding"]), HasSubstr(age));
+  EXPECT_EQ((*ttl)["functions"].at(0)["function"], "jar::lend");
+  EXPECT_EQ((*ttl)["calls"], 3);
+  cli.prepare({"test", "--profile"});
+  EXPECT_THAT(cli.read("tests.costs.pages/jar-lend.costliest.html"), HasSubstr(age));
+}
+
 TEST_F(WholeSuite, GatesOnNamesThatLastAndSaysWhatRose) {
   cli.prepare({"test", "--save-baseline", "main"});
   const std::string baseline = cli.read("baselines/tests.main.tsv");

@@ -83,9 +83,8 @@ impl Fees {
     }
 
     pub fn keep(env: Env, days: u32) {
-        let storage = env.storage().temporary();
-        storage.set(&QUOTE, &7u32);
-        storage.extend_ttl(&QUOTE, days * DAY, days * DAY); // extends
+        let storage = env.storage().persistent();
+        storage.extend_ttl(&RATE, days * DAY, days * DAY); // extends
     }
 
     pub fn store_named(env: Env) {
