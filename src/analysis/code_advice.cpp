@@ -39,7 +39,7 @@ class CodeAdviser {
   }
 
   void add(Advice advice, std::uint64_t saved, std::uint64_t rent) {
-    if (saved * 100 < rent) return;
+    if (saved == 0 || saved * 100 < rent) return;
     advice.rent_per_year = -static_cast<std::int64_t>(saved);
     advice.per_year = static_cast<double>(saved);
     found_.push_back(std::move(advice));
@@ -62,7 +62,7 @@ class CodeAdviser {
          .change = dead_code_remedy,
          .contract = contract.name,
          .line = lines.empty() ? "" : lines[0]},
-        dead.rent * ledgers_per_year / non_negative(prices_.settings.min_persistent_ttl), rent);
+        dead.rent_per_year, rent);
   }
 
   void advise_on_docs(const WorkloadContract& contract, const wasm::Module& module,

@@ -8,6 +8,7 @@
 #include "engine/billing/rent.h"
 #include "engine/billing/usage.h"
 #include "engine/wasm/dead_code.h"
+#include "model/rate.h"
 
 namespace soroprof {
 namespace {
@@ -44,10 +45,13 @@ DeadCode dead_code_in(const wasm::Module& module, const SymbolTable& symbols,
     if (liveness.is_live[function]) types.erase(module.function_types[function]);
   }
   part.counts["Types"] = types.size();
-  return {part.counts["Functions"], part.counts["Instructions"], part.bytes,
-          rent_for({.ledger = view.ledger, .settings = view.settings}, part,
-                   non_negative(view.settings.min_persistent_ttl)),
-          causes_in(symbols)};
+  const Invocation prices{.ledger = view.ledger, .settings = view.settings};
+  return {.functions = part.counts["Functions"],
+          .instructions = part.counts["Instructions"],
+          .bytes = part.bytes,
+          .rent = rent_for(prices, part, non_negative(view.settings.min_persistent_ttl)),
+          .rent_per_year = rent_for(prices, part, ledgers_per_year),
+          .causes = causes_in(symbols)};
 }
 
 }  // namespace soroprof

@@ -17,6 +17,7 @@ struct DeadCode {
   std::uint64_t instructions = 0;
   std::uint64_t bytes = 0;
   std::uint64_t rent = 0;  // Estimated, in stroops, for as long as an upload lives at first.
+  std::uint64_t rent_per_year = 0;
   // It stays until all of them are changed. Their text is printable. There are none without
   // symbols.
   std::vector<Cause> causes;

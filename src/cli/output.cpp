@@ -87,24 +87,25 @@ void Output::expect_several_calls() {
                 "Name a file, or pick one call.");
 }
 
+void Output::print(const Profile& profile, const Json& more) {
+  if (as_json) {
+    Json report = full_report(profile);
+    report.update(more);
+    write_file("-", to_text(report, several_ ? -1 : 2) + "\n");
+  }
+  if (as_json || !shows_summary) {
+    if (warns) warn_of_doubts(profile);
+  } else {
+    announce((std::exchange(is_first_, false) ? "" : "\n") +
+             summary(profile, summary_metric(view_, profile), explains_).text());
+    if (several_) advice_.add(profile, profile.run.name, profile.calls_per_day);
+  }
+}
+
 void Output::write(const ProfiledCall& call, const Json& more, double calls_per_day) {
   ViewRequest view = view_;
   if (view.calls_per_day == 0) view.calls_per_day = calls_per_day;
-  if (!only_files) {
-    const Profile profile = view_call(call, view);
-    if (as_json) {
-      Json report = full_report(profile);
-      report.update(more);
-      write_file("-", to_text(report, several_ ? -1 : 2) + "\n");
-    }
-    if (as_json || !shows_summary) {
-      if (warns) warn_of_doubts(profile);
-    } else {
-      announce((std::exchange(is_first_, false) ? "" : "\n") +
-               summary(profile, summary_metric(view_, profile), explains_).text());
-      if (several_) advice_.add(profile, profile.run.name, profile.calls_per_day);
-    }
-  }
+  if (!only_files) print(view_call(call, view), more);
   const std::string name = names_.unused(call.profile.run.name);
   // A changed call gets its own suffix, so that its trace does not overwrite that of the original.
   const bool is_what_if = call.input && !call.input->alteration.empty();

@@ -57,6 +57,7 @@ class Output {
   bool only_files = false;
 
  private:
+  void print(const Profile& profile, const Json& more);
   void announce(const std::string& text) const;
   void save(const std::optional<std::string>& chosen, const std::string& name,
             std::string_view suffix, const std::string& contents) const;

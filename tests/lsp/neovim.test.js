@@ -173,7 +173,8 @@ test('with no scenario it measures the tests, and a new server starts with their
 });
 
 test('the advice on the stack has an action that follows it', async () => {
-  writeFileSync(join(workspace, 'soroprof.toml'), scenario);
+  // A call that pays no rent is cheap enough for the stack to be 1% of its fee.
+  writeFileSync(join(workspace, 'soroprof.toml'), `${scenario}source = "alice"\nrepeat = 2\n`);
   await editor.save();
   await editor.measured(async () => (await editor.lens('fn put')).title.endsWith('· put'));
   const [action] = await editor.actions((await diagnostic('untouched_memory')).lnum);

@@ -61,7 +61,7 @@ bool has_given_ttl(const UsedEntry& entry, std::uint32_t live_until) {
 void trim_extensions(SavingFinder& finder) {
   for (const UsedEntry& entry : finder.entries) {
     if (entry.key.kind == KeyKind::code) trim_code(finder, entry);
-    if (entry.is_extended && !(entry.is_new && entry.key.kind == KeyKind::temporary))
+    if (entry.is_extended && (!entry.is_new || entry.key.kind != KeyKind::temporary))
       shorten_extension(finder, entry);
   }
 }

@@ -92,9 +92,8 @@ std::string saving_sentence(const SummedAdvice& item) {
 }
 
 Lines advice_details(const Advice& advice) {
-  Lines lines{advice.finding, advice.change};
-  if (!advice.gives_up.empty()) lines.push_back("Gives up: " + advice.gives_up);
-  return lines;
+  return {advice.finding,
+          advice.change + (advice.gives_up.empty() ? "" : " Gives up: " + advice.gives_up)};
 }
 
 Document advice_report(const Profile& profile, std::size_t most) {

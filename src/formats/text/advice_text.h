@@ -9,7 +9,7 @@ namespace soroprof {
 // "Saves 1,200 stroops, 30,000 CPU instructions (estimated), which helps the fee."
 std::string saving_sentence(const Advice& advice, double calls_per_day = 0);
 std::string saving_sentence(const SummedAdvice& item);
-// Its finding, its change, and what that gives up.
+// Its finding, and then its change with what that gives up.
 Lines advice_details(const Advice& advice);
 
 // The best `most` pieces, or with 0 all. It is empty if no advice was looked for.

@@ -151,7 +151,7 @@ class ScenarioWorkload::Run {
     });
   }
 
-  void note(const Invocation& call) {
+  void note(const Invocation& call) const {
     if (history != nullptr && !has_looked_ahead_) history->add(0, call);
   }
 

@@ -52,37 +52,46 @@ TEST(DeadCode, IsNoneWhereAnExportCanCallThroughTheTable) {
     EXPECT_EQ(size_of(with_table(call))["dead_code"]["instructions"], 0) << call;
 }
 
+struct RandomGraph {
+  std::string text;
+  std::vector<std::uint32_t> dead;
+};
+
 // Each function calls some later ones, so one pass in their order finds what can be reached.
-TEST(DeadCode, AgreesWithRandomCallGraphs) {
-  std::mt19937 random(32);  // NOLINT(cert-msc32-c,cert-msc51-cpp): a failure must come again.
+RandomGraph random_graph(std::mt19937& random) {
   constexpr std::uint32_t count = 8;
+  const auto in_table = static_cast<std::uint32_t>(random() % count);
+  std::vector<bool> is_live(count);
+  std::vector<bool> is_held(count);
+  is_live[0] = is_held[in_table] = true;
+  bool needs_table = false;
+  std::string functions;
+  for (std::uint32_t caller = 0; caller < count; ++caller) {
+    functions += "(func";
+    for (std::uint32_t callee = caller + 1; callee < count; ++callee) {
+      if (random() % 5 != 0) continue;
+      functions += fmt::format(" call {}", callee);
+      is_live[callee] = is_live[callee] || is_live[caller];
+      is_held[callee] = is_held[callee] || is_held[caller];
+    }
+    const bool is_indirect = random() % 8 == 0;
+    functions += is_indirect ? " (call_indirect (i32.const 0)))" : ")";
+    needs_table = needs_table || (is_indirect && is_live[caller]);
+  }
+  RandomGraph graph{
+      fmt::format(R"((module (table 1 funcref) (elem (i32.const 0) {}) {} (export "f" (func 0))))",
+                  in_table, functions)};
+  for (std::uint32_t function = 0; function < count && !needs_table; ++function) {
+    if (is_held[function] && !is_live[function]) graph.dead.push_back(function);
+  }
+  return graph;
+}
+
+TEST(DeadCode, AgreesWithRandomCallGraphs) {
+  std::mt19937 random(32);  // NOLINT(bugprone-random-generator-seed): a failure must come again.
   int with_dead_code = 0;
   for (int round = 0; round < 40; ++round) {
-    const auto in_table = static_cast<std::uint32_t>(random() % count);
-    std::vector<bool> is_live(count);
-    std::vector<bool> is_held(count);
-    is_live[0] = is_held[in_table] = true;
-    bool needs_table = false;
-    std::string functions;
-    for (std::uint32_t caller = 0; caller < count; ++caller) {
-      functions += "(func";
-      for (std::uint32_t callee = caller + 1; callee < count; ++callee) {
-        if (random() % 5 != 0) continue;
-        functions += fmt::format(" call {}", callee);
-        is_live[callee] = is_live[callee] || is_live[caller];
-        is_held[callee] = is_held[callee] || is_held[caller];
-      }
-      const bool is_indirect = random() % 8 == 0;
-      functions += is_indirect ? " (call_indirect (i32.const 0)))" : ")";
-      needs_table = needs_table || (is_indirect && is_live[caller]);
-    }
-    std::vector<std::uint32_t> dead;
-    for (std::uint32_t function = 0; function < count && !needs_table; ++function) {
-      if (is_held[function] && !is_live[function]) dead.push_back(function);
-    }
-    const std::string text = fmt::format(
-        R"((module (table 1 funcref) (elem (i32.const 0) {}) {} (export "f" (func 0))))", in_table,
-        functions);
+    const auto [text, dead] = random_graph(random);
     EXPECT_EQ(wasm::Liveness(wasm::decode(contract_from_wat(text))).dead, dead) << text;
     with_dead_code += dead.empty() ? 0 : 1;
   }
