@@ -52,6 +52,22 @@ TEST(DeadCode, IsNoneWhereAnExportCanCallThroughTheTable) {
     EXPECT_EQ(size_of(with_table(call))["dead_code"]["instructions"], 0) << call;
 }
 
+TEST(DeadCode, HasTheSameYearWhateverTheTtlOfAnUpload) {
+  const Cli cli;
+  cli.write("c.wasm", with_table(""));
+  cli.prepare({"settings", "-o", "settings.json"});
+  const auto saved = [&] {
+    const Json year =
+        cli.ok({"forecast", "c.wasm", "--settings", "settings.json", "--json"}).json();
+    EXPECT_EQ(year["advice"].at(0)["kind"], "dead_code");
+    return year["advice"][0]["xlm_per_year"];
+  };
+  const Json usual = saved();
+  replace_in(cli, "settings.json", R"("min_persistent_ttl": 2073600)",
+             R"("min_persistent_ttl": 0)");
+  EXPECT_EQ(saved(), usual);
+}
+
 struct RandomGraph {
   std::string text;
   std::vector<std::uint32_t> dead;
