@@ -33,13 +33,12 @@ class CodeAdviser {
 
  private:
   [[nodiscard]] std::uint64_t yearly_rent_of(const Bytes& wasm) const {
-    return rent_for(prices_, xdr::code_key(sha256(wasm)),
-                    rent_size_of(prices_, make_code_entry(prices_.ledger.protocol, wasm)),
+    return rent_for(prices_, xdr::code_key(sha256(wasm)), rent_size_of_code(prices_, wasm),
                     ledgers_per_year);
   }
 
   void add(Advice advice, std::uint64_t saved, std::uint64_t rent) {
-    if (saved == 0 || saved * 100 < rent) return;
+    if (!is_notable(saved, rent)) return;
     advice.rent_per_year = -static_cast<std::int64_t>(saved);
     advice.per_year = static_cast<double>(saved);
     found_.push_back(std::move(advice));

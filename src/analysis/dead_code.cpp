@@ -38,8 +38,7 @@ DeadCode dead_code_in(const wasm::Module& module, const SymbolTable& symbols,
     ++part.counts[module.is_import(function) ? "Imports" : "Functions"];
     if (module.is_import(function)) continue;
     part.bytes += module.body_of(function).end - module.body_of(function).start;
-    for (const wasm::Instruction& instruction : wasm::read_body(module, function).instructions)
-      part.counts["Instructions"] += weight_of(instruction);
+    part.counts["Instructions"] += weight_of(module, function);
   }
   for (std::uint32_t function = 0; function < liveness.is_live.size(); ++function) {
     if (liveness.is_live[function]) types.erase(module.function_types[function]);

@@ -33,6 +33,13 @@ struct Limit {
   [[nodiscard]] bool over_declared() const { return declared && used > *declared; }
   [[nodiscard]] bool over_allowed() const { return allowed && used > *allowed; }
   [[nodiscard]] bool is_broken() const { return over_declared() || over_allowed(); }
+  // How near a call is to it. The size of a key is left out unless it is over, since even a short
+  // key is a large share of that limit. So is the size of code, which limits only an upload.
+  [[nodiscard]] double tightness() const {
+    const bool is_left_out =
+        resource == Resource::code_bytes || (resource == Resource::key_bytes && !is_broken());
+    return is_left_out ? 0 : share();
+  }
 };
 
 struct FeePart {
@@ -103,18 +110,10 @@ struct Bill {
   std::uint64_t result_fee = 0;
   std::vector<FeePart> over_declared;
 
-  // The network's limit that the call came nearest to. The size of a key is left out unless it is
-  // over, since even a short key is a large share of that limit. So is the size of code, which
-  // limits only an upload. Null if there is none.
+  // The network's limit that the call came nearest to. Null if there is none.
   [[nodiscard]] const Limit* tightest_limit() const {
-    const auto share = [](const Limit& limit) {
-      return limit.resource == Resource::code_bytes ||
-                     (limit.resource == Resource::key_bytes && !limit.is_broken())
-                 ? 0
-                 : limit.share();
-    };
-    const auto tightest = std::ranges::max_element(limits, {}, share);
-    return tightest == limits.end() || share(*tightest) == 0 ? nullptr : &*tightest;
+    const auto tightest = std::ranges::max_element(limits, {}, &Limit::tightness);
+    return tightest == limits.end() || tightest->tightness() == 0 ? nullptr : &*tightest;
   }
   // Null if it has none.
   [[nodiscard]] const Limit* limit(Resource resource) const {

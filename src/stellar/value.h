@@ -129,4 +129,8 @@ bool any_part(const Value& value, const auto& test) {
   return found;
 }
 
+inline bool holds_address(const Value& value) {
+  return any_part(value, [](const Value& part) { return part.is(ValueKind::address); });
+}
+
 }  // namespace soroprof

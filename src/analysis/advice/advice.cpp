@@ -9,13 +9,7 @@
 namespace soroprof {
 namespace {
 
-bool is_notable(std::uint64_t part, std::uint64_t whole) { return part > 0 && part * 100 >= whole; }
-
-bool is_near(const Limit& limit) {
-  const bool limits_calls = limit.resource != Resource::code_bytes &&
-                            (limit.resource != Resource::key_bytes || limit.is_broken());
-  return limits_calls && limit.share() > 0.5;
-}
+bool is_near(const Limit& limit) { return limit.tightness() > 0.5; }
 
 // The nearest of the limits that it helps with.
 std::optional<Resource> limit_helped(const Advice& advice, const Bill& bill) {
@@ -28,13 +22,16 @@ std::optional<Resource> limit_helped(const Advice& advice, const Bill& bill) {
   return nearest == nullptr ? std::nullopt : std::optional(nearest->resource);
 }
 
-}  // namespace
-
+// The call's tightest limit, if that is near.
 std::optional<Resource> near_limit(const Profile& profile) {
   const Limit* tightest = profile.bill.tightest_limit();
   if (tightest == nullptr || !is_near(*tightest)) return std::nullopt;
   return tightest->resource;
 }
+
+}  // namespace
+
+bool is_notable(std::uint64_t part, std::uint64_t whole) { return part > 0 && part * 100 >= whole; }
 
 std::vector<Advice> notable_advice(const Profile& profile, double calls_per_day) {
   if (!profile.bill.fee || profile.run.fidelity == Fidelity::incomplete) return {};

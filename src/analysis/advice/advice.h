@@ -56,8 +56,8 @@ struct Advice {
   }
 };
 
-// The call's tightest limit, if it uses more than half of it.
-std::optional<Resource> near_limit(const Profile& profile);
+// Whether a saving is at least 1% of what it is taken from.
+bool is_notable(std::uint64_t part, std::uint64_t whole);
 
 // All that saves 1% of the call's fee or of a near limit, in no order and with no `per_year`.
 // `calls_per_day` is 0 if it is not known.

@@ -15,7 +15,7 @@ Findings::Findings(const Profile& of)
       tree(of.tree),
       labels(of.labels),
       charged(charged_lines(of.tree)),
-      key_uses_(storage_uses(of)),
+      key_uses(storage_uses(of)),
       children_(children_of(of.tree)),
       totals_(inclusive_values(of, cpu_metric())),
       effects_(totals_.size()),
@@ -65,7 +65,7 @@ SourceLine Findings::line_of(std::vector<NodeId> nodes) const {
 std::vector<NodeId> Findings::accesses_to(const std::vector<StorageKey>& keys,
                                           std::initializer_list<StorageAccess> kinds) const {
   std::vector<NodeId> nodes;
-  for (const KeyUse& use : key_uses_) {
+  for (const KeyUse& use : key_uses) {
     if (std::ranges::count(keys, profile.bill.keys[use.index].key) == 0) continue;
     for (const NodeId id : use.nodes) {
       if (std::ranges::count(kinds, tree.frame_of(id).access()) > 0) add_once(nodes, id);

@@ -65,6 +65,7 @@ class Findings {
   const CallTree& tree;
   const Labels& labels;
   const std::vector<NodeId> charged;  // See charged_lines.
+  const std::vector<KeyUse> key_uses;
   std::vector<Advice> found;
 
  private:
@@ -74,7 +75,6 @@ class Findings {
   [[nodiscard]] bool is_effect(NodeId id) const;
   [[nodiscard]] NodeId top_of_wrapper(NodeId host_call) const;
 
-  std::vector<KeyUse> key_uses_;
   std::vector<std::vector<NodeId>> children_;
   std::vector<std::uint64_t> totals_;
   // By node, how many host calls beneath it do more than make objects.

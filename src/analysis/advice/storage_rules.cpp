@@ -115,7 +115,7 @@ double share_after_extensions(const Findings& findings, const StorageKey& instan
 
 void unused_instance_storage(Findings& findings) {
   const Profile& profile = findings.profile;
-  for (const KeyUse& use : storage_uses(profile)) {
+  for (const KeyUse& use : findings.key_uses) {
     const KeyRecord& key = profile.bill.keys[use.index];
     const auto instance =
         std::ranges::find(profile.evidence.instances, key.key.contract, &InstanceUse::contract);

@@ -11,7 +11,7 @@ namespace soroprof {
 struct ForecastOptions {
   static constexpr std::uint64_t most_days = 3650;
 
-  std::uint64_t days = 365;
+  std::uint64_t days = days_per_year;
   // Otherwise nobody extends what the calls do not, and the next call that needs it restores it.
   bool has_upkeep = true;
   bool makes_every_call = false;

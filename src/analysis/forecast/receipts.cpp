@@ -30,16 +30,15 @@ Pricing Receipts::pricing_of(std::size_t row, const CallInput& input, const Outc
   Pricing pricing{.row = row, .declared = as_declared(input, outcome)};
   const Fee fee = fee_for(pricing.declared, outcome);
   const std::uint64_t work = non_negative(fee.without_rent());
-  std::vector<std::pair<StorageKey, Bytes>> rented;
+  std::vector<std::pair<RentedKind, Bytes>> rented;
   for (const EntryChange& change : outcome.changes) {
     if (!pays_rent(change)) continue;
-    rented.emplace_back(key_pattern(storage_key_of(change.key)), change.key);
-    if (xdr::is_nonce(change.key)) rented.back().first.contract.clear();
-    // Advice on making an entry does not hold for a call that only grows or extends it.
-    if (change.old_live_until == 0) rented.back().first.text += ", new";
+    RentedKind kind{key_pattern(storage_key_of(change.key)), change.old_live_until == 0};
+    if (xdr::is_nonce(change.key)) kind.pattern.contract.clear();
+    rented.emplace_back(std::move(kind), change.key);
   }
   std::ranges::sort(rented);
-  for (const auto& [pattern, key] : rented) pricing.places.emplace(key, pricing.places.size());
+  for (const auto& [kind, key] : rented) pricing.places.emplace(key, pricing.places.size());
 
   auto& by_work = alike_[{row, mapped(rented, [](const auto& it) { return it.first; })}];
   const auto dearer = by_work.upper_bound(work);

@@ -64,14 +64,20 @@ class Receipts {
   [[nodiscard]] const std::vector<Example>& examples() const { return examples_; }
 
  private:
+  struct RentedKind {
+    StorageKey pattern;
+    // Advice on making an entry does not hold for a call that only grows or extends it.
+    bool is_new = false;
+    auto operator<=>(const RentedKind&) const = default;
+  };
+
   static Receipt priced(const Pricing& call, const Outcome& outcome);
   ReceiptId add(Receipt receipt);
 
   std::vector<Receipt> receipts_;
   std::vector<Example> examples_;
-  // By the row and the patterns of the rented keys, with whether each is new, and then by the fee
-  // without rent.
-  std::map<std::pair<std::size_t, std::vector<StorageKey>>, std::map<std::uint64_t, std::size_t>>
+  // By the row and the kinds of the rented keys, and then by the fee without rent.
+  std::map<std::pair<std::size_t, std::vector<RentedKind>>, std::map<std::uint64_t, std::size_t>>
       alike_;
 };
 

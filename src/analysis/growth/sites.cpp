@@ -86,7 +86,7 @@ std::vector<Site> sites_for_more_victims(const SeedList& seeds, const std::vecto
 }
 
 std::vector<GrowthWatch> watches_for(std::vector<Pump> pumps, const std::set<std::string>& aging) {
-  constexpr Advance a_year{365 * a_day.ledgers, 365 * a_day.seconds};
+  constexpr Advance a_year{days_per_year * a_day.ledgers, days_per_year * a_day.seconds};
   std::ranges::stable_sort(pumps, {}, [](const Pump& pump) {
     return std::pair(std::ranges::count(pump.recipe.round.before, false, only_funds),
                      pump.recipe.round.advance.ledgers);

@@ -15,7 +15,7 @@ constexpr std::uint64_t first_mark = 2;
 // are days, get another look after this many.
 constexpr std::uint64_t second_look = 100;
 // Growth that needs longer than this to meet a limit is no finding.
-constexpr std::uint64_t most_ledgers = ledgers_per_day * 365 * 25;
+constexpr std::uint64_t most_ledgers = 25 * ledgers_per_year;
 // A failure that needs more than either of these is predicted, and not run to.
 constexpr std::uint64_t most_rounds = 20'000;
 constexpr std::uint64_t most_work = 160'000'000'000;

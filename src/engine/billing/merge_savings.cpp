@@ -131,10 +131,9 @@ void merge_entries(SavingFinder& finder) {
 
 // Only a workload can show that these never change, so advice keeps those for which one does.
 void drop_constant_entries(SavingFinder& finder) {
-  const auto is_address = [](const Value& part) { return part.is(ValueKind::address); };
   std::map<StorageKey, std::vector<UsedEntry>> by_pattern;
   for (const UsedEntry& entry : finder.own_entries()) {
-    if (entry.key.kind == KeyKind::persistent && !entry.value && !any_part(entry.name, is_address))
+    if (entry.key.kind == KeyKind::persistent && !entry.value && !holds_address(entry.name))
       by_pattern[key_pattern(entry.key)].push_back(entry);
   }
   PricedCall& now = finder.now;

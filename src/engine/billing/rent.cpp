@@ -25,6 +25,17 @@ std::uint64_t rent_for(const Invocation& prices, const Bytes& key, std::uint64_t
   return non_negative(fee_for(rent_alone, {.changes = {change}}).rent);
 }
 
+std::uint32_t rent_size_of_code(const Invocation& prices, const Bytes& wasm) {
+  return rent_size_of(prices, make_code_entry(prices.ledger.protocol, wasm));
+}
+
+std::uint64_t weight_of(const wasm::Module& module, std::uint32_t function) {
+  std::uint64_t weight = 0;
+  for (const wasm::Instruction& instruction : wasm::read_body(module, function).instructions)
+    weight += weight_of(instruction);
+  return weight;
+}
+
 CodePart part_of(const wasm::Module& module, const wasm::Section& section, std::uint32_t protocol) {
   using wasm::SectionId;
   CodePart part{section.end - section.start};
@@ -46,10 +57,8 @@ CodePart part_of(const wasm::Module& module, const wasm::Section& section, std::
         part.counts["DataSegmentBytes"] += segment.contents.size();
       break;
     case SectionId::code:
-      for (const std::uint32_t function : module.own_functions()) {
-        for (const auto& instruction : wasm::read_body(module, function).instructions)
-          part.counts["Instructions"] += weight_of(instruction);
-      }
+      for (const std::uint32_t function : module.own_functions())
+        part.counts["Instructions"] += weight_of(module, function);
       break;
     case SectionId::custom:
       if (protocol >= first_protocol_billing_custom_sections)

@@ -16,6 +16,9 @@ namespace soroprof {
 std::uint64_t rent_for(const Invocation& prices, const Bytes& key, std::uint64_t size,
                        std::uint64_t ledgers);
 
+// The size on which the host would charge rent for that Wasm.
+std::uint32_t rent_size_of_code(const Invocation& prices, const Bytes& wasm);
+
 struct CodePart {
   std::uint64_t bytes = 0;
   // By what the host's cost types call it after "ParseWasm" and "InstantiateWasm".
@@ -27,6 +30,7 @@ struct CodePart {
 inline std::uint64_t weight_of(const wasm::Instruction& instruction) {
   return std::max<std::uint64_t>(instruction.targets.size(), 1);
 }
+std::uint64_t weight_of(const wasm::Module& module, std::uint32_t function);
 CodePart part_of(const wasm::Module& module, const wasm::Section& section, std::uint32_t protocol);
 
 // The part of a cost type's price that grows with its input.

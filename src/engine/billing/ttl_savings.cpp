@@ -22,10 +22,8 @@ void trim_code(SavingFinder& finder, const UsedEntry& entry) {
   const Bytes lean = without_docs_and_names(module);
   if (lean.size() + least_spare_bytes > module.bytes.size()) return;
   const std::uint64_t spare = module.bytes.size() - lean.size();
-  const auto rent_size = [&](const Bytes& wasm) {
-    return rent_size_of(now.call, make_code_entry(now.call.ledger.protocol, wasm));
-  };
-  const std::uint32_t fewer = rent_size(module.bytes) - rent_size(lean);
+  const std::uint32_t fewer =
+      rent_size_of_code(now.call, module.bytes) - rent_size_of_code(now.call, lean);
   finder.price({FeeWaste::code_rent, {entry.key}, {}, spare}, [&] {
     for (std::uint32_t* size : {&change.old_rent_size, &change.new_rent_size})
       *size -= std::min(*size, fewer);

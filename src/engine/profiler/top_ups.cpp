@@ -26,9 +26,8 @@ bool is_extended_for_all(const Invocation& call, const TtlRequest& request, cons
            (names("code") && xdr::is_code(key) &&
             xdr::hash_in(key) == executable_of(call, instance).wasm_hash);
   }
-  const auto is_address = [](const Value& part) { return part.is(ValueKind::address); };
   return request.key.kind == KeyKind::persistent && storage_key_of(key) == request.key &&
-         !any_part(xdr::decode<Value>(request.key.id), is_address);
+         !holds_address(xdr::decode<Value>(request.key.id));
 }
 
 }  // namespace

@@ -6,6 +6,22 @@
 #include "engine/wasm/instruction.h"
 
 namespace soroprof::wasm {
+namespace {
+
+std::vector<CallGraph::Call> indirect_calls(const Module& module,
+                                            const std::set<std::uint32_t>& in_tables,
+                                            const std::set<std::uint64_t>& types) {
+  std::vector<CallGraph::Call> calls;
+  for (const std::uint64_t type : types) {
+    if (type >= module.types.size()) throw Malformed("a call has no type");
+    for (const std::uint32_t callee : in_tables) {
+      if (module.type_of(callee) == module.types[type]) calls.push_back({callee, true});
+    }
+  }
+  return calls;
+}
+
+}  // namespace
 
 CallGraph::CallGraph(const Module& module) : calls(module.function_types.size()) {
   std::set<std::uint32_t> in_tables;
@@ -21,12 +37,8 @@ CallGraph::CallGraph(const Module& module) : calls(module.function_types.size())
       if (instruction.immediate >= calls.size()) throw Malformed("a call has no function");
       found.insert({static_cast<std::uint32_t>(instruction.immediate)});
     }
-    for (const std::uint64_t type : types) {
-      if (type >= module.types.size()) throw Malformed("a call has no type");
-      for (const std::uint32_t callee : in_tables) {
-        if (module.type_of(callee) == module.types[type]) found.insert({callee, true});
-      }
-    }
+    if (!types.empty()) indirect_callers.push_back(function);
+    for (const Call& call : indirect_calls(module, in_tables, types)) found.insert(call);
     calls[function].assign(found.begin(), found.end());
   }
 }

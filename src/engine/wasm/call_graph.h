@@ -22,6 +22,8 @@ struct CallGraph {
     auto operator<=>(const Call&) const = default;
   };
   std::vector<std::vector<Call>> calls;  // By function.
+  // The functions that have an indirect call, even one whose type no function of a table has.
+  std::vector<std::uint32_t> indirect_callers;
 };
 
 }  // namespace soroprof::wasm
