@@ -1,13 +1,16 @@
-// One transaction as people hand it over: a saved reply, a fixture of Erst's, or an envelope.
+// One transaction as people hand it over: an envelope, a saved reply, a link or a log.
 #include "base/json.h"
-#include "ledger/history/envelope_input.h"
 #include "ledger/history/saved_transaction.h"
+#include "ledger/past/unrun_transaction.h"
 #include "target.h"
 
 void soroprof::fuzz(ByteView input) {
-  if (!input.starts_with('{')) {
-    read_envelope(as_file(input));
-  } else if (const Json file = parse_json(input); is_saved_transaction(file)) {
-    read_saved_transaction(file, "fuzz.json", {"Test SDF Network ; September 2015"});
+  Json other;
+  const auto held = read_held(as_file(input), other);
+  if (!held) return;
+  if (held->is_whole()) {
+    saved_transaction(*held, {"Test SDF Network ; September 2015"});
+  } else {
+    describe_unrun(*held, nullptr);
   }
 }

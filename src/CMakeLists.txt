@@ -13,7 +13,7 @@ add_folder(engine/host HOT USES engine/wasm stellar)
 add_folder(engine/replay HOT USES engine/wasm stellar engine/host)
 add_folder(engine/symbols USES project/syntax engine/wasm)
 add_folder(engine/billing IN profiler USES query engine/wasm stellar engine/host)
-add_folder(engine/failure IN profiler USES engine/wasm stellar engine/host)
+add_folder(engine/failure IN profiler USES engine/wasm stellar engine/host engine/billing)
 add_folder(engine/profiler USES query engine/wasm stellar engine/host engine/replay engine/symbols
            engine/billing engine/failure)
 
@@ -21,8 +21,8 @@ add_folder(ledger/view HOT IN history USES stellar engine/host)
 add_folder(ledger/history HOT USES stellar engine/host engine/billing engine/profiler ledger/view)
 add_folder(ledger/rpc IN sources USES stellar engine/host ledger/view ledger/history)
 add_folder(ledger/lake IN sources USES ledger/view ledger/history ledger/rpc)
-add_folder(ledger/past IN sources USES stellar engine/host engine/replay engine/symbols engine/profiler
-           ledger/view ledger/history ledger/rpc ledger/lake)
+add_folder(ledger/past IN sources USES stellar engine/host engine/replay engine/symbols engine/billing engine/failure
+           engine/profiler ledger/view ledger/history ledger/rpc ledger/lake)
 add_folder(ledger/sandbox USES engine/wasm stellar engine/host engine/billing engine/profiler ledger/view)
 add_folder(ledger/simulation IN sandbox USES stellar engine/host engine/billing engine/profiler ledger/view
            ledger/history ledger/sandbox)
@@ -41,7 +41,7 @@ add_folder(project/revision IN project USES project/cargo)
 add_folder(workload USES engine/wasm stellar engine/host engine/profiler ledger/view ledger/past ledger/sandbox
            project/cargo project/files)
 add_folder(workload/what_if IN workload USES stellar engine/host engine/billing engine/profiler ledger/view
-           ledger/past ledger/sandbox ledger/simulation formats/trace)
+           ledger/history ledger/rpc ledger/past ledger/sandbox ledger/simulation formats/trace)
 add_folder(workload/scenario IN workload USES engine/wasm stellar engine/host engine/symbols engine/billing
            engine/profiler ledger/view ledger/rpc ledger/past ledger/sandbox ledger/simulation formats/trace project/cargo
            workload workload/what_if)

@@ -85,6 +85,7 @@ interface RunReport {
   post_mortem?: string[];
   failure?: { message: string; details: string[]; remedy: string | null; site: { text: string | null } | null };
   risks?: { message: string }[];
+  log?: { name: string; text: string }[];
   needed?: (Figures & { more_than: boolean }) | null;
 }
 

@@ -46,7 +46,7 @@ class CodeAdviser {
 
   void advise_on_dead_code(const WorkloadContract& contract, const wasm::Module& module,
                            std::uint64_t rent) {
-    if (module.elements.empty()) return;
+    if (module.elements.empty() || !wasm::is_from_rust(module)) return;
     const DeadCode dead =
         dead_code_in(module, symbols_of(contract.wasm, prices_.ledger.protocol, workload_.symbols),
                      workload_.view);
@@ -71,8 +71,10 @@ class CodeAdviser {
          .title = "Rent is paid for docs and names",
          .finding = fmt::format("The Wasm of {} holds {} bytes of doc comments and debug sections.",
                                 contract.name, grouped(excess(module.bytes.size(), lean.size()))),
-         .change = "Build with strip = \"symbols\", and write // in place of /// on the "
-                   "contract's functions and types.",
+         .change = wasm::is_from_rust(module)
+                       ? "Build with strip = \"symbols\", and write // in place of /// on the "
+                         "contract's functions and types."
+                       : "Have its compiler leave out the debug sections, and shorten the docs.",
          .contract = contract.name,
          .gives_up = "The docs that stellar-cli and generated clients show."},
         excess(rent, yearly_rent_of(lean)), rent);

@@ -1,6 +1,9 @@
 #include "base/bytes.h"
 
 #include <bridge/library.h>
+#include <curl/curl.h>
+
+#include <memory>
 
 #include "base/bridge.h"
 
@@ -30,6 +33,16 @@ std::optional<Bytes> from_base64(std::string_view text) {
   Bytes bytes;
   return bridge::decode_base64(slice(digits), bytes) ? std::optional(std::move(bytes))
                                                      : std::nullopt;
+}
+
+Bytes from_percent_encoding(std::string_view text) {
+  // To curl, a length of 0 means that the text ends with a zero byte.
+  if (text.empty()) return "";
+  int size = 0;
+  const std::unique_ptr<char, decltype(&curl_free)> bytes(
+      curl_easy_unescape(nullptr, text.data(), static_cast<int>(text.size()), &size), curl_free);
+  if (!bytes) throw std::bad_alloc();
+  return {bytes.get(), static_cast<std::size_t>(size)};
 }
 
 Bytes big_endian32(std::uint32_t number) { return big_endian64(number).substr(4); }

@@ -27,6 +27,9 @@ std::string to_base64(ByteView bytes);
 // Ignores white space, so wrapped lines decode.
 std::optional<Bytes> from_base64(std::string_view text);
 
+// Undoes a URL's %20 and the like. A plus sign stays as it is.
+Bytes from_percent_encoding(std::string_view text);
+
 Bytes big_endian32(std::uint32_t number);
 Bytes big_endian64(std::uint64_t number);
 Bytes leb128(std::uint64_t number);

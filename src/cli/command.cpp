@@ -36,7 +36,7 @@ Commands registered_commands() {
 
 std::vector<Refusal> erst_refusals() {
   const char* past_time =
-      "A replay uses its ledger's own time. A scenario of `soroprof run` can set the clock.";
+      "Give the ledger's time with --timestamp, in `soroprof debug` or `soroprof simulate`.";
   const char* prices = "Prices come from the network's settings: give others with --settings.";
   const char* waiting = "Run the command again once the transaction is in a ledger.";
   const char* reloading = "`soroprof run --watch` runs a local call again at each save.";
@@ -47,7 +47,6 @@ std::vector<Refusal> erst_refusals() {
       {"--snapshot", "Give ledger entries with --state."},
       {"--snapshots", "A trace can be run again from its start: save one with --generate-trace."},
       {"--compare-network", "Run the command once for each --network."},
-      {"--timestamp", past_time},
       {"--window", past_time},
       {"--mock-time", past_time},
       {"--mock-base-fee", prices},

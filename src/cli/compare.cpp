@@ -119,7 +119,7 @@ struct CompareCommand : Command {
   }
 
   ExitCode compare_two() {
-    for (const std::string& subject : subjects) request.calls.push_back(call_named(subject));
+    for (const std::string& subject : subjects) request.calls.push_back(read_given_call(subject));
     const CallComparison compared = compare_runs(request);
     if (as_json || file == "-") {
       std::ranges::for_each(compared.costs.conflicts, warn);

@@ -1,7 +1,9 @@
 #include "cli/command.h"
 #include "cli/output.h"
+#include "cli/simulate.h"
 #include "cli/source_options.h"
 #include "workload/what_if/past_request.h"
+#include "workload/what_if/unsent_request.h"
 
 namespace soroprof {
 namespace {
@@ -17,7 +19,21 @@ ProfiledCall debug_call(const PastCallRequest& request) {
   if (!past.view) request.on_traces_alone();
   if (auto changed = what_if(profiler, past, changes_to(past, request, std::move(builds))))
     return std::move(*changed);
-  return past.view ? std::move(past.call) : profiler.profile_again(std::move(past.call));
+  if (!past.view) return profiler.profile_again(std::move(past.call));
+  find_earlier_write(past);
+  return std::move(past.call);
+}
+
+// The simulation has made every change that was asked for, apart from new code.
+ProfiledCall debug_unsent(const PastCallRequest& request, const HeldTransaction& held) {
+  SymbolFinder symbols = request.sources.symbols();
+  std::vector<Replacement> builds = load_builds(request, symbols);
+  const Profiler profiler(request.sources.replay, &symbols);
+  const PastTransaction simulated{
+      simulate_held(builds.empty() ? profiler : Profiler(), request.sources, held)};
+  const WhatIf changes{.code = changes_to(simulated, request, std::move(builds)).code,
+                       .state = request.sources.ledger.state};
+  return what_if(profiler, simulated, changes).value_or(simulated.call);
 }
 
 struct DebugCommand : Command {
@@ -31,29 +47,45 @@ struct DebugCommand : Command {
                 "soroprof debug HASH --wasm new.wasm\n"
                 "soroprof debug HASH --ledgers ledgers/ --wasm-dir contracts/") {
     options.list("transaction", "HASH|FILE",
-                 "Its hash, a trace, a saved getTransaction reply, or a fixture of Erst's",
+                 "Its hash, a trace, or any envelope, reply, link or log; - is standard input",
                  subjects, Takes::one);
     add_past_call_options(*this, request, Timelines::drawn);
+    options.group(OptionGroup::replay, [&] {
+      add_timestamp_option(options, request.sources);
+      add_override_option(options, request.sources);
+    });
     output.add_options(options);
     options.put_first({"--network", "--ledgers", "--profile", "--json", "--explain"});
   }
 
   ExitCode run() override {
     if (subjects.empty()) take_hashes(request.sources.ledger_files, subjects);
-    if (subjects.empty()) {
+    if (subjects.empty() && !request.builds.empty()) {
       throw Error("no transaction was given",
-                  request.builds.empty()
-                      ? "Give its hash, or a trace that was saved from it."
-                      : "Give the hash of one to replay on that build. To call the build by "
-                        "itself, use `soroprof run WASM -- FUNCTION`.");
+                  "Give the hash of one to replay on that build. To call the build by itself, use "
+                  "`soroprof run WASM -- FUNCTION`.");
     }
+    if (subjects.empty()) subjects = {piped_input()};
     if (subjects.size() > 1)
       throw Error("several transactions were given",
                   "Give one. `soroprof verify` replays all that some ledgers hold.");
     check_ledger_options(options, request.sources);
     request.sources.replay.spans = output.prepare();
-    request.calls = {call_named(subjects[0])};
-    output.write(debug_call(request));
+    request.calls.push_back(read_given_call(subjects[0]));
+    const std::optional<HeldTransaction>& held = request.calls[0].held;
+    if (!held || is_in_history(request.sources, *held)) {
+      output.write(debug_call(request));
+      return ExitCode::done;
+    }
+    options.refuse({"--state-at", "--ledger"}, "on a transaction that no ledger is known to hold",
+                   "Leave it out, or give the transaction's hash.");
+    const Sources& sources = request.sources;
+    if (held->parts.envelope.empty() || !(sources.ledger.state || sources.network.has_server())) {
+      options.refuse({"--wasm"}, "on a call that cannot be run", needs_envelope_and_state);
+      write_unrun(*held, options, sources, output);
+    } else {
+      output.write(debug_unsent(request, *held));
+    }
     return ExitCode::done;
   }
 };

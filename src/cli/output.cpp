@@ -30,7 +30,7 @@ void warn_of_doubts(const Profile& profile) {
     warn(fmt::format("this profile is not exact ({}): {}", name_of(run.fidelity), run.cause));
   }
   for (const std::string& caveat : caveats(profile)) {
-    tell((run.cost.cpu == 0 ? "warning: " : "note: ") + caveat);
+    tell((run.has_cost() && run.cost.cpu == 0 ? "warning: " : "note: ") + caveat);
   }
 }
 

@@ -29,7 +29,7 @@ struct ProfileCommand : Command {
   ExitCode run() override {
     if (envelope) {
       options.refuse({"trace", "--file"}, "with --xdr", "Give a trace or an envelope.");
-      simulate_envelope(*envelope, options, sources, output);
+      simulate_given(*envelope, options, sources, output);
       return ExitCode::done;
     }
     options.refuse(OptionGroup::simulation, "on a trace, which is converted as it was saved",

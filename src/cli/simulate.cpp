@@ -5,23 +5,38 @@
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/source_options.h"
-#include "ledger/history/envelope_input.h"
-#include "ledger/rpc/present.h"
-#include "ledger/simulation/simulation.h"
+#include "formats/text/summary.h"
+#include "workload/what_if/past_request.h"
+#include "workload/what_if/unsent_request.h"
 
 namespace soroprof {
 namespace {
 
-void check_simulation_options(const Options& options, const Sources& sources) {
-  if (!sources.ledger.state)
-    return options.refuse({"--assume-ttl"}, "without --state", "A server gives each true TTL.");
-  for (const OptionGroup group : {OptionGroup::server, OptionGroup::network_name})
-    options.refuse(group, "with --state, which says what network it is of", "Give one of them.");
+HeldTransaction read_to_simulate(const std::string& given, const Options& options,
+                                 const Sources& sources) {
+  if (sources.ledger.state) {
+    options.refuse(OptionGroup::server, "with --state", "Give one of them.");
+    if (!sources.network.flags.name)
+      options.refuse({"--config-dir"}, "with --state", "Leave it out.");
+  } else {
+    options.refuse({"--assume-ttl"}, "without --state", "A server gives each true TTL.");
+  }
+  GivenCall call = read_given_call(given);
+  if (call.trace) {
+    if (!call.trace->input || call.trace->input->envelope.empty())
+      throw Error(given + " is a trace with no envelope", "`soroprof debug` runs it again.");
+    return {.name = given, .parts = {.envelope = call.trace->input->envelope}};
+  }
+  if (call.held.value().is_only_hash())
+    throw Error(call.held->name + " has only a transaction's hash",
+                "For a transaction that has been sent, use `soroprof debug HASH`.");
+  return std::move(*call.held);
 }
 
 struct SimulateCommand : Command {
   Sources sources;
   std::optional<std::string> envelope;
+  bool assembles = false;
   Output output;
 
   SimulateCommand()
@@ -29,8 +44,12 @@ struct SimulateCommand : Command {
                 "Profile a transaction that has not been sent, and suggest what it should declare",
                 "stellar contract invoke --id token --build-only -- mint --to alice --amount 5 |\n"
                 "  soroprof simulate --profile --network testnet") {
-    options.text("envelope", "XDR", "The envelope as base64, or a file; by default standard input",
+    options.text("envelope", "XDR",
+                 "Any envelope, request, reply or link, or a file; by default standard input",
                  envelope);
+    options.format("--assemble",
+                   "Print the envelope with the footprint, resources and fee that it needs",
+                   assembles);
     add_simulation_options(options, sources);
     output.add_options(options);
     options.put_first({"--network", "--profile", "--json", "--explain"});
@@ -38,13 +57,26 @@ struct SimulateCommand : Command {
   }
 
   ExitCode run() override {
-    if (!envelope && ::isatty(STDIN_FILENO) != 0) {
-      throw Error("no transaction was given",
-                  "Give its envelope as base64 or in a file, or pipe in the output of `stellar "
-                  "contract invoke --build-only`.");
-    }
-    simulate_envelope(envelope.value_or("-"), options, sources, output);
+    const std::string given = envelope ? *envelope : piped_input();
+    if (assembles) return print_assembled(read_to_simulate(given, options, sources));
+    simulate_given(given, options, sources, output);
     return ExitCode::done;
+  }
+
+  // The report goes to standard error, so that only an envelope that passes reaches the pipe.
+  ExitCode print_assembled(const HeldTransaction& held) {
+    if (held.parts.envelope.empty())
+      throw Error(held.name + " has no envelope to assemble", needs_envelope_and_state);
+    output.only_files = true;
+    sources.replay.spans = output.prepare();
+    SymbolFinder symbols = sources.symbols();
+    const Assembled made = assemble_held(Profiler(sources.replay, &symbols), sources, held);
+    const Profile profile = view_call(made.call, output.view());
+    output.write_after(
+        soroprof::summary(profile, summary_metric(output.view(), profile), output.explains()));
+    output.write(made.call);
+    if (!made.envelope.empty()) write_file("-", to_base64(made.envelope) + "\n");
+    return exit_code(!made.envelope.empty());
   }
 };
 
@@ -65,25 +97,36 @@ void add_simulation_options(Options& options, Sources& sources) {
                  sources.ledger.wasm_folder);
     add_risk_option(options, sources);
     add_snapshot_options(options, sources);
+    add_override_option(options, sources);
     add_symbol_options(options, sources);
     add_replay_options(options, sources);
   });
 }
 
-void simulate_envelope(const std::string& envelope, const Options& options, Sources& sources,
-                       Output& output) {
-  check_simulation_options(options, sources);
+void simulate_given(const std::string& given, const Options& options, Sources& sources,
+                    Output& output) {
   sources.replay.spans = output.prepare();
-  const Bytes transaction = read_envelope(envelope);
+  const HeldTransaction held = read_to_simulate(given, options, sources);
+  if (held.parts.envelope.empty()) return write_unrun(held, options, sources, output);
   SymbolFinder symbols = sources.symbols();
-  ProfiledCall call;
-  on_one_ledger([&] {
-    const LedgerView view =
-        sources.ledger.state ? snapshot_view(sources.ledger, SnapshotUse::transaction)
-                             : overridden(present_view(sources.network.connect()), sources.ledger);
-    call = simulate(Profiler(sources.replay, &symbols), transaction, view);
-  });
-  output.write(call);
+  output.write(simulate_held(Profiler(sources.replay, &symbols), sources, held));
+}
+
+std::string piped_input() {
+  if (::isatty(STDIN_FILENO) == 0) return "-";
+  throw Error("no transaction was given",
+              "Give its hash or its envelope, or a file that holds it. Or pipe one in, such as the "
+              "output of `stellar contract invoke --build-only`.");
+}
+
+void write_unrun(const HeldTransaction& held, const Options& options, const Sources& sources,
+                 Output& output) {
+  if (!held.parts.envelope.empty()) require_one_host_call(held.parts.envelope);
+  options.refuse(
+      {"--timestamp", "--override", "--protocol-version", "--settings", "--symbols", "--profile",
+       "--profile-format", "--output", "--generate-trace", "--trace-output"},
+      "on a call that cannot be run", needs_envelope_and_state);
+  output.write(describe_held(sources, held));
 }
 
 }  // namespace soroprof

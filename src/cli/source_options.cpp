@@ -3,23 +3,6 @@
 #include "formats/trace/trace.h"
 
 namespace soroprof {
-namespace {
-
-std::optional<Bytes> as_transaction_hash(std::string_view text) {
-  std::string word = lowercase(trimmed(text));
-  if (word.starts_with("http://") || word.starts_with("https://")) {
-    constexpr const char* digits = "0123456789abcdef";
-    for (std::size_t start = word.find_first_of(digits); start != std::string::npos;) {
-      const std::size_t end = std::min(word.find_first_not_of(digits, start), word.size());
-      if (end - start == 2 * hash_size) return from_hex(word.substr(start, end - start));
-      start = word.find_first_of(digits, end);
-    }
-  }
-  if (word.starts_with("0x")) word.erase(0, 2);
-  return word.size() == 2 * hash_size ? from_hex(word) : std::nullopt;
-}
-
-}  // namespace
 
 void add_network_name_options(Options& options, NetworkRequest& network) {
   options.group(OptionGroup::network_name, [&] {
@@ -92,9 +75,19 @@ void add_protocol_option(Options& options, Sources& sources, const char* help) {
                }});
 }
 
-void add_snapshot_options(Options& options, Sources& sources) {
+void add_timestamp_option(Options& options, Sources& sources) {
   options.number("--timestamp", "SECONDS", "The ledger's time, since 1970",
                  sources.ledger.timestamp, 0, std::uint64_t{INT64_MAX});
+}
+
+void add_override_option(Options& options, Sources& sources) {
+  options.text("--override", "FILE",
+               "Entries to try in place of the ledger's, as --state takes them",
+               sources.ledger.overrides);
+}
+
+void add_snapshot_options(Options& options, Sources& sources) {
+  add_timestamp_option(options, sources);
   options.number("--assume-ttl", "LEDGERS",
                  "The TTL of entries whose own the snapshot lacks [a new entry's]",
                  sources.ledger.assumed_ttl, 0, std::uint32_t{INT32_MAX});
@@ -103,7 +96,7 @@ void add_snapshot_options(Options& options, Sources& sources) {
 void add_risk_option(Options& options, Sources& sources) {
   options.group(OptionGroup::ledger, [&] {
     options.number("--risk-ledgers", "N",
-                   "How far ahead to look for TTLs that run out; 0 for not at all [100]",
+                   "How far ahead to look for what will make it fail; 0 for not at all [100]",
                    sources.ledger.risk_ledgers, 0, std::uint32_t{INT32_MAX});
   });
 }
@@ -187,16 +180,6 @@ void take_hashes(std::vector<Path>& ledger_files, std::vector<std::string>& subj
     throw Error("no ledgers were given",
                 "Name LedgerCloseMeta files, or a folder of them, with --ledgers.");
   ledger_files.erase(hashes.begin(), hashes.end());
-}
-
-SavedOrPastCall call_named(const std::string& subject) {
-  if (const auto hash = as_transaction_hash(subject)) return {.hash = *hash};
-  if (subject == "-" || is_present(subject)) return {.file = subject};
-  throw Error(
-      fmt::format("'{}' is neither a transaction hash nor a file", clipped(subject, 200)),
-      subject.starts_with("AAAA")
-          ? "For a transaction that has not been sent, use `soroprof simulate XDR`."
-          : "A hash has 64 hex digits. A file is a trace, or a saved getTransaction reply.");
 }
 
 void add_trace_options(Options& options, std::optional<Path>& trace) {

@@ -14,6 +14,8 @@ void add_ledger_file_options(Options& options, HistorySources& sources);
 void add_ledger_range_option(Options& options, HistorySources& sources);
 void add_protocol_option(Options& options, Sources& sources,
                          const char* help = "The protocol to run on [29]");
+void add_timestamp_option(Options& options, Sources& sources);
+void add_override_option(Options& options, Sources& sources);
 // For what a snapshot may leave out.
 void add_snapshot_options(Options& options, Sources& sources);
 void add_risk_option(Options& options, Sources& sources);
@@ -31,9 +33,6 @@ void add_past_call_options(Command& command, PastCallRequest& request, Timelines
 // `--ledgers` takes every word after it, so hashes that come last are moved from there to
 // `subjects`.
 void take_hashes(std::vector<Path>& ledger_files, std::vector<std::string>& subjects);
-// `subject` is a trace's file, or a hash: in either case, with or without `0x`, or in an explorer's
-// URL.
-SavedOrPastCall call_named(const std::string& subject);
 
 // The trace that a command takes, by position or by --file.
 void add_trace_options(Options& options, std::optional<Path>& trace);

@@ -49,6 +49,7 @@ struct TraceCommand : Command {
       write_file("-", terminal::printed_tree(steps, all_calls, color));
       Table findings = Table::of_facts();
       for (const auto& [label, text] : cause_lines(profile)) findings.add({label, text});
+      findings.add_lines("Log", log_lines(profile));
       for (const Risk& risk : profile.run.risks.value_or(Risks()))
         findings.add({"Risk", risk_sentence(risk, profile)});
       Document report;

@@ -40,8 +40,7 @@ Path path_of(const std::string& uri) {
       uri.starts_with(file_scheme) ? uri.find('/', file_scheme.size()) : std::string::npos;
   if (start == std::string::npos) return {};
   std::error_code ignored;
-  return std::filesystem::weakly_canonical(taken(evhttp_uridecode(uri.c_str() + start, 0, nullptr)),
-                                           ignored);
+  return std::filesystem::weakly_canonical(from_percent_encoding(uri.substr(start)), ignored);
 }
 
 std::string uri_of(const Path& path) {

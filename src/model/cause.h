@@ -32,7 +32,8 @@ enum class CauseKind : std::uint8_t {
   out_of_memory,
   host_limit,
   limit_exceeded,
-  refused
+  refused,
+  stored_value
 };
 
 inline constexpr std::array cause_kind_names = {
@@ -42,11 +43,15 @@ inline constexpr std::array cause_kind_names = {
     "missing_input",    "expired",       "archived",
     "missing_function", "argument",      "invalid_wasm",
     "out_of_cpu",       "out_of_memory", "host_limit",
-    "limit_exceeded",   "refused"};
+    "limit_exceeded",   "refused",       "stored_value"};
 
 inline const char* name_of(CauseKind kind) {
   return cause_kind_names.at(static_cast<std::size_t>(kind));
 }
+
+// What made a call use another key than the one that it declares.
+enum class KeyMover : std::uint8_t { unknown, clock, write, chance };
+inline constexpr std::array key_mover_names = {"", "clock", "write", "chance"};
 
 struct Cause {
   CauseKind kind{};
@@ -63,8 +68,23 @@ struct Cause {
   std::string error_doc;
   std::string address;  // Whose authorisation was wanted.
   std::string argument;
+  std::string path;  // To the part of a value that does not fit.
+  KeyMover moved_by{};
 
   bool operator==(const Cause&) const = default;
+};
+
+// The remedy for a key outside the footprint, where nothing shows why it was needed.
+inline constexpr const char* simulate_again =
+    "The state or the ledger has changed since it was simulated. Simulate it again just before "
+    "sending it.";
+
+// What a contract wrote to the host's log, as with `log!`.
+struct LoggedLine {
+  std::string contract;
+  std::string text;
+
+  bool operator==(const LoggedLine&) const = default;
 };
 
 enum class PanicKind : std::uint8_t {
@@ -92,9 +112,17 @@ struct FailureSite {
   std::string text;
 };
 
-enum class RiskKind : std::uint8_t { expires, extends };
+enum class RiskKind : std::uint8_t {
+  expires,
+  extends,
+  signature,
+  time_bound,
+  ledger_bound,
+  footprint
+};
 
-inline constexpr std::array risk_kind_names = {"expires", "extends"};
+inline constexpr std::array risk_kind_names = {"expires",    "extends",      "signature",
+                                               "time_bound", "ledger_bound", "footprint"};
 
 // What changes for a call that is sent some ledgers later.
 struct Risk {
@@ -109,8 +137,12 @@ struct Risk {
 
   RiskKind kind{};
   StorageKey key;
-  std::uint32_t ledgers = 0;     // Until the entry expires, or until the call extends it.
-  std::optional<Effect> effect;  // It is measured only for the soonest risks.
+  // Until the last ledger of an entry, a signature or a bound, or until the first in which the call
+  // extends the key or needs it.
+  std::uint32_t ledgers = 0;
+  std::optional<Effect> effect;  // It is measured only for the soonest risks of TTLs.
+  std::uint64_t seconds = 0;     // Until the time bound.
+  std::string address;           // Whose signature it is.
 
   bool operator==(const Risk&) const = default;
 };

@@ -61,6 +61,19 @@ inline constexpr DiagnosticKind protocol_guessed{
 inline constexpr DiagnosticKind no_ledger_around{
     "The file holds the transaction and not its ledger, which seeds the host's random numbers and "
     "sets the price of rent. --ledgers or --rpc-url supplies that."};
+inline constexpr DiagnosticKind arguments{"Its arguments are ({})."};
+inline constexpr DiagnosticKind declaration{
+    "It declares {} instructions, {} and a resource fee of {}."};
+inline constexpr DiagnosticKind fee_charged{"The chain charged it {}."};
+inline constexpr DiagnosticKind log_is_cut{
+    "Some events of the log break off, and are left out. The whole log may say more."};
+inline constexpr DiagnosticKind chain_result{
+    "The input says that the network gave it the result {}. This is a simulation on other state, "
+    "and "
+    "may end otherwise."};
+inline constexpr DiagnosticKind entries_reply{
+    "The entries came with no protocol, time or settings. It ran in the next ledger, on protocol "
+    "{}{}."};
 inline constexpr DiagnosticKind not_reproduced{"Even unchanged, the call was not reproduced: {}."};
 inline constexpr DiagnosticKind kept_code{
     "These run the code that the trace holds, since no build here is theirs: {}."};

@@ -41,6 +41,7 @@ struct ModuleUse {
   std::uint32_t spare_imports = 0;
   std::uint32_t spare_functions = 0;
   std::uint32_t functions = 0;
+  bool is_from_rust = true;
 };
 
 // Rust's stack in one module, in bytes.

@@ -24,9 +24,14 @@ enum class ErrorType : std::uint32_t {
 enum class ErrorCode : std::uint32_t {
   arith_domain = 0,
   index_bounds = 1,
+  invalid_input = 2,
   missing_value = 3,
+  existing_value = 4,
   exceeded_limit = 5,
-  internal_error = 7
+  invalid_action = 6,
+  internal_error = 7,
+  unexpected_type = 8,
+  unexpected_size = 9
 };
 
 struct HostError {

@@ -14,8 +14,9 @@
 
 namespace soroprof {
 
-enum class Status : std::uint8_t { success, failed, over_budget };
-inline constexpr std::array status_names = {"success", "failed", "over_budget"};
+// It is `unknown` only for a transaction that was not run, and whose source has no result.
+enum class Status : std::uint8_t { success, failed, over_budget, unknown };
+inline constexpr std::array status_names = {"success", "failed", "over_budget", "unknown"};
 
 enum class Fidelity : std::uint8_t {
   exact,       // The chain's figures and result were reproduced.
@@ -60,12 +61,18 @@ struct RunInfo {
   std::optional<Simulation> simulation;
   std::optional<Cause> failure_cause;  // What the host showed of it. query/cause.h has the rest.
   std::optional<Risks> risks;          // Empty if none were looked for.
+  std::vector<LoggedLine> log;
+
+  // A call that was not run has only the chain's figures, and some sources lack those too.
+  [[nodiscard]] bool has_cost() const {
+    return fidelity != Fidelity::incomplete || chain || cost != Cost();
+  }
 
   // It was measured here and is on no chain, so it is `unchecked` only because there is nothing to
   // check it against.
   [[nodiscard]] bool is_local() const {
     return fidelity == Fidelity::unchecked && protocol != 0 &&
-           (transaction.empty() || (simulation && simulation->change.empty()));
+           (transaction.empty() || (simulation && simulation->is_of_new_call()));
   }
 
   // Whether the tree has every instruction, and so can say which were billed but never run.

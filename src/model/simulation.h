@@ -28,7 +28,7 @@ struct DeclaredResource {
 
 // All its text is printable.
 struct Simulation {
-  std::string change;                      // "on protocol 28"; empty for a call that is new.
+  std::string change;                      // "on protocol 28"; empty if nothing was changed.
   std::optional<TrialResult> as_declared;  // Empty when it declares nothing yet.
   TrialResult within_limits;               // With whatever declaration and signatures it needs.
   bool profiled_as_declared = false;
@@ -36,8 +36,10 @@ struct Simulation {
   std::vector<std::string> new_keys;         // Keys that its footprint lacks, or has as read-only.
   std::vector<std::string> changed_entries;  // Since the earlier ledger that it ran on.
   std::vector<std::string> guesses_read;     // The guessed entries that its outcome rests on.
-  std::vector<DeclaredResource> resources;   // Empty for a local call, and one that the host fails.
+  std::vector<DeclaredResource> resources;   // Empty for a local call, and one that cannot fit.
+  bool is_unsent = false;
 
+  [[nodiscard]] bool is_of_new_call() const { return is_unsent || change.empty(); }
   // Of the call that was profiled.
   [[nodiscard]] const TrialResult& verdict() const {
     return profiled_as_declared && as_declared ? *as_declared : within_limits;

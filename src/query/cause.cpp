@@ -10,7 +10,10 @@ namespace {
 Cause of_panic(Cause cause, const Profile& profile) {
   // By PanicKind.
   constexpr std::array<std::pair<const char*, const char*>, panic_kind_names.size()> words{
-      {{"", "A panic's message is not kept in the Wasm. Check the values that reach that line."},
+      {{"",
+        "The contract stopped itself, and its Wasm keeps no message. `soroprof trace` shows what "
+        "it "
+        "had just read, which is what must change."},
        {"it came to a `panic!`",
         "See which condition leads there. With `panic_with_error!`, callers would learn why."},
        {"an assertion failed",
@@ -19,38 +22,40 @@ Cause of_panic(Cause cause, const Profile& profile) {
         "Handle the case in which there is none, or return a contract error."},
        {"`expect` found no value",
         "Handle the case in which there is none, or return a contract error."},
-       {"arithmetic overflowed", "Check the amounts, and use a wider type or checked arithmetic."},
-       {"a division had no result", "Check that the divisor is not zero."},
-       {"an index was out of bounds", "Check the index against the length, or use `get`."}}};
+       {"arithmetic overflowed",
+        "Give smaller amounts, or use a wider type or checked arithmetic."},
+       {"a division had no result",
+        "Have the contract test for a divisor of zero before it divides."},
+       {"an index was out of bounds", "Compare the index with the length first, or use `get`."}}};
   const PanicKind kind = profile.site ? profile.site->panic : PanicKind::unknown;
   const auto& [what, remedy] = words.at(static_cast<std::size_t>(kind));
   if (kind != PanicKind::unknown)
     cause.message.insert(cause.message.size() - 1, fmt::format(": {}", what));
-  cause.remedy = profile.site ? remedy
-                              : "A panic's message is not kept in the Wasm. With the contract's "
-                                "symbols, from `soroprof build`, its line is shown.";
+  // What the host showed, such as a log, says more than the kind of panic does.
+  if (cause.remedy.empty()) cause.remedy = remedy;
   return cause;
 }
 
-Cause of_post_mortem(const Profile& profile, const std::vector<std::string>& sentences) {
-  const bool is_over_budget = profile.run.status == Status::over_budget;
-  return {is_over_budget ? budget_cause(profile) : CauseKind::limit_exceeded,
-          sentences.front(),
-          "",
-          {sentences.begin() + 1, sentences.end()}};
+constexpr const char* replay_it =
+    "Replay it to learn more, with `soroprof debug HASH` and a server or ledgers that hold it.";
+
+Cause of_error(HostError error) {
+  if (error == footprint_error)
+    return {CauseKind::outside_footprint,
+            "It used a key that its footprint does not declare for that.", simulate_again};
+  if (error == budget_exceeded)
+    return {CauseKind::limit_exceeded, "It ran out of CPU or of memory.",
+            "`soroprof simulate` on its envelope shows which, and whether declaring more helps."};
+  Cause cause{CauseKind::host_error, fmt::format("It failed because {}.", error.meaning()),
+              replay_it};
+  if (error.type == ErrorType::contract) cause.kind = CauseKind::contract_error;
+  if (error.type == ErrorType::auth) cause.kind = CauseKind::auth;
+  return cause;
 }
 
 // For a call of which only the result is known. Traces and stores keep only its text.
 Cause of_result(const RunInfo& run) {
-  if (const auto error = HostError::parse(run.result)) {
-    Cause cause{CauseKind::host_error, fmt::format("It failed because {}.", error->meaning())};
-    if (error->type == ErrorType::contract) cause.kind = CauseKind::contract_error;
-    if (error->type == ErrorType::auth) cause.kind = CauseKind::auth;
-    if (error == footprint_error)
-      cause = {CauseKind::outside_footprint,
-               "It used a key that its footprint does not declare for that."};
-    return cause;
-  }
+  if (const auto error = HostError::parse(run.result)) return of_error(*error);
   if (run.result.starts_with("InsufficientRefundableFee"))
     return {CauseKind::limit_exceeded, "Its resource fee left too little for its rent and events.",
             "Simulate it again, and leave a margin in the resource fee."};
@@ -59,18 +64,23 @@ Cause of_result(const RunInfo& run) {
             "It used more of some resource than it declared, or than the network allows.",
             "Simulate it again, and leave a margin in its resources."};
   if (run.result.starts_with("TxInternalError"))
-    return {CauseKind::refused, "stellar-core met a fault of its own while it applied the call."};
+    return {CauseKind::refused, "stellar-core met a fault of its own while it applied the call.",
+            "Simulate and send it again. If that fails too, report it to stellar-core's makers."};
+  if (run.result.starts_with("Trapped"))
+    return {CauseKind::host_error, "The host failed the call, and no diagnostics say why.",
+            replay_it};
   if (run.simulation)
-    return {CauseKind::refused, fmt::format("stellar-core would fail it: {}.", run.result)};
+    return {CauseKind::refused, fmt::format("stellar-core would fail it: {}.", run.result),
+            "Build the transaction again with that mended, and then sign it afresh."};
   return {CauseKind::host_error,
-          fmt::format("It failed with {}, and no more is known of why.", run.result)};
+          fmt::format("It failed with {}, and no more is known of why.", run.result), replay_it};
 }
 
 }  // namespace
 
 std::optional<Cause> cause_of(const Profile& profile) {
   const RunInfo& run = profile.run;
-  if (run.status == Status::success) return std::nullopt;
+  if (run.status == Status::success || run.status == Status::unknown) return std::nullopt;
   if (run.failure_cause && run.status == Status::failed)
     return run.failure_cause->kind == CauseKind::panic ? of_panic(*run.failure_cause, profile)
                                                        : run.failure_cause;
@@ -78,9 +88,8 @@ std::optional<Cause> cause_of(const Profile& profile) {
   if (profile.failure && profile.failure->is_panic() && run.status == Status::failed)
     return of_panic({CauseKind::panic, "A contract panicked."}, profile);
   const bool by_host = run.status == Status::failed && HostError::parse(run.result);
-  const std::vector<std::string> sentences =
-      by_host ? std::vector<std::string>() : post_mortem(profile);
-  return sentences.empty() ? of_result(run) : of_post_mortem(profile, sentences);
+  const std::optional<Cause> of_limit = by_host ? std::nullopt : limit_cause(profile);
+  return of_limit ? of_limit : of_result(run);
 }
 
 }  // namespace soroprof

@@ -11,8 +11,6 @@
 namespace soroprof {
 namespace {
 
-using Sentences = std::vector<std::string>;
-
 // The call ran out again with its limits raised, and at the very same point.
 bool is_unmoved_by_more(const ProfileData& profile) {
   const std::optional<Need>& need = profile.evidence.need;
@@ -68,22 +66,58 @@ std::string top_consumers(const Profile& profile, bool of_memory) {
   return fmt::format("Until then, the most went to {}.", joined(parts, ", "));
 }
 
+// For a limit of the network's, which no declaration raises.
+const char* how_to_need_less(Resource resource) {
+  switch (resource) {
+    case Resource::cpu:
+    case Resource::memory:
+      return "Make what costs the most cheaper, or split the work over several transactions.";
+    case Resource::event_bytes: return "Publish fewer or smaller events, or return less.";
+    case Resource::key_bytes: return "Use a shorter key, such as a hash of this one.";
+    case Resource::entry_bytes: return "Split the value over several keys.";
+    case Resource::code_bytes: return "Make it smaller: `soroprof size` shows what fills it.";
+    case Resource::transaction_bytes:
+      return "Give it fewer or smaller arguments, or split it into several transactions.";
+    default: return "Split the work over several transactions, so that each uses fewer entries.";
+  }
+}
+
 std::string remedy(const Profile& profile, const Need& need) {
   const std::uint64_t cpu = profile.bill.limit(Resource::cpu)->allowed.value_or(0);
   const std::uint64_t memory = profile.run.limit.memory;
+  const auto cannot_help = [](const std::string& reason) {
+    return fmt::format("Declaring more cannot help: {}. {}", reason,
+                       how_to_need_less(Resource::cpu));
+  };
   if (need.memory > memory)
-    return fmt::format(
-        "Declaring more cannot help: the network allows {} bytes of memory, whatever is declared.",
-        grouped(memory));
+    return cannot_help(fmt::format("the network allows {} bytes of memory, whatever is declared",
+                                   grouped(memory)));
   if (need.cpu > cpu)
-    return fmt::format("Declaring more cannot help: the network allows {} instructions.",
-                       grouped(cpu));
-  if (need.more_than)
-    return "Declaring more cannot help: it then asks for more than any budget that we tried.";
+    return cannot_help(fmt::format("the network allows {} instructions", grouped(cpu)));
+  if (need.more_than) return cannot_help("it then asks for more than any budget that we tried");
   if (!need.error.empty())
-    return "Declaring more is not enough: it then fails with " + need.error + ".";
+    return fmt::format(
+        "Declaring more is not enough: it then fails with {}. `soroprof simulate` on its envelope "
+        "gives the cause of that.",
+        need.error);
   return fmt::format("Declaring {} instructions is enough for the host, and the network allows {}.",
                      grouped(need.cpu), grouped(cpu));
+}
+
+// For a call that was not run again with its limits raised.
+std::string remedy_without_need(const Profile& profile, CauseKind kind) {
+  const std::uint64_t allowed = profile.bill.limit(Resource::cpu)->allowed.value_or(0);
+  const RunInfo& run = profile.run;
+  if (kind == CauseKind::host_limit)
+    return "Have it recurse less deeply, or keep less in its own memory.";
+  if (kind == CauseKind::out_of_memory || run.limit.cpu >= allowed)
+    return how_to_need_less(Resource::cpu);
+  const std::string share = run.cost.cpu == 0 ? "declared " + percent(run.limit.cpu, allowed)
+                                              : "had used " + percent(run.cost.cpu, allowed);
+  return fmt::format(
+      "{} more instructions: it {} of the {} that the network allows. `soroprof simulate` says how "
+      "many it needs.",
+      kind == CauseKind::out_of_cpu ? "Declare" : "First try declaring", share, grouped(allowed));
 }
 
 // It names only the figures that passed the network's limits. Any other shows only how far the call
@@ -98,35 +132,35 @@ std::string where_we_stopped(const Profile& profile, const Need& need) {
   return fmt::format("It needs more than {}, where we stopped it.", joined(figures, " and "));
 }
 
-Sentences of_budget(const Profile& profile) {
-  Sentences sentences;
-  const CauseKind kind = budget_cause(profile);
-  const bool of_memory = kind == CauseKind::out_of_memory;
+std::optional<Cause> of_budget(const Profile& profile) {
+  Cause cause{budget_cause(profile)};
+  const bool of_memory = cause.kind == CauseKind::out_of_memory;
   const Limit* limit = profile.bill.limit(of_memory ? Resource::memory : Resource::cpu);
   if (limit == nullptr || profile.bill.limit(Resource::cpu) == nullptr) return {};
-  if (kind == CauseKind::host_limit) {
-    sentences.push_back(fixed_limit_sentence(profile));
-  } else if (kind == CauseKind::limit_exceeded) {
-    sentences.emplace_back(
+  if (cause.kind == CauseKind::host_limit) {
+    cause.message = fixed_limit_sentence(profile);
+  } else if (cause.kind == CauseKind::limit_exceeded) {
+    cause.message =
         "It ran out of CPU or of memory, or met one of the host's fixed limits. Its figures are "
-        "within both budgets, and nothing shows which it was.");
+        "within both budgets, and nothing shows which it was.";
   } else {
-    sentences.push_back(fmt::format("It ran out of {}: it needs more {} than the {}.",
-                                    of_memory ? "memory" : "CPU",
-                                    of_memory ? "bytes" : "instructions", bound_of(*limit)));
+    cause.message =
+        fmt::format("It ran out of {}: it needs more {} than the {}.", of_memory ? "memory" : "CPU",
+                    of_memory ? "bytes" : "instructions", bound_of(*limit));
   }
-  if (profile.run.fidelity == Fidelity::incomplete) return sentences;
-  if (profile.failure) sentences.push_back(where_it_tripped(profile, *profile.failure));
-  if (const auto& need = profile.evidence.need; need && kind != CauseKind::host_limit) {
-    sentences.push_back(
+  cause.remedy = remedy_without_need(profile, cause.kind);
+  if (profile.run.fidelity == Fidelity::incomplete) return cause;
+  if (profile.failure) cause.details.push_back(where_it_tripped(profile, *profile.failure));
+  if (const auto& need = profile.evidence.need; need && cause.kind != CauseKind::host_limit) {
+    cause.details.push_back(
         need->more_than
             ? where_we_stopped(profile, *need)
             : fmt::format("With the limits raised it uses {} instructions and {} bytes of memory.",
                           grouped(need->cpu), grouped(need->memory)));
-    sentences.push_back(remedy(profile, *need));
+    cause.remedy = remedy(profile, *need);
   }
-  sentences.push_back(top_consumers(profile, of_memory));
-  return sentences;
+  cause.details.push_back(top_consumers(profile, of_memory));
+  return cause;
 }
 
 std::string largest_key(const Profile& profile, const Limit& limit) {
@@ -144,11 +178,15 @@ std::string largest_key(const Profile& profile, const Limit& limit) {
                      grouped(figure(*largest)));
 }
 
-std::string of_limit(const Profile& profile, const Limit& limit) {
-  std::string remedy = "Declaring more cannot help.";
-  if (limit.resource == Resource::code_bytes) remedy = "The network would refuse to upload it.";
+Cause of_limit(const Profile& profile, const Limit& limit) {
+  std::string remedy =
+      fmt::format("{} {}",
+                  limit.resource == Resource::code_bytes ? "The network would refuse to upload it."
+                                                         : "Declaring more cannot help.",
+                  how_to_need_less(limit.resource));
   if (!limit.over_allowed())
-    remedy = fmt::format("Declaring {} would cover that.", grouped(limit.used));
+    remedy = fmt::format("Declaring {} {} would cover that.", grouped(limit.used),
+                         label_of(limit.resource));
   if (limit.resource == Resource::refundable_fee)
     remedy = fmt::format("A resource fee of {} stroops more would cover that.",
                          grouped(limit.used - *limit.declared));
@@ -156,8 +194,10 @@ std::string of_limit(const Profile& profile, const Limit& limit) {
       limit.resource == Resource::refundable_fee
           ? grouped(*limit.declared) + " that its resource fee leaves for them"
           : bound_of(limit);
-  return fmt::format("It needs {} {}, more than the {}.{} {}", grouped(limit.used),
-                     label_of(limit.resource), bound, largest_key(profile, limit), remedy);
+  return {CauseKind::limit_exceeded,
+          fmt::format("It needs {} {}, more than the {}.{}", grouped(limit.used),
+                      label_of(limit.resource), bound, largest_key(profile, limit)),
+          remedy};
 }
 
 }  // namespace
@@ -195,15 +235,30 @@ std::optional<Resource> binding_limit(const ProfileData& profile) {
              : std::optional(broken->resource);
 }
 
-std::vector<std::string> post_mortem(const Profile& profile) {
+std::optional<Cause> limit_cause(const Profile& profile) {
   if (profile.run.status == Status::over_budget) return of_budget(profile);
-  Sentences sentences;
+  std::optional<Cause> all;
   // An entry may be larger than a limit that was lowered since, and the chain's verdict stands.
-  if (profile.run.status == Status::success && profile.run.fidelity == Fidelity::exact)
-    return sentences;
+  if (profile.run.status == Status::success && profile.run.fidelity == Fidelity::exact) return all;
   for (const Limit& limit : profile.bill.limits) {
-    if (limit.is_broken()) sentences.push_back(of_limit(profile, limit));
+    if (!limit.is_broken()) continue;
+    Cause one = of_limit(profile, limit);
+    if (!all) {
+      all = std::move(one);
+      continue;
+    }
+    all->details.push_back(one.message);
+    if (all->remedy.find(one.remedy) == std::string::npos) all->remedy += " " + one.remedy;
   }
+  return all;
+}
+
+std::vector<std::string> post_mortem(const Profile& profile) {
+  const std::optional<Cause> cause = limit_cause(profile);
+  if (!cause) return {};
+  std::vector<std::string> sentences{cause->message};
+  append(sentences, cause->details);
+  sentences.push_back(cause->remedy);
   return sentences;
 }
 

@@ -15,7 +15,8 @@ CauseKind budget_cause(const ProfileData& profile);
 // The budget that a call ran out of, or the other limit that failed it.
 std::optional<Resource> binding_limit(const ProfileData& profile);
 
-// In sentences. Empty for a call that is within every limit.
+// Both are empty for a call that is within every limit. The second has the same in sentences.
+std::optional<Cause> limit_cause(const Profile& profile);
 std::vector<std::string> post_mortem(const Profile& profile);
 
 }  // namespace soroprof

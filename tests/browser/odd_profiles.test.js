@@ -13,6 +13,7 @@ import {
   frame,
   frames,
   grouped,
+  root,
   rowsOf,
   run,
   soroprof,
@@ -78,6 +79,20 @@ test('a trap is named, and Show where goes to it', () => {
     assert.equal(await page.getAttribute('.frame.selected', 'data-name'), 'doomed');
     await page.getByRole('tab', { name: 'Calls' }).click();
     await expectText(page, '.row', 'failed', 'Error(');
+  });
+});
+
+test('what a contract logs stays text', () => {
+  // The markup takes the place of the message, which has 49 bytes.
+  const markup = '</script><img src=x onerror=window.ran=1><!--'.padEnd(49, '!');
+  const wasm = readFileSync(join(root, 'tests/cases/desk/logged.wasm'));
+  wasm.write(markup, wasm.indexOf('runtime_error'));
+  writeFileSync(join(folder, 'logged.wasm'), wasm);
+  soroprof('run', 'logged.wasm', '-o', 'logged.html', '--', 'take', '--n', '0');
+  return withPage('logged.html', {}, async (page) => {
+    await expectText(page, '#failure', markup);
+    await expectText(page, '#log', markup);
+    assert.deepEqual(await page.evaluate(() => [window.ran, document.images.length]), [undefined, 0]);
   });
 });
 

@@ -126,6 +126,12 @@ function riskBanner({ risks = [] }) {
   );
 }
 
+/** @param {RunReport} report */
+function logList({ log = [] }) {
+  const lines = log.map(({ name, text }) => html('li', {}, `${name} logged `, html('code', {}, text)));
+  return lines.length > 0 && html('ul', { id: 'log', class: 'caveats' }, ...lines);
+}
+
 /** @param {Session} session */
 function adviceBanner(session) {
   const { advice, status } = session.data.report;
@@ -224,6 +230,6 @@ export function header(session, actions) {
       report.fee && feeCard(report.fee, report.paid),
       others.length > 0 && otherLimitsCard(report, others),
     ),
-    notes(failureBanner(session), riskBanner(report), adviceBanner(session), caveatList(data)),
+    notes(failureBanner(session), riskBanner(report), adviceBanner(session), logList(report), caveatList(data)),
   );
 }

@@ -190,8 +190,11 @@ impl Recorder {
                     number, is_storage, ..
                 } = self.callee(name);
                 let result = result.map(words::of_result);
-                if let (Ok(value), true) = (result, is_storage) {
-                    self.note_details(host, &[value]);
+                match result {
+                    Ok(value) if is_storage => self.note_details(host, &[value]),
+                    // The cause of a failure names what the function was given.
+                    Err(_) => self.note_details(host, &self.words.clone()),
+                    Ok(_) => {}
                 }
                 self.step(Tag::Return)?;
                 self.log.put(&[number]);

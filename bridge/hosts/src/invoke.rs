@@ -4,8 +4,8 @@ use crate::env::{
     budget::Budget,
     e2e_invoke::LedgerEntryChange,
     xdr::{
-        ContractCostParamEntry, ContractCostParams, DiagnosticEvent, ExtensionPoint, Limits,
-        WriteXdr,
+        ContractCostParamEntry, ContractCostParams, ContractEventBody, ContractEventType,
+        DiagnosticEvent, ExtensionPoint, Limits, ScVal, WriteXdr,
     },
     LedgerInfo, ModuleCache,
 };
@@ -69,14 +69,21 @@ pub fn invoke(input: &ffi::HostInput) -> Fallible<ffi::HostOutput> {
         done.encoded_invoke_result
     });
     match value {
-        Ok(value) => output.value = value.into(),
-        Err(failure) => {
-            output.error = failure.error.to_val().get_payload();
-            let encode = |event: &DiagnosticEvent| event.to_xdr(Limits::none()).map(List::from);
-            output.diagnostics = diagnostics.iter().map(encode).collect::<Result<_, _>>()?;
+        Ok(value) => {
+            output.value = value.into();
+            diagnostics.retain(is_log);
         }
+        Err(failure) => output.error = failure.error.to_val().get_payload(),
     }
+    let encode = |event: &DiagnosticEvent| event.to_xdr(Limits::none()).map(List::from);
+    output.diagnostics = diagnostics.iter().map(encode).collect::<Result<_, _>>()?;
     Ok(output)
+}
+
+fn is_log(DiagnosticEvent { event, .. }: &DiagnosticEvent) -> bool {
+    let ContractEventBody::V0(body) = &event.body;
+    event.type_ == ContractEventType::Diagnostic
+        && matches!(&body.topics[..], [ScVal::Symbol(topic)] if topic.as_slice() == b"log")
 }
 
 pub fn cost_params(prices: &[ffi::Price]) -> Fallible<ContractCostParams> {

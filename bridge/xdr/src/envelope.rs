@@ -1,6 +1,6 @@
 //! What a host call needs of a `TransactionEnvelope`.
 
-use crate::{blobs, encode, ffi, Fallible};
+use crate::{blobs, decode, encode, ffi, Fallible};
 use stellar_xdr::{
     FeeBumpTransactionInnerTx, Memo, MuxedAccount, OperationBody, Preconditions, PreconditionsV2,
     SorobanTransactionDataExt, TransactionEnvelope, TransactionExt, TransactionV1Envelope,
@@ -64,6 +64,28 @@ pub fn flatten(envelope: &TransactionEnvelope, network: [u8; 32]) -> Fallible<ff
         }
     }
     Ok(flat)
+}
+
+pub fn declare(
+    envelope: TransactionEnvelope,
+    fee: u32,
+    auth: &[u8],
+    data: &[u8],
+) -> Fallible<Vec<u8>> {
+    let TransactionEnvelope::Tx(TransactionV1Envelope { mut tx, .. }) = envelope else {
+        return Err("it is not a plain transaction".into());
+    };
+    for operation in tx.operations.iter_mut() {
+        if let OperationBody::InvokeHostFunction(invoke) = &mut operation.body {
+            invoke.auth = decode(auth)?;
+        }
+    }
+    tx.fee = fee;
+    tx.ext = TransactionExt::V1(decode(data)?);
+    encode(&TransactionEnvelope::Tx(TransactionV1Envelope {
+        tx,
+        ..Default::default()
+    }))
 }
 
 pub fn terms(envelope: &TransactionEnvelope) -> Fallible<Vec<ffi::EnvelopeTerms>> {

@@ -192,6 +192,16 @@ pub fn saved(
     Ok(flat)
 }
 
+pub fn result(bytes: &[u8]) -> Fallible<ffi::FlatTransaction> {
+    let mut flat = ffi::FlatTransaction::default();
+    let pair = TransactionResultPair {
+        result: decode(bytes)?,
+        ..Default::default()
+    };
+    add_result(&mut flat, &pair);
+    Ok(flat)
+}
+
 fn staged_envelopes(phases: &[TransactionPhase]) -> Vec<(&TransactionEnvelope, u32)> {
     let mut found = Vec::new();
     for phase in phases {
@@ -298,8 +308,8 @@ fn add_result(flat: &mut ffi::FlatTransaction, pair: &TransactionResultPair) {
 fn add_diagnostics(flat: &mut ffi::FlatTransaction, events: &[DiagnosticEvent]) -> Fallible<()> {
     for event in events.iter().filter(|it| !it.in_successful_contract_call) {
         let ContractEventBody::V0(body) = &event.event.body;
-        let is_error = matches!(&body.topics[..], [ScVal::Symbol(topic), ScVal::Error(_)] if topic.as_slice() == b"error");
-        if is_error && event.event.type_ == ContractEventType::Diagnostic {
+        let explains = matches!(&body.topics[..], [ScVal::Symbol(topic), ..] if matches!(topic.as_slice(), b"error" | b"log" | b"fn_call"));
+        if explains && event.event.type_ == ContractEventType::Diagnostic {
             let bytes = encode(event)?;
             flat.diagnostics.push(ffi::Blob { bytes });
         }

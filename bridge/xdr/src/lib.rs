@@ -95,7 +95,7 @@ mod ffi {
         success_hash: Vec<u8>,
         /// The error of the `host_fn_failed` diagnostic event, as an `ScVal`.
         error: Vec<u8>,
-        /// The host's `error` events, each a `DiagnosticEvent`.
+        /// The host's `error`, `log` and `fn_call` events, each a `DiagnosticEvent`.
         diagnostics: Vec<Blob>,
         /// What `success_hash` is the hash of, for a transaction that was saved with no result.
         success_preimage: Vec<u8>,
@@ -159,6 +159,11 @@ mod ffi {
             meta: &[u8],
             diagnostics: &[Blob],
         ) -> Result<FlatTransaction>;
+        /// It has only what a `TransactionResult` says.
+        fn flatten_result(bytes: &[u8]) -> Result<FlatTransaction>;
+        /// The envelope with that fee, that list of auth entries and that
+        /// `SorobanTransactionData`, and with no signatures.
+        fn declare_envelope(bytes: &[u8], fee: u32, auth: &[u8], data: &[u8]) -> Result<Vec<u8>>;
         fn entry_key(entry: &[u8]) -> Result<Vec<u8>>;
         /// The Wasm of a code entry.
         fn entry_code(entry: &[u8]) -> Result<Vec<u8>>;
@@ -232,6 +237,14 @@ fn flatten_saved(
     diagnostics: &[ffi::Blob],
 ) -> Fallible<ffi::FlatTransaction> {
     guarded(|| ledger::saved(envelope, result, meta, diagnostics))
+}
+
+fn flatten_result(bytes: &[u8]) -> Fallible<ffi::FlatTransaction> {
+    guarded(|| ledger::result(bytes))
+}
+
+fn declare_envelope(bytes: &[u8], fee: u32, auth: &[u8], data: &[u8]) -> Fallible<Vec<u8>> {
+    guarded(|| envelope::declare(decode(bytes)?, fee, auth, data))
 }
 
 fn entry_key(entry: &[u8]) -> Fallible<Vec<u8>> {

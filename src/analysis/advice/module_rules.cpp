@@ -64,6 +64,9 @@ class ModuleAdviser {
                       stack->bound ? ", as `soroprof optimize --apply` does."
                                    : ", but only if its deepest call still passes.");
     }
+    if (!use_.is_from_rust)
+      advice.change =
+          "Have its compiler give it less initial memory, and test the deepest call again.";
     if (spare < least_spare_pages) return;
     Removal removal;
     for (const NodeId id : advice.nodes) removal[id] = ratio(spare, use_.initial_pages);
@@ -105,8 +108,10 @@ class ModuleAdviser {
          .finding = fmt::format(
              "The Wasm of {} holds {} bytes of doc comments, which are loaded with its code.",
              contract_, grouped(use_.doc_bytes)),
-         .change = "On the contract's functions and types, write // in place of ///, or keep the "
-                   "docs to a line.",
+         .change = use_.is_from_rust
+                       ? "On the contract's functions and types, write // in place of ///, or keep "
+                         "the docs to a line."
+                       : "Keep the docs of the contract's functions and types to a line.",
          .nodes = findings_.nodes_where([&](NodeId id, const Frame& frame) {
            return !frame.is_fee() && (frame.key == StorageKey::code_of(use_.wasm) ||
                                       (frame.phase == Phase::decode_code && is_its(id)));

@@ -20,13 +20,6 @@ std::vector<xdr::Function> signed_by(const std::string& address, const Invocatio
   return functions;
 }
 
-std::string call_text(const xdr::Function& function, const Labels& labels) {
-  if (function.type != xdr::FunctionType::invoke) return "a deployment";
-  return fmt::format("{}::{}({})", labels.contract(function.contract.text()),
-                     escaped_text(function.name),
-                     clipped(describe_values(function.arguments), 200));
-}
-
 // Two values can read alike and still differ in their type, or in a part that is cut.
 std::string argument_difference(const std::vector<Value>& wanted, const std::vector<Value>& given) {
   if (wanted.size() != given.size())
@@ -43,47 +36,63 @@ std::string argument_difference(const std::vector<Value>& wanted, const std::vec
 
 std::string difference_from_signed(const xdr::Function& wanted,
                                    const std::vector<xdr::Function>& functions,
-                                   const Labels& labels) {
+                                   const FailedCall& call) {
   if (std::ranges::count(functions, wanted) > 0)
     return "It signed that very call, but at another place in its tree of calls, or fewer times "
            "than it is made.";
   for (const xdr::Function& function : functions) {
     if (function.contract == wanted.contract && function.name == wanted.name)
-      return fmt::format("It signed {}: {}.", call_text(function, labels),
+      return fmt::format("It signed {}: {}.", call.text(function),
                          argument_difference(wanted.arguments, function.arguments));
   }
-  const auto text = [&](const xdr::Function& function) { return call_text(function, labels); };
+  const auto text = [&](const xdr::Function& function) { return call.text(function); };
   return fmt::format("It signed only {}.", listed(mapped(functions, text), 3));
 }
 
-// Explains an auth entry that was there but was rejected. Returns false if the host's messages show
+constexpr const char* failed_check = "failed account authentication";
+
+// A wallet can refuse for any reason of its own, and signing again then does not help.
+void explain_failed_check(Cause& cause, const FailedCall& call, const HostMessage& refusal) {
+  const bool is_wallet = is_contract_address(cause.address);
+  const std::vector<HostMessage> inner(call.messages.fatal.data(), &refusal);
+  if (is_wallet && !inner.empty() && inner[0].error.type != ErrorType::crypto) {
+    Cause own = first_cause(call.within(inner));
+    own.kind = CauseKind::auth;
+    own.address = cause.address;
+    own.message.insert(own.message.size() - 1,
+                       ", within the __check_auth of " + call.name(cause.address));
+    own.details.push_back(cause.message);
+    if (own.remedy.empty())
+      own.remedy = "Sign it in the form that the wallet takes, for a call that its rules allow.";
+    cause = std::move(own);
+    return;
+  }
+  cause.details.push_back(
+      fmt::format("{}: {}.", is_wallet ? "Its __check_auth refused" : "Its signatures were refused",
+                  (inner.empty() ? refusal : inner[0]).text()));
+  cause.remedy =
+      "Sign the entry with keys that the account accepts, for this network, and change nothing in "
+      "it afterwards.";
+}
+
+// Explains an auth entry that was there but was rejected. Returns false if the host's message shows
 // no such rejection.
-bool explain_rejection(Cause& cause, const FailedCall& call) {
-  const HostMessages& messages = call.messages;
-  const auto ledger = [](const HostMessage& message) {
-    return message.values.empty() ? "?" : describe_value(message.values.back());
-  };
-  if (const HostMessage* expired = messages.saying("signature has expired")) {
+bool explain_rejection(Cause& cause, const FailedCall& call, const HostMessage& refusal) {
+  if (refusal.says("signature has expired")) {
+    // The message has the address, the ledger's number and the signature's last ledger.
     cause.details.push_back(
         fmt::format("Its signature was valid until ledger {}, and this is ledger {}.",
-                    ledger(*expired), call.input.invocation.ledger.sequence));
+                    describe_value(refusal.values.back()),
+                    describe_value(refusal.values[refusal.values.size() / 2])));
     cause.remedy = "Sign it again, with a later expiration ledger.";
-  } else if (messages.saying("expiration is too late") != nullptr) {
+  } else if (refusal.says("expiration is too late")) {
     cause.details.emplace_back("Its signature is to live longer than the network allows.");
     cause.remedy = "Sign it again, with an earlier expiration ledger.";
-  } else if (messages.saying("nonce already exists") != nullptr) {
+  } else if (refusal.says("nonce already exists")) {
     cause.details.emplace_back("Its nonce has been used, so this signature has been sent before.");
     cause.remedy = "Simulate and sign it again, which gives it a new nonce.";
-  } else if (messages.saying("failed account authentication") != nullptr) {
-    const HostMessage& first =
-        messages.first() != nullptr ? *messages.first() : messages.fatal.front();
-    const bool is_contract = cause.address.starts_with('C');
-    cause.details.push_back(fmt::format(
-        "{}: {}.", is_contract ? "Its __check_auth refused" : "Its signatures were refused",
-        first.text()));
-    cause.remedy =
-        "Sign the entry with keys that the account accepts, for this network, and change nothing "
-        "in it afterwards.";
+  } else if (refusal.says(failed_check)) {
+    explain_failed_check(cause, call, refusal);
   } else {
     return false;
   }
@@ -111,41 +120,65 @@ bool explain_own_call(Cause& cause, const FailedStep& refusal, const Labels& lab
   return true;
 }
 
+bool names_signer(const HostMessage& message) {
+  return message.error.type == ErrorType::auth && !message.only_passes_it_on() &&
+         !message.values.empty() && message.values[0].is(ValueKind::address);
+}
+
+// A simulation grants a wallet's own entry without running its check, and so misses these.
+void explain_demand_of_wallet(Cause& cause, const FailedCall& call, const HostMessage& refusal) {
+  for (const HostMessage& message : call.messages.fatal) {
+    if (message.position <= refusal.position || !names_signer(message) ||
+        !message.says(failed_check))
+      continue;
+    cause.details.push_back(fmt::format("The __check_auth of {} asks for it.",
+                                        call.name(message.values[0].address().text())));
+    cause.remedy = fmt::format(
+        "Add an authorisation entry of {} for that call, and have it signed. A server's simulation "
+        "does not return that entry, since it does not run __check_auth.",
+        cause.address);
+    return;
+  }
+}
+
 }  // namespace
 
 std::optional<Cause> auth_cause(const FailedCall& call) {
-  if (call.error.type != ErrorType::auth) return std::nullopt;
+  // The first is the innermost, where one wallet's check asks for another's authority.
+  const auto refusal = std::ranges::find_if(call.messages.fatal, names_signer);
+  if (call.error.type != ErrorType::auth || refusal == call.messages.fatal.end())
+    return std::nullopt;
   Cause cause{
       .kind = CauseKind::auth,
       .remedy =
           "Simulate it again, and have that address sign the entries that the simulation returns.",
-      .contract = call.contract()};
-  for (const HostMessage& message : call.messages.fatal) {
-    const bool names_it = message.error.type == ErrorType::auth && !message.only_passes_it_on() &&
-                          !message.values.empty() && message.values[0].is(ValueKind::address);
-    if (names_it) cause.address = message.values[0].address().text();
-  }
-  if (cause.address.empty()) return std::nullopt;
-  const std::string name = call.labels.contract(cause.address);
-  const std::vector<xdr::Function> functions = signed_by(cause.address, call.input.invocation);
-  const auto values =
-      call.steps.refusal ? std::make_unique<CallValues>(call.input.invocation) : nullptr;
-  const xdr::Function wanted =
-      values ? refused_function(values->steps.refusal.value(), values->log) : xdr::Function();
-  const std::string callee = cause.contract.empty()
-                                 ? "this transaction"
-                                 : "a call to " + call.labels.contract(cause.contract);
-  const std::string subject = values ? call_text(wanted, call.labels) : callee;
+      .contract = refusal->contract,
+      .address = refusal->values[0].address().text()};
+  const FailedStep* demand = call.steps.refusal ? &call.values().steps.refusal.value() : nullptr;
+  if (demand != nullptr && call.values().value(demand->arguments.at(0)) != refusal->values[0])
+    demand = nullptr;
+  const auto wanted = demand != nullptr ? refused_function(*demand, call.values().log)
+                                        : call_at(*refusal, call.diagnostics);
+  const std::string name = call.name(cause.address);
+  const std::string callee =
+      cause.contract.empty() ? "this transaction" : "a call to " + call.name(cause.contract);
+  const std::string subject = wanted ? call.text(*wanted) : callee;
   cause.message = fmt::format("The authorisation of {} for {} was refused.", name, subject);
-  if (values) cause.contract = wanted.contract.text();
-  if (explain_rejection(cause, call)) return cause;
+  if (explain_rejection(cause, call, *refusal)) return cause;
   cause.message = fmt::format("{} has not authorised {}.", name, subject);
+  const std::vector<xdr::Function> functions = signed_by(cause.address, call.input.invocation);
+  // Diagnostics alone do not show the transaction's entries.
+  const bool knows_entries = !call.input.invocation.source.empty();
   if (!functions.empty()) {
-    if (values) cause.details.push_back(difference_from_signed(wanted, functions, call.labels));
-  } else if (!values || !explain_own_call(cause, *values->steps.refusal, call.labels)) {
+    if (demand != nullptr)
+      cause.details.push_back(difference_from_signed(*wanted, functions, call));
+  } else if (demand != nullptr && explain_own_call(cause, *demand, call.labels)) {
+    return cause;
+  } else if (knows_entries) {
     cause.details.push_back(
         fmt::format("The transaction has no authorisation entry for {}.", name));
   }
+  explain_demand_of_wallet(cause, call, *refusal);
   return cause;
 }
 

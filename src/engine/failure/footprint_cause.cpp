@@ -3,13 +3,18 @@
 
 #include <set>
 
+#include "base/first_where.h"
 #include "base/text.h"
 #include "engine/failure/failed_call.h"
 #include "engine/host/keys.h"
+#include "model/rate.h"
 #include "stellar/describe.h"
 
 namespace soroprof {
 namespace {
+
+// A transaction seldom waits longer than this many ledgers between its simulation and its ledger.
+constexpr std::uint32_t longest_wait = 256;
 
 bool is_data(const StorageKey& key) {
   return key.kind == KeyKind::persistent || key.kind == KeyKind::temporary;
@@ -18,7 +23,7 @@ bool is_data(const StorageKey& key) {
 // The key that the host's message names. It does not say which storage a data key is in, so that
 // has the kind `other`. Nor does it give a trustline's asset, so that has only a label.
 StorageKey key_in(const HostMessage& message, const FailedCall& call) {
-  const auto says = [&](const char* kind) { return message.words.find(kind) != std::string::npos; };
+  const auto says = [&](const char* kind) { return message.says(kind); };
   const Value& first = message.values.at(0);
   if (says("contract code")) return StorageKey::code_of(to_hex(first.bytes));
   const std::string address = first.address().text();
@@ -28,7 +33,7 @@ StorageKey key_in(const HostMessage& message, const FailedCall& call) {
   if (says("nonce") || message.values.size() < 2)
     return {KeyKind::nonce, address, "", says("nonce") ? "nonce" : "a key"};
   StorageKey key{KeyKind::other, address, xdr::encode(message.values[1])};
-  if (const std::optional<Failure>& failure = call.profile.failure) {
+  if (const std::optional<Failure>& failure = call.failure) {
     const StorageKey& used = call.profile.tree.frame_of(failure->position.node).key;
     if (used.id == key.id && used.contract == address) return used;
   }
@@ -93,14 +98,63 @@ std::optional<StorageKey> nearest_to(const StorageKey& key, const FailedCall& ca
   return near.begin()->second;
 }
 
+// Runs the call again as it was a little earlier, and with other random numbers.
+void find_mover(Cause& cause, const FailedCall& call, const HostMessage& message) {
+  Invocation changed = call.input.invocation;
+  changed.declared.instructions = changed.settings.cpu_limit();
+  changed.seed = sha256(changed.seed);
+  const Outcome reseeded = run_on_host(changed);
+  const HostMessages others = host_messages(reseeded.diagnostics);
+  const HostMessage* other = others.saying("outside of");
+  if (reseeded.succeeded() || (other != nullptr && other->values != message.values)) {
+    cause.moved_by = KeyMover::chance;
+    cause.details.emplace_back("The key depends on the host's random numbers.");
+    cause.remedy =
+        "No simulation has the ledger's random numbers. Declare each key that it may come to, or "
+        "keep the draw out of the key.";
+    return;
+  }
+  changed.seed = call.input.invocation.seed;
+  const LedgerInfo now = changed.ledger;
+  const auto passes_earlier = [&](std::uint64_t in_number, std::uint64_t in_time) {
+    changed.ledger.sequence = now.sequence - static_cast<std::uint32_t>(in_number);
+    changed.ledger.close_time =
+        now.close_time - std::min(now.close_time, in_time * seconds_per_ledger);
+    return run_on_host(changed).succeeded();
+  };
+  const auto ledgers = first_where(std::min(longest_wait, now.sequence - 1),
+                                   [&](std::uint32_t back) { return passes_earlier(back, back); });
+  if (!ledgers) return;
+  cause.moved_by = KeyMover::clock;
+  cause.details.push_back(fmt::format(
+      "That changed with the clock: on the same entries, the call passes with the ledger's {} as "
+      "it "
+      "was {} earlier.",
+      passes_earlier(0, *ledgers) ? "time" : "number", counted(*ledgers, "ledger", "ledgers")));
+  cause.remedy = fmt::format(
+      "Simulate it again, and send it at once. To be safe when the clock turns, also declare {} "
+      "it will need next, or make its keys from its arguments alone.",
+      cause.is_read_only ? "as writable the keys that" : "the keys that");
+}
+
+void name_nearest_key(Cause& cause, const StorageKey& key, const FailedCall& call) {
+  const auto nearest =
+      is_data(key) || key.kind == KeyKind::other ? nearest_to(key, call) : std::nullopt;
+  if (!nearest) return;
+  cause.nearest_key = describe_key(*nearest);
+  cause.details.push_back(
+      fmt::format("It declares {}, which is nearly the same.", call.title(*nearest)));
+  cause.remedy =
+      "The key depends on something that changed after the simulation. Declare each key that it "
+      "may come to, or make the key from the arguments alone.";
+}
+
 }  // namespace
 
 std::optional<Cause> footprint_cause(const FailedCall& call) {
   if (call.error != footprint_error) return std::nullopt;
   Cause cause{CauseKind::outside_footprint,
-              "It used a key that its footprint does not declare for that.",
-              "The state or the ledger has changed since it was simulated. Simulate it again just "
-              "before sending it."};
+              "It used a key that its footprint does not declare for that.", simulate_again};
   const HostMessage* message = call.messages.saying("outside of");
   if (message == nullptr || message->values.empty()) return cause;
   StorageKey key = key_in(*message, call);
@@ -114,19 +168,12 @@ std::optional<Cause> footprint_cause(const FailedCall& call) {
   if (cause.is_read_only) {
     cause.message =
         fmt::format("It wrote {}, which its footprint declares as read-only.", call.title(key));
-    return cause;
+  } else {
+    cause.message = fmt::format("It used {}, which its footprint does not declare{}.",
+                                call.title(key), key.kind == KeyKind::trustline ? " for that" : "");
+    name_nearest_key(cause, key, call);
   }
-  cause.message = fmt::format("It used {}, which its footprint does not declare{}.",
-                              call.title(key), key.kind == KeyKind::trustline ? " for that" : "");
-  const auto nearest =
-      is_data(key) || key.kind == KeyKind::other ? nearest_to(key, call) : std::nullopt;
-  if (!nearest) return cause;
-  cause.nearest_key = describe_key(*nearest);
-  cause.details.push_back(
-      fmt::format("It declares {}, which is nearly the same.", call.title(*nearest)));
-  cause.remedy =
-      "The key depends on something that changed after the simulation. Declare each key that it "
-      "may come to, or make the key from the arguments alone.";
+  if (call.may_experiment()) find_mover(cause, call, *message);
   return cause;
 }
 

@@ -44,6 +44,7 @@ struct CallInput {
   std::vector<Bytes> missing;  // The keys that no source showed, and no guess made up for.
 
   ContractNames names;
+  ContractNames account_names;  // Those that a scenario gives, for the cause of a failure.
   Symbols symbols;
 
   // Whether the chain applied this very call.

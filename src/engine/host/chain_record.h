@@ -65,7 +65,7 @@ struct ChainRecord {
   std::map<std::string, std::uint64_t> metrics;
   std::optional<Fee> fee;
   std::int64_t fee_charged = 0;    // All that the account paid, or 0 if that is not known.
-  std::vector<Bytes> diagnostics;  // The `error` events of a call that failed.
+  std::vector<Bytes> diagnostics;  // The errors, calls and log of a call that failed.
 
   [[nodiscard]] bool succeeded() const { return result == OperationResult::success; }
   [[nodiscard]] bool has_figures() const {

@@ -27,7 +27,11 @@ class FailureWalk {
       if (step.kind != StepKind::return_ && step.kind != StepKind::pop) continue;
       if (step.ok) found_.origin.reset();
       if (!step.ok && !found_.origin) found_.origin = FailedStep{frames_};
-      if (step.kind == StepKind::pop) frames_.pop_back();
+      if (step.kind == StepKind::pop) {
+        frames_.pop_back();
+      } else if (frames_.back().open_calls > 0) {
+        --frames_.back().open_calls;
+      }
     }
     return std::move(found_);
   }
@@ -35,6 +39,10 @@ class FailureWalk {
  private:
   void call(const Step& step, std::string_view function) {
     OpenFrame& frame = frames_.back();
+    if (frame.open_calls++ == 0) {
+      frame.last_call = function;
+      frame.last_arguments = step.arguments;
+    }
     frame.authorizes = frame.authorizes || function == "authorize_as_curr_contract";
     if (function == "has_contract_data") looked_for_ = step.arguments;
     if (function.starts_with("require_auth"))
@@ -51,8 +59,13 @@ class FailureWalk {
         !frame.contract.empty())
       frame.absent = {kind_of_storage(looked_for_.at(1)), xdr::address_in(frame.contract),
                       Bytes(log_.value(looked_for_.at(0)))};
+    if (function == "get_contract_data" && function == frame.last_call && step.ok)
+      frame.last_read = {frame.last_arguments.at(0), kind_of_storage(frame.last_arguments.at(1)),
+                         step.result};
     if (!function.starts_with("require_auth") || demands_.empty()) return;
-    if (!step.ok && HostError::from_word(step.result).type == ErrorType::auth)
+    // A demand that a wallet's __check_auth made is later than the demand that it fails.
+    const bool is_last = !found_.refusal || found_.refusal->call < demands_.back().call;
+    if (is_last && !step.ok && HostError::from_word(step.result).type == ErrorType::auth)
       found_.refusal = demands_.back();
     demands_.pop_back();
   }
@@ -67,6 +80,13 @@ class FailureWalk {
 };
 
 }  // namespace
+
+bool OpenFrame::was_decoding() const {
+  constexpr std::array parts = {"_unpack_",  "obj_to_",  "symbol_index", "_len",   "vec_get",
+                                "vec_front", "vec_back", "map_get",      "_by_pos"};
+  return std::ranges::any_of(
+      parts, [&](const char* part) { return last_call.find(part) != std::string_view::npos; });
+}
 
 FailedSteps find_failed_steps(LogReader& log) { return FailureWalk(log).walk(); }
 

@@ -10,6 +10,13 @@
 
 namespace soroprof {
 
+// A value that a contract got from its storage.
+struct StorageRead {
+  Word key = 0;
+  KeyKind kind{};
+  Word value = 0;
+};
+
 // Its views point into the log, which must outlive it.
 struct OpenFrame {
   std::size_t number = 0;  // Frames are numbered as they start.
@@ -19,6 +26,14 @@ struct OpenFrame {
   bool has_acted = false;   // It has used storage or auth, published an event or called a contract.
   bool authorizes = false;  // It has called authorize_as_current_contract.
   StorageKey absent;        // The key that its last act looked for and did not find, if any.
+  std::optional<StorageRead> last_read;
+  // The last host function that it called itself, and how many calls it and the host have open.
+  std::string_view last_call;
+  std::vector<Word> last_arguments;
+  std::size_t open_calls = 0;
+
+  // Whether the last thing that it asked of the host was to take a value apart.
+  [[nodiscard]] bool was_decoding() const;
 };
 
 struct FailedStep {
@@ -30,7 +45,7 @@ struct FailedStep {
 
 struct FailedSteps {
   std::optional<FailedStep> origin;   // The first error that nothing recovered from.
-  std::optional<FailedStep> refusal;  // The last authorisation that was refused.
+  std::optional<FailedStep> refusal;  // The last demand for authorisation that was refused.
 };
 
 FailedSteps find_failed_steps(LogReader& log);

@@ -15,29 +15,6 @@
 namespace soroprof {
 namespace {
 
-// A SorobanResources.
-Bytes resources_of(const Invocation& invocation) {
-  std::vector<Bytes> read_only;
-  std::vector<Bytes> read_write;
-  for (const LedgerEntry& entry : invocation.footprint) {
-    (entry.writable ? read_write : read_only).push_back(entry.key);
-  }
-  const Declared& declared = invocation.declared;
-  return xdr::list_of(read_only) + xdr::list_of(read_write) + big_endian32(declared.instructions) +
-         big_endian32(declared.disk_read_bytes) + big_endian32(declared.write_bytes);
-}
-
-std::vector<std::uint32_t> restored_indices(const Invocation& invocation) {
-  std::vector<std::uint32_t> indices;
-  std::uint32_t index = 0;
-  for (const LedgerEntry& entry : invocation.footprint) {
-    if (!entry.writable) continue;
-    if (entry.restored) indices.push_back(index);
-    ++index;
-  }
-  return indices;
-}
-
 std::shared_ptr<const ffi::HostOutput> invoke(const Invocation& invocation, bool record,
                                               Detail detail) {
   stop_if_cancelled();
@@ -113,6 +90,28 @@ Outcome outcome_of(const Invocation& invocation, const ffi::HostOutput& output) 
 }
 
 }  // namespace
+
+Bytes resources_of(const Invocation& invocation) {
+  std::vector<Bytes> read_only;
+  std::vector<Bytes> read_write;
+  for (const LedgerEntry& entry : invocation.footprint) {
+    (entry.writable ? read_write : read_only).push_back(entry.key);
+  }
+  const Declared& declared = invocation.declared;
+  return xdr::list_of(read_only) + xdr::list_of(read_write) + big_endian32(declared.instructions) +
+         big_endian32(declared.disk_read_bytes) + big_endian32(declared.write_bytes);
+}
+
+std::vector<std::uint32_t> restored_indices(const Invocation& invocation) {
+  std::vector<std::uint32_t> indices;
+  std::uint32_t index = 0;
+  for (const LedgerEntry& entry : invocation.footprint) {
+    if (!entry.writable) continue;
+    if (entry.restored) indices.push_back(index);
+    ++index;
+  }
+  return indices;
+}
 
 std::uint32_t rent_size_of(const Invocation& invocation, ByteView entry) {
   return *HostModule::of(invocation.ledger.protocol)

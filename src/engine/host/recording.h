@@ -30,7 +30,7 @@ struct Outcome {
   Bytes value;
   std::vector<EntryChange> changes;
   std::vector<Bytes> events;
-  // On failure.
+  // On success it has only what contracts logged.
   std::vector<Bytes> diagnostics;
 
   [[nodiscard]] bool succeeded() const { return !error; }
@@ -53,6 +53,10 @@ struct Recording {
 // Runs it as a validator does, with no hook and so no log.
 Outcome run_on_host(const Invocation& invocation);
 Recording record(const Invocation& invocation, Detail detail = Detail::costs);
+
+// Its SorobanResources, and the positions among its writable keys of those that it restores.
+Bytes resources_of(const Invocation& invocation);
+std::vector<std::uint32_t> restored_indices(const Invocation& invocation);
 
 // The bytes that an entry pays rent for, which for code is more than its size.
 std::uint32_t rent_size_of(const Invocation& invocation, ByteView entry);

@@ -69,6 +69,7 @@ void examine_module(const RawProfile& profile, const Invocation& call, const Out
   if (entry.empty()) return;
   const wasm::Module module = wasm::decode(xdr::wasm_of(entry));
   use.imports = static_cast<std::uint32_t>(module.imports.size());
+  use.is_from_rust = wasm::is_from_rust(module);
   count_spare_code(profile, module, use);
   use.doc_bytes = spec_doc_bytes(module.custom("contractspecv0"));
   // Docs cost less than twice the price of decoding them. The call is run again to measure them

@@ -96,6 +96,7 @@ std::map<StorageKey, std::string> key_labels(const ProfileData& profile) {
   std::set<StorageKey> keys;
   for (const Frame& frame : profile.tree.frames()) keys.insert(frame.key);
   for (const KeyRecord& record : profile.bill.keys) keys.insert(record.key);
+  for (const Risk& risk : profile.run.risks.value_or(Risks())) keys.insert(risk.key);
   keys.erase(StorageKey());
   return label_keys(keys);
 }

@@ -3,6 +3,7 @@
 #include "engine/billing/billing.h"
 #include "engine/failure/failure.h"
 #include "engine/host/call_summary.h"
+#include "engine/host/diagnostics.h"
 #include "engine/host/keys.h"
 #include "engine/profiler/evidence.h"
 #include "engine/profiler/fidelity.h"
@@ -100,15 +101,14 @@ ProfiledCall Profiler::profile(CallInput input, const Execution& execution) cons
   const Recording* recording = ran_the_call(input, execution) ? &*execution.recording : nullptr;
   RawProfile raw = recording != nullptr ? profile_of_run(input, execution, options_)
                                         : profile_without_run(input, execution);
+  const std::vector<Bytes>& diagnostics = diagnostics_of(input, recording);
+  raw.run.log = logged_lines(diagnostics);
   if (options_.finds_causes && raw.run.status == Status::failed) {
     raw.run.failure_cause =
         find_cause(input, recording, raw, {contract_labels(raw), key_labels(raw)});
   }
-  if (raw.run.status == Status::over_budget) {
-    raw.run.failure_cause = find_shortage(
-        input.invocation, raw.run.cost,
-        recording != nullptr ? recording->outcome.diagnostics : input.chain.value().diagnostics);
-  }
+  if (raw.run.status == Status::over_budget)
+    raw.run.failure_cause = find_shortage(input.invocation, raw.run.cost, diagnostics);
   return {std::move(input), std::move(raw)};
 }
 

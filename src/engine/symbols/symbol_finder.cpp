@@ -17,10 +17,6 @@
 namespace soroprof {
 namespace {
 
-constexpr const char* how_to_get_lines =
-    "this Wasm has no debug symbols, so there are no source lines. If it is yours, build it with "
-    "`soroprof build`.";
-
 // The ways in which deployed code may have been optimised. wasm-opt uses names to order functions,
 // so each way also says whether its input had them.
 std::vector<std::pair<bool, std::vector<std::string>>> optimizer_recipes() {
@@ -72,7 +68,7 @@ Bytes SymbolFinder::load_contract(const Path& file) {
   } catch (const Malformed&) {
     return std::move(module.bytes);  // The host says what is wrong with it.
   }
-  if (looks_unoptimized(module)) {
+  if (wasm::is_from_rust(module) && looks_unoptimized(module)) {
     warn(file.string() +
          " is an unoptimised dev build, and its costs mislead: they are many times those of "
          "what you would deploy.\nProfile a release build, which `soroprof build` makes.");
@@ -129,6 +125,7 @@ const SymbolTable& SymbolFinder::symbols_for(ByteView wasm, const ImportNamer& n
   if (!added) return place->second;
   try {
     const wasm::Module module = wasm::decode(Bytes(wasm));
+    has_seen_rust_ = has_seen_rust_ || wasm::is_from_rust(module);
     place->second = find_lines(module);
     add_module_names(place->second, module, name_import);
   } catch (const Malformed&) {
@@ -220,7 +217,11 @@ void SymbolFinder::conclude(bool has_lines) {
         "Its lines would blame the wrong source. Build the deployed commit, with the same compiler "
         "and flags, or leave out --symbols to see costs by function.");
   }
-  if (!has_lines && !std::exchange(warned_of_lines_, true)) warn(how_to_get_lines);
+  if (!has_lines && !std::exchange(warned_of_lines_, true))
+    warn(fmt::format(
+        "this Wasm has no debug symbols, so there are no source lines. If it is yours, {}.",
+        has_seen_rust_ ? "build it with `soroprof build`"
+                       : "give a build that has DWARF as --symbols"));
 }
 
 }  // namespace soroprof

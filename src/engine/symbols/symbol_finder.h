@@ -66,6 +66,7 @@ class SymbolFinder {
   std::map<Bytes, SymbolTable> by_code_;  // By the hash of the code section.
   std::map<Bytes, SymbolTable, std::less<>> by_wasm_;
   bool warned_of_lines_ = false;
+  bool has_seen_rust_ = false;
 };
 
 }  // namespace soroprof

@@ -182,6 +182,11 @@ std::set<std::string> Module::contract_functions() const {
   return names;
 }
 
+bool is_from_rust(const Module& module) {
+  return module.custom("contractmetav0").find("rsver") != Bytes::npos ||
+         module.custom("producers").find("rustc") != Bytes::npos;
+}
+
 bool looks_like_wasm(ByteView bytes) { return bytes.starts_with(header); }
 
 Module decode(Bytes bytes) {

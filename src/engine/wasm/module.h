@@ -101,6 +101,9 @@ struct Module {
   [[nodiscard]] std::set<std::string> contract_functions() const;
 };
 
+// Whether soroban-sdk or rustc has left its mark, so that advice on Cargo applies.
+bool is_from_rust(const Module& module);
+
 bool looks_like_wasm(ByteView bytes);
 
 // Checks all that the interpreter relies on, but not types: the host has validated what it ran.

@@ -75,15 +75,18 @@ Json failure_json(const Profile& profile, const Cause& cause) {
       panic_kind_names.at(profile.site ? static_cast<std::size_t>(profile.site->panic) : 0);
   const std::string footprint = cause.is_read_only ? "read_only" : "undeclared";
   const bool names_key = cause.kind == CauseKind::outside_footprint && !cause.key.empty();
-  const std::pair<const char*, std::string> subjects[] = {{"panic", panic},
-                                                          {"contract", cause.contract},
-                                                          {"key", cause.key},
-                                                          {"footprint", names_key ? footprint : ""},
-                                                          {"nearest_key", cause.nearest_key},
-                                                          {"error_name", cause.error_name},
-                                                          {"error_doc", cause.error_doc},
-                                                          {"address", cause.address},
-                                                          {"argument", cause.argument}};
+  const std::pair<const char*, std::string> subjects[] = {
+      {"panic", panic},
+      {"contract", cause.contract},
+      {"key", cause.key},
+      {"footprint", names_key ? footprint : ""},
+      {"nearest_key", cause.nearest_key},
+      {"error_name", cause.error_name},
+      {"error_doc", cause.error_doc},
+      {"address", cause.address},
+      {"argument", cause.argument},
+      {"path", cause.path},
+      {"moved_by", key_mover_names.at(index_of(cause.moved_by))}};
   for (const auto& [name, subject] : subjects) {
     if (!subject.empty()) json[name] = subject;
   }
@@ -92,10 +95,12 @@ Json failure_json(const Profile& profile, const Cause& cause) {
 
 Json risk_json(const Profile& profile, const Risk& risk) {
   Json json{{"kind", risk_kind_names.at(static_cast<std::size_t>(risk.kind))},
-            {"key", profile.labels.key(risk.key)},
+            {"key", or_null(profile.labels.key(risk.key))},
             {"contract", or_null(risk.key.contract)},
             {"ledgers", risk.ledgers},
             {"message", risk_sentence(risk, profile)}};
+  if (risk.kind == RiskKind::time_bound) json["seconds"] = risk.seconds;
+  if (risk.kind == RiskKind::signature) json["address"] = risk.address;
   if (!risk.effect) return json;
   const auto& [failure, failure_as_declared, result, fee] = *risk.effect;
   json["failure"] = or_null(failure.empty() ? failure_as_declared : failure);
@@ -149,7 +154,7 @@ Json brief_report(const Profile& profile) {
               {"ledger", run.ledger},
               {"protocol", run.protocol},
               {"status", name_of(run.status)},
-              {"cost", figures(run.cost)},
+              {"cost", run.has_cost() ? figures(run.cost) : Json()},
               {"chain", run.chain ? figures(*run.chain) : Json()},
               {"fidelity", name_of(run.fidelity)},
               {"cause", or_null(run.cause)},
@@ -170,6 +175,10 @@ Json brief_report(const Profile& profile) {
   add_bill_figures(report, profile);
   if (run.fidelity != Fidelity::incomplete) add_breakdown(report, profile);
   if (const auto cause = cause_of(profile)) report["failure"] = failure_json(profile, *cause);
+  for (const LoggedLine& line : run.log)
+    report["log"].push_back({{"contract", or_null(line.contract)},
+                             {"name", profile.labels.contract(line.contract)},
+                             {"text", line.text}});
   if (run.risks)
     report["risks"] =
         mapped(*run.risks, [&](const Risk& risk) { return risk_json(profile, risk); });

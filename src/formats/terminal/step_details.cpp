@@ -75,6 +75,7 @@ std::vector<Line> call_details(const Steps& steps, std::size_t step, std::size_t
   if (step == 0) {
     fields.add("Result", run.result, call.failed ? Style::bad : Style::good);
     for (const std::string& note : steps.notes()) fields.add("Note", note, Style::warning);
+    for (const std::string& line : log_lines(steps.profile())) fields.add("Log", line);
     for (const Risk& risk : run.risks.value_or(Risks()))
       fields.add("Risk", risk_sentence(risk, steps.profile()), Style::warning);
     fields.add("Hash", run.transaction);

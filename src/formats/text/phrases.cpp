@@ -27,10 +27,34 @@ std::string restoration_sentence(const Profile& profile) {
                      stroops_text(stroops), listed(titles, 4));
 }
 
+std::string what_changes(const Risk& risk, const Profile& profile) {
+  const std::string key = profile.labels.title(risk.key);
+  const std::string time = counted(risk.ledgers, "ledger", "ledgers");
+  switch (risk.kind) {
+    case RiskKind::expires: return fmt::format("{} expires in {}.", key, time);
+    case RiskKind::extends: return fmt::format("In {} the call extends the TTL of {}.", time, key);
+    case RiskKind::signature:
+      return fmt::format("The signature of {} ends in {}, and must then be made again.",
+                         profile.labels.contract(risk.address), time);
+    case RiskKind::time_bound:
+      return fmt::format("Its time bound ends in {}, and the network then refuses it.",
+                         counted(risk.seconds, "second", "seconds"));
+    case RiskKind::ledger_bound:
+      return fmt::format("Its ledger bound ends in {}, and the network then refuses it.", time);
+    case RiskKind::footprint: break;
+  }
+  return fmt::format(
+      "Its keys change with the clock: in {} the call needs {}, and fails with this footprint.",
+      time, key);
+}
+
 }  // namespace
 
 std::string where_it_ran(const RunInfo& run) {
-  if (run.protocol == 0) return run.network;
+  if (run.protocol == 0)
+    return run.ledger == 0 || run.has_cost()
+               ? run.network
+               : fmt::format("{}, ledger {}", run.network, run.ledger);
   const std::string place =
       fmt::format("{}, ledger {}, protocol {}", run.network, run.ledger, run.protocol);
   return run.transaction.empty() || run.close_time == 0 ? place
@@ -48,7 +72,8 @@ std::vector<std::string> simulation_sentences(const RunInfo& run) {
   const Simulation& simulation = *run.simulation;
   std::vector<std::string> lines;
   if (!simulation.change.empty())
-    lines.push_back(fmt::format("It was replayed {}.", simulation.change));
+    lines.push_back(
+        fmt::format("It was {} {}.", simulation.is_unsent ? "run" : "replayed", simulation.change));
   if (!simulation.changed_entries.empty()) {
     lines.push_back(fmt::format("These had changed by the time that it was applied: {}.",
                                 listed(simulation.changed_entries, most_keys)));
@@ -63,7 +88,7 @@ std::vector<std::string> simulation_sentences(const RunInfo& run) {
     lines.push_back(fmt::format("As declared, the call {}.", in_words(*simulation.as_declared)));
   }
   if (simulation.needs_signatures) {
-    lines.emplace_back(simulation.change.empty()
+    lines.emplace_back(simulation.is_of_new_call()
                            ? "It needs authorisations that it does not carry, or that are unsigned."
                            : "Its signatures do not cover the calls that it now makes.");
   }
@@ -126,11 +151,7 @@ std::string site_phrase(const Profile& profile) {
 }
 
 std::string risk_sentence(const Risk& risk, const Profile& profile) {
-  const std::string key = profile.labels.title(risk.key);
-  const std::string time = counted(risk.ledgers, "ledger", "ledgers");
-  std::string text = risk.kind == RiskKind::expires
-                         ? fmt::format("{} expires in {}.", key, time)
-                         : fmt::format("In {} the call extends the TTL of {}.", time, key);
+  std::string text = what_changes(risk, profile);
   if (!risk.effect) return text;
   const auto& [failure, failure_as_declared, result, fee] = *risk.effect;
   if (!failure.empty()) return fmt::format("{} The call then fails: {}.", text, failure);
@@ -139,6 +160,12 @@ std::string risk_sentence(const Risk& risk, const Profile& profile) {
   return fmt::format("{} It then {}needs {}{}.", text, is_archived ? "has to restore it, and " : "",
                      stroops_text(fee),
                      failure_as_declared.empty() ? "" : ", so as declared it fails");
+}
+
+std::vector<std::string> log_lines(const Profile& profile) {
+  return mapped(profile.run.log, [&](const LoggedLine& line) {
+    return fmt::format("{}: {}", profile.labels.contract(line.contract), line.text);
+  });
 }
 
 std::vector<std::pair<std::string, std::string>> cause_lines(const Profile& profile) {

@@ -19,6 +19,8 @@ std::vector<std::string> caveats(const Profile& profile);
 // "src/lib.rs:38, in quote", which says so if it is in doubt. Empty with no site.
 std::string site_phrase(const Profile& profile);
 std::string risk_sentence(const Risk& risk, const Profile& profile);
+// Each line that a contract logged, after its name.
+std::vector<std::string> log_lines(const Profile& profile);
 // The cause, its details, its place and its remedy, each with a label. Empty for a success.
 std::vector<std::pair<std::string, std::string>> cause_lines(const Profile& profile);
 

@@ -46,12 +46,17 @@ std::string tightest_limit(const Profile& profile) {
 
 void add_outcome(Table& table, const Profile& profile, bool in_full) {
   constexpr std::size_t most_risks = 3;
+  constexpr std::size_t most_logged = 3;
   const RunInfo& run = profile.run;
   const bool rests_on_guess = run.simulation && !run.simulation->guesses_read.empty();
   table.add({"Outcome", (rests_on_guess ? "unknown; on a guess, " : "") +
                             replaced(name_of(run.status), "_", " ") +
                             (run.result.empty() ? "" : ": " + run.result)});
   for (const auto& [label, text] : cause_lines(profile)) table.add({label, text});
+  // The cause of a failure has the last lines already.
+  Lines log = in_full || run.status != Status::failed ? log_lines(profile) : Lines();
+  if (!in_full && log.size() > most_logged) log.erase(log.begin(), log.end() - most_logged);
+  table.add_lines("Log", log);
   table.add_lines("Verdict", simulation_sentences(run));
   const Risks risks = run.risks.value_or(Risks());
   const auto shown = top_of(risks, in_full ? 0 : most_risks);
@@ -105,7 +110,7 @@ Table facts(const Profile& profile, bool in_full) {
     table.add({"", fmt::format(
                        "the transaction has {} bytes of call, {} of auth and {} of footprint",
                        grouped(parts->function), grouped(parts->auth), grouped(parts->footprint))});
-  if (!profile.is_ttl_operation()) add_metered(table, profile, in_full);
+  if (!profile.is_ttl_operation() && run.has_cost()) add_metered(table, profile, in_full);
   if (const std::string limit = tightest_limit(profile);
       !limit.empty() && run.status != Status::over_budget)
     table.add({"Limit", limit});

@@ -58,6 +58,7 @@ void fields(auto& io, ModuleUse& it) {
   io.maybe("spare_imports", it.spare_imports);
   io.maybe("spare_functions", it.spare_functions);
   io.maybe("functions", it.functions);
+  io.maybe("is_from_rust", it.is_from_rust, true);
 }
 
 void fields(auto& io, StackUse& it) {

@@ -20,6 +20,7 @@ inline const auto& names_of(Fidelity /*unused*/) { return fidelity_names; }
 
 inline const auto& names_of(Phase /*unused*/) { return phase_names; }
 inline const auto& names_of(CauseKind /*unused*/) { return cause_kind_names; }
+inline const auto& names_of(KeyMover /*unused*/) { return key_mover_names; }
 inline const auto& names_of(RiskKind /*unused*/) { return risk_kind_names; }
 inline const auto& names_of(KeyKind /*unused*/) { return key_kind_names; }
 
@@ -92,6 +93,7 @@ void fields(auto& io, Simulation& simulation) {
      "needs_signatures", simulation.needs_signatures, "new_keys", simulation.new_keys,
      "changed_entries", simulation.changed_entries, "resources", simulation.resources);
   io.maybe("guesses_read", simulation.guesses_read);
+  io.maybe("is_unsent", simulation.is_unsent);
 }
 
 void fields(auto& io, Diagnostic& it) {
@@ -105,13 +107,18 @@ void fields(auto& io, Cause& it) {
      it.contract, "key", it.key, "is_read_only", it.is_read_only, "nearest_key", it.nearest_key,
      "error_name", it.error_name, "error_doc", it.error_doc, "address", it.address, "argument",
      it.argument);
+  io.maybe("path", it.path);
+  io.maybe("moved_by", it.moved_by);
 }
+void fields(auto& io, LoggedLine& it) { io.row(it.contract, it.text); }
 void fields(auto& io, Risk::Effect& it) {
   io("failure", it.failure, "failure_as_declared", it.failure_as_declared, "result", it.result,
      "fee", it.fee);
 }
 void fields(auto& io, Risk& it) {
   io("kind", it.kind, "key", it.key, "ledgers", it.ledgers, "effect", it.effect);
+  io.maybe("seconds", it.seconds);
+  io.maybe("address", it.address);
 }
 
 void fields(auto& io, RunInfo& run) {
@@ -135,6 +142,7 @@ void fields(auto& io, RunInfo& run) {
   io.maybe("trial", run.simulation);
   io.maybe("failure_cause", run.failure_cause);
   io.maybe("risks", run.risks);
+  io.maybe("log", run.log);
 }
 
 void fields(auto& io, StorageKey& key) {

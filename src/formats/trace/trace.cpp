@@ -54,6 +54,7 @@ void fields(auto& io, TraceFile& file) {
   io("invocation", file.invocation);
   io.maybe("inputs", file.inputs);
   io.maybe("from_snapshot", file.input.is_from_snapshot);
+  io.maybe("account_names", file.input.account_names);
   io("contract_names", file.input.names, "symbols", file.input.symbols, "cost_types",
      profile.cost_types, "cpu_per_fuel", profile.cpu_per_fuel, "tree", file.tree, "timeline",
      profile.timeline, "failure", profile.failure, "bill", profile.bill, "evidence",

@@ -72,6 +72,11 @@ Bytes writes_hash(const Transaction& transaction, const Envelope& envelope) {
   return hash_of_writes(left);
 }
 
+OperationResult operation_result_of(const bridge::FlatTransaction& flat) {
+  return enum_named<OperationResult>(names_of(OperationResult::none),
+                                     std::string(flat.operation_result));
+}
+
 Transaction transaction_of(const bridge::FlatTransaction& flat) {
   Transaction transaction{.hash = owned(flat.hash),
                           .stage = flat.stage,
@@ -84,8 +89,7 @@ Transaction transaction_of(const bridge::FlatTransaction& flat) {
   if (!flat.envelope.has_resources) return transaction;
   const Envelope& envelope = transaction.envelope.emplace(envelope_of(flat.envelope));
   ChainRecord& chain = transaction.chain;
-  chain.result =
-      enum_named<OperationResult>(names_of(chain.result), std::string(flat.operation_result));
+  chain.result = operation_result_of(flat);
   // After an internal error the operation has no result of its own, though the host ran.
   if (transaction.result == name_of(OperationResult::internal_error) && envelope.is_soroban())
     chain.result = OperationResult::internal_error;
@@ -192,6 +196,18 @@ Ledger with_only(const Ledger& ledger, const std::set<Bytes>& keys) {
       part.transactions.push_back(std::move(transaction));
   }
   return part;
+}
+
+TransactionResult decode_result(ByteView bytes) {
+  const auto flat = bridged([&] { return bridge::flatten_result(slice(bytes)); });
+  return {std::string(flat.result), operation_result_of(flat), flat.fee_charged};
+}
+
+Bytes declared_envelope(ByteView envelope, std::uint32_t fee, const std::vector<Bytes>& auth,
+                        ByteView data) {
+  return owned(bridged([&] {
+    return bridge::declare_envelope(slice(envelope), fee, slice(xdr::list_of(auth)), slice(data));
+  }));
 }
 
 Envelope decode_envelope(ByteView bytes, ByteView network_id) {

@@ -124,6 +124,18 @@ struct TransactionParts {
 };
 Transaction decode_transaction(const TransactionParts& parts, ByteView network_id);
 
+// What a TransactionResult says by itself. Throws Malformed.
+struct TransactionResult {
+  std::string code;  // TxFailed, TxBadSeq…
+  OperationResult operation{};
+  std::int64_t fee_charged = 0;
+};
+TransactionResult decode_result(ByteView bytes);
+
+// The same envelope with that fee, auth and SorobanTransactionData, and with no signatures.
+Bytes declared_envelope(ByteView envelope, std::uint32_t fee, const std::vector<Bytes>& auth,
+                        ByteView data);
+
 // What stellar-core checks of a transaction, or of the fee bump around it, besides its call.
 struct EnvelopeTerms {
   std::string source;

@@ -1,10 +1,10 @@
-// One transaction as people save it: a server's reply to getTransaction, or a fixture of Erst's.
+// A saved transaction that has all that the chain recorded of it, as a reply to getTransaction has.
 #pragma once
 
 #include <optional>
 
-#include "base/json_fwd.h"
 #include "ledger/history/file_history.h"
+#include "ledger/history/held_transaction.h"
 #include "ledger/view/snapshot.h"
 
 namespace soroprof {
@@ -15,11 +15,9 @@ struct SavedTransaction {
   Snapshot later;  // The entries that came with it, which are from after the call.
 };
 
-bool is_saved_transaction(const Json& file);
-
 // Its network is the first of `passphrases` on which it has the hash that the file gives.
-SavedTransaction read_saved_transaction(const Json& file, const Path& path,
-                                        const std::vector<std::string>& passphrases);
+SavedTransaction saved_transaction(const HeldTransaction& held,
+                                   const std::vector<std::string>& passphrases);
 
 // The protocols that it can have run on, the likeliest first. `chosen` is the user's, and counts
 // only if the file gives none.

@@ -7,9 +7,7 @@
 #include "stellar/xdr.h"
 
 namespace soroprof {
-namespace {
 
-// Ledgers say which network they are from, so only a flag narrows the choice.
 std::vector<std::string> possible_passphrases(const NetworkRequest& network) {
   if (network.flags.passphrase) return {*network.flags.passphrase};
   if (network.flags.name) return {network.config().network(*network.flags.name).passphrase};
@@ -23,8 +21,6 @@ std::vector<std::string> possible_passphrases(const NetworkRequest& network) {
   }
   return passphrases;
 }
-
-}  // namespace
 
 FileSources HistorySources::files() const {
   FileSources files{ledger_files,
@@ -41,12 +37,12 @@ void History::for_each_call(const CallVisitor& /*visitor*/) {
               "FIRST..LAST.");
 }
 
-SavedReply read_saved_reply(const HistorySources& sources, const Json& file, const Path& path) {
+SavedReply read_saved_reply(const HistorySources& sources, const HeldTransaction& held) {
   const NetworkRequest& network = sources.network;
   const auto server = network.has_server() && !sources.has_ledgers() ? network.connect() : nullptr;
   const auto passphrases =
       server ? std::vector{server->passphrase()} : possible_passphrases(network);
-  return {read_saved_transaction(file, path, passphrases), server};
+  return {saved_transaction(held, passphrases), server};
 }
 
 std::unique_ptr<History> open_history(const HistorySources& sources,

@@ -49,7 +49,10 @@ struct SavedReply {
   SavedTransaction transaction;
   std::shared_ptr<LiveNetwork> server;  // It supplies what the file lacks. It may be null.
 };
-SavedReply read_saved_reply(const HistorySources& sources, const Json& file, const Path& path);
+SavedReply read_saved_reply(const HistorySources& sources, const HeldTransaction& held);
+
+// Ledgers and replies say which network they are from, so only a flag narrows the choice.
+std::vector<std::string> possible_passphrases(const NetworkRequest& network);
 
 // Chooses the source: a lake or ledger files, else the saved reply, else a server. Nothing is read
 // yet, so `sources` must outlive the result.

@@ -2,7 +2,7 @@
 
 #include "base/json.h"
 #include "base/lists.h"
-#include "stellar/xdr.h"
+#include "ledger/view/snapshot.h"
 
 namespace soroprof {
 
@@ -21,17 +21,8 @@ TransactionReply read_transaction_reply(const Json& result) {
 EntriesReply read_entries_reply(const Json& result) {
   EntriesReply reply{to_unsigned32(field(result, "latestLedger"))};
   for (const Json& item : optional_field(result, "entries")) {
-    // The extension names a sponsor, which changes the entry's size and so its cost.
-    const Bytes extension = item.contains("extXdr") ? base64_bytes(item["extXdr"]) : Bytes();
-    Bytes entry = big_endian32(to_unsigned32(field(item, "lastModifiedLedgerSeq"))) +
-                  base64_bytes(field(item, "xdr")) +
-                  (extension.empty() ? big_endian32(0) : extension);
-    const Json& live_until = optional_field(item, "liveUntilLedgerSeq");
-    const Bytes key = xdr::key_of(entry);
-    reply.entries[key] = {
-        LedgerEntry::at_rest(key, std::move(entry),
-                             live_until.is_null() ? 0 : to_unsigned32(live_until)),
-        reply.latest_ledger};
+    const LedgerEntry entry = entry_in_reply(item);
+    reply.entries[entry.key] = {entry, reply.latest_ledger};
   }
   return reply;
 }

@@ -4,6 +4,8 @@
 
 #include "base/byte_reader.h"
 #include "base/crypto.h"
+#include "base/lists.h"
+#include "engine/host/auth_stand_in.h"
 
 namespace soroprof {
 
@@ -15,6 +17,11 @@ AuthBuilder::AuthBuilder(const Invocation& invocation)
   if (function.type == xdr::FunctionType::create_with_arguments && !deployer.empty())
     grants_.push_back({.address = deployer, .function = function});
 }
+
+AuthBuilder::AuthBuilder(const Invocation& invocation, const std::vector<Bytes>& recorded)
+    : source_{AddressKind::account, invocation.source},
+      seed_(invocation.seed),
+      recorded_(mapped(recorded, xdr::decode<xdr::AuthEntry>)) {}
 
 void AuthBuilder::grant(const FailedStep& demand, const LogReader& log) {
   Grant added{.address = xdr::decode<Value>(log.value(demand.arguments.at(0))).address(),
@@ -34,6 +41,9 @@ bool AuthBuilder::grant_refusal(const Recording& recording) {
   LogReader log(recording.log);
   const auto refusal = find_failed_steps(log).refusal;
   if (!refusal || std::ranges::count(grants_, refusal->call, &Grant::call) > 0) return false;
+  if (!recorded_.empty() &&
+      std::ranges::count(refusal->frames, check_auth_name, &OpenFrame::function) == 0)
+    return false;
   try {
     grant(*refusal, log);
   } catch (const Malformed&) {
@@ -43,7 +53,7 @@ bool AuthBuilder::grant_refusal(const Recording& recording) {
 }
 
 std::vector<xdr::AuthEntry> AuthBuilder::entries() const {
-  std::vector<xdr::AuthEntry> entries;
+  std::vector<xdr::AuthEntry> entries = recorded_;
   for (std::size_t i = 0; i < grants_.size(); ++i) {
     if (grants_[i].parent) continue;
     xdr::AuthEntry entry{.root = tree_of(i)};

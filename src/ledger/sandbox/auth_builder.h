@@ -3,6 +3,8 @@
 // A call that fails needs this. The recording host rolls back the auth that it noted along with
 // everything else, so on the enforcing host the call would fail early, for want of auth, and hide
 // its real failure. Each refusal is granted here, until the call gets to where it fails by itself.
+// A wallet needs it too, since the recording host does not run the __check_auth that may ask for
+// the authority of others.
 #pragma once
 
 #include <optional>
@@ -17,6 +19,8 @@ namespace soroprof {
 class AuthBuilder {
  public:
   explicit AuthBuilder(const Invocation& invocation);
+  // It starts from the entries that the recording host gave, and adds only what checks ask for.
+  AuthBuilder(const Invocation& invocation, const std::vector<Bytes>& recorded);
 
   // Both need a recording with Detail::values. The first takes a call to require_auth, and throws
   // Malformed if the log lacks its arguments. The second returns false if no refusal is new.
@@ -38,6 +42,7 @@ class AuthBuilder {
 
   Address source_;
   Bytes seed_;
+  std::vector<xdr::AuthEntry> recorded_;
   std::vector<Grant> grants_;
 };
 

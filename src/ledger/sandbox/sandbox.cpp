@@ -130,28 +130,28 @@ std::optional<PreparedCall> Sandbox::try_guess(Invocation invocation, Discovery 
 PreparedCall Sandbox::discover_call(Invocation invocation, const Discovery& found,
                                     MissingCheckAuth missing_check_auth) {
   StandIns stand_ins{missing_check_auth};
-  bool ran_out = false;
-  if (!found.succeeded) {
-    AuthBuilder auth(invocation);
-    int grants = 0;
-    do {
-      ran_out = discover_with(as_unsigned(mapped(auth.entries(), xdr::encode<xdr::AuthEntry>)),
-                              invocation, stand_ins);
-    } while (++grants < max_grants && auth.grant_refusal(record(invocation, Detail::values)));
-  } else if (std::ranges::all_of(found.auth, is_by_source_account)) {
+  if (found.succeeded && std::ranges::all_of(found.auth, is_by_source_account)) {
     invocation.auth = found.auth;
     fill_footprint(invocation, found, ledger_.source());
-  } else {
-    ran_out = discover_with(as_unsigned(found.auth), invocation, stand_ins);
+    return prepared(std::move(invocation), false, stand_ins);
   }
-  return prepared(std::move(invocation), ran_out, stand_ins);
+  AuthBuilder auth =
+      found.succeeded ? AuthBuilder(invocation, found.auth) : AuthBuilder(invocation);
+  Discovery enforced;
+  int grants = 0;
+  do {
+    enforced = discover_with(as_unsigned(mapped(auth.entries(), xdr::encode<xdr::AuthEntry>)),
+                             invocation, stand_ins);
+  } while (!(found.succeeded && enforced.succeeded) && ++grants < max_grants &&
+           auth.grant_refusal(record(invocation, Detail::values)));
+  return prepared(std::move(invocation), enforced.ran_out, stand_ins);
 }
 
 PreparedCall Sandbox::prepare_with(Bytes function, const std::string& source_address,
                                    const std::vector<GivenAuth>& auth) {
   Invocation invocation = bare_call(std::move(function), source_address);
   StandIns stand_ins{MissingCheckAuth::stand_in};
-  const bool ran_out = discover_with(auth, invocation, stand_ins);
+  const bool ran_out = discover_with(auth, invocation, stand_ins).ran_out;
   return prepared(std::move(invocation), ran_out, stand_ins);
 }
 
@@ -165,17 +165,17 @@ PreparedCall Sandbox::prepare_as_seen(Bytes function, const std::string& source_
 
 // Checking a signature reads entries of its own, so the footprint is found again with them in
 // place.
-bool Sandbox::discover_with(const std::vector<GivenAuth>& auth, Invocation& invocation,
-                            StandIns& stand_ins) {
+Discovery Sandbox::discover_with(const std::vector<GivenAuth>& auth, Invocation& invocation,
+                                 StandIns& stand_ins) {
   invocation.auth.clear();
   for (const auto& [entry, is_signed] : auth) {
     if (auto signed_entry = is_signed ? entry : sign_auth(entry, ledger_, stand_ins))
       invocation.auth.push_back(std::move(*signed_entry));
   }
   const FindEntry entries = with_stand_ins(ledger_, stand_ins);
-  const Discovery found = discover(invocation, AuthMode::enforce, entries);
+  Discovery found = discover(invocation, AuthMode::enforce, entries);
   fill_footprint(invocation, found, entries);
-  return found.ran_out;
+  return found;
 }
 
 }  // namespace soroprof

@@ -103,9 +103,8 @@ class Sandbox {
   // `found` is what the recording host has said of the call, with all its auth granted.
   PreparedCall discover_call(Invocation invocation, const Discovery& found,
                              MissingCheckAuth missing_check_auth);
-  // Returns whether the call ran out of budget.
-  bool discover_with(const std::vector<GivenAuth>& auth, Invocation& invocation,
-                     StandIns& stand_ins);
+  Discovery discover_with(const std::vector<GivenAuth>& auth, Invocation& invocation,
+                          StandIns& stand_ins);
   [[nodiscard]] Outcome run_upload(const Invocation& upload, const std::string& what) const;
   void commit_within_limits(const Invocation& invocation, const Outcome& outcome,
                             const std::string& failure, const std::string& remedy);

@@ -79,7 +79,8 @@ Risks find_risks(const CallInput& input, SimulationTerms terms, const CallInput&
   // If stellar-core would refuse it now, that refusal must not be reported as a risk of waiting.
   if (terms.unsent != nullptr && !terms.unsent->refusal().empty()) terms.unsent = nullptr;
   const Invocation& call = now.invocation;
-  const Outcome outcome = run_on_host(call);
+  const Recording recording = record(call);
+  const Outcome& outcome = recording.outcome;
   if (!outcome.succeeded()) return {};
   Risks risks;
   for (const LedgerEntry& entry : call.footprint) {
@@ -101,6 +102,8 @@ Risks find_risks(const CallInput& input, SimulationTerms terms, const CallInput&
       effects[ledgers] = effect_after(input, terms, ledgers, outcome.value);
     if (effects.contains(ledgers)) risk.effect = effects[ledgers];
   }
+  append(risks, clock_risks(input, terms.find, call, recording, horizon));
+  std::ranges::stable_sort(risks, {}, &Risk::ledgers);
   return risks;
 }
 

@@ -250,8 +250,10 @@ CallInput simulate_call(CallInput input, const SimulationTerms& terms) {
                         .within_limits = verdict_within_limits(unrestricted, terms.unsent),
                         .needs_signatures = unrestricted.was_signed,
                         .new_keys = new_keys(declared, unrestricted, terms)};
-  // With no envelope there is no size to charge a fee on.
-  if (unrestricted.outcome.succeeded() && !input.envelope.empty()) {
+  // With no envelope there is no size to charge a fee on. What the network would refuse is never
+  // suggested.
+  if (unrestricted.outcome.succeeded() && !input.envelope.empty() &&
+      check_declaration(needed).empty()) {
     simulation.resources = resource_rows(
         unrestricted.measured, terms.is_declared ? &declared.declared : nullptr, needed.declared);
   }
@@ -261,9 +263,10 @@ CallInput simulate_call(CallInput input, const SimulationTerms& terms) {
     if (simulation.as_declared->passes()) simulation.within_limits = {};
     const bool nothing_gained =
         simulation.as_declared == simulation.within_limits && simulation.new_keys.empty();
-    simulation.profiled_as_declared =
-        check_entries(declared).empty() &&
-        (terms.keeps_declaration || simulation.as_declared->passes() || nothing_gained);
+    simulation.profiled_as_declared = check_entries(declared).empty() &&
+                                      terms.profiled != Profiled::as_suggested &&
+                                      (terms.profiled == Profiled::as_declared ||
+                                       simulation.as_declared->passes() || nothing_gained);
   }
 
   input.guessed.insert(input.guessed.begin(), unrestricted.guessed.begin(),

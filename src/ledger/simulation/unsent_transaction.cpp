@@ -17,7 +17,7 @@ bool is_unsigned(const Bytes& auth_entry) {
 
 }  // namespace
 
-ProfiledCall simulate(const Profiler& profiler, ByteView envelope, const LedgerView& view) {
+CallInput simulate_envelope(ByteView envelope, const LedgerView& view, Profiled profiled) {
   const Envelope call = decode_envelope(envelope, view.ledger.network_id);
   CallInput input = input_in(view, to_hex(call.hash),
                              {.function = call.function,
@@ -47,15 +47,18 @@ ProfiledCall simulate(const Profiler& profiler, ByteView envelope, const LedgerV
   const SimulationTerms terms{
       .is_declared = call.has_resources,
       .may_sign = call.auth.empty() || std::ranges::any_of(call.auth, is_unsigned),
+      .profiled = profiled,
       .offered = call.offered_keys(),
       .find = find,
       .unsent = &checker};
   CallInput now = simulate_call(input, terms);
-  if (view.risk_ledgers > 0) now.risks = find_risks(input, terms, now, view.risk_ledgers);
+  now.simulation->is_unsent = true;
+  if (view.risk_ledgers > 0 && profiled != Profiled::as_suggested)
+    now.risks = find_risks(input, terms, now, view.risk_ledgers);
   if (const std::string& lack = checker.signatures().lacking; !lack.empty())
     now.notes.push_back(diagnostic(note::signatures_lacking, lack));
   view.require_one_ledger();
-  return profiler.profile(std::move(now));
+  return now;
 }
 
 }  // namespace soroprof

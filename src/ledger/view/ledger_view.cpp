@@ -41,6 +41,21 @@ Diagnostics notes_on_snapshot(const LedgerInfo& own, std::uint32_t protocol,
   return notes;
 }
 
+// A server's reply has only its entries and the number of its ledger.
+LedgerInfo ledger_of_reply(std::uint32_t sequence, const LedgerOptions& options, SnapshotUse use) {
+  // The other public networks start again long before they have so many ledgers.
+  constexpr std::uint32_t only_on_mainnet = 50'000'000;
+  if (!options.passphrase && sequence < only_on_mainnet && use == SnapshotUse::transaction)
+    throw Error(
+        options.state.value().string() + " does not say which network it is from",
+        "Name its network with --network, or give its passphrase with --network-passphrase.");
+  LedgerInfo ledger = empty_ledger();
+  ledger.sequence = sequence;
+  ledger.close_time = 0;
+  if (options.passphrase) ledger.network_id = sha256(*options.passphrase);
+  return ledger;
+}
+
 decltype(LedgerView::find) finder_for(const std::shared_ptr<const Snapshot>& snapshot,
                                       const LedgerView& view, const LedgerOptions& options,
                                       bool is_own_network) {
@@ -72,8 +87,14 @@ LedgerInfo empty_ledger(std::uint32_t protocol) {
 }
 
 LedgerView snapshot_view(const LedgerOptions& options, SnapshotUse use) {
-  const auto snapshot = std::make_shared<const Snapshot>(
-      options.state ? read_snapshot(*options.state) : Snapshot{empty_ledger()});
+  const auto snapshot = std::make_shared<Snapshot>(options.state ? read_snapshot(*options.state)
+                                                                 : Snapshot{empty_ledger()});
+  const bool is_reply = snapshot->ledger.network_id.empty();
+  if (is_reply) snapshot->ledger = ledger_of_reply(snapshot->ledger.sequence, options, use);
+  if (options.passphrase && sha256(*options.passphrase) != snapshot->ledger.network_id)
+    throw Error(fmt::format("{} is not a snapshot of {}", options.state.value_or("").string(),
+                            network_name(*options.passphrase)),
+                "Give a snapshot of that network, or leave the network out.");
   const bool is_own_network = use == SnapshotUse::transaction;
   LedgerView view{.ledger = snapshot->ledger, .network = is_own_network ? "a snapshot" : "local"};
   view.is_snapshot = options.state && use != SnapshotUse::test;
@@ -85,8 +106,13 @@ LedgerView snapshot_view(const LedgerOptions& options, SnapshotUse use) {
     view.network.append(" of ").append(known.name);
   }
   view.ledger.protocol = options.protocol.value_or(protocol_for(*snapshot, use));
-  if (options.state && use != SnapshotUse::test)
+  if (is_reply) {
+    view.notes = {
+        diagnostic(note::entries_reply, view.ledger.protocol,
+                   options.timestamp ? "" : ", and at time 0, which --timestamp changes")};
+  } else if (view.is_snapshot) {
     view.notes = notes_on_snapshot(snapshot->ledger, view.ledger.protocol, options);
+  }
 
   SettingsLayers layers(passphrase);
   layers.use_defaults(options.defaults != nullptr ? *options.defaults

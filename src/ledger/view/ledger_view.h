@@ -32,8 +32,10 @@ struct LedgerOptions {
   std::optional<std::uint32_t> protocol;
   std::optional<Path> settings;
   std::optional<Path> state;
-  std::optional<Path> wasm_folder;  // For code that the state lacks.
+  std::optional<Path> wasm_folder;        // For code that the state lacks.
+  std::optional<std::string> passphrase;  // For a state that does not say what network it is of.
   std::optional<std::uint64_t> timestamp;
+  std::optional<Path> overrides;  // Entries to try in place of the ledger's.
   std::optional<std::uint32_t> assumed_ttl;
   std::uint32_t risk_ledgers = 100;
   // Built-in settings to use in place of those for the ledger's protocol and date.

@@ -65,7 +65,16 @@ LedgerInfo ledger_of(const Json& file) {
   return info;
 }
 
-Snapshot snapshot_of(std::string_view text) {
+void add_reply(Snapshot& snapshot, const Json& reply) {
+  snapshot.ledger.sequence = to_unsigned32(field(reply, "latestLedger")) + 1;
+  for (const Json& item : field(reply, "entries")) {
+    LedgerEntry stored = entry_in_reply(item);
+    stored.ttl_assumed = xdr::has_ttl(stored.key) && !item.contains("liveUntilLedgerSeq");
+    snapshot.entries[stored.key] = stored;
+  }
+}
+
+Snapshot snapshot_of(std::string_view text, bool needs_ledger) {
   Snapshot snapshot;
   std::size_t index = 0;
   const Json file = parse_json(text, "ledger_entries", [&](const Json& item) {
@@ -76,17 +85,47 @@ Snapshot snapshot_of(std::string_view text) {
       snapshot.entries[key] = std::move(stored);
     });
   });
-  with_places(text, {}, file, [&] { snapshot.ledger = ledger_of(file); });
+  with_places(text, {}, file, [&] {
+    const Json& reply = file.contains("result") ? file["result"] : file;
+    if (reply.contains("latestLedger")) return add_reply(snapshot, reply);
+    if (needs_ledger || index == 0) snapshot.ledger = ledger_of(file);
+  });
   return snapshot;
+}
+
+Snapshot read_state(const Path& path, bool needs_ledger) {
+  return read_text_file(
+      path, "a ledger snapshot",
+      "Give the JSON that `stellar snapshot create` or a soroban-sdk test writes, or a server's "
+      "reply to getLedgerEntries.",
+      [&](std::string_view text) { return snapshot_of(text, needs_ledger); });
 }
 
 }  // namespace
 
-Snapshot read_snapshot(const Path& path) {
-  return read_text_file(
-      path, "a ledger snapshot",
-      "--state takes the JSON that `stellar snapshot create` or a soroban-sdk test writes.",
-      snapshot_of);
+Snapshot read_snapshot(const Path& path) { return read_state(path, true); }
+
+std::map<Bytes, LedgerEntry> read_entries(const Path& path) {
+  return read_state(path, false).entries;
+}
+
+// The extension names a sponsor, which changes the entry's size and so its cost.
+LedgerEntry entry_in_reply(const Json& item) {
+  const std::uint32_t modified = to_unsigned32(field(item, "lastModifiedLedgerSeq"));
+  Bytes entry;
+  if (item.contains("dataJson")) {
+    entry = xdr::from_json("LedgerEntry", {{"last_modified_ledger_seq", modified},
+                                           {"data", item["dataJson"]},
+                                           {"ext", item.value("extJson", Json("v0"))}});
+  } else {
+    const Bytes extension = item.contains("extXdr") ? base64_bytes(item["extXdr"]) : Bytes();
+    entry = big_endian32(modified) + base64_bytes(field(item, "xdr")) +
+            (extension.empty() ? big_endian32(0) : extension);
+  }
+  const Json& live_until = optional_field(item, "liveUntilLedgerSeq");
+  Bytes key = xdr::key_of(entry);
+  return LedgerEntry::at_rest(std::move(key), std::move(entry),
+                              live_until.is_null() ? 0 : to_unsigned32(live_until));
 }
 
 }  // namespace soroprof

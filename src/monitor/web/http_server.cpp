@@ -37,27 +37,20 @@ Owned<Object> own(Object* object, void (*release)(Object*)) {
   return {object, release};
 }
 
-std::string percent_decoded(const std::string& text, bool plus_is_space) {
-  std::size_t size = 0;
-  const auto decoded = own<char>(evhttp_uridecode(text.c_str(), plus_is_space ? 1 : 0, &size),
-                                 [](char* it) { std::free(it); });
-  return {decoded.get(), size};
-}
-
 HttpRequest read_request(evhttp_request* raw) {
   const evhttp_cmd_type method = evhttp_request_get_command(raw);
   HttpRequest request{method == EVHTTP_REQ_GET || method == EVHTTP_REQ_HEAD,
                       evhttp_request_get_uri(raw)};
   const evhttp_uri* uri = evhttp_request_get_evhttp_uri(raw);
-  if (const char* path = evhttp_uri_get_path(uri)) request.path = percent_decoded(path, false);
+  if (const char* path = evhttp_uri_get_path(uri)) request.path = from_percent_encoding(path);
   // libevent's own parser would cut a value short at a zero byte.
   const char* query = evhttp_uri_get_query(uri);
-  for (const std::string& pair : split(query != nullptr ? query : "", '&')) {
+  for (const std::string& pair : split(replaced(query != nullptr ? query : "", "+", " "), '&')) {
     if (pair.empty()) continue;
     const std::size_t equals = pair.find('=');
     request.parameters.emplace(
-        percent_decoded(pair.substr(0, equals), true),
-        equals == std::string::npos ? "" : percent_decoded(pair.substr(equals + 1), true));
+        from_percent_encoding(pair.substr(0, equals)),
+        equals == std::string::npos ? "" : from_percent_encoding(pair.substr(equals + 1)));
   }
   for (const evkeyval* header = evhttp_request_get_input_headers(raw)->tqh_first; header != nullptr;
        header = header->next.tqe_next) {

@@ -44,7 +44,7 @@ std::vector<PastTransaction> find_runs(const Profiler& profiler, const CompareRe
                                        SymbolFinder& symbols) {
   const bool names_later = !request.sources.debug_builds.empty();
   std::vector<PastTransaction> runs;
-  for (const SavedOrPastCall& call : request.calls) {
+  for (const GivenCall& call : request.calls) {
     const ProfiledCall& run =
         runs.emplace_back(find_past(names_later ? Profiler() : profiler, request, call)).call;
     require_tree(run.profile.run);

@@ -215,10 +215,24 @@ class ScenarioWorkload::Run {
     CallInput input = input_in(ledger, named.name, std::move(prepared.invocation));
     append(input.notes, prepared.notes);
     input.names = call.words ? names_of_files() : state_.contract_names();
+    if (plan_.depth == Depth::evidence) input.account_names = accounts_named_in(input.invocation);
     if (ledger.risk_ledgers > 0 && plan_.depth == Depth::evidence)
       input.risks = find_risks(input, {.is_declared = false, .find = state_.entries()}, input,
                                ledger.risk_ledgers);
     return input;
+  }
+
+  // The accounts among its arguments that have names.
+  ContractNames accounts_named_in(const Invocation& call) const {
+    ContractNames names;
+    const auto add = [&](const Value& part) {
+      if (!part.is(ValueKind::address) || part.address().kind != AddressKind::account) return;
+      const std::string address = part.address().text();
+      if (std::string name = state_.name_of(address); name != address) names[address] = name;
+    };
+    for (const Value& argument : xdr::decode<xdr::Function>(call.function).arguments)
+      for_each_part(argument, add);
+    return names;
   }
 
   // A command line gives its contract no name, and its crate may not be known.

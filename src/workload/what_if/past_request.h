@@ -6,21 +6,23 @@
 
 namespace soroprof {
 
-// One of the two is set.
-struct SavedOrPastCall {
-  Bytes hash;
-  Path file;  // A trace, or a saved reply.
+// What the user gave for one call. Just one of the two is set.
+struct GivenCall {
+  std::optional<HeldTransaction> held;
+  std::optional<ProfiledCall> trace;
 };
+// `subject` is a trace's file, or else as read_held takes it.
+GivenCall read_given_call(const std::string& subject);
 
 struct NewBuild {
   std::string contract;  // As in Replacement, or an alias of stellar-cli's.
   Path file;
 };
 
-// The protocol and the settings in `sources` are changes too.
+// The protocol, settings, timestamp and overrides in `sources` are changes too.
 struct PastCallRequest {
   HistorySources sources;
-  std::vector<SavedOrPastCall> calls;
+  std::vector<GivenCall> calls;
   std::optional<std::uint32_t> ledger;  // That holds them, if they are older than a server's index.
   std::vector<NewBuild> builds;
   std::optional<std::uint32_t> state_at;
@@ -30,7 +32,11 @@ struct PastCallRequest {
 
 // Replays the call unchanged. A trace comes as it was saved, and is not run.
 PastTransaction find_past(const Profiler& profiler, const PastCallRequest& request,
-                          const SavedOrPastCall& call);
+                          const GivenCall& call);
+
+// Whether the sources hold the ledger that applied it, or it names its ledger, or it is only a
+// hash.
+bool is_in_history(const HistorySources& sources, const HeldTransaction& held);
 
 std::vector<Replacement> load_builds(const PastCallRequest& request, SymbolFinder& symbols);
 

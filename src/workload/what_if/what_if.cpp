@@ -16,6 +16,7 @@
 #include "ledger/view/ttl_assumption.h"
 #include "stellar/xdr.h"
 #include "workload/what_if/guesses.h"
+#include "workload/what_if/overrides.h"
 
 namespace soroprof {
 namespace {
@@ -163,6 +164,16 @@ FindEntry beyond_trace(const Invocation& call, const std::optional<Path>& state)
   };
 }
 
+// An entry that the user gives is no longer missing, and its value is no guess.
+void override_entries(CallInput& input, const Overrides& overrides) {
+  Invocation& call = input.invocation;
+  for (LedgerEntry& entry : call.footprint)
+    entry = overrides.over(std::move(entry), call.ledger, call.settings);
+  std::erase_if(input.missing, [&](const Bytes& key) { return overrides.has(key); });
+  std::erase_if(input.guessed,
+                [&](const Guess& guess) { return !guess.is_of_ttl && overrides.has(guess.key); });
+}
+
 void replace_code(CallInput& input, const CodeSwap& swap) {
   Invocation& invocation = input.invocation;
   const std::int64_t rest =
@@ -181,8 +192,7 @@ void replace_code(CallInput& input, const CodeSwap& swap) {
 
 std::optional<ProfiledCall> what_if(const Profiler& profiler, const PastTransaction& past,
                                     const WhatIf& changes) {
-  if (changes.code.empty() && !changes.state_at && !changes.protocol && !changes.settings)
-    return {};
+  if (changes.empty()) return {};
   if (!past.call.input) {
     throw Error("this trace does not hold the call itself, so it cannot be changed",
                 "Give one that --generate-trace wrote.");
@@ -205,6 +215,14 @@ std::optional<ProfiledCall> what_if(const Profiler& profiler, const PastTransact
   if (changes.settings && apply_settings(input, *changes.settings)) {
     phrases.push_back("with the settings in " + shareable_path(*changes.settings));
   }
+  LedgerInfo& ledger = input.invocation.ledger;
+  if (changes.timestamp && *changes.timestamp != ledger.close_time) {
+    ledger.close_time = *changes.timestamp;
+    phrases.push_back(phrase_of_time(ledger.close_time));
+  }
+  const Overrides overrides(changes.overrides);
+  override_entries(input, overrides);
+  if (changes.overrides) phrases.push_back(overrides.phrase(input.invocation));
   const CodeSwap swap(input, changes.code);
   const bool is_changed = !phrases.empty() || !input.alteration.empty() || swap.changes_code();
   append(phrases, swap.phrases());
@@ -219,15 +237,15 @@ std::optional<ProfiledCall> what_if(const Profiler& profiler, const PastTransact
   require_inputs(input, swap);
   const FindEntry outside =
       beyond_trace(input.invocation, past.view ? std::nullopt : changes.state);
-  const FindEntry find_unchanged = [&](const Bytes& key) {
-    if (!past.view) return outside(key);
-    if (!view) view = past.view(std::nullopt);
-    return view->find(key);
+  const FindEntry find_unchanged = [&, now = ledger,
+                                    settings = input.invocation.settings](const Bytes& key) {
+    if (past.view && !view) view = past.view(std::nullopt);
+    return overrides.over(view ? view->find(key) : outside(key), now, settings);
   };
   const SimulationTerms terms{
       .is_declared = !input.envelope.empty(),
       .may_sign = !changes.code.empty(),
-      .keeps_declaration = changes.code.empty(),
+      .profiled = changes.code.empty() ? Profiled::as_declared : Profiled::as_it_passes,
       .offered = offered_keys(input, swap),
       .find = [&](const Bytes& key) { return swap.find(key, find_unchanged); }};
   replace_code(input, swap);

@@ -1,4 +1,4 @@
-// Replays a past call with something changed: its code, its ledger, its host or its prices.
+// Replays a past call with something changed: its code, ledger, time, entries, host or prices.
 #pragma once
 
 #include <optional>
@@ -15,6 +15,12 @@ struct WhatIf {
   std::optional<std::uint32_t> protocol;
   std::optional<Path> settings;  // A ConfigUpgradeSet as JSON, over the call's own settings.
   std::optional<Path> state;     // A snapshot with entries that a trace does not hold.
+  std::optional<std::uint64_t> timestamp;
+  std::optional<Path> overrides;
+
+  [[nodiscard]] bool empty() const {
+    return code.empty() && !state_at && !protocol && !settings && !timestamp && !overrides;
+  }
 };
 
 // The result's `run.simulation` has the verdicts. Returns nothing if `changes` change nothing. With
@@ -22,5 +28,9 @@ struct WhatIf {
 // as it is; otherwise it keeps its declaration.
 std::optional<ProfiledCall> what_if(const Profiler& profiler, const PastTransaction& past,
                                     const WhatIf& changes);
+
+// For a call that used a key outside its footprint: runs it on the state of earlier ledgers, and if
+// it passes there, adds to its cause which entry another call then wrote.
+void find_earlier_write(PastTransaction& past);
 
 }  // namespace soroprof

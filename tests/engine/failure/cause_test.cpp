@@ -82,7 +82,7 @@ TEST_P(Causes, OfArgumentsNameThem) {
               HasSubstr("takes 1 argument, and was given 0"));
   const Cause mistyped = cause_in(bench.call(asset, "balance", {u32_value(4)}));
   EXPECT_EQ(mistyped.argument, "id");
-  EXPECT_THAT(mistyped.message, HasSubstr("is of type Address, and was given the u32 4"));
+  EXPECT_THAT(mistyped.message, HasSubstr("is the u32 4, and must be an Address"));
   EXPECT_EQ(cause_in(bench.call(asset, "balanse")).kind, CauseKind::missing_function);
 
   Invocation call = bench.call(asset, "balance", {u32_value(4)});
@@ -160,7 +160,7 @@ TEST(Cause, OfAContractsErrorIsFromTheContractThatRaisedIt) {
   EXPECT_EQ(reports[0]["failure"]["error_doc"], "The market does not trade at night.");
   EXPECT_EQ(reports.at(1)["failure"]["message"], "front raised its error Empty (#8).");
   EXPECT_THAT(to_text(reports[1]["failure"]["details"]),
-              HasSubstr("back failed, and its error was caught: Closed (#7)"));
+              HasSubstr("its error was caught. back raised its error Closed (#7)"));
   EXPECT_FALSE(reports.at(2).contains("failure"));
   EXPECT_EQ(reports.at(3)["failure"]["kind"], "expired");
   EXPECT_EQ(reports[3]["failure"]["key"], "temporary note");
@@ -180,7 +180,7 @@ TEST(Cause, OfTheCases) {
       cli, {"run", case_file("wasm/lab.wasm")},
       {"plain", "--to", "MA7QYNF7SOWQ3GLR2BGMZEHXAVIRZA4KVWLTJJFC7MGXUA74P7UJUAAAAAAAAAAAACJUQ"});
   EXPECT_THAT(to_text(muxed["failure"]["message"]),
-              HasSubstr("'to' of lab::plain takes no muxed address"));
+              HasSubstr("'to' of lab::plain does not fit its type: to takes no muxed address"));
 
   const Ran wide = cli({"run", case_file("wasm/wide-index.wasm"), "--", "go"});
   expect_refusal(wide, {"built with reference types", "wasm32v1-none"});
@@ -223,20 +223,37 @@ TEST(Cause, AndItsTraceSurviveAReplayThatIsCutShort) {
 
 class RealCauses : public WithSharedData {};
 
-TEST_F(RealCauses, AreInWordsForEveryFailureOfCores) {
+TEST_F(RealCauses, AreInWordsAndHaveARemedyForEveryFailure) {
+  std::vector<Words> commands;
+  for (const int protocol : {23, 26, 27})
+    commands.push_back(Words{"verify"} + core_stream("", protocol).options());
+  for (const char* ledgers : {"mainnet", "mainnet-27"})
+    commands.push_back({"verify", "--ledgers", shared_data() / ledgers});
+  for (const Path& reply : files_under(shared_data() / "replies"))
+    commands.push_back({"debug", reply});
   std::map<std::string, int> kinds;
-  for (const int protocol : {23, 26, 27}) {
-    for (const Json& report :
-         Cli().ok(Words{"verify"} + core_stream("", protocol).options()).json_lines()) {
+  for (const Words& command : commands) {
+    const Ran ran = Cli().ok(command + Words{"--json"});
+    for (const Json& report : command[0] == "debug" ? std::vector{ran.json()} : ran.json_lines()) {
       if (report["status"] == "success") continue;
       ++kinds[report["failure"]["kind"]];
       EXPECT_THAT(to_text(report["failure"]["message"]), Not(HasSubstr("no more is known")))
+          << report["transaction"];
+      EXPECT_THAT(to_text(report["failure"]["remedy"]),
+                  Not(::testing::ContainsRegex("^null|Check the values|Replay it")))
           << report["transaction"];
     }
   }
   for (const char* kind : {"auth", "archived", "outside_footprint", "contract_error", "expired",
                            "argument", "out_of_cpu", "limit_exceeded"})
     EXPECT_GT(kinds[kind], 0) << kind;
+}
+
+// 6,655,897 of 400,000,000.
+TEST_F(RealCauses, SayToDeclareMoreWhereTheNetworkAllowsIt) {
+  const Json report = report_of(Cli(), {"debug", shared_data() / "replies/reply-out-of-cpu.json"});
+  EXPECT_THAT(to_text(report["failure"]["remedy"]),
+              HasSubstr("Declare more instructions: it had used 1.7%"));
 }
 
 // The ledgers lack its code, but they have the host's diagnostics.
