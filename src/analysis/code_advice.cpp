@@ -46,7 +46,7 @@ class CodeAdviser {
 
   void advise_on_dead_code(const WorkloadContract& contract, const wasm::Module& module,
                            std::uint64_t rent) {
-    if (module.elements.empty() || !wasm::is_from_rust(module)) return;
+    if (module.elements.empty()) return;
     const DeadCode dead =
         dead_code_in(module, symbols_of(contract.wasm, prices_.ledger.protocol, workload_.symbols),
                      workload_.view);
@@ -58,7 +58,9 @@ class CodeAdviser {
              grouped(dead.instructions),
              lines.empty() ? "With its source, `soroprof size` names the lines that pull them in."
                            : "They are pulled in at " + listed(lines, 8) + "."),
-         .change = dead_code_remedy,
+         .change = wasm::is_from_rust(module)
+                       ? dead_code_remedy
+                       : "Have its linker drop the functions that nothing calls.",
          .contract = contract.name,
          .line = lines.empty() ? "" : lines[0]},
         dead.rent_per_year, rent);

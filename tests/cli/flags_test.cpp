@@ -39,7 +39,7 @@ TEST(Flags, ThatWouldBeIgnoredAreRefused) {
       {"compare t.json t.json", {"--settings settings.json", "--state s.json"}},
       {"compare t.json t.json --json", {"--top 3"}},
       {"verify --ledgers call.xdr", {"--max-download 5"}},
-      {"simulate call.xdr --state s.json", {"--network testnet", "--rpc-timeout 5"}},
+      {"simulate call.xdr --state s.json", {"--config-dir .", "--rpc-timeout 5"}},
       {"top t.json", {"--calls-per-day 5"}},
       {"top t.json --json", {"--lines", "--limit 3"}},
       {"top t.json --explain", {"--total"}},

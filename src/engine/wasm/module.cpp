@@ -182,9 +182,11 @@ std::set<std::string> Module::contract_functions() const {
   return names;
 }
 
+// Stripping removes the producers, but not the export that rustc asks its linker for.
 bool is_from_rust(const Module& module) {
   return module.custom("contractmetav0").find("rsver") != Bytes::npos ||
-         module.custom("producers").find("rustc") != Bytes::npos;
+         module.custom("producers").find("rustc") != Bytes::npos ||
+         std::ranges::count(module.exports, "__data_end", &Export::name) > 0;
 }
 
 bool looks_like_wasm(ByteView bytes) { return bytes.starts_with(header); }

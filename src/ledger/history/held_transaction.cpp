@@ -92,8 +92,10 @@ std::optional<HeldTransaction> held_in(Bytes contents, Json& other) {
 
 // The rest of the program takes each part to be valid XDR.
 void check_parts(const TransactionParts& parts) {
-  if (!parts.envelope.empty()) decode_envelope(parts.envelope, sha256(""));
-  if (!parts.result.empty()) decode_result(parts.result);
+  if (!parts.envelope.empty() && !decodes([&] { decode_envelope(parts.envelope, sha256("")); }))
+    throw Malformed("its XDR is not a transaction envelope, or is cut short");
+  if (!parts.result.empty() && !decodes([&] { decode_result(parts.result); }))
+    throw Malformed("its result is damaged, or is cut short");
 }
 
 }  // namespace

@@ -70,6 +70,7 @@ constexpr Shape shapes[] = {
      .hash = "/hash"},
     // The reply to simulateTransaction, which has no events where a server keeps no diagnostics.
     {.mark = "/events", .events = "/events", .error = "/error"},
+    {.mark = "/eventsJson", .events = "/eventsJson", .error = "/error"},
     {.mark = "/error", .error = "/error"},
     // An envelope as XDR's JSON, and the JavaScript SDK's assembled transaction.
     {.mark = "/tx/tx", .envelope = ""},
@@ -86,9 +87,8 @@ constexpr const char* wrappers[] = {"/result",       "/params",      "/_embedded
 // Null if it is not there.
 const Json* part_at(const Json& json, const char* pointer) {
   if (pointer == nullptr) return nullptr;
-  const std::string stem = replaced(pointer, "Xdr", "");
-  for (const std::string& name : {std::string(pointer), stem + "Json"}) {
-    const Json::json_pointer place(name.starts_with('/') ? name : "");
+  for (const std::string& name : {std::string(pointer), replaced(pointer, "Xdr", "Json")}) {
+    const Json::json_pointer place(name);
     if (json.contains(place) && !json[place].is_null()) return &json[place];
   }
   return nullptr;

@@ -262,7 +262,8 @@ TEST(RestorationCause, NamesWhatToRestoreFirst) {
   EXPECT_EQ(simulated_on_desk(cli, "scan-four.xdr", "archived.json")["status"], "success");
 
   Json restored = Json::array();
-  for (Json item : parse_json(read_file(desk_file("archived.json")))["ledger_entries"]) {
+  const Json snapshot = parse_json(read_file(desk_file("archived.json")));
+  for (Json item : snapshot["ledger_entries"]) {
     const Json& key = item["entry"]["data"]["contract_data"]["key"];
     if (to_text(key) != R"({"vec":[{"symbol":"Page"},{"u32":0}]})") continue;
     item["live_until"] = 66'000'000;

@@ -134,7 +134,8 @@ TEST(Held, AReplyOfEntriesIsAState) {
   EXPECT_EQ(lacking["ledger"], 65'000'001);
 
   Json reply{{"latestLedger", 64'999'999}};
-  for (const Json& item : parse_json(desk_text("assets.json"))["ledger_entries"]) {
+  const Json snapshot = parse_json(desk_text("assets.json"));
+  for (const Json& item : snapshot["ledger_entries"]) {
     reply["entries"].push_back({{"dataJson", item["entry"]["data"]},
                                 {"lastModifiedLedgerSeq", 1},
                                 {"liveUntilLedgerSeq", item["live_until"]}});
@@ -144,6 +145,10 @@ TEST(Held, AReplyOfEntriesIsAState) {
   const Json expected = simulated_on_desk(cli, "send-max.xdr", "assets.json");
   for (const char* name : {"transaction", "cost", "failure"})
     EXPECT_EQ(report_of(cli, command)[name], expected[name]);
+
+  expect_refusal(cli({"simulate", desk_file("send-max.xdr"), "--state", desk_file("assets.json"),
+                      "--network", "testnet"}),
+                 {"not a snapshot of testnet"});
 
   reply["latestLedger"] = 900'000;
   cli.write("reply.json", to_text(reply));

@@ -106,7 +106,7 @@ TEST(SavedFile, ThatHoldsNoTransactionSaysWhy) {
   cli.write("a.json", R"({"jsonrpc":"2.0","id":1,"error":{"code":-32602,"message":"bad hash"}})");
   expect_refusal(cli({"debug", "a.json"}), {"bad hash"});
   cli.write("a.json", R"({"envelopeXdr":"AAAA"})");
-  expect_refusal(cli({"debug", "a.json"}), {"not a saved transaction", "resultXdr"});
+  expect_refusal(cli({"debug", "a.json"}), {"not a transaction envelope, or is cut short"});
 }
 
 TEST(Sweep, GrowsSeveralArgumentsTogether) {

@@ -3,6 +3,7 @@
 
 #include "base/lists.h"
 #include "base/text.h"
+#include "ledger/history/ledger.h"
 #include "support/cases.h"
 #include "support/stellar_xdr.h"
 
@@ -40,9 +41,9 @@ TEST(Assembly, PrintsOnlyWhatPassesAsDeclared) {
       assembled.insert(envelope.stem());
       const Json report = cli(Words{"simulate", "--json"} + source, made.out).json();
       EXPECT_EQ(report["trial"]["as_declared"]["passes"], true) << envelope << state;
-      EXPECT_EQ(
-          decode_xdr("TransactionEnvelope", std::string(trimmed(made.out)))["tx"]["signatures"],
-          Json::array());
+      EXPECT_THAT(
+          terms_of(decode_envelope(from_base64(made.out).value(), sha256("")))[0].signatures,
+          ::testing::IsEmpty());
     }
   }
   EXPECT_THAT(assembled,
