@@ -103,6 +103,9 @@ std::vector<std::string> simulation_sentences(const RunInfo& run) {
                                 simulation.as_declared ? " these too" : "",
                                 listed(simulation.new_keys, most_keys)));
   }
+  if (simulation.is_unsent && simulation.within_limits.passes() && !simulation.needs_signatures &&
+      simulation.as_declared && !simulation.as_declared->passes())
+    lines.emplace_back("`soroprof simulate --assemble` declares what it needs.");
   if (!simulation.profiled_as_declared && !run.transaction.empty()) {
     lines.push_back(fmt::format(
         "The profile is of the call when it declares {}.",

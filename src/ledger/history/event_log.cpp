@@ -92,6 +92,7 @@ class EventReader {
       if (!next.empty() && next.find_first_of(",:]}\r\n") != 0) continue;
       return {ValueKind::string, Bytes(take(end + 1).substr(0, end))};
     }
+    rest_ = {};
     throw Malformed("a string has no end");
   }
 
@@ -134,8 +135,9 @@ std::optional<HostError> heading_error(std::string_view text) {
 std::optional<EventLog> read_event_log(std::string_view text) {
   // A log that was copied out of JSON, or out of a console, still has its escapes.
   const bool is_escaped = text.find("first):\\n") != std::string_view::npos;
-  const std::string plain =
-      is_escaped ? replaced(replaced(text, "\\n", "\n"), "\\\"", "\"") : std::string(text);
+  // One that was copied from a web page may have spaces that do not break.
+  std::string plain = replaced(text, "\u00a0", " ");
+  if (is_escaped) plain = replaced(replaced(plain, "\\n", "\n"), "\\\"", "\"");
   EventLog log{heading_error(plain)};
   std::string_view rest = plain;
   for (std::size_t at = rest.find(" Event"); at != std::string_view::npos;

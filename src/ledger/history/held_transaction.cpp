@@ -77,10 +77,18 @@ HeldTransaction held_in_text(std::string_view text) {
   return held_in_xdr(*bytes);
 }
 
+// People copy these out of issues and chats, where they stand in a block of Markdown.
+std::string_view without_fence(std::string_view text) {
+  const std::size_t start = text.find('\n');
+  const std::size_t end = text.rfind("```");
+  const bool is_fenced = text.starts_with("```") && start < end;
+  return is_fenced ? trimmed(text.substr(start, end - start)) : text;
+}
+
 std::optional<HeldTransaction> held_in(Bytes contents, Json& other) {
   if (contents.starts_with(std::string_view("\0\0\0", 3))) return held_in_xdr(contents);
   const std::string whole = as_utf8(decompressed(std::move(contents)));
-  const std::string_view text = trimmed(whole);
+  const std::string_view text = without_fence(trimmed(whole));
   // A line of the host's log starts with a bracket too, and has a word after it.
   const bool is_json =
       text.starts_with('{') ||
@@ -129,12 +137,12 @@ std::optional<Bytes> as_transaction_hash(std::string_view text) {
 }
 
 std::optional<HeldTransaction> read_held(const std::string& given, Json& other) {
-  const bool names_file = given == "-" || is_present(given);
+  const bool names_file = given == "-" || (is_present(given) && !as_transaction_hash(given));
   const std::string name =
       !names_file ? "the text given" : (given == "-" ? "standard input" : given);
   // A slip in a file's name or in a hash is far likelier than XDR that starts in another way.
   const bool may_be_content =
-      given.find("AAAA") <= 1 || given.find_first_of("{[(:") != std::string::npos;
+      given.find("AAAA") <= 1 || given.find_first_of("{[(:`") != std::string::npos;
   if (!names_file && !may_be_content && !as_transaction_hash(given))
     throw Error(
         fmt::format("'{}' is neither a transaction, nor a hash of 64 hex digits, nor a file",

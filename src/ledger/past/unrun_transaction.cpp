@@ -46,9 +46,10 @@ CallInput input_of(const HeldTransaction& held, const std::optional<Envelope>& e
   HostMessages messages = host_messages(held.parts.diagnostics);
   if (!held.error && !messages.fatal.empty()) input.chain->error = messages.fatal.back().error;
   append(messages.fatal, messages.caught);
-  for (const HostMessage& message : messages.fatal) {
-    if (!message.contract.empty()) add_code_of(message.contract, view, invocation);
-  }
+  std::set<std::string> contracts;
+  for (const HostMessage& message : messages.fatal) contracts.insert(message.contract);
+  contracts.erase("");
+  for (const std::string& contract : contracts) add_code_of(contract, view, invocation);
   // An asset's contract has another address on each network, so these names cannot be mistaken.
   for (const KnownNetwork& known : known_networks) {
     invocation.ledger.network_id = sha256(known.passphrase);
@@ -83,9 +84,8 @@ void add_outcome(RunInfo& run, ChainRecord& chain, const Bytes& result) {
 std::string what_more_would_give(const HeldTransaction& held, bool has_view) {
   if (!held.parts.envelope.empty())
     return fmt::format(
-        "it was not run, because {} has no ledger entries. --network NAME finds it on a network, "
-        "or "
-        "else simulates it there, and --state FILE simulates it on a snapshot",
+        "it was not run, because {} has no ledger entries. A server, from --network or --rpc-url, "
+        "finds it on its chain or else simulates it, and --state FILE simulates it on a snapshot",
         held.name);
   return fmt::format(
       "it was not run, because {} has no envelope. With that, `soroprof simulate` gives the line "

@@ -32,6 +32,7 @@ TEST(Held, EachFormOfAnEnvelopeGivesTheSameSimulation) {
       "https://lab.stellar.org/transaction/cli-sign?networkPassphrase=Public+Global+Stellar+"
       "Network+%3B+September+2015&xdr=" +
       replaced(replaced(replaced(envelope, "+", "%2B"), "/", "%2F"), "=", "%3D"));
+  forms.push_back("```json\n" + forms[1] + "\n```");
   const Words rest{"--state", desk_file("assets.json"), "--json"};
   for (const std::string& form : forms) {
     cli.write("held", "\xef\xbb\xbf" + form + "\r\n");
@@ -71,6 +72,7 @@ TEST(Held, DiagnosticsGiveTheCauseAndWithCodeItsName) {
        {desk_text("saved/simulate-reply.json"), desk_text("saved/event-log.txt"), escaped,
         "error: transaction simulation failed: " + desk_text("saved/event-log.txt"),
         replaced(desk_text("saved/event-log.txt"), ", ", ",\r\n"),
+        replaced(desk_text("saved/event-log.txt"), " ", "\u00a0"),
         to_text(reply["result"]["events"])}) {
     for (const char* command : {"debug", "simulate"}) {
       const Json alone = cli({command, "--json"}, form).json();
