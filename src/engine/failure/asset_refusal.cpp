@@ -25,10 +25,9 @@ std::string amount_text(std::int64_t amount) {
   return amount < 0 ? signed_grouped(amount) : grouped(static_cast<std::uint64_t>(amount));
 }
 
-// Returns `amount` less `other`.
-std::int64_t less(std::int64_t amount, std::int64_t other) {
-  if (__builtin_sub_overflow(amount, other, &amount)) throw Malformed("it is no amount");
-  return amount;
+std::int64_t minus(std::int64_t left, std::int64_t right) {
+  if (__builtin_sub_overflow(left, right, &left)) throw Malformed("it is no amount");
+  return left;
 }
 
 class AssetCall {
@@ -52,8 +51,8 @@ class AssetCall {
     const std::int64_t most = figure(2);
     const std::int64_t amount = amount_in(argument("amount"));
     if (result > most) {
-      const std::int64_t balance = less(result, amount);
-      const std::string room = amount_text(std::max<std::int64_t>(less(most, balance), 0));
+      const std::int64_t balance = minus(result, amount);
+      const std::string room = amount_text(std::max<std::int64_t>(minus(most, balance), 0));
       return {
           fmt::format("{} has {} of {}, and its limit lets it hold {}, so it can receive {}, "
                       "and the call gives it {}.",
@@ -62,14 +61,14 @@ class AssetCall {
           fmt::format("Send no more than {}, or have it raise the limit of its trustline.", room),
           address("to")};
     }
-    const std::int64_t balance = less(result, less(0, amount));
+    const std::int64_t balance = minus(result, minus(0, amount));
     std::string holding = fmt::format("{} has {} of {}", who("from"), amount_text(balance), asset_);
     if (least > 0)
       holding += fmt::format(
           " and must keep {} {}", amount_text(least),
           may_be_xlm() ? "for its reserve and any offers to sell" : "for its offers to sell");
     AssetRefusal refusal =
-        of_sender(holding, std::max<std::int64_t>(less(balance, least), 0), amount);
+        of_sender(holding, std::max<std::int64_t>(minus(balance, least), 0), amount);
     // Until a transaction declares its resources, their fee is not taken from the balance.
     const auto& simulation = call_.input.simulation;
     if (may_be_xlm() && !call_.input.envelope.empty() && simulation && !simulation->as_declared)
@@ -185,7 +184,7 @@ class AssetCall {
   [[nodiscard]] AssetRefusal of_sender(const std::string& holding, std::int64_t spendable,
                                        std::int64_t wanted) const {
     const std::string top_up =
-        fmt::format("{} {} more", who("from"), amount_text(less(wanted, spendable)));
+        fmt::format("{} {} more", who("from"), amount_text(minus(wanted, spendable)));
     return {fmt::format("{}, so it can send {}, and the call takes {}.", holding,
                         amount_text(spendable), amount_text(wanted)),
             spendable == 0 ? fmt::format("First give {}.", top_up)
@@ -245,7 +244,7 @@ std::optional<AssetRefusal> asset_refusal(const FailedCall& call) {
   const auto* known = std::ranges::find_if(
       asset_messages, [&](const AssetMessage& it) { return message.says(it.words); });
   if (known == std::end(asset_messages) || message.error != call.error) return std::nullopt;
-  const AssetRefusal plain{.remedy = known->remedy};
+  AssetRefusal plain{.remedy = known->remedy};
   try {
     return known->explain == nullptr ? plain : (AssetCall(call, message).*known->explain)();
   } catch (const Malformed&) {

@@ -114,17 +114,18 @@ void add_caught_error(Cause& cause, const FailedCall& call) {
   cause.details.push_back(
       fmt::format("Before that, a call failed, and its error was caught. {}", earlier.message));
   append(cause.details, earlier.details);
-  // Only these causes know more than that some rule of a contract was not met.
-  if (earlier.kind != CauseKind::contract_error || asset_refusal(caught))
-    cause.remedy =
-        earlier.remedy.empty() ? cause.remedy : "Mend the error that was caught. " + earlier.remedy;
+  // A panic, or a contract's own error, shows no more than that some rule was not met.
+  const bool has_own_remedy = earlier.kind == CauseKind::contract_error
+                                  ? asset_refusal(caught).has_value()
+                                  : !earlier.remedy.empty();
+  if (has_own_remedy) cause.remedy = "Mend the error that was caught. " + earlier.remedy;
 }
 
 void add_log(Cause& cause, const FailedCall& call) {
   constexpr std::size_t most_lines = 3;
   const std::vector<LoggedLine>& log = call.profile.run.log;
   for (const LoggedLine& line : std::span(log).last(std::min(log.size(), most_lines)))
-    cause.details.push_back(fmt::format("{} logged: {}", call.name(line.contract), line.text));
+    cause.details.push_back(fmt::format("{} logged \"{}\".", call.name(line.contract), line.text));
   if (cause.kind == CauseKind::panic && !log.empty() && log.back().contract == cause.contract)
     cause.remedy =
         "The contract stopped itself. Change the arguments, or the state, so that what it logged "

@@ -187,15 +187,13 @@ std::string trace_to_text(const ProfiledCall& call) {
   return std::move(text) + "}\n";
 }
 
-Json read_saved_json(const Path& path) {
-  return decoding([&] { return parse_json(as_utf8(decompressed(read_file(path)))); },
-                  std::bind_front(not_a_trace, path));
-}
-
 ProfiledCall trace_in(const Json& file, const Path& path) {
   return decoding([&] { return trace_of(file, path); }, std::bind_front(not_a_trace, path));
 }
 
-ProfiledCall read_trace(const Path& path) { return trace_in(read_saved_json(path), path); }
+ProfiledCall read_trace(const Path& path) {
+  const auto parse = [&] { return parse_json(as_utf8(decompressed(read_file(path)))); };
+  return trace_in(decoding(parse, std::bind_front(not_a_trace, path)), path);
+}
 
 }  // namespace soroprof

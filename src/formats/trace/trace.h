@@ -14,8 +14,7 @@ std::string trace_to_text(const ProfiledCall& call);
 
 // Ours, or Erst's. Gzip and zstd are undone.
 ProfiledCall read_trace(const Path& path);
-// The same in two steps, for a file that may be of another kind.
-Json read_saved_json(const Path& path);
+// The same, for a file that has been parsed because it might have been of another kind.
 ProfiledCall trace_in(const Json& file, const Path& path);
 
 // Erst's trace is a flat list of steps, some with a `gas_used`.

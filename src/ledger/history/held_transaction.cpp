@@ -116,8 +116,7 @@ bool HeldTransaction::is_of_network(const std::string& passphrase) const {
 
 std::optional<std::string> HeldTransaction::known_passphrase() const {
   for (const KnownNetwork& known : known_networks) {
-    if (const std::string passphrase(known.passphrase); is_of_network(passphrase))
-      return passphrase;
+    if (std::string passphrase(known.passphrase); is_of_network(passphrase)) return passphrase;
   }
   return std::nullopt;
 }

@@ -129,6 +129,9 @@ struct TransactionResult {
   std::string code;  // TxFailed, TxBadSeq…
   OperationResult operation{};
   std::int64_t fee_charged = 0;
+
+  // Whether it ended before its call was applied.
+  [[nodiscard]] bool is_refusal() const { return operation == OperationResult::none; }
 };
 TransactionResult decode_result(ByteView bytes);
 

@@ -94,7 +94,7 @@ const Json* part_at(const Json& json, const char* pointer) {
   return nullptr;
 }
 
-const Json& unwrapped(const Json& json) {
+const Json* unwrapped(const Json& json) {
   if (json.is_array() && !json.empty() && json[0].is_object() && !json[0].contains("event")) {
     if (json.size() > 1)
       throw Malformed(fmt::format("it holds {} records, and not one", json.size()));
@@ -104,7 +104,7 @@ const Json& unwrapped(const Json& json) {
     const Json* inner = part_at(json, wrapper);
     if (inner != nullptr && inner->is_structured()) return unwrapped(*inner);
   }
-  return json;
+  return &json;
 }
 
 Bytes xdr_of(const Json& part, const char* type) {
@@ -159,7 +159,7 @@ HeldTransaction held_as(const Shape& shape, const Json& json) {
 std::optional<HeldTransaction> held_in_json(const Json& file) {
   // Our own files name their format, and Erst's traces have their steps in `states`.
   if (file.contains("format") || file.contains("states")) return std::nullopt;
-  const Json& json = unwrapped(file);
+  const Json& json = *unwrapped(file);
   if (optional_field(json, "status") == "NOT_FOUND")
     throw Malformed("the server did not find the transaction");
   if (json.contains("entries") || json.contains("sequence_number"))

@@ -9,8 +9,7 @@
 namespace soroprof {
 
 std::vector<std::string> possible_passphrases(const NetworkRequest& network) {
-  if (network.flags.passphrase) return {*network.flags.passphrase};
-  if (network.flags.name) return {network.config().network(*network.flags.name).passphrase};
+  if (const auto named = network.named_passphrase()) return {*named};
   std::vector<std::string> passphrases;
   if (const auto passphrase = environment("STELLAR_NETWORK_PASSPHRASE"))
     passphrases.push_back(*passphrase);

@@ -12,6 +12,11 @@ StellarConfig NetworkRequest::config() const {
   return StellarConfig(config_folder);
 }
 
+std::optional<std::string> NetworkRequest::named_passphrase() const {
+  if (flags.passphrase || !flags.name) return flags.passphrase;
+  return config().network(*flags.name).passphrase;
+}
+
 std::vector<Network> NetworkRequest::networks() const {
   return choose_networks(flags, flags_in_environment(), config());
 }

@@ -29,6 +29,8 @@ struct NetworkRequest {
     return flags.urls || (flags.name && flags.name != mainnet.name);
   }
   [[nodiscard]] StellarConfig config() const;
+  // Of the network that a flag names, if one does.
+  [[nodiscard]] std::optional<std::string> named_passphrase() const;
   // The network that the user means comes first. The others are searched for a transaction too.
   [[nodiscard]] std::vector<Network> networks() const;
   [[nodiscard]] FetchOptions fetching() const;

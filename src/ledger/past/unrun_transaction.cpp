@@ -64,7 +64,7 @@ void add_outcome(RunInfo& run, ChainRecord& chain, const Bytes& result) {
   if (!result.empty()) {
     const TransactionResult decoded = decode_result(result);
     chain.result = decoded.operation;
-    if (decoded.operation == OperationResult::none) {
+    if (decoded.is_refusal()) {
       run.status = Status::failed;
       run.result = decoded.code;
       run.failure_cause = refusal_cause(decoded.code, chain.diagnostics);

@@ -10,12 +10,11 @@
 #include "base/text.h"
 #include "engine/host/host_info.h"
 #include "engine/host/keys.h"
+#include "model/rate.h"
 #include "stellar/xdr.h"
 
 namespace soroprof {
 namespace {
-
-constexpr std::uint64_t seconds_between_ledgers = 5;
 
 // A server has its entries from stellar-core, a little before it has stored their ledger.
 const Ledger& newest_ledger(LiveNetwork& network, std::uint32_t latest) {
@@ -87,7 +86,7 @@ PresentSettings present_settings(LiveNetwork& network) {
 LedgerView present_view(const std::shared_ptr<LiveNetwork>& network) {
   auto [next, layers] = present_settings(*network);
   const std::uint32_t latest = next.sequence++;
-  next.close_time += seconds_between_ledgers;
+  next.close_time += seconds_per_ledger;
   const auto entries = std::make_shared<FoundEntries>();
   LedgerView view{
       .ledger = next,

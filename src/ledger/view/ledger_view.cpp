@@ -91,10 +91,6 @@ LedgerView snapshot_view(const LedgerOptions& options, SnapshotUse use) {
                                                                  : Snapshot{empty_ledger()});
   const bool is_reply = snapshot->ledger.network_id.empty();
   if (is_reply) snapshot->ledger = ledger_of_reply(snapshot->ledger.sequence, options, use);
-  if (options.passphrase && sha256(*options.passphrase) != snapshot->ledger.network_id)
-    throw Error(fmt::format("{} is not a snapshot of {}", options.state.value_or("").string(),
-                            network_name(*options.passphrase)),
-                "Give a snapshot of that network, or leave the network out.");
   const bool is_own_network = use == SnapshotUse::transaction;
   LedgerView view{.ledger = snapshot->ledger, .network = is_own_network ? "a snapshot" : "local"};
   view.is_snapshot = options.state && use != SnapshotUse::test;

@@ -42,7 +42,8 @@ LedgerOptions options_for(const Scenario& scenario, LedgerOptions overrides) {
 }
 
 LedgerView starting_ledger(Scenario& scenario, const Sources& sources, bool is_live) {
-  const LedgerOptions options = options_for(scenario, sources.ledger);
+  LedgerOptions options = options_for(scenario, sources.ledger);
+  if (options.state) options.passphrase = sources.network.named_passphrase();
   LedgerView view = is_live && !options.state ? overridden(present_view(sources.network.connect()),
                                                            {.protocol = options.protocol,
                                                             .settings = options.settings,

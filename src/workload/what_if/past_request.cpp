@@ -34,7 +34,7 @@ bool is_in_history(const HistorySources& sources, const HeldTransaction& held) {
   if (held.is_whole() || held.is_only_hash()) return true;
   // A transaction that stellar-core refused is in no ledger.
   const bool was_refused = held.header.sequence == 0 && !held.parts.result.empty() &&
-                           decode_result(held.parts.result).operation == OperationResult::none;
+                           decode_result(held.parts.result).is_refusal();
   if (was_refused || (held.hash.empty() && held.parts.envelope.empty())) return false;
   if (sources.has_ledgers()) return true;
   return sources.network.has_server() &&

@@ -1,7 +1,7 @@
 #include "workload/what_if/unsent_request.h"
 
+#include "base/crypto.h"
 #include "base/text.h"
-#include "ledger/past/history.h"
 #include "ledger/past/unrun_transaction.h"
 #include "ledger/rpc/present.h"
 #include "ledger/simulation/simulation.h"
@@ -15,9 +15,12 @@ LedgerView view_for(Sources sources, const HeldTransaction& held) {
   NetworkFlags& flags = sources.network.flags;
   const std::optional<std::string> own = held.known_passphrase();
   if (sources.ledger.state) {
-    sources.ledger.passphrase =
-        flags.name || flags.passphrase ? possible_passphrases(sources.network).front() : own;
-    return snapshot_view(sources.ledger, SnapshotUse::transaction);
+    const std::optional<std::string> named = sources.network.named_passphrase();
+    sources.ledger.passphrase = named ? named : own;
+    LedgerView view = snapshot_view(sources.ledger, SnapshotUse::transaction);
+    if (!named || sha256(*named) == view.ledger.network_id) return view;
+    throw Error(sources.ledger.state->string() + " is not a snapshot of " + network_name(*named),
+                "Give a snapshot of that network, or leave the network out.");
   }
   if (own && !sources.network.is_named() && !flags.passphrase) flags.name = network_name(*own);
   return overridden(present_view(sources.network.connect()), sources.ledger);
@@ -45,9 +48,8 @@ ProfiledCall simulate_chosen(const Profiler& profiler, const Sources& sources,
   input.simulation.value().change = joined(changes, ", and ");
   if (!held.parts.result.empty()) {
     const TransactionResult result = decode_result(held.parts.result);
-    input.notes.push_back(diagnostic(note::chain_result, result.operation == OperationResult::none
-                                                             ? result.code
-                                                             : name_of(result.operation)));
+    input.notes.push_back(diagnostic(
+        note::chain_result, result.is_refusal() ? result.code : name_of(result.operation)));
   }
   return profiler.profile(std::move(input));
 }

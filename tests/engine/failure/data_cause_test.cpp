@@ -227,7 +227,7 @@ TEST(LoggedCause, HasTheLogAndNoWordOfCargo) {
   const Ran ran = cli.ok({"run", desk_file("logged.wasm"), "--explain", "--trace-output", "t.json",
                           "--", "take", "--n", "0"});
   const char* line = "runtime_error: stock is empty in shop.sol:12:9-38";
-  EXPECT_THAT(ran.out, HasSubstr(std::string("logged: ") + line));
+  EXPECT_THAT(ran.out, HasSubstr(std::string("logged \"") + line));
   EXPECT_THAT(ran.out + ran.err, Not(::testing::ContainsRegex("soroprof build|[Cc]argo|build.rs")));
   EXPECT_EQ(std::ranges::count(ran.err, '\n'), 1);
   EXPECT_THAT(cli.ok({"trace", "t.json"}).out, HasSubstr(line));
@@ -248,7 +248,7 @@ TEST(LoggedCause, StaysTextAndIsKeptForACallThatPasses) {
   EXPECT_THAT(summary, AllOf(HasSubstr("Have its compiler give it less"), Not(HasSubstr("argo"))));
   for (const std::string& shown : {summary, cli.ok({"trace", "t.json"}).out}) {
     EXPECT_THAT(shown, AllOf(HasSubstr("[2J"), HasSubstr("<b>")));
-    for (const char* control : {"\x1b", "\r", "\xe2\x80\xae", "\xff"})
+    for (const char* control : {"\x1b", "\r", "\x80\xae", "\xff"})
       EXPECT_THAT(shown, Not(HasSubstr(control)));
   }
 }

@@ -2,6 +2,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "base/lists.h"
+#include "base/text.h"
 #include "ledger/history/event_log.h"
 #include "ledger/rpc/fake_rpc.h"
 #include "stellar/xdr.h"
@@ -33,6 +35,8 @@ TEST(Held, EachFormOfAnEnvelopeGivesTheSameSimulation) {
       "Network+%3B+September+2015&xdr=" +
       replaced(replaced(replaced(envelope, "+", "%2B"), "/", "%2F"), "=", "%3D"));
   forms.push_back("```json\n" + forms[1] + "\n```");
+  // The Lab shows any envelope under whichever network was last chosen there.
+  forms.push_back(replaced(forms[5], "id=mainnet", "id=testnet"));
   const Words rest{"--state", desk_file("assets.json"), "--json"};
   for (const std::string& form : forms) {
     cli.write("held", "\xef\xbb\xbf" + form + "\r\n");
