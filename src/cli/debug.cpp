@@ -3,7 +3,6 @@
 #include "cli/simulate.h"
 #include "cli/source_options.h"
 #include "workload/what_if/past_request.h"
-#include "workload/what_if/unsent_request.h"
 
 namespace soroprof {
 namespace {
@@ -22,18 +21,6 @@ ProfiledCall debug_call(const PastCallRequest& request) {
   if (!past.view) return profiler.profile_again(std::move(past.call));
   find_earlier_write(past);
   return std::move(past.call);
-}
-
-// The simulation has made every change that was asked for, apart from new code.
-ProfiledCall debug_unsent(const PastCallRequest& request, const HeldTransaction& held) {
-  SymbolFinder symbols = request.sources.symbols();
-  std::vector<Replacement> builds = load_builds(request, symbols);
-  const Profiler profiler(request.sources.replay, &symbols);
-  const PastTransaction simulated{
-      simulate_held(builds.empty() ? profiler : Profiler(), request.sources, held)};
-  const WhatIf changes{.code = changes_to(simulated, request, std::move(builds)).code,
-                       .state = request.sources.ledger.state};
-  return what_if(profiler, simulated, changes).value_or(simulated.call);
 }
 
 struct DebugCommand : Command {
@@ -79,12 +66,13 @@ struct DebugCommand : Command {
     }
     options.refuse({"--state-at", "--ledger"}, "on a transaction that no ledger is known to hold",
                    "Leave it out, or give the transaction's hash.");
+    options.refuse({"--wasm"}, "on a transaction that no ledger is known to hold",
+                   "Simulate it with --generate-trace, and then give that trace.");
     const Sources& sources = request.sources;
     if (held->parts.envelope.empty() || !(sources.ledger.state || sources.network.has_server())) {
-      options.refuse({"--wasm"}, "on a call that cannot be run", needs_envelope_and_state);
       write_unrun(*held, options, sources, output);
     } else {
-      output.write(debug_unsent(request, *held));
+      write_simulation(*held, sources, output);
     }
     return ExitCode::done;
   }

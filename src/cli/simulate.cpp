@@ -12,6 +12,9 @@
 namespace soroprof {
 namespace {
 
+constexpr const char* needs_envelope_and_state =
+    "Give the transaction's envelope, with --network or --state.";
+
 HeldTransaction read_to_simulate(const std::string& given, const Options& options,
                                  const Sources& sources) {
   if (sources.ledger.state) {
@@ -108,6 +111,10 @@ void simulate_given(const std::string& given, const Options& options, Sources& s
   sources.replay.spans = output.prepare();
   const HeldTransaction held = read_to_simulate(given, options, sources);
   if (held.parts.envelope.empty()) return write_unrun(held, options, sources, output);
+  write_simulation(held, sources, output);
+}
+
+void write_simulation(const HeldTransaction& held, const Sources& sources, Output& output) {
   SymbolFinder symbols = sources.symbols();
   output.write(simulate_held(Profiler(sources.replay, &symbols), sources, held));
 }

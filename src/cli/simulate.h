@@ -18,8 +18,7 @@ void simulate_given(const std::string& given, const Options& options, Sources& s
 // Gives "-". Throws an Error if standard input is a terminal, since nothing was piped in.
 std::string piped_input();
 
-inline constexpr const char* needs_envelope_and_state =
-    "Give the transaction's envelope, with --network or --state.";
+void write_simulation(const HeldTransaction& held, const Sources& sources, Output& output);
 // Reports what the input says by itself, and refuses the options that need a run.
 void write_unrun(const HeldTransaction& held, const Options& options, const Sources& sources,
                  Output& output);

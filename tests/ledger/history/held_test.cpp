@@ -60,6 +60,8 @@ TEST(Held, AnEnvelopeThatIsNotRunHasNoOutcomeAndNoCost) {
   EXPECT_THAT(to_text(bare["cause"]), AllOf(HasSubstr("--network"), HasSubstr("--state")));
   EXPECT_THAT(cli.ok({"debug", desk_file("send-max.xdr")}).out, ::testing::Not(HasSubstr("CPU")));
   expect_refusal(cli({"debug", desk_file("send-max.xdr"), "--profile"}), {"cannot be run"});
+  expect_refusal(cli({"debug", desk_file("send-max.xdr"), "--wasm", desk_file("desk.wasm")}),
+                 {"--generate-trace"});
 
   const Json horizon = report_of(cli, {"debug", desk_file("saved/horizon.json")});
   EXPECT_EQ(horizon["status"], "failed");
